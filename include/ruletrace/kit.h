@@ -1,0 +1,136 @@
+/* The ruletrace engine kit: makes a C or C++ program speak ruletrace's protocol.
+ *
+ * A rule is one function, called once for each scenario. It reads `given`, then plays the steps:
+ *
+ *     static void attack(rt_play *play)
+ *     {
+ *         int64_t hp = rt_in_int(rt_given(play), "hp", 1, 1000, 10);
+ *         for (rt_in *step; (step = rt_next_step(play));) {
+ *             if (rt_chance(play, "hit", rt_in_int(step, "accuracy", 0, 100, 85), 100))
+ *                 hp -= rt_roll(play, "damage", 1, 6);
+ *             rt_out_int(rt_outcome(play), "hp", hp);
+ *         }
+ *     }
+ *
+ *     int main(void)
+ *     {
+ *         static const rt_rule rules[] = {{"attack", NULL, attack}};
+ *         return rt_serve("my-engine", "1.0", rules, 1);
+ *     }
+ *
+ * Errors. No call needs checking, and none jumps. Bad input rejects the scenario with a message
+ * that names the field; the reader returns its fallback, and rt_next_step() then returns NULL.
+ *
+ * Lifetimes. The kit owns every pointer that it returns, and each lasts until the rule returns.
+ * Text that is passed in is copied. All text is UTF-8. Call the kit from one thread.
+ */
+#ifndef RULETRACE_KIT_H
+#define RULETRACE_KIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct rt_play rt_play; /* one scenario, being played */
+typedef struct rt_in rt_in;     /* a map or list of the input */
+typedef struct rt_out rt_out;   /* a map or list of the outcome */
+
+/* ---- Serving ---- */
+
+typedef struct {
+    const char *name;
+    const char *edition; /* or NULL */
+    void (*play)(rt_play *play);
+} rt_rule;
+
+/* Greets, and answers requests until the input ends. Returns the exit code for main(). `version`
+ * may be NULL. The program may print what it likes meanwhile: that becomes its log. */
+int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t rule_count);
+
+/* ---- The scenario ---- */
+
+/* Read all of it before the first step: fields that are unread by then are rejected as unknown. */
+rt_in *rt_given(rt_play *play);
+
+/* Ends the step in hand and begins the next. NULL after the last, or after a rejection. A rule
+ * that returns before the last step says that the game is over. One that never calls this plays
+ * the first step alone. */
+rt_in *rt_next_step(rt_play *play);
+
+/* Rejects the fields that have not been read, and tells whether the scenario is still on. Each step
+ * ends with this; call it earlier to keep bad input away from the game and its dice. */
+bool rt_accept(rt_play *play);
+
+/* Refuses the step in hand, as for an illegal move. That is an ordinary result. Takes a printf()
+ * format. The first rejection or failure is the one that counts. */
+void rt_reject(rt_play *play, const char *format, ...);
+
+/* Reports that the engine itself went wrong. ruletrace treats that as a crash. */
+void rt_fail(rt_play *play, const char *format, ...);
+
+/* ---- Dice ----
+ * A value depends on the seed, the step, the label and the count of earlier rolls of that label
+ * in the step. Rolls made before the first step belong to it. */
+
+/* lo..hi, both included. hi - lo is below 2^53. */
+int64_t rt_roll(rt_play *play, const char *label, int64_t lo, int64_t hi);
+
+/* True n times in d. Exact odds follow two branches for it, where a roll would have d. */
+bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d);
+
+/* An index into `weights`, in proportion to them. None is negative, and one is positive. */
+size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count);
+
+/* ---- Input ----
+ * Each reader takes the field `key` of a map, or with a NULL key the item `in` itself. An absent
+ * field gives `fallback`. A wrong type or a value outside lo..hi is rejected. */
+
+int64_t rt_in_int(rt_in *in, const char *key, int64_t lo, int64_t hi, int64_t fallback);
+double rt_in_real(rt_in *in, const char *key, double lo, double hi, double fallback);
+bool rt_in_bool(rt_in *in, const char *key, bool fallback);
+const char *rt_in_text(rt_in *in, const char *key, const char *fallback);
+
+/* The index of the field's text among `words`, which ends with NULL. */
+int rt_in_word(rt_in *in, const char *key, const char *const *words, int fallback);
+
+/* Never NULL: an absent map or list reads as empty, whatever `min_count` is. */
+rt_in *rt_in_map(rt_in *in, const char *key);
+rt_in *rt_in_list(rt_in *in, const char *key, size_t min_count, size_t max_count);
+
+/* The items of a list, or the fields of a map in the order of their keys. An item past the end
+ * reads as absent. */
+size_t rt_in_count(const rt_in *in);
+rt_in *rt_in_item(rt_in *in, size_t index);
+const char *rt_in_key(rt_in *map, size_t index);
+
+bool rt_in_has(const rt_in *in, const char *key);
+
+/* Rejects the scenario unless the field is there. */
+void rt_in_require(rt_in *in, const char *key);
+
+/* Lets this map hold fields that are never read. */
+void rt_in_allow_unknown(rt_in *map);
+
+/* ---- The outcome ----
+ * Each writer sets the field `key` of a map, or with a NULL key appends to a list. */
+
+/* The outcome of the step in hand: a map, empty at first. */
+rt_out *rt_outcome(rt_play *play);
+
+void rt_out_int(rt_out *out, const char *key, int64_t value);
+void rt_out_real(rt_out *out, const char *key, double finite);
+void rt_out_bool(rt_out *out, const char *key, bool value);
+void rt_out_text(rt_out *out, const char *key, const char *value);
+void rt_out_null(rt_out *out, const char *key);
+rt_out *rt_out_map(rt_out *out, const char *key);
+rt_out *rt_out_list(rt_out *out, const char *key);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,173 @@
+/* Steps and dice. The reply is written as the rule runs: a step opens with its first draw, or when
+ * it ends, and a failure takes back all that was written. */
+#include "kit/play.h"
+
+#include "base/limits.h"
+#include "value/number.h"
+
+void rt_reject(rt_play *play, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!rt_play_is_over(play))
+        play->rejection = rt_vformat(play->arena, format, arguments);
+    va_end(arguments);
+}
+
+void rt_fail(rt_play *play, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!rt_play_is_over(play))
+        play->failure = rt_vformat(play->arena, format, arguments);
+    va_end(arguments);
+}
+
+rt_in *rt_given(rt_play *play)
+{
+    return play->given;
+}
+
+static void open_step(rt_play *play)
+{
+    rt_buf_puts(play->reply, play->steps_finished ? ",{" : "{");
+}
+
+static void clear_outcome(rt_play *play)
+{
+    play->outcome = (rt_out){play, rt_value_new(play->arena, RT_MAP), 1};
+}
+
+static void finish_step(rt_play *play)
+{
+    if (play->step_draws)
+        rt_buf_puts(play->reply, "],");
+    else
+        open_step(play);
+    rt_buf_puts(play->reply, "\"outcome\":");
+    rt_json_write(play->reply, play->outcome.value);
+    rt_buf_putc(play->reply, '}');
+    play->step_draws = 0;
+    play->steps_finished++;
+    rt_dice_enter_step(&play->dice, (uint32_t)play->steps_finished);
+    clear_outcome(play);
+}
+
+rt_in *rt_next_step(rt_play *play)
+{
+    if (!rt_accept(play))
+        return NULL;
+    if (play->steps_finished < play->steps_begun)
+        finish_step(play);
+    if (play->steps_begun == play->steps->count)
+        return NULL;
+    return rt_in_root(play, play->steps->items[play->steps_begun++]);
+}
+
+void rt_play_run(rt_play *play, const rt_rule *rule)
+{
+    rt_buf *reply = play->reply;
+    size_t start = reply->len;
+    rt_buf_puts(reply, ",\"steps\":[");
+    clear_outcome(play);
+    rule->play(play);
+    if (play->steps_begun == 0)
+        rt_next_step(play);
+    if (rt_accept(play) && play->steps_finished < play->steps_begun)
+        finish_step(play);
+
+    if (play->failure) {
+        reply->len = start;
+        rt_buf_puts(reply, ",\"error\":");
+        rt_json_write_text(reply, rt_str_of(play->failure));
+        return;
+    }
+    rt_buf_puts(reply, play->step_draws ? "]}]" : "]");
+    if (play->rejection) {
+        rt_buf_puts(reply, ",\"rejected\":");
+        rt_json_write_text(reply, rt_str_of(play->rejection));
+    } else if (play->steps_finished < play->steps->count) {
+        rt_buf_puts(reply, ",\"done\":true");
+    }
+}
+
+static bool may_roll(rt_play *play, const char *label, int64_t lo, int64_t hi)
+{
+    if (!rt_dice_range_is_valid(lo, hi))
+        rt_fail(play, "the roll \"%s\" has the range %lld..%lld, which is empty or too wide", label,
+                (long long)lo, (long long)hi);
+    else if (play->steps_finished == play->steps->count)
+        rt_fail(play, "the roll \"%s\" comes after the last step", label);
+    else if (play->draws == RT_MAX_DRAWS)
+        rt_fail(play, "more than %d draws in one scenario", RT_MAX_DRAWS);
+    return !rt_play_is_over(play);
+}
+
+/* Rolls, and reports the draw. `cuts` is NULL for a plain roll. */
+static int64_t draw(rt_play *play, const char *label, int64_t lo, int64_t hi, const int64_t *cuts,
+                    size_t cut_count)
+{
+    rt_str name = rt_str_of(label);
+    if (!may_roll(play, label, lo, hi)) {
+        /* Nothing is reported now, but a rule that rolls until it succeeds must still end. */
+        bool valid = rt_dice_range_is_valid(lo, hi);
+        return valid ? rt_dice_value(play->draws++, 0, name, 0, lo, hi) : lo;
+    }
+    int64_t value = rt_dice_roll(&play->dice, name, rt_dice_count(&play->dice, name), lo, hi);
+
+    rt_buf *reply = play->reply;
+    if (play->step_draws == 0)
+        open_step(play);
+    rt_buf_puts(reply, play->step_draws ? ",[" : "\"draws\":[[");
+    rt_json_write_text(reply, name);
+    const int64_t numbers[] = {lo, hi, value};
+    for (size_t i = 0; i < RT_COUNT(numbers); i++) {
+        rt_buf_putc(reply, ',');
+        rt_number_write_int(reply, numbers[i]);
+    }
+    if (cuts) {
+        rt_buf_puts(reply, ",[");
+        for (size_t i = 0; i < cut_count; i++) {
+            if (i)
+                rt_buf_putc(reply, ',');
+            rt_number_write_int(reply, cuts[i]);
+        }
+        rt_buf_putc(reply, ']');
+    }
+    rt_buf_putc(reply, ']');
+    play->step_draws++;
+    play->draws++;
+    return value;
+}
+
+int64_t rt_roll(rt_play *play, const char *label, int64_t lo, int64_t hi)
+{
+    return draw(play, label, lo, hi, NULL, 0);
+}
+
+bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d)
+{
+    return draw(play, label, 0, d > 0 ? d - 1 : -1, &n, n > 0 && n < d) < n;
+}
+
+size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count)
+{
+    int64_t *cuts = RT_NEW(play->arena, int64_t, count), total = 0;
+    size_t cut_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (weights[i] < 0 || weights[i] > INT64_MAX - total) {
+            rt_fail(play, "the pick \"%s\" has a weight that is negative or too large", label);
+            return 0;
+        }
+        if (weights[i] && total)
+            cuts[cut_count++] = total;
+        total += weights[i];
+    }
+    int64_t rest = draw(play, label, 0, total - 1, cuts, cut_count);
+    for (size_t i = 0; i < count; i++) {
+        rest -= weights[i];
+        if (rest < 0)
+            return i;
+    }
+    return 0;
+}

@@ -1,0 +1,58 @@
+/* What the kit's files share: the state of one scenario. */
+#ifndef RT_KIT_PLAY_H
+#define RT_KIT_PLAY_H
+
+#include "dice/dice.h"
+#include "ruletrace/kit.h"
+
+struct rt_in {
+    rt_play *play;
+    const rt_value *value; /* NULL when absent */
+    const rt_in *parent;   /* with `key` or `index`, this spells the field's name */
+    rt_str key;
+    size_t index;
+
+    /* For a map: */
+    rt_in **fields;     /* one for each member, NULL until that is read */
+    const char **asked; /* for "did you mean": the keys that were asked for and absent */
+    size_t asked_count;
+    bool allows_unknown;
+    rt_in *next_unchecked;
+
+    rt_in **items; /* for a list: NULL until an item is read */
+};
+
+struct rt_out {
+    rt_play *play;
+    rt_value *value;
+    unsigned depth;
+};
+
+struct rt_play {
+    rt_arena *arena; /* lasts for the scenario */
+    rt_dice dice;
+    rt_in *given;
+    const rt_value *steps;
+    size_t steps_begun, steps_finished;
+    rt_in *unchecked; /* maps that rt_accept() has yet to search for unread fields */
+
+    rt_buf *reply;     /* the step in hand is written here as it goes */
+    size_t step_draws; /* how many draws that step has */
+    size_t draws;      /* and the scenario */
+    rt_out outcome;
+
+    const char *rejection, *failure;
+};
+
+static inline bool rt_play_is_over(const rt_play *play)
+{
+    return play->rejection || play->failure;
+}
+
+/* Plays the scenario, and appends the members of its reply, after "id", to play->reply. */
+void rt_play_run(rt_play *play, const rt_rule *rule);
+
+/* `given`, or the input of a step. */
+rt_in *rt_in_root(rt_play *play, const rt_value *map);
+
+#endif
