@@ -1,0 +1,58 @@
+/* One row of counts for each entry of a corpus. */
+#include "spec/census.h"
+
+rt_census rt_census_of(rt_arena *arena, const rt_corpus *corpus)
+{
+    static const rt_corpus none;
+    corpus = corpus ? corpus : &none;
+    return (rt_census){arena, corpus, RT_NEW(arena, rt_entry_census, corpus->entry_count), {0}};
+}
+
+void rt_census_add(rt_census *census, const rt_trace *trace)
+{
+    census->by_status[trace->status]++;
+    if (census->corpus->entry_count == 0)
+        return;
+    const rt_entry *entry = rt_corpus_entry_at(census->corpus, trace->scenario.number);
+    rt_entry_census *counts = &census->entries[entry - census->corpus->entries];
+    if (counts->by_status[trace->status]++ == 0 && trace->status == RT_REJECTED)
+        counts->rejection = rt_str_copy(census->arena, trace->message);
+}
+
+bool rt_census_check(const rt_census *census, rt_error *err)
+{
+    for (size_t i = 0; i < census->corpus->entry_count; i++) {
+        const rt_entry *entry = &census->corpus->entries[i];
+        if (census->entries[i].by_status[RT_REJECTED] == entry->count && !entry->may_be_rejected)
+            return rt_node_fail(entry->node, err,
+                                "every scenario of the entry %s/%s was rejected, so it tests "
+                                "nothing; the first: %.*s",
+                                entry->rule.at, entry->id.at, RT_FMT(census->entries[i].rejection));
+    }
+    return true;
+}
+
+static void describe_counts(const int64_t by_status[4], rt_doc doc)
+{
+    rt_doc_int(doc, "rejected", by_status[RT_REJECTED]);
+    rt_doc_int(doc, "crashed", by_status[RT_CRASHED]);
+    rt_doc_int(doc, "timed_out", by_status[RT_TIMED_OUT]);
+}
+
+void rt_census_describe(const rt_census *census, rt_doc result)
+{
+    describe_counts(census->by_status, result);
+    rt_doc entries = rt_doc_list(result, "entries");
+    for (size_t i = 0; i < census->corpus->entry_count; i++) {
+        const rt_entry_census *counts = &census->entries[i];
+        rt_doc entry = rt_doc_map(entries, NULL);
+        rt_doc_str(entry, "rule", census->corpus->entries[i].rule);
+        rt_doc_str(entry, "entry", census->corpus->entries[i].id);
+        rt_doc_int(entry, "traces",
+                   counts->by_status[RT_OK] + counts->by_status[RT_REJECTED] +
+                       counts->by_status[RT_CRASHED]);
+        describe_counts(counts->by_status, entry);
+        if (counts->by_status[RT_REJECTED])
+            rt_doc_str(entry, "rejection", counts->rejection);
+    }
+}

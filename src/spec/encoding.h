@@ -1,0 +1,23 @@
+/* Text files as people save them: UTF-8 or UTF-16, with or without a byte-order mark. */
+#ifndef RT_SPEC_ENCODING_H
+#define RT_SPEC_ENCODING_H
+
+#include "base/error.h"
+
+typedef struct {
+    enum { RT_UTF8, RT_UTF16_LITTLE, RT_UTF16_BIG } form;
+    bool has_mark;
+} rt_encoding;
+
+/* Appends the text as UTF-8 with no mark. `path` is for the error. */
+bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, rt_buf *text,
+                        rt_error *err);
+
+/* The reverse, so that a file can be rewritten as it was saved. */
+void rt_encoding_encode(rt_encoding encoding, rt_str text, rt_buf *bytes);
+
+/* An input error, "PATH:LINE:COLUMN: CAUSE", for a byte offset in the text. Returns false. */
+bool rt_encoding_fail(const char *path, rt_str text, size_t offset, const char *cause,
+                      rt_error *err);
+
+#endif
