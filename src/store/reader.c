@@ -1,0 +1,288 @@
+/* Traces are copied out a page at a time, so that no read holds a lock for long. Pages grow while
+ * reading stays near the last one, and shrink to a single trace when it jumps. */
+#include "store/reader.h"
+
+#include "base/clock.h"
+#include "store/sql.h"
+#include "value/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_PAGE_TRACES = 1024, MAX_PAGE_BYTES = 1 << 20, NEAR = 16 };
+
+struct rt_reader {
+    rt_store *store;
+    rt_run run;
+    sqlite3_stmt *select, *look_up;
+    rt_arena text;
+    rt_stored page[MAX_PAGE_TRACES];
+    bool checked[MAX_PAGE_TRACES];
+    size_t count, at;
+    int64_t from, to; /* the page has every trace from `from` up to, but not with, `to` */
+    int64_t offset;   /* how far the last trace found by identity stood from its scenario */
+    rt_buf scratch;
+};
+
+rt_reader *rt_reader_open(rt_store *store, const rt_run *run)
+{
+    rt_reader *reader = rt_alloc(1, sizeof *reader);
+    reader->store = store;
+    reader->run = *run;
+    return reader;
+}
+
+void rt_reader_close(rt_reader *reader)
+{
+    if (!reader)
+        return;
+    rt_sql_settle(reader->store);
+    sqlite3_finalize(reader->select);
+    sqlite3_finalize(reader->look_up);
+    rt_arena_free(&reader->text);
+    rt_buf_free(&reader->scratch);
+    free(reader);
+}
+
+static rt_str copy_column(rt_reader *reader, int column)
+{
+    rt_str text = rt_sql_str(reader->select, column);
+    return text.len ? rt_str_copy(&reader->text, text) : RT_STR("");
+}
+
+static rt_stored read_row(rt_reader *reader)
+{
+    sqlite3_stmt *row = reader->select;
+    rt_stored stored = {.trace = {.scenario = {.number = sqlite3_column_int64(row, 0),
+                                               .rule = copy_column(reader, 1),
+                                               .entry = copy_column(reader, 2),
+                                               .index = sqlite3_column_int64(row, 3),
+                                               .given = copy_column(reader, 5),
+                                               .steps = copy_column(reader, 6),
+                                               .logged = reader->run.logged},
+                                  .played = copy_column(reader, 8),
+                                  .cuts = copy_column(reader, 10),
+                                  .message = copy_column(reader, 11)}};
+    rt_trace *trace = &stored.trace;
+    rt_str status = rt_sql_str(row, 7);
+    while (trace->status < RT_TIMED_OUT && !rt_str_is(status, rt_status_names[trace->status]))
+        trace->status++;
+    stored.damaged = !rt_number_read_hex64(rt_sql_str(row, 4), &trace->scenario.seed) ||
+                     !rt_number_read_hex64(rt_sql_str(row, 9), &stored.digest) ||
+                     trace->status == RT_TIMED_OUT ||
+                     sqlite3_column_int64(row, 12) != rt_sql_seal(trace);
+    return stored;
+}
+
+static bool load_page(rt_reader *reader, int64_t from, size_t wanted, rt_error *err)
+{
+    rt_sql_settle(reader->store);
+    if (!reader->select &&
+        !(reader->select = rt_sql_query(
+              reader->store, err,
+              "SELECT number, rule, entry, entry_index, seed, given, steps, status, played, digest,"
+              " cuts, message, seal FROM trace_rows WHERE run_id = ? AND number >= ? ORDER BY "
+              "number",
+              "i", reader->run.id)))
+        return false;
+    sqlite3_bind_int64(reader->select, 2, from);
+    rt_arena_reset(&reader->text);
+    reader->count = reader->at = 0;
+    reader->from = reader->to = from;
+    bool in_order = true;
+    for (size_t bytes = 0; in_order && reader->count < wanted && bytes < MAX_PAGE_BYTES;) {
+        if (!rt_sql_row(reader->select)) {
+            reader->to = INT64_MAX;
+            break;
+        }
+        reader->checked[reader->count] = false;
+        reader->page[reader->count] = read_row(reader);
+        const rt_trace *trace = &reader->page[reader->count++].trace;
+        in_order =
+            trace->scenario.number >= reader->to && trace->scenario.number < RT_MAX_SCENARIOS;
+        reader->to = in_order ? trace->scenario.number + 1 : reader->to;
+        bytes += trace->scenario.given.len + trace->scenario.steps.len + trace->played.len;
+    }
+    bool ok = sqlite3_reset(reader->select) == SQLITE_OK || rt_sql_fail(reader->store, err);
+    if (ok && !in_order)
+        ok = rt_bad_input(err, "%s: the store is damaged: its traces are out of order",
+                          reader->store->path);
+    if (ok)
+        return true;
+    reader->to = reader->from;
+    return rt_error_prefix(err, "in the run \"%s\", at or after trace %" PRId64 ": ",
+                           reader->run.name, from);
+}
+
+static bool turn_to(rt_reader *reader, int64_t number, rt_error *err)
+{
+    if (number >= reader->from && number < reader->to)
+        return true;
+    size_t larger = RT_MIN(RT_MAX(reader->count, 1) * 2, MAX_PAGE_TRACES);
+    if (number < reader->from && reader->from - number <= NEAR &&
+        !load_page(reader, RT_MAX(number + 1 - (int64_t)larger, 0), larger, err))
+        return false;
+    return (number >= reader->from && number < reader->to) ||
+           load_page(reader, number,
+                     number >= reader->to && number - reader->to < NEAR ? larger : 1, err);
+}
+
+/* The items of a list in canonical text. */
+static size_t count_items(rt_str list)
+{
+    size_t commas = 0, depth = 0;
+    bool in_text = false;
+    for (size_t i = 0; i < list.len; i++) {
+        char c = list.at[i];
+        in_text ^= c == '"';
+        if (in_text) {
+            i += c == '\\';
+        } else {
+            depth += (size_t)((c == '[' || c == '{') - (c == ']' || c == '}'));
+            commas += c == ',' && depth == 1;
+        }
+    }
+    return commas + 1;
+}
+
+bool rt_reader_seek(rt_reader *reader, int64_t number, const rt_stored **found, rt_error *err)
+{
+    *found = NULL;
+    if (!turn_to(reader, number, err))
+        return false;
+    while (reader->at > 0 && reader->page[reader->at - 1].trace.scenario.number >= number)
+        reader->at--;
+    while (reader->at < reader->count && reader->page[reader->at].trace.scenario.number < number)
+        reader->at++;
+    if (reader->at == reader->count)
+        return true;
+
+    rt_stored *stored = &reader->page[reader->at];
+    rt_scenario *scenario = &stored->trace.scenario;
+    if (!reader->checked[reader->at]) {
+        stored->damaged |= rt_trace_digest(&stored->trace, &reader->scratch) != stored->digest;
+        scenario->step_count = count_items(scenario->steps);
+        reader->checked[reader->at] = true;
+    }
+    *found = stored;
+    return !stored->damaged ||
+           rt_bad_input(err,
+                        "%s: trace %" PRId64
+                        " of the run \"%s\" is damaged: it does not match its digest",
+                        reader->store->path, scenario->number, reader->run.name);
+}
+
+const rt_stored *rt_reader_get(rt_reader *reader, int64_t number, rt_error *err)
+{
+    const rt_stored *stored;
+    bool sound = rt_reader_seek(reader, number, &stored, err);
+    if (stored && stored->trace.scenario.number == number)
+        return sound ? stored : NULL;
+    if (sound || stored)
+        rt_error_set(err, RT_ERROR_INPUT,
+                     "%s: trace %" PRId64 " of the run \"%s\" is missing: the run "
+                     "is damaged, or has just been deleted",
+                     reader->store->path, number, reader->run.name);
+    return NULL;
+}
+
+/* Identities are indexed in a temporary table, and only once positions have failed to match. */
+static bool index_identities(rt_reader *reader, rt_error *err)
+{
+    rt_store *store = reader->store;
+    int64_t id = reader->run.id;
+    return rt_sql_script(
+               store,
+               "CREATE TEMP TABLE IF NOT EXISTS identities (run_id, rule, entry, entry_index,"
+               " number, PRIMARY KEY (run_id, rule, entry, entry_index)) WITHOUT ROWID",
+               err) &&
+           rt_sql_run(
+               store, err,
+               "INSERT OR IGNORE INTO identities SELECT run_id, rule, entry, entry_index, number"
+               " FROM trace_rows WHERE run_id = ?1"
+               " AND NOT EXISTS (SELECT 1 FROM identities WHERE run_id = ?1)",
+               "i", id) &&
+           (reader->look_up = rt_sql_query(store, err,
+                                           "SELECT number FROM identities WHERE run_id = ?"
+                                           " AND rule = ? AND entry = ? AND entry_index = ?",
+                                           "i", id));
+}
+
+/* Sets `number` to -1 if the run has no such identity. */
+static bool look_up(rt_reader *reader, const rt_scenario *scenario, int64_t *number, rt_error *err)
+{
+    rt_sql_settle(reader->store);
+    if (!reader->look_up && !index_identities(reader, err))
+        return false;
+    sqlite3_stmt *query = reader->look_up;
+    sqlite3_bind_text(query, 2, scenario->rule.at, (int)scenario->rule.len, SQLITE_STATIC);
+    sqlite3_bind_text(query, 3, scenario->entry.at, (int)scenario->entry.len, SQLITE_STATIC);
+    sqlite3_bind_int64(query, 4, scenario->index);
+    *number = rt_sql_row(query) ? sqlite3_column_int64(query, 0) : -1;
+    return sqlite3_reset(query) == SQLITE_OK || rt_sql_fail(reader->store, err);
+}
+
+static bool has_identity(const rt_stored *stored, const rt_scenario *scenario)
+{
+    return stored && stored->trace.scenario.index == scenario->index &&
+           rt_str_equal(stored->trace.scenario.entry, scenario->entry) &&
+           rt_str_equal(stored->trace.scenario.rule, scenario->rule);
+}
+
+bool rt_reader_find(rt_reader *reader, const rt_scenario *scenario, const rt_stored **found,
+                    rt_error *err)
+{
+    int64_t number = RT_MAX(scenario->number + reader->offset, 0);
+    if (!rt_reader_seek(reader, number, found, err))
+        return false;
+    if (!has_identity(*found, scenario)) {
+        *found = NULL;
+        if (!look_up(reader, scenario, &number, err))
+            return false;
+        if (number < 0)
+            return true;
+        reader->offset = number - scenario->number;
+        if (!(*found = rt_reader_get(reader, number, err)))
+            return false;
+    }
+    const rt_scenario *twin = &(*found)->trace.scenario;
+    if (twin->seed != scenario->seed || !rt_str_equal(twin->given, scenario->given) ||
+        !rt_str_equal(twin->steps, scenario->steps))
+        *found = NULL;
+    return true;
+}
+
+bool rt_reader_check_sum(const rt_reader *reader, rt_run_sum seen, rt_error *err)
+{
+    const rt_run *run = &reader->run;
+    bool whole =
+        run->status == RT_RUN_INCOMPLETE || (rt_run_digest(seen) == run->digest &&
+                                             seen.traces == rt_shard_size(run->shard, run->total));
+    if (seen.traces != run->sum.traces)
+        return rt_bad_input(err,
+                            "%s: the run \"%s\" is damaged: it has %" PRId64
+                            " traces, where %" PRId64 " were stored",
+                            reader->store->path, run->name, seen.traces, run->sum.traces);
+    return (whole && seen.sum == run->sum.sum) ||
+           rt_bad_input(err,
+                        "%s: the run \"%s\" is damaged: its traces do not add up to its digest",
+                        reader->store->path, run->name);
+}
+
+bool rt_reader_each(rt_reader *reader, const char *task,
+                    bool (*visit)(void *context, const rt_stored *stored, rt_error *err),
+                    void *context, rt_error *err)
+{
+    rt_run_sum seen = {0};
+    const rt_stored *stored;
+    for (int64_t number = 0; rt_reader_seek(reader, number, &stored, err);) {
+        if (!stored)
+            return rt_reader_check_sum(reader, seen, err);
+        number = stored->trace.scenario.number + 1;
+        seen.sum += stored->digest;
+        rt_progress(task, ++seen.traces, reader->run.sum.traces);
+        if (!visit(context, stored, err))
+            break;
+    }
+    return false;
+}

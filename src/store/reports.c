@@ -1,0 +1,64 @@
+/* Documents in the store: the results of commands, and what bisect remembers. */
+#include "store/sql.h"
+
+#include "base/clock.h"
+
+static rt_value *read_document(sqlite3_stmt *row, rt_arena *arena)
+{
+    return rt_json_parse(arena, rt_str_copy(arena, rt_sql_str(row, 0)));
+}
+
+bool rt_store_add_report(rt_store *store, const rt_value *result, rt_error *err)
+{
+    rt_sql_settle(store);
+    if (!rt_sql_begin(store, err))
+        return false;
+    rt_arena arena = {0};
+    bool ok = rt_sql_run(
+        store, err, "INSERT INTO report_rows (command, created, document) VALUES (?, ?, ?)", "sts",
+        rt_get_str(result, "command"), rt_clock_date(&arena), rt_value_json(&arena, result));
+    rt_arena_free(&arena);
+    return rt_sql_end(store, ok, err);
+}
+
+bool rt_store_reports(rt_store *store, const char *command, int64_t count, rt_doc list,
+                      rt_error *err)
+{
+    rt_sql_settle(store);
+    sqlite3_stmt *query = rt_sql_query(
+        store, err,
+        "SELECT document, created FROM report_rows WHERE id IN"
+        " (SELECT id FROM report_rows WHERE command = ? ORDER BY id DESC LIMIT ?) ORDER BY id",
+        "ti", command, count);
+    while (rt_sql_row(query)) {
+        rt_doc result = {list.arena, read_document(query, list.arena)};
+        if (rt_value_is(result.value, RT_MAP)) {
+            rt_doc_str(result, "created", rt_sql_str(query, 1));
+            rt_doc_value(list, NULL, result.value);
+        }
+    }
+    return rt_sql_done(store, query, err);
+}
+
+bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt_value **value,
+                     rt_error *err)
+{
+    rt_sql_settle(store);
+    sqlite3_stmt *query =
+        rt_sql_query(store, err, "SELECT value FROM memo_rows WHERE key = ?", "t", key);
+    *value = rt_sql_row(query) ? read_document(query, arena) : NULL;
+    return rt_sql_done(store, query, err);
+}
+
+bool rt_store_remember(rt_store *store, const char *key, const rt_value *value, rt_error *err)
+{
+    rt_sql_settle(store);
+    if (!rt_sql_begin(store, err))
+        return false;
+    rt_arena arena = {0};
+    bool ok = value ? rt_sql_run(store, err, "REPLACE INTO memo_rows VALUES (?, ?)", "ts", key,
+                                 rt_value_json(&arena, value))
+                    : rt_sql_run(store, err, "DELETE FROM memo_rows WHERE key = ?", "t", key);
+    rt_arena_free(&arena);
+    return rt_sql_end(store, ok, err);
+}

@@ -1,0 +1,73 @@
+/* The store: one SQLite file that holds runs, and the results of commands.
+ *
+ * No lock is held between calls, so any number of programs can share a store. */
+#ifndef RT_STORE_STORE_H
+#define RT_STORE_STORE_H
+
+#include "base/error.h"
+#include "trace/trace.h"
+
+typedef struct rt_store rt_store;
+
+typedef enum { RT_STORE_EXISTING, RT_STORE_CREATE } rt_store_mode;
+
+/* Refuses, and leaves untouched, a file that is no store or is from a newer release. */
+rt_store *rt_store_open(const char *path, rt_store_mode mode, rt_error *err);
+void rt_store_close(rt_store *store);
+const char *rt_store_path(const rt_store *store);
+
+/* Has SQLite check the whole file. */
+bool rt_store_check_file(rt_store *store, rt_error *err);
+
+typedef enum { RT_RUN_INCOMPLETE, RT_RUN_SHARD, RT_RUN_COMPLETE } rt_run_status;
+extern const char *const rt_run_status_names[3];
+
+typedef struct {
+    int64_t id;
+    const char *name, *engine, *created;
+    rt_run_status status;
+    bool is_draft, logged;
+    rt_shard shard;
+    int64_t total;   /* traces in the whole run, over all shards */
+    rt_run_sum sum;  /* of the traces here */
+    uint64_t digest; /* as stored; 0 while incomplete */
+} rt_run;
+
+typedef struct {
+    rt_run *at;
+    size_t count;
+} rt_runs;
+
+/* Oldest first. Drafts are listed only on request. Text lives in the arena. */
+bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_drafts, rt_runs *runs,
+                   rt_error *err);
+
+/* It is an error if there is none. A NULL name stands for the newest complete run. */
+bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
+                       rt_error *err);
+
+/* An error that says what to do, unless the run is complete. */
+bool rt_run_require_complete(const rt_run *run, rt_error *err);
+
+/* {"name", "status", "engine", "traces", "digest", "created"}, and "shard" for one. */
+void rt_run_describe(const rt_run *run, rt_doc doc);
+
+/* How the run was made: {"corpus", "command", "greeting", "commit"}, as far as they apply. */
+const rt_value *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err);
+
+/* Deletes the run, and any draft of that name. */
+bool rt_store_delete(rt_store *store, const char *name, rt_error *err);
+
+/* Keeps a command's result. */
+bool rt_store_add_report(rt_store *store, const rt_value *result, rt_error *err);
+
+/* The newest `count` results of a command, oldest first, appended to the list. */
+bool rt_store_reports(rt_store *store, const char *command, int64_t count, rt_doc list,
+                      rt_error *err);
+
+/* Values remembered by key. `*value` is NULL for an unknown key, and storing NULL forgets one. */
+bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt_value **value,
+                     rt_error *err);
+bool rt_store_remember(rt_store *store, const char *key, const rt_value *value, rt_error *err);
+
+#endif

@@ -1,0 +1,38 @@
+/* Writing a run. Until rt_writer_complete() it is incomplete, however the program ends. */
+#ifndef RT_STORE_WRITER_H
+#define RT_STORE_WRITER_H
+
+#include "store/store.h"
+
+typedef struct rt_writer rt_writer;
+
+/* Takes all of the plan but its id, status and sums; its text must outlive the writer. A draft
+ * stays out of sight until it is complete, and so does a run that replaces another. */
+rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_value *origin,
+                           bool replace, rt_error *err);
+
+/* Goes on with an incomplete run. */
+rt_writer *rt_writer_resume(rt_store *store, const rt_run *run, bool replace);
+
+/* Copies the trace. It reaches the disk with a later batch, so an error may be an earlier one's. */
+bool rt_writer_add(rt_writer *writer, const rt_trace *trace, rt_error *err);
+
+/* Returns once all that was added is on the disk. */
+bool rt_writer_flush(rt_writer *writer, rt_error *err);
+
+/* The run, counting all that was added. It lasts as long as the writer. */
+const rt_run *rt_writer_run(const rt_writer *writer);
+
+/* Fails if two traces that are on the disk have one identity, and gives their numbers. */
+bool rt_writer_check_identities(rt_writer *writer, int64_t twins[2], rt_error *err);
+
+/* Marks the run complete, or a complete shard. A run planned with no total takes what it has. */
+bool rt_writer_complete(rt_writer *writer, rt_error *err);
+
+/* Removes the run, as far as the store allows. */
+void rt_writer_discard(rt_writer *writer);
+
+/* Accepts NULL. */
+void rt_writer_free(rt_writer *writer);
+
+#endif
