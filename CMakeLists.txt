@@ -1,0 +1,98 @@
+cmake_minimum_required(VERSION 3.16)
+project(ruletrace VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Deterministic replay and rule conformance for game engines")
+
+option(RULETRACE_TESTS "Build the tests, which need cmocka and pytest" OFF)
+option(RULETRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RULETRACE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2") # assertions stay in
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Generated floats are part of digests, so no compiler may fuse their arithmetic.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2
+  -Wstrict-prototypes -Wmissing-prototypes -Wvla $<$<BOOL:${RULETRACE_WERROR}>:-Werror>)
+add_compile_definitions(RT_VERSION="${PROJECT_VERSION}")
+if(RULETRACE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(SQLite3 3.37 REQUIRED)
+find_package(Threads REQUIRED)
+find_library(YAML_LIBRARY yaml)
+find_path(YAML_INCLUDE_DIR yaml.h)
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT YAML_LIBRARY OR NOT YAML_INCLUDE_DIR OR NOT XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "libyaml and xxHash are needed; tools/setup installs them")
+endif()
+
+function(sources_of result)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE globs)
+  file(GLOB files CONFIGURE_DEPENDS ${globs})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# The kit: plain C11, with no dependency.
+sources_of(kit_sources value dice kit)
+add_library(ruletrace-kit STATIC ${kit_sources})
+add_library(ruletrace::kit ALIAS ruletrace-kit)
+set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPENDENT_CODE ON)
+target_include_directories(ruletrace-kit PRIVATE src
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+
+# Files that are compiled into the program.
+file(GLOB_RECURSE asset_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} db/migrations/*)
+list(TRANSFORM asset_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE asset_files)
+list(TRANSFORM asset_names REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1" OUTPUT_VARIABLE assets)
+list(JOIN assets "|" assets)
+add_custom_command(OUTPUT assets.c VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.c "-DFILES=${assets}"
+          -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
+  DEPENDS ${asset_files} tools/cmake/embed.cmake)
+
+# The harness: all but the command line, so that tests can link it.
+sources_of(harness_sources base trace spec runner store odds check record diff bisect report)
+add_library(harness STATIC ${harness_sources} assets.c)
+target_compile_definitions(harness PUBLIC _GNU_SOURCE)
+target_include_directories(harness PUBLIC src)
+target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(harness PUBLIC ruletrace-kit SQLite::SQLite3 ${YAML_LIBRARY} Threads::Threads m)
+
+# The build tree is laid out like an installation, so the program finds its files in either.
+sources_of(cli_sources cli)
+add_executable(ruletrace ${cli_sources})
+target_link_libraries(ruletrace PRIVATE harness)
+set_target_properties(ruletrace PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+install(TARGETS ruletrace DESTINATION bin)
+
+file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/golden golden/*)
+foreach(rule IN LISTS rules)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/rules/${rule}.c)
+    add_executable(${rule} src/rules/${rule}.c src/rules/editions.c)
+    target_link_libraries(${rule} PRIVATE ruletrace::kit)
+    set_target_properties(${rule} PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/ruletrace)
+    install(TARGETS ${rule} DESTINATION libexec/ruletrace)
+  endif()
+endforeach()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ruletrace)
+foreach(shelf golden corpus)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${shelf} ${PROJECT_BINARY_DIR}/share/ruletrace/${shelf} SYMBOLIC)
+endforeach()
+install(DIRECTORY golden corpus db/queries DESTINATION share/ruletrace)
+install(DIRECTORY include/ruletrace DESTINATION include)
+install(TARGETS ruletrace-kit EXPORT ruletrace DESTINATION lib)
+install(DIRECTORY docs DESTINATION share/doc/ruletrace)
+install(FILES README.md LICENSE DESTINATION share/doc/ruletrace)
+
+if(RULETRACE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,84 @@
+/* `ruletrace check` */
+#include "cli/cli.h"
+
+#include "base/files.h"
+#include "check/known.h"
+
+static bool read_bases(rt_cli *cli, rt_words *bases)
+{
+    *bases = rt_arg_list(cli->arena, &cli->args, OPT_BASIS);
+    rt_words known = {(const char **)rt_basis_names, RT_COUNT(rt_basis_names)};
+    for (size_t i = 0; i < bases->count; i++)
+        if (!rt_words_have(known, rt_str_of(bases->at[i])))
+            return rt_bad_input(cli->err, "--basis: \"%s\" is none of: %s", bases->at[i],
+                                rt_words_join(cli->arena, known, ", "));
+    return bases->count || !rt_arg_given(&cli->args, OPT_BASIS) ||
+           rt_bad_input(cli->err, "--basis names no basis");
+}
+
+static bool load_known(rt_cli *cli, rt_known *known)
+{
+    bool updates = rt_arg_given(&cli->args, OPT_UPDATE_KNOWN);
+    known->path = rt_arg_text(&cli->args, OPT_KNOWN, NULL);
+    if (!known->path)
+        return !updates ||
+               rt_bad_input(cli->err, "--update-known-failures needs --known-failures FILE");
+    return (updates && !rt_path_exists(known->path)) || rt_known_load(&cli->in, known->path, known);
+}
+
+static bool apply_known(rt_cli *cli, rt_known *known, rt_check *check)
+{
+    if (rt_arg_given(&cli->args, OPT_UPDATE_KNOWN)) {
+        if (!rt_known_update(known, check, rt_arg_text(&cli->args, OPT_REASON, NULL), cli->err))
+            return false;
+        rt_cli_note(cli, "wrote %zu known failure%s to %s", known->count,
+                    rt_plural((int64_t)known->count), known->path);
+    }
+    rt_known_apply(known, check);
+    return true;
+}
+
+static bool run_check(rt_cli *cli)
+{
+    const rt_args *args = &cli->args;
+    rt_suite suite;
+    rt_check check = {.arena = cli->arena,
+                      .suite = &suite,
+                      .engines_are_named = rt_arg_given(args, OPT_ENGINE),
+                      .only = args->values[OPT_ONLY],
+                      .editions = args->values[OPT_EDITION],
+                      .shard = rt_arg_shard(args),
+                      .survey = rt_cli_survey(cli),
+                      .require_exact = rt_arg_given(args, OPT_REQUIRE_EXACT)};
+    rt_known known = {0};
+    rt_words paths;
+    cli->keeps_result = rt_cli_project(cli) && rt_cli_names_store(cli);
+    if (!read_bases(cli, &check.bases) ||
+        !(check.engines = rt_cli_engines(cli, &check.engine_count)) ||
+        !rt_cli_paths(cli, args->operands, "golden", args->values[OPT_ENGINE], &paths) ||
+        !rt_suite_load(&cli->in, paths, &suite) || !load_known(cli, &known) ||
+        !rt_check_run(&check, cli->err) ||
+        (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
+        !apply_known(cli, &known, &check))
+        return false;
+    const rt_option_id repeated[] = {OPT_EDITION,       OPT_BUDGET,  OPT_SAMPLES, OPT_RECHECK,
+                                     OPT_REQUIRE_EXACT, OPT_TIMEOUT, OPT_NONE};
+    rt_check_describe(&check, rt_args_repeat(cli->arena, "check", args, repeated), cli->result);
+    return true;
+}
+
+const rt_cli_command rt_check_command = {
+    .name = "check",
+    .operands = "[PATH...]",
+    .most = SIZE_MAX,
+    .summary = "judge engines against golden cases",
+    .description =
+        "Judges golden cases on each engine that announces their rule. A case must hold for\n"
+        "every roll of the dice. A PATH is a file, a folder or ref:RULE.",
+    .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
+    .options = RT_TAKES(OPT_ENGINE, OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_KNOWN, OPT_UPDATE_KNOWN,
+                        OPT_REASON, OPT_REQUIRE_EXACT, OPT_BUDGET, OPT_SAMPLES, OPT_RECHECK,
+                        OPT_SHARD, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+    .run = run_check,
+    .report = rt_report_check,
+};

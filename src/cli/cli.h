@@ -1,0 +1,92 @@
+/* What the commands share. A command reads its options, calls the part that does the work, and
+ * leaves a result; main.c reports that and chooses the exit code. */
+#ifndef RT_CLI_CLI_H
+#define RT_CLI_CLI_H
+
+#include "cli/options.h"
+#include "odds/survey.h"
+#include "record/source.h"
+#include "report/report.h"
+#include "spec/project.h"
+#include "trace/compare.h"
+
+typedef struct rt_cli rt_cli;
+
+typedef struct {
+    const char *name, *operands;
+    size_t fewest, most; /* operands */
+    const char *summary, *description, *example;
+    const rt_option_id *options; /* ends with OPT_NONE */
+    bool (*run)(rt_cli *cli);
+    void (*report)(rt_text *text, const rt_value *result); /* NULL if `run` prints for itself */
+} rt_cli_command;
+
+#define RT_TAKES(...) ((const rt_option_id[]){__VA_ARGS__, OPT_HELP, OPT_NONE})
+#define OPTS_RUNNING OPT_JOBS, OPT_TIMEOUT, OPT_START_TIMEOUT
+
+/* Ends with NULL. */
+extern const rt_cli_command *const rt_cli_commands[];
+
+extern const rt_cli_command rt_check_command, rt_odds_command, rt_record_command, rt_replay_command,
+    rt_runs_command, rt_show_command, rt_delete_command, rt_help_command, rt_version_command;
+
+/* It owns the store, pools and source that the functions below open, and closes them at the end. */
+struct rt_cli {
+    rt_arena *arena;
+    rt_error *err;
+    rt_reading in;
+    const rt_cli_command *command;
+    rt_args args;
+    rt_doc result; /* its "ok" is true unless the command sets it */
+    rt_project project;
+    rt_store *store;
+    rt_pool *pools[2];
+    rt_source source;
+    bool keeps_result; /* in the store, if one is named */
+};
+
+/* NULL on error. */
+const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name);
+
+/* Loads the project file, once. NULL on error. */
+const rt_project *rt_cli_project(rt_cli *cli);
+
+/* The store that --db or the project names, or the default one. NULL on error. */
+rt_store *rt_cli_store(rt_cli *cli, rt_store_mode mode);
+
+/* Whether --db or the project file names a store. The project is loaded already. */
+bool rt_cli_names_store(const rt_cli *cli);
+
+/* A run of that store, or with a NULL name its newest complete one. NULL on error. */
+const rt_run *rt_cli_run(rt_cli *cli, const char *name, bool must_be_complete);
+
+/* A name that may be given to a run. NULL on error. */
+const char *rt_cli_run_name(rt_cli *cli, const char *name);
+
+bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine);
+
+/* The engines that -e names, or else the project's. NULL on error. */
+const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count);
+
+/* The same where there must be only one. */
+const rt_engine *rt_cli_only_engine(rt_cli *cli);
+
+/* Starts the engine, which may be NULL after an error. A command has at most two. */
+rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine);
+
+/* `given` if there are any; else the project's for the shelf, "golden" or "corpus"; else those of
+ * the reference engines among `engines`. */
+bool rt_cli_paths(rt_cli *cli, rt_words given, const char *shelf, rt_words engines,
+                  rt_words *paths);
+
+/* Loads a corpus as --seed and --count have it, and makes it the source. A corpus that the user did
+ * not name is cut down to the rules of the open pools. */
+bool rt_cli_corpus(rt_cli *cli, rt_words given);
+
+rt_lens rt_cli_lens(rt_cli *cli);
+rt_survey_options rt_cli_survey(const rt_cli *cli);
+
+/* Adds a line to the result's "notes". */
+void rt_cli_note(rt_cli *cli, const char *format, ...) RT_PRINTF(2, 3);
+
+#endif

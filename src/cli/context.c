@@ -1,0 +1,207 @@
+/* From options and the project file to engines, stores and corpora. */
+#include "cli/cli.h"
+
+#include "base/files.h"
+
+#include <assert.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+    TIMEOUT_MS = 10000,
+    START_TIMEOUT_MS = 60000,
+    MAX_NAME_BYTES = 200,
+    MAX_CASE_RECHECKS = 1000
+};
+
+const rt_project *rt_cli_project(rt_cli *cli)
+{
+    return cli->project.folder || rt_project_load(&cli->in, &cli->project) ? &cli->project : NULL;
+}
+
+bool rt_cli_names_store(const rt_cli *cli)
+{
+    return rt_arg_given(&cli->args, OPT_DB) || cli->project.names_db;
+}
+
+rt_store *rt_cli_store(rt_cli *cli, rt_store_mode mode)
+{
+    if (!cli->store && (rt_arg_given(&cli->args, OPT_DB) || rt_cli_project(cli)))
+        cli->store =
+            rt_store_open(rt_arg_text(&cli->args, OPT_DB, cli->project.db), mode, cli->err);
+    return cli->store;
+}
+
+const rt_run *rt_cli_run(rt_cli *cli, const char *name, bool must_be_complete)
+{
+    rt_run *run = RT_NEW(cli->arena, rt_run, 1);
+    bool ok = rt_cli_store(cli, RT_STORE_EXISTING) &&
+              rt_store_find_run(cli->store, cli->arena, name, run, cli->err) &&
+              (!must_be_complete || rt_run_require_complete(run, cli->err));
+    return ok ? run : NULL;
+}
+
+const char *rt_cli_run_name(rt_cli *cli, const char *name)
+{
+    rt_str rest = rt_str_of(name);
+    for (size_t len = rest.len <= MAX_NAME_BYTES; len && rest.len; rest.at += len, rest.len -= len)
+        len = rt_printable_length(rest);
+    if (rest.len == 0 && name[0])
+        return name;
+    rt_error_set(cli->err, RT_ERROR_INPUT,
+                 "a run's name is 1 to %d bytes of UTF-8, with no control characters",
+                 MAX_NAME_BYTES);
+    return NULL;
+}
+
+static int64_t core_count(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef CPU_COUNT
+    cpu_set_t allowed; /* a container or a scheduler may have given us fewer */
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        cores = CPU_COUNT(&allowed);
+#endif
+    return RT_MIN(RT_MAX(cores, 1), RT_MAX_JOBS);
+}
+
+bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
+{
+    const rt_project *project = rt_cli_project(cli);
+    if (!project)
+        return false;
+    *engine =
+        (rt_engine){.label = spelling,
+                    .command.line = spelling,
+                    .jobs = (int)rt_arg_count(&cli->args, OPT_JOBS, core_count()),
+                    .timeout_ms = rt_arg_ms(&cli->args, OPT_TIMEOUT, TIMEOUT_MS),
+                    .start_timeout_ms = rt_arg_ms(&cli->args, OPT_START_TIMEOUT, START_TIMEOUT_MS)};
+    for (size_t i = 0; i < project->engine_names.count; i++)
+        if (strcmp(spelling, project->engine_names.at[i]) == 0)
+            engine->command =
+                (rt_command){.line = project->engine_commands.at[i], .folder = project->folder};
+    if (strncmp(engine->command.line, "ref:", 4) == 0)
+        engine->command.line = rt_reference_command(cli->arena, engine->command.line + 4, cli->err);
+    return engine->command.line != NULL;
+}
+
+const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count)
+{
+    if (!rt_cli_project(cli))
+        return NULL;
+    rt_words given = cli->args.values[OPT_ENGINE],
+             spellings = given.count ? (rt_words){0} : cli->project.engine_names;
+    for (size_t i = 0; i < given.count; i++)
+        rt_words_add_once(cli->arena, &spellings, rt_str_of(given.at[i]));
+    if (spellings.count == 0) {
+        rt_error_set(cli->err, RT_ERROR_INPUT,
+                     "no engine: name one with -e, or under \"engines\" in ruletrace.yaml");
+        return NULL;
+    }
+    rt_engine *engines = RT_NEW(cli->arena, rt_engine, *count = spellings.count);
+    for (size_t i = 0; i < spellings.count; i++)
+        if (!rt_cli_engine(cli, spellings.at[i], &engines[i]))
+            return NULL;
+    return engines;
+}
+
+const rt_engine *rt_cli_only_engine(rt_cli *cli)
+{
+    size_t count;
+    const rt_engine *engines = rt_cli_engines(cli, &count);
+    if (!engines || count == 1)
+        return engines;
+    rt_words given = cli->args.values[OPT_ENGINE];
+    rt_error_set(cli->err, RT_ERROR_INPUT, "%s takes one engine; choose with -e among: %s",
+                 cli->command->name,
+                 rt_words_join(cli->arena, given.count ? given : cli->project.engine_names, ", "));
+    return NULL;
+}
+
+rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine)
+{
+    rt_pool **slot = &cli->pools[cli->pools[0] != NULL];
+    assert(!*slot);
+    return *slot = engine ? rt_pool_open(engine, cli->err) : NULL;
+}
+
+bool rt_cli_paths(rt_cli *cli, rt_words given, const char *shelf, rt_words engines, rt_words *paths)
+{
+    if (!rt_cli_project(cli))
+        return false;
+    *paths = given.count                    ? given
+             : strcmp(shelf, "golden") == 0 ? cli->project.golden
+                                            : cli->project.corpus;
+    if (paths->count)
+        return true;
+    for (size_t i = 0; i < engines.count; i++)
+        if (strncmp(engines.at[i], "ref:", 4) == 0)
+            rt_words_add(cli->arena, paths, engines.at[i]);
+    return paths->count ||
+           rt_bad_input(cli->err, "no %s: give a PATH, or list one under \"%s\" in ruletrace.yaml",
+                        strcmp(shelf, "golden") == 0 ? "golden cases" : "corpus", shelf);
+}
+
+static bool keep_announced_rules(rt_cli *cli, rt_corpus *corpus)
+{
+    rt_words all = rt_corpus_rules(cli->arena, corpus), kept = {0}, dropped = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        bool announced = false;
+        for (size_t k = 0; k < RT_COUNT(cli->pools) && cli->pools[k]; k++)
+            announced |=
+                rt_greeting_has_rule(rt_pool_greeting(cli->pools[k]), rt_str_of(all.at[i]));
+        rt_words_add(cli->arena, announced ? &kept : &dropped, all.at[i]);
+    }
+    if (kept.count == 0)
+        return rt_pool_can_run(cli->pools[0], &(rt_scenario){.rule = rt_str_of(all.at[0])},
+                               cli->err);
+    rt_corpus_keep_rules(cli->arena, corpus, kept);
+    if (dropped.count)
+        rt_cli_note(cli, "left out, as no engine here announces them: %s",
+                    rt_words_join(cli->arena, dropped, ", "));
+    return true;
+}
+
+bool rt_cli_corpus(rt_cli *cli, rt_words given)
+{
+    rt_words engines = {0}, paths;
+    for (size_t i = 0; i < RT_COUNT(cli->pools) && cli->pools[i]; i++)
+        rt_words_add(cli->arena, &engines, rt_pool_engine(cli->pools[i])->label);
+    rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
+    *corpus = (rt_corpus){.seed = rt_arg_seed(&cli->args),
+                          .count = rt_arg_count(&cli->args, OPT_COUNT, 0)};
+    if (!rt_cli_paths(cli, given, "corpus", engines, &paths) ||
+        !rt_corpus_load(&cli->in, paths, corpus) ||
+        (!given.count && engines.count && !keep_announced_rules(cli, corpus)))
+        return false;
+    cli->source = rt_source_of_corpus(corpus);
+    return true;
+}
+
+rt_lens rt_cli_lens(rt_cli *cli)
+{
+    rt_lens lens = {.fields = {cli->args.values[OPT_FIELD], cli->args.values[OPT_IGNORE]},
+                    .ignored_draws = cli->args.values[OPT_IGNORE_DRAWS]};
+    if (lens.fields.only.count)
+        rt_words_add(cli->arena, &lens.ignored_draws, "*");
+    return lens;
+}
+
+rt_survey_options rt_cli_survey(const rt_cli *cli)
+{
+    int64_t budget = rt_arg_count(&cli->args, OPT_BUDGET, RT_DEFAULT_BUDGET);
+    int64_t rechecks = rt_arg_count(&cli->args, OPT_RECHECK, 0);
+    return (rt_survey_options){budget, rt_arg_count(&cli->args, OPT_SAMPLES, RT_DEFAULT_SAMPLES),
+                               RT_MIN(rechecks, MAX_CASE_RECHECKS)};
+}
+
+void rt_cli_note(rt_cli *cli, const char *format, ...)
+{
+    if (!rt_get(cli->result.value, "notes"))
+        rt_doc_list(cli->result, "notes");
+    va_list arguments;
+    va_start(arguments, format);
+    rt_doc_text((rt_doc){cli->arena, (rt_value *)rt_get(cli->result.value, "notes")}, NULL,
+                rt_vformat(cli->arena, format, arguments));
+    va_end(arguments);
+}

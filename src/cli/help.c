@@ -1,0 +1,83 @@
+/* `help` and `version`. */
+#include "cli/cli.h"
+
+enum { SUMMARY_COLUMN = 14, HELP_COLUMN = 30 };
+
+static void write_overview(rt_buf *out)
+{
+    rt_buf_puts(out,
+                "ruletrace checks a game's rules against golden cases, and tells what changed.\n\n"
+                "usage: ruletrace COMMAND [OPTION...]\n\n");
+    for (const rt_cli_command *const *command = rt_cli_commands; *command; command++)
+        rt_buf_printf(out, "  %-*s%s\n", SUMMARY_COLUMN - 2, (*command)->name, (*command)->summary);
+    rt_buf_puts(out, "\n`ruletrace COMMAND --help` has each one's options, and an example.\n"
+                     "Exit status: 0 all agrees; 1 an engine disagreed, crashed or hung; 2 nothing "
+                     "was judged.\n");
+}
+
+static void write_option(rt_buf *out, const rt_option *option)
+{
+    size_t start = out->len;
+    rt_buf_printf(out, option->letter ? "  -%c, " : "  %c   ",
+                  option->letter ? option->letter : ' ');
+    rt_buf_printf(out, "--%s", option->name);
+    if (option->placeholder)
+        rt_buf_printf(out, option->kind == TAKES_OPTIONAL ? "[=%s]" : " %s", option->placeholder);
+    int used = (int)(out->len - start);
+    rt_buf_printf(out, "%*s%s\n", RT_MAX(HELP_COLUMN + 1 - used, 2), "", option->help);
+}
+
+static void write_command(rt_buf *out, const rt_cli_command *command)
+{
+    rt_buf_printf(out, "usage: ruletrace %s %s%s[OPTION...]\n\n%s\n\n", command->name,
+                  command->operands, command->operands[0] ? " " : "", command->description);
+    for (const rt_option_id *id = command->options; *id; id++)
+        write_option(out, &rt_options[*id]);
+    rt_buf_printf(out, "\nexample:\n  %s\n", command->example);
+}
+
+static bool run_help(rt_cli *cli)
+{
+    rt_words operands = cli->args.operands;
+    const rt_cli_command *command =
+        operands.count ? rt_cli_find_command(cli, operands.at[0]) : NULL;
+    if (operands.count && !command)
+        return false;
+    rt_buf text = {0};
+    if (command)
+        write_command(&text, command);
+    else
+        write_overview(&text);
+    rt_doc_str(cli->result, "message", rt_buf_finish(&text, cli->arena));
+    return true;
+}
+
+const rt_cli_command rt_help_command = {
+    .name = "help",
+    .operands = "[COMMAND]",
+    .most = 1,
+    .summary = "show this list, or the options of a command",
+    .description = "Lists the commands, or shows the options of one.",
+    .example = "ruletrace help check",
+    .options = (const rt_option_id[]){OPT_HELP, OPT_NONE},
+    .run = run_help,
+    .report = rt_report_message,
+};
+
+static bool run_version(rt_cli *cli)
+{
+    rt_doc_text(cli->result, "version", RT_VERSION);
+    rt_doc_text(cli->result, "message", "ruletrace " RT_VERSION);
+    return true;
+}
+
+const rt_cli_command rt_version_command = {
+    .name = "version",
+    .operands = "",
+    .summary = "show the version",
+    .description = "Shows the version of ruletrace.",
+    .example = "ruletrace --version",
+    .options = RT_TAKES(OPT_JSON),
+    .run = run_version,
+    .report = rt_report_message,
+};

@@ -1,0 +1,186 @@
+/* The program: find the command, run it, report its result, and choose the exit code. */
+#include "cli/cli.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "value/nearest.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_AGREES = 0, EXIT_DISAGREES = 1, EXIT_NOT_JUDGED = 2 };
+
+const rt_cli_command *const rt_cli_commands[] = {
+    &rt_check_command,   &rt_odds_command,
+    &rt_record_command,  &rt_replay_command,
+    &rt_runs_command,    &rt_show_command,
+    &rt_delete_command,  &rt_help_command,
+    &rt_version_command, NULL,
+};
+
+static const struct {
+    rt_option_id option;
+    void (*write)(rt_buf *out, const rt_value *result, rt_arena *arena);
+} report_files[] = {{OPT_JUNIT, rt_report_junit}};
+
+static void out_of_memory(void)
+{
+    fputs("ruletrace: out of memory\n", stderr);
+    _exit(EXIT_NOT_JUDGED);
+}
+
+const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name)
+{
+    rt_nearest nearest = {.wrong = rt_str_of(name)};
+    for (const rt_cli_command *const *command = rt_cli_commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+        rt_nearest_offer(&nearest, rt_str_of((*command)->name));
+    }
+    rt_error_set(cli->err, RT_ERROR_INPUT, "there is no command \"%s\"%s; see `ruletrace --help`",
+                 name, rt_nearest_hint(&nearest, cli->arena));
+    return NULL;
+}
+
+static bool parse(rt_cli *cli, rt_words words)
+{
+    if (words.count == 0)
+        return rt_bad_input(
+            cli->err, "name a command, such as check, record or replay; see `ruletrace --help`");
+    const char *name = words.at[0];
+    bool asks_version = !strcmp(name, "--version") || !strcmp(name, "-V");
+    bool asks_help = !strcmp(name, "--help") || !strcmp(name, "-h");
+    const rt_cli_command *command = cli->command = rt_cli_find_command(cli, asks_version ? "version"
+                                                                            : asks_help  ? "help"
+                                                                                         : name);
+    if (!command || !rt_args_parse(cli->arena, command->name, command->options,
+                                   (rt_words){words.at + 1, words.count - 1}, &cli->args, cli->err))
+        return false;
+    if (rt_arg_given(&cli->args, OPT_HELP)) {
+        cli->args = (rt_args){0};
+        rt_words_add(cli->arena, &cli->args.operands, command->name);
+        cli->command = &rt_help_command;
+        return true;
+    }
+    size_t count = cli->args.operands.count;
+    if (count >= command->fewest && count <= command->most)
+        return true;
+    const char *problem = count < command->fewest
+                              ? "too few arguments"
+                              : rt_format(cli->arena, "\"%s\" is one argument too many",
+                                          cli->args.operands.at[command->most]);
+    return rt_bad_input(cli->err, "%s; usage: ruletrace %s %s", problem, command->name,
+                        command->operands);
+}
+
+/* Better to hear of a wrong path before the work than after it. */
+static bool check_report_files(rt_cli *cli)
+{
+    for (size_t i = 0; i < RT_COUNT(report_files); i++) {
+        const char *path = rt_arg_text(&cli->args, report_files[i].option, NULL);
+        rt_output trial;
+        if (!path || (rt_path_exists(path) && !rt_path_is_folder(path)))
+            continue;
+        if (!rt_output_open(&trial, path, cli->err))
+            return false;
+        rt_output_close(&trial, false, cli->err);
+    }
+    return true;
+}
+
+static bool write_report_files(rt_cli *cli)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < RT_COUNT(report_files); i++) {
+        const char *path = rt_arg_text(&cli->args, report_files[i].option, NULL);
+        if (!path)
+            continue;
+        rt_buf text = {0};
+        report_files[i].write(&text, cli->result.value, cli->arena);
+        ok = rt_file_write(path, rt_buf_str(&text), cli->err);
+        rt_buf_free(&text);
+    }
+    return ok;
+}
+
+static bool print_result(rt_cli *cli)
+{
+    rt_text text = rt_text_for(STDOUT_FILENO, cli->arena);
+    if (!cli->command->report)
+        return true;
+    if (rt_arg_given(&cli->args, OPT_JSON)) {
+        rt_json_write(&text.out, cli->result.value);
+        rt_buf_putc(&text.out, '\n');
+    } else {
+        rt_doc_bool(cli->result, "verbose", rt_arg_given(&cli->args, OPT_VERBOSE));
+        cli->command->report(&text, cli->result.value);
+    }
+    return rt_text_flush(&text, STDOUT_FILENO) ||
+           rt_error_errno(cli->err, "cannot write the output");
+}
+
+static bool run(rt_cli *cli)
+{
+    int64_t began_us = rt_clock_us();
+    rt_doc_text(cli->result, "command", cli->command->name);
+    rt_doc_bool(cli->result, "ok", true);
+    bool ok = check_report_files(cli) && cli->command->run(cli);
+    rt_progress_clear();
+    ok = ok &&
+         (!cli->keeps_result || rt_store_add_report(cli->store, cli->result.value, cli->err)) &&
+         print_result(cli);
+    /* Added last, so that the same work always prints the same bytes. */
+    rt_doc_real(cli->result, "seconds", (double)(rt_clock_us() - began_us) / 1e6);
+    return ok && write_report_files(cli);
+}
+
+static int report_failure(rt_cli *cli)
+{
+    int code = cli->err->kind == RT_ERROR_ENGINE ? EXIT_DISAGREES : EXIT_NOT_JUDGED;
+    rt_text text = rt_text_for(STDERR_FILENO, cli->arena);
+    rt_report_error(&text, cli->err);
+    rt_text_flush(&text, STDERR_FILENO);
+    if (code == EXIT_DISAGREES && rt_arg_given(&cli->args, OPT_JSON)) {
+        cli->result = rt_doc_new(cli->arena);
+        rt_doc_text(cli->result, "command", cli->command->name);
+        rt_doc_bool(cli->result, "ok", false);
+        rt_doc_text(cli->result, "error", cli->err->text);
+        print_result(cli);
+    }
+    return code;
+}
+
+/* If a standard stream is closed, the next file opened would take its place, and be written to. */
+static void reserve_standard_streams(void)
+{
+    int fd;
+    while ((fd = open("/dev/null", O_RDONLY)) >= 0 && fd <= STDERR_FILENO) {
+    }
+    close(fd);
+}
+
+int main(int argc, char **argv)
+{
+    reserve_standard_streams();
+    rt_out_of_memory = out_of_memory;
+    rt_process_setup();
+    rt_paths_setup(argv[0]);
+    if (isatty(STDERR_FILENO) && !rt_str_is(rt_str_of(getenv("TERM")), "dumb"))
+        rt_progress_listener = rt_progress_show;
+
+    rt_arena arena = {0};
+    rt_error err = {0};
+    rt_cli cli = {.arena = &arena, .err = &err, .in = {&arena, &err}, .result = rt_doc_new(&arena)};
+    rt_words words = {(const char **)argv + 1, (size_t)argc - 1};
+    int code = !parse(&cli, words) || !run(&cli)     ? report_failure(&cli)
+               : rt_get_bool(cli.result.value, "ok") ? EXIT_AGREES
+                                                     : EXIT_DISAGREES;
+    rt_source_free(&cli.source);
+    for (size_t i = 0; i < RT_COUNT(cli.pools); i++)
+        rt_pool_free(cli.pools[i]);
+    rt_store_close(cli.store);
+    rt_arena_free(&arena);
+    return code;
+}
