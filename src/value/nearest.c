@@ -41,7 +41,8 @@ bool rt_nearest_is_close(const rt_nearest *nearest)
     rt_str best = nearest->best, wrong = nearest->wrong;
     bool shortened =
         wrong.len >= 3 && best.len > wrong.len && !memcmp(best.at, wrong.at, wrong.len);
-    return best.at && (shortened || nearest->distance <= (RT_MAX(best.len, wrong.len) + 2) / 3);
+    size_t compared = RT_MIN(RT_MAX(best.len, wrong.len), COMPARED_BYTES);
+    return best.at && (shortened || nearest->distance <= (compared + 2) / 3);
 }
 
 const char *rt_nearest_hint(const rt_nearest *nearest, rt_arena *arena)
