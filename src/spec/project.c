@@ -83,7 +83,10 @@ bool rt_project_load(rt_reading *in, rt_project *project)
             const char *path = rt_path_join(in->arena, folder, names[i]);
             if (rt_path_exists(path)) {
                 const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
-                return file && rt_project_read(in, file, project);
+                if (file && rt_project_read(in, file, project))
+                    return true;
+                *project = (rt_project){0}; /* half a project must never pass for a loaded one */
+                return false;
             }
         }
         if (strcmp(real, "/") == 0)
