@@ -30,6 +30,7 @@ typedef struct {
     rt_arena *arena;
     tally *tallies; /* for each entry of `outcomes` */
     rt_table flaws; /* every different line, from all leaves */
+    bool pin_missed;
 } trial;
 
 /* One leaf, and what is wrong with it. */
@@ -39,6 +40,7 @@ typedef struct {
     const rt_leaf *leaf;
     size_t finished;
     rt_words flaws;
+    bool pin_missed; /* a pinned value lay outside its roll, which the seed then decided */
 } hearing;
 
 bool rt_case_forces_dice(const rt_case *golden)
@@ -77,7 +79,9 @@ static void hear_pins(hearing *h, size_t at)
         const rt_value *pin = pins ? rt_item(pins->value, draw->n) : NULL;
         if (pins)
             rolls[pins - claim->pins->members]++;
-        if (pin && pin->integer != draw->value)
+        bool missed = pin && pin->integer != draw->value;
+        h->pin_missed |= missed;
+        if (missed)
             flaw(h, at,
                  "the pinned value %" PRId64 " of \"%.*s\" went unused: the roll is %" PRId64
                  "..%" PRId64,
@@ -124,6 +128,9 @@ static bool hear_step(hearing *h, size_t at)
     else if (refused && !rt_str_contains(trace->message, claim->rejection))
         flaw(h, at, "expected a rejection that says \"%.*s\", got: %.*s", RT_FMT(claim->rejection),
              RT_FMT(trace->message));
+    else if (claim->pins_are_all && !refused && at >= h->finished && !claim->expect.pattern &&
+             h->golden->outcome_count == 0)
+        flaw(h, at, "its dice cannot be judged: the game ended before this step");
     if (claim->pins)
         hear_pins(h, at);
     hear_expectation(h, at, claim->expect.pattern);
@@ -185,7 +192,7 @@ static rt_survey_order visit(void *state, const rt_leaf *leaf)
     trial *t = state;
     const rt_case *golden = t->verdict->golden;
     rt_arena_reset(&t->court->scratch);
-    hearing h = {&t->court->scratch, golden, leaf, rt_steps_finished(leaf->steps), {0}};
+    hearing h = {&t->court->scratch, golden, leaf, rt_steps_finished(leaf->steps), {0}, false};
     bool to_the_end = true, fits = true;
     for (size_t i = 0; to_the_end && i < golden->step_count; i++)
         to_the_end = hear_step(&h, i);
@@ -198,6 +205,7 @@ static rt_survey_order visit(void *state, const rt_leaf *leaf)
         fits = rt_fraction_add(&sum->chance, leaf->weight);
     }
     note_flaws(t, h.flaws, leaf->trace);
+    t->pin_missed |= h.pin_missed;
     return t->flaws.count >= MAX_FLAWS ? RT_SURVEY_STOP
            : fits                      ? RT_SURVEY_GO_ON
                                        : RT_SURVEY_OVERFLOW;
@@ -216,11 +224,11 @@ static void *begin(void *context, size_t index, rt_arena *arena, rt_scenario *sc
     court *self = context;
     const rt_case *golden = self->verdicts[index]->golden;
     trial *t = RT_NEW(arena, trial, 1);
-    *t = (trial){self,
-                 self->verdicts[index],
-                 arena,
-                 RT_NEW(arena, tally, golden->outcome_count),
-                 {.arena = arena}};
+    *t = (trial){.court = self,
+                 .verdict = self->verdicts[index],
+                 .arena = arena,
+                 .tallies = RT_NEW(arena, tally, golden->outcome_count),
+                 .flaws = {.arena = arena}};
     restart(t);
     *scenario = rt_case_scenario(arena, golden);
     *one_seed = golden->has_seed;
@@ -303,7 +311,7 @@ static void end(void *state, const rt_survey_result *survey)
     if (t->flaws.count < MAX_FLAWS)
         weigh_outcomes(t, survey);
     verdict->status = t->flaws.count || survey->unstable ? RT_FAILED : RT_PASSED;
-    if (survey->unstable) {
+    if (survey->unstable && !t->pin_missed) {
         verdict->by_luck = true;
         verdict->example = NULL;
         verdict->failure = "the engine is not deterministic";
