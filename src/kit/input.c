@@ -5,6 +5,8 @@
 #include "value/nearest.h"
 #include "value/number.h"
 
+#include <math.h>
+
 enum { SHOWN_VALUE_BYTES = 60 };
 
 static rt_in *new_input(rt_play *play, const rt_value *value, const rt_in *parent)
@@ -130,6 +132,15 @@ int64_t rt_in_int(rt_in *in, const char *key, int64_t lo, int64_t hi, int64_t fa
     return fallback;
 }
 
+/* printf() would follow the game's locale, and round to six digits. */
+static void write_bound(rt_buf *out, double bound)
+{
+    if (isfinite(bound))
+        rt_number_write_real(out, bound);
+    else
+        rt_buf_puts(out, bound < 0 ? "-infinity" : "infinity");
+}
+
 double rt_in_real(rt_in *in, const char *key, double lo, double hi, double fallback)
 {
     const rt_in *field = find_input(in, key);
@@ -138,7 +149,12 @@ double rt_in_real(rt_in *in, const char *key, double lo, double hi, double fallb
     const rt_value *value = field->value;
     if (rt_value_is_number(value) && rt_value_real(value) >= lo && rt_value_real(value) <= hi)
         return rt_value_real(value);
-    reject_value(field, rt_format(in->play->arena, "a number from %g to %g", lo, hi));
+    rt_buf wanted = {0};
+    rt_buf_puts(&wanted, "a number from ");
+    write_bound(&wanted, lo);
+    rt_buf_puts(&wanted, " to ");
+    write_bound(&wanted, hi);
+    reject_value(field, rt_buf_finish(&wanted, in->play->arena).at);
     return fallback;
 }
 
