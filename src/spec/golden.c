@@ -233,11 +233,23 @@ static bool read_case(rt_reading *in, const rt_node *node, rt_case *golden)
         golden->steps = RT_NEW(in->arena, rt_case_step, golden->step_count = 1);
         golden->steps->input = rt_value_new(in->arena, RT_MAP);
     }
-    if (node->weight > RT_MAX_SCENARIO_BYTES)
-        return rt_node_fail(node, in->err, "this case is larger than the limit of %d MiB",
-                            RT_MAX_SCENARIO_BYTES >> 20);
     return (steps ? read_steps(in, steps, golden) : read_claims(in, node, golden->steps)) &&
            (!outcomes || read_outcomes(in, outcomes, golden)) && check_claims(in, golden);
+}
+
+/* The limit is on canonical text, which is written here only if the case could be near it. */
+static bool check_size(rt_reading *in, const rt_case *golden, const rt_node *shared_given)
+{
+    size_t weight = (size_t)golden->node->weight + (shared_given ? shared_given->weight : 0);
+    if (weight * (sizeof "\\u0000" - 1) <= RT_MAX_SCENARIO_BYTES)
+        return true;
+    rt_arena scratch = {0};
+    rt_scenario scenario = rt_case_scenario(&scratch, golden);
+    size_t bytes = scenario.given.len + scenario.steps.len;
+    rt_arena_free(&scratch);
+    return bytes <= RT_MAX_SCENARIO_BYTES ||
+           rt_node_fail(golden->node, in->err, "this case is larger than the limit of %d MiB",
+                        RT_MAX_SCENARIO_BYTES >> 20);
 }
 
 bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite)
@@ -260,7 +272,8 @@ bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite)
     suite->by_name.arena = in->arena;
     for (size_t i = 0; i < cases->count; i++) {
         rt_case golden = shared;
-        if (!read_case(in, cases->pairs[i].value, &golden))
+        if (!read_case(in, cases->pairs[i].value, &golden) ||
+            !check_size(in, &golden, rt_node_get(document, "given")))
             return false;
         rt_table_entry *entry = rt_table_put(&suite->by_name, golden.name);
         const rt_node *twin = entry->value;
