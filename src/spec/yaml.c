@@ -52,6 +52,21 @@ static const char *look_alike(uint32_t code)
     return NULL;
 }
 
+/* "key:" and a false space is no key, but the start of plain text that runs on over lines. Sets
+ * `offset` to the first such space after `from`. */
+static const char *slip_after_colon(rt_str text, size_t from, size_t *offset)
+{
+    for (size_t at = from + 1; at < text.len; at++) {
+        uint32_t code = 0;
+        if (text.at[at - 1] == ':' &&
+            rt_utf8_decode((rt_str){text.at + at, text.len - at}, &code) && look_alike(code)) {
+            *offset = at;
+            return look_alike(code);
+        }
+    }
+    return NULL;
+}
+
 /* libyaml's words for these slips do not name them, so the line is searched for the real cause. */
 static const char *slip_on_line(rt_str text, size_t *offset)
 {
@@ -66,6 +81,8 @@ static const char *slip_on_line(rt_str text, size_t *offset)
         const char *slip = look_alike(code);
         if (code == '\t' && indentation)
             slip = "a tab in the indentation; YAML allows only spaces there";
+        if (code == '`' && indentation)
+            slip = "a backtick cannot start a line of YAML; remove any Markdown code fence";
         if (slip) {
             *offset = at;
             return slip;
@@ -84,6 +101,10 @@ static bool fail_syntax(loader *self)
                         ? parser->problem_offset
                         : rt_yaml_offset(self->file, parser->problem_mark.index);
     const char *cause = slip_on_line(self->file->text, &offset);
+    if (!cause && parser->error == YAML_SCANNER_ERROR) {
+        size_t from = parser->context ? rt_yaml_offset(self->file, parser->context_mark.index) : 0;
+        cause = slip_after_colon((rt_str){self->file->text.at, offset}, from, &offset);
+    }
     if (!cause && parser->context)
         cause = rt_format(self->arena, "%s, %s from line %zu", parser->problem, parser->context,
                           parser->context_mark.line + 1);
@@ -129,6 +150,8 @@ static bool read_scalar(loader *self, rt_node *node)
         const char *slip = look_alike(opening);
         if (!slip && closing >> 3 != 0x2018 >> 3) /* prose may well end in a quote */
             slip = look_alike(closing);
+        if (!slip)
+            slip = slip_after_colon(text, 0, &last);
         if (slip)
             return rt_node_fail(node, self->err, "%s", slip);
     }
@@ -169,6 +192,17 @@ static bool merge(loader *self, rt_node *map, rt_table *index, const rt_node *fr
     return true;
 }
 
+/* Between braces, {x: 0,5} and {x:1} are good YAML: each ends in a key whose value is null. */
+static const char *slip_in_braces(const rt_node *map, rt_pair pair)
+{
+    if (map->block || !pair.key->plain || !pair.value->plain || pair.value->text.len)
+        return NULL;
+    const rt_node *before = map->count ? map->pairs[map->count - 1].value : NULL;
+    if (before && before->end + 1 == pair.key->start && strspn(pair.key->text.at, "0123456789"))
+        return "a decimal comma or thousands separator ends the value before it; write 0.5 or 1000";
+    return strchr(pair.key->text.at, ':') ? "a key needs a space after its colon" : NULL;
+}
+
 static const rt_node *read_node(loader *self, unsigned depth, bool anchored);
 
 static bool read_map(loader *self, rt_node *map, unsigned depth)
@@ -191,6 +225,9 @@ static bool read_map(loader *self, rt_node *map, unsigned depth)
         rt_pair pair = {key, advance(self) ? read_node(self, depth, map->anchored) : NULL};
         if (!pair.value)
             return false;
+        const char *slip = slip_in_braces(map, pair);
+        if (slip)
+            return rt_node_fail(key, self->err, "%s", slip);
         if (merges)
             merged = pair;
         else
