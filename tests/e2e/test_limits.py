@@ -1,0 +1,199 @@
+"""Each limit of src/base/limits.h, on both sides of its edge."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+from engines import engine
+from harness import ROOT
+from puppet import corpus, golden, judge, puppet
+
+MIB = 1 << 20
+PATIENT = ("--timeout", 250, "-j", 1)
+sides = pytest.mark.parametrize("over", [0, 1], ids=["at", "past"])
+
+
+def test_every_limit_is_tested_here():
+    assert set(re.findall(r"RT_MAX_(\w+) =", (ROOT / "src/base/limits.h").read_text())) == {
+        name[len("test_max_"):].upper() for name in globals() if name.startswith("test_max_")}
+
+
+def assert_loads(work, over, cause, *arguments, command="check"):
+    """The engine has another rule, so nothing runs. A complaint of that shows the file was read."""
+    message = work.refused(command, *arguments, "-e", "ref:gem-usage")
+    assert (cause if over else 'the rule "r"') in message
+
+
+def assert_replies(work, over, cause, source, **greeting):
+    command = engine(work, "e", source, **greeting)
+    entry = judge(work, "seed: 0, expect: {y: {$absent: true}}", *PATIENT, "--recheck", 1,
+                  command=command, status=over)
+    assert not over or (entry["status"] == "crashed" and cause in entry["message"])
+
+
+def nested(depth):
+    return "[" * depth + "]" * depth
+
+
+@sides
+def test_max_file_bytes(work, over):
+    text = b"{rule: r, cases: [{id: a, dice: {}}]}\n#"
+    work.write("g.yaml", text.ljust(32 * MIB + over, b"x"))
+    assert_loads(work, over, "32 MiB", "g.yaml")
+
+
+@sides
+def test_max_depth(work, over):
+    around = 4  # the file, its cases, the case and its given
+    path = golden(work, f"id: a, dice: {{}}, given: {{x: {nested(64 - around + over)}}}")
+    assert_loads(work, over, "limit of 64", path)
+    assert_replies(work, over, "64 deep", f"def play(game): return {{'x': {nested(63 + over)}}}")
+
+
+def test_max_json_depth(work):
+    """It leaves room for the deepest values, so those are stored and read back."""
+    command = engine(work, "e", f"def play(game): return {{'x': {nested(63)}}}")
+    work.run("record", corpus(work, "id: a"), "-e", command, "--name", "a")
+    work.run("replay", "a", "-e", command)
+    assert len(work.json("show", "a", 0)["played"]) == 1
+    assert work.json("odds", "r", "-e", command, "--given", f"x: {nested(63)}")["exact"]
+    assert_replies(work, 1, "deep", """
+        def play(game): return {}
+        def send(m): write(b'\\x1e{"news":' + b"[" * 100000 + b"\\n" if "id" in m else m)
+    """)
+
+
+@sides
+def test_max_alias_bytes(work, over):
+    text = "x" * (MIB - 8 + over)  # each node counts as 8 bytes more than its text
+    path = golden(work, f"id: a, dice: {{}}, note: &n {text}",
+                  *(f"id: {n}, dice: {{}}, note: *n" for n in range(32)))
+    assert_loads(work, over, "aliases expand", path)
+
+
+def test_bombs_are_refused(work):
+    laughs = [f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 10)}]" for n in range(30)]
+    work.write("laughs.yaml", "\n".join(["a0: &a0 ha", *laughs]))
+    assert_loads(work, 1, "aliases expand", "laughs.yaml")
+    work.write("deep.yaml", nested(1000000))
+    assert_loads(work, 1, "limit of 64", "deep.yaml")
+
+
+@sides
+def test_max_scenario_bytes(work, over):
+    given = "given: {x: %s}" % ("x" * (16 * MIB - len('{"x":""}[{}]') + over))
+    assert_loads(work, over, "16 MiB", corpus(work, f"id: a, {given}"), command="record")
+    assert_loads(work, over, "16 MiB", golden(work, f"id: a, dice: {{}}, {given}"))
+    assert_loads(work, over, "16 MiB", golden(work, "id: a, dice: {}", head=given))
+
+
+@sides
+def test_max_steps(work, over):
+    steps = "steps: [%s]" % ", ".join(["{}"] * (100000 + over))
+    assert_loads(work, over, "100000", corpus(work, f"id: a, {steps}"), command="record")
+    path = golden(work, f"id: a, seed: 0, expect: {{y: {{$absent: true}}}}, {steps}")
+    assert_loads(work, over, "100000", path)
+    if not over:
+        work.run("check", path, "-e", puppet(work), *PATIENT, "--recheck", 1)
+
+
+@sides
+def test_max_draws(work, over):
+    assert_replies(work, over, "2000000 draws", f"""
+        def play(game): return {{}}
+        def send(message):
+            draws = b",".join([b'["d",1,1,1]'] * {2000000 + over})
+            write(frame(message).replace(b'"draws":[', b'"draws":[' + draws))
+    """)
+
+
+@sides
+def test_max_label_bytes(work, over):
+    assert_replies(work, over, "1024 bytes",
+                   f"def play(game): return {{'x': game.roll('é' * 512 + 'x' * {over}, 1, 2)}}")
+
+
+@sides
+def test_max_reply_bytes(work, over):
+    assert_replies(work, over, "64 MiB", f"""
+        def play(game): return {{}}
+        def send(message):
+            size = {1 + 64 * MIB + over} if "id" in message else 0
+            write(frame(message)[:-1].ljust(size) + b"\\n")
+    """)
+
+
+@sides
+def test_max_log_bytes(work, over):
+    log = "<" + "x" * (4096 - 2 + over)
+    entry = judge(work, f"given: {{log: {log}, crash: true}}, dice: {{}}",
+                  command="exec " + puppet(work), status=1)
+    assert entry["log"] == log[over:] + "\n"
+
+
+@sides
+def test_max_scenarios(work, over):
+    for entries in ([f"id: a, count: {2000000000 + over}"],
+                    ["id: a, count: 1999999999", f"id: b, count: {1 + over}"],
+                    [f"id: a, count: {1000000000 + over}, given: {{x: {{$each: [1, 2]}}}}"]):
+        assert_loads(work, over, "2000000000", corpus(work, *entries), command="record")
+
+
+@sides
+def test_max_list_items(work, over):
+    size = 100000 + over
+    path = corpus(work, f"id: a, given: {{x: {{$list: {{min: {size}, max: {size}, of: 1}}}}}}")
+    result = work.run("record", path, "-e", puppet(work), *PATIENT, status=2 * over)
+    if over:
+        assert "100000" in result.stderr
+    else:
+        assert work.sql("SELECT json_array_length(given, '$.x') FROM traces") == [(size,)]
+
+
+@sides
+def test_max_fraction_bits(work, over):
+    command = engine(work, "e", f"""
+        def play(game):
+            return {{"all": all(game.chance("c", 1, d) for d in [2**32] * 31 + [2**{31 + over}])}}
+    """)
+    result = work.json("odds", "r", "-e", command, "--samples", 10)
+    assert result["exact"] is not bool(over)
+    assert over or Fraction(result["outcomes"][1]["chance"]) == Fraction(1, 2**1023)
+
+
+@sides
+def test_max_jobs(work, over):
+    work.run("check", golden(work, "id: a, dice: {}"), "-e", puppet(work), "-j", 256 + over,
+             "--recheck", 1, status=2 * over)
+
+
+# It hangs when told to. It is a shell script because it is started fifty times over.
+SLEEPER = r"""
+    printf '\036{"protocol":1,"name":"e","rules":[{"name":"r"}]}\n'
+    while read -r line; do
+        case $line in *hang*) exec sleep 600 ;; esac
+        id=${line#*'"id":'}
+        printf '\036{"id":%s,"steps":[{"outcome":{}}]}\n' "${id%%,*}"
+    done
+"""
+
+
+def abandoned(work, fine, hanging):
+    """How many cases were never run."""
+    path = golden(work, *(f"id: {n}, dice: {{}}" + ", given: {hang: 1}" * (n >= fine)
+                          for n in range(fine + hanging)))
+    for seconds in (0.1, 0.5, 2):  # longer if a busy machine made a fine case time out
+        result = work.json("check", path, "-e", SLEEPER, "-j", 1, "--timeout", seconds, status=1)
+        messages = [entry["message"] for entry in result["cases"]]
+        if not any("did not answer" in message for message in messages[:fine]):
+            break
+    return sum("given up" in message for message in messages[fine:])
+
+
+def test_max_timeouts_at_first(work):
+    assert abandoned(work, 0, 6 + 2) == 2
+
+
+def test_max_timeouts_in_a_row(work):
+    assert abandoned(work, 3, 50 + 2) == 2
