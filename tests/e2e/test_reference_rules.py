@@ -1,0 +1,59 @@
+"""The reference engines on the shipped cases and corpora, and the steps of tools/demo."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from harness import BUILD, ENVIRONMENT, ROOT
+
+ENGINES = ["attack-groups@aoc", "unit-capture@chance", "unit-capture@surround",
+           "gem-usage@5.53", "gem-usage@5.54"]
+
+
+def reference(engine):
+    return "ref:" + engine.split("@")[0], "-e", "ref:" + engine
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_each_engine_passes_its_cases_exactly(work, engine):
+    counts = work.json("check", *reference(engine), "--require-exact")["counts"]
+    assert counts["passed"] > 21 and counts["failed"] == 0
+
+
+@pytest.mark.parametrize("engine, other", [
+    ("unit-capture@chance", "unit-capture@surround"),
+    ("unit-capture@surround", "unit-capture@chance"),
+    ("gem-usage@5.53", "gem-usage@5.54"),
+    ("gem-usage@5.54", "gem-usage@5.53"),
+])
+def test_the_cases_tell_editions_apart(work, engine, other):
+    work.run("check", *reference(engine), "--edition", other, status=1)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_each_engine_replays_its_own_traces(work, engine):
+    run = work.json("record", *reference(engine), "--name", "a", "--count", 20, "--recheck", "all")
+    result = work.json("replay", "a", "-e", "ref:" + engine)
+    assert (result["scenarios"], result["differing"]) == (run["traces"], 0)
+
+
+def test_the_newest_edition_is_the_default(work):
+    [engine] = work.json("check", *reference("gem-usage"))["engines"]
+    assert engine["greeting"]["rules"] == [{"name": "gem-usage", "edition": "5.54"}]
+
+
+def test_demo(work):
+    """The real script, in a copy of the project whose set-up and build are already done."""
+    for name in ("setup", "build"):
+        work.write(f"tools/{name}", "#!/bin/sh\n").chmod(0o755)
+    shutil.copy(ROOT / "tools/demo", work.folder / "tools")
+    shutil.copy(ROOT / "ruletrace.yaml", work.folder)
+    for name, target in ("build", BUILD), ("golden", ROOT / "golden"), ("corpus", ROOT / "corpus"):
+        (work.folder / name).symlink_to(target)
+    demo = subprocess.run([work.folder / "tools/demo"], env=ENVIRONMENT, capture_output=True,
+                          encoding="utf-8", timeout=900)
+    assert demo.returncode == 0, demo.stdout + demo.stderr
+    assert work.sql("SELECT status, count(*) FROM runs GROUP BY status") == [("complete", 5)]
+    parting = demo.stdout.split("replay gem-usage-5.53 -e gem-usage-5.54", 1)[1]
+    assert "totals.gems" in parting and "use_gems" in parting and "DIFFERENT" in parting
