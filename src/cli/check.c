@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "check/known.h"
+#include "check/refresh.h"
 
 static bool read_bases(rt_cli *cli, rt_words *bases)
 {
@@ -38,6 +39,25 @@ static bool apply_known(rt_cli *cli, rt_known *known, rt_check *check)
     return true;
 }
 
+/* Runs the check. With --update it refreshes what it can, and then runs what the files now say. */
+static bool judge(rt_cli *cli, rt_words paths, rt_suite *suite, rt_check *check)
+{
+    const rt_check unrun = *check;
+    rt_words refreshed = {0}, left = {0};
+    if (!rt_check_run(check, cli->err) || (rt_arg_given(&cli->args, OPT_UPDATE) &&
+                                           !rt_check_refresh(check, &refreshed, &left, cli->err)))
+        return false;
+    for (size_t i = 0; i < refreshed.count; i++)
+        rt_cli_note(cli, "updated %s", refreshed.at[i]);
+    for (size_t i = 0; i < left.count; i++)
+        rt_cli_note(cli, "left %s as it is: new expected values alone would not make it pass",
+                    left.at[i]);
+    if (refreshed.count == 0)
+        return true;
+    *check = unrun;
+    return rt_suite_load(&cli->in, paths, suite) && rt_check_run(check, cli->err);
+}
+
 static bool run_check(rt_cli *cli)
 {
     const rt_args *args = &cli->args;
@@ -57,7 +77,7 @@ static bool run_check(rt_cli *cli)
         !(check.engines = rt_cli_engines(cli, &check.engine_count)) ||
         !rt_cli_paths(cli, args->operands, "golden", args->values[OPT_ENGINE], &paths) ||
         !rt_suite_load(&cli->in, paths, &suite) || !load_known(cli, &known) ||
-        !rt_check_run(&check, cli->err) ||
+        !judge(cli, paths, &suite, &check) ||
         (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
         !apply_known(cli, &known, &check))
         return false;
@@ -76,9 +96,10 @@ const rt_cli_command rt_check_command = {
         "Judges golden cases on each engine that announces their rule. A case must hold for\n"
         "every roll of the dice. A PATH is a file, a folder or ref:RULE.",
     .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
-    .options = RT_TAKES(OPT_ENGINE, OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_KNOWN, OPT_UPDATE_KNOWN,
-                        OPT_REASON, OPT_REQUIRE_EXACT, OPT_BUDGET, OPT_SAMPLES, OPT_RECHECK,
-                        OPT_SHARD, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+    .options =
+        RT_TAKES(OPT_ENGINE, OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_KNOWN, OPT_UPDATE_KNOWN,
+                 OPT_REASON, OPT_UPDATE, OPT_REQUIRE_EXACT, OPT_BUDGET, OPT_SAMPLES, OPT_RECHECK,
+                 OPT_SHARD, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
     .run = run_check,
     .report = rt_report_check,
 };

@@ -28,7 +28,8 @@ typedef struct {
 extern const rt_cli_command *const rt_cli_commands[];
 
 extern const rt_cli_command rt_check_command, rt_odds_command, rt_record_command, rt_replay_command,
-    rt_runs_command, rt_show_command, rt_delete_command, rt_help_command, rt_version_command;
+    rt_diff_command, rt_runs_command, rt_show_command, rt_delete_command, rt_help_command,
+    rt_version_command;
 
 /* It owns the store, pools and source that the functions below open, and closes them at the end. */
 struct rt_cli {
@@ -79,9 +80,10 @@ rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine);
 bool rt_cli_paths(rt_cli *cli, rt_words given, const char *shelf, rt_words engines,
                   rt_words *paths);
 
-/* Loads a corpus as --seed and --count have it, and makes it the source. A corpus that the user did
- * not name is cut down to the rules of the open pools. */
-bool rt_cli_corpus(rt_cli *cli, rt_words given);
+/* Loads a corpus as --seed and --count have it, or else as the description `like` does, which may
+ * be NULL. Makes it the source. A corpus that the user did not name is cut down to the rules of the
+ * open pools. */
+bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like);
 
 rt_lens rt_cli_lens(rt_cli *cli);
 rt_survey_options rt_cli_survey(const rt_cli *cli);

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
+#include "value/number.h"
 
 #include <assert.h>
 #include <sched.h>
@@ -162,14 +163,16 @@ static bool keep_announced_rules(rt_cli *cli, rt_corpus *corpus)
     return true;
 }
 
-bool rt_cli_corpus(rt_cli *cli, rt_words given)
+bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like)
 {
     rt_words engines = {0}, paths;
     for (size_t i = 0; i < RT_COUNT(cli->pools) && cli->pools[i]; i++)
         rt_words_add(cli->arena, &engines, rt_pool_engine(cli->pools[i])->label);
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
     *corpus = (rt_corpus){.seed = rt_arg_seed(&cli->args),
-                          .count = rt_arg_count(&cli->args, OPT_COUNT, 0)};
+                          .count = rt_arg_count(&cli->args, OPT_COUNT, rt_get_int(like, "count"))};
+    if (like && !rt_arg_given(&cli->args, OPT_SEED))
+        rt_number_read_hex64(rt_get_str(like, "seed"), &corpus->seed);
     if (!rt_cli_paths(cli, given, "corpus", engines, &paths) ||
         !rt_corpus_load(&cli->in, paths, corpus) ||
         (!given.count && engines.count && !keep_announced_rules(cli, corpus)))
@@ -181,9 +184,10 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given)
 rt_lens rt_cli_lens(rt_cli *cli)
 {
     rt_lens lens = {.fields = {cli->args.values[OPT_FIELD], cli->args.values[OPT_IGNORE]},
-                    .ignored_draws = cli->args.values[OPT_IGNORE_DRAWS]};
+                    .ignored_draws = cli->args.values[OPT_IGNORE_DRAWS],
+                    .tolerance = rt_arg_real(&cli->args, OPT_TOLERANCE, 0)};
     if (lens.fields.only.count)
-        rt_words_add(cli->arena, &lens.ignored_draws, "*");
+        lens.ignored_draws = rt_words_split(cli->arena, RT_STR("*"), ',');
     return lens;
 }
 

@@ -13,11 +13,17 @@
 enum { EXIT_AGREES = 0, EXIT_DISAGREES = 1, EXIT_NOT_JUDGED = 2 };
 
 const rt_cli_command *const rt_cli_commands[] = {
-    &rt_check_command,   &rt_odds_command,
-    &rt_record_command,  &rt_replay_command,
-    &rt_runs_command,    &rt_show_command,
-    &rt_delete_command,  &rt_help_command,
-    &rt_version_command, NULL,
+    &rt_check_command,
+    &rt_odds_command,
+    &rt_record_command,
+    &rt_replay_command,
+    &rt_diff_command,
+    &rt_runs_command,
+    &rt_show_command,
+    &rt_delete_command,
+    &rt_help_command,
+    &rt_version_command,
+    NULL,
 };
 
 static const struct {

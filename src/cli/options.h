@@ -33,6 +33,7 @@ typedef enum {
     X(KNOWN, "known-failures", 0, FILE, "FILE", "accept the failures that this file lists") \
     X(UPDATE_KNOWN, "update-known-failures", 0, NOTHING, NULL, "rewrite that file from this check") \
     X(REASON, "reason", 0, TEXT, "TEXT", "the reason to give to new known failures") \
+    X(UPDATE, "update", 0, NOTHING, NULL, "refresh the failing cases whose basis is recorded") \
     X(REQUIRE_EXACT, "require-exact", 0, NOTHING, NULL, "fail a case that can only be sampled") \
     X(BUDGET, "budget", 0, COUNT, "N", "follow at most N falls of the dice, then sample (100000)") \
     X(SAMPLES, "samples", 0, COUNT, "N", "seeds in a sample (10000)") \
@@ -46,6 +47,12 @@ typedef enum {
     X(FIELD, "field", 0, MANY, "FIELD", "look at this field of the outcomes alone") \
     X(IGNORE, "ignore", 0, MANY, "FIELD", "disregard this field of the outcomes") \
     X(IGNORE_DRAWS, "ignore-draws", 0, OPTIONAL, "GLOB", "disregard draws, or those whose label matches") \
+    X(TOLERANCE, "tolerance", 0, REAL, "X", "let numbers that are not whole differ by this much") \
+    X(ALLOW, "allow", 0, FILE, "FILE", "accept the changes that this file declares") \
+    X(SAVE_CASES, "save-cases", 0, FILE, "FILE", "add the examples to this file, as golden cases") \
+    X(HUNT, "hunt", 0, AMOUNT, "N", "scenarios to spend on finding boundaries; 0 for none") \
+    X(NO_SHRINK, "no-shrink", 0, NOTHING, NULL, "show examples as the corpus made them") \
+    X(ACCEPT, "accept", 0, TEXT, "NEWRUN", "store the engine's behaviour as a new run") \
     X(NUMBER, "number", 0, AMOUNT, "N", "only the scenario with this number") \
     X(SHARD, "shard", 0, SHARD, "I/N", "do part I of N, counting from 1") \
     X(JUNIT, "junit", 0, FILE, "FILE", "write JUnit XML") \

@@ -24,7 +24,7 @@ static bool run_record(rt_cli *cli)
                         .recheck = rt_arg_count(args, OPT_RECHECK, RT_RECHECK_SOME),
                         .replace = rt_arg_given(args, OPT_REPLACE)};
     return record.name && (record.pool = rt_cli_pool(cli, rt_cli_only_engine(cli))) &&
-           rt_cli_corpus(cli, args->operands) && check_rules(cli, record.pool) &&
+           rt_cli_corpus(cli, args->operands, NULL) && check_rules(cli, record.pool) &&
            (record.store = rt_cli_store(cli, RT_STORE_CREATE)) &&
            rt_record_run(&record, cli->result, cli->err);
 }

@@ -4,6 +4,8 @@
 
 #include "diff/diff.h"
 #include "diff/groups.h"
+#include "diff/ledger.h"
+#include "odds/odds.h"
 #include "spec/census.h"
 
 typedef struct {
@@ -11,22 +13,50 @@ typedef struct {
     rt_arena *arena;  /* the result's */
     rt_arena scratch; /* for one pair of traces */
     rt_groups groups;
+    rt_ledger ledger;
     rt_doc problems; /* what fails the diff besides its groups */
 
-    int64_t compared;
+    int64_t compared, agreeing, declared, input_bytes;
     int64_t only[2];     /* scenarios that one side alone has */
-    rt_words lost_rules; /* that the old engine announces, and the new one does not */
+    rt_words rules;      /* of the scenarios compared */
+    rt_words lost_rules; /* that the old side has, and the new engine does not announce */
     rt_census census;    /* of the scenarios that both sides reject */
+    bool is_unstable[2];
+    bool has_seen_field; /* some outcome has one of the fields that the lens is narrowed to */
+    int64_t probes, edges, differing_probes; /* of the hunt */
 } rt_comparison;
 
-/* Compares every scenario of the source. */
+/* pair.c: compares two traces through the lens, less what is declared, and returns whether all
+ * that differs is declared. With `counts`, declarations are credited. The difference lasts until
+ * the next call. */
+bool rt_comparison_judge(rt_comparison *comparison, const rt_trace *old, const rt_trace *new,
+                         bool counts, rt_difference *difference);
+
+/* The same for a copy of a group's example, with all of it in the arena. */
+void rt_comparison_examine(rt_comparison *comparison, rt_arena *arena, const rt_group *group,
+                           rt_difference *difference);
+
+/* These run scenarios on the sides that are engines, and leave the other traces NULL. */
+void rt_comparison_submit(rt_comparison *comparison, const rt_scenario *scenario);
+bool rt_comparison_receive(rt_comparison *comparison, const rt_trace *traces[2], rt_error *err);
+bool rt_comparison_run(rt_comparison *comparison, const rt_scenario *scenario,
+                       const rt_trace *traces[2], rt_error *err);
+
+/* The stages, in order, each in the file of its name. */
 bool rt_comparison_stream(rt_comparison *comparison, rt_error *err);
+bool rt_comparison_hunt(rt_comparison *comparison, int64_t budget, rt_error *err);
+bool rt_comparison_explain(rt_comparison *comparison, rt_error *err);
+bool rt_comparison_shrink(rt_comparison *comparison, rt_group *group, rt_error *err);
 
-/* Compares one pair through the request's lens. The result lasts until the next call. */
-void rt_comparison_judge(rt_comparison *comparison, const rt_trace *old, const rt_trace *new,
-                         rt_difference *difference);
-
-/* Fills in a GROUP of the result. */
+/* These three fill in a GROUP of the result, in this order. */
 void rt_comparison_describe_group(rt_comparison *comparison, const rt_group *group, rt_doc doc);
+bool rt_comparison_describe_odds(rt_comparison *comparison, const rt_group *group, rt_doc doc,
+                                 rt_error *err);
+bool rt_comparison_save_case(rt_comparison *comparison, const rt_group *group, rt_doc doc,
+                             rt_error *err);
+
+/* One side's exact "outcomes" for a scenario, or NULL if they are not to be had. */
+const rt_value *rt_comparison_odds(rt_comparison *comparison, int side, const rt_scenario *scenario,
+                                   rt_odds_options options, rt_arena *arena);
 
 #endif

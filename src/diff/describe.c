@@ -39,12 +39,10 @@ static void describe_changes(const rt_difference *difference, rt_doc example)
 static void describe_example(rt_comparison *comparison, const rt_group *group, rt_doc doc)
 {
     rt_arena *arena = doc.arena;
-    const rt_trace traces[2] = {rt_trace_copy(arena, &group->example[RT_BEFORE]),
-                                rt_trace_copy(arena, &group->example[RT_AFTER])};
+    const rt_trace *traces = group->example;
     const rt_scenario *scenario = &traces[RT_BEFORE].scenario;
     rt_difference difference;
-    rt_compare(arena, &comparison->request->lens, &traces[RT_BEFORE], &traces[RT_AFTER],
-               &difference);
+    rt_comparison_examine(comparison, arena, group, &difference);
 
     rt_doc example = {arena, rt_scenario_input(arena, scenario)};
     rt_doc_value(doc, "example", example.value);
@@ -59,6 +57,18 @@ static void describe_example(rt_comparison *comparison, const rt_group *group, r
     describe_changes(&difference, example);
 }
 
+/* Where the example's entry stands in the corpus. */
+static void describe_place(const rt_comparison *comparison, const rt_group *group, rt_doc doc)
+{
+    const rt_corpus *corpus = comparison->request->source->corpus;
+    const rt_entry *entry =
+        corpus ? rt_corpus_entry_of(corpus, &group->example[RT_BEFORE].scenario) : NULL;
+    if (entry) {
+        rt_doc_text(doc, "file", entry->node->file->path);
+        rt_doc_int(doc, "line", entry->node->line);
+    }
+}
+
 void rt_comparison_describe_group(rt_comparison *comparison, const rt_group *group, rt_doc doc)
 {
     rt_doc_str(doc, "rule", group->rule);
@@ -71,4 +81,13 @@ void rt_comparison_describe_group(rt_comparison *comparison, const rt_group *gro
     for (size_t i = 0; i < group->fields.count; i++)
         rt_doc_text(fields, NULL, group->fields.at[i]);
     describe_example(comparison, group, doc);
+    describe_place(comparison, group, doc);
+    if (!group->condition)
+        return;
+    rt_doc condition = rt_doc_map(doc, "condition");
+    rt_doc_text(condition, "text", group->condition);
+    rt_doc_int(condition, "covers", group->members_covered.count);
+    rt_doc_int(condition, "of", group->members_covered.of);
+    rt_doc_int(condition, "covers_agreeing", group->agreeing_covered.count);
+    rt_doc_int(condition, "of_agreeing", group->agreeing_covered.of);
 }

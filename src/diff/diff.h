@@ -2,8 +2,11 @@
 #ifndef RT_DIFF_DIFF_H
 #define RT_DIFF_DIFF_H
 
+#include "diff/allow.h"
+#include "diff/save.h"
 #include "record/source.h"
-#include "trace/compare.h"
+
+enum { RT_HUNT_AS_FITS = -1 };
 
 /* An engine, or a complete run. */
 typedef struct {
@@ -18,10 +21,18 @@ typedef struct {
     rt_source *source; /* if it is a run, it is one of the sides, or both sides are engines */
     rt_shard shard;
     rt_lens lens;
+    rt_allowance *allowance; /* or NULL */
+
+    /* These count only when both sides are engines. */
+    const rt_corpus *ranges; /* within which numbers may be shrunk, or NULL */
+    int64_t hunt_budget;     /* scenarios to spend on boundaries, if the source is a corpus */
+    bool keeps_examples;     /* as they are, and not shrunk */
+    rt_casebook *casebook;   /* or NULL */
 } rt_diff;
 
 /* Adds "ok", "old", "new", "scenarios", "differing", "rejected", "only_old", "only_new", "groups",
- * "shared_faults" and "problems". Fails when nothing could be compared. */
+ * "shared_faults" and "problems"; and "hunt", "declared" and "declarations" where they apply. Fails
+ * when nothing could be compared. */
 bool rt_diff_run(const rt_diff *diff, rt_doc result, rt_error *err);
 
 #endif

@@ -7,6 +7,11 @@
 
 enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
 
+/* How many of some scenarios a condition holds for. */
+typedef struct {
+    int64_t count, of;
+} rt_cover;
+
 typedef struct rt_group {
     uint8_t id; /* from 1 */
     rt_str key, rule;
@@ -20,6 +25,9 @@ typedef struct rt_group {
     int64_t count, hunted; /* members from the sample, and from the hunt for boundaries */
     int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
     struct rt_group *folded_into;
+
+    const char *condition; /* on the input, that picks it out; or NULL */
+    rt_cover members_covered, agreeing_covered;
 
     rt_arena arena;      /* of the example */
     rt_trace example[2]; /* the member with the shortest input */

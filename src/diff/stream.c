@@ -20,14 +20,16 @@ typedef struct {
     rt_buf scratch;
 } stream;
 
-void rt_comparison_judge(rt_comparison *comparison, const rt_trace *old, const rt_trace *new,
-                         rt_difference *difference)
+static bool has_field(rt_comparison *comparison, const rt_trace *trace)
 {
-    rt_arena_reset(&comparison->scratch);
-    if (rt_trace_same(old, new) && !rt_trace_is_fault(old))
-        difference->kind = RT_SAME;
-    else
-        rt_compare(&comparison->scratch, &comparison->request->lens, old, new, difference);
+    const rt_field_filter *fields = &comparison->request->lens.fields;
+    rt_steps steps = {0};
+    if (fields->only.count)
+        rt_steps_unpack(&comparison->scratch, trace, &steps);
+    for (size_t i = 0; i < rt_steps_finished(steps); i++)
+        if (rt_fields_keep(&comparison->scratch, steps.at[i].outcome, fields)->count)
+            return true;
+    return fields->only.count == 0;
 }
 
 static void take_pair(rt_comparison *comparison, const rt_trace *old, const rt_trace *new,
@@ -37,13 +39,24 @@ static void take_pair(rt_comparison *comparison, const rt_trace *old, const rt_t
     pair[RT_BEFORE].scenario.number = pair[RT_AFTER].scenario.number = number;
     pair[RT_BEFORE].scenario.logged |= new->scenario.logged;
     comparison->compared++;
+    if (!comparison->has_seen_field)
+        comparison->has_seen_field = has_field(comparison, old) || has_field(comparison, new);
+    comparison->input_bytes += (int64_t)(old->scenario.given.len + old->scenario.steps.len);
+    rt_words_add_once(comparison->arena, &comparison->rules, old->scenario.rule);
     if (old->status == RT_REJECTED && new->status == RT_REJECTED)
         rt_census_add(&comparison->census, &pair[RT_AFTER]);
     rt_difference difference;
-    rt_comparison_judge(comparison, &pair[RT_BEFORE], &pair[RT_AFTER], &difference);
-    if (difference.kind)
-        rt_groups_add(&comparison->groups, &comparison->scratch, &difference, &pair[RT_BEFORE],
-                      &pair[RT_AFTER], false);
+    if (rt_comparison_judge(comparison, &pair[RT_BEFORE], &pair[RT_AFTER], true, &difference)) {
+        comparison->declared++;
+    } else if (difference.kind) {
+        const rt_group *group =
+            rt_groups_add(&comparison->groups, &comparison->scratch, &difference, &pair[RT_BEFORE],
+                          &pair[RT_AFTER], false);
+        rt_ledger_add(&comparison->ledger, number, group->id);
+    } else {
+        comparison->agreeing++;
+        rt_ledger_add(&comparison->ledger, number, 0);
+    }
 }
 
 /* Whether a side has the scenario. For a run, sets `stored`. */
@@ -99,12 +112,10 @@ static bool submit(stream *self, int64_t number, rt_error *err)
         take_pair(self->comparison, &stored[RT_BEFORE]->trace, &stored[RT_AFTER]->trace, number);
         return true;
     }
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2; side++)
         if (stored[side])
             self->digests[self->submitted % MAX_AHEAD] = stored[side]->digest;
-        else
-            rt_pool_submit(self->sides[side].pool, &scenario, NULL);
-    }
+    rt_comparison_submit(self->comparison, &scenario);
     self->submitted++;
     return true;
 }
@@ -126,16 +137,14 @@ static const rt_trace *stored_twin(stream *self, int side, const rt_trace *live,
 
 static bool receive(stream *self, rt_error *err)
 {
-    const rt_trace *traces[2] = {0}, *live = NULL;
+    const rt_trace *traces[2];
+    if (!rt_comparison_receive(self->comparison, traces, err))
+        return false;
+    const rt_trace *live = traces[traces[RT_BEFORE] ? RT_BEFORE : RT_AFTER];
     for (int side = 0; side < 2; side++)
-        if (self->sides[side].pool &&
-            !(live = traces[side] = rt_pool_next(self->sides[side].pool, NULL, err)))
-            return false;
-    for (int side = 0; side < 2 && live; side++)
         if (!traces[side] && !(traces[side] = stored_twin(self, side, live, err)))
             return false;
-    if (live)
-        take_pair(self->comparison, traces[RT_BEFORE], traces[RT_AFTER], live->scenario.number);
+    take_pair(self->comparison, traces[RT_BEFORE], traces[RT_AFTER], live->scenario.number);
     self->received++;
     return true;
 }
@@ -162,8 +171,7 @@ static bool run_stream(stream *self, rt_error *err)
         } else if (!receive(self, err)) {
             return false;
         }
-        if (self->comparison->compared % 16 == 0 || size < 100000)
-            rt_progress("comparing", self->comparison->compared, size);
+        rt_progress("comparing", self->comparison->compared, size);
     }
     if (size < source->total)
         return true;

@@ -92,11 +92,48 @@ static void report_input(rt_text *text, const char *margin, const rt_value *exam
     }
 }
 
+static void report_condition(rt_text *text, const char *margin, const rt_value *condition)
+{
+    const char *counts[4], *keys[] = {"covers", "of", "covers_agreeing", "of_agreeing"};
+    for (size_t i = 0; i < RT_COUNT(keys); i++)
+        counts[i] = rt_thousands(text->arena, rt_get_int(condition, keys[i]));
+    put_label(text, margin, "when");
+    rt_text_line(text, RT_PLAIN, "%.*s", RT_FMT(rt_get_str(condition, "text")));
+    put_label(text, margin, "");
+    rt_text_line(text, RT_FAINT, "true for %s of %s in this group, and for %s of %s that agree",
+                 counts[0], counts[1], counts[2], counts[3]);
+}
+
+static void report_odds(rt_text *text, const char *margin, const rt_value *group)
+{
+    int64_t same = rt_get_int(group, "same_odds_in");
+    if (same) {
+        put_label(text, margin, "odds");
+        rt_text_line(
+            text, RT_GOOD,
+            "the same: outcomes differ seed by seed, but the exact odds are equal (%" PRId64
+            " scenario%s tried)",
+            same, rt_plural(same));
+    }
+    RT_EACH (row, rt_get(group, "odds")) {
+        put_label(text, margin, row_at ? "" : "odds");
+        rt_text_str(text, RT_PLAIN, rt_get_str(row, "field"));
+        if (!rt_get_bool(row, "value"))
+            rt_text_put(text, RT_PLAIN, " = %s",
+                        rt_yaml_brief(text->arena, rt_get(row, "value"), CELL_BYTES));
+        rt_text_line(text, RT_PLAIN, ": %.*s -> %.*s", RT_FMT(rt_get_str(row, "old")),
+                     RT_FMT(rt_get_str(row, "new")));
+    }
+}
+
 void rt_report_group_details(rt_text *text, const char *margin, const rt_value *group)
 {
     const rt_value *example = rt_get(group, "example");
+    if (rt_get(group, "condition"))
+        report_condition(text, margin, rt_get(group, "condition"));
     report_input(text, margin, example);
     report_side_by_side(text, margin, group);
+    report_odds(text, margin, group);
     const char *inner = rt_format(text->arena, "%s%*s", margin, LABEL_WIDTH, "");
     for (int side = 0; side < 2; side++) {
         rt_str message = side_field(text, example, side, "message");
@@ -202,6 +239,18 @@ static void report_counts(rt_text *text, const rt_value *result)
             rt_text_line(text, i < 2 ? RT_WARN : RT_FAINT, "%s scenario%s %s",
                          rt_thousands(text->arena, count), rt_plural(count), keys[i][1]);
     }
+    const rt_value *hunt = rt_get(result, "hunt");
+    if (rt_get_int(hunt, "probes"))
+        rt_text_line(text, RT_FAINT,
+                     "hunted along %s boundaries with %s more scenarios, of which %s differ",
+                     rt_thousands(text->arena, rt_get_int(hunt, "edges")),
+                     rt_thousands(text->arena, rt_get_int(hunt, "probes")),
+                     rt_thousands(text->arena, rt_get_int(hunt, "differing")));
+    RT_EACH (declaration, rt_get(result, "declarations"))
+        rt_text_line(text, RT_FAINT, "declared, %s: %.*s: %.*s",
+                     rt_get_int(declaration, "matches") ? "and seen" : "but not covered here",
+                     RT_FMT(rt_get_str(declaration, "rule")),
+                     RT_FMT(rt_get_str(declaration, "reason")));
     RT_EACH (note, rt_get(result, "notes"))
         rt_text_block(text, RT_PLAIN, "", rt_value_str(note));
 }

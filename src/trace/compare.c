@@ -107,8 +107,7 @@ static void compare_steps(rt_arena *arena, const rt_lens *lens, const rt_trace *
     for (size_t at = 0; !difference->kind; at++) {
         rt_step steps[2];
         for (int side = 0; side < 2; side++)
-            steps[side] =
-                at < difference->steps[side].count ? difference->steps[side].at[at] : (rt_step){0};
+            steps[side] = rt_steps_at(difference->steps[side], at);
         difference->step = at;
         bool unlogged = rt_compare_draws(arena, lens, steps, at, &difference->draw, &cause,
                                          labels.count ? &later_labels : &labels);

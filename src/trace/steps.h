@@ -36,6 +36,12 @@ void rt_steps_pack(rt_steps steps, rt_trace *trace, rt_arena *arena, rt_buf *scr
 /* The reverse. False if the text is damaged. */
 bool rt_steps_unpack(rt_arena *arena, const rt_trace *trace, rt_steps *steps);
 
+/* A step that did not run has no draws and no outcome. */
+static inline rt_step rt_steps_at(rt_steps steps, size_t index)
+{
+    return index < steps.count ? steps.at[index] : (rt_step){0};
+}
+
 /* How many steps have an outcome, and the list of those outcomes. */
 size_t rt_steps_finished(rt_steps steps);
 rt_value *rt_steps_outcomes(rt_arena *arena, rt_steps steps);
