@@ -38,10 +38,12 @@ size_t rt_length(const rt_value *list);
 const rt_value *rt_item(const rt_value *list, size_t index);
 
 /* Loops with `item` as each item of the list, and `item##_at` as its index. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name that is being declared */
 #define RT_EACH(item, list)                                                   \
     for (size_t item##_at = 0, item##_once = 1; item##_once; item##_once = 0) \
         for (const rt_value *item##_list = (list), *item;                     \
              (item = rt_item(item##_list, item##_at)); item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Canonical text in the arena, NUL-terminated. */
 rt_str rt_value_json(rt_arena *arena, const rt_value *value);

@@ -80,11 +80,14 @@ bool rt_pattern_is_empty(const rt_value *pattern)
     return pattern->type == RT_NULL || (pattern->type == RT_MAP && pattern->count == 0);
 }
 
+static answer match(const rt_value *pattern, const rt_value *actual);
+
 /* Patterns may overlap, so items are shared out by augmenting paths. `owner[i]` is one more than
  * the pattern that has item i, and `seen[i]` is the last search that tried it. */
 typedef struct {
     const rt_value *patterns, *items;
     uint32_t *owner, *seen;
+    answer least; /* that a pattern must give for its item */
 } sharing;
 
 static bool claim_item(sharing *share, uint32_t pattern, uint32_t search)
@@ -92,7 +95,7 @@ static bool claim_item(sharing *share, uint32_t pattern, uint32_t search)
     for (int taken = 0; taken < 2; taken++) { /* free items first, which keeps the paths short */
         for (size_t i = 0; i < share->items->count; i++) {
             if ((share->owner[i] != 0) != taken || share->seen[i] == search ||
-                !rt_pattern_matches(share->patterns->items[pattern], share->items->items[i]))
+                match(share->patterns->items[pattern], share->items->items[i]) < share->least)
                 continue;
             share->seen[i] = search;
             if (!taken || claim_item(share, share->owner[i] - 1, search)) {
@@ -104,12 +107,12 @@ static bool claim_item(sharing *share, uint32_t pattern, uint32_t search)
     return false;
 }
 
-static bool matches_unordered(const rt_value *patterns, const rt_value *items)
+static bool can_be_shared_out(const rt_value *patterns, const rt_value *items, answer least)
 {
-    if (items->type != RT_LIST || items->count != patterns->count)
+    if (items->count != patterns->count)
         return false;
     uint32_t *marks = rt_alloc(2 * (size_t)items->count, sizeof *marks), placed = 0;
-    sharing share = {patterns, items, marks, marks + items->count};
+    sharing share = {patterns, items, marks, marks + items->count, least};
     while (placed < patterns->count && claim_item(&share, placed, placed + 1))
         placed++;
     free(marks);
@@ -127,8 +130,6 @@ static bool is_near(const rt_value *actual, const rt_value *target, const rt_val
     double x = rt_value_real(actual), y = rt_value_real(target), allowed = rt_value_real(tolerance);
     return fabs(x - y) <= allowed + (allowed > 0 ? DBL_EPSILON * fmax(fabs(x), fabs(y)) : 0);
 }
-
-static answer match(const rt_value *pattern, const rt_value *actual);
 
 static answer match_contains(const rt_value *wanted, const rt_value *actual)
 {
@@ -160,11 +161,14 @@ static answer match_operator(rt_str name, const rt_value *argument, const rt_val
         return MISSING;
     if (rt_str_is(name, "$contains"))
         return match_contains(argument, actual);
+    if (rt_str_is(name, "$unordered"))
+        return actual->type != RT_LIST                        ? MISSING
+               : can_be_shared_out(argument, actual, YES)     ? YES
+               : can_be_shared_out(argument, actual, MISSING) ? MISSING
+                                                              : NO;
     bool holds;
     if (rt_str_is(name, "$literal"))
         holds = rt_value_equal(argument, actual);
-    else if (rt_str_is(name, "$unordered"))
-        holds = matches_unordered(argument, actual);
     else if (!rt_value_is_number(actual))
         return MISSING;
     else if (rt_str_is(name, "$near"))

@@ -125,7 +125,9 @@ static double variety(const rt_template *shape)
     double count = !chooses;
     for (size_t i = 0; i < shape->part_count; i++) {
         double part = variety(shape->parts[i].shape);
-        count = chooses ? count + part : count * part;
+        count = shape->kind == RT_GEN_EACH ? RT_MAX(count, part)
+                : chooses                  ? count + part
+                                           : count * part;
     }
     if (shape->kind == RT_GEN_INT)
         return (double)((uint64_t)shape->hi->integer - (uint64_t)shape->lo->integer) + 1;

@@ -333,7 +333,7 @@ static bool read_documents(loader *self)
 static void join_surrogates(rt_buf *text)
 {
     rt_arena scratch = {0};
-    bool has_pairs = text->len && text->at[0] == '{' && strcasestr(rt_buf_cstr(text), "\\ud");
+    bool has_pairs = strcasestr(rt_buf_cstr(text), "\\ud");
     if (has_pairs && rt_json_parse(&scratch, rt_buf_str(text))) {
         char *to = text->at;
         for (const char *from = text->at; *from;) {

@@ -12,7 +12,8 @@ static bool is_letter(char c)
 
 static bool is_simple_word(rt_str text)
 {
-    static const char *const reserved[] = {"true", "false", "null", "yes", "no", "on", "off"};
+    static const char *const reserved[] = {"true", "false", "null", "yes", "no",
+                                           "on",   "off",   "y",    "n"};
     for (size_t i = 0; i < RT_COUNT(reserved); i++)
         if (text.len == strlen(reserved[i]) && strncasecmp(text.at, reserved[i], text.len) == 0)
             return false;
