@@ -47,18 +47,33 @@ set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPEND
 target_include_directories(ruletrace-kit PRIVATE src
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 
-# Files that are compiled into the program.
-file(GLOB_RECURSE asset_names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} db/migrations/*)
-list(TRANSFORM asset_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE asset_files)
-list(TRANSFORM asset_names REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1" OUTPUT_VARIABLE assets)
-list(JOIN assets "|" assets)
+# The same as one source file, to drop into a game's tree.
+file(GLOB kit_headers CONFIGURE_DEPENDS src/base/limits.h src/value/*.h src/dice/*.h src/kit/*.h)
+list(JOIN kit_sources "|" joined)
+add_custom_command(OUTPUT kit/kit.c VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=kit/kit.c "-DFILES=${joined}" -DROOT=${PROJECT_SOURCE_DIR}/src
+          -P ${PROJECT_SOURCE_DIR}/tools/cmake/amalgamate.cmake
+  DEPENDS ${kit_sources} ${kit_headers} tools/cmake/amalgamate.cmake)
+
+# Files that are compiled into the program, as NAME=PATH. Each kit goes into its language's template.
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  db/migrations/* src/report/page/* tools/templates/*)
+list(FILTER assets EXCLUDE REGEX "__pycache__|node_modules|[.]ruletrace/")
+list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
+list(APPEND assets
+  tools/templates/c/ruletrace/kit.c=${PROJECT_BINARY_DIR}/kit/kit.c
+  tools/templates/c/ruletrace/kit.h=${PROJECT_SOURCE_DIR}/include/ruletrace/kit.h
+  tools/templates/python/ruletrace_kit.py=${PROJECT_SOURCE_DIR}/tools/kits/ruletrace_kit.py
+  tools/templates/node/ruletrace-kit.cjs=${PROJECT_SOURCE_DIR}/tools/kits/ruletrace-kit.cjs)
+list(TRANSFORM assets REPLACE "^[^=]*=(.*)" "\\1" OUTPUT_VARIABLE asset_files)
+list(JOIN assets "|" joined)
 add_custom_command(OUTPUT assets.c VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.c "-DFILES=${assets}"
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.c "-DFILES=${joined}"
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
   DEPENDS ${asset_files} tools/cmake/embed.cmake)
 
 # The harness: all but the command line, so that tests can link it.
-sources_of(harness_sources base trace spec runner store odds check record diff bisect report)
+sources_of(harness_sources base trace spec runner store odds check record diff bisect doctor report)
 add_library(harness STATIC ${harness_sources} assets.c)
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)

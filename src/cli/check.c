@@ -17,6 +17,23 @@ static bool read_bases(rt_cli *cli, rt_words *bases)
            rt_bad_input(cli->err, "--basis names no basis");
 }
 
+bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check)
+{
+    const rt_args *args = &cli->args;
+    rt_suite *suite = RT_NEW(cli->arena, rt_suite, 1);
+    *check = (rt_check){.arena = cli->arena,
+                        .suite = suite,
+                        .engines = check->engines,
+                        .engine_count = check->engine_count,
+                        .engines_are_named = rt_arg_given(args, OPT_ENGINE),
+                        .only = args->values[OPT_ONLY],
+                        .editions = args->values[OPT_EDITION],
+                        .shard = rt_arg_shard(args),
+                        .survey = rt_cli_survey(cli),
+                        .require_exact = rt_arg_given(args, OPT_REQUIRE_EXACT)};
+    return read_bases(cli, &check->bases) && rt_suite_load(&cli->in, paths, suite);
+}
+
 static bool load_known(rt_cli *cli, rt_known *known)
 {
     bool updates = rt_arg_given(&cli->args, OPT_UPDATE_KNOWN);
@@ -40,9 +57,8 @@ static bool apply_known(rt_cli *cli, rt_known *known, rt_check *check)
 }
 
 /* Runs the check. With --update it refreshes what it can, and then runs what the files now say. */
-static bool judge(rt_cli *cli, rt_words paths, rt_suite *suite, rt_check *check)
+static bool judge(rt_cli *cli, rt_words paths, rt_check *check)
 {
-    const rt_check unrun = *check;
     rt_words refreshed = {0}, left = {0};
     if (!rt_check_run(check, cli->err) || (rt_arg_given(&cli->args, OPT_UPDATE) &&
                                            !rt_check_refresh(check, &refreshed, &left, cli->err)))
@@ -52,33 +68,22 @@ static bool judge(rt_cli *cli, rt_words paths, rt_suite *suite, rt_check *check)
     for (size_t i = 0; i < left.count; i++)
         rt_cli_note(cli, "left %s as it is: new expected values alone would not make it pass",
                     left.at[i]);
-    if (refreshed.count == 0)
-        return true;
-    *check = unrun;
-    return rt_suite_load(&cli->in, paths, suite) && rt_check_run(check, cli->err);
+    return refreshed.count == 0 ||
+           (rt_cli_cases(cli, paths, check) && rt_check_run(check, cli->err));
 }
 
 static bool run_check(rt_cli *cli)
 {
     const rt_args *args = &cli->args;
-    rt_suite suite;
-    rt_check check = {.arena = cli->arena,
-                      .suite = &suite,
-                      .engines_are_named = rt_arg_given(args, OPT_ENGINE),
-                      .only = args->values[OPT_ONLY],
-                      .editions = args->values[OPT_EDITION],
-                      .shard = rt_arg_shard(args),
-                      .survey = rt_cli_survey(cli),
-                      .require_exact = rt_arg_given(args, OPT_REQUIRE_EXACT)};
+    rt_check check = {0};
     rt_known known = {0};
     rt_words paths;
-    cli->keeps_result = rt_cli_project(cli) && rt_cli_names_store(cli);
-    if (!read_bases(cli, &check.bases) ||
-        !(check.engines = rt_cli_engines(cli, &check.engine_count)) ||
-        !rt_cli_paths(cli, args->operands, "golden", args->values[OPT_ENGINE], &paths) ||
-        !rt_suite_load(&cli->in, paths, &suite) || !load_known(cli, &known) ||
-        !judge(cli, paths, &suite, &check) ||
-        (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
+    if (!(check.engines = rt_cli_engines(cli, &check.engine_count)))
+        return false;
+    cli->keeps_result = rt_cli_names_store(cli);
+    if (!rt_cli_paths(cli, args->operands, "golden", args->values[OPT_ENGINE], &paths) ||
+        !rt_cli_cases(cli, paths, &check) || !load_known(cli, &known) ||
+        !judge(cli, paths, &check) || (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
         !apply_known(cli, &known, &check))
         return false;
     const rt_option_id repeated[] = {OPT_EDITION,       OPT_BUDGET,  OPT_SAMPLES, OPT_RECHECK,
@@ -99,7 +104,7 @@ const rt_cli_command rt_check_command = {
     .options =
         RT_TAKES(OPT_ENGINE, OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_KNOWN, OPT_UPDATE_KNOWN,
                  OPT_REASON, OPT_UPDATE, OPT_REQUIRE_EXACT, OPT_BUDGET, OPT_SAMPLES, OPT_RECHECK,
-                 OPT_SHARD, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+                 OPT_SHARD, OPT_GIT_BISECT, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
     .run = run_check,
     .report = rt_report_check,
 };

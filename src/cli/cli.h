@@ -3,8 +3,8 @@
 #ifndef RT_CLI_CLI_H
 #define RT_CLI_CLI_H
 
+#include "check/check.h"
 #include "cli/options.h"
-#include "odds/survey.h"
 #include "record/source.h"
 #include "report/report.h"
 #include "spec/project.h"
@@ -28,8 +28,8 @@ typedef struct {
 extern const rt_cli_command *const rt_cli_commands[];
 
 extern const rt_cli_command rt_check_command, rt_odds_command, rt_record_command, rt_replay_command,
-    rt_diff_command, rt_runs_command, rt_show_command, rt_delete_command, rt_help_command,
-    rt_version_command;
+    rt_diff_command, rt_bisect_command, rt_init_command, rt_runs_command, rt_show_command,
+    rt_delete_command, rt_help_command, rt_version_command;
 
 /* It owns the store, pools and source that the functions below open, and closes them at the end. */
 struct rt_cli {
@@ -84,6 +84,9 @@ bool rt_cli_paths(rt_cli *cli, rt_words given, const char *shelf, rt_words engin
  * be NULL. Makes it the source. A corpus that the user did not name is cut down to the rules of the
  * open pools. */
 bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like);
+
+/* Loads golden cases, and sets up a check of them as the options have it, all but its engines. */
+bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check);
 
 rt_lens rt_cli_lens(rt_cli *cli);
 rt_survey_options rt_cli_survey(const rt_cli *cli);

@@ -81,6 +81,11 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
         if (strcmp(spelling, project->engine_names.at[i]) == 0)
             engine->command =
                 (rt_command){.line = project->engine_commands.at[i], .folder = project->folder};
+    const char *home =
+        rt_path_real(cli->arena, engine->command.folder ? engine->command.folder : ".");
+    if (home) /* as under bisect, so that one command serves both */
+        rt_words_add(cli->arena, &engine->command.environment,
+                     rt_format(cli->arena, "RULETRACE_PROJECT=%s", home));
     if (strncmp(engine->command.line, "ref:", 4) == 0)
         engine->command.line = rt_reference_command(cli->arena, engine->command.line + 4, cli->err);
     return engine->command.line != NULL;

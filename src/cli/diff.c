@@ -197,7 +197,7 @@ const rt_cli_command rt_replay_command = {
                    "Without a RUN, it takes the newest complete one.",
     .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
     .options = RT_TAKES(OPT_ENGINE, OPTS_COMPARING, OPT_ACCEPT, OPT_REPLACE, OPT_NUMBER, OPT_SHARD,
-                        OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+                        OPT_GIT_BISECT, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
     .run = run_replay,
     .report = rt_report_diff,
 };

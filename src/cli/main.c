@@ -12,15 +12,20 @@
 
 enum { EXIT_AGREES = 0, EXIT_DISAGREES = 1, EXIT_NOT_JUDGED = 2 };
 
+/* To `git bisect run`, 2 would blame the commit. */
+enum { EXIT_GIT_SKIPS = 125, EXIT_GIT_STOPS = 128 };
+
 const rt_cli_command *const rt_cli_commands[] = {
     &rt_check_command,
     &rt_odds_command,
     &rt_record_command,
     &rt_replay_command,
     &rt_diff_command,
+    &rt_bisect_command,
     &rt_runs_command,
     &rt_show_command,
     &rt_delete_command,
+    &rt_init_command,
     &rt_help_command,
     &rt_version_command,
     NULL,
@@ -31,10 +36,21 @@ static const struct {
     void (*write)(rt_buf *out, const rt_value *result, rt_arena *arena);
 } report_files[] = {{OPT_JUNIT, rt_report_junit}};
 
+static bool serves_git;
+
+static int exit_code_of(rt_error_kind kind)
+{
+    if (kind == RT_ERROR_ENGINE)
+        return EXIT_DISAGREES;
+    if (!serves_git)
+        return EXIT_NOT_JUDGED;
+    return kind == RT_ERROR_NO_GREETING || kind == RT_ERROR_UNFIT ? EXIT_GIT_SKIPS : EXIT_GIT_STOPS;
+}
+
 static void out_of_memory(void)
 {
     fputs("ruletrace: out of memory\n", stderr);
-    _exit(EXIT_NOT_JUDGED);
+    _exit(exit_code_of(RT_ERROR_SYSTEM));
 }
 
 const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name)
@@ -144,7 +160,7 @@ static bool run(rt_cli *cli)
 
 static int report_failure(rt_cli *cli)
 {
-    int code = cli->err->kind == RT_ERROR_ENGINE ? EXIT_DISAGREES : EXIT_NOT_JUDGED;
+    int code = exit_code_of(cli->err->kind);
     rt_text text = rt_text_for(STDERR_FILENO, cli->arena);
     rt_report_error(&text, cli->err);
     rt_text_flush(&text, STDERR_FILENO);
@@ -180,6 +196,7 @@ int main(int argc, char **argv)
     rt_error err = {0};
     rt_cli cli = {.arena = &arena, .err = &err, .in = {&arena, &err}, .result = rt_doc_new(&arena)};
     rt_words words = {(const char **)argv + 1, (size_t)argc - 1};
+    serves_git = rt_words_have(words, RT_STR("--git-bisect")); /* even if parsing fails */
     int code = !parse(&cli, words) || !run(&cli)     ? report_failure(&cli)
                : rt_get_bool(cli.result.value, "ok") ? EXIT_AGREES
                                                      : EXIT_DISAGREES;

@@ -44,7 +44,8 @@ static bool check_substance(rt_cli *cli)
     if (all_rejected)
         return rt_bad_input(cli->err, "the engine rejected the scenario: %.*s",
                             RT_FMT(rt_get_str(rt_item(outcomes, 0), "rejected")));
-    return has_field || rt_bad_input(cli->err, "--field matches no field of any outcome");
+    return has_field || rt_bad_input(cli->err, "--field %s matches no field of any outcome",
+                                     rt_arg_text(&cli->args, OPT_FIELD, ""));
 }
 
 static bool run_odds(rt_cli *cli)

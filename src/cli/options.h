@@ -54,7 +54,17 @@ typedef enum {
     X(NO_SHRINK, "no-shrink", 0, NOTHING, NULL, "show examples as the corpus made them") \
     X(ACCEPT, "accept", 0, TEXT, "NEWRUN", "store the engine's behaviour as a new run") \
     X(NUMBER, "number", 0, AMOUNT, "N", "only the scenario with this number") \
+    X(BUILD, "build", 0, TEXT, "COMMAND", "what builds the engine in a checkout") \
+    X(GOLDEN, "golden", 0, MANY, "PATH", "judge by these golden cases") \
+    X(CORPUS, "corpus", 0, MANY, "PATH", "judge by this corpus") \
+    X(RUN, "run", 0, TEXT, "RUN", "take the scenarios of this run") \
+    X(VERSIONS, "versions", 0, MANY, "A,B,...", "released builds, oldest first, in place of commits") \
+    X(BUILD_TIMEOUT, "build-timeout", 0, SECONDS, "SECONDS", "the time for one build (3600)") \
+    X(CLEAN, "clean", 0, NOTHING, NULL, "never build incrementally") \
+    X(NO_CACHE, "no-cache", 0, NOTHING, NULL, "disregard what earlier bisects found") \
+    X(GIT_BISECT, "git-bisect", 0, NOTHING, NULL, "exit as `git bisect run` needs") \
     X(SHARD, "shard", 0, SHARD, "I/N", "do part I of N, counting from 1") \
+    X(LANG, "lang", 0, TEXT, "c|python|node", "the language of the engine") \
     X(JUNIT, "junit", 0, FILE, "FILE", "write JUnit XML") \
     X(DB, "db", 0, FILE, "FILE", "the store (.ruletrace/traces.db)") \
     X(JOBS, "jobs", 'j', JOBS, "N", "engine processes at once (all cores)") \

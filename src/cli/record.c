@@ -23,9 +23,13 @@ static bool run_record(rt_cli *cli)
                         .shard = rt_arg_shard(args),
                         .recheck = rt_arg_count(args, OPT_RECHECK, RT_RECHECK_SOME),
                         .replace = rt_arg_given(args, OPT_REPLACE)};
-    return record.name && (record.pool = rt_cli_pool(cli, rt_cli_only_engine(cli))) &&
-           rt_cli_corpus(cli, args->operands, NULL) && check_rules(cli, record.pool) &&
-           (record.store = rt_cli_store(cli, RT_STORE_CREATE)) &&
+    /* A corpus that is named is read first. Any other is cut down to the engine's rules. */
+    bool is_named = args->operands.count > 0;
+    const rt_engine *engine = record.name ? rt_cli_only_engine(cli) : NULL;
+    return engine && (!is_named || rt_cli_corpus(cli, args->operands, NULL)) &&
+           (record.pool = rt_cli_pool(cli, engine)) &&
+           (is_named || rt_cli_corpus(cli, args->operands, NULL)) &&
+           check_rules(cli, record.pool) && (record.store = rt_cli_store(cli, RT_STORE_CREATE)) &&
            rt_record_run(&record, cli->result, cli->err);
 }
 

@@ -13,6 +13,7 @@ void rt_report_record(rt_text *text, const rt_value *result);
 void rt_report_runs(rt_text *text, const rt_value *result);
 void rt_report_show(rt_text *text, const rt_value *result);
 void rt_report_diff(rt_text *text, const rt_value *result);
+void rt_report_bisect(rt_text *text, const rt_value *result);
 void rt_report_error(rt_text *text, const rt_error *err);
 
 /* A result that is only its "message". */
@@ -28,6 +29,13 @@ void rt_report_problems(rt_text *text, const rt_value *result);
 /* One line: "3 passed, 1 failed", "12 of 300 scenarios differ (4.0%), in 1 group". */
 const char *rt_check_summary(rt_arena *arena, const rt_value *result);
 const char *rt_diff_summary(rt_arena *arena, const rt_value *result);
+const char *rt_bisect_summary(rt_arena *arena, const rt_value *result);
+
+/* A commit's short id, or a version. */
+rt_str rt_revision_name(const rt_value *commit);
+
+/* What a change did to a case: "broke", "fixed" and so on. */
+const char *rt_case_change_word(const rt_value *entry);
 
 /* "12 scenarios (4.0%)" */
 const char *rt_group_size(rt_arena *arena, const rt_value *group);
@@ -41,6 +49,9 @@ void rt_report_junit(rt_buf *out, const rt_value *result, rt_arena *arena);
 /* Shows long work on standard error, if that is a terminal. Clear it before printing. */
 void rt_progress_show(const char *task, int64_t done, int64_t total);
 void rt_progress_clear(void);
+
+/* A line on standard error for each revision that a bisect builds. */
+void rt_bisect_announce(const char *doing, const char *revision, int64_t left, double seconds);
 
 /* "2 min 5 s" */
 const char *rt_duration(rt_arena *arena, double seconds);
