@@ -1,0 +1,466 @@
+/* The ruletrace engine kit for Node 18 and later: makes a program speak ruletrace's protocol.
+ *
+ * A rule is one function, called once for each scenario. It returns the outcome:
+ *
+ *     const { serve, Reject } = require("./ruletrace-kit.cjs");
+ *
+ *     function attack(given, play) {
+ *       return { hp: given.hp - play.roll("damage", 1, 6) };
+ *     }
+ *
+ * A rule of several steps yields an outcome for each, and may be async:
+ *
+ *     function* duel({ hp }, play) {
+ *       for (const step of play.steps) {
+ *         if (step.move !== "strike") throw new Reject("no such move");
+ *         if (play.chance("hit", 85, 100)) hp -= play.roll("damage", 1, 6);
+ *         yield { hp };
+ *         if (hp <= 0) return; // the game is over
+ *       }
+ *     }
+ *
+ *     serve("my-engine", { attack, duel });
+ *
+ * An integer past 2^53 arrives as a BigInt, and must leave as one.
+ */
+"use strict";
+
+const fs = require("node:fs");
+const { inspect } = require("node:util");
+
+/** @typedef {Record<string, any>} Input A scenario's `given`, or the input of one step. */
+/** @typedef {object} Outcome A map of what JSON can hold, and of BigInts that fit 64 bits. */
+/**
+ * @callback Rule
+ * @param {Input} given
+ * @param {Play} play
+ * @returns {Outcome | Promise<Outcome> | Generator<Outcome> | AsyncGenerator<Outcome>}
+ */
+/**
+ * @typedef {object} Request
+ * @property {number} id
+ * @property {string} rule
+ * @property {string} seed
+ * @property {Input} [given]
+ * @property {Input[]} [steps]
+ * @property {[step: number, label: string, n: number, value: number][]} [forced]
+ */
+
+const MAX_SPAN = 2 ** 53;
+const MAX_DEPTH = 64;
+const MAX_DRAWS = 2_000_000;
+const MAX_CACHED_LABELS = 4096;
+const FLUSH_LENGTH = 1 << 16;
+const FLUSH_AFTER_MS = 5;
+
+/** Throw this to refuse the step in hand, as for an illegal move. That is an ordinary result. */
+class Reject extends Error {
+  name = "Reject";
+}
+
+// ---- The dice function ----
+
+/** @param {bigint} z */
+function mix(z) {
+  z = BigInt.asUintN(64, z);
+  z = BigInt.asUintN(64, (z ^ (z >> 30n)) * 0xbf58476d1ce4e5b9n);
+  z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
+  return z ^ (z >> 31n);
+}
+
+/** @type {Map<string, {hash: bigint, json: string}>} */
+const labels = new Map();
+
+/** @param {string} label */
+function prepareLabel(label) {
+  let prepared = labels.get(label);
+  if (!prepared) {
+    if (typeof label !== "string") throw new TypeError(`a label is text, not ${inspect(label)}`);
+    let hash = 0xcbf29ce484222325n;
+    for (const byte of Buffer.from(label)) {
+      hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+    }
+    if (labels.size === MAX_CACHED_LABELS) labels.clear();
+    labels.set(label, (prepared = { hash, json: writeValue(label, "a label") }));
+  }
+  return prepared;
+}
+
+// ---- JSON that never rounds ----
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g;
+
+/** @param {bigint} integer */
+const fits64Bits = (integer) => BigInt.asIntN(64, integer) === integer;
+
+/**
+ * @param {string} line
+ * @returns {Request}
+ */
+function readRequest(line) {
+  const request = JSON.parse(line);
+  if (!/[:,[]\s*-?\d{16}/.test(line)) return request;
+  const quoted = line.replace(STRING_OR_NUMBER, (token, number) => (number ? `"${token}"` : token));
+  return restoreIntegers(request, JSON.parse(quoted));
+}
+
+/**
+ * @param {any} value
+ * @param {any} spelling The same value, with each number as the text that it was written in.
+ */
+function restoreIntegers(value, spelling) {
+  if (typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(spelling)) {
+    return fits64Bits(BigInt(spelling)) ? BigInt(spelling) : value;
+  }
+  if (typeof value === "object" && value !== null) {
+    for (const key of Object.keys(value)) value[key] = restoreIntegers(value[key], spelling[key]);
+  }
+  return value;
+}
+
+/** @param {unknown} value */
+const isMap = (value) => Object.prototype.toString.call(value) === "[object Object]";
+
+/**
+ * Like JSON.stringify, but it throws where that would write `null` or `{}` in place of the value.
+ * @param {any} value
+ * @param {string} name What a message calls the value.
+ * @returns {string}
+ */
+function writeValue(value, name, depth = 0) {
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) throw new RangeError(`${name} is ${value}, which is not JSON`);
+    if (Math.abs(value) >= MAX_SPAN && Math.abs(value) <= 2 ** 63) {
+      throw new RangeError(`${name} is past 2^53 and may have been rounded; use a BigInt`);
+    }
+    return String(value);
+  }
+  if (typeof value === "bigint") {
+    if (!fits64Bits(value)) throw new RangeError(`${name} is ${value}, which is past 64 bits`);
+    return String(value);
+  }
+  if (typeof value === "string") {
+    if (/\p{Surrogate}/u.test(value)) throw new RangeError(`${name} holds half a surrogate pair`);
+    return JSON.stringify(value);
+  }
+  if (typeof value === "boolean" || value === null) return String(value);
+  if (depth === MAX_DEPTH) throw new RangeError(`${name} is nested more than ${MAX_DEPTH} deep`);
+  if (typeof value?.toJSON === "function") return writeValue(value.toJSON(), name, depth + 1);
+  if (Array.isArray(value)) {
+    return `[${Array.from(value, (item) => writeValue(item, name, depth + 1))}]`;
+  }
+  if (!isMap(value)) throw new TypeError(`${name} holds ${inspect(value)}, which is not JSON`);
+  const fields = Object.keys(value)
+    .filter((key) => value[key] !== undefined)
+    .map((key) => `${JSON.stringify(key)}:${writeValue(value[key], key, depth + 1)}`);
+  return `{${fields}}`;
+}
+
+/** @param {string} text Anything: what is not Unicode is replaced. */
+const writeMessage = (text) => JSON.stringify(Buffer.from(text).toString());
+
+// ---- A scenario ----
+
+/** The steps and draws of one scenario so far, kept as the text of its reply. */
+class Trace {
+  /** @type {string[]} */ finished = [];
+  /** @type {string[]} */ draws = [];
+  /** @type {Map<string, number>} */ counts = new Map();
+  /** @type {Map<string, number>} */ forced = new Map();
+  drawCount = 0;
+
+  /** @param {Request} request */
+  constructor({ seed, steps, forced }) {
+    this.steps = steps ?? [{}];
+    this.stepCount = this.steps.length;
+    this.key = mix(BigInt(`0x${seed}`) + 0x9e3779b97f4a7c15n);
+    for (const [step, label, n, value] of forced ?? []) {
+      this.forced.set(`${step} ${n} ${label}`, value);
+    }
+  }
+
+  get isComplete() {
+    return this.finished.length === this.stepCount;
+  }
+
+  /**
+   * @param {string} label
+   * @param {number} lo
+   * @param {number} hi
+   * @param {number[]} [cuts]
+   */
+  draw(label, lo, hi, cuts) {
+    if (!Number.isSafeInteger(lo) || !Number.isSafeInteger(hi)) {
+      throw new TypeError(`the roll "${label}" needs whole numbers, not ${inspect([lo, hi])}`);
+    }
+    if (lo > hi || hi - lo >= MAX_SPAN) {
+      throw new RangeError(
+        `the roll "${label}" has the range ${lo}..${hi}, which is empty or too wide`,
+      );
+    }
+    if (this.isComplete) throw new Error(`the roll "${label}" comes after the last step`);
+    if (++this.drawCount > MAX_DRAWS) {
+      throw new RangeError(`more than ${MAX_DRAWS} draws in one scenario`);
+    }
+    const { hash, json } = prepareLabel(label);
+    const step = this.finished.length;
+    const n = this.counts.get(label) ?? 0;
+    this.counts.set(label, n + 1);
+
+    let value = this.forced.size ? this.forced.get(`${step} ${n} ${label}`) : undefined;
+    if (value === undefined || value < lo || value > hi) {
+      const key = mix(mix(this.key ^ hash) + BigInt(step * 2 ** 32 + n));
+      value = lo + Number((key * BigInt(hi - lo + 1)) >> 64n);
+    }
+    this.draws.push(`[${json},${lo},${hi},${value}${cuts ? `,[${cuts}]` : ""}]`);
+    return value;
+  }
+
+  /** @param {unknown} outcome */
+  finishStep(outcome) {
+    if (!isMap(outcome)) throw new TypeError(`an outcome is an object, not ${inspect(outcome)}`);
+    this.finished.push(`{"draws":[${this.draws}],"outcome":${writeValue(outcome, "the outcome")}}`);
+    this.draws = [];
+    this.counts.clear();
+  }
+
+  /** @param {Generator<Outcome> | AsyncGenerator<Outcome>} game */
+  async follow(game) {
+    try {
+      while (!this.isComplete) {
+        const { value, done } = await game.next();
+        if (!done || value !== undefined) this.finishStep(value);
+        if (done) break;
+      }
+    } finally {
+      await game.return(undefined);
+    }
+    if (this.finished.length === 0) this.finishStep({});
+    if (this.draws.length) throw new Error("the rule rolled after its last outcome");
+  }
+
+  writeSteps() {
+    const refused = this.draws.length ? [`{"draws":[${this.draws}]}`] : [];
+    return `"steps":[${this.finished.concat(refused)}]`;
+  }
+}
+
+/**
+ * What a rule plays with: the steps and the dice. A draw's value depends on the seed, the step, the
+ * label and the count of earlier draws with that label in the step.
+ */
+class Play {
+  #trace;
+
+  /** @param {Trace} trace */
+  constructor(trace) {
+    this.#trace = trace;
+    /** The input of each step. */
+    this.steps = trace.steps;
+  }
+
+  /** The input of the step in hand. */
+  get step() {
+    return this.steps[this.#trace.finished.length];
+  }
+
+  /**
+   * A whole number from `lo` to `hi`, both included.
+   * @param {string} label
+   * @param {number} lo
+   * @param {number} hi
+   */
+  roll(label, lo, hi) {
+    return this.#trace.draw(label, lo, hi);
+  }
+
+  /**
+   * True `n` times in `d`. Exact odds follow two branches for it, where a roll would have `d`.
+   * @param {string} label
+   * @param {number} n
+   * @param {number} d
+   */
+  chance(label, n, d) {
+    if (!Number.isInteger(n) || !Number.isInteger(d)) {
+      throw new TypeError(`the chance "${label}" needs whole numbers, not ${inspect([n, d])}`);
+    }
+    return this.#trace.draw(label, 0, d - 1, n > 0 && n < d ? [n] : []) < n;
+  }
+
+  /**
+   * An index into `weights`, in proportion to them. None is negative, and one is positive.
+   * @param {string} label
+   * @param {readonly number[]} weights
+   */
+  pick(label, weights) {
+    const cuts = [];
+    let total = 0;
+    for (const weight of weights) {
+      if (!Number.isInteger(weight) || weight < 0) {
+        throw new RangeError(`the pick "${label}" has a weight that is negative or not whole`);
+      }
+      if (weight && total) cuts.push(total);
+      total += weight;
+    }
+    let rest = this.#trace.draw(label, 0, total - 1, cuts);
+    return weights.findIndex((weight) => (rest -= weight) < 0);
+  }
+}
+
+// ---- The stand-in for Math.random ----
+
+/** @type {Play | undefined} */
+let playInHand;
+let idleDraws = 0n;
+
+/** The name of the nearest function that has one, among the callers of `random`. */
+function callerName() {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  try {
+    Error.prepareStackTrace = (_, frames) => frames;
+    Error.stackTraceLimit = 8;
+    const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
+    Error.captureStackTrace(holder, random);
+    for (const frame of holder.stack) {
+      const [file, name] = [frame.getFileName(), frame.getFunctionName()];
+      if (file === __filename) break;
+      if (file && name) return name;
+    }
+    return "random";
+  } finally {
+    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  }
+}
+
+/**
+ * Wire it in with `Math.random = random`. Each call is a roll of 2^53 values, labelled with the
+ * calling function's name. Outside a scenario it gives the same sequence in every process.
+ */
+function random() {
+  if (!playInHand) return Number(mix(++idleDraws * 0x9e3779b97f4a7c15n) >> 11n) / MAX_SPAN;
+  return playInHand.roll(callerName(), 0, MAX_SPAN - 1) / MAX_SPAN;
+}
+
+// ---- Serving ----
+
+/** @param {unknown} thrown */
+function describe(thrown) {
+  if (!(thrown instanceof Error)) return `the rule threw ${inspect(thrown)}`;
+  const [summary, detail] = [String(thrown), inspect(thrown)];
+  return detail.startsWith(summary) ? detail : `${summary}\n${detail}`;
+}
+
+/**
+ * Plays a scenario, and gives the fields of its reply.
+ * @param {Request} request
+ * @param {Rule | undefined} rule
+ */
+async function answer(request, rule) {
+  const trace = new Trace(request);
+  try {
+    if (!rule) throw new Error(`this engine has no rule "${request.rule}"`);
+    playInHand = new Play(trace);
+    const result = /** @type {any} */ (await rule(request.given ?? {}, playInHand));
+    if (typeof result?.next === "function") await trace.follow(result);
+    else trace.finishStep(result);
+    return trace.writeSteps() + (trace.isComplete ? "" : ',"done":true');
+  } catch (thrown) {
+    if (!(thrown instanceof Reject)) return `"error":${writeMessage(describe(thrown))}`;
+    return `${trace.writeSteps()},"rejected":${writeMessage(thrown.message)}`;
+  } finally {
+    playInHand = undefined;
+  }
+}
+
+const neverWoken = new Int32Array(new SharedArrayBuffer(4));
+
+/**
+ * Returns only when all is written, so no other output of this thread can land inside it.
+ * @param {number} fd
+ * @param {Uint8Array} bytes
+ */
+function writeAll(fd, bytes) {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += fs.writeSync(fd, bytes, written);
+    } catch (error) {
+      // Node makes its pipes non-blocking, and has no way to wait for room in one.
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
+      Atomics.wait(neverWoken, 0, 0, 1);
+    }
+  }
+}
+
+/** Sends what the game prints to standard error, and at once, so that a crash loses none of it. */
+function divertPrints() {
+  /** @type {(chunk: any, ...rest: any[]) => boolean} */
+  const log = (chunk, ...rest) => {
+    const done = typeof rest.at(-1) === "function" ? rest.pop() : undefined;
+    writeAll(2, Buffer.from(chunk, rest[0]));
+    if (done) process.nextTick(done);
+    return true;
+  };
+  process.stdout.write = process.stderr.write = log;
+}
+
+/** Messages gather here, and go out together when asked to, or when they are many or old. */
+class Outbox {
+  #text = "";
+  #flushedAt = 0n;
+  #clock = process.hrtime.bigint; // a game may go on to fake its clocks
+
+  /** @param {string} json */
+  send(json) {
+    this.#text += `\x1e${json}\n`;
+    const ageMs = Number(this.#clock() - this.#flushedAt) / 1e6;
+    if (this.#text.length >= FLUSH_LENGTH || ageMs >= FLUSH_AFTER_MS) this.flush();
+  }
+
+  flush() {
+    writeAll(1, Buffer.from(this.#text));
+    this.#text = "";
+    this.#flushedAt = this.#clock();
+  }
+}
+
+/** Yields the whole lines that have arrived on standard input, each time that there are some. */
+async function* arrivals() {
+  let partial = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const lines = /** @type {string} */ (chunk).split("\n");
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [partial];
+}
+
+/**
+ * Greets, answers requests until the input ends, and then ends the process.
+ * @param {string} name
+ * @param {Record<string, Rule>} rules Each under its name, or under `NAME@EDITION`.
+ * @param {{version?: string}} [options]
+ * @returns {Promise<never>}
+ */
+async function serve(name, rules, { version } = {}) {
+  const announced = Object.entries(rules).map(([key, rule]) => {
+    const [name, edition] = key.split(/@(.*)/);
+    return { name, edition, rule };
+  });
+  const byName = new Map(announced.map(({ name, rule }) => [name, rule]));
+  const outbox = new Outbox();
+  divertPrints();
+  const greeting = { protocol: 1, name, version, rules: announced };
+  outbox.send(JSON.stringify(greeting, ["protocol", "name", "version", "rules", "edition"]));
+  outbox.flush();
+  for await (const lines of arrivals()) {
+    for (const line of lines.filter((line) => line.trim())) {
+      const request = readRequest(line);
+      outbox.send(`{"id":${request.id},${await answer(request, byName.get(request.rule))}}`);
+    }
+    outbox.flush();
+  }
+  process.exit(); // the game's timers must not keep the engine alive
+}
+
+module.exports = { serve, random, Play, Reject };
