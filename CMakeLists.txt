@@ -101,11 +101,8 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ruletrace)
 foreach(shelf golden corpus)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${shelf} ${PROJECT_BINARY_DIR}/share/ruletrace/${shelf} SYMBOLIC)
 endforeach()
-install(DIRECTORY golden corpus db/queries DESTINATION share/ruletrace)
-install(DIRECTORY include/ruletrace DESTINATION include)
-install(TARGETS ruletrace-kit EXPORT ruletrace DESTINATION lib)
-install(DIRECTORY docs DESTINATION share/doc/ruletrace)
-install(FILES README.md LICENSE DESTINATION share/doc/ruletrace)
+
+include(tools/cmake/package.cmake)
 
 if(RULETRACE_TESTS)
   enable_testing()

@@ -67,6 +67,10 @@ static void describe_row(const rt_check *check, const rt_check_row *row, rt_doc 
     rt_doc_str(entry, "rule", golden->rule);
     rt_doc_int(entry, "samples", verdict->exact ? 0 : verdict->leaves);
     rt_doc_text(entry, "status", rt_case_status_names[verdict->status]);
+    if (verdict->odds)
+        rt_doc_value(entry, "odds", verdict->odds);
+    if (verdict->timeline)
+        rt_doc_value(entry, "timeline", verdict->timeline);
     for (size_t i = 0; i < RT_COUNT(optional); i++)
         if (optional[i].text.len)
             rt_doc_str(entry, optional[i].key, optional[i].text);

@@ -10,6 +10,8 @@
 
 enum { MAX_FLAWS = 256, SHOWN_FLAWS = 8, NAMED_FLAWS = 3, SHOWN_BYTES = 160 };
 
+enum { FEWEST_CHARTED = 3, MAX_CHARTED_BYTES = 16384 };
+
 const char *const rt_case_status_names[6] = {"passed",    "failed", "crashed",
                                              "timed-out", "known",  "skipped"};
 
@@ -205,6 +207,10 @@ static rt_survey_order visit(void *state, const rt_leaf *leaf)
         fits = rt_fraction_add(&sum->chance, leaf->weight);
     }
     note_flaws(t, h.flaws, leaf->trace);
+    if (!t->verdict->timeline && h.finished >= FEWEST_CHARTED &&
+        leaf->trace->played.len <= MAX_CHARTED_BYTES)
+        t->verdict->timeline =
+            rt_value_copy(t->court->keep, rt_steps_outcomes(h.arena, leaf->steps));
     t->pin_missed |= h.pin_missed;
     return t->flaws.count >= MAX_FLAWS ? RT_SURVEY_STOP
            : fits                      ? RT_SURVEY_GO_ON
@@ -257,7 +263,15 @@ static void weigh_outcomes(trial *t, const rt_survey_result *survey)
 {
     const rt_case *golden = t->verdict->golden;
     rt_words flaws = {0};
+    rt_doc odds = rt_doc_new_list(t->court->keep);
+    t->verdict->odds = golden->outcome_count ? odds.value : NULL;
     for (size_t i = 0; i < golden->outcome_count; i++) {
+        const rt_fraction *chance = &t->tallies[i].chance;
+        rt_doc entry = rt_doc_map(odds, NULL);
+        rt_doc_value(entry, "expect", golden->outcomes[i].pattern);
+        rt_doc_printf(entry, "chance", "%s%s", rt_fraction_text(t->arena, chance),
+                      survey->exact ? "" : " of the sample");
+        rt_doc_real(entry, "probability", rt_fraction_real(chance));
         const char *wrong = weigh_entry(t->arena, &golden->outcomes[i], &t->tallies[i], survey);
         if (wrong)
             rt_words_add(

@@ -31,6 +31,8 @@ typedef struct {
     const char *failure;
     const rt_trace *example; /* the first roll that fails, if one does */
     rt_str log;
+    const rt_value *odds; /* for each entry of `outcomes`: {"expect", "chance", "probability"} */
+    const rt_value *timeline; /* the outcomes of one roll, if the case has several steps */
 } rt_verdict;
 
 /* Whether the case can be judged on an engine that keeps its own dice. */

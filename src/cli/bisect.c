@@ -84,7 +84,7 @@ static bool run_bisect(rt_cli *cli)
     bisect.engine = *engine;
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};
-    cli->keeps_result = true;
+    cli->keeps_result = RT_KEEP;
     return rt_bisect_run(&bisect, cli->result, cli->err);
 }
 
@@ -101,7 +101,7 @@ const rt_cli_command rt_bisect_command = {
     .options = RT_TAKES(OPT_ENGINE, OPT_BUILD, OPT_GOLDEN, OPT_CORPUS, OPT_RUN, OPT_VERSIONS,
                         OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_FIELD, OPT_IGNORE, OPT_IGNORE_DRAWS,
                         OPT_SEED, OPT_COUNT, OPT_BUDGET, OPT_SAMPLES, OPT_BUILD_TIMEOUT, OPT_CLEAN,
-                        OPT_NO_CACHE, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+                        OPT_NO_CACHE, OPT_HTML, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
     .run = run_bisect,
     .report = rt_report_bisect,
 };

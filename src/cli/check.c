@@ -80,7 +80,7 @@ static bool run_check(rt_cli *cli)
     rt_words paths;
     if (!(check.engines = rt_cli_engines(cli, &check.engine_count)))
         return false;
-    cli->keeps_result = rt_cli_names_store(cli);
+    cli->keeps_result = rt_cli_names_store(cli) ? RT_KEEP : RT_KEEP_NOT;
     if (!rt_cli_paths(cli, args->operands, "golden", args->values[OPT_ENGINE], &paths) ||
         !rt_cli_cases(cli, paths, &check) || !load_known(cli, &known) ||
         !judge(cli, paths, &check) || (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
@@ -101,10 +101,10 @@ const rt_cli_command rt_check_command = {
         "Judges golden cases on each engine that announces their rule. A case must hold for\n"
         "every roll of the dice. A PATH is a file, a folder or ref:RULE.",
     .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
-    .options =
-        RT_TAKES(OPT_ENGINE, OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_KNOWN, OPT_UPDATE_KNOWN,
-                 OPT_REASON, OPT_UPDATE, OPT_REQUIRE_EXACT, OPT_BUDGET, OPT_SAMPLES, OPT_RECHECK,
-                 OPT_SHARD, OPT_GIT_BISECT, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+    .options = RT_TAKES(OPT_ENGINE, OPT_ONLY, OPT_BASIS, OPT_EDITION, OPT_KNOWN, OPT_UPDATE_KNOWN,
+                        OPT_REASON, OPT_UPDATE, OPT_REQUIRE_EXACT, OPT_BUDGET, OPT_SAMPLES,
+                        OPT_RECHECK, OPT_SHARD, OPT_GIT_BISECT, OPTS_REPORTS, OPT_DB, OPTS_RUNNING,
+                        OPT_VERBOSE, OPT_JSON),
     .run = run_check,
     .report = rt_report_check,
 };

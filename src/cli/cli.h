@@ -22,14 +22,16 @@ typedef struct {
 } rt_cli_command;
 
 #define RT_TAKES(...) ((const rt_option_id[]){__VA_ARGS__, OPT_HELP, OPT_NONE})
+#define OPTS_REPORTS OPT_JUNIT, OPT_MARKDOWN, OPT_HTML, OPT_ANNOTATIONS
 #define OPTS_RUNNING OPT_JOBS, OPT_TIMEOUT, OPT_START_TIMEOUT
 
 /* Ends with NULL. */
 extern const rt_cli_command *const rt_cli_commands[];
 
 extern const rt_cli_command rt_check_command, rt_odds_command, rt_record_command, rt_replay_command,
-    rt_diff_command, rt_bisect_command, rt_init_command, rt_runs_command, rt_show_command,
-    rt_delete_command, rt_help_command, rt_version_command;
+    rt_diff_command, rt_bisect_command, rt_init_command, rt_doctor_command, rt_report_command,
+    rt_generate_command, rt_runs_command, rt_show_command, rt_delete_command, rt_help_command,
+    rt_version_command;
 
 /* It owns the store, pools and source that the functions below open, and closes them at the end. */
 struct rt_cli {
@@ -43,7 +45,7 @@ struct rt_cli {
     rt_store *store;
     rt_pool *pools[2];
     rt_source source;
-    bool keeps_result; /* in the store, if one is named */
+    enum { RT_KEEP_NOT, RT_KEEP_IF_ABLE, RT_KEEP } keeps_result; /* in the store, for `report` */
 };
 
 /* NULL on error. */
@@ -60,6 +62,9 @@ bool rt_cli_names_store(const rt_cli *cli);
 
 /* A run of that store, or with a NULL name its newest complete one. NULL on error. */
 const rt_run *rt_cli_run(rt_cli *cli, const char *name, bool must_be_complete);
+
+/* Adds "runs" to the document. */
+bool rt_cli_list_runs(rt_cli *cli, rt_doc doc);
 
 /* A name that may be given to a run. NULL on error. */
 const char *rt_cli_run_name(rt_cli *cli, const char *name);
@@ -90,6 +95,13 @@ bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check);
 
 rt_lens rt_cli_lens(rt_cli *cli);
 rt_survey_options rt_cli_survey(const rt_cli *cli);
+
+/* Before the work, since it is better to hear of a wrong path then: tries the report files. */
+bool rt_cli_check_outputs(rt_cli *cli);
+
+/* Sends the result to the store, standard output and the report files. */
+bool rt_cli_deliver(rt_cli *cli, double seconds);
+bool rt_cli_print(rt_cli *cli);
 
 /* Adds a line to the result's "notes". */
 void rt_cli_note(rt_cli *cli, const char *format, ...) RT_PRINTF(2, 3);

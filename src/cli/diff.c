@@ -83,6 +83,9 @@ static bool compare(rt_cli *cli, rt_diff *diff)
     add_repeat_commands(cli, "shared_faults");
     if (diff->casebook)
         note_saved_cases(cli, diff->casebook->path);
+    /* A replay that agrees leaves its store as it was, for that may be a baseline kept in git. */
+    if (rt_cli_names_store(cli) && rt_length(rt_get(cli->result.value, "groups")))
+        cli->keeps_result = RT_KEEP_IF_ABLE;
     return true;
 }
 
@@ -136,7 +139,7 @@ const rt_cli_command rt_diff_command = {
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
     .options =
         RT_TAKES(OPT_SEED, OPT_COUNT, OPTS_COMPARING, OPT_SAVE_CASES, OPT_HUNT, OPT_NO_SHRINK,
-                 OPT_NUMBER, OPT_SHARD, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+                 OPT_NUMBER, OPT_SHARD, OPTS_REPORTS, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
     .run = run_diff,
     .report = rt_report_diff,
 };
@@ -197,7 +200,7 @@ const rt_cli_command rt_replay_command = {
                    "Without a RUN, it takes the newest complete one.",
     .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
     .options = RT_TAKES(OPT_ENGINE, OPTS_COMPARING, OPT_ACCEPT, OPT_REPLACE, OPT_NUMBER, OPT_SHARD,
-                        OPT_GIT_BISECT, OPT_JUNIT, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
+                        OPT_GIT_BISECT, OPTS_REPORTS, OPT_DB, OPTS_RUNNING, OPT_VERBOSE, OPT_JSON),
     .run = run_replay,
     .report = rt_report_diff,
 };

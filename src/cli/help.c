@@ -1,7 +1,7 @@
 /* `help` and `version`. */
 #include "cli/cli.h"
 
-enum { SUMMARY_COLUMN = 14, HELP_COLUMN = 30 };
+enum { SUMMARY_COLUMN = 14, HELP_COLUMN = 29 };
 
 static void write_overview(rt_buf *out)
 {
@@ -15,24 +15,16 @@ static void write_overview(rt_buf *out)
                      "was judged.\n");
 }
 
-static void write_option(rt_buf *out, const rt_option *option)
-{
-    size_t start = out->len;
-    rt_buf_printf(out, option->letter ? "  -%c, " : "  %c   ",
-                  option->letter ? option->letter : ' ');
-    rt_buf_printf(out, "--%s", option->name);
-    if (option->placeholder)
-        rt_buf_printf(out, option->kind == TAKES_OPTIONAL ? "[=%s]" : " %s", option->placeholder);
-    int used = (int)(out->len - start);
-    rt_buf_printf(out, "%*s%s\n", RT_MAX(HELP_COLUMN + 1 - used, 2), "", option->help);
-}
-
-static void write_command(rt_buf *out, const rt_cli_command *command)
+static void write_command(rt_buf *out, rt_arena *arena, const rt_cli_command *command)
 {
     rt_buf_printf(out, "usage: ruletrace %s %s%s[OPTION...]\n\n%s\n\n", command->name,
                   command->operands, command->operands[0] ? " " : "", command->description);
-    for (const rt_option_id *id = command->options; *id; id++)
-        write_option(out, &rt_options[*id]);
+    for (const rt_option_id *id = command->options; *id; id++) {
+        const rt_option *option = &rt_options[*id];
+        int indent = option->letter ? 2 : 6;
+        rt_buf_printf(out, "%*s%-*s  %s\n", indent, "", HELP_COLUMN - indent,
+                      rt_option_synopsis(arena, option), option->help);
+    }
     rt_buf_printf(out, "\nexample:\n  %s\n", command->example);
 }
 
@@ -45,7 +37,7 @@ static bool run_help(rt_cli *cli)
         return false;
     rt_buf text = {0};
     if (command)
-        write_command(&text, command);
+        write_command(&text, cli->arena, command);
     else
         write_overview(&text);
     rt_doc_str(cli->result, "message", rt_buf_finish(&text, cli->arena));

@@ -2,7 +2,6 @@
 #include "cli/cli.h"
 
 #include "base/clock.h"
-#include "base/files.h"
 #include "value/nearest.h"
 
 #include <fcntl.h>
@@ -16,25 +15,11 @@ enum { EXIT_AGREES = 0, EXIT_DISAGREES = 1, EXIT_NOT_JUDGED = 2 };
 enum { EXIT_GIT_SKIPS = 125, EXIT_GIT_STOPS = 128 };
 
 const rt_cli_command *const rt_cli_commands[] = {
-    &rt_check_command,
-    &rt_odds_command,
-    &rt_record_command,
-    &rt_replay_command,
-    &rt_diff_command,
-    &rt_bisect_command,
-    &rt_runs_command,
-    &rt_show_command,
-    &rt_delete_command,
-    &rt_init_command,
-    &rt_help_command,
-    &rt_version_command,
-    NULL,
+    &rt_check_command,    &rt_odds_command,   &rt_record_command,  &rt_replay_command,
+    &rt_diff_command,     &rt_bisect_command, &rt_runs_command,    &rt_show_command,
+    &rt_delete_command,   &rt_report_command, &rt_init_command,    &rt_doctor_command,
+    &rt_generate_command, &rt_help_command,   &rt_version_command, NULL,
 };
-
-static const struct {
-    rt_option_id option;
-    void (*write)(rt_buf *out, const rt_value *result, rt_arena *arena);
-} report_files[] = {{OPT_JUNIT, rt_report_junit}};
 
 static bool serves_git;
 
@@ -97,65 +82,14 @@ static bool parse(rt_cli *cli, rt_words words)
                         command->operands);
 }
 
-/* Better to hear of a wrong path before the work than after it. */
-static bool check_report_files(rt_cli *cli)
-{
-    for (size_t i = 0; i < RT_COUNT(report_files); i++) {
-        const char *path = rt_arg_text(&cli->args, report_files[i].option, NULL);
-        rt_output trial;
-        if (!path || (rt_path_exists(path) && !rt_path_is_folder(path)))
-            continue;
-        if (!rt_output_open(&trial, path, cli->err))
-            return false;
-        rt_output_close(&trial, false, cli->err);
-    }
-    return true;
-}
-
-static bool write_report_files(rt_cli *cli)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < RT_COUNT(report_files); i++) {
-        const char *path = rt_arg_text(&cli->args, report_files[i].option, NULL);
-        if (!path)
-            continue;
-        rt_buf text = {0};
-        report_files[i].write(&text, cli->result.value, cli->arena);
-        ok = rt_file_write(path, rt_buf_str(&text), cli->err);
-        rt_buf_free(&text);
-    }
-    return ok;
-}
-
-static bool print_result(rt_cli *cli)
-{
-    rt_text text = rt_text_for(STDOUT_FILENO, cli->arena);
-    if (!cli->command->report)
-        return true;
-    if (rt_arg_given(&cli->args, OPT_JSON)) {
-        rt_json_write(&text.out, cli->result.value);
-        rt_buf_putc(&text.out, '\n');
-    } else {
-        rt_doc_bool(cli->result, "verbose", rt_arg_given(&cli->args, OPT_VERBOSE));
-        cli->command->report(&text, cli->result.value);
-    }
-    return rt_text_flush(&text, STDOUT_FILENO) ||
-           rt_error_errno(cli->err, "cannot write the output");
-}
-
 static bool run(rt_cli *cli)
 {
     int64_t began_us = rt_clock_us();
     rt_doc_text(cli->result, "command", cli->command->name);
     rt_doc_bool(cli->result, "ok", true);
-    bool ok = check_report_files(cli) && cli->command->run(cli);
+    bool ok = rt_cli_check_outputs(cli) && cli->command->run(cli);
     rt_progress_clear();
-    ok = ok &&
-         (!cli->keeps_result || rt_store_add_report(cli->store, cli->result.value, cli->err)) &&
-         print_result(cli);
-    /* Added last, so that the same work always prints the same bytes. */
-    rt_doc_real(cli->result, "seconds", (double)(rt_clock_us() - began_us) / 1e6);
-    return ok && write_report_files(cli);
+    return ok && rt_cli_deliver(cli, (double)(rt_clock_us() - began_us) / 1e6);
 }
 
 static int report_failure(rt_cli *cli)
@@ -169,7 +103,7 @@ static int report_failure(rt_cli *cli)
         rt_doc_text(cli->result, "command", cli->command->name);
         rt_doc_bool(cli->result, "ok", false);
         rt_doc_text(cli->result, "error", cli->err->text);
-        print_result(cli);
+        rt_cli_print(cli);
     }
     return code;
 }

@@ -12,6 +12,17 @@ const rt_option rt_options[OPT_END] = {RT_OPTIONS(OPTION_ROW)};
 
 enum { MAX_SECONDS = 1000000 };
 
+const char *rt_option_synopsis(rt_arena *arena, const rt_option *option)
+{
+    const char *value = option->placeholder
+                            ? rt_format(arena, option->kind == TAKES_OPTIONAL ? "[=%s]" : " %s",
+                                        option->placeholder)
+                            : "";
+    return rt_format(arena, "%s--%s%s",
+                     option->letter ? rt_format(arena, "-%c, ", option->letter) : "", option->name,
+                     value);
+}
+
 static bool read_count(rt_str text, uint64_t least, uint64_t most, int64_t *count)
 {
     uint64_t number = 0;

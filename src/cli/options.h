@@ -66,6 +66,10 @@ typedef enum {
     X(SHARD, "shard", 0, SHARD, "I/N", "do part I of N, counting from 1") \
     X(LANG, "lang", 0, TEXT, "c|python|node", "the language of the engine") \
     X(JUNIT, "junit", 0, FILE, "FILE", "write JUnit XML") \
+    X(MARKDOWN, "markdown", 0, FILE, "FILE", "write Markdown, for a job summary or a pull request") \
+    X(HTML, "html", 0, FILE, "FILE", "write a self-contained HTML report") \
+    X(ANNOTATIONS, "annotations", 0, NOTHING, NULL, "print GitHub annotations (on in GitHub Actions)") \
+    X(OUTPUT, "output", 'o', FILE, "FILE", "where to write it; - is standard output") \
     X(DB, "db", 0, FILE, "FILE", "the store (.ruletrace/traces.db)") \
     X(JOBS, "jobs", 'j', JOBS, "N", "engine processes at once (all cores)") \
     X(TIMEOUT, "timeout", 0, SECONDS, "SECONDS", "the time for one scenario (10)") \
@@ -86,6 +90,9 @@ typedef struct {
 } rt_option;
 
 extern const rt_option rt_options[OPT_END];
+
+/* "-e, --engine ENGINE" */
+const char *rt_option_synopsis(rt_arena *arena, const rt_option *option);
 
 /* Its words are borrowed from argv. */
 typedef struct {

@@ -4,16 +4,21 @@
 #include "record/inspect.h"
 #include "value/number.h"
 
-static bool run_runs(rt_cli *cli)
+bool rt_cli_list_runs(rt_cli *cli, rt_doc doc)
 {
     rt_runs runs;
     if (!rt_cli_store(cli, RT_STORE_EXISTING) ||
         !rt_store_runs(cli->store, cli->arena, false, &runs, cli->err))
         return false;
-    rt_doc list = rt_doc_list(cli->result, "runs");
+    rt_doc list = rt_doc_list(doc, "runs");
     for (size_t i = 0; i < runs.count; i++)
         rt_run_describe(&runs.at[i], rt_doc_map(list, NULL));
     return true;
+}
+
+static bool run_runs(rt_cli *cli)
+{
+    return rt_cli_list_runs(cli, cli->result);
 }
 
 const rt_cli_command rt_runs_command = {

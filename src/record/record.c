@@ -4,6 +4,7 @@
 #include "record/record.h"
 
 #include "base/clock.h"
+#include "base/commit.h"
 #include "dice/dice.h"
 #include "spec/census.h"
 #include "store/writer.h"
@@ -32,12 +33,7 @@ static const rt_value *describe_origin(rt_arena *arena, const rt_pool *pool, con
     rt_doc_value(origin, "greeting", rt_pool_greeting(pool)->value);
     if (corpus->type == RT_MAP)
         rt_doc_value(origin, "corpus", corpus);
-    rt_error no_git;
-    rt_command git = {.line = "git rev-parse --verify --quiet HEAD",
-                      .folder = engine->command.folder};
-    const char *commit = rt_process_output(arena, &git, &no_git);
-    if (commit)
-        rt_doc_text(origin, "commit", commit);
+    rt_note_commit(origin, engine->command.folder);
     return origin.value;
 }
 

@@ -60,7 +60,8 @@ static void add_groups(listing *list, const rt_value *groups, rt_str suite)
                                .name = rt_str_of(name),
                                .summary = rt_str_of(summary),
                                .file = rt_get_str(group, "file"),
-                               .line = rt_get_int(group, "line")});
+                               .line = rt_get_int(group, "line"),
+                               .is_group = true});
     }
 }
 

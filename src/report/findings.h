@@ -18,6 +18,7 @@ typedef struct {
     rt_str details;     /* as the terminal has them, without colour */
     rt_str file;        /* may be empty */
     int64_t line;
+    bool is_group; /* of differences; its file is then the corpus */
 } rt_finding;
 
 typedef struct {

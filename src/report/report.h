@@ -14,6 +14,7 @@ void rt_report_runs(rt_text *text, const rt_value *result);
 void rt_report_show(rt_text *text, const rt_value *result);
 void rt_report_diff(rt_text *text, const rt_value *result);
 void rt_report_bisect(rt_text *text, const rt_value *result);
+void rt_report_doctor(rt_text *text, const rt_value *result);
 void rt_report_error(rt_text *text, const rt_error *err);
 
 /* A result that is only its "message". */
@@ -45,6 +46,11 @@ bool rt_entry_fails(const rt_value *entry);
 
 /* For files, from the result of check, replay or diff. */
 void rt_report_junit(rt_buf *out, const rt_value *result, rt_arena *arena);
+void rt_report_markdown(rt_buf *out, const rt_value *result, rt_arena *arena);
+void rt_report_annotations(rt_buf *out, const rt_value *result, rt_arena *arena);
+
+/* The same, and also from a bisect's result, or from {"results": [...], "runs": [...]}. */
+void rt_report_html(rt_buf *out, const rt_value *result, rt_arena *arena);
 
 /* Shows long work on standard error, if that is a terminal. Clear it before printing. */
 void rt_progress_show(const char *task, int64_t done, int64_t total);

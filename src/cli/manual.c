@@ -1,0 +1,168 @@
+/* `ruletrace generate`: the man page and shell completions, from the tables that drive parsing. */
+#include "cli/cli.h"
+
+#include "base/files.h"
+
+#define EACH_COMMAND(command)                                                              \
+    for (const rt_cli_command *const *next = rt_cli_commands, *command; (command = *next); \
+         next++) /* NOLINT(bugprone-macro-parentheses) */
+
+/* Puts a backslash before each of `marks`. */
+static void write_escaped(rt_buf *out, const char *text, const char *marks)
+{
+    for (; *text; text++)
+        rt_buf_printf(out, "%s%c", strchr(marks, *text) ? "\\" : "", *text);
+}
+
+static void write_roff(rt_buf *out, const char *macro, const char *text)
+{
+    rt_buf_printf(out, "%s\\&", macro);
+    for (; *text; text++)
+        rt_buf_add(out, *text == '-'    ? RT_STR("\\-")
+                        : *text == '\'' ? RT_STR("\\(aq")
+                        : *text == '`'  ? RT_STR("\\(ga")
+                                        : (rt_str){text, 1});
+    rt_buf_putc(out, '\n');
+}
+
+static void write_man(rt_buf *out, rt_arena *arena)
+{
+    rt_buf_puts(
+        out,
+        ".TH RULETRACE 1 \"\" \"ruletrace " RT_VERSION "\"\n.nh\n.ad l\n.SH NAME\n"
+        "ruletrace \\- check a game's rules against golden cases, and tell what changed\n"
+        ".SH SYNOPSIS\n.B ruletrace\n.I COMMAND\n.RI [ OPTION ...]\n.SH DESCRIPTION\n"
+        "An ENGINE is a program that plays a game's rules and speaks ruletrace's protocol.\n"
+        "Results go to standard output; progress and errors go to standard error.\n.SH COMMANDS\n");
+    EACH_COMMAND(command)
+    {
+        write_roff(out, ".SS ", rt_format(arena, "%s %s", command->name, command->operands));
+        write_roff(out, "", command->description);
+        for (const rt_option_id *id = command->options; *id != OPT_HELP; id++) {
+            write_roff(out, ".TP\n.B ", rt_option_synopsis(arena, &rt_options[*id]));
+            write_roff(out, "", rt_options[*id].help);
+        }
+        write_roff(out, ".PP\nExample:\n.B ", command->example);
+    }
+    rt_buf_puts(
+        out, ".SH EXIT STATUS\n.TP\n0\nAll agrees.\n.TP\n1\nAn engine disagreed, crashed, hung or "
+             "was not deterministic.\n"
+             ".TP\n2\nNothing could be judged.\n.SH ENVIRONMENT\n.TP\nNO_COLOR\nTurns colour off.\n"
+             ".TP\nGITHUB_ACTIONS\nWhen \"true\", turns annotations on.\n"
+             ".SH FILES\n.TP\nruletrace.yaml\nThe project file, in this folder or one above.\n"
+             ".TP\n\\&.ruletrace/traces.db\nThe default store.\n"
+             ".SH SEE ALSO\nThe manual, in share/doc/ruletrace under the prefix that ruletrace is "
+             "installed in.\n");
+}
+
+static bool takes_value(const rt_option *option)
+{
+    return option->kind != TAKES_NOTHING && option->kind != TAKES_OPTIONAL;
+}
+
+static bool names_run(const rt_cli_command *command)
+{
+    return strstr(command->operands, "RUN") != NULL;
+}
+
+static const char list_runs[] = "ruletrace runs 2>/dev/null | sed -e 1d -e 's/  .*//'";
+
+static void write_bash(rt_buf *out, rt_arena *arena)
+{
+    rt_words names = {0};
+    rt_buf_puts(out,
+                "# Completion of ruletrace for bash. Where it offers nothing, bash offers files.\n"
+                "_ruletrace() {\n    local word=${COMP_WORDS[COMP_CWORD]} options='' runs='' "
+                "choices='' choice\n"
+                "    case ${COMP_WORDS[1]} in\n");
+    EACH_COMMAND(command)
+    {
+        rt_words_add(arena, &names, command->name);
+        rt_buf_printf(out, "    %s) %soptions='", command->name,
+                      names_run(command) ? "runs=yes " : "");
+        for (const rt_option_id *id = command->options; *id; id++)
+            rt_buf_printf(out, "%s--%s", id == command->options ? "" : " ", rt_options[*id].name);
+        rt_buf_puts(out, "' ;;\n");
+    }
+    rt_buf_printf(
+        out,
+        "    esac\n    case $COMP_CWORD:${COMP_WORDS[COMP_CWORD - 1]}:$word in\n"
+        "    1:* | 2:help:*) choices='%s' ;;\n    *:--lang:*) choices='c python node' ;;\n"
+        "    *:--basis:*) choices='documented derived assumed recorded' ;;\n"
+        "    *:*:-*) choices=$options runs='' ;;\n    *:-*:*) runs='' ;;\n    esac\n"
+        "    COMPREPLY=()\n    # A run's name is only ever read as text, never expanded.\n"
+        "    while IFS= read -r choice; do\n"
+        "        [[ -z $choice || $choice != \"$word\"* ]] || COMPREPLY+=(\"$(printf %%q "
+        "\"$choice\")\")\n"
+        "    done < <(if [[ -z $choices && -n $runs ]]; then %s; else tr ' ' '\\n' "
+        "<<<\"$choices\"; fi)\n"
+        "}\ncomplete -o default -F _ruletrace ruletrace\n",
+        rt_words_join(arena, names, " "), list_runs);
+}
+
+static void write_zsh_option(rt_buf *out, const rt_option *option, const char *spelling)
+{
+    rt_buf_printf(out, " \\\n        \"%s%s%s[", option->kind == TAKES_MANY ? "*" : "", spelling,
+                  takes_value(option) && spelling[1] == '-' ? "=" : "");
+    write_escaped(out, option->help, "[]`\"$");
+    rt_buf_putc(out, ']');
+    if (takes_value(option))
+        rt_buf_printf(out, ":%s:%s", option->name,
+                      option == &rt_options[OPT_LANG]                            ? "(c python node)"
+                      : option->kind == TAKES_FILE || option->kind == TAKES_MANY ? "_files"
+                                                                                 : " ");
+    rt_buf_putc(out, '"');
+}
+
+static void write_zsh(rt_buf *out, rt_arena *arena)
+{
+    rt_buf_printf(out,
+                  "#compdef ruletrace\n\n_ruletrace_runs() {\n    compadd -- ${(f)\"$(%s)\"}\n}\n\n"
+                  "if (( CURRENT == 2 )); then\n    local -a subcommands=(\n",
+                  list_runs);
+    EACH_COMMAND(command)
+    rt_buf_printf(out, "        \"%s:%s\"\n", command->name, command->summary);
+    rt_buf_puts(out, "    )\n    _describe command subcommands\n    return\nfi\n\nshift words\n(( "
+                     "CURRENT-- ))\ncase $words[1] in\n");
+    EACH_COMMAND(command)
+    {
+        rt_buf_printf(out, "%s)\n    _arguments", command->name);
+        for (const rt_option_id *id = command->options; *id; id++) {
+            const rt_option *option = &rt_options[*id];
+            write_zsh_option(out, option, rt_format(arena, "--%s", option->name));
+            if (option->letter)
+                write_zsh_option(out, option, rt_format(arena, "-%c", option->letter));
+        }
+        rt_buf_printf(out, " \\\n        '%s' ;;\n",
+                      names_run(command) ? "1:run:_ruletrace_runs" : "*:path:_files");
+    }
+    rt_buf_puts(out, "esac\n");
+}
+
+static bool run_generate(rt_cli *cli)
+{
+    const char *what = cli->args.operands.at[0];
+    void (*write)(rt_buf *, rt_arena *) = !strcmp(what, "man")    ? write_man
+                                          : !strcmp(what, "bash") ? write_bash
+                                          : !strcmp(what, "zsh")  ? write_zsh
+                                                                  : NULL;
+    if (!write)
+        return rt_bad_input(cli->err, "generate makes man, bash or zsh, and not \"%s\"", what);
+    rt_buf text = {0};
+    write(&text, cli->arena);
+    return rt_file_write(rt_arg_text(&cli->args, OPT_OUTPUT, "-"), rt_buf_finish(&text, cli->arena),
+                         cli->err);
+}
+
+const rt_cli_command rt_generate_command = {
+    .name = "generate",
+    .operands = "man|bash|zsh",
+    .fewest = 1,
+    .most = 1,
+    .summary = "print the man page, or completion for a shell",
+    .description =
+        "Prints the man page, or completion for bash or zsh. An installation has them already.",
+    .example = "source <(ruletrace generate bash)",
+    .options = RT_TAKES(OPT_OUTPUT),
+    .run = run_generate,
+};

@@ -1,0 +1,115 @@
+/* The order of the tests, their scenarios, and the advice. A test that rests on a failed one is
+ * left untested, so that each fault is named once. */
+#include "doctor/exam.h"
+
+#include "dice/dice.h"
+
+enum { MOST_SCENARIOS = 120, EMPTY_SCENARIOS = 12 };
+
+static const struct {
+    const char *name, *advice;
+} symptoms[RT_SYMPTOMS] = {
+    [RT_GREETS] = {"greeting", "Write the byte 0x1E, the greeting and a newline before reading "
+                               "anything, and then flush."},
+    [RT_EXITS] = {"exit at end of input",
+                  "Leave the loop when reading gives end of file, and exit with status 0."},
+    [RT_FLUSHES] = {"flushing", "Flush standard output before waiting for the next request: a pipe "
+                                "is not flushed at a newline."},
+    [RT_KEEPS_ORDER] =
+        {"order of replies",
+         "Answer each line once, in order, with its own \"id\". One read may bring many lines."},
+    [RT_REPLIES] = {"replies", "Reply with an outcome for each step, or with \"rejected\" for "
+                               "input that the game refuses."},
+    [RT_ROLLS] =
+        {"dice function",
+         "Test the port against the known answers on the protocol's page. Look for arithmetic that "
+         "is not\n"
+         "unsigned 64-bit, a seed read as a float, and n not counted for each label in each step."},
+    [RT_OBEYS] = {"forced draws", "Before rolling, look for [step, label, n] in \"forced\", and "
+                                  "use its value if it is within lo..hi."},
+    [RT_REPEATS] = {"determinism", "Take all chance from the dice: no clock, process id, address, "
+                                   "hash order or unseeded generator."},
+    [RT_FORGETS] = {"state between scenarios", "Build the game anew from \"given\" in each "
+                                               "scenario. Look for globals, caches and counters."},
+};
+
+void rt_exam_note(rt_exam *exam, rt_symptom symptom, int state, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    exam->diagnoses[symptom] =
+        (rt_diagnosis){state, rt_vformat(exam->arena, format, arguments), {0}};
+    va_end(arguments);
+}
+
+/* Takes scenarios from each entry in turn. A rule that the corpus lacks gets empty ones. */
+static bool choose_scenarios(rt_exam *exam, const rt_corpus *corpus)
+{
+    rt_buf text = {0};
+    rt_words rules = {0};
+    bool ok = true;
+    for (int64_t turn = 0; corpus && turn < MOST_SCENARIOS; turn++) {
+        for (size_t i = 0; ok && i < corpus->entry_count && exam->count < MOST_SCENARIOS; i++) {
+            const rt_entry *entry = &corpus->entries[i];
+            rt_scenario scenario;
+            if (turn >= entry->count || !rt_greeting_has_rule(&exam->greeting, entry->rule) ||
+                !(ok =
+                      rt_corpus_scenario(corpus, entry->first + turn, &text, &scenario, exam->err)))
+                continue;
+            *RT_PUSH(exam->arena, exam->scenarios, exam->count) =
+                rt_scenario_copy(exam->arena, &scenario);
+            rt_words_add_once(exam->arena, &rules, entry->rule);
+        }
+    }
+    rt_buf_free(&text);
+    for (size_t i = 0; i < exam->greeting.editions->count; i++) {
+        rt_str rule = exam->greeting.editions->members[i].key;
+        for (int64_t k = 0; k < EMPTY_SCENARIOS && !rt_words_have(rules, rule); k++)
+            *RT_PUSH(exam->arena, exam->scenarios, exam->count) =
+                (rt_scenario){.rule = rule,
+                              .entry = RT_STR("(empty)"),
+                              .index = k,
+                              .seed = rt_dice_mix((uint64_t)k + 1),
+                              .given = RT_STR("{}"),
+                              .steps = RT_STR("[{}]"),
+                              .step_count = 1};
+    }
+    return ok && (exam->count || rt_unfit_engine(exam->err, "the engine `%s` announces no rule",
+                                                 exam->engine.label));
+}
+
+static void describe(const rt_exam *exam, rt_doc result)
+{
+    static const char *const states[] = {"untested", "passed", "failed"};
+    rt_doc checks = rt_doc_list(result, "checks");
+    bool ok = true;
+    for (size_t i = 0; i < RT_SYMPTOMS; i++) {
+        const rt_diagnosis *diagnosis = &exam->diagnoses[i];
+        rt_doc check = rt_doc_map(checks, NULL);
+        rt_doc_text(check, "check", symptoms[i].name);
+        rt_doc_text(check, "status", states[diagnosis->state]);
+        rt_doc_text(check, "message",
+                    diagnosis->message ? diagnosis->message : "mend the faults above first");
+        if (diagnosis->state == RT_SICK) {
+            rt_doc_text(check, "advice", symptoms[i].advice);
+            rt_doc_str(check, "log", diagnosis->log);
+            ok = false;
+        }
+    }
+    rt_doc_bool(result, "ok", ok);
+    rt_doc_text(result, "engine", exam->engine.label);
+    rt_doc_value(result, "greeting", exam->greeting.value);
+}
+
+bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_doc result,
+                       rt_error *err)
+{
+    rt_exam exam = {.arena = result.arena, .engine = *engine, .err = err};
+    exam.engine.jobs = 1;
+    if (!rt_exam_greeting(&exam) || !choose_scenarios(&exam, corpus) || !rt_exam_pipes(&exam))
+        return false;
+    if (exam.diagnoses[RT_KEEPS_ORDER].state == RT_HEALTHY && !rt_exam_play(&exam))
+        return false;
+    describe(&exam, result);
+    return true;
+}

@@ -1,0 +1,47 @@
+/* One examination: what the files of this folder share. All lives in the result's arena. */
+#ifndef RT_DOCTOR_EXAM_H
+#define RT_DOCTOR_EXAM_H
+
+#include "doctor/doctor.h"
+
+typedef enum {
+    RT_GREETS,
+    RT_EXITS,
+    RT_FLUSHES,
+    RT_KEEPS_ORDER,
+    RT_REPLIES,
+    RT_ROLLS,
+    RT_OBEYS,
+    RT_REPEATS,
+    RT_FORGETS,
+    RT_SYMPTOMS,
+} rt_symptom;
+
+typedef struct {
+    enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } state;
+    const char *message;
+    rt_str log;
+} rt_diagnosis;
+
+typedef struct {
+    rt_arena *arena;
+    rt_engine engine;
+    rt_greeting greeting;
+    int64_t start_ms;       /* how long it took to greet */
+    rt_scenario *scenarios; /* at least one, once the engine has greeted */
+    size_t count;
+    rt_diagnosis diagnoses[RT_SYMPTOMS];
+    rt_error *err;
+} rt_exam;
+
+void rt_exam_note(rt_exam *exam, rt_symptom symptom, int state, const char *format, ...)
+    RT_PRINTF(4, 5);
+
+/* wire.c, on the bare pipes: the greeting and the exit; then flushing and the order of replies. */
+bool rt_exam_greeting(rt_exam *exam);
+bool rt_exam_pipes(rt_exam *exam);
+
+/* play.c, through a pool: replies, dice and determinism. */
+bool rt_exam_play(rt_exam *exam);
+
+#endif

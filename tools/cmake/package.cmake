@@ -1,0 +1,44 @@
+# What is installed besides the programs, and the Debian package. All of it can be moved as a whole.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY golden corpus db/queries tools/schemas tools/ci DESTINATION share/ruletrace)
+install(FILES tools/kits/ruletrace_kit.py tools/kits/ruletrace-kit.cjs include/ruletrace/kit.h
+  ${PROJECT_BINARY_DIR}/kit/kit.c DESTINATION share/ruletrace/kits)
+install(DIRECTORY docs DESTINATION share/doc/ruletrace)
+install(FILES README.md DESTINATION share/doc/ruletrace)
+install(FILES LICENSE DESTINATION share/doc/ruletrace RENAME copyright)
+
+# The C kit, for find_package(ruletrace) and for pkg-config.
+install(DIRECTORY include/ruletrace DESTINATION include)
+install(TARGETS ruletrace-kit EXPORT ruletrace DESTINATION lib)
+install(EXPORT ruletrace NAMESPACE ruletrace:: FILE ruletrace-config.cmake
+  DESTINATION lib/cmake/ruletrace)
+write_basic_package_version_file(ruletrace-config-version.cmake COMPATIBILITY AnyNewerVersion)
+configure_file(tools/cmake/ruletrace.pc.in ruletrace.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/ruletrace-config-version.cmake DESTINATION lib/cmake/ruletrace)
+install(FILES ${PROJECT_BINARY_DIR}/ruletrace.pc DESTINATION lib/pkgconfig)
+
+# The program writes its own man page and completions.
+function(generate what folder name)
+  set(file ${PROJECT_BINARY_DIR}/share/${folder}/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  add_custom_command(TARGET ruletrace POST_BUILD VERBATIM BYPRODUCTS ${file}
+    COMMAND ruletrace generate ${what} -o ${file})
+  install(FILES ${file} DESTINATION share/${folder})
+endfunction()
+if(NOT CMAKE_CROSSCOMPILING)
+  generate(man man/man1 ruletrace.1)
+  generate(bash bash-completion/completions ruletrace)
+  generate(zsh zsh/vendor-completions _ruletrace)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The ruletrace authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "Checks a game engine against golden cases, diffs two builds, and bisects rule changes.")
+include(CPack)
