@@ -73,7 +73,8 @@ add_custom_command(OUTPUT assets.c VERBATIM
   DEPENDS ${asset_files} tools/cmake/embed.cmake)
 
 # The harness: all but the command line, so that tests can link it.
-sources_of(harness_sources base trace spec runner store odds check record diff bisect doctor report)
+sources_of(harness_sources base trace spec runner store odds check record diff bisect archive doctor
+  report)
 add_library(harness STATIC ${harness_sources} assets.c)
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)

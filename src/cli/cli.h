@@ -29,9 +29,9 @@ typedef struct {
 extern const rt_cli_command *const rt_cli_commands[];
 
 extern const rt_cli_command rt_check_command, rt_odds_command, rt_record_command, rt_replay_command,
-    rt_diff_command, rt_bisect_command, rt_init_command, rt_doctor_command, rt_report_command,
-    rt_generate_command, rt_runs_command, rt_show_command, rt_delete_command, rt_help_command,
-    rt_version_command;
+    rt_diff_command, rt_bisect_command, rt_export_command, rt_import_command, rt_merge_command,
+    rt_verify_command, rt_init_command, rt_doctor_command, rt_report_command, rt_generate_command,
+    rt_runs_command, rt_show_command, rt_delete_command, rt_help_command, rt_version_command;
 
 /* It owns the store, pools and source that the functions below open, and closes them at the end. */
 struct rt_cli {

@@ -81,6 +81,7 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
         if (strcmp(spelling, project->engine_names.at[i]) == 0)
             engine->command =
                 (rt_command){.line = project->engine_commands.at[i], .folder = project->folder};
+    engine->definition = engine->command.line;
     const char *home =
         rt_path_real(cli->arena, engine->command.folder ? engine->command.folder : ".");
     if (home) /* as under bisect, so that one command serves both */

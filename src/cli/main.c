@@ -17,7 +17,8 @@ enum { EXIT_GIT_SKIPS = 125, EXIT_GIT_STOPS = 128 };
 const rt_cli_command *const rt_cli_commands[] = {
     &rt_check_command,    &rt_odds_command,   &rt_record_command,  &rt_replay_command,
     &rt_diff_command,     &rt_bisect_command, &rt_runs_command,    &rt_show_command,
-    &rt_delete_command,   &rt_report_command, &rt_init_command,    &rt_doctor_command,
+    &rt_delete_command,   &rt_export_command, &rt_import_command,  &rt_merge_command,
+    &rt_verify_command,   &rt_report_command, &rt_init_command,    &rt_doctor_command,
     &rt_generate_command, &rt_help_command,   &rt_version_command, NULL,
 };
 

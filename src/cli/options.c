@@ -42,14 +42,6 @@ static double read_real(const char *text)
     return real;
 }
 
-static bool read_shard(const char *text, rt_shard *shard)
-{
-    const char *slash = strchr(text, '/');
-    return slash && read_count(rt_str_of(slash + 1), 1, RT_MAX_SCENARIOS, &shard->count) &&
-           read_count((rt_str){text, (size_t)(slash - text)}, 1, (uint64_t)shard->count,
-                      &shard->index);
-}
-
 /* NULL if the value will do, and otherwise what it should have been. */
 static const char *expected_instead(rt_option_kind kind, const char *value)
 {
@@ -80,7 +72,7 @@ static const char *expected_instead(rt_option_kind kind, const char *value)
         return rt_seed_read(text, &(uint64_t){0}) ? NULL
                                                   : "a whole number from 0 to 18446744073709551615";
     case TAKES_SHARD:
-        return read_shard(value, &(rt_shard){0}) ? NULL : "I/N, with I from 1 to N";
+        return rt_shard_read(text, &(rt_shard){0}) ? NULL : "I/N, with I from 1 to N";
     default:
         return text.len ? NULL : "a value that is not empty";
     }
@@ -195,7 +187,7 @@ uint64_t rt_arg_seed(const rt_args *args)
 rt_shard rt_arg_shard(const rt_args *args)
 {
     rt_shard shard = {0};
-    read_shard(rt_arg_text(args, OPT_SHARD, "1/1"), &shard);
+    rt_shard_read(rt_str_of(rt_arg_text(args, OPT_SHARD, "1/1")), &shard);
     return shard;
 }
 

@@ -43,6 +43,7 @@ typedef enum {
     X(SEED, "seed", 0, SEED, "N", "the seed that the corpus is generated from (0)") \
     X(COUNT, "count", 0, COUNT, "N", "replace the count of every entry that generates") \
     X(REPLACE, "replace", 0, NOTHING, NULL, "replace a run of that name, once the new one is whole") \
+    X(RESUME, "resume", 0, NOTHING, NULL, "finish the run if it was cut short, or else begin it") \
     X(RECHECK, "recheck", 0, RECHECK, "N|all", "how many to run again, to test determinism") \
     X(FIELD, "field", 0, MANY, "FIELD", "look at this field of the outcomes alone") \
     X(IGNORE, "ignore", 0, MANY, "FIELD", "disregard this field of the outcomes") \

@@ -15,6 +15,43 @@ static bool check_rules(rt_cli *cli, const rt_pool *pool)
     return true;
 }
 
+/* The run to go on with: a replacement that was cut short, or else the run of that name. */
+static bool find_resumed(rt_cli *cli, rt_record *record)
+{
+    rt_runs runs;
+    if (!rt_cli_store(cli, RT_STORE_CREATE) ||
+        !rt_store_runs(cli->store, cli->arena, true, &runs, cli->err))
+        return false;
+    for (size_t i = 0; i < runs.count; i++)
+        if (strcmp(runs.at[i].name, record->name) == 0 &&
+            !(record->replace && runs.at[i].status != RT_RUN_INCOMPLETE))
+            record->resumed = &runs.at[i];
+    if (record->resumed && !rt_arg_given(&cli->args, OPT_SHARD))
+        record->shard = record->resumed->shard;
+    return true;
+}
+
+/* A run that is resumed gives whatever the command line leaves out, even its corpus. */
+static bool load_corpus(rt_cli *cli, const rt_run *resumed)
+{
+    const rt_args *args = &cli->args;
+    const rt_value *origin =
+        resumed ? rt_store_origin(cli->store, cli->arena, resumed, cli->err) : NULL;
+    if (resumed && !origin)
+        return false;
+    if (!resumed || args->operands.count || rt_arg_given(args, OPT_SEED) ||
+        rt_arg_given(args, OPT_COUNT))
+        return rt_cli_corpus(cli, args->operands, rt_get(origin, "corpus"));
+    if (!rt_get(origin, "corpus"))
+        return rt_bad_input(cli->err,
+                            "the run \"%s\" was made from no corpus, so it cannot be resumed",
+                            resumed->name);
+    rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
+    bool ok = rt_corpus_restore(&cli->in, rt_get(origin, "corpus"), corpus);
+    cli->source = rt_source_of_corpus(corpus);
+    return ok;
+}
+
 static bool run_record(rt_cli *cli)
 {
     const rt_args *args = &cli->args;
@@ -23,13 +60,15 @@ static bool run_record(rt_cli *cli)
                         .shard = rt_arg_shard(args),
                         .recheck = rt_arg_count(args, OPT_RECHECK, RT_RECHECK_SOME),
                         .replace = rt_arg_given(args, OPT_REPLACE)};
+    const rt_engine *engine = record.name ? rt_cli_only_engine(cli) : NULL;
+    if (!engine || (rt_arg_given(args, OPT_RESUME) && !find_resumed(cli, &record)))
+        return false;
     /* A corpus that is named is read first. Any other is cut down to the engine's rules. */
     bool is_named = args->operands.count > 0;
-    const rt_engine *engine = record.name ? rt_cli_only_engine(cli) : NULL;
-    return engine && (!is_named || rt_cli_corpus(cli, args->operands, NULL)) &&
+    return (!is_named || load_corpus(cli, record.resumed)) &&
            (record.pool = rt_cli_pool(cli, engine)) &&
-           (is_named || rt_cli_corpus(cli, args->operands, NULL)) &&
-           check_rules(cli, record.pool) && (record.store = rt_cli_store(cli, RT_STORE_CREATE)) &&
+           (is_named || load_corpus(cli, record.resumed)) && check_rules(cli, record.pool) &&
+           (record.store = rt_cli_store(cli, RT_STORE_CREATE)) &&
            rt_record_run(&record, cli->result, cli->err);
 }
 
@@ -42,8 +81,8 @@ const rt_cli_command rt_record_command = {
         "Runs a corpus on one engine and stores every trace, as the run \"baseline\" unless it is\n"
         "given a name. An engine that is not deterministic is refused.",
     .example = "ruletrace record ref:gem-usage -e ref:gem-usage@5.53 --name gems-5.53",
-    .options = RT_TAKES(OPT_ENGINE, OPT_NAME, OPT_SEED, OPT_COUNT, OPT_REPLACE, OPT_RECHECK,
-                        OPT_SHARD, OPT_DB, OPTS_RUNNING, OPT_JSON),
+    .options = RT_TAKES(OPT_ENGINE, OPT_NAME, OPT_SEED, OPT_COUNT, OPT_REPLACE, OPT_RESUME,
+                        OPT_RECHECK, OPT_SHARD, OPT_DB, OPTS_RUNNING, OPT_JSON),
     .run = run_record,
     .report = rt_report_record,
 };

@@ -28,8 +28,7 @@ static const rt_value *describe_origin(rt_arena *arena, const rt_pool *pool, con
 {
     const rt_engine *engine = rt_pool_engine(pool);
     rt_doc origin = rt_doc_new(arena);
-    rt_doc_text(origin, "command",
-                strncmp(engine->label, "ref:", 4) ? engine->command.line : engine->label);
+    rt_doc_text(origin, "command", engine->definition);
     rt_doc_value(origin, "greeting", rt_pool_greeting(pool)->value);
     if (corpus->type == RT_MAP)
         rt_doc_value(origin, "corpus", corpus);
@@ -37,14 +36,30 @@ static const rt_value *describe_origin(rt_arena *arena, const rt_pool *pool, con
     return origin.value;
 }
 
-const char *rt_record_origins_differ(const rt_value *a, const rt_value *b)
+static bool differ_in(const rt_value *a, const rt_value *b, const char *key)
+{
+    return !rt_value_equal(rt_get(a, key), rt_get(b, key));
+}
+
+const char *rt_record_origins_differ(const rt_value *a, const rt_value *b, bool strictly)
 {
     const rt_value *corpus = rt_get(a, "corpus"), *other = rt_get(b, "corpus");
-    if (!rt_value_equal(rt_get(corpus, "seed"), rt_get(other, "seed")))
+    if (differ_in(corpus, other, "seed"))
         return "seed";
-    if (!corpus || !rt_value_equal(rt_get(corpus, "digest"), rt_get(other, "digest")))
+    if (!corpus || differ_in(corpus, other, "digest"))
         return "corpus";
-    return rt_value_equal(rt_get(a, "greeting"), rt_get(b, "greeting")) ? NULL : "engine";
+    if (differ_in(a, b, "greeting"))
+        return "engine";
+    rt_str command = rt_get_str(a, "command"), other_command = rt_get_str(b, "command");
+    bool are_references = command.len > 4 && other_command.len > 4 &&
+                          !memcmp(command.at, "ref:", 4) && !memcmp(other_command.at, "ref:", 4);
+    if (!strictly || are_references)
+        return NULL;
+    if (differ_in(a, b, "command"))
+        return "engine command";
+    return rt_get(a, "commit") && rt_get(b, "commit") && differ_in(a, b, "commit")
+               ? "commit of the engine"
+               : NULL;
 }
 
 static bool refuse(const recording *self, const rt_trace *trace, const char *why,
@@ -151,6 +166,8 @@ static bool compare_again(recording *self, const rt_trace *again, rt_error *err)
 static bool recheck(recording *self, rt_error *err)
 {
     const rt_record *request = self->request;
+    rt_reader_close(self->reader); /* what it has read is from before the new traces */
+    self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
     int64_t wanted = request->recheck
                          ? request->recheck
                          : RT_MIN(RT_MAX(self->size / 100, FEWEST_RECHECKS), MOST_RECHECKS);
@@ -194,7 +211,7 @@ static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_erro
     const rt_value *begun = rt_store_origin(request->store, arena, resumed, err);
     if (!begun)
         return NULL;
-    const char *other = rt_record_origins_differ(begun, origin);
+    const char *other = rt_record_origins_differ(begun, origin, false);
     if (rt_shard_stride(resumed->shard) != rt_shard_stride(request->shard) ||
         rt_shard_first(resumed->shard) != rt_shard_first(request->shard))
         other = "shard";

@@ -14,7 +14,7 @@ typedef struct {
     rt_shard shard;
     int64_t recheck; /* about how many scenarios are run again */
     bool replace;
-    const rt_run *resumed; /* the incomplete run to finish, or NULL */
+    const rt_run *resumed; /* the run to finish, or NULL */
 } rt_record;
 
 /* Adds "ok", "run", "status", "traces", "digest", "rejected", "crashed", "timed_out", "rechecked",
@@ -22,7 +22,8 @@ typedef struct {
  * deterministic is an RT_ERROR_ENGINE, and leaves no run. */
 bool rt_record_run(const rt_record *record, rt_doc result, rt_error *err);
 
-/* NULL, or what differs between two origins so that their traces cannot be one run. */
-const char *rt_record_origins_differ(const rt_value *a, const rt_value *b);
+/* NULL, or what differs between two origins so that their traces cannot be one run. An engine is
+ * known by its greeting, and strictly, by its command and commit too. */
+const char *rt_record_origins_differ(const rt_value *a, const rt_value *b, bool strictly);
 
 #endif

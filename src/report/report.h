@@ -11,6 +11,7 @@ void rt_report_check(rt_text *text, const rt_value *result);
 void rt_report_odds(rt_text *text, const rt_value *result);
 void rt_report_record(rt_text *text, const rt_value *result);
 void rt_report_runs(rt_text *text, const rt_value *result);
+void rt_report_verify(rt_text *text, const rt_value *result);
 void rt_report_show(rt_text *text, const rt_value *result);
 void rt_report_diff(rt_text *text, const rt_value *result);
 void rt_report_bisect(rt_text *text, const rt_value *result);

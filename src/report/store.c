@@ -1,4 +1,5 @@
-/* `record`, `runs` and `show` on the terminal, and results and errors that are a message. */
+/* `record`, `runs`, `show` and `verify` on the terminal, and results and errors that are a message.
+ */
 #include "report/report.h"
 
 #include "base/words.h"
@@ -70,8 +71,10 @@ void rt_report_record(rt_text *text, const rt_value *result)
 
     bool ok = rt_get_bool(result, "ok");
     rt_text_put(text, ok ? RT_GOOD : RT_BAD, "%s", ok ? "ok" : "FAILED");
-    rt_text_put(text, RT_PLAIN, ": recorded %s trace%s as \"%s\"", cell(text, result, "traces"),
-                rt_plural(rt_get_int(result, "traces")), cell(text, result, "run"));
+    rt_text_put(text, RT_PLAIN, ": %s %s trace%s as \"%s\"",
+                rt_str_is(rt_get_str(result, "command"), "record") ? "recorded" : "stored",
+                cell(text, result, "traces"), rt_plural(rt_get_int(result, "traces")),
+                cell(text, result, "run"));
     if (rt_get(result, "shard"))
         rt_text_put(text, RT_PLAIN, ", shard %s", cell(text, result, "shard"));
     if (rt_get_int(result, "rejected"))
@@ -93,6 +96,18 @@ void rt_report_runs(rt_text *text, const rt_value *result)
         report_table(text, runs, "name status traces digest created engine", "llrlll");
     else
         rt_text_line(text, RT_PLAIN, "no runs");
+}
+
+void rt_report_verify(rt_text *text, const rt_value *result)
+{
+    bool ok = rt_get_bool(result, "ok");
+    RT_EACH (damage, rt_get(result, "damage")) {
+        rt_text_put(text, RT_BAD, "DAMAGED ");
+        rt_text_line(text, RT_PLAIN, "%s", cell(text, damage, "message"));
+    }
+    report_table(text, rt_get(result, "runs"), "name status traces digest damaged", "llrlr");
+    rt_text_put(text, ok ? RT_GOOD : RT_BAD, "%s", ok ? "ok" : "FAILED");
+    rt_text_line(text, RT_PLAIN, ": %s", ok ? "every digest is right" : "the store is damaged");
 }
 
 static void report_field(rt_text *text, const char *name, const rt_value *value)

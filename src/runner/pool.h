@@ -10,7 +10,8 @@
 #include "runner/protocol.h"
 
 typedef struct {
-    const char *label; /* as the user names it */
+    const char *label;      /* as the user names it */
+    const char *definition; /* what that name stands for: a command, or ref:RULE */
     rt_command command;
     int jobs;
     int64_t timeout_ms, start_timeout_ms;

@@ -23,26 +23,39 @@ static bool starts_with(rt_str bytes, rt_str mark)
     return bytes.len >= mark.len && memcmp(bytes.at, mark.at, mark.len) == 0;
 }
 
+size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding)
+{
+    bool little = starts_with(bytes, RT_STR("\xff\xfe")),
+         big = starts_with(bytes, RT_STR("\xfe\xff"));
+    size_t mark = little || big ? 2 : starts_with(bytes, RT_STR("\xef\xbb\xbf")) ? 3 : 0;
+    if (!mark && bytes.len >= 2) { /* our files start with ASCII, whose other half is NUL */
+        big = !bytes.at[0];
+        little = !bytes.at[1];
+    }
+    *encoding = (rt_encoding){big ? RT_UTF16_BIG : little ? RT_UTF16_LITTLE : RT_UTF8, mark > 0};
+    return mark;
+}
+
 static uint32_t unit_at(rt_str bytes, size_t at, bool big)
 {
-    if (at + 2 > bytes.len)
-        return 0xdc00; /* a stray byte is as wrong as a stray surrogate */
     return (uint32_t)(unsigned char)bytes.at[at + !big] << 8 | (unsigned char)bytes.at[at + big];
 }
 
-static bool decode_utf16(rt_str bytes, size_t at, bool big, rt_buf *text)
+size_t rt_utf16_decode(rt_str bytes, bool big, rt_buf *text)
 {
-    for (; at < bytes.len; at += 2) {
+    size_t at = 0;
+    for (; at + 2 <= bytes.len; at += 2) {
         uint32_t code = unit_at(bytes, at, big);
         if (code >= 0xd800 && code <= 0xdfff) {
-            uint32_t low = unit_at(bytes, at += 2, big);
-            if (code >= 0xdc00 || at + 2 > bytes.len || low < 0xdc00 || low > 0xdfff)
-                return false;
+            uint32_t low = at + 4 <= bytes.len ? unit_at(bytes, at + 2, big) : 0;
+            if (code >= 0xdc00 || low < 0xdc00 || low > 0xdfff)
+                break;
             code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+            at += 2;
         }
         text->len += rt_utf8_encode(code, rt_buf_room(text, 4));
     }
-    return true;
+    return at;
 }
 
 bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, rt_buf *text,
@@ -51,17 +64,12 @@ bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, r
     if (starts_with(bytes, RT_STR("\xff\xfe\0\0")) || starts_with(bytes, RT_STR("\0\0")))
         return rt_bad_input(err, "%s:1:1: this is UTF-32, or no text at all; save it as UTF-8",
                             path);
-    bool little = starts_with(bytes, RT_STR("\xff\xfe")),
-         big = starts_with(bytes, RT_STR("\xfe\xff"));
-    *encoding = (rt_encoding){RT_UTF8, little || big || starts_with(bytes, RT_STR("\xef\xbb\xbf"))};
-    if (bytes.len >= 2 && (little || big || !bytes.at[0] || !bytes.at[1])) {
-        big |= !bytes.at[0];
-        encoding->form = big ? RT_UTF16_BIG : RT_UTF16_LITTLE;
-        return decode_utf16(bytes, encoding->has_mark ? 2 : 0, big, text) ||
+    size_t mark = rt_encoding_detect(bytes, encoding);
+    if (mark)
+        bytes = (rt_str){bytes.at + mark, bytes.len - mark};
+    if (encoding->form != RT_UTF8)
+        return rt_utf16_decode(bytes, encoding->form == RT_UTF16_BIG, text) == bytes.len ||
                rt_encoding_fail(path, rt_buf_str(text), text->len, "broken UTF-16", err);
-    }
-    if (encoding->has_mark)
-        bytes = (rt_str){bytes.at + 3, bytes.len - 3};
     size_t valid = rt_utf8_valid_length(bytes);
     rt_buf_add(text, bytes);
     return valid == bytes.len ||

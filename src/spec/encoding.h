@@ -9,6 +9,12 @@ typedef struct {
     bool has_mark;
 } rt_encoding;
 
+/* Tells the encoding from the first bytes, and returns the length of its mark. */
+size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding);
+
+/* Appends as much as is whole and well-formed, and returns how many bytes that took. */
+size_t rt_utf16_decode(rt_str bytes, bool big, rt_buf *text);
+
 /* Appends the text as UTF-8 with no mark. `path` is for the error. */
 bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, rt_buf *text,
                         rt_error *err);

@@ -18,7 +18,7 @@ struct rt_reader {
     rt_arena text;
     rt_stored page[MAX_PAGE_TRACES];
     bool checked[MAX_PAGE_TRACES];
-    size_t count, at;
+    size_t count, at, most;
     int64_t from, to; /* the page has every trace from `from` up to, but not with, `to` */
     int64_t offset;   /* how far the last trace found by identity stood from its scenario */
     rt_buf scratch;
@@ -29,7 +29,15 @@ rt_reader *rt_reader_open(rt_store *store, const rt_run *run)
     rt_reader *reader = rt_alloc(1, sizeof *reader);
     reader->store = store;
     reader->run = *run;
+    reader->most = MAX_PAGE_TRACES;
     return reader;
+}
+
+void rt_reader_economize(rt_reader *reader, size_t traces)
+{
+    rt_error harmless;
+    reader->most = RT_MIN(RT_MAX(traces, 1), MAX_PAGE_TRACES);
+    rt_sql_script(reader->store, "PRAGMA cache_size = 4", &harmless);
 }
 
 void rt_reader_close(rt_reader *reader)
@@ -109,7 +117,7 @@ static bool load_page(rt_reader *reader, int64_t from, size_t wanted, rt_error *
                           reader->store->path);
     if (ok)
         return true;
-    reader->to = reader->from;
+    reader->from = reader->to = INT64_MIN / 2; /* so that the next page is a single trace */
     return rt_error_prefix(err, "in the run \"%s\", at or after trace %" PRId64 ": ",
                            reader->run.name, from);
 }
@@ -118,13 +126,16 @@ static bool turn_to(rt_reader *reader, int64_t number, rt_error *err)
 {
     if (number >= reader->from && number < reader->to)
         return true;
-    size_t larger = RT_MIN(RT_MAX(reader->count, 1) * 2, MAX_PAGE_TRACES);
-    if (number < reader->from && reader->from - number <= NEAR &&
-        !load_page(reader, RT_MAX(number + 1 - (int64_t)larger, 0), larger, err))
+    size_t larger = RT_MIN(RT_MAX(reader->count, 1) * 2, reader->most);
+    int64_t near = NEAR * rt_shard_stride(reader->run.shard);
+    if (number < reader->from && reader->from - number <= near &&
+        !load_page(reader,
+                   RT_MAX(number - (int64_t)(larger - 1) * rt_shard_stride(reader->run.shard), 0),
+                   larger, err))
         return false;
     return (number >= reader->from && number < reader->to) ||
            load_page(reader, number,
-                     number >= reader->to && number - reader->to < NEAR ? larger : 1, err);
+                     number >= reader->to && number - reader->to < near ? larger : 1, err);
 }
 
 /* The items of a list in canonical text. */

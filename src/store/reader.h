@@ -17,6 +17,9 @@ typedef struct {
 rt_reader *rt_reader_open(rt_store *store, const rt_run *run);
 void rt_reader_close(rt_reader *reader);
 
+/* For when many are open: holds at most so many traces, and has its store cache little. */
+void rt_reader_economize(rt_reader *reader, size_t traces);
+
 /* Each of these sets `*found`, or sets it to NULL if there is no such trace. It lasts until the
  * reader is next used. A damaged trace is an error, but is given all the same. Reading near the
  * last trace, in either direction, is fast. */

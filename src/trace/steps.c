@@ -69,7 +69,7 @@ static void read_draws(rt_json *json, rt_step *step, size_t *total)
     }
 }
 
-void rt_steps_read(rt_json *json, rt_steps *steps)
+static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
 {
     size_t draws = 0;
     *steps = (rt_steps){0};
@@ -86,12 +86,25 @@ void rt_steps_read(rt_json *json, rt_steps *steps)
                 step->outcome = rt_json_map(json, "an outcome");
             else if (rt_str_is(key, "draws"))
                 read_draws(json, step, &draws);
+            else if (strictly)
+                rt_json_fail(json, "unknown key \"%.*s\"; a step has \"draws\" and \"outcome\"",
+                             RT_FMT(key));
             else
                 rt_json_value(json);
         }
     }
     if (steps->count && !steps->at[steps->count - 1].outcome)
         steps->count -= steps->at[steps->count - 1].draw_count == 0; /* it says nothing */
+}
+
+void rt_steps_read(rt_json *json, rt_steps *steps)
+{
+    read_steps(json, steps, false);
+}
+
+void rt_steps_read_strictly(rt_json *json, rt_steps *steps)
+{
+    read_steps(json, steps, true);
 }
 
 size_t rt_steps_finished(rt_steps steps)

@@ -27,6 +27,9 @@ typedef struct {
 /* Reads and validates a list of steps as the protocol has it. */
 void rt_steps_read(rt_json *json, rt_steps *steps);
 
+/* The same, except that an unknown key is a problem. */
+void rt_steps_read_strictly(rt_json *json, rt_steps *steps);
+
 /* NULL, or why these cannot be the steps of a scenario that ended with this status. */
 const char *rt_steps_misfit(rt_steps steps, size_t asked, rt_status status);
 

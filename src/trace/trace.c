@@ -2,6 +2,7 @@
 #include "trace/trace.h"
 
 #include "base/digest.h"
+#include "base/limits.h"
 #include "value/number.h"
 
 #include <inttypes.h>
@@ -57,15 +58,19 @@ const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario)
                      scenario->index);
 }
 
-void rt_trace_write(rt_buf *out, const rt_trace *trace)
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_message)
 {
     const rt_scenario *scenario = &trace->scenario;
-    rt_buf_puts(out, "{\"entry\":");
+    rt_buf_puts(out, "\"entry\":");
     rt_json_write_text(out, scenario->entry);
     rt_buf_puts(out, ",\"given\":");
     rt_buf_add(out, scenario->given);
     rt_buf_puts(out, ",\"index\":");
     rt_number_write_int(out, scenario->index);
+    if (with_message && trace->message.len) {
+        rt_buf_puts(out, ",\"message\":");
+        rt_json_write_text(out, trace->message);
+    }
     rt_buf_puts(out, ",\"played\":");
     rt_buf_add(out, trace->played);
     rt_buf_puts(out, ",\"rule\":");
@@ -76,6 +81,12 @@ void rt_trace_write(rt_buf *out, const rt_trace *trace)
     rt_buf_puts(out, rt_status_names[trace->status]);
     rt_buf_puts(out, "\",\"steps\":");
     rt_buf_add(out, scenario->steps);
+}
+
+void rt_trace_write(rt_buf *out, const rt_trace *trace)
+{
+    rt_buf_putc(out, '{');
+    rt_trace_write_members(out, trace, false);
     rt_buf_putc(out, '}');
 }
 
@@ -94,6 +105,19 @@ uint64_t rt_run_digest(rt_run_sum sum)
     uint64_t digest = rt_digest(rt_buf_str(&text));
     rt_buf_free(&text);
     return digest;
+}
+
+bool rt_shard_read(rt_str text, rt_shard *shard)
+{
+    const char *slash = text.len ? memchr(text.at, '/', text.len) : NULL;
+    size_t len = slash ? (size_t)(slash - text.at) : 0;
+    uint64_t index, count;
+    if (!slash || !rt_number_read_unsigned((rt_str){text.at, len}, 10, &index) ||
+        !rt_number_read_unsigned((rt_str){slash + 1, text.len - len - 1}, 10, &count) ||
+        index < 1 || index > count || count > RT_MAX_SCENARIOS)
+        return false;
+    *shard = (rt_shard){(int64_t)index, (int64_t)count};
+    return true;
 }
 
 int64_t rt_shard_size(rt_shard shard, int64_t total)

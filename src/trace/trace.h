@@ -62,6 +62,9 @@ static inline bool rt_trace_same(const rt_trace *a, const rt_trace *b)
 
 /* Appends the canonical text that a trace's digest covers. */
 void rt_trace_write(rt_buf *out, const rt_trace *trace);
+
+/* The same without its braces, and if asked, with the message. */
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_message);
 uint64_t rt_trace_digest(const rt_trace *trace, rt_buf *scratch);
 
 /* A run's digest rests on the sum of its traces' digests, so neither order nor sharding counts. */
@@ -91,6 +94,9 @@ static inline bool rt_shard_has(rt_shard shard, int64_t number)
 {
     return number % rt_shard_stride(shard) == rt_shard_first(shard);
 }
+
+/* Reads "I/N". */
+bool rt_shard_read(rt_str text, rt_shard *shard);
 
 /* How many of the numbers below `total` it has. */
 int64_t rt_shard_size(rt_shard shard, int64_t total);

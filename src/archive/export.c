@@ -1,0 +1,69 @@
+/* Every line is canonical, and a trace's line has nothing that depends on its place in the run or
+ * on when it was made. So exporting again after a change touches only the lines that changed. */
+#include "archive/archive.h"
+
+#include "base/files.h"
+#include "store/reader.h"
+
+enum { FLUSH_BYTES = 1 << 18 };
+
+typedef struct {
+    rt_output output;
+    rt_buf text;
+} exporter;
+
+static bool flush(exporter *self, rt_error *err)
+{
+    bool ok = rt_output_write(&self->output, rt_buf_str(&self->text), err);
+    self->text.len = 0;
+    return ok;
+}
+
+static bool write_trace(void *context, const rt_stored *stored, rt_error *err)
+{
+    exporter *self = context;
+    const rt_trace *trace = &stored->trace;
+    rt_buf *out = &self->text;
+    rt_buf_putc(out, '{');
+    if (trace->cuts.len) {
+        rt_buf_puts(out, "\"cuts\":");
+        rt_buf_add(out, trace->cuts);
+        rt_buf_putc(out, ',');
+    }
+    rt_buf_puts(out, "\"digest\":");
+    rt_json_write_hex64(out, stored->digest);
+    rt_buf_putc(out, ',');
+    rt_trace_write_members(out, trace, true);
+    rt_buf_puts(out, "}\n");
+    return out->len < FLUSH_BYTES || flush(self, err);
+}
+
+static bool write_header(exporter *self, rt_store *store, const rt_run *run, rt_error *err)
+{
+    rt_arena arena = {0};
+    rt_doc header = rt_doc_new(&arena);
+    const rt_value *origin = rt_store_origin(store, &arena, run, err);
+    rt_run_describe(run, header);
+    rt_doc_int(header, "ruletrace", RT_EXPORT_FORMAT);
+    rt_doc_int(header, "total", run->total);
+    rt_doc_bool(header, "logged", run->logged);
+    rt_doc_value(header, "origin", origin);
+    rt_json_write(&self->text, header.value);
+    rt_buf_putc(&self->text, '\n');
+    rt_arena_free(&arena);
+    return origin != NULL;
+}
+
+bool rt_export(rt_store *store, const rt_run *run, const char *path, rt_error *err)
+{
+    exporter self = {0};
+    if ((run->status != RT_RUN_SHARD && !rt_run_require_complete(run, err)) ||
+        !rt_output_open(&self.output, path, err))
+        return false;
+    rt_reader *reader = rt_reader_open(store, run);
+    bool ok = write_header(&self, store, run, err) &&
+              rt_reader_each(reader, "exporting", write_trace, &self, err) && flush(&self, err);
+    rt_reader_close(reader);
+    rt_buf_free(&self.text);
+    return rt_output_close(&self.output, ok, err);
+}

@@ -1,0 +1,76 @@
+/* Bytes are decoded as they come, so memory is bounded by the longest line. */
+#include "archive/lines.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 18, MARK_BYTES = 4 };
+
+static bool decode(rt_lines *lines, rt_error *err)
+{
+    rt_buf *bytes = &lines->bytes;
+    if (!lines->has_begun && bytes->len < MARK_BYTES && !lines->has_ended)
+        return true;
+    if (!lines->has_begun)
+        rt_buf_consume(bytes, rt_encoding_detect(rt_buf_str(bytes), &lines->encoding));
+    lines->has_begun = true;
+    if (lines->encoding.form == RT_UTF8) {
+        rt_buf_add(&lines->text, rt_buf_str(bytes));
+        bytes->len = 0;
+        return true;
+    }
+    rt_buf_consume(bytes, rt_utf16_decode(rt_buf_str(bytes), lines->encoding.form == RT_UTF16_BIG,
+                                          &lines->text));
+    return bytes->len < (lines->has_ended ? 1 : MARK_BYTES) ||
+           rt_bad_input(err, "%s: broken UTF-16, after line %" PRId64, lines->path, lines->number);
+}
+
+static bool refill(rt_lines *lines, rt_error *err)
+{
+    rt_buf_consume(&lines->text, lines->taken);
+    lines->taken = 0;
+    ssize_t got = read(lines->fd, rt_buf_room(&lines->bytes, CHUNK_BYTES), CHUNK_BYTES);
+    if (got < 0)
+        return rt_error_errno(err, "%s", lines->path);
+    lines->bytes.len += (size_t)got;
+    lines->has_ended = got == 0;
+    return decode(lines, err);
+}
+
+static bool is_blank(rt_str line)
+{
+    for (size_t i = 0; i < line.len; i++)
+        if (line.at[i] != ' ' && line.at[i] != '\t' && line.at[i] != '\r')
+            return false;
+    return true;
+}
+
+bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err)
+{
+    for (;;) {
+        size_t left = lines->text.len - lines->taken;
+        const char *start = left ? lines->text.at + lines->taken : NULL;
+        const char *end =
+            start ? memchr(start + lines->searched, '\n', left - lines->searched) : NULL;
+        *line = (rt_str){start, end ? (size_t)(end - start) : left};
+        if (line->len > RT_MAX_LINE_BYTES)
+            return rt_bad_input(err, "%s:%" PRId64 ": this line is longer than the limit of %d MiB",
+                                lines->path, lines->number + 1, RT_MAX_LINE_BYTES >> 20);
+        lines->searched = end || lines->has_ended ? 0 : left;
+        if (!end && !lines->has_ended) {
+            if (!refill(lines, err))
+                return false;
+            continue;
+        }
+        lines->taken += line->len + (end != NULL);
+        lines->number += start != NULL;
+        if (!start || !is_blank(*line))
+            return true;
+    }
+}
+
+void rt_lines_free(rt_lines *lines)
+{
+    rt_buf_free(&lines->bytes);
+    rt_buf_free(&lines->text);
+}
