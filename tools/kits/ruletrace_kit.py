@@ -1,0 +1,389 @@
+"""The ruletrace engine kit for Python 3.9 and later: makes a program speak ruletrace's protocol.
+
+A rule is one function, called once for each scenario. It returns the outcome:
+
+    def attack(given, play):
+        return {"hp": given["hp"] - play.roll("damage", 1, 6)}
+
+A rule of several steps yields an outcome for each:
+
+    def duel(given, play):
+        hp = given["hp"]
+        for step in play.steps:
+            if step["move"] != "strike":
+                raise Reject("no such move")
+            if play.chance("hit", 85, 100):
+                hp -= play.roll("damage", 1, 6)
+            yield {"hp": hp}
+            if hp <= 0:
+                return  # the game is over
+
+    serve("my-engine", {"attack": attack, "duel": duel})
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import math
+import operator
+import os
+import random
+import re
+import sys
+import time
+import traceback
+from bisect import bisect_right
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, BinaryIO, TypeVar, Union
+
+__all__ = ["Input", "Outcome", "Play", "Random", "Reject", "Rule", "patch_random", "serve"]
+
+Input = dict[str, Any]  # a scenario's `given`, or the input of one step
+Outcome = dict[str, Any]
+Rule = Callable[[Input, "Play"], Union[Outcome, Iterator[Outcome]]]
+_T = TypeVar("_T")
+
+_MASK = 2**64 - 1
+_INT64_MIN, _INT64_MAX = -2**63, 2**63 - 1
+_MAX_SPAN_BITS = 53
+_MAX_SPAN = 1 << _MAX_SPAN_BITS
+_MAX_DRAWS = 2_000_000
+_BUFFER_BYTES = 1 << 16
+_FLUSH_AFTER_S = 0.005
+
+
+class Reject(Exception):
+    """Raise this to refuse the step in hand, as for an illegal move. That is an ordinary result."""
+
+
+# ---- The dice function ----
+
+def _mix(z: int) -> int:
+    z &= _MASK
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9 & _MASK
+    z = (z ^ z >> 27) * 0x94d049bb133111eb & _MASK
+    return z ^ z >> 31
+
+
+@functools.lru_cache(maxsize=4096)
+def _hash_and_json(label: str) -> tuple[int, bytes]:
+    if not isinstance(label, str):
+        raise TypeError(f"a label is text, not {label!r}")
+    fnv1a = 0xcbf29ce484222325
+    for byte in label.encode():
+        fnv1a = (fnv1a ^ byte) * 0x100000001b3 & _MASK
+    return fnv1a, _write_value(label)
+
+
+# ---- JSON that never rounds ----
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+_may_be_past_64_bits = re.compile(r"[0-9]{19}").search
+
+
+def _require_64_bits(digits: str) -> None:
+    if not _INT64_MIN <= int(digits) <= _INT64_MAX:
+        raise OverflowError(f"the outcome holds {digits}, which is past 64 bits")
+
+
+def _write_value(value: object) -> bytes:
+    text = _encode(value)
+    if _may_be_past_64_bits(text):
+        json.loads(text, parse_int=_require_64_bits)
+    return text.encode()
+
+
+def _write_message(text: str) -> bytes:
+    return _encode(text).encode(errors="replace")
+
+
+# ---- A scenario ----
+
+class Play:
+    """What a rule plays with: the steps and the dice.
+
+    A draw's value depends on the seed, the step, the label and the count of earlier draws with that
+    label in the step. A step ends when its outcome is yielded or returned.
+    """
+
+    def __init__(self, request: Mapping[str, Any]) -> None:
+        self.steps: list[Input] = request.get("steps") or [{}]
+        self._step_count = len(self.steps)
+        self._key = _mix(int(request["seed"], 16) + 0x9e3779b97f4a7c15)
+        self._forced = {(step, label, n): value
+                        for step, label, n, value in request.get("forced") or ()}
+        self._finished: list[bytes] = []
+        self._draws: list[bytes] = []
+        self._counts: dict[str, int] = {}
+        self._draw_count = 0
+
+    @property
+    def step(self) -> Input:
+        """The input of the step in hand."""
+        return self.steps[len(self._finished)]
+
+    def roll(self, label: str, lo: int, hi: int) -> int:
+        """A whole number from `lo` to `hi`, both included."""
+        return self._draw(label, operator.index(lo), operator.index(hi), b"")
+
+    def chance(self, label: str, n: int, d: int) -> bool:
+        """True `n` times in `d`. Exact odds follow two branches for it, and not `d`."""
+        n, d = operator.index(n), operator.index(d)
+        return self._draw(label, 0, d - 1, b",[%d]" % n if 0 < n < d else b",[]") < n
+
+    def pick(self, label: str, weights: Iterable[int]) -> int:
+        """An index into `weights`, in proportion to them. None is negative, and one is positive."""
+        weights = [operator.index(weight) for weight in weights]
+        if min(weights, default=0) < 0:
+            raise ValueError(f'the pick "{label}" has a negative weight')
+        sums, total = list(accumulate(weights)), sum(weights)
+        cuts = b",".join(b"%d" % cut for cut in dict.fromkeys(sums) if 0 < cut < total)
+        return bisect_right(sums, self._draw(label, 0, total - 1, b",[%b]" % cuts))
+
+    def _draw(self, label: str, lo: int, hi: int, cuts: bytes) -> int:
+        step = len(self._finished)
+        if not (_INT64_MIN <= lo <= hi <= _INT64_MAX and hi - lo < _MAX_SPAN):
+            raise ValueError(
+                f'the roll "{label}" has the range {lo}..{hi}, which is empty or too wide')
+        if step == self._step_count:
+            raise RuntimeError(f'the roll "{label}" comes after the last step')
+        self._draw_count += 1
+        if self._draw_count > _MAX_DRAWS:
+            raise RuntimeError(f"more than {_MAX_DRAWS} draws in one scenario")
+        label_hash, label_json = _hash_and_json(label)
+        n = self._counts.get(label, 0)
+        self._counts[label] = n + 1
+
+        value: int | None = self._forced.get((step, label, n))
+        if value is None or not lo <= value <= hi:
+            key = _mix(_mix(self._key ^ label_hash) + (step << 32 | n))
+            value = lo + (key * (hi - lo + 1) >> 64)
+        self._draws.append(b"[%b,%d,%d,%d%b]" % (label_json, lo, hi, value, cuts))
+        return value
+
+    def _finish_step(self, outcome: object) -> None:
+        if not isinstance(outcome, dict):
+            raise TypeError(f"an outcome is a dict, not {outcome!r}")
+        self._finished.append(
+            b'{"draws":[%b],"outcome":%b}' % (b",".join(self._draws), _write_value(outcome)))
+        self._draws.clear()
+        self._counts.clear()
+
+    def _follow(self, game: Iterator[Outcome]) -> None:
+        try:
+            while len(self._finished) < self._step_count:
+                self._finish_step(next(game))
+        except StopIteration as end:
+            if end.value is not None or not self._finished:
+                self._finish_step({} if end.value is None else end.value)
+        finally:
+            if isinstance(game, Generator):
+                game.close()
+        if self._draws:
+            raise RuntimeError("the rule rolled after its last outcome")
+
+    def _run(self, rule: Rule, given: Input) -> bytes:
+        """Plays the scenario, and returns the fields of its reply."""
+        try:
+            result = rule(given, self)
+            if isinstance(result, Iterator):
+                self._follow(result)
+            else:
+                self._finish_step(result)
+            ending = b',"done":true' if len(self._finished) < self._step_count else b""
+        except Reject as rejection:
+            if self._draws:
+                self._finished.append(b'{"draws":[%b]}' % b",".join(self._draws))
+            ending = b',"rejected":' + _write_message(str(rejection))
+        return b'"steps":[%b]%b' % (b",".join(self._finished), ending)
+
+
+# ---- The stand-in for the random module ----
+
+_play_in_hand: Play | None = None
+_idle_dice = random.Random(0)
+
+
+def _caller_name() -> str:
+    """The nearest function of the game's that has a name: no lambda, and no comprehension."""
+    frame = sys._getframe()
+    while frame.f_back and (frame.f_globals.get("__name__") in (__name__, "random")
+                            or frame.f_code.co_name.startswith("<")):
+        frame = frame.f_back
+    return frame.f_code.co_name
+
+
+def _roll(lo: int, hi: int) -> int:
+    if _play_in_hand is None:
+        return _idle_dice.randint(lo, hi)
+    return _play_in_hand.roll(_caller_name(), lo, hi)
+
+
+def _pick(weights: list[int]) -> int:
+    if _play_in_hand is None:
+        return _idle_dice.choices(range(len(weights)), weights)[0]
+    return _play_in_hand.pick(_caller_name(), weights)
+
+
+def _whole_weights(weights: Iterable[Fraction]) -> list[int]:
+    """Whole numbers in the same proportion, or as near to it as one draw can hold."""
+    weights = list(weights)
+    scale = Fraction(math.lcm(*(weight.denominator for weight in weights)))
+    if sum(weights) * scale > _MAX_SPAN:
+        scale = Fraction(_MAX_SPAN) / sum(weights)
+    return [int(weight * scale) for weight in weights]
+
+
+class Random(random.Random):
+    """A `random.Random` that draws from the scenario in hand, so one instance serves them all.
+
+    Each draw is labelled with the calling function's name. Seeding changes nothing. Outside a
+    scenario, as while tables are built on import, every process gets the same sequence.
+    """
+
+    def random(self) -> float:
+        return self.getrandbits(_MAX_SPAN_BITS) / _MAX_SPAN
+
+    def getrandbits(self, k: int) -> int:
+        if k < 0:
+            raise ValueError("number of bits must be non-negative")
+        return sum(_roll(0, (1 << min(k - at, _MAX_SPAN_BITS)) - 1) << at
+                   for at in range(0, k, _MAX_SPAN_BITS))
+
+    def randint(self, a: int, b: int) -> int:
+        if b - a < _MAX_SPAN and _INT64_MIN <= a and b <= _INT64_MAX:
+            return _roll(a, b)
+        bits = (b - a).bit_length() + 64  # so many that scaling them has no bias to speak of
+        return a + (self.getrandbits(bits) * (b - a + 1) >> bits)
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        values = range(0, start, step) if stop is None else range(start, stop, step)
+        if not values:
+            raise ValueError(f"empty range for randrange(): {values}")
+        if step == 1:
+            return self.randint(values[0], values[-1])
+        return values[self.randint(0, values.index(values[-1]))]
+
+    def choice(self, seq: Any) -> Any:
+        if len(seq) == 0:
+            raise IndexError("cannot choose from an empty sequence")
+        return seq[self.randrange(len(seq))]
+
+    def shuffle(self, x: Any) -> None:
+        for i in reversed(range(1, len(x))):
+            j = _roll(0, i)
+            x[i], x[j] = x[j], x[i]
+
+    def sample(self, population: Sequence[_T], k: int, *,
+               counts: Iterable[int] | None = None) -> list[_T]:
+        if counts is not None:
+            return super().sample(population, k, counts=counts)  # which comes back without them
+        if not 0 <= k <= len(population):
+            raise ValueError("sample larger than population or is negative")
+        # The first k swaps of a shuffle. The library's way rolls again on a repeat, without bound.
+        moved: dict[int, int] = {}
+        chosen = []
+        for size in range(len(population), len(population) - k, -1):
+            i = self.randrange(size)
+            chosen.append(population[moved.get(i, i)])
+            moved[i] = moved.get(size - 1, size - 1)
+        return chosen
+
+    def choices(self, population: Any, weights: Iterable[float | Fraction] | None = None, *,
+                cum_weights: Iterable[float | Fraction] | None = None, k: int = 1) -> list[Any]:
+        if weights is not None and cum_weights is not None:
+            raise TypeError("cannot specify both weights and cumulative weights")
+        stated = cum_weights if weights is None else weights
+        if stated is None:
+            return [self.choice(population) for _ in range(k)]
+        shares = [Fraction(str(weight)) for weight in stated]  # as written: 0.1 is a tenth
+        if len(shares) != len(population):
+            raise ValueError("the number of weights does not match the population")
+        whole = _whole_weights(map(operator.sub, shares, [0, *shares]) if weights is None
+                               else shares)
+        return [population[_pick(whole)] for _ in range(k)]
+
+    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+        self.gauss_next = None  # the spare value would pass from one scenario to the next
+        return super().gauss(mu, sigma)
+
+
+def patch_random() -> None:
+    """Routes the functions of the `random` module to a `Random`.
+
+    Call it before importing any code that says `from random import ...`.
+    """
+    stand_in = Random()
+    for name in dir(random):
+        if not name.startswith("_") and hasattr(stand_in, name):
+            setattr(random, name, getattr(stand_in, name))
+
+
+# ---- Serving ----
+
+def _answer(request: Mapping[str, Any], rules: Mapping[str, Rule]) -> bytes:
+    global _play_in_hand
+    try:
+        if request["rule"] not in rules:
+            raise LookupError(f'this engine has no rule "{request["rule"]}"')
+        _play_in_hand = Play(request)
+        fields = _play_in_hand._run(rules[request["rule"]], request.get("given") or {})
+    except (Exception, SystemExit) as error:
+        summary = f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
+        fields = b'"error":' + _write_message(f"{summary}\n{traceback.format_exc().rstrip()}")
+    finally:
+        _play_in_hand = None
+    return b'\x1e{"id":%d,%b}\n' % (request["id"], fields)
+
+
+def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keeps standard input and output for the protocol.
+
+    The game, its C libraries and its child processes are left with an empty input, and with an
+    output that leads to the log.
+    """
+    requests = open(os.dup(0), "rb", buffering=0)
+    replies = open(os.dup(1), "wb", buffering=_BUFFER_BYTES)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr  # which writes each line at once, so a crash loses none
+    return requests, replies
+
+
+def _arrivals(requests: BinaryIO) -> Iterator[list[bytes]]:
+    """Yields the whole lines that have arrived, each time that there are some."""
+    pieces = []
+    while chunk := requests.read(_BUFFER_BYTES):
+        pieces.append(chunk)
+        if b"\n" in chunk:
+            *lines, partial = b"".join(pieces).split(b"\n")
+            pieces = [partial]
+            yield lines
+    yield [b"".join(pieces)]
+
+
+def serve(name: str, rules: Mapping[str, Rule], *, version: str | None = None) -> None:
+    """Greets, and answers requests until the input ends.
+
+    `rules` holds each rule under its name, or under `NAME@EDITION`.
+    """
+    announced = [dict(zip(("name", "edition"), key.split("@", 1))) for key in rules]
+    by_name = {key.split("@")[0]: rule for key, rule in rules.items()}
+    greeting = {"protocol": 1, "name": name, "version": version, "rules": announced}
+    requests, replies = _take_streams()
+    with requests, replies:
+        replies.write(b"\x1e%b\n" % _write_value(greeting))
+        replies.flush()
+        for lines in _arrivals(requests):
+            flushed_at = time.monotonic()
+            for line in filter(bytes.strip, lines):
+                replies.write(_answer(json.loads(line.decode()), by_name))
+                if time.monotonic() - flushed_at >= _FLUSH_AFTER_S:
+                    replies.flush()
+                    flushed_at = time.monotonic()
+            replies.flush()
