@@ -1,0 +1,7 @@
+# ruletrace finds this file from any folder below it. Its paths and commands start from here.
+engines:
+  my-game: make -s engine >&2 && exec ./engine
+golden: [golden]
+corpus: [corpus]
+db: .ruletrace/traces.db
+build: make -s engine   # for bisect
