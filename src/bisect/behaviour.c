@@ -38,10 +38,15 @@ static void add(rt_behaviour *behaviour, int64_t number, uint64_t digest)
         rt_dice_mix(digest + rt_dice_mix((uint64_t)number + 1));
 }
 
+/* Sets `has_substance` if the trace shows anything that the lens looks at. */
 static uint64_t digest_through(const rt_lens *lens, const rt_trace *trace, rt_arena *scratch,
-                               rt_buf *text)
+                               rt_buf *text, bool *has_substance)
 {
     rt_trace seen = *trace;
+    *has_substance |= !lens->fields.only.count &&
+                      (trace->status != RT_REJECTED || trace->played.len > sizeof "[]");
+    if (rt_trace_is_fault(trace)) /* how far it got is not compared */
+        return trace->status;
     if (lens->fields.only.count || lens->fields.ignored.count || lens->ignored_draws.count) {
         rt_steps steps;
         rt_arena_reset(scratch);
@@ -54,6 +59,7 @@ static uint64_t digest_through(const rt_lens *lens, const rt_trace *trace, rt_ar
                     step->draws[kept++] = step->draws[k];
             *step =
                 (rt_step){step->draws, kept, rt_fields_keep(scratch, step->outcome, &lens->fields)};
+            *has_substance |= step->outcome && step->outcome->count;
             steps.count -= !step->outcome && kept == 0;
         }
         rt_steps_pack(steps, &seen, scratch, text);
@@ -92,8 +98,7 @@ static bool observe_scenarios(const rt_evidence *evidence, const rt_engine *engi
         if (!(ok = trace != NULL))
             break;
         add(behaviour, trace->scenario.number,
-            digest_through(&evidence->lens, trace, &scratch, &text));
-        behaviour->has_substance |= trace->status != RT_REJECTED || trace->played.len > sizeof "[]";
+            digest_through(&evidence->lens, trace, &scratch, &text, &behaviour->has_substance));
         behaviour->timed_out |= trace->status == RT_TIMED_OUT;
         behaviour->by_luck |= trace->doubt == RT_NOT_REPEATABLE;
         rt_progress("running", trace->scenario.number, total);

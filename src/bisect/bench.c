@@ -108,6 +108,7 @@ bool rt_bisection_build(rt_bisection *self, rt_revision *revision, int bench_at,
     bool timed_out = false;
     *clean |= !bench->is_reusable || !self->has_git;
     revision->failure = NULL;
+    revision->log_path = NULL;
     self->builds++;
     if (self->has_git && !check_out(self, bench, revision->commit.id, *clean))
         return false;

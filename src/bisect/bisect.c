@@ -39,8 +39,13 @@ static bool find_line(rt_bisection *self, rt_words *line)
         !(old = rt_git_resolve(&self->git, request->old, self->err)) ||
         !(new = rt_git_resolve(&self->git, request->new, self->err)))
         return false;
-    return rt_git_lineage(&self->git, old, new, line, self->err) ||
-           rt_error_prefix(self->err, "%s..%s: ", request->old, request->new);
+    rt_words range;
+    if (!rt_git_lineage(&self->git, old, new, line, self->err) ||
+        !rt_git_beyond(&self->git, new, old, NULL, &range, self->err))
+        return rt_error_prefix(self->err, "%s..%s: ", request->old, request->new);
+    for (size_t i = 0; i < range.count; i++)
+        rt_table_put(&self->range, rt_str_of(range.at[i]))->value = &range.at[i];
+    return true;
 }
 
 static bool try_end(rt_bisection *self, rt_revision *end, const char *name)
@@ -97,8 +102,10 @@ static bool find_changes(rt_bisection *self, rt_words line, rt_doc result)
     if (!try_end(self, old, self->request->old) || !try_end(self, new, self->request->new))
         return false;
     if (!old->behaviour->has_substance && !new->behaviour->has_substance)
-        return rt_bad_input(self->err, "the evidence tests nothing: at both ends, the engine "
-                                       "rejects every scenario or lacks its rule");
+        return rt_bad_input(self->err, "the evidence tests nothing: at both ends, %s",
+                            self->request->evidence.lens.fields.only.count
+                                ? "--field matches no field of any outcome"
+                                : "the engine rejects every scenario or lacks its rule");
     if (!rt_bisection_search(self, line))
         return false;
     for (size_t i = 0; i < self->change_count; i++)
@@ -127,8 +134,8 @@ static bool start_afresh(rt_bisection *self, rt_words line, rt_doc result)
     self->change_count = 0;
     rt_doc_text(rt_doc_list(result, "notes"), NULL,
                 "a clean build behaved otherwise than an incremental or remembered one, so the "
-                "search was made again "
-                "with clean builds; if the build misses dependencies, --clean saves that detour");
+                "search was made again with clean builds; if the build misses dependencies, "
+                "--clean saves that detour");
     return find_changes(self, line, result);
 }
 
@@ -197,6 +204,7 @@ bool rt_bisect_run(const rt_bisect *bisect, rt_doc result, rt_error *err)
                          .has_git = bisect->versions.count == 0,
                          .forgets = bisect->forgets,
                          .builds_clean = bisect->builds_clean,
+                         .range.arena = result.arena,
                          .revisions.arena = result.arena,
                          .began_us = rt_clock_us()};
     rt_words line;

@@ -40,9 +40,11 @@ typedef struct {
     const char *setting; /* the commands and the evidence, as text */
     bool forgets, builds_clean;
 
+    const char *old;
+    rt_table range; /* the commits that NEW has and OLD has not: no other is ever blamed */
     rt_table revisions;
     rt_change *changes;
-    size_t change_count;
+    size_t change_count, pinned; /* the second also counts those that were found again */
     int64_t builds, left, began_us;
     const char *doubt; /* why the answer is inconclusive, or NULL */
     bool is_stale;     /* a clean build behaved otherwise than the search had seen */

@@ -133,34 +133,44 @@ bool rt_git_lineage(const rt_git *git, const char *old, const char *new, rt_word
     return true;
 }
 
-bool rt_git_branch(const rt_git *git, const char *tip, rt_words known, rt_words *ids,
-                   bool *has_fork, rt_error *err)
+static bool list(const rt_git *git, const char *script, const char *a, const char *b, rt_words *ids,
+                 rt_error *err)
 {
-    const char *listing = run(git, NULL, "git rev-list --first-parent --parents \"$A\" --not $B --",
-                              tip, rt_words_join(git->arena, known, " "), err);
-    rt_words family = {0};
-    *ids = (rt_words){0};
-    for (rt_str rest = rt_str_of(listing); rest.len;) {
-        family = rt_words_split(git->arena, rt_str_take_line(&rest), ' ');
-        rt_words_add(git->arena, ids, family.at[0]);
-    }
-    *has_fork = family.count != 1;
-    if (*has_fork)
-        rt_words_add(git->arena, ids, family.count ? family.at[1] : tip);
-    reverse(*ids);
+    const char *listing = run(git, NULL, script, a, b, err);
+    *ids = rt_words_split(git->arena, rt_str_of(listing), '\n');
     return listing != NULL;
 }
 
-const char *rt_git_merge_base(const rt_git *git, const char *a, const char *b)
+bool rt_git_branch(const rt_git *git, const char *other, const char *tip, rt_words *ids,
+                   rt_error *err)
 {
-    rt_error none;
-    return run(git, NULL, "git merge-base \"$A\" \"$B\"", a, b, &none);
+    /* Status 1 says that there is no common ancestor. */
+    const char *base =
+        run(git, NULL, "git merge-base \"$A\" \"$B\" || [ $? = 1 ]", other, tip, err);
+    *ids = (rt_words){0};
+    if (!base)
+        return false;
+    if (*base)
+        return strcmp(base, tip) == 0 || rt_git_lineage(git, base, tip, ids, err);
+    if (git->is_shallow)
+        return rt_bad_input(
+            err, "a change came with the branch that ends at %s, whose start is missing%s", tip,
+            shallow_hint(git));
+    return list(git, "git rev-list --first-parent --reverse \"$A\" --", tip, NULL, ids, err);
+}
+
+bool rt_git_beyond(const rt_git *git, const char *tip, const char *a, const char *b, rt_words *ids,
+                   rt_error *err)
+{
+    return list(git, "git rev-list --topo-order --reverse \"$A\" --not $B --", tip,
+                rt_format(git->arena, "%s %s", a, b ? b : ""), ids, err);
 }
 
 bool rt_git_clone(const rt_git *git, const char *folder, rt_error *err)
 {
     /* Git does not share the objects of a shallow repository unless told twice. The address of the
-     * origin is copied because those of submodules may be relative to it. */
+     * origin is copied because those of submodules may be relative to it, and because a partial
+     * clone has files yet to fetch from it. */
     static const char script[] =
         "git clone -q --shared --no-checkout -c core.hooksPath=/dev/null -c gc.auto=0 -- \"$A\" "
         "\"$B\" &&"
@@ -168,6 +178,9 @@ bool rt_git_clone(const rt_git *git, const char *folder, rt_error *err)
         " if url=$(git --git-dir=\"$A\" config remote.origin.url); then"
         "  git -C \"$B\" config remote.origin.url \"$url\"; "
         " else git -C \"$B\" config remote.origin.url \"${A%/.git}\"; fi &&"
+        " for key in promisor partialclonefilter; do"
+        "  ! value=$(git --git-dir=\"$A\" config remote.origin.$key) ||"
+        "  git -C \"$B\" config remote.origin.$key \"$value\"; done &&"
         " git -C \"$B\" config remote.origin.pushurl /dev/null";
     return run(git, "/", script, git->common, folder, err) ||
            fail(err, RT_ERROR_SYSTEM, "cannot make a scratch clone of the repository");
@@ -177,7 +190,7 @@ bool rt_git_check_out(const rt_git *git, const char *folder, const char *id, boo
                       rt_error *err)
 {
     static const char script[] =
-        "git checkout -q --force --detach \"$A\" && if [ \"$B\" ]; then"
+        "git checkout -q --force --no-recurse-submodules --detach \"$A\" && if [ \"$B\" ]; then"
         " git clean -q -ffdx; git submodule -q foreach --recursive git clean -q -ffdx || :; fi";
     return run(git, folder, script, id, clean ? "clean" : NULL, err) ||
            fail(err, RT_ERROR_SYSTEM,

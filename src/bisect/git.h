@@ -28,13 +28,14 @@ bool rt_git_describe(const rt_git *git, const char *id, rt_commit *commit, rt_er
 bool rt_git_lineage(const rt_git *git, const char *old, const char *new, rt_words *ids,
                     rt_error *err);
 
-/* The first-parent line that ends at `tip` and that none of `known` reaches, oldest first, after
- * the commit that it forked from if there is one. */
-bool rt_git_branch(const rt_git *git, const char *tip, rt_words known, rt_words *ids,
-                   bool *has_fork, rt_error *err);
+/* The line by which `tip` came to differ from `other`: from the last commit that they share, or
+ * else from its root. It is empty if `other` has all of it. */
+bool rt_git_branch(const rt_git *git, const char *other, const char *tip, rt_words *ids,
+                   rt_error *err);
 
-/* NULL if the two have no common ancestor. */
-const char *rt_git_merge_base(const rt_git *git, const char *a, const char *b);
+/* All that `tip` reaches and neither `a` nor `b` does, oldest first. `b` may be NULL. */
+bool rt_git_beyond(const rt_git *git, const char *tip, const char *a, const char *b, rt_words *ids,
+                   rt_error *err);
 
 /* Makes `folder`, a clone that has nothing checked out. */
 bool rt_git_clone(const rt_git *git, const char *folder, rt_error *err);

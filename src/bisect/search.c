@@ -1,32 +1,51 @@
 /* Splitting a line of revisions until every change that can be seen is pinned, and following a
- * merge into the branch that brought its change. */
+ * merge into the branch that brought its change.
+ *
+ * On every line, each revision is a parent of the next. A branch's line starts at the last commit
+ * that it shares with the other side of its merge, so all that differs along it came with it. */
 #include "bisect/bisection.h"
 
-/* What a search is for, and where it must not go. */
-typedef struct {
-    rt_buckets wanted;
-    rt_words known; /* commits whose ancestors are accounted for elsewhere */
-} quest;
-
-static bool split(rt_bisection *self, rt_words line, size_t lo, size_t hi, const quest *q);
+static bool split(rt_bisection *self, rt_words line, size_t lo, size_t hi,
+                  const rt_buckets *wanted);
 
 static rt_revision *at(rt_bisection *self, rt_words line, size_t index)
 {
     return rt_bisection_revision(self, line.at[index]);
 }
 
-static void add_ids(rt_bisection *self, rt_words *ids, rt_words line, size_t from, size_t to)
+/* Where branches cross, a line may lead through commits that OLD already had. */
+static bool is_in_range(const rt_bisection *self, const char *id)
 {
-    for (size_t i = from; i < to; i++)
-        rt_words_add_once(self->arena, ids, rt_str_of(line.at[i]));
+    return !self->has_git || rt_table_get(&self->range, rt_str_of(id));
 }
 
 static void add_change(rt_bisection *self, rt_change change)
 {
+    if (!is_in_range(self, change.after->commit.id))
+        return;
+    self->pinned++;
     for (size_t i = 0; i < self->change_count; i++)
         if (self->changes[i].after == change.after)
             return;
     *RT_PUSH(self->arena, self->changes, self->change_count) = change;
+}
+
+static void add_candidate(rt_bisection *self, rt_change *change, const char *id)
+{
+    if (is_in_range(self, id))
+        rt_words_add_once(self->arena, &change->candidates, rt_str_of(id));
+}
+
+/* Adds all that `tip` brings beyond `cleared` and the change's old side. */
+static bool add_candidates(rt_bisection *self, rt_change *change, const char *tip,
+                           const char *cleared)
+{
+    rt_words ids;
+    if (!rt_git_beyond(&self->git, tip, change->before->commit.id, cleared, &ids, self->err))
+        return false;
+    for (size_t i = 0; i < ids.count; i++)
+        add_candidate(self, change, ids.at[i]);
+    return true;
 }
 
 /* Narrows a branch to the part between its first and last usable revisions. */
@@ -43,54 +62,61 @@ static bool find_usable_ends(rt_bisection *self, rt_words line, size_t *lo, size
     return false;
 }
 
-/* Searches the branch that ends at `tip`. Takes from `rest->wanted` what the branch accounts for,
- * and adds to the merge's candidates those of its commits that could not be told apart. */
-static bool follow_branch(rt_bisection *self, rt_change *merge, const char *tip, quest *rest)
+/* Whether the merge did something of its own in a bucket that its branch changed. Where both sides
+ * changed a scenario, nothing says what the two together should give; but a case has one verdict.
+ */
+static bool adds_more(const rt_bisection *self, const rt_change *merge, const rt_behaviour *start,
+                      const rt_behaviour *end, size_t bucket)
+{
+    uint64_t before = merge->before->behaviour->digests[bucket];
+    bool should_match_branch = before == start->digests[bucket] ||
+                               (self->request->evidence.check && before == end->digests[bucket]);
+    return should_match_branch && end->digests[bucket] != merge->after->behaviour->digests[bucket];
+}
+
+/* Searches the branch that ends at `tip`. Takes from `rest` what the branch accounts for, and adds
+ * to the merge's candidates those of its commits that could not be told apart. */
+static bool follow_branch(rt_bisection *self, rt_change *merge, const char *tip, rt_buckets *rest)
 {
     rt_words line;
     size_t lo, hi;
-    bool has_fork;
-    const char *base_id = rt_git_merge_base(&self->git, merge->before->commit.id, tip);
-    rt_revision *base = base_id ? rt_bisection_revision(self, base_id) : NULL;
-    if (!rt_git_branch(&self->git, tip, rest->known, &line, &has_fork, self->err) ||
-        !find_usable_ends(self, line, &lo, &hi) || (base && !rt_bisection_try(self, base, false)))
+    if (!rt_git_branch(&self->git, merge->before->commit.id, tip, &line, self->err))
         return false;
-    const rt_behaviour *end = at(self, line, hi)->behaviour;
-    const rt_behaviour *start =
-        base && base->behaviour ? base->behaviour : at(self, line, lo)->behaviour;
-    add_ids(self, &merge->candidates, line, has_fork, lo + 1);
-    add_ids(self, &merge->candidates, line, hi + 1, line.count);
-    if (!start || !end)
+    if (line.count == 0)
         return true;
+    if (!find_usable_ends(self, line, &lo, &hi))
+        return false;
+    const rt_behaviour *start = at(self, line, lo)->behaviour, *end = at(self, line, hi)->behaviour;
+    if (!start || !end)
+        return add_candidates(self, merge, tip, NULL);
 
-    quest branch = {rt_behaviour_changes(start, end, &rest->wanted), rest->known};
-    for (size_t i = 0; i < RT_BUCKETS; i++) {
-        /* Where the other side stood still, the merge should behave just as the branch does. */
-        bool merge_adds_more = start->digests[i] == merge->before->behaviour->digests[i] &&
-                               end->digests[i] != merge->after->behaviour->digests[i];
-        rest->wanted.has[i] &= !branch.wanted.has[i] || merge_adds_more;
-    }
-    return split(self, line, lo, hi, &branch);
+    rt_buckets brought = rt_behaviour_changes(start, end, rest);
+    if (!add_candidates(self, merge, line.at[lo], NULL) ||
+        !add_candidates(self, merge, tip, line.at[hi]) || !split(self, line, lo, hi, &brought))
+        return false;
+    for (size_t i = 0; i < RT_BUCKETS; i++)
+        rest->has[i] &= !brought.has[i] || adds_more(self, merge, start, end, i);
+    return true;
 }
 
 /* Two usable revisions differ, and only unusable ones lie between them. */
-static bool pin(rt_bisection *self, rt_words line, size_t lo, size_t hi, const quest *q)
+static bool pin(rt_bisection *self, rt_words line, size_t lo, size_t hi, const rt_buckets *wanted)
 {
     rt_change change = {at(self, line, lo), at(self, line, hi), {0}};
-    quest rest = {
-        rt_behaviour_changes(change.before->behaviour, change.after->behaviour, &q->wanted), {0}};
-    add_ids(self, &rest.known, q->known, 0, q->known.count);
-    rt_words_add(self->arena, &rest.known, line.at[lo]);
+    rt_buckets rest =
+        rt_behaviour_changes(change.before->behaviour, change.after->behaviour, wanted);
+    size_t pinned = self->pinned;
     for (size_t i = lo + 1; i <= hi; i++) {
         rt_words parents = at(self, line, i)->commit.parents;
         for (size_t k = 0; k < parents.count; k++)
             if (strcmp(parents.at[k], line.at[i - 1]) != 0 &&
                 !follow_branch(self, &change, parents.at[k], &rest))
                 return false;
-        rt_words_add(self->arena, &change.candidates, line.at[i]);
-        rt_words_add(self->arena, &rest.known, line.at[i]);
+        add_candidate(self, &change, line.at[i]);
     }
-    if (rt_buckets_count(&rest.wanted))
+    /* A commit that OLD already had explains no change that came after OLD. */
+    bool is_unexplained = self->pinned == pinned && strcmp(line.at[0], self->old) == 0;
+    if (rt_buckets_count(&rest) || is_unexplained)
         add_change(self, change);
     return true;
 }
@@ -114,10 +140,10 @@ static size_t choose(rt_bisection *self, rt_words line, size_t lo, size_t hi)
     return best;
 }
 
-static bool split(rt_bisection *self, rt_words line, size_t lo, size_t hi, const quest *q)
+static bool split(rt_bisection *self, rt_words line, size_t lo, size_t hi, const rt_buckets *wanted)
 {
-    rt_buckets changes = rt_behaviour_changes(at(self, line, lo)->behaviour,
-                                              at(self, line, hi)->behaviour, &q->wanted);
+    rt_buckets changes =
+        rt_behaviour_changes(at(self, line, lo)->behaviour, at(self, line, hi)->behaviour, wanted);
     if (rt_buckets_count(&changes) == 0)
         return true;
     int64_t left_elsewhere = self->left;
@@ -128,18 +154,20 @@ static bool split(rt_bisection *self, rt_words line, size_t lo, size_t hi, const
         if (!at(self, line, middle)->behaviour)
             continue;
         changes = rt_behaviour_changes(at(self, line, middle)->behaviour,
-                                       at(self, line, hi)->behaviour, &q->wanted);
+                                       at(self, line, hi)->behaviour, wanted);
         self->left = left_elsewhere + (rt_buckets_count(&changes) ? (int64_t)(hi - middle - 1) : 0);
-        bool ok = split(self, line, lo, middle, q);
+        bool ok = split(self, line, lo, middle, wanted);
         self->left = left_elsewhere;
-        return ok && split(self, line, middle, hi, q);
+        return ok && split(self, line, middle, hi, wanted);
     }
     self->left = left_elsewhere;
-    return pin(self, line, lo, hi, q);
+    return pin(self, line, lo, hi, wanted);
 }
 
 bool rt_bisection_search(rt_bisection *self, rt_words line)
 {
+    rt_buckets all = rt_buckets_all();
     self->left = 0;
-    return split(self, line, 0, line.count - 1, &(quest){rt_buckets_all(), {0}});
+    self->old = line.at[0];
+    return split(self, line, 0, line.count - 1, &all);
 }

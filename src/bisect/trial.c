@@ -104,6 +104,21 @@ static bool observe_twice(rt_bisection *self, rt_revision *revision, const rt_en
                                  rt_behaviour_describe(self->arena, revision->behaviour));
 }
 
+static bool build_and_observe(rt_bisection *self, rt_revision *revision, bool clean)
+{
+    rt_engine engine;
+    if (!rt_bisection_build(self, revision, RT_SEARCH_BENCH, &clean, &engine))
+        return false;
+    revision->is_certain = clean;
+    if (revision->failure)
+        return true;
+    if (!observe_twice(self, revision, &engine))
+        return false;
+    self->benches[RT_SEARCH_BENCH].is_reusable = !revision->failure;
+    /* What was left over may link into an engine that cannot start. */
+    return !revision->failure || clean || build_and_observe(self, revision, true);
+}
+
 bool rt_bisection_try(rt_bisection *self, rt_revision *revision, bool clean)
 {
     const rt_value *memo;
@@ -116,12 +131,6 @@ bool rt_bisection_try(rt_bisection *self, rt_revision *revision, bool clean)
     revision->is_certain = false;
     if ((revision->behaviour = rt_behaviour_restore(self->arena, memo)))
         return true;
-
-    rt_engine engine;
-    clean |= self->builds_clean;
     rt_bisection_announce(self, "trying", revision);
-    if (!rt_bisection_build(self, revision, RT_SEARCH_BENCH, &clean, &engine))
-        return false;
-    revision->is_certain = clean;
-    return revision->failure || observe_twice(self, revision, &engine);
+    return build_and_observe(self, revision, clean || self->builds_clean);
 }
