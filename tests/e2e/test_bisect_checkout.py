@@ -1,0 +1,217 @@
+"""Where `bisect` builds: a scratch checkout, which leaves the user's repository as it was."""
+
+import signal
+
+import pytest
+
+from harness import BUILD, ROOT, SANITIZED
+from histories import BUILD as TOY_BUILD
+from histories import ENGINE, TOY, History, differences, is_running, one_change, wait_until
+
+GAME = r"""
+#include <ruletrace/kit.h>
+#include "rules.h"
+
+static void attack(rt_play *play)
+{
+    int64_t x = rt_in_int(rt_given(play), "x", 0, 9, 0);
+    rt_out_int(rt_outcome(play), "damage", x + BONUS + rt_roll(play, "damage", 1, %d));
+}
+
+int main(void)
+{
+    static const rt_rule rules[] = {{"r", NULL, attack}};
+    return rt_serve("game", NULL, rules, 1);
+}
+"""
+
+
+def c_history(work, depends_on):
+    flags = "-fsanitize=address,undefined" if SANITIZED else ""
+    history = History(work, files={
+        "game.c": GAME % 6, "rules.h": "#define BONUS 0\n",
+        "Makefile": f"game: game.c {depends_on}\n"
+                    '\techo $(RULETRACE_REV) >>"$(BUILDS)"\n'
+                    f"\tcc {flags} -I'{ROOT}/include' -o $@ $< '{BUILD}/libruletrace-kit.a'\n"})
+    history.commit("start")
+    history.idle(1)
+    history.commit("bonus", files={"rules.h": "#define BONUS 1\n"})
+    history.idle(2)
+    return history
+
+
+MAKE = ("--build", "make", "-e", "./game")
+
+
+def test_a_c_engine_built_by_make(work):
+    history = c_history(work, "rules.h")
+    history.commit("typo", files={"game.c": GAME % 6 + "}"})
+    history.commit("mend", files={"game.c": GAME % 6})
+    history.commit("bigger die", files={"game.c": GAME % 600})
+    result = history.bisect("start", toy=MAKE)
+    assert history.blamed(result) == ["bonus", "bigger die"]
+    assert differences(result["changes"][0]) == [("outcome", ["damage"], 3)]
+    assert "notes" not in result
+    assert len(history.built()) < result["builds"]  # make sometimes had nothing to do
+
+
+def test_a_makefile_that_misses_a_header_blames_the_right_commit(work):
+    history = c_history(work, "")
+    result = history.bisect("start", toy=MAKE)
+    assert history.blamed(result) == ["bonus"]
+    assert "the search was made again with clean builds" in result["notes"][0]
+
+
+@pytest.mark.parametrize("options, expected", [((), "ccrrrcc"), (("--clean",), "ccccccc")])
+def test_the_search_reuses_its_checkout_and_the_confirmation_does_not(work, options, expected):
+    history = one_change(work)
+    build = '{ [ -e built ] && printf r || printf c; } >>"$OUTSIDE/kinds"; sh build.sh'
+    history.bisect("start", *options, toy=("--build", build, *TOY[2:]))
+    assert (work.folder / "kinds").read_text() == expected
+
+
+def soil(history):
+    history.settle()
+    history.work.write("rules/b", "7\n")
+    history.git("add", "rules/b")
+    history.work.write("rules/a", "8\n")
+    history.work.write("rules/broken", "untracked\n")
+    history.git("tag", "kept")
+
+
+def snapshot(history):
+    """Every file of the work tree and of .git. Git renews the date of an object that it borrows."""
+    return {path: (path.read_bytes(), "objects" in path.parts or path.stat().st_mtime_ns)
+            for path in history.work.folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("as_in_a_hook", [False, True])
+def test_a_dirty_work_tree_is_neither_used_nor_touched(work, as_in_a_hook):
+    history = one_change(work)
+    soil(history)
+    before = snapshot(history)
+    git = history.work.folder / ".git"
+    env = {"GIT_DIR": str(git), "GIT_INDEX_FILE": str(git / "index"),
+           "GIT_WORK_TREE": str(git.parent)} if as_in_a_hook else {}
+    build = "sh build.sh && echo 9 >rules/b && git add -A && git tag -f made && git push --tags; :"
+    result = history.bisect("start", toy=("--build", build, *TOY[2:]), env=env)
+    assert history.blamed(result) == ["change"]
+    assert snapshot(history) == before
+    assert list(history.scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["INT", "KILL"])
+@pytest.mark.parametrize("stalled", [1, 3], ids=["build", "engine"])
+def test_a_killed_bisect_leaves_nothing_behind_and_resumes(work, number, stalled):
+    history = one_change(work)
+    soil(history)
+    before = snapshot(history)
+    pids = work.folder / "pids"
+    toy = list(TOY)
+    toy[stalled] = (f'if [ $RULETRACE_REV = {history.id("idle 5")} -a ! -e "$OUTSIDE/pids" ]; then '
+                    'sleep 600 & echo $$ $! >"$OUTSIDE/pids"; wait; fi; ' + toy[stalled])
+    with history.work.start(*history.command("start", toy=toy), env=history.env) as process:
+        try:
+            wait_until(lambda: pids.exists() and pids.read_text().endswith("\n"))
+            assert len(list(history.scratch.iterdir())) == 1
+            process.send_signal(number)
+            assert process.wait(120) == -number
+        finally:
+            process.kill()
+    wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+    wait_until(lambda: not list(history.scratch.iterdir()))
+    assert snapshot(history) == before
+    assert history.blamed(history.bisect("start", toy=toy)) == ["change"]
+    assert history.built() == ["idle 5", "change", "idle 3", "change"]
+
+
+def test_commands_run_in_the_matching_folder_and_can_reach_a_newer_adapter(work):
+    history = History(work, files={"game/build.sh": TOY_BUILD, "game/rules/b": "0\n"})
+    history.commit("start")
+    history.commit("change", files={"game/rules/a": "1\n"})
+    history.idle(1)
+    history.settle()
+    home = history.work.write("game/adapter.sh", ENGINE).parent
+    note = 'echo "%s ${PWD##*/} $RULETRACE_PROJECT $RULETRACE_REV $(git rev-parse HEAD)"'
+    note += ' >>"$OUTSIDE/seen"; '
+    result = history.bisect("start", cwd=home, toy=(
+        "--build", note % "build" + "sh build.sh",
+        "-e", note % "engine" + 'sh "$RULETRACE_PROJECT/adapter.sh"'))
+    assert history.blamed(result) == ["change"]
+    assert set((work.folder / "seen").read_text().splitlines()) == {
+        f"{who} game {home} {commit} {commit}"
+        for who in ("build", "engine") for commit in history.ids.values()}
+
+
+def test_submodules_follow_the_revision(work):
+    library = History(work, "library", files={"b": "0\n"})
+    library.commit("v1")
+    library.commit("v2", files={"b": "1\n"})
+    history = History(work, files={
+        "engine.sh": ENGINE, "build.sh": TOY_BUILD,
+        ".gitmodules": '[submodule "rules"]\npath = rules\nurl = ../library\n'})
+    history.commit("start", files={"rules": ("160000", library.id("v1"))})
+    history.idle(1)
+    history.commit("update", files={"rules": ("160000", library.id("v2"))})
+    history.idle(1)
+    assert history.blamed(history.bisect("start")) == ["update"]
+
+    history.git("submodule", "update", "--init")
+    library.work.folder.rename(work.folder / "gone")  # the user's copy must now do
+    before = snapshot(history)
+    assert history.blamed(history.bisect("start", "--no-cache")) == ["update"]
+    assert snapshot(history) == before
+
+
+def clone(history, *options):
+    history.settle()
+    history.git("config", "uploadpack.allowFilter", "true")
+    history.git("clone", *options, history.work.folder.as_uri(), "../clone")
+    return history.outside.folder / "clone"
+
+
+def test_a_shallow_clone_serves_as_far_as_it_goes(work):
+    history = one_change(work)
+    shallow = clone(history, "--depth=6")
+    message = history.refused("start", cwd=shallow)
+    assert "unknown revision" in message
+    assert "this is a shallow clone" in message and "`git fetch --unshallow`" in message
+    assert history.blamed(history.bisect("idle 2", cwd=shallow)) == ["change"]
+
+
+def test_a_branch_that_a_shallow_clone_cuts_short_is_not_guessed_at(work):
+    history = History(work)
+    history.commit("start")
+    history.commit("change", a=1)
+    history.idle(3)
+    history.commit("merge", on="start", merging=["idle 4"], a=1)
+    assert "`git fetch --unshallow`" in history.refused("start", cwd=clone(history, "--depth=3"))
+
+
+def test_a_partial_clone_fetches_into_the_scratch_checkout(work):
+    history = one_change(work)
+    result = history.bisect("start", cwd=clone(history, "--filter=blob:none"))
+    assert history.blamed(result) == ["change"]
+
+
+def test_a_linked_work_tree(work):
+    history = one_change(work)
+    history.git("worktree", "add", "--detach", "../linked", history.id("idle 5"))
+    assert history.blamed(history.bisect("start", cwd=work.folder / "linked")) == ["change"]
+
+
+def test_names_stay_text(work):
+    history = History(work, "it's a $(touch${IFS}made) repo")
+    history.commit("start")
+    subject = history.commit("$(touch made) `touch made` %s%n \x1b[2J", a=1)
+    tag = "v1;touch${IFS}made;$(touch${IFS}made)'\""
+    history.git("tag", tag, history.id("start"))
+    result = history.bisect(tag)
+    assert (result["old"], result["changes"][0]["subject"]) == (tag, subject)
+    done = history.run(*history.command(tag, "--no-cache"))
+    assert "%s%n" in done.stdout and "\x1b" not in done.stdout + done.stderr
+    for name in ("$(touch made)", "--output=made"):
+        command = history.command("start")
+        done = history.run("bisect", *command[3:], "--", name, "HEAD", status=2)
+        assert f'unknown revision "{name}"' in done.stderr
+    assert list(work.folder.rglob("made")) == []
