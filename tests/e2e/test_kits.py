@@ -1,0 +1,388 @@
+"""The Python and Node kits, held to the C kit and to the protocol's page."""
+
+import json
+import re
+import shutil
+import subprocess
+import textwrap
+from fractions import Fraction
+
+import pytest
+
+from engines import die
+from harness import ENVIRONMENT, PYTHON, ROOT
+
+both_kits = pytest.mark.parametrize("kit", ["python", "node"])
+
+
+def adapter(work, kit, **bodies):
+    """Writes an engine whose rule "r" has the body for that kit, and returns its command."""
+    body = textwrap.indent(textwrap.dedent(bodies[kit]).strip(), "    ")
+    if kit == "python":
+        shutil.copy(ROOT / "tools/kits/ruletrace_kit.py", work.folder)
+        work.write("game.py", "\n".join([
+            "import os, random, subprocess, sys",
+            "from ruletrace_kit import *",
+            "patch_random()",
+            f"def r(given, play):\n{body}",
+            "serve('game', {'r@v2': r}, version='1.0')"]).encode())
+        return f"{PYTHON} game.py"
+    shutil.copy(ROOT / "tools/kits/ruletrace-kit.cjs", work.folder)
+    keyword = ("async " if "await" in body else "") + "function" + ("*" if "yield" in body else "")
+    work.write("game.cjs", "\n".join([
+        "const { serve, random, Reject } = require('./ruletrace-kit.cjs');",
+        "Math.random = random;",
+        f"{keyword} r(given, play) {{\n{body}\n}}",
+        "serve('game', { 'r@v2': r }, { version: '1.0' });"]).encode())
+    return "node game.cjs"
+
+
+def request(number=0, **fields):
+    return json.dumps({"id": number, "rule": "r", "seed": "0" * 16, "given": {}, "steps": [{}],
+                       **fields}, ensure_ascii=False)
+
+
+def converse(work, command, *requests):
+    """Returns the greeting, the replies and the log. The last request has no newline."""
+    lines = "\n".join(request(number, **fields) for number, fields in enumerate(requests))
+    result = subprocess.run(command, shell=True, cwd=work.folder, env=ENVIRONMENT, timeout=300,
+                            input=lines.encode(), capture_output=True)
+    assert result.returncode == 0, result.stderr
+    before, greeting, *replies = result.stdout.split(b"\x1e")
+    replies = [json.loads(reply) for reply in replies]
+    assert before == b"" and [reply.pop("id") for reply in replies] == list(range(len(requests)))
+    for step in (step for reply in replies for step in reply.get("steps", [])):
+        step.setdefault("draws", [])
+    return json.loads(greeting), replies, result.stderr
+
+
+def ask(work, command, **fields):
+    return converse(work, command, fields)[1][0]
+
+
+def odds(work, command):
+    """The exact chance of each value of the outcome's `x`, by its compact JSON."""
+    result = work.json("odds", "r", "-e", command, "--given", "{}")
+    assert result["exact"]
+    return {json.dumps(outcome["steps"][0]["x"], separators=(",", ":")): outcome["chance"]
+            for outcome in result["outcomes"]}
+
+
+# ---- One rule in every kit ----
+
+SAME_RULE = dict(python="""
+    total = play.roll("setup", -3, 3)
+    for step in play.steps:
+        total += play.chance("Würfel 骰子", step["n"], 4)
+        total += play.pick("spot", [0, step["w"], 0, 2, step["w"], 0])
+        total += play.roll("setup", 0, 2**53 - 1) % 5
+        if total == 7:
+            raise Reject("seven")
+        yield {"total": total, "half": total / 2}
+        if total > 12:
+            return
+""", node="""
+    let total = play.roll("setup", -3, 3);
+    for (const step of play.steps) {
+      total += play.chance("Würfel 骰子", step.n, 4);
+      total += play.pick("spot", [0, step.w, 0, 2, step.w, 0]);
+      total += play.roll("setup", 0, 2 ** 53 - 1) % 5;
+      if (total === 7) throw new Reject("seven");
+      yield { total, half: total / 2 };
+      if (total > 12) return;
+    }
+""")
+SAME_RULE_IN_C = """
+    #include <ruletrace/kit.h>
+    static void r(rt_play *play)
+    {
+        int64_t total = rt_roll(play, "setup", -3, 3);
+        for (rt_in *step; total <= 12 && (step = rt_next_step(play));) {
+            int64_t w = rt_in_int(step, "w", 0, 9, 0), weights[] = {0, w, 0, 2, w, 0};
+            total += rt_chance(play, "Würfel 骰子", rt_in_int(step, "n", -9, 9, 0), 4);
+            total += (int64_t)rt_pick(play, "spot", weights, 6);
+            total += rt_roll(play, "setup", 0, (1LL << 53) - 1) % 5;
+            if (total == 7)
+                rt_reject(play, "seven");
+            rt_out_int(rt_outcome(play), "total", total);
+            rt_out_real(rt_outcome(play), "half", (double)total / 2);
+        }
+    }
+    int main(void) { return rt_serve("game", "1.0", &(rt_rule){"r", "v2", r}, 1); }
+"""
+
+
+def test_all_kits_give_the_same_replies_and_digest(work):
+    work.run("init", "--lang", "c")
+    work.write("engine.c", SAME_RULE_IN_C)
+    subprocess.run(["make", "-s", "CFLAGS="], cwd=work.folder, check=True)
+    commands = ["./engine", *(adapter(work, kit, **SAME_RULE) for kit in SAME_RULE)]
+
+    requests = [dict(seed=f"{seed:016x}", steps=[{"n": n, "w": seed % 3} for n in range(-1, 6)],
+                     forced=[[0, "setup", 0, seed % 9 - 4], [1, "spot", 0, 0], [2, "none", 0, 1]])
+                for seed in range(200)]
+    c, python, node = (converse(work, command, *requests)[:2] for command in commands)
+    assert python[1] == node[1] == c[1]
+    assert python[0] == node[0] == c[0]
+    assert {key for reply in c[1] for key in reply} == {"steps", "done", "rejected"}
+
+    work.write("same.yaml", """
+        rule: r
+        scenarios:
+          - id: all
+            count: 3000
+            steps: {$list: {min: 1, max: 6, of: {n: {$int: [-1, 5]}, w: {$int: [0, 3]}}}}
+    """)
+    digests = {work.json("record", "same.yaml", "-e", command, "--replace")["digest"]
+               for command in commands}
+    assert len(digests) == 1
+
+
+@both_kits
+def test_the_known_answers_of_the_protocol(work, kit):
+    rows = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| (\d+) \| (\S+) \| (\d+) \| (\d+) \|$",
+                      (ROOT / "docs/protocol.md").read_text(), re.MULTILINE)
+    assert len(rows) == 10
+    command = adapter(work, kit, python="""
+        for step in play.steps:
+            yield {"x": [play.roll(*given["roll"]) for _ in range(step.get("rolls", 0))]}
+    """, node="""
+        for (const { rolls = 0 } of play.steps)
+          yield { x: Array.from({ length: rolls }, () => play.roll(...given.roll)) };
+    """)
+    _, replies, _ = converse(work, command, *(
+        dict(seed=seed, given={"roll": [json.loads(label), int(lo), int(hi)]},
+             steps=[{}] * int(step) + [{"rolls": int(n) + 1}])
+        for seed, step, label, n, lo, hi, _ in rows))
+    assert [r["steps"][-1]["outcome"]["x"][-1] for r in replies] == [int(row[-1]) for row in rows]
+
+
+@both_kits
+def test_exact_odds(work, kit):
+    command = adapter(
+        work, kit,
+        python="return {'x': play.pick('p', [1, 0, 3]) + play.roll('d', 1, 2) "
+               "if play.chance('c', 850000, 10**6) else 0}",
+        node="return {x: play.chance('c', 850000, 1e6) "
+             "? play.pick('p', [1, 0, 3]) + play.roll('d', 1, 2) : 0};")
+    assert odds(work, command) == {
+        "0": "3/20", "1": "17/160", "2": "17/160", "3": "51/160", "4": "51/160"}
+
+
+# ---- Steps ----
+
+def outcomes(reply):
+    return [step.get("outcome") for step in reply["steps"]], reply.get("done", False)
+
+
+@both_kits
+@pytest.mark.parametrize("python, node, expected", [
+    ("return play.step", "return play.step;", ([{"i": 0}], True)),
+    ("while True: yield play.step", "for (;;) yield play.step;",
+     ([{"i": 0}, {"i": 1}, {"i": 2}], False)),
+    ("yield {}; return {'won': True}", "yield {}; return {won: true};",
+     ([{}, {"won": True}], True)),
+    ("yield from ()", "yield* [];", ([{}], True)),
+    ("s = {'n': 0}\nfor _ in play.steps: s['n'] += 1; yield s",
+     "const s = {n: 0}; for (const _ of play.steps) { await new Promise(setImmediate); s.n++; "
+     "yield s; }", ([{"n": 1}, {"n": 2}, {"n": 3}], False)),
+], ids=["one step", "endless", "last outcome returned", "over at once", "one object changed"])
+def test_ways_to_play_steps(work, kit, python, node, expected):
+    command = adapter(work, kit, python=python, node=node)
+    assert outcomes(ask(work, command, steps=[{"i": i} for i in range(3)])) == expected
+
+
+@both_kits
+def test_a_rejection_keeps_the_steps_and_draws_so_far(work, kit):
+    command = adapter(work, kit, python="yield {}; play.roll('d', 4, 4); raise Reject('nö')",
+                      node="yield {}; play.roll('d', 4, 4); throw new Reject('nö');")
+    assert ask(work, command, steps=[{}] * 3) == {
+        "steps": [{"draws": [], "outcome": {}}, {"draws": [["d", 4, 4, 4]]}], "rejected": "nö"}
+
+
+# ---- Errors ----
+
+@both_kits
+def test_an_exception_is_a_reply_with_its_trace(work, kit):
+    command = adapter(work, kit, python="""
+        if given: raise TypeError("boom")
+        return {}
+    """, node="""
+        if (given.bad) throw new TypeError("boom");
+        return {};
+    """)
+    _, (bad, unknown, good), _ = converse(work, command, {"given": {"bad": 1}}, {"rule": "q"}, {})
+    summary, trace = bad["error"].split("\n", 1)
+    assert summary == "TypeError: boom"
+    assert {"python": 'game.py", line 5, in r', "node": "game.cjs:4:"}[kit] in trace
+    assert 'Error: this engine has no rule "q"\n' in unknown["error"]
+    assert outcomes(good) == ([{}], False)
+
+
+@pytest.mark.parametrize("kit, body, summary", [
+    ("python", "return {'x': [float('nan')]}", "Out of range float values"),
+    ("python", "return {'x': [2**63]}", "holds 9223372036854775808, which is past 64 bits"),
+    ("python", "return {'x': -2**63 - 1}", "past 64 bits"),
+    ("python", "return {'x': {1}}", "set is not JSON serializable"),
+    ("python", r"return {'x': '\ud800'}", "surrogates not allowed"),
+    ("python", r"raise ValueError('\ud800')", "ValueError: ?"),
+    ("python", "pass", "an outcome is a dict, not None"),
+    ("python", "sys.exit(3)", "SystemExit: 3"),
+    ("python", "input()", "EOFError"),
+    ("python", "play.roll('d', 2, 1)", 'the roll "d" has the range 2..1'),
+    ("python", "play.roll('d', 0, 2**53)", "empty or too wide"),
+    ("python", "play.roll(1, 1, 6)", "a label is text"),
+    ("python", "play.chance('c', 0.5, 1)", "cannot be interpreted as an integer"),
+    ("python", "play.pick('p', [2, -1])", "negative weight"),
+    ("python", "play.pick('p', [0])", "empty or too wide"),
+    ("python", "yield {}; play.roll('d', 1, 6)", "rolled after its last outcome"),
+    ("python", "while True: play.roll('d', 1, 6)", "more than 2000000 draws"),
+    ("python", "random.choice([])", "IndexError"),
+    ("node", "return {x: [NaN]};", "x is NaN, which is not JSON"),
+    ("node", "return {x: 2 ** 53};", "x is past 2^53 and may have been rounded"),
+    ("node", "return {x: 2n ** 63n};", "x is 9223372036854775808, which is past 64 bits"),
+    ("node", "return {x: new Set([1])};", "x holds Set(1) { 1 }, which is not JSON"),
+    ("node", "return {x: [undefined]};", "x holds undefined"),
+    ("node", r"return {x: '\ud800'};", "half a surrogate pair"),
+    ("node", "given.x = given; return given;", "nested more than 64 deep"),
+    ("node", "", "an outcome is an object, not undefined"),
+    ("node", "await 0; throw 'text';", "the rule threw 'text'"),
+    ("node", "play.roll('d', 2, 1);", 'the roll "d" has the range 2..1'),
+    ("node", "play.roll('d', 0, 2 ** 53);", "needs whole numbers"),
+    ("node", "play.roll('d', -1, 2 ** 53 - 1);", "empty or too wide"),
+    ("node", "play.roll(1, 1, 6);", "a label is text"),
+    ("node", "play.chance('c', 0.5, 1);", "needs whole numbers"),
+    ("node", "play.pick('p', [2, -1]);", "negative or not whole"),
+    ("node", "play.pick('p', [0]);", "empty or too wide"),
+    ("node", "yield {}; play.roll('d', 1, 6);", "rolled after its last outcome"),
+    ("node", "for (;;) play.roll('d', 1, 6);", "more than 2000000 draws"),
+])
+def test_mistakes_are_errors(work, kit, body, summary):
+    reply = ask(work, adapter(work, kit, **{kit: body}), steps=[{}, {}])
+    assert list(reply) == ["error"] and summary in reply["error"].splitlines()[0]
+
+
+# ---- Values and streams ----
+
+@both_kits
+def test_values_come_back_exactly(work, kit):
+    given = {"edges": [2**63 - 1, -2**63, 2**53, 2**53 + 1, 2**53 - 1], "reals": [0.1, 1e21],
+             "text": ':12345678901234567890 "\\\x1e\u2028 骰' * 20000, "__proto__": 2**60,
+             "rest": [None, True, {}, []]}
+    command = adapter(work, kit, python="return given", node="return given;")
+    assert outcomes(ask(work, command, given=given)) == ([given], False)
+
+
+@both_kits
+def test_prints_go_to_the_log(work, kit):
+    command = adapter(work, kit, python=r"""
+        print("\x1e{" * 50000, end="")
+        os.write(1, b"\x1e{")
+        subprocess.run(["printf", r"\036{"])
+        return {}
+    """, node=r"""
+        process.stdout.write("\x1e{".repeat(50000));
+        console.log("\x1e{");
+        console.error("\x1e{");
+        return {};
+    """)
+    _, replies, log = converse(work, command, *[{}] * 5)
+    assert [outcomes(reply) for reply in replies] == [([{}], False)] * 5
+    assert log.count(b"\x1e") == 5 * 50002
+
+
+@both_kits
+def test_a_slow_scenario_is_answered_before_the_next_begins(work, kit):
+    command = adapter(work, kit, python="""
+        if given: os._exit(3)
+        __import__("time").sleep(0.05)
+        return {}
+    """, node="""
+        if (given.crash) process.exit(3);
+        await new Promise((wake) => setTimeout(wake, 50));
+        return {};
+    """)
+    result = subprocess.run(command, shell=True, cwd=work.folder, env=ENVIRONMENT, text=True,
+                            input=f"{request(7)}\n{request(8, given={'crash': 1})}\n",
+                            capture_output=True)
+    assert (result.returncode, re.findall(r'"id":(\d+)', result.stdout)) == (3, ["7"])
+
+
+def test_a_timer_does_not_keep_node_alive(work):
+    command = adapter(work, "node", node="setInterval(() => {}, 1000); return {};")
+    assert outcomes(ask(work, command)) == ([{}], False)
+
+
+# ---- The stand-ins ----
+
+def evenly(*values):
+    return dict.fromkeys(map(str, values), str(Fraction(1, len(values))))
+
+
+@pytest.mark.parametrize("expression, chances", [
+    ("random.randint(1, 3)", evenly(1, 2, 3)),
+    ("Random(5).randrange(3)", evenly(0, 1, 2)),
+    ("random.randrange(10, 0, -4)", evenly(10, 6, 2)),
+    ("random.getrandbits(2)", evenly(0, 1, 2, 3)),
+    ("random.choice([5, 7, 7])", {"5": "1/3", "7": "2/3"}),
+    ("random.shuffle(x := [1, 2, 3]) or x",
+     evenly("[1,2,3]", "[1,3,2]", "[2,1,3]", "[2,3,1]", "[3,1,2]", "[3,2,1]")),
+    ("random.sample([1, 2, 3], 2)", evenly("[1,2]", "[1,3]", "[2,1]", "[2,3]", "[3,1]", "[3,2]")),
+    ("len(set(random.sample(range(30), 2)))", {"2": "1"}),
+    ("sum(random.sample([0, 1], 2, counts=[2, 1]))", {"0": "1/3", "1": "2/3"}),
+    ("sum(random.choices([0, 1], k=2))", {"0": "1/4", "1": "1/2", "2": "1/4"}),
+    ("random.choices([1, 2, 3], [1, 0, 10**9])[0]",
+     {"1": "1/1000000001", "3": "1000000000/1000000001"}),
+    ("random.choices([1, 2, 3], [0.1, 0.2, 0.7])[0]", {"1": "1/10", "2": "1/5", "3": "7/10"}),
+    ("random.choices([1, 2], cum_weights=[0.1, 0.4])[0]", {"1": "1/4", "2": "3/4"}),
+    ("random.choices([1, 2], [1 / 3, 1 / 3])[0]", evenly(1, 2)),
+])
+def test_pythons_stand_in_has_exact_odds(work, expression, chances):
+    assert odds(work, adapter(work, "python", python=f"return {{'x': {expression}}}")) == chances
+
+
+@both_kits
+def test_a_stand_in_labels_by_calling_function(work, kit):
+    command = adapter(work, kit, python="""
+        def swing():
+            return [(lambda: random.uniform(0, 1))() for _ in range(2)]
+        return {"x": swing() + [random.random()]}
+    """, node="""
+        function swing() { return [0, 1].map(() => Math.random()); }
+        return {x: [...swing(), Math.random()]};
+    """)
+    draws = [[label, 0, 2**53 - 1, die(0, 0, label, n, 0, 2**53 - 1)]
+             for label, n in [("swing", 0), ("swing", 1), ("r", 0)]]
+    assert ask(work, command) == {
+        "steps": [{"draws": draws, "outcome": {"x": [draw[3] / 2**53 for draw in draws]}}]}
+    assert not work.json("odds", "r", "-e", command, "--given", "{}", "--samples", 50)["exact"]
+
+
+def test_pythons_stand_in_keeps_nothing_between_scenarios(work):
+    command = adapter(work, "python", python="""
+        random.seed(os.getpid())
+        return {"x": [random.gauss(0, 1), random.randrange(2**70) >> 10, random.randint(1, 6)]}
+    """)
+    first, second = converse(work, command, {}, {})[1]
+    assert first == second == ask(work, command)
+    assert first["steps"][0]["draws"][-1][:3] == ["r", 1, 6]
+
+
+@pytest.mark.parametrize("command", [
+    f"{PYTHON} -c 'from ruletrace_kit import *; print(Random().random())'",
+    "node -p 'require(\"./ruletrace-kit.cjs\").random()'"], ids=["python", "node"])
+def test_outside_a_scenario_every_process_draws_the_same(command):
+    [value] = {subprocess.check_output(command, shell=True, cwd=ROOT / "tools/kits",
+                                       env=ENVIRONMENT) for _ in range(2)}
+    assert 0 < float(value) < 1
+
+
+# ---- The page ----
+
+@pytest.mark.parametrize("language, fence, name", [
+    ("c", "c", "engine.c"), ("python", "python", "engine.py"), ("node", "js", "engine.cjs")])
+def test_the_engines_in_the_docs_pass_the_starter_cases(work, language, fence, name):
+    page = (ROOT / "docs/kits.md").read_text()
+    work.run("init", "--lang", language)
+    work.write(name, re.search(f"```{fence}\n(.*?)```", page, re.DOTALL)[1])
+    assert work.json("check")["counts"]["passed"] == 5
