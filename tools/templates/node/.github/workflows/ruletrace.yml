@@ -56,6 +56,7 @@ jobs:
           BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
           INTENDED: ${{ contains(github.event.pull_request.labels.*.name, 'rules-change') }}
         run: |
+          mkdir -p ruletrace-report
           export BASE="$RUNNER_TEMP/base"
           git worktree add --quiet --detach "$BASE" "$BASE_COMMIT"
           if [ ! -f "$BASE/ruletrace.yaml" ]; then
