@@ -30,48 +30,69 @@ static bool edit_expectations(const rt_verdict *verdict, rt_edits *edits)
     return true;
 }
 
-static bool fits(const rt_case *golden, const rt_case_outcome *entry, const rt_value *outcome)
+/* `narrow` tells that the odds are of the last step alone. */
+static bool fits(const rt_case *golden, size_t entry, const rt_value *outcome, bool narrow)
 {
     const rt_value *steps = rt_get(outcome, "steps");
-    return rt_pattern_matches(
-        entry->pattern, entry->covers_all_steps ? steps : rt_item(steps, golden->step_count - 1));
+    return rt_pattern_matches(golden->outcomes[entry].pattern,
+                              golden->outcomes[entry].covers_all_steps
+                                  ? steps
+                                  : rt_item(steps, narrow ? 0 : golden->step_count - 1));
 }
 
-/* Corrects the chances alone, if the entries are still the right ones. */
-static bool edit_chances(const rt_case *golden, const rt_value *odds, rt_edits *edits)
+static bool fits_any(const rt_case *golden, const rt_value *outcome, bool narrow)
+{
+    for (size_t i = 0; i < golden->outcome_count; i++)
+        if (fits(golden, i, outcome, narrow))
+            return true;
+    return false;
+}
+
+static bool add_entry(rt_doc entries, const rt_value *outcome)
+{
+    const rt_value *last = rt_item(rt_get(outcome, "steps"), 0);
+    if (!last || last->count == 0 || entries.value->count == MAX_OUTCOMES)
+        return false;
+    rt_doc entry = rt_doc_map(entries, NULL);
+    rt_doc_value(entry, "expect", rt_pattern_of(entries.arena, last));
+    rt_doc_value(entry, "chance", rt_get(outcome, "chance"));
+    return true;
+}
+
+/* Corrects the chances, and drops the entries that can no longer happen. Only from narrow odds can
+ * it also add the entries that are missing. */
+static bool edit_entries(const rt_case *golden, const rt_value *odds, bool narrow, rt_edits *edits)
 {
     const rt_node *list = rt_node_get(golden->node, "outcomes");
-    size_t matched = 0;
-    for (size_t i = 0; i < golden->outcome_count; i++) {
+    rt_doc missing = rt_doc_new_list(edits->arena);
+    RT_EACH (outcome, odds)
+        if (!fits_any(golden, outcome, narrow) && !(narrow && add_entry(missing, outcome)))
+            return false;
+    for (size_t i = 0; odds && i < golden->outcome_count; i++) {
         rt_fraction sum = rt_fraction_of(0, 1), chance;
         RT_EACH (outcome, odds)
-            if (fits(golden, &golden->outcomes[i], outcome) &&
+            if (fits(golden, i, outcome, narrow) &&
                 rt_fraction_read(rt_get_str(outcome, "chance"), &chance))
-                matched += rt_fraction_add(&sum, &chance);
+                rt_fraction_add(&sum, &chance); /* a part of a sum that fitted */
         const rt_fraction *stated = golden->outcomes[i].chance;
-        if (sum.above.count == 0 ||
-            (stated && !rt_fraction_equal(stated, &sum) &&
-             !rt_edit_replace(
-                 edits, rt_node_get(list->pairs[i].value, "chance"),
-                 rt_value_text(edits->arena, rt_str_of(rt_fraction_text(edits->arena, &sum))))))
+        const rt_value *text =
+            rt_value_text(edits->arena, rt_str_of(rt_fraction_text(edits->arena, &sum)));
+        if (sum.above.count == 0
+                ? !rt_edit_drop_item(edits, list, i)
+                : stated && !rt_fraction_equal(stated, &sum) &&
+                      !rt_edit_replace(edits, rt_node_get(list->pairs[i].value, "chance"), text))
             return false;
     }
-    return matched == rt_length(odds);
+    return odds && (missing.value->count == 0 || rt_edit_append(edits, list, missing.value));
 }
 
-static bool edit_entries(const rt_case *golden, const rt_value *odds, rt_edits *edits)
+static bool replace_entries(const rt_case *golden, const rt_value *odds, rt_edits *edits)
 {
     rt_doc entries = rt_doc_new_list(edits->arena);
-    RT_EACH (outcome, odds) {
-        const rt_value *last = rt_item(rt_get(outcome, "steps"), 0);
-        if (!last || last->count == 0)
+    RT_EACH (outcome, odds)
+        if (!add_entry(entries, outcome))
             return false;
-        rt_doc entry = rt_doc_map(entries, NULL);
-        rt_doc_value(entry, "expect", rt_pattern_of(edits->arena, last));
-        rt_doc_value(entry, "chance", rt_get(outcome, "chance"));
-    }
-    return rt_length(odds) && rt_length(odds) <= MAX_OUTCOMES &&
-           rt_edit_replace(edits, rt_node_get(golden->node, "outcomes"), entries.value);
+    return odds && rt_edit_replace(edits, rt_node_get(golden->node, "outcomes"), entries.value);
 }
 
 /* The case's exact odds, or NULL. With `narrow`, of the last step's fields that its entries name.
@@ -103,11 +124,14 @@ static bool edit_outcomes(const rt_check *check, const rt_check_row *row, rt_edi
     rt_error unknown;
     rt_pool *pool = rt_pool_open(&check->engines[row->engine], &unknown);
     size_t before = edits->count;
-    bool edited = pool && edit_chances(golden, find_odds(check, pool, golden, false), edits);
-    if (pool && !edited) {
-        edits->count = before;
-        edited = edit_entries(golden, find_odds(check, pool, golden, true), edits);
+    const rt_value *odds = NULL;
+    bool edited = false;
+    for (int narrow = 0; pool && narrow < 2 && !edited; narrow++) {
+        odds = find_odds(check, pool, golden, narrow);
+        edited = edit_entries(golden, odds, narrow, edits);
+        edits->count = edited ? edits->count : before;
     }
+    edited = edited || replace_entries(golden, odds, edits);
     rt_pool_free(pool);
     return edited;
 }

@@ -98,19 +98,34 @@ static bool is_in_doubt(const rt_table *rows, rt_str field)
     return false;
 }
 
-/* Lists the values whose chance changed, for the fields that dice decide. */
+static bool is_worth_showing(const rt_table *rows, const row *r)
+{
+    return (r->value->type != RT_BOOL || r->value->flag) &&
+           !rt_fraction_equal(r->chances, r->chances + 1) && is_in_doubt(rows, r->field);
+}
+
+/* Lists the values whose chance changed, field by field, for the fields that dice decide. */
 static void describe_rows(const rt_table *rows, rt_doc list)
 {
-    for (size_t i = 0; i < rows->count && list.value->count < SHOWN_ROWS; i++) {
+    const row *shown[SHOWN_ROWS];
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count && count < SHOWN_ROWS; i++) {
         const row *r = rows->entries[i].value;
-        if ((r->value->type == RT_BOOL && !r->value->flag) ||
-            rt_fraction_equal(r->chances, r->chances + 1) || !is_in_doubt(rows, r->field))
+        if (!is_worth_showing(rows, r))
             continue;
+        size_t at = count;
+        while (at > 0 && !rt_str_equal(shown[at - 1]->field, r->field))
+            at--;
+        at = at ? at : count;
+        memmove(shown + at + 1, shown + at, (count++ - at) * sizeof *shown);
+        shown[at] = r;
+    }
+    for (size_t i = 0; i < count; i++) {
         rt_doc doc = rt_doc_map(list, NULL);
-        rt_doc_str(doc, "field", r->field);
-        rt_doc_value(doc, "value", rt_value_copy(doc.arena, r->value));
-        rt_doc_text(doc, "old", rt_fraction_text(doc.arena, &r->chances[RT_BEFORE]));
-        rt_doc_text(doc, "new", rt_fraction_text(doc.arena, &r->chances[RT_AFTER]));
+        rt_doc_str(doc, "field", shown[i]->field);
+        rt_doc_value(doc, "value", rt_value_copy(doc.arena, shown[i]->value));
+        rt_doc_text(doc, "old", rt_fraction_text(doc.arena, &shown[i]->chances[RT_BEFORE]));
+        rt_doc_text(doc, "new", rt_fraction_text(doc.arena, &shown[i]->chances[RT_AFTER]));
     }
 }
 

@@ -8,6 +8,8 @@
 #include "odds/odds.h"
 #include "spec/census.h"
 
+enum { RT_MOST_AUDITED = 1000 };
+
 typedef struct {
     const rt_diff *request;
     rt_arena *arena;  /* the result's */
@@ -22,7 +24,11 @@ typedef struct {
     rt_words lost_rules; /* that the old side has, and the new engine does not announce */
     rt_census census;    /* of the scenarios that both sides reject */
     bool is_unstable[2];
-    bool has_seen_field; /* some outcome has one of the fields that the lens is narrowed to */
+    rt_words
+        seen_fields;  /* of those that the lens is narrowed to, the ones that some outcome has */
+    bool is_on_trust; /* the pair last found declared was so only as a knock-on effect of a draw */
+    int64_t trusted,
+        audited[RT_MOST_AUDITED];            /* how many were, and the numbers of an even sample */
     int64_t probes, edges, differing_probes; /* of the hunt */
 } rt_comparison;
 
@@ -45,6 +51,7 @@ bool rt_comparison_run(rt_comparison *comparison, const rt_scenario *scenario,
 /* The stages, in order, each in the file of its name. */
 bool rt_comparison_stream(rt_comparison *comparison, rt_error *err);
 bool rt_comparison_hunt(rt_comparison *comparison, int64_t budget, rt_error *err);
+bool rt_comparison_audit(rt_comparison *comparison, rt_error *err);
 bool rt_comparison_explain(rt_comparison *comparison, rt_error *err);
 bool rt_comparison_shrink(rt_comparison *comparison, rt_group *group, rt_error *err);
 

@@ -11,9 +11,11 @@ static bool are_engines(const rt_diff *request)
 static bool check_common_ground(const rt_comparison *self, rt_error *err)
 {
     const rt_diff *request = self->request;
-    if (self->compared && !self->has_seen_field && request->shard.count <= 1)
-        return rt_bad_input(err,
-                            "--field matches no field of any outcome, so nothing was compared");
+    rt_words wanted = request->lens.fields.only;
+    for (size_t i = 0; i < wanted.count && self->compared && request->shard.count <= 1; i++)
+        if (!rt_words_have(self->seen_fields, rt_str_of(wanted.at[i])))
+            return rt_bad_input(err, "--field \"%s\" matches no field of any outcome",
+                                wanted.at[i]);
     if (self->compared || rt_shard_size(request->shard, request->source->total) == 0)
         return rt_census_check(&self->census, err);
     return rt_bad_input(
@@ -108,6 +110,7 @@ static void describe_declarations(rt_comparison *self, rt_doc result)
     const rt_diff *request = self->request;
     rt_doc list = rt_doc_list(result, "declarations");
     rt_doc_int(result, "declared", self->declared);
+    rt_doc_int(result, "knock_on", self->trusted);
     for (size_t i = 0; i < request->allowance->count; i++) {
         const rt_declaration *declaration = &request->allowance->at[i];
         bool covered = rt_words_have(self->rules, declaration->rule) && request->shard.count <= 1;
@@ -144,7 +147,7 @@ static void note_problems(rt_comparison *self)
 static bool run_stages(rt_comparison *self, rt_doc result, rt_error *err)
 {
     if (!rt_comparison_stream(self, err) || !check_common_ground(self, err) ||
-        !hunt(self, result, err))
+        !hunt(self, result, err) || !rt_comparison_audit(self, err))
         return false;
     rt_groups_rank(&self->groups);
     if (!rt_comparison_explain(self, err) || !describe_groups(self, result, err))

@@ -11,6 +11,7 @@
 #include "dice/dice.h"
 
 enum { LINES_AT_ONCE = 32, LINES_PER_SCENARIO = 16, EDGES_PER_LINE = 4, ANCHORS = 3 };
+enum { PROBES_PER_LINE = ANCHORS + 64 }; /* enough to reach one edge in any range */
 
 typedef struct {
     int64_t at;
@@ -228,6 +229,13 @@ static int64_t choose_scenario(const rt_comparison *comparison, const rt_entry *
     return rt_shard_first(shard) + (before + turn * 2147483647 % own) * rt_shard_stride(shard);
 }
 
+/* A wave has no more lines than the rest of the budget can follow to their edges. */
+static bool is_wave_full(const hunt *self, int64_t budget)
+{
+    int64_t affordable = (budget - self->comparison->probes) / PROBES_PER_LINE;
+    return (int64_t)self->line_count >= RT_MIN(affordable, LINES_AT_ONCE);
+}
+
 bool rt_comparison_hunt(rt_comparison *comparison, int64_t budget, rt_error *err)
 {
     const rt_corpus *corpus = comparison->request->source->corpus;
@@ -240,7 +248,7 @@ bool rt_comparison_hunt(rt_comparison *comparison, int64_t budget, rt_error *err
             int64_t number = choose_scenario(comparison, &corpus->entries[i], turn);
             more |= number >= 0;
             ok = (number < 0 || add_lines(&self, &corpus->entries[i], number, err)) &&
-                 (self.line_count < LINES_AT_ONCE || run_wave(&self, budget, err));
+                 (!is_wave_full(&self, budget) || run_wave(&self, budget, err));
         }
     }
     ok = ok && run_wave(&self, budget, err);

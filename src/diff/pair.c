@@ -9,9 +9,13 @@ static bool judge(rt_comparison *comparison, rt_arena *arena, const rt_trace *ol
     if (rt_trace_same(old, new) && !rt_trace_is_fault(old))
         return false;
     rt_compare(arena, &request->lens, old, new, difference);
+    if (request->allowance && counts)
+        rt_allowance_credit(request->allowance, arena, old, new);
     if (!difference->kind || !request->allowance)
         return false;
-    rt_allowance_apply(request->allowance, arena, &request->lens, old, new, counts, difference);
+    comparison->is_on_trust =
+        rt_allowance_apply(request->allowance, arena, &request->lens, old, new, difference);
+    difference->kind = comparison->is_on_trust ? RT_SAME : difference->kind;
     return !difference->kind;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const rt_group *group;
     const rt_value *input;
     rt_difference difference;
+    rt_field_filter fields; /* those that count: a case expects nothing of a declared change */
     size_t last_step;
     const char *id, *title;
 } draft;
@@ -41,15 +42,21 @@ bool rt_casebook_write(const rt_casebook *book, rt_error *err)
 {
     if (book->added.count == 0)
         return true;
-    rt_buf text = {0}, bytes = {0};
-    rt_buf_add(&text, book->file ? book->file->text : RT_STR(""));
+    rt_str kept = book->file ? book->file->text : RT_STR("");
+    rt_buf added = {0}, text = {0}, bytes = {0};
+    rt_buf_puts(&added, kept.len && kept.at[kept.len - 1] != '\n' ? "\n" : "");
     for (size_t i = 0; i < book->added.count; i++) {
-        rt_buf_puts(&text, text.len == 0                   ? "rule: "
-                           : text.at[text.len - 1] == '\n' ? "---\nrule: "
-                                                           : "\n---\nrule: ");
-        rt_yaml_write_text(&text, book->added.entries[i].key);
-        rt_buf_printf(&text, "\ncases:\n%s", (const char *)book->added.entries[i].value);
+        rt_buf_puts(&added, kept.len || i ? "---\nrule: " : "rule: ");
+        rt_yaml_write_text(&added, book->added.entries[i].key);
+        rt_buf_printf(&added, "\ncases:\n%s", (const char *)book->added.entries[i].value);
     }
+    bool has_crlf = rt_str_contains(kept, RT_STR("\r\n"));
+    rt_buf_add(&text, kept);
+    for (size_t i = 0; i < added.len; i++) {
+        rt_buf_puts(&text, has_crlf && added.at[i] == '\n' ? "\r" : "");
+        rt_buf_putc(&text, added.at[i]);
+    }
+    rt_buf_free(&added);
     rt_encoding_encode(book->file ? book->file->encoding : (rt_encoding){0}, rt_buf_str(&text),
                        &bytes);
     bool ok = rt_file_write(book->path, rt_buf_str(&bytes), err);
@@ -65,30 +72,38 @@ static rt_value *matcher(rt_arena *arena, const char *name, const rt_value *argu
     return doc.value;
 }
 
-static bool has_map(const rt_value *value)
+static bool is_container(const rt_value *value)
 {
-    RT_EACH (item, value)
-        if (has_map(item))
-            return true;
-    return value->type == RT_MAP;
+    return value->type == RT_MAP || value->type == RT_LIST;
 }
 
-/* A pattern that `old` matches and `new` does not, and that names only what differs. */
-static const rt_value *tell_apart(rt_arena *arena, const rt_value *old, const rt_value *new)
+/* A pattern that the whole of `old` matches, and `new` does not. It names only what differs between
+ * them as the lens sees them: `seen` is the part of `old` that it keeps, and may be NULL. */
+static const rt_value *tell_apart(rt_arena *arena, const rt_value *old, const rt_value *seen,
+                                  const rt_value *new)
 {
     if (!old)
         return matcher(arena, "$absent", rt_value_bool(arena, true));
-    if (old->type != RT_MAP || !rt_value_is(new, RT_MAP))
-        return has_map(old) ? matcher(arena, "$literal", old) : old;
-    rt_value *pattern = rt_value_new(arena, RT_MAP);
-    for (size_t i = 0; i < old->count + new->count; i++) {
-        rt_str key = i < old->count ? old->members[i].key : new->members[i - old->count].key;
-        if (rt_value_equal(rt_map_get(old, key), rt_map_get(new, key)))
+    if (!seen || seen->type != old->type)
+        return matcher(arena, "$absent", rt_value_bool(arena, false));
+    if (!is_container(old))
+        return old;
+    rt_value *pattern = rt_value_new(arena, old->type);
+    bool in_step = rt_length(new) == rt_length(seen);
+    RT_EACH (item, old)
+        rt_list_add(arena, pattern,
+                    tell_apart(arena, item, rt_item(seen, item_at),
+                               in_step ? rt_item(new, item_at) : NULL));
+    size_t added = rt_value_is(new, RT_MAP) ? new->count : 0;
+    for (size_t i = 0; old->type == RT_MAP && i < seen->count + added; i++) {
+        rt_str key = i < seen->count ? seen->members[i].key : new->members[i - seen->count].key;
+        if (rt_value_equal(rt_map_get(seen, key), rt_map_get(new, key)))
             continue;
         if (key.len && key.at[0] == '$')
             return matcher(arena, "$literal", old);
-        rt_map_put(arena, pattern, key,
-                   tell_apart(arena, rt_map_get(old, key), rt_map_get(new, key)));
+        rt_map_put(
+            arena, pattern, key,
+            tell_apart(arena, rt_map_get(old, key), rt_map_get(seen, key), rt_map_get(new, key)));
     }
     return pattern;
 }
@@ -96,15 +111,13 @@ static const rt_value *tell_apart(rt_arena *arena, const rt_value *old, const rt
 /* What to expect of the last step, or NULL if the old side has no outcome there. */
 static const rt_value *expectation(const draft *d)
 {
-    const rt_field_filter *fields = &d->comparison->request->lens.fields;
     const rt_value *old = rt_steps_at(d->difference.steps[RT_BEFORE], d->last_step).outcome;
     const rt_value *new = rt_steps_at(d->difference.steps[RT_AFTER], d->last_step).outcome;
     if (!old)
         return NULL;
     bool by_fields = d->difference.kind == RT_OUTCOME && new;
-    return tell_apart(d->arena, rt_fields_keep(d->arena, old, fields),
-                      by_fields ? rt_fields_keep(d->arena, new, fields)
-                                : rt_value_new(d->arena, RT_MAP));
+    return tell_apart(d->arena, old, rt_fields_keep(d->arena, old, &d->fields),
+                      by_fields ? rt_fields_keep(d->arena, new, &d->fields) : NULL);
 }
 
 static const rt_value *pins_of(rt_arena *arena, rt_step step)
@@ -153,9 +166,9 @@ static void write_outcomes(rt_buf *out, const draft *d)
         return;
     rt_buf_puts(out, "    outcomes:\n");
     RT_EACH (outcome, odds) {
+        const rt_value *fields = rt_item(rt_get(outcome, "steps"), 0);
         rt_buf_puts(out, "      - {expect: ");
-        rt_yaml_write_pattern(out, tell_apart(d->arena, rt_item(rt_get(outcome, "steps"), 0),
-                                              rt_value_new(d->arena, RT_MAP)));
+        rt_yaml_write_pattern(out, tell_apart(d->arena, fields, fields, NULL));
         rt_buf_printf(out, ", chance: %.*s}\n", RT_FMT(rt_get_str(outcome, "chance")));
     }
 }
@@ -246,6 +259,11 @@ bool rt_comparison_save_case(rt_comparison *comparison, const rt_group *group, r
     draft d = {comparison, arena, group, rt_scenario_input(arena, &old->scenario),
                .title = rt_group_title(arena, group)};
     rt_comparison_examine(comparison, arena, group, &d.difference);
+    const rt_diff *request = comparison->request;
+    d.fields =
+        request->allowance
+            ? rt_allowance_narrow(request->allowance, arena, request->lens, &old->scenario).fields
+            : request->lens.fields;
     size_t finished = rt_steps_finished(d.difference.steps[RT_BEFORE]);
     bool faults = group->kind == RT_CRASH || group->kind == RT_TIMEOUT;
     d.last_step = faults ? finished - (finished && old->status == RT_OK) : d.difference.step;

@@ -5,6 +5,7 @@
 #include "diff/comparison.h"
 
 #include "base/clock.h"
+#include "dice/dice.h"
 
 #include <stdlib.h>
 
@@ -20,16 +21,28 @@ typedef struct {
     rt_buf scratch;
 } stream;
 
-static bool has_field(rt_comparison *comparison, const rt_trace *trace)
+static void note_fields(rt_comparison *comparison, const rt_trace *trace)
 {
-    const rt_field_filter *fields = &comparison->request->lens.fields;
-    rt_steps steps = {0};
-    if (fields->only.count)
-        rt_steps_unpack(&comparison->scratch, trace, &steps);
-    for (size_t i = 0; i < rt_steps_finished(steps); i++)
-        if (rt_fields_keep(&comparison->scratch, steps.at[i].outcome, fields)->count)
-            return true;
-    return fields->only.count == 0;
+    rt_words wanted = comparison->request->lens.fields.only;
+    for (size_t i = 0; i < wanted.count; i++) {
+        const rt_field_filter one = {{wanted.at + i, 1}, comparison->request->lens.fields.ignored};
+        rt_steps steps = {0};
+        if (!rt_words_have(comparison->seen_fields, rt_str_of(wanted.at[i])))
+            rt_steps_unpack(&comparison->scratch, trace, &steps);
+        for (size_t k = 0; k < rt_steps_finished(steps); k++)
+            if (rt_fields_keep(&comparison->scratch, steps.at[k].outcome, &one)->count)
+                rt_words_add_once(comparison->arena, &comparison->seen_fields,
+                                  rt_str_of(wanted.at[i]));
+    }
+}
+
+/* Every scenario that is taken on trust has the same chance of being audited. */
+static void note_trust(rt_comparison *comparison, int64_t number)
+{
+    uint64_t seen = (uint64_t)comparison->trusted++;
+    uint64_t slot = seen < RT_MOST_AUDITED ? seen : rt_dice_scale(rt_dice_mix(seen), seen + 1);
+    if (slot < RT_MOST_AUDITED)
+        comparison->audited[slot] = number;
 }
 
 static void take_pair(rt_comparison *comparison, const rt_trace *old, const rt_trace *new,
@@ -39,8 +52,8 @@ static void take_pair(rt_comparison *comparison, const rt_trace *old, const rt_t
     pair[RT_BEFORE].scenario.number = pair[RT_AFTER].scenario.number = number;
     pair[RT_BEFORE].scenario.logged |= new->scenario.logged;
     comparison->compared++;
-    if (!comparison->has_seen_field)
-        comparison->has_seen_field = has_field(comparison, old) || has_field(comparison, new);
+    note_fields(comparison, old);
+    note_fields(comparison, new);
     comparison->input_bytes += (int64_t)(old->scenario.given.len + old->scenario.steps.len);
     rt_words_add_once(comparison->arena, &comparison->rules, old->scenario.rule);
     if (old->status == RT_REJECTED && new->status == RT_REJECTED)
@@ -48,6 +61,8 @@ static void take_pair(rt_comparison *comparison, const rt_trace *old, const rt_t
     rt_difference difference;
     if (rt_comparison_judge(comparison, &pair[RT_BEFORE], &pair[RT_AFTER], true, &difference)) {
         comparison->declared++;
+        if (comparison->is_on_trust)
+            note_trust(comparison, number);
     } else if (difference.kind) {
         const rt_group *group =
             rt_groups_add(&comparison->groups, &comparison->scratch, &difference, &pair[RT_BEFORE],

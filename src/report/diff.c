@@ -251,6 +251,10 @@ static void report_counts(rt_text *text, const rt_value *result)
                      rt_get_int(declaration, "matches") ? "and seen" : "but not covered here",
                      RT_FMT(rt_get_str(declaration, "rule")),
                      RT_FMT(rt_get_str(declaration, "reason")));
+    int64_t knock_on = rt_get_int(result, "knock_on");
+    if (knock_on)
+        rt_text_line(text, RT_FAINT, "in %s scenario%s, what follows a declared draw was let pass",
+                     rt_thousands(text->arena, knock_on), rt_plural(knock_on));
     RT_EACH (note, rt_get(result, "notes"))
         rt_text_block(text, RT_PLAIN, "", rt_value_str(note));
 }

@@ -16,11 +16,17 @@ static bool has_anchor(const rt_node *node)
     return node->anchored;
 }
 
-/* libyaml ends a block where the next token starts, past any comments; we end it at its last value.
- */
+/* libyaml ends a block past any blank lines or comments; we end it at its last character. */
 static size_t end_of(const rt_node *node)
 {
-    return node->block && node->count ? end_of(node->pairs[node->count - 1].value) : node->end;
+    if (node->block && node->count)
+        return end_of(node->pairs[node->count - 1].value);
+    size_t end = node->end;
+    if (node->block)
+        for (const char *at = node->file->text.at + rt_yaml_offset(node->file, end);
+             end > node->start && strchr(" \t\r\n", at[-1]); at--)
+            end--;
+    return end;
 }
 
 static size_t end_of_line(const rt_yaml *file, size_t characters)
@@ -49,9 +55,7 @@ static void write_pattern(rt_buf *out, const rt_yaml *file, const rt_value *patt
 static void write_lines(rt_buf *out, const rt_node *node, const rt_value *list, size_t first)
 {
     for (size_t i = first; i < list->count; i++) {
-        if (i)
-            rt_buf_printf(out, "%s%*s", newline_of(node->file), (int)node->column - 1, "");
-        rt_buf_puts(out, "- ");
+        rt_buf_printf(out, "%s%*s- ", newline_of(node->file), (int)node->column - 1, "");
         write_pattern(out, node->file, list->items[i]);
     }
 }
@@ -69,13 +73,13 @@ bool rt_edit_replace(rt_edits *edits, const rt_node *node, const rt_value *patte
     rt_buf text = {0};
     bool in_lines = node->block && node->kind == RT_NODE_LIST;
     if (in_lines && rt_length(pattern)) {
-        write_lines(&text, node, pattern, 0);
+        rt_buf_puts(&text, "- ");
+        write_pattern(&text, node->file, pattern->items[0]);
+        write_lines(&text, node, pattern, 1);
     } else {
         /* A list in lines may stand level with its key, and an empty value touches its colon. */
         rt_buf_puts(&text, in_lines ? "  " : node->start == node->end ? " " : "");
         write_pattern(&text, node->file, pattern);
-        rt_buf_puts(&text,
-                    node->block && node->kind == RT_NODE_SCALAR ? newline_of(node->file) : "");
     }
     add_edit(edits, node->file, node->start, end_of(node), &text);
     return true;
@@ -102,18 +106,44 @@ const rt_value *rt_pattern_of(rt_arena *arena, const rt_value *value)
     return literal.value;
 }
 
+bool rt_edit_drop_item(rt_edits *edits, const rt_node *list, size_t index)
+{
+    const rt_yaml *file = list->file;
+    const rt_node *item = list->pairs[index].value;
+    if (!list->block || has_anchor(item) || item->column <= list->column)
+        return false;
+    size_t line_start = item->start - (item->column - 1);
+    const char *line = file->text.at + rt_yaml_offset(file, line_start);
+    if (strspn(line, " ") != list->column - 1 || line[list->column - 1] != '-')
+        return false;
+    add_edit(edits, file, line_start - (line[-2] == '\r' && line[-1] == '\n' ? 2 : 1),
+             end_of_line(file, end_of(item)), &(rt_buf){0});
+    return true;
+}
+
+static bool append_lines(rt_edits *edits, const rt_node *node, const rt_value *list, size_t first)
+{
+    if (!node->block || has_anchor(node))
+        return false;
+    rt_buf text = {0};
+    write_lines(&text, node, list, first);
+    size_t end = end_of_line(node->file, end_of(node));
+    add_edit(edits, node->file, end, end, &text);
+    return true;
+}
+
+bool rt_edit_append(rt_edits *edits, const rt_node *list, const rt_value *patterns)
+{
+    return append_lines(edits, list, patterns, 0);
+}
+
 /* Adds lines to a block list, or takes them away. */
 static bool edit_length(rt_edits *edits, const rt_node *node, const rt_value *list)
 {
-    const rt_node *last = node->pairs[node->count - 1].value;
-    if (has_anchor(node))
-        return false;
-    rt_buf text = {0};
-    write_lines(&text, node, list, node->count);
-    size_t kept = RT_MIN(node->count, list->count);
-    add_edit(edits, node->file, end_of_line(node->file, end_of(node->pairs[kept - 1].value)),
-             end_of_line(node->file, end_of(last)), &text);
-    return true;
+    for (size_t i = list->count; i < node->count; i++)
+        if (!rt_edit_drop_item(edits, node, i))
+            return false;
+    return list->count <= node->count || append_lines(edits, node, list, node->count);
 }
 
 bool rt_edit_to_match(rt_edits *edits, const rt_node *node, const rt_value *actual)

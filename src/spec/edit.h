@@ -21,6 +21,11 @@ typedef struct {
  * has an anchor: other places may rest on it. */
 bool rt_edit_replace(rt_edits *edits, const rt_node *node, const rt_value *pattern);
 
+/* These two take a list that is laid out in lines, and are false for any other, or for an anchor.
+ * The first takes away the lines of one item. The second adds lines for patterns after the last. */
+bool rt_edit_drop_item(rt_edits *edits, const rt_node *list, size_t index);
+bool rt_edit_append(rt_edits *edits, const rt_node *list, const rt_value *patterns);
+
 /* Edits the pattern at `node` as little as will make it match `actual`. False if it names a field
  * that `actual` lacks, or has an anchor. */
 bool rt_edit_to_match(rt_edits *edits, const rt_node *node, const rt_value *actual);

@@ -1,6 +1,7 @@
 /* Comparing statuses and outcomes, step by step. */
 #include "trace/compare.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MAX_FIELDS = 64, MAX_CHANGES = 8 };
@@ -31,9 +32,12 @@ static void note_change(walk *w, const rt_value *old, const rt_value *new)
 
 static bool is_within(double tolerance, const rt_value *old, const rt_value *new)
 {
-    return tolerance > 0 && rt_value_is_number(old) && rt_value_is_number(new) &&
-           (old->type == RT_REAL || new->type == RT_REAL) &&
-           fabs(rt_value_real(old) - rt_value_real(new)) <= tolerance;
+    if (tolerance <= 0 || !rt_value_is_number(old) || !rt_value_is_number(new) ||
+        (old->type == RT_INT && new->type == RT_INT))
+        return false;
+    /* 1.1 is within 0.1 of 1, though not once all three are rounded to doubles. */
+    double x = rt_value_real(old), y = rt_value_real(new);
+    return fabs(x - y) <= tolerance + DBL_EPSILON * fmax(fabs(x), fabs(y));
 }
 
 static void walk_values(walk *w, const rt_value *old, const rt_value *new);

@@ -104,10 +104,13 @@ static const rt_value *keep(rt_arena *arena, const rt_value *value, const rt_fie
         const rt_value *part =
             keep(arena, is_map ? value->members[i].value : value->items[i], filter, path, wanted);
         path->len = before;
-        if (part && is_map)
+        if (part && is_map) {
             rt_map_append(arena, kept, value->members[i].key, part);
-        else if (part)
+        } else if (part) {
+            while (kept->count < i) /* an item keeps its position when earlier ones go */
+                rt_list_add(arena, kept, rt_value_new(arena, RT_MAP));
             rt_list_add(arena, kept, part);
+        }
     }
     return wanted || kept->count ? kept : NULL;
 }

@@ -24,7 +24,8 @@ typedef struct {
     rt_words ignored;
 } rt_field_filter;
 
-/* The outcome, less what the filter leaves out. It shares the parts that stay whole. */
+/* The outcome, less what the filter leaves out. It shares the parts that stay whole. An empty
+ * map holds the place of a list item that is left out before one that stays. */
 const rt_value *rt_fields_keep(rt_arena *arena, const rt_value *outcome,
                                const rt_field_filter *filter);
 
