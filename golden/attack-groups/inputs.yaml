@@ -511,3 +511,11 @@ cases:
       - {do: {}, expect: {idle: 3}}
       - {do: {units: 5}, expect: {idle: 5}}
       - {do: {units: -1}, rejected: units}
+
+  - id: rejected-step-rolls-nothing
+    cite: docs/rules/attack-groups.md, Inputs
+    basis: assumed
+    note: Without the unknown field, this step would roll for the size of one group.
+    given: {units: 9, sn-number-attack-groups: 1, sn-attack-group-size-randomness: 1}
+    steps:
+      - {do: {second: 30}, dice: {}, rejected: second}

@@ -502,3 +502,11 @@ cases:
       - {do: {round: 1}, expect: {use_gems: true}}
       - {do: {routed: true}, expect: {use_gems: false}}
       - {do: {routed: maybe}, rejected: routed}
+
+  - id: rejected-step-rolls-nothing
+    cite: docs/rules/gem-usage.md, Inputs
+    basis: assumed
+    note: Without the unknown field, this step would roll for both the mage and the items.
+    given: {hostile_commanders: [{paths: {fire: 4}, gems: 1, items: 4}]}
+    steps:
+      - {do: {turn: 2}, dice: {}, rejected: turn}

@@ -374,3 +374,10 @@ cases:
     steps:
       - {do: {}, expect: {chance: 0, captured: false}}
       - {do: {turn: 2}, rejected: turn}
+
+  - id: rejected-step-rolls-nothing
+    cite: docs/rules/unit-capture.md, Inputs
+    basis: assumed
+    note: Without the unknown field, the old edition would roll against a chance of 50.
+    steps:
+      - {do: {turn: 2}, dice: {}, rejected: turn}

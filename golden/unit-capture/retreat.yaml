@@ -572,3 +572,19 @@ cases:
       stacked: [land]
       neighbours: [*land, *blocked, *land, *encampment, *blocked, *blocked]
     expect: {captured: true, stacked: [{fate: retreats, to: 2}]}
+
+  # Only a unit that retreats has a tile to go to.
+  - id: unit-that-stays-goes-nowhere
+    cite: docs/rules/unit-capture.md, Outcome
+    basis: assumed
+    note: One attacker does not surround six open tiles, though the unit would have room to retreat.
+    given: {stacked: [land]}
+    expect: {captured: false, stacked: [{fate: stays, to: {$absent: true}}]}
+
+  - id: killed-unit-goes-nowhere
+    cite: docs/rules/unit-capture.md, Outcome
+    basis: assumed
+    given:
+      stacked: [land]
+      neighbours: [*land, *blocked, *blocked, *blocked, *blocked, *blocked]
+    expect: {captured: true, stacked: [{fate: killed, to: {$absent: true}}]}
