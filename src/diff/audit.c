@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_FORCED = 64, MOST_REPORTED = 8 };
+enum { MOST_FORCED = 64, MOST_REPORTED = 8, GIVEN_BYTES = 300 };
 
 typedef struct {
     rt_comparison *comparison;
@@ -77,28 +77,29 @@ static void report(auditor *self, const rt_declaration *declaration, const rt_di
     rt_comparison *comparison = self->comparison;
     rt_group_key(&self->key, self->scenario.rule, found);
     rt_str key = rt_buf_str(&self->key);
-    if (rt_table_get(&comparison->groups.by_key, key) || rt_table_get(&self->reported, key))
+    if (self->reported.count == MOST_REPORTED || rt_table_get(&comparison->groups.by_key, key) ||
+        rt_table_get(&self->reported, key))
         return;
     rt_table_put(&self->reported, key)->value = self;
     rt_doc problem = rt_doc_map(comparison->problems, NULL);
     rt_doc_text(problem, "file", declaration->node->file->path);
     rt_doc_int(problem, "line", declaration->node->line);
-    rt_doc_printf(problem, "message",
-                  "more has changed than this draw accounts for\n%s (number %" PRId64
-                  ") was run again with the draw falling alike on both sides\n%s\n"
-                  "if that is intended too, declare it",
-                  rt_scenario_name(&self->arena, &self->scenario), self->scenario.number,
-                  rt_difference_describe(&self->arena, found));
+    rt_doc_printf(
+        problem, "message",
+        "more has changed than this draw accounts for\n%s (number %" PRId64
+        ") was run again with the draw falling alike on both sides\ngiven %s\n%s\n"
+        "if that is intended too, declare it",
+        rt_scenario_name(&self->arena, &self->scenario), self->scenario.number,
+        rt_yaml_brief(&self->arena, rt_json_parse(&self->arena, self->scenario.given), GIVEN_BYTES),
+        rt_difference_describe(&self->arena, found));
 }
 
-static bool audit(auditor *self, int64_t number, rt_error *err)
+static bool audit(auditor *self, const rt_scenario *scenario, rt_error *err)
 {
     const rt_diff *request = self->comparison->request;
     rt_arena_reset(&self->arena);
     self->forced[RT_BEFORE].len = self->forced[RT_AFTER].len = 0;
-    if (!rt_source_get(request->source, number, &self->scenario, err))
-        return false;
-    self->scenario = rt_scenario_copy(&self->arena, &self->scenario);
+    self->scenario = rt_scenario_copy(&self->arena, scenario);
     if (self->scenario.forced.len) /* its dice are laid down already */
         return true;
     const rt_trace *old = &self->traces[RT_BEFORE], *new = &self->traces[RT_AFTER];
@@ -123,7 +124,7 @@ static bool audit(auditor *self, int64_t number, rt_error *err)
 bool rt_comparison_audit(rt_comparison *comparison, rt_error *err)
 {
     const rt_side *sides = comparison->request->sides;
-    if (comparison->trusted == 0 || (sides[RT_BEFORE].run && sides[RT_AFTER].run))
+    if (sides[RT_BEFORE].run && sides[RT_AFTER].run)
         return true;
     auditor self = {.comparison = comparison, .reported.arena = comparison->arena};
     for (int side = 0; side < 2; side++)
@@ -131,8 +132,12 @@ bool rt_comparison_audit(rt_comparison *comparison, rt_error *err)
             self.readers[side] = rt_reader_open(sides[side].store, sides[side].run);
     bool ok = true;
     int64_t count = RT_MIN(comparison->trusted, RT_MOST_AUDITED);
-    for (int64_t i = 0; ok && i < count && self.reported.count < MOST_REPORTED; i++)
-        ok = audit(&self, comparison->audited[i], err);
+    rt_scenario scenario;
+    for (int64_t i = 0; ok && i < count; i++)
+        ok = rt_source_get(comparison->request->source, comparison->audited[i], &scenario, err) &&
+             audit(&self, &scenario, err);
+    for (size_t i = 0; ok && i < comparison->trusted_edge_count; i++)
+        ok = audit(&self, &comparison->trusted_edges[i], err);
     for (int side = 0; side < 2; side++) {
         rt_reader_close(self.readers[side]);
         rt_buf_free(&self.forced[side]);

@@ -8,7 +8,7 @@
 #include "odds/odds.h"
 #include "spec/census.h"
 
-enum { RT_MOST_AUDITED = 1000 };
+enum { RT_MOST_AUDITED = 1000, RT_MOST_AUDITED_BYTES = 4 << 20 };
 
 typedef struct {
     const rt_diff *request;
@@ -28,7 +28,9 @@ typedef struct {
         seen_fields;  /* of those that the lens is narrowed to, the ones that some outcome has */
     bool is_on_trust; /* the pair last found declared was so only as a knock-on effect of a draw */
     int64_t trusted,
-        audited[RT_MOST_AUDITED];            /* how many were, and the numbers of an even sample */
+        audited[RT_MOST_AUDITED]; /* how many were, and the numbers of an even sample */
+    rt_scenario *trusted_edges;   /* the points of the hunt that are to be audited too */
+    size_t trusted_edge_count, trusted_edge_bytes;
     int64_t probes, edges, differing_probes; /* of the hunt */
 } rt_comparison;
 

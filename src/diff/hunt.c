@@ -16,6 +16,7 @@ enum { PROBES_PER_LINE = ANCHORS + 64 }; /* enough to reach one edge in any rang
 typedef struct {
     int64_t at;
     uint64_t look;
+    bool is_on_trust; /* it differs, perhaps only by way of a declared draw */
 } point;
 
 typedef struct {
@@ -92,13 +93,39 @@ static uint64_t width_of(const point span[2])
     return (uint64_t)span[1].at - (uint64_t)span[0].at;
 }
 
+/* False if the point repeats an item of a unique list. The scenario lasts until the next call. */
+static bool write_point(hunt *self, line *l, int64_t position, rt_scenario *scenario)
+{
+    rt_value own = l->knob->value;
+    set_position(l->knob, position);
+    bool valid = rt_knobs_write(l->knobs, &self->text, scenario);
+    l->knob->value = own;
+    return valid;
+}
+
+static void note_edge(hunt *self, line *l, const point span[2])
+{
+    rt_comparison *comparison = self->comparison;
+    comparison->edges++;
+    for (int end = 0; end < 2; end++) {
+        rt_scenario scenario;
+        if (!span[end].is_on_trust || comparison->trusted_edge_count == RT_MOST_AUDITED ||
+            comparison->trusted_edge_bytes >= RT_MOST_AUDITED_BYTES ||
+            !write_point(self, l, span[end].at, &scenario))
+            continue;
+        comparison->trusted_edge_bytes += self->text.len;
+        *RT_PUSH(comparison->arena, comparison->trusted_edges, comparison->trusted_edge_count) =
+            rt_scenario_copy(comparison->arena, &scenario);
+    }
+}
+
 static void open_span(hunt *self, line *l, point from, point to)
 {
     const point span[2] = {from, to};
     if (from.look == to.look || from.at == to.at)
         return;
     if (width_of(span) == 1)
-        self->comparison->edges++;
+        note_edge(self, l, span);
     else
         memcpy(l->spans[l->span_count++], span, sizeof span);
 }
@@ -116,9 +143,9 @@ static int64_t next_position(const line *l)
     return (int64_t)((uint64_t)span[0].at + width_of(span) / 2);
 }
 
-static void take_point(hunt *self, line *l, uint64_t look)
+static void take_point(hunt *self, line *l, uint64_t look, bool is_on_trust)
 {
-    point seen = {next_position(l), look};
+    point seen = {next_position(l), look, is_on_trust};
     if (l->anchors_seen < ANCHORS) {
         l->anchors[l->anchors_seen++] = seen;
         if (l->anchors_seen > 1)
@@ -136,11 +163,8 @@ static void take_point(hunt *self, line *l, uint64_t look)
 
 static bool submit_point(hunt *self, line *l)
 {
-    rt_value own = l->knob->value;
     rt_scenario scenario;
-    set_position(l->knob, next_position(l));
-    bool valid = rt_knobs_write(l->knobs, &self->text, &scenario);
-    l->knob->value = own;
+    bool valid = write_point(self, l, next_position(l), &scenario);
     if (valid)
         rt_comparison_submit(self->comparison, &scenario);
     return valid;
@@ -154,7 +178,8 @@ static bool receive_point(hunt *self, line *l, rt_error *err)
     if (!rt_comparison_receive(comparison, traces, err))
         return false;
     comparison->probes++;
-    rt_comparison_judge(comparison, traces[RT_BEFORE], traces[RT_AFTER], true, &difference);
+    bool is_declared =
+        rt_comparison_judge(comparison, traces[RT_BEFORE], traces[RT_AFTER], true, &difference);
     if (difference.kind) {
         rt_groups_add(&comparison->groups, &comparison->scratch, &difference, traces[RT_BEFORE],
                       traces[RT_AFTER], true);
@@ -162,7 +187,8 @@ static bool receive_point(hunt *self, line *l, rt_error *err)
     }
     self->timed_out |= difference.kind == RT_TIMEOUT;
     take_point(self, l,
-               look_of(comparison, traces[RT_BEFORE]) + 3 * look_of(comparison, traces[RT_AFTER]));
+               look_of(comparison, traces[RT_BEFORE]) + 3 * look_of(comparison, traces[RT_AFTER]),
+               is_declared && comparison->is_on_trust);
     return true;
 }
 
@@ -202,9 +228,9 @@ static bool add_lines(hunt *self, const rt_entry *entry, int64_t number, rt_erro
         rt_knob *knob = numbers.at[(scenario.seed % numbers.count + i) % numbers.count];
         self->lines[self->line_count++] =
             (line){knobs, knob,
-                   .anchors = {{position_of(knob, knob->shape->lo), 0},
-                               {position_of(knob, &knob->value), 0},
-                               {position_of(knob, knob->shape->hi), 0}}};
+                   .anchors = {{.at = position_of(knob, knob->shape->lo)},
+                               {.at = position_of(knob, &knob->value)},
+                               {.at = position_of(knob, knob->shape->hi)}}};
     }
     return true;
 }

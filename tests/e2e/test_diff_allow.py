@@ -140,6 +140,15 @@ def test_a_change_at_a_boundary_can_be_declared(work):
     builds.diff(*allow(work, "fields: x, when: {n: 123456}"), hunt=True, status=0)
 
 
+def test_a_change_at_a_boundary_does_not_hide_behind_a_declared_draw(work):
+    old = "out.update(x=g['n'] >= 123456, y=roll('a', 1, 10**6))"
+    new = changed(changed(old, ">=", ">"), "'a'", "'b'")
+    builds = Builds(work, old, new, "count: 5, given: {n: {$int: [0, 999999]}}")
+    builds.diff(*allow(work, "draws: [a, b]"), status=0)
+    [problem] = builds.diff(*allow(work, "draws: [a, b]"), hunt=True)["problems"]
+    assert 'given {"n": 123456}\nstep 0: x: true -> false' in problem["message"]
+
+
 def test_replay_takes_declarations_too(work):
     builds = fight(work, MORE_GOLD)
     work.run("record", builds.corpus, "-e", builds.old, "--name", "old")
