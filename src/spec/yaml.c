@@ -125,7 +125,7 @@ static bool read_tag(loader *self, rt_node *node, const yaml_char_t *spelling)
     const char *tag = (const char *)spelling;
     for (size_t i = 0; tag && i < RT_COUNT(types); i++) {
         if (!strncmp(tag, core, sizeof core - 1) && !strcmp(tag + sizeof core - 1, types[i])) {
-            node->plain = i > 0;
+            node->plain = node->kind == RT_NODE_SCALAR && i > 0;
             return true;
         }
     }
@@ -322,7 +322,7 @@ static bool read_documents(loader *self)
         const rt_node *root = advance(self) ? read_node(self, 0, false) : NULL;
         if (!root)
             return false;
-        if (root->kind != RT_NODE_SCALAR || root->text.len)
+        if (!root->plain || root->text.len)
             *RT_PUSH(self->arena, file->documents, file->document_count) = root;
     }
     return false;

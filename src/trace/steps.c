@@ -93,8 +93,12 @@ static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
                 rt_json_value(json);
         }
     }
-    if (steps->count && !steps->at[steps->count - 1].outcome)
-        steps->count -= steps->at[steps->count - 1].draw_count == 0; /* it says nothing */
+    /* A refused step that had not rolled says nothing, and is left out. */
+    size_t finished = 0;
+    while (finished < steps->count && steps->at[finished].outcome)
+        finished++;
+    if (finished + 1 == steps->count && steps->at[finished].draw_count == 0)
+        steps->count--;
 }
 
 void rt_steps_read(rt_json *json, rt_steps *steps)

@@ -105,6 +105,7 @@ TEST(a_broken_reply_is_refused_with_its_cause)
         {"{'id':7,'steps':[{'outcome':[]}]}", "must be a map"},
         {"{'id':7,'steps':[{'outcome':{'a':NaN}}]}", "NaN"},
         {"{'id':7,'steps':[{'outcome':{}}],'rejected':'no'}", "every step has an outcome"},
+        {"{'id':7,'steps':[{},{}],'rejected':'no'}", "a step has no outcome"},
         {"{'id':7,'rejected':true}", "must be text"},
         {"{'id':7,'steps':[],'steps':[]}", "twice"},
         {"{'id':7}{'id':8}", "at byte 9"},

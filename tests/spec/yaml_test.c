@@ -83,6 +83,8 @@ TEST(empty_documents_are_left_out)
     const rt_yaml *file =
         rt_yaml_parse(&arena, "t", RT_STR("---\n---\na: 1\n---\nb: 2\n---"), &err);
     assert_true(file && file->document_count == 2);
+    file = rt_yaml_parse(&arena, "t", RT_STR("\"\"\n---\n[]\n---\n!!map {}"), &err);
+    assert_true(file && file->document_count == 3); /* each of these is a value */
 }
 
 TEST(every_encoding_gives_the_same_text)

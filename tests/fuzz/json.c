@@ -1,0 +1,33 @@
+/* Whatever is read must read back the same from its canonical text, and from its YAML. */
+#include "fuzz.h"
+
+#include "base/doc.h"
+#include "spec/node.h"
+#include "value/json.h"
+
+enum { LONGEST_YAML_KEY = 1024 }; /* which libyaml reads without a "?" before it */
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    rt_arena arena = {0};
+    const rt_value *value = rt_json_parse(&arena, fuzz_text(data, size));
+    if (value) {
+        rt_str canonical = rt_value_json(&arena, value);
+        const rt_value *again = rt_json_parse(&arena, canonical);
+        assert(rt_value_equal(value, again));
+        assert(rt_str_equal(canonical, rt_value_json(&arena, again)));
+
+        rt_buf text = {0};
+        rt_error err;
+        rt_yaml_write(&text, value);
+        const rt_yaml *file = rt_yaml_parse(&arena, "fuzz", rt_buf_str(&text), &err);
+        if (file)
+            assert(rt_value_equal(value,
+                                  rt_node_value(&(rt_reading){&arena, &err}, file->documents[0])));
+        else
+            assert(strstr(err.text, "nested deeper") || text.len > LONGEST_YAML_KEY);
+        rt_buf_free(&text);
+    }
+    rt_arena_free(&arena);
+    return 0;
+}
