@@ -1,0 +1,240 @@
+"""Measures ruletrace beside other tools, in one run, and prints ratios against their targets."""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from attack_groups import PERCENT, RANGES, play
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+MILLION = 1_000_000
+ENGINE = "ref:attack-groups"
+
+
+@dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+    output: str
+
+
+class Bench:
+    """Runs commands in the current folder, and counts the targets that were missed."""
+
+    def __init__(self, build: Path, repeats: int) -> None:
+        self.build = build
+        self.program = build / "bin" / "ruletrace"
+        self.repeats = repeats
+        self.missed = 0
+
+    def once(self, *command: object, status: int = 0, makes: str = "") -> Cost:
+        if makes:
+            Path(makes).unlink(missing_ok=True)
+        os.sync()
+        began = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *map(str, command)],
+                              capture_output=True, text=True, check=False)
+        seconds = time.perf_counter() - began
+        if done.returncode != status:
+            sys.exit(f"{command} exited with {done.returncode}\n{done.stdout}{done.stderr}")
+        return Cost(seconds, int(Path("peak").read_text().split()[-1]) / 1024, done.stdout)
+
+    def side_by_side(self, *jobs: Callable[[], Cost]) -> list[Cost]:
+        """Takes the jobs in turn, again and again. Gives median times and the greatest memory."""
+        rounds = [[job() for job in jobs] for _ in range(self.repeats)]
+        return [Cost(statistics.median(cost.seconds for cost in costs),
+                     max(cost.mebibytes for cost in costs), costs[0].output)
+                for costs in zip(*rounds)]
+
+    def ruletrace(self, *arguments: object, status: int = 0) -> Cost:
+        return self.once(self.program, *arguments, status=status)
+
+    def record(self, db: str, *arguments: object) -> Cost:
+        return self.once(self.program, "record", *arguments, "--db", db, makes=db)
+
+    def record_waves(self, db: str = "waves.db", count: int = MILLION) -> Cost:
+        return self.record(db, HERE / "corpus.yaml", "-e", ENGINE, "--count", count)
+
+    def replay_waves(self, db: str = "waves.db") -> Cost:
+        return self.ruletrace("replay", "-e", ENGINE, "--db", db)
+
+    def compile(self, name: str, *sources: object) -> str:
+        self.once("cc", "-O2", '-DRT_VERSION="bench"', "-I", ROOT / "include",
+                  "-I", ROOT / "src/rules", *sources, self.build / "libruletrace-kit.a",
+                  "-lsqlite3", "-o", name)
+        return f"./{name}"
+
+    def judge(self, what: str, value: float, unit: str, least: float = 0, most: float = 0) -> None:
+        met = value <= most if most else value >= least
+        self.missed += not met
+        target = f"{'at most' if most else 'at least'} {most or least:g}{unit}"
+        print(f"{what:<52}{value:>9.2f}{unit:<4} {target:<16} {'ok' if met else 'MISSED'}")
+
+
+def note(what: str, text: str) -> None:
+    print(f"  {what:<50}{text}")
+
+
+def note_rate(what: str, count: int, cost: Cost) -> None:
+    note(what, f"{count / cost.seconds:>9,.0f}/s  {cost.seconds:6.2f} s  {cost.mebibytes:4.0f} MiB")
+
+
+def store(bench: Bench) -> None:
+    """record and replay, beside bare SQLite and Hypothesis"""
+    bare_sqlite = bench.compile("bare", HERE / "bare_sqlite.c")
+
+    def bare() -> Cost:
+        cost = bench.once(bare_sqlite, "waves.db", "bare.db", makes="bare.db")
+        return Cost(float(cost.output), cost.mebibytes, "")
+
+    def hypothesis() -> Cost:
+        cost = bench.once(sys.executable, "-B", HERE / "hypothesis_rule.py", 3000)
+        return Cost(MILLION / float(cost.output), cost.mebibytes, "")
+
+    record, sqlite, replay, other = bench.side_by_side(bench.record_waves, bare,
+                                                       bench.replay_waves, hypothesis)
+    note_rate("record, a million", MILLION, record)
+    note_rate("replay, a million", MILLION, replay)
+    note("bare SQLite", f"{MILLION / sqlite.seconds:>9,.0f}/s")
+    note("Hypothesis", f"{MILLION / other.seconds:>9,.0f}/s")
+    note("bytes for each trace", f"{Path('waves.db').stat().st_size / MILLION:>9.0f}")
+    bench.judge("record beside bare SQLite", sqlite.seconds / record.seconds, "x", least=0.5)
+    bench.judge("record beside Hypothesis", other.seconds / record.seconds, "x", least=250)
+    bench.judge("replay beside Hypothesis", other.seconds / replay.seconds, "x", least=250)
+
+
+def check(bench: Bench) -> None:
+    """check, beside pytest"""
+    dice, cases = random.Random(0), []
+    for number in range(10_000):
+        given = {name: dice.randint(0, most) for name, most in RANGES.items()}
+        scenario = {**given, "difficulty": dice.choice(list(PERCENT)),
+                    "sn-attack-group-size-randomness": 0}
+        cases.append({"id": f"case-{number}", "given": scenario,
+                      "expect": play(scenario, dice.randint)})
+    Path("cases.json").write_text(json.dumps(cases))
+    lines = "".join(f"  - {json.dumps(case)}\n".replace('"', "") for case in cases)
+    Path("cases.yaml").write_text(f"rule: attack-groups\ncases:\n{lines}")
+    ours, theirs = bench.side_by_side(
+        lambda: bench.ruletrace("check", "cases.yaml", "-e", ENGINE),
+        lambda: bench.once("env", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-B", "-m",
+                           "pytest", "-q", "-p", "no:cacheprovider", HERE / "pytest_cases.py"))
+    note_rate("check, 10,000 cases", len(cases), ours)
+    note_rate("pytest", len(cases), theirs)
+    bench.judge("check beside pytest", theirs.seconds / ours.seconds, "x", least=20)
+
+
+def busy_corpus(name: str, count: int, given: dict[str, int], steps: int = 1) -> str:
+    entry = {"id": "busy", "count": count, "given": given, "steps": [{}] * steps}
+    Path(name).write_text(json.dumps({"rule": "busy", "scenarios": [entry]}))
+    return name
+
+
+def jobs(bench: Bench) -> None:
+    """a CPU-heavy engine with -j 2, beside -j 1"""
+    engine = bench.compile("busy", HERE / "busy_engine.c")
+    corpus = busy_corpus("heavy.json", 1500, {"spins": 1_500_000})
+    one, two = bench.side_by_side(lambda: bench.record("busy.db", corpus, "-e", engine, "-j", 1),
+                                  lambda: bench.record("busy.db", corpus, "-e", engine, "-j", 2))
+    note_rate("-j 1", 1500, one)
+    bench.judge("-j 2 beside -j 1", one.seconds / two.seconds, "x", least=1.8)
+
+
+def long(bench: Bench) -> None:
+    """a scenario of 10,000 steps and a million draws, beside one a tenth as long"""
+    engine = bench.compile("busy", HERE / "busy_engine.c")
+
+    def play_through(steps: int) -> Cost:
+        corpus = busy_corpus("long.json", 1, {"rolls": 100}, steps)
+        record = bench.record("long.db", corpus, "-e", engine)
+        replay = bench.ruletrace("replay", "-e", engine, "--db", "long.db")
+        return Cost(record.seconds + replay.seconds, max(record.mebibytes, replay.mebibytes), "")
+
+    short, full = bench.side_by_side(lambda: play_through(1_000), lambda: play_through(10_000))
+    note_rate("record and replay, a million draws", MILLION, full)
+    bench.judge("time beside a tenth of the steps", full.seconds / short.seconds, "x", most=12)
+
+
+def diff(bench: Bench) -> None:
+    """comparing a million scenarios, beside recording them"""
+    source = (ROOT / "src/rules/attack-groups.c").read_text()
+
+    def mutant(name: str, old: str, new: str) -> str:
+        Path(f"{name}.c").write_text(source.replace(old, new))
+        return bench.compile(name, f"{name}.c", ROOT / "src/rules/editions.c")
+
+    some = mutant("some", "40, 60, 80", "40, 50, 80")
+    every = mutant("every", '"idle", units', '"idle", units + 1')
+    corpus = (HERE / "corpus.yaml", "--count", MILLION)
+    record, *others = bench.side_by_side(
+        bench.record_waves,
+        lambda: bench.ruletrace("diff", ENGINE, some, *corpus, status=1),
+        lambda: bench.ruletrace("diff", ENGINE, every, *corpus, status=1),
+        lambda: bench.ruletrace("replay", "-e", every, "--db", "waves.db", status=1))
+    names = ("diff, some differ", "diff, all differ", "replay, all differ")
+    for what, cost in zip(names, others):
+        bench.judge(f"{what}: time beside record", cost.seconds / record.seconds, "x", most=2)
+        bench.judge(f"{what}: memory", cost.mebibytes, " MiB", most=64)
+
+
+def scale(bench: Bench) -> None:
+    """ten million traces, beside one million; it needs 5 GB of disk"""
+    record, replay, big_record, big_replay = bench.side_by_side(
+        bench.record_waves, bench.replay_waves,
+        lambda: bench.record_waves("big.db", 10 * MILLION), lambda: bench.replay_waves("big.db"))
+    for what, small, big in (("record", record, big_record), ("replay", replay, big_replay)):
+        note_rate(f"{what}, a million", MILLION, small)
+        note_rate(f"{what}, ten million", 10 * MILLION, big)
+        bench.judge(f"{what}: time beside a million", big.seconds / small.seconds, "x", most=12)
+        bench.judge(f"{what}: memory", big.mebibytes, " MiB", most=64)
+    for command in (("show", "baseline", "9876543"), ("runs",)):
+        seconds = bench.ruletrace(*command, "--db", "big.db").seconds
+        note(" ".join(command), f"{seconds * 1000:>9.0f} ms")
+    Path("big.db").unlink()
+
+
+def kits(bench: Bench) -> None:
+    """record with each kit, on the project that init writes"""
+    for language in ("c", "python", "node"):
+        bench.ruletrace("init", language, "--lang", language)
+        os.chdir(language)
+        bench.ruletrace("check")  # which builds the C engine
+        cost, = bench.side_by_side(lambda: bench.record("kit.db", "--count", 50_000, "--json"))
+        note_rate(f"the {language} kit", json.loads(cost.output)["traces"], cost)
+        os.chdir("..")
+
+
+def main() -> int:
+    parts = {part.__name__: part for part in (store, check, jobs, long, diff, scale, kits)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="parts:\n" + "\n".join(f"  {name:<7}{part.__doc__}" for name, part in parts.items()))
+    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="all of them by default")
+    options = parser.parse_args()
+    if not set(options.parts) <= set(parts):
+        parser.error(f"the parts are: {', '.join(parts)}")
+
+    bench = Bench(options.build.resolve(), options.repeats)
+    with tempfile.TemporaryDirectory(prefix="ruletrace-bench-") as folder:
+        os.chdir(folder)
+        for name in options.parts or parts:
+            print(f"\n{name}: {parts[name].__doc__}", flush=True)
+            parts[name](bench)
+        os.chdir(ROOT)
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

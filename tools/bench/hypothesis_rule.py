@@ -1,0 +1,26 @@
+"""Has Hypothesis generate and run so many scenarios, and prints how many it ran in a second."""
+
+import random
+import sys
+import time
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, given, settings, strategies
+
+from attack_groups import PERCENT, RANGES, play
+
+FIELDS: dict[str, Any] = {name: strategies.integers(0, most) for name, most in RANGES.items()}
+FIELDS["difficulty"] = strategies.sampled_from(list(PERCENT))
+outcomes: list[dict[str, Any]] = []
+
+
+@settings(max_examples=int(sys.argv[1]), database=None, deadline=None, derandomize=True,
+          phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@given(strategies.fixed_dictionaries(FIELDS), strategies.integers(0, 2**64 - 1))
+def run(scenario: dict[str, Any], seed: int) -> None:
+    outcomes.append(play(scenario, random.Random(seed).randint))
+
+
+began = time.perf_counter()
+run()
+print(len(outcomes) / (time.perf_counter() - began))
