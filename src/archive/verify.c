@@ -48,11 +48,11 @@ static void audit_traces(audit *self, rt_reader *reader)
     for (int64_t from = 0; leap <= run->total;) {
         const rt_stored *stored;
         bool sound = rt_reader_seek(reader, from, &stored, &fault);
-        if (!sound &&
-            !stored) { /* a page cannot be read: try it alone, and then leap ever further */
+        /* A page cannot be read: try the trace that is due alone, and then leap ever further. */
+        if (!sound && !stored) {
             if (leap == 1)
                 note(self, due, fault.text);
-            due = from += leap * stride;
+            from = due += leap * stride;
             leap = RT_MAX(leap * 2, 1);
             continue;
         }
