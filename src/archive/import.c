@@ -61,6 +61,38 @@ static const char *name_from_path(rt_arena *arena, const char *path)
                              : "imported";
 }
 
+/* A name that a file gives must be one that could be typed to use the run. */
+static bool check_name(importer *self)
+{
+    rt_str name = rt_str_of(self->plan.name);
+    bool plain = name.len > 0 && rt_utf8_valid_length(name) == name.len;
+    for (size_t i = 0; i < name.len; i++)
+        plain &= (unsigned char)name.at[i] >= ' ' && name.at[i] != 0x7f;
+    return plain || rt_bad_input(self->err, "%s: it gives the run no usable name; add --name",
+                                 self->lines.path);
+}
+
+static bool starts_with(rt_str line, rt_str start)
+{
+    return line.len >= start.len && memcmp(line.at, start.at, start.len) == 0;
+}
+
+/* NULL, or what a first line that is no header shows to be wrong with the whole file. */
+static const char *wrong_kind_of_file(rt_str line)
+{
+    if (starts_with(line, RT_STR("{\"created\":\"")) &&
+        rt_str_contains(line, RT_STR("\",\"digest\":")))
+        return "the header is damaged or truncated";
+    if (starts_with(line, RT_STR("\x1f\x8b")))
+        return "this is compressed; pipe it in, as in `gzip -dc FILE | ruletrace import -`";
+    if (starts_with(line, RT_STR("SQLite format 3")))
+        return "this is a store; pipe a run in, as in `ruletrace export RUN --db FILE | ruletrace "
+               "import -`";
+    if (starts_with(line, RT_STR("[")))
+        return "this is a JSON list, where each line must be one trace; `jq -c '.[]'` converts it";
+    return NULL;
+}
+
 /* Begins the run from the first line, and moves past that if it is a header. */
 static bool begin(importer *self, rt_destination to, rt_str *line)
 {
@@ -70,6 +102,9 @@ static bool begin(importer *self, rt_destination to, rt_str *line)
                                 ? rt_json_parse(self->arena, rt_str_copy(self->arena, *line))
                                 : NULL;
     self->header = rt_get(first, "ruletrace") ? first : NULL;
+    const char *wrong = self->header ? NULL : wrong_kind_of_file(*line);
+    if (wrong)
+        return fail_at_line(self, wrong);
     self->plan = (rt_run){.name = name_from_path(self->arena, self->lines.path),
                           .engine = "real play",
                           .created = rt_clock_date(self->arena),
@@ -78,6 +113,8 @@ static bool begin(importer *self, rt_destination to, rt_str *line)
         return false;
     self->plan.name = to.name ? to.name : self->plan.name;
     self->plan.is_draft = true;
+    if (!check_name(self))
+        return false;
     const rt_value *origin =
         self->header ? rt_get(self->header, "origin") : rt_value_new(self->arena, RT_MAP);
     return (self->writer = rt_writer_begin(to.store, &self->plan, origin, to.replace, self->err)) !=
