@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "record/record.h"
+#include "store/reader.h"
 
 static bool check_rules(rt_cli *cli, const rt_pool *pool)
 {
@@ -15,7 +16,31 @@ static bool check_rules(rt_cli *cli, const rt_pool *pool)
     return true;
 }
 
-/* The run to go on with: a replacement that was cut short, or else the run of that name. */
+static bool count_trace(void *count, const rt_stored *stored, rt_error *err)
+{
+    (void)stored;
+    (void)err;
+    ++*(int64_t *)count;
+    return true;
+}
+
+/* The run's digest will rest on the sum that is stored, so that must be the sum of its traces. */
+static bool check_resumed(rt_cli *cli, const rt_run *run)
+{
+    int64_t count = 0;
+    rt_reader *reader = rt_reader_open(cli->store, run);
+    bool sound = rt_reader_each(reader, "reading", count_trace, &count, cli->err);
+    rt_reader_close(reader);
+    if (run->status == RT_RUN_INCOMPLETE && count > run->sum.traces)
+        return rt_bad_input(
+            cli->err,
+            "the run \"%s\" has more traces than a moment ago; is another program recording it?",
+            run->name);
+    return sound || rt_error_prefix(cli->err, "cannot resume, so start again with --replace: ");
+}
+
+/* The run to go on with: a replacement that was cut short, or else the run of that name. What a
+ * killed import of real play has left is neither. */
 static bool find_resumed(rt_cli *cli, rt_record *record)
 {
     rt_runs runs;
@@ -24,11 +49,12 @@ static bool find_resumed(rt_cli *cli, rt_record *record)
         return false;
     for (size_t i = 0; i < runs.count; i++)
         if (strcmp(runs.at[i].name, record->name) == 0 &&
+            !(runs.at[i].is_draft && runs.at[i].logged) &&
             !(record->replace && runs.at[i].status != RT_RUN_INCOMPLETE))
             record->resumed = &runs.at[i];
     if (record->resumed && !rt_arg_given(&cli->args, OPT_SHARD))
         record->shard = record->resumed->shard;
-    return true;
+    return !record->resumed || check_resumed(cli, record->resumed);
 }
 
 /* A run that is resumed gives whatever the command line leaves out, even its corpus. */
