@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum { TRACES_IN_MEMORY = 16384, NAMED_SHARDS = 10 };
 
@@ -36,8 +37,16 @@ static const char *name_of(const merger *self, const piece *p)
                      rt_store_path(p->store));
 }
 
-/* A store with no shard may hold the whole run, made as shard 1/1. */
-static bool open_store(merger *self, const char *path)
+static bool is_at(const rt_store *store, const char *path)
+{
+    struct stat ours, other;
+    return stat(rt_store_path(store), &ours) == 0 && stat(path, &other) == 0 &&
+           ours.st_dev == other.st_dev && ours.st_ino == other.st_ino;
+}
+
+/* A store with no shard may hold the whole run, made as shard 1/1. The destination need hold none
+ * if there are other stores, since `*.db` takes it in as soon as a first attempt has made it. */
+static bool open_store(merger *self, const char *path, bool is_destination)
 {
     rt_store *store = rt_store_open(path, RT_STORE_EXISTING, self->err);
     rt_runs runs;
@@ -48,10 +57,10 @@ static bool open_store(merger *self, const char *path)
         return false;
     size_t before = self->count;
     for (size_t i = 0; i < runs.count; i++)
-        if (runs.at[i].shard.count > 1 || runs.count == 1)
+        if (runs.at[i].shard.count > 1 || (runs.count == 1 && !is_destination))
             *RT_PUSH(self->arena, self->pieces, self->count) =
                 (piece){.store = store, .run = runs.at[i]};
-    return self->count > before ||
+    return self->count > before || is_destination ||
            rt_bad_input(self->err,
                         "%s holds no shard; make one with `ruletrace record --shard I/N`", path);
 }
@@ -179,7 +188,9 @@ bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc resul
     merger self = {.arena = result.arena, .err = err};
     bool ok = true;
     for (size_t i = 0; ok && i < stores.count; i++)
-        ok = open_store(&self, stores.at[i]);
+        ok = open_store(&self, stores.at[i], stores.count > 1 && is_at(to.store, stores.at[i]));
+    if (ok && !self.pieces)
+        ok = rt_bad_input(err, "%s holds no shard", rt_store_path(to.store));
     ok = ok && self.pieces && choose(&self, from, to.name) && check_set(&self) &&
          write_run(&self, to, result);
     for (size_t i = 0; i < self.count; i++)
