@@ -1,17 +1,36 @@
-"""Each limit of src/base/limits.h, on both sides of its edge."""
+"""Each limit of src/base/limits.h, on both sides of its edge, with memory and time capped."""
 
 import re
+import resource
 from fractions import Fraction
 
 import pytest
 
 from engines import engine
-from harness import ROOT
+from harness import ROOT, SANITIZED, Workspace
 from puppet import corpus, golden, judge, puppet
 
 MIB = 1 << 20
 PATIENT = ("--timeout", 250, "-j", 1)
 sides = pytest.mark.parametrize("over", [0, 1], ids=["at", "past"])
+
+
+def cap():
+    """For each process, engines too. ASan reserves terabytes of addresses, and is slower."""
+    seconds = 120 if SANITIZED else 30
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (1024 * MIB, 1024 * MIB))
+
+
+class CappedWorkspace(Workspace):
+    def start(self, *arguments, **options):
+        return super().start(*arguments, preexec_fn=cap, **options)
+
+
+@pytest.fixture
+def work(tmp_path):
+    return CappedWorkspace(tmp_path)
 
 
 def test_every_limit_is_tested_here():
@@ -122,6 +141,35 @@ def test_max_reply_bytes(work, over):
             size = {1 + 64 * MIB + over} if "id" in message else 0
             write(frame(message)[:-1].ljust(size) + b"\\n")
     """)
+
+
+@sides
+def test_max_line_bytes(work, over):
+    line = '{"rule":"r","played":[{"outcome":{}}]}'
+    result = work.run("import", "-", feed=f"{line}\n{line.ljust(128 * MIB + over)}\n",
+                      status=2 * over)
+    assert not over or "input:2: this line is longer than the limit of 128 MiB" in result.stderr
+    assert work.sql("SELECT count(*) FROM traces") == [(0 if over else 2,)]
+
+
+def test_a_line_without_end_is_refused(work):
+    assert "128 MiB" in work.refused("import", "/dev/zero")
+
+
+@sides
+@pytest.mark.parametrize("cause, members", [
+    ("100000", lambda over: '"played":[%s]' % ",".join(['{"outcome":{}}'] * (100000 + over))),
+    ("2000000", lambda over: '"played":[{"outcome":{},"draws":[%s]}]'
+     % ",".join(['["d",1,1,1]'] * (2000000 + over))),
+    ("1024", lambda over: '"played":[{"outcome":{},"draws":[["%s",1,1,1]]}]'
+     % ("x" * (1024 + over))),
+    ("64", lambda over: '"played":[{"outcome":{"x":%s}}]' % nested(63 + over)),
+    ("16 MiB", lambda over: '"played":[{"outcome":{}}],"given":{"x":"%s"}'
+     % ("x" * (16 * MIB - len('{"x":""}[{}]') + over))),
+], ids=["steps", "draws", "label", "depth", "scenario"])
+def test_an_import_is_held_to_the_same_limits(work, over, cause, members):
+    result = work.run("import", "-", feed='{"rule":"r",%s}' % members(over), status=2 * over)
+    assert not over or cause in result.stderr
 
 
 @sides
