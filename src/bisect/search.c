@@ -5,6 +5,11 @@
  * that it shares with the other side of its merge, so all that differs along it came with it. */
 #include "bisect/bisection.h"
 
+/* What differs across a merge; what some branch changed; and what is left to the merge. */
+typedef struct {
+    rt_buckets changed, brought, rest;
+} account;
+
 static bool split(rt_bisection *self, rt_words line, size_t lo, size_t hi,
                   const rt_buckets *wanted);
 
@@ -62,9 +67,8 @@ static bool find_usable_ends(rt_bisection *self, rt_words line, size_t *lo, size
     return false;
 }
 
-/* Whether the merge did something of its own in a bucket that its branch changed. Where both sides
- * changed a scenario, nothing says what the two together should give; but a case has one verdict.
- */
+/* Whether the merge did something of its own in a bucket that its branch changed. Nothing says what
+ * two changes to a scenario should give together, but a case that both sides fail should fail. */
 static bool adds_more(const rt_bisection *self, const rt_change *merge, const rt_behaviour *start,
                       const rt_behaviour *end, size_t bucket)
 {
@@ -74,9 +78,9 @@ static bool adds_more(const rt_bisection *self, const rt_change *merge, const rt
     return should_match_branch && end->digests[bucket] != merge->after->behaviour->digests[bucket];
 }
 
-/* Searches the branch that ends at `tip`. Takes from `rest` what the branch accounts for, and adds
- * to the merge's candidates those of its commits that could not be told apart. */
-static bool follow_branch(rt_bisection *self, rt_change *merge, const char *tip, rt_buckets *rest)
+/* Searches the branch that ends at `tip`, notes what it accounts for, and adds to the merge's
+ * candidates those of its commits that could not be told apart. */
+static bool follow_branch(rt_bisection *self, rt_change *merge, const char *tip, account *buckets)
 {
     rt_words line;
     size_t lo, hi;
@@ -90,12 +94,16 @@ static bool follow_branch(rt_bisection *self, rt_change *merge, const char *tip,
     if (!start || !end)
         return add_candidates(self, merge, tip, NULL);
 
-    rt_buckets brought = rt_behaviour_changes(start, end, rest);
+    rt_buckets brought = rt_behaviour_changes(start, end, &buckets->changed);
     if (!add_candidates(self, merge, line.at[lo], NULL) ||
         !add_candidates(self, merge, tip, line.at[hi]) || !split(self, line, lo, hi, &brought))
         return false;
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        rest->has[i] &= !brought.has[i] || adds_more(self, merge, start, end, i);
+    for (size_t i = 0; i < RT_BUCKETS; i++) {
+        if (brought.has[i])
+            buckets->rest.has[i] =
+                !buckets->brought.has[i] && adds_more(self, merge, start, end, i);
+        buckets->brought.has[i] |= brought.has[i];
+    }
     return true;
 }
 
@@ -103,20 +111,21 @@ static bool follow_branch(rt_bisection *self, rt_change *merge, const char *tip,
 static bool pin(rt_bisection *self, rt_words line, size_t lo, size_t hi, const rt_buckets *wanted)
 {
     rt_change change = {at(self, line, lo), at(self, line, hi), {0}};
-    rt_buckets rest =
+    rt_buckets changed =
         rt_behaviour_changes(change.before->behaviour, change.after->behaviour, wanted);
+    account buckets = {.changed = changed, .rest = changed};
     size_t pinned = self->pinned;
     for (size_t i = lo + 1; i <= hi; i++) {
         rt_words parents = at(self, line, i)->commit.parents;
         for (size_t k = 0; k < parents.count; k++)
             if (strcmp(parents.at[k], line.at[i - 1]) != 0 &&
-                !follow_branch(self, &change, parents.at[k], &rest))
+                !follow_branch(self, &change, parents.at[k], &buckets))
                 return false;
         add_candidate(self, &change, line.at[i]);
     }
     /* A commit that OLD already had explains no change that came after OLD. */
     bool is_unexplained = self->pinned == pinned && strcmp(line.at[0], self->old) == 0;
-    if (rt_buckets_count(&rest) || is_unexplained)
+    if (rt_buckets_count(&buckets.rest) || is_unexplained)
         add_change(self, change);
     return true;
 }

@@ -130,6 +130,18 @@ def test_a_branch_of_a_branch_and_an_octopus(history):
     assert history.blamed(history.bisect("start")) == ["b2", "third"]
 
 
+@pytest.mark.parametrize("parts", [[["b3", "other"]], [["b3"], ["other"]]],
+                         ids=["octopus", "past a merge that does not build"])
+def test_two_branches_that_change_the_same_scenarios(history, parts):
+    branch(history, a=1)
+    history.commit("other", on="fork", more=5)
+    history.commit("m1", on="fork")
+    for tips in parts[:-1]:
+        history.commit("broken merge", merging=tips, a=1, broken=1)
+    history.commit("merge", merging=parts[-1], a=1, more=5, broken=None)
+    assert history.blamed(history.bisect("start")) == ["b2", "other"]
+
+
 def test_an_unrelated_history(history):
     history.commit("root", on=False)
     history.commit("change", a=1)
