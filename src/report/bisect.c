@@ -14,7 +14,8 @@ rt_str rt_revision_name(const rt_value *commit)
     return (rt_str){id.at, rt_get(commit, "subject") ? RT_MIN(id.len, SHORT_ID) : id.len};
 }
 
-static void report_commit(rt_text *text, const char *margin, const rt_value *commit)
+/* A version has no subject, so it is shown with the one that it is compared with, if any. */
+static void report_commit(rt_text *text, const char *margin, const rt_value *commit, rt_str before)
 {
     rt_str date = rt_get_str(commit, "date");
     rt_text_put(text, RT_WARN, "%s%.*s", margin, RT_FMT(rt_revision_name(commit)));
@@ -22,6 +23,8 @@ static void report_commit(rt_text *text, const char *margin, const rt_value *com
         rt_text_put(text, RT_BOLD, " %.*s", RT_FMT(rt_get_str(commit, "subject")));
         rt_text_put(text, RT_FAINT, "  (%.*s, %.*s)", RT_FMT(rt_get_str(commit, "author")),
                     (int)RT_MIN(date.len, DAY_BYTES), date.at);
+    } else if (before.len) {
+        rt_text_put(text, RT_FAINT, "  (compared with %.*s)", RT_FMT(before));
     }
     rt_text_end(text);
 }
@@ -55,7 +58,9 @@ static void report_change(rt_text *text, const rt_value *change, bool all)
                      rt_length(commits));
     RT_EACH (commit, commits)
         if (is_shown(text, commit_at, rt_length(commits), all))
-            report_commit(text, rt_length(commits) > 1 ? "  " : "", commit);
+            report_commit(text, rt_length(commits) > 1 ? "  " : "", commit,
+                          commit_at + 1 == rt_length(commits) ? rt_get_str(change, "before")
+                                                              : RT_STR(""));
     RT_EACH (entry, cases) {
         if (!is_shown(text, entry_at, rt_length(cases), all))
             continue;

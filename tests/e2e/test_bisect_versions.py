@@ -38,7 +38,8 @@ def test_each_release_that_changed_behaviour(work, commands):
 def test_commands_run_in_the_current_folder(work):
     command = publish(work, {"1": "a=0", "2": "a=1"})
     work.write("ruletrace.yaml", "build: exit 1")  # that one is for checkouts
-    work.run(*command, "-e", 'echo "$PWD $RULETRACE_PROJECT" >seen; sh release.sh')
+    done = work.run(*command, "-e", 'echo "$PWD $RULETRACE_PROJECT" >seen; sh release.sh')
+    assert done.stdout.startswith("2  (compared with 1)\n")
     assert (work.folder / "seen").read_text() == f"{work.folder} {work.folder}\n"
 
 
