@@ -18,13 +18,13 @@ static const struct {
     [RT_KEEPS_ORDER] =
         {"order of replies",
          "Answer each line once, in order, with its own \"id\". One read may bring many lines."},
-    [RT_REPLIES] = {"replies", "Reply with an outcome for each step, or with \"rejected\" for "
-                               "input that the game refuses."},
-    [RT_ROLLS] =
-        {"dice function",
-         "Test the port against the known answers on the protocol's page. Look for arithmetic that "
-         "is not\n"
-         "unsigned 64-bit, a seed read as a float, and n not counted for each label in each step."},
+    [RT_REPLIES] = {"replies",
+                    "Reply with the byte 0x1E and one line of JSON: an outcome for each step, or\n"
+                    "\"rejected\" for input that the game refuses."},
+    [RT_ROLLS] = {"dice function",
+                  "Test the port against the known answers on the protocol's page. Look for\n"
+                  "arithmetic that is not unsigned 64-bit, a seed read as a float, and\n"
+                  "n not counted for each label in each step."},
     [RT_OBEYS] = {"forced draws", "Before rolling, look for [step, label, n] in \"forced\", and "
                                   "use its value if it is within lo..hi."},
     [RT_REPEATS] = {"determinism", "Take all chance from the dice: no clock, process id, address, "
@@ -33,7 +33,7 @@ static const struct {
                                                "scenario. Look for globals, caches and counters."},
 };
 
-void rt_exam_note(rt_exam *exam, rt_symptom symptom, int state, const char *format, ...)
+void rt_exam_note(rt_exam *exam, rt_symptom symptom, rt_health state, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -89,7 +89,7 @@ static void describe(const rt_exam *exam, rt_doc result)
         rt_doc_text(check, "check", symptoms[i].name);
         rt_doc_text(check, "status", states[diagnosis->state]);
         rt_doc_text(check, "message",
-                    diagnosis->message ? diagnosis->message : "mend the faults above first");
+                    diagnosis->message ? diagnosis->message : "mend what failed first");
         if (diagnosis->state == RT_SICK) {
             rt_doc_text(check, "advice", symptoms[i].advice);
             rt_doc_str(check, "log", diagnosis->log);
@@ -108,8 +108,14 @@ bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_doc 
     exam.engine.jobs = 1;
     if (!rt_exam_greeting(&exam) || !choose_scenarios(&exam, corpus) || !rt_exam_pipes(&exam))
         return false;
-    if (exam.diagnoses[RT_KEEPS_ORDER].state == RT_HEALTHY && !rt_exam_play(&exam))
+    rt_diagnosis *order = &exam.diagnoses[RT_KEEPS_ORDER];
+    if ((order->state == RT_HEALTHY || exam.died_in_burst) && !rt_exam_play(&exam))
         return false;
+    /* An engine that also fails on one request at a time did not die of getting many. */
+    if (exam.died_in_burst && (exam.diagnoses[RT_REPLIES].state == RT_SICK ||
+                               exam.diagnoses[RT_REPEATS].state == RT_SICK ||
+                               exam.diagnoses[RT_FORGETS].state == RT_SICK))
+        *order = (rt_diagnosis){0};
     describe(&exam, result);
     return true;
 }

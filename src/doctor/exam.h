@@ -17,8 +17,10 @@ typedef enum {
     RT_SYMPTOMS,
 } rt_symptom;
 
+typedef enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } rt_health;
+
 typedef struct {
-    enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } state;
+    rt_health state;
     const char *message;
     rt_str log;
 } rt_diagnosis;
@@ -30,11 +32,12 @@ typedef struct {
     int64_t start_ms;       /* how long it took to greet */
     rt_scenario *scenarios; /* at least one, once the engine has greeted */
     size_t count;
+    bool died_in_burst; /* of many requests at once */
     rt_diagnosis diagnoses[RT_SYMPTOMS];
     rt_error *err;
 } rt_exam;
 
-void rt_exam_note(rt_exam *exam, rt_symptom symptom, int state, const char *format, ...)
+void rt_exam_note(rt_exam *exam, rt_symptom symptom, rt_health state, const char *format, ...)
     RT_PRINTF(4, 5);
 
 /* wire.c, on the bare pipes: the greeting and the exit; then flushing and the order of replies. */

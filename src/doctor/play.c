@@ -28,29 +28,29 @@ static bool test_replies(rt_exam *exam, rt_pool *pool, rt_trace *traces)
                        : trace->doubt == RT_NOT_REPEATABLE ? RT_FORGETS
                                                            : RT_REPLIES,
                        trace);
-            if (trace->doubt)
-                rt_exam_note(exam, RT_REPLIES, RT_UNTESTED, "mend the fault below first");
             return true;
         }
         traces[i] = rt_trace_copy(exam->arena, trace);
         rejected += trace->status == RT_REJECTED;
     }
-    if (rejected == exam->count)
-        rt_exam_note(exam, RT_REPLIES, RT_UNTESTED,
-                     "every scenario was rejected (%.*s); give doctor a corpus",
-                     RT_FMT(traces[0].message));
-    else
+    if (rejected < exam->count)
         rt_exam_note(exam, RT_REPLIES, RT_HEALTHY, "%zu scenarios, of which %zu rejected",
                      exam->count, rejected);
+    for (rt_symptom symptom = RT_REPLIES; rejected == exam->count && symptom < RT_SYMPTOMS;
+         symptom++)
+        rt_exam_note(exam, symptom, RT_UNTESTED,
+                     "every scenario was rejected (%.*s); give doctor a corpus",
+                     RT_FMT(traces[0].message));
     return true;
 }
 
-/* Forces a draw to another value, and then to one outside its range. The pool checks the rest. */
+/* Forces a draw to another value, and then past each end of its range. The pool checks them. */
 static bool force_draw(rt_exam *exam, rt_pool *pool, rt_scenario scenario, uint32_t step,
                        const rt_draw *draw)
 {
     const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
-                              draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo};
+                              draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
+                              draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
     for (size_t i = 0; i < RT_COUNT(values) && exam->diagnoses[RT_OBEYS].state != RT_SICK; i++) {
         rt_buf forced = {0};
         rt_buf_putc(&forced, '[');

@@ -60,6 +60,18 @@ static bool fail_to_greet(rt_exam *exam, rt_channel *channel, const char *proble
     return rt_error_attach_log(exam->err, log);
 }
 
+static void test_exit(rt_exam *exam, rt_channel *channel)
+{
+    int ending;
+    if (!rt_channel_close(channel, PATIENCE_MS, &ending))
+        rt_exam_note(exam, RT_EXITS, RT_SICK, "it was still running %d s after its input ended",
+                     PATIENCE_MS / 1000);
+    else
+        rt_exam_note(exam, RT_EXITS, ending ? RT_SICK : RT_HEALTHY, "it %s",
+                     rt_process_describe(exam->arena, ending));
+    keep_log(exam, RT_EXITS, channel);
+}
+
 bool rt_exam_greeting(rt_exam *exam)
 {
     rt_channel channel = {0};
@@ -71,15 +83,7 @@ bool rt_exam_greeting(rt_exam *exam)
         message.at ? rt_greeting_read(exam->arena, message, &exam->greeting) : NULL;
     bool greeted = (message.at && !problem) || fail_to_greet(exam, &channel, problem);
     exam->start_ms = (rt_clock_us() - began_us) / 1000;
-
-    int ending;
-    if (!rt_channel_close(&channel, PATIENCE_MS, &ending))
-        rt_exam_note(exam, RT_EXITS, RT_SICK, "it was still running %d s after its input ended",
-                     PATIENCE_MS / 1000);
-    else
-        rt_exam_note(exam, RT_EXITS, ending ? RT_SICK : RT_HEALTHY, "it %s",
-                     rt_process_describe(exam->arena, ending));
-    keep_log(exam, RT_EXITS, &channel);
+    test_exit(exam, &channel);
     rt_channel_free(&channel);
     return greeted;
 }
@@ -99,6 +103,17 @@ static bool test_greeting(rt_exam *exam, rt_channel *channel)
     return greets;
 }
 
+/* NULL if the engine is still there. */
+static const char *describe_death(rt_exam *exam, rt_channel *channel)
+{
+    int ending;
+    if (!rt_channel_is_dead(channel, true))
+        return NULL;
+    return rt_channel_close(channel, PATIENCE_MS, &ending)
+               ? rt_process_describe(exam->arena, ending)
+               : "closed its output";
+}
+
 static bool test_flushing(rt_exam *exam, rt_channel *channel)
 {
     rt_request_write(&channel->outbox, FIRST_ID - 1, exam->scenarios);
@@ -106,22 +121,27 @@ static bool test_flushing(rt_exam *exam, rt_channel *channel)
         rt_exam_note(exam, RT_FLUSHES, RT_HEALTHY, "a lone request is answered");
         return true;
     }
-    int ending;
-    bool died = rt_channel_is_dead(channel, true);
-    if (!died && await_after_closing(channel, PATIENCE_MS).at)
+    const char *death = describe_death(exam, channel);
+    if (!death && await_after_closing(channel, PATIENCE_MS).at)
         rt_exam_note(exam, RT_FLUSHES, RT_SICK, "a reply came only when the input was closed");
     else
         rt_exam_note(exam, RT_REPLIES, RT_SICK, "no reply came to %s: the engine %s",
                      rt_scenario_name(exam->arena, exam->scenarios),
-                     died && rt_channel_close(channel, PATIENCE_MS, &ending)
-                         ? rt_process_describe(exam->arena, ending)
-                         : "hangs, or writes its reply without the byte 0x1E");
+                     death ? death : "hangs, or writes its reply without the byte 0x1E");
     keep_log(exam, RT_REPLIES, channel);
     return false;
 }
 
+static const char *describe_reply(rt_arena *arena, const rt_value *reply)
+{
+    const rt_value *id = rt_get(reply, "id");
+    if (!id)
+        return reply ? "a reply with no id" : "no reply";
+    return rt_format(arena, "a reply with id %s", rt_value_json(arena, id).at);
+}
+
 /* The same scenario each time, since that one is known to get a reply. */
-static void test_order(rt_exam *exam, rt_channel *channel)
+static bool test_order(rt_exam *exam, rt_channel *channel)
 {
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++)
         rt_request_write(&channel->outbox, id, exam->scenarios);
@@ -133,24 +153,25 @@ static void test_order(rt_exam *exam, rt_channel *channel)
         if (message.at &&
             (!reply || rt_get_int(reply, "id") == id)) /* broken replies are for a later test */
             continue;
+        const char *death = reply ? NULL : describe_death(exam, channel);
+        exam->died_in_burst = death != NULL;
         rt_exam_note(exam, RT_KEEPS_ORDER, RT_SICK,
-                     "of %d requests sent at once, the one with id %" PRId64 " got %s", BURST, id,
-                     !reply ? "no reply"
-                     : rt_get(reply, "id")
-                         ? rt_format(exam->arena, "a reply with id %s",
-                                     rt_value_json(exam->arena, rt_get(reply, "id")).at)
-                         : "a reply with no id");
+                     "of %d requests sent at once, the one with id %" PRId64 " got %s%s%s", BURST,
+                     id, describe_reply(exam->arena, reply), death ? ": the engine " : "",
+                     death ? death : "");
         keep_log(exam, RT_KEEPS_ORDER, channel);
-        return;
+        return false;
     }
+    return true;
 }
 
 bool rt_exam_pipes(rt_exam *exam)
 {
     rt_channel channel = {0};
     bool started = rt_channel_open(&channel, &exam->engine.command, exam->err);
-    if (started && test_greeting(exam, &channel) && test_flushing(exam, &channel))
-        test_order(exam, &channel);
+    if (started && test_greeting(exam, &channel) && test_flushing(exam, &channel) &&
+        test_order(exam, &channel) && exam->diagnoses[RT_EXITS].state == RT_HEALTHY)
+        test_exit(exam, &channel); /* again, since playing may have started a thread */
     rt_channel_free(&channel);
     return started;
 }
