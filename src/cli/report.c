@@ -9,6 +9,9 @@ static const struct {
     int64_t count;
 } shown[] = {{"check", 12}, {"bisect", 2}, {"replay", 3}, {"diff", 3}};
 
+static const char how_to_keep[] = "check, replay and diff keep their results in a store that --db, "
+                                  "or `db:` in ruletrace.yaml, names";
+
 static bool run_report(rt_cli *cli)
 {
     const char *path = rt_arg_text(&cli->args, OPT_OUTPUT, "report.html");
@@ -20,14 +23,15 @@ static bool run_report(rt_cli *cli)
         if (!rt_store_reports(cli->store, shown[i].command, shown[i].count, results, cli->err))
             return false;
     if (results.value->count == 0 && rt_length(rt_get(page.value, "runs")) == 0)
-        return rt_bad_input(
-            cli->err, "%s holds nothing to report; run `ruletrace check` with this store first",
-            rt_store_path(cli->store));
+        return rt_bad_input(cli->err, "%s holds nothing to report\n%s", rt_store_path(cli->store),
+                            how_to_keep);
     rt_buf html = {0};
     rt_report_html(&html, page.value, cli->arena);
     rt_doc_text(cli->result, "file", path);
     if (strcmp(path, "-") != 0)
-        rt_doc_printf(cli->result, "message", "wrote %s", path);
+        rt_doc_printf(cli->result, "message", "wrote %s%s%s", path,
+                      results.value->count ? "" : ", with runs alone\n",
+                      results.value->count ? "" : how_to_keep);
     return rt_file_write(path, rt_buf_finish(&html, cli->arena), cli->err);
 }
 

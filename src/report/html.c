@@ -1,4 +1,4 @@
-/* The page around its sections. Its policy lets it load nothing and run only its own script. */
+/* The page around its sections. Its policy lets it load nothing. */
 #include "report/html.h"
 
 #include "base/assets.h"
@@ -41,11 +41,14 @@ void rt_page_bar(rt_page *page, const char *side, double share, rt_str label)
 
 void rt_page_verdict(rt_page *page, const rt_value *result)
 {
-    const char *status = rt_get_bool(result, "ok") ? "passed" : "failed";
-    rt_page_put(page, "<span class='badge %s'>%s</span> ", status,
-                rt_get_bool(result, "ok")         ? "ok"
-                : rt_get_int(result, "differing") ? "different"
-                                                  : "failed");
+    bool ok = rt_get_bool(result, "ok");
+    rt_str verdict = rt_get_str(result, "verdict"); /* of a bisect */
+    rt_page_put(page, "<span class='badge %s'>%s</span> ", ok ? "passed" : "failed",
+                ok                                    ? "ok"
+                : rt_length(rt_get(result, "groups")) ? "different"
+                : rt_str_is(verdict, "ends-agree")    ? "no change"
+                : verdict.len                         ? "inconclusive"
+                                                      : "failed");
 }
 
 void rt_page_problems(rt_page *page, const rt_value *result)
@@ -98,7 +101,7 @@ void rt_report_html(rt_buf *out, const rt_value *result, rt_arena *arena)
                 "<label><input type=checkbox id=failures> only failures and "
                 "changes</label></form></header>\n<main>\n",
                 rt_get_str(result, "command"));
-    for (size_t i = rt_length(results); i-- > 0;) { /* the newest first */
+    for (size_t i = rt_length(results); i-- > 0;) { /* the newest of each command first */
         const rt_value *one = results->items[i];
         if (rt_str_is(rt_get_str(one, "command"), "bisect"))
             rt_page_bisect(&page, one);
@@ -110,7 +113,9 @@ void rt_report_html(rt_buf *out, const rt_value *result, rt_arena *arena)
             rt_doc_value(checks, NULL, one);
     rt_page_checks(&page, checks.value);
     write_runs(&page, rt_get(result, "runs"));
-    rt_page_put(&page, "</main>\n<script nonce=filter>\n");
+    rt_page_put(
+        &page,
+        "<p id=nothing hidden>Nothing matches the filter.</p></main>\n<script nonce=filter>\n");
     write_asset(&page, "src/report/page/filter.js");
     rt_page_put(&page, "</script>\n");
 }

@@ -23,7 +23,7 @@ void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new);
 /* "ok" or "failed", as a badge. */
 void rt_page_verdict(rt_page *page, const rt_value *result);
 
-/* One matrix for a list of checks, oldest first. */
+/* A matrix for each rule in a list of checks, oldest first. */
 void rt_page_checks(rt_page *page, const rt_value *checks);
 void rt_page_problems(rt_page *page, const rt_value *result);
 void rt_page_diff(rt_page *page, const rt_value *result);

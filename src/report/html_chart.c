@@ -100,14 +100,15 @@ void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new)
         if (outcome)
             gather(&fields, &path, outcome, (int)(i % 2), i / 2);
     }
-    for (size_t i = 0; i < 2 * fields.count && drawn < MAX_CHARTS;
-         i++) { /* those that differ first */
-        const rt_table_entry *field = &fields.entries[i % fields.count];
-        double lo, hi;
-        find_range(field->value, &lo, &hi);
-        if (lo / 2 < hi / 2 && parts(field->value) == (i < fields.count)) {
-            rt_page_put(page, drawn++ ? "" : "<div class=charts>");
-            draw_chart(page, field->key, field->value, points, steps);
+    for (int differing = 1; differing >= 0; differing--) {
+        for (size_t i = 0; i < fields.count && drawn < MAX_CHARTS; i++) {
+            const rt_table_entry *field = &fields.entries[i];
+            double lo, hi;
+            find_range(field->value, &lo, &hi);
+            if (lo / 2 < hi / 2 && parts(field->value) == differing) {
+                rt_page_put(page, drawn++ ? "" : "<div class=charts>");
+                draw_chart(page, field->key, field->value, points, steps);
+            }
         }
     }
     rt_page_put(page, drawn ? "</div>" : "");

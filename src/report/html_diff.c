@@ -37,7 +37,12 @@ static void write_side_by_side(rt_page *page, const rt_value *group)
     rt_page_put(
         page, "<table class=sides><thead><tr><th>step %d<th class=old>old<th class=new>new<tbody>",
         rt_get_int(example, "step"));
-    rt_page_put(page, draw ? "<tr><th>draw" : "");
+    if (draw)
+        rt_page_put(page,
+                    rt_get_int(draw, "step") == rt_get_int(example, "step")
+                        ? "<tr><th>draw"
+                        : "<tr><th>draw in step %d",
+                    rt_get_int(draw, "step"));
     for (int side = 0; side < 2 && draw; side++)
         rt_page_put(page, "<td class='%s'><code>%S</code>", sides[side],
                     rt_get(draw, sides[side]) ? rt_get_str(draw, sides[side])
@@ -87,9 +92,14 @@ static void write_group(rt_page *page, const rt_value *group)
     rt_page_put(page, "</dl>");
     write_side_by_side(page, group);
     rt_page_timeline(page, rt_get(example, "old"), rt_get(example, "new"));
-    rt_page_put(page, "<small>%s%S, seed 0x%S</small></article>\n",
-                rt_get_bool(example, "shrunk") ? "shrunk from " : "",
+    rt_page_put(page, "<small>%s%S, seed 0x%S</small>",
+                rt_get_bool(example, "shrunk")   ? "shrunk from "
+                : rt_get_bool(example, "hunted") ? "near "
+                                                 : "",
                 rt_get_str(example, "scenario"), rt_get_str(example, "seed"));
+    if (rt_get(group, "again"))
+        rt_page_put(page, "<small>again: <code>%S</code></small>", rt_get_str(group, "again"));
+    rt_page_put(page, "</article>\n");
 }
 
 static void write_groups(rt_page *page, const rt_value *groups)
@@ -172,6 +182,9 @@ static void write_change(rt_page *page, const rt_value *change)
                         "<span class=faint>%S</span></p>",
                         rt_get_str(entry, "new"), rt_case_change_word(entry),
                         rt_get_str(entry, "case"), rt_get_str(entry, "message"));
+    if (rt_length(rt_get(change, "cases")) > MAX_CASES)
+        rt_page_put(page, "<p>And %d more cases.</p>",
+                    (int64_t)(rt_length(rt_get(change, "cases")) - MAX_CASES));
     if (rt_get(change, "note"))
         rt_page_put(page, "<p>%S</p>", rt_get_str(change, "note"));
     write_groups(page, rt_get(change, "groups"));

@@ -5,6 +5,7 @@
   const form = /** @type {HTMLFormElement} */ (document.querySelector("form"));
   const words = /** @type {HTMLInputElement} */ (document.getElementById("words"));
   const failures = /** @type {HTMLInputElement} */ (document.getElementById("failures"));
+  const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
   const items = Array.from(document.querySelectorAll(".item"), (element) => ({
     element,
     text: (element.textContent ?? "").toLowerCase(),
@@ -17,12 +18,23 @@
       const counts = !failures.checked || element.classList.contains("bad");
       element.toggleAttribute("hidden", !(matches && counts));
     }
+    for (const part of document.querySelectorAll("section, .rule")) {
+      const emptied = part.querySelector(".item") && !part.querySelector(".item:not([hidden])");
+      part.toggleAttribute("hidden", Boolean(emptied));
+    }
+    nothing.hidden = items.length === 0 || document.querySelector(".item:not([hidden])") !== null;
   };
 
   // An address that ends in #WORDS opens the page already filtered.
-  words.value = new URLSearchParams(`q=${location.hash.slice(1)}`).get("q") ?? "";
+  const followAddress = () => {
+    const query = `q=${location.hash.slice(1).replaceAll("&", "%26")}`;
+    words.value = new URLSearchParams(query).get("q") ?? "";
+    filter();
+  };
+
+  window.addEventListener("hashchange", followAddress);
   form.addEventListener("input", filter);
   form.addEventListener("submit", (event) => event.preventDefault());
   form.hidden = false;
-  filter();
+  followAddress();
 }
