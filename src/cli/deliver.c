@@ -13,12 +13,19 @@ static const struct {
 } report_files[] = {
     {OPT_JUNIT, rt_report_junit}, {OPT_MARKDOWN, rt_report_markdown}, {OPT_HTML, rt_report_html}};
 
+/* The file need not exist yet. */
+static const char *full_path(rt_arena *arena, const char *path)
+{
+    const char *real = rt_path_real(arena, path), *slash = strrchr(path, '/');
+    const char *folder = real ? NULL : rt_path_real(arena, rt_path_folder(arena, path));
+    if (folder)
+        return rt_path_join(arena, folder, slash ? slash + 1 : path);
+    return real ? real : path;
+}
+
 static bool is_same_file(rt_cli *cli, const char *path, const char *other)
 {
-    const char *real = rt_path_real(cli->arena, path),
-               *other_real = other ? rt_path_real(cli->arena, other) : NULL;
-    return other &&
-           (strcmp(path, other) == 0 || (real && other_real && strcmp(real, other_real) == 0));
+    return path && other && strcmp(full_path(cli->arena, path), full_path(cli->arena, other)) == 0;
 }
 
 static bool check_output(rt_cli *cli, rt_option_id id)
@@ -41,9 +48,17 @@ static bool check_output(rt_cli *cli, rt_option_id id)
 
 bool rt_cli_check_outputs(rt_cli *cli)
 {
-    for (size_t i = 0; i < RT_COUNT(report_files); i++)
-        if (!check_output(cli, report_files[i].option))
+    for (size_t i = 0; i < RT_COUNT(report_files); i++) {
+        rt_option_id id = report_files[i].option;
+        const char *path = rt_arg_text(&cli->args, id, NULL);
+        for (size_t k = 0; k < i; k++)
+            if (is_same_file(cli, path, rt_arg_text(&cli->args, report_files[k].option, NULL)))
+                return rt_bad_input(cli->err, "--%s and --%s both name %s",
+                                    rt_options[report_files[k].option].name, rt_options[id].name,
+                                    path);
+        if (!check_output(cli, id))
             return false;
+    }
     return check_output(cli, OPT_OUTPUT);
 }
 

@@ -1,5 +1,5 @@
-/* Markdown for a job summary or a pull request. Users' text goes inside <code> and <pre>, with its
- * punctuation as entities, so that it can neither format, link nor mention anyone. */
+/* Markdown for a job summary or a pull request. Users' text goes only into code spans, and into
+ * <code> and <pre> within blocks of HTML, where it can neither format, link nor mention anyone. */
 #include "report/findings.h"
 #include "report/markup.h"
 
@@ -7,43 +7,48 @@
 
 enum { MAX_BYTES = 60000, MAX_DETAIL_BYTES = 6000, OPEN_FINDINGS = 5 }; /* a comment holds 65,536 */
 
-static bool is_word_byte(rt_str text, size_t at)
+static rt_str on_one_line(rt_arena *arena, rt_str text)
 {
-    return at < text.len && (((text.at[at] | 0x20) >= 'a' && (text.at[at] | 0x20) <= 'z') ||
-                             (text.at[at] >= '0' && text.at[at] <= '9'));
+    rt_text line = {.arena = arena};
+    rt_text_str(&line, RT_PLAIN, text);
+    return rt_buf_finish(&line.out, arena);
 }
 
-/* `marks` are the bytes that Markdown would act on in this place. */
-static void write_text(rt_buf *out, rt_str text, const char *marks)
-{
-    size_t start = 0;
-    for (size_t i = 0; i <= text.len; i++) {
-        bool inside_word = i < text.len && text.at[i] == '_' && is_word_byte(text, i - 1) &&
-                           is_word_byte(text, i + 1);
-        if (i < text.len && (!text.at[i] || !strchr(marks, text.at[i]) || inside_word))
-            continue;
-        rt_markup_text(out, (rt_str){text.at + start, i - start});
-        if (i < text.len)
-            rt_buf_printf(out, "&#%d;", text.at[i]);
-        start = i + 1;
-    }
-}
-
-static void write_code(rt_buf *out, rt_str text)
+/* For a block of HTML, which a blank line would end. */
+static void write_code(rt_buf *out, rt_str text, rt_arena *arena)
 {
     rt_buf_puts(out, "<code>");
-    write_text(out, text.at ? text : RT_STR(""), "\\`*_[]|~!$@#:\n");
+    rt_markup_text(out, on_one_line(arena, text));
     rt_buf_puts(out, "</code>");
 }
 
-static void write_engines(rt_buf *out, const rt_value *engines)
+/* For a paragraph or a table, where an address would become a link even inside <code>. */
+static void write_span(rt_buf *out, rt_str text, bool in_table, rt_arena *arena)
+{
+    text = on_one_line(arena, text);
+    size_t fence = 1;
+    for (size_t i = 0, run = 0; i < text.len; i++) {
+        run = text.at[i] == '`' ? run + 1 : 0;
+        fence = RT_MAX(fence, run + 1);
+    }
+    for (size_t i = 0; i < fence; i++)
+        rt_buf_putc(out, '`');
+    rt_buf_puts(out, fence > 1 ? " " : "");
+    for (size_t i = 0; i < text.len; i++)
+        rt_buf_printf(out, "%s%c", in_table && text.at[i] == '|' ? "\\" : "", text.at[i]);
+    rt_buf_puts(out, fence > 1 ? " " : "");
+    for (size_t i = 0; i < fence; i++)
+        rt_buf_putc(out, '`');
+}
+
+static void write_engines(rt_buf *out, const rt_value *engines, rt_arena *arena)
 {
     if (rt_length(engines))
         rt_buf_puts(out, "| engine | passed | failed | known | skipped |\n|---|--:|--:|--:|--:|\n");
     RT_EACH (engine, engines) {
         const rt_value *counts = rt_get(engine, "counts");
         rt_buf_puts(out, "| ");
-        write_code(out, rt_get_str(engine, "engine"));
+        write_span(out, rt_get_str(engine, "engine"), true, arena);
         rt_buf_printf(out, " | %" PRId64 " | %" PRId64 " | %" PRId64 " | %" PRId64 " |\n",
                       rt_get_int(counts, "passed"), rt_get_int(counts, "failed"),
                       rt_get_int(counts, "known"), rt_get_int(counts, "skipped"));
@@ -55,14 +60,15 @@ static void write_finding(rt_buf *out, const rt_finding *finding, bool open, rt_
     rt_str details = finding->details;
     details.len = rt_utf8_valid_length((rt_str){details.at, RT_MIN(details.len, MAX_DETAIL_BYTES)});
     rt_buf_printf(out, "\n<details%s><summary>", open ? " open" : "");
-    write_code(out, finding->is_group ? finding->summary : finding->name);
+    write_code(out, finding->is_group ? finding->summary : finding->name, arena);
     if (finding->file.len && !finding->is_group) {
         rt_buf_puts(out, " in ");
-        write_code(out, rt_str_of(rt_format(arena, "%.*s:%" PRId64, RT_FMT(finding->file),
-                                            finding->line)));
+        write_code(
+            out, rt_str_of(rt_format(arena, "%.*s:%" PRId64, RT_FMT(finding->file), finding->line)),
+            arena);
     }
     rt_buf_puts(out, "</summary>\n\n<pre>\n");
-    write_text(out, details, "`");
+    rt_markup_text(out, details);
     rt_buf_printf(out, "%s</pre>\n\n</details>\n",
                   details.len < finding->details.len ? "...\n" : "");
 }
@@ -74,12 +80,12 @@ void rt_report_markdown(rt_buf *out, const rt_value *result, rt_arena *arena)
                   rt_get_bool(result, "ok") ? "ok" : "failed", findings.summary);
     if (rt_get(result, "old")) {
         rt_buf_puts(out, "From ");
-        write_code(out, rt_get_str(result, "old"));
+        write_span(out, rt_get_str(result, "old"), false, arena);
         rt_buf_puts(out, " to ");
-        write_code(out, rt_get_str(result, "new"));
+        write_span(out, rt_get_str(result, "new"), false, arena);
         rt_buf_puts(out, ".\n");
     }
-    write_engines(out, rt_get(result, "engines"));
+    write_engines(out, rt_get(result, "engines"), arena);
     size_t shown = 0, hidden = 0;
     for (size_t i = 0; i < findings.count; i++) {
         size_t before = out->len;

@@ -61,7 +61,7 @@ static bool completes_ci_command(const rt_text *text, char next)
     if (next != ':' || out->len == 0 || out->at[out->len - 1] != ':')
         return false;
     size_t at = out->len - 1;
-    while (at && out->at[at - 1] == ' ')
+    while (at && (out->at[at - 1] == ' ' || out->at[at - 1] & 0x80)) /* it trims Unicode's spaces */
         at--;
     return at == 0 || out->at[at - 1] == '\n';
 }
