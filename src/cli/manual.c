@@ -2,10 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
-
-#define EACH_COMMAND(command)                                                              \
-    for (const rt_cli_command *const *next = rt_cli_commands, *command; (command = *next); \
-         next++) /* NOLINT(bugprone-macro-parentheses) */
+#include "value/nearest.h"
 
 /* Puts a backslash before each of `marks`. */
 static void write_escaped(rt_buf *out, const char *text, const char *marks)
@@ -34,8 +31,8 @@ static void write_man(rt_buf *out, rt_arena *arena)
         ".SH SYNOPSIS\n.B ruletrace\n.I COMMAND\n.RI [ OPTION ...]\n.SH DESCRIPTION\n"
         "An ENGINE is a program that plays a game's rules and speaks ruletrace's protocol.\n"
         "Results go to standard output; progress and errors go to standard error.\n.SH COMMANDS\n");
-    EACH_COMMAND(command)
-    {
+    for (const rt_cli_command *const *next = rt_cli_commands; *next; next++) {
+        const rt_cli_command *command = *next;
         write_roff(out, ".SS ", rt_format(arena, "%s %s", command->name, command->operands));
         write_roff(out, "", command->description);
         for (const rt_option_id *id = command->options; *id != OPT_HELP; id++) {
@@ -69,14 +66,17 @@ static const char list_runs[] = "ruletrace runs 2>/dev/null | sed -e 1d -e 's/  
 
 static void write_bash(rt_buf *out, rt_arena *arena)
 {
-    rt_words names = {0};
+    rt_words names = {0}, flags = {0};
+    for (rt_option_id id = OPT_NONE + 1; id < OPT_END; id++)
+        if (!takes_value(&rt_options[id]))
+            rt_words_add(arena, &flags, rt_format(arena, "*:--%s:*", rt_options[id].name));
     rt_buf_puts(out,
                 "# Completion of ruletrace for bash. Where it offers nothing, bash offers files.\n"
                 "_ruletrace() {\n    local word=${COMP_WORDS[COMP_CWORD]} options='' runs='' "
                 "choices='' choice\n"
                 "    case ${COMP_WORDS[1]} in\n");
-    EACH_COMMAND(command)
-    {
+    for (const rt_cli_command *const *next = rt_cli_commands; *next; next++) {
+        const rt_cli_command *command = *next;
         rt_words_add(arena, &names, command->name);
         rt_buf_printf(out, "    %s) %soptions='", command->name,
                       names_run(command) ? "runs=yes " : "");
@@ -87,9 +87,10 @@ static void write_bash(rt_buf *out, rt_arena *arena)
     rt_buf_printf(
         out,
         "    esac\n    case $COMP_CWORD:${COMP_WORDS[COMP_CWORD - 1]}:$word in\n"
-        "    1:* | 2:help:*) choices='%s' ;;\n    *:--lang:*) choices='c python node' ;;\n"
+        "    1:* | 2:help:*) choices='%s' ;;\n    2:generate:*) choices='man bash zsh' ;;\n"
+        "    *:--lang:*) choices='c python node' ;;\n"
         "    *:--basis:*) choices='documented derived assumed recorded' ;;\n"
-        "    *:*:-*) choices=$options runs='' ;;\n    *:-*:*) runs='' ;;\n    esac\n"
+        "    *:*:-*) choices=$options runs='' ;;\n    %s) ;;\n    *:-*:*) runs='' ;;\n    esac\n"
         "    COMPREPLY=()\n    # A run's name is only ever read as text, never expanded.\n"
         "    while IFS= read -r choice; do\n"
         "        [[ -z $choice || $choice != \"$word\"* ]] || COMPREPLY+=(\"$(printf %%q "
@@ -97,7 +98,7 @@ static void write_bash(rt_buf *out, rt_arena *arena)
         "    done < <(if [[ -z $choices && -n $runs ]]; then %s; else tr ' ' '\\n' "
         "<<<\"$choices\"; fi)\n"
         "}\ncomplete -o default -F _ruletrace ruletrace\n",
-        rt_words_join(arena, names, " "), list_runs);
+        rt_words_join(arena, names, " "), rt_words_join(arena, flags, " | "), list_runs);
 }
 
 static void write_zsh_option(rt_buf *out, const rt_option *option, const char *spelling)
@@ -108,7 +109,8 @@ static void write_zsh_option(rt_buf *out, const rt_option *option, const char *s
     rt_buf_putc(out, ']');
     if (takes_value(option))
         rt_buf_printf(out, ":%s:%s", option->name,
-                      option == &rt_options[OPT_LANG]                            ? "(c python node)"
+                      option == &rt_options[OPT_BASIS]  ? "(documented derived assumed recorded)"
+                      : option == &rt_options[OPT_LANG] ? "(c python node)"
                       : option->kind == TAKES_FILE || option->kind == TAKES_MANY ? "_files"
                                                                                  : " ");
     rt_buf_putc(out, '"');
@@ -118,14 +120,15 @@ static void write_zsh(rt_buf *out, rt_arena *arena)
 {
     rt_buf_printf(out,
                   "#compdef ruletrace\n\n_ruletrace_runs() {\n    compadd -- ${(f)\"$(%s)\"}\n}\n\n"
-                  "if (( CURRENT == 2 )); then\n    local -a subcommands=(\n",
+                  "if (( CURRENT == 2 )) || [[ $CURRENT:$words[2] == 3:help ]]; then\n    local -a "
+                  "subcommands=(\n",
                   list_runs);
-    EACH_COMMAND(command)
-    rt_buf_printf(out, "        \"%s:%s\"\n", command->name, command->summary);
+    for (const rt_cli_command *const *next = rt_cli_commands; *next; next++)
+        rt_buf_printf(out, "        \"%s:%s\"\n", (*next)->name, (*next)->summary);
     rt_buf_puts(out, "    )\n    _describe command subcommands\n    return\nfi\n\nshift words\n(( "
                      "CURRENT-- ))\ncase $words[1] in\n");
-    EACH_COMMAND(command)
-    {
+    for (const rt_cli_command *const *next = rt_cli_commands; *next; next++) {
+        const rt_cli_command *command = *next;
         rt_buf_printf(out, "%s)\n    _arguments", command->name);
         for (const rt_option_id *id = command->options; *id; id++) {
             const rt_option *option = &rt_options[*id];
@@ -134,7 +137,9 @@ static void write_zsh(rt_buf *out, rt_arena *arena)
                 write_zsh_option(out, option, rt_format(arena, "-%c", option->letter));
         }
         rt_buf_printf(out, " \\\n        '%s' ;;\n",
-                      names_run(command) ? "1:run:_ruletrace_runs" : "*:path:_files");
+                      names_run(command)                ? "1:run:_ruletrace_runs"
+                      : command == &rt_generate_command ? "1:what:(man bash zsh)"
+                                                        : "*:path:_files");
     }
     rt_buf_puts(out, "esac\n");
 }
@@ -142,16 +147,22 @@ static void write_zsh(rt_buf *out, rt_arena *arena)
 static bool run_generate(rt_cli *cli)
 {
     const char *what = cli->args.operands.at[0];
-    void (*write)(rt_buf *, rt_arena *) = !strcmp(what, "man")    ? write_man
-                                          : !strcmp(what, "bash") ? write_bash
-                                          : !strcmp(what, "zsh")  ? write_zsh
-                                                                  : NULL;
-    if (!write)
-        return rt_bad_input(cli->err, "generate makes man, bash or zsh, and not \"%s\"", what);
-    rt_buf text = {0};
-    write(&text, cli->arena);
-    return rt_file_write(rt_arg_text(&cli->args, OPT_OUTPUT, "-"), rt_buf_finish(&text, cli->arena),
-                         cli->err);
+    static const struct {
+        const char *name;
+        void (*write)(rt_buf *out, rt_arena *arena);
+    } kinds[] = {{"man", write_man}, {"bash", write_bash}, {"zsh", write_zsh}};
+    rt_nearest nearest = {.wrong = rt_str_of(what)};
+    for (size_t i = 0; i < RT_COUNT(kinds); i++) {
+        rt_nearest_offer(&nearest, rt_str_of(kinds[i].name));
+        if (strcmp(what, kinds[i].name) != 0)
+            continue;
+        rt_buf text = {0};
+        kinds[i].write(&text, cli->arena);
+        return rt_file_write(rt_arg_text(&cli->args, OPT_OUTPUT, "-"),
+                             rt_buf_finish(&text, cli->arena), cli->err);
+    }
+    return rt_bad_input(cli->err, "generate makes man, bash or zsh, and not \"%s\"%s", what,
+                        rt_nearest_hint(&nearest, cli->arena));
 }
 
 const rt_cli_command rt_generate_command = {
