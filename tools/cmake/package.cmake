@@ -2,8 +2,10 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY golden corpus db/queries tools/schemas tools/ci DESTINATION share/ruletrace)
-install(FILES tools/kits/ruletrace_kit.py tools/kits/ruletrace-kit.cjs include/ruletrace/kit.h
-  ${PROJECT_BINARY_DIR}/kit/kit.c DESTINATION share/ruletrace/kits)
+install(FILES tools/kits/ruletrace_kit.py tools/kits/ruletrace-kit.cjs
+  DESTINATION share/ruletrace/kits)
+install(FILES include/ruletrace/kit.h ${PROJECT_BINARY_DIR}/kit/kit.c
+  DESTINATION share/ruletrace/kits/ruletrace) # the folder that #include names
 install(DIRECTORY docs DESTINATION share/doc/ruletrace)
 install(FILES README.md DESTINATION share/doc/ruletrace)
 install(FILES LICENSE DESTINATION share/doc/ruletrace RENAME copyright)
@@ -41,4 +43,10 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Checks a game engine against golden cases, diffs two builds, and bisects rule changes.")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)") # for STRICT tables
+
+# Whatever the umask of the one who packs it, all may read what is installed.
+file(WRITE ${PROJECT_BINARY_DIR}/readable.cmake
+  [[execute_process(COMMAND chmod -R a+rX,go-w "${CPACK_TEMPORARY_DIRECTORY}")]])
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/readable.cmake)
 include(CPack)
