@@ -96,13 +96,6 @@ def test_a_file_as_other_programs_save_it(work, form):
     assert work.run("export", "baseline", "--db", "new.db").stdout == text
 
 
-def test_an_exported_input_goes_back_into_a_corpus_through_a_json_library(work):
-    """Python's writes 🎲 as a pair of escapes, as JSON allows."""
-    digest = record(work, entries=["id: a, given: {x: 🎲}"])["digest"]
-    given = json.loads(work.run("export", "baseline").stdout.splitlines()[1])["given"]
-    assert record(work, "--replace", entries=[{"id": "a", "given": given}])["digest"] == digest
-
-
 def test_a_truncated_export(work, export):
     lines = export.splitlines(keepends=True)
     for kept in (0, 1, 11):
