@@ -5,18 +5,6 @@
 #include "check/known.h"
 #include "check/refresh.h"
 
-static bool read_bases(rt_cli *cli, rt_words *bases)
-{
-    *bases = rt_arg_list(cli->arena, &cli->args, OPT_BASIS);
-    rt_words known = {(const char **)rt_basis_names, RT_COUNT(rt_basis_names)};
-    for (size_t i = 0; i < bases->count; i++)
-        if (!rt_words_have(known, rt_str_of(bases->at[i])))
-            return rt_bad_input(cli->err, "--basis: \"%s\" is none of: %s", bases->at[i],
-                                rt_words_join(cli->arena, known, ", "));
-    return bases->count || !rt_arg_given(&cli->args, OPT_BASIS) ||
-           rt_bad_input(cli->err, "--basis names no basis");
-}
-
 bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check)
 {
     const rt_args *args = &cli->args;
@@ -27,11 +15,12 @@ bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check)
                         .engine_count = check->engine_count,
                         .engines_are_named = rt_arg_given(args, OPT_ENGINE),
                         .only = args->values[OPT_ONLY],
+                        .bases = rt_arg_list(cli->arena, args, OPT_BASIS),
                         .editions = args->values[OPT_EDITION],
                         .shard = rt_arg_shard(args),
                         .survey = rt_cli_survey(cli),
                         .require_exact = rt_arg_given(args, OPT_REQUIRE_EXACT)};
-    return read_bases(cli, &check->bases) && rt_suite_load(&cli->in, paths, suite);
+    return rt_suite_load(&cli->in, paths, suite);
 }
 
 static bool load_known(rt_cli *cli, rt_known *known)

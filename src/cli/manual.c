@@ -103,13 +103,14 @@ static void write_bash(rt_buf *out, rt_arena *arena)
 
 static void write_zsh_option(rt_buf *out, const rt_option *option, const char *spelling)
 {
-    rt_buf_printf(out, " \\\n        \"%s%s%s[", option->kind == TAKES_MANY ? "*" : "", spelling,
+    rt_buf_printf(out, " \\\n        \"%s%s%s[",
+                  option->kind == TAKES_MANY || option->kind == TAKES_BASES ? "*" : "", spelling,
                   takes_value(option) && spelling[1] == '-' ? "=" : "");
     write_escaped(out, option->help, "[]`\"$");
     rt_buf_putc(out, ']');
     if (takes_value(option))
         rt_buf_printf(out, ":%s:%s", option->name,
-                      option == &rt_options[OPT_BASIS]  ? "(documented derived assumed recorded)"
+                      option->kind == TAKES_BASES       ? "(documented derived assumed recorded)"
                       : option == &rt_options[OPT_LANG] ? "(c python node)"
                       : option->kind == TAKES_FILE || option->kind == TAKES_MANY ? "_files"
                                                                                  : " ");

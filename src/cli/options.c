@@ -2,7 +2,7 @@
  * option would break. */
 #include "cli/options.h"
 
-#include "spec/node.h"
+#include "spec/golden.h"
 #include "value/nearest.h"
 #include "value/number.h"
 
@@ -42,6 +42,18 @@ static double read_real(const char *text)
     return real;
 }
 
+static bool are_bases(rt_str text)
+{
+    rt_arena arena = {0};
+    rt_words names = rt_words_split(&arena, text, ',');
+    rt_words known = {(const char **)rt_basis_names, RT_COUNT(rt_basis_names)};
+    bool valid = names.count > 0;
+    for (size_t i = 0; i < names.count; i++)
+        valid &= rt_words_have(known, rt_str_of(names.at[i]));
+    rt_arena_free(&arena);
+    return valid;
+}
+
 /* NULL if the value will do, and otherwise what it should have been. */
 static const char *expected_instead(rt_option_kind kind, const char *value)
 {
@@ -68,6 +80,8 @@ static const char *expected_instead(rt_option_kind kind, const char *value)
                    : "seconds, from 0.001 to 1000000";
     case TAKES_REAL:
         return read_real(value) >= 0 ? NULL : "a number that is not negative";
+    case TAKES_BASES:
+        return are_bases(text) ? NULL : "some of documented, derived, assumed and recorded";
     case TAKES_SEED:
         return rt_seed_read(text, &(uint64_t){0}) ? NULL
                                                   : "a whole number from 0 to 18446744073709551615";

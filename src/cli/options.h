@@ -13,6 +13,7 @@ typedef enum {
     TAKES_FILE,
     TAKES_MANY,     /* text, any number of times */
     TAKES_OPTIONAL, /* the same, but only after "=", and it may be left out */
+    TAKES_BASES,    /* names of bases, parted by commas, any number of times */
     TAKES_COUNT,    /* 1 or more */
     TAKES_AMOUNT,   /* 0 or more */
     TAKES_JOBS,
@@ -28,7 +29,7 @@ typedef enum {
     X(ENGINE, "engine", 'e', MANY, "ENGINE", \
       "a name from ruletrace.yaml, ref:RULE[@EDITION], or a command") \
     X(ONLY, "only", 0, MANY, "GLOB", "only the cases whose RULE/ID or ID matches") \
-    X(BASIS, "basis", 0, MANY, "LIST", "only these: documented, derived, assumed, recorded") \
+    X(BASIS, "basis", 0, BASES, "LIST", "only these: documented, derived, assumed, recorded") \
     X(EDITION, "edition", 0, MANY, "RULE@EDITION", "hold the engines to this edition") \
     X(KNOWN, "known-failures", 0, FILE, "FILE", "accept the failures that this file lists") \
     X(UPDATE_KNOWN, "update-known-failures", 0, NOTHING, NULL, "rewrite that file from this check") \

@@ -197,12 +197,14 @@ const rt_stored *rt_reader_get(rt_reader *reader, int64_t number, rt_error *err)
     return NULL;
 }
 
-/* Identities are indexed in a temporary table, and only once positions have failed to match. */
+/* Identities are indexed in a temporary table, and only once positions have failed to match. The
+ * run is read through first, or a trace that is lost would pass for one that it never had. */
 static bool index_identities(rt_reader *reader, rt_error *err)
 {
     rt_store *store = reader->store;
     int64_t id = reader->run.id;
-    return rt_sql_script(
+    return rt_reader_each(reader, "reading", NULL, NULL, err) &&
+           rt_sql_script(
                store,
                "CREATE TEMP TABLE IF NOT EXISTS identities (run_id, rule, entry, entry_index,"
                " number, PRIMARY KEY (run_id, rule, entry, entry_index)) WITHOUT ROWID",
@@ -292,7 +294,7 @@ bool rt_reader_each(rt_reader *reader, const char *task,
         number = stored->trace.scenario.number + 1;
         seen.sum += stored->digest;
         rt_progress(task, ++seen.traces, reader->run.sum.traces);
-        if (!visit(context, stored, err))
+        if (visit && !visit(context, stored, err))
             break;
     }
     return false;

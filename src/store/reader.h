@@ -34,7 +34,8 @@ bool rt_reader_find(rt_reader *reader, const rt_scenario *scenario, const rt_sto
 /* The trace with this number, which must be there. NULL on error. */
 const rt_stored *rt_reader_get(rt_reader *reader, int64_t number, rt_error *err);
 
-/* Gives `visit` every trace in order, and then requires that they add up to the run. */
+/* Gives `visit`, which may be NULL, every trace in order, and then requires that they add up to the
+ * run. */
 bool rt_reader_each(rt_reader *reader, const char *task,
                     bool (*visit)(void *context, const rt_stored *stored, rt_error *err),
                     void *context, rt_error *err);

@@ -1,7 +1,7 @@
 # What is installed besides the programs, and the Debian package. All of it can be moved as a whole.
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY golden corpus db/queries tools/schemas tools/ci DESTINATION share/ruletrace)
+install(DIRECTORY golden corpus db/queries tools/schemas tools/ci tools/cluster DESTINATION share/ruletrace)
 install(FILES tools/kits/ruletrace_kit.py tools/kits/ruletrace-kit.cjs
   DESTINATION share/ruletrace/kits)
 install(FILES include/ruletrace/kit.h ${PROJECT_BINARY_DIR}/kit/kit.c
