@@ -94,7 +94,7 @@ static const rt_value *tell_apart(rt_arena *arena, const rt_value *old, const rt
         rt_list_add(arena, pattern,
                     tell_apart(arena, item, rt_item(seen, item_at),
                                in_step ? rt_item(new, item_at) : NULL));
-    size_t added = rt_value_is(new, RT_MAP) ? new->count : 0;
+    size_t added = new &&new->type == RT_MAP ? new->count : 0;
     for (size_t i = 0; old->type == RT_MAP && i < seen->count + added; i++) {
         rt_str key = i < seen->count ? seen->members[i].key : new->members[i - seen->count].key;
         if (rt_value_equal(rt_map_get(seen, key), rt_map_get(new, key)))

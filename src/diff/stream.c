@@ -26,9 +26,10 @@ static void note_fields(rt_comparison *comparison, const rt_trace *trace)
     rt_words wanted = comparison->request->lens.fields.only;
     for (size_t i = 0; i < wanted.count; i++) {
         const rt_field_filter one = {{wanted.at + i, 1}, comparison->request->lens.fields.ignored};
-        rt_steps steps = {0};
-        if (!rt_words_have(comparison->seen_fields, rt_str_of(wanted.at[i])))
-            rt_steps_unpack(&comparison->scratch, trace, &steps);
+        rt_steps steps;
+        if (rt_words_have(comparison->seen_fields, rt_str_of(wanted.at[i])) ||
+            !rt_steps_unpack(&comparison->scratch, trace, &steps))
+            continue;
         for (size_t k = 0; k < rt_steps_finished(steps); k++)
             if (rt_fields_keep(&comparison->scratch, steps.at[k].outcome, &one)->count)
                 rt_words_add_once(comparison->arena, &comparison->seen_fields,
@@ -145,8 +146,8 @@ static const rt_trace *stored_twin(stream *self, int side, const rt_trace *live,
     if (!rt_reader_find(self->behind[side], &live->scenario, &stored, err))
         return NULL;
     if (!stored)
-        rt_error_set(err, RT_ERROR_INPUT, "the run \"%s\" was deleted while it was being read",
-                     self->sides[side].run->name);
+        rt_error_set(err, RT_ERROR_INPUT, "`%s` was deleted while it was being read",
+                     self->sides[side].label);
     return stored ? &stored->trace : NULL;
 }
 
