@@ -43,7 +43,9 @@ endfunction()
 sources_of(kit_sources value dice kit)
 add_library(ruletrace-kit STATIC ${kit_sources})
 add_library(ruletrace::kit ALIAS ruletrace-kit)
-set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPENDENT_CODE ON)
+set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # so that its small functions are inlined
+target_compile_options(ruletrace-kit PRIVATE -fno-semantic-interposition)
 target_include_directories(ruletrace-kit PRIVATE src
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 

@@ -63,7 +63,13 @@ static inline const char *rt_json_skip_plain(const char *at, const char *end)
     for (uint64_t word; end - at >= 8; at += 8) {
         memcpy(&word, at, 8);
         uint64_t quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
-        if ((word | (word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ones * 0x80)
+        uint64_t marks =
+            (word | (word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ones * 0x80;
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+        if (marks) /* a borrow only ever marks later bytes falsely */
+            return at + __builtin_ctzll(marks) / 8;
+#endif
+        if (marks)
             break;
     }
     while (at < end && (signed char)*at >= ' ' && *at != '"' && *at != '\\')

@@ -16,6 +16,13 @@ static void write_escape(rt_buf *out, char c)
 void rt_json_write_text(rt_buf *out, rt_str text)
 {
     const char *at = text.at ? text.at : "", *end = at + text.len;
+    if (rt_json_skip_plain(at, end) == end) {
+        char *quoted = rt_buf_room(out, text.len + 2);
+        quoted[0] = quoted[text.len + 1] = '"';
+        memcpy(quoted + 1, at, text.len);
+        out->len += text.len + 2;
+        return;
+    }
     rt_buf_putc(out, '"');
     for (;;) {
         const char *special = rt_json_skip_plain(at, end);

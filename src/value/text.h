@@ -44,7 +44,7 @@ static inline bool rt_str_is(rt_str str, const char *text)
 /* Orders by bytes. Keys are short and mostly differ early, so a loop beats memcmp(). */
 static inline int rt_str_compare(rt_str a, rt_str b)
 {
-    for (size_t i = 0; i < a.len && i < b.len; i++)
+    for (size_t i = 0, len = RT_MIN(a.len, b.len); i < len; i++)
         if (a.at[i] != b.at[i])
             return (unsigned char)a.at[i] - (unsigned char)b.at[i];
     return (a.len > b.len) - (a.len < b.len);

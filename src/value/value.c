@@ -4,6 +4,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+enum { FEW_MEMBERS = 16 };
+
 rt_value *rt_value_new(rt_arena *arena, rt_type type)
 {
     rt_value *value = rt_arena_take(arena, sizeof *value);
@@ -112,6 +114,12 @@ const rt_member *rt_map_find(const rt_value *map, rt_str key)
 {
     if (!rt_value_is(map, RT_MAP))
         return NULL;
+    if (map->count <= FEW_MEMBERS) { /* lengths tell most keys apart, with no look at their text */
+        for (size_t i = 0; i < map->count; i++)
+            if (rt_str_equal(map->members[i].key, key))
+                return &map->members[i];
+        return NULL;
+    }
     bool found;
     size_t at = map_search(map, key, &found);
     return found ? &map->members[at] : NULL;
