@@ -105,7 +105,6 @@ TEST(a_broken_reply_is_refused_with_its_cause)
         {"{'id':7,'steps':[{'outcome':[]}]}", "must be a map"},
         {"{'id':7,'steps':[{'outcome':{'a':NaN}}]}", "NaN"},
         {"{'id':7,'steps':[{'outcome':{}}],'rejected':'no'}", "every step has an outcome"},
-        {"{'id':7,'steps':[{},{}],'rejected':'no'}", "a step has no outcome"},
         {"{'id':7,'rejected':true}", "must be text"},
         {"{'id':7,'steps':[],'steps':[]}", "twice"},
         {"{'id':7}{'id':8}", "at byte 9"},
@@ -115,6 +114,9 @@ TEST(a_broken_reply_is_refused_with_its_cause)
         const char *problem = reply(&trace, false, rows[i][0]);
         assert_contains(problem, rows[i][1]);
     }
+    rt_trace longer = asked(2, "");
+    assert_contains(reply(&longer, false, "{'id':7,'steps':[{},{}],'rejected':'no'}"),
+                    "a step has no outcome");
 }
 
 static rt_trace rolled(int second, const char *forced, bool own_dice)
