@@ -3,8 +3,6 @@
 
 #include "value/number.h"
 
-enum { MAX_PATH_BYTES = 512 };
-
 size_t rt_path_push_key(rt_buf *path, rt_str key)
 {
     size_t before = path->len;
@@ -48,33 +46,59 @@ void rt_path_fold(rt_buf *out, rt_str path)
         out->len -= 2;
 }
 
-/* Drops `[]` and `[*]`, and `[N]` too unless positions are kept. `into` has MAX_PATH_BYTES. */
-static rt_str without_brackets(rt_str text, bool keep_positions, char *into)
+/* The length of the `[]`, `[*]` or `[N]` that starts here, or 0. */
+static size_t brackets_at(rt_str text, size_t at)
 {
-    if (!memchr(text.at, '[', text.len))
-        return text;
-    size_t len = 0;
-    for (size_t i = 0; i < text.len && len < MAX_PATH_BYTES; i++) {
-        size_t inner = keep_positions ? 0 : digits_at(text, i + 1);
-        inner += i + 1 < text.len && text.at[i + 1] == '*';
-        if (text.at[i] == '[' && i + inner + 1 < text.len && text.at[i + inner + 1] == ']')
-            i += inner + 1;
-        else
-            into[len++] = text.at[i];
+    if (at + 1 >= text.len || text.at[at] != '[')
+        return 0;
+    size_t close = at + 1 + (text.at[at + 1] == '*' ? 1 : digits_at(text, at + 1));
+    return close < text.len && text.at[close] == ']' ? close + 1 - at : 0;
+}
+
+/* The length of the character, or of the whole pair of brackets, that starts here. */
+static size_t token_at(rt_str path, size_t at)
+{
+    size_t end = at + RT_MAX(brackets_at(path, at), 1);
+    while (end < path.len && (path.at[end] & 0xc0) == 0x80)
+        end++;
+    return end - at;
+}
+
+/* Moves past one part of the glob other than a star, or past brackets that the glob leaves out. */
+static bool advance(rt_str glob, size_t *g, rt_str path, size_t *p)
+{
+    size_t wanted = brackets_at(glob, *g), found = brackets_at(path, *p);
+    if (wanted || found) {
+        if (wanted && digits_at(glob, *g + 1) &&
+            !rt_str_equal((rt_str){glob.at + *g, wanted}, (rt_str){path.at + *p, found}))
+            return false;
+        *g += wanted;
+        *p += found;
+        return true;
     }
-    return (rt_str){into, len};
+    if (*p == path.len || (glob.at[*g] != '?' && glob.at[*g] != path.at[*p]))
+        return false;
+    *p += glob.at[(*g)++] == '?' ? token_at(path, *p) : 1;
+    return true;
 }
 
 bool rt_field_covers(const char *field, rt_str path)
 {
-    char glob_room[MAX_PATH_BYTES], path_room[MAX_PATH_BYTES];
-    rt_str glob = without_brackets(rt_str_of(field), true, glob_room);
-    if (path.len && !memchr(glob.at, '[', glob.len))
-        path = without_brackets(path, false, path_room);
-    for (size_t end = 1; end <= path.len; end++)
-        if ((end == path.len || path.at[end] == '.' || path.at[end] == '[') &&
-            rt_glob_match(glob, (rt_str){path.at, end}))
+    rt_str glob = rt_str_of(field);
+    size_t g = 0, p = 0, after_star = 0, resume = 0;
+    while (path.len) {
+        if (g == glob.len && p && (p == path.len || path.at[p] == '.' || path.at[p] == '['))
             return true;
+        if (g < glob.len && glob.at[g] == '*') {
+            after_star = ++g;
+            resume = p;
+        } else if (g == glob.len || !advance(glob, &g, path, &p)) {
+            if (!after_star || resume == path.len)
+                break;
+            g = after_star;
+            p = resume += token_at(path, resume);
+        }
+    }
     return false;
 }
 

@@ -30,6 +30,24 @@ TEST(a_field_covers_what_it_matches_and_all_below)
         REQUIRE(!rt_field_covers(others[i], RT_STR("units[2].hp.now")), "%s", others[i]);
 }
 
+TEST(each_pair_of_brackets_is_matched_by_itself)
+{
+    static const struct {
+        const char *field, *path;
+        bool covers;
+    } rows[] = {
+        {"u[].a[1]", "u[3].a[1]", true},   {"u[].a[1]", "u[1].a[3]", false},
+        {"u.a[1]", "u[3].a[1].x", true},   {"u[3].a.x", "u[3].a[1].x", true},
+        {"grid[][1]", "grid[0][1]", true}, {"grid[][1]", "grid[1][0]", false},
+        {"grid[1]", "grid[0][1]", false},  {"grid[1]", "grid[12]", false},
+        {"*[1]", "grid[0][1]", true},      {"*1", "grid[1]", false},
+        {"d?g?ts", "dégâts[0]", true},     {"a[b]", "a[b].c", true},
+    };
+    for (size_t i = 0; i < RT_COUNT(rows); i++)
+        REQUIRE(rt_field_covers(rows[i].field, rt_str_of(rows[i].path)) == rows[i].covers,
+                "%s on %s", rows[i].field, rows[i].path);
+}
+
 static const rt_value *kept(const char *only, const char *ignored)
 {
     rt_field_filter filter = {rt_words_split(&arena, rt_str_of(only), ' '),
@@ -49,4 +67,5 @@ TEST(a_filter_keeps_what_is_wanted_and_not_ignored)
 
 RUN_TESTS(CASE(positions_and_numbered_keys_fold_away),
           CASE(a_field_covers_what_it_matches_and_all_below),
+          CASE(each_pair_of_brackets_is_matched_by_itself),
           CASE(a_filter_keeps_what_is_wanted_and_not_ignored))
