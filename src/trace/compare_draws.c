@@ -29,6 +29,11 @@ bool rt_lens_ignores_draw(const rt_lens *lens, rt_str label)
     return false;
 }
 
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80);
+}
+
 void rt_label_fold(rt_buf *out, rt_str label)
 {
     /* Digits straight after a lone "d" name a die, as in "d20", and are no actor's number. */
@@ -41,7 +46,7 @@ void rt_label_fold(rt_buf *out, rt_str label)
             rt_buf_putc(out, '*');
         in_number = digit;
         if (!digit)
-            in_die = label.at[i] == 'd' && (i == 0 || (label.at[i - 1] | 0x20) < 'a');
+            in_die = label.at[i] == 'd' && (i == 0 || !is_letter(label.at[i - 1]));
     }
 }
 

@@ -58,6 +58,19 @@ TEST(fields_are_folded_and_changes_are_not)
                       RT_OUTCOME, "u[].hp v", "step 0: u[1].hp: 2 -> 0");
 }
 
+TEST(numbers_in_a_label_fold_unless_they_name_a_die)
+{
+    static const char *const rows[][2] = {
+        {"hit:unit17", "hit:unit*"}, {"d20", "d20"}, {"hit_d20:7", "hit_d20:*"}, {"3d6", "*d6"},
+        {"squad12", "squad*"},       {"éd4", "éd*"},
+    };
+    for (size_t i = 0; i < RT_COUNT(rows); i++) {
+        rt_buf folded = {0};
+        rt_label_fold(&folded, rt_str_of(rows[i][0]));
+        assert_str(rt_buf_finish(&folded, &arena), rows[i][1]);
+    }
+}
+
 TEST(each_change_of_draws_is_named)
 {
     static const char *const rows[][3] = {
@@ -119,7 +132,8 @@ TEST(outcomes_of_real_play_are_not_compared_past_an_unlogged_draw)
 }
 
 RUN_TESTS(CASE(the_first_step_that_differs_is_the_one_reported),
-          CASE(fields_are_folded_and_changes_are_not), CASE(each_change_of_draws_is_named),
+          CASE(fields_are_folded_and_changes_are_not),
+          CASE(numbers_in_a_label_fold_unless_they_name_a_die), CASE(each_change_of_draws_is_named),
           CASE(cuts_explain_a_difference_and_are_none), CASE(a_lens_hides_only_what_it_names),
           CASE(endings_and_faults_name_their_side),
           CASE(outcomes_of_real_play_are_not_compared_past_an_unlogged_draw))
