@@ -23,20 +23,12 @@ static bool read_entry(rt_reading *in, const rt_node *node, rt_known_entry *entr
 
 bool rt_known_load(rt_reading *in, const char *path, rt_known *known)
 {
-    const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
+    const rt_node *list = rt_node_load_list(in, path, "known-failures", "a file of known failures");
     *known = (rt_known){.path = path};
-    for (size_t i = 0; file && i < file->document_count; i++) {
-        const rt_node *list = rt_node_get(file->documents[i], "known-failures");
-        if (!rt_node_check_keys(in, file->documents[i], "a file of known failures",
-                                "known-failures!") ||
-            !(rt_node_is_null(list) || rt_node_check_list(in, list, "known-failures")))
+    for (size_t i = 0; list && i < list->count; i++)
+        if (!read_entry(in, list->pairs[i].value, RT_PUSH(in->arena, known->entries, known->count)))
             return false;
-        for (size_t k = 0; k < list->count; k++)
-            if (!read_entry(in, list->pairs[k].value,
-                            RT_PUSH(in->arena, known->entries, known->count)))
-                return false;
-    }
-    return file != NULL;
+    return list != NULL;
 }
 
 static bool names_engine(const rt_known_entry *entry, const rt_check *check, size_t engine)

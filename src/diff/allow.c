@@ -37,20 +37,13 @@ static bool read_declaration(rt_reading *in, const rt_node *node, rt_declaration
 
 bool rt_allowance_load(rt_reading *in, const char *path, rt_allowance *allowance)
 {
-    const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
+    const rt_node *list = rt_node_load_list(in, path, "allow", "a file of intended changes");
     *allowance = (rt_allowance){0};
-    for (size_t i = 0; file && i < file->document_count; i++) {
-        const rt_node *list = rt_node_get(file->documents[i], "allow");
-        if (!rt_node_check_keys(in, file->documents[i], "a file of intended changes",
-                                "allow! $schema") ||
-            !(rt_node_is_null(list) || rt_node_check_list(in, list, "allow")))
+    for (size_t i = 0; list && i < list->count; i++)
+        if (!read_declaration(in, list->pairs[i].value,
+                              RT_PUSH(in->arena, allowance->at, allowance->count)))
             return false;
-        for (size_t k = 0; k < list->count; k++)
-            if (!read_declaration(in, list->pairs[k].value,
-                                  RT_PUSH(in->arena, allowance->at, allowance->count)))
-                return false;
-    }
-    return file != NULL;
+    return list != NULL;
 }
 
 static rt_words joined(rt_arena *arena, rt_words first, rt_words second)

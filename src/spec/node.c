@@ -76,6 +76,24 @@ bool rt_node_check_list(rt_reading *in, const rt_node *list, const char *what)
     return list->kind == RT_NODE_LIST || rt_node_fail(list, in->err, "%s must be a list", what);
 }
 
+const rt_node *rt_node_load_list(rt_reading *in, const char *path, const char *key,
+                                 const char *what)
+{
+    const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
+    const char *known = rt_format(in->arena, "%s! $schema", key);
+    rt_node *all = RT_NEW(in->arena, rt_node, 1);
+    *all = (rt_node){.kind = RT_NODE_LIST, .file = file};
+    for (size_t i = 0; file && i < file->document_count; i++) {
+        const rt_node *list = rt_node_get(file->documents[i], key);
+        if (!rt_node_check_keys(in, file->documents[i], what, known) ||
+            !(rt_node_is_null(list) || rt_node_check_list(in, list, key)))
+            return NULL;
+        for (size_t k = 0; k < list->count; k++)
+            *RT_PUSH(in->arena, all->pairs, all->count) = list->pairs[k];
+    }
+    return file ? all : NULL;
+}
+
 bool rt_node_text(rt_reading *in, const rt_node *node, const char *what, rt_str *text)
 {
     if (node && node->kind != RT_NODE_SCALAR)

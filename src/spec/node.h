@@ -26,6 +26,11 @@ bool rt_node_is_null(const rt_node *node);
 bool rt_node_check_keys(rt_reading *in, const rt_node *map, const char *what, const char *known);
 bool rt_node_check_list(rt_reading *in, const rt_node *list, const char *what);
 
+/* Loads a file in which each document holds one list under `key`, and gives the items of them all
+ * as one list. NULL on error. */
+const rt_node *rt_node_load_list(rt_reading *in, const char *path, const char *key,
+                                 const char *what);
+
 /* Fails with `unknown WHAT "WORD"`, and the nearest of `known`. */
 bool rt_node_fail_unknown(rt_reading *in, const rt_node *word, const char *what, const char *known);
 
