@@ -94,11 +94,11 @@ scenarios:
       sn-scale-maximum-attack-group-size: *large
       sn-scaling-frequency: {$one-of: [1, {$int: [1, 32767]}]}
 
-  # Valid input mixed with each kind of mistake, in given and in a step.
+  # Each kind of mistake, in given and in a step. The sweeps keep a valid scenario at any count.
   - id: valid-and-invalid
-    count: 150
+    count: 40
     given:
-      $one-of:
+      $each:
         - {units: {$int: [0, 12]}, sn-number-attack-groups: 2}
         - $one-of:
             - {units: {$one-of: [-1, 10001, 2.5]}}
@@ -109,8 +109,10 @@ scenarios:
             - {soldiers: 5}
     steps:
       - {minute: 5}
-      - $one-of:
-          - {minute: {$int: [3, 8]}}
-          - {units: {$int: [-1, 2]}}
-          - {set: {sn-scaling-frequency: {$one-of: [-1, 0, 32767, 32768]}}}
-          - {$one-of: [{set: 4}, {set: {units: 4}}, {second: 30}]}
+      - $each:
+          - {minute: {$int: [5, 8]}}
+          - $one-of:
+              - {minute: {$int: [3, 5]}}
+              - {units: {$int: [-1, 2]}}
+              - {set: {sn-scaling-frequency: {$one-of: [-1, 0, 32767, 32768]}}}
+              - {$one-of: [{set: 4}, {set: {units: 4}}, {second: 30}]}

@@ -128,11 +128,11 @@ scenarios:
           blood_slaves: {$int: [0, 10000]}
           items: {$int: [0, 10000]}
 
-  # Valid input mixed with each kind of mistake, in given and in a step.
+  # Each kind of mistake, in given and in a step. The sweeps keep a valid scenario at any count.
   - id: valid-and-invalid
-    count: 200
+    count: 50
     given:
-      $one-of:
+      $each:
         - {friendly: [{}], hostile_commanders: [{gems: {$int: [0, 20]}}]}
         - $one-of:
             - {$one-of: [{province: 12}, {hostile_commanders: 3}]}
@@ -143,7 +143,9 @@ scenarios:
             - {hostile_commanders: [{first_spell: fireball}]}
     steps:
       - {round: 5}
-      - $one-of:
-          - {round: {$int: [3, 8]}}
-          - {round: {$one-of: [0, 1000, 1001]}}
-          - {$one-of: [{routed: true}, {routed: 1}, {turn: 2}]}
+      - $each:
+          - {round: {$int: [6, 8]}}
+          - $one-of:
+              - {round: {$int: [3, 6]}}
+              - {round: {$one-of: [0, 1000, 1001]}}
+              - {$one-of: [{routed: true}, {routed: 1}, {turn: 2}]}

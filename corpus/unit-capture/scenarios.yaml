@@ -90,11 +90,11 @@ scenarios:
       neighbours:
         $list: {min: 6, max: 6, of: {terrain: {$one-of: [land, mountain, water, blocked]}}}
 
-  # Valid input mixed with each kind of mistake, in given and in a step.
+  # Each kind of mistake, in given and in a step. The sweeps keep a valid scenario at any count.
   - id: valid-and-invalid
-    count: 200
+    count: 50
     given:
-      $one-of:
+      $each:
         - {attacker: {strength: *strength}}
         - $one-of:
             - {$one-of: [{attack: air}, {killed: 1}, {weather: rain}]}
@@ -109,4 +109,4 @@ scenarios:
                 - {}
                 - {}
                 - {}
-    steps: [{}, {$one-of: [{}, {}, {}, {turn: 2}]}]
+    steps: [{}, {$each: [{}, {turn: 2}]}]

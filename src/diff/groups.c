@@ -99,9 +99,15 @@ void rt_group_set_example(rt_group *group, const rt_trace *old, const rt_trace *
     memcpy(group->example, copies, sizeof copies);
 }
 
-static size_t input_size(const rt_trace *trace)
+/* An example that both sides play to its end comes first, and then the shortest input. */
+static bool is_better_example(const rt_group *group, const rt_trace *old, const rt_trace *new)
 {
-    return trace->scenario.given.len + trace->scenario.steps.len;
+    const rt_trace *held = group->example;
+    bool is_whole = old->status == RT_OK && new->status == RT_OK;
+    if (is_whole != (held[RT_BEFORE].status == RT_OK && held[RT_AFTER].status == RT_OK))
+        return is_whole;
+    return old->scenario.given.len + old->scenario.steps.len <
+           held->scenario.given.len + held->scenario.steps.len;
 }
 
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
@@ -121,8 +127,8 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
         group = new_group(groups, key, rule, difference);
 
     bool is_first = group->count + group->hunted == 0;
-    if (is_first || (!hunted && rt_str_equal(key, group->key) &&
-                     input_size(old) < input_size(group->example))) {
+    if (is_first ||
+        (!hunted && rt_str_equal(key, group->key) && is_better_example(group, old, new))) {
         rt_group_set_example(group, old, new);
         group->example_is_hunted = hunted;
     }
