@@ -31,6 +31,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(__GNUC__) && !defined(_WIN32)
+#define RT_TAKES_FORMAT __attribute__((format(printf, 2, 3)))
+#else
+#define RT_TAKES_FORMAT
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -67,10 +73,10 @@ bool rt_accept(rt_play *play);
 
 /* Refuses the step in hand, as for an illegal move. That is an ordinary result. Takes a printf()
  * format. The first rejection or failure is the one that counts. */
-void rt_reject(rt_play *play, const char *format, ...);
+void rt_reject(rt_play *play, const char *format, ...) RT_TAKES_FORMAT;
 
 /* Reports that the engine itself went wrong. ruletrace treats that as a crash. */
-void rt_fail(rt_play *play, const char *format, ...);
+void rt_fail(rt_play *play, const char *format, ...) RT_TAKES_FORMAT;
 
 /* ---- Dice ----
  * A value depends on the seed, the step, the label and the count of earlier rolls of that label
