@@ -7,6 +7,7 @@
 #include "spec/census.h"
 #include "store/writer.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -146,6 +147,7 @@ static bool check_set(merger *self)
 /* No one shard could tell that an entry is rejected throughout, so that is judged here. */
 static bool copy_traces(merger *self, rt_writer *writer)
 {
+    assert(self->count > 0);
     rt_corpus corpus = {0};
     const rt_value *description = rt_get(self->origin, "corpus");
     int64_t total = self->pieces->run.total;
@@ -180,7 +182,10 @@ static bool write_run(merger *self, rt_destination to, rt_doc result)
     plan.is_draft = true;
     rt_writer *writer = rt_writer_begin(to.store, &plan, self->origin, to.replace, self->err);
     rt_doc_int(result, "shards", (int64_t)self->count);
-    return rt_writer_conclude(writer, writer && copy_traces(self, writer), result, self->err);
+    bool ok = rt_writer_conclude(writer, writer && copy_traces(self, writer), result, self->err);
+    for (size_t i = 0; i < self->count; i++)
+        rt_reader_close(self->pieces[i].reader);
+    return ok;
 }
 
 bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc result, rt_error *err)
@@ -193,8 +198,6 @@ bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc resul
         ok = rt_bad_input(err, "%s holds no shard", rt_store_path(to.store));
     ok = ok && self.pieces && choose(&self, from, to.name) && check_set(&self) &&
          write_run(&self, to, result);
-    for (size_t i = 0; i < self.count; i++)
-        rt_reader_close(self.pieces[i].reader);
     for (size_t i = 0; i < self.store_count; i++)
         rt_store_close(self.stores[i]);
     return ok;

@@ -64,9 +64,9 @@ static void take_sample(explainer *self, cohort *of, rt_str rule, rt_value *inpu
 {
     if (of->group)
         rt_list_add(&self->arena, of->inputs, input);
-    for (size_t i = 1; i < self->count && !of->group; i++)
-        if (rt_str_equal(self->cohorts[i].group->rule, rule))
-            rt_list_add(&self->arena, self->cohorts[i].others, input);
+    for (cohort *each = self->cohorts; each < self->cohorts + self->count && !of->group; each++)
+        if (each->group && rt_str_equal(each->group->rule, rule))
+            rt_list_add(&self->arena, each->others, input);
 }
 
 static void widen_bounds(explainer *self, cohort *of, rt_str rule, rt_value *input)

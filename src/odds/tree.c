@@ -37,7 +37,8 @@ bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *pat
         }
         if (!cursor->fork->next)
             return false;
-        *cursor = (rt_tree_cursor){true, cursor->fork->next, 0};
+        cursor->fork = cursor->fork->next;
+        cursor->branch = 0;
     }
 }
 

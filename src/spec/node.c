@@ -122,7 +122,7 @@ bool rt_node_names(rt_reading *in, const rt_node *node, const char *what, rt_wor
     bool is_list = node->kind == RT_NODE_LIST;
     *names = (rt_words){0};
     for (size_t i = 0; i < (is_list ? node->count : 1); i++) {
-        rt_str name;
+        rt_str name = {0};
         if (!rt_node_name(in, is_list ? node->pairs[i].value : node, what, &name))
             return false;
         rt_words_add(in->arena, names, name.at);

@@ -61,9 +61,10 @@ static void walk_maps(walk *w, const rt_value *old, const rt_value *new)
 
 static void walk_values(walk *w, const rt_value *old, const rt_value *new)
 {
-    if (rt_value_is(old, RT_MAP) && rt_value_is(new, RT_MAP)) {
+    bool alike = old && new && old->type == new->type;
+    if (alike && old->type == RT_MAP) {
         walk_maps(w, old, new);
-    } else if (rt_value_is(old, RT_LIST) && rt_value_is(new, RT_LIST) && old->count == new->count) {
+    } else if (alike && old->type == RT_LIST && old->count == new->count) {
         for (size_t i = 0; i < old->count; i++) {
             if (rt_value_equal(old->items[i], new->items[i]))
                 continue;
