@@ -163,33 +163,44 @@ static bool compare_again(recording *self, const rt_trace *again, rt_error *err)
         err);
 }
 
+static bool compare_next(recording *self, rt_error *err)
+{
+    const rt_trace *again = rt_pool_next(self->request->pool, NULL, err);
+    return again && compare_again(self, again, err);
+}
+
+/* The last scenario and the first each go alone, and so to the same process. However the rest are
+ * shared out, the one that opened the recording now follows another, or itself. */
 static bool recheck(recording *self, rt_error *err)
 {
-    const rt_record *request = self->request;
-    rt_reader_close(self->reader); /* what it has read is from before the new traces */
-    self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
-    int64_t wanted = request->recheck
-                         ? request->recheck
+    rt_pool *pool = self->request->pool;
+    int64_t wanted = self->request->recheck
+                         ? self->request->recheck
                          : RT_MIN(RT_MAX(self->size / 100, FEWEST_RECHECKS), MOST_RECHECKS);
-    int64_t stride = rt_shard_stride(request->shard), first = rt_shard_first(request->shard);
-    /* The first scenario goes twice, for it may be the only one, or the first of its process. */
-    for (int64_t left = self->size ? self->size + 1 : 0; left || rt_pool_pending(request->pool);) {
-        if (left && rt_pool_has_room(request->pool)) {
-            int64_t number = first + (left > 1 ? left - 2 : 0) * stride;
+    int64_t stride = rt_shard_stride(self->request->shard);
+    int64_t first = rt_shard_first(self->request->shard), last = first + (self->size - 1) * stride;
+    if (self->size == 0)
+        return true;
+    rt_reader_close(self->reader); /* what it has read is from before the new traces */
+    self->reader = rt_reader_open(self->request->store, rt_writer_run(self->writer));
+    self->rechecked = RT_MIN(self->size, 2);
+    if (!submit(self, last, err) || !compare_next(self, err))
+        return false;
+    for (int64_t number = last - stride; number > first || rt_pool_pending(pool);) {
+        if (number > first && rt_pool_has_room(pool)) {
             bool chosen = is_rechecked(self, number, wanted);
-            self->rechecked += chosen && left > 1;
+            self->rechecked += chosen;
             if (chosen && !submit(self, number, err))
                 return false;
-            left--;
-            continue;
-        }
-        const rt_trace *again = rt_pool_next(request->pool, NULL, err);
-        if (!again || !compare_again(self, again, err))
+            number -= stride;
+        } else if (compare_next(self, err)) {
+            rt_progress("running again", self->rechecked - (int64_t)rt_pool_pending(pool),
+                        RT_MIN(wanted, self->size));
+        } else {
             return false;
-        rt_progress("running again", self->rechecked - (int64_t)rt_pool_pending(request->pool),
-                    RT_MIN(wanted, self->size));
+        }
     }
-    return rt_pool_finish(request->pool, err);
+    return submit(self, first, err) && compare_next(self, err) && rt_pool_finish(pool, err);
 }
 
 static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_error *err)

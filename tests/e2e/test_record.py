@@ -124,6 +124,15 @@ def test_an_engine_that_is_not_deterministic_is_refused(work, extra, count):
     assert complete(work) == []
 
 
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_leak_is_found_though_each_scenario_could_have_a_process_of_its_own(work, count):
+    extra = ("import time\nseen = []\n"
+             "def play(game): time.sleep(0.3); seen.append(1); return {'x': len(seen)}")
+    result = work.run("record", corpus(work, f"id: a, count: {count}"), "-j", 8,
+                      "-e", puppet(work, extra=extra), status=1)
+    assert "not deterministic" in result.stderr
+
+
 def test_recheck_all_finds_one_scenario_in_thousands(work):
     entries = corpus(work, "id: a, given: {n: {$each: %s}}" % list(range(3000)))
     extra = "def play(game): return {'x': game.given['n'] == 1234 and os.getpid()}"
