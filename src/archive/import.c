@@ -136,7 +136,7 @@ static bool add_trace(importer *self, rt_str line)
     if (json.problem) {
         size_t column = 1;
         for (size_t i = 0; i < json.problem_offset; i++)
-            column += (line.at[i] & 0xc0) != 0x80;
+            column += !rt_utf8_is_tail(line.at[i]);
         return rt_bad_input(self->err, "%s:%" PRId64 ":%zu: %s", self->lines.path,
                             self->lines.number, column, json.problem);
     }

@@ -66,7 +66,7 @@ bool rt_glob_match(rt_str glob, rt_str text)
             after_star = ++g;
             resume = t;
         } else if (g < glob.len && glob.at[g] == '?') {
-            for (g++, t++; t < text.len && (text.at[t] & 0xc0) == 0x80;)
+            for (g++, t++; t < text.len && rt_utf8_is_tail(text.at[t]);)
                 t++;
         } else if (g < glob.len && glob.at[g] == text.at[t]) {
             g++;

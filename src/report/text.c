@@ -186,7 +186,7 @@ static size_t width_of(const char *cell)
 {
     size_t width = 0;
     for (; *cell; cell++)
-        width += (*cell & 0xc0) != 0x80;
+        width += !rt_utf8_is_tail(*cell);
     return width;
 }
 

@@ -33,7 +33,7 @@ static size_t end_of_line(const rt_yaml *file, size_t characters)
 {
     for (const char *at = file->text.at + rt_yaml_offset(file, characters);
          *at && *at != '\n' && *at != '\r'; at++)
-        characters += (*at & 0xc0) != 0x80;
+        characters += !rt_utf8_is_tail(*at);
     return characters;
 }
 

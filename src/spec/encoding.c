@@ -12,7 +12,7 @@ bool rt_encoding_fail(const char *path, rt_str text, size_t offset, const char *
             line++;
             column = 1;
         } else {
-            column += (c & 0xc0) != 0x80;
+            column += !rt_utf8_is_tail(c);
         }
     }
     return rt_bad_input(err, "%s:%zu:%zu: %s", path, line, column, cause);

@@ -37,7 +37,7 @@ size_t rt_yaml_offset(const rt_yaml *file, size_t characters)
 {
     size_t at = 0;
     for (; at < file->text.len; at++)
-        if ((file->text.at[at] & 0xc0) != 0x80 && characters-- == 0)
+        if (!rt_utf8_is_tail(file->text.at[at]) && characters-- == 0)
             break;
     return at;
 }
@@ -142,7 +142,7 @@ static bool read_scalar(loader *self, rt_node *node)
     node->block = event->data.scalar.style >= YAML_LITERAL_SCALAR_STYLE;
     if (node->plain && text.len) {
         size_t last = text.len - 1;
-        while (last && (text.at[last] & 0xc0) == 0x80)
+        while (last && rt_utf8_is_tail(text.at[last]))
             last--;
         uint32_t opening = 0, closing = 0;
         rt_utf8_decode(text, &opening);

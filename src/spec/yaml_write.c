@@ -5,11 +5,6 @@
 
 #include <strings.h>
 
-static bool is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
 static bool is_simple_word(rt_str text)
 {
     static const char *const reserved[] = {"true", "false", "null", "yes", "no",
@@ -20,7 +15,7 @@ static bool is_simple_word(rt_str text)
     for (size_t i = 0; i < text.len; i++) {
         char c = text.at[i];
         bool later_mark = (c >= '0' && c <= '9') || c == '-' || c == '.' || c == '/';
-        if (!is_letter(c) && c != '_' && c != '$' && !(i && later_mark))
+        if (!rt_is_ascii_letter(c) && c != '_' && c != '$' && !(i && later_mark))
             return false;
     }
     return text.len > 0;

@@ -31,7 +31,7 @@ bool rt_lens_ignores_draw(const rt_lens *lens, rt_str label)
 
 static bool is_letter(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80);
+    return rt_is_ascii_letter(c) || (c & 0x80);
 }
 
 void rt_label_fold(rt_buf *out, rt_str label)

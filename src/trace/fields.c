@@ -59,7 +59,7 @@ static size_t brackets_at(rt_str text, size_t at)
 static size_t token_at(rt_str path, size_t at)
 {
     size_t end = at + RT_MAX(brackets_at(path, at), 1);
-    while (end < path.len && (path.at[end] & 0xc0) == 0x80)
+    while (end < path.len && rt_utf8_is_tail(path.at[end]))
         end++;
     return end - at;
 }

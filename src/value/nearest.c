@@ -5,7 +5,7 @@ enum { COMPARED_BYTES = 64 };
 
 static bool same_letter(char a, char b)
 {
-    return a == b || ((a ^ b) == 0x20 && (a | 0x20) >= 'a' && (a | 0x20) <= 'z');
+    return a == b || ((a ^ b) == 0x20 && rt_is_ascii_letter(a));
 }
 
 static size_t edit_distance(rt_str a, rt_str b)

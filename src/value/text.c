@@ -59,7 +59,7 @@ size_t rt_utf8_decode(rt_str text, uint32_t *code)
         return 0;
     uint32_t decoded = lead & (0xffU >> (len + 1));
     for (size_t i = 1; i < len; i++) {
-        if ((text.at[i] & 0xc0) != 0x80)
+        if (!rt_utf8_is_tail(text.at[i]))
             return 0;
         decoded = decoded << 6 | (text.at[i] & 0x3f);
     }

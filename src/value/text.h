@@ -41,6 +41,17 @@ static inline bool rt_str_is(rt_str str, const char *text)
     return rt_str_equal(str, rt_str_of(text));
 }
 
+static inline bool rt_is_ascii_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+/* Whether this byte goes on with a character, and does not start one. */
+static inline bool rt_utf8_is_tail(int byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
 /* Orders by bytes. Keys are short and mostly differ early, so a loop beats memcmp(). */
 static inline int rt_str_compare(rt_str a, rt_str b)
 {
