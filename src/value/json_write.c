@@ -16,7 +16,8 @@ static void write_escape(rt_buf *out, char c)
 void rt_json_write_text(rt_buf *out, rt_str text)
 {
     const char *at = text.at ? text.at : "", *end = at + text.len;
-    if (rt_json_skip_plain(at, end) == end) {
+    const char *special = rt_json_skip_plain(at, end);
+    if (special == end) {
         char *quoted = rt_buf_room(out, text.len + 2);
         quoted[0] = quoted[text.len + 1] = '"';
         memcpy(quoted + 1, at, text.len);
@@ -24,11 +25,8 @@ void rt_json_write_text(rt_buf *out, rt_str text)
         return;
     }
     rt_buf_putc(out, '"');
-    for (;;) {
-        const char *special = rt_json_skip_plain(at, end);
+    for (; special < end; special = rt_json_skip_plain(at, end)) {
         rt_buf_add(out, (rt_str){at, (size_t)(special - at)});
-        if (special == end)
-            break;
         uint32_t code;
         size_t len = rt_utf8_decode((rt_str){special, (size_t)(end - special)}, &code);
         if (len == 1)
@@ -37,6 +35,7 @@ void rt_json_write_text(rt_buf *out, rt_str text)
             rt_buf_add(out, len ? (rt_str){special, len} : RT_STR("\xef\xbf\xbd"));
         at = special + RT_MAX(len, 1);
     }
+    rt_buf_add(out, (rt_str){at, (size_t)(end - at)});
     rt_buf_putc(out, '"');
 }
 
