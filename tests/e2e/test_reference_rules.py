@@ -38,6 +38,13 @@ def test_each_engine_replays_its_own_traces(work, engine):
     assert (result["scenarios"], result["differing"]) == (run["traces"], 0)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("rule", ["attack-groups", "unit-capture", "gem-usage"])
+def test_a_count_of_one_leaves_every_entry_a_valid_scenario(work, rule, seed):
+    work.run("record", *reference(rule), "--count", 1, "--seed", seed)
+    assert work.sql("SELECT entry FROM traces GROUP BY entry HAVING NOT max(status = 'ok')") == []
+
+
 def test_the_newest_edition_is_the_default(work):
     [engine] = work.json("check", *reference("gem-usage"))["engines"]
     assert engine["greeting"]["rules"] == [{"name": "gem-usage", "edition": "5.54"}]

@@ -159,3 +159,11 @@ def test_nothing_to_replay_is_exit_2(stored):
     assert '"old"' in stored.refused("replay", "odl", "-e", build(stored))
     assert '"r"' in stored.refused("replay", "old", "-e", "ref:gem-usage")
     assert "0 to 19" in stored.refused("replay", "old", "-e", build(stored), "--number", 20)
+
+
+def test_an_example_that_plays_to_its_end_comes_before_a_shorter_one(work):
+    path = corpus(work, "id: a, steps: [{}, {$each: [{reject: x}, {say: {much: longer}}]}]")
+    work.run("record", path, "-e", puppet(work))
+    extra = "def play(game): return ({**outcome, 'new': 1} for outcome in obey(game))"
+    [group] = work.json("replay", "-e", puppet(work, extra=extra), status=1)["groups"]
+    assert (group["count"], group["example"]["number"]) == (2, 1)
