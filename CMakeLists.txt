@@ -29,18 +29,24 @@ find_package(Threads REQUIRED)
 find_library(YAML_LIBRARY yaml)
 find_path(YAML_INCLUDE_DIR yaml.h)
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
-if(NOT YAML_LIBRARY OR NOT YAML_INCLUDE_DIR OR NOT XXHASH_INCLUDE_DIR)
-  message(FATAL_ERROR "libyaml and xxHash are needed; tools/setup installs them")
+find_library(GMP_LIBRARY gmp)
+find_path(GMP_INCLUDE_DIR gmp.h)
+if(NOT YAML_LIBRARY OR NOT YAML_INCLUDE_DIR OR NOT XXHASH_INCLUDE_DIR OR NOT GMP_LIBRARY
+    OR NOT GMP_INCLUDE_DIR)
+  message(FATAL_ERROR "libyaml, xxHash and GMP are needed; tools/setup installs them")
 endif()
 
 function(sources_of result)
   list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c" OUTPUT_VARIABLE globs)
-  file(GLOB files CONFIGURE_DEPENDS ${globs})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${globs})
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
 # The kit: plain C11, with no dependency.
-sources_of(kit_sources value dice kit)
+set(shared_with_kit dice json_read json_write memory nearest number text value)
+list(TRANSFORM shared_with_kit REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/core/\\1.c")
+sources_of(kit_sources kit)
+list(PREPEND kit_sources ${shared_with_kit})
 add_library(ruletrace-kit STATIC ${kit_sources})
 add_library(ruletrace::kit ALIAS ruletrace-kit)
 set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPENDENT_CODE ON
@@ -50,7 +56,7 @@ target_include_directories(ruletrace-kit PRIVATE src
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 
 # The same as one source file, to drop into a game's tree.
-file(GLOB kit_headers CONFIGURE_DEPENDS src/base/limits.h src/value/*.h src/dice/*.h src/kit/*.h)
+file(GLOB kit_headers CONFIGURE_DEPENDS src/core/*.h src/kit/*.h)
 list(JOIN kit_sources "|" joined)
 add_custom_command(OUTPUT kit/kit.c VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=kit/kit.c "-DFILES=${joined}" -DROOT=${PROJECT_SOURCE_DIR}/src
@@ -75,13 +81,15 @@ add_custom_command(OUTPUT assets.c VERBATIM
   DEPENDS ${asset_files} tools/cmake/embed.cmake)
 
 # The harness: all but the command line, so that tests can link it.
-sources_of(harness_sources base trace spec runner store odds check record diff bisect archive doctor
-  report)
+sources_of(harness_sources core os git model input engine store search archive commands report)
+list(REMOVE_ITEM harness_sources ${shared_with_kit})
 add_library(harness STATIC ${harness_sources} assets.c)
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)
-target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_link_libraries(harness PUBLIC ruletrace-kit SQLite::SQLite3 ${YAML_LIBRARY} Threads::Threads m)
+target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
+  ${GMP_INCLUDE_DIR})
+target_link_libraries(harness PUBLIC ruletrace-kit SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
+  Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 sources_of(cli_sources cli)

@@ -1,14 +1,14 @@
-# Unit tests are PART/NAME_test.c, laid out like src/. End-to-end tests are e2e/test_NAME.py.
+# Unit tests are unit/PART/NAME_test.c, laid out like src/. End-to-end tests are e2e/test_NAME.py.
 find_library(CMOCKA_LIBRARY cmocka)
 if(NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "the tests need cmocka; `tools/setup test` installs it")
 endif()
 
-file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*/*_test.c)
 foreach(source IN LISTS unit_tests)
-  string(REGEX REPLACE "(.*)/(.*)_test.c" "\\1.\\2" name ${source})
+  string(REGEX REPLACE "unit/(.*)/(.*)_test.c" "\\1.\\2" name ${source})
   add_executable(${name} ${source})
-  target_include_directories(${name} PRIVATE .)
+  target_include_directories(${name} PRIVATE unit)
   target_link_libraries(${name} PRIVATE harness ${CMOCKA_LIBRARY})
   add_test(NAME unit.${name} COMMAND ${name})
 endforeach()

@@ -3,7 +3,7 @@
 #ifndef RT_ARCHIVE_ARCHIVE_H
 #define RT_ARCHIVE_ARCHIVE_H
 
-#include "base/words.h"
+#include "core/words.h"
 #include "store/store.h"
 
 enum { RT_EXPORT_FORMAT = 1 };

@@ -2,7 +2,7 @@
  * on when it was made. So exporting again after a change touches only the lines that changed. */
 #include "archive/archive.h"
 
-#include "base/files.h"
+#include "os/files.h"
 #include "store/reader.h"
 
 enum { FLUSH_BYTES = 1 << 18 };

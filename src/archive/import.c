@@ -4,9 +4,9 @@
 
 #include "archive/lines.h"
 #include "archive/trace_line.h"
-#include "base/clock.h"
+#include "core/number.h"
+#include "os/clock.h"
 #include "store/writer.h"
-#include "value/number.h"
 
 #include <inttypes.h>
 

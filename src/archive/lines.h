@@ -2,7 +2,7 @@
 #ifndef RT_ARCHIVE_LINES_H
 #define RT_ARCHIVE_LINES_H
 
-#include "spec/encoding.h"
+#include "input/encoding.h"
 
 /* Start with `{.fd = fd, .path = its name for messages}`. */
 typedef struct {

@@ -2,9 +2,9 @@
  * its digest, so the run is the one that a single machine would have made. */
 #include "archive/archive.h"
 
-#include "base/clock.h"
-#include "record/record.h"
-#include "spec/census.h"
+#include "commands/record/record.h"
+#include "os/clock.h"
+#include "search/status_counts.h"
 #include "store/writer.h"
 
 #include <assert.h>
@@ -154,7 +154,8 @@ static bool copy_traces(merger *self, rt_writer *writer)
     if (description &&
         !rt_corpus_restore(&(rt_reading){self->arena, self->err}, description, &corpus))
         return false;
-    rt_census census = rt_census_of(self->arena, corpus.total == total ? &corpus : NULL);
+    rt_status_counts statuses =
+        rt_status_counts_of(self->arena, corpus.total == total ? &corpus : NULL);
     for (size_t i = 0; i < self->count; i++) {
         self->pieces[i].reader = rt_reader_open(self->pieces[i].store, &self->pieces[i].run);
         rt_reader_economize(self->pieces[i].reader, TRACES_IN_MEMORY / self->count);
@@ -165,13 +166,13 @@ static bool copy_traces(merger *self, rt_writer *writer)
         if (!stored || !rt_writer_add(writer, &stored->trace, self->err))
             return false;
         p->seen = (rt_run_sum){p->seen.traces + 1, p->seen.sum + stored->digest};
-        rt_census_add(&census, &stored->trace);
+        rt_status_counts_add(&statuses, &stored->trace);
         rt_progress("merging", number, total);
     }
     for (size_t i = 0; i < self->count; i++)
         if (!rt_reader_check_sum(self->pieces[i].reader, self->pieces[i].seen, self->err))
             return false;
-    return rt_census_check(&census, self->err);
+    return rt_status_counts_check(&statuses, self->err);
 }
 
 static bool write_run(merger *self, rt_destination to, rt_doc result)

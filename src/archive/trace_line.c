@@ -2,10 +2,10 @@
  * and an unknown key is an error, since ignoring it would lose what it holds. */
 #include "archive/trace_line.h"
 
-#include "base/limits.h"
-#include "trace/steps.h"
-#include "value/nearest.h"
-#include "value/number.h"
+#include "core/limits.h"
+#include "core/nearest.h"
+#include "core/number.h"
+#include "model/steps.h"
 
 enum { RULE, PLAYED, GIVEN, STEPS, SEED, ENTRY, INDEX, STATUS, MESSAGE, CUTS, DIGEST, KEYS };
 static const char *const keys[KEYS] = {"rule",  "played", "given",   "steps", "seed",  "entry",

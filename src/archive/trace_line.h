@@ -2,7 +2,7 @@
 #ifndef RT_ARCHIVE_TRACE_LINE_H
 #define RT_ARCHIVE_TRACE_LINE_H
 
-#include "trace/trace.h"
+#include "model/trace.h"
 
 /* Sets all of the trace but its number, which is also the default for its index. Text lives in the
  * reader's arena. Any problem is left in the reader. */

@@ -1,7 +1,7 @@
 /* `ruletrace bisect` */
 #include "cli/cli.h"
 
-#include "bisect/bisect.h"
+#include "commands/bisect/bisect.h"
 
 enum { BUILD_TIMEOUT_MS = 3600 * 1000 };
 
@@ -46,11 +46,13 @@ static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
     bool picks_cases = rt_arg_given(args, OPT_ONLY) || rt_arg_given(args, OPT_BASIS);
     bool by_cases = rt_arg_given(args, OPT_GOLDEN) ||
                     (named == 0 && (picks_cases || cli->project.corpus.count == 0));
-    *evidence = (rt_evidence){.source = &cli->source, .lens = rt_cli_lens(cli)};
+    *evidence =
+        (rt_evidence){.source = &cli->source, .compare_options = rt_cli_compare_options(cli)};
     if (named > 1 || (named == 0 && !cli->project.golden.count && !cli->project.corpus.count))
         return rt_bad_input(cli->err,
                             "say what to judge by, with one of --golden, --corpus and --run");
-    if (by_cases ? evidence->lens.fields.only.count || evidence->lens.fields.ignored.count
+    if (by_cases ? evidence->compare_options.fields.only.count ||
+                       evidence->compare_options.fields.ignored.count
                  : picks_cases)
         return rt_bad_input(cli->err, "--only and --basis choose among golden cases; --field and "
                                       "--ignore are for --corpus and --run");

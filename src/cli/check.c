@@ -1,9 +1,9 @@
 /* `ruletrace check` */
 #include "cli/cli.h"
 
-#include "base/files.h"
-#include "check/known.h"
-#include "check/refresh.h"
+#include "commands/check/known.h"
+#include "commands/check/refresh.h"
+#include "os/files.h"
 
 bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check)
 {
@@ -18,7 +18,7 @@ bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check)
                         .bases = rt_arg_list(cli->arena, args, OPT_BASIS),
                         .editions = args->values[OPT_EDITION],
                         .shard = rt_arg_shard(args),
-                        .survey = rt_cli_survey(cli),
+                        .survey = rt_cli_enumeration_limits(cli),
                         .require_exact = rt_arg_given(args, OPT_REQUIRE_EXACT)};
     return rt_suite_load(&cli->in, paths, suite);
 }

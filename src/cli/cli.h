@@ -3,12 +3,12 @@
 #ifndef RT_CLI_CLI_H
 #define RT_CLI_CLI_H
 
-#include "check/check.h"
 #include "cli/options.h"
-#include "record/source.h"
+#include "commands/check/check.h"
+#include "input/project.h"
+#include "model/compare.h"
 #include "report/report.h"
-#include "spec/project.h"
-#include "trace/compare.h"
+#include "search/source.h"
 
 typedef struct rt_cli rt_cli;
 
@@ -93,8 +93,8 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like);
 /* Loads golden cases, and sets up a check of them as the options have it, all but its engines. */
 bool rt_cli_cases(rt_cli *cli, rt_words paths, rt_check *check);
 
-rt_lens rt_cli_lens(rt_cli *cli);
-rt_survey_options rt_cli_survey(const rt_cli *cli);
+rt_compare_options rt_cli_compare_options(rt_cli *cli);
+rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli);
 
 /* Before the work, since it is better to hear of a wrong path then: tries the report files. */
 bool rt_cli_check_outputs(rt_cli *cli);

@@ -1,8 +1,8 @@
 /* From options and the project file to engines, stores and corpora. */
 #include "cli/cli.h"
 
-#include "base/files.h"
-#include "value/number.h"
+#include "core/number.h"
+#include "os/files.h"
 
 #include <assert.h>
 #include <sched.h>
@@ -187,22 +187,24 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like)
     return true;
 }
 
-rt_lens rt_cli_lens(rt_cli *cli)
+rt_compare_options rt_cli_compare_options(rt_cli *cli)
 {
-    rt_lens lens = {.fields = {cli->args.values[OPT_FIELD], cli->args.values[OPT_IGNORE]},
-                    .ignored_draws = cli->args.values[OPT_IGNORE_DRAWS],
-                    .tolerance = rt_arg_real(&cli->args, OPT_TOLERANCE, 0)};
-    if (lens.fields.only.count)
-        lens.ignored_draws = rt_words_split(cli->arena, RT_STR("*"), ',');
-    return lens;
+    rt_compare_options compare_options = {
+        .fields = {cli->args.values[OPT_FIELD], cli->args.values[OPT_IGNORE]},
+        .ignored_draws = cli->args.values[OPT_IGNORE_DRAWS],
+        .tolerance = rt_arg_real(&cli->args, OPT_TOLERANCE, 0)};
+    if (compare_options.fields.only.count)
+        compare_options.ignored_draws = rt_words_split(cli->arena, RT_STR("*"), ',');
+    return compare_options;
 }
 
-rt_survey_options rt_cli_survey(const rt_cli *cli)
+rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli)
 {
     int64_t budget = rt_arg_count(&cli->args, OPT_BUDGET, RT_DEFAULT_BUDGET);
     int64_t rechecks = rt_arg_count(&cli->args, OPT_RECHECK, 0);
-    return (rt_survey_options){budget, rt_arg_count(&cli->args, OPT_SAMPLES, RT_DEFAULT_SAMPLES),
-                               RT_MIN(rechecks, MAX_CASE_RECHECKS)};
+    return (rt_enumeration_limits){budget,
+                                   rt_arg_count(&cli->args, OPT_SAMPLES, RT_DEFAULT_SAMPLES),
+                                   RT_MIN(rechecks, MAX_CASE_RECHECKS)};
 }
 
 void rt_cli_note(rt_cli *cli, const char *format, ...)

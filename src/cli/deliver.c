@@ -1,8 +1,8 @@
 /* Where a result goes: the store, standard output, and the files that options name. */
 #include "cli/cli.h"
 
-#include "base/commit.h"
-#include "base/files.h"
+#include "git/commit.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <unistd.h>

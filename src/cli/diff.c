@@ -1,8 +1,8 @@
 /* `ruletrace diff` and `replay` */
 #include "cli/cli.h"
 
-#include "diff/diff.h"
-#include "record/record.h"
+#include "commands/diff/diff.h"
+#include "commands/record/record.h"
 
 #include <inttypes.h>
 
@@ -27,7 +27,7 @@ static bool read_options(rt_cli *cli, rt_diff *diff)
 {
     const rt_args *args = &cli->args;
     *diff = (rt_diff){.source = &cli->source,
-                      .lens = rt_cli_lens(cli),
+                      .compare_options = rt_cli_compare_options(cli),
                       .hunt_budget = rt_arg_count(args, OPT_HUNT, RT_HUNT_AS_FITS),
                       .keeps_examples = rt_arg_given(args, OPT_NO_SHRINK)};
     if (rt_arg_given(args, OPT_ALLOW))

@@ -1,7 +1,7 @@
 /* `ruletrace doctor` */
 #include "cli/cli.h"
 
-#include "doctor/doctor.h"
+#include "commands/doctor/doctor.h"
 
 /* Any scenarios will do: those named, the project's corpus or cases, or a reference rule's. */
 static bool load_scenarios(rt_cli *cli)

@@ -2,8 +2,8 @@
  * language. */
 #include "cli/cli.h"
 
-#include "base/assets.h"
-#include "base/files.h"
+#include "core/assets.h"
+#include "os/files.h"
 
 #include <sys/stat.h>
 

@@ -1,8 +1,8 @@
 /* The program: find the command, run it, report its result, and choose the exit code. */
 #include "cli/cli.h"
 
-#include "base/clock.h"
-#include "value/nearest.h"
+#include "core/nearest.h"
+#include "os/clock.h"
 
 #include <fcntl.h>
 #include <stdio.h>

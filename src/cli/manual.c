@@ -1,8 +1,8 @@
 /* `ruletrace generate`: the man page and shell completions, from the tables that drive parsing. */
 #include "cli/cli.h"
 
-#include "base/files.h"
-#include "value/nearest.h"
+#include "core/nearest.h"
+#include "os/files.h"
 
 /* Puts a backslash before each of `marks`. */
 static void write_escaped(rt_buf *out, const char *text, const char *marks)

@@ -1,7 +1,7 @@
 /* `ruletrace odds` */
 #include "cli/cli.h"
 
-#include "odds/odds.h"
+#include "search/odds/distribution.h"
 
 /* The option's YAML as a node, which is NULL if it is empty. */
 static bool read_yaml(rt_cli *cli, rt_option_id id, const char *fallback, const rt_node **node)
@@ -51,7 +51,8 @@ static bool check_substance(rt_cli *cli)
 static bool run_odds(rt_cli *cli)
 {
     rt_scenario scenario;
-    rt_odds_options options = {.survey = rt_cli_survey(cli), .fields = rt_cli_lens(cli).fields};
+    rt_odds_options options = {.survey = rt_cli_enumeration_limits(cli),
+                               .fields = rt_cli_compare_options(cli).fields};
     rt_pool *pool =
         read_scenario(cli, &scenario) ? rt_cli_pool(cli, rt_cli_only_engine(cli)) : NULL;
     return pool && rt_pool_can_run(pool, &scenario, cli->err) &&

@@ -2,9 +2,9 @@
  * option would break. */
 #include "cli/options.h"
 
-#include "spec/golden.h"
-#include "value/nearest.h"
-#include "value/number.h"
+#include "core/nearest.h"
+#include "core/number.h"
+#include "input/golden.h"
 
 #define OPTION_ROW(id, name, letter, kind, placeholder, help) \
     [OPT_##id] = {name, letter, TAKES_##kind, placeholder, help},

@@ -2,9 +2,9 @@
 #ifndef RT_CLI_OPTIONS_H
 #define RT_CLI_OPTIONS_H
 
-#include "base/error.h"
-#include "base/words.h"
-#include "trace/trace.h"
+#include "core/error.h"
+#include "core/words.h"
+#include "model/trace.h"
 
 /* What an option takes. Each is checked while parsing, so that reading it later cannot fail. */
 typedef enum {

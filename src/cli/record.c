@@ -1,7 +1,7 @@
 /* `ruletrace record` */
 #include "cli/cli.h"
 
-#include "record/record.h"
+#include "commands/record/record.h"
 #include "store/reader.h"
 
 static bool check_rules(rt_cli *cli, const rt_pool *pool)

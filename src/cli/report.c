@@ -1,7 +1,7 @@
 /* `ruletrace report` */
 #include "cli/cli.h"
 
-#include "base/files.h"
+#include "os/files.h"
 
 /* How many results of each command the page shows, newest first. */
 static const struct {

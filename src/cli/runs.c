@@ -1,8 +1,8 @@
 /* `ruletrace runs`, `show` and `delete` */
 #include "cli/cli.h"
 
-#include "record/inspect.h"
-#include "value/number.h"
+#include "commands/show/inspect.h"
+#include "core/number.h"
 
 bool rt_cli_list_runs(rt_cli *cli, rt_doc doc)
 {

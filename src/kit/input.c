@@ -2,8 +2,8 @@
  * misspelt one is rejected by name and never quietly takes a default. */
 #include "kit/play.h"
 
-#include "value/nearest.h"
-#include "value/number.h"
+#include "core/nearest.h"
+#include "core/number.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Building a step's outcome. What JSON cannot hold fails the scenario: it is the engine's bug. */
 #include "kit/play.h"
 
-#include "base/limits.h"
+#include "core/limits.h"
 
 #include <float.h>
 

@@ -2,8 +2,8 @@
  * it ends, and a failure takes back all that was written. */
 #include "kit/play.h"
 
-#include "base/limits.h"
-#include "value/number.h"
+#include "core/limits.h"
+#include "core/number.h"
 
 void rt_reject(rt_play *play, const char *format, ...)
 {

@@ -2,7 +2,7 @@
 #ifndef RT_KIT_PLAY_H
 #define RT_KIT_PLAY_H
 
-#include "dice/dice.h"
+#include "core/dice.h"
 #include "ruletrace/kit.h"
 
 struct rt_in {

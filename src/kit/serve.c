@@ -4,7 +4,7 @@
  * old. It goes out whole, so nothing that the game prints can land inside a message. */
 #include "kit/play.h"
 
-#include "value/number.h"
+#include "core/number.h"
 
 #include <errno.h>
 #include <stdio.h>

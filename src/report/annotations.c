@@ -1,7 +1,7 @@
 /* GitHub Actions annotations: one workflow command for each failure, on its file's line. */
 #include "report/findings.h"
 
-#include "base/files.h"
+#include "os/files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

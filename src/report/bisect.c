@@ -1,7 +1,7 @@
 /* `bisect` on the terminal: each change under its commit, as `diff` would show it. */
 #include "report/report.h"
 
-#include "base/words.h"
+#include "core/words.h"
 
 #include <inttypes.h>
 #include <unistd.h>

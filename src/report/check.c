@@ -1,7 +1,7 @@
 /* `check` on the terminal: each failure in full, then a table of engines, then the verdict. */
 #include "report/report.h"
 
-#include "base/words.h"
+#include "core/words.h"
 
 #include <inttypes.h>
 

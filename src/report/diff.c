@@ -1,8 +1,8 @@
 /* `diff` and `replay` on the terminal: one screen, however many scenarios differ. */
 #include "report/report.h"
 
-#include "base/words.h"
-#include "spec/yaml.h"
+#include "core/words.h"
+#include "input/yaml.h"
 
 #include <inttypes.h>
 

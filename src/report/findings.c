@@ -1,7 +1,7 @@
 /* Cases, groups and problems as findings. */
 #include "report/findings.h"
 
-#include "base/table.h"
+#include "core/table.h"
 
 typedef struct {
     rt_findings findings;

@@ -1,9 +1,9 @@
 /* The page around its sections. Its policy lets it load nothing. */
 #include "report/html.h"
 
-#include "base/assets.h"
+#include "core/assets.h"
+#include "input/yaml.h"
 #include "report/markup.h"
-#include "spec/yaml.h"
 
 enum { VALUE_BYTES = 2000 };
 

@@ -2,8 +2,8 @@
  */
 #include "report/html.h"
 
-#include "base/table.h"
-#include "trace/fields.h"
+#include "core/table.h"
+#include "model/fields.h"
 
 #include <math.h>
 

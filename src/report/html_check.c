@@ -2,7 +2,7 @@
  * them to judge. A build is one engine in one check. */
 #include "report/html.h"
 
-#include "base/table.h"
+#include "core/table.h"
 
 enum { MAX_COLUMNS = 12 };
 

@@ -1,7 +1,7 @@
 /* Groups of differences, with old beside new; and a bisect, as a strip of commits above them. */
 #include "report/html.h"
 
-#include "base/fraction.h"
+#include "core/fraction.h"
 
 enum { BEHAVIOUR_COLOURS = 6, MAX_GROUPS = 60, MAX_CASES = 200 };
 

@@ -1,8 +1,8 @@
 /* `odds` on the terminal: what all outcomes share is said once, and each gets a bar. */
 #include "report/report.h"
 
-#include "base/words.h"
-#include "spec/yaml.h"
+#include "core/words.h"
+#include "input/yaml.h"
 
 enum { BAR_WIDTH = 20, SHOWN_OUTCOMES = 60, OUTCOME_BYTES = 400, WIDEST_FRACTION = 25 };
 

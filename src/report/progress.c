@@ -1,7 +1,7 @@
 /* One line on standard error, redrawn in place. Work that ends quickly never shows it. */
 #include "report/report.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 #include <unistd.h>
 

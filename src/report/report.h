@@ -3,7 +3,7 @@
 #ifndef RT_REPORT_REPORT_H
 #define RT_REPORT_REPORT_H
 
-#include "base/error.h"
+#include "core/error.h"
 #include "report/text.h"
 
 /* For the terminal. */

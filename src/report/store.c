@@ -2,7 +2,7 @@
  */
 #include "report/report.h"
 
-#include "base/words.h"
+#include "core/words.h"
 
 #include <inttypes.h>
 

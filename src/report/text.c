@@ -1,8 +1,8 @@
 /* Building terminal text. Columns are counted in characters, which is near enough for layout. */
 #include "report/text.h"
 
-#include "base/files.h"
-#include "spec/yaml.h"
+#include "input/yaml.h"
+#include "os/files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef RT_REPORT_TEXT_H
 #define RT_REPORT_TEXT_H
 
-#include "base/doc.h"
+#include "core/doc.h"
 
 typedef enum { RT_PLAIN, RT_BOLD, RT_FAINT, RT_GOOD, RT_BAD, RT_WARN } rt_style;
 

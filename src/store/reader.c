@@ -2,9 +2,9 @@
  * reading stays near the last one, and shrink to a single trace when it jumps. */
 #include "store/reader.h"
 
-#include "base/clock.h"
+#include "core/number.h"
+#include "os/clock.h"
 #include "store/sql.h"
-#include "value/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Documents in the store: the results of commands, and what bisect remembers. */
 #include "store/sql.h"
 
-#include "base/clock.h"
+#include "os/clock.h"
 
 static rt_value *read_document(sqlite3_stmt *row, rt_arena *arena)
 {

@@ -2,9 +2,9 @@
  * discarded; its traces are swept away afterwards, or by whoever next deletes or replaces one. */
 #include "store/sql.h"
 
-#include "base/words.h"
-#include "value/nearest.h"
-#include "value/number.h"
+#include "core/nearest.h"
+#include "core/number.h"
+#include "core/words.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* Statements, transactions and errors. Users' text reaches SQLite only as bound values. */
 #include "store/sql.h"
 
-#include "base/digest.h"
-#include "base/process.h"
-#include "value/number.h"
+#include "core/digest.h"
+#include "core/number.h"
+#include "os/process.h"
 
 void rt_sql_settle(rt_store *store)
 {

@@ -4,9 +4,9 @@
  * system and in a read-only folder. The format is the number of migrations that have been run. */
 #include "store/sql.h"
 
-#include "base/assets.h"
-#include "base/files.h"
-#include "dice/dice.h"
+#include "core/assets.h"
+#include "core/dice.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

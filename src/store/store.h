@@ -4,8 +4,8 @@
 #ifndef RT_STORE_STORE_H
 #define RT_STORE_STORE_H
 
-#include "base/error.h"
-#include "trace/trace.h"
+#include "core/error.h"
+#include "model/trace.h"
 
 typedef struct rt_store rt_store;
 

@@ -3,9 +3,9 @@
  * what a killed writer leaves is a consistent, incomplete run. */
 #include "store/writer.h"
 
-#include "base/clock.h"
+#include "core/number.h"
+#include "os/clock.h"
 #include "store/sql.h"
-#include "value/number.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-"""Each limit of src/base/limits.h, on both sides of its edge, with memory and time capped."""
+"""Each limit of src/core/limits.h, on both sides of its edge, with memory and time capped."""
 
 import re
 import resource
@@ -34,7 +34,7 @@ def work(tmp_path):
 
 
 def test_every_limit_is_tested_here():
-    assert set(re.findall(r"RT_MAX_(\w+) =", (ROOT / "src/base/limits.h").read_text())) == {
+    assert set(re.findall(r"RT_MAX_(\w+) =", (ROOT / "src/core/limits.h").read_text())) == {
         name[len("test_max_"):].upper() for name in globals() if name.startswith("test_max_")}
 
 

@@ -2,7 +2,7 @@
 #ifndef RT_TESTS_FUZZ_H
 #define RT_TESTS_FUZZ_H
 
-#include "value/text.h"
+#include "core/text.h"
 
 #include <assert.h>
 

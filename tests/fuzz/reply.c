@@ -2,8 +2,8 @@
  * unpack and pack to the same text, and are then compared with each other. */
 #include "fuzz.h"
 
-#include "runner/protocol.h"
-#include "trace/compare.h"
+#include "engine/protocol.h"
+#include "model/compare.h"
 
 static bool read_reply(rt_arena *arena, rt_str line, bool own_dice, rt_trace *trace)
 {
@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_reply(&arena, first, false, &old);
     if (read_reply(&arena, first, true, &old) && read_reply(&arena, second, true, &new)) {
         rt_difference difference;
-        rt_compare(&arena, &(rt_lens){0}, &old, &new, &difference);
+        rt_compare(&arena, &(rt_compare_options){0}, &old, &new, &difference);
         assert((difference.kind == RT_SAME) ==
                (rt_trace_same(&old, &new) && !rt_trace_is_fault(&old)));
         if (difference.kind)

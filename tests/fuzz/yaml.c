@@ -1,9 +1,9 @@
 /* The file is read as every kind of ours. What a corpus yields must be canonical text. */
 #include "fuzz.h"
 
-#include "diff/knobs.h"
-#include "spec/pattern.h"
-#include "spec/project.h"
+#include "commands/diff/knobs.h"
+#include "input/pattern.h"
+#include "input/project.h"
 
 enum { SCENARIOS_TRIED = 4, LARGEST_TRIED = 20000 };
 

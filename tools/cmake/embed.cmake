@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C file that holds FILES as the table of src/base/assets.h.
+# Writes OUTPUT, a C file that holds FILES as the table of src/core/assets.h.
 # Each of FILES is NAME=PATH, and they are parted by "|".
 string(REPLACE "|" ";" files "${FILES}")
 list(SORT files)
@@ -16,4 +16,4 @@ foreach(file IN LISTS files)
   math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE "${OUTPUT}"
-  "#include \"base/assets.h\"\n${arrays}const rt_asset rt_assets[] = {\n${rows}    {NULL, {NULL, 0}},\n};\n")
+  "#include \"core/assets.h\"\n${arrays}const rt_asset rt_assets[] = {\n${rows}    {NULL, {NULL, 0}},\n};\n")

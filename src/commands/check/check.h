@@ -1,0 +1,48 @@
+/* `check`: which cases run on which engines, and what came of them. */
+#ifndef RT_COMMANDS_CHECK_CHECK_H
+#define RT_COMMANDS_CHECK_CHECK_H
+
+#include "commands/check/judge.h"
+
+/* One case on one engine that announces its rule. */
+typedef struct {
+    rt_verdict verdict;
+    size_t engine;
+    rt_str edition;     /* that the engine is held to */
+    const char *reason; /* why a known failure is accepted */
+} rt_check_row;
+
+/* Fill in the first part and zero the rest. All results live in the arena. */
+typedef struct {
+    rt_arena *arena;
+    const rt_suite *suite;
+    const rt_engine *engines;
+    size_t engine_count;
+    bool engines_are_named; /* then each must have a case */
+    rt_words only;          /* globs over RULE/ID, or over ID alone */
+    rt_words bases;
+    rt_words editions; /* RULE@EDITION */
+    rt_shard shard;
+    rt_enumeration_limits survey;
+    bool require_exact;
+
+    const rt_value **greetings; /* for each engine */
+    rt_check_row *rows;         /* by engine, and then in the suite's order */
+    size_t row_count;
+    rt_value *problems; /* what fails the gate besides cases: [{"message", "log", ...}] */
+} rt_check;
+
+/* Fails when nothing could be judged. What the engines got wrong is in the rows. */
+bool rt_check_run(rt_check *check, rt_error *err);
+
+/* Whether the --only globs let this RULE/ID through. */
+bool rt_check_selects(const rt_check *check, rt_str name);
+
+/* Adds a problem, and returns it for more keys. */
+rt_doc rt_check_add_problem(rt_check *check, const char *message);
+
+/* Adds "ok", "counts", "cases", "engines" and "problems". A failure's "again" is `command`, then
+ * the options that pick out its case and engine. */
+void rt_check_describe(const rt_check *check, const char *command, rt_doc result);
+
+#endif

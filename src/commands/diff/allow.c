@@ -1,0 +1,189 @@
+/* A declared change must not hide one that is not. So the traces are compared again without the
+ * declared fields and draws, in every step, and whatever still differs is reported. Only a
+ * declaration of draws that names no fields answers for knock-on effects, and audit.c tests those.
+ */
+#include "commands/diff/allow.h"
+
+#include "input/pattern.h"
+
+static bool read_declaration(rt_reading *in, const rt_node *node, rt_declaration *declaration)
+{
+    const rt_node *when = rt_node_get(node, "when");
+    *declaration = (rt_declaration){.node = node};
+    if (!rt_node_check_keys(in, node, "a declaration",
+                            "rule! reason! fields draws rejections endings when") ||
+        !rt_node_name(in, rt_node_get(node, "rule"), "rule", &declaration->rule) ||
+        !rt_node_text(in, rt_node_get(node, "reason"), "reason", &declaration->reason) ||
+        !rt_node_names(in, rt_node_get(node, "fields"), "fields", &declaration->fields) ||
+        !rt_node_names(in, rt_node_get(node, "draws"), "draws", &declaration->draws) ||
+        !rt_node_bool(in, rt_node_get(node, "rejections"), "rejections",
+                      &declaration->rejections) ||
+        !rt_node_bool(in, rt_node_get(node, "endings"), "endings", &declaration->endings) ||
+        (when && !(declaration->when = rt_pattern_read(in, when))))
+        return false;
+    if (when && declaration->when->type != RT_MAP)
+        return rt_node_fail(
+            when, in->err,
+            "when must be a map that given is to match, such as {difficulty: moderate}");
+    if (declaration->reason.len == 0)
+        return rt_node_fail(rt_node_get(node, "reason"), in->err,
+                            "say why this change is intended");
+    return declaration->fields.count || declaration->draws.count || declaration->rejections ||
+           declaration->endings ||
+           rt_node_fail(
+               node, in->err,
+               "say what may change: \"fields\", \"draws\", \"rejections\" or \"endings\"");
+}
+
+bool rt_allowance_load(rt_reading *in, const char *path, rt_allowance *allowance)
+{
+    const rt_node *list = rt_node_load_list(in, path, "allow", "a file of intended changes");
+    *allowance = (rt_allowance){0};
+    for (size_t i = 0; list && i < list->count; i++)
+        if (!read_declaration(in, list->pairs[i].value,
+                              RT_PUSH(in->arena, allowance->at, allowance->count)))
+            return false;
+    return list != NULL;
+}
+
+static rt_words joined(rt_arena *arena, rt_words first, rt_words second)
+{
+    rt_words all = {0};
+    for (size_t i = 0; i < first.count + second.count; i++)
+        rt_words_add(arena, &all, i < first.count ? first.at[i] : second.at[i - first.count]);
+    return all;
+}
+
+static bool is_declared(const rt_declaration *declaration, const rt_draw_change *cause)
+{
+    const rt_compare_options declared = {.ignored_draws = declaration->draws};
+    return cause->kind && (rt_compare_ignores_draw(&declared, cause->draws[RT_BEFORE]->label) ||
+                           rt_compare_ignores_draw(&declared, cause->draws[RT_AFTER]->label));
+}
+
+/* Whether the difference is that one side stops before the other, in a way that is declared. */
+static bool is_stop(const rt_declaration *declaration, const rt_difference *difference)
+{
+    return difference->kind == RT_REJECTION ? declaration->rejections
+                                            : difference->kind == RT_OUTCOME &&
+                                                  !difference->fields.count && declaration->endings;
+}
+
+/* Whether any of the declared fields or draws differs, in any step. */
+static bool has_part(rt_arena *arena, const rt_declaration *declaration, const rt_steps sides[2])
+{
+    const rt_compare_options only_fields = {.fields.only = declaration->fields},
+                             other_draws = {.ignored_draws = declaration->draws};
+    for (size_t at = 0; at < RT_MAX(sides[RT_BEFORE].count, sides[RT_AFTER].count); at++) {
+        const rt_step steps[2] = {rt_steps_at(sides[RT_BEFORE], at),
+                                  rt_steps_at(sides[RT_AFTER], at)};
+        rt_difference found = {0};
+        rt_draw_change cause = {0};
+        rt_words all = {0}, others = {0};
+        if (declaration->fields.count && steps[RT_BEFORE].outcome && steps[RT_AFTER].outcome)
+            rt_compare_outcomes(arena, &only_fields, steps[RT_BEFORE].outcome,
+                                steps[RT_AFTER].outcome, &found);
+        if (declaration->draws.count) {
+            rt_compare_draws(arena, &(rt_compare_options){0}, steps, at, &found.draw, &cause, &all);
+            rt_compare_draws(arena, &other_draws, steps, at, &found.draw, &found.draw, &others);
+        }
+        if (found.fields.count || all.count != others.count || is_declared(declaration, &cause))
+            return true;
+    }
+    return false;
+}
+
+static bool applies(rt_arena *arena, const rt_declaration *declaration, const rt_scenario *scenario)
+{
+    return rt_str_equal(declaration->rule, scenario->rule) &&
+           (!declaration->when ||
+            rt_pattern_matches(declaration->when, rt_json_parse(arena, scenario->given)));
+}
+
+void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_trace *old,
+                         const rt_trace *new)
+{
+    const char *everything = "*";
+    const rt_compare_options stops_alone = {.fields.ignored = {&everything, 1},
+                                            .ignored_draws = {&everything, 1}};
+    if (rt_trace_is_fault(old) || rt_trace_is_fault(new))
+        return;
+    rt_difference stop;
+    rt_compare(arena, &stops_alone, old, new, &stop);
+    for (size_t i = 0; i < allowance->count; i++) {
+        rt_declaration *declaration = &allowance->at[i];
+        declaration->matches +=
+            applies(arena, declaration, &old->scenario) &&
+            (is_stop(declaration, &stop) || has_part(arena, declaration, stop.steps));
+    }
+}
+
+/* What is left of a difference once its stop is allowed: a change of draws before that step. */
+static void allow_stop(rt_arena *arena, rt_difference *difference)
+{
+    const rt_draw_change *change = &difference->draw;
+    difference->kind = change->kind && change->step < difference->step ? RT_DRAWS : RT_SAME;
+    if (!difference->kind)
+        return;
+    rt_buf label = {0};
+    rt_label_fold(&label, change->draws[change->draws[RT_BEFORE] ? RT_BEFORE : RT_AFTER]->label);
+    rt_words_add(arena, &difference->fields, rt_buf_finish(&label, arena).at);
+    difference->step = change->step;
+    difference->at_fault[RT_BEFORE] = difference->at_fault[RT_AFTER] = false;
+}
+
+/* The first draw that the lens sees to fall differently, up to the step of the difference. */
+static rt_draw_change first_cause(rt_arena *arena, const rt_compare_options *compare_options,
+                                  const rt_difference *upto)
+{
+    rt_draw_change first = {0}, cause = {0};
+    for (size_t at = 0; at <= upto->step && !cause.kind; at++) {
+        const rt_step steps[2] = {rt_steps_at(upto->steps[RT_BEFORE], at),
+                                  rt_steps_at(upto->steps[RT_AFTER], at)};
+        rt_compare_draws(arena, compare_options, steps, at, &first, &cause, &(rt_words){0});
+    }
+    return cause;
+}
+
+rt_compare_options rt_allowance_narrow(const rt_allowance *allowance, rt_arena *arena,
+                                       rt_compare_options compare_options,
+                                       const rt_scenario *scenario)
+{
+    for (const rt_declaration *at = allowance->at; at && at < allowance->at + allowance->count;
+         at++) {
+        if (applies(arena, at, scenario)) {
+            compare_options.fields.ignored =
+                joined(arena, compare_options.fields.ignored, at->fields);
+            compare_options.ignored_draws = joined(arena, compare_options.ignored_draws, at->draws);
+        }
+    }
+    return compare_options;
+}
+
+const rt_declaration *rt_allowance_apply(const rt_allowance *allowance, rt_arena *arena,
+                                         const rt_compare_options *compare_options,
+                                         const rt_trace *old, const rt_trace *new,
+                                         rt_difference *difference)
+{
+    if (difference->kind == RT_CRASH || difference->kind == RT_TIMEOUT)
+        return NULL;
+    rt_compare_options rest =
+        rt_allowance_narrow(allowance, arena, *compare_options, &old->scenario);
+    rt_compare(arena, &rest, old, new, difference);
+    for (size_t i = 0; i < allowance->count; i++)
+        if (is_stop(&allowance->at[i], difference) &&
+            applies(arena, &allowance->at[i], &old->scenario))
+            allow_stop(arena, difference);
+    if (!difference->kind)
+        return NULL;
+    rt_draw_change cause = first_cause(arena, compare_options, difference);
+    for (size_t i = 0; i < allowance->count; i++) {
+        const rt_declaration *declaration = &allowance->at[i];
+        if (declaration->fields.count == 0 && is_declared(declaration, &cause) &&
+            applies(arena, declaration, &old->scenario)) {
+            difference->draw = cause;
+            return declaration;
+        }
+    }
+    return NULL;
+}

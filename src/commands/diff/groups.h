@@ -1,0 +1,69 @@
+/* Differences, gathered into groups of like ones. Memory does not grow with their number. */
+#ifndef RT_COMMANDS_DIFF_GROUPS_H
+#define RT_COMMANDS_DIFF_GROUPS_H
+
+#include "core/table.h"
+#include "model/compare.h"
+
+enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
+
+/* How many of some scenarios a condition holds for. */
+typedef struct {
+    int64_t count, of;
+} rt_cover;
+
+typedef struct rt_group {
+    uint8_t id; /* from 1 */
+    rt_str key, rule;
+    rt_difference_kind kind;
+    bool at_fault[2];
+    const char *draw;      /* the change of draws that it is grouped by, or NULL */
+    bool draw_varies;      /* its members differ in the details of that */
+    bool is_overflow;      /* it holds whatever came after the table was full */
+    rt_words fields;       /* of all its members */
+    rt_words own_fields;   /* of those that have its own key */
+    int64_t count, hunted; /* members from the sample, and from the hunt for boundaries */
+    int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
+    struct rt_group *folded_into;
+
+    const char *condition; /* on the input, that picks it out; or NULL */
+    rt_cover members_covered, agreeing_covered;
+
+    rt_arena arena;      /* of the example */
+    rt_trace example[2]; /* the member with the shortest input */
+    bool example_is_hunted, example_is_shrunk;
+} rt_group;
+
+/* Start with `{.by_key.arena = arena}`. */
+typedef struct {
+    rt_table by_key;
+    rt_group *ranked[RT_MAX_GROUPS + 1]; /* after rt_groups_rank(): those left, largest first */
+    size_t ranked_count;
+    rt_buf key;
+} rt_groups;
+
+/* Writes what two differences must share to be in one group. */
+void rt_group_key(rt_buf *key, rt_str rule, const rt_difference *difference);
+
+rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
+                        const rt_trace *old, const rt_trace *new, bool hunted);
+void rt_group_set_example(rt_group *group, const rt_trace *old, const rt_trace *new);
+
+/* Folds groups together where one change has made many, and ranks the rest. */
+void rt_groups_rank(rt_groups *groups);
+
+/* The group that the one with this id ended up in. */
+const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id);
+
+/* Both sides crash or hang: no difference, but no pass either. */
+static inline bool rt_group_is_shared_fault(const rt_group *group)
+{
+    return group->at_fault[RT_BEFORE] && group->at_fault[RT_AFTER];
+}
+
+/* "totals.gems", "accuracy: 85/100 -> 84/100", "the new side crashes" */
+const char *rt_group_title(rt_arena *arena, const rt_group *group);
+
+void rt_groups_free(rt_groups *groups);
+
+#endif

@@ -1,0 +1,120 @@
+/* The order of the tests, their scenarios, and the advice. A test that rests on a failed one is
+ * left untested, so that each fault is named once. */
+#include "commands/doctor/run.h"
+
+#include "core/dice.h"
+
+enum { MOST_SCENARIOS = 120, EMPTY_SCENARIOS = 12 };
+
+static const struct {
+    const char *name, *advice;
+} known_checks[RT_DOCTOR_CHECKS] = {
+    [RT_GREETS] = {"greeting", "Write the byte 0x1E, the greeting and a newline before reading "
+                               "anything, and then flush."},
+    [RT_EXITS] = {"exit at end of input",
+                  "Leave the loop when reading gives end of file, and exit with status 0."},
+    [RT_FLUSHES] = {"flushing", "Flush standard output before waiting for the next request: a pipe "
+                                "is not flushed at a newline."},
+    [RT_KEEPS_ORDER] =
+        {"order of replies",
+         "Answer each line once, in order, with its own \"id\". One read may bring many lines."},
+    [RT_REPLIES] = {"replies",
+                    "Reply with the byte 0x1E and one line of JSON: an outcome for each step, or\n"
+                    "\"rejected\" for input that the game refuses."},
+    [RT_ROLLS] = {"dice function",
+                  "Test the port against the known answers on the protocol's page. Look for\n"
+                  "arithmetic that is not unsigned 64-bit, a seed read as a float, and\n"
+                  "n not counted for each label in each step."},
+    [RT_OBEYS] = {"forced draws", "Before rolling, look for [step, label, n] in \"forced\", and "
+                                  "use its value if it is within lo..hi."},
+    [RT_REPEATS] = {"determinism", "Take all chance from the dice: no clock, process id, address, "
+                                   "hash order or unseeded generator."},
+    [RT_FORGETS] = {"state between scenarios", "Build the game anew from \"given\" in each "
+                                               "scenario. Look for globals, caches and counters."},
+};
+
+void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_health state, const char *format,
+                    ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    run->diagnoses[check] = (rt_diagnosis){state, rt_vformat(run->arena, format, arguments), {0}};
+    va_end(arguments);
+}
+
+/* Takes scenarios from each entry in turn. A rule that the corpus lacks gets empty ones. */
+static bool choose_scenarios(rt_doctor_run *run, const rt_corpus *corpus)
+{
+    rt_buf text = {0};
+    rt_words rules = {0};
+    bool ok = true;
+    for (int64_t turn = 0; corpus && turn < MOST_SCENARIOS; turn++) {
+        for (size_t i = 0; ok && i < corpus->entry_count && run->count < MOST_SCENARIOS; i++) {
+            const rt_entry *entry = &corpus->entries[i];
+            rt_scenario scenario;
+            if (turn >= entry->count || !rt_greeting_has_rule(&run->greeting, entry->rule) ||
+                !(ok = rt_corpus_scenario(corpus, entry->first + turn, &text, &scenario, run->err)))
+                continue;
+            *RT_PUSH(run->arena, run->scenarios, run->count) =
+                rt_scenario_copy(run->arena, &scenario);
+            rt_words_add_once(run->arena, &rules, entry->rule);
+        }
+    }
+    rt_buf_free(&text);
+    for (size_t i = 0; i < run->greeting.editions->count; i++) {
+        rt_str rule = run->greeting.editions->members[i].key;
+        for (int64_t k = 0; k < EMPTY_SCENARIOS && !rt_words_have(rules, rule); k++)
+            *RT_PUSH(run->arena, run->scenarios, run->count) =
+                (rt_scenario){.rule = rule,
+                              .entry = RT_STR("(empty)"),
+                              .index = k,
+                              .seed = rt_dice_mix((uint64_t)k + 1),
+                              .given = RT_STR("{}"),
+                              .steps = RT_STR("[{}]"),
+                              .step_count = 1};
+    }
+    return ok && (run->count || rt_unfit_engine(run->err, "the engine `%s` announces no rule",
+                                                run->engine.label));
+}
+
+static void describe(const rt_doctor_run *run, rt_doc result)
+{
+    static const char *const states[] = {"untested", "passed", "failed"};
+    rt_doc checks = rt_doc_list(result, "checks");
+    bool ok = true;
+    for (size_t i = 0; i < RT_DOCTOR_CHECKS; i++) {
+        const rt_diagnosis *diagnosis = &run->diagnoses[i];
+        rt_doc check = rt_doc_map(checks, NULL);
+        rt_doc_text(check, "check", known_checks[i].name);
+        rt_doc_text(check, "status", states[diagnosis->state]);
+        rt_doc_text(check, "message",
+                    diagnosis->message ? diagnosis->message : "mend what failed first");
+        if (diagnosis->state == RT_SICK) {
+            rt_doc_text(check, "advice", known_checks[i].advice);
+            rt_doc_str(check, "log", diagnosis->log);
+            ok = false;
+        }
+    }
+    rt_doc_bool(result, "ok", ok);
+    rt_doc_text(result, "engine", run->engine.label);
+    rt_doc_value(result, "greeting", run->greeting.value);
+}
+
+bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_doc result,
+                       rt_error *err)
+{
+    rt_doctor_run run = {.arena = result.arena, .engine = *engine, .err = err};
+    run.engine.jobs = 1;
+    if (!rt_doctor_greeting(&run) || !choose_scenarios(&run, corpus) || !rt_doctor_pipes(&run))
+        return false;
+    rt_diagnosis *order = &run.diagnoses[RT_KEEPS_ORDER];
+    if ((order->state == RT_HEALTHY || run.died_in_burst) && !rt_doctor_play(&run))
+        return false;
+    /* An engine that also fails on one request at a time did not die of getting many. */
+    if (run.died_in_burst &&
+        (run.diagnoses[RT_REPLIES].state == RT_SICK || run.diagnoses[RT_REPEATS].state == RT_SICK ||
+         run.diagnoses[RT_FORGETS].state == RT_SICK))
+        *order = (rt_diagnosis){0};
+    describe(&run, result);
+    return true;
+}

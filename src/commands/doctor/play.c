@@ -1,0 +1,138 @@
+/* Tests that play scenarios. A result that changes in a fresh process, with the order kept, shows
+ * chance from outside. One that changes only with the order shows state that leaks. */
+#include "commands/doctor/run.h"
+
+#include "core/dice.h"
+#include "model/compare.h"
+
+enum { MOST_FORCED = 24 };
+
+static void note_fault(rt_doctor_run *run, rt_doctor_check check, const rt_trace *trace)
+{
+    rt_doctor_note(run, check, RT_SICK, "%s: %.*s", rt_scenario_name(run->arena, &trace->scenario),
+                   RT_FMT(trace->message));
+    run->diagnoses[check].log = rt_str_copy(run->arena, trace->log);
+}
+
+/* Plays each scenario once, up to the first fault, and keeps the traces. */
+static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
+{
+    size_t rejected = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        const rt_trace *trace = rt_pool_run(pool, &run->scenarios[i], run->err);
+        if (!trace)
+            return false;
+        if (rt_trace_is_fault(trace)) {
+            note_fault(run,
+                       trace->fault_cause == RT_WRONG_DICE       ? RT_ROLLS
+                       : trace->fault_cause == RT_NOT_REPEATABLE ? RT_FORGETS
+                                                                 : RT_REPLIES,
+                       trace);
+            return true;
+        }
+        traces[i] = rt_trace_copy(run->arena, trace);
+        rejected += trace->status == RT_REJECTED;
+    }
+    if (rejected < run->count)
+        rt_doctor_note(run, RT_REPLIES, RT_HEALTHY, "%zu scenarios, of which %zu rejected",
+                       run->count, rejected);
+    for (rt_doctor_check check = RT_REPLIES; rejected == run->count && check < RT_DOCTOR_CHECKS;
+         check++)
+        rt_doctor_note(run, check, RT_UNTESTED,
+                       "every scenario was rejected (%.*s); give doctor a corpus",
+                       RT_FMT(traces[0].message));
+    return true;
+}
+
+/* Forces a draw to another value, and then past each end of its range. The pool checks them. */
+static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, uint32_t step,
+                       const rt_draw *draw)
+{
+    const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
+                              draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
+                              draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
+    for (size_t i = 0; i < RT_COUNT(values) && run->diagnoses[RT_OBEYS].state != RT_SICK; i++) {
+        rt_buf forced = {0};
+        rt_buf_putc(&forced, '[');
+        rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
+        rt_buf_putc(&forced, ']');
+        scenario.forced = rt_buf_finish(&forced, run->arena);
+        const rt_trace *trace = rt_pool_run(pool, &scenario, run->err);
+        if (!trace)
+            return false;
+        if (rt_trace_is_fault(trace)) {
+            note_fault(run, RT_OBEYS, trace);
+            run->diagnoses[RT_OBEYS].message =
+                rt_format(run->arena, "with %s forced, %s", scenario.forced.at,
+                          run->diagnoses[RT_OBEYS].message);
+        }
+    }
+    return true;
+}
+
+static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
+{
+    size_t draws = 0, forced = 0;
+    for (size_t i = 0; i < run->count && !run->greeting.own_dice; i++) {
+        rt_steps steps;
+        rt_steps_unpack(run->arena, &traces[i], &steps);
+        for (uint32_t step = 0; step < steps.count; step++) {
+            const rt_step *played = &steps.at[step];
+            const rt_draw *last =
+                played->draw_count ? &played->draws[played->draw_count - 1] : NULL;
+            draws += played->draw_count;
+            if (last && last->lo < last->hi && forced++ < MOST_FORCED &&
+                !force_draw(run, pool, traces[i].scenario, step, last))
+                return false;
+        }
+    }
+    const char *untested = run->greeting.own_dice
+                               ? "it keeps its own dice, so its odds can only be sampled"
+                               : "no scenario rolled; give doctor a corpus that does";
+    rt_doctor_note(run, RT_ROLLS, draws ? RT_HEALTHY : RT_UNTESTED, "%s",
+                   draws ? rt_format(run->arena, "%zu draws are right", draws) : untested);
+    if (run->diagnoses[RT_OBEYS].state != RT_SICK)
+        rt_doctor_note(run, RT_OBEYS, forced ? RT_HEALTHY : RT_UNTESTED, "%s",
+                       forced ? "used when in range, and not otherwise" : untested);
+    return true;
+}
+
+/* Plays the scenarios again in a fresh process: as before, or backwards and each twice. */
+static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces,
+                       rt_doctor_check check)
+{
+    bool backwards = check == RT_FORGETS;
+    const char *how = backwards ? "in another order" : "in a fresh process";
+    rt_error bad_exit;
+    if (!rt_pool_finish(pool, &bad_exit) && run->diagnoses[RT_EXITS].state != RT_SICK)
+        rt_doctor_note(run, RT_EXITS, RT_SICK, "%s", bad_exit.text);
+    rt_doctor_note(run, check, RT_HEALTHY, "the same results %s", how);
+    for (size_t i = 0; i < run->count * (1 + backwards); i++) {
+        const rt_trace *before = &traces[backwards ? run->count - 1 - i / 2 : i];
+        const rt_trace *again = rt_pool_run(pool, &before->scenario, run->err);
+        if (!again)
+            return false;
+        if (!rt_trace_same(before, again)) {
+            rt_difference difference;
+            rt_compare(run->arena, &(rt_compare_options){0}, before, again, &difference);
+            rt_doctor_note(run, check, RT_SICK, "%s came out otherwise %s: %s",
+                           rt_scenario_name(run->arena, &before->scenario), how,
+                           rt_difference_describe(run->arena, &difference));
+            break;
+        }
+    }
+    return true;
+}
+
+bool rt_doctor_play(rt_doctor_run *run)
+{
+    rt_trace *traces = RT_NEW(run->arena, rt_trace, run->count);
+    rt_pool *pool = rt_pool_open(&run->engine, run->err);
+    bool ok = pool && test_replies(run, pool, traces);
+    if (ok && run->diagnoses[RT_REPLIES].state == RT_HEALTHY)
+        ok = test_dice(run, pool, traces) && test_again(run, pool, traces, RT_REPEATS) &&
+             (run->diagnoses[RT_REPEATS].state == RT_SICK ||
+              test_again(run, pool, traces, RT_FORGETS));
+    rt_pool_free(pool);
+    return ok;
+}

@@ -1,0 +1,50 @@
+/* One examination: what the files of this folder share. All lives in the result's arena. */
+#ifndef RT_COMMANDS_DOCTOR_RUN_H
+#define RT_COMMANDS_DOCTOR_RUN_H
+
+#include "commands/doctor/doctor.h"
+
+typedef enum {
+    RT_GREETS,
+    RT_EXITS,
+    RT_FLUSHES,
+    RT_KEEPS_ORDER,
+    RT_REPLIES,
+    RT_ROLLS,
+    RT_OBEYS,
+    RT_REPEATS,
+    RT_FORGETS,
+    RT_DOCTOR_CHECKS,
+} rt_doctor_check;
+
+typedef enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } rt_health;
+
+typedef struct {
+    rt_health state;
+    const char *message;
+    rt_str log;
+} rt_diagnosis;
+
+typedef struct {
+    rt_arena *arena;
+    rt_engine engine;
+    rt_greeting greeting;
+    int64_t start_ms;       /* how long it took to greet */
+    rt_scenario *scenarios; /* at least one, once the engine has greeted */
+    size_t count;
+    bool died_in_burst; /* of many requests at once */
+    rt_diagnosis diagnoses[RT_DOCTOR_CHECKS];
+    rt_error *err;
+} rt_doctor_run;
+
+void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_health state, const char *format,
+                    ...) RT_PRINTF(4, 5);
+
+/* wire.c, on the bare pipes: the greeting and the exit; then flushing and the order of replies. */
+bool rt_doctor_greeting(rt_doctor_run *run);
+bool rt_doctor_pipes(rt_doctor_run *run);
+
+/* play.c, through a pool: replies, dice and determinism. */
+bool rt_doctor_play(rt_doctor_run *run);
+
+#endif

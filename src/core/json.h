@@ -1,0 +1,80 @@
+/* JSON: a strict reader, and a writer of canonical text.
+ *
+ * Canonical text is compact, with keys sorted by bytes, integers in full, and other numbers and
+ * escapes as in RFC 8785. Digests rest on it, so it never changes. */
+#ifndef RT_CORE_JSON_H
+#define RT_CORE_JSON_H
+
+#include "core/value.h"
+
+/* A place in JSON text. Messages are walked with it, so that only the parts of unknown shape
+ * become values. Results live in the arena and may point into the text.
+ *
+ * The first problem sticks: from then on every call returns false, zero or NULL, so a caller
+ * walks on and looks at `problem` once. */
+typedef struct {
+    const char *start, *at, *end;
+    rt_arena *arena;
+    const char *problem; /* NULL while all is well */
+    size_t problem_offset;
+    unsigned depth, max_depth;
+    bool first; /* no item of the innermost list or map has been read yet */
+} rt_json;
+
+rt_json rt_json_reader(rt_arena *arena, rt_str text);
+
+/* Notes a problem at the present place, unless there is one already. Returns false. */
+bool rt_json_fail(rt_json *json, const char *format, ...) RT_PRINTF(2, 3);
+
+/* A list is `rt_json_open(json, '[')`, then one value after each true rt_json_next_item().
+ * A map is `rt_json_open(json, '{')`, then one value after each true rt_json_next_key(). */
+bool rt_json_open(rt_json *json, char bracket);
+bool rt_json_next_item(rt_json *json);
+bool rt_json_next_key(rt_json *json, rt_str *key);
+
+/* Reads a `null` if that comes next. */
+bool rt_json_skip_null(rt_json *json);
+int64_t rt_json_int(rt_json *json);
+rt_str rt_json_text(rt_json *json);
+rt_value *rt_json_value(rt_json *json);
+
+/* A map of the user's, nested at most RT_MAX_DEPTH deep. `what` names it in the problem. */
+rt_value *rt_json_map(rt_json *json, const char *what);
+
+/* True if there was no problem and only white space is left. */
+bool rt_json_finish(rt_json *json);
+
+/* The whole of `text` as one value, or NULL. */
+rt_value *rt_json_parse(rt_arena *arena, rt_str text);
+
+void rt_json_write(rt_buf *out, const rt_value *value);
+
+/* Bytes that are not UTF-8 become U+FFFD, so the result is always JSON. */
+void rt_json_write_text(rt_buf *out, rt_str text);
+
+/* A seed or a digest, as 16 hex digits in quotes. */
+void rt_json_write_hex64(rt_buf *out, uint64_t number);
+
+/* Skips the bytes that stand for themselves inside quotes: ASCII, less controls, '"' and '\\'. */
+static inline const char *rt_json_skip_plain(const char *at, const char *end)
+{
+    /* Eight at a time: subtracting borrows into the top bit of any byte that is below a bound. */
+    const uint64_t ones = 0x0101010101010101;
+    for (uint64_t word; end - at >= 8; at += 8) {
+        memcpy(&word, at, 8);
+        uint64_t quotes = word ^ ones * '"', backslashes = word ^ ones * '\\';
+        uint64_t marks =
+            (word | (word - ones * ' ') | (quotes - ones) | (backslashes - ones)) & ones * 0x80;
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+        if (marks) /* a borrow only ever marks later bytes falsely */
+            return at + __builtin_ctzll(marks) / 8;
+#endif
+        if (marks)
+            break;
+    }
+    while (at < end && (signed char)*at >= ' ' && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
+
+#endif

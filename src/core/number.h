@@ -1,0 +1,23 @@
+/* Numbers as text, the same in every locale. */
+#ifndef RT_CORE_NUMBER_H
+#define RT_CORE_NUMBER_H
+
+#include "core/value.h"
+
+/* Reads a well-formed decimal: a sign, digits, a point and an exponent, each but the digits
+ * optional. A whole number that fits 64 bits is exact. NULL if it is too large for a double. */
+rt_value *rt_number_read(rt_arena *arena, rt_str decimal);
+
+/* Digits alone, in base 10 or below, or 16. False on anything else, and on overflow. */
+bool rt_number_read_unsigned(rt_str digits, unsigned base, uint64_t *number);
+
+/* Exactly 16 hex digits: how seeds and digests are written. */
+bool rt_number_read_hex64(rt_str digits, uint64_t *number);
+void rt_number_hex64(uint64_t number, char digits[16]);
+
+void rt_number_write_int(rt_buf *out, int64_t integer);
+
+/* The shortest text that reads back the same, laid out as RFC 8785 has it. */
+void rt_number_write_real(rt_buf *out, double finite);
+
+#endif

@@ -1,0 +1,210 @@
+/* Sharing jobs among workers, and handing traces back in order.
+ *
+ * One thread does it all, in turns: assign, send, poll, attend. Workers start only when there is a
+ * backlog. Memory is bounded by the size of the ring, and by the bytes that it holds. */
+#include "engine/worker.h"
+
+#include "os/clock.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    TICK_MS = 50,     /* how often silent processes are looked at */
+    TURN_EVERY = 256, /* submissions, so that engines are fed while the caller is busy */
+    MAX_RING = 16384,
+    MAX_BYTES_HELD = 8 << 20,
+    KEPT_JOB_BYTES = 2048, /* a job that held more gives its memory back */
+};
+
+static rt_job *job_at(const rt_pool *pool, int64_t id)
+{
+    return &pool->jobs[(size_t)id & (pool->ring_size - 1)];
+}
+
+static void assign_jobs(rt_pool *pool)
+{
+    /* Jobs that are assigned will bring replies of any size, so a full pool takes on only the job
+     * that is being waited for. */
+    int64_t end = pool->bytes_held < 2 * (size_t)MAX_BYTES_HELD ? pool->tail : pool->head + 1;
+    int64_t share = (end - pool->unassigned) / pool->engine.jobs + 1, starting = 0;
+    for (int i = 0; i < pool->engine.jobs; i++) {
+        rt_worker *worker = &pool->workers[i];
+        for (int64_t given = 0; worker->greeted && worker->queued < worker->window &&
+                                pool->unassigned < end && given < share;) {
+            rt_job *job = job_at(pool, pool->unassigned++);
+            if (job->cancelled || rt_pool_has_given_up(pool)) {
+                rt_job_abandon(pool, job);
+            } else {
+                rt_worker_assign(worker, job);
+                given++;
+            }
+        }
+        starting += !worker->greeted && rt_channel_is_open(&worker->channel);
+    }
+    while (rt_pool_has_given_up(pool) && pool->unassigned < end)
+        rt_job_abandon(pool, job_at(pool, pool->unassigned++));
+    for (int i = 0; i < pool->engine.jobs && starting < end - pool->unassigned; i++) {
+        if (!rt_channel_is_open(&pool->workers[i].channel)) {
+            rt_worker_start(pool, &pool->workers[i]);
+            starting++;
+        }
+    }
+}
+
+/* `awaited` is the job that the caller cannot go on without, if any. */
+static void take_turn(rt_pool *pool, bool may_wait, const rt_job *awaited)
+{
+    size_t workers = (size_t)pool->engine.jobs;
+    int64_t began_us = rt_clock_us();
+    assign_jobs(pool);
+    for (size_t i = 0; i < workers; i++) {
+        rt_worker_send(pool, &pool->workers[i]);
+        rt_channel_send(&pool->workers[i].channel, pool->pipes + i * RT_CHANNEL_PIPES);
+    }
+    may_wait &= !pool->failed && !(awaited && awaited->done);
+    int ready = poll(pool->pipes, workers * RT_CHANNEL_PIPES, may_wait ? TICK_MS : 0);
+    for (size_t i = 0; i < workers && ready > 0; i++)
+        rt_channel_receive(&pool->workers[i].channel, pool->pipes + i * RT_CHANNEL_PIPES);
+
+    /* A turn that took far longer than a tick was spent stopped or suspended, not waiting. */
+    if (may_wait)
+        pool->clock_us += RT_MIN(rt_clock_us() - began_us, (int64_t)TICK_MS * 4000);
+    for (size_t i = 0; i < workers && !pool->failed; i++)
+        rt_worker_attend(pool, &pool->workers[i], may_wait && ready == 0);
+}
+
+rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
+{
+    assert(engine->jobs >= 1 && engine->jobs <= RT_MAX_JOBS);
+    size_t workers = (size_t)engine->jobs;
+    rt_pool *pool = rt_alloc(1, sizeof *pool);
+    pool->engine = *engine;
+    pool->best_latency_us = -1;
+    pool->workers = rt_alloc(workers, sizeof *pool->workers);
+    pool->pipes = rt_alloc(workers * RT_CHANNEL_PIPES, sizeof *pool->pipes);
+    pool->ring_size = 2 * (size_t)RT_WORKER_MAX_WINDOW;
+    while (pool->ring_size < MAX_RING && pool->ring_size < workers * RT_WORKER_MAX_WINDOW)
+        pool->ring_size *= 2;
+    pool->jobs = rt_alloc(pool->ring_size, sizeof *pool->jobs);
+
+    rt_worker_start(pool, &pool->workers[0]);
+    while (!pool->failed && !pool->greeting.value)
+        take_turn(pool, true, NULL);
+    if (!pool->failed)
+        return pool;
+    *err = pool->error;
+    rt_pool_free(pool);
+    return NULL;
+}
+
+const rt_engine *rt_pool_engine(const rt_pool *pool)
+{
+    return &pool->engine;
+}
+
+const rt_greeting *rt_pool_greeting(const rt_pool *pool)
+{
+    return &pool->greeting;
+}
+
+size_t rt_pool_pending(const rt_pool *pool)
+{
+    return (size_t)(pool->tail - pool->head);
+}
+
+bool rt_pool_has_room(const rt_pool *pool)
+{
+    /* One slot is kept for the trace that the caller may still be reading. */
+    size_t pending = rt_pool_pending(pool);
+    return pending == 0 || (pending + 1 < pool->ring_size && pool->bytes_held < MAX_BYTES_HELD);
+}
+
+void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag)
+{
+    assert(rt_pool_pending(pool) + 1 < pool->ring_size);
+    rt_job *job = job_at(pool, pool->tail);
+    rt_arena_reset(&job->arena);
+    job->id = pool->tail++;
+    job->tag = tag;
+    job->done = job->cancelled = false;
+    job->trace.scenario = rt_scenario_copy(&job->arena, scenario);
+    job->bytes = scenario->given.len + scenario->steps.len + scenario->forced.len;
+    pool->bytes_held += job->bytes;
+    if (pool->tail % TURN_EVERY == 0)
+        take_turn(pool, false, NULL);
+}
+
+const rt_trace *rt_pool_next(rt_pool *pool, void **tag, rt_error *err)
+{
+    assert(rt_pool_pending(pool) > 0);
+    rt_job *previous = job_at(pool, pool->head - 1), *job = job_at(pool, pool->head);
+    if (previous->bytes > KEPT_JOB_BYTES)
+        rt_arena_free(&previous->arena);
+    while (!job->done && !pool->failed)
+        take_turn(pool, true, job);
+    if (pool->failed) {
+        *err = pool->error;
+        return NULL;
+    }
+    pool->head++;
+    pool->bytes_held -= job->bytes;
+    if (tag)
+        *tag = job->tag;
+    return &job->trace;
+}
+
+const rt_trace *rt_pool_run(rt_pool *pool, const rt_scenario *scenario, rt_error *err)
+{
+    assert(rt_pool_pending(pool) == 0);
+    rt_pool_submit(pool, scenario, NULL);
+    return rt_pool_next(pool, NULL, err);
+}
+
+void rt_pool_cancel(rt_pool *pool, const void *tag)
+{
+    for (int64_t id = pool->head; id < pool->tail; id++)
+        job_at(pool, id)->cancelled |= job_at(pool, id)->tag == tag;
+}
+
+int64_t rt_pool_best_latency_us(const rt_pool *pool)
+{
+    return RT_MAX(pool->best_latency_us, 0);
+}
+
+rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
+{
+    rt_channel *channel = &pool->workers[0].channel;
+    rt_str log = rt_str_copy(arena, rt_channel_log(channel));
+    channel->log.len = 0;
+    return log;
+}
+
+bool rt_pool_finish(rt_pool *pool, rt_error *err)
+{
+    assert(rt_pool_pending(pool) == 0);
+    for (int i = 0; i < pool->engine.jobs; i++)
+        if (rt_channel_is_open(&pool->workers[i].channel))
+            rt_process_close(&pool->workers[i].channel.process.input); /* all exit side by side */
+    for (int i = 0; i < pool->engine.jobs; i++)
+        rt_worker_dismiss(pool, &pool->workers[i]);
+    if (pool->has_stray_fault)
+        *err = pool->stray_fault;
+    return !pool->has_stray_fault;
+}
+
+void rt_pool_free(rt_pool *pool)
+{
+    if (!pool)
+        return;
+    for (int i = 0; i < pool->engine.jobs; i++)
+        rt_worker_free(&pool->workers[i]);
+    for (size_t i = 0; i < pool->ring_size; i++)
+        rt_arena_free(&pool->jobs[i].arena);
+    rt_reply_reader_free(&pool->reader);
+    rt_arena_free(&pool->arena);
+    free(pool->workers);
+    free(pool->pipes);
+    free(pool->jobs);
+    free(pool);
+}

@@ -1,0 +1,219 @@
+/* Greetings, requests and replies. An engine's output is input: nothing in it is trusted. A key
+ * whose value is null counts as absent, since many JSON libraries write optional fields so. */
+#include "engine/protocol.h"
+
+#include "core/dice.h"
+#include "core/number.h"
+#include "core/words.h"
+#include "model/steps.h"
+
+#include <inttypes.h>
+
+enum { PROTOCOL = 1, EXCERPT_BYTES = 40, MAX_MESSAGE_BYTES = 16384 };
+
+static const char *describe_problem(const rt_json *json)
+{
+    size_t len = (size_t)(json->end - json->start), at = RT_MIN(json->problem_offset, len);
+    size_t from = at > EXCERPT_BYTES ? at - EXCERPT_BYTES : 0;
+    rt_str excerpt = {json->start + from, RT_MIN(len - from, 2 * (size_t)EXCERPT_BYTES)};
+    return rt_format(json->arena, "%s\nat byte %zu of the message, near: %.*s", json->problem,
+                     at + 1, RT_FMT(excerpt));
+}
+
+static bool is_absent_or_text(const rt_value *value)
+{
+    return !value || value->type == RT_NULL || value->type == RT_TEXT;
+}
+
+static const char *read_rules(rt_doc known, const rt_value *rules, rt_greeting *greeting)
+{
+    if (!rt_value_is(rules, RT_LIST))
+        return "\"rules\" must be a list";
+    rt_value *editions = rt_value_new(known.arena, RT_MAP);
+    rt_doc known_rules = rt_doc_list(known, "rules");
+    RT_EACH (rule, rules) {
+        rt_str name = rt_get_str(rule, "name"), edition = rt_get_str(rule, "edition");
+        if (name.len == 0 || !is_absent_or_text(rt_get(rule, "edition")))
+            return "each rule must be {\"name\": TEXT}, with an optional \"edition\": TEXT";
+        if (!rt_map_put(known.arena, editions, name, rt_value_text(known.arena, edition)))
+            return rt_format(known.arena, "it lists the rule \"%.*s\" twice", RT_FMT(name));
+        rt_doc known_rule = rt_doc_map(known_rules, NULL);
+        rt_doc_str(known_rule, "name", name);
+        if (edition.len)
+            rt_doc_str(known_rule, "edition", edition);
+    }
+    greeting->editions = editions;
+    return NULL;
+}
+
+const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting)
+{
+    rt_json json = rt_json_reader(arena, rt_str_copy(arena, message));
+    const rt_value *value = rt_json_map(&json, "the greeting");
+    if (!rt_json_finish(&json))
+        return describe_problem(&json);
+    if (rt_get_int(value, "protocol") != PROTOCOL)
+        return "\"protocol\" must be 1, the version that this ruletrace speaks";
+    if (!rt_value_is(rt_get(value, "name"), RT_TEXT))
+        return "\"name\" must be text";
+    if (!is_absent_or_text(rt_get(value, "version")))
+        return "\"version\" must be text";
+
+    rt_doc known = rt_doc_new(arena);
+    *greeting = (rt_greeting){.name = rt_get_str(value, "name"),
+                              .version = rt_get_str(value, "version"),
+                              .own_dice = rt_str_is(rt_get_str(value, "dice"), "own"),
+                              .value = known.value};
+    rt_doc_int(known, "protocol", PROTOCOL);
+    rt_doc_str(known, "name", greeting->name);
+    if (greeting->version.len)
+        rt_doc_str(known, "version", greeting->version);
+    if (greeting->own_dice)
+        rt_doc_text(known, "dice", "own");
+    return read_rules(known, rt_get(value, "rules"), greeting);
+}
+
+const char *rt_greeting_rules(rt_arena *arena, const rt_greeting *greeting)
+{
+    rt_words names = {0};
+    for (size_t i = 0; i < greeting->editions->count; i++)
+        rt_words_add_once(arena, &names, greeting->editions->members[i].key);
+    return names.count ? rt_words_join(arena, names, ", ") : "no rule";
+}
+
+void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
+{
+    rt_buf_puts(out, "{\"id\":");
+    rt_number_write_int(out, id);
+    rt_buf_puts(out, ",\"rule\":");
+    rt_json_write_text(out, scenario->rule);
+    rt_buf_puts(out, ",\"seed\":");
+    rt_json_write_hex64(out, scenario->seed);
+    rt_buf_puts(out, ",\"given\":");
+    rt_buf_add(out, scenario->given);
+    rt_buf_puts(out, ",\"steps\":");
+    rt_buf_add(out, scenario->steps);
+    if (scenario->forced.len > sizeof "[]") {
+        rt_buf_puts(out, ",\"forced\":");
+        rt_buf_add(out, scenario->forced);
+    }
+    rt_buf_puts(out, "}\n");
+}
+
+typedef struct {
+    int64_t id;
+    rt_steps steps;
+    const rt_value *rejected, *error;
+    bool has_id, has_steps, done;
+} reply;
+
+static void read_reply(rt_json *json, reply *out)
+{
+    rt_json_open(json, '{');
+    for (rt_str key; rt_json_next_key(json, &key);) {
+        if (rt_json_skip_null(json))
+            continue;
+        if (rt_str_is(key, "id")) {
+            out->id = rt_json_int(json);
+            out->has_id = true;
+        } else if (rt_str_is(key, "steps")) {
+            if (out->has_steps)
+                rt_json_fail(json, "the key \"steps\" occurs twice");
+            rt_steps_read(json, &out->steps);
+            out->has_steps = true;
+        } else {
+            const rt_value *value = rt_json_value(json);
+            if (rt_str_is(key, "rejected"))
+                out->rejected = value;
+            else if (rt_str_is(key, "error"))
+                out->error = value;
+            else if (rt_str_is(key, "done"))
+                out->done = rt_value_is(value, RT_BOOL) && value->flag;
+        }
+    }
+    if (!is_absent_or_text(out->rejected) || !is_absent_or_text(out->error))
+        rt_json_fail(json, "\"rejected\" and \"error\" must be text");
+}
+
+/* NULL, or a description of the first draw that is not what the dice give. */
+static const char *find_wrong_draw(rt_arena *arena, const rt_scenario *scenario, rt_steps steps)
+{
+    rt_dice dice = {.arena = arena, .seed = scenario->seed};
+    if (scenario->forced.len) {
+        rt_json json = rt_json_reader(arena, scenario->forced);
+        rt_dice_read_forced(&dice, &json);
+    }
+    for (uint32_t step = 0; step < steps.count; step++) {
+        rt_dice_enter_step(&dice, step);
+        for (size_t i = 0; i < steps.at[step].draw_count; i++) {
+            const rt_draw *draw = &steps.at[step].draws[i];
+            int64_t due = rt_dice_roll(&dice, draw->label, draw->n, draw->lo, draw->hi);
+            if (due == draw->value)
+                continue;
+            const rt_forced *forced = rt_dice_find_forced(&dice, draw->label, draw->n);
+            return rt_format(
+                arena,
+                "%s\nin step %" PRIu32 " under seed %016" PRIx64 " it reports %s, where %" PRId64
+                " is due\nan engine with a generator of its own must greet with \"dice\":\"own\"",
+                forced && forced->value == due ? "the engine ignores forced draws"
+                                               : "the engine's port of the dice function is wrong",
+                step, scenario->seed, rt_draw_describe(arena, draw), due);
+        }
+    }
+    return NULL;
+}
+
+static rt_str keep_message(rt_arena *keep, rt_str text)
+{
+    text.len = rt_utf8_valid_length((rt_str){text.at, RT_MIN(text.len, MAX_MESSAGE_BYTES)});
+    return rt_str_copy(keep, text);
+}
+
+const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, rt_trace *trace,
+                          rt_arena *keep)
+{
+    rt_arena_reset(&reader->arena);
+    rt_json json = rt_json_reader(&reader->arena, message);
+    reply got = {0};
+    read_reply(&json, &got);
+    if (!rt_json_finish(&json))
+        return describe_problem(&json);
+    if (!got.has_id)
+        return "it has no \"id\"";
+    if (got.id != id)
+        return rt_format(&reader->arena,
+                         "it has the wrong \"id\"\n%" PRId64 " came where %" PRId64
+                         " was due; each request gets one reply, in order",
+                         got.id, id);
+
+    *trace = (rt_trace){.scenario = trace->scenario, .status = RT_CRASHED, .played = RT_STR("[]")};
+    if (got.error) {
+        trace->message = keep_message(keep, rt_value_str(got.error));
+        return NULL;
+    }
+    rt_status status = got.rejected ? RT_REJECTED : RT_OK;
+    const char *misfit = rt_steps_misfit(got.steps, trace->scenario.step_count, status);
+    if (misfit)
+        return misfit;
+    if (status == RT_OK && got.steps.count < trace->scenario.step_count && !got.done)
+        return "it has outcomes for fewer steps than the scenario has, and no \"done\":true";
+
+    const char *wrong =
+        reader->own_dice ? NULL : find_wrong_draw(&reader->arena, &trace->scenario, got.steps);
+    if (wrong) {
+        trace->fault_cause = RT_WRONG_DICE;
+        trace->message = keep_message(keep, rt_str_of(wrong));
+        return NULL;
+    }
+    trace->status = status;
+    if (got.rejected)
+        trace->message = keep_message(keep, rt_value_str(got.rejected));
+    rt_steps_pack(got.steps, trace, keep, &reader->text);
+    return NULL;
+}
+
+void rt_reply_reader_free(rt_reply_reader *reader)
+{
+    rt_arena_free(&reader->arena);
+    rt_buf_free(&reader->text);
+}

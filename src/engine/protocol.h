@@ -1,0 +1,41 @@
+/* The harness's side of the protocol: the text of messages, with no processes in sight. */
+#ifndef RT_ENGINE_PROTOCOL_H
+#define RT_ENGINE_PROTOCOL_H
+
+#include "model/trace.h"
+
+typedef struct {
+    rt_str name, version;
+    const rt_value *editions; /* from each rule's name to its edition, which may be empty */
+    bool own_dice;
+    const rt_value *value; /* the keys that we know, for keeping and comparing */
+} rt_greeting;
+
+/* Returns NULL, or what is wrong with the message. The greeting lives in the arena. */
+const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting);
+
+static inline bool rt_greeting_has_rule(const rt_greeting *greeting, rt_str rule)
+{
+    return rt_map_find(greeting->editions, rule) != NULL;
+}
+
+/* The names of its rules, for a message. */
+const char *rt_greeting_rules(rt_arena *arena, const rt_greeting *greeting);
+
+void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario);
+
+/* Working memory for reading replies. A zeroed one is ready. */
+typedef struct {
+    bool own_dice; /* then draws are taken as reported */
+    rt_arena arena;
+    rt_buf text;
+} rt_reply_reader;
+
+/* Fills in what the reply says of `trace->scenario`, with text in `keep`. An `error` reply, and a
+ * draw that the dice function does not give, make it a crash. Returns NULL, or what is wrong with
+ * the message; that text lasts until the next call. */
+const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, rt_trace *trace,
+                          rt_arena *keep);
+void rt_reply_reader_free(rt_reply_reader *reader);
+
+#endif

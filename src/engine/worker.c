@@ -1,0 +1,311 @@
+/* One engine process, and the blame for its faults.
+ *
+ * A crash loses replies that were still buffered, so the first unanswered request need not be the
+ * culprit. A fault is therefore pinned on a scenario only when that scenario ran alone, and for a
+ * crash, first in a fresh process. Any other fault opens an inquiry: the process is started again
+ * and the unanswered requests are sent one at a time. If none of them fails, the fault is not
+ * forgiven. It goes to the first of them, marked as not repeatable. */
+#include "engine/worker.h"
+
+enum {
+    EXIT_PATIENCE_MS = 2000,
+    WINDOW_WORTH_US = 20000, /* keep about this much work in flight, so that jobs share evenly */
+};
+
+static rt_job *first_job(const rt_worker *worker)
+{
+    return worker->queue[worker->first];
+}
+
+static rt_job *take_job(rt_worker *worker)
+{
+    rt_job *job = first_job(worker);
+    worker->first = (worker->first + 1) % RT_WORKER_MAX_WINDOW;
+    worker->queued--;
+    worker->sent -= worker->sent > 0;
+    return job;
+}
+
+void rt_worker_assign(rt_worker *worker, rt_job *job)
+{
+    worker->queue[(worker->first + worker->queued++) % RT_WORKER_MAX_WINDOW] = job;
+}
+
+static void complete(rt_pool *pool, rt_job *job)
+{
+    size_t bytes =
+        job->trace.played.len + job->trace.cuts.len + job->trace.message.len + job->trace.log.len;
+    job->bytes += bytes;
+    pool->bytes_held += bytes;
+    job->done = true;
+}
+
+static void blame(rt_job *job, rt_status status, rt_str message, rt_str log)
+{
+    job->trace = (rt_trace){.scenario = job->trace.scenario,
+                            .status = status,
+                            .played = RT_STR("[]"),
+                            .message = rt_str_copy(&job->arena, message),
+                            .log = rt_str_copy(&job->arena, log)};
+}
+
+void rt_job_abandon(rt_pool *pool, rt_job *job)
+{
+    blame(job, RT_TIMED_OUT,
+          RT_STR("not run: the engine was given up after timing out again and again\n"
+                 "it may loop for ever, or it may not flush its output after each reply"),
+          (rt_str){0});
+    complete(pool, job);
+}
+
+static void close_inquiry(rt_pool *pool, rt_worker *worker)
+{
+    if (worker->inquiry.accused)
+        complete(pool, worker->inquiry.accused);
+    worker->inquiry.accused = NULL;
+}
+
+static void clear_suspect(rt_pool *pool, rt_worker *worker, int64_t spent_us)
+{
+    rt_inquiry *inquiry = &worker->inquiry;
+    inquiry->spent_us += spent_us;
+    if (--inquiry->suspects > 0)
+        return;
+    /* Slow scenarios whose replies wait in one buffer look like a hang, and are none. */
+    bool only_slow =
+        inquiry->status == RT_TIMED_OUT && inquiry->spent_us >= pool->engine.timeout_ms * 1000 / 2;
+    if (!only_slow) {
+        rt_buf_puts(&inquiry->message, "\nit did not do so again in a fresh process, so it is not "
+                                       "deterministic; this was the first scenario unanswered");
+        blame(inquiry->accused, inquiry->status, rt_buf_str(&inquiry->message),
+              rt_buf_str(&inquiry->log));
+        inquiry->accused->trace.fault_cause = RT_NOT_REPEATABLE;
+    }
+    close_inquiry(pool, worker);
+}
+
+static void kill_process(rt_worker *worker)
+{
+    int ending;
+    rt_channel_close(&worker->channel, 0, &ending);
+    worker->greeted = false;
+    worker->sent = 0;
+    worker->window = 1;
+}
+
+static void fail_to_greet(rt_pool *pool, rt_worker *worker, const char *cause)
+{
+    pool->failed = true;
+    rt_error_set(&pool->error, RT_ERROR_NO_GREETING, "the engine `%s` %s%s", pool->engine.label,
+                 cause,
+                 pool->greeting.value ? "\nan earlier process of it did greet; if only one can "
+                                        "run at a time, use -j 1"
+                                      : "");
+    rt_error_attach_log(&pool->error, rt_channel_log(&worker->channel));
+}
+
+static void note_stray_fault(rt_pool *pool, rt_worker *worker, const char *cause)
+{
+    if (pool->has_stray_fault)
+        return;
+    pool->has_stray_fault = true;
+    rt_error_set(&pool->stray_fault, RT_ERROR_ENGINE,
+                 "after answering all that it was asked, the engine `%s` %s", pool->engine.label,
+                 cause);
+    rt_error_attach_log(&pool->stray_fault, rt_channel_log(&worker->channel));
+}
+
+/* `cause` completes "the engine ...". */
+static void handle_fault(rt_pool *pool, rt_worker *worker, rt_status status, const char *cause)
+{
+    size_t unanswered = worker->sent;
+    bool greeted = worker->greeted;
+    bool conclusive = unanswered == 1 && (worker->replies == 0 || status == RT_TIMED_OUT);
+    kill_process(worker);
+    if (!greeted) {
+        fail_to_greet(pool, worker, cause);
+        return;
+    }
+    if (unanswered == 0) {
+        note_stray_fault(pool, worker, cause);
+        return;
+    }
+    close_inquiry(pool, worker);
+    rt_inquiry *inquiry = &worker->inquiry;
+    inquiry->message.len = inquiry->log.len = 0;
+    rt_buf_printf(&inquiry->message, "the engine %s", cause);
+    rt_buf_add(&inquiry->log, rt_channel_log(&worker->channel));
+    if (conclusive) {
+        rt_job *job = take_job(worker);
+        blame(job, status, rt_buf_str(&inquiry->message), rt_buf_str(&inquiry->log));
+        complete(pool, job);
+        pool->timeouts_in_a_row = status == RT_TIMED_OUT ? pool->timeouts_in_a_row + 1 : 0;
+        return;
+    }
+    inquiry->accused = first_job(worker);
+    inquiry->suspects = unanswered;
+    inquiry->status = status;
+    inquiry->spent_us = 0;
+}
+
+void rt_worker_start(rt_pool *pool, rt_worker *worker)
+{
+    worker->replies = 0;
+    worker->window = 1;
+    worker->heard_at_us = pool->clock_us;
+    if (!pool->failed && !rt_channel_open(&worker->channel, &pool->engine.command, &pool->error))
+        pool->failed = true;
+}
+
+void rt_worker_send(rt_pool *pool, rt_worker *worker)
+{
+    while (worker->queued && worker->sent == 0 && !worker->inquiry.accused &&
+           (first_job(worker)->cancelled || rt_pool_has_given_up(pool)))
+        rt_job_abandon(pool, take_job(worker));
+    if (worker->queued && !rt_channel_is_open(&worker->channel))
+        rt_worker_start(pool, worker);
+    if (!worker->greeted)
+        return;
+    size_t allowed = RT_MIN(worker->queued, worker->inquiry.accused ? 1 : worker->window);
+    if (worker->sent == 0)
+        worker->heard_at_us = pool->clock_us;
+    for (; worker->sent < allowed; worker->sent++) {
+        rt_job *job = worker->queue[(worker->first + worker->sent) % RT_WORKER_MAX_WINDOW];
+        job->sent_at_us = pool->clock_us;
+        rt_request_write(&worker->channel.outbox, job->id, &job->trace.scenario);
+    }
+}
+
+/* These two return NULL, or a cause for handle_fault(), in `scratch`. */
+static const char *take_greeting(rt_pool *pool, rt_worker *worker, rt_str message,
+                                 rt_arena *scratch)
+{
+    rt_greeting greeting;
+    bool first = !pool->greeting.value;
+    const char *problem = rt_greeting_read(first ? &pool->arena : scratch, message, &greeting);
+    if (problem)
+        return rt_format(scratch, "sent a bad greeting: %s", problem);
+    if (first)
+        pool->greeting = greeting;
+    else if (!rt_value_equal(greeting.editions, pool->greeting.editions) ||
+             greeting.own_dice != pool->greeting.own_dice)
+        return "announced other rules this time; was it rebuilt meanwhile?";
+    pool->reader.own_dice = greeting.own_dice;
+    worker->greeted = true;
+    return NULL;
+}
+
+static void adapt_window(rt_pool *pool, rt_worker *worker, int64_t latency_us)
+{
+    if (pool->best_latency_us < 0 || latency_us < pool->best_latency_us)
+        pool->best_latency_us = latency_us;
+    if (latency_us < WINDOW_WORTH_US + 2 * pool->best_latency_us)
+        worker->window += worker->window < RT_WORKER_MAX_WINDOW;
+    else
+        worker->window -= worker->window > 1;
+}
+
+static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, rt_arena *scratch)
+{
+    if (worker->sent == 0)
+        return "sent a message that nobody asked for";
+    rt_job *job = first_job(worker);
+    const char *problem = rt_reply_read(&pool->reader, message, job->id, &job->trace, &job->arena);
+    if (problem)
+        return rt_format(scratch, "sent a broken reply: %s", problem);
+
+    take_job(worker);
+    worker->replies++;
+    pool->timeouts_in_a_row = 0;
+    int64_t latency_us = pool->clock_us - job->sent_at_us;
+    adapt_window(pool, worker, latency_us);
+    if (job->trace.status == RT_CRASHED && job->trace.fault_cause == RT_OWN_FAULT) {
+        kill_process(worker); /* it reported an error, and its state cannot be trusted now */
+        job->trace.log = rt_str_copy(&job->arena, rt_channel_log(&worker->channel));
+    }
+    if (job != worker->inquiry.accused)
+        complete(pool, job);
+    if (worker->inquiry.accused)
+        clear_suspect(pool, worker, latency_us);
+    return NULL;
+}
+
+static const char *take_messages(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
+{
+    const char *cause = NULL;
+    while (!cause && rt_channel_is_open(&worker->channel)) {
+        rt_str message;
+        rt_arrival arrival = rt_channel_next(&worker->channel, &message);
+        if (arrival == RT_NO_MESSAGE)
+            break;
+        if (arrival == RT_MESSAGE_TOO_LONG)
+            return rt_format(scratch, "sent a message longer than the limit of %d MiB",
+                             RT_MAX_REPLY_BYTES >> 20);
+        worker->heard_at_us = pool->clock_us;
+        cause = (worker->greeted ? take_reply : take_greeting)(pool, worker, message, scratch);
+    }
+    return cause;
+}
+
+static void handle_death(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
+{
+    int ending;
+    bool ended = rt_channel_close(&worker->channel, EXIT_PATIENCE_MS, &ending);
+    const char *cause = ended ? rt_process_describe(scratch, ending) : "closed its output";
+    if (!worker->greeted)
+        handle_fault(pool, worker, RT_CRASHED, rt_format(scratch, "%s before it greeted", cause));
+    else if (worker->sent || (ended && ending != 0))
+        handle_fault(pool, worker, RT_CRASHED, cause);
+    else
+        kill_process(worker);
+}
+
+static void handle_silence(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
+{
+    int64_t limit_ms = worker->greeted ? pool->engine.timeout_ms : pool->engine.start_timeout_ms;
+    if ((worker->greeted && worker->sent == 0) ||
+        pool->clock_us - worker->heard_at_us < limit_ms * 1000)
+        return;
+    double seconds = (double)limit_ms / 1000;
+    const char *cause =
+        worker->greeted
+            ? rt_format(scratch,
+                        "did not answer in time\nit had %g s (--timeout); it may loop for "
+                        "ever, or it may not flush its output after each reply",
+                        seconds)
+            : rt_format(scratch,
+                        "did not greet within %g s (--start-timeout)\nit must speak "
+                        "first: the byte 0x1E, its greeting and a newline, and then flush",
+                        seconds);
+    handle_fault(pool, worker, RT_TIMED_OUT, cause);
+}
+
+void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
+{
+    rt_arena scratch = {0};
+    const char *cause = take_messages(pool, worker, &scratch);
+    if (cause)
+        handle_fault(pool, worker, RT_CRASHED, cause);
+    else if (rt_channel_is_open(&worker->channel) && rt_channel_is_dead(&worker->channel, quiet))
+        handle_death(pool, worker, &scratch);
+    else if (rt_channel_is_open(&worker->channel))
+        handle_silence(pool, worker, &scratch);
+    rt_arena_free(&scratch);
+}
+
+void rt_worker_dismiss(rt_pool *pool, rt_worker *worker)
+{
+    int ending;
+    rt_arena scratch = {0};
+    if (worker->greeted && rt_channel_close(&worker->channel, EXIT_PATIENCE_MS, &ending) && ending)
+        note_stray_fault(pool, worker, rt_process_describe(&scratch, ending));
+    kill_process(worker);
+    rt_arena_free(&scratch);
+}
+
+void rt_worker_free(rt_worker *worker)
+{
+    rt_channel_free(&worker->channel);
+    rt_buf_free(&worker->inquiry.message);
+    rt_buf_free(&worker->inquiry.log);
+}

@@ -1,0 +1,86 @@
+/* The inside of a pool: jobs in a ring, and workers that each look after one process.
+ * pool.c moves jobs along; worker.c deals with what one process says, and with its faults. */
+#ifndef RT_ENGINE_WORKER_H
+#define RT_ENGINE_WORKER_H
+
+#include "engine/channel.h"
+#include "engine/pool.h"
+
+enum { RT_WORKER_MAX_WINDOW = 1024 };
+
+typedef struct {
+    int64_t id;
+    void *tag;
+    rt_trace trace;
+    rt_arena arena; /* the trace's text */
+    size_t bytes;   /* of that text */
+    int64_t sent_at_us;
+    bool done, cancelled;
+} rt_job;
+
+/* The search for the scenario behind a fault that struck with several in flight. */
+typedef struct {
+    rt_job *accused; /* the first that was unanswered; NULL when there is no inquiry */
+    size_t suspects; /* how many are yet to be run again, one at a time */
+    rt_status status;
+    rt_buf message, log;
+    int64_t spent_us; /* by the suspects, on being run again */
+} rt_inquiry;
+
+typedef struct {
+    rt_channel channel;
+    bool greeted;
+    int64_t replies;                     /* from the present process */
+    int64_t heard_at_us;                 /* when its present silence began */
+    rt_job *queue[RT_WORKER_MAX_WINDOW]; /* a ring */
+    size_t first, queued, sent;          /* the first `sent` of the `queued` are in flight */
+    size_t window;                       /* how many it may have queued */
+    rt_inquiry inquiry;
+} rt_worker;
+
+struct rt_pool {
+    rt_engine engine;
+    rt_arena arena;
+    rt_greeting greeting; /* its `value` is NULL until the first has come */
+    rt_reply_reader reader;
+
+    rt_worker *workers;
+    struct pollfd *pipes;
+    rt_job *jobs; /* a ring: head <= unassigned <= tail, all counting up for ever */
+    size_t ring_size;
+    int64_t head, unassigned, tail;
+    size_t bytes_held;
+
+    /* This clock runs only while we wait for the engine. Time that we spend elsewhere, while it may
+     * be blocked on a full pipe, is not held against it. */
+    int64_t clock_us;
+    int64_t best_latency_us; /* negative until the first reply */
+    int timeouts_in_a_row;
+
+    bool failed, has_stray_fault;
+    rt_error error, stray_fault;
+};
+
+static inline bool rt_pool_has_given_up(const rt_pool *pool)
+{
+    return pool->timeouts_in_a_row >=
+           (pool->best_latency_us < 0 ? RT_MAX_TIMEOUTS_AT_FIRST : RT_MAX_TIMEOUTS_IN_A_ROW);
+}
+
+/* Gives a job that will never run its trace. */
+void rt_job_abandon(rt_pool *pool, rt_job *job);
+
+void rt_worker_start(rt_pool *pool, rt_worker *worker);
+void rt_worker_assign(rt_worker *worker, rt_job *job);
+
+/* Puts queued jobs into the outbox, starting the process again if need be. */
+void rt_worker_send(rt_pool *pool, rt_worker *worker);
+
+/* Acts on what has been received, on the end of the process, and on too long a silence. */
+void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet);
+
+/* Lets an idle process exit, and notes a stray fault if it does so badly. */
+void rt_worker_dismiss(rt_pool *pool, rt_worker *worker);
+void rt_worker_free(rt_worker *worker);
+
+#endif

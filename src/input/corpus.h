@@ -1,0 +1,56 @@
+/* Corpora: numbered scenarios, each made on demand. Everything lives in the arena. */
+#ifndef RT_INPUT_CORPUS_H
+#define RT_INPUT_CORPUS_H
+
+#include "input/golden.h"
+#include "input/template.h"
+
+typedef struct {
+    rt_str rule, id; /* NUL-terminated */
+    const rt_node *node;
+    const rt_template *given, *steps;
+    int64_t first, count; /* its scenarios' numbers */
+    uint64_t hash;        /* of its identity */
+    bool has_seed;        /* a golden case may name its own */
+    uint64_t seed;
+    bool may_be_rejected; /* a golden case that expects to be, or that is for some editions only */
+} rt_entry;
+
+/* Set `seed` and `count`, and zero the rest, before loading. */
+typedef struct {
+    uint64_t seed;
+    int64_t count; /* replaces that of each entry with a generator, unless it is 0 */
+    rt_yaml_files files;
+    rt_entry *entries;
+    size_t entry_count;
+    int64_t total;
+    rt_table by_name; /* RULE, a newline and ID, to the entry */
+} rt_corpus;
+
+/* A corpus with no scenarios is an error. */
+bool rt_corpus_load(rt_reading *in, rt_words paths, rt_corpus *corpus);
+bool rt_corpus_read(rt_reading *in, rt_yaml_files files, rt_corpus *corpus);
+
+/* The rules that it has, in order. */
+rt_words rt_corpus_rules(rt_arena *arena, const rt_corpus *corpus);
+
+/* Drops the entries of other rules, and numbers the rest anew. */
+void rt_corpus_keep_rules(rt_arena *arena, rt_corpus *corpus, rt_words rules);
+
+const rt_entry *rt_corpus_entry_at(const rt_corpus *corpus, int64_t number);
+
+/* NULL if it has no such entry. */
+const rt_entry *rt_corpus_entry_of(const rt_corpus *corpus, const rt_scenario *scenario);
+
+/* The scenario's input is written to `text`, and lasts until that changes. */
+bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
+                        rt_scenario *scenario, rt_error *err);
+
+/* What a run keeps of its corpus: {"files": [{"path", "text"}], "count", "seed", "rules",
+ * "digest"}. Two corpora with one digest make the same scenarios, wherever their files are. */
+rt_value *rt_corpus_describe(rt_arena *arena, const rt_corpus *corpus);
+
+/* The corpus that such a description stands for. */
+bool rt_corpus_restore(rt_reading *in, const rt_value *description, rt_corpus *corpus);
+
+#endif

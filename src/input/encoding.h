@@ -1,0 +1,29 @@
+/* Text files as people save them: UTF-8 or UTF-16, with or without a byte-order mark. */
+#ifndef RT_INPUT_ENCODING_H
+#define RT_INPUT_ENCODING_H
+
+#include "core/error.h"
+
+typedef struct {
+    enum { RT_UTF8, RT_UTF16_LITTLE, RT_UTF16_BIG } form;
+    bool has_mark;
+} rt_encoding;
+
+/* Tells the encoding from the first bytes, and returns the length of its mark. */
+size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding);
+
+/* Appends as much as is whole and well-formed, and returns how many bytes that took. */
+size_t rt_utf16_decode(rt_str bytes, bool big, rt_buf *text);
+
+/* Appends the text as UTF-8 with no mark. `path` is for the error. */
+bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, rt_buf *text,
+                        rt_error *err);
+
+/* The reverse, so that a file can be rewritten as it was saved. */
+void rt_encoding_encode(rt_encoding encoding, rt_str text, rt_buf *bytes);
+
+/* An input error, "PATH:LINE:COLUMN: CAUSE", for a byte offset in the text. Returns false. */
+bool rt_encoding_fail(const char *path, rt_str text, size_t offset, const char *cause,
+                      rt_error *err);
+
+#endif

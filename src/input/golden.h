@@ -1,0 +1,68 @@
+/* Golden cases. Everything lives in the arena that they were read into. */
+#ifndef RT_INPUT_GOLDEN_H
+#define RT_INPUT_GOLDEN_H
+
+#include "core/fraction.h"
+#include "core/table.h"
+#include "input/paths.h"
+#include "model/trace.h"
+
+typedef enum { RT_DOCUMENTED, RT_DERIVED, RT_ASSUMED, RT_RECORDED } rt_basis;
+extern const char *const rt_basis_names[4];
+
+typedef struct {
+    const rt_value *pattern; /* NULL when nothing is expected */
+    const rt_node *node;
+} rt_expectation;
+
+typedef struct {
+    const rt_value *input;
+    rt_expectation expect;
+    const rt_value *pins; /* from each label to the values of its first rolls, or NULL */
+    bool pins_are_all;    /* no other draw is allowed */
+    bool rejected;
+    rt_str rejection; /* text that the message must contain */
+} rt_case_step;
+
+/* An entry of `outcomes`. */
+typedef struct {
+    const rt_value *pattern;
+    bool covers_all_steps;     /* it is for the list of outcomes, and not for the last one */
+    const rt_fraction *chance; /* or NULL */
+} rt_case_outcome;
+
+typedef struct {
+    rt_str rule, id, name; /* the name is RULE/ID; all three are NUL-terminated */
+    const rt_node *node;
+    rt_basis basis;
+    rt_str cite, note, source_title, source_url;
+    rt_words editions; /* none means all */
+
+    const rt_value *shared_given, *given; /* the file's, and the case's own */
+    rt_case_step *steps;                  /* at least one */
+    size_t step_count;
+    rt_expectation expect; /* on the last step, for a case with `steps` */
+    rt_case_outcome *outcomes;
+    size_t outcome_count;
+    bool has_seed;
+    uint64_t seed;
+} rt_case;
+
+/* A zeroed suite is empty. */
+typedef struct {
+    rt_yaml_files files;
+    rt_case *cases;
+    size_t count;
+    rt_table by_name; /* to each case's node */
+} rt_suite;
+
+/* It is no error if there are no cases: the caller knows best what to say then. */
+bool rt_suite_load(rt_reading *in, rt_words paths, rt_suite *suite);
+
+/* Adds the cases of one document. */
+bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite);
+
+/* The case's scenario, with its pins as forced draws, and with text in the arena. */
+rt_scenario rt_case_scenario(rt_arena *arena, const rt_case *golden);
+
+#endif

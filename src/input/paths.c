@@ -1,0 +1,139 @@
+/* The build tree and an installation have the same layout, and either may be moved:
+ *
+ *     bin/ruletrace   libexec/ruletrace/RULE   share/ruletrace/{golden,corpus}/RULE/
+ *
+ * The reference rules are whatever is found there. */
+#include "input/paths.h"
+
+#include "core/nearest.h"
+#include "core/table.h"
+#include "os/files.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static const char *program_name = "ruletrace";
+
+void rt_paths_setup(const char *program)
+{
+    program_name = program;
+}
+
+static const char *program_path(rt_arena *arena)
+{
+    const char *path = rt_path_real(arena, "/proc/self/exe");
+    if (!path && strchr(program_name, '/'))
+        path = rt_path_real(arena, program_name);
+    rt_words folders = rt_words_split(arena, rt_str_of(getenv("PATH")), ':');
+    for (size_t i = 0; !path && i < folders.count; i++)
+        path = rt_path_real(arena, rt_path_join(arena, folders.at[i], program_name));
+    return path ? path : program_name;
+}
+
+static const char *installed(rt_arena *arena, const char *path)
+{
+    return rt_path_join(arena, rt_path_folder(arena, rt_path_folder(arena, program_path(arena))),
+                        path);
+}
+
+bool rt_path_is_reference(rt_arena *arena, const char *real_path)
+{
+    const char *shelves = installed(arena, "share/ruletrace/");
+    return strncmp(real_path, shelves, strlen(shelves)) == 0;
+}
+
+static bool any_name(const char *name)
+{
+    return name != NULL;
+}
+
+/* The path of the rule's engine. */
+static const char *find_reference(rt_arena *arena, rt_str rule, rt_error *err)
+{
+    const char *folder = installed(arena, "libexec/ruletrace");
+    rt_words engines = {0}, rules = {0};
+    if (!rt_folder_search(arena, folder, any_name, &engines, err)) {
+        rt_error_prefix(err, "the reference rules are not installed: ");
+        return NULL;
+    }
+    rt_nearest nearest = {.wrong = rule};
+    for (size_t i = 0; i < engines.count; i++) {
+        const char *name = strrchr(engines.at[i], '/') + 1;
+        if (rt_str_is(rule, name))
+            return engines.at[i];
+        rt_nearest_offer(&nearest, rt_str_of(name));
+        rt_words_add(arena, &rules, name);
+    }
+    rt_error_set(err, RT_ERROR_INPUT, "there is no reference rule \"%.*s\"%s; there are: %s",
+                 RT_FMT(rule), rt_nearest_hint(&nearest, arena), rt_words_join(arena, rules, ", "));
+    return NULL;
+}
+
+const char *rt_reference_command(rt_arena *arena, const char *reference, rt_error *err)
+{
+    size_t rule_len = strcspn(reference, "@");
+    const char *engine = find_reference(arena, (rt_str){reference, rule_len}, err);
+    if (!engine)
+        return NULL;
+    return rt_format(arena, "exec %s %s", rt_shell_quote(arena, engine),
+                     reference[rule_len] ? rt_shell_quote(arena, reference + rule_len + 1) : "");
+}
+
+static bool is_spec_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strncasecmp(name, "ruletrace.y", strlen("ruletrace.y")) != 0 &&
+           (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
+}
+
+/* Files of these kinds are often kept among the cases. */
+static bool is_bystander(const rt_yaml *file)
+{
+    const rt_node *root = file->document_count ? file->documents[0] : NULL;
+    return !rt_node_get(root, "rule") &&
+           (rt_node_get(root, "known-failures") || rt_node_get(root, "allow"));
+}
+
+static bool load_path(rt_reading *in, const char *path, rt_table *seen, rt_yaml_files *files)
+{
+    rt_words found = {0};
+    bool is_folder = rt_path_is_folder(path);
+    if (!is_folder)
+        rt_words_add(in->arena, &found, path);
+    else if (!rt_folder_search(in->arena, path, is_spec_name, &found, in->err))
+        return false;
+    if (found.count == 0)
+        return rt_bad_input(in->err, "%s: this folder has no .yaml, .yml or .json files", path);
+    for (size_t i = 0; i < found.count; i++) {
+        const char *real = rt_path_real(in->arena, found.at[i]);
+        rt_table_entry *entry = rt_table_put(seen, rt_str_of(real ? real : found.at[i]));
+        if (entry->value)
+            continue;
+        const rt_yaml *file = rt_yaml_load(in->arena, found.at[i], in->err);
+        if (!file)
+            return false;
+        entry->value = seen;
+        if (!is_folder || !is_bystander(file))
+            *RT_PUSH(in->arena, files->at, files->count) = file;
+    }
+    return true;
+}
+
+bool rt_paths_load(rt_reading *in, rt_words paths, const char *shelf, rt_yaml_files *files)
+{
+    rt_table seen = {.arena = in->arena};
+    *files = (rt_yaml_files){0};
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.at[i];
+        if (strncmp(path, "ref:", 4) == 0) {
+            rt_str rule = {path + 4, strcspn(path + 4, "@")};
+            if (!find_reference(in->arena, rule, in->err))
+                return false;
+            path = installed(in->arena,
+                             rt_format(in->arena, "share/ruletrace/%s/%.*s", shelf, RT_FMT(rule)));
+        }
+        if (!load_path(in, path, &seen, files))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Finding files: those that a PATH stands for, and those installed beside the program. */
+#ifndef RT_INPUT_PATHS_H
+#define RT_INPUT_PATHS_H
+
+#include "input/node.h"
+
+/* `program` is argv[0], and must last. It is used only where the system does not tell. */
+void rt_paths_setup(const char *program);
+
+/* The shell command for "RULE" or "RULE@EDITION". NULL if no such rule is installed. */
+const char *rt_reference_command(rt_arena *arena, const char *reference, rt_error *err);
+
+/* Whether a real path is among the installed files, whose place differs from machine to machine. */
+bool rt_path_is_reference(rt_arena *arena, const char *real_path);
+
+typedef struct {
+    const rt_yaml **at;
+    size_t count;
+} rt_yaml_files;
+
+/* Loads each PATH: a file, a folder, or ref:RULE, which is looked for on the shelf "golden" or
+ * "corpus". A file that is reached twice is loaded once. */
+bool rt_paths_load(rt_reading *in, rt_words paths, const char *shelf, rt_yaml_files *files);
+
+#endif

@@ -1,0 +1,258 @@
+/* Matching has three answers. A field that is missing neither matches nor fails to, so that $not
+ * cannot turn a misspelt name into a pass. Only $absent is satisfied by nothing. */
+#include "input/pattern.h"
+
+#include "core/doc.h"
+#include "core/nearest.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { SHOWN_BYTES = 160 };
+
+typedef enum { NO, MISSING, YES } answer; /* "and" is the least, and "or" the greatest */
+
+static rt_value *read_bounds(rt_reading *in, const rt_node *node, bool near)
+{
+    const rt_value *numbers[2];
+    if (!rt_node_two_numbers(
+            in, node, near ? "$near takes [x, tolerance]" : "$between takes [a, b]", numbers))
+        return NULL;
+    if (near ? rt_value_real(numbers[1]) < 0
+             : rt_value_compare_numbers(numbers[0], numbers[1]) > 0) {
+        rt_node_error(node, in->err, near ? "the tolerance is negative" : "the range is backwards");
+        return NULL;
+    }
+    rt_value *bounds = rt_value_new(in->arena, RT_LIST);
+    rt_list_add(in->arena, bounds, numbers[0]);
+    rt_list_add(in->arena, bounds, numbers[1]);
+    return bounds;
+}
+
+static rt_value *read_argument(rt_reading *in, rt_str name, const rt_node *node)
+{
+    bool flag = false;
+    if (rt_str_is(name, "$literal"))
+        return rt_node_literal(in, node);
+    if (rt_str_is(name, "$between") || rt_str_is(name, "$near"))
+        return read_bounds(in, node, rt_str_is(name, "$near"));
+    if (rt_str_is(name, "$absent"))
+        return rt_node_bool(in, node, "$absent", &flag) ? rt_value_bool(in->arena, flag) : NULL;
+    if (rt_str_is(name, "$not") || rt_str_is(name, "$contains"))
+        return rt_pattern_read(in, node);
+    if (!rt_node_check_list(in, node, name.at))
+        return NULL;
+    if (node->count == 0 && rt_str_is(name, "$one-of")) {
+        rt_node_error(node, in->err, "$one-of has nothing to choose from");
+        return NULL;
+    }
+    return rt_pattern_read(in, node);
+}
+
+rt_value *rt_pattern_read(rt_reading *in, const rt_node *node)
+{
+    rt_pair op;
+    if (!rt_node_operator(in, node, RT_MATCHERS, &op))
+        return NULL;
+    if (!op.key)
+        return rt_node_convert(in, node, rt_pattern_read);
+    const rt_value *argument = read_argument(in, op.key->text, op.value);
+    if (!argument)
+        return NULL;
+    rt_value *matcher = rt_value_new(in->arena, RT_MAP);
+    rt_map_append(in->arena, matcher, op.key->text, argument);
+    return matcher;
+}
+
+static const rt_member *matcher_of(const rt_value *pattern)
+{
+    bool is_matcher = pattern->type == RT_MAP && pattern->count == 1 &&
+                      pattern->members[0].key.len && pattern->members[0].key.at[0] == '$';
+    return is_matcher ? pattern->members : NULL;
+}
+
+bool rt_pattern_is_empty(const rt_value *pattern)
+{
+    RT_EACH (choice, rt_get(pattern, "$one-of"))
+        if (rt_pattern_is_empty(choice))
+            return true;
+    return pattern->type == RT_NULL || (pattern->type == RT_MAP && pattern->count == 0);
+}
+
+static answer match(const rt_value *pattern, const rt_value *actual);
+
+/* Patterns may overlap, so items are shared out by augmenting paths. `owner[i]` is one more than
+ * the pattern that has item i, and `seen[i]` is the last search that tried it. */
+typedef struct {
+    const rt_value *patterns, *items;
+    uint32_t *owner, *seen;
+    answer least; /* that a pattern must give for its item */
+} sharing;
+
+static bool claim_item(sharing *share, uint32_t pattern, uint32_t search)
+{
+    for (int taken = 0; taken < 2; taken++) { /* free items first, which keeps the paths short */
+        for (size_t i = 0; i < share->items->count; i++) {
+            if ((share->owner[i] != 0) != taken || share->seen[i] == search ||
+                match(share->patterns->items[pattern], share->items->items[i]) < share->least)
+                continue;
+            share->seen[i] = search;
+            if (!taken || claim_item(share, share->owner[i] - 1, search)) {
+                share->owner[i] = pattern + 1;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool can_be_shared_out(const rt_value *patterns, const rt_value *items, answer least)
+{
+    if (items->count != patterns->count)
+        return false;
+    uint32_t *marks = rt_alloc(2 * (size_t)items->count, sizeof *marks), placed = 0;
+    sharing share = {patterns, items, marks, marks + items->count, least};
+    while (placed < patterns->count && claim_item(&share, placed, placed + 1))
+        placed++;
+    free(marks);
+    return placed == patterns->count;
+}
+
+static bool is_near(const rt_value *actual, const rt_value *target, const rt_value *tolerance)
+{
+    if (actual->type == RT_INT && target->type == RT_INT) {
+        uint64_t high = (uint64_t)RT_MAX(actual->integer, target->integer);
+        uint64_t low = (uint64_t)RT_MIN(actual->integer, target->integer);
+        return (double)(high - low) <= rt_value_real(tolerance);
+    }
+    /* 1.1 is within 0.1 of 1, though not once all three are rounded to doubles. */
+    double x = rt_value_real(actual), y = rt_value_real(target), allowed = rt_value_real(tolerance);
+    return fabs(x - y) <= allowed + (allowed > 0 ? DBL_EPSILON * fmax(fabs(x), fabs(y)) : 0);
+}
+
+static answer match_contains(const rt_value *wanted, const rt_value *actual)
+{
+    if (actual->type == RT_TEXT && wanted->type == RT_TEXT)
+        return rt_str_contains(rt_value_str(actual), rt_value_str(wanted)) ? YES : NO;
+    answer best = actual->type == RT_LIST ? NO : MISSING;
+    RT_EACH (item, actual) {
+        answer next = match(wanted, item);
+        best = RT_MAX(best, next);
+    }
+    return best;
+}
+
+static answer match_operator(rt_str name, const rt_value *argument, const rt_value *actual)
+{
+    if (rt_str_is(name, "$absent"))
+        return argument->flag == !actual ? YES : NO;
+    if (rt_str_is(name, "$not"))
+        return YES - match(argument, actual);
+    if (rt_str_is(name, "$one-of")) {
+        answer best = NO;
+        for (size_t i = 0; i < argument->count && best != YES; i++) {
+            answer next = match(argument->items[i], actual);
+            best = RT_MAX(best, next);
+        }
+        return best;
+    }
+    if (!actual)
+        return MISSING;
+    if (rt_str_is(name, "$contains"))
+        return match_contains(argument, actual);
+    if (rt_str_is(name, "$unordered"))
+        return actual->type != RT_LIST                        ? MISSING
+               : can_be_shared_out(argument, actual, YES)     ? YES
+               : can_be_shared_out(argument, actual, MISSING) ? MISSING
+                                                              : NO;
+    bool holds;
+    if (rt_str_is(name, "$literal"))
+        holds = rt_value_equal(argument, actual);
+    else if (!rt_value_is_number(actual))
+        return MISSING;
+    else if (rt_str_is(name, "$near"))
+        holds = is_near(actual, argument->items[0], argument->items[1]);
+    else
+        holds = rt_value_compare_numbers(argument->items[0], actual) <= 0 &&
+                rt_value_compare_numbers(actual, argument->items[1]) <= 0;
+    return holds ? YES : NO;
+}
+
+/* Whether the pattern is matched part by part against a value of the same shape. */
+static bool has_same_shape(const rt_value *pattern, const rt_value *actual)
+{
+    return !matcher_of(pattern) && rt_value_is(actual, pattern->type) &&
+           (pattern->type == RT_MAP ||
+            (pattern->type == RT_LIST && pattern->count == actual->count));
+}
+
+static answer match(const rt_value *pattern, const rt_value *actual)
+{
+    const rt_member *matcher = matcher_of(pattern);
+    if (matcher)
+        return match_operator(matcher->key, matcher->value, actual);
+    if (!has_same_shape(pattern, actual))
+        return !actual ? MISSING : rt_value_equal(pattern, actual) ? YES : NO;
+    answer worst = YES;
+    for (size_t i = 0; i < pattern->count && worst != NO; i++) {
+        answer next = pattern->type == RT_LIST ? match(pattern->items[i], actual->items[i])
+                                               : match(pattern->members[i].value,
+                                                       rt_map_get(actual, pattern->members[i].key));
+        worst = RT_MIN(worst, next);
+    }
+    return worst;
+}
+
+bool rt_pattern_matches(const rt_value *pattern, const rt_value *actual)
+{
+    return match(pattern, actual) == YES;
+}
+
+typedef struct {
+    rt_arena *arena;
+    const char *prefix;
+    rt_words *lines;
+} explanation;
+
+static const char *misspelling_hint(rt_arena *arena, const rt_value *map, rt_str key)
+{
+    rt_nearest nearest = {.wrong = key};
+    for (size_t i = 0; i < map->count; i++)
+        rt_nearest_offer(&nearest, map->members[i].key);
+    return rt_nearest_hint(&nearest, arena);
+}
+
+static void explain(explanation *out, const char *path, const rt_value *pattern,
+                    const rt_value *actual, const char *hint)
+{
+    rt_arena *arena = out->arena;
+    if (rt_pattern_matches(pattern, actual))
+        return;
+    if (!has_same_shape(pattern, actual)) {
+        rt_words_add(arena, out->lines,
+                     rt_format(arena, "%s%s: expected %s, got %s%s", out->prefix,
+                               path[0] ? path : "outcome",
+                               rt_yaml_brief(arena, pattern, SHOWN_BYTES),
+                               rt_yaml_brief(arena, actual, SHOWN_BYTES), hint));
+        return;
+    }
+    for (size_t i = 0; i < pattern->count; i++) {
+        if (pattern->type == RT_LIST) {
+            explain(out, rt_format(arena, "%s[%zu]", path, i), pattern->items[i], actual->items[i],
+                    "");
+            continue;
+        }
+        rt_str key = pattern->members[i].key;
+        const rt_value *field = rt_map_get(actual, key);
+        explain(out, rt_format(arena, "%s%s%.*s", path, path[0] ? "." : "", RT_FMT(key)),
+                pattern->members[i].value, field,
+                field ? "" : misspelling_hint(arena, actual, key));
+    }
+}
+
+void rt_pattern_explain(rt_arena *arena, const rt_value *pattern, const rt_value *actual,
+                        const char *prefix, rt_words *lines)
+{
+    explain(&(explanation){arena, prefix, lines}, "", pattern, actual, "");
+}

@@ -1,0 +1,97 @@
+/* Finding and reading the project file. */
+#include "input/project.h"
+
+#include "os/files.h"
+
+static bool read_command(rt_reading *in, const rt_node *node, const char *what,
+                         const char **command)
+{
+    rt_str text = {0};
+    if (!rt_node_text(in, node, what, &text))
+        return false;
+    *command = text.at;
+    return !node || (text.len && strlen(text.at) == text.len) ||
+           rt_node_fail(node, in->err, "%s is empty, or holds a NUL", what);
+}
+
+static bool read_engines(rt_reading *in, const rt_node *map, rt_project *project)
+{
+    if (rt_node_is_null(map))
+        return true;
+    if (map->kind != RT_NODE_MAP)
+        return rt_node_fail(map, in->err, "engines must be a map from names to commands");
+    for (size_t i = 0; i < map->count; i++) {
+        rt_str name;
+        const char *command;
+        if (!rt_node_name(in, map->pairs[i].key, "an engine's name", &name) ||
+            !read_command(in, map->pairs[i].value, "an engine's command", &command))
+            return false;
+        rt_words_add(in->arena, &project->engine_names, name.at);
+        rt_words_add(in->arena, &project->engine_commands, command);
+    }
+    return true;
+}
+
+static bool read_paths(rt_reading *in, const rt_node *root, const char *key, const char *folder,
+                       rt_words *paths)
+{
+    if (!rt_node_names(in, rt_node_get(root, key), key, paths))
+        return false;
+    for (size_t i = 0; i < paths->count; i++)
+        if (strncmp(paths->at[i], "ref:", 4) != 0)
+            paths->at[i] = rt_path_join(in->arena, folder, paths->at[i]);
+    return true;
+}
+
+static rt_project defaults(rt_arena *arena, const char *path)
+{
+    const char *folder = path ? rt_path_folder(arena, path) : ".";
+    return (rt_project){
+        .path = path, .folder = folder, .db = rt_path_join(arena, folder, ".ruletrace/traces.db")};
+}
+
+bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
+{
+    *project = defaults(in->arena, file->path);
+    if (file->document_count == 0)
+        return true;
+    if (file->document_count > 1)
+        return rt_node_fail(file->documents[1], in->err, "a project file has only one document");
+    const rt_node *root = file->documents[0];
+    rt_str db = {0};
+    if (!rt_node_check_keys(in, root, "a project file", "engines golden corpus db build $schema") ||
+        !read_engines(in, rt_node_get(root, "engines"), project) ||
+        !read_paths(in, root, "golden", project->folder, &project->golden) ||
+        !read_paths(in, root, "corpus", project->folder, &project->corpus) ||
+        !rt_node_name(in, rt_node_get(root, "db"), "db", &db) ||
+        !read_command(in, rt_node_get(root, "build"), "build", &project->build))
+        return false;
+    project->names_db = db.len > 0;
+    if (project->names_db)
+        project->db = rt_path_join(in->arena, project->folder, db.at);
+    return true;
+}
+
+bool rt_project_load(rt_reading *in, rt_project *project)
+{
+    static const char *const names[] = {"ruletrace.yaml", "ruletrace.yml", "ruletrace.YAML",
+                                        "ruletrace.YML"};
+    *project = defaults(in->arena, NULL);
+    const char *folder = ".";
+    for (const char *real; (real = rt_path_real(in->arena, folder));) {
+        for (size_t i = 0; i < RT_COUNT(names); i++) {
+            const char *path = rt_path_join(in->arena, folder, names[i]);
+            if (rt_path_exists(path)) {
+                const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
+                if (file && rt_project_read(in, file, project))
+                    return true;
+                *project = (rt_project){0}; /* half a project must never pass for a loaded one */
+                return false;
+            }
+        }
+        if (strcmp(real, "/") == 0)
+            break;
+        folder = rt_path_join(in->arena, folder, "..");
+    }
+    return true;
+}

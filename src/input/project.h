@@ -1,0 +1,21 @@
+/* The project file, ruletrace.yaml. Its paths are turned into paths from the current folder. */
+#ifndef RT_INPUT_PROJECT_H
+#define RT_INPUT_PROJECT_H
+
+#include "input/node.h"
+
+typedef struct {
+    const char *path;   /* NULL if there is no project file */
+    const char *folder; /* "." then */
+    rt_words engine_names, engine_commands;
+    rt_words golden, corpus;
+    const char *db;
+    bool names_db;
+    const char *build; /* or NULL */
+} rt_project;
+
+/* Looks in the current folder and each one above. */
+bool rt_project_load(rt_reading *in, rt_project *project);
+bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project);
+
+#endif

@@ -1,0 +1,386 @@
+/* The tree is built from libyaml's events, not by its loader, so that depth and alias expansion
+ * are refused as they are met, and an alias can never make a cycle. */
+#include "input/yaml.h"
+
+#include "core/json.h"
+#include "core/number.h"
+#include "core/table.h"
+#include "os/files.h"
+
+#include <yaml.h>
+
+enum { FEW_KEYS = 16, NODE_WEIGHT = 8 };
+
+typedef struct {
+    rt_arena *arena;
+    rt_yaml *file;
+    yaml_parser_t parser;
+    yaml_event_t event; /* the one in hand */
+    rt_table anchors;
+    size_t alias_bytes;
+    rt_error *err;
+} loader;
+
+void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...)
+{
+    rt_buf cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    rt_buf_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    rt_error_set(err, RT_ERROR_INPUT, "%s:%u:%u: %s", node->file->path, node->line, node->column,
+                 rt_buf_cstr(&cause));
+    rt_buf_free(&cause);
+}
+
+size_t rt_yaml_offset(const rt_yaml *file, size_t characters)
+{
+    size_t at = 0;
+    for (; at < file->text.len; at++)
+        if (!rt_utf8_is_tail(file->text.at[at]) && characters-- == 0)
+            break;
+    return at;
+}
+
+/* Characters that word processors and web pages put where ASCII was meant. */
+static const char *look_alike(uint32_t code)
+{
+    if (code == 0x2018 || code == 0x2019 || code == 0x201c || code == 0x201d || code == 0x201e)
+        return "curly quotes are not quotes in YAML; use \" or '";
+    if (code == 0xa0 || code == 0x202f || code == 0x200b || code == 0xfeff || code == 0x3000)
+        return "a no-break or invisible space; use a plain space";
+    return NULL;
+}
+
+/* "key:" and a false space is no key, but the start of plain text that runs on over lines. Sets
+ * `offset` to the first such space after `from`. */
+static const char *slip_after_colon(rt_str text, size_t from, size_t *offset)
+{
+    for (size_t at = from + 1; at < text.len; at++) {
+        uint32_t code = 0;
+        if (text.at[at - 1] == ':' &&
+            rt_utf8_decode((rt_str){text.at + at, text.len - at}, &code) && look_alike(code)) {
+            *offset = at;
+            return look_alike(code);
+        }
+    }
+    return NULL;
+}
+
+/* libyaml's words for these slips do not name them, so the line is searched for the real cause. */
+static const char *slip_on_line(rt_str text, size_t *offset)
+{
+    size_t at = *offset;
+    while (at && text.at[at - 1] != '\n' && text.at[at - 1] != '\r')
+        at--;
+    bool indentation = true;
+    uint32_t code;
+    for (size_t len; (len = rt_utf8_decode((rt_str){text.at + at, text.len - at}, &code)) &&
+                     code != '\n' && code != '\r' && code != '"';
+         at += len) {
+        const char *slip = look_alike(code);
+        if (code == '\t' && indentation)
+            slip = "a tab in the indentation; YAML allows only spaces there";
+        if (code == '`' && indentation)
+            slip = "a backtick cannot start a line of YAML; remove any Markdown code fence";
+        if (slip) {
+            *offset = at;
+            return slip;
+        }
+        indentation &= code == ' ' || code == '-';
+    }
+    return NULL;
+}
+
+static bool fail_syntax(loader *self)
+{
+    const yaml_parser_t *parser = &self->parser;
+    if (parser->error == YAML_MEMORY_ERROR)
+        rt_out_of_memory();
+    size_t offset = parser->error == YAML_READER_ERROR
+                        ? parser->problem_offset
+                        : rt_yaml_offset(self->file, parser->problem_mark.index);
+    const char *cause = slip_on_line(self->file->text, &offset);
+    if (!cause && parser->error == YAML_SCANNER_ERROR) {
+        size_t from = parser->context ? rt_yaml_offset(self->file, parser->context_mark.index) : 0;
+        cause = slip_after_colon((rt_str){self->file->text.at, offset}, from, &offset);
+    }
+    if (!cause && parser->context)
+        cause = rt_format(self->arena, "%s, %s from line %zu", parser->problem, parser->context,
+                          parser->context_mark.line + 1);
+    return rt_encoding_fail(self->file->path, self->file->text, offset,
+                            cause ? cause : parser->problem, self->err);
+}
+
+static bool advance(loader *self)
+{
+    yaml_event_delete(&self->event);
+    return yaml_parser_parse(&self->parser, &self->event) || fail_syntax(self);
+}
+
+static bool read_tag(loader *self, rt_node *node, const yaml_char_t *spelling)
+{
+    static const char core[] = "tag:yaml.org,2002:";
+    static const char *const types[] = {"str", "int", "float", "bool", "null", "seq", "map"};
+    const char *tag = (const char *)spelling;
+    for (size_t i = 0; tag && i < RT_COUNT(types); i++) {
+        if (!strncmp(tag, core, sizeof core - 1) && !strcmp(tag + sizeof core - 1, types[i])) {
+            node->plain = node->kind == RT_NODE_SCALAR && i > 0;
+            return true;
+        }
+    }
+    return !tag || rt_node_fail(node, self->err, "the tag %s is not supported", tag);
+}
+
+static bool read_scalar(loader *self, rt_node *node)
+{
+    const yaml_event_t *event = &self->event;
+    rt_str text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    node->text = rt_str_copy(self->arena, text);
+    node->weight += (uint32_t)text.len;
+    node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    node->block = event->data.scalar.style >= YAML_LITERAL_SCALAR_STYLE;
+    if (node->plain && text.len) {
+        size_t last = text.len - 1;
+        while (last && rt_utf8_is_tail(text.at[last]))
+            last--;
+        uint32_t opening = 0, closing = 0;
+        rt_utf8_decode(text, &opening);
+        rt_utf8_decode((rt_str){text.at + last, text.len - last}, &closing);
+        const char *slip = look_alike(opening);
+        if (!slip && closing >> 3 != 0x2018 >> 3) /* prose may well end in a quote */
+            slip = look_alike(closing);
+        if (!slip)
+            slip = slip_after_colon(text, 0, &last);
+        if (slip)
+            return rt_node_fail(node, self->err, "%s", slip);
+    }
+    return read_tag(self, node, event->data.scalar.tag);
+}
+
+/* The earlier key of the map that is spelt like this one, if any. `index` serves large maps. */
+static const rt_node *twin_key(const rt_node *map, rt_table *index, const rt_node *key)
+{
+    if (map->count > FEW_KEYS) {
+        for (size_t i = index->count; i < map->count; i++)
+            rt_table_put(index, map->pairs[i].key->text)->value = (void *)map->pairs[i].key;
+        return rt_table_get(index, key->text);
+    }
+    for (size_t i = 0; i < map->count; i++)
+        if (rt_str_equal(map->pairs[i].key->text, key->text))
+            return map->pairs[i].key;
+    return NULL;
+}
+
+static void add_pair(loader *self, rt_node *node, rt_pair pair)
+{
+    *RT_PUSH(self->arena, node->pairs, node->count) = pair;
+    node->height = (uint8_t)RT_MAX(node->height, pair.value->height + 1);
+    node->weight += pair.value->weight + (pair.key ? pair.key->weight : 0);
+}
+
+static bool merge(loader *self, rt_node *map, rt_table *index, const rt_node *from, bool nested)
+{
+    if (from->kind == RT_NODE_SCALAR || (from->kind == RT_NODE_LIST && nested))
+        return rt_node_fail(from, self->err, "\"<<\" takes a map, or a list of maps");
+    for (size_t i = 0; i < from->count; i++) {
+        if (from->kind == RT_NODE_MAP && !twin_key(map, index, from->pairs[i].key))
+            add_pair(self, map, from->pairs[i]);
+        if (from->kind == RT_NODE_LIST && !merge(self, map, index, from->pairs[i].value, true))
+            return false;
+    }
+    return true;
+}
+
+/* Between braces, {x: 0,5} and {x:1} are good YAML: each ends in a key whose value is null. */
+static const char *slip_in_braces(const rt_node *map, rt_pair pair)
+{
+    if (map->block || !pair.key->plain || !pair.value->plain || pair.value->text.len)
+        return NULL;
+    const rt_node *before = map->count ? map->pairs[map->count - 1].value : NULL;
+    if (before && before->end + 1 == pair.key->start && strspn(pair.key->text.at, "0123456789"))
+        return "a decimal comma or thousands separator ends the value before it; write 0.5 or 1000";
+    return strchr(pair.key->text.at, ':') ? "a key needs a space after its colon" : NULL;
+}
+
+static const rt_node *read_node(loader *self, unsigned depth, bool anchored);
+
+static bool read_map(loader *self, rt_node *map, unsigned depth)
+{
+    rt_table index = {.arena = self->arena};
+    rt_pair merged = {0};
+    while (advance(self)) {
+        if (self->event.type == YAML_MAPPING_END_EVENT)
+            return !merged.key || merge(self, map, &index, merged.value, false);
+        const rt_node *key = read_node(self, depth, map->anchored);
+        if (!key)
+            return false;
+        if (key->kind != RT_NODE_SCALAR)
+            return rt_node_fail(key, self->err, "a key must be text, not a list or a map");
+        bool merges = key->plain && rt_str_is(key->text, "<<");
+        const rt_node *twin = merges ? merged.key : twin_key(map, &index, key);
+        if (twin)
+            return rt_node_fail(key, self->err, "duplicate key \"%s\"; it is also on line %u",
+                                key->text.at, twin->line);
+        rt_pair pair = {key, advance(self) ? read_node(self, depth, map->anchored) : NULL};
+        if (!pair.value)
+            return false;
+        const char *slip = slip_in_braces(map, pair);
+        if (slip)
+            return rt_node_fail(key, self->err, "%s", slip);
+        if (merges)
+            merged = pair;
+        else
+            add_pair(self, map, pair);
+    }
+    return false;
+}
+
+static bool read_list(loader *self, rt_node *list, unsigned depth)
+{
+    while (advance(self)) {
+        if (self->event.type == YAML_SEQUENCE_END_EVENT)
+            return true;
+        const rt_node *item = read_node(self, depth, list->anchored);
+        if (!item)
+            return false;
+        add_pair(self, list, (rt_pair){NULL, item});
+    }
+    return false;
+}
+
+static bool within_depth(loader *self, const rt_node *node, unsigned depth)
+{
+    return depth <= RT_MAX_DEPTH ||
+           rt_node_fail(node, self->err, "nested deeper than the limit of %d", RT_MAX_DEPTH);
+}
+
+static const rt_node *read_alias(loader *self, const rt_node *place, unsigned depth)
+{
+    const char *name = (const char *)self->event.data.alias.anchor;
+    const rt_node *target = rt_table_get(&self->anchors, rt_str_of(name));
+    if (!target)
+        rt_node_error(place, self->err, "the alias *%s has no finished anchor before it", name);
+    else if ((self->alias_bytes += target->weight) > RT_MAX_ALIAS_BYTES)
+        rt_node_error(place, self->err, "aliases expand to more than the limit of %d MiB",
+                      RT_MAX_ALIAS_BYTES >> 20);
+    else if (within_depth(self, place, depth + target->height))
+        return target;
+    return NULL;
+}
+
+/* Reads the node that starts with the event in hand. `depth` counts the nodes around it. */
+static const rt_node *read_node(loader *self, unsigned depth, bool anchored)
+{
+    const yaml_event_t *event = &self->event;
+    rt_node *node = rt_arena_take(self->arena, sizeof *node);
+    *node = (rt_node){.file = self->file,
+                      .line = (uint32_t)event->start_mark.line + 1,
+                      .column = (uint32_t)event->start_mark.column + 1,
+                      .start = (uint32_t)event->start_mark.index,
+                      .weight = NODE_WEIGHT,
+                      .text = RT_STR("")};
+    if (event->type == YAML_ALIAS_EVENT)
+        return read_alias(self, node, depth);
+
+    bool is_scalar = event->type == YAML_SCALAR_EVENT,
+         is_map = event->type == YAML_MAPPING_START_EVENT;
+    const yaml_char_t *name = is_scalar ? event->data.scalar.anchor
+                              : is_map  ? event->data.mapping_start.anchor
+                                        : event->data.sequence_start.anchor;
+    rt_str anchor = name ? rt_str_copy(self->arena, rt_str_of((const char *)name)) : (rt_str){0};
+    node->anchored = anchored || name;
+    node->height = !is_scalar;
+    bool ok = within_depth(self, node, depth + node->height);
+    if (ok && is_scalar) {
+        ok = read_scalar(self, node);
+    } else if (ok && is_map) {
+        node->kind = RT_NODE_MAP;
+        node->block = event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE;
+        ok = read_tag(self, node, event->data.mapping_start.tag) && read_map(self, node, depth + 1);
+    } else if (ok) {
+        node->kind = RT_NODE_LIST;
+        node->block = event->data.sequence_start.style == YAML_BLOCK_SEQUENCE_STYLE;
+        ok = read_tag(self, node, event->data.sequence_start.tag) &&
+             read_list(self, node, depth + 1);
+    }
+    node->end = (uint32_t)event->end_mark.index;
+    if (ok && anchor.at)
+        rt_table_put(&self->anchors, anchor)->value = node;
+    return ok ? node : NULL;
+}
+
+static bool read_documents(loader *self)
+{
+    rt_yaml *file = self->file;
+    while (advance(self)) {
+        if (self->event.type == YAML_STREAM_END_EVENT)
+            return true;
+        if (self->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        self->anchors = (rt_table){.arena = self->arena};
+        const rt_node *root = advance(self) ? read_node(self, 0, false) : NULL;
+        if (!root)
+            return false;
+        if (!root->plain || root->text.len)
+            *RT_PUSH(self->arena, file->documents, file->document_count) = root;
+    }
+    return false;
+}
+
+/* JSON writers spell a rare character as two escapes, which libyaml refuses. In a file that is
+ * JSON throughout, each such pair is replaced by the character. */
+static void join_surrogates(rt_buf *text)
+{
+    rt_arena scratch = {0};
+    bool has_pairs = strcasestr(rt_buf_cstr(text), "\\ud");
+    if (has_pairs && rt_json_parse(&scratch, rt_buf_str(text))) {
+        char *to = text->at;
+        for (const char *from = text->at; *from;) {
+            uint64_t high = 0, low = 0;
+            if (from[0] == '\\' && from[1] == 'u')
+                rt_number_read_unsigned((rt_str){from + 2, 4}, 16, &high);
+            if (high >> 10 == 0xd800 >> 10) {
+                rt_number_read_unsigned((rt_str){from + 8, 4}, 16, &low);
+                to += rt_utf8_encode((uint32_t)(0x10000 + (high % 1024 << 10) + low % 1024), to);
+                from += 12;
+            } else if ((*to++ = *from++) == '\\') {
+                *to++ = *from++;
+            }
+        }
+        text->len = (size_t)(to - text->at);
+    }
+    rt_arena_free(&scratch);
+}
+
+const rt_yaml *rt_yaml_parse(rt_arena *arena, const char *name, rt_str bytes, rt_error *err)
+{
+    rt_yaml *file = RT_NEW(arena, rt_yaml, 1);
+    file->path = rt_str_copy(arena, rt_str_of(name)).at;
+    rt_buf text = {0};
+    bool ok = rt_encoding_decode(name, bytes, &file->encoding, &text, err);
+    join_surrogates(&text);
+    file->text = rt_buf_finish(&text, arena);
+    if (!ok)
+        return NULL;
+
+    loader self = {.arena = arena, .file = file, .err = err};
+    if (!yaml_parser_initialize(&self.parser))
+        rt_out_of_memory();
+    yaml_parser_set_encoding(&self.parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&self.parser, (const yaml_char_t *)file->text.at, file->text.len);
+    ok = read_documents(&self);
+    yaml_event_delete(&self.event);
+    yaml_parser_delete(&self.parser);
+    return ok ? file : NULL;
+}
+
+const rt_yaml *rt_yaml_load(rt_arena *arena, const char *path, rt_error *err)
+{
+    rt_buf bytes = {0};
+    const rt_yaml *file = rt_file_read(path, RT_MAX_FILE_BYTES, &bytes, err)
+                              ? rt_yaml_parse(arena, path, rt_buf_str(&bytes), err)
+                              : NULL;
+    rt_buf_free(&bytes);
+    return file;
+}

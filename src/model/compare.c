@@ -1,0 +1,177 @@
+/* Comparing statuses and outcomes, step by step. */
+#include "model/compare.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MAX_FIELDS = 64, MAX_CHANGES = 8 };
+
+const char *const rt_difference_kind_names[6] = {"same",      "outcome", "draws",
+                                                 "rejection", "crash",   "timeout"};
+
+typedef struct {
+    rt_arena *arena;
+    double tolerance;
+    rt_buf path;
+    rt_difference *difference;
+} walk;
+
+static void note_change(walk *w, const rt_value *old, const rt_value *new)
+{
+    rt_difference *difference = w->difference;
+    rt_str path = rt_str_copy(w->arena, rt_buf_str(&w->path));
+    if (difference->change_count < MAX_CHANGES)
+        *RT_PUSH(w->arena, difference->changes, difference->change_count) =
+            (rt_field_change){path.at, {old, new}};
+    rt_path_fold(&w->path, path); /* the end of the buffer serves as scratch */
+    if (difference->fields.count < MAX_FIELDS)
+        rt_words_add_once(w->arena, &difference->fields,
+                          (rt_str){w->path.at + path.len, w->path.len - path.len});
+    w->path.len = path.len;
+}
+
+static bool is_within(double tolerance, const rt_value *old, const rt_value *new)
+{
+    if (tolerance <= 0 || !rt_value_is_number(old) || !rt_value_is_number(new) ||
+        (old->type == RT_INT && new->type == RT_INT))
+        return false;
+    /* 1.1 is within 0.1 of 1, though not once all three are rounded to doubles. */
+    double x = rt_value_real(old), y = rt_value_real(new);
+    return fabs(x - y) <= tolerance + DBL_EPSILON * fmax(fabs(x), fabs(y));
+}
+
+static void walk_values(walk *w, const rt_value *old, const rt_value *new);
+
+static void walk_maps(walk *w, const rt_value *old, const rt_value *new)
+{
+    for (size_t i = 0, k = 0; i < old->count || k < new->count;) {
+        int order = i == old->count   ? 1
+                    : k == new->count ? -1
+                                      : rt_str_compare(old->members[i].key, new->members[k].key);
+        rt_str key = order <= 0 ? old->members[i].key : new->members[k].key;
+        const rt_value *before = order <= 0 ? old->members[i++].value : NULL;
+        const rt_value *after = order >= 0 ? new->members[k++].value : NULL;
+        if (rt_value_equal(before, after))
+            continue;
+        size_t len = rt_path_push_key(&w->path, key);
+        walk_values(w, before, after);
+        w->path.len = len;
+    }
+}
+
+static void walk_values(walk *w, const rt_value *old, const rt_value *new)
+{
+    bool alike = old && new && old->type == new->type;
+    if (alike && old->type == RT_MAP) {
+        walk_maps(w, old, new);
+    } else if (alike && old->type == RT_LIST && old->count == new->count) {
+        for (size_t i = 0; i < old->count; i++) {
+            if (rt_value_equal(old->items[i], new->items[i]))
+                continue;
+            size_t len = rt_path_push_index(&w->path, i);
+            walk_values(w, old->items[i], new->items[i]);
+            w->path.len = len;
+        }
+    } else if (!is_within(w->tolerance, old, new)) {
+        note_change(w, old, new);
+    }
+}
+
+void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
+                         const rt_value *new, rt_difference *difference)
+{
+    if (rt_value_equal(old, new))
+        return;
+    walk w = {arena, options->tolerance, {0}, difference};
+    rt_buf_room(&w.path, 1);
+    walk_maps(&w, rt_fields_keep(arena, old, &options->fields),
+              rt_fields_keep(arena, new, &options->fields));
+    rt_buf_free(&w.path);
+}
+
+/* At least one side has no outcome in this step. */
+static rt_difference_kind compare_endings(const rt_trace *traces[2], const rt_step steps[2],
+                                          rt_difference *difference)
+{
+    bool rejects[2];
+    for (int side = 0; side < 2; side++)
+        rejects[side] = !steps[side].outcome && traces[side]->status == RT_REJECTED;
+    bool by_rejection = rejects[RT_BEFORE] != rejects[RT_AFTER];
+    if (!by_rejection && !steps[RT_BEFORE].outcome && !steps[RT_AFTER].outcome)
+        return RT_SAME;
+    for (int side = 0; side < 2; side++)
+        difference->at_fault[side] = by_rejection ? rejects[side] : !steps[side].outcome;
+    return by_rejection ? RT_REJECTION : RT_OUTCOME;
+}
+
+static void compare_steps(rt_arena *arena, const rt_compare_options *options,
+                          const rt_trace *traces[2], rt_difference *difference)
+{
+    rt_draw_change cause = {0};
+    rt_words labels = {0}, later_labels = {0};
+    for (size_t at = 0; !difference->kind; at++) {
+        rt_step steps[2];
+        for (int side = 0; side < 2; side++)
+            steps[side] = rt_steps_at(difference->steps[side], at);
+        difference->step = at;
+        bool unlogged = rt_compare_draws(arena, options, steps, at, &difference->draw, &cause,
+                                         labels.count ? &later_labels : &labels);
+        if (unlogged && traces[RT_BEFORE]->scenario.logged)
+            break; /* from here on the dice are not those of the real game */
+        if (!steps[RT_BEFORE].outcome || !steps[RT_AFTER].outcome) {
+            difference->kind = compare_endings(traces, steps, difference);
+            break;
+        }
+        rt_compare_outcomes(arena, options, steps[RT_BEFORE].outcome, steps[RT_AFTER].outcome,
+                            difference);
+        difference->kind = difference->fields.count ? RT_OUTCOME : RT_SAME;
+    }
+    if (!difference->kind && difference->draw.kind) {
+        difference->kind = RT_DRAWS;
+        difference->step = difference->draw.step;
+        difference->fields = labels;
+    }
+    difference->has_cause =
+        cause.kind && (difference->kind == RT_OUTCOME || difference->kind == RT_DRAWS);
+    if (difference->has_cause)
+        difference->draw = cause;
+    rt_words_sort(difference->fields);
+}
+
+void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
+                const rt_trace *new, rt_difference *difference)
+{
+    const rt_trace *traces[2] = {old, new};
+    *difference = (rt_difference){0};
+    for (int side = 0; side < 2; side++) {
+        rt_steps_unpack(arena, traces[side], &difference->steps[side]);
+        difference->at_fault[side] = rt_trace_is_fault(traces[side]);
+    }
+    if (old->status == RT_TIMED_OUT || new->status == RT_TIMED_OUT)
+        difference->kind = RT_TIMEOUT;
+    else if (old->status == RT_CRASHED || new->status == RT_CRASHED)
+        difference->kind = RT_CRASH;
+    else
+        compare_steps(arena, options, traces, difference);
+}
+
+const char *rt_difference_describe(rt_arena *arena, const rt_difference *difference)
+{
+    const char *which = difference->at_fault[RT_AFTER] ? "second" : "first";
+    if (difference->kind == RT_CRASH || difference->kind == RT_TIMEOUT)
+        return rt_format(arena, "it %s the %s time only",
+                         difference->kind == RT_CRASH ? "crashed" : "timed out", which);
+    const char *what;
+    if (difference->kind == RT_DRAWS) {
+        what = rt_draw_change_describe(arena, &difference->draw);
+    } else if (difference->change_count) {
+        const rt_value *const *values = difference->changes[0].values;
+        what = rt_format(arena, "%s: %.200s -> %.200s", difference->changes[0].path,
+                         values[0] ? rt_value_json(arena, values[0]).at : "nothing",
+                         values[1] ? rt_value_json(arena, values[1]).at : "nothing");
+    } else {
+        what = rt_format(arena, "it %s the %s time only",
+                         difference->kind == RT_REJECTION ? "was rejected" : "had ended", which);
+    }
+    return rt_format(arena, "step %zu: %s", difference->step, what);
+}

@@ -1,0 +1,88 @@
+/* The one comparison of two traces of a scenario.
+ *
+ * It finds the first step whose outcome differs: later steps are knock-on effects. Draws count only
+ * where no outcome differs, or as the cause of one that does. Results live in the arena. */
+#ifndef RT_MODEL_COMPARE_H
+#define RT_MODEL_COMPARE_H
+
+#include "model/fields.h"
+#include "model/steps.h"
+
+enum { RT_BEFORE, RT_AFTER }; /* the old side and the new, as indexes */
+
+/* What counts as a difference. A zeroed lens sees everything. */
+typedef struct {
+    rt_field_filter fields;
+    rt_words ignored_draws; /* globs over labels */
+    double tolerance;       /* between two numbers, if either is not whole */
+} rt_compare_options;
+
+bool rt_compare_ignores_draw(const rt_compare_options *options, rt_str label);
+
+typedef enum {
+    RT_SAME,
+    RT_OUTCOME,
+    RT_DRAWS,
+    RT_REJECTION,
+    RT_CRASH,
+    RT_TIMEOUT
+} rt_difference_kind;
+extern const char *const rt_difference_kind_names[6];
+
+typedef enum {
+    RT_NO_CHANGE,
+    RT_OTHER_RANGE,
+    RT_OTHER_CUTS,
+    RT_RENAMED,
+    RT_DROPPED,
+    RT_ADDED,
+    RT_OTHER_VALUE,
+    RT_REORDERED,
+} rt_draw_change_kind;
+
+typedef struct {
+    rt_draw_change_kind kind;
+    size_t step;
+    const rt_draw *draws[2]; /* old and new; one is NULL for a draw that is dropped or added */
+} rt_draw_change;
+
+typedef struct {
+    const char *path;
+    const rt_value *values[2]; /* old and new; NULL where absent */
+} rt_field_change;
+
+typedef struct {
+    rt_difference_kind kind;
+    bool at_fault[2]; /* which sides crashed, hung, rejected or ended early */
+    size_t step;
+    rt_words fields;          /* folded and sorted; labels, for RT_DRAWS */
+    rt_field_change *changes; /* the first few, unfolded */
+    size_t change_count;
+    rt_draw_change draw; /* the cause if there is one, and otherwise the first change, if any */
+    bool has_cause;      /* a draw's range, cuts or name changed, and with that its result */
+    rt_steps steps[2];
+} rt_difference;
+
+void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
+                const rt_trace *new, rt_difference *difference);
+
+/* Adds what differs between two outcomes to `fields` and `changes`. */
+void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
+                         const rt_value *new, rt_difference *difference);
+
+/* Compares the draws of one step, and adds the labels that changed to `labels`. Sets `first`, and
+ * `cause` if there is one, unless they are set already. Returns whether the new side rolled what
+ * the old one has no value for. */
+bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const rt_step steps[2],
+                      size_t step, rt_draw_change *first, rt_draw_change *cause, rt_words *labels);
+
+/* Appends a label with its numbers folded away: "hit:unit*". */
+void rt_label_fold(rt_buf *out, rt_str label);
+
+/* "accuracy: 85/100 -> 84/100", "spark is added (0..9)" */
+const char *rt_draw_change_describe(rt_arena *arena, const rt_draw_change *change);
+
+/* One line: "step 2: hp: 3 -> 4". */
+const char *rt_difference_describe(rt_arena *arena, const rt_difference *difference);
+
+#endif

@@ -1,0 +1,197 @@
+/* Comparing the draws of one step. They are paired by identity, never by position, so that one roll
+ * more or less is one change, and does not shift all that follow. */
+#include "model/compare.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_LABELS = 64 };
+
+/* One side's draws, less those that are ignored. */
+typedef struct {
+    const rt_draw **in_order, **by_identity;
+    size_t count;
+} roll_call;
+
+typedef struct {
+    rt_arena *arena;
+    size_t step;
+    rt_draw_change *first, *cause;
+    rt_words *labels;
+    bool unlogged;
+} findings;
+
+bool rt_compare_ignores_draw(const rt_compare_options *options, rt_str label)
+{
+    for (size_t i = 0; i < options->ignored_draws.count; i++)
+        if (rt_glob_match(rt_str_of(options->ignored_draws.at[i]), label))
+            return true;
+    return false;
+}
+
+static bool is_letter(char c)
+{
+    return rt_is_ascii_letter(c) || (c & 0x80);
+}
+
+void rt_label_fold(rt_buf *out, rt_str label)
+{
+    /* Digits straight after a lone "d" name a die, as in "d20", and are no actor's number. */
+    bool in_number = false, in_die = false;
+    for (size_t i = 0; i < label.len; i++) {
+        bool digit = label.at[i] >= '0' && label.at[i] <= '9';
+        if (!digit || in_die)
+            rt_buf_putc(out, label.at[i]);
+        else if (!in_number)
+            rt_buf_putc(out, '*');
+        in_number = digit;
+        if (!digit)
+            in_die = label.at[i] == 'd' && (i == 0 || !is_letter(label.at[i - 1]));
+    }
+}
+
+static int compare_identities(const void *left, const void *right)
+{
+    const rt_draw *a = *(const rt_draw *const *)left, *b = *(const rt_draw *const *)right;
+    return a->n != b->n ? (a->n < b->n ? -1 : 1) : rt_str_compare(a->label, b->label);
+}
+
+static roll_call call_roll(rt_arena *arena, const rt_compare_options *options, const rt_step *step,
+                           size_t from)
+{
+    size_t most = step->draw_count - from;
+    roll_call call = {RT_NEW(arena, const rt_draw *, 2 * most), NULL, 0};
+    call.by_identity = call.in_order + most;
+    for (size_t i = from; i < step->draw_count; i++) {
+        if (!rt_compare_ignores_draw(options, step->draws[i].label)) {
+            call.in_order[call.count] = call.by_identity[call.count] = &step->draws[i];
+            call.count++;
+        }
+    }
+    qsort(call.by_identity, call.count, sizeof *call.by_identity, compare_identities);
+    return call;
+}
+
+static const rt_draw *twin_in(const roll_call *call, const rt_draw *draw)
+{
+    const rt_draw **twin =
+        bsearch(&draw, call->by_identity, call->count, sizeof draw, compare_identities);
+    return twin ? *twin : NULL;
+}
+
+static bool same_cuts(const rt_draw *a, const rt_draw *b)
+{
+    return a->cut_count == b->cut_count &&
+           (!a->cut_count || memcmp(a->cuts, b->cuts, a->cut_count * sizeof *a->cuts) == 0);
+}
+
+/* What the game learns from a draw is its branch if it has cuts, and otherwise its value. */
+static bool same_result(const rt_draw *a, const rt_draw *b)
+{
+    if (!a->cuts || !b->cuts)
+        return a->value == b->value;
+    return a->cut_count == b->cut_count && rt_draw_branch_taken(a) == rt_draw_branch_taken(b);
+}
+
+static void note_label(findings *found, const rt_draw *draw)
+{
+    if (!draw || found->labels->count >= MAX_LABELS)
+        return;
+    rt_buf folded = {0};
+    rt_label_fold(&folded, draw->label);
+    rt_words_add_once(found->arena, found->labels, rt_buf_str(&folded));
+    rt_buf_free(&folded);
+}
+
+static void note(findings *found, rt_draw_change_kind kind, const rt_draw *old, const rt_draw *new)
+{
+    rt_draw_change change = {kind, found->step, {old, new}};
+    if (kind <= RT_RENAMED && !found->cause->kind && !same_result(old, new))
+        *found->cause = change;
+    if (kind == RT_OTHER_CUTS) /* cuts explain a difference, and are none */
+        return;
+    if (!found->first->kind)
+        *found->first = change;
+    found->unlogged |= kind == RT_OTHER_RANGE || kind == RT_RENAMED || kind == RT_ADDED;
+    note_label(found, old);
+    note_label(found, new);
+}
+
+static void compare_twins(findings *found, const rt_draw *old, const rt_draw *new)
+{
+    if (old->lo != new->lo || old->hi != new->hi)
+        note(found, RT_OTHER_RANGE, old, new);
+    else if (old->value != new->value)
+        note(found, RT_OTHER_VALUE, old, new);
+    else if (!same_cuts(old, new))
+        note(found, RT_OTHER_CUTS, old, new);
+}
+
+static void compare_rest(findings *found, const roll_call *old, const roll_call *new)
+{
+    for (size_t i = 0, k = 0; i < old->count || k < new->count;) {
+        const rt_draw *before = i < old->count ? old->in_order[i] : NULL;
+        const rt_draw *after = k < new->count ? new->in_order[k] : NULL;
+        const rt_draw *twin = before ? twin_in(new, before) : NULL;
+        bool dropped = before && !twin, added = after && !twin_in(old, after);
+        if (dropped && added && before->n == after->n &&
+            before->hi - before->lo == after->hi - after->lo) {
+            note(found, RT_RENAMED, before, after);
+        } else if (added || !twin) {
+            note(found, dropped ? RT_DROPPED : RT_ADDED, dropped ? before : NULL,
+                 dropped ? NULL : after);
+            i += dropped;
+            k += !dropped;
+            continue;
+        } else {
+            compare_twins(found, before, twin);
+            if (twin != after)
+                note(found, RT_REORDERED, before, after);
+        }
+        i++;
+        k++;
+    }
+}
+
+bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const rt_step steps[2],
+                      size_t step, rt_draw_change *first, rt_draw_change *cause, rt_words *labels)
+{
+    findings found = {arena, step, first, cause, labels, false};
+    const rt_step *old = &steps[RT_BEFORE], *new = &steps[RT_AFTER];
+    size_t at = 0;
+    for (; at < old->draw_count && at < new->draw_count; at++) {
+        const rt_draw *before = &old->draws[at], *after = &new->draws[at];
+        if (!rt_str_equal(before->label, after->label))
+            break;
+        if (!rt_compare_ignores_draw(options, before->label))
+            compare_twins(&found, before, after);
+    }
+    if (at < old->draw_count || at < new->draw_count) {
+        roll_call old_rest = call_roll(arena, options, old, at),
+                  new_rest = call_roll(arena, options, new, at);
+        compare_rest(&found, &old_rest, &new_rest);
+    }
+    return found.unlogged;
+}
+
+const char *rt_draw_change_describe(rt_arena *arena, const rt_draw_change *change)
+{
+    const rt_draw *old = change->draws[RT_BEFORE], *new = change->draws[RT_AFTER];
+    rt_buf text = {0};
+    rt_buf_add(&text, old ? old->label : new->label);
+    if (!old || !new) {
+        rt_buf_puts(&text, old ? " is no longer rolled" : " is newly rolled");
+    } else if (change->kind == RT_RENAMED) {
+        rt_buf_printf(&text, " is renamed %.*s", RT_FMT(new->label));
+    } else if (change->kind == RT_REORDERED) {
+        rt_buf_printf(&text, " is reordered: it now comes after %.*s", RT_FMT(new->label));
+    } else if (change->kind == RT_OTHER_VALUE) {
+        rt_buf_printf(&text, " has another value: %" PRId64 " -> %" PRId64, old->value, new->value);
+    } else {
+        rt_buf_puts(&text, ": ");
+        rt_draw_describe_odds(&text, old);
+        rt_buf_puts(&text, " -> ");
+        rt_draw_describe_odds(&text, new);
+    }
+    return rt_buf_finish(&text, arena).at;
+}

@@ -1,0 +1,151 @@
+/* Paths into outcomes, and the globs that select them. */
+#include "model/fields.h"
+
+#include "core/number.h"
+
+size_t rt_path_push_key(rt_buf *path, rt_str key)
+{
+    size_t before = path->len;
+    if (before)
+        rt_buf_putc(path, '.');
+    rt_buf_add(path, key);
+    return before;
+}
+
+size_t rt_path_push_index(rt_buf *path, size_t index)
+{
+    size_t before = path->len;
+    rt_buf_putc(path, '[');
+    rt_number_write_int(path, (int64_t)index);
+    rt_buf_putc(path, ']');
+    return before;
+}
+
+static size_t digits_at(rt_str text, size_t at)
+{
+    size_t end = at;
+    while (end < text.len && text.at[end] >= '0' && text.at[end] <= '9')
+        end++;
+    return end - at;
+}
+
+void rt_path_fold(rt_buf *out, rt_str path)
+{
+    size_t start = out->len;
+    for (size_t i = 0; i < path.len; i++) {
+        size_t digits = digits_at(path, i), end = i + digits;
+        bool in_brackets = digits && i && path.at[i - 1] == '[';
+        bool whole_key = digits && (!i || path.at[i - 1] == '.') &&
+                         (end == path.len || path.at[end] == '.' || path.at[end] == '[');
+        if (!in_brackets)
+            rt_buf_putc(out, (char)(whole_key ? '*' : path.at[i]));
+        if (in_brackets || whole_key)
+            i = end - 1;
+    }
+    while (out->len >= start + 2 && memcmp(out->at + out->len - 2, "[]", 2) == 0)
+        out->len -= 2;
+}
+
+/* The length of the `[]`, `[*]` or `[N]` that starts here, or 0. */
+static size_t brackets_at(rt_str text, size_t at)
+{
+    if (at + 1 >= text.len || text.at[at] != '[')
+        return 0;
+    size_t close = at + 1 + (text.at[at + 1] == '*' ? 1 : digits_at(text, at + 1));
+    return close < text.len && text.at[close] == ']' ? close + 1 - at : 0;
+}
+
+/* The length of the character, or of the whole pair of brackets, that starts here. */
+static size_t token_at(rt_str path, size_t at)
+{
+    size_t end = at + RT_MAX(brackets_at(path, at), 1);
+    while (end < path.len && rt_utf8_is_tail(path.at[end]))
+        end++;
+    return end - at;
+}
+
+/* Moves past one part of the glob other than a star, or past brackets that the glob leaves out. */
+static bool advance(rt_str glob, size_t *g, rt_str path, size_t *p)
+{
+    size_t wanted = brackets_at(glob, *g), found = brackets_at(path, *p);
+    if (wanted || found) {
+        if (wanted && digits_at(glob, *g + 1) &&
+            !rt_str_equal((rt_str){glob.at + *g, wanted}, (rt_str){path.at + *p, found}))
+            return false;
+        *g += wanted;
+        *p += found;
+        return true;
+    }
+    if (*p == path.len || (glob.at[*g] != '?' && glob.at[*g] != path.at[*p]))
+        return false;
+    *p += glob.at[(*g)++] == '?' ? token_at(path, *p) : 1;
+    return true;
+}
+
+bool rt_field_covers(const char *field, rt_str path)
+{
+    rt_str glob = rt_str_of(field);
+    size_t g = 0, p = 0, after_star = 0, resume = 0;
+    while (path.len) {
+        if (g == glob.len && p && (p == path.len || path.at[p] == '.' || path.at[p] == '['))
+            return true;
+        if (g < glob.len && glob.at[g] == '*') {
+            after_star = ++g;
+            resume = p;
+        } else if (g == glob.len || !advance(glob, &g, path, &p)) {
+            if (!after_star || resume == path.len)
+                break;
+            g = after_star;
+            p = resume += token_at(path, resume);
+        }
+    }
+    return false;
+}
+
+static bool any_covers(rt_words fields, rt_str path)
+{
+    for (size_t i = 0; i < fields.count; i++)
+        if (rt_field_covers(fields.at[i], path))
+            return true;
+    return false;
+}
+
+/* NULL if nothing of the value stays. `wanted` tells that `only` covers something above it. */
+static const rt_value *keep(rt_arena *arena, const rt_value *value, const rt_field_filter *filter,
+                            rt_buf *path, bool wanted)
+{
+    if (any_covers(filter->ignored, rt_buf_str(path)))
+        return NULL;
+    wanted = wanted || any_covers(filter->only, rt_buf_str(path));
+    if ((value->type != RT_MAP && value->type != RT_LIST) || (wanted && !filter->ignored.count))
+        return wanted ? value : NULL;
+
+    rt_value *kept = rt_value_new(arena, value->type);
+    for (size_t i = 0; i < value->count; i++) {
+        bool is_map = value->type == RT_MAP;
+        size_t before =
+            is_map ? rt_path_push_key(path, value->members[i].key) : rt_path_push_index(path, i);
+        const rt_value *part =
+            keep(arena, is_map ? value->members[i].value : value->items[i], filter, path, wanted);
+        path->len = before;
+        if (part && is_map) {
+            rt_map_append(arena, kept, value->members[i].key, part);
+        } else if (part) {
+            while (kept->count < i) /* an item keeps its position when earlier ones go */
+                rt_list_add(arena, kept, rt_value_new(arena, RT_MAP));
+            rt_list_add(arena, kept, part);
+        }
+    }
+    return wanted || kept->count ? kept : NULL;
+}
+
+const rt_value *rt_fields_keep(rt_arena *arena, const rt_value *outcome,
+                               const rt_field_filter *filter)
+{
+    if (!outcome || (filter->only.count == 0 && filter->ignored.count == 0))
+        return outcome;
+    rt_buf path = {0};
+    const rt_value *kept = keep(arena, outcome, filter, &path, filter->only.count == 0);
+    rt_buf_free(&path);
+    return kept ? kept : rt_value_new(arena, RT_MAP);
+}

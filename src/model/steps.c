@@ -1,0 +1,240 @@
+/* One reader serves replies, stored traces and imports, so all three are held to the same shape. */
+#include "model/steps.h"
+
+#include "core/dice.h"
+#include "core/limits.h"
+#include "core/number.h"
+
+#include <inttypes.h>
+
+/* Cuts that divide nothing, such as that of a certain chance, are dropped. */
+static void read_cuts(rt_json *json, rt_draw *draw)
+{
+    static const int64_t no_cuts[1];
+    if (rt_json_skip_null(json))
+        return;
+    int64_t *cuts = NULL, previous = INT64_MIN;
+    draw->cut_count = 0;
+    rt_json_open(json, '[');
+    while (rt_json_next_item(json)) {
+        int64_t cut = rt_json_int(json);
+        if (cut < previous)
+            rt_json_fail(json, "the cuts of \"%.*s\" are not in order", RT_FMT(draw->label));
+        if (cut > previous && cut > draw->lo && cut <= draw->hi)
+            *RT_PUSH(json->arena, cuts, draw->cut_count) = cut;
+        previous = cut;
+    }
+    draw->cuts = cuts ? cuts : no_cuts;
+}
+
+static bool next_part(rt_json *json)
+{
+    return rt_json_next_item(json) || rt_json_fail(json, "a draw must be [label, lo, hi, value]");
+}
+
+static void read_draw(rt_json *json, rt_draw *draw)
+{
+    *draw = (rt_draw){0};
+    rt_json_open(json, '[');
+    if (next_part(json))
+        draw->label = rt_json_text(json);
+    draw->lo = next_part(json) ? rt_json_int(json) : 0;
+    draw->hi = next_part(json) ? rt_json_int(json) : 0;
+    draw->value = next_part(json) ? rt_json_int(json) : 0;
+    if (draw->label.len > RT_MAX_LABEL_BYTES)
+        rt_json_fail(json, "a label is longer than the limit of %d bytes", RT_MAX_LABEL_BYTES);
+    if (!rt_dice_range_is_valid(draw->lo, draw->hi))
+        rt_json_fail(json, "the range of \"%.*s\" is empty or too wide", RT_FMT(draw->label));
+    if (draw->value < draw->lo || draw->value > draw->hi)
+        rt_json_fail(json, "the draw \"%.*s\" is %" PRId64 ", outside %" PRId64 "..%" PRId64,
+                     RT_FMT(draw->label), draw->value, draw->lo, draw->hi);
+    if (rt_json_next_item(json)) {
+        read_cuts(json, draw);
+        if (rt_json_next_item(json))
+            rt_json_fail(json, "a draw has nothing after its cuts");
+    }
+}
+
+static void read_draws(rt_json *json, rt_step *step, size_t *total)
+{
+    rt_dice dice = {.arena = json->arena};
+    step->draw_count = 0;
+    rt_json_open(json, '[');
+    while (rt_json_next_item(json)) {
+        if (++*total > RT_MAX_DRAWS)
+            rt_json_fail(json, "more than the limit of %d draws", RT_MAX_DRAWS);
+        rt_draw *draw = RT_PUSH(json->arena, step->draws, step->draw_count);
+        read_draw(json, draw);
+        draw->n = rt_dice_count(&dice, draw->label);
+    }
+}
+
+static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
+{
+    size_t draws = 0;
+    *steps = (rt_steps){0};
+    rt_json_open(json, '[');
+    while (rt_json_next_item(json) && rt_json_open(json, '{')) {
+        if (steps->count == RT_MAX_STEPS)
+            rt_json_fail(json, "more than the limit of %d steps", RT_MAX_STEPS);
+        rt_step *step = RT_PUSH(json->arena, steps->at, steps->count);
+        *step = (rt_step){0};
+        for (rt_str key; rt_json_next_key(json, &key);) {
+            if (rt_json_skip_null(json))
+                continue;
+            if (rt_str_is(key, "outcome"))
+                step->outcome = rt_json_map(json, "an outcome");
+            else if (rt_str_is(key, "draws"))
+                read_draws(json, step, &draws);
+            else if (strictly)
+                rt_json_fail(json, "unknown key \"%.*s\"; a step has \"draws\" and \"outcome\"",
+                             RT_FMT(key));
+            else
+                rt_json_value(json);
+        }
+    }
+    /* A refused step that had not rolled says nothing, and is left out. */
+    size_t finished = 0;
+    while (finished < steps->count && steps->at[finished].outcome)
+        finished++;
+    if (finished + 1 == steps->count && steps->at[finished].draw_count == 0)
+        steps->count--;
+}
+
+void rt_steps_read(rt_json *json, rt_steps *steps)
+{
+    read_steps(json, steps, false);
+}
+
+void rt_steps_read_strictly(rt_json *json, rt_steps *steps)
+{
+    read_steps(json, steps, true);
+}
+
+size_t rt_steps_finished(rt_steps steps)
+{
+    return steps.count - (steps.count && !steps.at[steps.count - 1].outcome);
+}
+
+const char *rt_steps_misfit(rt_steps steps, size_t asked, rt_status status)
+{
+    if (steps.count > asked)
+        return "it has more steps than the scenario";
+    for (size_t i = 0; i < steps.count; i++)
+        if (!steps.at[i].outcome && (status == RT_OK || i + 1 < steps.count))
+            return "a step has no outcome";
+    if (status == RT_REJECTED && rt_steps_finished(steps) == asked)
+        return "it is rejected, yet every step has an outcome";
+    return NULL;
+}
+
+static void write_draws(rt_buf *out, const rt_step *step)
+{
+    for (size_t i = 0; i < step->draw_count; i++) {
+        const rt_draw *draw = &step->draws[i];
+        rt_buf_add(out, i ? RT_STR(",[") : RT_STR("\"draws\":[["));
+        rt_json_write_text(out, draw->label);
+        rt_buf_putc(out, ',');
+        rt_number_write_int(out, draw->lo);
+        rt_buf_putc(out, ',');
+        rt_number_write_int(out, draw->hi);
+        rt_buf_putc(out, ',');
+        rt_number_write_int(out, draw->value);
+        rt_buf_putc(out, ']');
+    }
+    if (step->draw_count)
+        rt_buf_add(out, step->outcome ? RT_STR("],") : RT_STR("]"));
+}
+
+/* Turns the comma after the last item into the closing bracket. */
+static void close_list(rt_buf *out)
+{
+    out->len -= out->at[out->len - 1] == ',';
+    rt_buf_putc(out, ']');
+}
+
+static void write_cuts(rt_buf *out, rt_steps steps)
+{
+    rt_buf_putc(out, '[');
+    for (const rt_step *step = steps.at; step < steps.at + steps.count; step++) {
+        for (size_t i = 0; i < step->draw_count; i++) {
+            const rt_draw *draw = &step->draws[i];
+            rt_buf_puts(out, draw->cuts ? "[" : "null");
+            for (size_t k = 0; draw->cuts && k < draw->cut_count; k++) {
+                rt_number_write_int(out, draw->cuts[k]);
+                rt_buf_putc(out, ',');
+            }
+            if (draw->cuts)
+                close_list(out);
+            rt_buf_putc(out, ',');
+        }
+    }
+    close_list(out);
+}
+
+void rt_steps_pack(rt_steps steps, rt_trace *trace, rt_arena *arena, rt_buf *scratch)
+{
+    bool has_cuts = false;
+    scratch->len = 0;
+    rt_buf_putc(scratch, '[');
+    for (size_t i = 0; i < steps.count; i++) {
+        const rt_step *step = &steps.at[i];
+        rt_buf_putc(scratch, '{');
+        write_draws(scratch, step);
+        if (step->outcome) {
+            rt_buf_puts(scratch, "\"outcome\":");
+            rt_json_write(scratch, step->outcome);
+        }
+        rt_buf_puts(scratch, "},");
+        for (size_t k = 0; k < step->draw_count; k++)
+            has_cuts |= step->draws[k].cuts != NULL;
+    }
+    close_list(scratch);
+    trace->played = rt_str_copy(arena, rt_buf_str(scratch));
+
+    scratch->len = 0;
+    if (has_cuts)
+        write_cuts(scratch, steps);
+    trace->cuts = has_cuts ? rt_str_copy(arena, rt_buf_str(scratch)) : (rt_str){0};
+}
+
+bool rt_steps_unpack(rt_arena *arena, const rt_trace *trace, rt_steps *steps)
+{
+    rt_json json = rt_json_reader(arena, trace->played);
+    rt_steps_read(&json, steps);
+    if (!rt_json_finish(&json) || trace->cuts.len == 0)
+        return !json.problem;
+
+    json = rt_json_reader(arena, trace->cuts);
+    rt_json_open(&json, '[');
+    for (size_t i = 0; i < steps->count; i++) {
+        for (size_t k = 0; k < steps->at[i].draw_count; k++) {
+            if (!rt_json_next_item(&json))
+                return false;
+            read_cuts(&json, &steps->at[i].draws[k]);
+        }
+    }
+    return !rt_json_next_item(&json) && rt_json_finish(&json);
+}
+
+rt_value *rt_steps_outcomes(rt_arena *arena, rt_steps steps)
+{
+    rt_value *outcomes = rt_value_new(arena, RT_LIST);
+    for (size_t i = 0; i < steps.count && steps.at[i].outcome; i++)
+        rt_list_add(arena, outcomes, steps.at[i].outcome);
+    return outcomes;
+}
+
+rt_str rt_steps_as_forced(rt_arena *arena, rt_steps steps)
+{
+    rt_buf forced = {0};
+    rt_buf_putc(&forced, '[');
+    for (uint32_t i = 0; i < steps.count; i++) {
+        for (size_t k = 0; k < steps.at[i].draw_count; k++) {
+            const rt_draw *draw = &steps.at[i].draws[k];
+            rt_forced_write(&forced, (rt_forced){i, draw->n, draw->label, draw->value});
+        }
+    }
+    rt_buf_putc(&forced, ']');
+    return rt_buf_finish(&forced, arena);
+}

@@ -1,0 +1,132 @@
+/* Copies and digests of traces. The digested text is frozen: docs/store.md has known answers. */
+#include "model/trace.h"
+
+#include "core/digest.h"
+#include "core/limits.h"
+#include "core/number.h"
+
+#include <inttypes.h>
+
+const char *const rt_status_names[4] = {"ok", "rejected", "crashed", "timed-out"};
+
+static rt_str copy_text(rt_arena *arena, rt_str text)
+{
+    return text.len ? rt_str_copy(arena, text) : RT_STR("");
+}
+
+rt_scenario rt_scenario_copy(rt_arena *arena, const rt_scenario *scenario)
+{
+    rt_scenario copy = *scenario;
+    copy.rule = copy_text(arena, copy.rule);
+    copy.entry = copy_text(arena, copy.entry);
+    copy.given = copy_text(arena, copy.given);
+    copy.steps = copy_text(arena, copy.steps);
+    copy.forced = copy_text(arena, copy.forced);
+    return copy;
+}
+
+rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
+{
+    rt_trace copy = *trace;
+    copy.scenario = rt_scenario_copy(arena, &trace->scenario);
+    copy.played = copy_text(arena, copy.played);
+    copy.cuts = copy_text(arena, copy.cuts);
+    copy.message = copy_text(arena, copy.message);
+    copy.log = copy_text(arena, copy.log);
+    return copy;
+}
+
+void rt_scenario_set_input(rt_scenario *scenario, rt_arena *arena, const rt_value *given,
+                           const rt_value *steps)
+{
+    scenario->given = rt_value_json(arena, given);
+    scenario->steps = rt_value_json(arena, steps);
+    scenario->step_count = rt_length(steps);
+}
+
+rt_value *rt_scenario_input(rt_arena *arena, const rt_scenario *scenario)
+{
+    rt_doc input = rt_doc_new(arena);
+    rt_doc_value(input, "given", rt_json_parse(arena, rt_str_copy(arena, scenario->given)));
+    rt_doc_value(input, "steps", rt_json_parse(arena, rt_str_copy(arena, scenario->steps)));
+    return input.value;
+}
+
+const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario)
+{
+    return rt_format(arena, "%.*s/%.*s#%" PRId64, RT_FMT(scenario->rule), RT_FMT(scenario->entry),
+                     scenario->index);
+}
+
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_message)
+{
+    const rt_scenario *scenario = &trace->scenario;
+    rt_buf_puts(out, "\"entry\":");
+    rt_json_write_text(out, scenario->entry);
+    rt_buf_puts(out, ",\"given\":");
+    rt_buf_add(out, scenario->given);
+    rt_buf_puts(out, ",\"index\":");
+    rt_number_write_int(out, scenario->index);
+    if (with_message && trace->message.len) {
+        rt_buf_puts(out, ",\"message\":");
+        rt_json_write_text(out, trace->message);
+    }
+    rt_buf_puts(out, ",\"played\":");
+    rt_buf_add(out, trace->played);
+    rt_buf_puts(out, ",\"rule\":");
+    rt_json_write_text(out, scenario->rule);
+    rt_buf_puts(out, ",\"seed\":");
+    rt_json_write_hex64(out, scenario->seed);
+    rt_buf_puts(out, ",\"status\":\"");
+    rt_buf_puts(out, rt_status_names[trace->status]);
+    rt_buf_puts(out, "\",\"steps\":");
+    rt_buf_add(out, scenario->steps);
+}
+
+void rt_trace_write(rt_buf *out, const rt_trace *trace)
+{
+    rt_buf_putc(out, '{');
+    rt_trace_write_members(out, trace, false);
+    rt_buf_putc(out, '}');
+}
+
+uint64_t rt_trace_digest(const rt_trace *trace, rt_buf *scratch)
+{
+    scratch->len = 0;
+    rt_trace_write(scratch, trace);
+    return rt_digest(rt_buf_str(scratch));
+}
+
+uint64_t rt_run_digest(rt_run_sum sum)
+{
+    rt_buf text = {0};
+    rt_buf_printf(&text, "{\"sum\":\"%016" PRIx64 "\",\"traces\":%" PRId64 "}", sum.sum,
+                  sum.traces);
+    uint64_t digest = rt_digest(rt_buf_str(&text));
+    rt_buf_free(&text);
+    return digest;
+}
+
+bool rt_shard_read(rt_str text, rt_shard *shard)
+{
+    const char *slash = text.len ? memchr(text.at, '/', text.len) : NULL;
+    size_t len = slash ? (size_t)(slash - text.at) : 0;
+    uint64_t index, count;
+    if (!slash || !rt_number_read_unsigned((rt_str){text.at, len}, 10, &index) ||
+        !rt_number_read_unsigned((rt_str){slash + 1, text.len - len - 1}, 10, &count) ||
+        index < 1 || index > count || count > RT_MAX_SCENARIOS)
+        return false;
+    *shard = (rt_shard){(int64_t)index, (int64_t)count};
+    return true;
+}
+
+int64_t rt_shard_size(rt_shard shard, int64_t total)
+{
+    return shard.count <= 1 ? total : (total + shard.count - shard.index) / shard.count;
+}
+
+void rt_shard_describe(rt_shard shard, rt_doc result)
+{
+    if (shard.count > 1)
+        rt_doc_printf(result, "shard", "%" PRId64 "/%" PRId64, shard.index, shard.count);
+}

@@ -1,0 +1,107 @@
+/* Scenarios and traces.
+ *
+ * Both are canonical text, so that the common path (generate, run, digest, store, compare) only
+ * copies bytes. Whoever needs the draws and outcomes of a trace unpacks it into rt_steps. All text
+ * here is borrowed from whatever handed out the struct. */
+#ifndef RT_MODEL_TRACE_H
+#define RT_MODEL_TRACE_H
+
+#include "core/doc.h"
+#include "core/json.h"
+
+typedef struct {
+    rt_str rule, entry; /* with `index`, its identity */
+    int64_t index;
+    int64_t number; /* its place in a corpus or a run, from 0 */
+    uint64_t seed;
+    rt_str given, steps; /* a map, and a list of maps */
+    size_t step_count;
+    rt_str forced; /* a list of [step, label, n, value], or empty */
+    bool logged;   /* it comes from real play: its draws are forced when it is run again */
+} rt_scenario;
+
+typedef enum { RT_OK, RT_REJECTED, RT_CRASHED, RT_TIMED_OUT } rt_status;
+extern const char *const rt_status_names[4];
+
+/* Why a crash or time-out says nothing about its scenario. */
+typedef enum { RT_OWN_FAULT, RT_NOT_REPEATABLE, RT_WRONG_DICE } rt_fault_cause;
+
+typedef struct {
+    rt_scenario scenario;
+    rt_status status;
+    rt_fault_cause fault_cause;
+    rt_str played;  /* for each step that ran, {"draws": [[label, lo, hi, value]], "outcome": {}} */
+    rt_str cuts;    /* for each draw in turn, its cuts or null; empty if no draw has any */
+    rt_str message; /* of a rejection, crash or time-out */
+    rt_str log;     /* the engine's last output before a crash or time-out */
+} rt_trace;
+
+static inline bool rt_trace_is_fault(const rt_trace *trace)
+{
+    return trace->status == RT_CRASHED || trace->status == RT_TIMED_OUT;
+}
+
+rt_scenario rt_scenario_copy(rt_arena *arena, const rt_scenario *scenario);
+rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace);
+
+/* Sets the scenario's input from values, with text in the arena. */
+void rt_scenario_set_input(rt_scenario *scenario, rt_arena *arena, const rt_value *given,
+                           const rt_value *steps);
+
+/* The input as one map, {"given": ..., "steps": [...]}. */
+rt_value *rt_scenario_input(rt_arena *arena, const rt_scenario *scenario);
+
+/* "RULE/ENTRY#INDEX" */
+const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario);
+
+/* Whether two traces of one scenario have the same status, draws and outcomes. */
+static inline bool rt_trace_same(const rt_trace *a, const rt_trace *b)
+{
+    return a->status == b->status && rt_str_equal(a->played, b->played);
+}
+
+/* Appends the canonical text that a trace's digest covers. */
+void rt_trace_write(rt_buf *out, const rt_trace *trace);
+
+/* The same without its braces, and if asked, with the message. */
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_message);
+uint64_t rt_trace_digest(const rt_trace *trace, rt_buf *scratch);
+
+/* A run's digest rests on the sum of its traces' digests, so neither order nor sharding counts. */
+typedef struct {
+    int64_t traces;
+    uint64_t sum;
+} rt_run_sum;
+
+uint64_t rt_run_digest(rt_run_sum sum);
+
+/* Part `index` of `count`, from 1, has every count-th number. A zeroed shard has them all. */
+typedef struct {
+    int64_t index, count;
+} rt_shard;
+
+static inline int64_t rt_shard_first(rt_shard shard)
+{
+    return shard.count > 1 ? shard.index - 1 : 0;
+}
+
+static inline int64_t rt_shard_stride(rt_shard shard)
+{
+    return RT_MAX(shard.count, 1);
+}
+
+static inline bool rt_shard_has(rt_shard shard, int64_t number)
+{
+    return number % rt_shard_stride(shard) == rt_shard_first(shard);
+}
+
+/* Reads "I/N". */
+bool rt_shard_read(rt_str text, rt_shard *shard);
+
+/* How many of the numbers below `total` it has. */
+int64_t rt_shard_size(rt_shard shard, int64_t total);
+
+/* Adds "shard": "I/N" to a result, unless the shard is the whole. */
+void rt_shard_describe(rt_shard shard, rt_doc result);
+
+#endif

@@ -1,0 +1,53 @@
+/* The tree of one scenario's dice, found by forcing.
+ *
+ * Each run shows one path from the root to a leaf. Every draw on it that could have gone another
+ * way is a fork, and each of a fork's other branches is one more run, with the draws before it
+ * forced. Forks are taken in the order that they were found, so the order of leaves is fixed. */
+#ifndef RT_SEARCH_ODDS_TREE_H
+#define RT_SEARCH_ODDS_TREE_H
+
+#include "core/dice.h"
+#include "core/fraction.h"
+#include "model/steps.h"
+
+typedef struct rt_fork rt_fork;
+
+/* A path: all that leads to a fork, and then one value of it. The root has no fork. */
+typedef struct {
+    const rt_fork *fork;
+    int64_t value;
+} rt_tree_path;
+
+/* A place in the sequence of runs. A zeroed cursor stands before the first. */
+typedef struct {
+    bool past_root;
+    const rt_fork *fork;
+    int64_t branch;
+} rt_tree_cursor;
+
+/* Start with rt_tree_of(). */
+typedef struct {
+    rt_arena *arena;
+    rt_str pins; /* the scenario's own forced draws, which are no forks */
+    rt_dice pinned;
+    rt_fork *first, *last;
+    int64_t leaves; /* known so far */
+} rt_tree;
+
+rt_tree rt_tree_of(rt_arena *arena, rt_str pins);
+
+/* The next path to run. False if there is none for now. */
+bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *path);
+
+/* Writes the list of forced draws for a path. With `far`, each takes another value between the
+ * same cuts, which must make no difference. */
+void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_buf *out);
+
+typedef enum { RT_TREE_GROWN, RT_TREE_TOO_WIDE, RT_TREE_TOO_FINE, RT_TREE_UNSTABLE } rt_tree_growth;
+
+/* Adds the forks that a run of `path` showed. Extends the path to its leaf, and gives its weight.
+ */
+rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget,
+                            rt_fraction *weight);
+
+#endif

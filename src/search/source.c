@@ -1,0 +1,80 @@
+/* One way to get a scenario by its number, wherever it is kept. */
+#include "search/source.h"
+
+#include "model/steps.h"
+
+rt_source rt_source_of_corpus(const rt_corpus *corpus)
+{
+    return (rt_source){.total = corpus->total, .corpus = corpus};
+}
+
+rt_source rt_source_of_run(rt_store *store, const rt_run *run)
+{
+    return (rt_source){
+        .total = run->total, .run = run, .store = store, .reader = rt_reader_open(store, run)};
+}
+
+rt_source rt_source_of_list(const rt_scenario *list, size_t count)
+{
+    return (rt_source){.total = (int64_t)count, .list = list};
+}
+
+void rt_source_free(rt_source *source)
+{
+    rt_reader_close(source->reader);
+    rt_buf_free(&source->text);
+    rt_arena_free(&source->arena);
+    *source = (rt_source){0};
+}
+
+bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_error *err)
+{
+    if (source->corpus)
+        return rt_corpus_scenario(source->corpus, number, &source->text, scenario, err);
+    if (source->list) {
+        *scenario = source->list[number];
+        scenario->number = number;
+        return true;
+    }
+    if (!(source->stored = rt_reader_get(source->reader, number, err)))
+        return false;
+    *scenario = source->stored->trace.scenario;
+    if (scenario->logged) {
+        rt_steps steps;
+        rt_arena_reset(&source->arena);
+        rt_steps_unpack(&source->arena, &source->stored->trace, &steps);
+        scenario->forced = rt_steps_as_forced(&source->arena, steps);
+    }
+    return true;
+}
+
+const rt_value *rt_source_corpus(const rt_source *source, rt_arena *arena, rt_error *err)
+{
+    if (source->corpus)
+        return rt_corpus_describe(arena, source->corpus);
+    const rt_value *origin =
+        source->run ? rt_store_origin(source->store, arena, source->run, err) : NULL;
+    if (source->run && !origin)
+        return NULL;
+    return rt_get(origin, "corpus") ? rt_get(origin, "corpus") : rt_value_new(arena, RT_NULL);
+}
+
+bool rt_pool_can_run(const rt_pool *pool, const rt_scenario *scenario, rt_error *err)
+{
+    const rt_greeting *greeting = rt_pool_greeting(pool);
+    const char *label = rt_pool_engine(pool)->label;
+    if (scenario->logged && greeting->own_dice)
+        return rt_unfit_engine(
+            err,
+            "the engine `%s` keeps its own dice, so it cannot be given the draws "
+            "that were logged in real play",
+            label);
+    if (rt_greeting_has_rule(greeting, scenario->rule))
+        return true;
+    rt_arena arena = {0};
+    rt_error_set(err, RT_ERROR_UNFIT,
+                 "the engine `%s` does not announce the rule \"%.*s\"; it has %s", label,
+                 RT_FMT(scenario->rule), rt_greeting_rules(&arena, greeting));
+    rt_arena_free(&arena);
+    return false;
+}

@@ -1,0 +1,59 @@
+/* One row of counts for each entry of a corpus. */
+#include "search/status_counts.h"
+
+rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus)
+{
+    static const rt_corpus none;
+    corpus = corpus ? corpus : &none;
+    return (rt_status_counts){
+        arena, corpus, RT_NEW(arena, rt_entry_counts, corpus->entry_count), {0}};
+}
+
+void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace)
+{
+    self->by_status[trace->status]++;
+    if (self->corpus->entry_count == 0)
+        return;
+    const rt_entry *entry = rt_corpus_entry_at(self->corpus, trace->scenario.number);
+    rt_entry_counts *counts = &self->entries[entry - self->corpus->entries];
+    if (counts->by_status[trace->status]++ == 0 && trace->status == RT_REJECTED)
+        counts->rejection = rt_str_copy(self->arena, trace->message);
+}
+
+bool rt_status_counts_check(const rt_status_counts *self, rt_error *err)
+{
+    for (size_t i = 0; i < self->corpus->entry_count; i++) {
+        const rt_entry *entry = &self->corpus->entries[i];
+        if (self->entries[i].by_status[RT_REJECTED] == entry->count && !entry->may_be_rejected)
+            return rt_node_fail(entry->node, err,
+                                "every scenario of the entry %s/%s was rejected, so it tests "
+                                "nothing; the first: %.*s",
+                                entry->rule.at, entry->id.at, RT_FMT(self->entries[i].rejection));
+    }
+    return true;
+}
+
+static void describe_counts(const int64_t by_status[4], rt_doc doc)
+{
+    rt_doc_int(doc, "rejected", by_status[RT_REJECTED]);
+    rt_doc_int(doc, "crashed", by_status[RT_CRASHED]);
+    rt_doc_int(doc, "timed_out", by_status[RT_TIMED_OUT]);
+}
+
+void rt_status_counts_describe(const rt_status_counts *self, rt_doc result)
+{
+    describe_counts(self->by_status, result);
+    rt_doc entries = rt_doc_list(result, "entries");
+    for (size_t i = 0; i < self->corpus->entry_count; i++) {
+        const rt_entry_counts *counts = &self->entries[i];
+        rt_doc entry = rt_doc_map(entries, NULL);
+        rt_doc_str(entry, "rule", self->corpus->entries[i].rule);
+        rt_doc_str(entry, "entry", self->corpus->entries[i].id);
+        rt_doc_int(entry, "traces",
+                   counts->by_status[RT_OK] + counts->by_status[RT_REJECTED] +
+                       counts->by_status[RT_CRASHED]);
+        describe_counts(counts->by_status, entry);
+        if (counts->by_status[RT_REJECTED])
+            rt_doc_str(entry, "rejection", counts->rejection);
+    }
+}

@@ -1,0 +1,32 @@
+/* Counting what became of the scenarios of each entry. An entry whose every scenario is rejected
+ * tests nothing, and every command that runs a corpus refuses it through this. */
+#ifndef RT_SEARCH_STATUS_COUNTS_H
+#define RT_SEARCH_STATUS_COUNTS_H
+
+#include "input/corpus.h"
+
+typedef struct {
+    int64_t by_status[4];
+    rt_str rejection; /* the first one's message */
+} rt_entry_counts;
+
+typedef struct {
+    rt_arena *arena;
+    const rt_corpus *corpus;
+    rt_entry_counts *entries;
+    int64_t by_status[4];
+} rt_status_counts;
+
+/* With a NULL corpus, only the totals are kept. */
+rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus);
+
+/* The trace's number must be its number in the corpus. */
+void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace);
+
+/* Fails if all the scenarios of an entry were counted, and all were rejected. */
+bool rt_status_counts_check(const rt_status_counts *self, rt_error *err);
+
+/* Adds "rejected", "crashed", "timed_out", and "entries" with the same for each. */
+void rt_status_counts_describe(const rt_status_counts *self, rt_doc result);
+
+#endif
