@@ -45,7 +45,7 @@ endfunction()
 # The kit: plain C11, with no dependency.
 set(shared_with_kit dice json_read json_write memory nearest number text value)
 list(TRANSFORM shared_with_kit REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/core/\\1.c")
-sources_of(kit_sources kit)
+file(GLOB kit_sources CONFIGURE_DEPENDS kits/c/src/*.c)
 list(PREPEND kit_sources ${shared_with_kit})
 add_library(ruletrace-kit STATIC ${kit_sources})
 add_library(ruletrace::kit ALIAS ruletrace-kit)
@@ -56,23 +56,29 @@ target_include_directories(ruletrace-kit PRIVATE src
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 
 # The same as one source file, to drop into a game's tree.
-file(GLOB kit_headers CONFIGURE_DEPENDS src/core/*.h src/kit/*.h)
+file(GLOB kit_headers CONFIGURE_DEPENDS src/core/*.h kits/c/src/*.h)
 list(JOIN kit_sources "|" joined)
 add_custom_command(OUTPUT kit/kit.c VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=kit/kit.c "-DFILES=${joined}" -DROOT=${PROJECT_SOURCE_DIR}/src
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/amalgamate.cmake
   DEPENDS ${kit_sources} ${kit_headers} tools/cmake/amalgamate.cmake)
 
-# Files that are compiled into the program, as NAME=PATH. Each kit goes into its language's template.
+# Files that are compiled into the program, as NAME=PATH. A starter project gets its kit: for C the
+# one made above, and for any other language the files kits/LANGUAGE/ruletrace*.
+file(GLOB starters CONFIGURE_DEPENDS kits/starter kits/*/starter)
+list(TRANSFORM starters APPEND /*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  db/migrations/* src/report/page/* tools/templates/*)
+  db/migrations/* src/report/page/* ${starters})
 list(FILTER assets EXCLUDE REGEX "__pycache__|node_modules|[.]ruletrace/")
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
-list(APPEND assets
-  tools/templates/c/ruletrace/kit.c=${PROJECT_BINARY_DIR}/kit/kit.c
-  tools/templates/c/ruletrace/kit.h=${PROJECT_SOURCE_DIR}/include/ruletrace/kit.h
-  tools/templates/python/ruletrace_kit.py=${PROJECT_SOURCE_DIR}/tools/kits/ruletrace_kit.py
-  tools/templates/node/ruletrace-kit.cjs=${PROJECT_SOURCE_DIR}/tools/kits/ruletrace-kit.cjs)
+file(GLOB kit_files CONFIGURE_DEPENDS kits/*/ruletrace*)
+list(TRANSFORM kit_files REPLACE ".*/(kits/[^/]+)/([^/]+)$" "\\1/starter/\\2=\\0"
+  OUTPUT_VARIABLE kit_assets)
+list(APPEND assets ${kit_assets}
+  kits/c/starter/ruletrace/kit.c=${PROJECT_BINARY_DIR}/kit/kit.c
+  kits/c/starter/ruletrace/kit.h=${PROJECT_SOURCE_DIR}/include/ruletrace/kit.h)
+list(TRANSFORM assets REPLACE "^kits/starter/(.*)" "tools/templates/all/\\1") # as init names them
+list(TRANSFORM assets REPLACE "^kits/([^/]+)/starter/(.*)" "tools/templates/\\1/\\2")
 list(TRANSFORM assets REPLACE "^[^=]*=(.*)" "\\1" OUTPUT_VARIABLE asset_files)
 list(JOIN assets "|" joined)
 add_custom_command(OUTPUT assets.c VERBATIM
@@ -113,7 +119,7 @@ foreach(shelf golden corpus)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${shelf} ${PROJECT_BINARY_DIR}/share/ruletrace/${shelf} SYMBOLIC)
 endforeach()
 
-include(tools/cmake/package.cmake)
+include(tools/package/package.cmake)
 
 if(RULETRACE_TESTS)
   enable_testing()

@@ -1,4 +1,4 @@
-# Unit tests are unit/PART/NAME_test.c, laid out like src/. End-to-end tests are e2e/test_NAME.py.
+# Unit tests are unit/PART/NAME_test.c, laid out like src/. End-to-end tests are e2e/AREA/test_NAME.py.
 find_library(CMOCKA_LIBRARY cmocka)
 if(NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "the tests need cmocka; `tools/setup test` installs it")
@@ -24,9 +24,9 @@ if(NOT python)
   message(FATAL_ERROR "the tests need pytest; `tools/setup test` installs it")
 endif()
 
-file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
+file(GLOB_RECURSE e2e_tests CONFIGURE_DEPENDS test_*.py)
 foreach(source IN LISTS e2e_tests)
-  string(REGEX REPLACE ".*/test_(.*).py" "e2e.\\1" name ${source})
+  string(REGEX REPLACE ".*/(.*)/test_(.*).py" "\\1.\\2" name ${source})
   add_test(NAME ${name} COMMAND ${python} -B -m pytest -q ${source}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200

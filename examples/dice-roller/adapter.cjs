@@ -6,7 +6,7 @@
 "use strict";
 
 const path = require("node:path");
-const { serve, Reject } = require("../../kits/ruletrace-kit.cjs");
+const { serve, Reject } = require("../../kits/node/ruletrace-kit.cjs");
 
 /**
  * @typedef {object} Library The part of the package that all these releases share.
@@ -26,7 +26,7 @@ const library = require(
 /**
  * Rolls a notation such as 4d6kh3dl1: `dice`, `sides`, and then each of `modifiers`.
  * @param {Record<string, any>} given
- * @param {InstanceType<typeof import("../../kits/ruletrace-kit.cjs").Play>} play
+ * @param {InstanceType<typeof import("../../kits/node/ruletrace-kit.cjs").Play>} play
  */
 function rollNotation({ dice = 1, sides = 6, modifiers = [] }, play) {
   library.NumberGenerator.generator.integer = (min, max) => play.roll("die", min, max);

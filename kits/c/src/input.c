@@ -1,6 +1,6 @@
 /* Reading input by type and range. Each map remembers which of its fields were read, so that a
  * misspelt one is rejected by name and never quietly takes a default. */
-#include "kit/play.h"
+#include "play.h"
 
 #include "core/nearest.h"
 #include "core/number.h"

@@ -1,4 +1,4 @@
-"""tools/mutate, on the four mutants of one small function."""
+"""tools/mutate/run, on the four mutants of one small function."""
 
 import subprocess
 import sys
@@ -13,7 +13,7 @@ REVERSED = FUNCTION + "return a [[< ~ >=]] b ? a : b;"
 
 
 def mutate(work, only, *flags, status):
-    done = subprocess.run([sys.executable, ROOT / "tools/mutate", BUILD, "--only", only,
+    done = subprocess.run([sys.executable, ROOT / "tools/mutate/run", BUILD, "--only", only,
                            "--patience", "300", *flags], cwd=work.folder, env=ENVIRONMENT,
                           capture_output=True, text=True, timeout=900)
     assert done.returncode == status, done.stdout + done.stderr

@@ -127,7 +127,7 @@ def expect(result, status):
 
 @pytest.mark.parametrize("language", ["c", "python", "node"])
 def test_a_template_has_the_same_job_with_its_own_engine(language):
-    template = ROOT / "tools/templates" / language
+    template = ROOT / "kits" / language / "starter"
     [command] = yaml.safe_load((template / "ruletrace.yaml").read_text())["engines"].values()
     assert ((template / ".github/workflows/ruletrace.yml").read_text()
             == re.sub(r"(?m)^  ENGINE: .*", f"  ENGINE: {command}", GITHUB))

@@ -61,9 +61,9 @@ def test_the_schema_is_one(kind):
 
 
 @pytest.mark.parametrize("kind, patterns", [
-    ("golden", ["golden/**/*.yaml", "tools/**/golden/**/*.yaml"]),
-    ("corpus", ["corpus/**/*.yaml", "tools/**/corpus/**/*.yaml"]),
-    ("project", ["ruletrace.yaml", "tools/**/ruletrace.yaml"]),
+    ("golden", ["golden/**/*.yaml", "kits/**/golden/**/*.yaml"]),
+    ("corpus", ["corpus/**/*.yaml", "kits/**/corpus/**/*.yaml"]),
+    ("project", ["ruletrace.yaml", "kits/**/ruletrace.yaml"]),
 ])
 def test_shipped_files_are_valid(kind, patterns):
     for pattern in patterns:

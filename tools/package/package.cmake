@@ -2,8 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY golden corpus db/queries tools/schemas tools/ci tools/cluster DESTINATION share/ruletrace)
-install(FILES tools/kits/ruletrace_kit.py tools/kits/ruletrace-kit.cjs
-  DESTINATION share/ruletrace/kits)
+install(FILES ${kit_files} DESTINATION share/ruletrace/kits)
 install(FILES include/ruletrace/kit.h ${PROJECT_BINARY_DIR}/kit/kit.c
   DESTINATION share/ruletrace/kits/ruletrace) # the folder that #include names
 install(DIRECTORY docs DESTINATION share/doc/ruletrace)
@@ -16,7 +15,7 @@ install(TARGETS ruletrace-kit EXPORT ruletrace DESTINATION lib)
 install(EXPORT ruletrace NAMESPACE ruletrace:: FILE ruletrace-config.cmake
   DESTINATION lib/cmake/ruletrace)
 write_basic_package_version_file(ruletrace-config-version.cmake COMPATIBILITY AnyNewerVersion)
-configure_file(tools/cmake/ruletrace.pc.in ruletrace.pc @ONLY)
+configure_file(tools/package/ruletrace.pc.in ruletrace.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ruletrace-config-version.cmake DESTINATION lib/cmake/ruletrace)
 install(FILES ${PROJECT_BINARY_DIR}/ruletrace.pc DESTINATION lib/pkgconfig)
 

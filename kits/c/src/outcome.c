@@ -1,5 +1,5 @@
 /* Building a step's outcome. What JSON cannot hold fails the scenario: it is the engine's bug. */
-#include "kit/play.h"
+#include "play.h"
 
 #include "core/limits.h"
 

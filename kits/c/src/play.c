@@ -1,6 +1,6 @@
 /* Steps and dice. The reply is written as the rule runs: a step opens with its first draw, or when
  * it ends, and a failure takes back all that was written. */
-#include "kit/play.h"
+#include "play.h"
 
 #include "core/limits.h"
 #include "core/number.h"

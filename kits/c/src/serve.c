@@ -2,7 +2,7 @@
  *
  * Replies gather in a buffer, which goes out before we wait for input, and sooner if it is large or
  * old. It goes out whole, so nothing that the game prints can land inside a message. */
-#include "kit/play.h"
+#include "play.h"
 
 #include "core/number.h"
 

@@ -56,8 +56,8 @@ def test_many_commands_may_build_the_c_engine_at_once(work):
 
 @pytest.mark.parametrize("language, kit, source", [
     ("c", "ruletrace/kit.h", "include/ruletrace/kit.h"),
-    ("python", "ruletrace_kit.py", "tools/kits/ruletrace_kit.py"),
-    ("node", "ruletrace-kit.cjs", "tools/kits/ruletrace-kit.cjs"),
+    ("python", "ruletrace_kit.py", "kits/python/ruletrace_kit.py"),
+    ("node", "ruletrace-kit.cjs", "kits/node/ruletrace-kit.cjs"),
 ])
 def test_the_kit_is_copied_exactly(work, language, kit, source):
     work.run("init", "--lang", language)

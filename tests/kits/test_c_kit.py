@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from engines import die
-from harness import ENVIRONMENT, ROOT, SANITIZED, Workspace
+from harness import BUILD, ENVIRONMENT, ROOT, SANITIZED, Workspace
 from locales import comma_locale
 from puppet import golden, judge, statuses
 
@@ -49,9 +49,8 @@ FLAGS = ["-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT}/include",
 def shop(tmp_path_factory):
     """A folder with the kit's objects, built as strict C11: that hides all that is POSIX only."""
     folder = tmp_path_factory.mktemp("kit")
-    sources = [path for part in ("kit", "dice", "value") for path in ROOT.glob(f"src/{part}/*.c")]
-    subprocess.run(["cc", "-std=c11", *FLAGS, f"-I{ROOT}/src", "-c", *sources], cwd=folder,
-                   check=True)
+    subprocess.run(["cc", "-std=c11", *FLAGS, f"-I{ROOT}/include/ruletrace", "-c",
+                    BUILD / "kit/kit.c"], cwd=folder, check=True)
     return Workspace(folder)
 
 

@@ -19,7 +19,7 @@ def adapter(work, kit, **bodies):
     """Writes an engine whose rule "r" has the body for that kit, and returns its command."""
     body = textwrap.indent(textwrap.dedent(bodies[kit]).strip(), "    ")
     if kit == "python":
-        shutil.copy(ROOT / "tools/kits/ruletrace_kit.py", work.folder)
+        shutil.copy(ROOT / "kits/python/ruletrace_kit.py", work.folder)
         work.write("game.py", "\n".join([
             "import os, random, subprocess, sys",
             "from ruletrace_kit import *",
@@ -27,7 +27,7 @@ def adapter(work, kit, **bodies):
             f"def r(given, play):\n{body}",
             "serve('game', {'r@v2': r}, version='1.0')"]).encode())
         return f"{PYTHON} game.py"
-    shutil.copy(ROOT / "tools/kits/ruletrace-kit.cjs", work.folder)
+    shutil.copy(ROOT / "kits/node/ruletrace-kit.cjs", work.folder)
     keyword = ("async " if "await" in body else "") + "function" + ("*" if "yield" in body else "")
     work.write("game.cjs", "\n".join([
         "const { serve, random, Reject } = require('./ruletrace-kit.cjs');",
@@ -368,11 +368,11 @@ def test_pythons_stand_in_keeps_nothing_between_scenarios(work):
     assert first["steps"][0]["draws"][-1][:3] == ["r", 1, 6]
 
 
-@pytest.mark.parametrize("command", [
-    f"{PYTHON} -c 'from ruletrace_kit import *; print(Random().random())'",
-    "node -p 'require(\"./ruletrace-kit.cjs\").random()'"], ids=["python", "node"])
-def test_outside_a_scenario_every_process_draws_the_same(command):
-    [value] = {subprocess.check_output(command, shell=True, cwd=ROOT / "tools/kits",
+@pytest.mark.parametrize("language, command", [
+    ("python", f"{PYTHON} -c 'from ruletrace_kit import *; print(Random().random())'"),
+    ("node", "node -p 'require(\"./ruletrace-kit.cjs\").random()'")], ids=["python", "node"])
+def test_outside_a_scenario_every_process_draws_the_same(language, command):
+    [value] = {subprocess.check_output(command, shell=True, cwd=ROOT / "kits" / language,
                                        env=ENVIRONMENT) for _ in range(2)}
     assert 0 < float(value) < 1
 
