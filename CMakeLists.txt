@@ -42,26 +42,29 @@ function(sources_of result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# The kit: plain C11, with no dependency.
+# The part of src/core that the C kit is made of too: plain C11, with no dependency.
 set(shared_with_kit dice json_read json_write memory nearest number text value)
 list(TRANSFORM shared_with_kit REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/core/\\1.c")
+
+# The C kit as one source file, to drop into a game's tree. It exports only what kit.h declares.
 file(GLOB kit_sources CONFIGURE_DEPENDS kits/c/src/*.c)
 list(PREPEND kit_sources ${shared_with_kit})
-add_library(ruletrace-kit STATIC ${kit_sources})
-add_library(ruletrace::kit ALIAS ruletrace-kit)
-set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPENDENT_CODE ON
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0) # so that its small functions are inlined
-target_compile_options(ruletrace-kit PRIVATE -fno-semantic-interposition)
-target_include_directories(ruletrace-kit PRIVATE src
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-
-# The same as one source file, to drop into a game's tree.
 file(GLOB kit_headers CONFIGURE_DEPENDS src/core/*.h kits/c/src/*.h)
 list(JOIN kit_sources "|" joined)
 add_custom_command(OUTPUT kit/kit.c VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=kit/kit.c "-DFILES=${joined}" -DROOT=${PROJECT_SOURCE_DIR}/src
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/amalgamate.cmake
   DEPENDS ${kit_sources} ${kit_headers} tools/cmake/amalgamate.cmake)
+add_custom_target(kit-source DEPENDS kit/kit.c) # so that two targets never write it at once
+
+# The same file as a library.
+add_library(ruletrace-kit STATIC ${PROJECT_BINARY_DIR}/kit/kit.c)
+add_library(ruletrace::kit ALIAS ruletrace-kit)
+add_dependencies(ruletrace-kit kit-source)
+set_target_properties(ruletrace-kit PROPERTIES EXPORT_NAME kit POSITION_INDEPENDENT_CODE ON)
+target_compile_options(ruletrace-kit PRIVATE -fno-semantic-interposition)
+target_include_directories(ruletrace-kit PRIVATE include/ruletrace
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 
 # Files that are compiled into the program, as NAME=PATH. A starter project gets its kit: for C the
 # one made above, and for any other language the files kits/LANGUAGE/ruletrace*.
@@ -86,16 +89,21 @@ add_custom_command(OUTPUT assets.c VERBATIM
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
   DEPENDS ${asset_files} tools/cmake/embed.cmake)
 
+# The harness's own copy of the shared files: one unit, so that their small functions are inlined.
+add_library(harness-shared OBJECT ${shared_with_kit})
+set_target_properties(harness-shared PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(harness-shared PRIVATE src)
+
 # The harness: all but the command line, so that tests can link it.
 sources_of(harness_sources core os git model input engine store search archive commands report)
 list(REMOVE_ITEM harness_sources ${shared_with_kit})
-add_library(harness STATIC ${harness_sources} assets.c)
+add_library(harness STATIC ${harness_sources} $<TARGET_OBJECTS:harness-shared> assets.c)
+add_dependencies(harness kit-source)
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)
 target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   ${GMP_INCLUDE_DIR})
-target_link_libraries(harness PUBLIC ruletrace-kit SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
-  Threads::Threads m)
+target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY} Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 sources_of(cli_sources cli)

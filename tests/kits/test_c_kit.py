@@ -1,6 +1,7 @@
 """The C kit, compiled by itself into a small engine, as C and as C++."""
 
 import json
+import re
 import shlex
 import subprocess
 
@@ -62,6 +63,19 @@ def mine(request, shop):
     subprocess.run([compiler, f"-std={standard}", *FLAGS, shop.write(f"engine.{suffix}", SOURCE),
                     *shop.folder.glob("*.o"), "-o", program], check=True)
     return shlex.quote(str(program))
+
+
+def symbols(path, *flags):
+    return set(subprocess.check_output(["nm", "--format=just-symbols", *flags, path],
+                                       text=True).split())
+
+
+def test_the_kit_exports_what_its_header_declares_and_no_more(shop):
+    header = (ROOT / "include/ruletrace/kit.h").read_text()
+    declared = set(re.findall(r"^\w[\w *]*?\b(rt_\w+)\(", header, re.MULTILINE))
+    assert {"rt_serve", "rt_out_list"} <= declared
+    for kit in BUILD / "libruletrace-kit.a", shop.folder / "kit.o":
+        assert symbols(kit, "--extern-only", "--defined-only") == declared
 
 
 @pytest.mark.parametrize("given, chances", [
