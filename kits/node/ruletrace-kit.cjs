@@ -26,6 +26,8 @@
 "use strict";
 
 const fs = require("node:fs");
+const path = require("node:path");
+const { fileURLToPath } = require("node:url");
 const { inspect } = require("node:util");
 
 /** @typedef {Record<string, any>} Input A scenario's `given`, or the input of one step. */
@@ -341,7 +343,37 @@ function random() {
   return playInHand.roll(callerName(), 0, MAX_SPAN - 1) / MAX_SPAN;
 }
 
-// ---- Serving ----
+// ---- Failures ----
+
+// A line of a stack is "at NAME (FILE:LINE:COLUMN)" or "at FILE:LINE:COLUMN".
+const FRAME = /^ +at (?:async )?(?:.*? \((?=.*\)$))?(.+):(\d+:\d+)\)?$/gm;
+const ENGINE_FOLDER = require.main?.path ?? process.cwd();
+
+/**
+ * A name for the file that is the same in every checkout.
+ * @param {string} file
+ */
+function shortName(file) {
+  const parts = path.relative(ENGINE_FOLDER, file).split(path.sep);
+  const isOutside = parts[0] === ".." || path.isAbsolute(parts.join(path.sep));
+  return (isOutside ? parts.filter((part) => part !== "..").slice(-2) : parts).join("/");
+}
+
+/**
+ * The type of `error`, and the innermost place of the game's in its stack. The column tells apart
+ * the places of a bundle that is all one line.
+ * @param {Error} error
+ */
+function siteOf(error) {
+  const frames = String(error.stack).replace(`: ${error.message}`, ""); // it may quote a stack
+  for (const [, source, position] of frames.matchAll(FRAME)) {
+    const file = source.startsWith("file:///") ? fileURLToPath(source) : source;
+    if (path.isAbsolute(file) && file !== __filename) {
+      return `${error.constructor.name} at ${shortName(file)}:${position}`;
+    }
+  }
+  return error.constructor.name;
+}
 
 /** @param {unknown} thrown */
 function describe(thrown) {
@@ -351,21 +383,37 @@ function describe(thrown) {
 }
 
 /**
+ * The fields of the reply for a rule that threw.
+ * @param {unknown} thrown
+ * @param {Trace} trace
+ */
+function writeFailure(thrown, trace) {
+  const step = Math.min(trace.finished.length, Math.max(trace.stepCount - 1, 0));
+  const site = thrown instanceof Error ? `,"site":${writeMessage(siteOf(thrown))}` : "";
+  return `"error":${writeMessage(describe(thrown))},"step":${step}${site}`;
+}
+
+// ---- Serving ----
+
+/**
  * Plays a scenario, and gives the fields of its reply.
  * @param {Request} request
  * @param {Rule | undefined} rule
  */
 async function answer(request, rule) {
+  if (!rule) {
+    const unknown = new Error(`this engine has no rule "${request.rule}"`);
+    return `"error":${writeMessage(describe(unknown))}`;
+  }
   const trace = new Trace(request);
   try {
-    if (!rule) throw new Error(`this engine has no rule "${request.rule}"`);
     playInHand = new Play(trace);
     const result = /** @type {any} */ (await rule(request.given ?? {}, playInHand));
     if (typeof result?.next === "function") await trace.follow(result);
     else trace.finishStep(result);
     return trace.writeSteps() + (trace.isComplete ? "" : ',"done":true');
   } catch (thrown) {
-    if (!(thrown instanceof Reject)) return `"error":${writeMessage(describe(thrown))}`;
+    if (!(thrown instanceof Reject)) return writeFailure(thrown, trace);
     return `${trace.writeSteps()},"rejected":${writeMessage(thrown.message)}`;
   } finally {
     playInHand = undefined;

@@ -37,6 +37,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
+from types import FrameType
 from typing import Any, BinaryIO, TypeVar, Union
 
 __all__ = ["Input", "Outcome", "Play", "Random", "Reject", "Rule", "patch_random", "serve"]
@@ -53,6 +54,7 @@ _MAX_SPAN = 1 << _MAX_SPAN_BITS
 _MAX_DRAWS = 2_000_000
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
+_STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
 
 
 class Reject(Exception):
@@ -98,6 +100,34 @@ def _write_value(value: object) -> bytes:
 
 def _write_message(text: str) -> bytes:
     return _encode(text).encode(errors="replace")
+
+
+# ---- Failures ----
+
+def _write_error(error: BaseException) -> bytes:
+    """Call it while `error` is being handled."""
+    summary = f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
+    return b'"error":' + _write_message(f"{summary}\n{traceback.format_exc().rstrip()}")
+
+
+def _is_the_games(frame: FrameType) -> bool:
+    file = frame.f_code.co_filename
+    is_standard = file.startswith(_STANDARD_LIBRARY) and "-packages" + os.sep not in file
+    return not (is_standard or file.startswith("<") or frame.f_globals is globals())
+
+
+def _site(error: BaseException) -> str:
+    """The type of `error`, and the innermost line of the game's that it came through.
+
+    A file is named from its package down, which is the same in every checkout.
+    """
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if _is_the_games(frame):
+            package = frame.f_globals.get("__package__")
+            folder = package.replace(".", "/") + "/" if package else ""
+            file = os.path.basename(frame.f_code.co_filename)
+            return f"{type(error).__name__} at {folder}{file}:{line}"
+    return type(error).__name__
 
 
 # ---- A scenario ----
@@ -198,6 +228,10 @@ class Play:
             if self._draws:
                 self._finished.append(b'{"draws":[%b]}' % b",".join(self._draws))
             ending = b',"rejected":' + _write_message(str(rejection))
+        except (Exception, SystemExit) as error:
+            step = min(len(self._finished), self._step_count - 1)
+            return b'%b,"step":%d,"site":%b' % (
+                _write_error(error), step, _write_message(_site(error)))
         return b'"steps":[%b]%b' % (b",".join(self._finished), ending)
 
 
@@ -332,8 +366,7 @@ def _answer(request: Mapping[str, Any], rules: Mapping[str, Rule]) -> bytes:
         _play_in_hand = Play(request)
         fields = _play_in_hand._run(rules[request["rule"]], request.get("given") or {})
     except (Exception, SystemExit) as error:
-        summary = f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
-        fields = b'"error":' + _write_message(f"{summary}\n{traceback.format_exc().rstrip()}")
+        fields = _write_error(error)
     finally:
         _play_in_hand = None
     return b'\x1e{"id":%d,%b}\n' % (request["id"], fields)

@@ -27,6 +27,8 @@ static void attack(rt_play *play)
     double speed = rt_in_real(given, "speed", 0.5, 2.5, 1.5);
     int weapon = rt_in_word(rt_in_map(given, "gear"), "weapon", weapons, 0);
     for (rt_in *step; hp > 0 && (step = rt_next_step(play));) {
+        if (rt_in_bool(step, "fail", false))
+            rt_fail(play, "as told");
         printf("speed %.2f {", speed);
         if (rt_chance(play, "hit", rt_in_int(step, "accuracy", 0, 100, 85), 100))
             hp -= weapon ? (int64_t)rt_pick(play, "spot", weights, 3) : rt_roll(play, "cut", 1, 2);
@@ -118,7 +120,16 @@ def test_the_wire(mine):
     assert played == {"id": 7, "done": True, "steps": [{
         "draws": [["hit", 0, 99, 14, [85]], ["cut", 1, 2, cut]],
         "outcome": {"half": 0.75, "hp": 1 - cut}}]}
-    assert unknown["id"] == 8 and "other" in unknown["error"]
+    assert unknown["id"] == 8 and "step" not in unknown and "other" in unknown["error"]
+
+
+@pytest.mark.parametrize("step", [0, 1, 2])
+def test_an_error_names_the_step_in_hand(mine, step):
+    request = {"id": 7, "rule": "r", "seed": "0" * 16,
+               "steps": [{"fail": i == step} for i in range(3)]}
+    out = subprocess.check_output(mine, shell=True, env=ENVIRONMENT,
+                                  input=json.dumps(request).encode())
+    assert json.loads(out.split(b"\x1e")[-1]) == {"id": 7, "error": "as told", "step": step}
 
 
 def test_a_comma_decimal_locale_changes_nothing(work, mine):

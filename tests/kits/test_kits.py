@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 from engines import die
-from harness import ENVIRONMENT, PYTHON, ROOT
+from harness import ENVIRONMENT, PYTHON, ROOT, Workspace
 
 both_kits = pytest.mark.parametrize("kit", ["python", "node"])
 
@@ -259,7 +259,68 @@ def test_an_exception_is_a_reply_with_its_trace(work, kit):
 ])
 def test_mistakes_are_errors(work, kit, body, summary):
     reply = ask(work, adapter(work, kit, **{kit: body}), steps=[{}, {}])
-    assert list(reply) == ["error"] and summary in reply["error"].splitlines()[0]
+    assert set(reply) - {"site"} == {"error", "step"} and summary in reply["error"].splitlines()[0]
+
+
+@both_kits
+def test_an_error_names_the_step_in_hand(work, kit):
+    command = adapter(work, kit, python="""
+        try:
+            for step in play.steps:
+                yield {"x": 1 // step["n"]}
+        finally:
+            assert not given
+    """, node="""
+        try {
+          for (const step of play.steps) yield { x: 1n / BigInt(step.n) };
+        } finally {
+          if (given.late) throw new Error();
+        }
+    """)
+    good, bad = {"n": 1}, {"n": 0}
+    _, replies, _ = converse(work, command, {"steps": [bad, good]}, {"steps": [good, good, bad]},
+                             {"steps": [good, good], "given": {"late": 1}}, {"rule": "q"})
+    assert [reply.get("step") for reply in replies] == [0, 2, 1, None]
+    assert list(replies[-1]) == ["error"]
+
+
+@pytest.mark.parametrize("kit, sites", [
+    ("python", ["KeyError at game.py:6", "JSONDecodeError at game.py:7", "ValueError at game.py:8",
+                "Oops at rules/a/duel.py:2", "Oops at rules/b/duel.py:2", "TypeError"]),
+    ("node", ["TypeError at game.cjs:4:36", "SyntaxError at game.cjs:5:33",
+              "RangeError at game.cjs:6:33", "Oops at rules/a/duel.mjs:2:31",
+              "Oops at rules/b/duel.mjs:2:31", "TypeError"])])
+def test_a_site_is_the_games_own_line_whatever_the_data_or_folder(work, kit, sites):
+    """In the rule, the standard library, the kit, two files of one name, and on return."""
+    work = Workspace(work.folder / "my (new) game")
+    for part in "ab":
+        work.write(f"rules/{part}/duel.py",
+                   "class Oops(Exception): pass\ndef fail(text): raise Oops(text)\n")
+        work.write(f"rules/{part}/duel.mjs",
+                   "class Oops extends Error {}\nexport default (s) => { throw new Oops(s); };")
+    command = adapter(work, kit, python="""
+        place, text = given["place"], given["text"]
+        if place == 0: given[text]
+        if place == 1: __import__("json").loads(text)
+        if place == 2: play.roll(text, 2, 1)
+        if place < 5: __import__(f"rules.{'ab'[place - 3]}.duel", fromlist=[""]).fail(text)
+    """, node="""
+        if (given.place === 0) given.no[given.text];
+        if (given.place === 1) JSON.parse(given.text);
+        if (given.place === 2) play.roll(given.text, 2, 1);
+        const file = `./rules/${"ab"[given.place - 3]}/duel.mjs`;
+        if (given.place < 5) (await import(file)).default(given.text);
+    """)
+    for text in "r", "x\n    at f (/elsewhere/f.js:1:1)":
+        requests = [{"given": {"place": place, "text": text}} for place in range(6)]
+        assert [reply["site"] for reply in converse(work, command, *requests)[1]] == sites
+
+
+def test_node_names_a_file_outside_the_engines_folder_by_its_last_two_parts(work):
+    work.write("lib/rules/duel.cjs", "module.exports = () => null.x;")
+    work = Workspace(work.write("adapter/empty", "").parent)
+    command = adapter(work, "node", node="require('../lib/rules/duel.cjs')();")
+    assert ask(work, command)["site"] == "TypeError at rules/duel.cjs:1:29"
 
 
 # ---- Values and streams ----

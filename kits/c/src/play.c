@@ -64,6 +64,13 @@ rt_in *rt_next_step(rt_play *play)
     return rt_in_root(play, play->steps->items[play->steps_begun++]);
 }
 
+/* When all steps are finished, the last one is still in hand. */
+static size_t step_in_hand(const rt_play *play)
+{
+    size_t finished = play->steps_finished;
+    return finished > 0 && finished == play->steps->count ? finished - 1 : finished;
+}
+
 void rt_play_run(rt_play *play, const rt_rule *rule)
 {
     rt_buf *reply = play->reply;
@@ -80,6 +87,8 @@ void rt_play_run(rt_play *play, const rt_rule *rule)
         reply->len = start;
         rt_buf_puts(reply, ",\"error\":");
         rt_json_write_text(reply, rt_str_of(play->failure));
+        rt_buf_puts(reply, ",\"step\":");
+        rt_number_write_int(reply, (int64_t)step_in_hand(play));
         return;
     }
     rt_buf_puts(reply, play->step_draws ? "]}]" : "]");
