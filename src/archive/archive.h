@@ -4,6 +4,7 @@
 #define RT_ARCHIVE_ARCHIVE_H
 
 #include "core/words.h"
+#include "os/files.h"
 #include "store/store.h"
 
 enum { RT_EXPORT_FORMAT = 1 };
@@ -19,8 +20,8 @@ typedef struct {
 
 /* These two add what rt_run_describe() does, and "run". */
 
-/* An export, or traces from real play, from an open descriptor. `path` is for messages. */
-bool rt_import(int fd, const char *path, rt_destination to, rt_doc result, rt_error *err);
+/* An export, or traces from real play, from an open file. `path` is for messages. */
+bool rt_import(rt_input *input, const char *path, rt_destination to, rt_doc result, rt_error *err);
 
 /* Joins the shards in these stores. `from` is their name, or NULL if that is plain. */
 bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc result, rt_error *err);

@@ -8,13 +8,13 @@
 enum { FLUSH_BYTES = 1 << 18 };
 
 typedef struct {
-    rt_output output;
+    rt_output *output;
     rt_buf text;
 } exporter;
 
 static bool flush(exporter *self, rt_error *err)
 {
-    bool ok = rt_output_write(&self->output, rt_buf_str(&self->text), err);
+    bool ok = rt_output_write(self->output, rt_buf_str(&self->text), err);
     self->text.len = 0;
     return ok;
 }
@@ -58,12 +58,15 @@ bool rt_export(rt_store *store, const rt_run *run, const char *path, rt_error *e
 {
     exporter self = {0};
     if ((run->status != RT_RUN_SHARD && !rt_run_require_complete(run, err)) ||
-        !rt_output_open(&self.output, path, err))
+        !(self.output = rt_output_open(path, err)))
         return false;
     rt_reader *reader = rt_reader_open(store, run);
     bool ok = write_header(&self, store, run, err) &&
               rt_reader_each(reader, "exporting", write_trace, &self, err) && flush(&self, err);
     rt_reader_close(reader);
     rt_buf_free(&self.text);
-    return rt_output_close(&self.output, ok, err);
+    if (ok)
+        return rt_output_finish(self.output, err);
+    rt_output_discard(self.output);
+    return false;
 }

@@ -5,6 +5,7 @@
 #include "archive/lines.h"
 #include "archive/trace_line.h"
 #include "core/number.h"
+#include "core/progress.h"
 #include "os/clock.h"
 #include "store/writer.h"
 
@@ -165,9 +166,9 @@ static bool check_whole(importer *self)
                self->lines.path);
 }
 
-bool rt_import(int fd, const char *path, rt_destination to, rt_doc result, rt_error *err)
+bool rt_import(rt_input *input, const char *path, rt_destination to, rt_doc result, rt_error *err)
 {
-    importer self = {.lines = {.fd = fd, .path = path}, .arena = result.arena, .err = err};
+    importer self = {.lines = {.input = input, .path = path}, .arena = result.arena, .err = err};
     rt_str line;
     bool ok = rt_lines_next(&self.lines, &line, err) && begin(&self, to, &line);
     while (ok && line.at)

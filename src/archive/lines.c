@@ -2,9 +2,8 @@
 #include "archive/lines.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 18, MARK_BYTES = 4 };
+enum { MARK_BYTES = 4 };
 
 static bool decode(rt_lines *lines, rt_error *err)
 {
@@ -29,11 +28,10 @@ static bool refill(rt_lines *lines, rt_error *err)
 {
     rt_buf_consume(&lines->text, lines->taken);
     lines->taken = 0;
-    ssize_t got = read(lines->fd, rt_buf_room(&lines->bytes, CHUNK_BYTES), CHUNK_BYTES);
-    if (got < 0)
-        return rt_error_errno(err, "%s", lines->path);
-    lines->bytes.len += (size_t)got;
-    lines->has_ended = got == 0;
+    size_t before = lines->bytes.len;
+    if (!rt_input_read(lines->input, &lines->bytes, err))
+        return false;
+    lines->has_ended = lines->bytes.len == before;
     return decode(lines, err);
 }
 

@@ -3,10 +3,11 @@
 #define RT_ARCHIVE_LINES_H
 
 #include "input/encoding.h"
+#include "os/files.h"
 
-/* Start with `{.fd = fd, .path = its name for messages}`. */
+/* Start with `{.input = input, .path = its name for messages}`. */
 typedef struct {
-    int fd;
+    rt_input *input;
     const char *path;
     int64_t number; /* of the last line, from 1 */
     rt_buf bytes, text;

@@ -3,14 +3,13 @@
 #include "archive/archive.h"
 
 #include "commands/record/record.h"
-#include "os/clock.h"
+#include "core/progress.h"
 #include "search/status_counts.h"
 #include "store/writer.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { TRACES_IN_MEMORY = 16384, NAMED_SHARDS = 10 };
 
@@ -36,13 +35,6 @@ static const char *name_of(const merger *self, const piece *p)
     return rt_format(self->arena, "shard %" PRId64 "/%" PRId64 " of \"%s\" in %s",
                      rt_shard_first(p->run.shard) + 1, rt_shard_stride(p->run.shard), p->run.name,
                      rt_store_path(p->store));
-}
-
-static bool is_at(const rt_store *store, const char *path)
-{
-    struct stat ours, other;
-    return stat(rt_store_path(store), &ours) == 0 && stat(path, &other) == 0 &&
-           ours.st_dev == other.st_dev && ours.st_ino == other.st_ino;
 }
 
 /* A store with no shard may hold the whole run, made as shard 1/1. The destination need hold none
@@ -194,7 +186,9 @@ bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc resul
     merger self = {.arena = result.arena, .err = err};
     bool ok = true;
     for (size_t i = 0; ok && i < stores.count; i++)
-        ok = open_store(&self, stores.at[i], stores.count > 1 && is_at(to.store, stores.at[i]));
+        ok = open_store(&self, stores.at[i],
+                        stores.count > 1 &&
+                            rt_path_is_same_file(rt_store_path(to.store), stores.at[i]));
     if (ok && !self.pieces)
         ok = rt_bad_input(err, "%s holds no shard", rt_store_path(to.store));
     ok = ok && self.pieces && choose(&self, from, to.name) && check_set(&self) &&

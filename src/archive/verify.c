@@ -2,7 +2,7 @@
  * search, so that one pass tells which runs are still sound. */
 #include "archive/archive.h"
 
-#include "os/clock.h"
+#include "core/progress.h"
 #include "store/reader.h"
 
 #include <inttypes.h>

@@ -3,9 +3,6 @@
 
 #include "archive/archive.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 static bool run_export(rt_cli *cli)
 {
     const char *path = rt_arg_text(&cli->args, OPT_OUTPUT, "-");
@@ -51,13 +48,13 @@ static bool run_import(rt_cli *cli)
 {
     const char *path = cli->args.operands.at[0];
     bool is_piped = strcmp(path, "-") == 0;
-    int fd = is_piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return rt_error_errno(cli->err, "%s", path);
+    rt_input *input = is_piped ? rt_input_open_standard(cli->err) : rt_input_open(path, cli->err);
+    if (!input)
+        return false;
     rt_destination to;
     bool ok = open_destination(cli, &to) &&
-              rt_import(fd, is_piped ? "standard input" : path, to, cli->result, cli->err);
-    close(fd);
+              rt_import(input, is_piped ? "standard input" : path, to, cli->result, cli->err);
+    rt_input_close(input);
     return ok;
 }
 

@@ -31,7 +31,7 @@ static bool is_same_file(rt_cli *cli, const char *path, const char *other)
 static bool check_output(rt_cli *cli, rt_option_id id)
 {
     const char *path = rt_arg_text(&cli->args, id, NULL);
-    rt_output trial;
+
     if (!path)
         return true;
     if (is_same_file(cli, path,
@@ -40,10 +40,10 @@ static bool check_output(rt_cli *cli, rt_option_id id)
                             path);
     if (rt_path_exists(path) && !rt_path_is_folder(path))
         return true; /* it may be a pipe, which must be opened only once */
-    if (!rt_output_open(&trial, path, cli->err))
-        return false;
-    rt_output_close(&trial, false, cli->err);
-    return true;
+    rt_output *trial = rt_output_open(path, cli->err);
+    bool ok = trial != NULL;
+    rt_output_discard(trial);
+    return ok;
 }
 
 bool rt_cli_check_outputs(rt_cli *cli)
@@ -106,7 +106,7 @@ bool rt_cli_print(rt_cli *cli)
         cli->command->report(&text, cli->result.value);
     }
     return rt_text_flush(&text, STDOUT_FILENO) ||
-           rt_error_errno(cli->err, "cannot write the output");
+           rt_error_set(cli->err, RT_ERROR_SYSTEM, "cannot write the output");
 }
 
 static bool keep_result(rt_cli *cli)

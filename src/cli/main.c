@@ -2,7 +2,9 @@
 #include "cli/cli.h"
 
 #include "core/nearest.h"
+#include "core/progress.h"
 #include "os/clock.h"
+#include "os/system.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -109,21 +111,11 @@ static int report_failure(rt_cli *cli)
     return code;
 }
 
-/* If a standard stream is closed, the next file opened would take its place, and be written to. */
-static void reserve_standard_streams(void)
-{
-    int fd;
-    while ((fd = open("/dev/null", O_RDONLY)) >= 0 && fd <= STDERR_FILENO) {
-    }
-    close(fd);
-}
-
 int main(int argc, char **argv)
 {
-    reserve_standard_streams();
+    rt_system_setup(argv[0]);
     rt_out_of_memory = out_of_memory;
-    rt_process_setup();
-    rt_paths_setup(argv[0]);
+
     if (isatty(STDERR_FILENO) && !rt_str_is(rt_str_of(getenv("TERM")), "dumb"))
         rt_progress_listener = rt_progress_show;
 

@@ -1,7 +1,6 @@
 /* Errors are fixed buffers, so that nobody has to free one. Text that does not fit is cut. */
 #include "core/error.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 static void write_text(rt_error *err, const char *ending, const char *format, va_list arguments)
@@ -26,16 +25,6 @@ bool rt_error_set(rt_error *err, rt_error_kind kind, const char *format, ...)
     err->kind = kind;
     err->log_len = 0;
     return false;
-}
-
-bool rt_error_errno(rt_error *err, const char *format, ...)
-{
-    int cause = errno;
-    va_list arguments;
-    va_start(arguments, format);
-    write_text(err, ": ", format, arguments);
-    va_end(arguments);
-    return rt_error_set(err, RT_ERROR_SYSTEM, "%s%s", err->text, strerror(cause));
 }
 
 bool rt_error_prefix(rt_error *err, const char *format, ...)

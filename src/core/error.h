@@ -6,6 +6,13 @@
 #include "core/limits.h"
 #include "core/text.h"
 
+/* Marks a function that can fail, so that the compiler objects when its result is dropped. */
+#ifdef __GNUC__
+#define RT_MUST_USE __attribute__((warn_unused_result))
+#else
+#define RT_MUST_USE
+#endif
+
 typedef enum {
     RT_ERROR_INPUT,       /* bad usage, or a bad file or store: nothing could be judged */
     RT_ERROR_SYSTEM,      /* our own failure, such as a full disk */
@@ -25,9 +32,6 @@ typedef struct {
 bool rt_error_set(rt_error *err, rt_error_kind kind, const char *format, ...) RT_PRINTF(3, 4);
 #define rt_bad_input(err, ...) (rt_error_set(err, RT_ERROR_INPUT, __VA_ARGS__), false)
 #define rt_unfit_engine(err, ...) (rt_error_set(err, RT_ERROR_UNFIT, __VA_ARGS__), false)
-
-/* A system error that ends with the text of errno. */
-bool rt_error_errno(rt_error *err, const char *format, ...) RT_PRINTF(2, 3);
 
 /* Puts more before the text that is there. */
 bool rt_error_prefix(rt_error *err, const char *format, ...) RT_PRINTF(2, 3);

@@ -2,37 +2,27 @@
  * are polled together, or an engine that is blocked writing would deadlock with us. */
 #include "engine/channel.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 enum { MESSAGE_START = 0x1e };
 
 bool rt_channel_open(rt_channel *channel, const rt_command *command, rt_error *err)
 {
     channel->outbox.len = channel->inbox.len = channel->log.len = 0;
     channel->written = channel->taken = channel->searched = 0;
-    return rt_process_start(&channel->process, command, err);
+    channel->process = rt_process_start(command, err);
+    return rt_channel_is_open(channel);
 }
 
-void rt_channel_send(rt_channel *channel, struct pollfd pipes[RT_CHANNEL_PIPES])
+void rt_channel_send(rt_channel *channel)
 {
-    rt_process *process = &channel->process;
     rt_buf *outbox = &channel->outbox;
-    bool open = rt_channel_is_open(channel);
-    if (open && process->input >= 0 && outbox->len) {
-        ssize_t sent =
-            write(process->input, outbox->at + channel->written, outbox->len - channel->written);
-        if (sent < 0 && errno != EAGAIN && errno != EINTR)
-            rt_process_close(&process->input); /* its replies may still be on their way */
-        channel->written += (size_t)RT_MAX(sent, 0);
-        if (channel->written * 2 >= outbox->len) {
-            rt_buf_consume(outbox, channel->written);
-            channel->written = 0;
-        }
+    if (!rt_channel_is_open(channel) || outbox->len == 0)
+        return;
+    channel->written += rt_process_write(
+        channel->process, (rt_str){outbox->at + channel->written, outbox->len - channel->written});
+    if (channel->written * 2 >= outbox->len) {
+        rt_buf_consume(outbox, channel->written);
+        channel->written = 0;
     }
-    pipes[0] = (struct pollfd){open && outbox->len ? process->input : -1, POLLOUT, 0};
-    pipes[1] = (struct pollfd){open ? process->output : -1, POLLIN, 0};
-    pipes[2] = (struct pollfd){open ? process->log : -1, POLLIN, 0};
 }
 
 static void trim_log(rt_channel *channel)
@@ -44,20 +34,22 @@ static void trim_log(rt_channel *channel)
 rt_str rt_channel_log(rt_channel *channel)
 {
     if (rt_channel_is_open(channel))
-        rt_process_read(&channel->process.log, &channel->log);
+        rt_process_read(channel->process, RT_PIPE_LOG, &channel->log);
     trim_log(channel);
     return rt_buf_str(&channel->log);
 }
 
-void rt_channel_receive(rt_channel *channel, const struct pollfd pipes[RT_CHANNEL_PIPES])
+void rt_channel_receive(rt_channel *channel)
 {
+    if (!rt_channel_is_open(channel))
+        return;
     trim_log(channel);
-    if (pipes[2].revents)
+    if (rt_process_is_ready(channel->process, RT_PIPE_LOG))
         rt_channel_log(channel);
-    if (pipes[1].revents) {
+    if (rt_process_is_ready(channel->process, RT_PIPE_OUTPUT)) {
         rt_buf_consume(&channel->inbox, channel->taken);
         channel->taken = 0;
-        rt_process_read(&channel->process.output, &channel->inbox);
+        rt_process_read(channel->process, RT_PIPE_OUTPUT, &channel->inbox);
     }
 }
 
@@ -87,26 +79,27 @@ rt_arrival rt_channel_next(rt_channel *channel, rt_str *message)
 
 bool rt_channel_is_dead(rt_channel *channel, bool quiet)
 {
+    rt_process *process = channel->process;
+    if (!process || !rt_process_is_open(process, RT_PIPE_OUTPUT))
+        return true;
     /* A child of a crashed engine may hold the pipe open. A launcher that exits with 0 has not
      * crashed: the engine may be that child. */
-    int ending;
-    if (!quiet || channel->process.output < 0)
-        return channel->process.output < 0;
-    return rt_process_has_ended(&channel->process, &ending) && ending != 0 &&
-           poll(&(struct pollfd){channel->process.output, POLLIN, 0}, 1, 0) == 0;
+    return quiet && rt_ending_is_failure(rt_process_ending(process)) &&
+           !(rt_process_wait(&process, 1, 0) && rt_process_is_ready(process, RT_PIPE_OUTPUT));
 }
 
-bool rt_channel_close(rt_channel *channel, int64_t patience_ms, int *ending)
+rt_ending rt_channel_close(rt_channel *channel, int64_t patience_ms)
 {
-    return rt_channel_is_open(channel) &&
-           rt_process_finish(&channel->process, patience_ms, &channel->log, &channel->log,
-                             RT_MAX_LOG_BYTES, ending);
+    rt_process *process = channel->process;
+    channel->process = NULL;
+    if (!process)
+        return (rt_ending){RT_STILL_RUNNING, 0};
+    return rt_process_finish(process, patience_ms, &channel->log, &channel->log, RT_MAX_LOG_BYTES);
 }
 
 void rt_channel_free(rt_channel *channel)
 {
-    int ending;
-    rt_channel_close(channel, 0, &ending);
+    rt_channel_close(channel, 0);
     rt_buf_free(&channel->outbox);
     rt_buf_free(&channel->inbox);
     rt_buf_free(&channel->log);

@@ -5,33 +5,27 @@
 
 #include "os/process.h"
 
-#include <poll.h>
-
-enum { RT_CHANNEL_PIPES = 3 };
-
 /* A zeroed channel is closed. */
 typedef struct {
-    rt_process process;
-    rt_buf outbox; /* append requests here */
+    rt_process *process; /* NULL while it is closed */
+    rt_buf outbox;       /* append requests here */
     size_t written;
     rt_buf inbox;
     size_t taken, searched; /* inbox bytes dealt with, and known not to end the next message */
     rt_buf log;             /* the end of all output that is no message */
 } rt_channel;
 
-bool rt_channel_open(rt_channel *channel, const rt_command *command, rt_error *err);
+RT_MUST_USE bool rt_channel_open(rt_channel *channel, const rt_command *command, rt_error *err);
 
 static inline bool rt_channel_is_open(const rt_channel *channel)
 {
-    return channel->process.pid != 0;
+    return channel->process != NULL;
 }
 
-/* Writes what the pipe will take of the outbox, and fills in what to poll() for. */
-void rt_channel_send(rt_channel *channel, struct pollfd pipes[RT_CHANNEL_PIPES]);
-
-/* Reads what poll() found. */
-void rt_channel_receive(rt_channel *channel, const struct pollfd pipes[RT_CHANNEL_PIPES]);
-
+/* Writes what the pipe will take of the outbox. */
+void rt_channel_send(rt_channel *channel);
+/* Reads what rt_process_wait() found. */
+void rt_channel_receive(rt_channel *channel);
 /* Reads what the engine has logged up to now, and returns the end of its log. */
 rt_str rt_channel_log(rt_channel *channel);
 
@@ -39,13 +33,12 @@ typedef enum { RT_NO_MESSAGE, RT_MESSAGE, RT_MESSAGE_TOO_LONG } rt_arrival;
 
 /* The next whole message, without its framing. It lasts until the channel is next used. */
 rt_arrival rt_channel_next(rt_channel *channel, rt_str *message);
-
 /* Whether no more messages can come. Ask when rt_channel_next() has none. */
 bool rt_channel_is_dead(rt_channel *channel, bool quiet);
 
-/* Ends the input, waits for the engine to exit, and kills what is left. The log stays. Returns
- * false, with no ending, if it did not exit in time. */
-bool rt_channel_close(rt_channel *channel, int64_t patience_ms, int *ending);
+/* Ends the input, waits for the engine to exit, and kills what is left. The log stays. A channel
+ * that was closed already gives RT_STILL_RUNNING, as does an engine that did not exit in time. */
+rt_ending rt_channel_close(rt_channel *channel, int64_t patience_ms);
 void rt_channel_free(rt_channel *channel);
 
 #endif

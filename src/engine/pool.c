@@ -60,18 +60,19 @@ static void take_turn(rt_pool *pool, bool may_wait, const rt_job *awaited)
     assign_jobs(pool);
     for (size_t i = 0; i < workers; i++) {
         rt_worker_send(pool, &pool->workers[i]);
-        rt_channel_send(&pool->workers[i].channel, pool->pipes + i * RT_CHANNEL_PIPES);
+        rt_channel_send(&pool->workers[i].channel);
+        pool->processes[i] = pool->workers[i].channel.process;
     }
     may_wait &= !pool->failed && !(awaited && awaited->done);
-    int ready = poll(pool->pipes, workers * RT_CHANNEL_PIPES, may_wait ? TICK_MS : 0);
-    for (size_t i = 0; i < workers && ready > 0; i++)
-        rt_channel_receive(&pool->workers[i].channel, pool->pipes + i * RT_CHANNEL_PIPES);
+    bool ready = rt_process_wait(pool->processes, workers, may_wait ? TICK_MS : 0);
+    for (size_t i = 0; i < workers && ready; i++)
+        rt_channel_receive(&pool->workers[i].channel);
 
     /* A turn that took far longer than a tick was spent stopped or suspended, not waiting. */
     if (may_wait)
         pool->clock_us += RT_MIN(rt_clock_us() - began_us, (int64_t)TICK_MS * 4000);
     for (size_t i = 0; i < workers && !pool->failed; i++)
-        rt_worker_attend(pool, &pool->workers[i], may_wait && ready == 0);
+        rt_worker_attend(pool, &pool->workers[i], may_wait && !ready);
 }
 
 rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
@@ -82,7 +83,7 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
     pool->engine = *engine;
     pool->best_latency_us = -1;
     pool->workers = rt_alloc(workers, sizeof *pool->workers);
-    pool->pipes = rt_alloc(workers * RT_CHANNEL_PIPES, sizeof *pool->pipes);
+    pool->processes = rt_alloc(workers, sizeof *pool->processes);
     pool->ring_size = 2 * (size_t)RT_WORKER_MAX_WINDOW;
     while (pool->ring_size < MAX_RING && pool->ring_size < workers * RT_WORKER_MAX_WINDOW)
         pool->ring_size *= 2;
@@ -185,7 +186,7 @@ bool rt_pool_finish(rt_pool *pool, rt_error *err)
     assert(rt_pool_pending(pool) == 0);
     for (int i = 0; i < pool->engine.jobs; i++)
         if (rt_channel_is_open(&pool->workers[i].channel))
-            rt_process_close(&pool->workers[i].channel.process.input); /* all exit side by side */
+            rt_process_close_input(pool->workers[i].channel.process); /* all exit side by side */
     for (int i = 0; i < pool->engine.jobs; i++)
         rt_worker_dismiss(pool, &pool->workers[i]);
     if (pool->has_stray_fault)
@@ -204,7 +205,7 @@ void rt_pool_free(rt_pool *pool)
     rt_reply_reader_free(&pool->reader);
     rt_arena_free(&pool->arena);
     free(pool->workers);
-    free(pool->pipes);
+    free(pool->processes);
     free(pool->jobs);
     free(pool);
 }

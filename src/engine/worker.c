@@ -86,8 +86,7 @@ static void clear_suspect(rt_pool *pool, rt_worker *worker, int64_t spent_us)
 
 static void kill_process(rt_worker *worker)
 {
-    int ending;
-    rt_channel_close(&worker->channel, 0, &ending);
+    rt_channel_close(&worker->channel, 0);
     worker->greeted = false;
     worker->sent = 0;
     worker->window = 1;
@@ -249,12 +248,12 @@ static const char *take_messages(rt_pool *pool, rt_worker *worker, rt_arena *scr
 
 static void handle_death(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
 {
-    int ending;
-    bool ended = rt_channel_close(&worker->channel, EXIT_PATIENCE_MS, &ending);
-    const char *cause = ended ? rt_process_describe(scratch, ending) : "closed its output";
+    rt_ending ending = rt_channel_close(&worker->channel, EXIT_PATIENCE_MS);
+    const char *cause =
+        ending.how == RT_STILL_RUNNING ? "closed its output" : rt_ending_describe(scratch, ending);
     if (!worker->greeted)
         handle_fault(pool, worker, RT_CRASHED, rt_format(scratch, "%s before it greeted", cause));
-    else if (worker->sent || (ended && ending != 0))
+    else if (worker->sent || rt_ending_is_failure(ending))
         handle_fault(pool, worker, RT_CRASHED, cause);
     else
         kill_process(worker);
@@ -295,10 +294,10 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
 
 void rt_worker_dismiss(rt_pool *pool, rt_worker *worker)
 {
-    int ending;
     rt_arena scratch = {0};
-    if (worker->greeted && rt_channel_close(&worker->channel, EXIT_PATIENCE_MS, &ending) && ending)
-        note_stray_fault(pool, worker, rt_process_describe(&scratch, ending));
+    rt_ending ending = rt_channel_close(&worker->channel, worker->greeted ? EXIT_PATIENCE_MS : 0);
+    if (worker->greeted && rt_ending_is_failure(ending))
+        note_stray_fault(pool, worker, rt_ending_describe(&scratch, ending));
     kill_process(worker);
     rt_arena_free(&scratch);
 }

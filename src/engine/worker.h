@@ -45,8 +45,8 @@ struct rt_pool {
     rt_reply_reader reader;
 
     rt_worker *workers;
-    struct pollfd *pipes;
-    rt_job *jobs; /* a ring: head <= unassigned <= tail, all counting up for ever */
+    rt_process **processes; /* of the workers, to wait for */
+    rt_job *jobs;           /* a ring: head <= unassigned <= tail, all counting up for ever */
     size_t ring_size;
     int64_t head, unassigned, tail;
     size_t bytes_held;

@@ -54,7 +54,8 @@ bool rt_git_open(rt_git *git, rt_arena *arena, rt_error *err)
     git->is_shallow = strcmp(take_line(arena, &lines), "true") == 0;
     git->top = rt_path_real(arena, take_line(arena, &lines));
     git->common = rt_path_real(arena, take_line(arena, &lines));
-    return (git->top && git->common) || rt_error_errno(err, "cannot find the repository");
+    return (git->top && git->common) ||
+           rt_error_set(err, RT_ERROR_SYSTEM, "cannot find the repository");
 }
 
 static const char *shallow_hint(const rt_git *git)

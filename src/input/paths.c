@@ -8,31 +8,11 @@
 #include "core/nearest.h"
 #include "core/table.h"
 #include "os/files.h"
-
-#include <stdlib.h>
-#include <strings.h>
-
-static const char *program_name = "ruletrace";
-
-void rt_paths_setup(const char *program)
-{
-    program_name = program;
-}
-
-static const char *program_path(rt_arena *arena)
-{
-    const char *path = rt_path_real(arena, "/proc/self/exe");
-    if (!path && strchr(program_name, '/'))
-        path = rt_path_real(arena, program_name);
-    rt_words folders = rt_words_split(arena, rt_str_of(getenv("PATH")), ':');
-    for (size_t i = 0; !path && i < folders.count; i++)
-        path = rt_path_real(arena, rt_path_join(arena, folders.at[i], program_name));
-    return path ? path : program_name;
-}
+#include "os/system.h"
 
 static const char *installed(rt_arena *arena, const char *path)
 {
-    return rt_path_join(arena, rt_path_folder(arena, rt_path_folder(arena, program_path(arena))),
+    return rt_path_join(arena, rt_path_folder(arena, rt_path_folder(arena, rt_program_path(arena))),
                         path);
 }
 
@@ -58,7 +38,7 @@ static const char *find_reference(rt_arena *arena, rt_str rule, rt_error *err)
     }
     rt_nearest nearest = {.wrong = rule};
     for (size_t i = 0; i < engines.count; i++) {
-        const char *name = strrchr(engines.at[i], '/') + 1;
+        const char *name = rt_path_name(engines.at[i]);
         if (rt_str_is(rule, name))
             return engines.at[i];
         rt_nearest_offer(&nearest, rt_str_of(name));
@@ -81,9 +61,12 @@ const char *rt_reference_command(rt_arena *arena, const char *reference, rt_erro
 
 static bool is_spec_name(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return dot && strncasecmp(name, "ruletrace.y", strlen("ruletrace.y")) != 0 &&
-           (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
+    char lower[256] = {0};
+    for (size_t i = 0; name[i] && i + 1 < sizeof lower; i++)
+        lower[i] = (char)(rt_is_ascii_letter(name[i]) ? name[i] | 0x20 : name[i]);
+    const char *dot = strrchr(lower, '.');
+    return dot && strncmp(lower, "ruletrace.y", strlen("ruletrace.y")) != 0 &&
+           (!strcmp(dot, ".yaml") || !strcmp(dot, ".yml") || !strcmp(dot, ".json"));
 }
 
 /* Files of these kinds are often kept among the cases. */

@@ -4,9 +4,6 @@
 
 #include "input/node.h"
 
-/* `program` is argv[0], and must last. It is used only where the system does not tell. */
-void rt_paths_setup(const char *program);
-
 /* The shell command for "RULE" or "RULE@EDITION". NULL if no such rule is installed. */
 const char *rt_reference_command(rt_arena *arena, const char *reference, rt_error *err);
 

@@ -1,57 +1,65 @@
-/* The one way to run another program: a shell command, in a process group of its own.
+/* The one way to run another program: a shell command, with pipes to and from it.
  *
- * No group outlives us. They are killed when we are interrupted, and if we are killed outright, a
- * watcher does it. Call these from the main thread, except where noted. */
+ * Neither it nor anything that it starts outlives us. Call these from the main thread. */
 #ifndef RT_OS_PROCESS_H
 #define RT_OS_PROCESS_H
 
 #include "core/error.h"
 #include "core/words.h"
 
-#include <sys/types.h>
-
 typedef struct {
-    const char *line;     /* for /bin/sh -c */
+    const char *line;     /* for the shell */
     const char *folder;   /* NULL for the current one */
     rt_words environment; /* changes to ours: "NAME=value" sets, "NAME" unsets */
 } rt_command;
 
-/* Our ends of its three pipes do not block. Each is -1 once closed. */
+typedef struct rt_process rt_process;
+
+/* Its standard input, output and error. */
+typedef enum { RT_PIPE_INPUT, RT_PIPE_OUTPUT, RT_PIPE_LOG } rt_pipe;
+
 typedef struct {
-    pid_t pid; /* 0 when there is no process */
-    int input, output, log;
-} rt_process;
+    enum { RT_STILL_RUNNING, RT_EXITED, RT_KILLED } how;
+    int code; /* the exit status, or the signal */
+} rt_ending;
 
-/* Once, before any other call: takes over SIGPIPE and the signals that interrupt. */
-void rt_process_setup(void);
+static inline bool rt_ending_is_failure(rt_ending ending)
+{
+    return ending.how != RT_STILL_RUNNING && ending.code != 0;
+}
 
-bool rt_process_start(rt_process *process, const rt_command *command, rt_error *err);
-
-/* Appends what has arrived on a pipe, and returns how much that was. Closes it at its end. */
-size_t rt_process_read(int *fd, rt_buf *into);
-void rt_process_close(int *fd);
-
-/* An ending is an exit status, or minus the signal that killed the process. */
-bool rt_process_has_ended(const rt_process *process, int *ending);
-
+/* Whether the program chose to end, by exiting or by aborting, and so may have logged why. */
+bool rt_ending_is_deliberate(rt_ending ending);
 /* "exited with status 3", "was killed by signal 11 (Segmentation fault)" */
-const char *rt_process_describe(rt_arena *arena, int ending);
+const char *rt_ending_describe(rt_arena *arena, rt_ending ending);
 
-/* Closes the input, and gathers output until the process ends or the time is up; then kills its
- * group. `log` keeps only its last `max_log_bytes`, and may be the same as `output`. Returns
- * false, with no ending, if the time ran out. */
-bool rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *output, rt_buf *log,
-                       size_t max_log_bytes, int *ending);
+/* The caller ends it with rt_process_finish(). */
+RT_MUST_USE rt_process *rt_process_start(const rt_command *command, rt_error *err);
+
+/* Neither of these blocks. The first returns how many bytes the pipe took. The second appends
+ * what has arrived. A pipe whose other end is gone is closed. */
+size_t rt_process_write(rt_process *process, rt_str bytes);
+void rt_process_read(rt_process *process, rt_pipe pipe, rt_buf *into);
+void rt_process_close_input(rt_process *process);
+bool rt_process_is_open(const rt_process *process, rt_pipe pipe);
+
+/* Waits until one of the processes has something to read, or has room after a write that it took
+ * only in part. NULLs are passed over. Returns whether any pipe is ready. */
+bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms);
+/* What the last such wait found. */
+bool rt_process_is_ready(const rt_process *process, rt_pipe pipe);
+
+rt_ending rt_process_ending(const rt_process *process);
+
+/* Closes the input, and gathers output until the process ends or the time is up. Then kills all
+ * that it started, and frees it. `log` keeps only its last `max_log_bytes`, and may be the same as
+ * `output`. RT_STILL_RUNNING tells that the time ran out. */
+rt_ending rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *output, rt_buf *log,
+                            size_t max_log_bytes);
 
 /* Runs a command to its end and returns its output, less the last newline. If it fails, returns
  * NULL, and the error has its standard error as the log. */
-const char *rt_process_output(rt_arena *arena, const rt_command *command, rt_error *err);
-
-/* Has the watcher remove a folder after we end. */
-bool rt_process_remove_at_exit(const char *folder, rt_error *err);
-
-/* Between these, from any thread, an interrupt waits. For short work that should not be cut. */
-void rt_process_hold_interrupts(void);
-void rt_process_release_interrupts(void);
+RT_MUST_USE const char *rt_process_output(rt_arena *arena, const rt_command *command,
+                                          rt_error *err);
 
 #endif

@@ -2,7 +2,7 @@
 #include "report/text.h"
 
 #include "input/yaml.h"
-#include "os/files.h"
+#include "os/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -211,8 +211,8 @@ void rt_text_table(rt_text *text, const char *margin, const char *alignment,
 bool rt_text_flush(rt_text *text, int fd)
 {
     rt_error ignored;
-    bool ok =
-        rt_output_write(&(rt_output){.fd = fd, .path = "-"}, rt_buf_str(&text->out), &ignored);
+    bool ok = rt_stream_write(fd == STDOUT_FILENO ? RT_STANDARD_OUTPUT : RT_STANDARD_ERROR,
+                              rt_buf_str(&text->out), &ignored);
     rt_buf_free(&text->out);
     return ok;
 }

@@ -3,7 +3,7 @@
 #include "store/reader.h"
 
 #include "core/number.h"
-#include "os/clock.h"
+#include "core/progress.h"
 #include "store/sql.h"
 
 #include <inttypes.h>

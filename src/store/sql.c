@@ -3,13 +3,12 @@
 
 #include "core/digest.h"
 #include "core/number.h"
-#include "os/process.h"
+#include "os/interrupt.h"
 
 void rt_sql_settle(rt_store *store)
 {
-    if (store->is_busy)
-        pthread_join(store->background, NULL);
-    store->is_busy = false;
+    rt_thread_join(store->background);
+    store->background = NULL;
 }
 
 bool rt_sql_fail(rt_store *store, rt_error *err)
@@ -103,7 +102,7 @@ bool rt_sql_begin(rt_store *store, rt_error *err)
     /* IMMEDIATE, because upgrading a read transaction fails at once when another writer is in. */
     if (!rt_sql_script(store, "BEGIN IMMEDIATE", err))
         return false;
-    rt_process_hold_interrupts();
+    rt_interrupt_hold();
     return true;
 }
 
@@ -114,7 +113,7 @@ bool rt_sql_end(rt_store *store, bool ok, rt_error *err)
         sqlite3_exec(store->db,
                      sqlite3_get_autocommit(store->db) ? "PRAGMA user_version" : "ROLLBACK", NULL,
                      NULL, NULL);
-    rt_process_release_interrupts();
+    rt_interrupt_release();
     return ok;
 }
 

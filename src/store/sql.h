@@ -2,16 +2,15 @@
 #ifndef RT_STORE_SQL_H
 #define RT_STORE_SQL_H
 
+#include "os/thread.h"
 #include "store/store.h"
 
-#include <pthread.h>
 #include <sqlite3.h>
 
 struct rt_store {
     sqlite3 *db; /* use it only after rt_sql_settle() */
     char *path;
-    pthread_t background; /* a writer's batch, on its way to the disk */
-    bool is_busy;
+    rt_thread *background; /* a writer's batch, on its way to the disk; or NULL */
 };
 
 /* Waits for the background thread to let go of the connection. */

@@ -6,11 +6,11 @@
 
 #include "core/assets.h"
 #include "core/dice.h"
+#include "os/clock.h"
 #include "os/files.h"
+#include "os/system.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { APPLICATION_ID = 0x52545243 /* "RTRC" */, PATIENT_TRIES = 300000 };
 
@@ -20,7 +20,8 @@ static const char migrations[] = "db/migrations/";
 static int wait_for_lock(void *unused, int tries)
 {
     (void)unused;
-    usleep((useconds_t)(500 + rt_dice_mix((uint64_t)getpid() << 32 | (unsigned)tries) % 3000));
+    uint64_t noise = rt_dice_mix((uint64_t)rt_program_id() << 32 | (unsigned)tries);
+    rt_clock_sleep_us(500 + (int64_t)(noise % 3000));
     return tries < PATIENT_TRIES;
 }
 
@@ -44,13 +45,12 @@ static bool read_format(rt_store *store, int64_t *format, rt_error *err)
                      "");
     bool ours = false, empty = false, whole = true;
     if (rt_sql_row(query)) {
-        struct stat file;
+        int64_t bytes = rt_file_size(store->path);
         *format = sqlite3_column_int64(query, 1);
         ours = sqlite3_column_int64(query, 0) == APPLICATION_ID && *format > 0;
         empty = !sqlite3_column_int64(query, 0) && !*format && !sqlite3_column_int64(query, 3);
-        whole = stat(store->path, &file) != 0 || file.st_size == 0 ||
-                file.st_size >= sqlite3_column_int64(query, 2);
-        empty &= stat(store->path, &file) != 0 || file.st_size != 1; /* SQLite overlooks one byte */
+        whole = bytes <= 0 || bytes >= sqlite3_column_int64(query, 2);
+        empty &= bytes != 1; /* SQLite overlooks one byte */
     }
     if (!rt_sql_done(store, query, err))
         return false;
@@ -97,9 +97,9 @@ static bool make_folder(rt_arena *arena, const char *folder, rt_error *err)
 {
     if (rt_path_is_folder(folder))
         return true;
-    const char *name = strrchr(folder, '/');
+
     return rt_folder_make(folder, err) &&
-           (strcmp(name ? name + 1 : folder, ".ruletrace") != 0 ||
+           (strcmp(rt_path_name(folder), ".ruletrace") != 0 ||
             rt_file_write(rt_path_join(arena, folder, ".gitignore"), RT_STR("*\n"), err));
 }
 
@@ -115,7 +115,7 @@ static bool open_file(rt_store *store, rt_store_mode mode, rt_arena *arena, rt_e
                             "name another with --db",
                             path);
     /* With "./" before it, no name is taken for a URI or for ":memory:". */
-    const char *name = path[0] == '/' ? path : rt_format(arena, "./%s", path);
+    const char *name = rt_path_is_absolute(path) ? path : rt_format(arena, "./%s", path);
     int64_t format = 0;
     if ((creates && !make_folder(arena, rt_path_folder(arena, path), err)) ||
         !connect(store, name, creates ? SQLITE_OPEN_CREATE : 0, err) ||

@@ -8,7 +8,7 @@
 #include "store/sql.h"
 
 #include <inttypes.h>
-#include <signal.h>
+
 #include <stdlib.h>
 
 enum { BATCH_BYTES = 8 << 20, BATCH_AGE_US = 500000, ROWS_AT_ONCE = 32, COLUMNS = 13 };
@@ -169,7 +169,7 @@ static bool is_still_ours(const rt_writer *writer, rt_error *err)
                         writer->store->path, writer->run.name);
 }
 
-static void *write_batch(void *argument)
+static void write_batch(void *argument)
 {
     rt_writer *writer = argument;
     rt_store *store = writer->store;
@@ -185,7 +185,6 @@ static void *write_batch(void *argument)
                              is_still_ours(writer, err) && insert_rows(writer),
                          err);
     writer->failed = !ok;
-    return NULL;
 }
 
 static bool settle(rt_writer *writer, rt_error *err)
@@ -207,13 +206,7 @@ static bool send_batch(rt_writer *writer, rt_error *err)
     writer->filling = spare;
     writer->filling_since_us = rt_clock_us();
 
-    sigset_t all, before; /* signals are for the main thread */
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    writer->store->is_busy = !pthread_create(&writer->store->background, NULL, write_batch, writer);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!writer->store->is_busy)
-        write_batch(writer);
+    writer->store->background = rt_thread_start(write_batch, writer);
     return true;
 }
 

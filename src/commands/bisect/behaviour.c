@@ -5,7 +5,7 @@
 #include "core/dice.h"
 #include "core/digest.h"
 #include "core/number.h"
-#include "os/clock.h"
+#include "core/progress.h"
 
 rt_buckets rt_buckets_all(void)
 {

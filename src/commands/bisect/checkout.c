@@ -43,7 +43,7 @@ static bool relocate(rt_bisection *self, const char *checkout, const char *id, r
     rt_arena *arena = self->arena;
     const char *home = rt_path_real(arena, command->folder ? command->folder : ".");
     if (!home)
-        return rt_error_errno(self->err, "cannot find the current folder");
+        return rt_error_set(self->err, RT_ERROR_SYSTEM, "cannot find the current folder");
     command->environment = (rt_words){0};
     rt_words_add(arena, &command->environment, rt_format(arena, "RULETRACE_REV=%s", id));
     rt_words_add(arena, &command->environment, rt_format(arena, "RULETRACE_PROJECT=%s", home));
@@ -79,21 +79,21 @@ static bool run_build(rt_bisection *self, rt_revision *revision, const char *che
 {
     const rt_bisect *request = self->request;
     rt_command build = request->build;
-    rt_process process;
+    rt_process *process;
     if (!build.line)
         return true;
     if (!relocate(self, checkout, revision->commit.id, &build) ||
-        !rt_process_start(&process, &build, self->err))
+        !(process = rt_process_start(&build, self->err)))
         return false;
     rt_buf log = {0};
-    int ending = 0;
-    *timed_out = !rt_process_finish(&process, request->build_timeout_ms, &log, &log,
-                                    MAX_BUILD_LOG_BYTES, &ending);
-    if (*timed_out || ending != 0) {
+    rt_ending ending =
+        rt_process_finish(process, request->build_timeout_ms, &log, &log, MAX_BUILD_LOG_BYTES);
+    *timed_out = ending.how == RT_STILL_RUNNING;
+    if (*timed_out || rt_ending_is_failure(ending)) {
         rt_error_set(self->err, RT_ERROR_INPUT, "its build %s",
                      *timed_out ? rt_format(self->arena, "took longer than %g s (--build-timeout)",
                                             (double)request->build_timeout_ms / 1000)
-                                : rt_process_describe(self->arena, ending));
+                                : rt_ending_describe(self->arena, ending));
         rt_error_attach_log(self->err, rt_buf_str(&log));
         rt_bisection_set_aside(self, revision, rt_buf_str(&log));
     }

@@ -1,14 +1,15 @@
 /* The file is made only when a first stretch ends, so a run that agrees throughout needs none. */
 #include "commands/diff/group_index.h"
 
-#include <fcntl.h>
+#include "os/files.h"
 
 static void close_stretch(rt_group_index *ledger)
 {
     if (ledger->open.count == 0 || ledger->lost)
         return;
-    if (!ledger->file && (ledger->file = tmpfile()))
-        fcntl(fileno(ledger->file), F_SETFD, FD_CLOEXEC);
+    rt_error unwritable;
+    if (!ledger->file)
+        ledger->file = rt_file_temporary(&unwritable);
     ledger->lost =
         !ledger->file || fwrite(&ledger->open, sizeof ledger->open, 1, ledger->file) != 1;
 }

@@ -8,7 +8,7 @@
 #include "commands/diff/knobs.h"
 
 #include "core/dice.h"
-#include "os/clock.h"
+#include "core/progress.h"
 
 enum { LINES_AT_ONCE = 32, LINES_PER_SCENARIO = 16, EDGES_PER_LINE = 4, ANCHORS = 3 };
 enum { PROBES_PER_LINE = ANCHORS + 64 }; /* enough to reach one edge in any range */

@@ -5,7 +5,7 @@
 #include "commands/diff/comparison.h"
 
 #include "core/dice.h"
-#include "os/clock.h"
+#include "core/progress.h"
 
 #include <stdlib.h>
 

@@ -18,17 +18,17 @@ static rt_str await_message(rt_channel *channel, int64_t patience_ms)
         if (rt_channel_is_dead(channel, quiet) || rt_clock_us() >= deadline_us ||
             channel->inbox.len > RT_MAX_REPLY_BYTES)
             return (rt_str){0};
-        struct pollfd pipes[RT_CHANNEL_PIPES];
-        rt_channel_send(channel, pipes);
-        quiet = poll(pipes, RT_CHANNEL_PIPES, TICK_MS) == 0;
-        rt_channel_receive(channel, pipes);
+        rt_channel_send(channel);
+        quiet = !rt_process_wait(&channel->process, 1, TICK_MS);
+        rt_channel_receive(channel);
     }
     return message;
 }
 
 static rt_str await_after_closing(rt_channel *channel, int64_t patience_ms)
 {
-    rt_process_close(&channel->process.input);
+    if (rt_channel_is_open(channel))
+        rt_process_close_input(channel->process);
     return await_message(channel, patience_ms);
 }
 
@@ -39,8 +39,7 @@ static void keep_log(rt_doctor_run *run, rt_doctor_check check, rt_channel *chan
 
 static bool fail_to_greet(rt_doctor_run *run, rt_channel *channel, const char *problem)
 {
-    int ending;
-    bool ended = rt_channel_close(channel, problem ? 0 : TICK_MS, &ending);
+    rt_ending ending = rt_channel_close(channel, problem ? 0 : TICK_MS);
     rt_str log = rt_channel_log(channel);
     if (problem)
         problem = rt_format(run->arena, "sent a bad greeting: %s", problem);
@@ -49,9 +48,9 @@ static bool fail_to_greet(rt_doctor_run *run, rt_channel *channel, const char *p
     else if (rt_str_contains(log, RT_STR("\"protocol\"")))
         problem = "wrote its greeting without the byte 0x1E before it, so it counts as its log";
     else
-        problem = ended ? rt_format(run->arena, "%s before it greeted",
-                                    rt_process_describe(run->arena, ending))
-                        : "did not greet in time (--start-timeout)";
+        problem = ending.how != RT_STILL_RUNNING ? rt_format(run->arena, "%s before it greeted",
+                                                             rt_ending_describe(run->arena, ending))
+                                                 : "did not greet in time (--start-timeout)";
     rt_error_set(
         run->err, RT_ERROR_NO_GREETING,
         "the engine `%s` %s\nits first message must be the byte 0x1E, then a line "
@@ -62,13 +61,13 @@ static bool fail_to_greet(rt_doctor_run *run, rt_channel *channel, const char *p
 
 static void test_exit(rt_doctor_run *run, rt_channel *channel)
 {
-    int ending;
-    if (!rt_channel_close(channel, PATIENCE_MS, &ending))
+    rt_ending ending = rt_channel_close(channel, PATIENCE_MS);
+    if (ending.how == RT_STILL_RUNNING)
         rt_doctor_note(run, RT_EXITS, RT_SICK, "it was still running %d s after its input ended",
                        PATIENCE_MS / 1000);
     else
-        rt_doctor_note(run, RT_EXITS, ending ? RT_SICK : RT_HEALTHY, "it %s",
-                       rt_process_describe(run->arena, ending));
+        rt_doctor_note(run, RT_EXITS, rt_ending_is_failure(ending) ? RT_SICK : RT_HEALTHY, "it %s",
+                       rt_ending_describe(run->arena, ending));
     keep_log(run, RT_EXITS, channel);
 }
 
@@ -105,11 +104,11 @@ static bool test_greeting(rt_doctor_run *run, rt_channel *channel)
 /* NULL if the engine is still there. */
 static const char *describe_death(rt_doctor_run *run, rt_channel *channel)
 {
-    int ending;
     if (!rt_channel_is_dead(channel, true))
         return NULL;
-    return rt_channel_close(channel, PATIENCE_MS, &ending) ? rt_process_describe(run->arena, ending)
-                                                           : "closed its output";
+    rt_ending ending = rt_channel_close(channel, PATIENCE_MS);
+    return ending.how == RT_STILL_RUNNING ? "closed its output"
+                                          : rt_ending_describe(run->arena, ending);
 }
 
 static bool test_flushing(rt_doctor_run *run, rt_channel *channel)

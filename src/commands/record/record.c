@@ -4,6 +4,7 @@
 #include "commands/record/record.h"
 
 #include "core/dice.h"
+#include "core/progress.h"
 #include "git/commit.h"
 #include "model/compare.h"
 #include "os/clock.h"

@@ -7,7 +7,7 @@
 
 #include "core/digest.h"
 #include "core/number.h"
-#include "os/clock.h"
+#include "core/progress.h"
 #include "search/odds/tree.h"
 
 #include <inttypes.h>

@@ -48,11 +48,11 @@ static const char *found_in(const char *folder)
 TEST(a_dropped_output_leaves_the_old_file_and_no_draft)
 {
     const char *folder = scratch_folder(), *path = rt_path_join(&arena, folder, "a.yaml");
-    rt_output output;
     assert_true(rt_file_write(path, RT_STR("old"), &err));
-    assert_true(rt_output_open(&output, path, &err));
-    assert_true(rt_output_write(&output, RT_STR("newer"), &err));
-    assert_false(rt_output_close(&output, false, &err));
+    rt_output *output = rt_output_open(path, &err);
+    assert_non_null(output);
+    assert_true(rt_output_write(output, RT_STR("newer"), &err));
+    rt_output_discard(output);
     assert_string_equal(found_in(folder), "a.yaml");
 
     rt_buf text = {0};

@@ -3,13 +3,16 @@
 
 #include <time.h>
 
-void (*rt_progress_listener)(const char *task, int64_t done, int64_t total);
-
 int64_t rt_clock_us(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+void rt_clock_sleep_us(int64_t duration_us)
+{
+    nanosleep(&(struct timespec){duration_us / 1000000, duration_us % 1000000 * 1000}, NULL);
 }
 
 const char *rt_clock_date(rt_arena *arena)
