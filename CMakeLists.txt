@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.16)
 project(ruletrace VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "Deterministic replay and rule conformance for game engines")
 
-option(RULETRACE_TESTS "Build the tests, which need cmocka and pytest" OFF)
+option(RULETRACE_TESTS "Build the unit tests, which need cmocka" OFF)
 option(RULETRACE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RULETRACE_WERROR "Treat compiler warnings as errors" OFF)
 

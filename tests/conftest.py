@@ -1,10 +1,26 @@
-"""The fixture that every end-to-end test uses: the real program, run in an empty folder."""
+"""What pytest needs for all tests. The marks are listed in setup.cfg."""
 
 import pytest
 
+import cmocka
 from harness import Workspace
 
 
 @pytest.fixture
 def work(tmp_path):
+    """The real program, run in an empty folder."""
     return Workspace(tmp_path)
+
+
+def pytest_collect_file(file_path, parent):
+    if not file_path.name.endswith("_test.c"):
+        return None
+    program = cmocka.Program.from_parent(parent, path=file_path)
+    program.add_marker("both_builds")
+    return program
+
+
+def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that no worker is left with one at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)

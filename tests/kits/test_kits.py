@@ -219,6 +219,7 @@ def test_an_exception_is_a_reply_with_its_trace(work, kit):
     assert outcomes(good) == ([{}], False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kit, body, summary", [
     ("python", "return {'x': [float('nan')]}", "Out of range float values"),
     ("python", "return {'x': [2**63]}", "holds 9223372036854775808, which is past 64 bits"),

@@ -1,4 +1,4 @@
-"""Running the built program. RULETRACE_BUILD names the build folder."""
+"""Running the built program. RULETRACE_BUILD names the build folder, if not build/test."""
 
 import json
 import os
@@ -10,10 +10,11 @@ import textwrap
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("RULETRACE_BUILD", ROOT / "build")).resolve()
+BUILD = Path(os.environ.get("RULETRACE_BUILD", ROOT / "build/test")).resolve()
 PROGRAM = BUILD / "bin" / "ruletrace"
 PYTHON = shlex.quote(sys.executable)
-SANITIZED = os.environ.get("RULETRACE_SANITIZE") == "ON"
+CACHE = BUILD / "CMakeCache.txt"
+SANITIZED = CACHE.exists() and "RULETRACE_SANITIZE:BOOL=ON" in CACHE.read_text()
 
 # A sanitizer's report must never look like one of the program's own exit codes.
 ENVIRONMENT = {

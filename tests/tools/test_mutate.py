@@ -7,6 +7,8 @@ import pytest
 
 from harness import BUILD, ENVIRONMENT, ROOT
 
+pytestmark = [pytest.mark.slow, pytest.mark.plain_build]
+
 FUNCTION = "attack-groups smaller: "
 EQUIVALENT = FUNCTION + "return a [[< ~ <=]] b ? a : b;"
 REVERSED = FUNCTION + "return a [[< ~ >=]] b ? a : b;"

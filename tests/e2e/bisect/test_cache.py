@@ -1,6 +1,10 @@
 """What `bisect` remembers in the store, and what it must not."""
 
+import pytest
+
 from histories import CORPUS, ENGINE, TOY, History, one_change
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_repeat_builds_only_what_failed(work):

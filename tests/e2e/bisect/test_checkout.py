@@ -8,6 +8,8 @@ from harness import BUILD, ROOT, SANITIZED
 from histories import BUILD as TOY_BUILD
 from histories import ENGINE, TOY, History, differences, is_running, one_change, wait_until
 
+pytestmark = pytest.mark.slow
+
 GAME = r"""
 #include <ruletrace/kit.h>
 #include "rules.h"

@@ -4,6 +4,8 @@ import pytest
 
 from histories import TOY, History, is_running, one_change, wait_until
 
+pytestmark = pytest.mark.slow
+
 FAILURES = [("broken", "its build exited with status 1", "game.c:7: syntax error\n"),
             ("mute", "greet", "cannot find libgame.so\n")]
 

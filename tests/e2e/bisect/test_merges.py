@@ -4,6 +4,8 @@ import pytest
 
 from histories import History, differences
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def history(work):

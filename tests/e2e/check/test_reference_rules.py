@@ -7,6 +7,8 @@ import pytest
 
 from harness import BUILD, ENVIRONMENT, ROOT
 
+pytestmark = pytest.mark.both_builds
+
 ENGINES = ["attack-groups@aoc", "unit-capture@chance", "unit-capture@surround",
            "gem-usage@5.53", "gem-usage@5.54"]
 
@@ -50,6 +52,7 @@ def test_the_newest_edition_is_the_default(work):
     assert engine["greeting"]["rules"] == [{"name": "gem-usage", "edition": "5.54"}]
 
 
+@pytest.mark.slow
 def test_demo(work):
     """The real script, in a copy of the project whose set-up and build are already done."""
     for name in ("setup", "build"):

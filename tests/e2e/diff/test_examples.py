@@ -15,6 +15,7 @@ def test_the_page_has_its_three_examples():
     assert len(SESSIONS) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("session", SESSIONS, ids=range(len(SESSIONS)))
 def test_the_output_is_true(work, session):
     for name, target in ("build", BUILD), ("src", ROOT / "src"), ("include", ROOT / "include"):

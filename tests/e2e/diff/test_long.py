@@ -1,7 +1,11 @@
 """One scenario of 10,000 steps, with a million draws in all, goes through every command."""
 
+import pytest
+
 from engines import die, engine
 from puppet import corpus
+
+pytestmark = pytest.mark.slow
 
 # A roll with one value agrees with the dice function, and spares Python a million calls of it.
 LONG = """

@@ -199,6 +199,7 @@ FAULTS = {
 SILENT = ("replies unflushed", "one line of each read answered", "replies without 0x1E")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_named_by_its_check_alone(work, fault):
     name, message, advice, source = FAULTS[fault]

@@ -10,6 +10,8 @@ from engines import engine
 from harness import ROOT, SANITIZED, Workspace
 from puppet import corpus, golden, judge, puppet
 
+pytestmark = [pytest.mark.slow, pytest.mark.both_builds]  # memory is capped only when plain
+
 MIB = 1 << 20
 PATIENT = ("--timeout", 250, "-j", 1)
 sides = pytest.mark.parametrize("over", [0, 1], ids=["at", "past"])

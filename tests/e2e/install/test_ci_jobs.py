@@ -13,6 +13,8 @@ import yaml
 
 from harness import ENVIRONMENT, PROGRAM, ROOT, Workspace
 
+pytestmark = [pytest.mark.slow, pytest.mark.plain_build]
+
 GITHUB = (ROOT / "tools/ci/github.yml").read_text()
 GITLAB = (ROOT / "tools/ci/gitlab.yml").read_text()
 ENGINE = "python3 engine.py"

@@ -20,6 +20,7 @@ def contents(folder):
             for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", OWN)
 def test_a_new_project_works_with_no_flags(work, language):
     project = work.folder / "my gäme"
@@ -46,6 +47,8 @@ def test_a_new_project_works_with_no_flags(work, language):
     assert work.json("replay", cwd=project, status=1)["differing"] > 0
 
 
+@pytest.mark.slow
+@pytest.mark.plain_build
 def test_many_commands_may_build_the_c_engine_at_once(work):
     work.run("init", "--lang", "c")
     checks = [work.start("check", "--start-timeout", 300) for _ in range(3)]

@@ -10,6 +10,8 @@ import pytest
 from harness import BUILD, ENVIRONMENT, ROOT, SANITIZED
 from puppet import judge
 
+pytestmark = [pytest.mark.slow, pytest.mark.plain_build]
+
 ENGINE = """
 #include <ruletrace/kit.h>
 

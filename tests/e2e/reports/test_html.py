@@ -8,6 +8,8 @@ from harness import PYTHON
 from histories import History
 from puppet import corpus, golden, puppet
 
+pytestmark = pytest.mark.slow
+
 SOURCE = "source: {title: The Manual, url: 'https://example.invalid/manual'}"
 CASES = (
     "id: plain, cite: Table 1, given: {say: {hp: 1}}, expect: {hp: 1}",

@@ -9,12 +9,11 @@ import sqlite3
 import subprocess
 import tempfile
 import time
-import warnings
 from pathlib import Path
 
 import pytest
 
-from harness import ENVIRONMENT, PROGRAM
+from harness import ENVIRONMENT, PROGRAM, Workspace
 from puppet import puppet
 from stores import DB, leftovers, record, runs
 
@@ -23,9 +22,10 @@ RECORD = ("record", "groups.yaml", *ENGINE)
 NOBODY = 65534
 
 
-@pytest.fixture
-def stored(work):
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
     """A store with the runs "kept" and "old", and elsewhere the run "new" and its export."""
+    work = Workspace(tmp_path_factory.mktemp("original"))
     work.write("groups.yaml", """
         rule: attack-groups
         scenarios:
@@ -35,6 +35,12 @@ def stored(work):
     work.run(*RECORD, "--name", "old", "--seed", 2)
     work.run(*RECORD, "--name", "new", "--db", "new.db")
     work.run("export", "new", "--db", "new.db", "-o", "new.jsonl")
+    return work
+
+
+@pytest.fixture
+def stored(work, original):
+    shutil.copytree(original.folder, work.folder, dirs_exist_ok=True)
     return work
 
 
@@ -61,6 +67,8 @@ def kill(work, arguments, chance, seconds):
     return process.returncode != 0
 
 
+@pytest.mark.slow
+@pytest.mark.plain_build
 @pytest.mark.parametrize("task", ["record", "replace", "import", "delete"])
 def test_kill_9_at_fifty_moments(stored, task):
     arguments = {"record": (*RECORD, "--name", "new"),
@@ -95,6 +103,7 @@ def room_for(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0, 0.5, 1, 1.3])
 @pytest.mark.parametrize("task", ["record", "replace", "import", "merge"])
 def test_a_limit_on_the_size_of_files(stored, task, share):
@@ -129,8 +138,7 @@ def test_a_full_file_system(stored):
 
     (stored.folder / "small").mkdir()
     if not shutil.which("unshare") or in_small_disk("true").returncode:
-        warnings.warn("mounting is not allowed here, so only a limit on file size was tested")
-        pytest.skip("mounting is not allowed here")
+        pytest.skip("mounting is not allowed here, so only a limit on file size is tested")
     result = in_small_disk(f"""
         cp {DB} small/a.db
         ruletrace {' '.join(map(str, RECORD))} --name new --db small/a.db

@@ -8,6 +8,8 @@ import pytest
 from harness import ROOT
 from stores import DB, rows, runs
 
+pytestmark = pytest.mark.both_builds  # optimising must change no digest
+
 FIXTURES = ROOT / "tests" / "fixtures"
 FORMATS = range(1, len(list((ROOT / "db" / "migrations").glob("*.sql"))) + 1)
 ENGINES = {"groups": "ref:attack-groups@aoc", "gems": "ref:gem-usage@5.54",

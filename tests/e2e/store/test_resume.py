@@ -62,6 +62,7 @@ def test_the_run_remembers_its_corpus_seed_count_and_shard(work):
     assert_as_if_never_stopped(work, *flags)
 
 
+@pytest.mark.slow
 def test_holes_left_by_time_outs_are_filled(work):
     hangs = """
         def play(game):

@@ -51,6 +51,7 @@ def test_merging_in_any_order_gives_the_run_of_one_machine(work):
     work.run("replay", "baseline", "-e", puppet(work), "--db", "merged.db")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 5, 14])
 def test_any_number_of_shards_even_more_than_scenarios(work, count):
     record(work)
@@ -187,6 +188,7 @@ def test_a_shard_alone_never_passes_for_the_run(work):
             assert "it is shard 1/2" in work.refused(*arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [3, 13])
 @pytest.mark.parametrize("command", ["replay", "diff"])
 def test_the_parts_of_a_comparison_add_up(work, command, count):

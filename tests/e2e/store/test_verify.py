@@ -149,6 +149,7 @@ def test_a_lost_page(work, shard, stride):
         assert "damaged" in work.refused("replay", "baseline", "-e", puppet(work))
 
 
+@pytest.mark.slow
 def test_shards_and_incomplete_runs_are_verified_as_far_as_they_go(work):
     record(work, "--name", "part", "--shard", "2/3")
     work.run("record", corpus(work, "id: a, given: {hang: {$each: [0, 1, 0]}}"), "-j", 1,
