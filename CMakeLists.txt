@@ -71,7 +71,7 @@ target_include_directories(ruletrace-kit PRIVATE include/ruletrace
 file(GLOB starters CONFIGURE_DEPENDS kits/starter kits/*/starter)
 list(TRANSFORM starters APPEND /*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  db/migrations/* src/report/page/* ${starters})
+  db/migrations/* src/report/html/assets/* ${starters})
 list(FILTER assets EXCLUDE REGEX "__pycache__|node_modules|[.]ruletrace/")
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
 file(GLOB kit_files CONFIGURE_DEPENDS kits/*/ruletrace*)
@@ -80,8 +80,6 @@ list(TRANSFORM kit_files REPLACE ".*/(kits/[^/]+)/([^/]+)$" "\\1/starter/\\2=\\0
 list(APPEND assets ${kit_assets}
   kits/c/starter/ruletrace/kit.c=${PROJECT_BINARY_DIR}/kit/kit.c
   kits/c/starter/ruletrace/kit.h=${PROJECT_SOURCE_DIR}/include/ruletrace/kit.h)
-list(TRANSFORM assets REPLACE "^kits/starter/(.*)" "tools/templates/all/\\1") # as init names them
-list(TRANSFORM assets REPLACE "^kits/([^/]+)/starter/(.*)" "tools/templates/\\1/\\2")
 list(TRANSFORM assets REPLACE "^[^=]*=(.*)" "\\1" OUTPUT_VARIABLE asset_files)
 list(JOIN assets "|" joined)
 add_custom_command(OUTPUT assets.c VERBATIM
@@ -94,8 +92,8 @@ add_library(harness-shared OBJECT ${shared_with_kit})
 set_target_properties(harness-shared PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(harness-shared PRIVATE src)
 
-# The harness: all but the command line, so that tests can link it.
-sources_of(harness_sources core os git model input engine store search archive commands report)
+# The harness: all but main(), so that tests can link it.
+sources_of(harness_sources core os git model input engine store search archive report cli commands)
 list(REMOVE_ITEM harness_sources ${shared_with_kit})
 add_library(harness STATIC ${harness_sources} $<TARGET_OBJECTS:harness-shared> assets.c)
 add_dependencies(harness kit-source)
@@ -106,8 +104,7 @@ target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_I
 target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY} Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.
-sources_of(cli_sources cli)
-add_executable(ruletrace ${cli_sources})
+add_executable(ruletrace src/main.c)
 target_link_libraries(ruletrace PRIVATE harness)
 set_target_properties(ruletrace PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 install(TARGETS ruletrace DESTINATION bin)

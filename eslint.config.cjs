@@ -4,7 +4,7 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-const page = "src/report/page/**";
+const page = "src/report/html/assets/**";
 
 module.exports = [
   js.configs.recommended,

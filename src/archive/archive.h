@@ -10,7 +10,7 @@
 enum { RT_EXPORT_FORMAT = 1 };
 
 /* JSON Lines: a header, and then each trace. The path may be "-". */
-bool rt_export(rt_store *store, const rt_run *run, const char *path, rt_error *err);
+RT_MUST_USE bool rt_export(rt_store *store, const rt_run *run, const char *path, rt_error *err);
 
 typedef struct {
     rt_store *store;
@@ -18,15 +18,40 @@ typedef struct {
     bool replace;
 } rt_destination;
 
-/* These two add what rt_run_describe() does, and "run". */
+/* These two give the run that they stored, with text in the arena. */
 
 /* An export, or traces from real play, from an open file. `path` is for messages. */
-bool rt_import(rt_input *input, const char *path, rt_destination to, rt_doc result, rt_error *err);
+RT_MUST_USE bool rt_import(rt_input *input, const char *path, rt_destination to, rt_arena *arena,
+                           rt_run *stored, rt_error *err);
 
-/* Joins the shards in these stores. `from` is their name, or NULL if that is plain. */
-bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc result, rt_error *err);
+typedef struct {
+    rt_run run;
+    int64_t shards;
+} rt_merged;
 
-/* Adds "ok", "runs", and "damage": [{"run", "number", "message"}]. No names means all runs. */
-bool rt_verify(rt_store *store, rt_words names, rt_doc result, rt_error *err);
+/* Joins the shards in these stores. `from` is their name, or NULL if there is no doubt of it. */
+RT_MUST_USE bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_arena *arena,
+                          rt_merged *merged, rt_error *err);
+
+typedef struct {
+    const char *message;
+    const char *run; /* NULL if it is the file that is damaged */
+    bool has_number; /* of the trace that is */
+    int64_t number;
+} rt_damage;
+
+typedef struct {
+    rt_run run;
+    int64_t damaged; /* places, of which only the first few are listed */
+} rt_verified_run;
+
+typedef struct {
+    RT_ARRAY(rt_verified_run) runs;
+    RT_ARRAY(rt_damage) damage;
+} rt_verification;
+
+/* No names means all runs. Damage is a result, in the arena, and not an error. */
+RT_MUST_USE bool rt_verify(rt_store *store, rt_words names, rt_arena *arena,
+                           rt_verification *result, rt_error *err);
 
 #endif

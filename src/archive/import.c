@@ -166,14 +166,15 @@ static bool check_whole(importer *self)
                self->lines.path);
 }
 
-bool rt_import(rt_input *input, const char *path, rt_destination to, rt_doc result, rt_error *err)
+bool rt_import(rt_input *input, const char *path, rt_destination to, rt_arena *arena,
+               rt_run *stored, rt_error *err)
 {
-    importer self = {.lines = {.input = input, .path = path}, .arena = result.arena, .err = err};
+    importer self = {.lines = {.input = input, .path = path}, .arena = arena, .err = err};
     rt_str line;
     bool ok = rt_lines_next(&self.lines, &line, err) && begin(&self, to, &line);
     while (ok && line.at)
         ok = add_trace(&self, line) && rt_lines_next(&self.lines, &line, err);
-    ok = rt_writer_conclude(self.writer, ok && check_whole(&self), result, err);
+    ok = rt_writer_conclude(self.writer, ok && check_whole(&self), stored, err);
     rt_lines_free(&self.lines);
     rt_arena_free(&self.scratch);
     rt_buf_free(&self.text);

@@ -84,7 +84,7 @@ static bool choose(merger *self, const char *from, const char *name)
     return true;
 }
 
-static bool check_kinship(merger *self, const piece *p)
+static bool check_same_run(merger *self, const piece *p)
 {
     const piece *first = self->pieces;
     rt_arena scratch = {0};
@@ -112,7 +112,7 @@ static bool check_set(merger *self)
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
         const piece *p = &self->pieces[i], *last = kept ? &self->pieces[kept - 1] : NULL;
-        if (!check_kinship(self, p))
+        if (!check_same_run(self, p))
             return false;
         if (!last || compare_pieces(last, p) != 0)
             self->pieces[kept++] = *p;
@@ -167,23 +167,25 @@ static bool copy_traces(merger *self, rt_writer *writer)
     return rt_status_counts_check(&statuses, self->err);
 }
 
-static bool write_run(merger *self, rt_destination to, rt_doc result)
+static bool write_run(merger *self, rt_destination to, rt_merged *merged)
 {
     rt_run plan = self->pieces->run;
     plan.name = to.name ? to.name : plan.name;
     plan.shard = (rt_shard){0};
     plan.is_draft = true;
     rt_writer *writer = rt_writer_begin(to.store, &plan, self->origin, to.replace, self->err);
-    rt_doc_int(result, "shards", (int64_t)self->count);
-    bool ok = rt_writer_conclude(writer, writer && copy_traces(self, writer), result, self->err);
+    merged->shards = (int64_t)self->count;
+    bool ok =
+        rt_writer_conclude(writer, writer && copy_traces(self, writer), &merged->run, self->err);
     for (size_t i = 0; i < self->count; i++)
         rt_reader_close(self->pieces[i].reader);
     return ok;
 }
 
-bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc result, rt_error *err)
+bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_arena *arena,
+              rt_merged *merged, rt_error *err)
 {
-    merger self = {.arena = result.arena, .err = err};
+    merger self = {.arena = arena, .err = err};
     bool ok = true;
     for (size_t i = 0; ok && i < stores.count; i++)
         ok = open_store(&self, stores.at[i],
@@ -192,7 +194,7 @@ bool rt_merge(rt_words stores, const char *from, rt_destination to, rt_doc resul
     if (ok && !self.pieces)
         ok = rt_bad_input(err, "%s holds no shard", rt_store_path(to.store));
     ok = ok && self.pieces && choose(&self, from, to.name) && check_set(&self) &&
-         write_run(&self, to, result);
+         write_run(&self, to, merged);
     for (size_t i = 0; i < self.store_count; i++)
         rt_store_close(self.stores[i]);
     return ok;

@@ -11,35 +11,35 @@ enum { LISTED_PER_RUN = 20 };
 
 typedef struct {
     const rt_run *run;
-    rt_doc damage;
+    rt_arena *arena;
+    rt_verification *result;
     int64_t found;
-} audit;
+} verifier;
 
 /* `number` is negative if the damage is to no one trace. */
-static void note(audit *self, int64_t number, const char *message)
+static void note(verifier *self, int64_t number, const char *message)
 {
     if (++self->found > LISTED_PER_RUN)
         return;
-    rt_doc doc = rt_doc_map(self->damage, NULL);
-    rt_doc_text(doc, "message", message);
-    if (self->run)
-        rt_doc_text(doc, "run", self->run->name);
-    if (number >= 0)
-        rt_doc_int(doc, "number", number);
+    rt_damage *damage = RT_APPEND(self->arena, self->result->damage);
+    *damage = (rt_damage){.message = rt_str_copy(self->arena, rt_str_of(message)).at,
+                          .run = self->run ? self->run->name : NULL,
+                          .has_number = number >= 0,
+                          .number = number};
 }
 
-static void note_gap(audit *self, int64_t from, int64_t to)
+static void note_gap(verifier *self, int64_t from, int64_t to)
 {
     const rt_run *run = self->run;
     if (from < to && run->status != RT_RUN_INCOMPLETE)
         note(self, from,
-             rt_format(self->damage.arena, "trace %" PRId64 " of the run \"%s\" is missing%s", from,
+             rt_format(self->arena, "trace %" PRId64 " of the run \"%s\" is missing%s", from,
                        run->name,
                        to - from > rt_shard_stride(run->shard) ? ", and so are some that follow it"
                                                                : ""));
 }
 
-static void audit_traces(audit *self, rt_reader *reader)
+static void verify_traces(verifier *self, rt_reader *reader)
 {
     const rt_run *run = self->run;
     int64_t stride = rt_shard_stride(run->shard), due = rt_shard_first(run->shard), leap = 0;
@@ -74,38 +74,37 @@ static void audit_traces(audit *self, rt_reader *reader)
         note(self, -1, fault.text);
 }
 
-static void audit_run(rt_store *store, const rt_run *run, rt_doc damage, rt_doc doc)
+static void verify_run(rt_store *store, const rt_run *run, rt_arena *arena, rt_verification *result)
 {
-    audit self = {run, damage, 0};
+    verifier self = {run, arena, result, 0};
     rt_reader *reader = rt_reader_open(store, run);
-    audit_traces(&self, reader);
+    verify_traces(&self, reader);
     rt_reader_close(reader);
     rt_arena scratch = {0};
     rt_error fault;
     if (!rt_store_origin(store, &scratch, run, &fault))
         note(&self, -1, fault.text);
     rt_arena_free(&scratch);
-    rt_run_describe(run, doc);
-    rt_doc_int(doc, "damaged", self.found);
+    *RT_PUSH(arena, result->runs.at, result->runs.count) = (rt_verified_run){*run, self.found};
 }
 
-bool rt_verify(rt_store *store, rt_words names, rt_doc result, rt_error *err)
+bool rt_verify(rt_store *store, rt_words names, rt_arena *arena, rt_verification *result,
+               rt_error *err)
 {
-    rt_runs runs = {RT_NEW(result.arena, rt_run, names.count), names.count};
+    rt_runs runs = {RT_NEW(arena, rt_run, names.count), names.count};
     for (size_t i = 0; i < names.count; i++)
-        if (!rt_store_find_run(store, result.arena, names.at[i], &runs.at[i], err))
+        if (!rt_store_find_run(store, arena, names.at[i], &runs.at[i], err))
             return false;
-    if (names.count == 0 && !rt_store_runs(store, result.arena, false, &runs, err))
+    if (names.count == 0 && !rt_store_runs(store, arena, false, &runs, err))
         return false;
     if (runs.count == 0)
         return rt_bad_input(err, "%s has no run to verify", rt_store_path(store));
 
-    rt_doc damage = rt_doc_list(result, "damage"), list = rt_doc_list(result, "runs");
-    for (size_t i = 0; i < runs.count; i++)
-        audit_run(store, &runs.at[i], damage, rt_doc_map(list, NULL));
+    *result = (rt_verification){0};
+    RT_FOR_EACH (rt_run, run, runs)
+        verify_run(store, run, arena, result);
     rt_error fault;
     if (names.count == 0 && !rt_store_check_file(store, &fault))
-        note(&(audit){.damage = damage}, -1, fault.text);
-    rt_doc_bool(result, "ok", damage.value->count == 0);
+        note(&(verifier){.arena = arena, .result = result}, -1, fault.text);
     return true;
 }

@@ -1,12 +1,13 @@
 /* From options and the project file to engines, stores and corpora. */
-#include "cli/cli.h"
+#include "cli/context.h"
 
+#include "core/nearest.h"
 #include "core/number.h"
 #include "os/files.h"
+#include "os/system.h"
+#include "report/escape.h"
 
 #include <assert.h>
-#include <sched.h>
-#include <unistd.h>
 
 enum {
     TIMEOUT_MS = 10000,
@@ -15,6 +16,35 @@ enum {
     MAX_CASE_RECHECKS = 1000
 };
 
+void rt_cli_close(rt_cli *cli)
+{
+    rt_source_free(&cli->source);
+    for (size_t i = 0; i < RT_COUNT(cli->pools); i++)
+        rt_pool_free(cli->pools[i]);
+    rt_store_close(cli->store);
+}
+
+const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name)
+{
+    rt_nearest nearest = {.wrong = rt_str_of(name)};
+    for (rt_cli_commands command = cli->commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0)
+            return *command;
+        rt_nearest_offer(&nearest, rt_str_of((*command)->name));
+    }
+    rt_error_set(cli->err, RT_ERROR_INPUT, "there is no command \"%s\"%s; see `ruletrace --help`",
+                 name, rt_nearest_hint(&nearest, cli->arena));
+    return NULL;
+}
+
+void rt_cli_note(rt_cli *cli, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    rt_words_add(cli->arena, &cli->result->notes, rt_vformat(cli->arena, format, arguments));
+    va_end(arguments);
+}
+
 const rt_project *rt_cli_project(rt_cli *cli)
 {
     return cli->project.folder || rt_project_load(&cli->in, &cli->project) ? &cli->project : NULL;
@@ -22,14 +52,14 @@ const rt_project *rt_cli_project(rt_cli *cli)
 
 bool rt_cli_names_store(const rt_cli *cli)
 {
-    return rt_arg_given(&cli->args, OPT_DB) || cli->project.names_db;
+    return rt_arg_given(&cli->args, &rt_db_option) || cli->project.names_db;
 }
 
 rt_store *rt_cli_store(rt_cli *cli, rt_store_mode mode)
 {
-    if (!cli->store && (rt_arg_given(&cli->args, OPT_DB) || rt_cli_project(cli)))
+    if (!cli->store && (rt_arg_given(&cli->args, &rt_db_option) || rt_cli_project(cli)))
         cli->store =
-            rt_store_open(rt_arg_text(&cli->args, OPT_DB, cli->project.db), mode, cli->err);
+            rt_store_open(rt_arg_text(&cli->args, &rt_db_option, cli->project.db), mode, cli->err);
     return cli->store;
 }
 
@@ -42,28 +72,24 @@ const rt_run *rt_cli_run(rt_cli *cli, const char *name, bool must_be_complete)
     return ok ? run : NULL;
 }
 
-const char *rt_cli_run_name(rt_cli *cli, const char *name)
+bool rt_cli_check_run_name(rt_cli *cli, const char *name)
 {
     rt_str rest = rt_str_of(name);
-    for (size_t len = rest.len <= MAX_NAME_BYTES; len && rest.len; rest.at += len, rest.len -= len)
-        len = rt_printable_length(rest);
-    if (rest.len == 0 && name[0])
-        return name;
-    rt_error_set(cli->err, RT_ERROR_INPUT,
-                 "a run's name is 1 to %d bytes of UTF-8, with no control characters",
-                 MAX_NAME_BYTES);
-    return NULL;
+    bool fits = rest.len > 0 && rest.len <= MAX_NAME_BYTES;
+    for (size_t len; rest.len && (len = rt_printable_length(rest));)
+        rest = (rt_str){rest.at + len, rest.len - len};
+    return (fits && rest.len == 0) ||
+           rt_bad_input(cli->err,
+                        "a run's name is 1 to %d bytes of UTF-8, with no control characters",
+                        MAX_NAME_BYTES);
 }
 
-static int64_t core_count(void)
+bool rt_cli_destination(rt_cli *cli, rt_destination *to)
 {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed; /* a container or a scheduler may have given us fewer */
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    return RT_MIN(RT_MAX(cores, 1), RT_MAX_JOBS);
+    *to = (rt_destination){.name = rt_arg_text(&cli->args, &rt_name_option, NULL),
+                           .replace = rt_arg_given(&cli->args, &rt_replace_option)};
+    return (!to->name || rt_cli_check_run_name(cli, to->name)) &&
+           (to->store = rt_cli_store(cli, RT_STORE_CREATE));
 }
 
 bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
@@ -71,12 +97,13 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
     const rt_project *project = rt_cli_project(cli);
     if (!project)
         return false;
-    *engine =
-        (rt_engine){.label = spelling,
-                    .command.line = spelling,
-                    .jobs = (int)rt_arg_count(&cli->args, OPT_JOBS, core_count()),
-                    .timeout_ms = rt_arg_ms(&cli->args, OPT_TIMEOUT, TIMEOUT_MS),
-                    .start_timeout_ms = rt_arg_ms(&cli->args, OPT_START_TIMEOUT, START_TIMEOUT_MS)};
+    *engine = (rt_engine){
+        .label = spelling,
+        .command.line = spelling,
+        .jobs =
+            (int)rt_arg_count(&cli->args, &rt_jobs_option, RT_MIN(rt_core_count(), RT_MAX_JOBS)),
+        .timeout_ms = rt_arg_ms(&cli->args, &rt_timeout_option, TIMEOUT_MS),
+        .start_timeout_ms = rt_arg_ms(&cli->args, &rt_start_timeout_option, START_TIMEOUT_MS)};
     for (size_t i = 0; i < project->engine_names.count; i++)
         if (strcmp(spelling, project->engine_names.at[i]) == 0)
             engine->command =
@@ -96,7 +123,7 @@ const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count)
 {
     if (!rt_cli_project(cli))
         return NULL;
-    rt_words given = cli->args.values[OPT_ENGINE],
+    rt_words given = rt_arg_all(&cli->args, &rt_engine_option),
              spellings = given.count ? (rt_words){0} : cli->project.engine_names;
     for (size_t i = 0; i < given.count; i++)
         rt_words_add_once(cli->arena, &spellings, rt_str_of(given.at[i]));
@@ -118,7 +145,7 @@ const rt_engine *rt_cli_only_engine(rt_cli *cli)
     const rt_engine *engines = rt_cli_engines(cli, &count);
     if (!engines || count == 1)
         return engines;
-    rt_words given = cli->args.values[OPT_ENGINE];
+    rt_words given = rt_arg_all(&cli->args, &rt_engine_option);
     rt_error_set(cli->err, RT_ERROR_INPUT, "%s takes one engine; choose with -e among: %s",
                  cli->command->name,
                  rt_words_join(cli->arena, given.count ? given : cli->project.engine_names, ", "));
@@ -129,27 +156,34 @@ rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine)
 {
     rt_pool **slot = &cli->pools[cli->pools[0] != NULL];
     assert(!*slot);
-    return *slot = engine ? rt_pool_open(engine, cli->err) : NULL;
+    return *slot = rt_pool_open(engine, cli->err);
 }
 
-bool rt_cli_paths(rt_cli *cli, rt_words given, const char *shelf, rt_words engines, rt_words *paths)
+rt_words rt_cli_references(rt_cli *cli, rt_words engines)
 {
-    if (!rt_cli_project(cli))
-        return false;
-    *paths = given.count                    ? given
-             : strcmp(shelf, "golden") == 0 ? cli->project.golden
-                                            : cli->project.corpus;
-    if (paths->count)
-        return true;
+    rt_words references = {0};
     for (size_t i = 0; i < engines.count; i++)
         if (strncmp(engines.at[i], "ref:", 4) == 0)
-            rt_words_add(cli->arena, paths, engines.at[i]);
-    return paths->count ||
-           rt_bad_input(cli->err, "no %s: give a PATH, or list one under \"%s\" in ruletrace.yaml",
-                        strcmp(shelf, "golden") == 0 ? "golden cases" : "corpus", shelf);
+            rt_words_add(cli->arena, &references, engines.at[i]);
+    return references;
 }
 
-static bool keep_announced_rules(rt_cli *cli, rt_corpus *corpus)
+bool rt_cli_paths(rt_cli *cli, rt_words given, rt_file_kind kind, rt_words engines, rt_words *paths)
+{
+    bool is_golden = kind == RT_GOLDEN_FILES;
+    if (!rt_cli_project(cli))
+        return false;
+    *paths = given;
+    if (paths->count == 0)
+        *paths = is_golden ? cli->project.golden : cli->project.corpus;
+    if (paths->count == 0)
+        *paths = rt_cli_references(cli, engines);
+    return paths->count ||
+           rt_bad_input(cli->err, "no %s: give a PATH, or list one under \"%s\" in ruletrace.yaml",
+                        is_golden ? "golden cases" : "corpus", is_golden ? "golden" : "corpus");
+}
+
+RT_MUST_USE static bool keep_announced_rules(rt_cli *cli, rt_corpus *corpus)
 {
     rt_words all = rt_corpus_rules(cli->arena, corpus), kept = {0}, dropped = {0};
     for (size_t i = 0; i < all.count; i++) {
@@ -175,11 +209,12 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like)
     for (size_t i = 0; i < RT_COUNT(cli->pools) && cli->pools[i]; i++)
         rt_words_add(cli->arena, &engines, rt_pool_engine(cli->pools[i])->label);
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
-    *corpus = (rt_corpus){.seed = rt_arg_seed(&cli->args),
-                          .count = rt_arg_count(&cli->args, OPT_COUNT, rt_get_int(like, "count"))};
-    if (like && !rt_arg_given(&cli->args, OPT_SEED))
+    *corpus =
+        (rt_corpus){.seed = rt_arg_seed(&cli->args, &rt_seed_option, 0),
+                    .count = rt_arg_count(&cli->args, &rt_count_option, rt_get_int(like, "count"))};
+    if (like && !rt_arg_given(&cli->args, &rt_seed_option))
         rt_number_read_hex64(rt_get_str(like, "seed"), &corpus->seed);
-    if (!rt_cli_paths(cli, given, "corpus", engines, &paths) ||
+    if (!rt_cli_paths(cli, given, RT_CORPUS_FILES, engines, &paths) ||
         !rt_corpus_load(&cli->in, paths, corpus) ||
         (!given.count && engines.count && !keep_announced_rules(cli, corpus)))
         return false;
@@ -190,9 +225,10 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like)
 rt_compare_options rt_cli_compare_options(rt_cli *cli)
 {
     rt_compare_options compare_options = {
-        .fields = {cli->args.values[OPT_FIELD], cli->args.values[OPT_IGNORE]},
-        .ignored_draws = cli->args.values[OPT_IGNORE_DRAWS],
-        .tolerance = rt_arg_real(&cli->args, OPT_TOLERANCE, 0)};
+        .fields = {rt_arg_all(&cli->args, &rt_field_option),
+                   rt_arg_all(&cli->args, &rt_ignore_option)},
+        .ignored_draws = rt_arg_all(&cli->args, &rt_ignore_draws_option),
+        .tolerance = rt_arg_real(&cli->args, &rt_tolerance_option, 0)};
     if (compare_options.fields.only.count)
         compare_options.ignored_draws = rt_words_split(cli->arena, RT_STR("*"), ',');
     return compare_options;
@@ -200,20 +236,14 @@ rt_compare_options rt_cli_compare_options(rt_cli *cli)
 
 rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli)
 {
-    int64_t budget = rt_arg_count(&cli->args, OPT_BUDGET, RT_DEFAULT_BUDGET);
-    int64_t rechecks = rt_arg_count(&cli->args, OPT_RECHECK, 0);
+    int64_t budget = rt_arg_count(&cli->args, &rt_budget_option, RT_DEFAULT_BUDGET);
+    int64_t rechecks = rt_arg_count(&cli->args, &rt_recheck_option, 0);
     return (rt_enumeration_limits){budget,
-                                   rt_arg_count(&cli->args, OPT_SAMPLES, RT_DEFAULT_SAMPLES),
+                                   rt_arg_count(&cli->args, &rt_samples_option, RT_DEFAULT_SAMPLES),
                                    RT_MIN(rechecks, MAX_CASE_RECHECKS)};
 }
 
-void rt_cli_note(rt_cli *cli, const char *format, ...)
+rt_shard rt_cli_shard(const rt_cli *cli)
 {
-    if (!rt_get(cli->result.value, "notes"))
-        rt_doc_list(cli->result, "notes");
-    va_list arguments;
-    va_start(arguments, format);
-    rt_doc_text((rt_doc){cli->arena, (rt_value *)rt_get(cli->result.value, "notes")}, NULL,
-                rt_vformat(cli->arena, format, arguments));
-    va_end(arguments);
+    return rt_arg_shard(&cli->args, &rt_shard_option, (rt_shard){1, 1});
 }

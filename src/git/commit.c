@@ -3,11 +3,9 @@
 
 #include "os/process.h"
 
-void rt_note_commit(rt_doc doc, const char *folder)
+const char *rt_current_commit(rt_arena *arena, const char *folder)
 {
     rt_error no_git;
     rt_command git = {.line = "git rev-parse --verify --quiet HEAD", .folder = folder};
-    const char *commit = rt_process_output(doc.arena, &git, &no_git);
-    if (commit)
-        rt_doc_text(doc, "commit", commit);
+    return rt_process_output(arena, &git, &no_git);
 }

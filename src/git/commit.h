@@ -2,9 +2,10 @@
 #ifndef RT_GIT_COMMIT_H
 #define RT_GIT_COMMIT_H
 
-#include "core/doc.h"
+#include "core/memory.h"
 
-/* Adds "commit", if git is there and `folder`, or with NULL the current one, is in a work tree. */
-void rt_note_commit(rt_doc doc, const char *folder);
+/* Its id, in the arena. NULL unless git is there and `folder`, or with NULL the current one, is in
+ * a work tree. */
+const char *rt_current_commit(rt_arena *arena, const char *folder);
 
 #endif

@@ -8,21 +8,22 @@ static rt_value *read_document(sqlite3_stmt *row, rt_arena *arena)
     return rt_json_parse(arena, rt_str_copy(arena, rt_sql_str(row, 0)));
 }
 
-bool rt_store_add_report(rt_store *store, const rt_value *result, rt_error *err)
+bool rt_store_add_report(rt_store *store, const char *command, const rt_value *document,
+                         rt_error *err)
 {
     rt_sql_settle(store);
     if (!rt_sql_begin(store, err))
         return false;
     rt_arena arena = {0};
-    bool ok = rt_sql_run(
-        store, err, "INSERT INTO report_rows (command, created, document) VALUES (?, ?, ?)", "sts",
-        rt_get_str(result, "command"), rt_clock_date(&arena), rt_value_json(&arena, result));
+    bool ok = rt_sql_run(store, err,
+                         "INSERT INTO report_rows (command, created, document) VALUES (?, ?, ?)",
+                         "tts", command, rt_clock_date(&arena), rt_value_json(&arena, document));
     rt_arena_free(&arena);
     return rt_sql_end(store, ok, err);
 }
 
-bool rt_store_reports(rt_store *store, const char *command, int64_t count, rt_doc list,
-                      rt_error *err)
+bool rt_store_reports(rt_store *store, rt_arena *arena, const char *command, int64_t count,
+                      rt_stored_reports *reports, rt_error *err)
 {
     rt_sql_settle(store);
     sqlite3_stmt *query = rt_sql_query(
@@ -30,13 +31,10 @@ bool rt_store_reports(rt_store *store, const char *command, int64_t count, rt_do
         "SELECT document, created FROM report_rows WHERE id IN"
         " (SELECT id FROM report_rows WHERE command = ? ORDER BY id DESC LIMIT ?) ORDER BY id",
         "ti", command, count);
-    while (rt_sql_row(query)) {
-        rt_doc result = {list.arena, read_document(query, list.arena)};
-        if (rt_value_is(result.value, RT_MAP)) {
-            rt_doc_str(result, "created", rt_sql_str(query, 1));
-            rt_doc_value(list, NULL, result.value);
-        }
-    }
+    *reports = (rt_stored_reports){0};
+    while (rt_sql_row(query))
+        *RT_PUSH(arena, reports->at, reports->count) =
+            (rt_stored_report){read_document(query, arena), rt_sql_text(query, 1, arena)};
     return rt_sql_done(store, query, err);
 }
 

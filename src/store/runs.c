@@ -5,10 +5,40 @@
 #include "core/nearest.h"
 #include "core/number.h"
 #include "core/words.h"
+#include "model/schemas.h"
 
 #include <inttypes.h>
 
 const char *const rt_run_status_names[3] = {"incomplete", "shard", "complete"};
+
+/* An incomplete run has no digest yet, so this field takes the whole run. */
+static const rt_value *write_digest(const rt_schema *schema, const void *from, rt_arena *arena)
+{
+    const rt_run *run = from;
+    (void)schema;
+    return run->status == RT_RUN_INCOMPLETE ? rt_value_new(arena, RT_NULL)
+                                            : rt_schema_write(&rt_hex_schema, &run->digest, arena);
+}
+
+static bool read_digest(const rt_schema *schema, const rt_value *value, void *to, rt_arena *arena)
+{
+    (void)schema;
+    return rt_schema_read(&rt_hex_schema, value, &((rt_run *)to)->digest, arena);
+}
+
+static const rt_schema digest_schema = {
+    .size = sizeof(rt_run), .write = write_digest, .read = read_digest};
+
+RT_ENUM_SCHEMA(rt_run_status, rt_run_status_names);
+
+RT_STRUCT_SCHEMA(rt_run,
+    {RT_FIELD(rt_run, name)},
+    {RT_FIELD_OF(rt_run, status, rt_run_status)},
+    {RT_FIELD(rt_run, engine)},
+    {RT_FIELD(rt_run, created)},
+    {RT_FIELD(rt_run, sum.traces), .key = "traces"},
+    {RT_FIELD_OF(rt_run, shard, rt_shard)},
+    {.key = "digest", .schema = &digest_schema});
 
 static rt_run read_run(sqlite3_stmt *row, rt_arena *arena)
 {
@@ -78,18 +108,16 @@ bool rt_run_require_complete(const rt_run *run, rt_error *err)
                         run->name, run->sum.traces, rt_shard_size(run->shard, run->total));
 }
 
+const char *rt_run_digest_text(rt_arena *arena, const rt_run *run)
+{
+    return run->status == RT_RUN_INCOMPLETE ? "-" : rt_format(arena, "%016" PRIx64, run->digest);
+}
+
 void rt_run_describe(const rt_run *run, rt_doc doc)
 {
-    rt_doc_text(doc, "name", run->name);
-    rt_doc_text(doc, "status", rt_run_status_names[run->status]);
-    rt_doc_text(doc, "engine", run->engine);
-    rt_doc_text(doc, "created", run->created);
-    rt_doc_int(doc, "traces", run->sum.traces);
-    rt_shard_describe(run->shard, doc);
-    if (run->status == RT_RUN_INCOMPLETE)
-        rt_doc_value(doc, "digest", NULL);
-    else
-        rt_doc_hex64(doc, "digest", run->digest);
+    const rt_value *map = rt_schema_write(&rt_run_schema, run, doc.arena);
+    for (size_t i = 0; i < map->count; i++)
+        rt_map_put(doc.arena, doc.value, map->members[i].key, map->members[i].value);
 }
 
 const rt_value *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err)

@@ -4,7 +4,7 @@
 #ifndef RT_STORE_STORE_H
 #define RT_STORE_STORE_H
 
-#include "core/error.h"
+#include "core/schema.h"
 #include "model/trace.h"
 
 typedef struct rt_store rt_store;
@@ -33,10 +33,11 @@ typedef struct {
     uint64_t digest; /* as stored; 0 while incomplete */
 } rt_run;
 
-typedef struct {
-    rt_run *at;
-    size_t count;
-} rt_runs;
+typedef RT_ARRAY(rt_run) rt_runs;
+
+/* What results and exports tell of a run: its name, status, engine, date, size, shard and digest.
+ */
+extern const rt_schema rt_run_schema;
 
 /* Oldest first. Drafts are listed only on request. Text lives in the arena. */
 bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_drafts, rt_runs *runs,
@@ -49,7 +50,10 @@ bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_ru
 /* An error that says what to do, unless the run is complete. */
 bool rt_run_require_complete(const rt_run *run, rt_error *err);
 
-/* {"name", "status", "engine", "traces", "digest", "created"}, and "shard" for one. */
+/* Its digest in hex, or "-" while it has none. */
+const char *rt_run_digest_text(rt_arena *arena, const rt_run *run);
+
+/* BRIDGE: adds the keys of rt_run_schema, until `record` fills in its result itself. */
 void rt_run_describe(const rt_run *run, rt_doc doc);
 
 /* How the run was made: {"corpus", "command", "greeting", "commit"}, as far as they apply. */
@@ -59,11 +63,19 @@ const rt_value *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *
 bool rt_store_delete(rt_store *store, const char *name, rt_error *err);
 
 /* Keeps a command's result. */
-bool rt_store_add_report(rt_store *store, const rt_value *result, rt_error *err);
+RT_MUST_USE bool rt_store_add_report(rt_store *store, const char *command, const rt_value *document,
+                                     rt_error *err);
 
-/* The newest `count` results of a command, oldest first, appended to the list. */
-bool rt_store_reports(rt_store *store, const char *command, int64_t count, rt_doc list,
-                      rt_error *err);
+typedef struct {
+    const rt_value *document; /* NULL if it is damaged */
+    const char *created;
+} rt_stored_report;
+
+typedef RT_ARRAY(rt_stored_report) rt_stored_reports;
+
+/* The newest `count` results of a command, oldest first, in the arena. */
+RT_MUST_USE bool rt_store_reports(rt_store *store, rt_arena *arena, const char *command,
+                                  int64_t count, rt_stored_reports *reports, rt_error *err);
 
 /* Values remembered by key. `*value` is NULL for an unknown key, and storing NULL forgets one. */
 bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt_value **value,

@@ -319,17 +319,15 @@ void rt_writer_discard(rt_writer *writer)
         rt_sql_sweep(store, ignored);
 }
 
-bool rt_writer_conclude(rt_writer *writer, bool ok, rt_doc result, rt_error *err)
+bool rt_writer_conclude(rt_writer *writer, bool ok, rt_run *stored, rt_error *err)
 {
     if (!writer)
         return false;
     ok = ok && rt_writer_complete(writer, err);
-    if (ok) {
-        rt_run_describe(&writer->run, result);
-        rt_doc_text(result, "run", writer->run.name);
-    } else {
+    if (ok)
+        *stored = writer->run;
+    else
         rt_writer_discard(writer);
-    }
     rt_writer_free(writer);
     return ok;
 }

@@ -32,9 +32,9 @@ bool rt_writer_complete(rt_writer *writer, rt_error *err);
 /* Removes the run, as far as the store allows. */
 void rt_writer_discard(rt_writer *writer);
 
-/* The end of a draft: completes it if `ok`, and describes it; or else discards it. Frees the
+/* The end of a draft: completes it if `ok`, and gives the run; or else discards it. Frees the
  * writer, which may be NULL, and returns whether the run is stored. */
-bool rt_writer_conclude(rt_writer *writer, bool ok, rt_doc result, rt_error *err);
+bool rt_writer_conclude(rt_writer *writer, bool ok, rt_run *stored, rt_error *err);
 
 /* Accepts NULL. */
 void rt_writer_free(rt_writer *writer);

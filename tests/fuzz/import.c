@@ -18,12 +18,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(store && written);
 
     rt_arena arena = {0};
-    rt_doc result = rt_doc_new(&arena);
+    rt_run run;
+    rt_verification result;
     const char *name = "fuzz";
-    if (rt_import(fd, name, (rt_destination){store, name, true}, result, &err)) {
-        bool verified = rt_verify(store, (rt_words){&name, 1}, result, &err);
-        assert(verified && rt_get_bool(result.value, "ok"));
+    rt_input *input = rt_input_open(rt_format(&arena, "/proc/self/fd/%d", fd), &err);
+    assert(input);
+    if (rt_import(input, name, (rt_destination){store, name, true}, &arena, &run, &err)) {
+        bool verified = rt_verify(store, (rt_words){&name, 1}, &arena, &result, &err);
+        assert(verified && result.damage.count == 0);
     }
+    rt_input_close(input);
     close(fd);
     rt_arena_free(&arena);
     return 0;

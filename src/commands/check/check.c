@@ -217,22 +217,16 @@ static bool judge_engine(rt_check *check, rt_pool *pool, size_t engine, rt_error
                 rt_format(check->arena, "--require-exact, but it was %s", verdict->message);
         }
     }
-    if (!rt_pool_finish(pool, err))
-        rt_doc_str(rt_check_add_problem(check, err->text), "log", (rt_str){err->log, err->log_len});
+    rt_error bad_exit;
+    if (!rt_pool_finish(pool, &bad_exit))
+        rt_problems_add_error(check->arena, &check->problems, &bad_exit);
     return true;
-}
-
-rt_doc rt_check_add_problem(rt_check *check, const char *message)
-{
-    rt_doc problem = rt_doc_map((rt_doc){check->arena, check->problems}, NULL);
-    rt_doc_text(problem, "message", message);
-    return problem;
 }
 
 bool rt_check_run(rt_check *check, rt_error *err)
 {
     rt_words rules = {0};
-    check->problems = rt_value_new(check->arena, RT_LIST);
+    check->problems = (rt_problems){0};
     check->greetings = RT_NEW(check->arena, const rt_value *, check->engine_count);
     rt_pool **pools = RT_NEW(check->arena, rt_pool *, check->engine_count);
     bool ok = check_selection(check, &rules, err) && check_edition_choices(check, err);

@@ -2,7 +2,7 @@
 #ifndef RT_COMMANDS_CHECK_CHECK_H
 #define RT_COMMANDS_CHECK_CHECK_H
 
-#include "commands/check/judge.h"
+#include "commands/check/result.h"
 
 /* One case on one engine that announces its rule. */
 typedef struct {
@@ -29,20 +29,16 @@ typedef struct {
     const rt_value **greetings; /* for each engine */
     rt_check_row *rows;         /* by engine, and then in the suite's order */
     size_t row_count;
-    rt_value *problems; /* what fails the gate besides cases: [{"message", "log", ...}] */
+    rt_problems problems;
 } rt_check;
 
 /* Fails when nothing could be judged. What the engines got wrong is in the rows. */
-bool rt_check_run(rt_check *check, rt_error *err);
+RT_MUST_USE bool rt_check_run(rt_check *check, rt_error *err);
 
 /* Whether the --only globs let this RULE/ID through. */
 bool rt_check_selects(const rt_check *check, rt_str name);
 
-/* Adds a problem, and returns it for more keys. */
-rt_doc rt_check_add_problem(rt_check *check, const char *message);
-
-/* Adds "ok", "counts", "cases", "engines" and "problems". A failure's "again" is `command`, then
- * the options that pick out its case and engine. */
-void rt_check_describe(const rt_check *check, const char *command, rt_doc result);
+/* A failure's `again` is `command`, and then the options that pick out its case and engine. */
+void rt_check_describe(const rt_check *check, const char *command, rt_check_result *result);
 
 #endif

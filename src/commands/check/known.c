@@ -77,14 +77,14 @@ static bool is_gone(const rt_known *known, const rt_known_entry *entry, const rt
 
 static void add_stale(rt_check *check, const rt_known_entry *entry, const char *how)
 {
-    rt_doc problem = rt_check_add_problem(
-        check, rt_format(check->arena,
-                         "the known failure %s %s\nedit its entry, or add --update-known-failures",
-                         entry->name.at, how));
-    rt_doc_str(problem, "case", entry->name);
+    rt_problem *problem =
+        rt_problems_add(check->arena, &check->problems,
+                        "the known failure %s %s\nedit its entry, or add --update-known-failures",
+                        entry->name.at, how);
+    problem->case_name = entry->name;
     if (entry->node) {
-        rt_doc_text(problem, "file", entry->node->file->path);
-        rt_doc_int(problem, "line", entry->node->line);
+        problem->file = entry->node->file->path;
+        problem->line = entry->node->line;
     }
 }
 

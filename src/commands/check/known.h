@@ -15,7 +15,7 @@ typedef struct {
     size_t count;
 } rt_known;
 
-bool rt_known_load(rt_reading *in, const char *path, rt_known *known);
+RT_MUST_USE bool rt_known_load(rt_reading *in, const char *path, rt_known *known);
 
 /* Marks the rows that fail as their entries say. An entry that the check covered, and whose case
  * passes, fails otherwise or is gone, becomes a problem. */
@@ -23,6 +23,7 @@ void rt_known_apply(rt_known *known, rt_check *check);
 
 /* Rewrites the file to match the check. Entries that it did not cover stay, and so do reasons; a
  * new entry gets `reason`, which may be NULL. */
-bool rt_known_update(rt_known *known, const rt_check *check, const char *reason, rt_error *err);
+RT_MUST_USE bool rt_known_update(rt_known *known, const rt_check *check, const char *reason,
+                                 rt_error *err);
 
 #endif

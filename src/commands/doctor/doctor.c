@@ -77,33 +77,27 @@ static bool choose_scenarios(rt_doctor_run *run, const rt_corpus *corpus)
                                                 run->engine.label));
 }
 
-static void describe(const rt_doctor_run *run, rt_doc result)
+static void describe(const rt_doctor_run *run, rt_doctor_engine *result)
 {
-    static const char *const states[] = {"untested", "passed", "failed"};
-    rt_doc checks = rt_doc_list(result, "checks");
-    bool ok = true;
+    *result =
+        (rt_doctor_engine){.label = run->engine.label, .greeting = run->greeting.value, .ok = true};
     for (size_t i = 0; i < RT_DOCTOR_CHECKS; i++) {
         const rt_diagnosis *diagnosis = &run->diagnoses[i];
-        rt_doc check = rt_doc_map(checks, NULL);
-        rt_doc_text(check, "check", known_checks[i].name);
-        rt_doc_text(check, "status", states[diagnosis->state]);
-        rt_doc_text(check, "message",
-                    diagnosis->message ? diagnosis->message : "mend what failed first");
-        if (diagnosis->state == RT_SICK) {
-            rt_doc_text(check, "advice", known_checks[i].advice);
-            rt_doc_str(check, "log", diagnosis->log);
-            ok = false;
-        }
+        *RT_PUSH(run->arena, result->checks.at, result->checks.count) = (rt_doctor_finding){
+            .name = known_checks[i].name,
+            .status = diagnosis->state,
+            .message = diagnosis->message ? diagnosis->message : "mend what failed first",
+            .has_advice = diagnosis->state == RT_SICK,
+            .advice = known_checks[i].advice,
+            .log = diagnosis->log};
+        result->ok &= diagnosis->state != RT_SICK;
     }
-    rt_doc_bool(result, "ok", ok);
-    rt_doc_text(result, "engine", run->engine.label);
-    rt_doc_value(result, "greeting", run->greeting.value);
 }
 
-bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_doc result,
-                       rt_error *err)
+bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_arena *arena,
+                       rt_doctor_engine *result, rt_error *err)
 {
-    rt_doctor_run run = {.arena = result.arena, .engine = *engine, .err = err};
+    rt_doctor_run run = {.arena = arena, .engine = *engine, .err = err};
     run.engine.jobs = 1;
     if (!rt_doctor_greeting(&run) || !choose_scenarios(&run, corpus) || !rt_doctor_pipes(&run))
         return false;

@@ -2,13 +2,13 @@
 #ifndef RT_COMMANDS_DOCTOR_DOCTOR_H
 #define RT_COMMANDS_DOCTOR_DOCTOR_H
 
+#include "commands/doctor/result.h"
 #include "engine/pool.h"
 #include "input/corpus.h"
 
-/* Adds "ok", "engine", "greeting" and "checks": [{"check", "status", "message", "advice", "log"}],
- * where a status is passed, failed or untested. The scenarios come from the corpus, or are empty
- * ones if that is NULL. Fails only if the engine never greets. */
-bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_doc result,
-                       rt_error *err);
+/* The scenarios come from the corpus, or are empty ones if that is NULL. The result lives in the
+ * arena. Fails only if the engine never greets. */
+RT_MUST_USE bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus,
+                                   rt_arena *arena, rt_doctor_engine *result, rt_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* One examination: what the files of this folder share. All lives in the result's arena. */
+/* One doctor run: what the files of this folder share. All lives in the result's arena. */
 #ifndef RT_COMMANDS_DOCTOR_RUN_H
 #define RT_COMMANDS_DOCTOR_RUN_H
 
@@ -16,8 +16,6 @@ typedef enum {
     RT_FORGETS,
     RT_DOCTOR_CHECKS,
 } rt_doctor_check;
-
-typedef enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } rt_health;
 
 typedef struct {
     rt_health state;

@@ -33,7 +33,9 @@ static const rt_value *describe_origin(rt_arena *arena, const rt_pool *pool, con
     rt_doc_value(origin, "greeting", rt_pool_greeting(pool)->value);
     if (corpus->type == RT_MAP)
         rt_doc_value(origin, "corpus", corpus);
-    rt_note_commit(origin, engine->command.folder);
+    const char *commit = rt_current_commit(arena, engine->command.folder);
+    if (commit)
+        rt_doc_text(origin, "commit", commit);
     return origin.value;
 }
 

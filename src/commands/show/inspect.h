@@ -1,14 +1,12 @@
-/* Looking into a stored run. */
+/* Looking into a stored run. What is found lives in the arena, and is NULL on error. */
 #ifndef RT_COMMANDS_SHOW_INSPECT_H
 #define RT_COMMANDS_SHOW_INSPECT_H
 
-#include "store/store.h"
+#include "commands/show/result.h"
 
-/* Adds what rt_run_describe() does, "origin", and "entries" with the counts of each. */
-bool rt_inspect_run(rt_store *store, const rt_run *run, rt_doc result, rt_error *err);
-
-/* Adds the trace with this number, and "rolls": for each step, its draws in words. */
-bool rt_inspect_trace(rt_store *store, const rt_run *run, int64_t number, rt_doc result,
-                      rt_error *err);
+RT_MUST_USE const rt_shown_run *rt_inspect_run(rt_store *store, const rt_run *run, rt_arena *arena,
+                                               rt_error *err);
+RT_MUST_USE const rt_shown_trace *rt_inspect_trace(rt_store *store, const rt_run *run,
+                                                   int64_t number, rt_arena *arena, rt_error *err);
 
 #endif

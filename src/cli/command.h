@@ -1,0 +1,48 @@
+/* What the program knows of a command: how it is called, how to run it and how to show its result.
+ * Each command defines one of these in its own folder. */
+#ifndef RT_CLI_COMMAND_H
+#define RT_CLI_COMMAND_H
+
+#include "cli/options.h"
+#include "report/ci/findings.h"
+#include "report/html/page.h"
+#include "report/terminal/text.h"
+
+typedef struct rt_cli rt_cli;
+
+typedef struct {
+    const char *name, *operands;
+    size_t fewest, most; /* operands */
+    const char *choices; /* for its operand, as an option has them; or NULL */
+    const char *summary, *description, *example;
+    rt_options options;
+
+    /* Each `result` below is a struct of this schema, and starts with an rt_result. */
+    const rt_schema *schema;
+
+    /* Fills in a result that is zeroed, but for its command and an `ok` that is true. */
+    bool (*run)(rt_cli *cli, void *result);
+
+    /* NULL if `run` prints for itself. */
+    void (*terminal)(rt_text *text, const void *result);
+
+    /* Needed by a command that takes --junit, --markdown or --annotations. */
+    void (*findings)(rt_findings *findings, const void *result);
+
+    /* Needed by one that takes --html. It gets an array of results, oldest first. */
+    void (*html)(rt_page *page, const void *results, size_t count);
+
+    /* How many of its stored results `ruletrace report` shows, and where: lowest rank first. */
+    struct {
+        int64_t count;
+        int rank;
+    } history;
+} rt_cli_command;
+
+/* A list of commands, which ends with NULL. */
+typedef const rt_cli_command *const *rt_cli_commands;
+
+/* The options of a command. Every one has --help, and has it last. */
+#define RT_TAKES(...) RT_OPTIONS(__VA_ARGS__, &rt_help_option)
+
+#endif

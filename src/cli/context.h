@@ -1,0 +1,88 @@
+/* What a command runs in: its arguments, the project, and the engines, store and corpus that those
+ * name. A command reads its options, calls the part that does the work, and fills in a result.
+ *
+ * The functions that can fail return false or NULL, and set cli->err. */
+#ifndef RT_CLI_CONTEXT_H
+#define RT_CLI_CONTEXT_H
+
+#include "archive/archive.h"
+#include "cli/command.h"
+#include "input/project.h"
+#include "model/compare.h"
+#include "search/odds/enumerate.h"
+#include "search/source.h"
+
+/* It owns the store, pools and source that the functions below open. */
+struct rt_cli {
+    rt_arena *arena; /* lasts as long as the program */
+    rt_error *err;
+    rt_reading in;
+    rt_cli_commands commands;
+    const rt_cli_command *command;
+    rt_args args;
+    rt_result *result;
+    rt_project project;
+    rt_store *store;
+    rt_pool *pools[2];
+    rt_source source;
+    enum { RT_KEEP_NOT, RT_KEEP_IF_ABLE, RT_KEEP } keeps_result; /* in the store, for `report` */
+};
+
+/* Closes all that it owns. */
+void rt_cli_close(rt_cli *cli);
+
+RT_MUST_USE const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name);
+
+/* Adds a line to the result's notes. */
+void rt_cli_note(rt_cli *cli, const char *format, ...) RT_PRINTF(2, 3);
+
+/* Loads the project file, once. */
+RT_MUST_USE const rt_project *rt_cli_project(rt_cli *cli);
+
+/* The store that --db or the project names, or the default one. */
+RT_MUST_USE rt_store *rt_cli_store(rt_cli *cli, rt_store_mode mode);
+
+/* Whether --db or the project file names a store. The project is loaded already. */
+bool rt_cli_names_store(const rt_cli *cli);
+
+/* A run of that store, or with a NULL name its newest complete one. */
+RT_MUST_USE const rt_run *rt_cli_run(rt_cli *cli, const char *name, bool must_be_complete);
+
+/* Fails unless a run may be given this name. */
+RT_MUST_USE bool rt_cli_check_run_name(rt_cli *cli, const char *name);
+
+/* Where --name, --replace and --db say that a run from elsewhere is to go. */
+RT_MUST_USE bool rt_cli_destination(rt_cli *cli, rt_destination *to);
+
+RT_MUST_USE bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine);
+
+/* The engines that -e names, or else the project's. */
+RT_MUST_USE const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count);
+
+/* The same where there must be only one. */
+RT_MUST_USE const rt_engine *rt_cli_only_engine(rt_cli *cli);
+
+/* Starts the engine. A command has at most two. */
+RT_MUST_USE rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine);
+
+/* Those of `engines` that are ref:RULE, which also names that rule's cases and corpus. */
+rt_words rt_cli_references(rt_cli *cli, rt_words engines);
+
+typedef enum { RT_GOLDEN_FILES, RT_CORPUS_FILES } rt_file_kind;
+
+/* `given` if there are any; else the project's; else the references among `engines`. */
+RT_MUST_USE bool rt_cli_paths(rt_cli *cli, rt_words given, rt_file_kind kind, rt_words engines,
+                              rt_words *paths);
+
+/* Loads a corpus as --seed and --count have it, or else as the description `like` does, which may
+ * be NULL. Makes it the source. A corpus that the user did not name is cut down to the rules of the
+ * open pools. */
+RT_MUST_USE bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like);
+
+rt_compare_options rt_cli_compare_options(rt_cli *cli);
+rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli);
+
+/* The part of the work that --shard asks for. */
+rt_shard rt_cli_shard(const rt_cli *cli);
+
+#endif

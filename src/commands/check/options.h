@@ -1,0 +1,14 @@
+/* The options that choose golden cases and say how to judge them. `bisect` takes them too. */
+#ifndef RT_COMMANDS_CHECK_OPTIONS_H
+#define RT_COMMANDS_CHECK_OPTIONS_H
+
+#include "cli/context.h"
+#include "commands/check/check.h"
+
+extern const rt_option rt_only_option, rt_basis_option, rt_edition_option;
+
+/* Loads golden cases, and sets up a check of them as the options have it. Its engines and
+ * `require_exact` stay as they are. */
+RT_MUST_USE bool rt_check_load(rt_cli *cli, rt_words paths, rt_check *check);
+
+#endif

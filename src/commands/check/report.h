@@ -1,0 +1,13 @@
+/* The reports of `check`, as its rt_cli_command has them. */
+#ifndef RT_COMMANDS_CHECK_REPORT_H
+#define RT_COMMANDS_CHECK_REPORT_H
+
+#include "commands/check/result.h"
+#include "report/ci/findings.h"
+#include "report/html/page.h"
+
+void rt_check_terminal(rt_text *text, const void *result);
+void rt_check_findings(rt_findings *findings, const void *result);
+void rt_check_html(rt_page *page, const void *results, size_t count);
+
+#endif

@@ -1,0 +1,72 @@
+/* The result of `check`. */
+#ifndef RT_COMMANDS_CHECK_RESULT_H
+#define RT_COMMANDS_CHECK_RESULT_H
+
+#include "commands/check/judge.h"
+#include "core/chance.h"
+#include "report/result.h"
+
+/* How often one entry of a case's `outcomes` came. */
+typedef struct {
+    const rt_value *expect;
+    rt_chance chance; /* the text of a sampled one says so */
+} rt_case_odds;
+
+/* The first roll of the dice that fails a case. */
+typedef struct {
+    const rt_value *given, *steps;
+    uint64_t seed;
+    const rt_value *forced; /* the draws that led to a crash or time-out, or NULL */
+    const rt_value *outcomes;
+} rt_case_example;
+
+/* One case on one engine. */
+typedef struct {
+    rt_str name, rule; /* the first is RULE/ID */
+    const char *engine;
+    const char *file;
+    int64_t line;
+    rt_basis basis;
+    rt_str cite, note, source, url; /* each may be empty */
+
+    rt_case_status status;
+    bool exact;
+    int64_t samples; /* 0 if it is exact */
+    const char *message;
+    RT_ARRAY(rt_case_odds) odds;
+    const rt_value *timeline; /* the outcomes of one roll, or NULL */
+
+    /* These are for a failure, known or not, and otherwise NULL or empty. */
+    const char *failure; /* one line that stays the same while it fails in the same way */
+    const char *again;   /* the command that repeats it */
+    const char *reason;  /* why it is accepted */
+    const rt_case_example *example;
+    rt_str log;
+} rt_case_result;
+
+/* Crashes and time-outs count as failed, and the sampled cases are among those that passed. */
+typedef struct {
+    int64_t passed, failed, known, skipped, sampled;
+} rt_case_counts;
+
+typedef struct {
+    const char *label;
+    const rt_value *greeting;
+    rt_case_counts counts;
+} rt_checked_engine;
+
+typedef struct {
+    rt_result head;
+    rt_shard shard;
+    RT_ARRAY(rt_checked_engine) engines;
+    RT_ARRAY(rt_case_result) cases; /* by engine, and then in the order of their files */
+    rt_case_counts counts;
+    rt_problems problems;
+} rt_check_result;
+
+extern const rt_schema rt_case_status_schema, rt_case_odds_schema, rt_check_result_schema;
+
+/* One line: "3 passed, 1 failed". */
+const char *rt_check_summary(rt_arena *arena, const rt_check_result *result);
+
+#endif

@@ -1,0 +1,81 @@
+/* `ruletrace diff` */
+#include "commands/diff/options.h"
+#include "commands/diff/report.h"
+
+static const rt_option hunt_option = {
+    .name = "hunt",
+    .kind = RT_TAKES_AMOUNT,
+    .placeholder = "N",
+    .help = "scenarios to spend on finding boundaries; 0 for none",
+};
+
+static const rt_option no_shrink_option = {
+    .name = "no-shrink",
+    .kind = RT_TAKES_NOTHING,
+    .help = "show examples as the corpus made them",
+};
+
+/* With a run on either side and no PATH, the scenarios are the run's. */
+RT_MUST_USE static bool choose_source(rt_cli *cli, rt_diff *diff)
+{
+    rt_words paths = {cli->args.operands.at + 2, cli->args.operands.count - 2};
+    const rt_run *run = diff->sides[diff->sides[RT_BEFORE].run ? RT_BEFORE : RT_AFTER].run;
+    if (run && diff->casebook)
+        return rt_bad_input(cli->err,
+                            "--save-cases tries each case on both sides, so both must be engines");
+    if (run && paths.count == 0) {
+        cli->source = rt_source_of_run(cli->store, run);
+        return !(rt_arg_given(&cli->args, &rt_seed_option) ||
+                 rt_arg_given(&cli->args, &rt_count_option)) ||
+               rt_bad_input(
+                   cli->err,
+                   "--seed and --count are for a corpus, and the scenarios of a run are fixed");
+    }
+    const rt_value *origin = run ? rt_store_origin(cli->store, cli->arena, run, cli->err) : NULL;
+    if ((run && !origin) || !rt_cli_corpus(cli, paths, rt_get(origin, "corpus")))
+        return false;
+    diff->ranges = cli->source.corpus;
+    return true;
+}
+
+RT_MUST_USE static bool open_side(rt_cli *cli, const char *name, rt_side *side)
+{
+    rt_engine engine;
+    if (strncmp(name, "run:", 4) == 0)
+        return rt_diff_open_run(cli, name + 4, side);
+    return rt_cli_engine(cli, name, &engine) && rt_diff_open_engine(cli, &engine, side);
+}
+
+static bool run_diff(rt_cli *cli, void *result)
+{
+    rt_diff diff;
+    if (!rt_diff_read_options(cli, &diff))
+        return false;
+    diff.hunt_budget = rt_arg_count(&cli->args, &hunt_option, RT_HUNT_AS_FITS);
+    diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
+    return open_side(cli, cli->args.operands.at[0], &diff.sides[RT_BEFORE]) &&
+           open_side(cli, cli->args.operands.at[1], &diff.sides[RT_AFTER]) &&
+           choose_source(cli, &diff) && rt_diff_compare(cli, &diff, result);
+}
+
+const rt_cli_command rt_diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW [PATH...]",
+    .fewest = 2,
+    .most = SIZE_MAX,
+    .summary = "say what behaves differently between two builds",
+    .description =
+        "Compares two sides, each an ENGINE or run:NAME, over a corpus or the scenarios of the\n"
+        "run. With two engines it also hunts for boundaries, and shrinks its examples.",
+    .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
+    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
+                        &rt_save_cases_option, &hunt_option, &no_shrink_option, &rt_number_option,
+                        &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option, RT_RUNNING_OPTIONS,
+                        &rt_verbose_option, &rt_json_option),
+    .schema = &rt_diff_result_schema,
+    .run = run_diff,
+    .terminal = rt_diff_terminal,
+    .findings = rt_diff_findings,
+    .html = rt_diff_html,
+    .history = {.count = 3, .rank = 10},
+};

@@ -1,0 +1,144 @@
+/* `diff` as HTML: groups of differences, with old beside new. */
+#include "commands/diff/report.h"
+
+#include "report/html/chart.h"
+
+#include <inttypes.h>
+
+enum { MAX_GROUPS = 60 };
+
+static void write_draw(rt_page *page, const rt_diff_example *example)
+{
+    const rt_diff_draw *draw = example->draw;
+    rt_page_put(page, draw->step == example->step ? "<tr><th>draw" : "<tr><th>draw in step %d",
+                draw->step);
+    for (int side = 0; side < 2; side++)
+        rt_page_put(page, "<td class='%s'><code>%s</code>", rt_diff_side_names[side],
+                    draw->rolls[side] ? draw->rolls[side] : "not rolled");
+}
+
+static void write_endings(rt_page *page, const rt_diff_example *example)
+{
+    rt_page_put(page, "<tr><th>result");
+    for (int side = 0; side < 2; side++) {
+        const rt_diff_play *play = &example->sides[side];
+        const rt_value *outcome = rt_diff_example_outcome(example, side);
+        rt_page_put(page, "<td class='%s'>", rt_diff_side_names[side]);
+        if (outcome)
+            rt_page_put(page, "<code>%v</code>", outcome);
+        else
+            rt_page_put(page, "<pre>%s\n%S\n%S</pre>",
+                        play->status == RT_OK ? "the game is over" : rt_status_names[play->status],
+                        play->message, play->log);
+    }
+}
+
+static void write_odds(rt_page *page, const rt_diff_odds_row *row)
+{
+    rt_page_put(page,
+                rt_value_is_true(row->value) ? "<tr><th>odds of <code>%s</code>"
+                                             : "<tr><th>odds of <code>%s = %v</code>",
+                row->field, row->value);
+    for (int side = 0; side < 2; side++) {
+        rt_page_put(page, "<td>");
+        rt_page_bar(page, rt_diff_side_names[side], row->chances[side].probability,
+                    row->chances[side].text);
+    }
+}
+
+static void write_side_by_side(rt_page *page, const rt_diff_group *group)
+{
+    const rt_diff_example *example = &group->example;
+    rt_page_put(
+        page, "<table class=sides><thead><tr><th>step %d<th class=old>old<th class=new>new<tbody>",
+        example->step);
+    if (example->draw)
+        write_draw(page, example);
+    RT_FOR_EACH (rt_field_change, change, example->changes)
+        rt_page_put(
+            page,
+            "<tr><th><code>%s</code><td class=old><code>%v</code><td class=new><code>%v</code>",
+            change->path, change->values[RT_BEFORE], change->values[RT_AFTER]);
+    if (example->changes.count == 0)
+        write_endings(page, example);
+    RT_FOR_EACH (rt_diff_odds_row, row, group->odds)
+        write_odds(page, row);
+    rt_page_put(page, "</table>");
+}
+
+static void write_facts(rt_page *page, const rt_diff_group *group)
+{
+    const rt_diff_condition *condition = group->condition;
+    rt_page_put(page, "<dl>");
+    if (condition)
+        rt_page_put(page,
+                    "<dt>when<dd><code>%s</code>"
+                    "<small>true for %d of %d in this group, and for %d of %d that agree</small>",
+                    condition->text, condition->covers, condition->of, condition->covers_agreeing,
+                    condition->of_agreeing);
+    rt_page_put(page, "<dt>given<dd><code>%v</code>", group->example.given);
+    if (rt_diff_example_has_steps(&group->example))
+        rt_page_put(page, "<dt>steps<dd><code>%v</code>", group->example.steps);
+    if (group->same_odds)
+        rt_page_put(
+            page,
+            "<dt>odds<dd>The same: outcomes differ seed by seed, but the exact odds are equal.");
+    rt_page_put(page, "</dl>");
+}
+
+static void write_group(rt_page *page, const rt_diff_group *group)
+{
+    const rt_diff_example *example = &group->example;
+    rt_page_put(page, "<article class='item bad'><header><h3><span class=faint>%S:</span> %s</h3>",
+                group->rule, group->title);
+    rt_page_bar(page, "", group->share, rt_diff_group_size(page->arena, group));
+    rt_page_put(page, "</header>");
+    write_facts(page, group);
+    write_side_by_side(page, group);
+    rt_page_timeline(page, example->sides[RT_BEFORE].outcomes, example->sides[RT_AFTER].outcomes);
+    rt_page_put(page, "<small>%s%s, seed 0x%s</small>", rt_diff_example_origin(example),
+                example->scenario, rt_format(page->arena, "%016" PRIx64, example->seed));
+    if (group->again)
+        rt_page_put(page, "<small>again: <code>%s</code></small>", group->again);
+    rt_page_put(page, "</article>\n");
+}
+
+void rt_diff_write_groups(rt_page *page, rt_diff_groups groups)
+{
+    for (size_t i = 0; i < RT_MIN(groups.count, MAX_GROUPS); i++)
+        write_group(page, &groups.at[i]);
+    if (groups.count > MAX_GROUPS)
+        rt_page_put(page, "<p>And %d smaller groups.</p>", (int64_t)(groups.count - MAX_GROUPS));
+}
+
+void rt_diff_write_heading(rt_page *page, const char *title, const char *const labels[2],
+                           const rt_result *result, const char *failure, const char *summary)
+{
+    rt_page_put(page,
+                "<section><h2>%s <code class=old>%s</code> → <code class=new>%s</code></h2>"
+                "<p class=summary>",
+                title, labels[RT_BEFORE], labels[RT_AFTER]);
+    rt_page_verdict(page, result, failure);
+    rt_page_put(page, "%s <span class=faint>%s</span></p>\n", summary, result->created);
+}
+
+static void write_section(rt_page *page, const rt_diff_result *diff)
+{
+    const int64_t *only = diff->counts.only;
+    rt_diff_write_heading(page, "Differences", diff->labels, &diff->head,
+                          diff->groups.count ? "different" : "failed",
+                          rt_diff_summary(page->arena, diff));
+    if (only[RT_BEFORE] || only[RT_AFTER])
+        rt_page_put(page, "<p>Not compared: %d on the old side only, and %d on the new.</p>",
+                    only[RT_BEFORE], only[RT_AFTER]);
+    rt_page_problems(page, diff->problems);
+    rt_diff_write_groups(page, diff->groups);
+    rt_diff_write_groups(page, diff->shared_faults);
+    rt_page_put(page, "</section>\n");
+}
+
+void rt_diff_html(rt_page *page, const void *results, size_t count)
+{
+    while (count--)
+        write_section(page, (const rt_diff_result *)results + count);
+}

@@ -1,0 +1,115 @@
+/* From options to a diff, and from its result to the commands that repeat it. */
+#include "commands/diff/options.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+const rt_option rt_allow_option = {
+    .name = "allow",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "accept the changes that this file declares",
+};
+
+const rt_option rt_save_cases_option = {
+    .name = "save-cases",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "add the examples to this file, as golden cases",
+};
+
+const rt_option rt_number_option = {
+    .name = "number",
+    .kind = RT_TAKES_AMOUNT,
+    .placeholder = "N",
+    .help = "only the scenario with this number",
+};
+
+bool rt_diff_open_run(rt_cli *cli, const char *name, rt_side *side)
+{
+    const rt_run *run = rt_cli_run(cli, name, true);
+    if (run)
+        *side = (rt_side){
+            .label = rt_format(cli->arena, "run:%s", run->name), .store = cli->store, .run = run};
+    return run != NULL;
+}
+
+bool rt_diff_open_engine(rt_cli *cli, const rt_engine *engine, rt_side *side)
+{
+    *side = (rt_side){.label = engine->label, .pool = rt_cli_pool(cli, engine)};
+    return side->pool != NULL;
+}
+
+bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)
+{
+    const rt_args *args = &cli->args;
+    *diff = (rt_diff){.source = &cli->source,
+                      .compare_options = rt_cli_compare_options(cli),
+                      .hunt_budget = RT_HUNT_AS_FITS};
+    if (rt_arg_given(args, &rt_allow_option))
+        diff->allowance = RT_NEW(cli->arena, rt_allowance, 1);
+    if (rt_arg_given(args, &rt_save_cases_option))
+        diff->casebook = RT_NEW(cli->arena, rt_casebook, 1);
+    return (!diff->allowance || rt_allowance_load(&cli->in, rt_arg_text(args, &rt_allow_option, ""),
+                                                  diff->allowance)) &&
+           (!diff->casebook ||
+            rt_casebook_open(&cli->in, rt_arg_text(args, &rt_save_cases_option, ""),
+                             diff->casebook));
+}
+
+/* --number picks one scenario, as a shard that has no other. The result names only a true shard. */
+RT_MUST_USE static bool choose_part(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
+{
+    int64_t number = rt_arg_count(&cli->args, &rt_number_option, -1);
+    if (number >= cli->source.total)
+        return rt_bad_input(cli->err, "--number: the scenarios are numbered from 0 to %" PRId64,
+                            cli->source.total - 1);
+    if (number < 0)
+        diff->shard = result->shard = rt_cli_shard(cli);
+    else
+        diff->shard = (rt_shard){number + 1, cli->source.total};
+    return true;
+}
+
+static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
+{
+    rt_options repeated = RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option,
+                                     RT_COMPARING_OPTIONS, &rt_db_option, &rt_timeout_option);
+    const char *command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
+    for (size_t i = 0; i < groups.count; i++)
+        groups.at[i].again =
+            rt_format(cli->arena, "%s --number %" PRId64, command, groups.at[i].example.number);
+}
+
+static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *path)
+{
+    int64_t saved = 0;
+    for (size_t i = 0; i < groups.count; i++) {
+        if (groups.at[i].saved_as)
+            saved++;
+        else
+            rt_cli_note(cli, "no case can express group %zu: %s", i + 1, groups.at[i].title);
+    }
+    rt_cli_note(cli, "saved %" PRId64 " case%s to %s", saved, rt_plural(saved), path);
+}
+
+bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
+{
+    if (!choose_part(cli, diff, result))
+        return false;
+    /* BRIDGE: until rt_diff_run() fills in the struct itself. */
+    rt_doc doc = rt_doc_new(cli->arena);
+    if (!rt_diff_run(diff, doc, cli->err))
+        return false;
+    bool decoded = rt_schema_read(&rt_diff_result_schema, doc.value, result, cli->arena);
+    assert(decoded);
+
+    add_repeat_commands(cli, result->groups);
+    add_repeat_commands(cli, result->shared_faults);
+    if (diff->casebook)
+        note_saved_cases(cli, result->groups, diff->casebook->path);
+    /* A replay that agrees leaves its store as it was, for that may be a baseline kept in git. */
+    if (rt_cli_names_store(cli) && result->groups.count)
+        cli->keeps_result = RT_KEEP_IF_ABLE;
+    return true;
+}

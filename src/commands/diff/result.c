@@ -1,0 +1,158 @@
+/* The result of `diff`, as JSON and in the phrases that its reports share. */
+#include "commands/diff/result.h"
+
+#include "core/doc.h"
+#include "model/schemas.h"
+#include "report/format.h"
+
+const char *const rt_diff_side_names[2] = {"old", "new"};
+
+RT_STRUCT_SCHEMA(rt_field_change,
+    {RT_FIELD(rt_field_change, path), .key = "field"},
+    {RT_FIELD(rt_field_change, values[RT_BEFORE]), .key = "old", .optional = true},
+    {RT_FIELD(rt_field_change, values[RT_AFTER]), .key = "new", .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_draw,
+    {RT_FIELD(rt_diff_draw, step)},
+    {RT_FIELD(rt_diff_draw, change)},
+    {RT_FIELD(rt_diff_draw, rolls[RT_BEFORE]), .key = "old", .optional = true},
+    {RT_FIELD(rt_diff_draw, rolls[RT_AFTER]), .key = "new", .optional = true});
+
+RT_STRUCT_SCHEMA(
+    rt_diff_example, {RT_FIELD(rt_diff_example, scenario)}, {RT_FIELD(rt_diff_example, number)},
+    {RT_FIELD(rt_diff_example, seed)}, {RT_FIELD(rt_diff_example, given)},
+    {RT_FIELD(rt_diff_example, steps)}, {RT_FIELD(rt_diff_example, shrunk)},
+    {RT_FIELD(rt_diff_example, hunted)}, {RT_FIELD(rt_diff_example, step)},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].outcomes), .key = "old"},
+    {RT_FIELD_OF(rt_diff_example, sides[RT_BEFORE].status, rt_status), .key = "old_status"},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].message), .key = "old_message", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].log), .key = "old_log", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].outcomes), .key = "new"},
+    {RT_FIELD_OF(rt_diff_example, sides[RT_AFTER].status, rt_status), .key = "new_status"},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].message), .key = "new_message", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].log), .key = "new_log", .optional = true},
+    {RT_ARRAY_OF(rt_diff_example, changes, rt_field_change)},
+    {RT_POINTER_TO(rt_diff_example, draw, rt_diff_draw)});
+
+RT_STRUCT_SCHEMA(rt_diff_condition,
+    {RT_FIELD(rt_diff_condition, text)},
+    {RT_FIELD(rt_diff_condition, covers)},
+    {RT_FIELD(rt_diff_condition, of)},
+    {RT_FIELD(rt_diff_condition, covers_agreeing)},
+    {RT_FIELD(rt_diff_condition, of_agreeing)});
+
+RT_STRUCT_SCHEMA(rt_diff_odds_row,
+    {RT_FIELD(rt_diff_odds_row, field)},
+    {RT_FIELD(rt_diff_odds_row, value)},
+    {RT_FIELD_OF(rt_diff_odds_row, chances[RT_BEFORE], rt_chance), .key = "old"},
+    {RT_FIELD_OF(rt_diff_odds_row, chances[RT_AFTER], rt_chance), .key = "new"});
+
+RT_STRUCT_SCHEMA(rt_diff_group,
+    {RT_FIELD(rt_diff_group, rule)},
+    {RT_FIELD_OF(rt_diff_group, kind, rt_difference_kind)},
+    {RT_FIELD(rt_diff_group, title)},
+    {RT_FIELD(rt_diff_group, fields)},
+    {RT_FIELD(rt_diff_group, count)},
+    {RT_FIELD(rt_diff_group, share)},
+    {RT_FIELD(rt_diff_group, hunted)},
+    {RT_FIELD_OF(rt_diff_group, example, rt_diff_example)},
+    {RT_FIELD(rt_diff_group, file), .optional = true},
+    {RT_FIELD(rt_diff_group, line), .optional = true},
+    {RT_POINTER_TO(rt_diff_group, condition, rt_diff_condition)},
+    {RT_FIELD(rt_diff_group, same_odds), RT_ONLY_IF(rt_diff_group, has_odds)},
+    {RT_FIELD(rt_diff_group, same_odds_in), .optional = true},
+    {RT_ARRAY_OF(rt_diff_group, odds, rt_diff_odds_row), RT_ONLY_IF(rt_diff_group, has_odds)},
+    {RT_FIELD(rt_diff_group, saved_as), .null_if_unset = true,
+     RT_ONLY_IF(rt_diff_group, tried_saving)},
+    {RT_FIELD(rt_diff_group, again), .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_counts,
+    {RT_FIELD(rt_diff_counts, compared), .key = "scenarios"},
+    {RT_FIELD(rt_diff_counts, differing)},
+    {RT_FIELD(rt_diff_counts, only[RT_BEFORE]), .key = "only_old"},
+    {RT_FIELD(rt_diff_counts, only[RT_AFTER]), .key = "only_new"});
+
+RT_STRUCT_SCHEMA(rt_diff_boundaries,
+    {RT_FIELD(rt_diff_boundaries, edges)},
+    {RT_FIELD(rt_diff_boundaries, probes)},
+    {RT_FIELD(rt_diff_boundaries, differing)});
+
+RT_STRUCT_SCHEMA(rt_diff_declaration,
+    {RT_FIELD(rt_diff_declaration, file)},
+    {RT_FIELD(rt_diff_declaration, line)},
+    {RT_FIELD(rt_diff_declaration, rule)},
+    {RT_FIELD(rt_diff_declaration, reason)},
+    {RT_FIELD(rt_diff_declaration, matches)});
+
+RT_STRUCT_SCHEMA(rt_diff_allowed,
+    {RT_FIELD(rt_diff_allowed, declared)},
+    {RT_FIELD(rt_diff_allowed, knock_on)},
+    {RT_ARRAY_OF(rt_diff_allowed, declarations, rt_diff_declaration)});
+
+RT_STRUCT_SCHEMA(rt_diff_result,
+    RT_RESULT_HEAD(rt_diff_result),
+    {RT_FIELD(rt_diff_result, labels[RT_BEFORE]), .key = "old"},
+    {RT_FIELD(rt_diff_result, labels[RT_AFTER]), .key = "new"},
+    {RT_FIELD_OF(rt_diff_result, shard, rt_shard)},
+    {RT_FIELD_OF(rt_diff_result, counts, rt_diff_counts), .flattened = true},
+    {RT_FIELD(rt_diff_result, rejected)},
+    {RT_ARRAY_OF(rt_diff_result, groups, rt_diff_group)},
+    {RT_ARRAY_OF(rt_diff_result, shared_faults, rt_diff_group)},
+    {RT_ARRAY_OF(rt_diff_result, problems, rt_problem)},
+    {RT_POINTER_TO(rt_diff_result, boundaries, rt_diff_boundaries), .key = "hunt"},
+    {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
+
+const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
+{
+    int64_t compared = result->counts.compared, differing = result->counts.differing;
+    int64_t declared = result->allowed ? result->allowed->declared : 0, shared = 0;
+    RT_FOR_EACH (rt_diff_group, group, result->shared_faults)
+        shared += group->count;
+    int64_t agreeing = compared - shared - declared;
+    size_t groups = result->groups.count;
+
+    rt_buf line = {0};
+    if (differing)
+        rt_buf_printf(&line, "%s of %s scenario%s differ%s (%s), in %zu group%s",
+                      rt_thousands(arena, differing), rt_thousands(arena, compared),
+                      rt_plural(compared), differing == 1 ? "s" : "",
+                      rt_percent(arena, (double)differing / (double)RT_MAX(compared, 1)), groups,
+                      rt_plural((int64_t)groups));
+    else
+        rt_buf_printf(&line, "%s scenario%s agree%s", rt_thousands(arena, agreeing),
+                      rt_plural(agreeing), agreeing == 1 ? "s" : "");
+    if (groups && !differing)
+        rt_buf_puts(&line, ", but the sides differ at a boundary");
+    if (declared)
+        rt_buf_printf(&line, "; %s%s differ as declared", rt_thousands(arena, declared),
+                      differing ? " more" : "");
+    if (shared)
+        rt_buf_printf(&line, "; %s crashed or hung on both sides", rt_thousands(arena, shared));
+    if (result->shard.count > 1)
+        rt_buf_printf(&line, ", in shard %s alone", rt_shard_text(arena, result->shard));
+    return rt_buf_finish(&line, arena).at;
+}
+
+const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group)
+{
+    if (group->count == 0)
+        return "found only at a boundary";
+    return rt_format(arena, "%s scenario%s (%s)", rt_thousands(arena, group->count),
+                     rt_plural(group->count), rt_percent(arena, group->share));
+}
+
+const char *rt_diff_example_origin(const rt_diff_example *example)
+{
+    return example->shrunk ? "shrunk from " : example->hunted ? "near " : "";
+}
+
+bool rt_diff_example_has_steps(const rt_diff_example *example)
+{
+    size_t count = rt_length(example->steps);
+    return count > 1 || (count == 1 && rt_item(example->steps, 0)->count);
+}
+
+const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side)
+{
+    return rt_item(example->sides[side].outcomes, (size_t)example->step);
+}

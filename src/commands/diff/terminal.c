@@ -1,0 +1,234 @@
+/* `diff` on the terminal: one screen, however many scenarios differ. Its findings for CI have the
+ * same details. */
+#include "commands/diff/report.h"
+
+#include "input/yaml.h"
+#include "report/terminal/parts.h"
+
+#include <inttypes.h>
+
+enum { DETAILED_GROUPS = 4, LISTED_GROUPS = 12, CELL_BYTES = 44, LABEL_WIDTH = 9 };
+
+static void put_label(rt_text *text, const char *margin, const char *label)
+{
+    rt_text_put(text, RT_FAINT, "%s%-*s", margin, LABEL_WIDTH, label);
+}
+
+static const char *margin_past_label(rt_text *text, const char *margin)
+{
+    return rt_format(text->arena, "%s%*s", margin, LABEL_WIDTH, "");
+}
+
+static const char *describe_ending(rt_arena *arena, const rt_diff_example *example, int side)
+{
+    const rt_value *outcome = rt_diff_example_outcome(example, side);
+    rt_status status = example->sides[side].status;
+    if (outcome)
+        return rt_yaml_brief(arena, outcome, CELL_BYTES);
+    return status == RT_OK ? "the game is over" : rt_status_names[status];
+}
+
+static void put_side_by_side(rt_text *text, const char *margin, const rt_diff_group *group)
+{
+    rt_arena *arena = text->arena;
+    const rt_diff_example *example = &group->example;
+    const rt_diff_draw *draw = example->draw;
+    bool is_fault = group->kind == RT_CRASH || group->kind == RT_TIMEOUT;
+    rt_words cells = {0};
+    RT_ADD_ROW(arena, &cells, is_fault ? "" : rt_format(arena, "step %" PRId64, example->step),
+               "old", "new");
+    if (draw)
+        RT_ADD_ROW(arena, &cells,
+                   draw->step == example->step
+                       ? "draw"
+                       : rt_format(arena, "draw in step %" PRId64, draw->step),
+                   draw->rolls[RT_BEFORE] ? draw->rolls[RT_BEFORE] : "not rolled",
+                   draw->rolls[RT_AFTER] ? draw->rolls[RT_AFTER] : "not rolled");
+    RT_FOR_EACH (rt_field_change, change, example->changes)
+        RT_ADD_ROW(arena, &cells, change->path,
+                   rt_yaml_brief(arena, change->values[RT_BEFORE], CELL_BYTES),
+                   rt_yaml_brief(arena, change->values[RT_AFTER], CELL_BYTES));
+    if (example->changes.count == 0 && group->kind != RT_DRAWS)
+        RT_ADD_ROW(arena, &cells, "result", describe_ending(arena, example, RT_BEFORE),
+                   describe_ending(arena, example, RT_AFTER));
+    rt_text_table(text, margin_past_label(text, margin), "lll", cells);
+}
+
+static void put_input(rt_text *text, const char *margin, const rt_diff_example *example)
+{
+    put_label(text, margin, "example");
+    rt_text_put(text, RT_PLAIN, "%s%s", rt_diff_example_origin(example), example->scenario);
+    rt_text_line(text, RT_FAINT, " (number %" PRId64 ", seed 0x%016" PRIx64 ")", example->number,
+                 example->seed);
+    put_label(text, margin, "given");
+    rt_text_value(text, example->given);
+    if (rt_diff_example_has_steps(example)) {
+        put_label(text, margin, "steps");
+        rt_text_value(text, example->steps);
+    }
+}
+
+static void put_condition(rt_text *text, const char *margin, const rt_diff_condition *condition)
+{
+    rt_arena *arena = text->arena;
+    put_label(text, margin, "when");
+    rt_text_line(text, RT_PLAIN, "%s", condition->text);
+    put_label(text, margin, "");
+    rt_text_line(text, RT_FAINT, "true for %s of %s in this group, and for %s of %s that agree",
+                 rt_thousands(arena, condition->covers), rt_thousands(arena, condition->of),
+                 rt_thousands(arena, condition->covers_agreeing),
+                 rt_thousands(arena, condition->of_agreeing));
+}
+
+static void put_odds(rt_text *text, const char *margin, const rt_diff_group *group)
+{
+    if (group->same_odds) {
+        put_label(text, margin, "odds");
+        rt_text_line(text, RT_GOOD,
+                     "the same: outcomes differ seed by seed, but the exact odds are equal "
+                     "(%" PRId64 " scenario%s tried)",
+                     group->same_odds_in, rt_plural(group->same_odds_in));
+    }
+    RT_FOR_EACH (rt_diff_odds_row, row, group->odds) {
+        put_label(text, margin, row == group->odds.at ? "odds" : "");
+        rt_text_put(text, RT_PLAIN, "%s", row->field);
+        if (!rt_value_is_true(row->value))
+            rt_text_put(text, RT_PLAIN, " = %s",
+                        rt_yaml_brief(text->arena, row->value, CELL_BYTES));
+        rt_text_line(text, RT_PLAIN, ": %s -> %s", row->chances[RT_BEFORE].text,
+                     row->chances[RT_AFTER].text);
+    }
+}
+
+/* Why a side did not finish the step that differs. */
+static void put_message(rt_text *text, const char *margin, const rt_diff_example *example, int side)
+{
+    rt_str message = example->sides[side].message;
+    if (message.len == 0 || rt_diff_example_outcome(example, side))
+        return;
+    put_label(text, margin, rt_diff_side_names[side]);
+    rt_text_str(text, RT_PLAIN, rt_str_take_line(&message));
+    rt_text_end(text);
+    rt_text_block(text, RT_PLAIN, margin_past_label(text, margin), message);
+    rt_text_log(text, margin_past_label(text, margin), example->sides[side].log);
+}
+
+static void put_details(rt_text *text, const char *margin, const rt_diff_group *group)
+{
+    if (group->condition)
+        put_condition(text, margin, group->condition);
+    put_input(text, margin, &group->example);
+    put_side_by_side(text, margin, group);
+    put_odds(text, margin, group);
+    put_message(text, margin, &group->example, RT_BEFORE);
+    put_message(text, margin, &group->example, RT_AFTER);
+    if (group->again) {
+        put_label(text, margin, "again");
+        rt_text_line(text, RT_FAINT, "%s", group->again);
+    }
+}
+
+void rt_diff_put_groups(rt_text *text, const char *margin, rt_diff_groups groups,
+                        size_t first_number)
+{
+    size_t listed = text->verbose ? groups.count : RT_MIN(groups.count, LISTED_GROUPS);
+    for (size_t i = 0; i < listed; i++) {
+        const rt_diff_group *group = &groups.at[i];
+        rt_text_put(text, RT_BOLD, "%s%zu. %.*s: %s", margin, first_number + i, RT_FMT(group->rule),
+                    group->title);
+        rt_text_line(text, RT_WARN, "  %s", rt_diff_group_size(text->arena, group));
+        if (text->verbose || i < DETAILED_GROUPS) {
+            put_details(text, rt_format(text->arena, "%s   ", margin), group);
+            rt_text_end(text);
+        }
+    }
+    if (!text->verbose && groups.count > DETAILED_GROUPS) {
+        rt_text_put(text, RT_FAINT, "%s", margin);
+        if (listed < groups.count)
+            rt_text_put(text, RT_FAINT, "and %zu smaller groups; ", groups.count - listed);
+        rt_text_line(text, RT_FAINT, "--verbose shows an example of each");
+        rt_text_end(text);
+    }
+}
+
+static void put_count(rt_text *text, rt_style style, int64_t count, const char *what)
+{
+    if (count)
+        rt_text_line(text, style, "%s scenario%s %s", rt_thousands(text->arena, count),
+                     rt_plural(count), what);
+}
+
+static void put_boundaries(rt_text *text, const rt_diff_boundaries *search)
+{
+    rt_text_line(
+        text, RT_FAINT, "hunted along %s boundaries with %s more scenarios, of which %s differ",
+        rt_thousands(text->arena, search->edges), rt_thousands(text->arena, search->probes),
+        rt_thousands(text->arena, search->differing));
+}
+
+static void put_allowed(rt_text *text, const rt_diff_allowed *allowed)
+{
+    RT_FOR_EACH (rt_diff_declaration, declaration, allowed->declarations)
+        rt_text_line(text, RT_FAINT, "declared, %s: %.*s: %.*s",
+                     declaration->matches ? "and seen" : "but not covered here",
+                     RT_FMT(declaration->rule), RT_FMT(declaration->reason));
+    if (allowed->knock_on)
+        rt_text_line(text, RT_FAINT, "in %s scenario%s, what follows a declared draw was let pass",
+                     rt_thousands(text->arena, allowed->knock_on), rt_plural(allowed->knock_on));
+}
+
+void rt_diff_terminal(rt_text *text, const void *result)
+{
+    const rt_diff_result *diff = result;
+    if (diff->groups.count || !diff->head.ok) {
+        rt_text_line(text, RT_FAINT, "old: %s", diff->labels[RT_BEFORE]);
+        rt_text_line(text, RT_FAINT, "new: %s", diff->labels[RT_AFTER]);
+        rt_text_end(text);
+    }
+    rt_diff_put_groups(text, "", diff->groups, 1);
+    rt_diff_put_groups(text, "", diff->shared_faults, diff->groups.count + 1);
+    rt_text_problems(text, diff->problems);
+    put_count(text, RT_WARN, diff->counts.only[RT_BEFORE],
+              "only on the old side, and not compared");
+    put_count(text, RT_WARN, diff->counts.only[RT_AFTER], "only on the new side, and not compared");
+    put_count(text, RT_FAINT, diff->rejected, "rejected by both sides");
+    if (diff->boundaries && diff->boundaries->probes)
+        put_boundaries(text, diff->boundaries);
+    if (diff->allowed)
+        put_allowed(text, diff->allowed);
+    rt_text_notes(text, RT_PLAIN, &diff->head);
+    rt_text_verdict(text, &diff->head, diff->groups.count ? "DIFFERENT" : "FAILED", "%s",
+                    rt_diff_summary(text->arena, diff));
+}
+
+static void add_findings(rt_findings *findings, rt_diff_groups groups)
+{
+    rt_arena *arena = findings->arena;
+    RT_FOR_EACH (rt_diff_group, group, groups) {
+        const char *name = rt_format(arena, "%.*s: %s", RT_FMT(group->rule), group->title);
+        const char *summary = rt_format(arena, "%s, %s", name, rt_diff_group_size(arena, group));
+        put_details(&findings->details, "", group);
+        rt_findings_add(findings, (rt_finding){.kind = RT_FINDING_FAILED,
+                                               .suite = rt_str_of(findings->result->command),
+                                               .name = rt_str_of(name),
+                                               .summary = rt_str_of(summary),
+                                               .file = rt_str_of(group->file),
+                                               .line = group->line,
+                                               .is_headed_by_summary = true});
+    }
+}
+
+void rt_diff_findings(rt_findings *findings, const void *result)
+{
+    const rt_diff_result *diff = result;
+    findings->summary = rt_diff_summary(findings->arena, diff);
+    findings->old = diff->labels[RT_BEFORE];
+    findings->new = diff->labels[RT_AFTER];
+    add_findings(findings, diff->groups);
+    add_findings(findings, diff->shared_faults);
+    rt_findings_add_problems(findings, diff->problems);
+    if (findings->list.count == 0)
+        rt_findings_add(findings, (rt_finding){.kind = RT_FINDING_PASSED,
+                                               .suite = rt_str_of(diff->head.command),
+                                               .name = RT_STR("the two sides agree")});
+}

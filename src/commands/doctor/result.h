@@ -1,0 +1,33 @@
+/* The result of `doctor`. */
+#ifndef RT_COMMANDS_DOCTOR_RESULT_H
+#define RT_COMMANDS_DOCTOR_RESULT_H
+
+#include "report/result.h"
+
+typedef enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } rt_health;
+
+/* How one doctor check came out. */
+typedef struct {
+    const char *name;
+    rt_health status;
+    const char *message;
+    bool has_advice; /* it failed */
+    const char *advice;
+    rt_str log;
+} rt_doctor_finding;
+
+typedef struct {
+    const char *label;
+    const rt_value *greeting;
+    bool ok;
+    RT_ARRAY(rt_doctor_finding) checks;
+} rt_doctor_engine;
+
+typedef struct {
+    rt_result head;
+    RT_ARRAY(rt_doctor_engine) engines;
+} rt_doctor_result;
+
+extern const rt_schema rt_doctor_result_schema;
+
+#endif

@@ -1,0 +1,116 @@
+/* `ruletrace init`: writes the starter project of one language, and the files that all share. */
+#include "cli/context.h"
+
+#include "core/assets.h"
+#include "os/files.h"
+#include "report/terminal/parts.h"
+
+static const rt_option lang_option = {
+    .name = "lang",
+    .kind = RT_TAKES_TEXT,
+    .placeholder = "c|python|node",
+    .help = "the language of the engine",
+    .choices = "c python node",
+};
+
+typedef struct {
+    rt_result head;
+    rt_words files; /* that were written */
+} rt_init_result;
+
+RT_STRUCT_SCHEMA(rt_init_result,
+    RT_RESULT_HEAD(rt_init_result),
+    {RT_FIELD(rt_init_result, files)});
+
+typedef struct {
+    const char *path;
+    rt_str text;
+} new_file;
+
+typedef struct {
+    new_file *at;
+    size_t count;
+} new_files;
+
+static void add_starter(rt_cli *cli, const char *prefix, const char *folder, new_files *files)
+{
+    for (const rt_asset *asset = NULL; (asset = rt_asset_next(prefix, asset));)
+        *RT_PUSH(cli->arena, files->at, files->count) =
+            (new_file){rt_path_join(cli->arena, folder, asset->path + strlen(prefix)), asset->text};
+}
+
+/* Most folders have this one already, and the project works without ours. */
+static bool is_optional(const char *path)
+{
+    return strcmp(rt_path_name(path), ".gitignore") == 0;
+}
+
+RT_MUST_USE static bool check_room(rt_cli *cli, new_files files)
+{
+    rt_words taken = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        const char *path = files.at[i].path;
+        if (rt_path_is_taken(path) && !is_optional(path))
+            rt_words_add(cli->arena, &taken, path);
+        while (strchr(path + 1, '/'))
+            if (rt_path_is_taken(path = rt_path_folder(cli->arena, path)) &&
+                !rt_path_is_folder(path))
+                rt_words_add_once(cli->arena, &taken, rt_str_of(path));
+    }
+    return taken.count == 0 ||
+           rt_bad_input(
+               cli->err,
+               "init overwrites nothing, so it wrote nothing; name another folder. In its way: %s",
+               rt_words_join(cli->arena, taken, ", "));
+}
+
+static bool run_init(rt_cli *cli, void *result)
+{
+    rt_init_result *init = result;
+    const char *folder = cli->args.operands.count ? cli->args.operands.at[0] : ".";
+    const char *language = rt_arg_text(&cli->args, &lang_option, "");
+    if (!rt_words_have(rt_words_split(cli->arena, rt_str_of(lang_option.choices), ' '),
+                       rt_str_of(language)))
+        return rt_bad_input(
+            cli->err, "choose a language with --lang %s; any other can follow the protocol's page",
+            lang_option.placeholder);
+    new_files files = {0};
+    add_starter(cli, rt_format(cli->arena, "kits/%s/starter/", language), folder, &files);
+    add_starter(cli, "kits/starter/", folder, &files);
+    if (!check_room(cli, files))
+        return false;
+
+    rt_buf message = {0};
+    bool ok = true;
+    for (const new_file *file = files.at; ok && file < files.at + files.count; file++) {
+        bool stays = rt_path_is_taken(file->path);
+        ok = stays || (rt_folder_make(rt_path_folder(cli->arena, file->path), cli->err) &&
+                       rt_file_write(file->path, file->text, cli->err));
+        if (!stays)
+            rt_words_add(cli->arena, &init->files, file->path);
+        rt_buf_printf(&message, "%s %s\n", stays ? "kept " : "wrote", file->path);
+    }
+    rt_buf_puts(&message, "\nNext:\n");
+    if (strcmp(folder, ".") != 0)
+        rt_buf_printf(&message, "  cd %s\n", rt_shell_quote(cli->arena, folder));
+    rt_buf_puts(&message, "  ruletrace doctor    # tests the adapter\n"
+                          "  ruletrace check     # judges it against golden/\n"
+                          "  ruletrace record    # stores the traces of corpus/\n"
+                          "  ruletrace replay    # after a change to the rule: what differs?\n");
+    init->head.message = rt_buf_finish(&message, cli->arena).at;
+    return ok;
+}
+
+const rt_cli_command rt_init_command = {
+    .name = "init",
+    .operands = "[DIR]",
+    .most = 1,
+    .summary = "start a project",
+    .description = "Writes a working project: the kit, a small engine, golden cases, a corpus,\n"
+                   "ruletrace.yaml and a CI job. It overwrites nothing.",
+    .example = "ruletrace init my-game --lang python",
+    .options = RT_TAKES(&lang_option, &rt_json_option),
+    .schema = &rt_init_result_schema,
+    .run = run_init,
+    .terminal = rt_text_message,
+};

@@ -1,0 +1,104 @@
+/* `ruletrace replay` */
+#include "commands/diff/options.h"
+#include "commands/diff/report.h"
+#include "commands/record/record.h"
+#include "commands/replay/result.h"
+
+#include <assert.h>
+
+static const rt_option accept_option = {
+    .name = "accept",
+    .kind = RT_TAKES_TEXT,
+    .placeholder = "NEWRUN",
+    .help = "store the engine's behaviour as a new run",
+};
+
+RT_MUST_USE static bool record_anew(rt_cli *cli, rt_pool *pool, const char *name,
+                                    rt_record_result *recorded)
+{
+    rt_record record = {.store = cli->store,
+                        .pool = pool,
+                        .source = &cli->source,
+                        .name = name,
+                        .replace = rt_arg_given(&cli->args, &rt_replace_option)};
+    /* BRIDGE: until rt_record_run() fills in the struct itself. */
+    rt_doc doc = rt_doc_new(cli->arena);
+    if (!rt_record_run(&record, doc, cli->err))
+        return false;
+    bool decoded = rt_schema_read(&rt_record_result_schema, doc.value, recorded, cli->arena);
+    assert(decoded);
+
+    if (!recorded->counts.timed_out)
+        return true;
+    const rt_record_fault *fault = &recorded->faults.at[0];
+    return rt_error_set(
+        cli->err, RT_ERROR_ENGINE,
+        "nothing was accepted, for the engine timed out; its first fault was on %s\n%.*s",
+        fault->scenario, RT_FMT(fault->message));
+}
+
+/* Records the run's scenarios anew, as `record` would, and then compares the two runs. */
+RT_MUST_USE static bool accept_as(rt_cli *cli, rt_diff *diff, const char *name,
+                                  rt_replay_result *result)
+{
+    const rt_run *old = diff->sides[RT_BEFORE].run;
+    if (strcmp(name, old->name) == 0)
+        return rt_bad_input(
+            cli->err, "--accept keeps the old run, so it needs another name than \"%s\"", name);
+    if (rt_arg_given(&cli->args, &rt_shard_option) || rt_arg_given(&cli->args, &rt_number_option))
+        return rt_bad_input(cli->err,
+                            "--accept takes a whole run, so it cannot go with --shard or --number");
+    rt_record_result *recorded = RT_NEW(cli->arena, rt_record_result, 1);
+    if (!rt_cli_check_run_name(cli, name) ||
+        !record_anew(cli, diff->sides[RT_AFTER].pool, name, recorded) ||
+        !rt_diff_open_run(cli, name, &diff->sides[RT_AFTER]) ||
+        !rt_diff_compare(cli, diff, &result->diff))
+        return false;
+    rt_cli_note(cli, "the new behaviour is stored as the run \"%s\", and \"%s\" is kept", name,
+                old->name);
+    result->accepted = recorded;
+    result->diff.head.ok = recorded->head.ok;
+    return true;
+}
+
+static bool run_replay(rt_cli *cli, void *result)
+{
+    rt_replay_result *replay = result;
+    rt_diff diff;
+    const rt_engine *engine = rt_diff_read_options(cli, &diff) ? rt_cli_only_engine(cli) : NULL;
+    if (!engine ||
+        !rt_diff_open_run(cli, cli->args.operands.count ? cli->args.operands.at[0] : NULL,
+                          &diff.sides[RT_BEFORE]) ||
+        !rt_diff_open_engine(cli, engine, &diff.sides[RT_AFTER]))
+        return false;
+    cli->source = rt_source_of_run(cli->store, diff.sides[RT_BEFORE].run);
+    const char *accepted = rt_arg_text(&cli->args, &accept_option, NULL);
+    return accepted ? accept_as(cli, &diff, accepted, replay)
+                    : rt_diff_compare(cli, &diff, &replay->diff);
+}
+
+static void write_html(rt_page *page, const void *results, size_t count)
+{
+    while (count--)
+        rt_diff_html(page, &((const rt_replay_result *)results)[count].diff, 1);
+}
+
+const rt_cli_command rt_replay_command = {
+    .name = "replay",
+    .operands = "[RUN]",
+    .most = 1,
+    .summary = "run stored scenarios again, and compare",
+    .description = "Runs the scenarios of a stored run on an engine, and groups whatever differs.\n"
+                   "Without a RUN, it takes the newest complete one.",
+    .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
+    .options =
+        RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, &accept_option, &rt_replace_option,
+                 &rt_number_option, &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS,
+                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .schema = &rt_replay_result_schema,
+    .run = run_replay,
+    .terminal = rt_diff_terminal,
+    .findings = rt_diff_findings,
+    .html = write_html,
+    .history = {.count = 3, .rank = 20},
+};

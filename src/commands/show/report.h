@@ -1,0 +1,10 @@
+/* The report of `show`, as its rt_cli_command has it. */
+#ifndef RT_COMMANDS_SHOW_REPORT_H
+#define RT_COMMANDS_SHOW_REPORT_H
+
+#include "commands/show/result.h"
+#include "report/terminal/text.h"
+
+void rt_show_terminal(rt_text *text, const void *result);
+
+#endif

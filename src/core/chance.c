@@ -1,0 +1,25 @@
+/* The one place where a result's fraction is parsed: when it comes back from a store. */
+#include "core/chance.h"
+
+#include "core/fraction.h"
+
+static const rt_value *write_chance(const rt_schema *schema, const void *from, rt_arena *arena)
+{
+    (void)schema;
+    return rt_schema_write(&rt_c_string_schema, &((const rt_chance *)from)->text, arena);
+}
+
+static bool read_chance(const rt_schema *schema, const rt_value *value, void *to, rt_arena *arena)
+{
+    rt_chance *chance = to;
+    rt_fraction fraction;
+    (void)schema;
+    chance->text = rt_str_copy(arena, rt_value_str(value)).at;
+    if (!rt_fraction_read(rt_value_str(value), &fraction))
+        return !value;
+    chance->probability = rt_fraction_real(&fraction);
+    return true;
+}
+
+const rt_schema rt_chance_schema = {
+    .size = sizeof(rt_chance), .write = write_chance, .read = read_chance};

@@ -1,0 +1,15 @@
+/* A chance as results carry it: exact to show, and approximate to draw. */
+#ifndef RT_CORE_CHANCE_H
+#define RT_CORE_CHANCE_H
+
+#include "core/schema.h"
+
+typedef struct {
+    const char *text; /* in lowest terms, such as "3/4" */
+    double probability;
+} rt_chance;
+
+/* Its text alone. Reading works the probability out from that. */
+extern const rt_schema rt_chance_schema;
+
+#endif

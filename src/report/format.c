@@ -1,0 +1,27 @@
+/* Numbers as people read them. */
+#include "report/format.h"
+
+#include <inttypes.h>
+
+const char *rt_thousands(rt_arena *arena, int64_t number)
+{
+    if (number < 1000)
+        return rt_format(arena, "%" PRId64, number);
+    return rt_format(arena, "%s,%03d", rt_thousands(arena, number / 1000), (int)(number % 1000));
+}
+
+const char *rt_percent(rt_arena *arena, double share)
+{
+    if (share > 0 && share < 0.001)
+        return rt_format(arena, "%.2g%%", share * 100);
+    return share > 0.999 && share < 1 ? ">99.9%" : rt_format(arena, "%.1f%%", share * 100);
+}
+
+const char *rt_duration(rt_arena *arena, double seconds)
+{
+    long whole = (long)(seconds + 0.5);
+    if (whole >= 3600)
+        return rt_format(arena, "%ld h %ld min", whole / 3600, whole / 60 % 60);
+    return whole >= 60 ? rt_format(arena, "%ld min %ld s", whole / 60, whole % 60)
+                       : rt_format(arena, "%ld s", whole);
+}

@@ -1,0 +1,16 @@
+/* Numbers as people read them. The text lives in the arena. */
+#ifndef RT_REPORT_FORMAT_H
+#define RT_REPORT_FORMAT_H
+
+#include "core/text.h"
+
+/* "1,234,567" */
+const char *rt_thousands(rt_arena *arena, int64_t number);
+
+/* "12.5%" */
+const char *rt_percent(rt_arena *arena, double share);
+
+/* "2 min 5 s" */
+const char *rt_duration(rt_arena *arena, double seconds);
+
+#endif

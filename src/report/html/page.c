@@ -1,0 +1,84 @@
+/* The page around its sections. Its policy lets it load nothing. */
+#include "report/html/page.h"
+
+#include "core/assets.h"
+#include "input/yaml.h"
+#include "report/escape.h"
+
+enum { VALUE_BYTES = 2000 };
+
+void rt_page_put(rt_page *page, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *at = format; *at; at++) {
+        char kind = (char)(*at == '%' ? *++at : '\0');
+        if (kind == 's')
+            rt_markup_text(page->out, rt_str_of(va_arg(arguments, const char *)));
+        else if (kind == 'S')
+            rt_markup_text(page->out, va_arg(arguments, rt_str));
+        else if (kind == 'v')
+            rt_markup_text(page->out,
+                           rt_str_of(rt_yaml_brief(page->arena, va_arg(arguments, const rt_value *),
+                                                   VALUE_BYTES)));
+        else if (kind == 'd')
+            rt_buf_puts(page->out, rt_thousands(page->arena, va_arg(arguments, int64_t)));
+        else if (kind == 'f')
+            rt_buf_printf(page->out, "%.1f", va_arg(arguments, double));
+        else
+            rt_buf_putc(page->out, *at);
+    }
+    va_end(arguments);
+}
+
+void rt_page_bar(rt_page *page, const char *side, double share, const char *label)
+{
+    rt_page_put(page,
+                "<span class='bar %s'><span class=track><i "
+                "style='width:%f%%'></i></span><span>%s</span></span>",
+                side, 100 * share, label);
+}
+
+void rt_page_verdict(rt_page *page, const rt_result *result, const char *failure)
+{
+    rt_page_put(page, "<span class='badge %s'>%s</span> ", result->ok ? "passed" : "failed",
+                result->ok ? "ok" : failure);
+}
+
+void rt_page_problems(rt_page *page, rt_problems problems)
+{
+    RT_FOR_EACH (rt_problem, problem, problems)
+        rt_page_put(page, "<pre class='item bad problem'>%s\n%S</pre>\n", problem->message,
+                    problem->log);
+}
+
+static void write_asset(rt_page *page, const char *path)
+{
+    rt_buf_add(page->out, rt_asset_next(path, NULL)->text);
+}
+
+void rt_page_begin(rt_page *page, const char *command)
+{
+    rt_page_put(page,
+                "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport "
+                "content='width=device-width,initial-scale=1'>\n"
+                "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
+                "'unsafe-inline'; script-src 'nonce-filter'\">\n"
+                "<title>ruletrace %s</title>\n<style>\n",
+                command);
+    write_asset(page, "src/report/html/assets/style.css");
+    rt_page_put(page,
+                "</style>\n<header><h1>ruletrace <span>%s</span></h1><form hidden><input "
+                "type=search id=words placeholder=Filter aria-label=Filter>"
+                "<label><input type=checkbox id=failures> only failures and "
+                "changes</label></form></header>\n<main>\n",
+                command);
+}
+
+void rt_page_end(rt_page *page)
+{
+    rt_page_put(page, "<p id=nothing hidden>Nothing matches the filter.</p></main>\n"
+                      "<script nonce=filter>\n");
+    write_asset(page, "src/report/html/assets/filter.js");
+    rt_page_put(page, "</script>\n");
+}
