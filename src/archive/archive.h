@@ -7,8 +7,6 @@
 #include "os/files.h"
 #include "store/store.h"
 
-enum { RT_EXPORT_FORMAT = 1 };
-
 /* JSON Lines: a header, and then each trace. The path may be "-". */
 RT_MUST_USE bool rt_export(rt_store *store, const rt_run *run, const char *path, rt_error *err);
 

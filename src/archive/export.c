@@ -2,6 +2,7 @@
  * on when it was made. So exporting again after a change touches only the lines that changed. */
 #include "archive/archive.h"
 
+#include "archive/header.h"
 #include "os/files.h"
 #include "store/reader.h"
 
@@ -12,14 +13,14 @@ typedef struct {
     rt_buf text;
 } exporter;
 
-static bool flush(exporter *self, rt_error *err)
+RT_MUST_USE static bool flush(exporter *self, rt_error *err)
 {
     bool ok = rt_output_write(self->output, rt_buf_str(&self->text), err);
     self->text.len = 0;
     return ok;
 }
 
-static bool write_trace(void *context, const rt_stored *stored, rt_error *err)
+RT_MUST_USE static bool write_trace(void *context, const rt_stored *stored, rt_error *err)
 {
     exporter *self = context;
     const rt_trace *trace = &stored->trace;
@@ -38,18 +39,13 @@ static bool write_trace(void *context, const rt_stored *stored, rt_error *err)
     return out->len < FLUSH_BYTES || flush(self, err);
 }
 
-static bool write_header(exporter *self, rt_store *store, const rt_run *run, rt_error *err)
+RT_MUST_USE static bool write_header(exporter *self, rt_store *store, const rt_run *run,
+                                     rt_error *err)
 {
     rt_arena arena = {0};
-    rt_doc header = rt_doc_new(&arena);
-    const rt_value *origin = rt_store_origin(store, &arena, run, err);
-    rt_run_describe(run, header);
-    rt_doc_int(header, "ruletrace", RT_EXPORT_FORMAT);
-    rt_doc_int(header, "total", run->total);
-    rt_doc_bool(header, "logged", run->logged);
-    rt_doc_value(header, "origin", origin);
-    rt_json_write(&self->text, header.value);
-    rt_buf_putc(&self->text, '\n');
+    const rt_origin *origin = rt_store_origin(store, &arena, run, err);
+    if (origin)
+        rt_header_write(&self->text, run, origin, &arena);
     rt_arena_free(&arena);
     return origin != NULL;
 }

@@ -2,9 +2,9 @@
  * not holds traces from real play. */
 #include "archive/archive.h"
 
+#include "archive/header.h"
 #include "archive/lines.h"
 #include "archive/trace_line.h"
-#include "core/number.h"
 #include "core/progress.h"
 #include "os/clock.h"
 #include "store/writer.h"
@@ -16,54 +16,27 @@ typedef struct {
     rt_arena *arena;
     rt_arena scratch;
     rt_buf text;
-    const rt_value *header; /* or NULL */
+    bool has_header;
     rt_run plan;
     rt_writer *writer;
     rt_error *err;
 } importer;
 
-static bool fail_at_line(importer *self, const char *cause)
+RT_MUST_USE static bool fail_at_line(importer *self, const char *cause)
 {
     return rt_bad_input(self->err, "%s:%" PRId64 ": %s", self->lines.path, self->lines.number,
                         cause);
 }
 
-static const char *text_of(const importer *self, const char *key)
-{
-    return rt_str_copy(self->arena, rt_get_str(self->header, key)).at;
-}
-
-static bool read_header(importer *self)
-{
-    const rt_value *header = self->header;
-    rt_run *plan = &self->plan;
-    if (rt_get_int(header, "ruletrace") != RT_EXPORT_FORMAT)
-        return fail_at_line(self, "this export is in a format that this ruletrace does not know; "
-                                  "is it from a newer one?");
-    *plan = (rt_run){.name = text_of(self, "name"),
-                     .engine = text_of(self, "engine"),
-                     .created = text_of(self, "created"),
-                     .logged = rt_get_bool(header, "logged"),
-                     .total = rt_get_int(header, "total")};
-    bool whole =
-        rt_number_read_hex64(rt_get_str(header, "digest"), &plan->digest) && plan->total > 0 &&
-        plan->total <= RT_MAX_SCENARIOS &&
-        (!rt_get(header, "shard") || rt_shard_read(rt_get_str(header, "shard"), &plan->shard)) &&
-        rt_get_int(header, "traces") == rt_shard_size(plan->shard, plan->total) &&
-        rt_value_is(rt_get(header, "origin"), RT_MAP);
-    return whole || fail_at_line(self, "the header is damaged");
-}
-
 static const char *name_from_path(rt_arena *arena, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
-               *dot = strrchr(name, '.');
+    const char *name = rt_path_name(path), *dot = strrchr(name, '.');
     return dot && dot > name ? rt_str_copy(arena, (rt_str){name, (size_t)(dot - name)}).at
                              : "imported";
 }
 
 /* A name that a file gives must be one that could be typed to use the run. */
-static bool check_name(importer *self)
+RT_MUST_USE static bool check_name(importer *self)
 {
     rt_str name = rt_str_of(self->plan.name);
     bool plain = name.len > 0 && rt_utf8_valid_length(name) == name.len;
@@ -94,41 +67,49 @@ static const char *wrong_kind_of_file(rt_str line)
     return NULL;
 }
 
-/* Begins the run from the first line, and moves past that if it is a header. */
-static bool begin(importer *self, rt_destination to, rt_str *line)
+RT_MUST_USE static bool read_first_line(importer *self, rt_str line, rt_export_header *header)
 {
-    if (!line->at)
-        return rt_bad_input(self->err, "%s: there are no traces in it", self->lines.path);
-    const rt_value *first = rt_str_contains(*line, RT_STR("\"ruletrace\""))
-                                ? rt_json_parse(self->arena, rt_str_copy(self->arena, *line))
-                                : NULL;
-    self->header = rt_get(first, "ruletrace") ? first : NULL;
-    const char *wrong = self->header ? NULL : wrong_kind_of_file(*line);
-    if (wrong)
-        return fail_at_line(self, wrong);
-    self->plan = (rt_run){.name = name_from_path(self->arena, self->lines.path),
-                          .engine = "real play",
-                          .created = rt_clock_date(self->arena),
-                          .logged = true};
-    if (self->header && (!read_header(self) || !rt_lines_next(&self->lines, line, self->err)))
-        return false;
-    self->plan.name = to.name ? to.name : self->plan.name;
-    self->plan.is_draft = true;
-    if (!check_name(self))
-        return false;
-    const rt_value *origin =
-        self->header ? rt_get(self->header, "origin") : rt_value_new(self->arena, RT_MAP);
-    return (self->writer = rt_writer_begin(to.store, &self->plan, origin, to.replace, self->err)) !=
-           NULL;
+    static const rt_origin real_play;
+    rt_header_state state = rt_header_read(line, self->arena, header);
+    if (state == RT_HEADER_OF_OTHER_FORMAT)
+        return fail_at_line(self, "this export is in a format that this ruletrace does not know; "
+                                  "is it from a newer one?");
+    if (state == RT_HEADER_DAMAGED)
+        return fail_at_line(self, "the header is damaged");
+    if ((self->has_header = state == RT_HEADER_SOUND))
+        return true;
+    *header = (rt_export_header){.run = {.name = name_from_path(self->arena, self->lines.path),
+                                         .engine = "real play",
+                                         .created = rt_clock_date(self->arena),
+                                         .logged = true},
+                                 .origin = &real_play};
+    const char *wrong = wrong_kind_of_file(line);
+    return !wrong || fail_at_line(self, wrong);
 }
 
-static bool add_trace(importer *self, rt_str line)
+/* Begins the run from the first line, and moves past that if it is a header. */
+RT_MUST_USE static bool begin(importer *self, rt_destination to, rt_str *line)
+{
+    rt_export_header header;
+    if (!line->at)
+        return rt_bad_input(self->err, "%s: there are no traces in it", self->lines.path);
+    if (!read_first_line(self, *line, &header) ||
+        (self->has_header && !rt_lines_next(&self->lines, line, self->err)))
+        return false;
+    self->plan = header.run;
+    self->plan.name = to.name ? to.name : header.run.name;
+    self->plan.is_draft = true;
+    return check_name(self) && (self->writer = rt_writer_begin(to.store, &self->plan, header.origin,
+                                                               to.replace, self->err));
+}
+
+RT_MUST_USE static bool add_trace(importer *self, rt_str line)
 {
     const rt_run *run = rt_writer_run(self->writer);
     rt_trace trace = {.scenario.number = rt_shard_first(run->shard) +
                                          run->sum.traces * rt_shard_stride(run->shard)};
-    if (trace.scenario.number >= (self->header ? run->total : RT_MAX_SCENARIOS))
-        return fail_at_line(self, self->header
+    if (trace.scenario.number >= (self->has_header ? run->total : RT_MAX_SCENARIOS))
+        return fail_at_line(self, self->has_header
                                       ? "more traces than the header says; a file holds one run"
                                       : "too many traces for one run");
     rt_arena_reset(&self->scratch);
@@ -145,11 +126,11 @@ static bool add_trace(importer *self, rt_str line)
     return rt_writer_add(self->writer, &trace, self->err);
 }
 
-static bool check_whole(importer *self)
+RT_MUST_USE static bool check_whole(importer *self)
 {
     const rt_run *run = rt_writer_run(self->writer);
     int64_t due = rt_shard_size(run->shard, run->total), twins[2];
-    if (self->header && run->sum.traces < due)
+    if (self->has_header && run->sum.traces < due)
         return fail_at_line(self, rt_format(self->arena,
                                             "it ends after %" PRId64 " of its %" PRId64
                                             " traces, so it is truncated",
@@ -159,7 +140,7 @@ static bool check_whole(importer *self)
                rt_error_prefix(self->err,
                                "%s: traces %" PRId64 " and %" PRId64 ", counting from 0: ",
                                self->lines.path, twins[0], twins[1]);
-    return !self->header || rt_run_digest(run->sum) == self->plan.digest ||
+    return !self->has_header || rt_run_digest(run->sum) == self->plan.digest ||
            rt_bad_input(
                self->err,
                "%s:1: the traces do not add up to the digest in the header: some have been changed",

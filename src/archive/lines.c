@@ -5,7 +5,7 @@
 
 enum { MARK_BYTES = 4 };
 
-static bool decode(rt_lines *lines, rt_error *err)
+RT_MUST_USE static bool decode(rt_lines *lines, rt_error *err)
 {
     rt_buf *bytes = &lines->bytes;
     if (!lines->has_begun && bytes->len < MARK_BYTES && !lines->has_ended)
@@ -24,7 +24,7 @@ static bool decode(rt_lines *lines, rt_error *err)
            rt_bad_input(err, "%s: broken UTF-16, after line %" PRId64, lines->path, lines->number);
 }
 
-static bool refill(rt_lines *lines, rt_error *err)
+RT_MUST_USE static bool refill(rt_lines *lines, rt_error *err)
 {
     rt_buf_consume(&lines->text, lines->taken);
     lines->taken = 0;

@@ -18,7 +18,7 @@ typedef struct {
 
 /* The next line that is not blank. It lasts until the next call, and its `at` is NULL at the end.
  */
-bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err);
+RT_MUST_USE bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err);
 void rt_lines_free(rt_lines *lines);
 
 #endif

@@ -2,9 +2,9 @@
  * its digest, so the run is the one that a single machine would have made. */
 #include "archive/archive.h"
 
-#include "commands/record/record.h"
 #include "core/progress.h"
 #include "search/status_counts.h"
+#include "store/reader.h"
 #include "store/writer.h"
 
 #include <assert.h>
@@ -27,7 +27,7 @@ typedef struct {
     size_t store_count;
     piece *pieces;
     size_t count;
-    const rt_value *origin;
+    const rt_origin *origin;
 } merger;
 
 static const char *name_of(const merger *self, const piece *p)
@@ -39,7 +39,7 @@ static const char *name_of(const merger *self, const piece *p)
 
 /* A store with no shard may hold the whole run, made as shard 1/1. The destination need hold none
  * if there are other stores, since `*.db` takes it in as soon as a first attempt has made it. */
-static bool open_store(merger *self, const char *path, bool is_destination)
+RT_MUST_USE static bool open_store(merger *self, const char *path, bool is_destination)
 {
     rt_store *store = rt_store_open(path, RT_STORE_EXISTING, self->err);
     rt_runs runs;
@@ -66,7 +66,7 @@ static int compare_pieces(const void *left, const void *right)
 }
 
 /* Keeps the pieces that are meant, in order. */
-static bool choose(merger *self, const char *from, const char *name)
+RT_MUST_USE static bool choose(merger *self, const char *from, const char *name)
 {
     rt_words names = {0};
     for (size_t i = 0; i < self->count; i++)
@@ -84,15 +84,14 @@ static bool choose(merger *self, const char *from, const char *name)
     return true;
 }
 
-static bool check_same_run(merger *self, const piece *p)
+RT_MUST_USE static bool check_same_run(merger *self, const piece *p)
 {
     const piece *first = self->pieces;
     rt_arena scratch = {0};
-    const rt_value *origin =
+    const rt_origin *origin =
         rt_store_origin(p->store, p == first ? self->arena : &scratch, &p->run, self->err);
     self->origin = p == first ? origin : self->origin;
-    const char *other =
-        origin && p != first ? rt_record_origins_differ(self->origin, origin, true) : NULL;
+    const char *other = origin && p != first ? rt_origins_differ(self->origin, origin, true) : NULL;
     rt_arena_free(&scratch);
     if (!other && (rt_shard_stride(p->run.shard) != rt_shard_stride(first->run.shard) ||
                    p->run.total != first->run.total))
@@ -107,7 +106,7 @@ static bool check_same_run(merger *self, const piece *p)
 }
 
 /* Leaves one piece for each shard. */
-static bool check_set(merger *self)
+RT_MUST_USE static bool check_set(merger *self)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -137,11 +136,11 @@ static bool check_set(merger *self)
 }
 
 /* No one shard could tell that an entry is rejected throughout, so that is judged here. */
-static bool copy_traces(merger *self, rt_writer *writer)
+RT_MUST_USE static bool copy_traces(merger *self, rt_writer *writer)
 {
     assert(self->count > 0);
     rt_corpus corpus = {0};
-    const rt_value *description = rt_get(self->origin, "corpus");
+    const rt_corpus_description *description = self->origin->corpus;
     int64_t total = self->pieces->run.total;
     if (description &&
         !rt_corpus_restore(&(rt_reading){self->arena, self->err}, description, &corpus))
@@ -167,7 +166,7 @@ static bool copy_traces(merger *self, rt_writer *writer)
     return rt_status_counts_check(&statuses, self->err);
 }
 
-static bool write_run(merger *self, rt_destination to, rt_merged *merged)
+RT_MUST_USE static bool write_run(merger *self, rt_destination to, rt_merged *merged)
 {
     rt_run plan = self->pieces->run;
     plan.name = to.name ? to.name : plan.name;

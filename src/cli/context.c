@@ -2,7 +2,6 @@
 #include "cli/context.h"
 
 #include "core/nearest.h"
-#include "core/number.h"
 #include "os/files.h"
 #include "os/system.h"
 #include "report/escape.h"
@@ -203,17 +202,14 @@ RT_MUST_USE static bool keep_announced_rules(rt_cli *cli, rt_corpus *corpus)
     return true;
 }
 
-bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like)
+bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_description *like)
 {
     rt_words engines = {0}, paths;
     for (size_t i = 0; i < RT_COUNT(cli->pools) && cli->pools[i]; i++)
         rt_words_add(cli->arena, &engines, rt_pool_engine(cli->pools[i])->label);
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
-    *corpus =
-        (rt_corpus){.seed = rt_arg_seed(&cli->args, &rt_seed_option, 0),
-                    .count = rt_arg_count(&cli->args, &rt_count_option, rt_get_int(like, "count"))};
-    if (like && !rt_arg_given(&cli->args, &rt_seed_option))
-        rt_number_read_hex64(rt_get_str(like, "seed"), &corpus->seed);
+    corpus->seed = rt_arg_seed(&cli->args, &rt_seed_option, like ? like->seed : 0);
+    corpus->count = rt_arg_count(&cli->args, &rt_count_option, like ? like->count : 0);
     if (!rt_cli_paths(cli, given, RT_CORPUS_FILES, engines, &paths) ||
         !rt_corpus_load(&cli->in, paths, corpus) ||
         (!given.count && engines.count && !keep_announced_rules(cli, corpus)))

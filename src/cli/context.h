@@ -77,7 +77,7 @@ RT_MUST_USE bool rt_cli_paths(rt_cli *cli, rt_words given, rt_file_kind kind, rt
 /* Loads a corpus as --seed and --count have it, or else as the description `like` does, which may
  * be NULL. Makes it the source. A corpus that the user did not name is cut down to the rules of the
  * open pools. */
-RT_MUST_USE bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_value *like);
+RT_MUST_USE bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_description *like);
 
 rt_compare_options rt_cli_compare_options(rt_cli *cli);
 rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli);

@@ -1,7 +1,6 @@
-/* Building and reading documents. */
+/* Building values. */
 #include "core/doc.h"
 
-#include "core/json.h"
 #include "core/number.h"
 
 rt_doc rt_doc_new(rt_arena *arena)
@@ -79,49 +78,4 @@ rt_doc rt_doc_list(rt_doc doc, const char *key)
     rt_doc list = rt_doc_new_list(doc.arena);
     rt_doc_value(doc, key, list.value);
     return list;
-}
-
-const rt_value *rt_get(const rt_value *map, const char *key)
-{
-    return rt_map_get(map, rt_str_of(key));
-}
-
-bool rt_get_bool(const rt_value *map, const char *key)
-{
-    const rt_value *value = rt_get(map, key);
-    return rt_value_is(value, RT_BOOL) && value->flag;
-}
-
-int64_t rt_get_int(const rt_value *map, const char *key)
-{
-    const rt_value *value = rt_get(map, key);
-    return rt_value_is(value, RT_INT) ? value->integer : 0;
-}
-
-double rt_get_real(const rt_value *map, const char *key)
-{
-    const rt_value *value = rt_get(map, key);
-    return rt_value_is_number(value) ? rt_value_real(value) : 0;
-}
-
-rt_str rt_get_str(const rt_value *map, const char *key)
-{
-    return rt_value_str(rt_get(map, key));
-}
-
-size_t rt_length(const rt_value *list)
-{
-    return rt_value_is(list, RT_LIST) ? list->count : 0;
-}
-
-const rt_value *rt_item(const rt_value *list, size_t index)
-{
-    return index < rt_length(list) ? list->items[index] : NULL;
-}
-
-rt_str rt_value_json(rt_arena *arena, const rt_value *value)
-{
-    rt_buf text = {0};
-    rt_json_write(&text, value);
-    return rt_buf_finish(&text, arena);
 }

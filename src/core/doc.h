@@ -1,9 +1,8 @@
-/* Documents. Each command's result is one value, the object that --json prints, and every report
- * is drawn from it. These are the short ways to build one and to read it back. */
+/* Short ways to build a value. A result is not built so: it is a struct, with a schema. */
 #ifndef RT_CORE_DOC_H
 #define RT_CORE_DOC_H
 
-#include "core/value.h"
+#include "core/lookup.h"
 
 /* A map or list being built. */
 typedef struct {
@@ -26,26 +25,5 @@ void rt_doc_printf(rt_doc doc, const char *key, const char *format, ...) RT_PRIN
 void rt_doc_hex64(rt_doc doc, const char *key, uint64_t number);
 rt_doc rt_doc_map(rt_doc doc, const char *key);
 rt_doc rt_doc_list(rt_doc doc, const char *key);
-
-/* Reading never fails: what is absent or of another type reads as NULL, false, 0 or empty. That
- * makes it safe on documents that come back from a store. */
-const rt_value *rt_get(const rt_value *map, const char *key);
-bool rt_get_bool(const rt_value *map, const char *key);
-int64_t rt_get_int(const rt_value *map, const char *key);
-double rt_get_real(const rt_value *map, const char *key);
-rt_str rt_get_str(const rt_value *map, const char *key);
-size_t rt_length(const rt_value *list);
-const rt_value *rt_item(const rt_value *list, size_t index);
-
-/* Loops with `item` as each item of the list, and `item##_at` as its index. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name that is being declared */
-#define RT_EACH(item, list)                                                   \
-    for (size_t item##_at = 0, item##_once = 1; item##_once; item##_once = 0) \
-        for (const rt_value *item##_list = (list), *item;                     \
-             (item = rt_item(item##_list, item##_at)); item##_at++)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-/* Canonical text in the arena, NUL-terminated. */
-rt_str rt_value_json(rt_arena *arena, const rt_value *value);
 
 #endif

@@ -65,11 +65,6 @@ static inline bool rt_value_is(const rt_value *value, rt_type type)
     return value && value->type == type;
 }
 
-static inline bool rt_value_is_true(const rt_value *value)
-{
-    return rt_value_is(value, RT_BOOL) && value->flag;
-}
-
 static inline bool rt_value_is_number(const rt_value *value)
 {
     return rt_value_is(value, RT_INT) || rt_value_is(value, RT_REAL);

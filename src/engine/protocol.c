@@ -46,12 +46,8 @@ static const char *read_rules(rt_doc known, const rt_value *rules, rt_greeting *
     return NULL;
 }
 
-const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting)
+static const char *read_greeting(rt_arena *arena, const rt_value *value, rt_greeting *greeting)
 {
-    rt_json json = rt_json_reader(arena, rt_str_copy(arena, message));
-    const rt_value *value = rt_json_map(&json, "the greeting");
-    if (!rt_json_finish(&json))
-        return describe_problem(&json);
     if (rt_get_int(value, "protocol") != PROTOCOL)
         return "\"protocol\" must be 1, the version that this ruletrace speaks";
     if (!rt_value_is(rt_get(value, "name"), RT_TEXT))
@@ -72,6 +68,44 @@ const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greet
         rt_doc_text(known, "dice", "own");
     return read_rules(known, rt_get(value, "rules"), greeting);
 }
+
+const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting)
+{
+    rt_json json = rt_json_reader(arena, rt_str_copy(arena, message));
+    const rt_value *value = rt_json_map(&json, "the greeting");
+    if (!rt_json_finish(&json))
+        return describe_problem(&json);
+    return read_greeting(arena, value, greeting);
+}
+
+const rt_greeting *rt_greeting_copy(rt_arena *arena, const rt_greeting *greeting)
+{
+    rt_greeting *copy = RT_NEW(arena, rt_greeting, 1);
+    *copy = (rt_greeting){.name = rt_str_copy(arena, greeting->name),
+                          .version = rt_str_copy(arena, greeting->version),
+                          .editions = rt_value_copy(arena, greeting->editions),
+                          .own_dice = greeting->own_dice,
+                          .value = rt_value_copy(arena, greeting->value)};
+    return copy;
+}
+
+static const rt_value *write_kept_greeting(const rt_schema *schema, const void *from,
+                                           rt_arena *arena)
+{
+    (void)schema;
+    (void)arena;
+    return ((const rt_greeting *)from)->value;
+}
+
+static bool read_kept_greeting(const rt_schema *schema, const rt_value *value, void *to,
+                               rt_arena *arena)
+{
+    (void)schema;
+    return !value || !read_greeting(arena, value, to);
+}
+
+const rt_schema rt_greeting_schema = {
+    .size = sizeof(rt_greeting), .write = write_kept_greeting, .read = read_kept_greeting};
 
 const char *rt_greeting_rules(rt_arena *arena, const rt_greeting *greeting)
 {

@@ -2,6 +2,7 @@
 #ifndef RT_ENGINE_PROTOCOL_H
 #define RT_ENGINE_PROTOCOL_H
 
+#include "core/schema.h"
 #include "model/trace.h"
 
 typedef struct {
@@ -13,6 +14,12 @@ typedef struct {
 
 /* Returns NULL, or what is wrong with the message. The greeting lives in the arena. */
 const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting);
+
+/* A copy that borrows nothing. */
+const rt_greeting *rt_greeting_copy(rt_arena *arena, const rt_greeting *greeting);
+
+/* For results and origins. */
+extern const rt_schema rt_greeting_schema;
 
 static inline bool rt_greeting_has_rule(const rt_greeting *greeting, rt_str rule)
 {

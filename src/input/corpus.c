@@ -260,43 +260,45 @@ static uint64_t meaning_digest(const rt_corpus *corpus)
     return digest;
 }
 
-rt_value *rt_corpus_describe(rt_arena *arena, const rt_corpus *corpus)
+RT_STRUCT_SCHEMA(rt_corpus_file,
+    {RT_FIELD(rt_corpus_file, path)},
+    {RT_FIELD(rt_corpus_file, text)});
+
+RT_STRUCT_SCHEMA(rt_corpus_description,
+    {RT_ARRAY_OF(rt_corpus_description, files, rt_corpus_file)},
+    {RT_FIELD(rt_corpus_description, rules)},
+    {RT_FIELD(rt_corpus_description, count)},
+    {RT_FIELD(rt_corpus_description, seed), RT_ONLY_IF(rt_corpus_description, has_seed)},
+    {RT_FIELD(rt_corpus_description, digest)});
+
+const rt_corpus_description *rt_corpus_describe(rt_arena *arena, const rt_corpus *corpus)
 {
-    rt_doc doc = rt_doc_new(arena), files = rt_doc_list(doc, "files"),
-           rules = rt_doc_list(doc, "rules");
-    for (size_t i = 0; i < corpus->files.count; i++) {
-        rt_doc file = rt_doc_map(files, NULL);
-        rt_doc_text(file, "path", corpus->files.at[i]->path);
-        rt_doc_str(file, "text", corpus->files.at[i]->text);
-    }
-    rt_words names = rt_corpus_rules(arena, corpus);
-    for (size_t i = 0; i < names.count; i++)
-        rt_doc_text(rules, NULL, names.at[i]);
-    rt_doc_int(doc, "count", corpus->count);
-    rt_doc_hex64(doc, "seed", corpus->seed);
-    rt_doc_hex64(doc, "digest", meaning_digest(corpus));
-    return doc.value;
+    rt_corpus_description *description = RT_NEW(arena, rt_corpus_description, 1);
+    *description = (rt_corpus_description){.rules = rt_corpus_rules(arena, corpus),
+                                           .count = corpus->count,
+                                           .has_seed = true,
+                                           .seed = corpus->seed,
+                                           .digest = meaning_digest(corpus)};
+    for (size_t i = 0; i < corpus->files.count; i++)
+        *RT_PUSH(arena, description->files.at, description->files.count) =
+            (rt_corpus_file){corpus->files.at[i]->path, corpus->files.at[i]->text};
+    return description;
 }
 
-bool rt_corpus_restore(rt_reading *in, const rt_value *description, rt_corpus *corpus)
+bool rt_corpus_restore(rt_reading *in, const rt_corpus_description *description, rt_corpus *corpus)
 {
-    *corpus = (rt_corpus){.count = rt_get_int(description, "count")};
-    if (!rt_number_read_hex64(rt_get_str(description, "seed"), &corpus->seed) ||
-        corpus->count < 0 || corpus->count > RT_MAX_SCENARIOS)
+    *corpus = (rt_corpus){.seed = description->seed, .count = description->count};
+    if (!description->has_seed || corpus->count < 0 || corpus->count > RT_MAX_SCENARIOS)
         return rt_bad_input(in->err, "the description of the run's corpus is damaged");
     rt_yaml_files files = {0};
-    RT_EACH (stored, rt_get(description, "files")) {
-        const char *path = rt_str_copy(in->arena, rt_get_str(stored, "path")).at;
-        const rt_yaml *file = rt_yaml_parse(in->arena, path, rt_get_str(stored, "text"), in->err);
+    RT_FOR_EACH (rt_corpus_file, stored, description->files) {
+        const rt_yaml *file = rt_yaml_parse(in->arena, stored->path, stored->text, in->err);
         if (!file)
             return false;
         *RT_PUSH(in->arena, files.at, files.count) = file;
     }
     if (!rt_corpus_read(in, files, corpus))
         return false;
-    rt_words rules = {0};
-    RT_EACH (rule, rt_get(description, "rules"))
-        rt_words_add_once(in->arena, &rules, rt_value_str(rule));
-    rt_corpus_keep_rules(in->arena, corpus, rules);
+    rt_corpus_keep_rules(in->arena, corpus, description->rules);
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef RT_INPUT_CORPUS_H
 #define RT_INPUT_CORPUS_H
 
+#include "core/schema.h"
 #include "input/golden.h"
 #include "input/template.h"
 
@@ -46,11 +47,29 @@ const rt_entry *rt_corpus_entry_of(const rt_corpus *corpus, const rt_scenario *s
 bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
                         rt_scenario *scenario, rt_error *err);
 
-/* What a run keeps of its corpus: {"files": [{"path", "text"}], "count", "seed", "rules",
- * "digest"}. Two corpora with one digest make the same scenarios, wherever their files are. */
-rt_value *rt_corpus_describe(rt_arena *arena, const rt_corpus *corpus);
+typedef struct {
+    const char *path;
+    rt_str text;
+} rt_corpus_file;
 
-/* The corpus that such a description stands for. */
-bool rt_corpus_restore(rt_reading *in, const rt_value *description, rt_corpus *corpus);
+/* What a run keeps of its corpus. */
+typedef struct {
+    RT_ARRAY(rt_corpus_file) files;
+    rt_words rules; /* those that it was cut down to */
+    int64_t count;
+    bool has_seed; /* false only if it is damaged */
+    uint64_t seed;
+    uint64_t
+        digest; /* two corpora with one digest make the same scenarios, wherever their files are */
+} rt_corpus_description;
+
+extern const rt_schema rt_corpus_description_schema;
+
+/* It lives in the arena, and borrows from the corpus. */
+const rt_corpus_description *rt_corpus_describe(rt_arena *arena, const rt_corpus *corpus);
+
+/* The corpus that a description stands for. */
+RT_MUST_USE bool rt_corpus_restore(rt_reading *in, const rt_corpus_description *description,
+                                   rt_corpus *corpus);
 
 #endif

@@ -101,9 +101,9 @@ const rt_value *rt_pattern_of(rt_arena *arena, const rt_value *value)
 {
     if (!has_operator_key(value))
         return value;
-    rt_doc literal = rt_doc_new(arena);
-    rt_doc_value(literal, "$literal", value);
-    return literal.value;
+    rt_value *literal = rt_value_new(arena, RT_MAP);
+    rt_map_append(arena, literal, RT_STR("$literal"), value);
+    return literal;
 }
 
 bool rt_edit_drop_item(rt_edits *edits, const rt_node *list, size_t index)

@@ -124,9 +124,3 @@ int64_t rt_shard_size(rt_shard shard, int64_t total)
 {
     return shard.count <= 1 ? total : (total + shard.count - shard.index) / shard.count;
 }
-
-void rt_shard_describe(rt_shard shard, rt_doc result)
-{
-    if (shard.count > 1)
-        rt_doc_printf(result, "shard", "%" PRId64 "/%" PRId64, shard.index, shard.count);
-}

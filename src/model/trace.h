@@ -101,7 +101,4 @@ bool rt_shard_read(rt_str text, rt_shard *shard);
 /* How many of the numbers below `total` it has. */
 int64_t rt_shard_size(rt_shard shard, int64_t total);
 
-/* Adds "shard": "I/N" to a result, unless the shard is the whole. */
-void rt_shard_describe(rt_shard shard, rt_doc result);
-
 #endif

@@ -48,15 +48,15 @@ bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_
     return true;
 }
 
-const rt_value *rt_source_corpus(const rt_source *source, rt_arena *arena, rt_error *err)
+bool rt_source_corpus(const rt_source *source, rt_arena *arena,
+                      const rt_corpus_description **corpus, rt_error *err)
 {
-    if (source->corpus)
-        return rt_corpus_describe(arena, source->corpus);
-    const rt_value *origin =
-        source->run ? rt_store_origin(source->store, arena, source->run, err) : NULL;
-    if (source->run && !origin)
-        return NULL;
-    return rt_get(origin, "corpus") ? rt_get(origin, "corpus") : rt_value_new(arena, RT_NULL);
+    *corpus = source->corpus ? rt_corpus_describe(arena, source->corpus) : NULL;
+    if (!source->run)
+        return true;
+    const rt_origin *origin = rt_store_origin(source->store, arena, source->run, err);
+    *corpus = origin ? origin->corpus : NULL;
+    return origin != NULL;
 }
 
 bool rt_pool_can_run(const rt_pool *pool, const rt_scenario *scenario, rt_error *err)

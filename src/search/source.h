@@ -27,8 +27,9 @@ void rt_source_free(rt_source *source);
 /* The scenario lasts until the next call. One from real play comes with its draws forced. */
 bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_error *err);
 
-/* The description of the corpus behind it, which is null if there is none. NULL on error. */
-const rt_value *rt_source_corpus(const rt_source *source, rt_arena *arena, rt_error *err);
+/* Gives the description of the corpus behind it, in the arena, or NULL if there is none. */
+RT_MUST_USE bool rt_source_corpus(const rt_source *source, rt_arena *arena,
+                                  const rt_corpus_description **corpus, rt_error *err);
 
 /* Fails, with the reason, if the engine has no way to run the scenario. */
 bool rt_pool_can_run(const rt_pool *pool, const rt_scenario *scenario, rt_error *err);

@@ -1,7 +1,8 @@
 /* Documents in the store: the results of commands, and what bisect remembers. */
-#include "store/sql.h"
+#include "store/store.h"
 
 #include "os/clock.h"
+#include "store/sql.h"
 
 static rt_value *read_document(sqlite3_stmt *row, rt_arena *arena)
 {

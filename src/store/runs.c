@@ -1,11 +1,12 @@
 /* Listing, finding and deleting runs. A run vanishes in one short transaction, by being marked as
  * discarded; its traces are swept away afterwards, or by whoever next deletes or replaces one. */
-#include "store/sql.h"
+#include "store/store.h"
 
 #include "core/nearest.h"
 #include "core/number.h"
 #include "core/words.h"
 #include "model/schemas.h"
+#include "store/sql.h"
 
 #include <inttypes.h>
 
@@ -120,16 +121,17 @@ void rt_run_describe(const rt_run *run, rt_doc doc)
         rt_map_put(doc.arena, doc.value, map->members[i].key, map->members[i].value);
 }
 
-const rt_value *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err)
+const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err)
 {
     rt_sql_settle(store);
     sqlite3_stmt *query =
         rt_sql_query(store, err, "SELECT origin FROM origin_rows WHERE run_id = ?", "i", run->id);
-    const rt_value *origin =
+    const rt_value *document =
         rt_sql_row(query) ? rt_json_parse(arena, rt_str_copy(arena, rt_sql_str(query, 0))) : NULL;
     if (!rt_sql_done(store, query, err))
         return NULL;
-    if (rt_value_is(origin, RT_MAP))
+    rt_origin *origin = RT_NEW(arena, rt_origin, 1);
+    if (rt_value_is(document, RT_MAP) && rt_schema_read(&rt_origin_schema, document, origin, arena))
         return origin;
     rt_error_set(err, RT_ERROR_INPUT,
                  "%s: the run \"%s\" is damaged: the record of how it was made "

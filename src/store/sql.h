@@ -2,10 +2,13 @@
 #ifndef RT_STORE_SQL_H
 #define RT_STORE_SQL_H
 
+#include "core/error.h"
+#include "model/trace.h"
 #include "os/thread.h"
-#include "store/store.h"
 
 #include <sqlite3.h>
+
+typedef struct rt_store rt_store;
 
 struct rt_store {
     sqlite3 *db; /* use it only after rt_sql_settle() */

@@ -2,13 +2,14 @@
  *
  * We keep SQLite's rollback journal: a store is then one file at rest, and works on a network file
  * system and in a read-only folder. The format is the number of migrations that have been run. */
-#include "store/sql.h"
+#include "store/store.h"
 
 #include "core/assets.h"
 #include "core/dice.h"
 #include "os/clock.h"
 #include "os/files.h"
 #include "os/system.h"
+#include "store/sql.h"
 
 #include <stdlib.h>
 

@@ -6,18 +6,19 @@
 
 #include "core/schema.h"
 #include "model/trace.h"
+#include "store/origin.h"
 
 typedef struct rt_store rt_store;
 
 typedef enum { RT_STORE_EXISTING, RT_STORE_CREATE } rt_store_mode;
 
 /* Refuses, and leaves untouched, a file that is no store or is from a newer release. */
-rt_store *rt_store_open(const char *path, rt_store_mode mode, rt_error *err);
+RT_MUST_USE rt_store *rt_store_open(const char *path, rt_store_mode mode, rt_error *err);
 void rt_store_close(rt_store *store);
 const char *rt_store_path(const rt_store *store);
 
 /* Has SQLite check the whole file. */
-bool rt_store_check_file(rt_store *store, rt_error *err);
+RT_MUST_USE bool rt_store_check_file(rt_store *store, rt_error *err);
 
 typedef enum { RT_RUN_INCOMPLETE, RT_RUN_SHARD, RT_RUN_COMPLETE } rt_run_status;
 extern const char *const rt_run_status_names[3];
@@ -40,15 +41,15 @@ typedef RT_ARRAY(rt_run) rt_runs;
 extern const rt_schema rt_run_schema;
 
 /* Oldest first. Drafts are listed only on request. Text lives in the arena. */
-bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_drafts, rt_runs *runs,
-                   rt_error *err);
+RT_MUST_USE bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_drafts, rt_runs *runs,
+                               rt_error *err);
 
 /* It is an error if there is none. A NULL name stands for the newest complete run. */
-bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
-                       rt_error *err);
+RT_MUST_USE bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
+                                   rt_error *err);
 
 /* An error that says what to do, unless the run is complete. */
-bool rt_run_require_complete(const rt_run *run, rt_error *err);
+RT_MUST_USE bool rt_run_require_complete(const rt_run *run, rt_error *err);
 
 /* Its digest in hex, or "-" while it has none. */
 const char *rt_run_digest_text(rt_arena *arena, const rt_run *run);
@@ -56,11 +57,12 @@ const char *rt_run_digest_text(rt_arena *arena, const rt_run *run);
 /* BRIDGE: adds the keys of rt_run_schema, until `record` fills in its result itself. */
 void rt_run_describe(const rt_run *run, rt_doc doc);
 
-/* How the run was made: {"corpus", "command", "greeting", "commit"}, as far as they apply. */
-const rt_value *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err);
+/* It lives in the arena. NULL on error. */
+RT_MUST_USE const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run,
+                                             rt_error *err);
 
 /* Deletes the run, and any draft of that name. */
-bool rt_store_delete(rt_store *store, const char *name, rt_error *err);
+RT_MUST_USE bool rt_store_delete(rt_store *store, const char *name, rt_error *err);
 
 /* Keeps a command's result. */
 RT_MUST_USE bool rt_store_add_report(rt_store *store, const char *command, const rt_value *document,
@@ -78,8 +80,9 @@ RT_MUST_USE bool rt_store_reports(rt_store *store, rt_arena *arena, const char *
                                   int64_t count, rt_stored_reports *reports, rt_error *err);
 
 /* Values remembered by key. `*value` is NULL for an unknown key, and storing NULL forgets one. */
-bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt_value **value,
-                     rt_error *err);
-bool rt_store_remember(rt_store *store, const char *key, const rt_value *value, rt_error *err);
+RT_MUST_USE bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key,
+                                 const rt_value **value, rt_error *err);
+RT_MUST_USE bool rt_store_remember(rt_store *store, const char *key, const rt_value *value,
+                                   rt_error *err);
 
 #endif

@@ -95,7 +95,7 @@ static bool insert_run(rt_writer *writer, rt_str origin, rt_error *err)
     return rt_sql_run(store, err, "INSERT INTO origin_rows VALUES (?, ?)", "is", run->id, origin);
 }
 
-rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_value *origin,
+rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin *origin,
                            bool replace, rt_error *err)
 {
     rt_run run = *plan;
@@ -103,7 +103,9 @@ rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_value *
     run.status = RT_RUN_INCOMPLETE;
     run.sum = (rt_run_sum){0};
     rt_writer *writer = new_writer(store, &run, replace);
-    rt_json_write(&writer->scratch, origin);
+    rt_arena arena = {0};
+    rt_json_write(&writer->scratch, rt_schema_write(&rt_origin_schema, origin, &arena));
+    rt_arena_free(&arena);
     rt_sql_settle(store);
     if (rt_sql_begin(store, err) &&
         rt_sql_end(store, insert_run(writer, rt_buf_str(&writer->scratch), err), err))

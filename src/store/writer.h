@@ -8,7 +8,7 @@ typedef struct rt_writer rt_writer;
 
 /* Takes all of the plan but its id, status and sums; its text must outlive the writer. A draft
  * stays out of sight until it is complete, and so does a run that replaces another. */
-rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_value *origin,
+rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin *origin,
                            bool replace, rt_error *err);
 
 /* Goes on with an incomplete run. */

@@ -197,9 +197,9 @@ const rt_value *rt_evidence_identity(const rt_evidence *evidence, rt_arena *aren
         rt_doc_hex64(list, NULL, evidence->source->run->digest);
         rt_doc_text(list, NULL, evidence->source->run->created); /* two orders have one digest */
     } else {
-        const rt_value *corpus = rt_corpus_describe(arena, evidence->source->corpus);
-        rt_doc_value(list, NULL, rt_get(corpus, "digest"));
-        rt_doc_value(list, NULL, rt_get(corpus, "seed"));
+        const rt_corpus_description *corpus = rt_corpus_describe(arena, evidence->source->corpus);
+        rt_doc_hex64(list, NULL, corpus->digest);
+        rt_doc_hex64(list, NULL, corpus->seed);
     }
     return list.value;
 }

@@ -81,9 +81,11 @@ RT_MUST_USE static bool read_run(rt_cli *cli, rt_evidence *evidence)
     if (!run)
         return false;
     cli->source = rt_source_of_run(cli->store, run);
-    const rt_value *description = rt_source_corpus(&cli->source, cli->arena, cli->err);
-    if (!rt_value_is(description, RT_MAP))
-        return description != NULL;
+    const rt_corpus_description *description;
+    if (!rt_source_corpus(&cli->source, cli->arena, &description, cli->err))
+        return false;
+    if (!description)
+        return true;
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
     evidence->ranges = corpus;
     return rt_corpus_restore(&cli->in, description, corpus);

@@ -28,7 +28,7 @@ static bool is_selected(const rt_check *check, const rt_case *golden)
             rt_words_have(check->bases, rt_str_of(rt_basis_names[golden->basis])));
 }
 
-static bool check_glob(const rt_check *check, const char *glob, rt_error *err)
+RT_MUST_USE static bool check_glob(const rt_check *check, const char *glob, rt_error *err)
 {
     const rt_suite *suite = check->suite;
     for (size_t i = 0; i < suite->count; i++)
@@ -42,7 +42,7 @@ static bool check_glob(const rt_check *check, const char *glob, rt_error *err)
 }
 
 /* Sets `rules` to those of the selected cases. */
-static bool check_selection(const rt_check *check, rt_words *rules, rt_error *err)
+RT_MUST_USE static bool check_selection(const rt_check *check, rt_words *rules, rt_error *err)
 {
     const rt_suite *suite = check->suite;
     if (suite->count == 0)
@@ -72,7 +72,7 @@ static rt_str edition_for(const rt_check *check, const rt_pool *pool, rt_str rul
     return rt_value_str(rt_map_get(rt_pool_greeting(pool)->editions, rule));
 }
 
-static bool check_edition_choices(const rt_check *check, rt_error *err)
+RT_MUST_USE static bool check_edition_choices(const rt_check *check, rt_error *err)
 {
     for (size_t i = 0; i < check->editions.count; i++) {
         bool known = false;
@@ -86,7 +86,8 @@ static bool check_edition_choices(const rt_check *check, rt_error *err)
     return true;
 }
 
-static bool check_rule(const rt_check *check, rt_pool **pools, const char *name, rt_error *err)
+RT_MUST_USE static bool check_rule(const rt_check *check, rt_pool **pools, const char *name,
+                                   rt_error *err)
 {
     rt_arena *arena = check->arena;
     rt_str rule = rt_str_of(name);
@@ -159,7 +160,7 @@ static size_t plan_engine(rt_check *check, const rt_pool *pool, size_t engine)
     return applicable;
 }
 
-static bool plan(rt_check *check, rt_pool **pools, rt_words rules, rt_error *err)
+RT_MUST_USE static bool plan(rt_check *check, rt_pool **pools, rt_words rules, rt_error *err)
 {
     for (size_t i = 0; i < rules.count; i++)
         if (!check_rule(check, pools, rules.at[i], err))
@@ -182,8 +183,8 @@ static bool plan(rt_check *check, rt_pool **pools, rt_words rules, rt_error *err
 }
 
 /* With many requests in flight a log belongs to nobody, so failures are run again one by one. */
-static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict **verdicts, size_t count,
-                        rt_error *err)
+RT_MUST_USE static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict **verdicts,
+                                    size_t count, rt_error *err)
 {
     if (rt_pool_take_log(pool, check->arena).len == 0)
         return true;
@@ -198,7 +199,7 @@ static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict **verdicts, s
     return true;
 }
 
-static bool judge_engine(rt_check *check, rt_pool *pool, size_t engine, rt_error *err)
+RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engine, rt_error *err)
 {
     rt_verdict **verdicts = RT_NEW(check->arena, rt_verdict *, check->row_count);
     size_t count = 0;
@@ -227,12 +228,12 @@ bool rt_check_run(rt_check *check, rt_error *err)
 {
     rt_words rules = {0};
     check->problems = (rt_problems){0};
-    check->greetings = RT_NEW(check->arena, const rt_value *, check->engine_count);
+    check->greetings = RT_NEW(check->arena, const rt_greeting *, check->engine_count);
     rt_pool **pools = RT_NEW(check->arena, rt_pool *, check->engine_count);
     bool ok = check_selection(check, &rules, err) && check_edition_choices(check, err);
     for (size_t i = 0; ok && i < check->engine_count; i++)
         if ((ok = (pools[i] = rt_pool_open(&check->engines[i], err))))
-            check->greetings[i] = rt_value_copy(check->arena, rt_pool_greeting(pools[i])->value);
+            check->greetings[i] = rt_greeting_copy(check->arena, rt_pool_greeting(pools[i]));
     ok = ok && plan(check, pools, rules, err);
     for (size_t i = 0; i < check->engine_count; i++) {
         ok = ok && judge_engine(check, pools[i], i, err);

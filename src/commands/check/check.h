@@ -26,8 +26,8 @@ typedef struct {
     rt_enumeration_limits survey;
     bool require_exact;
 
-    const rt_value **greetings; /* for each engine */
-    rt_check_row *rows;         /* by engine, and then in the suite's order */
+    const rt_greeting **greetings; /* for each engine */
+    rt_check_row *rows;            /* by engine, and then in the suite's order */
     size_t row_count;
     rt_problems problems;
 } rt_check;

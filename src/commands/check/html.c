@@ -69,7 +69,8 @@ static void write_heading(rt_page *page, const matrix *m)
         rt_str commit = rt_str_of(c->check->head.commit),
                created = rt_str_of(c->check->head.created);
         rt_page_put(page, "<th class=build>%s<small>%S %S</small><small><span>%S</span> %S</small>",
-                    c->engine->label, rt_get_str(c->engine->greeting, "version"),
+                    c->engine->label,
+                    c->engine->greeting ? c->engine->greeting->version : RT_STR(""),
                     (rt_str){commit.at, RT_MIN(commit.len, 8)},
                     (rt_str){created.at, RT_MIN(created.len, 10)},
                     created.len > 16 ? (rt_str){created.at + 11, 5} : RT_STR(""));

@@ -5,7 +5,7 @@
 
 #include "os/files.h"
 
-static bool read_entry(rt_reading *in, const rt_node *node, rt_known_entry *entry)
+RT_MUST_USE static bool read_entry(rt_reading *in, const rt_node *node, rt_known_entry *entry)
 {
     *entry = (rt_known_entry){.node = node};
     if (!rt_node_check_keys(in, node, "a known failure",
@@ -34,7 +34,7 @@ bool rt_known_load(rt_reading *in, const char *path, rt_known *known)
 static bool names_engine(const rt_known_entry *entry, const rt_check *check, size_t engine)
 {
     return entry->engine.len == 0 || rt_str_is(entry->engine, check->engines[engine].label) ||
-           rt_str_equal(entry->engine, rt_get_str(check->greetings[engine], "name"));
+           rt_str_equal(entry->engine, check->greetings[engine]->name);
 }
 
 static bool is_about(const rt_known_entry *entry, const rt_check *check, const rt_check_row *row)
@@ -115,12 +115,12 @@ void rt_known_apply(rt_known *known, rt_check *check)
 /* The name in the greeting, unless another engine of this check has the same and could be meant. */
 static rt_str engine_name(const rt_check *check, const rt_check_row *row)
 {
-    rt_str name = rt_get_str(check->greetings[row->engine], "name");
+    rt_str name = check->greetings[row->engine]->name;
     for (size_t i = 0; i < check->row_count; i++) {
         const rt_check_row *other = &check->rows[i];
         if (other->verdict.golden == row->verdict.golden && other != row &&
             rt_str_equal(other->edition, row->edition) &&
-            rt_str_equal(name, rt_get_str(check->greetings[other->engine], "name")))
+            rt_str_equal(name, check->greetings[other->engine]->name))
             return rt_str_of(check->engines[row->engine].label);
     }
     return name;

@@ -51,7 +51,7 @@ RT_STRUCT_SCHEMA(rt_case_counts,
 
 RT_STRUCT_SCHEMA(rt_checked_engine,
     {RT_FIELD(rt_checked_engine, label), .key = "engine"},
-    {RT_FIELD(rt_checked_engine, greeting)},
+    {RT_POINTER_TO(rt_checked_engine, greeting, rt_greeting)},
     {RT_FIELD_OF(rt_checked_engine, counts, rt_case_counts)});
 
 RT_STRUCT_SCHEMA(rt_check_result,

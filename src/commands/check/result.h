@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    const rt_value *greeting;
+    const rt_greeting *greeting; /* a stored result may lack it */
     rt_case_counts counts;
 } rt_checked_engine;
 

@@ -31,8 +31,8 @@ RT_MUST_USE static bool choose_source(rt_cli *cli, rt_diff *diff)
                    cli->err,
                    "--seed and --count are for a corpus, and the scenarios of a run are fixed");
     }
-    const rt_value *origin = run ? rt_store_origin(cli->store, cli->arena, run, cli->err) : NULL;
-    if ((run && !origin) || !rt_cli_corpus(cli, paths, rt_get(origin, "corpus")))
+    const rt_origin *origin = run ? rt_store_origin(cli->store, cli->arena, run, cli->err) : NULL;
+    if ((run && !origin) || !rt_cli_corpus(cli, paths, origin ? origin->corpus : NULL))
         return false;
     diff->ranges = cli->source.corpus;
     return true;

@@ -1,7 +1,7 @@
 /* The result of `diff`, as JSON and in the phrases that its reports share. */
 #include "commands/diff/result.h"
 
-#include "core/doc.h"
+#include "core/lookup.h"
 #include "model/schemas.h"
 #include "report/format.h"
 

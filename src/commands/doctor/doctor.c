@@ -1,7 +1,8 @@
 /* The order of the tests, their scenarios, and the advice. A test that rests on a failed one is
  * left untested, so that each fault is named once. */
-#include "commands/doctor/run.h"
+#include "commands/doctor/doctor.h"
 
+#include "commands/doctor/run.h"
 #include "core/dice.h"
 
 enum { MOST_SCENARIOS = 120, EMPTY_SCENARIOS = 12 };
@@ -33,17 +34,8 @@ static const struct {
                                                "scenario. Look for globals, caches and counters."},
 };
 
-void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_health state, const char *format,
-                    ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    run->diagnoses[check] = (rt_diagnosis){state, rt_vformat(run->arena, format, arguments), {0}};
-    va_end(arguments);
-}
-
 /* Takes scenarios from each entry in turn. A rule that the corpus lacks gets empty ones. */
-static bool choose_scenarios(rt_doctor_run *run, const rt_corpus *corpus)
+RT_MUST_USE static bool choose_scenarios(rt_doctor_run *run, const rt_corpus *corpus)
 {
     rt_buf text = {0};
     rt_words rules = {0};
@@ -79,8 +71,9 @@ static bool choose_scenarios(rt_doctor_run *run, const rt_corpus *corpus)
 
 static void describe(const rt_doctor_run *run, rt_doctor_engine *result)
 {
-    *result =
-        (rt_doctor_engine){.label = run->engine.label, .greeting = run->greeting.value, .ok = true};
+    *result = (rt_doctor_engine){.label = run->engine.label,
+                                 .greeting = rt_greeting_copy(run->arena, &run->greeting),
+                                 .ok = true};
     for (size_t i = 0; i < RT_DOCTOR_CHECKS; i++) {
         const rt_diagnosis *diagnosis = &run->diagnoses[i];
         *RT_PUSH(run->arena, result->checks.at, result->checks.count) = (rt_doctor_finding){

@@ -14,7 +14,7 @@ RT_STRUCT_SCHEMA(rt_doctor_finding,
 
 RT_STRUCT_SCHEMA(rt_doctor_engine,
     {RT_FIELD(rt_doctor_engine, label), .key = "engine"},
-    {RT_FIELD(rt_doctor_engine, greeting)},
+    {RT_POINTER_TO(rt_doctor_engine, greeting, rt_greeting)},
     {RT_FIELD(rt_doctor_engine, ok)},
     {RT_ARRAY_OF(rt_doctor_engine, checks, rt_doctor_finding)});
 

@@ -2,6 +2,7 @@
 #ifndef RT_COMMANDS_DOCTOR_RESULT_H
 #define RT_COMMANDS_DOCTOR_RESULT_H
 
+#include "engine/protocol.h"
 #include "report/result.h"
 
 typedef enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } rt_health;
@@ -18,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    const rt_value *greeting;
+    const rt_greeting *greeting;
     bool ok;
     RT_ARRAY(rt_doctor_finding) checks;
 } rt_doctor_engine;

@@ -2,7 +2,8 @@
 #ifndef RT_COMMANDS_DOCTOR_RUN_H
 #define RT_COMMANDS_DOCTOR_RUN_H
 
-#include "commands/doctor/doctor.h"
+#include "commands/doctor/result.h"
+#include "engine/pool.h"
 
 typedef enum {
     RT_GREETS,
@@ -39,10 +40,10 @@ void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_health state, 
                     ...) RT_PRINTF(4, 5);
 
 /* wire.c, on the bare pipes: the greeting and the exit; then flushing and the order of replies. */
-bool rt_doctor_greeting(rt_doctor_run *run);
-bool rt_doctor_pipes(rt_doctor_run *run);
+RT_MUST_USE bool rt_doctor_greeting(rt_doctor_run *run);
+RT_MUST_USE bool rt_doctor_pipes(rt_doctor_run *run);
 
 /* play.c, through a pool: replies, dice and determinism. */
-bool rt_doctor_play(rt_doctor_run *run);
+RT_MUST_USE bool rt_doctor_play(rt_doctor_run *run);
 
 #endif

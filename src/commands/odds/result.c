@@ -1,7 +1,7 @@
 /* The result of `odds`, as JSON. */
 #include "commands/odds/result.h"
 
-#include "core/doc.h"
+#include "core/lookup.h"
 
 /* [LOW, HIGH] */
 static const rt_value *write_interval(const rt_schema *schema, const void *from, rt_arena *arena)

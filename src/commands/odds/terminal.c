@@ -1,7 +1,7 @@
 /* `odds` on the terminal: what all outcomes share is said once, and each gets a bar. */
 #include "commands/odds/report.h"
 
-#include "core/doc.h"
+#include "core/lookup.h"
 #include "input/yaml.h"
 
 enum { BAR_WIDTH = 20, SHOWN_OUTCOMES = 60, OUTCOME_BYTES = 400, WIDEST_FRACTION = 25 };

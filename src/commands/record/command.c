@@ -70,19 +70,19 @@ RT_MUST_USE static bool find_resumed(rt_cli *cli, rt_record *record)
 RT_MUST_USE static bool load_corpus(rt_cli *cli, const rt_run *resumed)
 {
     const rt_args *args = &cli->args;
-    const rt_value *origin =
+    const rt_origin *origin =
         resumed ? rt_store_origin(cli->store, cli->arena, resumed, cli->err) : NULL;
     if (resumed && !origin)
         return false;
     if (!resumed || args->operands.count || rt_arg_given(args, &rt_seed_option) ||
         rt_arg_given(args, &rt_count_option))
-        return rt_cli_corpus(cli, args->operands, rt_get(origin, "corpus"));
-    if (!rt_get(origin, "corpus"))
+        return rt_cli_corpus(cli, args->operands, origin ? origin->corpus : NULL);
+    if (!origin->corpus)
         return rt_bad_input(cli->err,
                             "the run \"%s\" was made from no corpus, so it cannot be resumed",
                             resumed->name);
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
-    bool ok = rt_corpus_restore(&cli->in, rt_get(origin, "corpus"), corpus);
+    bool ok = rt_corpus_restore(&cli->in, origin->corpus, corpus);
     cli->source = rt_source_of_corpus(corpus);
     return ok;
 }

@@ -25,46 +25,6 @@ typedef struct {
     int64_t size, rechecked;
 } recording;
 
-static const rt_value *describe_origin(rt_arena *arena, const rt_pool *pool, const rt_value *corpus)
-{
-    const rt_engine *engine = rt_pool_engine(pool);
-    rt_doc origin = rt_doc_new(arena);
-    rt_doc_text(origin, "command", engine->definition);
-    rt_doc_value(origin, "greeting", rt_pool_greeting(pool)->value);
-    if (corpus->type == RT_MAP)
-        rt_doc_value(origin, "corpus", corpus);
-    const char *commit = rt_current_commit(arena, engine->command.folder);
-    if (commit)
-        rt_doc_text(origin, "commit", commit);
-    return origin.value;
-}
-
-static bool differ_in(const rt_value *a, const rt_value *b, const char *key)
-{
-    return !rt_value_equal(rt_get(a, key), rt_get(b, key));
-}
-
-const char *rt_record_origins_differ(const rt_value *a, const rt_value *b, bool strictly)
-{
-    const rt_value *corpus = rt_get(a, "corpus"), *other = rt_get(b, "corpus");
-    if (differ_in(corpus, other, "seed"))
-        return "seed";
-    if (!corpus || differ_in(corpus, other, "digest"))
-        return "corpus";
-    if (differ_in(a, b, "greeting"))
-        return "engine";
-    rt_str command = rt_get_str(a, "command"), other_command = rt_get_str(b, "command");
-    bool are_references = command.len > 4 && other_command.len > 4 &&
-                          !memcmp(command.at, "ref:", 4) && !memcmp(other_command.at, "ref:", 4);
-    if (!strictly || are_references)
-        return NULL;
-    if (differ_in(a, b, "command"))
-        return "engine command";
-    return rt_get(a, "commit") && rt_get(b, "commit") && differ_in(a, b, "commit")
-               ? "commit of the engine"
-               : NULL;
-}
-
 static bool refuse(const recording *self, const rt_trace *trace, const char *why,
                    const char *detail, rt_error *err)
 {
@@ -208,10 +168,12 @@ static bool recheck(recording *self, rt_error *err)
 
 static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_error *err)
 {
-    const rt_value *corpus = rt_source_corpus(request->source, arena, err);
-    if (!corpus)
+    const rt_engine *engine = rt_pool_engine(request->pool);
+    rt_origin origin = {.command = engine->definition,
+                        .greeting = rt_pool_greeting(request->pool),
+                        .commit = rt_current_commit(arena, engine->command.folder)};
+    if (!rt_source_corpus(request->source, arena, &origin.corpus, err))
         return NULL;
-    const rt_value *origin = describe_origin(arena, request->pool, corpus);
     const rt_run *resumed = request->resumed;
     if (!resumed) {
         rt_run plan = {.name = request->name,
@@ -220,12 +182,12 @@ static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_erro
                        .logged = request->source->run && request->source->run->logged,
                        .shard = request->shard,
                        .total = request->source->total};
-        return rt_writer_begin(request->store, &plan, origin, request->replace, err);
+        return rt_writer_begin(request->store, &plan, &origin, request->replace, err);
     }
-    const rt_value *begun = rt_store_origin(request->store, arena, resumed, err);
+    const rt_origin *begun = rt_store_origin(request->store, arena, resumed, err);
     if (!begun)
         return NULL;
-    const char *other = rt_record_origins_differ(begun, origin, false);
+    const char *other = rt_origins_differ(begun, &origin, false);
     if (rt_shard_stride(resumed->shard) != rt_shard_stride(request->shard) ||
         rt_shard_first(resumed->shard) != rt_shard_first(request->shard))
         other = "shard";

@@ -22,8 +22,4 @@ typedef struct {
  * deterministic is an RT_ERROR_ENGINE, and leaves no run. */
 bool rt_record_run(const rt_record *record, rt_doc result, rt_error *err);
 
-/* NULL, or what differs between two origins so that their traces cannot be one run. An engine is
- * known by its greeting, and strictly, by its command and commit too. */
-const char *rt_record_origins_differ(const rt_value *a, const rt_value *b, bool strictly);
-
 #endif

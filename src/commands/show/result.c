@@ -13,7 +13,7 @@ RT_STRUCT_SCHEMA(rt_shown_entry,
 
 RT_STRUCT_SCHEMA(rt_shown_run,
     {RT_FIELD_OF(rt_shown_run, run, rt_run), .flattened = true},
-    {RT_FIELD(rt_shown_run, origin)},
+    {RT_POINTER_TO(rt_shown_run, origin, rt_origin)},
     {RT_ARRAY_OF(rt_shown_run, entries, rt_shown_entry)});
 
 RT_STRUCT_SCHEMA(rt_shown_trace,

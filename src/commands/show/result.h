@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     rt_run run;
-    const rt_value *origin;
+    const rt_origin *origin;
     RT_ARRAY(rt_shown_entry) entries;
 } rt_shown_run;
 

@@ -1,7 +1,7 @@
 /* `show` on the terminal: names on the left, and values on the right. */
 #include "commands/show/report.h"
 
-#include "core/doc.h"
+#include "core/lookup.h"
 #include "model/schemas.h"
 
 #include <inttypes.h>
@@ -75,16 +75,15 @@ static void put_trace(rt_text *text, const rt_shown_trace *trace)
         put_step(text, trace, step);
 }
 
-static void put_origin(rt_text *text, const rt_value *origin)
+static void put_origin(rt_text *text, const rt_origin *origin)
 {
-    const rt_value *corpus = rt_get(origin, "corpus");
-    put_value(text, "greeting", rt_get(origin, "greeting"));
-    if (rt_get(origin, "commit"))
-        put_lines(text, "commit", rt_get_str(origin, "commit"));
-    if (corpus)
-        put_lines(text, "seed", rt_get_str(corpus, "seed"));
-    RT_EACH (file, rt_get(corpus, "files"))
-        put_lines(text, file_at ? "" : "corpus", rt_get_str(file, "path"));
+    put_value(text, "greeting", origin->greeting ? origin->greeting->value : NULL);
+    put_string(text, "commit", origin->commit);
+    if (!origin->corpus)
+        return;
+    put_hex(text, "seed", origin->corpus->seed);
+    for (size_t i = 0; i < origin->corpus->files.count; i++)
+        put_string(text, i ? "" : "corpus", origin->corpus->files.at[i].path);
 }
 
 static void put_entries(rt_text *text, const rt_shown_run *shown)

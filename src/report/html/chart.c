@@ -2,7 +2,7 @@
  */
 #include "report/html/chart.h"
 
-#include "core/doc.h"
+#include "core/lookup.h"
 #include "core/table.h"
 #include "model/fields.h"
 
