@@ -101,7 +101,8 @@ target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)
 target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   ${GMP_INCLUDE_DIR})
-target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY} Threads::Threads m)
+target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
+  Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 add_executable(ruletrace src/main.c)

@@ -12,6 +12,7 @@ import pytest
 from engines import die
 from harness import ENVIRONMENT, PYTHON, ROOT, Workspace
 
+pytestmark = pytest.mark.plain_build
 both_kits = pytest.mark.parametrize("kit", ["python", "node"])
 
 

@@ -119,6 +119,7 @@ def test_evidence_comes_from_the_work_tree_and_is_read_once(work):
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 @pytest.mark.parametrize("places", [(1, 2, 3), (1, 100, 200), (25, 75, 175), (61, 78, 127)])
 def test_three_changes_in_200_commits_take_at_most_30_builds(work, places):
     history = History(work)

@@ -16,6 +16,7 @@ def test_the_page_has_its_three_examples():
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 @pytest.mark.parametrize("session", SESSIONS, ids=range(len(SESSIONS)))
 def test_the_output_is_true(work, session):
     for name, target in ("build", BUILD), ("src", ROOT / "src"), ("include", ROOT / "include"):

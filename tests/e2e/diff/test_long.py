@@ -5,7 +5,7 @@ import pytest
 from engines import die, engine
 from puppet import corpus
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.plain_build]
 
 # A roll with one value agrees with the dice function, and spares Python a million calls of it.
 LONG = """

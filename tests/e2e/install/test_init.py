@@ -21,6 +21,7 @@ def contents(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 @pytest.mark.parametrize("language", OWN)
 def test_a_new_project_works_with_no_flags(work, language):
     project = work.folder / "my gäme"
