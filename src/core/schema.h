@@ -21,19 +21,18 @@
 typedef struct rt_schema rt_schema;
 
 typedef struct {
-    /* The macros below set these. */
-    const char *name;
-    const rt_schema *schema;
-    enum { RT_HELD_DIRECTLY, RT_HELD_BY_POINTER, RT_HELD_IN_ARRAY } held;
-    size_t offset, count_offset;
-    bool has_flag;
-    size_t flag_offset;
-
     /* A row may add these. "Unset" is NULL, 0, false, an empty rt_str or an empty array. */
     const char *key;    /* if it is not the member's name */
     bool optional;      /* left out when unset */
     bool null_if_unset; /* written as null when unset */
     bool flattened;     /* a struct whose keys stand among its owner's */
+
+    /* The macros below set these. */
+    bool has_flag;
+    enum { RT_HELD_DIRECTLY, RT_HELD_BY_POINTER, RT_HELD_IN_ARRAY } held;
+    const char *name;
+    const rt_schema *schema;
+    size_t offset, count_offset, flag_offset;
 } rt_field;
 
 /* A type with a JSON form of its own sets `size`, `write` and `read` alone. */

@@ -101,7 +101,11 @@ static bool read_kept_greeting(const rt_schema *schema, const rt_value *value, v
                                rt_arena *arena)
 {
     (void)schema;
-    return !value || !read_greeting(arena, value, to);
+    rt_greeting *greeting = to;
+    if (read_greeting(arena, value, greeting)) /* another release may have kept it */
+        *greeting = (rt_greeting){.editions = rt_value_new(arena, RT_MAP)};
+    greeting->value = value;
+    return !value || value->type == RT_MAP;
 }
 
 const rt_schema rt_greeting_schema = {
