@@ -3,7 +3,7 @@
 #include "archive/archive.h"
 
 #include "core/progress.h"
-#include "search/status_counts.h"
+#include "input/status_counts.h"
 #include "store/reader.h"
 #include "store/writer.h"
 

@@ -234,9 +234,10 @@ rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli)
 {
     int64_t budget = rt_arg_count(&cli->args, &rt_budget_option, RT_DEFAULT_BUDGET);
     int64_t rechecks = rt_arg_count(&cli->args, &rt_recheck_option, 0);
-    return (rt_enumeration_limits){budget,
-                                   rt_arg_count(&cli->args, &rt_samples_option, RT_DEFAULT_SAMPLES),
-                                   RT_MIN(rechecks, MAX_CASE_RECHECKS)};
+    return (rt_enumeration_limits){
+        .budget = budget,
+        .samples = rt_arg_count(&cli->args, &rt_samples_option, RT_DEFAULT_SAMPLES),
+        .rechecks = RT_MIN(rechecks, MAX_CASE_RECHECKS)};
 }
 
 rt_shard rt_cli_shard(const rt_cli *cli)

@@ -15,7 +15,7 @@ static bool read_chance(const rt_schema *schema, const rt_value *value, void *to
     rt_fraction fraction;
     (void)schema;
     chance->text = rt_str_copy(arena, rt_value_str(value)).at;
-    if (!rt_fraction_read(rt_value_str(value), &fraction))
+    if (!rt_fraction_read(arena, rt_value_str(value), &fraction))
         return !value;
     chance->probability = rt_fraction_real(&fraction);
     return true;
@@ -23,3 +23,8 @@ static bool read_chance(const rt_schema *schema, const rt_value *value, void *to
 
 const rt_schema rt_chance_schema = {
     .size = sizeof(rt_chance), .write = write_chance, .read = read_chance};
+
+rt_chance rt_chance_of(rt_arena *arena, const rt_fraction *fraction)
+{
+    return (rt_chance){rt_fraction_text(arena, fraction), rt_fraction_real(fraction)};
+}

@@ -1,195 +1,128 @@
-/* Schoolbook arithmetic. Sums of odds mostly share a denominator, so reducing, which is the slow
- * part, is left until a fraction is shown or compared. */
+/* GMP does the arithmetic. It reads our limbs in place, and writes to a number of its own, which is
+ * then copied to the arena. So a fraction needs no freeing. For the main thread only. */
 #include "core/fraction.h"
 
 #include "core/number.h"
 
+#include <gmp.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { LIMBS = RT_MAX_FRACTION_BITS / 32 };
+enum { MAX_EXPONENT = 999 };
 
-static void trim(rt_natural *n)
+static void *allocate(size_t bytes)
 {
-    while (n->count && n->limbs[n->count - 1] == 0)
-        n->count--;
+    return rt_realloc(NULL, bytes, 1);
 }
 
-static rt_natural natural(uint64_t value)
+static void *reallocate(void *memory, size_t old_bytes, size_t bytes)
 {
-    rt_natural n = {2, {(uint32_t)value, (uint32_t)(value >> 32)}};
-    trim(&n);
-    return n;
+    (void)old_bytes;
+    return rt_realloc(memory, bytes, 1);
 }
 
-static uint32_t limb(const rt_natural *n, size_t at)
+/* One of two numbers that are kept between calls, so that a steady loop never calls malloc(). */
+static mpq_ptr scratch(size_t which)
 {
-    return at < n->count ? n->limbs[at] : 0;
-}
-
-static int compare(const rt_natural *a, const rt_natural *b)
-{
-    for (size_t i = RT_MAX(a->count, b->count); i-- > 0;)
-        if (limb(a, i) != limb(b, i))
-            return limb(a, i) < limb(b, i) ? -1 : 1;
-    return 0;
-}
-
-static bool add(rt_natural *sum, const rt_natural *term)
-{
-    uint32_t count = RT_MAX(sum->count, term->count);
-    uint64_t carry = 0;
-    for (size_t i = 0; i < count; i++, carry >>= 32) {
-        carry += (uint64_t)limb(sum, i) + limb(term, i);
-        sum->limbs[i] = (uint32_t)carry;
+    static mpq_t numbers[2];
+    static bool is_ready;
+    if (!is_ready) {
+        mp_set_memory_functions(allocate, reallocate, NULL); /* its own would abort */
+        mpq_init(numbers[0]);
+        mpq_init(numbers[1]);
+        is_ready = true;
     }
-    sum->count = count;
-    if (carry && count == LIMBS)
-        return false;
-    if (carry)
-        sum->limbs[sum->count++] = 1;
-    return true;
+    return numbers[which];
 }
 
-static bool multiply(rt_natural *product, const rt_natural *factor)
+/* Makes `view` a read-only name for the fraction. */
+static mpq_srcptr view_of(const rt_fraction *fraction, mpq_t view)
 {
-    uint32_t wide[2 * LIMBS] = {0}, count = product->count + factor->count;
-    for (size_t i = 0; i < product->count; i++) {
-        uint64_t carry = 0;
-        for (size_t k = 0; k < factor->count; k++, carry >>= 32) {
-            carry += (uint64_t)product->limbs[i] * factor->limbs[k] + wide[i + k];
-            wide[i + k] = (uint32_t)carry;
-        }
-        wide[i + factor->count] = (uint32_t)carry;
+    static const mp_limb_t one = 1;
+    bool is_zero = rt_fraction_is_zero(fraction);
+    const mp_limb_t *limbs = is_zero ? &one : fraction->limbs;
+    mpz_roinit_n(mpq_numref(view), limbs, (mp_size_t)fraction->numerator_limbs);
+    mpz_roinit_n(mpq_denref(view), limbs + fraction->numerator_limbs,
+                 is_zero ? 1 : (mp_size_t)fraction->denominator_limbs);
+    return view;
+}
+
+static void keep(rt_arena *arena, rt_fraction *fraction, mpq_srcptr number)
+{
+    size_t numerator = mpz_size(mpq_numref(number)), denominator = mpz_size(mpq_denref(number));
+    if (numerator + denominator > fraction->room) {
+        fraction->room = RT_MAX(numerator + denominator, 2 * fraction->room);
+        fraction->limbs = RT_NEW(arena, mp_limb_t, fraction->room);
     }
-    while (count && wide[count - 1] == 0)
-        count--;
-    product->count = RT_MIN(count, LIMBS);
-    memcpy(product->limbs, wide, sizeof product->limbs);
-    return count <= LIMBS;
+    mp_limb_t *limbs = fraction->limbs;
+    memcpy(limbs, mpz_limbs_read(mpq_numref(number)), numerator * sizeof *limbs);
+    memcpy(limbs + numerator, mpz_limbs_read(mpq_denref(number)), denominator * sizeof *limbs);
+    fraction->numerator_limbs = numerator;
+    fraction->denominator_limbs = denominator;
 }
 
-static bool multiply_by(rt_natural *product, uint64_t factor)
+/* GMP's own setters take a long, which has 32 bits on Windows. */
+static mpq_ptr ratio(uint64_t numerator, uint64_t denominator)
 {
-    rt_natural wide = natural(factor);
-    return multiply(product, &wide);
+    mpq_ptr number = scratch(0);
+    mpz_import(mpq_numref(number), 1, 1, sizeof numerator, 0, 0, &numerator);
+    mpz_import(mpq_denref(number), 1, 1, sizeof denominator, 0, 0, &denominator);
+    mpq_canonicalize(number);
+    return number;
 }
 
-static int bit_length(const rt_natural *n)
+rt_fraction rt_fraction_of(rt_arena *arena, uint64_t numerator, uint64_t denominator)
 {
-    int bits = n->count ? 32 * ((int)n->count - 1) : 0;
-    for (uint32_t top = n->count ? n->limbs[n->count - 1] : 0; top; top >>= 1)
-        bits++;
-    return bits;
+    rt_fraction fraction = {0};
+    keep(arena, &fraction, ratio(numerator, denominator));
+    return fraction;
 }
 
-/* The result must fit. */
-static rt_natural shifted_up(const rt_natural *n, int bits)
+void rt_fraction_scale(rt_arena *arena, rt_fraction *fraction, uint64_t numerator,
+                       uint64_t denominator)
 {
-    size_t whole = (size_t)bits / 32;
-    rt_natural result = {.count = (uint32_t)RT_MIN(n->count + whole + 1, LIMBS)};
-    for (size_t i = whole; i < result.count; i++) {
-        uint64_t pair =
-            (uint64_t)limb(n, i - whole) << 32 | (i > whole ? limb(n, i - whole - 1) : 0);
-        result.limbs[i] = (uint32_t)(pair << bits % 32 >> 32);
-    }
-    trim(&result);
-    return result;
+    mpq_t view;
+    mpq_ptr product = ratio(numerator, denominator);
+    mpq_mul(product, product, view_of(fraction, view));
+    keep(arena, fraction, product);
 }
 
-static void subtract(rt_natural *larger, const rt_natural *smaller)
+void rt_fraction_add(rt_arena *arena, rt_fraction *sum, const rt_fraction *term)
 {
-    uint64_t borrow = 0;
-    for (size_t i = 0; i < larger->count; i++) {
-        uint64_t difference = (uint64_t)larger->limbs[i] - limb(smaller, i) - borrow;
-        larger->limbs[i] = (uint32_t)difference;
-        borrow = difference >> 63;
-    }
-    trim(larger);
-}
-
-/* Returns the quotient, and leaves the remainder in `rest`. */
-static rt_natural divide(rt_natural *rest, const rt_natural *divisor)
-{
-    rt_natural quotient = {.count = rest->count};
-    for (int bit = bit_length(rest) - bit_length(divisor); bit >= 0; bit--) {
-        rt_natural part = shifted_up(divisor, bit);
-        if (compare(rest, &part) >= 0) {
-            subtract(rest, &part);
-            quotient.limbs[bit / 32] |= (uint32_t)1 << bit % 32;
-        }
-    }
-    trim(&quotient);
-    return quotient;
-}
-
-static rt_natural common_divisor(rt_natural a, rt_natural b)
-{
-    while (b.count) {
-        rt_natural rest = a;
-        divide(&rest, &b);
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
-static rt_fraction reduced(rt_fraction fraction)
-{
-    rt_natural divisor = common_divisor(fraction.above, fraction.below);
-    return (rt_fraction){divide(&fraction.above, &divisor), divide(&fraction.below, &divisor)};
-}
-
-rt_fraction rt_fraction_of(uint64_t above, uint64_t below)
-{
-    return (rt_fraction){natural(above), natural(below)};
-}
-
-bool rt_fraction_scale(rt_fraction *fraction, uint64_t above, uint64_t below)
-{
-    return (above == 1 || multiply_by(&fraction->above, above)) &&
-           multiply_by(&fraction->below, below);
-}
-
-bool rt_fraction_add(rt_fraction *sum, const rt_fraction *term)
-{
-    if (sum->above.count == 0) {
-        *sum = *term;
-        return true;
-    }
-    if (compare(&sum->below, &term->below) == 0)
-        return add(&sum->above, &term->above);
-    rt_fraction widening = reduced((rt_fraction){term->below, sum->below});
-    rt_natural addend = term->above;
-    return multiply(&sum->above, &widening.above) && multiply(&sum->below, &widening.above) &&
-           multiply(&addend, &widening.below) && add(&sum->above, &addend);
+    mpq_t left, right;
+    mpq_add(scratch(0), view_of(sum, left), view_of(term, right));
+    keep(arena, sum, scratch(0));
 }
 
 bool rt_fraction_equal(const rt_fraction *a, const rt_fraction *b)
 {
-    rt_fraction x = reduced(*a), y = reduced(*b);
-    return compare(&x.above, &y.above) == 0 && compare(&x.below, &y.below) == 0;
+    mpq_t left, right;
+    return mpq_equal(view_of(a, left), view_of(b, right));
 }
 
 int rt_fraction_compare_to_one(const rt_fraction *fraction)
 {
-    return compare(&fraction->above, &fraction->below);
-}
-
-/* n / 2^(32 * n->count), which no size can overflow. */
-static double leading_part(const rt_natural *n)
-{
-    double part = 0;
-    for (size_t i = 0; i < n->count; i++)
-        part = (part + n->limbs[i]) / 0x1p32;
-    return part;
+    mpq_t view;
+    view_of(fraction, view);
+    int order = mpz_cmp(mpq_numref(view), mpq_denref(view));
+    return (order > 0) - (order < 0);
 }
 
 double rt_fraction_real(const rt_fraction *fraction)
 {
-    return ldexp(leading_part(&fraction->above) / leading_part(&fraction->below),
-                 32 * ((int)fraction->above.count - (int)fraction->below.count));
+    mpq_t view;
+    mpq_ptr middle = scratch(0), upper = scratch(1);
+    double down = mpq_get_d(view_of(fraction, view)), up = nextafter(down, HUGE_VAL);
+    if (isinf(up))
+        return down;
+    mpq_set_d(middle, down); /* GMP rounds down, and would make a tenth 0.09999999999999999 */
+    mpq_set_d(upper, up);
+    mpq_add(middle, middle, upper);
+    mpq_div_2exp(middle, middle, 1);
+    return mpq_cmp(view, middle) > 0 ? up : down;
 }
 
+/* Takes any spaces, and then the character if it comes next. */
 static bool take(rt_str *text, char c)
 {
     while (text->len && text->at[0] == ' ')
@@ -200,61 +133,68 @@ static bool take(rt_str *text, char c)
     return true;
 }
 
-/* Appends digits to `n`. Returns how many, or a negative count if they do not fit. */
-static int take_digits(rt_str *text, rt_natural *n)
+static rt_str take_digits(rt_str *text)
 {
-    int count = 0;
-    for (; text->len && text->at[0] >= '0' && text->at[0] <= '9'; count++) {
-        rt_natural digit = natural((uint64_t)(text->at[0] - '0'));
-        if (!multiply_by(n, 10) || !add(n, &digit) || count == RT_MAX_FRACTION_BITS)
-            return -2 * RT_MAX_FRACTION_BITS;
-        *text = (rt_str){text->at + 1, text->len - 1};
-    }
-    return count;
+    rt_str digits = {text->at, 0};
+    while (digits.len < text->len && text->at[digits.len] >= '0' && text->at[digits.len] <= '9')
+        digits.len++;
+    if (digits.len)
+        *text = (rt_str){text->at + digits.len, text->len - digits.len};
+    return digits;
 }
 
-bool rt_fraction_read(rt_str text, rt_fraction *fraction)
+static void set_digits(mpz_ptr number, rt_str first, rt_str more)
 {
-    *fraction = rt_fraction_of(0, 1);
-    int digits = take_digits(&text, &fraction->above), places = 0;
-    if (digits > 0 && take(&text, '/')) {
-        take(&text, ' ');
-        fraction->below = natural(0);
-        return take_digits(&text, &fraction->below) > 0 && fraction->below.count && !text.len;
-    }
-    if (take(&text, '.'))
-        digits += places = take_digits(&text, &fraction->above);
-    if (take(&text, 'e') || take(&text, 'E')) {
-        uint64_t exponent;
-        if (!take(&text, '-') || !rt_number_read_unsigned(text, 10, &exponent) || exponent > 999)
-            return false;
-        places += (int)exponent;
-        text.len = 0;
-    }
-    places += take(&text, '%') ? 2 : 0;
-    for (; places > 0; places--)
-        if (!multiply_by(&fraction->below, 10))
-            return false;
-    return digits > 0 && text.len == 0;
+    rt_buf digits = {0};
+    rt_buf_putc(&digits, '0');
+    rt_buf_add(&digits, first);
+    rt_buf_add(&digits, more);
+    mpz_set_str(number, rt_buf_cstr(&digits), 10);
+    rt_buf_free(&digits);
 }
 
-static void write_natural(rt_buf *out, rt_natural n)
+/* `rest` is what follows the digits before the point. */
+static bool read_decimal(rt_str whole, rt_str rest, mpq_ptr number)
 {
-    const rt_natural billion = natural(1000000000);
-    rt_natural upper = divide(&n, &billion);
-    if (upper.count)
-        write_natural(out, upper);
-    rt_buf_printf(out, "%0*u", upper.count ? 9 : 1, (unsigned)limb(&n, 0));
+    rt_str decimals = take(&rest, '.') ? take_digits(&rest) : (rt_str){0};
+    uint64_t exponent = 0;
+    if (take(&rest, 'e') || take(&rest, 'E')) {
+        if (!take(&rest, '-') || !rt_number_read_unsigned(take_digits(&rest), 10, &exponent) ||
+            exponent > MAX_EXPONENT)
+            return false;
+    } else if (take(&rest, '%')) {
+        exponent = 2;
+    }
+    set_digits(mpq_numref(number), whole, decimals);
+    mpz_ui_pow_ui(mpq_denref(number), 10, (unsigned long)(decimals.len + exponent));
+    return whole.len + decimals.len > 0 && rest.len == 0;
+}
+
+static bool read_quotient(rt_str numerator, rt_str rest, mpq_ptr number)
+{
+    take(&rest, ' ');
+    set_digits(mpq_numref(number), numerator, (rt_str){0});
+    set_digits(mpq_denref(number), take_digits(&rest), (rt_str){0});
+    return rest.len == 0 && mpz_sgn(mpq_denref(number)) != 0;
+}
+
+bool rt_fraction_read(rt_arena *arena, rt_str text, rt_fraction *fraction)
+{
+    mpq_ptr number = scratch(0);
+    rt_str first = take_digits(&text);
+    bool is_quotient = first.len && take(&text, '/');
+    if (!(is_quotient ? read_quotient : read_decimal)(first, text, number))
+        return false;
+    mpq_canonicalize(number);
+    *fraction = (rt_fraction){0};
+    keep(arena, fraction, number);
+    return true;
 }
 
 const char *rt_fraction_text(rt_arena *arena, const rt_fraction *fraction)
 {
-    rt_fraction lowest = reduced(*fraction);
-    rt_buf text = {0};
-    write_natural(&text, lowest.above);
-    if (bit_length(&lowest.below) > 1) {
-        rt_buf_putc(&text, '/');
-        write_natural(&text, lowest.below);
-    }
-    return rt_buf_finish(&text, arena).at;
+    mpq_t view;
+    view_of(fraction, view);
+    size_t digits = mpz_sizeinbase(mpq_numref(view), 10) + mpz_sizeinbase(mpq_denref(view), 10);
+    return mpq_get_str(rt_arena_take(arena, digits + sizeof "-/"), 10, view);
 }

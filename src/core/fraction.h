@@ -1,34 +1,37 @@
-/* Exact fractions of up to RT_MAX_FRACTION_BITS above and below the line. None is negative.
- * An operation that would pass that size returns false, and its result is then of no use. */
+/* Exact fractions of any size, in lowest terms. None is negative.
+ *
+ * A zeroed fraction is 0. Its digits live in the arena that it is changed with, which must be the
+ * same one each time. Copying the struct shares them, so change only one of the copies. */
 #ifndef RT_CORE_FRACTION_H
 #define RT_CORE_FRACTION_H
 
-#include "core/limits.h"
 #include "core/text.h"
 
 typedef struct {
-    uint32_t count; /* limbs in use; the top one is not 0 */
-    uint32_t limbs[RT_MAX_FRACTION_BITS / 32];
-} rt_natural;
-
-/* Not kept in lowest terms. */
-typedef struct {
-    rt_natural above, below;
+    void *limbs; /* the numerator's, and then the denominator's */
+    size_t numerator_limbs, denominator_limbs, room;
 } rt_fraction;
 
-/* `below` is not 0. */
-rt_fraction rt_fraction_of(uint64_t above, uint64_t below);
-bool rt_fraction_scale(rt_fraction *fraction, uint64_t above, uint64_t below);
-bool rt_fraction_add(rt_fraction *sum, const rt_fraction *term);
+/* A denominator is never 0. */
+rt_fraction rt_fraction_of(rt_arena *arena, uint64_t numerator, uint64_t denominator);
+void rt_fraction_scale(rt_arena *arena, rt_fraction *fraction, uint64_t numerator,
+                       uint64_t denominator);
+void rt_fraction_add(rt_arena *arena, rt_fraction *sum, const rt_fraction *term);
+
+static inline bool rt_fraction_is_zero(const rt_fraction *fraction)
+{
+    return fraction->numerator_limbs == 0;
+}
 
 bool rt_fraction_equal(const rt_fraction *a, const rt_fraction *b);
+/* -1, 0 or 1. */
 int rt_fraction_compare_to_one(const rt_fraction *fraction);
+/* The nearest double. */
 double rt_fraction_real(const rt_fraction *fraction);
 
 /* Reads "1/4", "25%", "12.5%", "0.25" or "2.5e-1", exactly. */
-bool rt_fraction_read(rt_str text, rt_fraction *fraction);
-
-/* In lowest terms: "3/4", "1" or "0". */
+bool rt_fraction_read(rt_arena *arena, rt_str text, rt_fraction *fraction);
+/* "3/4", "1" or "0". */
 const char *rt_fraction_text(rt_arena *arena, const rt_fraction *fraction);
 
 #endif

@@ -16,7 +16,6 @@ enum {
     RT_MAX_LOG_BYTES = 4096,          /* the end of a log that is kept */
     RT_MAX_SCENARIOS = 2000000000,    /* in one corpus or run */
     RT_MAX_LIST_ITEMS = 100000,       /* in one generated list */
-    RT_MAX_FRACTION_BITS = 1024,      /* exact odds; finer ones are sampled */
     RT_MAX_JOBS = 256,                /* processes of one engine */
     RT_MAX_TIMEOUTS_IN_A_ROW = 50,    /* then the engine is given up */
     RT_MAX_TIMEOUTS_AT_FIRST = 6,     /* the same, for one that has never replied */

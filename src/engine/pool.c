@@ -52,8 +52,12 @@ static void assign_jobs(rt_pool *pool)
     }
 }
 
-/* `awaited` is the job that the caller cannot go on without, if any. */
-static void take_turn(rt_pool *pool, bool may_wait, const rt_job *awaited)
+bool rt_pool_is_ready(const rt_pool *pool)
+{
+    return pool->failed || (pool->head < pool->tail && job_at(pool, pool->head)->done);
+}
+
+void rt_pool_turn(rt_pool *pool, bool may_wait)
 {
     size_t workers = (size_t)pool->engine.jobs;
     int64_t began_us = rt_clock_us();
@@ -63,7 +67,7 @@ static void take_turn(rt_pool *pool, bool may_wait, const rt_job *awaited)
         rt_channel_send(&pool->workers[i].channel);
         pool->processes[i] = pool->workers[i].channel.process;
     }
-    may_wait &= !pool->failed && !(awaited && awaited->done);
+    may_wait &= !rt_pool_is_ready(pool);
     bool ready = rt_process_wait(pool->processes, workers, may_wait ? TICK_MS : 0);
     for (size_t i = 0; i < workers && ready; i++)
         rt_channel_receive(&pool->workers[i].channel);
@@ -91,7 +95,7 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
 
     rt_worker_start(pool, &pool->workers[0]);
     while (!pool->failed && !pool->greeting.value)
-        take_turn(pool, true, NULL);
+        rt_pool_turn(pool, true);
     if (!pool->failed)
         return pool;
     *err = pool->error;
@@ -133,33 +137,24 @@ void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag)
     job->bytes = scenario->given.len + scenario->steps.len + scenario->forced.len;
     pool->bytes_held += job->bytes;
     if (pool->tail % TURN_EVERY == 0)
-        take_turn(pool, false, NULL);
+        rt_pool_turn(pool, false);
 }
 
 const rt_trace *rt_pool_next(rt_pool *pool, void **tag, rt_error *err)
 {
-    assert(rt_pool_pending(pool) > 0);
+    assert(rt_pool_is_ready(pool));
     rt_job *previous = job_at(pool, pool->head - 1), *job = job_at(pool, pool->head);
     if (previous->bytes > KEPT_JOB_BYTES)
         rt_arena_free(&previous->arena);
-    while (!job->done && !pool->failed)
-        take_turn(pool, true, job);
+
     if (pool->failed) {
         *err = pool->error;
         return NULL;
     }
     pool->head++;
     pool->bytes_held -= job->bytes;
-    if (tag)
-        *tag = job->tag;
+    *tag = job->tag;
     return &job->trace;
-}
-
-const rt_trace *rt_pool_run(rt_pool *pool, const rt_scenario *scenario, rt_error *err)
-{
-    assert(rt_pool_pending(pool) == 0);
-    rt_pool_submit(pool, scenario, NULL);
-    return rt_pool_next(pool, NULL, err);
 }
 
 void rt_pool_cancel(rt_pool *pool, const void *tag)
@@ -168,9 +163,21 @@ void rt_pool_cancel(rt_pool *pool, const void *tag)
         job_at(pool, id)->cancelled |= job_at(pool, id)->tag == tag;
 }
 
-int64_t rt_pool_best_latency_us(const rt_pool *pool)
+void rt_pool_abandon(rt_pool *pool)
 {
-    return RT_MAX(pool->best_latency_us, 0);
+    for (int i = 0; i < pool->engine.jobs; i++)
+        rt_worker_reset(&pool->workers[i]);
+    pool->head = pool->unassigned = pool->tail;
+    pool->bytes_held = 0;
+}
+
+void rt_pool_survive_errors(rt_pool *pool, bool survives)
+{
+    assert(rt_pool_pending(pool) == 0);
+    pool->survives_errors = survives;
+    for (int i = 0; i < pool->engine.jobs && !survives; i++)
+        if (pool->workers[i].has_erred)
+            rt_worker_reset(&pool->workers[i]);
 }
 
 rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
@@ -181,7 +188,7 @@ rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
     return log;
 }
 
-bool rt_pool_finish(rt_pool *pool, rt_error *err)
+void rt_pool_restart(rt_pool *pool)
 {
     assert(rt_pool_pending(pool) == 0);
     for (int i = 0; i < pool->engine.jobs; i++)
@@ -189,6 +196,11 @@ bool rt_pool_finish(rt_pool *pool, rt_error *err)
             rt_process_close_input(pool->workers[i].channel.process); /* all exit side by side */
     for (int i = 0; i < pool->engine.jobs; i++)
         rt_worker_dismiss(pool, &pool->workers[i]);
+}
+
+bool rt_pool_finish(rt_pool *pool, rt_error *err)
+{
+    rt_pool_restart(pool);
     if (pool->has_stray_fault)
         *err = pool->stray_fault;
     return !pool->has_stray_fault;

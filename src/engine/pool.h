@@ -1,4 +1,4 @@
-/* The one way to run scenarios: a pool of processes of one engine.
+/* A pool of processes of one engine. search/drive.h has the loop that feeds it.
  *
  * Submit while there is room, and take traces out in the same order. Many requests are in flight
  * on each process. A crash, a hang or a broken reply becomes the trace of the scenario that caused
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct rt_pool rt_pool;
 
 /* Starts one process and waits for its greeting. The engine's text must outlive the pool. */
-rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err);
+RT_MUST_USE rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err);
 
 /* These two last as long as the pool. */
 const rt_engine *rt_pool_engine(const rt_pool *pool);
@@ -33,25 +33,33 @@ size_t rt_pool_pending(const rt_pool *pool);
 /* Copies the scenario. There must be room. `tag` comes back with its trace. */
 void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag);
 
-/* Waits for the trace of the oldest pending scenario. It lasts until the next call of this
- * function. NULL if the engine could not be started again. `tag` may be NULL. */
-const rt_trace *rt_pool_next(rt_pool *pool, void **tag, rt_error *err);
-
-/* Submits one scenario to an idle pool, and waits for it. */
-const rt_trace *rt_pool_run(rt_pool *pool, const rt_scenario *scenario, rt_error *err);
+/* Sends and receives what it can. With `may_wait`, waits a moment for the oldest pending trace. */
+void rt_pool_turn(rt_pool *pool, bool may_wait);
+/* Whether rt_pool_next() can be called. Something must be pending. */
+bool rt_pool_is_ready(const rt_pool *pool);
+/* The trace of the oldest pending scenario. It lasts until the next call of this function. NULL if
+ * the engine could not be started again. */
+RT_MUST_USE const rt_trace *rt_pool_next(rt_pool *pool, void **tag, rt_error *err);
 
 /* Pending scenarios with this tag need not run: they may come back as timed out. */
 void rt_pool_cancel(rt_pool *pool, const void *tag);
 
-/* The shortest time that a reply has taken. */
-int64_t rt_pool_best_latency_us(const rt_pool *pool);
+/* Kills every process, and forgets all that is pending. */
+void rt_pool_abandon(rt_pool *pool);
+
+/* A process that replies with an error is started anew, since its state may be broken. While this
+ * is on it is kept, which is far cheaper; whatever is found meanwhile must then be confirmed in a
+ * fresh process. Nothing may be pending. */
+void rt_pool_survive_errors(rt_pool *pool, bool survives);
 
 /* What the pool's first process has logged since the last call, in the arena. */
 rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena);
 
-/* Ends the input of every process. Fails, with RT_ERROR_ENGINE, if one crashed with no scenario in
- * hand or on its way out. The pool may be used again, and then starts fresh processes. */
-bool rt_pool_finish(rt_pool *pool, rt_error *err);
+/* Lets every process exit, so that the next scenarios get fresh ones. Nothing may be pending. */
+void rt_pool_restart(rt_pool *pool);
+/* The same, and fails with RT_ERROR_ENGINE if any process so far crashed with no scenario in hand,
+ * or on its way out. */
+RT_MUST_USE bool rt_pool_finish(rt_pool *pool, rt_error *err);
 
 /* Kills whatever still runs. Accepts NULL. */
 void rt_pool_free(rt_pool *pool);

@@ -141,7 +141,7 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
 typedef struct {
     int64_t id;
     rt_steps steps;
-    const rt_value *rejected, *error;
+    const rt_value *rejected, *error, *step, *site;
     bool has_id, has_steps, done;
 } reply;
 
@@ -165,6 +165,10 @@ static void read_reply(rt_json *json, reply *out)
                 out->rejected = value;
             else if (rt_str_is(key, "error"))
                 out->error = value;
+            else if (rt_str_is(key, "step"))
+                out->step = value;
+            else if (rt_str_is(key, "site"))
+                out->site = value;
             else if (rt_str_is(key, "done"))
                 out->done = rt_value_is(value, RT_BOOL) && value->flag;
         }
@@ -207,6 +211,24 @@ static rt_str keep_message(rt_arena *keep, rt_str text)
     return rt_str_copy(keep, text);
 }
 
+/* The step and the site only help to report a crash, so any that make no sense are passed over. */
+static void take_error(rt_reply_reader *reader, const reply *got, rt_trace *trace, rt_arena *keep)
+{
+    size_t asked = trace->scenario.step_count;
+    rt_str message = rt_value_str(got->error);
+    trace->fault_cause = RT_ERROR_REPLY;
+    trace->site = keep_message(keep, rt_value_str(got->site));
+    if (rt_value_is(got->step, RT_INT) && (uint64_t)got->step->integer < asked)
+        trace->steps_begun = (size_t)got->step->integer + 1;
+    if (trace->steps_begun && asked > 1) {
+        rt_str summary = rt_str_take_line(&message);
+        message =
+            rt_str_of(rt_format(&reader->arena, "%.*s\nin step %zu%s%.*s", RT_FMT(summary),
+                                trace->steps_begun - 1, message.len ? "\n" : "", RT_FMT(message)));
+    }
+    trace->message = keep_message(keep, message);
+}
+
 const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, rt_trace *trace,
                           rt_arena *keep)
 {
@@ -226,7 +248,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
 
     *trace = (rt_trace){.scenario = trace->scenario, .status = RT_CRASHED, .played = RT_STR("[]")};
     if (got.error) {
-        trace->message = keep_message(keep, rt_value_str(got.error));
+        take_error(reader, &got, trace, keep);
         return NULL;
     }
     rt_status status = got.rejected ? RT_REJECTED : RT_OK;
@@ -244,6 +266,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
         return NULL;
     }
     trace->status = status;
+    trace->steps_begun = rt_steps_finished(got.steps) + (status == RT_REJECTED);
     if (got.rejected)
         trace->message = keep_message(keep, rt_value_str(got.rejected));
     rt_steps_pack(got.steps, trace, keep, &reader->text);

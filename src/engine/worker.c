@@ -2,10 +2,12 @@
  *
  * A crash loses replies that were still buffered, so the first unanswered request need not be the
  * culprit. A fault is therefore pinned on a scenario only when that scenario ran alone, and for a
- * crash, first in a fresh process. Any other fault opens an inquiry: the process is started again
+ * crash, first in a fresh process. Any other fault begins a retry: the process is started again
  * and the unanswered requests are sent one at a time. If none of them fails, the fault is not
  * forgiven. It goes to the first of them, marked as not repeatable. */
 #include "engine/worker.h"
+
+#include "model/compare.h"
 
 enum {
     EXIT_PATIENCE_MS = 2000,
@@ -58,36 +60,35 @@ void rt_job_abandon(rt_pool *pool, rt_job *job)
     complete(pool, job);
 }
 
-static void close_inquiry(rt_pool *pool, rt_worker *worker)
+static void end_retry(rt_pool *pool, rt_worker *worker)
 {
-    if (worker->inquiry.accused)
-        complete(pool, worker->inquiry.accused);
-    worker->inquiry.accused = NULL;
+    if (worker->retry.first)
+        complete(pool, worker->retry.first);
+    worker->retry.first = NULL;
 }
 
-static void clear_suspect(rt_pool *pool, rt_worker *worker, int64_t spent_us)
+static void count_retried(rt_pool *pool, rt_worker *worker, int64_t spent_us)
 {
-    rt_inquiry *inquiry = &worker->inquiry;
-    inquiry->spent_us += spent_us;
-    if (--inquiry->suspects > 0)
+    rt_retry *retry = &worker->retry;
+    retry->spent_us += spent_us;
+    if (--retry->left > 0)
         return;
     /* Slow scenarios whose replies wait in one buffer look like a hang, and are none. */
     bool only_slow =
-        inquiry->status == RT_TIMED_OUT && inquiry->spent_us >= pool->engine.timeout_ms * 1000 / 2;
+        retry->status == RT_TIMED_OUT && retry->spent_us >= pool->engine.timeout_ms * 1000 / 2;
     if (!only_slow) {
-        rt_buf_puts(&inquiry->message, "\nit did not do so again in a fresh process, so it is not "
-                                       "deterministic; this was the first scenario unanswered");
-        blame(inquiry->accused, inquiry->status, rt_buf_str(&inquiry->message),
-              rt_buf_str(&inquiry->log));
-        inquiry->accused->trace.fault_cause = RT_NOT_REPEATABLE;
+        rt_buf_puts(&retry->message, "\nit did not do so again in a fresh process, so it is not "
+                                     "deterministic; this was the first scenario unanswered");
+        blame(retry->first, retry->status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
+        retry->first->trace.fault_cause = RT_NOT_REPEATABLE;
     }
-    close_inquiry(pool, worker);
+    end_retry(pool, worker);
 }
 
 static void kill_process(rt_worker *worker)
 {
     rt_channel_close(&worker->channel, 0);
-    worker->greeted = false;
+    worker->greeted = worker->has_erred = false;
     worker->sent = 0;
     worker->window = 1;
 }
@@ -114,8 +115,23 @@ static void note_stray_fault(rt_pool *pool, rt_worker *worker, const char *cause
     rt_error_attach_log(&pool->stray_fault, rt_channel_log(&worker->channel));
 }
 
-/* `cause` completes "the engine ...". */
-static void handle_fault(rt_pool *pool, rt_worker *worker, rt_status status, const char *cause)
+/* A program that exits or aborts most often says why in the last line of its log. */
+static rt_str site_of_death(rt_arena *arena, rt_ending ending, rt_str log)
+{
+    rt_buf site = {0};
+    rt_str last = {0};
+    while (log.len && rt_ending_is_deliberate(ending)) {
+        rt_str line = rt_str_take_line(&log);
+        last = line.len > 1 ? line : last;
+    }
+    rt_buf_printf(&site, "%s\n", rt_ending_describe(arena, ending));
+    rt_message_fold(&site, last);
+    return rt_buf_finish(&site, arena);
+}
+
+/* `cause` completes "the engine ...". `ending` is that of its process, if it ended by itself. */
+static void handle_fault(rt_pool *pool, rt_worker *worker, rt_status status, const char *cause,
+                         const rt_ending *ending)
 {
     size_t unanswered = worker->sent;
     bool greeted = worker->greeted;
@@ -129,22 +145,24 @@ static void handle_fault(rt_pool *pool, rt_worker *worker, rt_status status, con
         note_stray_fault(pool, worker, cause);
         return;
     }
-    close_inquiry(pool, worker);
-    rt_inquiry *inquiry = &worker->inquiry;
-    inquiry->message.len = inquiry->log.len = 0;
-    rt_buf_printf(&inquiry->message, "the engine %s", cause);
-    rt_buf_add(&inquiry->log, rt_channel_log(&worker->channel));
+    end_retry(pool, worker);
+    rt_retry *retry = &worker->retry;
+    retry->message.len = retry->log.len = 0;
+    rt_buf_printf(&retry->message, "the engine %s", cause);
+    rt_buf_add(&retry->log, rt_channel_log(&worker->channel));
     if (conclusive) {
         rt_job *job = take_job(worker);
-        blame(job, status, rt_buf_str(&inquiry->message), rt_buf_str(&inquiry->log));
+        blame(job, status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
+        if (ending)
+            job->trace.site = site_of_death(&job->arena, *ending, job->trace.log);
         complete(pool, job);
         pool->timeouts_in_a_row = status == RT_TIMED_OUT ? pool->timeouts_in_a_row + 1 : 0;
         return;
     }
-    inquiry->accused = first_job(worker);
-    inquiry->suspects = unanswered;
-    inquiry->status = status;
-    inquiry->spent_us = 0;
+    retry->first = first_job(worker);
+    retry->left = unanswered;
+    retry->status = status;
+    retry->spent_us = 0;
 }
 
 void rt_worker_start(rt_pool *pool, rt_worker *worker)
@@ -158,14 +176,14 @@ void rt_worker_start(rt_pool *pool, rt_worker *worker)
 
 void rt_worker_send(rt_pool *pool, rt_worker *worker)
 {
-    while (worker->queued && worker->sent == 0 && !worker->inquiry.accused &&
+    while (worker->queued && worker->sent == 0 && !worker->retry.first &&
            (first_job(worker)->cancelled || rt_pool_has_given_up(pool)))
         rt_job_abandon(pool, take_job(worker));
     if (worker->queued && !rt_channel_is_open(&worker->channel))
         rt_worker_start(pool, worker);
     if (!worker->greeted)
         return;
-    size_t allowed = RT_MIN(worker->queued, worker->inquiry.accused ? 1 : worker->window);
+    size_t allowed = RT_MIN(worker->queued, worker->retry.first ? 1 : worker->window);
     if (worker->sent == 0)
         worker->heard_at_us = pool->clock_us;
     for (; worker->sent < allowed; worker->sent++) {
@@ -218,14 +236,17 @@ static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, 
     pool->timeouts_in_a_row = 0;
     int64_t latency_us = pool->clock_us - job->sent_at_us;
     adapt_window(pool, worker, latency_us);
-    if (job->trace.status == RT_CRASHED && job->trace.fault_cause == RT_OWN_FAULT) {
-        kill_process(worker); /* it reported an error, and its state cannot be trusted now */
+    if (job->trace.fault_cause == RT_ERROR_REPLY) {
+        worker->has_erred = true;
+        if (!pool->survives_errors)
+            kill_process(worker); /* its state cannot be trusted now */
         job->trace.log = rt_str_copy(&job->arena, rt_channel_log(&worker->channel));
+        worker->channel.log.len = 0;
     }
-    if (job != worker->inquiry.accused)
+    if (job != worker->retry.first)
         complete(pool, job);
-    if (worker->inquiry.accused)
-        clear_suspect(pool, worker, latency_us);
+    if (worker->retry.first)
+        count_retried(pool, worker, latency_us);
     return NULL;
 }
 
@@ -252,9 +273,10 @@ static void handle_death(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
     const char *cause =
         ending.how == RT_STILL_RUNNING ? "closed its output" : rt_ending_describe(scratch, ending);
     if (!worker->greeted)
-        handle_fault(pool, worker, RT_CRASHED, rt_format(scratch, "%s before it greeted", cause));
+        handle_fault(pool, worker, RT_CRASHED, rt_format(scratch, "%s before it greeted", cause),
+                     NULL);
     else if (worker->sent || rt_ending_is_failure(ending))
-        handle_fault(pool, worker, RT_CRASHED, cause);
+        handle_fault(pool, worker, RT_CRASHED, cause, &ending);
     else
         kill_process(worker);
 }
@@ -276,7 +298,7 @@ static void handle_silence(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
                         "did not greet within %g s (--start-timeout)\nit must speak "
                         "first: the byte 0x1E, its greeting and a newline, and then flush",
                         seconds);
-    handle_fault(pool, worker, RT_TIMED_OUT, cause);
+    handle_fault(pool, worker, RT_TIMED_OUT, cause, NULL);
 }
 
 void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
@@ -284,7 +306,7 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
     rt_arena scratch = {0};
     const char *cause = take_messages(pool, worker, &scratch);
     if (cause)
-        handle_fault(pool, worker, RT_CRASHED, cause);
+        handle_fault(pool, worker, RT_CRASHED, cause, NULL);
     else if (rt_channel_is_open(&worker->channel) && rt_channel_is_dead(&worker->channel, quiet))
         handle_death(pool, worker, &scratch);
     else if (rt_channel_is_open(&worker->channel))
@@ -302,9 +324,16 @@ void rt_worker_dismiss(rt_pool *pool, rt_worker *worker)
     rt_arena_free(&scratch);
 }
 
+void rt_worker_reset(rt_worker *worker)
+{
+    kill_process(worker);
+    worker->queued = 0;
+    worker->retry.first = NULL;
+}
+
 void rt_worker_free(rt_worker *worker)
 {
     rt_channel_free(&worker->channel);
-    rt_buf_free(&worker->inquiry.message);
-    rt_buf_free(&worker->inquiry.log);
+    rt_buf_free(&worker->retry.message);
+    rt_buf_free(&worker->retry.log);
 }

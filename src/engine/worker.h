@@ -20,22 +20,23 @@ typedef struct {
 
 /* The search for the scenario behind a fault that struck with several in flight. */
 typedef struct {
-    rt_job *accused; /* the first that was unanswered; NULL when there is no inquiry */
-    size_t suspects; /* how many are yet to be run again, one at a time */
+    rt_job *first; /* the first that was unanswered; NULL when there is no retry */
+    size_t left;   /* how many are yet to be run again, one at a time */
     rt_status status;
     rt_buf message, log;
-    int64_t spent_us; /* by the suspects, on being run again */
-} rt_inquiry;
+    int64_t spent_us; /* by those that have been run again */
+} rt_retry;
 
 typedef struct {
     rt_channel channel;
     bool greeted;
+    bool has_erred;                      /* the present process has replied with an error */
     int64_t replies;                     /* from the present process */
     int64_t heard_at_us;                 /* when its present silence began */
     rt_job *queue[RT_WORKER_MAX_WINDOW]; /* a ring */
     size_t first, queued, sent;          /* the first `sent` of the `queued` are in flight */
     size_t window;                       /* how many it may have queued */
-    rt_inquiry inquiry;
+    rt_retry retry;
 } rt_worker;
 
 struct rt_pool {
@@ -57,6 +58,7 @@ struct rt_pool {
     int64_t best_latency_us; /* negative until the first reply */
     int timeouts_in_a_row;
 
+    bool survives_errors; /* see rt_pool_survive_errors() */
     bool failed, has_stray_fault;
     rt_error error, stray_fault;
 };
@@ -81,6 +83,8 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet);
 
 /* Lets an idle process exit, and notes a stray fault if it does so badly. */
 void rt_worker_dismiss(rt_pool *pool, rt_worker *worker);
+/* Kills the process, and forgets its jobs. */
+void rt_worker_reset(rt_worker *worker);
 void rt_worker_free(rt_worker *worker);
 
 #endif

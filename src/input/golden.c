@@ -144,9 +144,9 @@ static bool read_outcome(rt_reading *in, const rt_node *node, const rt_case *gol
         return true;
     rt_fraction *fraction = RT_NEW(in->arena, rt_fraction, 1);
     outcome->chance = fraction;
-    if (!rt_fraction_read(chance->text, fraction))
+    if (!rt_fraction_read(in->arena, chance->text, fraction))
         return rt_node_fail(chance, in->err, "a chance is written as 1/4, 25%% or 0.25");
-    return (fraction->above.count && rt_fraction_compare_to_one(fraction) <= 0) ||
+    return (!rt_fraction_is_zero(fraction) && rt_fraction_compare_to_one(fraction) <= 0) ||
            rt_node_fail(chance, in->err, "a chance must be above 0, and at most 1");
 }
 

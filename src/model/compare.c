@@ -1,6 +1,8 @@
 /* Comparing statuses and outcomes, step by step. */
 #include "model/compare.h"
 
+#include "core/digest.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -8,6 +10,49 @@ enum { MAX_FIELDS = 64, MAX_CHANGES = 8 };
 
 const char *const rt_difference_kind_names[6] = {"same",      "outcome", "draws",
                                                  "rejection", "crash",   "timeout"};
+
+rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_step step)
+{
+    rt_step view = {step.draws, step.draw_count,
+                    rt_fields_keep(arena, step.outcome, &options->fields)};
+    if (!options->ignored_draws.count && !options->by_branch)
+        return view;
+    view.draws = RT_NEW(arena, rt_draw, step.draw_count);
+    view.draw_count = 0;
+    for (size_t i = 0; i < step.draw_count; i++) {
+        rt_draw draw = step.draws[i];
+        int64_t last;
+        if (options->by_branch)
+            rt_draw_branch_bounds(&draw, rt_draw_branch_taken(&draw), &draw.value, &last);
+        if (!rt_compare_ignores_draw(options, draw.label))
+            view.draws[view.draw_count++] = draw;
+    }
+    return view;
+}
+
+uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trace *trace)
+{
+    bool sees_all = !options->fields.only.count && !options->fields.ignored.count &&
+                    !options->ignored_draws.count && !(options->by_branch && trace->cuts.len);
+    if (rt_trace_is_fault(trace))
+        return trace->status;
+    if (sees_all)
+        return rt_digest(trace->played) + trace->status;
+
+    rt_arena arena = {0};
+    rt_buf scratch = {0};
+    rt_steps steps = rt_trace_steps(&arena, trace);
+    for (size_t i = 0; i < steps.count; i++) {
+        steps.at[i] = rt_compare_view(&arena, options, steps.at[i]);
+        steps.count -= !steps.at[i].outcome && steps.at[i].draw_count == 0;
+    }
+    rt_trace view;
+    rt_steps_pack(steps, &view, &arena, &scratch);
+    uint64_t fingerprint = rt_digest(view.played) + trace->status;
+    rt_buf_free(&scratch);
+    rt_arena_free(&arena);
+    return fingerprint;
+}
 
 typedef struct {
     rt_arena *arena;
@@ -84,8 +129,8 @@ void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, con
         return;
     walk w = {arena, options->tolerance, {0}, difference};
     rt_buf_room(&w.path, 1);
-    walk_maps(&w, rt_fields_keep(arena, old, &options->fields),
-              rt_fields_keep(arena, new, &options->fields));
+    walk_maps(&w, rt_compare_view(arena, options, (rt_step){.outcome = old}).outcome,
+              rt_compare_view(arena, options, (rt_step){.outcome = new}).outcome);
     rt_buf_free(&w.path);
 }
 
@@ -144,7 +189,7 @@ void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_tra
     const rt_trace *traces[2] = {old, new};
     *difference = (rt_difference){0};
     for (int side = 0; side < 2; side++) {
-        rt_steps_unpack(arena, traces[side], &difference->steps[side]);
+        difference->steps[side] = rt_trace_steps(arena, traces[side]);
         difference->at_fault[side] = rt_trace_is_fault(traces[side]);
     }
     if (old->status == RT_TIMED_OUT || new->status == RT_TIMED_OUT)
@@ -153,6 +198,9 @@ void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_tra
         difference->kind = RT_CRASH;
     else
         compare_steps(arena, options, traces, difference);
+    for (int side = 0; side < 2; side++)
+        if (rt_trace_is_fault(traces[side]) && traces[side]->steps_begun)
+            difference->step = traces[side]->steps_begun - 1;
 }
 
 const char *rt_difference_describe(rt_arena *arena, const rt_difference *difference)

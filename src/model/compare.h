@@ -10,14 +10,23 @@
 
 enum { RT_BEFORE, RT_AFTER }; /* the old side and the new, as indexes */
 
-/* What counts as a difference. A zeroed lens sees everything. */
+/* What counts as a difference. With zeroed options, everything does. */
 typedef struct {
     rt_field_filter fields;
     rt_words ignored_draws; /* globs over labels */
     double tolerance;       /* between two numbers, if either is not whole */
+    bool by_branch;         /* of a draw with cuts, only the branch counts and not the value */
 } rt_compare_options;
 
 bool rt_compare_ignores_draw(const rt_compare_options *options, rt_str label);
+
+/* What counts of a step. The comparison and the fingerprint both see steps only through this. */
+rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_step step);
+
+/* A digest that stands in for a trace that is not kept. With no tolerance, two traces without a
+ * fault have the same one exactly when they compare as RT_SAME. Of a fault only the status counts.
+ */
+uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trace *trace);
 
 typedef enum {
     RT_SAME,
@@ -78,6 +87,9 @@ bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const 
 
 /* Appends a label with its numbers folded away: "hit:unit*". */
 void rt_label_fold(rt_buf *out, rt_str label);
+
+/* Appends the first line of a message, with its numbers and quoted text folded away. */
+void rt_message_fold(rt_buf *out, rt_str message);
 
 /* "accuracy: 85/100 -> 84/100", "spark is added (0..9)" */
 const char *rt_draw_change_describe(rt_arena *arena, const rt_draw_change *change);

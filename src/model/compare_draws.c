@@ -7,11 +7,11 @@
 
 enum { MAX_LABELS = 64 };
 
-/* One side's draws, less those that are ignored. */
+/* Some of one side's draws. */
 typedef struct {
-    const rt_draw **in_order, **by_identity;
+    const rt_draw *in_order, **by_identity;
     size_t count;
-} roll_call;
+} draw_index;
 
 typedef struct {
     rt_arena *arena;
@@ -50,32 +50,57 @@ void rt_label_fold(rt_buf *out, rt_str label)
     }
 }
 
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* The length of the number, decimal or hex, or of the quoted text that starts here; or 0. */
+static size_t data_at(rt_str line, size_t at)
+{
+    char first = line.at[at];
+    size_t end = at + 1;
+    if (is_digit(first) || (first == '-' && end < line.len && is_digit(line.at[end]))) {
+        while (end < line.len &&
+               (is_digit(line.at[end]) || is_letter(line.at[end]) || line.at[end] == '.'))
+            end++;
+        return end - at;
+    }
+    bool opens_quote = (first == '"' || first == '\'') && (at == 0 || !is_letter(line.at[at - 1]));
+    const char *close = opens_quote ? memchr(line.at + end, first, line.len - end) : NULL;
+    return close ? (size_t)(close - line.at) + 1 - at : 0;
+}
+
+void rt_message_fold(rt_buf *out, rt_str message)
+{
+    rt_str line = rt_str_take_line(&message);
+    for (size_t at = 0, len; at < line.len; at += RT_MAX(len, 1)) {
+        len = data_at(line, at);
+        rt_buf_putc(out, (char)(len ? '*' : line.at[at]));
+    }
+}
+
 static int compare_identities(const void *left, const void *right)
 {
     const rt_draw *a = *(const rt_draw *const *)left, *b = *(const rt_draw *const *)right;
     return a->n != b->n ? (a->n < b->n ? -1 : 1) : rt_str_compare(a->label, b->label);
 }
 
-static roll_call call_roll(rt_arena *arena, const rt_compare_options *options, const rt_step *step,
-                           size_t from)
+static draw_index index_draws(rt_arena *arena, const rt_step *step, size_t from)
 {
-    size_t most = step->draw_count - from;
-    roll_call call = {RT_NEW(arena, const rt_draw *, 2 * most), NULL, 0};
-    call.by_identity = call.in_order + most;
-    for (size_t i = from; i < step->draw_count; i++) {
-        if (!rt_compare_ignores_draw(options, step->draws[i].label)) {
-            call.in_order[call.count] = call.by_identity[call.count] = &step->draws[i];
-            call.count++;
-        }
-    }
-    qsort(call.by_identity, call.count, sizeof *call.by_identity, compare_identities);
-    return call;
+    size_t count = step->draw_count - from;
+    draw_index index = {count ? &step->draws[from] : NULL, RT_NEW(arena, const rt_draw *, count),
+                        count};
+    for (size_t i = 0; i < count; i++)
+        index.by_identity[i] = &index.in_order[i];
+    qsort(index.by_identity, count, sizeof *index.by_identity, compare_identities);
+    return index;
 }
 
-static const rt_draw *twin_in(const roll_call *call, const rt_draw *draw)
+static const rt_draw *twin_in(const draw_index *index, const rt_draw *draw)
 {
     const rt_draw **twin =
-        bsearch(&draw, call->by_identity, call->count, sizeof draw, compare_identities);
+        bsearch(&draw, index->by_identity, index->count, sizeof draw, compare_identities);
     return twin ? *twin : NULL;
 }
 
@@ -127,11 +152,11 @@ static void compare_twins(findings *found, const rt_draw *old, const rt_draw *ne
         note(found, RT_OTHER_CUTS, old, new);
 }
 
-static void compare_rest(findings *found, const roll_call *old, const roll_call *new)
+static void compare_rest(findings *found, const draw_index *old, const draw_index *new)
 {
     for (size_t i = 0, k = 0; i < old->count || k < new->count;) {
-        const rt_draw *before = i < old->count ? old->in_order[i] : NULL;
-        const rt_draw *after = k < new->count ? new->in_order[k] : NULL;
+        const rt_draw *before = i < old->count ? &old->in_order[i] : NULL;
+        const rt_draw *after = k < new->count ? &new->in_order[k] : NULL;
         const rt_draw *twin = before ? twin_in(new, before) : NULL;
         bool dropped = before && !twin, added = after && !twin_in(old, after);
         if (dropped && added && before->n == after->n &&
@@ -157,18 +182,20 @@ bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const 
                       size_t step, rt_draw_change *first, rt_draw_change *cause, rt_words *labels)
 {
     findings found = {arena, step, first, cause, labels, false};
-    const rt_step *old = &steps[RT_BEFORE], *new = &steps[RT_AFTER];
+    rt_step views[2];
+    for (int side = 0; side < 2; side++)
+        views[side] = rt_compare_view(arena, options,
+                                      (rt_step){steps[side].draws, steps[side].draw_count, NULL});
+    const rt_step *old = &views[RT_BEFORE], *new = &views[RT_AFTER];
     size_t at = 0;
     for (; at < old->draw_count && at < new->draw_count; at++) {
         const rt_draw *before = &old->draws[at], *after = &new->draws[at];
         if (!rt_str_equal(before->label, after->label))
             break;
-        if (!rt_compare_ignores_draw(options, before->label))
-            compare_twins(&found, before, after);
+        compare_twins(&found, before, after);
     }
     if (at < old->draw_count || at < new->draw_count) {
-        roll_call old_rest = call_roll(arena, options, old, at),
-                  new_rest = call_roll(arena, options, new, at);
+        draw_index old_rest = index_draws(arena, old, at), new_rest = index_draws(arena, new, at);
         compare_rest(&found, &old_rest, &new_rest);
     }
     return found.unlogged;

@@ -33,6 +33,7 @@ rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
     copy.cuts = copy_text(arena, copy.cuts);
     copy.message = copy_text(arena, copy.message);
     copy.log = copy_text(arena, copy.log);
+    copy.site = copy_text(arena, copy.site);
     return copy;
 }
 

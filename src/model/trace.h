@@ -23,8 +23,13 @@ typedef struct {
 typedef enum { RT_OK, RT_REJECTED, RT_CRASHED, RT_TIMED_OUT } rt_status;
 extern const char *const rt_status_names[4];
 
-/* Why a crash or time-out says nothing about its scenario. */
-typedef enum { RT_OWN_FAULT, RT_NOT_REPEATABLE, RT_WRONG_DICE } rt_fault_cause;
+/* How a crash or a time-out came about. The last two say nothing about their scenario. */
+typedef enum {
+    RT_PROCESS_LOST,   /* the engine died, hung or sent nonsense */
+    RT_ERROR_REPLY,    /* it reported the failure itself */
+    RT_NOT_REPEATABLE, /* it did not happen again in a fresh process */
+    RT_WRONG_DICE,
+} rt_fault_cause;
 
 typedef struct {
     rt_scenario scenario;
@@ -34,11 +39,22 @@ typedef struct {
     rt_str cuts;    /* for each draw in turn, its cuts or null; empty if no draw has any */
     rt_str message; /* of a rejection, crash or time-out */
     rt_str log;     /* the engine's last output before a crash or time-out */
+
+    /* The store keeps neither of these. */
+    size_t steps_begun; /* for a fault, 0 unless the engine named its step */
+    rt_str site;        /* equal for crashes at one place in the engine; empty if not known */
 } rt_trace;
 
 static inline bool rt_trace_is_fault(const rt_trace *trace)
 {
     return trace->status == RT_CRASHED || trace->status == RT_TIMED_OUT;
+}
+
+/* Whether the engine had to be started again after it. */
+static inline bool rt_trace_ended_process(const rt_trace *trace)
+{
+    return rt_trace_is_fault(trace) &&
+           (trace->fault_cause == RT_PROCESS_LOST || trace->fault_cause == RT_NOT_REPEATABLE);
 }
 
 rt_scenario rt_scenario_copy(rt_arena *arena, const rt_scenario *scenario);

@@ -40,9 +40,8 @@ bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_
         return false;
     *scenario = source->stored->trace.scenario;
     if (scenario->logged) {
-        rt_steps steps;
         rt_arena_reset(&source->arena);
-        rt_steps_unpack(&source->arena, &source->stored->trace, &steps);
+        rt_steps steps = rt_trace_steps(&source->arena, &source->stored->trace);
         scenario->forced = rt_steps_as_forced(&source->arena, steps);
     }
     return true;

@@ -38,76 +38,69 @@ static void add(rt_behaviour *behaviour, int64_t number, uint64_t digest)
         rt_dice_mix(digest + rt_dice_mix((uint64_t)number + 1));
 }
 
-/* Sets `has_substance` if the trace shows anything that the lens looks at. */
-static uint64_t digest_through(const rt_compare_options *compare_options, const rt_trace *trace,
-                               rt_arena *scratch, rt_buf *text, bool *has_substance)
+/* Whether the trace shows anything that is compared. */
+static bool has_substance(const rt_compare_options *options, const rt_trace *trace)
 {
-    rt_trace seen = *trace;
-    *has_substance |= !compare_options->fields.only.count &&
-                      (trace->status != RT_REJECTED || trace->played.len > sizeof "[]");
-    if (rt_trace_is_fault(trace)) /* how far it got is not compared */
-        return trace->status;
-    if (compare_options->fields.only.count || compare_options->fields.ignored.count ||
-        compare_options->ignored_draws.count) {
-        rt_steps steps;
-        rt_arena_reset(scratch);
-        rt_steps_unpack(scratch, trace, &steps);
-        for (size_t i = 0; i < steps.count; i++) {
-            rt_step *step = &steps.at[i];
-            size_t kept = 0;
-            for (size_t k = 0; k < step->draw_count; k++)
-                if (!rt_compare_ignores_draw(compare_options, step->draws[k].label))
-                    step->draws[kept++] = step->draws[k];
-            *step = (rt_step){step->draws, kept,
-                              rt_fields_keep(scratch, step->outcome, &compare_options->fields)};
-            *has_substance |= step->outcome && step->outcome->count;
-            steps.count -= !step->outcome && kept == 0;
-        }
-        rt_steps_pack(steps, &seen, scratch, text);
-    }
-    return rt_digest(seen.played) + trace->status;
+    if (!options->fields.only.count)
+        return trace->status != RT_REJECTED || trace->played.len > sizeof "[]";
+    rt_arena arena = {0};
+    rt_steps steps = rt_trace_steps(&arena, trace);
+    bool found = false;
+    for (size_t i = 0; i < rt_steps_finished(steps); i++)
+        found |= rt_compare_view(&arena, options, steps.at[i]).outcome->count > 0;
+    rt_arena_free(&arena);
+    return found;
 }
 
-static bool submit(const rt_evidence *evidence, rt_pool *pool, int64_t number, rt_error *err)
+typedef struct {
+    const rt_evidence *evidence;
+    const rt_buckets *chosen;
+    rt_behaviour *behaviour;
+    rt_pool *pool;
+    int64_t number;
+} observer;
+
+static rt_feed next_chosen(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
-    rt_scenario scenario;
-    if (!rt_source_get(evidence->source, number, &scenario, err))
-        return false;
-    if (!rt_greeting_has_rule(rt_pool_greeting(pool), scenario.rule))
-        return true; /* a rule that is not there yet is behaviour too */
-    if (!rt_pool_can_run(pool, &scenario, err))
-        return false;
-    rt_pool_submit(pool, &scenario, NULL);
+    observer *self = context;
+    (void)tag;
+    while (self->number < self->evidence->source->total) {
+        int64_t number = self->number++;
+        if (!self->chosen->has[number % RT_BUCKETS])
+            continue;
+        if (!rt_source_get(self->evidence->source, number, scenario, err))
+            return RT_FEED_FAILED;
+        /* A rule that is not there yet is behaviour too. */
+        if (rt_greeting_has_rule(rt_pool_greeting(self->pool), scenario->rule))
+            return rt_pool_can_run(self->pool, scenario, err) ? RT_FEED_SCENARIO : RT_FEED_FAILED;
+    }
+    return RT_FEED_NOTHING;
+}
+
+static bool take_observed(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    const observer *self = context;
+    const rt_compare_options *options = &self->evidence->compare_options;
+    const rt_trace *trace = traces[0];
+    rt_behaviour *behaviour = self->behaviour;
+    (void)tag;
+    (void)err;
+    add(behaviour, trace->scenario.number, rt_compare_fingerprint(options, trace));
+    behaviour->has_substance = behaviour->has_substance || has_substance(options, trace);
+    behaviour->timed_out |= trace->status == RT_TIMED_OUT;
+    behaviour->nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
+    rt_progress("running", trace->scenario.number, self->evidence->source->total);
     return true;
 }
 
 static bool observe_scenarios(const rt_evidence *evidence, const rt_engine *engine,
                               const rt_buckets *chosen, rt_behaviour *behaviour, rt_error *err)
 {
-    rt_pool *pool = rt_pool_open(engine, err);
-    rt_arena scratch = {0};
-    rt_buf text = {0};
-    bool ok = pool != NULL;
-    for (int64_t number = 0, total = evidence->source->total;
-         ok && (number < total || rt_pool_pending(pool));) {
-        if (number < total && rt_pool_has_room(pool)) {
-            ok = !chosen->has[number % RT_BUCKETS] || submit(evidence, pool, number, err);
-            number++;
-            continue;
-        }
-        const rt_trace *trace = rt_pool_next(pool, NULL, err);
-        if (!(ok = trace != NULL))
-            break;
-        add(behaviour, trace->scenario.number,
-            digest_through(&evidence->compare_options, trace, &scratch, &text,
-                           &behaviour->has_substance));
-        behaviour->timed_out |= trace->status == RT_TIMED_OUT;
-        behaviour->nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
-        rt_progress("running", trace->scenario.number, total);
-    }
-    rt_pool_free(pool);
-    rt_arena_free(&scratch);
-    rt_buf_free(&text);
+    observer self = {evidence, chosen, behaviour, rt_pool_open(engine, err), 0};
+    bool ok =
+        self.pool && rt_drive(&(rt_builds){.pools = {self.pool}},
+                              (rt_task){next_chosen, take_observed, &self}, err) == RT_WORK_DONE;
+    rt_pool_free(self.pool);
     return ok;
 }
 
@@ -189,8 +182,8 @@ const rt_value *rt_evidence_identity(const rt_evidence *evidence, rt_arena *aren
         add_words(list, check->only);
         add_words(list, check->bases);
         add_words(list, check->editions);
-        rt_doc_int(list, NULL, check->survey.budget);
-        rt_doc_int(list, NULL, check->survey.samples);
+        rt_doc_int(list, NULL, check->limits.budget);
+        rt_doc_int(list, NULL, check->limits.samples);
         for (size_t i = 0; i < check->suite->files.count; i++)
             rt_doc_hex64(list, NULL, rt_digest(check->suite->files.at[i]->text));
     } else if (evidence->source->run) {

@@ -123,7 +123,7 @@ static bool record_old_side(hearing *h, rt_diff *diff, rt_run *run)
                    rt_path_join(self->arena, scratch, "old.db"), RT_STORE_CREATE, self->err)) &&
               build_side(h, RT_BEFORE) &&
               (record.pool = rt_pool_open(&h->engines[RT_BEFORE], self->err)) &&
-              rt_record_run(&record, rt_doc_new(self->arena), self->err);
+              rt_record_run(&record, self->arena, &(rt_record_result){0}, self->err);
     rt_pool_free(record.pool);
     side->run = run;
     return ok && rt_store_find_run(side->store, self->arena, "old", run, self->err) &&
@@ -140,19 +140,21 @@ static bool compare_sides(hearing *h, rt_source *source)
                     .compare_options = evidence->compare_options,
                     .ranges = evidence->ranges};
     rt_run run;
-    rt_doc result = rt_doc_new(self->arena);
+    rt_diff_result result = {0};
     bool ok = (is_old_side_intact(h) ? (diff.sides[RT_BEFORE].pool =
                                             rt_pool_open(&h->engines[RT_BEFORE], self->err)) != NULL
                                      : record_old_side(h, &diff, &run)) &&
               (diff.sides[RT_AFTER].pool = rt_pool_open(&h->engines[RT_AFTER], self->err)) &&
-              rt_diff_run(&diff, result, self->err);
+              rt_diff_run(&diff, self->arena, &result, self->err);
     rt_pool_free(diff.sides[RT_BEFORE].pool);
     rt_pool_free(diff.sides[RT_AFTER].pool);
     rt_store_close(diff.sides[RT_BEFORE].store);
 
     static const char *const kept[] = {"groups", "scenarios", "differing", "only_old", "only_new"};
     for (size_t i = 0; ok && i < RT_COUNT(kept); i++)
-        rt_doc_value(h->doc, kept[i], rt_get(result.value, kept[i]));
+        rt_doc_value(
+            h->doc, kept[i],
+            rt_get(rt_schema_write(&rt_diff_result_schema, &result, self->arena), kept[i]));
     if (ok || self->doubt || self->is_stale || self->err->kind == RT_ERROR_SYSTEM)
         return ok;
     rt_doc_text(h->doc, "note", self->err->text); /* the change stands, though it cannot be shown */

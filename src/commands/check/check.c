@@ -191,7 +191,9 @@ RT_MUST_USE static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict *
     for (size_t i = 0, gathered = 0; i < count && gathered < MAX_LOGS; i++) {
         if (verdicts[i]->status != RT_FAILED || !verdicts[i]->example)
             continue;
-        if (!rt_pool_run(pool, &verdicts[i]->example->scenario, err))
+        const rt_trace *traces[2];
+        if (rt_drive_one(&(rt_builds){.pools = {pool}}, &verdicts[i]->example->scenario, traces,
+                         err) != RT_WORK_DONE)
             return false;
         verdicts[i]->log = rt_pool_take_log(pool, check->arena);
         gathered++;
@@ -206,7 +208,8 @@ RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engi
     for (size_t i = 0; i < check->row_count; i++)
         if (check->rows[i].engine == engine && check->rows[i].verdict.status != RT_SKIPPED)
             verdicts[count++] = &check->rows[i].verdict;
-    if (!rt_judge_all(pool, check->survey, verdicts, count, "checking", check->arena, err) ||
+    if (rt_judge_all(&(rt_builds){.pools = {pool}}, check->limits, verdicts, count, "checking",
+                     check->arena, err) != RT_WORK_DONE ||
         !gather_logs(check, pool, verdicts, count, err))
         return false;
     for (size_t i = 0; i < count && check->require_exact; i++) {

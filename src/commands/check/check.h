@@ -23,7 +23,7 @@ typedef struct {
     rt_words bases;
     rt_words editions; /* RULE@EDITION */
     rt_shard shard;
-    rt_enumeration_limits survey;
+    rt_enumeration_limits limits;
     bool require_exact;
 
     const rt_greeting **greetings; /* for each engine */

@@ -41,16 +41,6 @@ static void describe_example(rt_arena *arena, const rt_trace *trace, rt_case_res
         entry->message = rt_format(arena, "%s\nwhen %s", entry->message, draws);
 }
 
-/* BRIDGE: until the judge fills in rt_case_odds itself. */
-static void describe_odds(rt_arena *arena, const rt_value *odds, rt_case_result *entry)
-{
-    RT_EACH (outcome, odds) {
-        bool ok =
-            rt_schema_read(&rt_case_odds_schema, outcome, RT_APPEND(arena, entry->odds), arena);
-        assert(ok);
-    }
-}
-
 static rt_case_result describe_row(const rt_check *check, const rt_check_row *row,
                                    const char *command)
 {
@@ -71,8 +61,8 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                             .exact = verdict->exact,
                             .samples = verdict->exact ? 0 : verdict->leaves,
                             .message = verdict->message,
+                            .odds = {verdict->odds.at, verdict->odds.count},
                             .timeline = verdict->timeline};
-    describe_odds(arena, verdict->odds, &entry);
     if (!verdict->failure)
         return entry;
     entry.failure = verdict->failure;

@@ -2,6 +2,7 @@
 #ifndef RT_COMMANDS_CHECK_JUDGE_H
 #define RT_COMMANDS_CHECK_JUDGE_H
 
+#include "core/chance.h"
 #include "input/golden.h"
 #include "search/odds/enumerate.h"
 
@@ -20,27 +21,35 @@ static inline bool rt_case_status_fails(rt_case_status status)
     return status >= RT_FAILED && status <= RT_CASE_TIMED_OUT;
 }
 
+/* How often one entry of a case's `outcomes` came. */
+typedef struct {
+    const rt_value *expect;
+    rt_chance chance; /* the text of a sampled one says so */
+} rt_case_odds;
+
 typedef struct {
     const rt_case *golden;
     rt_case_status status;
     bool exact;
     bool nondeterministic; /* the engine was not deterministic, so nothing else here can be relied
                               on */
+    bool pin_missed;       /* a pinned value lay outside its roll, so the seed had a say */
     int64_t leaves;
     const char *message; /* for a failure, what is wrong with the example; it may have many lines */
     /* For a failure, one line that stays the same as long as the case fails in the same way. */
     const char *failure;
     const rt_trace *example; /* the first roll that fails, if one does */
     rt_str log;
-    const rt_value *odds; /* for each entry of `outcomes`: {"expect", "chance", "probability"} */
-    const rt_value *timeline; /* the outcomes of one roll, if the case has several steps */
+    RT_ARRAY(rt_case_odds) odds; /* for each entry of `outcomes` */
+    const rt_value *timeline;    /* the outcomes of one roll, if the case has several steps */
 } rt_verdict;
 
 /* Whether the case can be judged on an engine that keeps its own dice. */
 bool rt_case_forces_dice(const rt_case *golden);
 
-/* Fills in each verdict from its `golden`, with text in the arena. `task` may be NULL. */
-bool rt_judge_all(rt_pool *pool, rt_enumeration_limits options, rt_verdict **verdicts, size_t count,
-                  const char *task, rt_arena *arena, rt_error *err);
+/* Fills in each verdict from its `golden`, with text in the arena. `phase` may be NULL. */
+RT_MUST_USE rt_work_end rt_judge_all(const rt_builds *build, rt_enumeration_limits limits,
+                                     rt_verdict **verdicts, size_t count, const char *phase,
+                                     rt_arena *arena, rt_error *err);
 
 #endif

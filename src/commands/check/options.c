@@ -36,7 +36,7 @@ bool rt_check_load(rt_cli *cli, rt_words paths, rt_check *check)
                         .bases = rt_arg_list(cli->arena, args, &rt_basis_option),
                         .editions = rt_arg_all(args, &rt_edition_option),
                         .shard = rt_cli_shard(cli),
-                        .survey = rt_cli_enumeration_limits(cli),
+                        .limits = rt_cli_enumeration_limits(cli),
                         .require_exact = check->require_exact};
     return rt_suite_load(&cli->in, paths, suite);
 }

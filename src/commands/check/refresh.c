@@ -12,13 +12,12 @@ enum { MAX_OUTCOMES = 64 };
 typedef struct {
     const rt_case *golden;
     rt_edits edits; /* none if it cannot be refreshed */
-} patient;
+} case_update;
 
 static bool edit_expectations(const rt_verdict *verdict, rt_edits *edits)
 {
     const rt_case *golden = verdict->golden;
-    rt_steps steps;
-    rt_steps_unpack(edits->arena, verdict->example, &steps);
+    rt_steps steps = rt_trace_steps(edits->arena, verdict->example);
     for (size_t i = 0; i <= golden->step_count; i++) {
         const rt_expectation *expect =
             i < golden->step_count ? &golden->steps[i].expect : &golden->expect;
@@ -31,139 +30,150 @@ static bool edit_expectations(const rt_verdict *verdict, rt_edits *edits)
 }
 
 /* `narrow` tells that the odds are of the last step alone. */
-static bool fits(const rt_case *golden, size_t entry, const rt_value *outcome, bool narrow)
+static bool fits(const rt_case *golden, size_t entry, const rt_possibility *possibility,
+                 bool narrow)
 {
-    const rt_value *steps = rt_get(outcome, "steps");
-    return rt_pattern_matches(golden->outcomes[entry].pattern,
-                              golden->outcomes[entry].covers_all_steps
-                                  ? steps
-                                  : rt_item(steps, narrow ? 0 : golden->step_count - 1));
+    const rt_case_outcome *outcome = &golden->outcomes[entry];
+    const rt_value *last = rt_item(possibility->steps, narrow ? 0 : golden->step_count - 1);
+    return rt_pattern_matches(outcome->pattern,
+                              outcome->covers_all_steps ? possibility->steps : last);
 }
 
-static bool fits_any(const rt_case *golden, const rt_value *outcome, bool narrow)
+static bool fits_any(const rt_case *golden, const rt_possibility *possibility, bool narrow)
 {
     for (size_t i = 0; i < golden->outcome_count; i++)
-        if (fits(golden, i, outcome, narrow))
+        if (fits(golden, i, possibility, narrow))
             return true;
     return false;
 }
 
-static bool add_entry(rt_doc entries, const rt_value *outcome)
+static const rt_value *chance_text(rt_arena *arena, const rt_fraction *chance)
 {
-    const rt_value *last = rt_item(rt_get(outcome, "steps"), 0);
-    if (!last || last->count == 0 || entries.value->count == MAX_OUTCOMES)
+    return rt_value_text(arena, rt_str_of(rt_fraction_text(arena, chance)));
+}
+
+static bool add_entry(rt_arena *arena, rt_value *entries, const rt_possibility *possibility)
+{
+    const rt_value *last = rt_item(possibility->steps, 0);
+    if (!last || last->count == 0 || entries->count == MAX_OUTCOMES)
         return false;
-    rt_doc entry = rt_doc_map(entries, NULL);
-    rt_doc_value(entry, "expect", rt_pattern_of(entries.arena, last));
-    rt_doc_value(entry, "chance", rt_get(outcome, "chance"));
+    rt_value *entry = rt_value_new(arena, RT_MAP);
+    rt_map_put(arena, entry, RT_STR("expect"), rt_pattern_of(arena, last));
+    rt_map_put(arena, entry, RT_STR("chance"), chance_text(arena, &possibility->chance));
+    rt_list_add(arena, entries, entry);
     return true;
 }
 
 /* Corrects the chances, and drops the entries that can no longer happen. Only from narrow odds can
  * it also add the entries that are missing. */
-static bool edit_entries(const rt_case *golden, const rt_value *odds, bool narrow, rt_edits *edits)
+static bool edit_entries(const rt_case *golden, const rt_distribution *odds, bool narrow,
+                         rt_edits *edits)
 {
+    rt_arena *arena = edits->arena;
     const rt_node *list = rt_node_get(golden->node, "outcomes");
-    rt_doc missing = rt_doc_new_list(edits->arena);
-    RT_EACH (outcome, odds)
-        if (!fits_any(golden, outcome, narrow) && !(narrow && add_entry(missing, outcome)))
+    rt_value *missing = rt_value_new(arena, RT_LIST);
+    RT_FOR_EACH (rt_possibility, possibility, *odds)
+        if (!fits_any(golden, possibility, narrow) &&
+            !(narrow && add_entry(arena, missing, possibility)))
             return false;
-    for (size_t i = 0; odds && i < golden->outcome_count; i++) {
-        rt_fraction sum = rt_fraction_of(0, 1), chance;
-        RT_EACH (outcome, odds)
-            if (fits(golden, i, outcome, narrow) &&
-                rt_fraction_read(rt_get_str(outcome, "chance"), &chance))
-                rt_fraction_add(&sum, &chance); /* a part of a sum that fitted */
+
+    for (size_t i = 0; i < golden->outcome_count; i++) {
+        rt_fraction sum = {0};
+        RT_FOR_EACH (rt_possibility, possibility, *odds)
+            if (fits(golden, i, possibility, narrow))
+                rt_fraction_add(arena, &sum, &possibility->chance);
         const rt_fraction *stated = golden->outcomes[i].chance;
-        const rt_value *text =
-            rt_value_text(edits->arena, rt_str_of(rt_fraction_text(edits->arena, &sum)));
-        if (sum.above.count == 0
+        const rt_node *chance = rt_node_get(list->pairs[i].value, "chance");
+        if (rt_fraction_is_zero(&sum)
                 ? !rt_edit_drop_item(edits, list, i)
                 : stated && !rt_fraction_equal(stated, &sum) &&
-                      !rt_edit_replace(edits, rt_node_get(list->pairs[i].value, "chance"), text))
+                      !rt_edit_replace(edits, chance, chance_text(arena, &sum)))
             return false;
     }
-    return odds && (missing.value->count == 0 || rt_edit_append(edits, list, missing.value));
+    return missing->count == 0 || rt_edit_append(edits, list, missing);
 }
 
-static bool replace_entries(const rt_case *golden, const rt_value *odds, rt_edits *edits)
+static bool replace_entries(const rt_case *golden, const rt_distribution *odds, rt_edits *edits)
 {
-    rt_doc entries = rt_doc_new_list(edits->arena);
-    RT_EACH (outcome, odds)
-        if (!add_entry(entries, outcome))
+    rt_value *entries = rt_value_new(edits->arena, RT_LIST);
+    RT_FOR_EACH (rt_possibility, possibility, *odds)
+        if (!add_entry(edits->arena, entries, possibility))
             return false;
-    return odds && rt_edit_replace(edits, rt_node_get(golden->node, "outcomes"), entries.value);
+    return rt_edit_replace(edits, rt_node_get(golden->node, "outcomes"), entries);
 }
 
-/* The case's exact odds, or NULL. With `narrow`, of the last step's fields that its entries name.
- */
-static const rt_value *find_odds(const rt_check *check, rt_pool *pool, const rt_case *golden,
-                                 bool narrow)
+/* With `narrow`, the odds of the last step's fields that the case's entries name, if that is all
+ * that they name. */
+RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt_case *golden,
+                                  bool narrow, rt_distribution *odds, rt_error *err)
 {
     rt_odds_options options = {
-        .survey = {check->survey.budget, 0, 0}, .one_step = narrow, .step = golden->step_count - 1};
+        .limits.budget = check->limits.budget, .one_step = narrow, .step = golden->step_count - 1};
+    *odds = (rt_distribution){0};
     for (size_t i = 0; narrow && i < golden->outcome_count; i++) {
         const rt_value *pattern = golden->outcomes[i].pattern;
         if (golden->outcomes[i].covers_all_steps)
-            return NULL;
+            return true;
         for (size_t k = 0; k < pattern->count; k++)
             rt_words_add_once(check->arena, &options.fields.only, pattern->members[k].key);
     }
-    rt_doc odds = rt_doc_new(check->arena);
     rt_scenario scenario = rt_case_scenario(check->arena, golden);
-    rt_error unknown;
-    return rt_odds_find(pool, &scenario, &options, odds, &unknown) &&
-                   rt_get_bool(odds.value, "exact")
-               ? rt_get(odds.value, "outcomes")
-               : NULL;
+    return rt_distribution_find(&(rt_builds){.pools = {pool}}, &scenario, &options, check->arena,
+                                odds, err) == RT_WORK_DONE;
 }
 
-static bool edit_outcomes(const rt_check *check, const rt_check_row *row, rt_edits *edits)
+/* Sets `is_edited` if some way of editing the case's `outcomes` fits its exact odds. */
+RT_MUST_USE static bool edit_outcomes(const rt_check *check, const rt_check_row *row,
+                                      rt_edits *edits, bool *is_edited, rt_error *err)
 {
     const rt_case *golden = row->verdict.golden;
-    rt_error unknown;
-    rt_pool *pool = rt_pool_open(&check->engines[row->engine], &unknown);
+    rt_pool *pool = rt_pool_open(&check->engines[row->engine], err);
     size_t before = edits->count;
-    const rt_value *odds = NULL;
-    bool edited = false;
-    for (int narrow = 0; pool && narrow < 2 && !edited; narrow++) {
-        odds = find_odds(check, pool, golden, narrow);
-        edited = edit_entries(golden, odds, narrow, edits);
-        edits->count = edited ? edits->count : before;
+    rt_distribution odds = {0};
+    bool ok = pool != NULL;
+    *is_edited = false;
+    for (int narrow = 0; ok && narrow < 2 && !*is_edited; narrow++) {
+        ok = find_odds(check, pool, golden, narrow, &odds, err);
+        *is_edited = rt_distribution_is_exact(&odds) && edit_entries(golden, &odds, narrow, edits);
+        edits->count = *is_edited ? edits->count : before;
     }
-    edited = edited || replace_entries(golden, odds, edits);
+    if (!*is_edited && rt_distribution_is_exact(&odds))
+        *is_edited = replace_entries(golden, &odds, edits);
     rt_pool_free(pool);
-    return edited;
+    return ok;
 }
 
-static patient examine(const rt_check *check, const rt_check_row *row)
+RT_MUST_USE static bool plan_update(const rt_check *check, const rt_check_row *row,
+                                    case_update *update, rt_error *err)
 {
-    patient p = {row->verdict.golden, {.arena = check->arena}};
     const rt_verdict *verdict = &row->verdict;
-    const char *file = rt_path_real(check->arena, p.golden->node->file->path);
-    bool editable = verdict->status == RT_FAILED && !verdict->nondeterministic && file &&
-                    !rt_path_is_reference(check->arena, file) &&
-                    (!verdict->example || edit_expectations(verdict, &p.edits)) &&
-                    (!p.golden->outcome_count || edit_outcomes(check, row, &p.edits));
-    p.edits.count = editable ? p.edits.count : 0;
-    return p;
+    const char *file = rt_path_real(check->arena, verdict->golden->node->file->path);
+    *update = (case_update){verdict->golden, {.arena = check->arena}};
+    bool is_editable = verdict->status == RT_FAILED && !verdict->nondeterministic && file &&
+                       !rt_path_is_reference(check->arena, file) &&
+                       (!verdict->example || edit_expectations(verdict, &update->edits));
+    if (is_editable && verdict->golden->outcome_count &&
+        !edit_outcomes(check, row, &update->edits, &is_editable, err))
+        return false;
+    update->edits.count = is_editable ? update->edits.count : 0;
+    return true;
 }
 
-static rt_edits all_edits(rt_arena *arena, const rt_table *patients)
+static rt_edits all_edits(rt_arena *arena, const rt_table *updates)
 {
     rt_edits all = {.arena = arena};
-    for (size_t i = 0; i < patients->count; i++) {
-        const patient *p = patients->entries[i].value;
-        for (size_t k = 0; k < p->edits.count; k++)
-            *RT_PUSH(arena, all.at, all.count) = p->edits.at[k];
+    for (size_t i = 0; i < updates->count; i++) {
+        const case_update *update = updates->entries[i].value;
+        for (size_t k = 0; k < update->edits.count; k++)
+            *RT_PUSH(arena, all.at, all.count) = update->edits.at[k];
     }
     return all;
 }
 
 /* Judges the suite as it would be, and drops the edits of each case that still fails. */
-static bool try_edits(const rt_check *check, const rt_table *patients, rt_error *err)
+static bool try_edits(const rt_check *check, const rt_table *updates, rt_error *err)
 {
-    rt_edits edits = all_edits(check->arena, patients);
+    rt_edits edits = all_edits(check->arena, updates);
     rt_reading in = {check->arena, err};
     rt_suite suite = {0};
     for (size_t i = 0; edits.count && i < check->suite->files.count; i++) {
@@ -177,41 +187,42 @@ static bool try_edits(const rt_check *check, const rt_table *patients, rt_error 
             return rt_error_prefix(err,
                                    "nothing was updated, since the file would then be wrong: ");
     }
-    rt_check trial = *check;
-    trial.suite = &suite;
-    trial.rows = NULL;
-    trial.row_count = 0;
-    if (edits.count && !rt_check_run(&trial, err))
+    rt_check edited = *check;
+    edited.suite = &suite;
+    edited.rows = NULL;
+    edited.row_count = 0;
+    if (edits.count && !rt_check_run(&edited, err))
         return false;
-    for (size_t i = 0; i < trial.row_count; i++) {
-        patient *p = rt_table_get(patients, trial.rows[i].verdict.golden->name);
-        if (p && rt_case_status_fails(trial.rows[i].verdict.status))
-            p->edits.count = 0;
+    for (size_t i = 0; i < edited.row_count; i++) {
+        case_update *update = rt_table_get(updates, edited.rows[i].verdict.golden->name);
+        if (update && rt_case_status_fails(edited.rows[i].verdict.status))
+            update->edits.count = 0;
     }
     return true;
 }
 
 bool rt_check_refresh(const rt_check *check, rt_words *refreshed, rt_words *left, rt_error *err)
 {
-    rt_table patients = {.arena = check->arena};
+    rt_table updates = {.arena = check->arena};
     for (size_t i = 0; i < check->row_count; i++) {
         const rt_verdict *verdict = &check->rows[i].verdict;
         if (verdict->golden->basis != RT_RECORDED || !rt_case_status_fails(verdict->status) ||
-            rt_table_get(&patients, verdict->golden->name))
+            rt_table_get(&updates, verdict->golden->name))
             continue;
-        patient *p = RT_NEW(check->arena, patient, 1);
-        *p = examine(check, &check->rows[i]);
-        rt_table_put(&patients, verdict->golden->name)->value = p;
+        case_update *update = RT_NEW(check->arena, case_update, 1);
+        if (!plan_update(check, &check->rows[i], update, err))
+            return false;
+        rt_table_put(&updates, verdict->golden->name)->value = update;
     }
-    if (!try_edits(check, &patients, err))
+    if (!try_edits(check, &updates, err))
         return false;
-    rt_edits edits = all_edits(check->arena, &patients);
+    rt_edits edits = all_edits(check->arena, &updates);
     rt_words written = {0};
-    for (size_t i = 0; i < patients.count; i++) {
-        const patient *p = patients.entries[i].value;
-        const rt_yaml *file = p->golden->node->file;
-        rt_words_add(check->arena, p->edits.count ? refreshed : left, p->golden->name.at);
-        if (p->edits.count == 0 || rt_words_have(written, rt_str_of(file->path)))
+    for (size_t i = 0; i < updates.count; i++) {
+        const case_update *update = updates.entries[i].value;
+        const rt_yaml *file = update->golden->node->file;
+        rt_words_add(check->arena, update->edits.count ? refreshed : left, update->golden->name.at);
+        if (update->edits.count == 0 || rt_words_have(written, rt_str_of(file->path)))
             continue;
         rt_words_add(check->arena, &written, file->path);
         if (!rt_file_write(file->path, rt_edits_apply(&edits, file), err))

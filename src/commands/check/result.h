@@ -3,14 +3,7 @@
 #define RT_COMMANDS_CHECK_RESULT_H
 
 #include "commands/check/judge.h"
-#include "core/chance.h"
 #include "report/result.h"
-
-/* How often one entry of a case's `outcomes` came. */
-typedef struct {
-    const rt_value *expect;
-    rt_chance chance; /* the text of a sampled one says so */
-} rt_case_odds;
 
 /* The first roll of the dice that fails a case. */
 typedef struct {

@@ -1,4 +1,5 @@
 /* `ruletrace diff` */
+#include "commands/diff/example_option.h"
 #include "commands/diff/options.h"
 #include "commands/diff/report.h"
 
@@ -15,14 +16,20 @@ static const rt_option no_shrink_option = {
     .help = "show examples as the corpus made them",
 };
 
+static const rt_option no_odds_option = {
+    .name = "no-odds",
+    .kind = RT_TAKES_NOTHING,
+    .help = "do not work out the odds of examples",
+};
+
 /* With a run on either side and no PATH, the scenarios are the run's. */
 RT_MUST_USE static bool choose_source(rt_cli *cli, rt_diff *diff)
 {
     rt_words paths = {cli->args.operands.at + 2, cli->args.operands.count - 2};
     const rt_run *run = diff->sides[diff->sides[RT_BEFORE].run ? RT_BEFORE : RT_AFTER].run;
-    if (run && diff->casebook)
+    if (diff->sides[RT_AFTER].run && diff->casebook)
         return rt_bad_input(cli->err,
-                            "--save-cases tries each case on both sides, so both must be engines");
+                            "--save-cases tries each case on NEW, so that must be an engine");
     if (run && paths.count == 0) {
         cli->source = rt_source_of_run(cli->store, run);
         return !(rt_arg_given(&cli->args, &rt_seed_option) ||
@@ -52,6 +59,7 @@ static bool run_diff(rt_cli *cli, void *result)
     if (!rt_diff_read_options(cli, &diff))
         return false;
     diff.hunt_budget = rt_arg_count(&cli->args, &hunt_option, RT_HUNT_AS_FITS);
+    diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
     diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
     return open_side(cli, cli->args.operands.at[0], &diff.sides[RT_BEFORE]) &&
            open_side(cli, cli->args.operands.at[1], &diff.sides[RT_AFTER]) &&
@@ -68,10 +76,11 @@ const rt_cli_command rt_diff_command = {
         "Compares two sides, each an ENGINE or run:NAME, over a corpus or the scenarios of the\n"
         "run. With two engines it also hunts for boundaries, and shrinks its examples.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
-    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
-                        &rt_save_cases_option, &hunt_option, &no_shrink_option, &rt_number_option,
-                        &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option, RT_RUNNING_OPTIONS,
-                        &rt_verbose_option, &rt_json_option),
+    .options =
+        RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, &rt_save_cases_option,
+                 &hunt_option, &no_shrink_option, &no_odds_option, &rt_time_limit_option,
+                 &rt_number_option, &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS,
+                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_diff_result_schema,
     .run = run_diff,
     .terminal = rt_diff_terminal,

@@ -1,181 +1,252 @@
-/* The stages of a diff, and its verdict. */
-#include "commands/diff/comparison.h"
+/* The phases of a diff, and its verdict.
+ *
+ * The sample, and the verification of what --allow has excused, decide the verdict: if either is
+ * cut short, the diff fails. All else is extra work. It shares one budget of steps, and may stop
+ * early. */
+#include "commands/diff/diff.h"
 
-enum { FEWEST_PROBES = 2000, MOST_PROBES = 50000, PROBES_PER_SCENARIO = 16, MOST_SHRUNK = 40 };
+#include "commands/diff/describe.h"
+#include "commands/diff/examples.h"
+#include "commands/diff/explain.h"
+#include "commands/diff/odds.h"
+#include "commands/diff/probes.h"
+#include "commands/diff/save.h"
+#include "core/progress.h"
+#include "os/interrupt.h"
+#include "search/budget.h"
 
-static bool are_engines(const rt_diff *request)
+#include <inttypes.h>
+
+enum { SHARE_FOR_PROBES = 3, SHARE_FOR_ODDS = 8 }; /* one in so many steps */
+
+typedef struct {
+    const rt_diff *diff;
+    rt_arena *arena;
+    rt_diff_result *result;
+    rt_error *err;
+    rt_tally tally;
+    rt_sample sample;
+    int64_t steps_left;
+} diff_run;
+
+static const char *cause_of_stop(void)
 {
-    return request->sides[RT_BEFORE].pool && request->sides[RT_AFTER].pool;
+    return rt_interrupt_was_caught() ? "Ctrl-C" : "the time limit";
 }
 
-static bool check_common_ground(const rt_comparison *self, rt_error *err)
+static void note_cut_short(diff_run *self, const char *phase, const char *cause)
 {
-    const rt_diff *request = self->request;
-    rt_words wanted = request->compare_options.fields.only;
-    for (size_t i = 0; i < wanted.count && self->compared && request->shard.count <= 1; i++)
-        if (!rt_words_have(self->seen_fields, rt_str_of(wanted.at[i])))
-            return rt_bad_input(err, "--field \"%s\" matches no field of any outcome",
+    RT_FOR_EACH (rt_diff_cut, known, self->result->cut_short)
+        if (strcmp(known->phase, phase) == 0)
+            return;
+    *(rt_diff_cut *)RT_APPEND(self->arena, self->result->cut_short) = (rt_diff_cut){phase, cause};
+}
+
+/* Notes a phase that was stopped. False if it failed. */
+RT_MUST_USE static bool end_phase(diff_run *self, const char *phase, rt_work_end end)
+{
+    if (end == RT_WORK_STOPPED)
+        note_cut_short(self, phase, cause_of_stop());
+    return end != RT_WORK_FAILED;
+}
+
+RT_MUST_USE static bool check_common_ground(const diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    const rt_sample *sample = &self->sample;
+    rt_words wanted = diff->compare_options.fields.only;
+    for (size_t i = 0; i < wanted.count && sample->compared && diff->shard.count <= 1; i++)
+        if (!rt_words_have(sample->seen_fields, rt_str_of(wanted.at[i])))
+            return rt_bad_input(self->err, "--field \"%s\" matches no field of any outcome",
                                 wanted.at[i]);
-    if (self->compared || rt_shard_size(request->shard, request->source->total) == 0)
-        return rt_status_counts_check(&self->statuses, err);
+    if (sample->compared || rt_shard_size(diff->shard, diff->source->total) == 0)
+        return rt_status_counts_check(&sample->rejected, self->err);
     return rt_bad_input(
-        err, "`%s` and `%s` have no scenario in common: %s", request->sides[RT_BEFORE].label,
-        request->sides[RT_AFTER].label,
-        are_engines(request)
+        self->err, "`%s` and `%s` have no scenario in common: %s", diff->sides[RT_BEFORE].label,
+        diff->sides[RT_AFTER].label,
+        rt_diff_has_two_engines(diff)
             ? "they announce different rules"
             : "scenarios match by rule, entry and index, and by equal input and seed; "
               "use the same corpus and --seed for both");
 }
 
-static bool hunt(rt_comparison *self, rt_doc result, rt_error *err)
+RT_MUST_USE static bool compare_sample(diff_run *self)
 {
-    const rt_diff *request = self->request;
-    int64_t budget = request->hunt_budget;
-    if (budget == RT_HUNT_AS_FITS)
-        budget = RT_MIN(RT_MAX(self->compared * PROBES_PER_SCENARIO, FEWEST_PROBES), MOST_PROBES);
-    if (!are_engines(request) || !request->source->corpus || budget == 0)
+    const rt_diff *diff = self->diff;
+    rt_sample *sample = &self->sample;
+    rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
+    self->steps_left = rt_extra_steps(sample->steps, sample->games);
+    self->result->is_partial = end == RT_WORK_STOPPED;
+    if (end == RT_WORK_STOPPED)
+        rt_problems_add(
+            self->arena, &self->result->problems,
+            "the sample was cut short by %s, after %" PRId64 " of %" PRId64 " scenarios\n"
+            "nothing is known of the rest, so this cannot pass",
+            cause_of_stop(), sample->compared, rt_shard_size(diff->shard, diff->source->total));
+    return end_phase(self, "the sample", end) &&
+           (end == RT_WORK_STOPPED || check_common_ground(self));
+}
+
+RT_MUST_USE static bool search_boundaries(diff_run *self)
+{
+    static const char phase[] = "the boundary search";
+    if (!rt_probes_apply(self->diff))
         return true;
-    bool ok = rt_comparison_hunt(self, budget, err);
-    rt_doc doc = rt_doc_map(result, "hunt");
-    rt_doc_int(doc, "probes", self->probes);
-    rt_doc_int(doc, "edges", self->edges);
-    rt_doc_int(doc, "differing", self->differing_probes);
+    rt_probes probes;
+    int64_t share = self->steps_left / SHARE_FOR_PROBES;
+    rt_work_end end =
+        rt_probes_compare(self->diff, &self->tally, &self->sample, share, &probes, self->err);
+    self->steps_left -= RT_MIN(probes.counts.steps, share); /* --hunt may have asked for more */
+    if (probes.counts.gave_up)
+        note_cut_short(self, phase, probes.counts.gave_up);
+
+    rt_diff_boundaries *boundaries = RT_NEW(self->arena, rt_diff_boundaries, 1);
+    *boundaries = (rt_diff_boundaries){probes.counts.edges, probes.counts.probes, probes.differing};
+    self->result->boundaries = boundaries;
+    return end_phase(self, phase, end);
+}
+
+RT_MUST_USE static bool verify_allowed(diff_run *self)
+{
+    rt_problems *problems = &self->result->problems;
+    rt_work_end end = rt_verify_allowed(self->diff, &self->sample.excused, &self->tally.groups,
+                                        problems, self->err);
+    if (end == RT_WORK_STOPPED)
+        rt_problems_add(
+            self->arena, problems,
+            "what follows a declared draw was not verified before %s, so this cannot pass",
+            cause_of_stop());
+    return end_phase(self, "verifying what is allowed", end);
+}
+
+RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
+{
+    const rt_diff *diff = self->diff;
+    rt_groups *groups = &self->tally.groups;
+    int64_t for_odds = diff->skips_odds ? 0 : self->steps_left / SHARE_FOR_ODDS;
+    rt_example_work work = {self->steps_left - for_odds, self->arena, &self->result->problems, 0};
+    if (groups->ranked_count == 0)
+        return true;
+    bool ok = end_phase(self, "confirming the examples",
+                        rt_examples_confirm(diff, groups, &work, self->err)) &&
+              rt_explain_groups(diff, &self->sample, groups, conditions, self->err) &&
+              (diff->keeps_examples ||
+               (end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err)) &&
+                rt_explain_examples(diff, &self->sample, groups, self->err)));
+    if (work.out_of_budget)
+        note_cut_short(self, "shrinking",
+                       rt_format(self->arena, "its budget, for %zu example%s", work.out_of_budget,
+                                 rt_plural((int64_t)work.out_of_budget)));
+    if (self->sample.index.is_lost)
+        note_cut_short(self, "explaining", "a temporary file that could not be written");
+    self->steps_left = work.steps_left + for_odds;
     return ok;
 }
 
-/* An engine that disagrees with itself has not changed a rule, and must not be said to. */
-static bool check_repeatable(rt_comparison *self, const rt_group *group, bool *repeats,
-                             rt_error *err)
+RT_MUST_USE static bool describe_group(diff_run *self, size_t rank, rt_diff_group *described)
 {
-    rt_scenario scenario =
-        group->example[self->request->sides[RT_BEFORE].pool ? RT_BEFORE : RT_AFTER].scenario;
-    const rt_trace *again[2];
-    *repeats = true;
-    if (!rt_comparison_run(self, &scenario, again, err))
-        return false;
-    for (int side = 0; side < 2; side++) {
-        rt_difference difference = {0};
-        if (again[side] && !rt_trace_same(again[side], &group->example[side]))
-            rt_compare(&self->scratch, &self->request->compare_options, &group->example[side],
-                       again[side], &difference);
-        if (difference.kind && !self->is_unstable[side])
-            rt_doc_printf(rt_doc_map(self->problems, NULL), "message",
-                          "`%s` is not deterministic, so these differences may mean nothing\n%s "
-                          "was run again, and %s",
-                          self->request->sides[side].label,
-                          rt_scenario_name(self->arena, &scenario),
-                          rt_difference_describe(self->arena, &difference));
-        self->is_unstable[side] |= difference.kind != RT_SAME;
-        *repeats &= !self->is_unstable[side];
-    }
-    return true;
-}
+    const rt_diff *diff = self->diff;
+    const rt_groups *groups = &self->tally.groups;
+    const rt_group *group = groups->ranked[rank];
+    *described = rt_diff_describe_group(diff, groups, group, self->sample.compared, self->arena);
+    rt_progress(diff->casebook ? "saving cases" : "working out odds", (int64_t)rank,
+                (int64_t)groups->ranked_count);
 
-static bool study_group(rt_comparison *self, rt_group *group, size_t rank, rt_doc doc,
-                        rt_error *err)
-{
-    const rt_diff *request = self->request;
-    bool workable = group->kind != RT_TIMEOUT && !group->is_overflow &&
-                    !rt_group_is_shared_fault(group) && rank < MOST_SHRUNK;
-    if (workable && !check_repeatable(self, group, &workable, err))
-        return false;
-    workable &= are_engines(request);
-    if (workable && !request->keeps_examples && !rt_comparison_shrink(self, group, err))
-        return false;
-    rt_comparison_describe_group(self, group, doc);
-    return (!workable || group->kind != RT_OUTCOME ||
-            rt_comparison_describe_odds(self, group, doc, err)) &&
-           (!request->casebook || rt_group_is_shared_fault(group) ||
-            rt_comparison_save_case(self, group, doc, err));
-}
-
-static bool describe_groups(rt_comparison *self, rt_doc result, rt_error *err)
-{
-    rt_doc groups = rt_doc_list(result, "groups"), shared = rt_doc_list(result, "shared_faults");
-    int64_t differing = 0;
-    for (size_t i = 0; i < self->groups.ranked_count; i++) {
-        rt_group *group = self->groups.ranked[i];
-        bool is_shared = rt_group_is_shared_fault(group);
-        if (!study_group(self, group, i, rt_doc_map(is_shared ? shared : groups, NULL), err))
+    if (group->is_confirmed && group->kind == RT_OUTCOME && rt_diff_has_two_engines(diff) &&
+        !diff->skips_odds) {
+        int64_t share = rt_share_of_steps(self->steps_left, groups->ranked_count - rank),
+                left = share;
+        if (!end_phase(
+                self, "the odds",
+                rt_diff_describe_odds(diff, group, &left, self->arena, described, self->err)))
             return false;
-        differing += is_shared ? 0 : group->count;
+        self->steps_left -= share - left;
     }
-    rt_doc_int(result, "differing", differing);
+    return !diff->casebook || rt_group_is_shared_fault(group) ||
+           end_phase(self, "saving cases",
+                     rt_diff_save_case(diff, group, self->arena, described, self->err));
+}
+
+RT_MUST_USE static bool describe_groups(diff_run *self)
+{
+    rt_diff_result *result = self->result;
+    for (size_t i = 0; i < self->tally.groups.ranked_count; i++) {
+        const rt_group *group = self->tally.groups.ranked[i];
+        rt_diff_groups *list =
+            rt_group_is_shared_fault(group) ? &result->shared_faults : &result->groups;
+        if (!describe_group(self, i, RT_APPEND(self->arena, *list)))
+            return false;
+        result->counts.differing += rt_group_is_shared_fault(group) ? 0 : group->count;
+    }
     return true;
 }
 
 /* A declaration is stale only if all the scenarios of its rule were compared. */
-static void describe_declarations(rt_comparison *self, rt_doc result)
+static void describe_declarations(diff_run *self)
 {
-    const rt_diff *request = self->request;
-    rt_doc list = rt_doc_list(result, "declarations");
-    rt_doc_int(result, "declared", self->declared);
-    rt_doc_int(result, "knock_on", self->trusted);
-    for (size_t i = 0; i < request->allowance->count; i++) {
-        const rt_declaration *declaration = &request->allowance->at[i];
-        bool covered = rt_words_have(self->rules, declaration->rule) && request->shard.count <= 1;
-        bool stale = covered && declaration->matches == 0;
-        rt_doc doc = rt_doc_map(stale ? self->problems : list, NULL);
-        rt_doc_text(doc, "file", declaration->node->file->path);
-        rt_doc_int(doc, "line", declaration->node->line);
-        rt_doc_str(doc, "rule", declaration->rule);
-        rt_doc_str(doc, "reason", declaration->reason);
-        rt_doc_int(doc, "matches", declaration->matches);
-        if (stale)
-            rt_doc_printf(doc, "message", "this declared change matches nothing\n%s",
-                          declaration->reason.at);
-    }
-}
-
-static void note_problems(rt_comparison *self)
-{
-    for (size_t i = 0; i < self->lost_rules.count; i++)
-        rt_doc_printf(rt_doc_map(self->problems, NULL), "message",
-                      "`%s` does not announce the rule \"%s\", which the old side has",
-                      self->request->sides[RT_AFTER].label, self->lost_rules.at[i]);
-    for (int side = 0; side < 2; side++) {
-        rt_error fault;
-        if (self->request->sides[side].pool &&
-            !rt_pool_finish(self->request->sides[side].pool, &fault)) {
-            rt_doc problem = rt_doc_map(self->problems, NULL);
-            rt_doc_text(problem, "message", fault.text);
-            rt_doc_str(problem, "log", (rt_str){fault.log, fault.log_len});
+    const rt_diff *diff = self->diff;
+    rt_diff_allowed *allowed = RT_NEW(self->arena, rt_diff_allowed, 1);
+    allowed->declared = self->sample.declared;
+    allowed->knock_on = self->sample.excused.count;
+    self->result->allowed = allowed;
+    RT_FOR_EACH (rt_declaration, declaration, *diff->allowance) {
+        const rt_node *node = declaration->node;
+        bool is_covered = rt_words_have(self->sample.rules, declaration->rule) &&
+                          diff->shard.count <= 1 && !self->result->is_partial;
+        if (declaration->matches || !is_covered) {
+            *(rt_diff_declaration *)RT_APPEND(self->arena, allowed->declarations) =
+                (rt_diff_declaration){node->file->path, node->line, declaration->rule,
+                                      declaration->reason, declaration->matches};
+            continue;
         }
+        rt_problem *stale =
+            rt_problems_add(self->arena, &self->result->problems,
+                            "this declared change matches nothing\n%s", declaration->reason.at);
+        *stale = (rt_problem){.message = stale->message,
+                              .file = node->file->path,
+                              .line = node->line,
+                              .is_declaration = true,
+                              .rule = declaration->rule,
+                              .reason = declaration->reason};
     }
 }
 
-static bool run_stages(rt_comparison *self, rt_doc result, rt_error *err)
+static void conclude(diff_run *self)
 {
-    if (!rt_comparison_stream(self, err) || !check_common_ground(self, err) ||
-        !hunt(self, result, err) || !rt_comparison_audit(self, err))
-        return false;
-    rt_groups_rank(&self->groups);
-    if (!rt_comparison_explain(self, err) || !describe_groups(self, result, err))
-        return false;
-    if (self->request->allowance)
-        describe_declarations(self, result);
-    note_problems(self);
-    return !self->request->casebook || rt_casebook_write(self->request->casebook, err);
+    const rt_side *sides = self->diff->sides;
+    const rt_sample *sample = &self->sample;
+    rt_diff_result *result = self->result;
+    if (self->diff->allowance)
+        describe_declarations(self);
+    for (size_t i = 0; i < sample->lost_rules.count; i++)
+        rt_problems_add(self->arena, &result->problems,
+                        "`%s` does not announce the rule \"%s\", which the old side has",
+                        sides[RT_AFTER].label, sample->lost_rules.at[i]);
+    for (int side = 0; side < 2; side++) {
+        rt_error bad_exit;
+        if (sides[side].pool && !rt_pool_finish(sides[side].pool, &bad_exit))
+            rt_problems_add_error(self->arena, &result->problems, &bad_exit);
+        result->labels[side] = sides[side].label;
+        result->counts.only[side] = sample->only[side];
+    }
+    result->counts.compared = sample->compared;
+    result->rejected = sample->rejected.by_status[RT_REJECTED];
+    result->head.ok = self->tally.groups.ranked_count == 0 && result->problems.count == 0;
 }
 
-bool rt_diff_run(const rt_diff *diff, rt_doc result, rt_error *err)
+bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, rt_error *err)
 {
-    rt_comparison self = {.request = diff,
-                          .arena = result.arena,
-                          .groups.by_key.arena = result.arena,
-                          .ledger.stride = rt_shard_stride(diff->shard),
-                          .problems = rt_doc_list(result, "problems"),
-                          .statuses = rt_status_counts_of(result.arena, diff->source->corpus)};
-    bool ok = run_stages(&self, result, err);
-    rt_doc_bool(result, "ok", self.groups.ranked_count == 0 && self.problems.value->count == 0);
-    rt_doc_text(result, "old", diff->sides[RT_BEFORE].label);
-    rt_doc_text(result, "new", diff->sides[RT_AFTER].label);
-    rt_doc_int(result, "scenarios", self.compared);
-    rt_doc_int(result, "rejected", self.statuses.by_status[RT_REJECTED]);
-    rt_doc_int(result, "only_old", self.only[RT_BEFORE]);
-    rt_doc_int(result, "only_new", self.only[RT_AFTER]);
-    rt_groups_free(&self.groups);
-    rt_group_index_free(&self.ledger);
-    rt_arena_free(&self.scratch);
+    diff_run self = {diff, arena, result, err,
+                     .tally = {.diff = diff, .groups.by_key.arena = arena}};
+    rt_arena conditions = {0};
+    bool ok = compare_sample(&self) && search_boundaries(&self) && verify_allowed(&self);
+    rt_groups_rank(&self.tally.groups);
+    ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
+         (!diff->casebook || rt_casebook_write(diff->casebook, err));
+    if (ok)
+        conclude(&self);
+    rt_arena_free(&conditions);
+    rt_tally_free(&self.tally);
+    rt_group_index_free(&self.sample.index);
     return ok;
 }

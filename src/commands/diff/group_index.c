@@ -3,48 +3,48 @@
 
 #include "os/files.h"
 
-static void close_stretch(rt_group_index *ledger)
+static void close_stretch(rt_group_index *index)
 {
-    if (ledger->open.count == 0 || ledger->lost)
+    if (index->open.count == 0 || index->is_lost)
         return;
     rt_error unwritable;
-    if (!ledger->file)
-        ledger->file = rt_file_temporary(&unwritable);
-    ledger->lost =
-        !ledger->file || fwrite(&ledger->open, sizeof ledger->open, 1, ledger->file) != 1;
+    if (!index->file)
+        index->file = rt_file_temporary(&unwritable);
+    index->is_lost = !index->file || fwrite(&index->open, sizeof index->open, 1, index->file) != 1;
 }
 
-void rt_group_index_add(rt_group_index *ledger, int64_t number, uint8_t group)
+void rt_group_index_add(rt_group_index *index, int64_t number, uint8_t group)
 {
-    rt_stretch *open = &ledger->open;
-    if (open->group != group || number != open->first + open->count * ledger->stride) {
-        close_stretch(ledger);
+    rt_stretch *open = &index->open;
+    if (open->group != group || number != open->first + open->count * index->stride) {
+        close_stretch(index);
         *open = (rt_stretch){(int32_t)number, 0, group};
     }
     open->count++;
 }
 
-bool rt_group_index_rewind(rt_group_index *ledger)
+void rt_group_index_rewind(rt_group_index *index)
 {
-    close_stretch(ledger);
-    ledger->open.count = 0;
-    return !ledger->lost && ledger->file && fseek(ledger->file, 0, SEEK_SET) == 0;
+    close_stretch(index);
+    index->open.count = 0;
+    index->is_lost |= index->file && fseek(index->file, 0, SEEK_SET) != 0;
 }
 
-bool rt_group_index_next(rt_group_index *ledger, int64_t *number, uint8_t *group)
+bool rt_group_index_next(rt_group_index *index, int64_t *number, uint8_t *group)
 {
-    rt_stretch *open = &ledger->open;
-    if (open->count == 0 && fread(open, sizeof *open, 1, ledger->file) != 1)
+    rt_stretch *open = &index->open;
+    if (index->is_lost || !index->file ||
+        (open->count == 0 && fread(open, sizeof *open, 1, index->file) != 1))
         return false;
     *number = open->first;
     *group = (uint8_t)open->group;
     if (--open->count)
-        open->first = (int32_t)(open->first + ledger->stride);
+        open->first = (int32_t)(open->first + index->stride);
     return true;
 }
 
-void rt_group_index_free(rt_group_index *ledger)
+void rt_group_index_free(rt_group_index *index)
 {
-    if (ledger->file)
-        fclose(ledger->file);
+    if (index->file)
+        fclose(index->file);
 }

@@ -17,14 +17,15 @@ typedef struct {
     int64_t stride;
     FILE *file;
     rt_stretch open;
-    bool lost; /* the file could not be written; nothing else depends on the ledger */
+    bool is_lost; /* the file could not be written, so no group can be explained */
 } rt_group_index;
 
-void rt_group_index_add(rt_group_index *ledger, int64_t number, uint8_t group);
+void rt_group_index_add(rt_group_index *index, int64_t number, uint8_t group);
 
-/* Goes to the start. Nothing may be added after. False if the ledger was lost. */
-bool rt_group_index_rewind(rt_group_index *ledger);
-bool rt_group_index_next(rt_group_index *ledger, int64_t *number, uint8_t *group);
-void rt_group_index_free(rt_group_index *ledger);
+/* Goes to the start. Nothing may be added after. */
+void rt_group_index_rewind(rt_group_index *index);
+/* Returns whether there is another scenario. An index that is lost has none. */
+bool rt_group_index_next(rt_group_index *index, int64_t *number, uint8_t *group);
+void rt_group_index_free(rt_group_index *index);
 
 #endif

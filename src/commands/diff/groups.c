@@ -1,33 +1,19 @@
-/* A difference is grouped by its cause among the draws if it has one, and otherwise by the fields
- * that changed. One change may spread to any subset of the fields that depend on it, so when a rule
- * has many groups, those whose fields include another's are folded into it. */
+/* Differences with one key make one group. But one change may spread to any subset of the fields
+ * that depend on it, so when a rule has many groups, those whose fields include another's are
+ * folded into it. */
 #include "commands/diff/groups.h"
+
+#include "search/difference.h"
 
 #include <stdlib.h>
 
-enum { FEW_GROUPS = 4, MANY_GROUPS = 8, MAX_FIELDS = 64, TITLE_FIELDS = 6 };
-
-static bool is_grouped_by_draw(const rt_difference *difference)
-{
-    return difference->has_cause || difference->kind == RT_DRAWS;
-}
-
-void rt_group_key(rt_buf *key, rt_str rule, const rt_difference *difference)
-{
-    key->len = 0;
-    rt_buf_add(key, rule);
-    rt_buf_putc(key, '\0');
-    rt_buf_putc(key, (char)difference->kind);
-    if (is_grouped_by_draw(difference)) {
-        const rt_draw *const *draws = difference->draw.draws;
-        rt_buf_putc(key, (char)('a' + difference->draw.kind));
-        rt_label_fold(key, (draws[RT_BEFORE] ? draws[RT_BEFORE] : draws[RT_AFTER])->label);
-        return;
-    }
-    rt_buf_putc(key, (char)(difference->at_fault[RT_BEFORE] + 2 * difference->at_fault[RT_AFTER]));
-    for (size_t i = 0; i < difference->fields.count; i++)
-        rt_buf_add(key, (rt_str){difference->fields.at[i], strlen(difference->fields.at[i]) + 1});
-}
+enum {
+    FEW_GROUPS = 4,
+    MANY_GROUPS = 8,
+    MAX_FIELDS = 64,
+    TITLE_FIELDS = 6,
+    TITLE_MESSAGE_BYTES = 60
+};
 
 static rt_group *group_at(const rt_groups *groups, size_t index)
 {
@@ -53,7 +39,7 @@ static rt_group *new_group(rt_groups *groups, rt_str key, rt_str rule,
     group->is_overflow = key.len == 0;
     if (group->is_overflow)
         return group;
-    if (is_grouped_by_draw(difference))
+    if (rt_difference_is_by_draw(difference))
         group->draw = rt_draw_change_describe(arena, &difference->draw);
     else
         memcpy(group->at_fault, difference->at_fault, sizeof group->at_fault);
@@ -90,19 +76,10 @@ static rt_group *find_root(const rt_groups *groups, rt_str rule, rt_words fields
     return best;
 }
 
-void rt_group_set_example(rt_group *group, const rt_trace *old, const rt_trace *new)
-{
-    rt_arena fresh = {0}; /* the traces may be in the group's own arena */
-    rt_trace copies[2] = {rt_trace_copy(&fresh, old), rt_trace_copy(&fresh, new)};
-    rt_arena_free(&group->arena);
-    group->arena = fresh;
-    memcpy(group->example, copies, sizeof copies);
-}
-
 /* An example that both sides play to its end comes first, and then the shortest input. */
 static bool is_better_example(const rt_group *group, const rt_trace *old, const rt_trace *new)
 {
-    const rt_trace *held = group->example;
+    const rt_trace *held = group->example.traces;
     bool is_whole = old->status == RT_OK && new->status == RT_OK;
     if (is_whole != (held[RT_BEFORE].status == RT_OK && held[RT_AFTER].status == RT_OK))
         return is_whole;
@@ -111,10 +88,12 @@ static bool is_better_example(const rt_group *group, const rt_trace *old, const 
 }
 
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
-                        const rt_trace *old, const rt_trace *new, bool hunted)
+                        const rt_trace *const traces[2], rt_group_origin origin)
 {
+    const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
     rt_str rule = old->scenario.rule;
-    rt_group_key(&groups->key, rule, difference);
+    bool is_sampled = origin == RT_FROM_SAMPLE;
+    rt_difference_key(&groups->key, traces, difference);
     rt_str key = rt_buf_str(&groups->key);
     rt_group *group = rt_table_get(&groups->by_key, key);
     if (!group && groups->by_key.count >= RT_MAX_GROUPS) {
@@ -126,20 +105,20 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
     if (!group)
         group = new_group(groups, key, rule, difference);
 
-    bool is_first = group->count + group->hunted == 0;
+    bool is_first = group->count + group->probes == 0;
     if (is_first ||
-        (!hunted && rt_str_equal(key, group->key) && is_better_example(group, old, new))) {
-        rt_group_set_example(group, old, new);
-        group->example_is_hunted = hunted;
+        (is_sampled && rt_str_equal(key, group->key) && is_better_example(group, old, new))) {
+        rt_example_set(&group->example, traces);
+        group->origin = origin;
     }
     if (group->draw && !group->draw_varies)
         group->draw_varies =
             strcmp(group->draw, rt_draw_change_describe(scratch, &difference->draw)) != 0;
     add_fields(groups->by_key.arena, &group->fields, difference->fields);
-    if (!hunted && group->count < RT_GROUP_MEMBERS)
+    if (is_sampled && group->count < RT_GROUP_MEMBERS)
         group->members[group->count] = old->scenario.number;
-    group->count += !hunted;
-    group->hunted += hunted;
+    group->count += is_sampled;
+    group->probes += !is_sampled;
     return group;
 }
 
@@ -173,7 +152,7 @@ static void fold(rt_groups *groups, rt_group *from, rt_group *into)
         into->members[into->count + i] = from->members[i];
     from->folded_into = into;
     into->count += from->count;
-    into->hunted += from->hunted;
+    into->probes += from->probes;
     add_fields(groups->by_key.arena, &into->fields, from->fields);
 }
 
@@ -237,7 +216,23 @@ static const char *list_fields(rt_arena *arena, rt_words fields)
                : shown;
 }
 
-const char *rt_group_title(rt_arena *arena, const rt_group *group)
+/* Where one title would fit several crashes, each gets the first line of its message. */
+static const char *tell_crash_apart(rt_arena *arena, const rt_groups *groups, const rt_group *group)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < groups->ranked_count && group->kind == RT_CRASH; i++) {
+        const rt_group *other = groups->ranked[i];
+        alike += other->kind == RT_CRASH && rt_str_equal(other->rule, group->rule) &&
+                 !memcmp(other->at_fault, group->at_fault, sizeof group->at_fault);
+    }
+    rt_str message =
+        group->example.traces[group->at_fault[RT_AFTER] ? RT_AFTER : RT_BEFORE].message;
+    rt_str line = rt_str_take_line(&message);
+    line.len = rt_utf8_valid_length((rt_str){line.at, RT_MIN(line.len, TITLE_MESSAGE_BYTES)});
+    return alike > 1 ? rt_format(arena, " (%.*s)", RT_FMT(line)) : "";
+}
+
+const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_group *group)
 {
     static const char *const faults[] = {[RT_OUTCOME] = "an earlier end",
                                          [RT_REJECTION] = "a rejection",
@@ -249,10 +244,11 @@ const char *rt_group_title(rt_arena *arena, const rt_group *group)
         return rt_format(arena, "%s%s%s", group->kind == RT_DRAWS ? "only draws: " : "",
                          group->draw, group->draw_varies ? ", and the like" : "");
     if (group->own_fields.count == 0)
-        return rt_format(arena, "%s on %s", faults[group->kind],
+        return rt_format(arena, "%s on %s%s", faults[group->kind],
                          rt_group_is_shared_fault(group) ? "both sides"
                          : group->at_fault[RT_AFTER]     ? "the new side only"
-                                                         : "the old side only");
+                                                         : "the old side only",
+                         tell_crash_apart(arena, groups, group));
     rt_words others = {0};
     for (size_t i = 0; i < group->fields.count; i++)
         if (!rt_words_have(group->own_fields, rt_str_of(group->fields.at[i])))
@@ -265,6 +261,6 @@ const char *rt_group_title(rt_arena *arena, const rt_group *group)
 void rt_groups_free(rt_groups *groups)
 {
     for (size_t i = 0; i < groups->by_key.count; i++)
-        rt_arena_free(&group_at(groups, i)->arena);
+        rt_arena_free(&group_at(groups, i)->example.arena);
     rt_buf_free(&groups->key);
 }

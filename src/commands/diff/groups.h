@@ -4,8 +4,16 @@
 
 #include "core/table.h"
 #include "model/compare.h"
+#include "search/explain/condition.h"
+#include "search/property.h"
 
 enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
+
+typedef enum {
+    RT_FROM_SAMPLE,
+    RT_FROM_PROBE,
+    RT_FROM_PROBE_AFTER_ERROR, /* by a process that an earlier probe may have left broken */
+} rt_group_origin;
 
 /* How many of some scenarios a condition holds for. */
 typedef struct {
@@ -17,21 +25,22 @@ typedef struct rt_group {
     rt_str key, rule;
     rt_difference_kind kind;
     bool at_fault[2];
-    const char *draw;      /* the change of draws that it is grouped by, or NULL */
-    bool draw_varies;      /* its members differ in the details of that */
-    bool is_overflow;      /* it holds whatever came after the table was full */
-    rt_words fields;       /* of all its members */
-    rt_words own_fields;   /* of those that have its own key */
-    int64_t count, hunted; /* members from the sample, and from the hunt for boundaries */
+    const char *draw;                  /* the change of draws that it is grouped by, or NULL */
+    bool draw_varies;                  /* its members differ in the details of that */
+    bool is_overflow;                  /* it holds whatever came after the table was full */
+    rt_words fields;                   /* of all its members */
+    rt_words own_fields;               /* of those that have its own key */
+    int64_t count, probes;             /* members from the sample, and from the boundary search */
     int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
     struct rt_group *folded_into;
 
-    const char *condition; /* on the input, that picks it out; or NULL */
+    rt_condition condition; /* on the input, that picks it out; it may have no clause */
     rt_cover members_covered, agreeing_covered;
 
-    rt_arena arena;      /* of the example */
-    rt_trace example[2]; /* the member with the shortest input */
-    bool example_is_hunted, example_is_shrunk;
+    rt_example example; /* at first the member with the shortest input */
+    rt_group_origin origin;
+    bool is_confirmed; /* the example came out the same in fresh processes */
+    bool is_shrunk;    /* beyond a cut */
 } rt_group;
 
 /* Start with `{.by_key.arena = arena}`. */
@@ -42,16 +51,11 @@ typedef struct {
     rt_buf key;
 } rt_groups;
 
-/* Writes what two differences must share to be in one group. */
-void rt_group_key(rt_buf *key, rt_str rule, const rt_difference *difference);
-
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
-                        const rt_trace *old, const rt_trace *new, bool hunted);
-void rt_group_set_example(rt_group *group, const rt_trace *old, const rt_trace *new);
+                        const rt_trace *const traces[2], rt_group_origin origin);
 
 /* Folds groups together where one change has made many, and ranks the rest. */
 void rt_groups_rank(rt_groups *groups);
-
 /* The group that the one with this id ended up in. */
 const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id);
 
@@ -61,8 +65,8 @@ static inline bool rt_group_is_shared_fault(const rt_group *group)
     return group->at_fault[RT_BEFORE] && group->at_fault[RT_AFTER];
 }
 
-/* "totals.gems", "accuracy: 85/100 -> 84/100", "the new side crashes" */
-const char *rt_group_title(rt_arena *arena, const rt_group *group);
+/* "totals.gems", "accuracy: 85/100 -> 84/100", "a crash on the new side only" */
+const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_group *group);
 
 void rt_groups_free(rt_groups *groups);
 

@@ -79,6 +79,9 @@ static void write_facts(rt_page *page, const rt_diff_group *group)
     rt_page_put(page, "<dt>given<dd><code>%v</code>", group->example.given);
     if (rt_diff_example_has_steps(&group->example))
         rt_page_put(page, "<dt>steps<dd><code>%v</code>", group->example.steps);
+    if (rt_length(group->example.forced))
+        rt_page_put(page, "<dt>forced<dd><code>%s</code>",
+                    rt_diff_example_dice(page->arena, &group->example));
     if (group->same_odds)
         rt_page_put(
             page,

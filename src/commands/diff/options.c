@@ -1,7 +1,10 @@
 /* From options to a diff, and from its result to the commands that repeat it. */
 #include "commands/diff/options.h"
 
-#include <assert.h>
+#include "commands/diff/example_option.h"
+#include "os/clock.h"
+#include "os/interrupt.h"
+
 #include <inttypes.h>
 
 const rt_option rt_allow_option = {
@@ -25,13 +28,25 @@ const rt_option rt_number_option = {
     .help = "only the scenario with this number",
 };
 
+const rt_option rt_time_limit_option = {
+    .name = "time-limit",
+    .kind = RT_TAKES_SECONDS,
+    .placeholder = "SECONDS",
+    .help = "stop then, and report what was found so far",
+};
+
 bool rt_diff_open_run(rt_cli *cli, const char *name, rt_side *side)
 {
     const rt_run *run = rt_cli_run(cli, name, true);
-    if (run)
-        *side = (rt_side){
-            .label = rt_format(cli->arena, "run:%s", run->name), .store = cli->store, .run = run};
-    return run != NULL;
+    if (!run)
+        return false;
+    *side = (rt_side){
+        .label = rt_format(cli->arena, "run:%s", run->name), .store = cli->store, .run = run};
+    if (!rt_arg_given(&cli->args, &rt_save_cases_option))
+        return true;
+    const rt_origin *origin = rt_store_origin(cli->store, cli->arena, run, cli->err);
+    side->has_own_dice = origin && origin->greeting && origin->greeting->own_dice;
+    return origin != NULL;
 }
 
 bool rt_diff_open_engine(rt_cli *cli, const rt_engine *engine, rt_side *side)
@@ -46,6 +61,8 @@ bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)
     *diff = (rt_diff){.source = &cli->source,
                       .compare_options = rt_cli_compare_options(cli),
                       .hunt_budget = RT_HUNT_AS_FITS};
+    if (rt_arg_given(args, &rt_time_limit_option))
+        diff->deadline_us = rt_clock_us() + 1000 * rt_arg_ms(args, &rt_time_limit_option, 0);
     if (rt_arg_given(args, &rt_allow_option))
         diff->allowance = RT_NEW(cli->arena, rt_allowance, 1);
     if (rt_arg_given(args, &rt_save_cases_option))
@@ -77,8 +94,9 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
                                      RT_COMPARING_OPTIONS, &rt_db_option, &rt_timeout_option);
     const char *command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     for (size_t i = 0; i < groups.count; i++)
-        groups.at[i].again =
-            rt_format(cli->arena, "%s --number %" PRId64, command, groups.at[i].example.number);
+        groups.at[i].again = rt_format(cli->arena, "%s%s --number %" PRId64, command,
+                                       rt_example_option_text(cli->arena, &groups.at[i].example),
+                                       groups.at[i].example.number);
 }
 
 static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *path)
@@ -87,7 +105,7 @@ static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *pat
     for (size_t i = 0; i < groups.count; i++) {
         if (groups.at[i].saved_as)
             saved++;
-        else
+        else if (groups.at[i].tried_saving)
             rt_cli_note(cli, "no case can express group %zu: %s", i + 1, groups.at[i].title);
     }
     rt_cli_note(cli, "saved %" PRId64 " case%s to %s", saved, rt_plural(saved), path);
@@ -95,14 +113,13 @@ static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *pat
 
 bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
 {
-    if (!choose_part(cli, diff, result))
+    if (!choose_part(cli, diff, result) || !rt_example_option_read(cli, diff))
         return false;
-    /* BRIDGE: until rt_diff_run() fills in the struct itself. */
-    rt_doc doc = rt_doc_new(cli->arena);
-    if (!rt_diff_run(diff, doc, cli->err))
+    rt_interrupt_catch(true);
+    bool ok = rt_diff_run(diff, cli->arena, result, cli->err);
+    rt_interrupt_catch(false);
+    if (!ok)
         return false;
-    bool decoded = rt_schema_read(&rt_diff_result_schema, doc.value, result, cli->arena);
-    assert(decoded);
 
     add_repeat_commands(cli, result->groups);
     add_repeat_commands(cli, result->shared_faults);

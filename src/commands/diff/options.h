@@ -6,7 +6,8 @@
 #include "commands/diff/diff.h"
 #include "commands/diff/result.h"
 
-extern const rt_option rt_allow_option, rt_save_cases_option, rt_number_option;
+extern const rt_option rt_allow_option, rt_save_cases_option, rt_number_option,
+    rt_time_limit_option;
 
 #define RT_COMPARING_OPTIONS                                                            \
     &rt_field_option, &rt_ignore_option, &rt_ignore_draws_option, &rt_tolerance_option, \

@@ -2,8 +2,11 @@
 #include "commands/diff/result.h"
 
 #include "core/lookup.h"
+#include "input/yaml.h"
 #include "model/schemas.h"
 #include "report/format.h"
+
+#include <inttypes.h>
 
 const char *const rt_diff_side_names[2] = {"old", "new"};
 
@@ -21,7 +24,7 @@ RT_STRUCT_SCHEMA(rt_diff_draw,
 RT_STRUCT_SCHEMA(
     rt_diff_example, {RT_FIELD(rt_diff_example, scenario)}, {RT_FIELD(rt_diff_example, number)},
     {RT_FIELD(rt_diff_example, seed)}, {RT_FIELD(rt_diff_example, given)},
-    {RT_FIELD(rt_diff_example, steps)}, {RT_FIELD(rt_diff_example, shrunk)},
+    {RT_FIELD(rt_diff_example, steps)}, {RT_FIELD(rt_diff_example, forced), .optional = true}, {RT_FIELD(rt_diff_example, shrunk)},
     {RT_FIELD(rt_diff_example, hunted)}, {RT_FIELD(rt_diff_example, step)},
     {RT_FIELD(rt_diff_example, sides[RT_BEFORE].outcomes), .key = "old"},
     {RT_FIELD_OF(rt_diff_example, sides[RT_BEFORE].status, rt_status), .key = "old_status"},
@@ -89,6 +92,10 @@ RT_STRUCT_SCHEMA(rt_diff_allowed,
     {RT_FIELD(rt_diff_allowed, knock_on)},
     {RT_ARRAY_OF(rt_diff_allowed, declarations, rt_diff_declaration)});
 
+RT_STRUCT_SCHEMA(rt_diff_cut,
+    {RT_FIELD(rt_diff_cut, phase)},
+    {RT_FIELD(rt_diff_cut, cause)});
+
 RT_STRUCT_SCHEMA(rt_diff_result,
     RT_RESULT_HEAD(rt_diff_result),
     {RT_FIELD(rt_diff_result, labels[RT_BEFORE]), .key = "old"},
@@ -99,6 +106,8 @@ RT_STRUCT_SCHEMA(rt_diff_result,
     {RT_ARRAY_OF(rt_diff_result, groups, rt_diff_group)},
     {RT_ARRAY_OF(rt_diff_result, shared_faults, rt_diff_group)},
     {RT_ARRAY_OF(rt_diff_result, problems, rt_problem)},
+    {RT_ARRAY_OF(rt_diff_result, cut_short, rt_diff_cut), .optional = true},
+    {RT_FIELD(rt_diff_result, is_partial), .key = "partial", .optional = true},
     {RT_POINTER_TO(rt_diff_result, boundaries, rt_diff_boundaries), .key = "hunt"},
     {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
 
@@ -155,4 +164,28 @@ bool rt_diff_example_has_steps(const rt_diff_example *example)
 const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side)
 {
     return rt_item(example->sides[side].outcomes, (size_t)example->step);
+}
+
+const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example)
+{
+    enum { SHOWN_DRAWS = 24, NUMBER_BYTES = 24 };
+    rt_buf text = {0};
+    const rt_value *last_step = NULL;
+    size_t count = rt_length(example->forced);
+    for (size_t i = 0; i < RT_MIN(count, SHOWN_DRAWS); i++) {
+        const rt_value *draw = example->forced->items[i], *step = rt_item(draw, 0),
+                       *n = rt_item(draw, 2);
+        bool opens_step = rt_length(example->steps) > 1 && !rt_value_equal(step, last_step);
+        rt_buf_puts(&text, i == 0 ? "" : opens_step ? "; " : ", ");
+        if (opens_step)
+            rt_buf_printf(&text, "step %s: ", rt_yaml_brief(arena, step, NUMBER_BYTES));
+        rt_buf_add(&text, rt_value_str(rt_item(draw, 1)));
+        if (rt_value_is(n, RT_INT) && n->integer > 0 && n->integer <= UINT32_MAX)
+            rt_buf_printf(&text, "#%" PRId64, n->integer + 1);
+        rt_buf_printf(&text, " = %s", rt_yaml_brief(arena, rt_item(draw, 3), NUMBER_BYTES));
+        last_step = step;
+    }
+    if (count > SHOWN_DRAWS)
+        rt_buf_printf(&text, ", and %zu more", count - SHOWN_DRAWS);
+    return rt_buf_finish(&text, arena).at;
 }

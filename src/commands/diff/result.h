@@ -26,6 +26,7 @@ typedef struct {
     int64_t number;
     uint64_t seed;
     const rt_value *given, *steps;
+    const rt_value *forced; /* a list of [step, label, n, value]; NULL in an older stored result */
     bool shrunk;
     bool hunted;  /* the boundary search found it, near that scenario */
     int64_t step; /* the first that differs */
@@ -99,6 +100,11 @@ typedef struct {
     RT_ARRAY(rt_diff_declaration) declarations;
 } rt_diff_allowed;
 
+/* Work that ended before it was done. */
+typedef struct {
+    const char *phase, *cause;
+} rt_diff_cut;
+
 typedef struct {
     rt_result head;
     const char *labels[2];
@@ -108,6 +114,8 @@ typedef struct {
     rt_diff_groups groups;        /* largest first */
     rt_diff_groups shared_faults; /* crashes and time-outs that both sides have */
     rt_problems problems;
+    RT_ARRAY(rt_diff_cut) cut_short;
+    bool is_partial;                      /* the sample is among them */
     const rt_diff_boundaries *boundaries; /* NULL if there was no such search */
     const rt_diff_allowed *allowed;       /* NULL without --allow */
 } rt_diff_result;
@@ -128,6 +136,9 @@ const char *rt_diff_example_origin(const rt_diff_example *example);
 
 /* Whether its steps are more than the one empty step that a scenario has by default. */
 bool rt_diff_example_has_steps(const rt_diff_example *example);
+
+/* Its forced draws: "step 0: hit = 0, damage = 6; step 1: hit = 0". Many are cut short. */
+const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example);
 
 /* A side's outcome in the step that differs, or NULL if it did not finish that step. */
 const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side);

@@ -1,19 +1,14 @@
-/* --save-cases: the examples of a diff as golden cases that pass on OLD and fail on NEW. */
+/* --save-cases: the example of a group as a golden case that passes on OLD and fails on NEW. */
 #ifndef RT_COMMANDS_DIFF_SAVE_H
 #define RT_COMMANDS_DIFF_SAVE_H
 
-#include "input/golden.h"
+#include "commands/diff/groups.h"
+#include "commands/diff/request.h"
+#include "commands/diff/result.h"
 
-/* Cases are added to the end of a file, and what it holds already is never changed. */
-typedef struct {
-    const char *path;
-    const rt_yaml *file; /* NULL if there is none yet */
-    rt_suite existing;
-    rt_table added; /* from each rule to the text of its new cases */
-} rt_casebook;
-
-/* Fails if the file is there and is no golden file. All lives in the arena. */
-bool rt_casebook_open(rt_reading *in, const char *path, rt_casebook *book);
-bool rt_casebook_write(const rt_casebook *book, rt_error *err);
+/* Adds the case to the diff's casebook, if any can express the group, and says so in `described`.
+ */
+RT_MUST_USE rt_work_end rt_diff_save_case(const rt_diff *diff, const rt_group *group,
+                                          rt_arena *arena, rt_diff_group *described, rt_error *err);
 
 #endif

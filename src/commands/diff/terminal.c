@@ -66,6 +66,10 @@ static void put_input(rt_text *text, const char *margin, const rt_diff_example *
         put_label(text, margin, "steps");
         rt_text_value(text, example->steps);
     }
+    if (rt_length(example->forced)) {
+        put_label(text, margin, "forced");
+        rt_text_wrapped(text, rt_diff_example_dice(text->arena, example));
+    }
 }
 
 static void put_condition(rt_text *text, const char *margin, const rt_diff_condition *condition)
@@ -196,6 +200,8 @@ void rt_diff_terminal(rt_text *text, const void *result)
         put_boundaries(text, diff->boundaries);
     if (diff->allowed)
         put_allowed(text, diff->allowed);
+    RT_FOR_EACH (rt_diff_cut, cut, diff->cut_short)
+        rt_text_line(text, RT_WARN, "cut short: %s, by %s", cut->phase, cut->cause);
     rt_text_notes(text, RT_PLAIN, &diff->head);
     rt_text_verdict(text, &diff->head, diff->groups.count ? "DIFFERENT" : "FAILED", "%s",
                     rt_diff_summary(text->arena, diff));

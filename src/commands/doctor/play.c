@@ -3,9 +3,18 @@
 #include "commands/doctor/run.h"
 
 #include "core/dice.h"
-#include "model/compare.h"
+#include "search/determinism.h"
 
 enum { MOST_FORCED = 24 };
+
+/* NULL on error. */
+static const rt_trace *play(rt_doctor_run *run, rt_pool *pool, const rt_scenario *scenario)
+{
+    const rt_trace *traces[2];
+    return rt_drive_one(&(rt_builds){.pools = {pool}}, scenario, traces, run->err) == RT_WORK_DONE
+               ? traces[0]
+               : NULL;
+}
 
 static void note_fault(rt_doctor_run *run, rt_doctor_check check, const rt_trace *trace)
 {
@@ -19,7 +28,7 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
 {
     size_t rejected = 0;
     for (size_t i = 0; i < run->count; i++) {
-        const rt_trace *trace = rt_pool_run(pool, &run->scenarios[i], run->err);
+        const rt_trace *trace = play(run, pool, &run->scenarios[i]);
         if (!trace)
             return false;
         if (rt_trace_is_fault(trace)) {
@@ -57,7 +66,7 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
         rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
         rt_buf_putc(&forced, ']');
         scenario.forced = rt_buf_finish(&forced, run->arena);
-        const rt_trace *trace = rt_pool_run(pool, &scenario, run->err);
+        const rt_trace *trace = play(run, pool, &scenario);
         if (!trace)
             return false;
         if (rt_trace_is_fault(trace)) {
@@ -74,8 +83,7 @@ static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
 {
     size_t draws = 0, forced = 0;
     for (size_t i = 0; i < run->count && !run->greeting.own_dice; i++) {
-        rt_steps steps;
-        rt_steps_unpack(run->arena, &traces[i], &steps);
+        rt_steps steps = rt_trace_steps(run->arena, &traces[i]);
         for (uint32_t step = 0; step < steps.count; step++) {
             const rt_step *played = &steps.at[step];
             const rt_draw *last =
@@ -97,31 +105,58 @@ static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
     return true;
 }
 
+typedef struct {
+    rt_doctor_run *run;
+    const rt_trace *traces;
+    rt_doctor_check check;
+    int64_t times_each;
+    const char *how;
+} replaying;
+
+static rt_feed get_played(void *context, int64_t index, rt_observation *observation, rt_error *err)
+{
+    const replaying *self = context;
+    const rt_trace *trace = &self->traces[index / self->times_each];
+    (void)err;
+    *observation = (rt_observation){
+        trace->scenario, rt_compare_fingerprint(&(rt_compare_options){.tolerance = 0}, trace)};
+    return self->run->diagnoses[self->check].state == RT_SICK ? RT_FEED_NOTHING : RT_FEED_SCENARIO;
+}
+
+static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
+{
+    const replaying *self = context;
+    const rt_trace *before = &self->traces[index / self->times_each];
+    rt_arena *arena = self->run->arena;
+    rt_difference difference;
+    (void)err;
+    rt_compare(arena, &(rt_compare_options){.tolerance = 0}, before, again, &difference);
+    rt_doctor_note(self->run, self->check, RT_SICK, "%s came out otherwise %s: %s",
+                   rt_scenario_name(arena, &before->scenario), self->how,
+                   rt_difference_describe(arena, &difference));
+    return true;
+}
+
 /* Plays the scenarios again in a fresh process: as before, or backwards and each twice. */
-static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces,
-                       rt_doctor_check check)
+RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces,
+                                   rt_doctor_check check)
 {
     bool backwards = check == RT_FORGETS;
-    const char *how = backwards ? "in another order" : "in a fresh process";
+    replaying self = {run, traces, check, backwards ? 2 : 1,
+                      backwards ? "in another order" : "in a fresh process"};
     rt_error bad_exit;
     if (!rt_pool_finish(pool, &bad_exit) && run->diagnoses[RT_EXITS].state != RT_SICK)
         rt_doctor_note(run, RT_EXITS, RT_SICK, "%s", bad_exit.text);
-    rt_doctor_note(run, check, RT_HEALTHY, "the same results %s", how);
-    for (size_t i = 0; i < run->count * (1 + backwards); i++) {
-        const rt_trace *before = &traces[backwards ? run->count - 1 - i / 2 : i];
-        const rt_trace *again = rt_pool_run(pool, &before->scenario, run->err);
-        if (!again)
-            return false;
-        if (!rt_trace_same(before, again)) {
-            rt_difference difference;
-            rt_compare(run->arena, &(rt_compare_options){0}, before, again, &difference);
-            rt_doctor_note(run, check, RT_SICK, "%s came out otherwise %s: %s",
-                           rt_scenario_name(run->arena, &before->scenario), how,
-                           rt_difference_describe(run->arena, &difference));
-            break;
-        }
-    }
-    return true;
+    rt_doctor_note(run, check, RT_HEALTHY, "the same results %s", self.how);
+
+    const rt_recheck recheck = {.get = get_played,
+                                .mismatch = note_mismatch,
+                                .context = &self,
+                                .count = (int64_t)run->count * self.times_each,
+                                .fresh_rounds = 1,
+                                .backwards = backwards,
+                                .one_at_a_time = true};
+    return rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, run->err) == RT_WORK_DONE;
 }
 
 bool rt_doctor_play(rt_doctor_run *run)

@@ -3,8 +3,7 @@
 
 #include "commands/odds/report.h"
 #include "search/odds/distribution.h"
-
-#include <assert.h>
+#include "search/odds/statistics.h"
 
 static const rt_option given_option = {
     .name = "given",
@@ -65,21 +64,52 @@ RT_MUST_USE static bool check_substance(rt_cli *cli, const rt_odds_result *odds)
                                      rt_arg_text(&cli->args, &rt_field_option, ""));
 }
 
+RT_MUST_USE static bool check_engine(const rt_enumerated *enumerated, rt_error *err)
+{
+    if (enumerated->fault) {
+        rt_error_set(err, RT_ERROR_ENGINE, "%.*s", RT_FMT(enumerated->fault->message));
+        return rt_error_attach_log(err, enumerated->fault->log);
+    }
+    return !enumerated->unstable ||
+           rt_error_set(err, RT_ERROR_ENGINE, "the engine is not deterministic: %s",
+                        enumerated->unstable);
+}
+
+static void describe(const rt_distribution *odds, rt_arena *arena, rt_odds_result *result)
+{
+    int64_t leaves = odds->enumerated.leaves;
+    result->exact = odds->enumerated.exact;
+    *(result->exact ? &result->leaves : &result->samples) = leaves;
+    result->sampled_because = result->exact ? NULL : odds->enumerated.why_sampled;
+    RT_FOR_EACH (rt_possibility, possibility, *odds) {
+        rt_odds_outcome *outcome = RT_APPEND(arena, result->outcomes);
+        *outcome = (rt_odds_outcome){.steps = possibility->steps,
+                                     .is_rejected = possibility->rejected,
+                                     .rejection = possibility->message,
+                                     .chance = rt_chance_of(arena, &possibility->chance),
+                                     .is_sampled = !result->exact,
+                                     .count = possibility->leaves};
+        if (outcome->is_sampled)
+            rt_sample_interval(outcome->count, leaves, &outcome->interval.low,
+                               &outcome->interval.high);
+    }
+}
+
 static bool run_odds(rt_cli *cli, void *result)
 {
     rt_scenario scenario;
-    rt_odds_options options = {.survey = rt_cli_enumeration_limits(cli),
+    rt_odds_options options = {.limits = rt_cli_enumeration_limits(cli),
                                .fields = rt_cli_compare_options(cli).fields};
     const rt_engine *engine = read_scenario(cli, &scenario) ? rt_cli_only_engine(cli) : NULL;
     rt_pool *pool = engine ? rt_cli_pool(cli, engine) : NULL;
     if (!pool || !rt_pool_can_run(pool, &scenario, cli->err))
         return false;
-    /* BRIDGE: until rt_odds_find() fills in the struct itself. */
-    rt_doc doc = rt_doc_new(cli->arena);
-    if (!rt_odds_find(pool, &scenario, &options, doc, cli->err))
+    rt_distribution odds;
+    if (rt_distribution_find(&(rt_builds){.pools = {pool}}, &scenario, &options, cli->arena, &odds,
+                             cli->err) != RT_WORK_DONE ||
+        !check_engine(&odds.enumerated, cli->err))
         return false;
-    bool decoded = rt_schema_read(&rt_odds_result_schema, doc.value, result, cli->arena);
-    assert(decoded);
+    describe(&odds, cli->arena, result);
     return rt_pool_finish(pool, cli->err) && check_substance(cli, result);
 }
 

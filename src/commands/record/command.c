@@ -5,8 +5,6 @@
 #include "commands/record/report.h"
 #include "store/reader.h"
 
-#include <assert.h>
-
 static const rt_option resume_option = {
     .name = "resume",
     .kind = RT_TAKES_NOTHING,
@@ -110,13 +108,7 @@ static bool run_record(rt_cli *cli, void *result)
         !open_engine_and_corpus(cli, engine, &record) || !check_rules(cli, record.pool) ||
         !(record.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
-    /* BRIDGE: until rt_record_run() fills in the struct itself. */
-    rt_doc doc = rt_doc_new(cli->arena);
-    if (!rt_record_run(&record, doc, cli->err))
-        return false;
-    bool decoded = rt_schema_read(&rt_record_result_schema, doc.value, result, cli->arena);
-    assert(decoded);
-    return true;
+    return rt_record_run(&record, cli->arena, result, cli->err);
 }
 
 const rt_cli_command rt_record_command = {

@@ -6,9 +6,10 @@
 #include "core/dice.h"
 #include "core/progress.h"
 #include "git/commit.h"
-#include "model/compare.h"
+
+#include "input/status_counts.h"
 #include "os/clock.h"
-#include "search/status_counts.h"
+#include "search/determinism.h"
 #include "store/writer.h"
 
 #include <inttypes.h>
@@ -21,8 +22,10 @@ typedef struct {
     rt_writer *writer;
     rt_reader *reader;
     rt_status_counts statuses;
-    rt_doc faults;
-    int64_t size, rechecked;
+    rt_record_result *result;
+    int64_t size;
+    int64_t number; /* of the next scenario */
+    int64_t rechecks_wanted;
 } recording;
 
 static bool refuse(const recording *self, const rt_trace *trace, const char *why,
@@ -36,82 +39,96 @@ static bool refuse(const recording *self, const rt_trace *trace, const char *why
     return rt_error_attach_log(err, trace->log);
 }
 
-static bool take_trace(recording *self, const rt_trace *trace, rt_error *err)
+RT_MUST_USE static bool count_trace(recording *self, const rt_trace *trace, rt_error *err)
 {
-    if (trace->fault_cause != RT_OWN_FAULT && trace->status == RT_CRASHED)
+    if (trace->status == RT_CRASHED &&
+        (trace->fault_cause == RT_WRONG_DICE || trace->fault_cause == RT_NOT_REPEATABLE))
         return refuse(self, trace,
                       trace->fault_cause == RT_WRONG_DICE ? "the engine's dice are wrong"
                                                           : "the engine is not deterministic",
                       trace->message.at, err);
     rt_status_counts_add(&self->statuses, trace);
-    if (rt_trace_is_fault(trace) && self->faults.value->count < SHOWN_FAULTS) {
-        rt_doc fault = rt_doc_map(self->faults, NULL);
-        rt_doc_text(fault, "scenario", rt_scenario_name(self->arena, &trace->scenario));
-        rt_doc_int(fault, "number", trace->scenario.number);
-        rt_doc_text(fault, "status", rt_status_names[trace->status]);
-        rt_doc_str(fault, "message", trace->message);
-        rt_doc_str(fault, "log", trace->log);
-    }
+    if (rt_trace_is_fault(trace) && self->result->faults.count < SHOWN_FAULTS)
+        *(rt_record_fault *)RT_APPEND(self->arena, self->result->faults) = (rt_record_fault){
+            rt_scenario_name(self->arena, &trace->scenario), trace->scenario.number, trace->status,
+            rt_str_copy(self->arena, trace->message), rt_str_copy(self->arena, trace->log)};
     return true;
 }
 
-static bool submit(recording *self, int64_t number, rt_error *err)
+RT_MUST_USE static bool get_scenario(const recording *self, int64_t number, rt_scenario *scenario,
+                                     rt_error *err)
 {
-    rt_scenario scenario;
-    if (!rt_source_get(self->request->source, number, &scenario, err) ||
-        !rt_pool_can_run(self->request->pool, &scenario, err))
-        return false;
-    rt_pool_submit(self->request->pool, &scenario, NULL);
-    return true;
+    return rt_source_get(self->request->source, number, scenario, err) &&
+           rt_pool_can_run(self->request->pool, scenario, err);
 }
 
-/* Submits the scenario, unless the run has it from before. */
-static bool submit_missing(recording *self, int64_t number, rt_error *err)
+/* Scenarios that the run has from before are only counted. */
+static rt_feed next_missing(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
-    const rt_stored *stored = NULL;
-    if (self->request->resumed && !rt_reader_seek(self->reader, number, &stored, err))
-        return false;
-    if (stored && stored->trace.scenario.number == number)
-        return take_trace(self, &stored->trace, err);
-    return submit(self, number, err);
-}
-
-static bool record_all(recording *self, rt_error *err)
-{
+    recording *self = context;
     const rt_record *request = self->request;
-    int64_t stride = rt_shard_stride(request->shard), number = rt_shard_first(request->shard);
-    while (number < request->source->total || rt_pool_pending(request->pool)) {
-        if (number < request->source->total && rt_pool_has_room(request->pool)) {
-            if (!submit_missing(self, number, err))
-                return false;
-            number += stride;
-            continue;
-        }
-        const rt_trace *trace = rt_pool_next(request->pool, NULL, err);
-        if (!trace || !take_trace(self, trace, err) ||
-            (trace->status != RT_TIMED_OUT && !rt_writer_add(self->writer, trace, err)))
-            return false;
-        rt_progress("recording", rt_writer_run(self->writer)->sum.traces, self->size);
+    (void)tag;
+    while (self->number < request->source->total) {
+        int64_t number = self->number;
+        const rt_stored *stored = NULL;
+        self->number += rt_shard_stride(request->shard);
+        if (request->resumed && !rt_reader_seek(self->reader, number, &stored, err))
+            return RT_FEED_FAILED;
+        if (!stored || stored->trace.scenario.number != number)
+            return get_scenario(self, number, scenario, err) ? RT_FEED_SCENARIO : RT_FEED_FAILED;
+        if (!count_trace(self, &stored->trace, err))
+            return RT_FEED_FAILED;
     }
-    return rt_writer_flush(self->writer, err);
+    return RT_FEED_NOTHING;
 }
 
-/* An even sample, and the start of every entry, however small. */
-static bool is_rechecked(const recording *self, int64_t number, int64_t wanted)
+static bool store_trace(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    recording *self = context;
+    (void)tag;
+    rt_progress("recording", rt_writer_run(self->writer)->sum.traces, self->size);
+    return count_trace(self, traces[0], err) &&
+           (traces[0]->status == RT_TIMED_OUT || rt_writer_add(self->writer, traces[0], err));
+}
+
+static int64_t number_at(const recording *self, int64_t index)
+{
+    return rt_shard_first(self->request->shard) + index * rt_shard_stride(self->request->shard);
+}
+
+/* An even sample, both ends, and the start of every entry, however small. */
+static bool is_rechecked(const recording *self, int64_t index)
 {
     const rt_corpus *corpus = self->request->source->corpus;
+    int64_t number = number_at(self, index);
     int64_t entry_start = corpus ? rt_corpus_entry_at(corpus, number)->first : 0;
-    return (int64_t)rt_dice_scale(rt_dice_mix((uint64_t)number), (uint64_t)self->size) < wanted ||
+    return (int64_t)rt_dice_scale(rt_dice_mix((uint64_t)number), (uint64_t)self->size) <
+               self->rechecks_wanted ||
+           index == 0 || index == self->size - 1 ||
            number - entry_start < rt_shard_stride(self->request->shard);
 }
 
-static bool compare_again(recording *self, const rt_trace *again, rt_error *err)
+static rt_feed get_stored(void *context, int64_t index, rt_observation *observation, rt_error *err)
 {
+    recording *self = context;
+    if (!is_rechecked(self, index))
+        return RT_FEED_NOTHING;
+    const rt_stored *stored = rt_reader_get(self->reader, number_at(self, index), err);
+    if (!stored || !get_scenario(self, number_at(self, index), &observation->scenario, err))
+        return RT_FEED_FAILED;
+    observation->fingerprint = rt_compare_fingerprint(&(rt_compare_options){0}, &stored->trace);
+    self->result->rechecked = RT_MIN(self->result->rechecked + 1, self->size);
+    return RT_FEED_SCENARIO;
+}
+
+static bool refuse_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
+{
+    recording *self = context;
     if (again->status == RT_TIMED_OUT)
-        return take_trace(self, again, err);
-    const rt_stored *stored = rt_reader_get(self->reader, again->scenario.number, err);
-    if (!stored || rt_trace_same(&stored->trace, again))
-        return stored != NULL;
+        return count_trace(self, again, err);
+    const rt_stored *stored = rt_reader_get(self->reader, number_at(self, index), err);
+    if (!stored)
+        return false;
     rt_difference difference;
     rt_compare(self->arena, &(rt_compare_options){0}, &stored->trace, again, &difference);
     return refuse(
@@ -126,44 +143,22 @@ static bool compare_again(recording *self, const rt_trace *again, rt_error *err)
         err);
 }
 
-static bool compare_next(recording *self, rt_error *err)
+RT_MUST_USE static bool recheck(recording *self, const rt_builds *build, rt_error *err)
 {
-    const rt_trace *again = rt_pool_next(self->request->pool, NULL, err);
-    return again && compare_again(self, again, err);
-}
-
-/* The last scenario and the first each go alone, and so to the same process. However the rest are
- * shared out, the one that opened the recording now follows another, or itself. */
-static bool recheck(recording *self, rt_error *err)
-{
-    rt_pool *pool = self->request->pool;
-    int64_t wanted = self->request->recheck
-                         ? self->request->recheck
-                         : RT_MIN(RT_MAX(self->size / 100, FEWEST_RECHECKS), MOST_RECHECKS);
-    int64_t stride = rt_shard_stride(self->request->shard);
-    int64_t first = rt_shard_first(self->request->shard), last = first + (self->size - 1) * stride;
-    if (self->size == 0)
-        return true;
+    const rt_record *request = self->request;
+    const rt_recheck test = {.get = get_stored,
+                             .mismatch = refuse_mismatch,
+                             .context = self,
+                             .count = self->size,
+                             .fresh_rounds = 1,
+                             .backwards = true};
+    self->rechecks_wanted = request->recheck
+                                ? request->recheck
+                                : RT_MIN(RT_MAX(self->size / 100, FEWEST_RECHECKS), MOST_RECHECKS);
     rt_reader_close(self->reader); /* what it has read is from before the new traces */
-    self->reader = rt_reader_open(self->request->store, rt_writer_run(self->writer));
-    self->rechecked = RT_MIN(self->size, 2);
-    if (!submit(self, last, err) || !compare_next(self, err))
-        return false;
-    for (int64_t number = last - stride; number > first || rt_pool_pending(pool);) {
-        if (number > first && rt_pool_has_room(pool)) {
-            bool chosen = is_rechecked(self, number, wanted);
-            self->rechecked += chosen;
-            if (chosen && !submit(self, number, err))
-                return false;
-            number -= stride;
-        } else if (compare_next(self, err)) {
-            rt_progress("running again", self->rechecked - (int64_t)rt_pool_pending(pool),
-                        RT_MIN(wanted, self->size));
-        } else {
-            return false;
-        }
-    }
-    return submit(self, first, err) && compare_next(self, err) && rt_pool_finish(pool, err);
+    self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
+    return rt_determinism_test(build, &test, err) == RT_WORK_DONE &&
+           rt_pool_finish(request->pool, err);
 }
 
 static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_error *err)
@@ -207,9 +202,12 @@ static bool has_timed_out(const recording *self)
 
 static bool record_and_recheck(recording *self, rt_error *err)
 {
-    bool recorded = record_all(self, err) && rt_pool_finish(self->request->pool, err);
+    const rt_builds build = {.pools = {self->request->pool}};
+    bool recorded =
+        rt_drive(&build, (rt_task){next_missing, store_trace, self}, err) == RT_WORK_DONE &&
+        rt_writer_flush(self->writer, err) && rt_pool_finish(self->request->pool, err);
     bool useless = recorded && !rt_status_counts_check(&self->statuses, err);
-    bool ok = recorded && !useless && (has_timed_out(self) || recheck(self, err));
+    bool ok = recorded && !useless && (has_timed_out(self) || recheck(self, &build, err));
     if (ok)
         return has_timed_out(self) || rt_writer_complete(self->writer, err);
     /* What a full disk or a lost engine cut short can be resumed. */
@@ -219,26 +217,47 @@ static bool record_and_recheck(recording *self, rt_error *err)
     return false;
 }
 
-bool rt_record_run(const rt_record *record, rt_doc result, rt_error *err)
+static rt_record_counts counts_of(const int64_t by_status[4])
+{
+    return (rt_record_counts){by_status[RT_REJECTED], by_status[RT_CRASHED],
+                              by_status[RT_TIMED_OUT]};
+}
+
+static void describe(const recording *self, rt_record_result *result)
+{
+    const rt_corpus *corpus = self->statuses.corpus;
+    result->head.ok = result->faults.count == 0;
+    result->run = *rt_writer_run(self->writer);
+    result->counts = counts_of(self->statuses.by_status);
+    for (size_t i = 0; i < corpus->entry_count; i++) {
+        const rt_entry_counts *counts = &self->statuses.entries[i];
+        const int64_t *by_status = counts->by_status;
+        *(rt_record_entry *)RT_APPEND(self->arena, result->entries) = (rt_record_entry){
+            .rule = corpus->entries[i].rule,
+            .id = corpus->entries[i].id,
+            .traces = by_status[RT_OK] + by_status[RT_REJECTED] + by_status[RT_CRASHED],
+            .counts = counts_of(by_status),
+            .has_rejection = by_status[RT_REJECTED] > 0,
+            .rejection = counts->rejection};
+    }
+}
+
+bool rt_record_run(const rt_record *record, rt_arena *arena, rt_record_result *result,
+                   rt_error *err)
 {
     recording self = {.request = record,
-                      .arena = result.arena,
-                      .writer = open_writer(record, result.arena, err),
-                      .statuses = rt_status_counts_of(result.arena, record->source->corpus),
-                      .faults = rt_doc_list(result, "faults"),
-                      .size = rt_shard_size(record->shard, record->source->total)};
+                      .arena = arena,
+                      .writer = open_writer(record, arena, err),
+                      .statuses = rt_status_counts_of(arena, record->source->corpus),
+                      .result = result,
+                      .size = rt_shard_size(record->shard, record->source->total),
+                      .number = rt_shard_first(record->shard)};
     if (!self.writer)
         return false;
-    const rt_run *run = rt_writer_run(self.writer);
-    self.reader = rt_reader_open(record->store, run);
+    self.reader = rt_reader_open(record->store, rt_writer_run(self.writer));
     bool ok = record_and_recheck(&self, err);
-    if (ok) {
-        rt_run_describe(run, result);
-        rt_status_counts_describe(&self.statuses, result);
-        rt_doc_text(result, "run", run->name);
-        rt_doc_int(result, "rechecked", self.rechecked);
-        rt_doc_bool(result, "ok", self.faults.value->count == 0);
-    }
+    if (ok)
+        describe(&self, result);
     rt_reader_close(self.reader);
     rt_writer_free(self.writer);
     return ok;

@@ -2,6 +2,7 @@
 #ifndef RT_COMMANDS_RECORD_RECORD_H
 #define RT_COMMANDS_RECORD_RECORD_H
 
+#include "commands/record/result.h"
 #include "search/source.h"
 
 enum { RT_RECHECK_SOME = 0, RT_RECHECK_ALL = RT_MAX_SCENARIOS };
@@ -17,9 +18,9 @@ typedef struct {
     const rt_run *resumed; /* the run to finish, or NULL */
 } rt_record;
 
-/* Adds "ok", "run", "status", "traces", "digest", "rejected", "crashed", "timed_out", "rechecked",
- * "entries" and "faults". Crashes and time-outs are in the result. An engine that is not
- * deterministic is an RT_ERROR_ENGINE, and leaves no run. */
-bool rt_record_run(const rt_record *record, rt_doc result, rt_error *err);
+/* Fills in the result, with its text in the arena. Crashes and time-outs are in it. An engine that
+ * is not deterministic is an RT_ERROR_ENGINE, and leaves no run. */
+RT_MUST_USE bool rt_record_run(const rt_record *record, rt_arena *arena, rt_record_result *result,
+                               rt_error *err);
 
 #endif

@@ -4,8 +4,6 @@
 #include "commands/record/record.h"
 #include "commands/replay/result.h"
 
-#include <assert.h>
-
 static const rt_option accept_option = {
     .name = "accept",
     .kind = RT_TAKES_TEXT,
@@ -21,13 +19,8 @@ RT_MUST_USE static bool record_anew(rt_cli *cli, rt_pool *pool, const char *name
                         .source = &cli->source,
                         .name = name,
                         .replace = rt_arg_given(&cli->args, &rt_replace_option)};
-    /* BRIDGE: until rt_record_run() fills in the struct itself. */
-    rt_doc doc = rt_doc_new(cli->arena);
-    if (!rt_record_run(&record, doc, cli->err))
+    if (!rt_record_run(&record, cli->arena, recorded, cli->err))
         return false;
-    bool decoded = rt_schema_read(&rt_record_result_schema, doc.value, recorded, cli->arena);
-    assert(decoded);
-
     if (!recorded->counts.timed_out)
         return true;
     const rt_record_fault *fault = &recorded->faults.at[0];
@@ -48,6 +41,9 @@ RT_MUST_USE static bool accept_as(rt_cli *cli, rt_diff *diff, const char *name,
     if (rt_arg_given(&cli->args, &rt_shard_option) || rt_arg_given(&cli->args, &rt_number_option))
         return rt_bad_input(cli->err,
                             "--accept takes a whole run, so it cannot go with --shard or --number");
+    if (diff->casebook)
+        return rt_bad_input(cli->err, "--save-cases keeps the old behaviour as cases, and --accept "
+                                      "takes the new; choose one");
     rt_record_result *recorded = RT_NEW(cli->arena, rt_record_result, 1);
     if (!rt_cli_check_run_name(cli, name) ||
         !record_anew(cli, diff->sides[RT_AFTER].pool, name, recorded) ||
@@ -73,8 +69,14 @@ static bool run_replay(rt_cli *cli, void *result)
         return false;
     cli->source = rt_source_of_run(cli->store, diff.sides[RT_BEFORE].run);
     const char *accepted = rt_arg_text(&cli->args, &accept_option, NULL);
-    return accepted ? accept_as(cli, &diff, accepted, replay)
-                    : rt_diff_compare(cli, &diff, &replay->diff);
+    if (accepted)
+        return accept_as(cli, &diff, accepted, replay);
+    if (!rt_diff_compare(cli, &diff, &replay->diff))
+        return false;
+    /* Exit 1 would have git blame a commit against which nothing was found. */
+    return !(rt_arg_given(&cli->args, &rt_git_bisect_option) && replay->diff.is_partial &&
+             !replay->diff.groups.count) ||
+           rt_bad_input(cli->err, "the replay was cut short before it found any difference");
 }
 
 static void write_html(rt_page *page, const void *results, size_t count)
@@ -92,9 +94,10 @@ const rt_cli_command rt_replay_command = {
                    "Without a RUN, it takes the newest complete one.",
     .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
     .options =
-        RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, &accept_option, &rt_replace_option,
-                 &rt_number_option, &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS,
-                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+        RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, &rt_save_cases_option, &accept_option,
+                 &rt_replace_option, &rt_time_limit_option, &rt_number_option, &rt_shard_option,
+                 &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option, RT_RUNNING_OPTIONS,
+                 &rt_verbose_option, &rt_json_option),
     .schema = &rt_replay_result_schema,
     .run = run_replay,
     .terminal = rt_diff_terminal,

@@ -109,7 +109,12 @@ void rt_text_log(rt_text *text, const char *margin, rt_str log)
 
 void rt_text_value(rt_text *text, const rt_value *value)
 {
-    rt_str rest = rt_str_of(rt_yaml_brief(text->arena, value, MAX_VALUE_BYTES));
+    rt_text_wrapped(text, rt_yaml_brief(text->arena, value, MAX_VALUE_BYTES));
+}
+
+void rt_text_wrapped(rt_text *text, const char *line)
+{
+    rt_str rest = rt_str_of(line);
     size_t indent = text->column + 1;
     for (bool first = true; rest.len; first = false) {
         const char *comma = strstr(rest.at, ", ");

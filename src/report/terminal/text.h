@@ -40,6 +40,8 @@ void rt_text_log(rt_text *text, const char *margin, rt_str log);
 
 /* A value in flow style, from the present column, broken into lines if it is long. */
 void rt_text_value(rt_text *text, const rt_value *value);
+/* The same for any line, which is broken after its commas. */
+void rt_text_wrapped(rt_text *text, const char *line);
 
 /* `share` of `width` columns, filled. */
 void rt_text_bar(rt_text *text, double share, size_t width);

@@ -4,6 +4,8 @@
 #include "core/words.h"
 #include "input/yaml.h"
 
+#include <math.h>
+
 enum { MAX_VALUES = 64, CONSTANT_BYTES = 60 };
 
 static size_t collect(const rt_feature *feature, size_t depth, const rt_value *value,
@@ -67,16 +69,68 @@ bool rt_condition_holds(const rt_condition *condition, const rt_value *input)
     return true;
 }
 
+static bool is_bound(const rt_clause *clause)
+{
+    return clause->relation == RT_AT_LEAST || clause->relation == RT_AT_MOST;
+}
+
 void rt_clause_widen(rt_clause *clause, const rt_value *input)
 {
-    if ((clause->relation != RT_AT_LEAST && clause->relation != RT_AT_MOST) ||
-        rt_clause_holds(clause, input))
+    if (!is_bound(clause) || rt_clause_holds(clause, input))
         return;
     rt_value values[MAX_VALUES];
     size_t count = rt_feature_values(clause->feature, input, values, MAX_VALUES);
     for (size_t i = 0, taken = 0; i < count; i++) /* the nearest of them becomes the bound */
         if (rt_value_is_number(&values[i]) && (taken++ == 0 || satisfies(clause, &values[i])))
             clause->constants[0] = values[i];
+}
+
+static bool counts_steps(const rt_feature *feature)
+{
+    return feature->is_length && feature->depth == 1 && rt_str_is(feature->keys[0], "steps");
+}
+
+/* How far the input lies past the clause: 0 if it holds, and infinite if no wider bound would. */
+static double excess(const rt_clause *clause, const rt_value *input)
+{
+    rt_clause wider = *clause;
+    rt_clause_widen(&wider, input);
+    if (!rt_clause_holds(&wider, input))
+        return HUGE_VAL;
+    return is_bound(clause)
+               ? fabs(rt_value_real(wider.constants) - rt_value_real(clause->constants))
+               : 0;
+}
+
+bool rt_condition_allows(const rt_condition *condition, const rt_value *candidate,
+                         const rt_value *best)
+{
+    for (const rt_clause *clause = condition->clauses;
+         clause < condition->clauses + condition->count; clause++) {
+        double size = is_bound(clause) ? fabs(rt_value_real(clause->constants)) : 0;
+        double first_stride = fmax(size / 32, clause->constants->type == RT_INT);
+        if (!counts_steps(clause->feature) &&
+            excess(clause, candidate) > 2 * excess(clause, best) + first_stride)
+            return false;
+    }
+    return true;
+}
+
+bool rt_condition_admit(rt_condition *condition, const rt_value *input)
+{
+    if (rt_condition_holds(condition, input))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < condition->count; i++) {
+        rt_clause clause = condition->clauses[i];
+        rt_clause_widen(&clause, input);
+        bool says_nothing = counts_steps(clause.feature) && clause.relation == RT_AT_LEAST &&
+                            clause.constants->integer <= 1;
+        if (rt_clause_holds(&clause, input) && !says_nothing)
+            condition->clauses[kept++] = clause;
+    }
+    condition->count = kept;
+    return true;
 }
 
 static const char *clause_text(rt_arena *arena, const rt_clause *clause)

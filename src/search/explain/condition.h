@@ -51,6 +51,18 @@ bool rt_condition_holds(const rt_condition *condition, const rt_value *input);
 /* Moves the bound of an RT_AT_LEAST or RT_AT_MOST clause just far enough to admit the input. */
 void rt_clause_widen(rt_clause *clause, const rt_value *input);
 
+/* Whether shrinking may go from the input `best` to `candidate` and still be true to the condition.
+ *
+ * A learnt bound is only the furthest value that the sample had, and the true one lies beyond. So a
+ * candidate may pass it, but only by about as much again as `best` has. It can then follow the
+ * failure to its real edge, and cannot leap to another failure elsewhere. Steps may always go. */
+bool rt_condition_allows(const rt_condition *condition, const rt_value *candidate,
+                         const rt_value *best);
+
+/* Makes it hold for the input, by widening its bounds and dropping its other clauses as far as is
+ * needed. Returns whether it changed. */
+bool rt_condition_admit(rt_condition *condition, const rt_value *input);
+
 /* "difficulty = moderate and units >= 5" */
 const char *rt_condition_text(rt_arena *arena, const rt_condition *condition);
 

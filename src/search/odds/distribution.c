@@ -1,69 +1,68 @@
-/* Adding up the leaves of a survey by what they lead to. */
+/* Adding up the leaves of an enumeration by what they lead to. */
 #include "search/odds/distribution.h"
 
 #include "core/table.h"
-#include "search/odds/statistics.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    rt_fraction chance;
-    int64_t leaves;
-    bool rejected;
-    rt_str message;
-} tally;
-
-typedef struct {
     const rt_scenario *scenario;
     const rt_odds_options *options;
-    rt_doc result;
+    rt_arena *arena;
+    rt_distribution *result;
     rt_table tallies; /* by the canonical text of the outcomes, and then a mark for a rejection */
     rt_arena scratch;
-    rt_error *err;
-    bool ok;
-} distribution;
+} tallying;
 
-static void *begin(void *context, size_t index, rt_arena *arena, rt_scenario *scenario,
-                   bool *one_seed)
+static rt_scenario the_scenario(void *context, size_t index, rt_arena *arena, bool *one_seed)
 {
-    distribution *self = context;
+    const tallying *self = context;
+    (void)index;
+    (void)arena;
+    *one_seed = false;
+    return *self->scenario;
+}
+
+static void *begin(void *context, size_t index, rt_arena *arena)
+{
+    tallying *self = context;
     (void)index;
     self->tallies.arena = arena;
-    *scenario = *self->scenario;
-    *one_seed = false;
     return self;
 }
 
-static rt_survey_order visit(void *state, const rt_leaf *leaf)
+static rt_visit visit(void *state, const rt_leaf *leaf)
 {
-    distribution *self = state;
-    rt_arena_reset(&self->scratch);
-    rt_doc outcomes = rt_doc_new_list(&self->scratch);
+    tallying *self = state;
+    const rt_odds_options *options = self->options;
+    rt_arena *scratch = &self->scratch, *arena = self->tallies.arena;
+    rt_arena_reset(scratch);
+    rt_value *outcomes = rt_value_new(scratch, RT_LIST);
     size_t finished = rt_steps_finished(leaf->steps);
     for (size_t i = 0; i < finished; i++)
-        if (!self->options->one_step || i == self->options->step)
-            rt_doc_value(
-                outcomes, NULL,
-                rt_fields_keep(&self->scratch, leaf->steps.at[i].outcome, &self->options->fields));
-    bool rejected = leaf->trace->status == RT_REJECTED &&
-                    (!self->options->one_step || finished <= self->options->step);
-    rt_str key = rt_value_json(&self->scratch, outcomes.value);
-    key.len += rejected; /* its NUL */
+        if (!options->one_step || i == options->step)
+            rt_list_add(scratch, outcomes,
+                        rt_fields_keep(scratch, leaf->steps.at[i].outcome, &options->fields));
+    bool rejected =
+        leaf->trace->status == RT_REJECTED && (!options->one_step || finished <= options->step);
 
+    rt_str key = rt_value_json(scratch, outcomes);
+    key.len += rejected; /* its NUL */
     rt_table_entry *entry = rt_table_put(&self->tallies, key);
     if (!entry->value) {
-        tally *fresh = entry->value = RT_NEW(self->tallies.arena, tally, 1);
-        *fresh = (tally){rt_fraction_of(0, 1), 0, rejected,
-                         rt_str_copy(self->tallies.arena, leaf->trace->message)};
+        rt_possibility *fresh = entry->value = RT_NEW(arena, rt_possibility, 1);
+        fresh->rejected = rejected;
+        fresh->message = rt_str_copy(arena, leaf->trace->message);
     }
-    tally *sum = entry->value;
-    sum->leaves++;
-    return rt_fraction_add(&sum->chance, leaf->weight) ? RT_SURVEY_GO_ON : RT_SURVEY_OVERFLOW;
+    rt_possibility *tally = entry->value;
+    tally->leaves++;
+    rt_fraction_add(arena, &tally->chance, leaf->weight);
+    return RT_VISIT_MORE;
 }
 
 static void restart(void *state)
 {
-    distribution *self = state;
+    tallying *self = state;
     self->tallies = (rt_table){.arena = self->tallies.arena};
 }
 
@@ -88,59 +87,64 @@ static int compare_outcomes(const void *left, const void *right)
     return rt_str_compare(first->key, second->key);
 }
 
-static void describe_outcome(rt_doc outcome, const rt_table_entry *entry,
-                             const rt_survey_result *survey)
+static void overturn(void *context, size_t index, const rt_enumerated *enumerated)
 {
-    const tally *sum = entry->value;
-    rt_arena *arena = outcome.arena;
-    rt_doc_value(outcome, "steps",
-                 rt_json_parse(arena, rt_str_copy(arena, rt_str_of(entry->key.at))));
-    rt_doc_text(outcome, "chance", rt_fraction_text(arena, &sum->chance));
-    rt_doc_real(outcome, "probability", rt_fraction_real(&sum->chance));
-    if (sum->rejected)
-        rt_doc_str(outcome, "rejected", sum->message);
-    if (survey->exact)
-        return;
-    double low, high;
-    rt_sample_interval(sum->leaves, survey->leaves, &low, &high);
-    rt_doc_int(outcome, "count", sum->leaves);
-    rt_doc interval = rt_doc_list(outcome, "interval");
-    rt_doc_real(interval, NULL, low);
-    rt_doc_real(interval, NULL, high);
+    const tallying *self = context;
+    rt_distribution *result = self->result;
+    (void)index;
+    result->count = 0;
+    result->enumerated.unstable = enumerated->unstable;
+    if (enumerated->fault) {
+        rt_trace *fault = RT_NEW(self->arena, rt_trace, 1);
+        *fault = rt_trace_copy(self->arena, enumerated->fault);
+        result->enumerated.fault = fault;
+    }
 }
 
-static void end(void *state, const rt_survey_result *survey)
+static void end(void *state, const rt_enumerated *enumerated)
 {
-    distribution *self = state;
-    if (survey->fault) {
-        rt_error_set(self->err, RT_ERROR_ENGINE, "%.*s", RT_FMT(survey->fault->message));
-        rt_error_attach_log(self->err, survey->fault->log);
+    tallying *self = state;
+    rt_arena *arena = self->arena;
+    rt_distribution *result = self->result;
+    result->enumerated = *enumerated;
+    result->enumerated.why_sampled = rt_str_copy(arena, rt_str_of(enumerated->why_sampled)).at;
+    if (enumerated->fault || enumerated->unstable) {
+        overturn(self, 0, enumerated);
         return;
     }
-    if (survey->unstable) {
-        rt_error_set(self->err, RT_ERROR_ENGINE, "the engine is not deterministic: %s",
-                     survey->unstable);
-        return;
-    }
-    self->ok = true;
-    rt_doc_bool(self->result, "exact", survey->exact);
-    rt_doc_int(self->result, survey->exact ? "leaves" : "samples", survey->leaves);
-    if (!survey->exact)
-        rt_doc_text(self->result, "sampled_because", survey->why_sampled);
     rt_table *tallies = &self->tallies;
     if (tallies->count)
         qsort(tallies->entries, tallies->count, sizeof *tallies->entries, compare_outcomes);
-    rt_doc outcomes = rt_doc_list(self->result, "outcomes");
-    for (size_t i = 0; i < tallies->count; i++)
-        describe_outcome(rt_doc_map(outcomes, NULL), &tallies->entries[i], survey);
+    result->at = RT_NEW(arena, rt_possibility, result->count = tallies->count);
+    for (size_t i = 0; i < tallies->count; i++) {
+        const rt_possibility *tally = tallies->entries[i].value;
+        rt_str text = rt_str_copy(arena, rt_str_of(tallies->entries[i].key.at));
+        result->at[i] = (rt_possibility){.steps = rt_json_parse(arena, text),
+                                         .rejected = tally->rejected,
+                                         .message = rt_str_copy(arena, tally->message),
+                                         .leaves = tally->leaves};
+        rt_fraction_add(arena, &result->at[i].chance, &tally->chance);
+    }
 }
 
-bool rt_odds_find(rt_pool *pool, const rt_scenario *scenario, const rt_odds_options *options,
-                  rt_doc result, rt_error *err)
+rt_work_end rt_distribution_find(const rt_builds *build, const rt_scenario *scenario,
+                                 const rt_odds_options *options, rt_arena *arena,
+                                 rt_distribution *distribution, rt_error *err)
 {
-    static const rt_surveyor surveyor = {begin, visit, restart, end};
-    distribution self = {.scenario = scenario, .options = options, .result = result, .err = err};
-    bool ok = rt_survey_all(pool, options->survey, &surveyor, &self, 1, NULL, err) && self.ok;
+    tallying self = {
+        .scenario = scenario, .options = options, .arena = arena, .result = distribution};
+    const rt_enumeration enumeration = {.scenario = the_scenario,
+                                        .begin = begin,
+                                        .visit = visit,
+                                        .restart = restart,
+                                        .end = end,
+                                        .overturn = overturn,
+                                        .context = &self,
+                                        .count = 1};
+    *distribution = (rt_distribution){0};
+    rt_work_end ending = rt_enumerate(build, options->limits, &enumeration, err);
+    if (ending != RT_WORK_DONE)
+        distribution->count = 0;
     rt_arena_free(&self.scratch);
-    return ok;
+    return ending;
 }

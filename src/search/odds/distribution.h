@@ -6,17 +6,35 @@
 #include "search/odds/enumerate.h"
 
 typedef struct {
-    rt_enumeration_limits survey;
+    rt_enumeration_limits limits;
     rt_field_filter fields; /* outcomes that differ only in other fields count as one */
     bool one_step;          /* look at `step` alone */
     size_t step;
 } rt_odds_options;
 
-/* Adds "exact", "leaves" and "outcomes": [{"chance", "probability", "steps", "rejected"}], in order
- * of value. A sample has "samples" and "sampled_because" for "leaves", and adds "count" and
- * "interval" to each outcome. An engine that crashes, hangs or is not deterministic is an
- * RT_ERROR_ENGINE. */
-bool rt_odds_find(rt_pool *pool, const rt_scenario *scenario, const rt_odds_options *options,
-                  rt_doc result, rt_error *err);
+typedef struct {
+    const rt_value *steps; /* a list of outcomes */
+    bool rejected;
+    rt_str message; /* of the rejection */
+    rt_fraction chance;
+    int64_t leaves;
+} rt_possibility;
+
+typedef struct {
+    rt_enumerated enumerated;
+    rt_possibility *at; /* in order of value; none after a fault, or if the engine is unstable */
+    size_t count;
+} rt_distribution;
+
+/* Whether these are all the possibilities, with their true chances. */
+static inline bool rt_distribution_is_exact(const rt_distribution *distribution)
+{
+    return distribution->count > 0 && distribution->enumerated.exact;
+}
+
+/* All of the distribution lives in the arena. Unless the work is done, it has no possibility. */
+RT_MUST_USE rt_work_end rt_distribution_find(const rt_builds *build, const rt_scenario *scenario,
+                                             const rt_odds_options *options, rt_arena *arena,
+                                             rt_distribution *distribution, rt_error *err);
 
 #endif

@@ -2,6 +2,8 @@
  * for the runs that are still to come. */
 #include "search/odds/tree.h"
 
+#include <stdlib.h>
+
 struct rt_fork {
     rt_tree_path before;
     uint32_t step, depth; /* the first fork of a path has depth 1 */
@@ -81,16 +83,10 @@ static void add_fork(rt_tree *tree, rt_tree_path *path, uint32_t step, const rt_
     *path = (rt_tree_path){fork, draw->value};
 }
 
-rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget,
-                            rt_fraction *weight)
+/* `known` has the forks of the path, the last first. */
+static rt_tree_growth follow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget,
+                             const rt_fork **known, size_t pending)
 {
-    /* Each fork at least doubles a weight's denominator, so a path has no more than this. */
-    const rt_fork *expected[RT_MAX_FRACTION_BITS + 1];
-    size_t pending = 0;
-    for (const rt_fork *fork = path->fork; fork; fork = fork->before.fork)
-        expected[pending++] = fork;
-
-    *weight = rt_fraction_of(1, 1);
     for (uint32_t step = 0; step < steps.count; step++) {
         rt_dice_enter_step(&tree->pinned, step);
         for (size_t i = 0; i < steps.at[step].draw_count; i++) {
@@ -100,16 +96,53 @@ rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, i
                 continue;
             if (pending == 0)
                 add_fork(tree, path, step, draw);
-            else if (!is_same_fork(expected[--pending], step, draw))
+            else if (!is_same_fork(known[--pending], step, draw))
                 return RT_TREE_UNSTABLE;
             if (tree->leaves > budget)
                 return RT_TREE_TOO_WIDE;
-            int64_t first, last;
-            rt_draw_branch_bounds(draw, rt_draw_branch_taken(draw), &first, &last);
-            if (!rt_fraction_scale(weight, (uint64_t)(last - first + 1),
-                                   (uint64_t)(draw->hi - draw->lo + 1)))
-                return RT_TREE_TOO_FINE;
         }
     }
     return pending ? RT_TREE_UNSTABLE : RT_TREE_GROWN;
+}
+
+rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget)
+{
+    size_t depth = 0;
+    const rt_fork **known = rt_alloc(path->fork ? path->fork->depth : 0, sizeof *known);
+    for (const rt_fork *fork = path->fork; fork; fork = fork->before.fork)
+        known[depth++] = fork;
+    rt_tree_growth growth = follow(tree, path, steps, budget, known, depth);
+    free(known);
+    return growth;
+}
+
+rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)
+{
+    /* Factors are gathered in 64 bits for as long as they fit. */
+    rt_fraction weight = rt_fraction_of(arena, 1, 1);
+    uint64_t numerator = 1, denominator = 1;
+    for (; path.fork; path = path.fork->before) {
+        rt_draw draw = path.fork->draw;
+        int64_t first, last;
+        draw.value = path.value;
+        rt_draw_branch_bounds(&draw, rt_draw_branch_taken(&draw), &first, &last);
+        uint64_t span = (uint64_t)(draw.hi - draw.lo + 1);
+        if (denominator > UINT64_MAX / span) {
+            rt_fraction_scale(arena, &weight, numerator, denominator);
+            numerator = denominator = 1;
+        }
+        numerator *= (uint64_t)(last - first + 1);
+        denominator *= span;
+    }
+    if (denominator > 1)
+        rt_fraction_scale(arena, &weight, numerator, denominator);
+    return weight;
+}
+
+double rt_tree_estimate(rt_tree_path path)
+{
+    double leaves = 1;
+    for (const rt_fork *fork = path.fork; fork; fork = fork->before.fork)
+        leaves *= (double)rt_draw_branch_count(&fork->draw);
+    return leaves;
 }

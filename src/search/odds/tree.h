@@ -43,11 +43,15 @@ bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *pat
  * same cuts, which must make no difference. */
 void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_buf *out);
 
-typedef enum { RT_TREE_GROWN, RT_TREE_TOO_WIDE, RT_TREE_TOO_FINE, RT_TREE_UNSTABLE } rt_tree_growth;
+typedef enum { RT_TREE_GROWN, RT_TREE_TOO_WIDE, RT_TREE_UNSTABLE } rt_tree_growth;
 
-/* Adds the forks that a run of `path` showed. Extends the path to its leaf, and gives its weight.
- */
-rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget,
-                            rt_fraction *weight);
+/* Adds the forks that a run of `path` showed, and extends the path to its leaf. */
+rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget);
+
+/* The chance of taking a path. */
+rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path);
+/* How many leaves the tree would have if every path forked as this one does. It is too high where
+ * most branches end the game early, and too low where this one did. */
+double rt_tree_estimate(rt_tree_path path);
 
 #endif

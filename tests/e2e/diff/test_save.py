@@ -93,7 +93,7 @@ def test_what_cannot_be_saved_is_refused_and_no_file_is_harmed(work):
         assert message in work.refused(*builds.arguments(["--save-cases", path], False))
     assert (work.folder / builds.corpus).read_bytes() == before
     work.run("record", builds.corpus, "-e", builds.old, "--name", "old")
-    assert "both must be engines" in work.refused("diff", "run:old", builds.new, *SAVE)
+    assert "must be an engine" in work.refused("diff", builds.new, "run:old", *SAVE)
 
 
 @pytest.mark.parametrize("rule, old, new", [("unit-capture", "chance", "surround"),

@@ -26,15 +26,15 @@ def shrunk(work, condition, entry, *flags):
 ])
 def test_a_number_falls_as_far_as_its_range_allows(work, condition, generator, smallest):
     example = shrunk(work, condition, f"given: {{n: {generator}, noise: {{$int: [1, 9]}}}}")
-    assert example["given"] == {"n": smallest}
+    assert example["given"] == {"n": smallest, "noise": 1}
     assert (example["old"], example["new"]) == ([{"x": False}], [{"x": True}])
 
 
-def test_list_items_and_their_fields_go(work):
+def test_list_items_go(work):
     unit = "{hp: {$int: [1, 99]}, name: {$one-of: [a, b]}}"
     example = shrunk(work, "sum(unit.get('hp', 0) > 50 for unit in items) >= 2",
                      f"given: {{items: {{$list: {{min: 0, max: 9, of: {unit}}}}}}}")
-    assert example["given"] == {"items": [{"hp": 51}, {"hp": 51}]}
+    assert example["given"] == {"items": [{"hp": 51, "name": "a"}] * 2}
 
 
 def test_a_list_keeps_its_least_length_and_its_items_distinct(work):
@@ -48,7 +48,7 @@ def test_steps_go(work):
     builds = Builds(work, old, changed(old, "False", "state['sum'] >= 18"),
                     "count: 40, steps: {$list: {min: 1, max: 12, of: {add: {$int: [8, 9]}, y: 1}}}")
     steps = builds.group()["example"]["steps"]
-    assert steps in ([{"add": 9}] * 2, [{"add": 8}] * 3)  # either way, nothing more can go
+    assert steps == [{"add": 9, "y": 1}] * 2
 
 
 def test_numbers_that_must_keep_their_distance_fall_together(work):
@@ -61,12 +61,12 @@ def test_an_example_stays_in_its_group(work):
     builds = Builds(work, "pass", "out['big' if g.get('n', 0) >= 50 else 'small'] = 1",
                     "count: 30, given: {n: {$int: [0, 99]}}")
     assert {group["title"]: group["example"]["given"] for group in builds.diff()["groups"]} == {
-        "big": {"n": 50}, "small": {}}
+        "big": {"n": 50}, "small": {"n": 0}}
 
 
 def test_a_crash_stays_the_same_crash(work):
-    new = "if g['n'] >= 50: raise Failed('overflow')"  # without n, it dies in another way
-    builds = Builds(work, "pass", new, "count: 9, given: {n: {$int: [40, 99]}, noise: 1}")
+    new = "if g['n'] >= 50 or g['n'] == 0: raise Failed('overflow' if g['n'] else 'empty')"
+    builds = Builds(work, "pass", new, "count: 9, given: {n: {$int: [0, 9999]}}")
     assert builds.group()["example"]["given"] == {"n": 50}
 
 

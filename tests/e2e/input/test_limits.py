@@ -2,7 +2,6 @@
 
 import re
 import resource
-from fractions import Fraction
 
 import pytest
 
@@ -199,17 +198,6 @@ def test_max_list_items(work, over):
         assert "100000" in result.stderr
     else:
         assert work.sql("SELECT json_array_length(given, '$.x') FROM traces") == [(size,)]
-
-
-@sides
-def test_max_fraction_bits(work, over):
-    command = engine(work, "e", f"""
-        def play(game):
-            return {{"all": all(game.chance("c", 1, d) for d in [2**32] * 31 + [2**{31 + over}])}}
-    """)
-    result = work.json("odds", "r", "-e", command, "--samples", 10)
-    assert result["exact"] is not bool(over)
-    assert over or Fraction(result["outcomes"][1]["chance"]) == Fraction(1, 2**1023)
 
 
 @sides

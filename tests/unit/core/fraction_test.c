@@ -12,21 +12,23 @@ static const char *decimal(wide n)
     return rt_format(&arena, "%s%d", n >= 10 ? decimal(n / 10) : "", (int)(n % 10));
 }
 
-static void assert_fraction(const rt_fraction *fraction, wide above, wide below)
+static void assert_fraction(const rt_fraction *fraction, wide numerator, wide denominator)
 {
-    wide divisor = below;
-    for (wide rest = above, next; rest; divisor = rest, rest = next)
+    wide divisor = denominator;
+    for (wide rest = numerator, next; rest; divisor = rest, rest = next)
         next = divisor % rest;
-    const char *text = decimal(above / divisor);
-    if (below != divisor)
-        text = rt_format(&arena, "%s/%s", text, decimal(below / divisor));
+    const char *text = decimal(numerator / divisor);
+    if (denominator != divisor)
+        text = rt_format(&arena, "%s/%s", text, decimal(denominator / divisor));
     assert_string_equal(rt_fraction_text(&arena, fraction), text);
-    assert_int_equal(rt_fraction_compare_to_one(fraction), (above > below) - (above < below));
+    assert_int_equal(rt_fraction_compare_to_one(fraction),
+                     (numerator > denominator) - (numerator < denominator));
 
-    double real = (double)above / (double)below;
+    double real = (double)numerator / (double)denominator;
     assert_true(fabs(rt_fraction_real(fraction) - real) <= real * 1e-14);
     rt_fraction again;
-    assert_true(rt_fraction_read(rt_str_of(text), &again) && rt_fraction_equal(&again, fraction));
+    assert_true(rt_fraction_read(&arena, rt_str_of(text), &again) &&
+                rt_fraction_equal(&again, fraction));
 }
 
 TEST(sums_and_products_agree_with_wide_integers)
@@ -34,27 +36,35 @@ TEST(sums_and_products_agree_with_wide_integers)
     for (int i = 0; i < 1000; i++, rt_arena_reset(&arena)) {
         uint64_t a = random_size() / 2, b = random_size() / 2 + 1;
         uint64_t c = random_size() / 2, d = i % 8 ? random_size() / 2 + 1 : b;
-        rt_fraction sum = rt_fraction_of(a, b), product = sum, term = rt_fraction_of(c, d);
+        rt_fraction sum = rt_fraction_of(&arena, a, b), product = rt_fraction_of(&arena, a, b),
+                    term = rt_fraction_of(&arena, c, d);
         assert_int_equal(rt_fraction_equal(&sum, &term), (wide)a * d == (wide)c * b);
-        assert_true(rt_fraction_add(&sum, &term) && rt_fraction_scale(&product, c, d));
+        rt_fraction_add(&arena, &sum, &term);
+        rt_fraction_scale(&arena, &product, c, d);
         assert_fraction(&sum, (wide)a * d + (wide)c * b, (wide)b * d);
         assert_fraction(&product, (wide)a * c, (wide)b * d);
     }
 }
 
-TEST(halves_add_up_to_the_last_bit_and_then_overflow_loudly)
+TEST(halves_add_up_to_the_last_bit_however_many)
 {
-    rt_fraction sum = rt_fraction_of(0, 1), term = rt_fraction_of(1, 1);
-    for (int bit = 1; bit < RT_MAX_FRACTION_BITS; bit++)
-        assert_true(rt_fraction_scale(&term, 1, 2) && rt_fraction_add(&sum, &term));
+    rt_fraction sum = {0}, term = rt_fraction_of(&arena, 1, 1);
+    for (int bit = 0; bit < 5000; bit++) {
+        rt_fraction_scale(&arena, &term, 50, 100);
+        rt_fraction_add(&arena, &sum, &term);
+    }
     assert_int_equal(rt_fraction_compare_to_one(&sum), -1);
-    assert_true(rt_fraction_add(&sum, &term));
+    rt_fraction_add(&arena, &sum, &term);
     assert_string_equal(rt_fraction_text(&arena, &sum), "1");
+}
 
-    rt_fraction third = rt_fraction_of(1, 3), twice = sum;
-    assert_false(rt_fraction_add(&third, &term));
-    assert_false(rt_fraction_add(&twice, &sum));
-    assert_false(rt_fraction_scale(&term, 1, 2));
+TEST(a_fraction_gives_the_nearest_double)
+{
+    for (int i = 0; i < 1000; i++) {
+        uint64_t numerator = random_below(1000000), denominator = random_below(1000000) + 1;
+        rt_fraction fraction = rt_fraction_of(&arena, numerator, denominator);
+        assert_true(rt_fraction_real(&fraction) == (double)numerator / (double)denominator);
+    }
 }
 
 TEST(chances_are_read_exactly)
@@ -74,20 +84,22 @@ TEST(chances_are_read_exactly)
     };
     for (size_t i = 0; i < RT_COUNT(rows); i++) {
         rt_fraction chance;
-        REQUIRE(rt_fraction_read(rt_str_of(rows[i][0]), &chance), "refused: %s", rows[i][0]);
+        REQUIRE(rt_fraction_read(&arena, rt_str_of(rows[i][0]), &chance), "refused: %s",
+                rows[i][0]);
         assert_string_equal(rt_fraction_text(&arena, &chance), rows[i][1]);
     }
 }
 
 TEST(other_spellings_are_refused)
 {
-    const char *const bad[] = {"",    ".",    "%",     "1/0",    "1/",
-                               "/2",  "-1/2", "1/2/3", "0.5/2",  "1/4%",
-                               "1,5", "half", "1e-",   "1e-400", repeated("9", 400)};
+    const char *const bad[] = {"",      ".",     "%",    "1/0", "1/",   "/2",  "-1/2",
+                               "1/2/3", "0.5/2", "1/4%", "1,5", "half", "1e-", "1e-1000"};
     for (size_t i = 0; i < RT_COUNT(bad); i++)
-        REQUIRE(!rt_fraction_read(rt_str_of(bad[i]), &(rt_fraction){0}), "accepted: %s", bad[i]);
+        REQUIRE(!rt_fraction_read(&arena, rt_str_of(bad[i]), &(rt_fraction){0}), "accepted: %s",
+                bad[i]);
 }
 
 RUN_TESTS(CASE(sums_and_products_agree_with_wide_integers),
-          CASE(halves_add_up_to_the_last_bit_and_then_overflow_loudly),
-          CASE(chances_are_read_exactly), CASE(other_spellings_are_refused))
+          CASE(halves_add_up_to_the_last_bit_however_many),
+          CASE(a_fraction_gives_the_nearest_double), CASE(chances_are_read_exactly),
+          CASE(other_spellings_are_refused))

@@ -65,13 +65,14 @@ TEST(a_random_tree_is_visited_whole_and_weighs_exactly_one)
         uint64_t game = random_bits();
         rt_tree tree = rt_tree_of(&arena, (rt_str){0});
         rt_tree_cursor cursor = {0};
-        rt_fraction sum = rt_fraction_of(0, 1), weight;
+        rt_fraction sum = {0};
         int64_t visited = 0;
         for (rt_tree_path path; rt_tree_next(&tree, &cursor, &path); visited++) {
             rt_steps steps;
             uint64_t leaf = play(game, &tree, path, false, &steps);
-            assert_int_equal(rt_tree_grow(&tree, &path, steps, 10000, &weight), RT_TREE_GROWN);
-            assert_true(rt_fraction_add(&sum, &weight));
+            assert_int_equal(rt_tree_grow(&tree, &path, steps, 10000), RT_TREE_GROWN);
+            rt_fraction weight = rt_tree_weight(&arena, path);
+            rt_fraction_add(&arena, &sum, &weight);
             assert_int_equal(play(game, &tree, path, true, &steps), leaf);
         }
         assert_int_equal(visited, leaves_below(game, MOST_DRAWS));
@@ -80,15 +81,19 @@ TEST(a_random_tree_is_visited_whole_and_weighs_exactly_one)
     }
 }
 
-static rt_tree_growth grow(rt_tree *tree, rt_tree_path path, int64_t budget, const char *draws)
+static rt_steps read_draws(const char *draws)
 {
     rt_steps steps;
-    rt_fraction weight;
     const char *text = quoted(rt_format(&arena, "[{'draws':[%s]}]", draws));
     rt_json reader = rt_json_reader(&arena, rt_str_of(text));
     rt_steps_read(&reader, &steps);
     assert_true(rt_json_finish(&reader));
-    return rt_tree_grow(tree, &path, steps, budget, &weight);
+    return steps;
+}
+
+static rt_tree_growth grow(rt_tree *tree, rt_tree_path path, int64_t budget, const char *draws)
+{
+    return rt_tree_grow(tree, &path, read_draws(draws), budget);
 }
 
 static rt_tree_growth grow_root(const char *pins, int64_t budget, const char *draws)
@@ -105,12 +110,18 @@ TEST(the_budget_counts_branches_and_no_pinned_draw)
     assert_int_equal(grow_root("[[0,'a',0,1]]", 1, "['a',1,6,1]"), RT_TREE_GROWN);
 }
 
-TEST(odds_past_the_size_of_a_fraction_are_too_fine)
+TEST(a_long_path_has_its_exact_weight_and_an_estimate_of_its_tree)
 {
-    const char *most = repeated(",['a',0,1,0]", RT_MAX_FRACTION_BITS - 1) + 1;
-    assert_int_equal(grow_root("", 10000, most), RT_TREE_GROWN);
-    assert_int_equal(grow_root("", 10000, rt_format(&arena, "%s,['a',0,1,0]", most)),
-                     RT_TREE_TOO_FINE);
+    rt_tree tree = rt_tree_of(&arena, (rt_str){0});
+    rt_tree_path path = {0};
+    rt_fraction expected = rt_fraction_of(&arena, 1, 1);
+    rt_steps steps = read_draws(repeated(",['a',0,99,0,[50]]", 400) + 1);
+    for (int i = 0; i < 400; i++)
+        rt_fraction_scale(&arena, &expected, 1, 2);
+    assert_int_equal(rt_tree_grow(&tree, &path, steps, 10000), RT_TREE_GROWN);
+    rt_fraction weight = rt_tree_weight(&arena, path);
+    assert_true(rt_fraction_equal(&weight, &expected));
+    assert_true(rt_tree_estimate(path) == 0x1p400);
 }
 
 TEST(another_draw_at_a_known_fork_is_unstable)
@@ -129,5 +140,5 @@ TEST(another_draw_at_a_known_fork_is_unstable)
 
 RUN_TESTS(CASE(a_random_tree_is_visited_whole_and_weighs_exactly_one),
           CASE(the_budget_counts_branches_and_no_pinned_draw),
-          CASE(odds_past_the_size_of_a_fraction_are_too_fine),
+          CASE(a_long_path_has_its_exact_weight_and_an_estimate_of_its_tree),
           CASE(another_draw_at_a_known_fork_is_unstable))

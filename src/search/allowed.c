@@ -1,50 +1,10 @@
 /* A declared change must not hide one that is not. So the traces are compared again without the
  * declared fields and draws, in every step, and whatever still differs is reported. Only a
- * declaration of draws that names no fields answers for knock-on effects, and audit.c tests those.
+ * declaration of draws that names no fields answers for knock-on effects, which diff then verifies.
  */
-#include "commands/diff/allow.h"
+#include "search/allowed.h"
 
 #include "input/pattern.h"
-
-static bool read_declaration(rt_reading *in, const rt_node *node, rt_declaration *declaration)
-{
-    const rt_node *when = rt_node_get(node, "when");
-    *declaration = (rt_declaration){.node = node};
-    if (!rt_node_check_keys(in, node, "a declaration",
-                            "rule! reason! fields draws rejections endings when") ||
-        !rt_node_name(in, rt_node_get(node, "rule"), "rule", &declaration->rule) ||
-        !rt_node_text(in, rt_node_get(node, "reason"), "reason", &declaration->reason) ||
-        !rt_node_names(in, rt_node_get(node, "fields"), "fields", &declaration->fields) ||
-        !rt_node_names(in, rt_node_get(node, "draws"), "draws", &declaration->draws) ||
-        !rt_node_bool(in, rt_node_get(node, "rejections"), "rejections",
-                      &declaration->rejections) ||
-        !rt_node_bool(in, rt_node_get(node, "endings"), "endings", &declaration->endings) ||
-        (when && !(declaration->when = rt_pattern_read(in, when))))
-        return false;
-    if (when && declaration->when->type != RT_MAP)
-        return rt_node_fail(
-            when, in->err,
-            "when must be a map that given is to match, such as {difficulty: moderate}");
-    if (declaration->reason.len == 0)
-        return rt_node_fail(rt_node_get(node, "reason"), in->err,
-                            "say why this change is intended");
-    return declaration->fields.count || declaration->draws.count || declaration->rejections ||
-           declaration->endings ||
-           rt_node_fail(
-               node, in->err,
-               "say what may change: \"fields\", \"draws\", \"rejections\" or \"endings\"");
-}
-
-bool rt_allowance_load(rt_reading *in, const char *path, rt_allowance *allowance)
-{
-    const rt_node *list = rt_node_load_list(in, path, "allow", "a file of intended changes");
-    *allowance = (rt_allowance){0};
-    for (size_t i = 0; list && i < list->count; i++)
-        if (!read_declaration(in, list->pairs[i].value,
-                              RT_PUSH(in->arena, allowance->at, allowance->count)))
-            return false;
-    return list != NULL;
-}
 
 static rt_words joined(rt_arena *arena, rt_words first, rt_words second)
 {
@@ -132,7 +92,7 @@ static void allow_stop(rt_arena *arena, rt_difference *difference)
     difference->at_fault[RT_BEFORE] = difference->at_fault[RT_AFTER] = false;
 }
 
-/* The first draw that the lens sees to fall differently, up to the step of the difference. */
+/* The first draw that counts and fell differently, up to the step of the difference. */
 static rt_draw_change first_cause(rt_arena *arena, const rt_compare_options *compare_options,
                                   const rt_difference *upto)
 {

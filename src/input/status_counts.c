@@ -1,5 +1,5 @@
 /* One row of counts for each entry of a corpus. */
-#include "search/status_counts.h"
+#include "input/status_counts.h"
 
 rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus)
 {
@@ -31,29 +31,4 @@ bool rt_status_counts_check(const rt_status_counts *self, rt_error *err)
                                 entry->rule.at, entry->id.at, RT_FMT(self->entries[i].rejection));
     }
     return true;
-}
-
-static void describe_counts(const int64_t by_status[4], rt_doc doc)
-{
-    rt_doc_int(doc, "rejected", by_status[RT_REJECTED]);
-    rt_doc_int(doc, "crashed", by_status[RT_CRASHED]);
-    rt_doc_int(doc, "timed_out", by_status[RT_TIMED_OUT]);
-}
-
-void rt_status_counts_describe(const rt_status_counts *self, rt_doc result)
-{
-    describe_counts(self->by_status, result);
-    rt_doc entries = rt_doc_list(result, "entries");
-    for (size_t i = 0; i < self->corpus->entry_count; i++) {
-        const rt_entry_counts *counts = &self->entries[i];
-        rt_doc entry = rt_doc_map(entries, NULL);
-        rt_doc_str(entry, "rule", self->corpus->entries[i].rule);
-        rt_doc_str(entry, "entry", self->corpus->entries[i].id);
-        rt_doc_int(entry, "traces",
-                   counts->by_status[RT_OK] + counts->by_status[RT_REJECTED] +
-                       counts->by_status[RT_CRASHED]);
-        describe_counts(counts->by_status, entry);
-        if (counts->by_status[RT_REJECTED])
-            rt_doc_str(entry, "rejection", counts->rejection);
-    }
 }

@@ -1,7 +1,7 @@
 /* Counting what became of the scenarios of each entry. An entry whose every scenario is rejected
  * tests nothing, and every command that runs a corpus refuses it through this. */
-#ifndef RT_SEARCH_STATUS_COUNTS_H
-#define RT_SEARCH_STATUS_COUNTS_H
+#ifndef RT_INPUT_STATUS_COUNTS_H
+#define RT_INPUT_STATUS_COUNTS_H
 
 #include "input/corpus.h"
 
@@ -24,9 +24,6 @@ rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus);
 void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace);
 
 /* Fails if all the scenarios of an entry were counted, and all were rejected. */
-bool rt_status_counts_check(const rt_status_counts *self, rt_error *err);
-
-/* Adds "rejected", "crashed", "timed_out", and "entries" with the same for each. */
-void rt_status_counts_describe(const rt_status_counts *self, rt_doc result);
+RT_MUST_USE bool rt_status_counts_check(const rt_status_counts *self, rt_error *err);
 
 #endif

@@ -1,0 +1,17 @@
+/* Holding one leaf, that is one fall of the dice, to what a golden case claims. */
+#ifndef RT_COMMANDS_CHECK_LEAF_CHECK_H
+#define RT_COMMANDS_CHECK_LEAF_CHECK_H
+
+#include "input/golden.h"
+#include "search/odds/enumeration.h"
+
+typedef struct {
+    rt_words flaws;                 /* a line for each claim that it breaks */
+    const rt_case_outcome *outcome; /* the one entry of `outcomes` that it fits, or NULL */
+    bool pin_missed; /* a pinned value lay outside its roll, which the seed then decided */
+} rt_leaf_findings;
+
+/* The flaws live in the arena. */
+rt_leaf_findings rt_leaf_check(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf);
+
+#endif

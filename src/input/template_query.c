@@ -1,0 +1,166 @@
+/* Each question walks the template as generate.c does, with no key. */
+#include "input/template_query.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool is_choice(const rt_template *shape)
+{
+    return shape->kind == RT_GEN_ONE_OF || shape->kind == RT_GEN_EACH;
+}
+
+static uint64_t magnitude(int64_t integer)
+{
+    return integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+}
+
+int rt_compare_magnitudes(const rt_value *a, const rt_value *b)
+{
+    double x = fabs(rt_value_real(a)), y = fabs(rt_value_real(b));
+    if (x != y)
+        return x < y ? -1 : 1;
+    if (a->type == RT_INT && b->type == RT_INT && magnitude(a->integer) != magnitude(b->integer))
+        return magnitude(a->integer) < magnitude(b->integer) ? -1 : 1;
+    return (rt_value_real(a) < 0) - (rt_value_real(b) < 0);
+}
+
+static void add_choices(rt_arena *arena, const rt_template *shape, rt_choices *choices)
+{
+    if (!is_choice(shape))
+        *RT_PUSH(arena, choices->at, choices->count) = shape;
+    for (size_t i = 0; is_choice(shape) && i < shape->part_count; i++)
+        add_choices(arena, shape->parts[i].shape, choices);
+}
+
+static int compare_choices(const void *a, const void *b)
+{
+    return rt_compare_magnitudes((*(const rt_template *const *)a)->value,
+                                 (*(const rt_template *const *)b)->value);
+}
+
+rt_choices rt_template_choices(rt_arena *arena, const rt_template *shape)
+{
+    rt_choices choices = {0};
+    add_choices(arena, shape, &choices);
+    bool are_numbers = choices.count > 1;
+    for (size_t i = 0; i < choices.count; i++)
+        are_numbers &= choices.at[i]->kind == RT_FIXED && rt_value_is_number(choices.at[i]->value);
+    if (are_numbers)
+        qsort(choices.at, choices.count, sizeof *choices.at, compare_choices);
+    return choices;
+}
+
+const rt_template *rt_template_of_part(const rt_template *shape, size_t index)
+{
+    return shape->kind == RT_FIXED ? NULL
+                                   : shape->parts[shape->kind == RT_GEN_LIST ? 0 : index].shape;
+}
+
+static bool is_between(const rt_template *shape, const rt_value *number)
+{
+    return rt_value_compare_numbers(shape->lo, number) <= 0 &&
+           rt_value_compare_numbers(number, shape->hi) <= 0;
+}
+
+bool rt_template_admits_start(const rt_template *shape, const rt_value *list)
+{
+    int64_t most = shape->kind == RT_GEN_LIST ? shape->hi->integer
+                   : shape->kind == RT_FIXED  ? shape->value->count
+                                              : (int64_t)shape->part_count;
+    bool fits = list->type == RT_LIST && list->count <= most;
+    for (size_t i = 0; fits && i < list->count; i++)
+        fits = shape->kind == RT_FIXED
+                   ? rt_value_equal(shape->value->items[i], list->items[i])
+                   : rt_template_admits(rt_template_of_part(shape, i), list->items[i]);
+    return fits;
+}
+
+static bool admits_fields(const rt_template *shape, const rt_value *map)
+{
+    bool fits = map->type == RT_MAP && map->count == shape->part_count;
+    for (size_t i = 0; fits && i < map->count; i++)
+        fits = rt_str_equal(map->members[i].key, shape->parts[i].key) &&
+               rt_template_admits(shape->parts[i].shape, map->members[i].value);
+    return fits;
+}
+
+bool rt_template_admits(const rt_template *shape, const rt_value *value)
+{
+    switch (shape->kind) {
+    case RT_FIXED:
+        return rt_value_equal(shape->value, value);
+    case RT_FIELDS:
+        return admits_fields(shape, value);
+    case RT_ITEMS:
+        return value->count == shape->part_count && rt_template_admits_start(shape, value);
+    case RT_GEN_LIST:
+        return value->count >= shape->lo->integer && rt_template_admits_start(shape, value);
+    case RT_GEN_BOOL:
+        return value->type == RT_BOOL && rt_value_real(shape->value) != !value->flag;
+    case RT_GEN_INT:
+        return value->type == RT_INT && is_between(shape, value);
+    case RT_GEN_FLOAT:
+        return rt_value_is_number(value) && is_between(shape, value);
+    case RT_GEN_ONE_OF:
+    case RT_GEN_EACH:
+        break;
+    }
+    for (size_t i = 0; i < shape->part_count; i++)
+        if (rt_template_admits(shape->parts[i].shape, value))
+            return true;
+    return false;
+}
+
+bool rt_template_equal(const rt_template *a, const rt_template *b)
+{
+    if (!a || !b || a == b)
+        return a == b;
+    bool same = a->kind == b->kind && a->unique == b->unique && a->part_count == b->part_count &&
+                rt_value_equal(a->value, b->value) && rt_value_equal(a->lo, b->lo) &&
+                rt_value_equal(a->hi, b->hi);
+    for (size_t i = 0; same && i < a->part_count; i++)
+        same = rt_str_equal(a->parts[i].key, b->parts[i].key) &&
+               rt_template_equal(a->parts[i].shape, b->parts[i].shape);
+    return same;
+}
+
+static const rt_value *simplest_parts(rt_arena *arena, const rt_template *shape,
+                                      const rt_value *like)
+{
+    bool is_map = shape->kind == RT_FIELDS;
+    size_t count = shape->kind == RT_GEN_LIST ? (size_t)shape->lo->integer : shape->part_count;
+    rt_value *whole = rt_value_new(arena, is_map ? RT_MAP : RT_LIST);
+    for (size_t i = 0; i < count; i++) {
+        const rt_template *part = rt_template_of_part(shape, i);
+        rt_str key = is_map ? shape->parts[i].key : (rt_str){0};
+        if (is_map)
+            rt_map_append(arena, whole, key,
+                          rt_template_simplest(arena, part, rt_map_get(like, key)));
+        else
+            rt_list_add(arena, whole, rt_template_simplest(arena, part, NULL));
+    }
+    return whole;
+}
+
+const rt_value *rt_template_simplest(rt_arena *arena, const rt_template *shape,
+                                     const rt_value *like)
+{
+    if (like && rt_template_admits(shape, like))
+        return like;
+    switch (shape->kind) {
+    case RT_FIXED:
+        return shape->value;
+    case RT_GEN_BOOL:
+        return rt_value_bool(arena, rt_value_real(shape->value) == 1);
+    case RT_GEN_INT:
+    case RT_GEN_FLOAT:
+        return rt_value_real(shape->lo) > 0   ? shape->lo
+               : rt_value_real(shape->hi) < 0 ? shape->hi
+                                              : rt_value_int(arena, 0);
+    case RT_GEN_ONE_OF:
+    case RT_GEN_EACH:
+        return rt_template_simplest(arena, rt_template_choices(arena, shape).at[0], like);
+    default:
+        return simplest_parts(arena, shape, like);
+    }
+}

@@ -1,0 +1,35 @@
+/* Questions about what a template can yield. */
+#ifndef RT_INPUT_TEMPLATE_QUERY_H
+#define RT_INPUT_TEMPLATE_QUERY_H
+
+#include "input/template.h"
+
+typedef struct {
+    const rt_template **at;
+    size_t count;
+} rt_choices;
+
+/* The alternatives of a $one-of or an $each, with those of nested ones in their place; or else the
+ * template alone. They come as they are listed, unless all are plain numbers: then the one nearest
+ * to 0 is first. */
+rt_choices rt_template_choices(rt_arena *arena, const rt_template *shape);
+
+/* The template of a field or an item, by its position. NULL if the whole is fixed. */
+const rt_template *rt_template_of_part(const rt_template *shape, size_t index);
+
+bool rt_template_admits(const rt_template *shape, const rt_value *value);
+/* Whether it can yield a list that starts with these items. */
+bool rt_template_admits_start(const rt_template *shape, const rt_value *list);
+/* Whether the two yield the same values. Either may be NULL. */
+bool rt_template_equal(const rt_template *a, const rt_template *b);
+
+/* The simplest value that it yields: the shortest lists, the first choices, false, and the numbers
+ * nearest to 0. Whatever part of `like` fits is kept instead; `like` may be NULL. The items of a
+ * unique list are not made distinct. */
+const rt_value *rt_template_simplest(rt_arena *arena, const rt_template *shape,
+                                     const rt_value *like);
+
+/* Orders numbers as 0, 1, -1, 2, -2 and so on. */
+int rt_compare_magnitudes(const rt_value *a, const rt_value *b);
+
+#endif

@@ -1,0 +1,24 @@
+/* How many steps to spend beyond a sample, on searching boundaries, on shrinking and on odds. */
+#ifndef RT_SEARCH_BUDGET_H
+#define RT_SEARCH_BUDGET_H
+
+#include "core/memory.h"
+
+#include <stdint.h>
+
+/* `steps` were played in `games`, both counted over all builds. On long games the whole costs at
+ * most four times the sample. Short games are cheap, and so get more. */
+static inline int64_t rt_extra_steps(int64_t steps, int64_t games)
+{
+    const int64_t fewest = 50000, for_one_step = 2000000;
+    int64_t mean_length = RT_MAX(steps / RT_MAX(games, 1), 1);
+    return RT_MAX(3 * steps, RT_MAX(fewest, for_one_step / mean_length));
+}
+
+/* What one of `count` jobs may take of the steps that are left. The first matter most. */
+static inline int64_t rt_share_of_steps(int64_t left, size_t count)
+{
+    return left / (int64_t)RT_MIN(count, 4);
+}
+
+#endif

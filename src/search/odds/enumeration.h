@@ -1,0 +1,46 @@
+/* What a caller of rt_enumerate() provides, and what it is told. */
+#ifndef RT_SEARCH_ODDS_ENUMERATION_H
+#define RT_SEARCH_ODDS_ENUMERATION_H
+
+#include "core/fraction.h"
+#include "model/steps.h"
+
+/* It lasts for the call that it is given to. */
+typedef struct {
+    const rt_trace *trace;
+    rt_steps steps;
+    const rt_fraction *weight; /* its chance, or 1/samples */
+} rt_leaf;
+
+typedef enum { RT_VISIT_MORE, RT_VISIT_NO_MORE } rt_visit;
+
+typedef struct {
+    bool exact;
+    int64_t leaves;
+    int64_t steps;           /* at most so many were played for its tree, if `max_steps` is set */
+    const char *why_sampled; /* completes "sampled, because ..." */
+    const char *unstable;    /* NULL, or how the engine showed that it is not deterministic */
+    const rt_trace *fault;   /* NULL, or the crash or time-out that ended it */
+} rt_enumerated;
+
+/* What to enumerate, and whom to tell. `state` is the caller's, for one scenario. What is given to
+ * a function lasts for that call, and an arena until that scenario's `end`. */
+typedef struct {
+    /* The scenario with this index, whose forced draws stay as they are; and whether to run its own
+     * seed alone. It is asked for more than once. */
+    rt_scenario (*scenario)(void *context, size_t index, rt_arena *arena, bool *one_seed);
+    void *(*begin)(void *context, size_t index, rt_arena *arena);
+    /* Leaves come in a fixed order. */
+    rt_visit (*visit)(void *state, const rt_leaf *leaf);
+    /* Sampling begins: the weights so far are to be forgotten. */
+    void (*restart)(void *state);
+    void (*end)(void *state, const rt_enumerated *result);
+    /* After all have ended, some leaves of each are run again. This tells of one that came out
+     * otherwise: `result` has only `unstable` or `fault`, and outranks the earlier one. */
+    void (*overturn)(void *context, size_t index, const rt_enumerated *result);
+    void *context;
+    size_t count;
+    const char *phase; /* for the progress bar, or NULL */
+} rt_enumeration;
+
+#endif

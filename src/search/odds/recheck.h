@@ -1,0 +1,28 @@
+/* Running leaves again, which tests that the dice alone decide them. A leaf of an exact tree gets
+ * another seed, and other values between the same cuts; neither may make a difference. */
+#ifndef RT_SEARCH_ODDS_RECHECK_H
+#define RT_SEARCH_ODDS_RECHECK_H
+
+#include "search/drive.h"
+#include "search/odds/enumeration.h"
+
+typedef struct {
+    rt_str forced;
+    uint64_t seed, fingerprint;
+} rt_kept_leaf;
+
+/* What is to be run again of one scenario. A zeroed one has nothing. */
+typedef struct {
+    rt_kept_leaf *leaves;
+    size_t count;
+    int64_t runs; /* over those leaves in turn */
+    bool takes_any_seed;
+} rt_kept_leaves;
+
+uint64_t rt_leaf_fingerprint(const rt_trace *trace);
+
+/* `kept` has an item for each scenario of the enumeration. */
+RT_MUST_USE rt_work_end rt_recheck_leaves(const rt_builds *build, const rt_enumeration *enumeration,
+                                          rt_kept_leaves *kept, int fresh_rounds, rt_error *err);
+
+#endif

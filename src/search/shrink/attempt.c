@@ -1,0 +1,204 @@
+/* The cache holds a digest of each scenario played. It needs no verdicts: one that failed became
+ * the best, and so is no longer simpler than it. */
+#include "search/shrink/attempt.h"
+
+#include "core/digest.h"
+#include "model/steps.h"
+#include "search/shrink/dice.h"
+#include "search/shrink/order.h"
+
+/* These bound the costs that steps do not measure. */
+enum {
+    MAX_TRIES = 20000,
+    MAX_NODES_DRAFTED = 50000000,
+    MAX_RESTARTS = 300,
+    RESTARTS_PER_TIMEOUT = MAX_RESTARTS / 3,
+    MAX_CARRIED_BYTES = 4 << 20, /* of a trace whose dice are forced */
+};
+
+bool rt_shrinker_is_over(const rt_shrinker *self)
+{
+    return self->has_failed || self->result.extent != RT_SHRUNK_FULLY;
+}
+
+rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base)
+{
+    self->nodes_drafted += (int64_t)base->count;
+    if (self->nodes_drafted > MAX_NODES_DRAFTED && !rt_shrinker_is_over(self))
+        self->result.extent = RT_SHRUNK_TO_BUDGET;
+    rt_input_tree_copy(&self->draft, base);
+    return &self->draft;
+}
+
+static bool write_draft(rt_shrinker *self, rt_scenario *scenario)
+{
+    bool is_valid = rt_input_tree_write(&self->draft, &self->input, scenario);
+    if (self->forces_dice)
+        rt_dice_write(&self->draft, &self->forced, scenario);
+    else
+        scenario->forced = rt_forced_before(&self->scratch, scenario->forced, scenario->step_count);
+    return is_valid;
+}
+
+static uint64_t digest_of(const rt_scenario *scenario)
+{
+    return scenario->seed + rt_digest(scenario->given) + 3 * rt_digest(scenario->steps) +
+           5 * rt_digest(scenario->forced);
+}
+
+static bool was_tried(const rt_shrinker *self, uint64_t digest)
+{
+    return rt_table_get(&self->tried, (rt_str){(const char *)&digest, sizeof digest}) != NULL;
+}
+
+/* Returns whether there are traces. */
+static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace *traces[2])
+{
+    const rt_shrink_problem *problem = self->problem;
+    uint64_t digest = digest_of(scenario);
+    rt_table_put(&self->tried, (rt_str){(const char *)&digest, sizeof digest})->value = self;
+    rt_work_end end = problem->play(problem->context, scenario, traces, self->err);
+    self->has_failed = end == RT_WORK_FAILED;
+    if (end == RT_WORK_STOPPED)
+        self->result.extent = RT_SHRUNK_UNTIL_STOPPED;
+    if (end != RT_WORK_DONE)
+        return false;
+
+    self->result.tries++;
+    for (size_t i = 0; i < problem->property.builds; i++) {
+        self->result.steps += rt_trace_cost(traces[i]);
+        if (traces[i]->status == RT_TIMED_OUT)
+            self->restarts += RESTARTS_PER_TIMEOUT;
+        else
+            self->restarts += rt_trace_ended_process(traces[i]);
+    }
+    return true;
+}
+
+/* Plays the draft, and makes it the best if it fails in the same way. */
+static bool adopt_if_failing(rt_shrinker *self, const rt_scenario *scenario)
+{
+    const rt_property *property = &self->problem->property;
+    const rt_trace *traces[2] = {0};
+    if (was_tried(self, digest_of(scenario)) || !play(self, scenario, traces))
+        return false;
+    rt_failure failure = property->judge(property->context, &self->scratch, traces);
+    if (!rt_str_equal(failure.key, self->key))
+        return false;
+    if (self->forces_dice)
+        rt_dice_attach(&self->draft, &self->texts, traces);
+    if (rt_order_trees(&self->draft, &self->best) >= 0)
+        return false; /* a simpler die led to more dice */
+
+    rt_input_tree_copy(&self->best, &self->draft);
+    rt_example_set(self->example, traces);
+    self->failed_at = failure.step;
+    self->improvements++;
+    return true;
+}
+
+static bool attempt_cut(rt_shrinker *self, size_t steps)
+{
+    rt_scenario scenario;
+    if (self->has_failed || self->result.extent == RT_SHRUNK_UNTIL_STOPPED ||
+        steps >= self->example->traces->scenario.step_count)
+        return false;
+    rt_arena_reset(&self->scratch);
+    rt_input_tree_cut(rt_shrinker_draft(self, &self->best), steps);
+    return write_draft(self, &scenario) && adopt_if_failing(self, &scenario);
+}
+
+/* A cut is played like any edit, since a rule may look ahead at its steps. */
+static void cut_after_failure(rt_shrinker *self)
+{
+    if (self->failed_at != RT_STEP_UNKNOWN)
+        attempt_cut(self, self->failed_at + 1);
+}
+
+static void search_for_cut(rt_shrinker *self)
+{
+    for (size_t passes = 0, fails = self->example->traces->scenario.step_count;
+         fails - passes > 1;) {
+        size_t middle = passes + (fails - passes) / 2;
+        *(attempt_cut(self, middle) ? &fails : &passes) = middle;
+    }
+}
+
+static bool is_affordable(const rt_shrinker *self, const rt_scenario *scenario)
+{
+    int64_t most = (int64_t)(scenario->step_count * self->problem->property.builds);
+    return self->result.steps + most <= self->problem->max_steps &&
+           self->result.tries < MAX_TRIES && self->restarts < MAX_RESTARTS;
+}
+
+bool rt_shrinker_attempt(rt_shrinker *self)
+{
+    const rt_shrink_problem *problem = self->problem;
+    rt_scenario scenario;
+    rt_arena_reset(&self->scratch);
+    if (rt_shrinker_is_over(self) || rt_order_trees(&self->draft, &self->best) >= 0 ||
+        !write_draft(self, &scenario) || was_tried(self, digest_of(&scenario)) ||
+        (problem->allows &&
+         !problem->allows(problem->context, &scenario, &self->example->traces->scenario)))
+        return false;
+    if (!is_affordable(self, &scenario)) {
+        self->result.extent = RT_SHRUNK_TO_BUDGET;
+        return false;
+    }
+    if (!adopt_if_failing(self, &scenario))
+        return false;
+    self->result.is_edited = true;
+    cut_after_failure(self);
+    return true;
+}
+
+void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_example *example,
+                       rt_error *err)
+{
+    const rt_property *property = &problem->property;
+    const rt_trace *traces[2] = {example->traces,
+                                 property->builds > 1 ? example->traces + 1 : NULL};
+    *self = (rt_shrinker){.problem = problem,
+                          .example = example,
+                          .tried.arena = &self->arena,
+                          .texts.arena = &self->arena,
+                          .err = err};
+    rt_failure failure = property->judge(property->context, &self->scratch, traces);
+    self->key = rt_str_copy(&self->arena, failure.key);
+    self->failed_at = failure.step;
+    self->best = rt_input_tree_of(&self->arena, &traces[0]->scenario, problem->entry);
+
+    if (failure.step == RT_STEP_UNKNOWN)
+        search_for_cut(self);
+    else
+        cut_after_failure(self);
+    self->forces_dice = problem->forces_dice && !problem->only_cuts &&
+                        example->traces->played.len <= MAX_CARRIED_BYTES;
+    if (self->forces_dice)
+        rt_dice_attach(&self->best, &self->texts, traces);
+}
+
+/* The best was played with the dice of its parent, some unused and others missing. Forcing just
+ * those that it rolled changes nothing, and frees it from its seed. */
+static void force_own_dice(rt_shrinker *self)
+{
+    rt_example *example = self->example;
+    rt_scenario scenario = example->traces->scenario;
+    rt_dice_write(&self->best, &self->forced, &scenario);
+    example->traces[0].scenario.forced = example->traces[1].scenario.forced =
+        rt_str_copy(&example->arena, scenario.forced);
+}
+
+bool rt_shrinker_end(rt_shrinker *self, rt_shrink_result *result)
+{
+    if (self->forces_dice)
+        force_own_dice(self);
+    *result = self->result;
+    rt_input_tree_free(&self->best);
+    rt_input_tree_free(&self->draft);
+    rt_arena_free(&self->arena);
+    rt_arena_free(&self->scratch);
+    rt_buf_free(&self->input);
+    rt_buf_free(&self->forced);
+    return !self->has_failed;
+}

@@ -1,0 +1,94 @@
+/* Input and dice stand mixed in one array, so each is compared in a walk that skips the other. */
+#include "search/shrink/order.h"
+
+#include "input/template_query.h"
+
+#include <math.h>
+
+typedef struct {
+    const rt_input_node *at, *end;
+} cursor;
+
+static int compare_sizes(size_t a, size_t b)
+{
+    return (a > b) - (a < b);
+}
+
+int rt_decimals_of(const rt_value *number)
+{
+    int decimals = 0;
+    for (double scale = 1; number->type == RT_REAL && decimals < RT_MANY_DECIMALS; scale *= 10) {
+        if (round(number->real * scale) / scale == number->real)
+            break;
+        decimals++;
+    }
+    return decimals;
+}
+
+static int compare_values(const rt_input_node *a, const rt_input_node *b)
+{
+    if (a->depth != b->depth)
+        return compare_sizes(a->depth, b->depth);
+    if (a->choice != b->choice)
+        return compare_sizes(a->choice, b->choice);
+    if (a->kind != b->kind)
+        return compare_sizes(a->kind, b->kind);
+    if (a->kind == RT_INPUT_BOOL)
+        return a->value.flag - b->value.flag;
+    if (a->kind != RT_INPUT_INT && a->kind != RT_INPUT_FLOAT && a->kind != RT_INPUT_DIE)
+        return 0;
+    int by_decimals = rt_decimals_of(&a->value) - rt_decimals_of(&b->value);
+    return by_decimals ? by_decimals : rt_compare_magnitudes(&a->value, &b->value);
+}
+
+static const rt_input_node *next_node(cursor *walk, bool dice)
+{
+    while (walk->at < walk->end && rt_input_is_die(walk->at) != dice)
+        walk->at++;
+    return walk->at < walk->end ? walk->at++ : NULL;
+}
+
+static int compare_in_turn(cursor a, cursor b, bool dice)
+{
+    for (;;) {
+        const rt_input_node *left = next_node(&a, dice), *right = next_node(&b, dice);
+        int order = left && right ? compare_values(left, right) : (left != NULL) - (right != NULL);
+        if (order || !left)
+            return order;
+    }
+}
+
+static size_t count_nodes(cursor walk, bool dice)
+{
+    size_t count = 0;
+    while (next_node(&walk, dice))
+        count++;
+    return count;
+}
+
+int rt_order_nodes(const rt_input_node *a, size_t a_count, const rt_input_node *b, size_t b_count)
+{
+    cursor left = {a, a + a_count}, right = {b, b + b_count};
+    int order = compare_in_turn(left, right, false);
+    if (!order)
+        order = compare_sizes(count_nodes(left, true), count_nodes(right, true));
+    return order ? order : compare_in_turn(left, right, true);
+}
+
+static size_t count_steps(const rt_input_tree *tree)
+{
+    return rt_input_tree_length(tree, rt_input_tree_steps(tree));
+}
+
+static size_t count_values(const rt_input_tree *tree)
+{
+    return count_nodes((cursor){tree->nodes, tree->nodes + tree->count}, false);
+}
+
+int rt_order_trees(const rt_input_tree *a, const rt_input_tree *b)
+{
+    int order = compare_sizes(count_steps(a), count_steps(b));
+    if (!order)
+        order = compare_sizes(count_values(a), count_values(b));
+    return order ? order : rt_order_nodes(a->nodes, a->count, b->nodes, b->count);
+}

@@ -1,0 +1,31 @@
+/* What the shrinker is asked to do. Everything here is borrowed for the call. */
+#ifndef RT_SEARCH_SHRINK_PROBLEM_H
+#define RT_SEARCH_SHRINK_PROBLEM_H
+
+#include "input/corpus.h"
+#include "search/property.h"
+#include "search/work.h"
+
+typedef struct {
+    rt_property property;
+    /* Gives the traces of a scenario on each build. They last until the next call. */
+    rt_work_end (*play)(void *context, const rt_scenario *scenario, const rt_trace *traces[2],
+                        rt_error *err);
+    /* Whether a candidate may take the place of the best so far, if it fails. It may be NULL, and
+     * is not asked about merely cutting steps off the end. */
+    bool (*allows)(void *context, const rt_scenario *candidate, const rt_scenario *best);
+    void *context;
+
+    const rt_entry *entry; /* candidates are what it could make, less some steps; or NULL */
+    bool forces_dice;      /* the builds obey forced draws */
+    bool only_cuts;        /* nothing is to be tried but cutting steps off the end */
+    int64_t max_steps;     /* over all builds. Cutting is done even past it */
+} rt_shrink_problem;
+
+typedef struct {
+    int64_t tries, steps;
+    bool is_edited; /* beyond a cut */
+    enum { RT_SHRUNK_FULLY, RT_SHRUNK_TO_BUDGET, RT_SHRUNK_UNTIL_STOPPED } extent;
+} rt_shrink_result;
+
+#endif
