@@ -3,7 +3,8 @@
 #define RT_COMMANDS_BISECT_BISECTION_H
 
 #include "commands/bisect/behaviour.h"
-#include "git/git.h"
+#include "git/checkout.h"
+#include "git/history.h"
 
 /* A commit, or a version, which has only an id. */
 typedef struct {
@@ -21,12 +22,7 @@ typedef struct {
     rt_words candidates;
 } rt_change;
 
-/* A place to build in. One serves the search, and two hold a change's sides at the same time. */
-typedef struct {
-    const char *folder; /* NULL until it is needed */
-    bool is_reusable;   /* its last build went well */
-} rt_checkout;
-
+/* One checkout serves the search, and two hold a change's sides at the same time. */
 enum { RT_SEARCH_CHECKOUT = 2 };
 
 typedef struct {
