@@ -129,17 +129,20 @@ RT_MUST_USE static bool add_trace(importer *self, rt_str line)
 RT_MUST_USE static bool check_whole(importer *self)
 {
     const rt_run *run = rt_writer_run(self->writer);
-    int64_t due = rt_shard_size(run->shard, run->total), twins[2];
+    int64_t due = rt_shard_size(run->shard, run->total);
     if (self->has_header && run->sum.traces < due)
         return fail_at_line(self, rt_format(self->arena,
                                             "it ends after %" PRId64 " of its %" PRId64
                                             " traces, so it is truncated",
                                             run->sum.traces, due));
-    if (!rt_writer_check_identities(self->writer, twins, self->err))
-        return twins[0] >= 0 &&
-               rt_error_prefix(self->err,
-                               "%s: traces %" PRId64 " and %" PRId64 ", counting from 0: ",
-                               self->lines.path, twins[0], twins[1]);
+    rt_duplicate duplicate;
+    if (!rt_writer_find_duplicate(self->writer, &duplicate, self->err))
+        return false;
+    if (duplicate.found)
+        return rt_bad_input(self->err,
+                            "%s: traces %" PRId64 " and %" PRId64 ", counting from 0: "
+                            "two traces have the same rule, entry and index",
+                            self->lines.path, duplicate.first, duplicate.second);
     return !self->has_header || rt_run_digest(run->sum) == self->plan.digest ||
            rt_bad_input(
                self->err,

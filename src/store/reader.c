@@ -33,18 +33,17 @@ rt_reader *rt_reader_open(rt_store *store, const rt_run *run)
     return reader;
 }
 
-void rt_reader_economize(rt_reader *reader, size_t traces)
+void rt_reader_limit_cache(rt_reader *reader, size_t traces)
 {
-    rt_error harmless;
     reader->most = RT_MIN(RT_MAX(traces, 1), MAX_PAGE_TRACES);
-    rt_sql_script(reader->store, "PRAGMA cache_size = 4", &harmless);
+    sqlite3_exec(reader->store->db, "PRAGMA cache_size = 4", NULL, NULL, NULL); /* only a hint */
 }
 
 void rt_reader_close(rt_reader *reader)
 {
     if (!reader)
         return;
-    rt_sql_settle(reader->store);
+    rt_sql_wait(reader->store);
     sqlite3_finalize(reader->select);
     sqlite3_finalize(reader->look_up);
     rt_arena_free(&reader->text);
@@ -78,13 +77,13 @@ static rt_stored read_row(rt_reader *reader)
     stored.damaged = !rt_number_read_hex64(rt_sql_str(row, 4), &trace->scenario.seed) ||
                      !rt_number_read_hex64(rt_sql_str(row, 9), &stored.digest) ||
                      trace->status == RT_TIMED_OUT ||
-                     sqlite3_column_int64(row, 12) != rt_sql_seal(trace);
+                     sqlite3_column_int64(row, 12) != rt_sql_checksum(trace);
     return stored;
 }
 
-static bool load_page(rt_reader *reader, int64_t from, size_t wanted, rt_error *err)
+RT_MUST_USE static bool load_page(rt_reader *reader, int64_t from, size_t wanted, rt_error *err)
 {
-    rt_sql_settle(reader->store);
+    rt_sql_wait(reader->store);
     if (!reader->select &&
         !(reader->select = rt_sql_query(
               reader->store, err,
@@ -122,7 +121,7 @@ static bool load_page(rt_reader *reader, int64_t from, size_t wanted, rt_error *
                            reader->run.name, from);
 }
 
-static bool turn_to(rt_reader *reader, int64_t number, rt_error *err)
+RT_MUST_USE static bool load_page_with(rt_reader *reader, int64_t number, rt_error *err)
 {
     if (number >= reader->from && number < reader->to)
         return true;
@@ -159,7 +158,7 @@ static size_t count_items(rt_str list)
 bool rt_reader_seek(rt_reader *reader, int64_t number, const rt_stored **found, rt_error *err)
 {
     *found = NULL;
-    if (!turn_to(reader, number, err))
+    if (!load_page_with(reader, number, err))
         return false;
     while (reader->at > 0 && reader->page[reader->at - 1].trace.scenario.number >= number)
         reader->at--;
@@ -199,7 +198,7 @@ const rt_stored *rt_reader_get(rt_reader *reader, int64_t number, rt_error *err)
 
 /* Identities are indexed in a temporary table, and only once positions have failed to match. The
  * run is read through first, or a trace that is lost would pass for one that it never had. */
-static bool index_identities(rt_reader *reader, rt_error *err)
+RT_MUST_USE static bool index_identities(rt_reader *reader, rt_error *err)
 {
     rt_store *store = reader->store;
     int64_t id = reader->run.id;
@@ -222,9 +221,10 @@ static bool index_identities(rt_reader *reader, rt_error *err)
 }
 
 /* Sets `number` to -1 if the run has no such identity. */
-static bool look_up(rt_reader *reader, const rt_scenario *scenario, int64_t *number, rt_error *err)
+RT_MUST_USE static bool look_up(rt_reader *reader, const rt_scenario *scenario, int64_t *number,
+                                rt_error *err)
 {
-    rt_sql_settle(reader->store);
+    rt_sql_wait(reader->store);
     if (!reader->look_up && !index_identities(reader, err))
         return false;
     sqlite3_stmt *query = reader->look_up;
@@ -258,9 +258,9 @@ bool rt_reader_find(rt_reader *reader, const rt_scenario *scenario, const rt_sto
         if (!(*found = rt_reader_get(reader, number, err)))
             return false;
     }
-    const rt_scenario *twin = &(*found)->trace.scenario;
-    if (twin->seed != scenario->seed || !rt_str_equal(twin->given, scenario->given) ||
-        !rt_str_equal(twin->steps, scenario->steps))
+    const rt_scenario *match = &(*found)->trace.scenario;
+    if (match->seed != scenario->seed || !rt_str_equal(match->given, scenario->given) ||
+        !rt_str_equal(match->steps, scenario->steps))
         *found = NULL;
     return true;
 }

@@ -12,7 +12,7 @@ static rt_value *read_document(sqlite3_stmt *row, rt_arena *arena)
 bool rt_store_add_report(rt_store *store, const char *command, const rt_value *document,
                          rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     if (!rt_sql_begin(store, err))
         return false;
     rt_arena arena = {0};
@@ -26,7 +26,7 @@ bool rt_store_add_report(rt_store *store, const char *command, const rt_value *d
 bool rt_store_reports(rt_store *store, rt_arena *arena, const char *command, int64_t count,
                       rt_stored_reports *reports, rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     sqlite3_stmt *query = rt_sql_query(
         store, err,
         "SELECT document, created FROM report_rows WHERE id IN"
@@ -42,7 +42,7 @@ bool rt_store_reports(rt_store *store, rt_arena *arena, const char *command, int
 bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt_value **value,
                      rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     sqlite3_stmt *query =
         rt_sql_query(store, err, "SELECT value FROM memo_rows WHERE key = ?", "t", key);
     *value = rt_sql_row(query) ? read_document(query, arena) : NULL;
@@ -51,7 +51,7 @@ bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt
 
 bool rt_store_remember(rt_store *store, const char *key, const rt_value *value, rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     if (!rt_sql_begin(store, err))
         return false;
     rt_arena arena = {0};

@@ -1,5 +1,5 @@
 /* Listing, finding and deleting runs. A run vanishes in one short transaction, by being marked as
- * discarded; its traces are swept away afterwards, or by whoever next deletes or replaces one. */
+ * discarded; its traces are purged afterwards, or by whoever next deletes or replaces one. */
 #include "store/store.h"
 
 #include "core/nearest.h"
@@ -62,7 +62,7 @@ static rt_run read_run(sqlite3_stmt *row, rt_arena *arena)
 
 bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_drafts, rt_runs *runs, rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     sqlite3_stmt *query = rt_sql_query(
         store, err,
         "SELECT id, name, engine, created, role = 'draft', logged, shard_index, shard_count, total,"
@@ -114,16 +114,9 @@ const char *rt_run_digest_text(rt_arena *arena, const rt_run *run)
     return run->status == RT_RUN_INCOMPLETE ? "-" : rt_format(arena, "%016" PRIx64, run->digest);
 }
 
-void rt_run_describe(const rt_run *run, rt_doc doc)
-{
-    const rt_value *map = rt_schema_write(&rt_run_schema, run, doc.arena);
-    for (size_t i = 0; i < map->count; i++)
-        rt_map_put(doc.arena, doc.value, map->members[i].key, map->members[i].value);
-}
-
 const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     sqlite3_stmt *query =
         rt_sql_query(store, err, "SELECT origin FROM origin_rows WHERE run_id = ?", "i", run->id);
     const rt_value *document =
@@ -140,7 +133,7 @@ const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run 
     return NULL;
 }
 
-bool rt_sql_sweep(rt_store *store, rt_error *err)
+bool rt_sql_purge(rt_store *store, rt_error *err)
 {
     static const char some_traces[] =
         "DELETE FROM trace_rows WHERE run_id = ?1"
@@ -164,9 +157,16 @@ bool rt_sql_sweep(rt_store *store, rt_error *err)
     }
 }
 
+void rt_sql_purge_if_able(rt_store *store)
+{
+    rt_error ignored;
+    bool purged = rt_sql_purge(store, &ignored);
+    (void)purged;
+}
+
 bool rt_store_delete(rt_store *store, const char *name, rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     if (!rt_sql_begin(store, err))
         return false;
     bool ok =
@@ -176,5 +176,5 @@ bool rt_store_delete(rt_store *store, const char *name, rt_error *err)
         ok = rt_store_find_run(store, &arena, name, &(rt_run){0}, err); /* for its error */
         rt_arena_free(&arena);
     }
-    return rt_sql_end(store, ok, err) && rt_sql_sweep(store, err);
+    return rt_sql_end(store, ok, err) && rt_sql_purge(store, err);
 }

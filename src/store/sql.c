@@ -5,7 +5,7 @@
 #include "core/number.h"
 #include "os/interrupt.h"
 
-void rt_sql_settle(rt_store *store)
+void rt_sql_wait(rt_store *store)
 {
     rt_thread_join(store->background);
     store->background = NULL;
@@ -117,7 +117,7 @@ bool rt_sql_end(rt_store *store, bool ok, rt_error *err)
     return ok;
 }
 
-int64_t rt_sql_seal(const rt_trace *trace)
+int64_t rt_sql_checksum(const rt_trace *trace)
 {
     if (trace->cuts.len == 0 && trace->message.len == 0)
         return 0;

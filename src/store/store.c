@@ -13,7 +13,7 @@
 
 #include <stdlib.h>
 
-enum { APPLICATION_ID = 0x52545243 /* "RTRC" */, PATIENT_TRIES = 300000 };
+enum { APPLICATION_ID = 0x52545243 /* "RTRC" */, MAX_LOCK_TRIES = 300000 };
 
 static const char migrations[] = "db/migrations/";
 
@@ -23,7 +23,7 @@ static int wait_for_lock(void *unused, int tries)
     (void)unused;
     uint64_t noise = rt_dice_mix((uint64_t)rt_program_id() << 32 | (unsigned)tries);
     rt_clock_sleep_us(500 + (int64_t)(noise % 3000));
-    return tries < PATIENT_TRIES;
+    return tries < MAX_LOCK_TRIES;
 }
 
 static int64_t newest_format(void)
@@ -35,7 +35,7 @@ static int64_t newest_format(void)
 }
 
 /* The format is 0 for a database with nothing in it. */
-static bool read_format(rt_store *store, int64_t *format, rt_error *err)
+RT_MUST_USE static bool read_format(rt_store *store, int64_t *format, rt_error *err)
 {
     sqlite3_stmt *query =
         rt_sql_query(store, err,
@@ -67,7 +67,7 @@ static bool read_format(rt_store *store, int64_t *format, rt_error *err)
            rt_bad_input(err, "%s: the store is damaged: it is truncated", store->path);
 }
 
-static bool migrate(rt_store *store, rt_error *err)
+RT_MUST_USE static bool migrate(rt_store *store, rt_error *err)
 {
     if (!rt_sql_script(store, "PRAGMA page_size = 16384", err) || !rt_sql_begin(store, err))
         return false;
@@ -83,7 +83,7 @@ static bool migrate(rt_store *store, rt_error *err)
     return rt_sql_end(store, ok, err);
 }
 
-static bool connect(rt_store *store, const char *name, int flags, rt_error *err)
+RT_MUST_USE static bool connect(rt_store *store, const char *name, int flags, rt_error *err)
 {
     sqlite3_close(store->db);
     if (sqlite3_open_v2(name, &store->db, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
@@ -94,7 +94,7 @@ static bool connect(rt_store *store, const char *name, int flags, rt_error *err)
 }
 
 /* Our own folder keeps itself out of git, so that using ruletrace never dirties a work tree. */
-static bool make_folder(rt_arena *arena, const char *folder, rt_error *err)
+RT_MUST_USE static bool make_folder(rt_arena *arena, const char *folder, rt_error *err)
 {
     if (rt_path_is_folder(folder))
         return true;
@@ -104,7 +104,8 @@ static bool make_folder(rt_arena *arena, const char *folder, rt_error *err)
             rt_file_write(rt_path_join(arena, folder, ".gitignore"), RT_STR("*\n"), err));
 }
 
-static bool open_file(rt_store *store, rt_store_mode mode, rt_arena *arena, rt_error *err)
+RT_MUST_USE static bool open_file(rt_store *store, rt_store_mode mode, rt_arena *arena,
+                                  rt_error *err)
 {
     const char *path = store->path;
     bool creates = mode == RT_STORE_CREATE;
@@ -145,7 +146,7 @@ void rt_store_close(rt_store *store)
 {
     if (!store)
         return;
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     sqlite3_close(store->db);
     free(store->path);
     free(store);
@@ -158,7 +159,7 @@ const char *rt_store_path(const rt_store *store)
 
 bool rt_store_check_file(rt_store *store, rt_error *err)
 {
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     sqlite3_stmt *query = rt_sql_query(store, err, "PRAGMA quick_check(1)", "");
     bool sound = !rt_sql_row(query) || rt_str_is(rt_sql_str(query, 0), "ok") ||
                  rt_bad_input(err, "%s: the store is damaged: %.*s", store->path,

@@ -54,9 +54,6 @@ RT_MUST_USE bool rt_run_require_complete(const rt_run *run, rt_error *err);
 /* Its digest in hex, or "-" while it has none. */
 const char *rt_run_digest_text(rt_arena *arena, const rt_run *run);
 
-/* BRIDGE: adds the keys of rt_run_schema, until `record` fills in its result itself. */
-void rt_run_describe(const rt_run *run, rt_doc doc);
-
 /* It lives in the arena. NULL on error. */
 RT_MUST_USE const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run,
                                              rt_error *err);

@@ -55,7 +55,7 @@ rt_writer *rt_writer_resume(rt_store *store, const rt_run *run, bool replace)
 }
 
 /* Fails if the name is taken and may not be. */
-static bool check_name(rt_writer *writer, bool *taken, rt_error *err)
+RT_MUST_USE static bool check_name(rt_writer *writer, bool *taken, rt_error *err)
 {
     const char *name = writer->run.name;
     sqlite3_stmt *query =
@@ -73,7 +73,7 @@ static bool check_name(rt_writer *writer, bool *taken, rt_error *err)
                incomplete ? ", or finish it with `record --resume`" : "");
 }
 
-static bool insert_run(rt_writer *writer, rt_str origin, rt_error *err)
+RT_MUST_USE static bool insert_run(rt_writer *writer, rt_str origin, rt_error *err)
 {
     rt_store *store = writer->store;
     rt_run *run = &writer->run;
@@ -106,7 +106,7 @@ rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin 
     rt_arena arena = {0};
     rt_json_write(&writer->scratch, rt_schema_write(&rt_origin_schema, origin, &arena));
     rt_arena_free(&arena);
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     if (rt_sql_begin(store, err) &&
         rt_sql_end(store, insert_run(writer, rt_buf_str(&writer->scratch), err), err))
         return writer;
@@ -114,7 +114,7 @@ rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin 
     return NULL;
 }
 
-static sqlite3_stmt *prepare_insert(rt_writer *writer, int rows)
+RT_MUST_USE static sqlite3_stmt *prepare_insert(rt_writer *writer, int rows)
 {
     /* OR FAIL spares SQLite a journal for each statement; we roll the whole batch back anyway. */
     rt_buf sql = {0};
@@ -143,7 +143,7 @@ static const char *bind_row(sqlite3_stmt *insert, int at, const row *values, con
     return text;
 }
 
-static bool insert_rows(rt_writer *writer)
+RT_MUST_USE static bool insert_rows(rt_writer *writer)
 {
     if (!writer->insert_many && (!(writer->insert_one = prepare_insert(writer, 1)) ||
                                  !(writer->insert_many = prepare_insert(writer, ROWS_AT_ONCE))))
@@ -164,7 +164,7 @@ static bool insert_rows(rt_writer *writer)
 }
 
 /* Call after an UPDATE that matches the run only as we last left it. */
-static bool is_still_ours(const rt_writer *writer, rt_error *err)
+RT_MUST_USE static bool is_still_ours(const rt_writer *writer, rt_error *err)
 {
     return sqlite3_changes(writer->store->db) == 1 ||
            rt_bad_input(err, "%s: another program has deleted, replaced or resumed the run \"%s\"",
@@ -189,17 +189,17 @@ static void write_batch(void *argument)
     writer->failed = !ok;
 }
 
-static bool settle(rt_writer *writer, rt_error *err)
+RT_MUST_USE static bool await_batch(rt_writer *writer, rt_error *err)
 {
-    rt_sql_settle(writer->store);
+    rt_sql_wait(writer->store);
     if (writer->failed)
         *err = writer->error;
     return !writer->failed;
 }
 
-static bool send_batch(rt_writer *writer, rt_error *err)
+RT_MUST_USE static bool send_batch(rt_writer *writer, rt_error *err)
 {
-    if (!settle(writer, err))
+    if (!await_batch(writer, err))
         return false;
     batch spare = writer->writing;
     writer->writing = writer->filling;
@@ -230,7 +230,7 @@ bool rt_writer_add(rt_writer *writer, const rt_trace *trace, rt_error *err)
         [CUTS] = trace->cuts,       [MESSAGE] = trace->message,
     };
     batch *rows = &writer->filling;
-    row values = {scenario->number, scenario->index, rt_sql_seal(trace), {0}};
+    row values = {scenario->number, scenario->index, rt_sql_checksum(trace), {0}};
     for (size_t i = 0; i < TEXTS; i++) {
         values.lengths[i] = (uint32_t)texts[i].len;
         rt_buf_add(&rows->text, texts[i]);
@@ -244,7 +244,7 @@ bool rt_writer_add(rt_writer *writer, const rt_trace *trace, rt_error *err)
 
 bool rt_writer_flush(rt_writer *writer, rt_error *err)
 {
-    return (writer->filling.rows.len == 0 || send_batch(writer, err)) && settle(writer, err);
+    return (writer->filling.rows.len == 0 || send_batch(writer, err)) && await_batch(writer, err);
 }
 
 const rt_run *rt_writer_run(const rt_writer *writer)
@@ -252,9 +252,9 @@ const rt_run *rt_writer_run(const rt_writer *writer)
     return &writer->run;
 }
 
-bool rt_writer_check_identities(rt_writer *writer, int64_t twins[2], rt_error *err)
+bool rt_writer_find_duplicate(rt_writer *writer, rt_duplicate *duplicate, rt_error *err)
 {
-    twins[0] = twins[1] = -1;
+    *duplicate = (rt_duplicate){0};
     if (!rt_writer_flush(writer, err))
         return false;
     sqlite3_stmt *query =
@@ -263,13 +263,12 @@ bool rt_writer_check_identities(rt_writer *writer, int64_t twins[2], rt_error *e
                      " GROUP BY rule, entry, entry_index HAVING count(*) > 1 LIMIT 1",
                      "i", writer->run.id);
     if (rt_sql_row(query))
-        for (int i = 0; i < 2; i++)
-            twins[i] = sqlite3_column_int64(query, i);
-    return rt_sql_done(writer->store, query, err) &&
-           (twins[0] < 0 || rt_bad_input(err, "two traces have the same rule, entry and index"));
+        *duplicate =
+            (rt_duplicate){true, sqlite3_column_int64(query, 0), sqlite3_column_int64(query, 1)};
+    return rt_sql_done(writer->store, query, err);
 }
 
-static bool publish(rt_writer *writer, const rt_run *run, rt_error *err)
+RT_MUST_USE static bool publish(rt_writer *writer, const rt_run *run, rt_error *err)
 {
     rt_store *store = writer->store;
     bool taken;
@@ -300,8 +299,7 @@ bool rt_writer_complete(rt_writer *writer, rt_error *err)
         !rt_sql_end(writer->store, publish(writer, &run, err), err))
         return false;
     writer->run = run;
-    rt_sql_sweep(writer->store,
-                 &writer->error); /* the run is safe; a later sweep can finish this */
+    rt_sql_purge_if_able(writer->store);
     return true;
 }
 
@@ -309,7 +307,7 @@ void rt_writer_discard(rt_writer *writer)
 {
     rt_store *store = writer->store;
     rt_error *ignored = &writer->error; /* at worst the run stays, and it is incomplete */
-    rt_sql_settle(store);
+    rt_sql_wait(store);
     if (rt_sql_begin(store, ignored) &&
         rt_sql_end(
             store,
@@ -318,7 +316,7 @@ void rt_writer_discard(rt_writer *writer)
                 "UPDATE run_rows SET role = 'discarded' WHERE id = ? AND status = 'incomplete'",
                 "i", writer->run.id),
             ignored))
-        rt_sql_sweep(store, ignored);
+        rt_sql_purge_if_able(store);
 }
 
 bool rt_writer_conclude(rt_writer *writer, bool ok, rt_run *stored, rt_error *err)
@@ -338,7 +336,7 @@ void rt_writer_free(rt_writer *writer)
 {
     if (!writer)
         return;
-    rt_sql_settle(writer->store);
+    rt_sql_wait(writer->store);
     sqlite3_finalize(writer->insert_one);
     sqlite3_finalize(writer->insert_many);
     rt_buf *buffers[] = {&writer->filling.rows, &writer->filling.text, &writer->writing.rows,

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static rt_store *store;
     rt_error err;
     if (!store && (store = rt_store_open("fuzz.db", RT_STORE_CREATE, &err)))
-        rt_sql_script(store, "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY", &err);
+        sqlite3_exec(store->db, "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY", NULL,
+                     NULL, NULL);
     int fd = memfd_create("lines", 0);
     bool written = pwrite(fd, data, size, 0) == (ssize_t)size;
     assert(store && written);

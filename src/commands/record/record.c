@@ -28,8 +28,8 @@ typedef struct {
     int64_t rechecks_wanted;
 } recording;
 
-static bool refuse(const recording *self, const rt_trace *trace, const char *why,
-                   const char *detail, rt_error *err)
+RT_MUST_USE static bool refuse(const recording *self, const rt_trace *trace, const char *why,
+                               const char *detail, rt_error *err)
 {
     rt_error_set(err, RT_ERROR_ENGINE,
                  "%s, so no run was stored\nscenario %s (number %" PRId64 ", seed 0x%016" PRIx64
@@ -63,7 +63,8 @@ RT_MUST_USE static bool get_scenario(const recording *self, int64_t number, rt_s
 }
 
 /* Scenarios that the run has from before are only counted. */
-static rt_feed next_missing(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+RT_MUST_USE static rt_feed next_missing(void *context, rt_scenario *scenario, void **tag,
+                                        rt_error *err)
 {
     recording *self = context;
     const rt_record *request = self->request;
@@ -82,7 +83,8 @@ static rt_feed next_missing(void *context, rt_scenario *scenario, void **tag, rt
     return RT_FEED_NOTHING;
 }
 
-static bool store_trace(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+RT_MUST_USE static bool store_trace(void *context, const rt_trace *traces[2], void *tag,
+                                    rt_error *err)
 {
     recording *self = context;
     (void)tag;
@@ -108,7 +110,8 @@ static bool is_rechecked(const recording *self, int64_t index)
            number - entry_start < rt_shard_stride(self->request->shard);
 }
 
-static rt_feed get_stored(void *context, int64_t index, rt_observation *observation, rt_error *err)
+RT_MUST_USE static rt_feed get_stored(void *context, int64_t index, rt_observation *observation,
+                                      rt_error *err)
 {
     recording *self = context;
     if (!is_rechecked(self, index))
@@ -121,7 +124,8 @@ static rt_feed get_stored(void *context, int64_t index, rt_observation *observat
     return RT_FEED_SCENARIO;
 }
 
-static bool refuse_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
+RT_MUST_USE static bool refuse_mismatch(void *context, int64_t index, const rt_trace *again,
+                                        rt_error *err)
 {
     recording *self = context;
     if (again->status == RT_TIMED_OUT)
@@ -161,7 +165,7 @@ RT_MUST_USE static bool recheck(recording *self, const rt_builds *build, rt_erro
            rt_pool_finish(request->pool, err);
 }
 
-static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_error *err)
+RT_MUST_USE static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_error *err)
 {
     const rt_engine *engine = rt_pool_engine(request->pool);
     rt_origin origin = {.command = engine->definition,
@@ -200,7 +204,7 @@ static bool has_timed_out(const recording *self)
     return self->statuses.by_status[RT_TIMED_OUT] > 0;
 }
 
-static bool record_and_recheck(recording *self, rt_error *err)
+RT_MUST_USE static bool record_and_recheck(recording *self, rt_error *err)
 {
     const rt_builds build = {.pools = {self->request->pool}};
     bool recorded =

@@ -33,7 +33,7 @@ static rt_shown_entry *entry_of(entry_counter *self, const rt_scenario *scenario
     return slot->value;
 }
 
-static bool count_trace(void *context, const rt_stored *stored, rt_error *err)
+RT_MUST_USE static bool count_trace(void *context, const rt_stored *stored, rt_error *err)
 {
     rt_shown_entry *entry = entry_of(context, &stored->trace.scenario);
     (void)err;
