@@ -58,6 +58,14 @@ const char *rt_words_join(rt_arena *arena, rt_words words, const char *separator
     return rt_buf_finish(&text, arena).at;
 }
 
+const char *rt_lower_case(rt_arena *arena, rt_str text)
+{
+    char *lower = (char *)rt_str_copy(arena, text).at;
+    for (size_t i = 0; i < text.len; i++)
+        lower[i] = (char)(rt_is_ascii_letter(lower[i]) ? lower[i] | 0x20 : lower[i]);
+    return lower;
+}
+
 bool rt_glob_match(rt_str glob, rt_str text)
 {
     size_t g = 0, t = 0, after_star = 0, resume = 0;

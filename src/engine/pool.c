@@ -2,8 +2,9 @@
  *
  * One thread does it all, in turns: assign, send, poll, attend. Workers start only when there is a
  * backlog. Memory is bounded by the size of the ring, and by the bytes that it holds. */
-#include "engine/worker.h"
+#include "engine/pool.h"
 
+#include "engine/worker.h"
 #include "os/clock.h"
 
 #include <assert.h>

@@ -6,18 +6,8 @@
 #ifndef RT_ENGINE_POOL_H
 #define RT_ENGINE_POOL_H
 
+#include "engine/engine.h"
 #include "engine/protocol.h"
-#include "os/process.h"
-
-typedef struct {
-    const char *label;      /* as the user names it */
-    const char *definition; /* what that name stands for: a command, or ref:RULE */
-    rt_command command;
-    int jobs;
-    int64_t timeout_ms, start_timeout_ms;
-} rt_engine;
-
-typedef struct rt_pool rt_pool;
 
 /* Starts one process and waits for its greeting. The engine's text must outlive the pool. */
 RT_MUST_USE rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err);

@@ -25,22 +25,30 @@ static bool is_absent_or_text(const rt_value *value)
     return !value || value->type == RT_NULL || value->type == RT_TEXT;
 }
 
-static const char *read_rules(rt_doc known, const rt_value *rules, rt_greeting *greeting)
+static void put_text(rt_arena *arena, rt_value *map, const char *key, rt_str text)
+{
+    rt_map_put(arena, map, rt_str_of(key), rt_value_text(arena, text));
+}
+
+static const char *read_rules(rt_arena *arena, rt_value *known, const rt_value *rules,
+                              rt_greeting *greeting)
 {
     if (!rt_value_is(rules, RT_LIST))
         return "\"rules\" must be a list";
-    rt_value *editions = rt_value_new(known.arena, RT_MAP);
-    rt_doc known_rules = rt_doc_list(known, "rules");
+    rt_value *editions = rt_value_new(arena, RT_MAP);
+    rt_value *known_rules = rt_value_new(arena, RT_LIST);
+    rt_map_put(arena, known, RT_STR("rules"), known_rules);
     RT_EACH (rule, rules) {
         rt_str name = rt_get_str(rule, "name"), edition = rt_get_str(rule, "edition");
         if (name.len == 0 || !is_absent_or_text(rt_get(rule, "edition")))
             return "each rule must be {\"name\": TEXT}, with an optional \"edition\": TEXT";
-        if (!rt_map_put(known.arena, editions, name, rt_value_text(known.arena, edition)))
-            return rt_format(known.arena, "it lists the rule \"%.*s\" twice", RT_FMT(name));
-        rt_doc known_rule = rt_doc_map(known_rules, NULL);
-        rt_doc_str(known_rule, "name", name);
+        if (!rt_map_put(arena, editions, name, rt_value_text(arena, edition)))
+            return rt_format(arena, "it lists the rule \"%.*s\" twice", RT_FMT(name));
+        rt_value *known_rule = rt_value_new(arena, RT_MAP);
+        rt_list_add(arena, known_rules, known_rule);
+        put_text(arena, known_rule, "name", name);
         if (edition.len)
-            rt_doc_str(known_rule, "edition", edition);
+            put_text(arena, known_rule, "edition", edition);
     }
     greeting->editions = editions;
     return NULL;
@@ -55,18 +63,18 @@ static const char *read_greeting(rt_arena *arena, const rt_value *value, rt_gree
     if (!is_absent_or_text(rt_get(value, "version")))
         return "\"version\" must be text";
 
-    rt_doc known = rt_doc_new(arena);
+    rt_value *known = rt_value_new(arena, RT_MAP);
     *greeting = (rt_greeting){.name = rt_get_str(value, "name"),
                               .version = rt_get_str(value, "version"),
                               .own_dice = rt_str_is(rt_get_str(value, "dice"), "own"),
-                              .value = known.value};
-    rt_doc_int(known, "protocol", PROTOCOL);
-    rt_doc_str(known, "name", greeting->name);
+                              .value = known};
+    rt_map_put(arena, known, RT_STR("protocol"), rt_value_int(arena, PROTOCOL));
+    put_text(arena, known, "name", greeting->name);
     if (greeting->version.len)
-        rt_doc_str(known, "version", greeting->version);
+        put_text(arena, known, "version", greeting->version);
     if (greeting->own_dice)
-        rt_doc_text(known, "dice", "own");
-    return read_rules(known, rt_get(value, "rules"), greeting);
+        put_text(arena, known, "dice", RT_STR("own"));
+    return read_rules(arena, known, rt_get(value, "rules"), greeting);
 }
 
 const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting)

@@ -4,7 +4,8 @@
 #define RT_ENGINE_WORKER_H
 
 #include "engine/channel.h"
-#include "engine/pool.h"
+#include "engine/engine.h"
+#include "engine/protocol.h"
 
 enum { RT_WORKER_MAX_WINDOW = 1024 };
 

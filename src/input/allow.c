@@ -3,7 +3,8 @@
 
 #include "input/pattern.h"
 
-static bool read_declaration(rt_reading *in, const rt_node *node, rt_declaration *declaration)
+RT_MUST_USE static bool read_declaration(rt_reading *in, const rt_node *node,
+                                         rt_declaration *declaration)
 {
     const rt_node *when = rt_node_get(node, "when");
     *declaration = (rt_declaration){.node = node};

@@ -5,8 +5,8 @@
 #include "core/digest.h"
 #include "core/number.h"
 
-static const rt_template *read_or_default(rt_reading *in, const rt_node *entry, const char *key,
-                                          const char *fallback)
+RT_MUST_USE static const rt_template *read_or_default(rt_reading *in, const rt_node *entry,
+                                                      const char *key, const char *fallback)
 {
     const rt_node *node = rt_node_get(entry, key);
     if (!rt_node_is_null(node))
@@ -14,7 +14,7 @@ static const rt_template *read_or_default(rt_reading *in, const rt_node *entry, 
     return rt_template_fixed(in->arena, rt_json_parse(in->arena, rt_str_of(fallback)), entry);
 }
 
-static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_entry *entry)
+RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_entry *entry)
 {
     const rt_node *node = entry->node;
     int64_t count = 1;
@@ -37,7 +37,7 @@ static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_entry *entry)
     return true;
 }
 
-static bool add_entry(rt_reading *in, rt_corpus *corpus, rt_entry entry)
+RT_MUST_USE static bool add_entry(rt_reading *in, rt_corpus *corpus, rt_entry entry)
 {
     rt_buf identity = {0};
     rt_buf_putc(&identity, '[');
@@ -55,7 +55,7 @@ static bool add_entry(rt_reading *in, rt_corpus *corpus, rt_entry entry)
     return true;
 }
 
-static bool read_golden(rt_reading *in, const rt_node *document, rt_corpus *corpus)
+RT_MUST_USE static bool read_golden(rt_reading *in, const rt_node *document, rt_corpus *corpus)
 {
     rt_suite suite = {0};
     if (!rt_suite_read(in, document, &suite))
@@ -82,7 +82,7 @@ static bool read_golden(rt_reading *in, const rt_node *document, rt_corpus *corp
     return true;
 }
 
-static bool read_document(rt_reading *in, const rt_node *document, rt_corpus *corpus)
+RT_MUST_USE static bool read_document(rt_reading *in, const rt_node *document, rt_corpus *corpus)
 {
     const rt_node *list = rt_node_get(document, "scenarios");
     if (!list && rt_node_get(document, "cases"))

@@ -29,8 +29,8 @@ typedef struct {
 } rt_corpus;
 
 /* A corpus with no scenarios is an error. */
-bool rt_corpus_load(rt_reading *in, rt_words paths, rt_corpus *corpus);
-bool rt_corpus_read(rt_reading *in, rt_yaml_files files, rt_corpus *corpus);
+RT_MUST_USE bool rt_corpus_load(rt_reading *in, rt_words paths, rt_corpus *corpus);
+RT_MUST_USE bool rt_corpus_read(rt_reading *in, rt_yaml_files files, rt_corpus *corpus);
 
 /* The rules that it has, in order. */
 rt_words rt_corpus_rules(rt_arena *arena, const rt_corpus *corpus);
@@ -44,8 +44,8 @@ const rt_entry *rt_corpus_entry_at(const rt_corpus *corpus, int64_t number);
 const rt_entry *rt_corpus_entry_of(const rt_corpus *corpus, const rt_scenario *scenario);
 
 /* The scenario's input is written to `text`, and lasts until that changes. */
-bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
-                        rt_scenario *scenario, rt_error *err);
+RT_MUST_USE bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
+                                    rt_scenario *scenario, rt_error *err);
 
 typedef struct {
     const char *path;

@@ -2,8 +2,8 @@
  * except that a list laid out in lines keeps its lines, and a JSON file stays JSON. */
 #include "input/edit.h"
 
-#include "core/doc.h"
 #include "core/json.h"
+#include "core/lookup.h"
 #include "input/pattern.h"
 
 #include <stdlib.h>

@@ -16,8 +16,8 @@ size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding);
 size_t rt_utf16_decode(rt_str bytes, bool big, rt_buf *text);
 
 /* Appends the text as UTF-8 with no mark. `path` is for the error. */
-bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, rt_buf *text,
-                        rt_error *err);
+RT_MUST_USE bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding,
+                                    rt_buf *text, rt_error *err);
 
 /* The reverse, so that a file can be rewritten as it was saved. */
 void rt_encoding_encode(rt_encoding encoding, rt_str text, rt_buf *bytes);

@@ -48,8 +48,8 @@ static int64_t share_of(const rt_template *part, int64_t combination, int64_t *r
     return combination / *remaining % part->combinations;
 }
 
-static bool write_parts(rt_buf *out, const rt_template *shape, uint64_t key, int64_t combination,
-                        rt_error *err)
+RT_MUST_USE static bool write_parts(rt_buf *out, const rt_template *shape, uint64_t key,
+                                    int64_t combination, rt_error *err)
 {
     bool is_map = shape->kind == RT_FIELDS;
     int64_t remaining = shape->combinations;
@@ -86,8 +86,8 @@ static const rt_template *choose(const rt_template *shape, uint64_t key, int64_t
     return chosen->shape;
 }
 
-static bool write_list(rt_buf *out, const rt_template *shape, uint64_t key, int64_t combination,
-                       size_t *length, rt_error *err)
+RT_MUST_USE static bool write_list(rt_buf *out, const rt_template *shape, uint64_t key,
+                                   int64_t combination, size_t *length, rt_error *err)
 {
     size_t wanted = (size_t)whole_between(shape, key), inner;
     size_t attempts = shape->unique ? 64 * (wanted + 4) : wanted;

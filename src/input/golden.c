@@ -6,7 +6,8 @@
 
 const char *const rt_basis_names[4] = {"documented", "derived", "assumed", "recorded"};
 
-static bool read_expectation(rt_reading *in, const rt_node *node, rt_expectation *expect)
+RT_MUST_USE static bool read_expectation(rt_reading *in, const rt_node *node,
+                                         rt_expectation *expect)
 {
     if (!node)
         return true;
@@ -21,7 +22,7 @@ static bool read_expectation(rt_reading *in, const rt_node *node, rt_expectation
     return true;
 }
 
-static bool read_pins(rt_reading *in, const rt_node *node, rt_case_step *step)
+RT_MUST_USE static bool read_pins(rt_reading *in, const rt_node *node, rt_case_step *step)
 {
     if (node->kind != RT_NODE_MAP)
         return rt_node_fail(node, in->err, "expected a map from labels to lists of values");
@@ -44,7 +45,7 @@ static bool read_pins(rt_reading *in, const rt_node *node, rt_case_step *step)
     return true;
 }
 
-static bool read_rejection(rt_reading *in, const rt_node *node, rt_case_step *step)
+RT_MUST_USE static bool read_rejection(rt_reading *in, const rt_node *node, rt_case_step *step)
 {
     const rt_value *value = rt_node_literal(in, node);
     if (!value)
@@ -58,7 +59,7 @@ static bool read_rejection(rt_reading *in, const rt_node *node, rt_case_step *st
 }
 
 /* Reads what a step, or a case without steps, says about itself. */
-static bool read_claims(rt_reading *in, const rt_node *node, rt_case_step *step)
+RT_MUST_USE static bool read_claims(rt_reading *in, const rt_node *node, rt_case_step *step)
 {
     const rt_node *dice = rt_node_get(node, "dice"), *force = rt_node_get(node, "force");
     const rt_node *rejected = rt_node_get(node, "rejected");
@@ -78,7 +79,7 @@ static bool claims_something(const rt_case_step *step)
     return step->expect.pattern || step->rejected || step->pins_are_all;
 }
 
-static bool read_steps(rt_reading *in, const rt_node *list, rt_case *golden)
+RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case *golden)
 {
     static const char *const for_steps[] = {"dice", "force", "rejected"};
     for (size_t i = 0; i < RT_COUNT(for_steps); i++)
@@ -107,8 +108,8 @@ static bool read_steps(rt_reading *in, const rt_node *list, rt_case *golden)
     return read_expectation(in, rt_node_get(golden->node, "expect"), &golden->expect);
 }
 
-static bool read_outcome_steps(rt_reading *in, const rt_node *list, const rt_case *golden,
-                               rt_case_outcome *outcome)
+RT_MUST_USE static bool read_outcome_steps(rt_reading *in, const rt_node *list,
+                                           const rt_case *golden, rt_case_outcome *outcome)
 {
     if (!rt_node_check_list(in, list, "steps") || !(outcome->pattern = rt_pattern_read(in, list)))
         return false;
@@ -125,8 +126,8 @@ static bool read_outcome_steps(rt_reading *in, const rt_node *list, const rt_cas
     return expects || rt_node_fail(list, in->err, "this expects nothing; name at least one field");
 }
 
-static bool read_outcome(rt_reading *in, const rt_node *node, const rt_case *golden,
-                         rt_case_outcome *outcome)
+RT_MUST_USE static bool read_outcome(rt_reading *in, const rt_node *node, const rt_case *golden,
+                                     rt_case_outcome *outcome)
 {
     if (!rt_node_check_keys(in, node, "an entry of outcomes", "expect steps chance note"))
         return false;
@@ -150,7 +151,7 @@ static bool read_outcome(rt_reading *in, const rt_node *node, const rt_case *gol
            rt_node_fail(chance, in->err, "a chance must be above 0, and at most 1");
 }
 
-static bool read_outcomes(rt_reading *in, const rt_node *list, rt_case *golden)
+RT_MUST_USE static bool read_outcomes(rt_reading *in, const rt_node *list, rt_case *golden)
 {
     if (!rt_node_check_list(in, list, "outcomes"))
         return false;
@@ -165,7 +166,7 @@ static bool read_outcomes(rt_reading *in, const rt_node *list, rt_case *golden)
     return true;
 }
 
-static bool read_source(rt_reading *in, const rt_node *node, rt_case *golden)
+RT_MUST_USE static bool read_source(rt_reading *in, const rt_node *node, rt_case *golden)
 {
     if (!node)
         return true;
@@ -178,7 +179,7 @@ static bool read_source(rt_reading *in, const rt_node *node, rt_case *golden)
 }
 
 /* Reads the keys that a file may set for all its cases, and a case for itself. */
-static bool read_provenance(rt_reading *in, const rt_node *node, rt_case *golden)
+RT_MUST_USE static bool read_provenance(rt_reading *in, const rt_node *node, rt_case *golden)
 {
     const rt_node *basis = rt_node_get(node, "basis");
     if (basis) {
@@ -195,7 +196,7 @@ static bool read_provenance(rt_reading *in, const rt_node *node, rt_case *golden
            read_source(in, rt_node_get(node, "source"), golden);
 }
 
-static bool check_claims(rt_reading *in, const rt_case *golden)
+RT_MUST_USE static bool check_claims(rt_reading *in, const rt_case *golden)
 {
     bool about_the_end = golden->expect.pattern || golden->outcome_count;
     bool claims = about_the_end;
@@ -211,7 +212,7 @@ static bool check_claims(rt_reading *in, const rt_case *golden)
                                   golden->id.at);
 }
 
-static bool read_case(rt_reading *in, const rt_node *node, rt_case *golden)
+RT_MUST_USE static bool read_case(rt_reading *in, const rt_node *node, rt_case *golden)
 {
     golden->node = node;
     if (!rt_node_check_keys(in, node, "a case",
@@ -238,7 +239,8 @@ static bool read_case(rt_reading *in, const rt_node *node, rt_case *golden)
 }
 
 /* The limit is on canonical text, which is written here only if the case could be near it. */
-static bool check_size(rt_reading *in, const rt_case *golden, const rt_node *shared_given)
+RT_MUST_USE static bool check_size(rt_reading *in, const rt_case *golden,
+                                   const rt_node *shared_given)
 {
     size_t weight = (size_t)golden->node->weight + (shared_given ? shared_given->weight : 0);
     if (weight * (sizeof "\\u0000" - 1) <= RT_MAX_SCENARIO_BYTES)

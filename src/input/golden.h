@@ -57,10 +57,10 @@ typedef struct {
 } rt_suite;
 
 /* It is no error if there are no cases: the caller knows best what to say then. */
-bool rt_suite_load(rt_reading *in, rt_words paths, rt_suite *suite);
+RT_MUST_USE bool rt_suite_load(rt_reading *in, rt_words paths, rt_suite *suite);
 
 /* Adds the cases of one document. */
-bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite);
+RT_MUST_USE bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite);
 
 /* The case's scenario, with its pins as forced draws, and with text in the arena. */
 rt_scenario rt_case_scenario(rt_arena *arena, const rt_case *golden);

@@ -162,7 +162,7 @@ static bool is_decimal(rt_str text)
 }
 
 /* Sets `number`, or leaves it NULL if the text is spelt like no number. */
-static bool read_number(rt_reading *in, const rt_node *node, rt_value **number)
+RT_MUST_USE static bool read_number(rt_reading *in, const rt_node *node, rt_value **number)
 {
     rt_str text = node->text;
     *number = NULL;
@@ -247,7 +247,7 @@ bool rt_node_operator(rt_reading *in, const rt_node *node, const char *known, rt
     return true;
 }
 
-static rt_value *read_scalar(rt_reading *in, const rt_node *node)
+RT_MUST_USE static rt_value *read_scalar(rt_reading *in, const rt_node *node)
 {
     rt_value *value = NULL;
     if (rt_node_is_null(node))

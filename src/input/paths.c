@@ -18,8 +18,8 @@ static const char *installed(rt_arena *arena, const char *path)
 
 bool rt_path_is_reference(rt_arena *arena, const char *real_path)
 {
-    const char *shelves = installed(arena, "share/ruletrace/");
-    return strncmp(real_path, shelves, strlen(shelves)) == 0;
+    const char *folder = installed(arena, "share/ruletrace/");
+    return strncmp(real_path, folder, strlen(folder)) == 0;
 }
 
 static bool any_name(const char *name)
@@ -28,7 +28,7 @@ static bool any_name(const char *name)
 }
 
 /* The path of the rule's engine. */
-static const char *find_reference(rt_arena *arena, rt_str rule, rt_error *err)
+RT_MUST_USE static const char *find_reference(rt_arena *arena, rt_str rule, rt_error *err)
 {
     const char *folder = installed(arena, "libexec/ruletrace");
     rt_words engines = {0}, rules = {0};
@@ -61,23 +61,24 @@ const char *rt_reference_command(rt_arena *arena, const char *reference, rt_erro
 
 static bool is_spec_name(const char *name)
 {
-    char lower[256] = {0};
-    for (size_t i = 0; name[i] && i + 1 < sizeof lower; i++)
-        lower[i] = (char)(rt_is_ascii_letter(name[i]) ? name[i] | 0x20 : name[i]);
-    const char *dot = strrchr(lower, '.');
-    return dot && strncmp(lower, "ruletrace.y", strlen("ruletrace.y")) != 0 &&
-           (!strcmp(dot, ".yaml") || !strcmp(dot, ".yml") || !strcmp(dot, ".json"));
+    rt_arena arena = {0};
+    const char *lower = rt_lower_case(&arena, rt_str_of(name)), *dot = strrchr(lower, '.');
+    bool is_spec = dot && strncmp(lower, "ruletrace.y", strlen("ruletrace.y")) != 0 &&
+                   (!strcmp(dot, ".yaml") || !strcmp(dot, ".yml") || !strcmp(dot, ".json"));
+    rt_arena_free(&arena);
+    return is_spec;
 }
 
 /* Files of these kinds are often kept among the cases. */
-static bool is_bystander(const rt_yaml *file)
+static bool is_other_kind(const rt_yaml *file)
 {
     const rt_node *root = file->document_count ? file->documents[0] : NULL;
     return !rt_node_get(root, "rule") &&
            (rt_node_get(root, "known-failures") || rt_node_get(root, "allow"));
 }
 
-static bool load_path(rt_reading *in, const char *path, rt_table *seen, rt_yaml_files *files)
+RT_MUST_USE static bool load_path(rt_reading *in, const char *path, rt_table *seen,
+                                  rt_yaml_files *files)
 {
     rt_words found = {0};
     bool is_folder = rt_path_is_folder(path);
@@ -96,13 +97,13 @@ static bool load_path(rt_reading *in, const char *path, rt_table *seen, rt_yaml_
         if (!file)
             return false;
         entry->value = seen;
-        if (!is_folder || !is_bystander(file))
+        if (!is_folder || !is_other_kind(file))
             *RT_PUSH(in->arena, files->at, files->count) = file;
     }
     return true;
 }
 
-bool rt_paths_load(rt_reading *in, rt_words paths, const char *shelf, rt_yaml_files *files)
+bool rt_paths_load(rt_reading *in, rt_words paths, const char *kind, rt_yaml_files *files)
 {
     rt_table seen = {.arena = in->arena};
     *files = (rt_yaml_files){0};
@@ -113,7 +114,7 @@ bool rt_paths_load(rt_reading *in, rt_words paths, const char *shelf, rt_yaml_fi
             if (!find_reference(in->arena, rule, in->err))
                 return false;
             path = installed(in->arena,
-                             rt_format(in->arena, "share/ruletrace/%s/%.*s", shelf, RT_FMT(rule)));
+                             rt_format(in->arena, "share/ruletrace/%s/%.*s", kind, RT_FMT(rule)));
         }
         if (!load_path(in, path, &seen, files))
             return false;

@@ -5,7 +5,7 @@
 #include "input/node.h"
 
 /* The shell command for "RULE" or "RULE@EDITION". NULL if no such rule is installed. */
-const char *rt_reference_command(rt_arena *arena, const char *reference, rt_error *err);
+RT_MUST_USE const char *rt_reference_command(rt_arena *arena, const char *reference, rt_error *err);
 
 /* Whether a real path is among the installed files, whose place differs from machine to machine. */
 bool rt_path_is_reference(rt_arena *arena, const char *real_path);
@@ -15,8 +15,9 @@ typedef struct {
     size_t count;
 } rt_yaml_files;
 
-/* Loads each PATH: a file, a folder, or ref:RULE, which is looked for on the shelf "golden" or
- * "corpus". A file that is reached twice is loaded once. */
-bool rt_paths_load(rt_reading *in, rt_words paths, const char *shelf, rt_yaml_files *files);
+/* Loads each PATH: a file, a folder, or ref:RULE, which is looked for among the installed files of
+ * that kind: "golden" or "corpus". A file that is reached twice is loaded once. */
+RT_MUST_USE bool rt_paths_load(rt_reading *in, rt_words paths, const char *kind,
+                               rt_yaml_files *files);
 
 #endif

@@ -2,7 +2,7 @@
  * cannot turn a misspelt name into a pass. Only $absent is satisfied by nothing. */
 #include "input/pattern.h"
 
-#include "core/doc.h"
+#include "core/lookup.h"
 #include "core/nearest.h"
 
 #include <float.h>
@@ -13,7 +13,7 @@ enum { SHOWN_BYTES = 160 };
 
 typedef enum { NO, MISSING, YES } answer; /* "and" is the least, and "or" the greatest */
 
-static rt_value *read_bounds(rt_reading *in, const rt_node *node, bool near)
+RT_MUST_USE static rt_value *read_bounds(rt_reading *in, const rt_node *node, bool near)
 {
     const rt_value *numbers[2];
     if (!rt_node_two_numbers(
@@ -30,7 +30,7 @@ static rt_value *read_bounds(rt_reading *in, const rt_node *node, bool near)
     return bounds;
 }
 
-static rt_value *read_argument(rt_reading *in, rt_str name, const rt_node *node)
+RT_MUST_USE static rt_value *read_argument(rt_reading *in, rt_str name, const rt_node *node)
 {
     bool flag = false;
     if (rt_str_is(name, "$literal"))

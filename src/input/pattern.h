@@ -6,7 +6,7 @@
 #include "input/node.h"
 
 /* NULL on error. */
-rt_value *rt_pattern_read(rt_reading *in, const rt_node *node);
+RT_MUST_USE rt_value *rt_pattern_read(rt_reading *in, const rt_node *node);
 
 /* Whether any map at all would match it. */
 bool rt_pattern_is_empty(const rt_value *pattern);

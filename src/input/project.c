@@ -3,8 +3,8 @@
 
 #include "os/files.h"
 
-static bool read_command(rt_reading *in, const rt_node *node, const char *what,
-                         const char **command)
+RT_MUST_USE static bool read_command(rt_reading *in, const rt_node *node, const char *what,
+                                     const char **command)
 {
     rt_str text = {0};
     if (!rt_node_text(in, node, what, &text))
@@ -14,7 +14,7 @@ static bool read_command(rt_reading *in, const rt_node *node, const char *what,
            rt_node_fail(node, in->err, "%s is empty, or holds a NUL", what);
 }
 
-static bool read_engines(rt_reading *in, const rt_node *map, rt_project *project)
+RT_MUST_USE static bool read_engines(rt_reading *in, const rt_node *map, rt_project *project)
 {
     if (rt_node_is_null(map))
         return true;
@@ -32,8 +32,8 @@ static bool read_engines(rt_reading *in, const rt_node *map, rt_project *project
     return true;
 }
 
-static bool read_paths(rt_reading *in, const rt_node *root, const char *key, const char *folder,
-                       rt_words *paths)
+RT_MUST_USE static bool read_paths(rt_reading *in, const rt_node *root, const char *key,
+                                   const char *folder, rt_words *paths)
 {
     if (!rt_node_names(in, rt_node_get(root, key), key, paths))
         return false;

@@ -15,7 +15,7 @@ typedef struct {
 } rt_project;
 
 /* Looks in the current folder and each one above. */
-bool rt_project_load(rt_reading *in, rt_project *project);
-bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project);
+RT_MUST_USE bool rt_project_load(rt_reading *in, rt_project *project);
+RT_MUST_USE bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project);
 
 #endif

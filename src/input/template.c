@@ -2,7 +2,7 @@
 #include "input/template.h"
 
 #include "core/dice.h"
-#include "core/doc.h"
+#include "core/lookup.h"
 
 #include <stdlib.h>
 
@@ -38,7 +38,7 @@ static bool has_generator(const rt_node *node)
     return false;
 }
 
-static bool add_part(rt_reading *in, rt_template *whole, const rt_pair *pair)
+RT_MUST_USE static bool add_part(rt_reading *in, rt_template *whole, const rt_pair *pair)
 {
     rt_template_part part = {.shape = rt_template_read(in, pair->value)};
     if (!part.shape)
@@ -70,7 +70,7 @@ static int compare_parts(const void *a, const void *b)
     return rt_str_compare(((const rt_template_part *)a)->key, ((const rt_template_part *)b)->key);
 }
 
-static bool read_parts(rt_reading *in, const rt_node *node, rt_template *shape)
+RT_MUST_USE static bool read_parts(rt_reading *in, const rt_node *node, rt_template *shape)
 {
     for (size_t i = 0; i < node->count; i++)
         if (!add_part(in, shape, &node->pairs[i]))
@@ -80,7 +80,7 @@ static bool read_parts(rt_reading *in, const rt_node *node, rt_template *shape)
     return true;
 }
 
-static bool read_range(rt_reading *in, const rt_node *node, rt_template *shape)
+RT_MUST_USE static bool read_range(rt_reading *in, const rt_node *node, rt_template *shape)
 {
     bool whole = shape->kind == RT_GEN_INT;
     const rt_value *ends[2];
@@ -98,7 +98,7 @@ static bool read_range(rt_reading *in, const rt_node *node, rt_template *shape)
            rt_node_fail(node, in->err, "the range is backwards");
 }
 
-static bool read_bool(rt_reading *in, const rt_node *node, rt_template *shape)
+RT_MUST_USE static bool read_bool(rt_reading *in, const rt_node *node, rt_template *shape)
 {
     shape->max_bytes = sizeof "false" - 1;
     if (!(shape->value = rt_node_number(in, node, "$bool takes the chance of true")))
@@ -108,7 +108,7 @@ static bool read_bool(rt_reading *in, const rt_node *node, rt_template *shape)
            rt_node_fail(node, in->err, "$bool takes the chance of true, from 0 to 1");
 }
 
-static bool read_choices(rt_reading *in, rt_pair op, rt_template *shape)
+RT_MUST_USE static bool read_choices(rt_reading *in, rt_pair op, rt_template *shape)
 {
     shape->combinations = shape->kind == RT_GEN_ONE_OF;
     if (!rt_node_check_list(in, op.value, op.key->text.at))
@@ -136,7 +136,7 @@ static double variety(const rt_template *shape)
     return shape->kind == RT_GEN_BOOL ? 2 : count;
 }
 
-static bool read_list(rt_reading *in, const rt_node *node, rt_template *shape)
+RT_MUST_USE static bool read_list(rt_reading *in, const rt_node *node, rt_template *shape)
 {
     int64_t least = 0, most = 0;
     if (!rt_node_check_keys(in, node, "$list", "max! of! min unique") ||

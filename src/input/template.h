@@ -41,18 +41,18 @@ struct rt_template {
 };
 
 /* NULL on error. */
-const rt_template *rt_template_read(rt_reading *in, const rt_node *node);
+RT_MUST_USE const rt_template *rt_template_read(rt_reading *in, const rt_node *node);
 const rt_template *rt_template_fixed(rt_arena *arena, const rt_value *value, const rt_node *node);
 
 /* Requires that it always yields a map, or always a list of 1 to RT_MAX_STEPS maps. */
-bool rt_template_check_map(rt_reading *in, const rt_template *shape, const char *what);
-bool rt_template_check_steps(rt_reading *in, const rt_template *shape);
+RT_MUST_USE bool rt_template_check_map(rt_reading *in, const rt_template *shape, const char *what);
+RT_MUST_USE bool rt_template_check_steps(rt_reading *in, const rt_template *shape);
 
 uint64_t rt_template_field_key(uint64_t key, uint64_t name_hash);
 
 /* Appends canonical text, and if it is a list, sets `length`. Fails only when a unique list cannot
  * be filled. */
-bool rt_template_write(rt_buf *out, const rt_template *shape, uint64_t key, int64_t combination,
-                       size_t *length, rt_error *err);
+RT_MUST_USE bool rt_template_write(rt_buf *out, const rt_template *shape, uint64_t key,
+                                   int64_t combination, size_t *length, rt_error *err);
 
 #endif

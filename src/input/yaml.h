@@ -37,10 +37,11 @@ struct rt_node {
     rt_pair *pairs;
 };
 
-const rt_yaml *rt_yaml_load(rt_arena *arena, const char *path, rt_error *err);
+RT_MUST_USE const rt_yaml *rt_yaml_load(rt_arena *arena, const char *path, rt_error *err);
 
 /* The same from memory. `name` stands for the path in errors. */
-const rt_yaml *rt_yaml_parse(rt_arena *arena, const char *name, rt_str bytes, rt_error *err);
+RT_MUST_USE const rt_yaml *rt_yaml_parse(rt_arena *arena, const char *name, rt_str bytes,
+                                         rt_error *err);
 
 /* An input error at the node: "PATH:LINE:COLUMN: ...". */
 void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...) RT_PRINTF(3, 4);

@@ -3,15 +3,24 @@
 
 #include "core/json.h"
 
-#include <strings.h>
+#include "core/words.h"
 
-static bool is_simple_word(rt_str text)
+static bool is_reserved_word(rt_str text)
 {
     static const char *const reserved[] = {"true", "false", "null", "yes", "no",
                                            "on",   "off",   "y",    "n"};
-    for (size_t i = 0; i < RT_COUNT(reserved); i++)
-        if (text.len == strlen(reserved[i]) && strncasecmp(text.at, reserved[i], text.len) == 0)
-            return false;
+    rt_arena arena = {0};
+    bool is_reserved = text.len <= strlen("false") &&
+                       rt_words_have((rt_words){(const char **)reserved, RT_COUNT(reserved)},
+                                     rt_str_of(rt_lower_case(&arena, text)));
+    rt_arena_free(&arena);
+    return is_reserved;
+}
+
+static bool is_simple_word(rt_str text)
+{
+    if (is_reserved_word(text))
+        return false;
     for (size_t i = 0; i < text.len; i++) {
         char c = text.at[i];
         bool later_mark = (c >= '0' && c <= '9') || c == '-' || c == '.' || c == '/';

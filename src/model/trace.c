@@ -47,10 +47,12 @@ void rt_scenario_set_input(rt_scenario *scenario, rt_arena *arena, const rt_valu
 
 rt_value *rt_scenario_input(rt_arena *arena, const rt_scenario *scenario)
 {
-    rt_doc input = rt_doc_new(arena);
-    rt_doc_value(input, "given", rt_json_parse(arena, rt_str_copy(arena, scenario->given)));
-    rt_doc_value(input, "steps", rt_json_parse(arena, rt_str_copy(arena, scenario->steps)));
-    return input.value;
+    rt_value *input = rt_value_new(arena, RT_MAP);
+    rt_map_append(arena, input, RT_STR("given"),
+                  rt_json_parse(arena, rt_str_copy(arena, scenario->given)));
+    rt_map_append(arena, input, RT_STR("steps"),
+                  rt_json_parse(arena, rt_str_copy(arena, scenario->steps)));
+    return input;
 }
 
 const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario)

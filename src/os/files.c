@@ -67,7 +67,7 @@ typedef struct {
     rt_words visited; /* real paths, so that a link to a folder above does not loop */
 } folder_search;
 
-static bool search_folder(folder_search *search, const char *folder, rt_error *err)
+RT_MUST_USE static bool search_folder(folder_search *search, const char *folder, rt_error *err)
 {
     rt_str real = rt_str_of(rt_path_real(search->arena, folder));
     if (rt_words_have(search->visited, real))

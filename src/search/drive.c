@@ -54,7 +54,7 @@ static bool await_traces(const running *run)
     return true;
 }
 
-static bool hand_over(running *run, rt_task task, rt_error *err)
+RT_MUST_USE static bool hand_over(running *run, rt_task task, rt_error *err)
 {
     const rt_trace *traces[2] = {0};
     void *tag = NULL;
@@ -65,7 +65,8 @@ static bool hand_over(running *run, rt_task task, rt_error *err)
     return task.take(task.context, traces, tag, err);
 }
 
-static rt_work_end run_task(const rt_builds *builds, running *run, rt_task task, rt_error *err)
+RT_MUST_USE static rt_work_end run_task(const rt_builds *builds, running *run, rt_task task,
+                                        rt_error *err)
 {
     if (rt_builds_must_stop(builds))
         return RT_WORK_STOPPED;

@@ -25,13 +25,14 @@ rt_source rt_source_of_list(const rt_scenario *list, size_t count);
 void rt_source_free(rt_source *source);
 
 /* The scenario lasts until the next call. One from real play comes with its draws forced. */
-bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_error *err);
+RT_MUST_USE bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario,
+                               rt_error *err);
 
 /* Gives the description of the corpus behind it, in the arena, or NULL if there is none. */
 RT_MUST_USE bool rt_source_corpus(const rt_source *source, rt_arena *arena,
                                   const rt_corpus_description **corpus, rt_error *err);
 
 /* Fails, with the reason, if the engine has no way to run the scenario. */
-bool rt_pool_can_run(const rt_pool *pool, const rt_scenario *scenario, rt_error *err);
+RT_MUST_USE bool rt_pool_can_run(const rt_pool *pool, const rt_scenario *scenario, rt_error *err);
 
 #endif

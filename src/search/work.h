@@ -5,6 +5,7 @@
 #ifndef RT_SEARCH_WORK_H
 #define RT_SEARCH_WORK_H
 
+#include "core/error.h"
 #include "model/trace.h"
 
 typedef enum {

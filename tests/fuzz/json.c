@@ -1,8 +1,8 @@
 /* Whatever is read must read back the same from its canonical text, and from its YAML. */
 #include "fuzz.h"
 
-#include "core/doc.h"
 #include "core/json.h"
+#include "core/lookup.h"
 #include "input/node.h"
 
 enum { LONGEST_YAML_KEY = 1024 }; /* which libyaml reads without a "?" before it */

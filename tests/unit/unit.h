@@ -4,7 +4,7 @@
 #define RT_TESTS_UNIT_H
 
 #include "core/dice.h"
-#include "core/doc.h"
+#include "core/lookup.h"
 #include "input/node.h"
 
 #include <setjmp.h>

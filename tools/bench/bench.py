@@ -187,6 +187,30 @@ def diff(bench: Bench) -> None:
         bench.judge(f"{what}: memory", cost.mebibytes, " MiB", most=64)
 
 
+def cost(bench: Bench) -> None:
+    """the steps that a diff of 300 long games plays, beside those of its sample"""
+    engine = bench.compile("game", HERE / "long_game.c")
+    step = {"move": {"$one-of": ["strike", "guard", "drink"]}, "foe": {"$int": [0, 20]}}
+    entry = {"id": "fights", "count": 300,
+             "given": {"hp": {"$int": [1000, 4000]}, "armour": {"$int": [0, 9]}},
+             "steps": {"$list": {"min": 200, "max": 200, "of": step}}}
+    Path("games.json").write_text(json.dumps({"rule": "game", "scenarios": [entry]}))
+
+    def steps_played(*arguments: object, status: int = 0) -> tuple[int, str]:
+        Path("steps.log").unlink(missing_ok=True)
+        output = bench.ruletrace("diff", engine, *arguments, "--json", status=status).output
+        return sum(map(int, Path("steps.log").read_text().split())), output
+
+    sample, _ = steps_played(engine, "games.json", "--hunt", 0)
+    agreeing, _ = steps_played(engine, "games.json")
+    differing, output = steps_played(f"{engine} new", "games.json", status=1)
+    note("steps of the sample, on both builds", f"{sample:>9,}")
+    example = json.loads(output)["groups"][0]["example"]
+    note("steps left in the example", f"{len(example['steps']):>9}")
+    bench.judge("all steps beside the sample's, builds agree", agreeing / sample, "x", most=4)
+    bench.judge("all steps beside the sample's, builds differ", differing / sample, "x", most=4)
+
+
 def scale(bench: Bench) -> None:
     """ten million traces, beside one million; it needs 5 GB of disk"""
     record, replay, big_record, big_replay = bench.side_by_side(
@@ -215,7 +239,7 @@ def kits(bench: Bench) -> None:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (store, check, jobs, long, diff, scale, kits)}
+    parts = {part.__name__: part for part in (store, check, jobs, long, diff, cost, scale, kits)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="parts:\n" + "\n".join(f"  {name:<7}{part.__doc__}" for name, part in parts.items()))

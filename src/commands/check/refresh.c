@@ -171,7 +171,7 @@ static rt_edits all_edits(rt_arena *arena, const rt_table *updates)
 }
 
 /* Judges the suite as it would be, and drops the edits of each case that still fails. */
-static bool try_edits(const rt_check *check, const rt_table *updates, rt_error *err)
+RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates, rt_error *err)
 {
     rt_edits edits = all_edits(check->arena, updates);
     rt_reading in = {check->arena, err};

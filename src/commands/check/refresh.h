@@ -7,6 +7,7 @@
 /* Rewrites the expected values of the failing cases whose basis is `recorded`, and nothing else in
  * their files. A case is rewritten only if it then passes on every engine. Adds the names of those
  * that were to `refreshed`, and of those that could not be to `left`. */
-bool rt_check_refresh(const rt_check *check, rt_words *refreshed, rt_words *left, rt_error *err);
+RT_MUST_USE bool rt_check_refresh(const rt_check *check, rt_words *refreshed, rt_words *left,
+                                  rt_error *err);
 
 #endif

@@ -86,7 +86,7 @@ static bool refute(void *context, int64_t index, const rt_trace *again, rt_error
     return true;
 }
 
-static rt_work_end test_candidates(batch *self, rt_error *err)
+RT_MUST_USE static rt_work_end test_candidates(batch *self, rt_error *err)
 {
     const rt_recheck recheck = {.get = get_example,
                                 .mismatch = refute,
@@ -165,8 +165,8 @@ static bool keeps_condition(void *context, const rt_scenario *next, const rt_sce
                                rt_scenario_input(&self->scratch, best));
 }
 
-static rt_work_end shrink_one(batch *self, candidate *c, int64_t max_steps, bool survives_errors,
-                              rt_error *err)
+RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max_steps,
+                                          bool survives_errors, rt_error *err)
 {
     const rt_diff *diff = self->diff;
     const rt_builds builds = rt_diff_builds(diff);
@@ -199,7 +199,7 @@ static rt_work_end shrink_one(batch *self, candidate *c, int64_t max_steps, bool
 }
 
 /* Shrinks the wanted candidates and tests them. Those that deserve another try stay wanted. */
-static rt_work_end shrink_wanted(batch *self, bool survives_errors, rt_error *err)
+RT_MUST_USE static rt_work_end shrink_wanted(batch *self, bool survives_errors, rt_error *err)
 {
     int64_t reserved = 0; /* for a cut and a test of each, on both sides */
     for (size_t i = 0; i < self->count; i++)

@@ -41,7 +41,7 @@ static cohort *cohort_of(explainer *self, uint8_t id)
 }
 
 /* Visits about each cohort's quota of its scenarios. Their inputs go into `arena`. */
-static bool make_pass(explainer *self, rt_arena *arena, visitor *visit, rt_error *err)
+RT_MUST_USE static bool make_pass(explainer *self, rt_arena *arena, visitor *visit, rt_error *err)
 {
     int64_t number;
     uint8_t id;
@@ -107,7 +107,7 @@ static bool aim_at_conditions(explainer *self)
     return found;
 }
 
-static bool test_conditions(explainer *self, rt_error *err)
+RT_MUST_USE static bool test_conditions(explainer *self, rt_error *err)
 {
     for (cohort *of = self->cohorts + 1; of < self->cohorts + self->count; of++)
         of->group->members_covered = of->group->agreeing_covered = (rt_cover){0};
@@ -120,7 +120,7 @@ static bool test_conditions(explainer *self, rt_error *err)
     return true;
 }
 
-static bool learn_conditions(explainer *self, rt_error *err)
+RT_MUST_USE static bool learn_conditions(explainer *self, rt_error *err)
 {
     int64_t affordable = SAMPLE_BYTES / (self->sample->input_bytes / self->sample->compared + 1);
     self->cohorts[0].quota = RT_MIN(OTHERS_SAMPLED, affordable / 2);

@@ -38,8 +38,8 @@ static bool are_exact(const comparing *self)
            rt_distribution_is_exact(&self->sides[RT_AFTER]);
 }
 
-static rt_work_end find_both(comparing *self, const rt_scenario *scenario, rt_odds_options options,
-                             rt_error *err)
+RT_MUST_USE static rt_work_end find_both(comparing *self, const rt_scenario *scenario,
+                                         rt_odds_options options, rt_error *err)
 {
     rt_work_end end = RT_WORK_DONE;
     rt_arena_reset(&self->arena);
@@ -63,8 +63,8 @@ static bool are_same_odds(const rt_distribution *old, const rt_distribution *new
 
 /* Sets `same` to how many scenarios have the same odds on both sides, or to 0 if any has not. The
  * example's are known already. */
-static rt_work_end count_same_odds(comparing *self, const rt_group *group, int64_t *same,
-                                   rt_error *err)
+RT_MUST_USE static rt_work_end count_same_odds(comparing *self, const rt_group *group,
+                                               int64_t *same, rt_error *err)
 {
     rt_work_end end = RT_WORK_DONE;
     for (int64_t i = 0; end == RT_WORK_DONE; i++) {
@@ -159,8 +159,8 @@ static void describe_changed_odds(comparing *self, rt_arena *arena, rt_diff_grou
     describe_rows(&rows, arena, described);
 }
 
-static rt_work_end describe(comparing *self, const rt_group *group, rt_arena *arena,
-                            rt_diff_group *described, rt_error *err)
+RT_MUST_USE static rt_work_end describe(comparing *self, const rt_group *group, rt_arena *arena,
+                                        rt_diff_group *described, rt_error *err)
 {
     const rt_scenario *example = &group->example.traces->scenario;
     rt_work_end end = find_both(self, example, (rt_odds_options){0}, err);

@@ -67,7 +67,8 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
 }
 
 /* Sets whether a side has the scenario. */
-static bool look_for(sampler *self, int side, const rt_scenario *scenario, bool *has, rt_error *err)
+RT_MUST_USE static bool look_for(sampler *self, int side, const rt_scenario *scenario, bool *has,
+                                 rt_error *err)
 {
     const rt_source *source = self->diff->source;
     const rt_pool *pool = self->diff->sides[side].pool;
@@ -84,8 +85,8 @@ static bool look_for(sampler *self, int side, const rt_scenario *scenario, bool 
     return true;
 }
 
-static bool note_absence(sampler *self, const rt_scenario *scenario, const bool has[2],
-                         rt_error *err)
+RT_MUST_USE static bool note_absence(sampler *self, const rt_scenario *scenario, const bool has[2],
+                                     rt_error *err)
 {
     rt_pool *new_engine = self->diff->sides[RT_AFTER].pool;
     self->sample->only[RT_BEFORE] += has[RT_BEFORE];
@@ -125,7 +126,8 @@ static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_
 }
 
 /* The stored twin of an engine's trace, or that trace itself if they are the same. */
-static const rt_trace *stored_twin(sampler *self, int side, const rt_trace *live, rt_error *err)
+RT_MUST_USE static const rt_trace *stored_twin(sampler *self, int side, const rt_trace *live,
+                                               rt_error *err)
 {
     if (!rt_trace_is_fault(live) &&
         rt_trace_digest(live, &self->scratch) == self->digests[self->taken % MAX_AHEAD])
@@ -168,7 +170,7 @@ static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_
 }
 
 /* For when the whole source has been read. */
-static bool close_counts(sampler *self, rt_error *err)
+RT_MUST_USE static bool close_counts(sampler *self, rt_error *err)
 {
     const rt_diff *diff = self->diff;
     for (int side = 0; side < 2; side++) /* a run may have more than the source asked about */

@@ -44,8 +44,8 @@ static const rt_case *read_back(const saving *self, const char *text)
 }
 
 /* Sets `works` if the case passes exactly on the old side, or fails on the new. */
-static rt_work_end try_on_engine(const saving *self, int side, const rt_case *golden, bool *works,
-                                 rt_error *err)
+RT_MUST_USE static rt_work_end try_on_engine(const saving *self, int side, const rt_case *golden,
+                                             bool *works, rt_error *err)
 {
     const rt_builds build = rt_diff_build(self->diff, side);
     int64_t samples = RT_MIN(SAMPLES, STEPS_FOR_A_FORM / (int64_t)golden->step_count + 1);
@@ -74,7 +74,7 @@ static bool passes_on_run(const saving *self, rt_case_form form, const rt_case *
            rt_leaf_check(draft->arena, golden, &leaf).flaws.count == 0;
 }
 
-static rt_work_end find_odds(saving *self, rt_error *err)
+RT_MUST_USE static rt_work_end find_odds(saving *self, rt_error *err)
 {
     rt_case_draft *draft = &self->draft;
     rt_odds_options options = {.one_step = true, .step = draft->last_step};
@@ -86,7 +86,8 @@ static rt_work_end find_odds(saving *self, rt_error *err)
 }
 
 /* Sets `text` if the form works. */
-static rt_work_end try_form(saving *self, rt_case_form form, const char **text, rt_error *err)
+RT_MUST_USE static rt_work_end try_form(saving *self, rt_case_form form, const char **text,
+                                        rt_error *err)
 {
     const rt_distribution *odds = &self->draft.odds;
     bool is_old_engine = self->diff->sides[RT_BEFORE].pool != NULL;

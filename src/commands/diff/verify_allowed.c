@@ -40,7 +40,7 @@ void rt_excused_add_probe(rt_excused *excused, const rt_scenario *probe)
         rt_scenario_copy(excused->arena, probe);
 }
 
-static rt_work_end fetch(verifier *self, int side, rt_error *err)
+RT_MUST_USE static rt_work_end fetch(verifier *self, int side, rt_error *err)
 {
     rt_scenario scenario = self->scenario;
     const rt_trace *traces[2];
@@ -112,7 +112,7 @@ static void report(verifier *self, const rt_declaration *declaration, const rt_d
     problem->line = declaration->node->line;
 }
 
-static rt_work_end verify(verifier *self, const rt_scenario *scenario, rt_error *err)
+RT_MUST_USE static rt_work_end verify(verifier *self, const rt_scenario *scenario, rt_error *err)
 {
     const rt_difference_test test = rt_diff_test(self->diff);
     rt_arena_reset(&self->arena);
@@ -138,7 +138,7 @@ static rt_work_end verify(verifier *self, const rt_scenario *scenario, rt_error 
     return end;
 }
 
-static rt_work_end verify_all(verifier *self, const rt_excused *excused, rt_error *err)
+RT_MUST_USE static rt_work_end verify_all(verifier *self, const rt_excused *excused, rt_error *err)
 {
     int64_t sampled = RT_MIN(excused->count, RT_MOST_VERIFIED),
             total = sampled + (int64_t)excused->probes.count;

@@ -75,15 +75,15 @@ static void describe(const rt_doctor_run *run, rt_doctor_engine *result)
                                  .greeting = rt_greeting_copy(run->arena, &run->greeting),
                                  .ok = true};
     for (size_t i = 0; i < RT_DOCTOR_CHECKS; i++) {
-        const rt_diagnosis *diagnosis = &run->diagnoses[i];
+        const rt_doctor_answer *answer = &run->answers[i];
         *RT_PUSH(run->arena, result->checks.at, result->checks.count) = (rt_doctor_finding){
             .name = known_checks[i].name,
-            .status = diagnosis->state,
-            .message = diagnosis->message ? diagnosis->message : "mend what failed first",
-            .has_advice = diagnosis->state == RT_SICK,
+            .status = answer->state,
+            .message = answer->message ? answer->message : "mend what failed first",
+            .has_advice = answer->state == RT_CHECK_FAILED,
             .advice = known_checks[i].advice,
-            .log = diagnosis->log};
-        result->ok &= diagnosis->state != RT_SICK;
+            .log = answer->log};
+        result->ok &= answer->state != RT_CHECK_FAILED;
     }
 }
 
@@ -94,14 +94,14 @@ bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_aren
     run.engine.jobs = 1;
     if (!rt_doctor_greeting(&run) || !choose_scenarios(&run, corpus) || !rt_doctor_pipes(&run))
         return false;
-    rt_diagnosis *order = &run.diagnoses[RT_KEEPS_ORDER];
-    if ((order->state == RT_HEALTHY || run.died_in_burst) && !rt_doctor_play(&run))
+    rt_doctor_answer *order = &run.answers[RT_KEEPS_ORDER];
+    if ((order->state == RT_CHECK_PASSED || run.died_in_burst) && !rt_doctor_play(&run))
         return false;
     /* An engine that also fails on one request at a time did not die of getting many. */
-    if (run.died_in_burst &&
-        (run.diagnoses[RT_REPLIES].state == RT_SICK || run.diagnoses[RT_REPEATS].state == RT_SICK ||
-         run.diagnoses[RT_FORGETS].state == RT_SICK))
-        *order = (rt_diagnosis){0};
+    if (run.died_in_burst && (run.answers[RT_REPLIES].state == RT_CHECK_FAILED ||
+                              run.answers[RT_REPEATS].state == RT_CHECK_FAILED ||
+                              run.answers[RT_FORGETS].state == RT_CHECK_FAILED))
+        *order = (rt_doctor_answer){0};
     describe(&run, result);
     return true;
 }

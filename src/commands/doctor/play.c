@@ -18,9 +18,9 @@ static const rt_trace *play(rt_doctor_run *run, rt_pool *pool, const rt_scenario
 
 static void note_fault(rt_doctor_run *run, rt_doctor_check check, const rt_trace *trace)
 {
-    rt_doctor_note(run, check, RT_SICK, "%s: %.*s", rt_scenario_name(run->arena, &trace->scenario),
-                   RT_FMT(trace->message));
-    run->diagnoses[check].log = rt_str_copy(run->arena, trace->log);
+    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s: %.*s",
+                   rt_scenario_name(run->arena, &trace->scenario), RT_FMT(trace->message));
+    run->answers[check].log = rt_str_copy(run->arena, trace->log);
 }
 
 /* Plays each scenario once, up to the first fault, and keeps the traces. */
@@ -43,11 +43,11 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
         rejected += trace->status == RT_REJECTED;
     }
     if (rejected < run->count)
-        rt_doctor_note(run, RT_REPLIES, RT_HEALTHY, "%zu scenarios, of which %zu rejected",
+        rt_doctor_note(run, RT_REPLIES, RT_CHECK_PASSED, "%zu scenarios, of which %zu rejected",
                        run->count, rejected);
     for (rt_doctor_check check = RT_REPLIES; rejected == run->count && check < RT_DOCTOR_CHECKS;
          check++)
-        rt_doctor_note(run, check, RT_UNTESTED,
+        rt_doctor_note(run, check, RT_CHECK_UNTESTED,
                        "every scenario was rejected (%.*s); give doctor a corpus",
                        RT_FMT(traces[0].message));
     return true;
@@ -60,7 +60,8 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
     const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
                               draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
                               draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
-    for (size_t i = 0; i < RT_COUNT(values) && run->diagnoses[RT_OBEYS].state != RT_SICK; i++) {
+    for (size_t i = 0; i < RT_COUNT(values) && run->answers[RT_OBEYS].state != RT_CHECK_FAILED;
+         i++) {
         rt_buf forced = {0};
         rt_buf_putc(&forced, '[');
         rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
@@ -71,9 +72,9 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
             return false;
         if (rt_trace_is_fault(trace)) {
             note_fault(run, RT_OBEYS, trace);
-            run->diagnoses[RT_OBEYS].message =
+            run->answers[RT_OBEYS].message =
                 rt_format(run->arena, "with %s forced, %s", scenario.forced.at,
-                          run->diagnoses[RT_OBEYS].message);
+                          run->answers[RT_OBEYS].message);
         }
     }
     return true;
@@ -97,10 +98,10 @@ static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
     const char *untested = run->greeting.own_dice
                                ? "it keeps its own dice, so its odds can only be sampled"
                                : "no scenario rolled; give doctor a corpus that does";
-    rt_doctor_note(run, RT_ROLLS, draws ? RT_HEALTHY : RT_UNTESTED, "%s",
+    rt_doctor_note(run, RT_ROLLS, draws ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
                    draws ? rt_format(run->arena, "%zu draws are right", draws) : untested);
-    if (run->diagnoses[RT_OBEYS].state != RT_SICK)
-        rt_doctor_note(run, RT_OBEYS, forced ? RT_HEALTHY : RT_UNTESTED, "%s",
+    if (run->answers[RT_OBEYS].state != RT_CHECK_FAILED)
+        rt_doctor_note(run, RT_OBEYS, forced ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
                        forced ? "used when in range, and not otherwise" : untested);
     return true;
 }
@@ -120,7 +121,8 @@ static rt_feed get_played(void *context, int64_t index, rt_observation *observat
     (void)err;
     *observation = (rt_observation){
         trace->scenario, rt_compare_fingerprint(&(rt_compare_options){.tolerance = 0}, trace)};
-    return self->run->diagnoses[self->check].state == RT_SICK ? RT_FEED_NOTHING : RT_FEED_SCENARIO;
+    return self->run->answers[self->check].state == RT_CHECK_FAILED ? RT_FEED_NOTHING
+                                                                    : RT_FEED_SCENARIO;
 }
 
 static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
@@ -131,7 +133,7 @@ static bool note_mismatch(void *context, int64_t index, const rt_trace *again, r
     rt_difference difference;
     (void)err;
     rt_compare(arena, &(rt_compare_options){.tolerance = 0}, before, again, &difference);
-    rt_doctor_note(self->run, self->check, RT_SICK, "%s came out otherwise %s: %s",
+    rt_doctor_note(self->run, self->check, RT_CHECK_FAILED, "%s came out otherwise %s: %s",
                    rt_scenario_name(arena, &before->scenario), self->how,
                    rt_difference_describe(arena, &difference));
     return true;
@@ -145,9 +147,9 @@ RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_t
     replaying self = {run, traces, check, backwards ? 2 : 1,
                       backwards ? "in another order" : "in a fresh process"};
     rt_error bad_exit;
-    if (!rt_pool_finish(pool, &bad_exit) && run->diagnoses[RT_EXITS].state != RT_SICK)
-        rt_doctor_note(run, RT_EXITS, RT_SICK, "%s", bad_exit.text);
-    rt_doctor_note(run, check, RT_HEALTHY, "the same results %s", self.how);
+    if (!rt_pool_finish(pool, &bad_exit) && run->answers[RT_EXITS].state != RT_CHECK_FAILED)
+        rt_doctor_note(run, RT_EXITS, RT_CHECK_FAILED, "%s", bad_exit.text);
+    rt_doctor_note(run, check, RT_CHECK_PASSED, "the same results %s", self.how);
 
     const rt_recheck recheck = {.get = get_played,
                                 .mismatch = note_mismatch,
@@ -164,9 +166,9 @@ bool rt_doctor_play(rt_doctor_run *run)
     rt_trace *traces = RT_NEW(run->arena, rt_trace, run->count);
     rt_pool *pool = rt_pool_open(&run->engine, run->err);
     bool ok = pool && test_replies(run, pool, traces);
-    if (ok && run->diagnoses[RT_REPLIES].state == RT_HEALTHY)
+    if (ok && run->answers[RT_REPLIES].state == RT_CHECK_PASSED)
         ok = test_dice(run, pool, traces) && test_again(run, pool, traces, RT_REPEATS) &&
-             (run->diagnoses[RT_REPEATS].state == RT_SICK ||
+             (run->answers[RT_REPEATS].state == RT_CHECK_FAILED ||
               test_again(run, pool, traces, RT_FORGETS));
     rt_pool_free(pool);
     return ok;

@@ -3,11 +3,11 @@
 
 static const char *const health_names[] = {"untested", "passed", "failed"};
 
-RT_ENUM_SCHEMA(rt_health, health_names);
+RT_ENUM_SCHEMA(rt_doctor_status, health_names);
 
 RT_STRUCT_SCHEMA(rt_doctor_finding,
     {RT_FIELD(rt_doctor_finding, name), .key = "check"},
-    {RT_FIELD_OF(rt_doctor_finding, status, rt_health)},
+    {RT_FIELD_OF(rt_doctor_finding, status, rt_doctor_status)},
     {RT_FIELD(rt_doctor_finding, message)},
     {RT_FIELD(rt_doctor_finding, advice), RT_ONLY_IF(rt_doctor_finding, has_advice)},
     {RT_FIELD(rt_doctor_finding, log), RT_ONLY_IF(rt_doctor_finding, has_advice)});

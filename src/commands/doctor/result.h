@@ -5,12 +5,12 @@
 #include "engine/protocol.h"
 #include "report/result.h"
 
-typedef enum { RT_UNTESTED, RT_HEALTHY, RT_SICK } rt_health;
+typedef enum { RT_CHECK_UNTESTED, RT_CHECK_PASSED, RT_CHECK_FAILED } rt_doctor_status;
 
 /* How one doctor check came out. */
 typedef struct {
     const char *name;
-    rt_health status;
+    rt_doctor_status status;
     const char *message;
     bool has_advice; /* it failed */
     const char *advice;

@@ -19,10 +19,10 @@ typedef enum {
 } rt_doctor_check;
 
 typedef struct {
-    rt_health state;
+    rt_doctor_status state;
     const char *message;
     rt_str log;
-} rt_diagnosis;
+} rt_doctor_answer;
 
 typedef struct {
     rt_arena *arena;
@@ -32,12 +32,12 @@ typedef struct {
     rt_scenario *scenarios; /* at least one, once the engine has greeted */
     size_t count;
     bool died_in_burst; /* of many requests at once */
-    rt_diagnosis diagnoses[RT_DOCTOR_CHECKS];
+    rt_doctor_answer answers[RT_DOCTOR_CHECKS];
     rt_error *err;
 } rt_doctor_run;
 
-void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_health state, const char *format,
-                    ...) RT_PRINTF(4, 5);
+void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_doctor_status state,
+                    const char *format, ...) RT_PRINTF(4, 5);
 
 /* wire.c, on the bare pipes: the greeting and the exit; then flushing and the order of replies. */
 RT_MUST_USE bool rt_doctor_greeting(rt_doctor_run *run);

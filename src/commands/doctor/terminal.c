@@ -10,9 +10,9 @@ static void put_check(rt_text *text, const rt_doctor_finding *check)
     static const struct {
         rt_style style;
         const char *word;
-    } marks[] = {[RT_UNTESTED] = {RT_WARN, "untested"},
-                 [RT_HEALTHY] = {RT_GOOD, "ok"},
-                 [RT_SICK] = {RT_BAD, "FAIL"}};
+    } marks[] = {[RT_CHECK_UNTESTED] = {RT_WARN, "untested"},
+                 [RT_CHECK_PASSED] = {RT_GOOD, "ok"},
+                 [RT_CHECK_FAILED] = {RT_BAD, "FAIL"}};
     rt_text_put(text, marks[check->status].style, "  %s", marks[check->status].word);
     rt_text_tab(text, NAME_COLUMN);
     rt_text_put(text, RT_PLAIN, "%s", check->name);
@@ -31,7 +31,7 @@ static void put_check(rt_text *text, const rt_doctor_finding *check)
 void rt_doctor_terminal(rt_text *text, const void *result)
 {
     const rt_doctor_result *doctor = result;
-    size_t by_status[RT_SICK + 1] = {0};
+    size_t by_status[RT_CHECK_FAILED + 1] = {0};
     RT_FOR_EACH (rt_doctor_engine, engine, doctor->engines) {
         rt_text_line(text, RT_BOLD, "%s", engine->label);
         RT_FOR_EACH (rt_doctor_finding, check, engine->checks) {
@@ -40,9 +40,9 @@ void rt_doctor_terminal(rt_text *text, const void *result)
         }
         rt_text_end(text);
     }
-    if (by_status[RT_SICK])
-        rt_text_verdict(text, &doctor->head, "FAILED", "%zu to mend", by_status[RT_SICK]);
+    if (by_status[RT_CHECK_FAILED])
+        rt_text_verdict(text, &doctor->head, "FAILED", "%zu to mend", by_status[RT_CHECK_FAILED]);
     else
         rt_text_verdict(text, &doctor->head, "FAILED", "no fault found%s",
-                        by_status[RT_UNTESTED] ? ", but not all could be tested" : "");
+                        by_status[RT_CHECK_UNTESTED] ? ", but not all could be tested" : "");
 }

@@ -34,7 +34,7 @@ static rt_str await_after_closing(rt_channel *channel, int64_t patience_ms)
 
 static void keep_log(rt_doctor_run *run, rt_doctor_check check, rt_channel *channel)
 {
-    run->diagnoses[check].log = rt_str_copy(run->arena, rt_channel_log(channel));
+    run->answers[check].log = rt_str_copy(run->arena, rt_channel_log(channel));
 }
 
 static bool fail_to_greet(rt_doctor_run *run, rt_channel *channel, const char *problem)
@@ -63,10 +63,11 @@ static void test_exit(rt_doctor_run *run, rt_channel *channel)
 {
     rt_ending ending = rt_channel_close(channel, PATIENCE_MS);
     if (ending.how == RT_STILL_RUNNING)
-        rt_doctor_note(run, RT_EXITS, RT_SICK, "it was still running %d s after its input ended",
-                       PATIENCE_MS / 1000);
+        rt_doctor_note(run, RT_EXITS, RT_CHECK_FAILED,
+                       "it was still running %d s after its input ended", PATIENCE_MS / 1000);
     else
-        rt_doctor_note(run, RT_EXITS, rt_ending_is_failure(ending) ? RT_SICK : RT_HEALTHY, "it %s",
+        rt_doctor_note(run, RT_EXITS,
+                       rt_ending_is_failure(ending) ? RT_CHECK_FAILED : RT_CHECK_PASSED, "it %s",
                        rt_ending_describe(run->arena, ending));
     keep_log(run, RT_EXITS, channel);
 }
@@ -92,11 +93,11 @@ static bool test_greeting(rt_doctor_run *run, rt_channel *channel)
                                                 run->engine.start_timeout_ms))
                       .at;
     if (greets)
-        rt_doctor_note(run, RT_GREETS, RT_HEALTHY, "%.*s, with %s", RT_FMT(run->greeting.name),
+        rt_doctor_note(run, RT_GREETS, RT_CHECK_PASSED, "%.*s, with %s", RT_FMT(run->greeting.name),
                        rt_greeting_rules(run->arena, &run->greeting));
     else
         rt_doctor_note(
-            run, RT_GREETS, RT_SICK,
+            run, RT_GREETS, RT_CHECK_FAILED,
             "it comes only when the input is closed: it is not flushed, or the engine reads first");
     return greets;
 }
@@ -115,14 +116,15 @@ static bool test_flushing(rt_doctor_run *run, rt_channel *channel)
 {
     rt_request_write(&channel->outbox, FIRST_ID - 1, run->scenarios);
     if (await_message(channel, run->engine.timeout_ms).at) {
-        rt_doctor_note(run, RT_FLUSHES, RT_HEALTHY, "a lone request is answered");
+        rt_doctor_note(run, RT_FLUSHES, RT_CHECK_PASSED, "a lone request is answered");
         return true;
     }
     const char *death = describe_death(run, channel);
     if (!death && await_after_closing(channel, PATIENCE_MS).at)
-        rt_doctor_note(run, RT_FLUSHES, RT_SICK, "a reply came only when the input was closed");
+        rt_doctor_note(run, RT_FLUSHES, RT_CHECK_FAILED,
+                       "a reply came only when the input was closed");
     else
-        rt_doctor_note(run, RT_REPLIES, RT_SICK, "no reply came to %s: the engine %s",
+        rt_doctor_note(run, RT_REPLIES, RT_CHECK_FAILED, "no reply came to %s: the engine %s",
                        rt_scenario_name(run->arena, run->scenarios),
                        death ? death : "hangs, or writes its reply without the byte 0x1E");
     keep_log(run, RT_REPLIES, channel);
@@ -142,7 +144,7 @@ static bool test_order(rt_doctor_run *run, rt_channel *channel)
 {
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++)
         rt_request_write(&channel->outbox, id, run->scenarios);
-    rt_doctor_note(run, RT_KEEPS_ORDER, RT_HEALTHY,
+    rt_doctor_note(run, RT_KEEPS_ORDER, RT_CHECK_PASSED,
                    "%d requests sent at once are answered in order", BURST);
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++) {
         rt_str message = await_message(channel, run->engine.timeout_ms);
@@ -152,7 +154,7 @@ static bool test_order(rt_doctor_run *run, rt_channel *channel)
             continue;
         const char *death = reply ? NULL : describe_death(run, channel);
         run->died_in_burst = death != NULL;
-        rt_doctor_note(run, RT_KEEPS_ORDER, RT_SICK,
+        rt_doctor_note(run, RT_KEEPS_ORDER, RT_CHECK_FAILED,
                        "of %d requests sent at once, the one with id %" PRId64 " got %s%s%s", BURST,
                        id, describe_reply(run->arena, reply), death ? ": the engine " : "",
                        death ? death : "");
@@ -167,7 +169,7 @@ bool rt_doctor_pipes(rt_doctor_run *run)
     rt_channel channel = {0};
     bool started = rt_channel_open(&channel, &run->engine.command, run->err);
     if (started && test_greeting(run, &channel) && test_flushing(run, &channel) &&
-        test_order(run, &channel) && run->diagnoses[RT_EXITS].state == RT_HEALTHY)
+        test_order(run, &channel) && run->answers[RT_EXITS].state == RT_CHECK_PASSED)
         test_exit(run, &channel); /* again, since playing may have started a thread */
     rt_channel_free(&channel);
     return started;

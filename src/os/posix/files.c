@@ -68,7 +68,7 @@ const char *rt_path_real(rt_arena *arena, const char *path)
     return copy;
 }
 
-static rt_input *input_of(int fd, const char *name, rt_error *err)
+RT_MUST_USE static rt_input *input_of(int fd, const char *name, rt_error *err)
 {
     if (fd < 0) {
         rt_error_errno(err, "%s", name);

@@ -150,7 +150,7 @@ static void clear_batch(searcher *self)
 }
 
 /* Leaves the batch empty when the corpus has no more scenarios. */
-static bool fill_batch(searcher *self, rt_error *err)
+RT_MUST_USE static bool fill_batch(searcher *self, rt_error *err)
 {
     const rt_corpus *corpus = self->search->corpus;
     size_t wanted = searches_affordable(self), searches = 0;

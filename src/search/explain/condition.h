@@ -5,7 +5,7 @@
 #ifndef RT_SEARCH_EXPLAIN_CONDITION_H
 #define RT_SEARCH_EXPLAIN_CONDITION_H
 
-#include "core/doc.h"
+#include "core/lookup.h"
 
 enum { RT_MAX_CLAUSES = 4, RT_MAX_CHOICES = 3, RT_MAX_FEATURE_DEPTH = 8 };
 

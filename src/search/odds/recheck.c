@@ -54,7 +54,7 @@ static const char *describe_mismatch(const rt_kept_leaves *kept, const rt_trace 
            "dice";
 }
 
-static bool overturn(void *context, int64_t place, const rt_trace *again, rt_error *err)
+RT_MUST_USE static bool overturn(void *context, int64_t place, const rt_trace *again, rt_error *err)
 {
     rechecking *self = context;
     size_t index = (size_t)(place / self->places);

@@ -76,3 +76,27 @@ def test_no_probe_leaves_the_ranges(work):
     builds = Builds(work, old, "assert 100 <= g['n'] <= 900; " + old,
                     "count: 20, given: {n: {$int: [100, 900]}}")
     assert builds.diff(hunt=True, status=0)["hunt"]["edges"] == 20
+
+
+@pytest.mark.parametrize("tie, smallest", [
+    ("g['a'] == g['b'] > 1000", {"a": 1001, "b": 1001, "c": 0, "xs": []}),
+    ("g['c'] - g['a'] == 1", {"a": 0, "b": 0, "c": 1, "xs": []}),
+    ("g['a'] == g['b'] == g['c'] > 0", {"a": 1, "b": 1, "c": 1, "xs": []}),
+    ("len({x['id'] for x in g['xs'] if x['id'] > 9}) < sum(x['id'] > 9 for x in g['xs'])",
+     {"a": 0, "b": 0, "c": 0, "xs": [{"id": 10}, {"id": 10}]}),
+])
+def test_ties_neighbours_and_repeats_are_tried(work, tie, smallest):
+    wide = "{$int: [0, 1000000000]}"
+    builds = Builds(work, "out['x'] = False", f"out['x'] = {tie}",
+                    f"count: 50, given: {{a: {wide}, b: {wide}, c: {wide},"
+                    f" xs: {{$list: {{max: 4, of: {{id: {wide}}}}}}}}}")
+    assert builds.diff(status=0)["scenarios"] == 50
+    assert builds.group(hunt=True)["example"]["given"] == smallest
+
+
+def test_a_tie_keeps_to_the_ranges_and_to_unique_lists(work):
+    old = "out['x'] = 1"
+    new = "assert g['a'] <= 99 < g['b'] and len(set(g['xs'])) == len(g['xs']); " + old
+    builds = Builds(work, old, new, "count: 50, given: {a: {$int: [0, 99]}, b: {$int: [100, 999]},"
+                    " xs: {$list: {max: 4, unique: true, of: {$int: [0, 999]}}}}")
+    assert builds.diff(hunt=True, status=0)["hunt"]["probes"] > 0

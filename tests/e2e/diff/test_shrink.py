@@ -87,3 +87,19 @@ def test_odds_that_are_not_exact_are_not_shown(work):
     old = "out['won'] = roll('die', 1, 10**9) > 5 * 10**8"
     group = Builds(work, old, changed(old, "> 5", "> 9"), "count: 20").group()
     assert (group["odds"], group["same_odds"]) == ([], False)
+
+
+def test_an_example_stays_true_to_its_condition(work):
+    """A second change, which the sample does not meet, lies where shrinking looks first."""
+    builds = Builds(work, "out['x'] = 0", "out['x'] = int(g['n'] > 900000 or g['n'] < 3)",
+                    "count: 200, given: {n: {$int: [0, 1000000]}}")
+    group = builds.group()
+    assert group["example"]["given"] == {"n": 900001}
+    assert group["condition"]["text"] == "n >= 900001"
+
+
+def test_an_example_stays_within_what_the_corpus_can_make(work):
+    old = "n = g.get('n', 1); out['x'] = 2 * n + 5 * (n > 90)"
+    builds = Builds(work, old, changed(changed(old, "5 *", "6 *"), "'n', 1", "'n', 0"),
+                    "count: 200, given: {n: {$int: [1, 100]}}")
+    assert builds.group()["example"]["given"] == {"n": 91}

@@ -142,3 +142,12 @@ def test_a_crash_on_one_roll_gives_no_odds(work):
 ])
 def test_bad_requests(work, arguments, cause):
     assert cause in work.refused("odds", *arguments, "-e", puppet(work))
+
+
+def test_fractions_have_no_size_limit(work):
+    command = engine(work, "e", """
+        def play(game):
+            return {"all": all(game.chance("c", 50, 100) for _ in range(300))}
+    """)
+    result = work.json("odds", "r", "-e", command)
+    assert result["exact"] and result["outcomes"][1]["chance"] == f"1/{2**300}"

@@ -134,7 +134,46 @@ TEST(outcomes_of_real_play_are_not_compared_past_an_unlogged_draw)
     assert_int_equal(compared(old, new).kind, RT_DRAWS);
 }
 
-RUN_TESTS(CASE(the_first_step_that_differs_is_the_one_reported),
+static rt_trace random_trace(void)
+{
+    static const char *const draws[] = {"", "['a',0,1,0]", "['a',0,1,1]", "['fx',0,1,0]",
+                                        "['fx',0,1,1],['a',0,1,0]"};
+    rt_buf played = {0};
+    bool rejected = random_below(4) == 0;
+    for (uint64_t left = random_below(3); left; left--)
+        rt_buf_printf(&played, ",{'draws':[%s],'outcome':{'n':%d,'x':%d}}", draws[random_below(3)],
+                      random_below(6) == 0, (int)random_below(2));
+    if (rejected)
+        rt_buf_printf(&played, ",{'draws':[%s]}", draws[random_below(RT_COUNT(draws))]);
+    const char *items = rt_buf_finish(&played, &arena).at;
+    rt_trace trace = trace_of(rejected ? RT_REJECTED : RT_OK,
+                              rt_format(&arena, "[%s]", items + (*items == ',')));
+    rt_steps_pack(rt_trace_steps(&arena, &trace), &trace, &arena, &played);
+    rt_buf_free(&played);
+    return trace;
+}
+
+TEST(fingerprints_are_equal_exactly_when_traces_compare_the_same)
+{
+    const char *x = "x", *fx = "fx";
+    const rt_compare_options all[] = {{.tolerance = 0},
+                                      {.fields.ignored = {&x, 1}},
+                                      {.fields.only = {&x, 1}, .ignored_draws = {&fx, 1}}};
+    int same = 0;
+    for (int i = 0; i < 20000; i++, rt_arena_reset(&arena)) {
+        const rt_compare_options *options = &all[random_below(RT_COUNT(all))];
+        rt_trace old = random_trace(), new = random_trace();
+        bool is_same = through(*options, old, new).kind == RT_SAME;
+        assert_int_equal(rt_compare_fingerprint(options, &old) ==
+                             rt_compare_fingerprint(options, &new),
+                         is_same);
+        same += is_same;
+    }
+    assert_in_range(same, 1000, 19000);
+}
+
+RUN_TESTS(CASE(fingerprints_are_equal_exactly_when_traces_compare_the_same),
+          CASE(the_first_step_that_differs_is_the_one_reported),
           CASE(fields_are_folded_and_changes_are_not),
           CASE(numbers_in_a_label_fold_unless_they_name_a_die), CASE(each_change_of_draws_is_named),
           CASE(cuts_explain_a_difference_and_are_none), CASE(a_lens_hides_only_what_it_names),
