@@ -1,119 +1,102 @@
-/* Scratch checkouts. Names and paths reach each script as $A and $B, never as its text. */
+/* The git commands are in checkout.sh. Names and paths reach it in the environment. */
 #include "git/checkout.h"
 
+#include "core/assets.h"
+#include "git/redirect.h"
 #include "os/files.h"
 
-enum { MAX_BUILD_LOG_BYTES = 4 << 20 };
+enum { MAX_BUILD_LOG_BYTES = 4 << 20, EXIT_NO_SUBMODULE = 3 };
 
-static void isolate(rt_arena *arena, rt_words *environment)
+static void set(rt_arena *arena, rt_command *command, const char *name, const char *value)
 {
-    static const char *const unset[] = {"GIT_DIR",        "GIT_WORK_TREE",        "GIT_INDEX_FILE",
-                                        "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"};
-    for (size_t i = 0; i < RT_COUNT(unset); i++)
-        rt_words_add(arena, environment, unset[i]);
+    rt_words_add(arena, &command->environment, rt_format(arena, "%s=%s", name, value));
 }
 
-/* Runs in a clone, or with a NULL folder where the user stands. */
-static const char *run(const rt_git *git, const char *folder, const char *script, const char *a,
-                       const char *b, rt_error *err)
-{
-    rt_arena *arena = git->arena;
-    rt_command command = {.line = script, .folder = folder};
-    if (folder)
-        isolate(arena, &command.environment);
-    rt_words_add(arena, &command.environment, "GIT_OPTIONAL_LOCKS=0");
-    rt_words_add(arena, &command.environment, "GIT_TERMINAL_PROMPT=0");
-    rt_words_add(arena, &command.environment, rt_format(arena, "A=%s", a ? a : ""));
-    rt_words_add(arena, &command.environment, rt_format(arena, "B=%s", b ? b : ""));
-    return rt_process_output(arena, &command, err);
-}
-
-/* Replaces the text of a failed script's error, and keeps its log. */
-static bool fail(rt_error *err, rt_error_kind kind, const char *message)
-{
-    size_t log_len = err->log_len;
-    rt_error_set(err, kind, "%s", message);
-    err->log_len = log_len;
-    return false;
-}
-
-static bool make_clone(const rt_git *git, const char *folder, rt_error *err)
-{
-    /* Git does not share the objects of a shallow repository unless told twice. The address of the
-     * origin is copied because those of submodules may be relative to it, and because a partial
-     * clone has files yet to fetch from it. */
-    static const char script[] =
-        "git clone -q --shared --no-checkout -c core.hooksPath=/dev/null -c gc.auto=0 -- \"$A\" "
-        "\"$B\" &&"
-        " printf '%s\\n' \"$A/objects\" >\"$B/.git/objects/info/alternates\" &&"
-        " if url=$(git --git-dir=\"$A\" config remote.origin.url); then"
-        "  git -C \"$B\" config remote.origin.url \"$url\"; "
-        " else git -C \"$B\" config remote.origin.url \"${A%/.git}\"; fi &&"
-        " for key in promisor partialclonefilter; do"
-        "  ! value=$(git --git-dir=\"$A\" config remote.origin.$key) ||"
-        "  git -C \"$B\" config remote.origin.$key \"$value\"; done &&"
-        " git -C \"$B\" config remote.origin.pushurl /dev/null";
-    return run(git, "/", script, git->common, folder, err) ||
-           fail(err, RT_ERROR_SYSTEM, "cannot make a scratch clone of the repository");
-}
-
-static bool check_out(const rt_git *git, const char *folder, const char *id, bool clean,
-                      rt_error *err)
-{
-    static const char script[] =
-        "git checkout -q --force --no-recurse-submodules --detach \"$A\" && if [ \"$B\" ]; then"
-        " git clean -q -ffdx; git submodule -q foreach --recursive git clean -q -ffdx || :; fi";
-    return run(git, folder, script, id, clean ? "clean" : NULL, err) ||
-           fail(err, RT_ERROR_SYSTEM,
-                rt_format(git->arena, "cannot check out %s in a scratch clone", id));
-}
-
-static bool update_submodules(const rt_git *git, const char *folder, rt_error *err)
-{
-    /* A submodule that the user has is cloned from there, with no network. */
-    static const char script[] =
-        "git config -f .gitmodules --name-only --get-regexp '^submodule[.].*[.]path$' |"
-        " while read -r key; do name=${key#submodule.}; name=${name%.path};"
-        "  [ ! -d \"$A/modules/$name\" ] || git config \"submodule.$name.url\" "
-        "\"$A/modules/$name\"; done;"
-        " git -c protocol.file.allow=always submodule -q update --init --recursive --force";
-    return !rt_path_exists(rt_path_join(git->arena, folder, ".gitmodules")) ||
-           run(git, folder, script, git->common, NULL, err) ||
-           fail(err, RT_ERROR_SYSTEM, "its submodules cannot be checked out");
-}
-
-bool rt_checkout_relocate(const rt_checkout *checkout, rt_arena *arena, const char *id,
-                          rt_command *command, rt_error *err)
+RT_MUST_USE static bool relocate(const rt_checkout *checkout, rt_arena *arena, const char *id,
+                                 const char *target, rt_command *command, rt_error *err)
 {
     const char *home = rt_path_real(arena, command->folder ? command->folder : ".");
     if (!home)
         return rt_error_set(err, RT_ERROR_SYSTEM, "cannot find the current folder");
     command->environment = (rt_words){0};
-    rt_words_add(arena, &command->environment, rt_format(arena, "RULETRACE_REV=%s", id));
-    rt_words_add(arena, &command->environment, rt_format(arena, "RULETRACE_PROJECT=%s", home));
+    set(arena, command, "RULETRACE_REV", id);
+    set(arena, command, "RULETRACE_PROJECT", home);
     if (!checkout->git)
         return true;
-    isolate(arena, &command->environment);
-    const char *inner = rt_path_relative(arena, checkout->git->top, home);
-    bool is_outside = strcmp(inner, "..") == 0 || strncmp(inner, "../", 3) == 0;
-    if (is_outside)
+    const char *inner = rt_git_path_within(checkout->git, home);
+    if (!inner)
         return rt_bad_input(err,
                             "the project's folder %s is outside the repository %s, so no checkout "
                             "has a matching one",
                             home, checkout->git->top);
-    command->folder = rt_path_join(arena, checkout->folder, inner);
+    rt_git_isolate(arena, &command->environment);
+    rt_redirect(checkout, arena, target, &command->environment);
+    command->folder = rt_path_join(arena, target, inner);
     return rt_folder_make(command->folder, err); /* it may be newer than the revision */
 }
 
-RT_MUST_USE static bool ensure_clone(rt_checkout *checkout, rt_error *err)
+bool rt_checkout_relocate(const rt_checkout *checkout, rt_arena *arena, const char *id,
+                          rt_command *command, rt_error *err)
 {
-    if (checkout->folder)
-        return true;
-    const char *scratch = rt_folder_scratch(checkout->git->arena, err);
-    const char *folder = scratch ? rt_path_join(checkout->git->arena, scratch, "checkout") : NULL;
-    if (!folder || !make_clone(checkout->git, folder, err))
+    return relocate(checkout, arena, id, checkout->folder, command, err);
+}
+
+bool rt_checkout_relocate_to_empty(const rt_checkout *checkout, rt_arena *arena, const char *id,
+                                   rt_command *command, rt_error *err)
+{
+    const char *empty = rt_path_join(arena, checkout->scratch, "empty");
+    return relocate(checkout, arena, id, empty, command, err);
+}
+
+RT_MUST_USE static bool make_scratch(rt_checkout *checkout, rt_error *err)
+{
+    rt_arena *arena = checkout->git->arena;
+    const char *scratch = rt_folder_scratch(arena, err);
+    if (!scratch || !rt_redirect_prepare(arena, scratch, err))
         return false;
-    checkout->folder = folder;
+    checkout->scratch = scratch;
+    checkout->folder = rt_path_join(arena, scratch, "checkout");
+    return true;
+}
+
+/* Keeps the log, in the arena, unless the command succeeds. */
+RT_MUST_USE static bool run(const rt_command *command, int64_t timeout_ms, rt_arena *arena,
+                            rt_ending *ending, rt_str *log, rt_error *err)
+{
+    rt_process *process = rt_process_start(command, err);
+    if (!process)
+        return false;
+    rt_buf output = {0};
+    *ending = rt_process_finish(process, timeout_ms, &output, &output, MAX_BUILD_LOG_BYTES);
+    if (ending->how != RT_EXITED || ending->code != 0)
+        *log = rt_str_copy(arena, rt_buf_str(&output));
+    rt_buf_free(&output);
+    return true;
+}
+
+RT_MUST_USE static bool check_out(rt_checkout *checkout, rt_arena *arena, const char *id,
+                                  rt_build *build, rt_error *err)
+{
+    if (!checkout->folder && !make_scratch(checkout, err))
+        return false;
+    rt_command script = {.line = rt_asset_next("src/git/checkout.sh", NULL)->text.at};
+    rt_git_isolate(arena, &script.environment);
+    set(arena, &script, "GIT_TERMINAL_PROMPT", "0");
+    set(arena, &script, "GIT_FOLDER", checkout->git->folder);
+    set(arena, &script, "TOP", checkout->git->top);
+    set(arena, &script, "FOLDER", checkout->folder);
+    set(arena, &script, "COMMIT", id);
+    set(arena, &script, "CLEAN", build->is_clean ? "yes" : "");
+    rt_ending ending;
+    if (!run(&script, INT32_MAX, arena, &ending, &build->log, err))
+        return false;
+    if (ending.how == RT_EXITED && ending.code == EXIT_NO_SUBMODULE) {
+        build->status = RT_BUILD_FAILED;
+        build->failure = "its submodules cannot be checked out";
+    } else if (ending.how != RT_EXITED || ending.code != 0) {
+        rt_error_set(err, RT_ERROR_SYSTEM, "cannot check out %s in a scratch clone", id);
+        return rt_error_attach_log(err, build->log);
+    }
     return true;
 }
 
@@ -121,15 +104,10 @@ RT_MUST_USE static bool run_build(const rt_checkout *checkout, rt_arena *arena,
                                   const rt_build_request *request, rt_build *build, rt_error *err)
 {
     rt_command command = request->command;
-    rt_process *process;
-    if (!command.line)
-        return true;
+    rt_ending ending;
     if (!rt_checkout_relocate(checkout, arena, request->id, &command, err) ||
-        !(process = rt_process_start(&command, err)))
+        !run(&command, request->timeout_ms, arena, &ending, &build->log, err))
         return false;
-    rt_buf log = {0};
-    rt_ending ending =
-        rt_process_finish(process, request->timeout_ms, &log, &log, MAX_BUILD_LOG_BYTES);
     if (ending.how == RT_STILL_RUNNING) {
         build->status = RT_BUILD_TIMED_OUT;
         build->failure = rt_format(arena, "its build took longer than %g s (--build-timeout)",
@@ -138,9 +116,6 @@ RT_MUST_USE static bool run_build(const rt_checkout *checkout, rt_arena *arena,
         build->status = RT_BUILD_FAILED;
         build->failure = rt_format(arena, "its build %s", rt_ending_describe(arena, ending));
     }
-    if (build->failure)
-        build->log = rt_str_copy(arena, rt_buf_str(&log));
-    rt_buf_free(&log);
     return true;
 }
 
@@ -148,17 +123,11 @@ RT_MUST_USE static bool attempt(rt_checkout *checkout, rt_arena *arena,
                                 const rt_build_request *request, bool clean, rt_build *build,
                                 rt_error *err)
 {
-    const rt_git *git = checkout->git;
-    rt_error missing;
     *build = (rt_build){.is_clean = clean, .attempts = build->attempts + 1};
-    if (git &&
-        !(ensure_clone(checkout, err) && check_out(git, checkout->folder, request->id, clean, err)))
+    if (checkout->git && !check_out(checkout, arena, request->id, build, err))
         return false;
-    if (git && !update_submodules(git, checkout->folder, &missing)) {
-        build->status = RT_BUILD_FAILED;
-        build->failure = rt_format(arena, "%s", missing.text);
-        build->log = rt_str_copy(arena, (rt_str){missing.log, missing.log_len});
-    } else if (!run_build(checkout, arena, request, build, err))
+    if (build->status == RT_BUILT && request->command.line &&
+        !run_build(checkout, arena, request, build, err))
         return false;
     checkout->is_reusable = build->status == RT_BUILT;
     return true;

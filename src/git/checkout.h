@@ -5,12 +5,13 @@
 
 #include "git/repository.h"
 
-/* A place to build in. Set `git` and zero the rest. It is removed when the program ends. With a
- * NULL `git` nothing is checked out, and commands run where they would have run anyway. */
+/* A place to build in. Set `git`, and `is_strict` if you will. It is removed when the program ends.
+ * With a NULL `git` nothing is checked out, and commands run where they would have run anyway. */
 typedef struct {
     const rt_git *git;
-    const char *folder; /* NULL until it is needed */
-    bool is_reusable;   /* its last build went well, so the next may be incremental */
+    bool is_strict; /* libraries are not sought in the work tree, even if the checkout lacks them */
+    const char *scratch, *folder; /* NULL until they are needed; the first holds the second */
+    bool is_reusable;             /* its last build went well, so the next may be incremental */
 } rt_checkout;
 
 typedef struct {
@@ -37,5 +38,9 @@ RT_MUST_USE bool rt_checkout_build(rt_checkout *checkout, rt_arena *arena,
  * RULETRACE_REV, which is `id`, and RULETRACE_PROJECT, the folder that it came from. */
 RT_MUST_USE bool rt_checkout_relocate(const rt_checkout *checkout, rt_arena *arena, const char *id,
                                       rt_command *command, rt_error *err);
+
+/* The same, but into a folder that stands in for the checkout and has no file in it. */
+RT_MUST_USE bool rt_checkout_relocate_to_empty(const rt_checkout *checkout, rt_arena *arena,
+                                               const char *id, rt_command *command, rt_error *err);
 
 #endif

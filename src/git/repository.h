@@ -7,7 +7,7 @@
 typedef struct {
     rt_arena *arena;
     const char *top;    /* of the work tree */
-    const char *common; /* the folder that holds its objects */
+    const char *folder; /* the work tree's git folder */
     bool is_shallow;
 } rt_git;
 
@@ -21,6 +21,14 @@ RT_MUST_USE const char *rt_git_ask(const rt_git *git, const char *script, const 
 
 /* The full id of a commit. */
 RT_MUST_USE const char *rt_git_resolve(const rt_git *git, const char *name, rt_error *err);
+
+/* The way from the top to an absolute path with no links, or NULL if that is outside the work tree.
+ */
+const char *rt_git_path_within(const rt_git *git, const char *path);
+
+/* Adds the changes that undo what git tells its hooks, so that a command finds its own repository.
+ */
+void rt_git_isolate(rt_arena *arena, rt_words *environment);
 
 /* To end a message about missing history: advice in a shallow clone, and otherwise "". */
 const char *rt_git_shallow_hint(const rt_git *git);

@@ -35,8 +35,9 @@ static bool find_line(rt_bisection *self, rt_words *line)
     if (!self->has_git)
         return true;
     const char *old, *new;
-    if (!rt_git_open(&self->git, self->arena, self->err) ||
-        !(old = rt_git_resolve(&self->git, request->old, self->err)) ||
+    if (!rt_git_open(&self->git, self->arena, self->err))
+        return rt_error_prefix(self->err, "without --versions, ");
+    if (!(old = rt_git_resolve(&self->git, request->old, self->err)) ||
         !(new = rt_git_resolve(&self->git, request->new, self->err)))
         return false;
     rt_words range;

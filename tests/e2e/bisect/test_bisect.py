@@ -196,4 +196,4 @@ def test_evidence_that_tests_nothing_is_exit_2(two, work):
 
 def test_outside_a_repository_the_message_points_to_versions(two):
     message = two.refused("start", cwd=two.scratch)
-    assert "must be in a work tree; for released builds, use --versions" in message
+    assert "without --versions" in message and "must be in a work tree" in message

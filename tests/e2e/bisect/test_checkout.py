@@ -1,5 +1,6 @@
 """Where `bisect` builds: a scratch checkout, which leaves the user's repository as it was."""
 
+import os
 import signal
 
 import pytest
@@ -217,3 +218,132 @@ def test_names_stay_text(work):
         done = history.run("bisect", *command[3:], "--", name, "HEAD", status=2)
         assert f'unknown revision "{name}"' in done.stderr
     assert list(work.folder.rglob("made")) == []
+
+
+def commit_all(history, folder, subject):
+    history.git("add", "-A", cwd=folder)
+    history.git("-c", "user.name=Test", "-c", "user.email=test@example.invalid",
+                "commit", "-qm", subject, cwd=folder)
+
+
+def subjects(result):
+    return [change["subject"] for change in result["changes"]]
+
+
+def test_a_filter_of_the_repository_applies_with_its_key(work):
+    """As git-crypt has it: a filter in the local settings, and a key in the git folder."""
+    history = History(work, files={"engine.sh": ENGINE, "build.sh": TOY_BUILD, "rules/a": "x\n",
+                                   ".gitattributes": "rules/* filter=crypt\n"})
+    history.commit("start")
+    history.commit("change", a="y")
+    history.settle()
+    history.work.write(".git/git-crypt/key", "45")
+    history.git("config", "filter.crypt.smudge",
+                'key=$(cat "$(git rev-parse --git-dir)/git-crypt/key") &&\ntr xy "$key"')
+    history.git("config", "filter.crypt.required", "true")
+    [change] = history.bisect("start")["changes"]
+    example = change["groups"][0]["example"]
+    assert (example["old"], example["new"]) == ([{"a": 4, "b": 0}], [{"a": 5, "b": 0}])
+
+
+def test_a_partial_clone_whose_remote_has_another_name(work):
+    history = one_change(work)
+    partial = clone(history, "--filter=blob:none", "--origin=upstream")
+    before = sorted(partial.rglob("*"))
+    assert history.blamed(history.bisect("start", cwd=partial)) == ["change"]
+    assert sorted(partial.rglob("*")) == before
+
+
+def library_user(work):
+    library = History(work, "library", files={"b": "0\n"})
+    library.commit("v1")
+    library.commit("v2", files={"b": "1\n"})
+    history = History(work, files={
+        "engine.sh": ENGINE, "build.sh": TOY_BUILD,
+        ".gitmodules": '[submodule "the rules"]\npath = rules\nurl = ../library\n'})
+    history.commit("start", files={"rules": ("160000", library.id("v1"))})
+    history.commit("update", files={"rules": ("160000", library.id("v2"))})
+    history.settle()
+    return history
+
+
+def test_a_submodules_address_is_relative_to_a_remote_of_any_name(work):
+    history = library_user(work)
+    history.git("clone", "--origin=upstream", history.work.folder, "../far/away")
+    assert history.blamed(history.bisect("start", cwd=work.folder / "far/away")) == ["update"]
+
+
+def test_a_shallow_submodule_is_deepened_in_the_checkout_alone(work):
+    history = library_user(work)
+    shallow = clone(history, "--recurse-submodules", "--shallow-submodules")
+    before = sorted(shallow.rglob("*"))
+    assert history.blamed(history.bisect("start", cwd=shallow)) == ["update"]
+    assert sorted(shallow.rglob("*")) == before
+
+
+@pytest.mark.parametrize("linked", [False, True], ids=["main", "linked"])
+@pytest.mark.parametrize("absorbed", [False, True], ids=["embedded", "absorbed"])
+def test_nested_submodules_that_were_never_pushed(work, linked, absorbed):
+    history = History(work, files={"engine.sh": ENGINE,
+                                   "build.sh": TOY_BUILD.replace("rules/", "lib/my-rules/")})
+    history.commit("empty")
+    history.settle()
+    top = work.folder / "linked" if linked else history.work.folder
+    if linked:
+        history.git("worktree", "add", "--detach", top)
+    nest = [top / "lib/my-rules", top / "lib", top]
+    for folder in nest[:2]:
+        history.git("init", folder)
+    for subject, value in [("start", "0"), ("change", "1")]:
+        (nest[0] / "a").write_text(value + "\n")
+        for inner, folder in zip([None, "my-rules", "lib"], nest):
+            if inner and subject == "start":
+                history.git("submodule", "add", "../nowhere", inner, cwd=folder)
+            commit_all(history, folder, subject)
+    if absorbed:
+        history.git("submodule", "absorbgitdirs", cwd=top)
+    assert subjects(history.bisect("HEAD~", cwd=top)) == ["change"]
+
+
+def test_a_submodule_that_cannot_be_had_is_said_to_be_the_cause(work):
+    history = library_user(work)
+    (work.folder / "library").rename(work.folder / "gone")
+    assert "its submodules cannot be checked out" in history.refused("start")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def test_a_repository_of_another_owner_that_is_declared_safe(work):
+    history = library_user(work)
+    history.git("submodule", "update", "--init")
+    for path in [history.work.folder, *history.work.folder.rglob("*")]:
+        os.chown(path, 12345, 12345)
+    assert "safe.directory" in history.refused("start")
+    settings = work.write("settings", f"[safe]\ndirectory = {history.work.folder}\n")
+    result = history.bisect("start", env={"GIT_CONFIG_GLOBAL": str(settings)})
+    assert history.blamed(result) == ["update"]
+
+
+@pytest.mark.parametrize("git_dir", ["{top}/.git", ".git"], ids=["absolute", "relative"])
+def test_a_hook_may_go_into_a_folder_first(work, git_dir):
+    history = History(work, files={"game/engine.sh": ENGINE, "game/build.sh": TOY_BUILD,
+                                   "game/rules/a": "0\n"})
+    history.commit("start")
+    history.commit("change", files={"game/rules/a": "1\n"})
+    top = history.work.folder
+    result = history.bisect("start", cwd=top / "game", env={
+        "GIT_DIR": git_dir.format(top=top), "GIT_INDEX_FILE": ".git/index"})
+    assert history.blamed(result) == ["change"]
+
+
+def test_a_git_folder_that_is_kept_elsewhere(work):
+    history = one_change(work)
+    history.settle()
+    elsewhere = (history.work.folder / ".git").rename(work.folder / "elsewhere")
+    assert history.blamed(history.bisect("start", env={"GIT_DIR": str(elsewhere)})) == ["change"]
+
+
+def test_a_build_sees_the_tags(work):
+    history = one_change(work)
+    history.git("tag", "v1", history.id("start"))
+    toy = ("--build", "git describe --tags && sh build.sh", *TOY[2:])
+    assert history.blamed(history.bisect("start", toy=toy)) == ["change"]

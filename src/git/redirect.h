@@ -1,0 +1,16 @@
+/* Keeping a command in a checkout from loading code from the work tree, which would make every
+ * revision behave like the newest. */
+#ifndef RT_GIT_REDIRECT_H
+#define RT_GIT_REDIRECT_H
+
+#include "git/checkout.h"
+
+/* Writes what the redirection needs into a checkout's scratch folder. */
+RT_MUST_USE bool rt_redirect_prepare(rt_arena *arena, const char *scratch, rt_error *err);
+
+/* Adds the changes that lead search paths, and Python's editable installations, from the work tree
+ * to `target`: the checkout's folder, or one that stands in for it. */
+void rt_redirect(const rt_checkout *checkout, rt_arena *arena, const char *target,
+                 rt_words *environment);
+
+#endif
