@@ -1,6 +1,7 @@
 /* From options and the project file to engines, stores and corpora. */
 #include "cli/context.h"
 
+#include "cli/revision.h"
 #include "core/nearest.h"
 #include "os/files.h"
 #include "os/system.h"
@@ -11,6 +12,7 @@
 enum {
     TIMEOUT_MS = 10000,
     START_TIMEOUT_MS = 60000,
+    BUILD_TIMEOUT_MS = 3600 * 1000,
     MAX_NAME_BYTES = 200,
     MAX_CASE_RECHECKS = 1000
 };
@@ -91,6 +93,11 @@ bool rt_cli_destination(rt_cli *cli, rt_destination *to)
            (to->store = rt_cli_store(cli, RT_STORE_CREATE));
 }
 
+int64_t rt_cli_build_timeout_ms(const rt_cli *cli)
+{
+    return rt_arg_ms(&cli->args, &rt_build_timeout_option, BUILD_TIMEOUT_MS);
+}
+
 bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
 {
     const rt_project *project = rt_cli_project(cli);
@@ -103,18 +110,22 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
             (int)rt_arg_count(&cli->args, &rt_jobs_option, RT_MIN(rt_core_count(), RT_MAX_JOBS)),
         .timeout_ms = rt_arg_ms(&cli->args, &rt_timeout_option, TIMEOUT_MS),
         .start_timeout_ms = rt_arg_ms(&cli->args, &rt_start_timeout_option, START_TIMEOUT_MS)};
-    for (size_t i = 0; i < project->engine_names.count; i++)
-        if (strcmp(spelling, project->engine_names.at[i]) == 0)
-            engine->command =
-                (rt_command){.line = project->engine_commands.at[i], .folder = project->folder};
+    const char *defined = rt_project_engine(project, spelling);
+    if (defined)
+        engine->command = (rt_command){.line = defined, .folder = project->folder};
     engine->definition = engine->command.line;
     const char *home =
         rt_path_real(cli->arena, engine->command.folder ? engine->command.folder : ".");
     if (home) /* as under bisect, so that one command serves both */
         rt_words_add(cli->arena, &engine->command.environment,
                      rt_format(cli->arena, "RULETRACE_PROJECT=%s", home));
-    if (strncmp(engine->command.line, "ref:", 4) == 0)
+    if (rt_revision_is_named(engine->definition) &&
+        !rt_revision_build(&cli->in, project, rt_cli_build_timeout_ms(cli), engine))
+        return false;
+    if (strncmp(engine->command.line, "ref:", 4) == 0) {
         engine->command.line = rt_reference_command(cli->arena, engine->command.line + 4, cli->err);
+        engine->control.line = NULL;
+    }
     return engine->command.line != NULL;
 }
 
@@ -155,7 +166,19 @@ rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine)
 {
     rt_pool **slot = &cli->pools[cli->pools[0] != NULL];
     assert(!*slot);
-    return *slot = rt_pool_open(engine, cli->err);
+    *slot = rt_pool_open(engine, cli->err);
+    if (!*slot && engine->control.line)
+        rt_error_prefix(cli->err, "a checkout has only what is committed and what \"build\" in "
+                                  "ruletrace.yaml makes, and there ");
+    return *slot;
+}
+
+bool rt_cli_verify_revisions(rt_cli *cli)
+{
+    for (size_t i = 0; i < RT_COUNT(cli->pools) && cli->pools[i]; i++)
+        if (!rt_revision_verify(cli->pools[i], &cli->source, cli->err))
+            return false;
+    return true;
 }
 
 rt_words rt_cli_references(rt_cli *cli, rt_words engines)

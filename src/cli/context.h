@@ -54,6 +54,9 @@ RT_MUST_USE bool rt_cli_check_run_name(rt_cli *cli, const char *name);
 /* Where --name, --replace and --db say that a run from elsewhere is to go. */
 RT_MUST_USE bool rt_cli_destination(rt_cli *cli, rt_destination *to);
 
+int64_t rt_cli_build_timeout_ms(const rt_cli *cli);
+
+/* A name from the project file, ref:RULE, git:REVISION, which is built now, or a shell command. */
 RT_MUST_USE bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine);
 
 /* The engines that -e names, or else the project's. */
@@ -64,6 +67,9 @@ RT_MUST_USE const rt_engine *rt_cli_only_engine(rt_cli *cli);
 
 /* Starts the engine. A command has at most two. */
 RT_MUST_USE rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine);
+
+/* Fails unless each started engine from git needs its checkout to play the source. */
+RT_MUST_USE bool rt_cli_verify_revisions(rt_cli *cli);
 
 /* Those of `engines` that are ref:RULE, which also names that rule's cases and corpus. */
 rt_words rt_cli_references(rt_cli *cli, rt_words engines);

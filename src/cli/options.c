@@ -6,7 +6,7 @@ const rt_option rt_engine_option = {
     .letter = 'e',
     .kind = RT_TAKES_MANY,
     .placeholder = "ENGINE",
-    .help = "a name from ruletrace.yaml, ref:RULE[@EDITION], or a command",
+    .help = "a name from ruletrace.yaml, ref:RULE, git:REVISION or a command",
 };
 
 const rt_option rt_jobs_option = {
@@ -29,6 +29,13 @@ const rt_option rt_start_timeout_option = {
     .kind = RT_TAKES_SECONDS,
     .placeholder = "SECONDS",
     .help = "the time for an engine to greet (60)",
+};
+
+const rt_option rt_build_timeout_option = {
+    .name = "build-timeout",
+    .kind = RT_TAKES_SECONDS,
+    .placeholder = "SECONDS",
+    .help = "the time for building one revision (3600)",
 };
 
 const rt_option rt_seed_option = {

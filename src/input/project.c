@@ -72,26 +72,39 @@ bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
     return true;
 }
 
-bool rt_project_load(rt_reading *in, rt_project *project)
+bool rt_project_load_from(rt_reading *in, const char *folder, rt_project *project)
 {
     static const char *const names[] = {"ruletrace.yaml", "ruletrace.yml", "ruletrace.YAML",
                                         "ruletrace.YML"};
     *project = defaults(in->arena, NULL);
-    const char *folder = ".";
-    for (const char *real; (real = rt_path_real(in->arena, folder));) {
-        for (size_t i = 0; i < RT_COUNT(names); i++) {
-            const char *path = rt_path_join(in->arena, folder, names[i]);
-            if (rt_path_exists(path)) {
-                const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
-                if (file && rt_project_read(in, file, project))
-                    return true;
-                *project = (rt_project){0}; /* half a project must never pass for a loaded one */
-                return false;
-            }
+    for (size_t i = 0; i < RT_COUNT(names); i++) {
+        const char *path = rt_path_join(in->arena, folder, names[i]);
+        if (rt_path_exists(path)) {
+            const rt_yaml *file = rt_yaml_load(in->arena, path, in->err);
+            if (file && rt_project_read(in, file, project))
+                return true;
+            *project = (rt_project){0}; /* half a project must never pass for a loaded one */
+            return false;
         }
-        if (strcmp(real, "/") == 0)
-            break;
-        folder = rt_path_join(in->arena, folder, "..");
     }
     return true;
+}
+
+bool rt_project_load(rt_reading *in, rt_project *project)
+{
+    for (const char *folder = ".";; folder = rt_path_join(in->arena, folder, "..")) {
+        if (!rt_project_load_from(in, folder, project))
+            return false;
+        const char *real = rt_path_real(in->arena, folder);
+        if (project->path || !real || strcmp(real, "/") == 0)
+            return true;
+    }
+}
+
+const char *rt_project_engine(const rt_project *project, const char *name)
+{
+    for (size_t i = 0; i < project->engine_names.count; i++)
+        if (strcmp(name, project->engine_names.at[i]) == 0)
+            return project->engine_commands.at[i];
+    return NULL;
 }

@@ -16,6 +16,12 @@ typedef struct {
 
 /* Looks in the current folder and each one above. */
 RT_MUST_USE bool rt_project_load(rt_reading *in, rt_project *project);
-RT_MUST_USE bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project);
+RT_MUST_USE /* Looks in this folder alone. */
+    RT_MUST_USE bool
+    rt_project_load_from(rt_reading *in, const char *folder, rt_project *project);
+bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project);
+
+/* The command of the engine with this name, or NULL. */
+const char *rt_project_engine(const rt_project *project, const char *name);
 
 #endif

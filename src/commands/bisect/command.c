@@ -7,8 +7,6 @@
 
 #include <assert.h>
 
-enum { BUILD_TIMEOUT_MS = 3600 * 1000 };
-
 static const rt_option build_option = {
     .name = "build",
     .kind = RT_TAKES_TEXT,
@@ -35,13 +33,6 @@ static const rt_option versions_option = {
     .kind = RT_TAKES_MANY,
     .placeholder = "A,B,...",
     .help = "released builds, oldest first, in place of commits",
-};
-
-static const rt_option build_timeout_option = {
-    .name = "build-timeout",
-    .kind = RT_TAKES_SECONDS,
-    .placeholder = "SECONDS",
-    .help = "the time for one build (3600)",
 };
 
 static const rt_option clean_option = {
@@ -129,8 +120,7 @@ static bool run_bisect(rt_cli *cli, void *result)
 {
     const rt_args *args = &cli->args;
     rt_bisect bisect = {.build.line = rt_arg_text(args, &build_option, NULL),
-                        .build_timeout_ms =
-                            rt_arg_ms(args, &build_timeout_option, BUILD_TIMEOUT_MS),
+                        .build_timeout_ms = rt_cli_build_timeout_ms(cli),
                         .forgets = rt_arg_given(args, &no_cache_option),
                         .builds_clean = rt_arg_given(args, &clean_option),
                         .announce = rt_bisect_announce};
@@ -138,6 +128,11 @@ static bool run_bisect(rt_cli *cli, void *result)
     if (!engine || !read_evidence(cli, &bisect.evidence) ||
         !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
+    if (engine->control.folder)
+        return rt_bad_input(cli->err,
+                            "bisect chooses the revisions itself, so its engine cannot be "
+                            "%s",
+                            engine->label);
     bisect.engine = *engine;
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};
@@ -161,13 +156,12 @@ const rt_cli_command rt_bisect_command = {
         "changed behaviour, with what it changed. Commands get RULETRACE_REV, the revision, and\n"
         "RULETRACE_PROJECT, the folder that they would run in otherwise.",
     .example = "ruletrace bisect v1.0 HEAD --build make -e ./engine --corpus corpus",
-    .options =
-        RT_TAKES(&rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
-                 &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
-                 &rt_field_option, &rt_ignore_option, &rt_ignore_draws_option, &rt_seed_option,
-                 &rt_count_option, &rt_budget_option, &rt_samples_option, &build_timeout_option,
-                 &clean_option, &no_cache_option, &rt_html_option, &rt_db_option,
-                 RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(
+        &rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
+        &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option, &rt_field_option,
+        &rt_ignore_option, &rt_ignore_draws_option, &rt_seed_option, &rt_count_option,
+        &rt_budget_option, &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option,
+        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
     .terminal = rt_bisect_terminal,

@@ -1,7 +1,9 @@
 /* `ruletrace diff` */
+#include "cli/revision.h"
 #include "commands/diff/example_option.h"
 #include "commands/diff/options.h"
 #include "commands/diff/report.h"
+#include "os/files.h"
 
 static const rt_option hunt_option = {
     .name = "hunt",
@@ -23,9 +25,8 @@ static const rt_option no_odds_option = {
 };
 
 /* With a run on either side and no PATH, the scenarios are the run's. */
-RT_MUST_USE static bool choose_source(rt_cli *cli, rt_diff *diff)
+RT_MUST_USE static bool choose_source(rt_cli *cli, rt_words paths, rt_diff *diff)
 {
-    rt_words paths = {cli->args.operands.at + 2, cli->args.operands.count - 2};
     const rt_run *run = diff->sides[diff->sides[RT_BEFORE].run ? RT_BEFORE : RT_AFTER].run;
     if (diff->sides[RT_AFTER].run && diff->casebook)
         return rt_bad_input(cli->err,
@@ -48,33 +49,74 @@ RT_MUST_USE static bool choose_source(rt_cli *cli, rt_diff *diff)
 RT_MUST_USE static bool open_side(rt_cli *cli, const char *name, rt_side *side)
 {
     rt_engine engine;
-    if (strncmp(name, "run:", 4) == 0)
+    if (strncmp(name, "run:", 4) == 0 &&
+        !(rt_cli_project(cli) && rt_project_engine(&cli->project, name)))
         return rt_diff_open_run(cli, name + 4, side);
     return rt_cli_engine(cli, name, &engine) && rt_diff_open_engine(cli, &engine, side);
+}
+
+/* Whether the operand after git:REVISION is a PATH, since no engine could be started by it. */
+static bool is_corpus(const rt_project *project, const char *operand)
+{
+    bool is_file =
+        rt_path_exists(operand) && (rt_glob_match(RT_STR("*.yaml"), rt_str_of(operand)) ||
+                                    rt_glob_match(RT_STR("*.yml"), rt_str_of(operand)) ||
+                                    rt_glob_match(RT_STR("*.json"), rt_str_of(operand)));
+    return !rt_project_engine(project, operand) && (is_file || rt_path_is_folder(operand));
+}
+
+/* With git:REVISION as OLD, NEW may be left out, and is then the same engine in the work tree. */
+RT_MUST_USE static bool read_operands(rt_cli *cli, const char *names[2], rt_words *paths)
+{
+    rt_words operands = cli->args.operands;
+    const char *old = names[RT_BEFORE] = operands.at[0];
+    const rt_project *project = &cli->project;
+    bool is_revision = rt_revision_is_named(old);
+    if ((is_revision || operands.count == 1) && !rt_cli_project(cli))
+        return false;
+    is_revision = is_revision && !rt_project_engine(project, old);
+    if (operands.count > 1 && !(is_revision && is_corpus(project, operands.at[1]))) {
+        names[RT_AFTER] = operands.at[1];
+        *paths = (rt_words){operands.at + 2, operands.count - 2};
+        return true;
+    }
+    if (!is_revision)
+        return rt_bad_input(cli->err, "too few arguments; usage: ruletrace diff OLD NEW [PATH...], "
+                                      "or ruletrace diff git:REVISION [PATH...]");
+    *paths = (rt_words){operands.at + 1, operands.count - 1};
+    names[RT_AFTER] = rt_revision_engine_name(&cli->in, project, old);
+    const char *command = names[RT_AFTER] ? rt_project_engine(project, names[RT_AFTER]) : NULL;
+    if (command && project->build && !strstr(command, project->build))
+        rt_cli_note(cli, "only %s was built; the work tree's engine ran as it was last built", old);
+    return command != NULL;
 }
 
 static bool run_diff(rt_cli *cli, void *result)
 {
     rt_diff diff;
-    if (!rt_diff_read_options(cli, &diff))
+    const char *names[2];
+    rt_words paths;
+    if (!read_operands(cli, names, &paths) || !rt_diff_read_options(cli, &diff))
         return false;
     diff.hunt_budget = rt_arg_count(&cli->args, &hunt_option, RT_HUNT_AS_FITS);
     diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
     diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
-    return open_side(cli, cli->args.operands.at[0], &diff.sides[RT_BEFORE]) &&
-           open_side(cli, cli->args.operands.at[1], &diff.sides[RT_AFTER]) &&
-           choose_source(cli, &diff) && rt_diff_compare(cli, &diff, result);
+    return open_side(cli, names[RT_BEFORE], &diff.sides[RT_BEFORE]) &&
+           open_side(cli, names[RT_AFTER], &diff.sides[RT_AFTER]) &&
+           choose_source(cli, paths, &diff) && rt_diff_compare(cli, &diff, result);
 }
 
 const rt_cli_command rt_diff_command = {
     .name = "diff",
     .operands = "OLD NEW [PATH...]",
-    .fewest = 2,
+    .fewest = 1,
     .most = SIZE_MAX,
     .summary = "say what behaves differently between two builds",
     .description =
         "Compares two sides, each an ENGINE or run:NAME, over a corpus or the scenarios of the\n"
-        "run. With two engines it also hunts for boundaries, and shrinks its examples.",
+        "run. With two engines it also hunts for boundaries, and shrinks its examples.\n"
+        "The ENGINE git:REVISION is the project's, built in that revision. With it as OLD, NEW\n"
+        "may be left out, and is then the work tree's.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
     .options =
         RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, &rt_save_cases_option,

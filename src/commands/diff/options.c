@@ -113,7 +113,8 @@ static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *pat
 
 bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
 {
-    if (!choose_part(cli, diff, result) || !rt_example_option_read(cli, diff))
+    if (!choose_part(cli, diff, result) || !rt_example_option_read(cli, diff) ||
+        !rt_cli_verify_revisions(cli))
         return false;
     rt_interrupt_catch(true);
     bool ok = rt_diff_run(diff, cli->arena, result, cli->err);

@@ -106,7 +106,7 @@ static bool run_record(rt_cli *cli, void *result)
         rt_cli_check_run_name(cli, record.name) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || (rt_arg_given(args, &resume_option) && !find_resumed(cli, &record)) ||
         !open_engine_and_corpus(cli, engine, &record) || !check_rules(cli, record.pool) ||
-        !(record.store = rt_cli_store(cli, RT_STORE_CREATE)))
+        !rt_cli_verify_revisions(cli) || !(record.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
     return rt_record_run(&record, cli->arena, result, cli->err);
 }
