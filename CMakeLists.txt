@@ -78,6 +78,7 @@ file(GLOB kit_files CONFIGURE_DEPENDS kits/*/ruletrace*)
 list(TRANSFORM kit_files REPLACE ".*/(kits/[^/]+)/([^/]+)$" "\\1/starter/\\2=\\0"
   OUTPUT_VARIABLE kit_assets)
 list(APPEND assets ${kit_assets}
+  kits/starter/.github/workflows/ruletrace.yml=${PROJECT_SOURCE_DIR}/tools/ci/github.yml
   kits/c/starter/ruletrace/kit.c=${PROJECT_BINARY_DIR}/kit/kit.c
   kits/c/starter/ruletrace/kit.h=${PROJECT_SOURCE_DIR}/include/ruletrace/kit.h)
 list(TRANSFORM assets REPLACE "^[^=]*=(.*)" "\\1" OUTPUT_VARIABLE asset_files)

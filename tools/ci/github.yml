@@ -1,8 +1,6 @@
 # Holds every change to the golden cases, and compares a pull request with its base branch.
 # A pull request that changes behaviour fails, until it is given the label "rules-change".
-#
-# This file belongs in .github/workflows/. Set the repository variable RULETRACE_REPOSITORY to a
-# git URL of ruletrace, and if you like RULETRACE_REF to one of its tags or branches.
+# This file belongs in .github/workflows/.
 name: ruletrace
 
 on:
@@ -15,61 +13,69 @@ permissions:
   contents: read
 
 env:
-  # Starts the engine from the top of a fresh checkout, and builds it first if it must.
-  ENGINE: make -s engine >&2 && exec ./engine
+  # Fill in a git URL of ruletrace, and if you like one of its tags or branches. They stand here
+  # because a pull request from a fork gets none of the repository's variables.
+  RULETRACE_REPOSITORY: ""
+  RULETRACE_REF: ""
 
 jobs:
   rules:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
+          submodules: recursive
+
+      - name: Fetch ruletrace
+        id: fetch
+        run: |
+          : "${RULETRACE_REPOSITORY:?set this to a git URL of ruletrace, at the top of the workflow}"
+          git clone --quiet --depth 1 ${RULETRACE_REF:+--branch "$RULETRACE_REF"} \
+            -- "$RULETRACE_REPOSITORY" "$RUNNER_TEMP/ruletrace-source"
+          commit=$(git -C "$RUNNER_TEMP/ruletrace-source" rev-parse HEAD)
+          echo "key=ruletrace-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$commit" >>"$GITHUB_OUTPUT"
+
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/ruletrace
+          key: ${{ steps.fetch.outputs.key }}
 
       - name: Install ruletrace
         id: install
-        env:
-          RULETRACE_REPOSITORY: ${{ vars.RULETRACE_REPOSITORY }}
-          RULETRACE_REF: ${{ vars.RULETRACE_REF }}
         run: |
-          : "${RULETRACE_REPOSITORY:?set this CI variable to a git URL of ruletrace}"
-          cd "$RUNNER_TEMP"
-          git clone --quiet --depth 1 ${RULETRACE_REF:+--branch "$RULETRACE_REF"} \
-            -- "$RULETRACE_REPOSITORY" ruletrace
-          cd ruletrace
-          tools/setup build
-          cmake -S . -B build
-          cmake --build build --parallel "$(nproc)"
-          cmake --install build --prefix "$PWD/installed"
-          echo "$PWD/installed/bin" >>"$GITHUB_PATH"
+          "$RUNNER_TEMP/ruletrace-source/tools/package/install" "$RUNNER_TEMP/ruletrace"
+          echo "$RUNNER_TEMP/ruletrace/bin" >>"$GITHUB_PATH"
+
+      # Add the steps that your engine needs here, such as `npm ci`, `pip install -e .` or `make`.
+      # The base branch is built apart from these, by `build` in ruletrace.yaml.
 
       - name: Check the golden cases
         run: |
           mkdir -p ruletrace-report
-          ruletrace check -e "$ENGINE" --markdown "$GITHUB_STEP_SUMMARY" \
+          ruletrace check --markdown "$GITHUB_STEP_SUMMARY" \
             --junit ruletrace-report/check.xml --html ruletrace-report/check.html
 
       - name: Compare with the base branch
         if: >-
           !cancelled() && steps.install.outcome == 'success' && github.event_name == 'pull_request'
         env:
-          BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
           INTENDED: ${{ contains(github.event.pull_request.labels.*.name, 'rules-change') }}
         run: |
-          mkdir -p ruletrace-report
-          export BASE="$RUNNER_TEMP/base"
-          git worktree add --quiet --detach "$BASE" "$BASE_COMMIT"
-          if [ ! -f "$BASE/ruletrace.yaml" ]; then
-            echo "The base branch has no ruletrace.yaml yet, so there is nothing to compare with."
+          # What is checked out is the request merged into its base, so that is the first parent.
+          base=$(git rev-parse --verify "$GITHUB_SHA^1")
+          files=$(git ls-tree -r --full-tree --name-only "$base")
+          if ! grep -Eiq '(^|/)ruletrace[.]ya?ml"?$' <<<"$files"; then
+            echo "::warning::The base has no project file yet, so there is nothing to compare with."
             exit 0
           fi
-          status=0
-          ruletrace diff "cd \"\$BASE\" && $ENGINE" "$ENGINE" --markdown "$GITHUB_STEP_SUMMARY" \
+          mkdir -p ruletrace-report
+          ruletrace diff "git:$base" --markdown "$GITHUB_STEP_SUMMARY" \
             --junit ruletrace-report/diff.xml --html ruletrace-report/diff.html || status=$?
-          if [ "$status" = 1 ] && [ "$INTENDED" = true ]; then status=0; fi
+          if [ "${status:=0}" = 1 ] && [ "$INTENDED" = true ]; then status=0; fi
           exit "$status"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: ruletrace-report

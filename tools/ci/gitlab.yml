@@ -1,29 +1,40 @@
-# Holds every change to the golden cases, and compares a merge request with where it branched off.
+# Holds every change to the golden cases, and compares a merge request with its base.
 # A merge request that changes behaviour fails, until it is given the label "rules-change".
-#
-# Copy this into .gitlab-ci.yml, or include it from there. Set the CI/CD variable
-# RULETRACE_REPOSITORY to a git URL of ruletrace, and if you like RULETRACE_REF to one of its tags
-# or branches.
+# Copy this into .gitlab-ci.yml, or include it from there.
+
+# Without these rules, a merge request's pipeline would hold the jobs below and none of your own.
+# With them it holds every job that has no rules, and stands in for the branch's pipeline.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS
+      when: never
+    - when: always
 
 .ruletrace:
   stage: test
   # Any image with apt, git and what the engine needs, such as python:3-bookworm or node:bookworm.
   image: buildpack-deps:bookworm
   variables:
+    # Fill in a git URL of ruletrace, and if you like one of its tags or branches. They stand here
+    # because a fork's pipeline gets none of the project's variables.
+    RULETRACE_REPOSITORY: ""
+    RULETRACE_REF: ""
     GIT_DEPTH: "0"
-    # Starts the engine from the top of a fresh checkout, and builds it first if it must.
-    ENGINE: make -s engine >&2 && exec ./engine
+    GIT_SUBMODULE_STRATEGY: recursive
+  cache:
+    key: ruletrace
+    paths: [.ruletrace/installed/]
+    when: always
   before_script:
     - |
-      : "${RULETRACE_REPOSITORY:?set this CI variable to a git URL of ruletrace}"
-      tool=$(mktemp -d)
+      : "${RULETRACE_REPOSITORY:?set this to a git URL of ruletrace, in the variables of .ruletrace}"
+      source=$(mktemp -d)
       git clone --quiet --depth 1 ${RULETRACE_REF:+--branch "$RULETRACE_REF"} \
-        -- "$RULETRACE_REPOSITORY" "$tool"
-      "$tool/tools/setup" build
-      cmake -S "$tool" -B "$tool/build"
-      cmake --build "$tool/build" --parallel "$(nproc)"
-      cmake --install "$tool/build" --prefix "$tool/installed"
-      export PATH="$tool/installed/bin:$PATH"
+        -- "$RULETRACE_REPOSITORY" "$source"
+      "$source/tools/package/install" .ruletrace/installed
+      export PATH="$PWD/.ruletrace/installed/bin:$PATH"
+    # Add the commands that your engine needs here, such as `npm ci`, `pip install -e .` or `make`.
+    # The base is built apart from these, by `build` in ruletrace.yaml.
   artifacts:
     when: always
     paths: [ruletrace-report/]
@@ -40,7 +51,7 @@ ruletrace-check:
   script:
     - |
       mkdir -p ruletrace-report
-      ruletrace check -e "$ENGINE" --markdown ruletrace-report/check.md \
+      ruletrace check --markdown ruletrace-report/check.md \
         --junit ruletrace-report/check.xml --html ruletrace-report/check.html
 
 ruletrace-diff:
@@ -53,15 +64,15 @@ ruletrace-diff:
     expose_as: changes in behaviour
   script:
     - |
-      mkdir -p ruletrace-report
-      BASE=$(mktemp -d) && export BASE
-      git worktree add --quiet --detach "$BASE" "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-      if [ ! -f "$BASE/ruletrace.yaml" ]; then
-        echo "The base branch has no ruletrace.yaml yet, so there is nothing to compare with."
+      # The first is set if what is checked out is the request merged into its target.
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
+      files=$(git ls-tree -r --full-tree --name-only "$base")
+      if ! grep -Eiq '(^|/)ruletrace[.]ya?ml"?$' <<<"$files"; then
+        echo "The base has no project file yet, so there is nothing to compare with."
         exit 0
       fi
-      status=0
-      ruletrace diff "cd \"\$BASE\" && $ENGINE" "$ENGINE" --markdown ruletrace-report/diff.md \
+      mkdir -p ruletrace-report
+      ruletrace diff "git:$base" --markdown ruletrace-report/diff.md \
         --junit ruletrace-report/diff.xml --html ruletrace-report/diff.html || status=$?
-      if [ "$status" = 1 ] && [ "${INTENDED:-}" = true ]; then status=0; fi
+      if [ "${status:=0}" = 1 ] && [ "${INTENDED:-}" = true ]; then status=0; fi
       exit "$status"

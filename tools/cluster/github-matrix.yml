@@ -1,8 +1,6 @@
 # Records a corpus in shards, each on a runner of its own, and merges them into one store.
 # To change the number of shards, change the list under `matrix`.
-#
-# This file belongs in .github/workflows/. Set the repository variable RULETRACE_REPOSITORY to a
-# git URL of ruletrace, and if you like RULETRACE_REF to one of its tags or branches.
+# This file belongs in .github/workflows/.
 name: ruletrace shards
 
 on:
@@ -12,8 +10,9 @@ permissions:
   contents: read
 
 env:
-  # Starts the engine from the top of a fresh checkout, and builds it first if it must.
-  ENGINE: make -s engine >&2 && exec ./engine
+  # Fill in a git URL of ruletrace, and if you like one of its tags or branches.
+  RULETRACE_REPOSITORY: ""
+  RULETRACE_REF: ""
 
 jobs:
   record:
@@ -23,33 +22,40 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+        with:
+          submodules: recursive
+
+      - name: Fetch ruletrace
+        id: fetch
+        run: |
+          : "${RULETRACE_REPOSITORY:?set this to a git URL of ruletrace, at the top of the workflow}"
+          git clone --quiet --depth 1 ${RULETRACE_REF:+--branch "$RULETRACE_REF"} \
+            -- "$RULETRACE_REPOSITORY" "$RUNNER_TEMP/ruletrace-source"
+          commit=$(git -C "$RUNNER_TEMP/ruletrace-source" rev-parse HEAD)
+          echo "key=ruletrace-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$commit" >>"$GITHUB_OUTPUT"
+
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/ruletrace
+          key: ${{ steps.fetch.outputs.key }}
 
       - name: Install ruletrace
-        env:
-          RULETRACE_REPOSITORY: ${{ vars.RULETRACE_REPOSITORY }}
-          RULETRACE_REF: ${{ vars.RULETRACE_REF }}
         run: |
-          : "${RULETRACE_REPOSITORY:?set this CI variable to a git URL of ruletrace}"
-          cd "$RUNNER_TEMP"
-          git clone --quiet --depth 1 ${RULETRACE_REF:+--branch "$RULETRACE_REF"} \
-            -- "$RULETRACE_REPOSITORY" ruletrace
-          cd ruletrace
-          tools/setup build
-          cmake -S . -B build
-          cmake --build build --parallel "$(nproc)"
-          cmake --install build --prefix "$PWD/installed"
-          echo "$PWD/installed/bin" >>"$GITHUB_PATH"
+          "$RUNNER_TEMP/ruletrace-source/tools/package/install" "$RUNNER_TEMP/ruletrace"
+          echo "$RUNNER_TEMP/ruletrace/bin" >>"$GITHUB_PATH"
+
+      # Add the steps that your engine needs here, such as `npm ci`, `pip install -e .` or `make`.
 
       - name: Record one shard
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
         run: |
-          ruletrace record -e "$ENGINE" --shard "$SHARD/$SHARDS" --db "shards/shard-$SHARD.db"
+          ruletrace record --shard "$SHARD/$SHARDS" --db "shards/shard-$SHARD.db"
 
       # A shard in which a scenario crashed fails its job, but is whole and can be merged.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: ruletrace-shard-${{ matrix.shard }}
@@ -62,23 +68,26 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - name: Install ruletrace
-        env:
-          RULETRACE_REPOSITORY: ${{ vars.RULETRACE_REPOSITORY }}
-          RULETRACE_REF: ${{ vars.RULETRACE_REF }}
+      - name: Fetch ruletrace
+        id: fetch
         run: |
-          : "${RULETRACE_REPOSITORY:?set this CI variable to a git URL of ruletrace}"
-          cd "$RUNNER_TEMP"
+          : "${RULETRACE_REPOSITORY:?set this to a git URL of ruletrace, at the top of the workflow}"
           git clone --quiet --depth 1 ${RULETRACE_REF:+--branch "$RULETRACE_REF"} \
-            -- "$RULETRACE_REPOSITORY" ruletrace
-          cd ruletrace
-          tools/setup build
-          cmake -S . -B build
-          cmake --build build --parallel "$(nproc)"
-          cmake --install build --prefix "$PWD/installed"
-          echo "$PWD/installed/bin" >>"$GITHUB_PATH"
+            -- "$RULETRACE_REPOSITORY" "$RUNNER_TEMP/ruletrace-source"
+          commit=$(git -C "$RUNNER_TEMP/ruletrace-source" rev-parse HEAD)
+          echo "key=ruletrace-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$commit" >>"$GITHUB_OUTPUT"
 
-      - uses: actions/download-artifact@v4
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/ruletrace
+          key: ${{ steps.fetch.outputs.key }}
+
+      - name: Install ruletrace
+        run: |
+          "$RUNNER_TEMP/ruletrace-source/tools/package/install" "$RUNNER_TEMP/ruletrace"
+          echo "$RUNNER_TEMP/ruletrace/bin" >>"$GITHUB_PATH"
+
+      - uses: actions/download-artifact@v7
         with:
           pattern: ruletrace-shard-*
           path: shards
@@ -87,7 +96,7 @@ jobs:
       - name: Merge the shards
         run: ruletrace merge shards/shard-*.db --db traces.db
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ruletrace-traces
           path: traces.db

@@ -1,13 +1,29 @@
 # What is installed besides the programs, and the Debian package. All of it can be moved as a whole.
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY golden corpus db/queries tools/schemas tools/ci tools/cluster DESTINATION share/ruletrace)
+install(DIRECTORY golden corpus db/queries tools/schemas tools/ci DESTINATION share/ruletrace)
+install(FILES tools/cluster/github-matrix.yml DESTINATION share/ruletrace/cluster)
+install(PROGRAMS tools/cluster/slurm-record tools/cluster/slurm-test
+  DESTINATION share/ruletrace/cluster)
 install(FILES ${kit_files} DESTINATION share/ruletrace/kits)
 install(FILES include/ruletrace/kit.h ${PROJECT_BINARY_DIR}/kit/kit.c
   DESTINATION share/ruletrace/kits/ruletrace) # the folder that #include names
 install(DIRECTORY docs DESTINATION share/doc/ruletrace)
 install(FILES README.md DESTINATION share/doc/ruletrace)
-install(FILES LICENSE DESTINATION share/doc/ruletrace RENAME copyright)
+
+# xxHash is compiled in, so its notice goes with ours: the one in the header that was used.
+file(READ LICENSE license)
+file(READ ${XXHASH_INCLUDE_DIR}/xxhash.h notice LIMIT 4096)
+string(FIND "${notice}" "*/" end)
+string(SUBSTRING "${notice}" 0 ${end} notice)
+if(NOT notice MATCHES "Copyright.*Redistribution")
+  message(FATAL_ERROR "${XXHASH_INCLUDE_DIR}/xxhash.h does not start with its licence")
+endif()
+string(REGEX REPLACE "(^/|\n )[*] ?" "\n" notice "${notice}")
+file(WRITE ${PROJECT_BINARY_DIR}/copyright
+  "${license}\n\nThe program ruletrace contains xxHash, under this notice.${notice}\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LICENSE)
+install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION share/doc/ruletrace)
 
 # The C kit, for find_package(ruletrace) and for pkg-config.
 install(DIRECTORY include/ruletrace DESTINATION include)

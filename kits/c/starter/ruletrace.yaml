@@ -4,4 +4,4 @@ engines:
 golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
-build: make -s engine   # for bisect
+build: make -s engine   # in a checkout of another revision, for git:REVISION and bisect

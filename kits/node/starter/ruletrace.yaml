@@ -4,3 +4,5 @@ engines:
 golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
+# Runs in a checkout of another revision, for git:REVISION and bisect.
+build: test ! -f package-lock.json || npm ci

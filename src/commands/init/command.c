@@ -96,7 +96,9 @@ static bool run_init(rt_cli *cli, void *result)
     rt_buf_puts(&message, "  ruletrace doctor    # tests the adapter\n"
                           "  ruletrace check     # judges it against golden/\n"
                           "  ruletrace record    # stores the traces of corpus/\n"
-                          "  ruletrace replay    # after a change to the rule: what differs?\n");
+                          "  ruletrace replay    # after a change to the rule: what differs?\n"
+                          "\nFor the CI job, put a git URL of ruletrace in "
+                          ".github/workflows/ruletrace.yml.\n");
     init->head.message = rt_buf_finish(&message, cli->arena).at;
     return ok;
 }

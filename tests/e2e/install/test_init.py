@@ -60,10 +60,11 @@ def test_many_commands_may_build_the_c_engine_at_once(work):
 
 @pytest.mark.parametrize("language, kit, source", [
     ("c", "ruletrace/kit.h", "include/ruletrace/kit.h"),
+    *[(language, ".github/workflows/ruletrace.yml", "tools/ci/github.yml") for language in OWN],
     ("python", "ruletrace_kit.py", "kits/python/ruletrace_kit.py"),
     ("node", "ruletrace-kit.cjs", "kits/node/ruletrace-kit.cjs"),
 ])
-def test_the_kit_is_copied_exactly(work, language, kit, source):
+def test_the_kit_and_the_job_are_copied_exactly(work, language, kit, source):
     work.run("init", "--lang", language)
     assert (work.folder / kit).read_bytes() == (ROOT / source).read_bytes()
 

@@ -126,4 +126,8 @@ def test_the_debian_package_does_the_main_job(work):
                  "zsh/vendor-completions/_ruletrace", "doc/ruletrace/copyright",
                  "doc/ruletrace/docs/protocol.md", "ruletrace/kits/ruletrace_kit.py"):
         assert (work.folder / "tree/usr/share" / name).is_file()
+    assert os.access(work.folder / "tree/usr/share/ruletrace/cluster/slurm-record", os.X_OK)
+    notices = (work.folder / "tree/usr/share/doc/ruletrace/copyright").read_text()
+    for text in ((ROOT / "LICENSE").read_text(), "Yann Collet", "POSSIBILITY OF SUCH DAMAGE"):
+        assert text in notices
     assert_does_the_main_job(work, work.folder / "tree/usr")
