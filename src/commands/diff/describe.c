@@ -58,7 +58,7 @@ static const rt_diff_condition *describe_condition(const rt_group *group, rt_are
 rt_diff_group rt_diff_describe_group(const rt_diff *diff, const rt_groups *groups,
                                      const rt_group *group, int64_t compared, rt_arena *arena)
 {
-    const rt_corpus *corpus = diff->source->corpus;
+    const rt_corpus *corpus = diff->places;
     const rt_entry *entry =
         corpus ? rt_corpus_entry_of(corpus, &group->example.traces->scenario) : NULL;
     return (rt_diff_group){.rule = group->rule,

@@ -88,6 +88,19 @@ RT_MUST_USE static bool choose_part(rt_cli *cli, rt_diff *diff, rt_diff_result *
     return true;
 }
 
+/* A run has its corpus files as they were. Where they cannot be read, groups go without a place. */
+static const rt_corpus *corpus_of(rt_arena *arena, const rt_source *source)
+{
+    if (source->corpus)
+        return source->corpus;
+    rt_error unreadable;
+    const rt_corpus_description *description;
+    rt_corpus *corpus = RT_NEW(arena, rt_corpus, 1);
+    bool ok = rt_source_corpus(source, arena, &description, &unreadable) && description &&
+              rt_corpus_restore(&(rt_reading){arena, &unreadable}, description, corpus);
+    return ok ? corpus : NULL;
+}
+
 static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
 {
     rt_options repeated = RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option,
@@ -116,6 +129,7 @@ bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
     if (!choose_part(cli, diff, result) || !rt_example_option_read(cli, diff) ||
         !rt_cli_verify_revisions(cli))
         return false;
+    diff->places = corpus_of(cli->arena, diff->source);
     rt_interrupt_catch(true);
     bool ok = rt_diff_run(diff, cli->arena, result, cli->err);
     rt_interrupt_catch(false);

@@ -26,6 +26,7 @@ typedef struct {
     rt_allowance *allowance; /* or NULL */
     rt_casebook *casebook;   /* or NULL; the new side is an engine */
     int64_t deadline_us;     /* or 0 */
+    const rt_corpus *places; /* gives each group its file and line, or NULL */
     bool keeps_examples;     /* as they are: neither shrunk nor cut */
 
     /* These count only when both sides are engines. */

@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-enum { MAX_ANNOTATIONS = 50, MAX_DETAIL_BYTES = 4000 };
+/* GitHub shows 10 errors for a step, and drops the rest without a word. */
+enum { MAX_ANNOTATIONS = 10, MAX_DETAIL_BYTES = 4000 };
 
 /* `marks` are the bytes that would end this part of the command. */
 static void write_escaped(rt_buf *out, rt_str text, const char *marks)
@@ -35,9 +36,10 @@ static rt_str path_for_github(rt_arena *arena, rt_str file)
 void rt_write_annotations(rt_buf *out, const rt_findings *findings)
 {
     static const char in_property[] = "%\n:,", in_message[] = "%\n";
-    for (size_t i = 0, written = 0; i < findings->list.count && written < MAX_ANNOTATIONS; i++) {
+    size_t failures = 0;
+    for (size_t i = 0; i < findings->list.count; i++) {
         const rt_finding *finding = &findings->list.at[i];
-        if (finding->kind < RT_FINDING_FAILED)
+        if (finding->kind < RT_FINDING_FAILED || ++failures > MAX_ANNOTATIONS)
             continue;
         rt_buf_puts(out, "::error ");
         if (finding->file.len) {
@@ -53,6 +55,8 @@ void rt_write_annotations(rt_buf *out, const rt_findings *findings)
             (rt_str){details.at, RT_MIN(details.len - (details.len > 0), MAX_DETAIL_BYTES)});
         write_escaped(out, details, in_message);
         rt_buf_putc(out, '\n');
-        written++;
     }
+    if (failures > MAX_ANNOTATIONS)
+        rt_buf_printf(out, "Only the first %d of %zu failures have an annotation.\n",
+                      MAX_ANNOTATIONS, failures);
 }

@@ -142,8 +142,7 @@ def test_a_group_of_differences_is_one_failure(project, command):
 
     [annotation] = compare("other", 1)
     assert junit(project) == [(command, "r: hp", "failure", "r: hp, 2 scenarios (50.0%)")]
-    place = "file=corpus.yaml,line=3," if command == "diff" else ""  # a run needs no file
-    assert annotation.startswith(f"::error {place}title=r%3A hp::")
+    assert annotation.startswith("::error file=corpus.yaml,line=3,title=r%3A hp::")
     assert "%0A         hp      1    9%0A" in annotation
     old = "mine" if command == "diff" else "run:base"
     assert markdown(project).startswith(f"""### ruletrace {command}: failed
@@ -186,7 +185,8 @@ def test_many_failures_fit_what_github_takes(work):
     printed = work.run("check", golden(work, *cases), "-e", puppet(work), *FILES, "--annotations",
                        status=1).stdout
     assert len(junit(work)) == 70
-    assert len(annotations(printed)) == 50
+    assert len(annotations(printed)) == 10
+    assert printed.endswith("Only the first 10 of 70 failures have an annotation.\n")
     assert len(markdown(work).encode()) < 65536
     assert markdown(work).count("<details") == markdown(work).count("</details>") == 9
     assert markdown(work).endswith("And 61 more, which the job's log and the HTML report have.\n\n")
