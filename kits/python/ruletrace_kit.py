@@ -132,6 +132,25 @@ def _site(error: BaseException) -> str:
 
 # ---- A scenario ----
 
+class _History:
+    """What the stand-in drew from each state that the game could set again. A state is a number."""
+
+    def __init__(self, origin: int) -> None:
+        self._count = origin
+        self._results: dict[tuple[object, ...], tuple[int, int]] = {}
+
+    def new_state(self, after: int = 0) -> int:
+        self._count += 1
+        return _mix(after + self._count) % _MAX_SPAN
+
+    def draw(self, state: int, draw: Callable[..., int], *arguments: int) -> tuple[int, int]:
+        """The value and the next state. Only the first such call from this state is a draw."""
+        call = (state, draw, *arguments)
+        if call not in self._results:
+            self._results[call] = draw(*arguments), self.new_state(state)
+        return self._results[call]
+
+
 class Play:
     """What a rule plays with: the steps and the dice.
 
@@ -149,6 +168,7 @@ class Play:
         self._draws: list[bytes] = []
         self._counts: dict[str, int] = {}
         self._draw_count = 0
+        self._history = _History(origin=1 << 32)
 
     @property
     def step(self) -> Input:
@@ -239,6 +259,11 @@ class Play:
 
 _play_in_hand: Play | None = None
 _idle_dice = random.Random(0)
+_idle_history = _History(origin=0)
+
+
+def _history() -> _History:
+    return _play_in_hand._history if _play_in_hand else _idle_history
 
 
 def _caller_name() -> str:
@@ -256,7 +281,7 @@ def _roll(lo: int, hi: int) -> int:
     return _play_in_hand.roll(_caller_name(), lo, hi)
 
 
-def _pick(weights: list[int]) -> int:
+def _pick(*weights: int) -> int:
     if _play_in_hand is None:
         return _idle_dice.choices(range(len(weights)), weights)[0]
     return _play_in_hand.pick(_caller_name(), weights)
@@ -276,7 +301,28 @@ class Random(random.Random):
 
     Each draw is labelled with the calling function's name. Seeding changes nothing. Outside a
     scenario, as while tables are built on import, every process gets the same sequence.
+    After `setstate`, or in a copy, the same calls give the same values again.
     """
+
+    _state = 0
+    _state_in: _History | None = None  # nothing is remembered until a state is got or set
+
+    def seed(self, *arguments: Any, **options: Any) -> None:
+        self._state_in = None
+
+    def getstate(self) -> tuple[Any, ...]:
+        if self._state_in is not _history():
+            self._state, self._state_in = _history().new_state(), _history()
+        return self.VERSION, (self._state,), None
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        self._state, self._state_in = sum(state[1]), _history()  # a real generator's will do too
+
+    def _next(self, draw: Callable[..., int], *arguments: int) -> int:
+        if self._state_in is not _history():
+            return draw(*arguments)
+        value, self._state = _history().draw(self._state, draw, *arguments)
+        return value
 
     def random(self) -> float:
         return self.getrandbits(_MAX_SPAN_BITS) / _MAX_SPAN
@@ -284,12 +330,12 @@ class Random(random.Random):
     def getrandbits(self, k: int) -> int:
         if k < 0:
             raise ValueError("number of bits must be non-negative")
-        return sum(_roll(0, (1 << min(k - at, _MAX_SPAN_BITS)) - 1) << at
+        return sum(self._next(_roll, 0, (1 << min(k - at, _MAX_SPAN_BITS)) - 1) << at
                    for at in range(0, k, _MAX_SPAN_BITS))
 
     def randint(self, a: int, b: int) -> int:
         if b - a < _MAX_SPAN and _INT64_MIN <= a and b <= _INT64_MAX:
-            return _roll(a, b)
+            return self._next(_roll, a, b)
         bits = (b - a).bit_length() + 64  # so many that scaling them has no bias to speak of
         return a + (self.getrandbits(bits) * (b - a + 1) >> bits)
 
@@ -308,7 +354,7 @@ class Random(random.Random):
 
     def shuffle(self, x: Any) -> None:
         for i in reversed(range(1, len(x))):
-            j = _roll(0, i)
+            j = self._next(_roll, 0, i)
             x[i], x[j] = x[j], x[i]
 
     def sample(self, population: Sequence[_T], k: int, *,
@@ -333,12 +379,13 @@ class Random(random.Random):
         stated = cum_weights if weights is None else weights
         if stated is None:
             return [self.choice(population) for _ in range(k)]
-        shares = [Fraction(str(weight)) for weight in stated]  # as written: 0.1 is a tenth
+        # Each is read as written, so 0.1 is a tenth. Adding 0 makes a number of a boolean.
+        shares = [Fraction(str(weight + 0)) for weight in stated]
         if len(shares) != len(population):
             raise ValueError("the number of weights does not match the population")
         whole = _whole_weights(map(operator.sub, shares, [0, *shares]) if weights is None
                                else shares)
-        return [population[_pick(whole)] for _ in range(k)]
+        return [population[self._next(_pick, *whole)] for _ in range(k)]
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
         self.gauss_next = None  # the spare value would pass from one scenario to the next

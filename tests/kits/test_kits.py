@@ -399,9 +399,37 @@ def evenly(*values):
     ("random.choices([1, 2, 3], [0.1, 0.2, 0.7])[0]", {"1": "1/10", "2": "1/5", "3": "7/10"}),
     ("random.choices([1, 2], cum_weights=[0.1, 0.4])[0]", {"1": "1/4", "2": "3/4"}),
     ("random.choices([1, 2], [1 / 3, 1 / 3])[0]", evenly(1, 2)),
+    ("random.choices([1, 2, 3], [True, False, True])[0]", evenly(1, 3)),
+    ("random.choices([1, 2], cum_weights=[False, True])[0]", {"2": "1"}),
 ])
 def test_pythons_stand_in_has_exact_odds(work, expression, chances):
     assert odds(work, adapter(work, "python", python=f"return {{'x': {expression}}}")) == chances
+
+
+@pytest.mark.parametrize("body, chances", [
+    ("s = random.getstate(); a = preview(); random.setstate(s); x = a == roll()", {"true": "1"}),
+    ("a = Random(); b = copy.deepcopy(a); x = roll(a) == roll(b)", {"true": "1"}),
+    ("a = Random(); b = pickle.loads(pickle.dumps(a)); x = roll(a) == roll(b)", {"true": "1"}),
+    ("random.setstate(s := (3, [7] * 625, None)); a = roll(); random.setstate(s); x = a == roll()",
+     {"true": "1"}),
+    ("s = random.getstate(); roll(); random.setstate(s); roll(); x = roll() == roll()",
+     {"true": "1/8", "false": "7/8"}),
+    ("a, b = copy.copy(Random()), copy.copy(Random()); x = roll(a) == roll(b)",
+     {"true": "1/8", "false": "7/8"}),
+    ("a = Random(); b = copy.copy(a); b.seed(1); x = roll(a) == roll(b)",
+     {"true": "1/8", "false": "7/8"}),
+    ("s = random.getstate(); roll(); random.setstate(s); x = random.randint(5, 6)", evenly(5, 6)),
+])
+def test_pythons_stand_in_rewinds(work, body, chances):
+    assert odds(work, adapter(work, "python", python=f"""
+        import copy, pickle
+        def roll(dice=random):
+            return dice.randint(1, 2), dice.choices("ab", [1, 1]), dice.sample("ab", 1)
+        def preview():
+            return roll()
+        {body}
+        return {{"x": x}}
+    """)) == chances
 
 
 @both_kits
@@ -424,7 +452,8 @@ def test_a_stand_in_labels_by_calling_function(work, kit):
 def test_pythons_stand_in_keeps_nothing_between_scenarios(work):
     command = adapter(work, "python", python="""
         random.seed(os.getpid())
-        return {"x": [random.gauss(0, 1), random.randrange(2**70) >> 10, random.randint(1, 6)]}
+        return {"x": [random.gauss(0, 1), random.randrange(2**70) >> 10, random.getstate(),
+                      random.randint(1, 6)]}
     """)
     first, second = converse(work, command, {}, {})[1]
     assert first == second == ask(work, command)
