@@ -28,8 +28,8 @@ static void assign_jobs(rt_pool *pool)
     /* Jobs that are assigned will bring replies of any size, so a full pool takes on only the job
      * that is being waited for. */
     int64_t end = pool->bytes_held < 2 * (size_t)MAX_BYTES_HELD ? pool->tail : pool->head + 1;
-    int64_t share = (end - pool->unassigned) / pool->engine.jobs + 1, starting = 0;
-    for (int i = 0; i < pool->engine.jobs; i++) {
+    int64_t share = (end - pool->unassigned) / pool->jobs_in_use + 1, starting = 0;
+    for (int i = 0; i < pool->jobs_in_use; i++) {
         rt_worker *worker = &pool->workers[i];
         for (int64_t given = 0; worker->greeted && worker->queued < worker->window &&
                                 pool->unassigned < end && given < share;) {
@@ -45,7 +45,7 @@ static void assign_jobs(rt_pool *pool)
     }
     while (rt_pool_has_given_up(pool) && pool->unassigned < end)
         rt_job_abandon(pool, job_at(pool, pool->unassigned++));
-    for (int i = 0; i < pool->engine.jobs && starting < end - pool->unassigned; i++) {
+    for (int i = 0; i < pool->jobs_in_use && starting < end - pool->unassigned; i++) {
         if (!rt_channel_is_open(&pool->workers[i].channel)) {
             rt_worker_start(pool, &pool->workers[i]);
             starting++;
@@ -86,6 +86,7 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
     size_t workers = (size_t)engine->jobs;
     rt_pool *pool = rt_alloc(1, sizeof *pool);
     pool->engine = *engine;
+    pool->jobs_in_use = engine->jobs;
     pool->best_latency_us = -1;
     pool->workers = rt_alloc(workers, sizeof *pool->workers);
     pool->processes = rt_alloc(workers, sizeof *pool->processes);
@@ -170,6 +171,12 @@ void rt_pool_abandon(rt_pool *pool)
         rt_worker_reset(&pool->workers[i]);
     pool->head = pool->unassigned = pool->tail;
     pool->bytes_held = 0;
+}
+
+void rt_pool_use_one_process(rt_pool *pool, bool only_one)
+{
+    assert(rt_pool_pending(pool) == 0);
+    pool->jobs_in_use = only_one ? 1 : pool->engine.jobs;
 }
 
 void rt_pool_survive_errors(rt_pool *pool, bool survives)

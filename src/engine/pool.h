@@ -37,6 +37,9 @@ void rt_pool_cancel(rt_pool *pool, const void *tag);
 /* Kills every process, and forgets all that is pending. */
 void rt_pool_abandon(rt_pool *pool);
 
+/* While this is on, scenarios follow each other in one process. Nothing may be pending. */
+void rt_pool_use_one_process(rt_pool *pool, bool only_one);
+
 /* A process that replies with an error is started anew, since its state may be broken. While this
  * is on it is kept, which is far cheaper; whatever is found meanwhile must then be confirmed in a
  * fresh process. Nothing may be pending. */

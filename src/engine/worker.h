@@ -59,6 +59,7 @@ struct rt_pool {
     int64_t best_latency_us; /* negative until the first reply */
     int timeouts_in_a_row;
 
+    int jobs_in_use;      /* of the engine's */
     bool survives_errors; /* see rt_pool_survive_errors() */
     bool failed, has_stray_fault;
     rt_error error, stray_fault;

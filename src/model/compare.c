@@ -30,6 +30,11 @@ rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_s
     return view;
 }
 
+static uint64_t digest_of(const rt_trace *trace, rt_status status)
+{
+    return rt_digest(trace->played) + 3 * rt_digest(trace->cuts) + status;
+}
+
 uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trace *trace)
 {
     bool sees_all = !options->fields.only.count && !options->fields.ignored.count &&
@@ -37,7 +42,7 @@ uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trac
     if (rt_trace_is_fault(trace))
         return trace->status;
     if (sees_all)
-        return rt_digest(trace->played) + trace->status;
+        return digest_of(trace, trace->status);
 
     rt_arena arena = {0};
     rt_buf scratch = {0};
@@ -48,7 +53,7 @@ uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trac
     }
     rt_trace view;
     rt_steps_pack(steps, &view, &arena, &scratch);
-    uint64_t fingerprint = rt_digest(view.played) + trace->status;
+    uint64_t fingerprint = digest_of(&view, trace->status);
     rt_buf_free(&scratch);
     rt_arena_free(&arena);
     return fingerprint;

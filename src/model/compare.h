@@ -16,6 +16,8 @@ typedef struct {
     rt_words ignored_draws; /* globs over labels */
     double tolerance;       /* between two numbers, if either is not whole */
     bool by_branch;         /* of a draw with cuts, only the branch counts and not the value */
+    /* Other cuts explain a difference and are none, except on draws with this folded label. */
+    rt_str counted_cuts;
 } rt_compare_options;
 
 bool rt_compare_ignores_draw(const rt_compare_options *options, rt_str label);
@@ -24,8 +26,8 @@ bool rt_compare_ignores_draw(const rt_compare_options *options, rt_str label);
 rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_step step);
 
 /* A digest that stands in for a trace that is not kept. With no tolerance, two traces without a
- * fault have the same one exactly when they compare as RT_SAME. Of a fault only the status counts.
- */
+ * fault have the same one exactly when they compare as RT_SAME and have the same cuts. Of a fault
+ * only the status counts. */
 uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trace *trace);
 
 typedef enum {
@@ -78,6 +80,15 @@ void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_tra
 /* Adds what differs between two outcomes to `fields` and `changes`. */
 void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
                          const rt_value *new, rt_difference *difference);
+
+/* Pairs the draws of one step by identity, and tells `visit` of each change, in order. */
+void rt_compare_each_draw(rt_arena *arena, const rt_compare_options *options,
+                          const rt_step steps[2], size_t step,
+                          void (*visit)(void *context, const rt_draw_change *change),
+                          void *context);
+
+/* Whether the game learnt something else from the draw, because its range, cuts or name changed. */
+bool rt_draw_change_is_cause(const rt_draw_change *change);
 
 /* Compares the draws of one step, and adds the labels that changed to `labels`. Sets `first`, and
  * `cause` if there is one, unless they are set already. Returns whether the new side rolled what

@@ -14,8 +14,14 @@ typedef struct {
 } draw_index;
 
 typedef struct {
-    rt_arena *arena;
     size_t step;
+    void (*visit)(void *context, const rt_draw_change *change);
+    void *context;
+} pairing;
+
+typedef struct {
+    rt_arena *arena;
+    const rt_compare_options *options;
     rt_draw_change *first, *cause;
     rt_words *labels;
     bool unlogged;
@@ -118,31 +124,19 @@ static bool same_result(const rt_draw *a, const rt_draw *b)
     return a->cut_count == b->cut_count && rt_draw_branch_taken(a) == rt_draw_branch_taken(b);
 }
 
-static void note_label(findings *found, const rt_draw *draw)
+bool rt_draw_change_is_cause(const rt_draw_change *change)
 {
-    if (!draw || found->labels->count >= MAX_LABELS)
-        return;
-    rt_buf folded = {0};
-    rt_label_fold(&folded, draw->label);
-    rt_words_add_once(found->arena, found->labels, rt_buf_str(&folded));
-    rt_buf_free(&folded);
+    return change->kind <= RT_RENAMED &&
+           !same_result(change->draws[RT_BEFORE], change->draws[RT_AFTER]);
 }
 
-static void note(findings *found, rt_draw_change_kind kind, const rt_draw *old, const rt_draw *new)
+static void note(const pairing *found, rt_draw_change_kind kind, const rt_draw *old,
+                 const rt_draw *new)
 {
-    rt_draw_change change = {kind, found->step, {old, new}};
-    if (kind <= RT_RENAMED && !found->cause->kind && !same_result(old, new))
-        *found->cause = change;
-    if (kind == RT_OTHER_CUTS) /* cuts explain a difference, and are none */
-        return;
-    if (!found->first->kind)
-        *found->first = change;
-    found->unlogged |= kind == RT_OTHER_RANGE || kind == RT_RENAMED || kind == RT_ADDED;
-    note_label(found, old);
-    note_label(found, new);
+    found->visit(found->context, &(rt_draw_change){kind, found->step, {old, new}});
 }
 
-static void compare_twins(findings *found, const rt_draw *old, const rt_draw *new)
+static void compare_twins(const pairing *found, const rt_draw *old, const rt_draw *new)
 {
     if (old->lo != new->lo || old->hi != new->hi)
         note(found, RT_OTHER_RANGE, old, new);
@@ -152,7 +146,7 @@ static void compare_twins(findings *found, const rt_draw *old, const rt_draw *ne
         note(found, RT_OTHER_CUTS, old, new);
 }
 
-static void compare_rest(findings *found, const draw_index *old, const draw_index *new)
+static void compare_rest(const pairing *found, const draw_index *old, const draw_index *new)
 {
     for (size_t i = 0, k = 0; i < old->count || k < new->count;) {
         const rt_draw *before = i < old->count ? &old->in_order[i] : NULL;
@@ -178,10 +172,11 @@ static void compare_rest(findings *found, const draw_index *old, const draw_inde
     }
 }
 
-bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const rt_step steps[2],
-                      size_t step, rt_draw_change *first, rt_draw_change *cause, rt_words *labels)
+void rt_compare_each_draw(rt_arena *arena, const rt_compare_options *options,
+                          const rt_step steps[2], size_t step,
+                          void (*visit)(void *context, const rt_draw_change *change), void *context)
 {
-    findings found = {arena, step, first, cause, labels, false};
+    const pairing found = {step, visit, context};
     rt_step views[2];
     for (int side = 0; side < 2; side++)
         views[side] = rt_compare_view(arena, options,
@@ -198,6 +193,48 @@ bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const 
         draw_index old_rest = index_draws(arena, old, at), new_rest = index_draws(arena, new, at);
         compare_rest(&found, &old_rest, &new_rest);
     }
+}
+
+static void note_label(findings *found, const rt_draw *draw)
+{
+    if (!draw || found->labels->count >= MAX_LABELS)
+        return;
+    rt_buf folded = {0};
+    rt_label_fold(&folded, draw->label);
+    rt_words_add_once(found->arena, found->labels, rt_buf_str(&folded));
+    rt_buf_free(&folded);
+}
+
+static bool are_cuts_counted(const findings *found, const rt_draw *old, const rt_draw *new)
+{
+    if (found->options->counted_cuts.len == 0 || !old->cuts || !new->cuts)
+        return false;
+    rt_buf folded = {0};
+    rt_label_fold(&folded, old->label);
+    return rt_str_equal(rt_buf_finish(&folded, found->arena), found->options->counted_cuts);
+}
+
+static void note_change(void *context, const rt_draw_change *change)
+{
+    findings *found = context;
+    const rt_draw *old = change->draws[RT_BEFORE], *new = change->draws[RT_AFTER];
+    rt_draw_change_kind kind = change->kind;
+    if (!found->cause->kind && rt_draw_change_is_cause(change))
+        *found->cause = *change;
+    if (kind == RT_OTHER_CUTS && !are_cuts_counted(found, old, new))
+        return;
+    if (!found->first->kind)
+        *found->first = *change;
+    found->unlogged |= kind == RT_OTHER_RANGE || kind == RT_RENAMED || kind == RT_ADDED;
+    note_label(found, old);
+    note_label(found, new);
+}
+
+bool rt_compare_draws(rt_arena *arena, const rt_compare_options *options, const rt_step steps[2],
+                      size_t step, rt_draw_change *first, rt_draw_change *cause, rt_words *labels)
+{
+    findings found = {arena, options, first, cause, labels, false};
+    rt_compare_each_draw(arena, options, steps, step, note_change, &found);
     return found.unlogged;
 }
 

@@ -6,8 +6,8 @@
 #ifndef RT_MODEL_TRACE_H
 #define RT_MODEL_TRACE_H
 
-#include "core/json.h"
 #include "core/doc.h"
+#include "core/json.h"
 
 typedef struct {
     rt_str rule, entry; /* with `index`, its identity */
@@ -70,10 +70,11 @@ rt_value *rt_scenario_input(rt_arena *arena, const rt_scenario *scenario);
 /* "RULE/ENTRY#INDEX" */
 const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario);
 
-/* Whether two traces of one scenario have the same status, draws and outcomes. */
+/* Whether two traces of one scenario have the same status, draws, cuts and outcomes. */
 static inline bool rt_trace_same(const rt_trace *a, const rt_trace *b)
 {
-    return a->status == b->status && rt_str_equal(a->played, b->played);
+    return a->status == b->status && rt_str_equal(a->played, b->played) &&
+           rt_str_equal(a->cuts, b->cuts);
 }
 
 /* Appends the canonical text that a trace's digest covers. */

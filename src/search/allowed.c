@@ -14,11 +14,13 @@ static rt_words joined(rt_arena *arena, rt_words first, rt_words second)
     return all;
 }
 
-static bool is_declared(const rt_declaration *declaration, const rt_draw_change *cause)
+bool rt_declaration_names_draw(const rt_declaration *declaration, const rt_draw_change *change)
 {
     const rt_compare_options declared = {.ignored_draws = declaration->draws};
-    return cause->kind && (rt_compare_ignores_draw(&declared, cause->draws[RT_BEFORE]->label) ||
-                           rt_compare_ignores_draw(&declared, cause->draws[RT_AFTER]->label));
+    for (int side = 0; side < 2; side++)
+        if (change->draws[side] && rt_compare_ignores_draw(&declared, change->draws[side]->label))
+            return true;
+    return false;
 }
 
 /* Whether the difference is that one side stops before the other, in a way that is declared. */
@@ -29,28 +31,36 @@ static bool is_stop(const rt_declaration *declaration, const rt_difference *diff
                                                   !difference->fields.count && declaration->endings;
 }
 
+typedef struct {
+    const rt_declaration *declaration;
+    bool is_seen;
+} draw_search;
+
+static void look_at_draw(void *context, const rt_draw_change *change)
+{
+    draw_search *search = context;
+    const rt_draw *old = change->draws[RT_BEFORE], *new = change->draws[RT_AFTER];
+    bool only_reports_more = change->kind == RT_OTHER_CUTS && (!old->cuts || !new->cuts);
+    search->is_seen |= rt_declaration_names_draw(search->declaration, change) && !only_reports_more;
+}
+
 /* Whether any of the declared fields or draws differs, in any step. */
 static bool has_part(rt_arena *arena, const rt_declaration *declaration, const rt_steps sides[2])
 {
-    const rt_compare_options only_fields = {.fields.only = declaration->fields},
-                             other_draws = {.ignored_draws = declaration->draws};
-    for (size_t at = 0; at < RT_MAX(sides[RT_BEFORE].count, sides[RT_AFTER].count); at++) {
+    const rt_compare_options only_fields = {.fields.only = declaration->fields};
+    draw_search draws = {declaration, false};
+    rt_difference fields = {0};
+    size_t count = RT_MAX(sides[RT_BEFORE].count, sides[RT_AFTER].count);
+    for (size_t at = 0; at < count && !draws.is_seen && !fields.fields.count; at++) {
         const rt_step steps[2] = {rt_steps_at(sides[RT_BEFORE], at),
                                   rt_steps_at(sides[RT_AFTER], at)};
-        rt_difference found = {0};
-        rt_draw_change cause = {0};
-        rt_words all = {0}, others = {0};
         if (declaration->fields.count && steps[RT_BEFORE].outcome && steps[RT_AFTER].outcome)
             rt_compare_outcomes(arena, &only_fields, steps[RT_BEFORE].outcome,
-                                steps[RT_AFTER].outcome, &found);
-        if (declaration->draws.count) {
-            rt_compare_draws(arena, &(rt_compare_options){0}, steps, at, &found.draw, &cause, &all);
-            rt_compare_draws(arena, &other_draws, steps, at, &found.draw, &found.draw, &others);
-        }
-        if (found.fields.count || all.count != others.count || is_declared(declaration, &cause))
-            return true;
+                                steps[RT_AFTER].outcome, &fields);
+        if (declaration->draws.count)
+            rt_compare_each_draw(arena, &only_fields, steps, at, look_at_draw, &draws);
     }
-    return false;
+    return draws.is_seen || fields.fields.count;
 }
 
 static bool applies(rt_arena *arena, const rt_declaration *declaration, const rt_scenario *scenario)
@@ -139,7 +149,7 @@ const rt_declaration *rt_allowance_apply(const rt_allowance *allowance, rt_arena
     rt_draw_change cause = first_cause(arena, compare_options, difference);
     for (size_t i = 0; i < allowance->count; i++) {
         const rt_declaration *declaration = &allowance->at[i];
-        if (declaration->fields.count == 0 && is_declared(declaration, &cause) &&
+        if (declaration->fields.count == 0 && rt_declaration_names_draw(declaration, &cause) &&
             applies(arena, declaration, &old->scenario)) {
             difference->draw = cause;
             return declaration;

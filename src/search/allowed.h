@@ -5,6 +5,9 @@
 #include "input/allow.h"
 #include "model/compare.h"
 
+/* Whether its `draws` match the label on either side. */
+bool rt_declaration_names_draw(const rt_declaration *declaration, const rt_draw_change *change);
+
 /* Gives a match to each declaration whose change shows in these traces, whatever else is
  * disregarded. */
 void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_trace *old,

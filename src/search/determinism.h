@@ -5,6 +5,10 @@
 #include "model/compare.h"
 #include "search/drive.h"
 
+/* An order that is settled once in each process, one of two, escapes so many fresh ones once in 32.
+ */
+enum { RT_FRESH_ROUNDS = 5 };
+
 /* A scenario, and rt_compare_fingerprint() of the trace that it had. */
 typedef struct {
     rt_scenario scenario;
@@ -21,12 +25,12 @@ typedef struct {
     int64_t count;
     rt_compare_options options; /* that the fingerprints were made with */
 
-    /* How many times over to play them, each time in fresh processes. With 0, they are played
-     * once, in the processes that are running. */
+    /* How many times over to play them, each time in a fresh process and in another order: one way,
+     * the other way, and then shuffled. With 0, they are played once, by the processes that run. */
     int fresh_rounds;
-    /* Then the last and the first go to one process whatever -j is, so the scenario that opened the
-     * work now follows another, or itself. That shows state which leaks between scenarios. */
-    bool backwards;
+    int whole_rounds;    /* if not 0, the rounds after so many play only a few observations */
+    bool backwards;      /* in the first round */
+    bool starts_in_pool; /* the first round may share its work among processes */
     bool one_at_a_time;
 } rt_recheck;
 

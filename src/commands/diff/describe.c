@@ -2,6 +2,8 @@
  */
 #include "commands/diff/describe.h"
 
+#include "commands/diff/tally.h"
+
 static const rt_diff_draw *describe_draw(rt_arena *arena, const rt_draw_change *change)
 {
     if (!change->kind)
@@ -17,7 +19,7 @@ static const rt_diff_draw *describe_draw(rt_arena *arena, const rt_draw_change *
 
 static rt_diff_example describe_example(const rt_diff *diff, const rt_group *group, rt_arena *arena)
 {
-    const rt_difference_test test = rt_diff_test(diff);
+    const rt_difference_test test = rt_group_test(diff, group);
     const rt_trace traces[2] = {rt_trace_copy(arena, &group->example.traces[RT_BEFORE]),
                                 rt_trace_copy(arena, &group->example.traces[RT_AFTER])};
     const rt_scenario *scenario = &traces->scenario;

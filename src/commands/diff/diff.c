@@ -17,7 +17,7 @@
 
 #include <inttypes.h>
 
-enum { SHARE_FOR_PROBES = 3, SHARE_FOR_ODDS = 8 }; /* one in so many steps */
+enum { SHARE_FOR_PROBES = 3, SHARE_FOR_CUTS = 2, SHARE_FOR_ODDS = 8 }; /* one in so many steps */
 
 typedef struct {
     const rt_diff *diff;
@@ -59,6 +59,9 @@ RT_MUST_USE static bool check_common_ground(const diff_run *self)
         if (!rt_words_have(sample->seen_fields, rt_str_of(wanted.at[i])))
             return rt_bad_input(self->err, "--field \"%s\" matches no field of any outcome",
                                 wanted.at[i]);
+    if (sample->hides_substance && !sample->has_substance && self->tally.groups.by_key.count == 0)
+        return rt_bad_input(self->err,
+                            "--ignore and --ignore-draws leave no field and no draw to compare");
     if (sample->compared || rt_shard_size(diff->shard, diff->source->total) == 0)
         return rt_status_counts_check(&sample->rejected, self->err);
     return rt_bad_input(
@@ -106,6 +109,19 @@ RT_MUST_USE static bool search_boundaries(diff_run *self)
     return end_phase(self, phase, end);
 }
 
+RT_MUST_USE static bool try_changed_cuts(diff_run *self)
+{
+    static const char phase[] = "trying changed chances";
+    int64_t share = self->steps_left / SHARE_FOR_CUTS, left = share;
+    bool left_untried;
+    rt_work_end end =
+        rt_changed_cuts_resolve(&self->sample.cuts, &self->tally, &left, &left_untried, self->err);
+    self->steps_left -= share - left;
+    if (left_untried && end == RT_WORK_DONE)
+        note_cut_short(self, phase, "its budget");
+    return end_phase(self, phase, end);
+}
+
 RT_MUST_USE static bool verify_allowed(diff_run *self)
 {
     rt_problems *problems = &self->result->problems;
@@ -124,13 +140,13 @@ RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
     const rt_diff *diff = self->diff;
     rt_groups *groups = &self->tally.groups;
     int64_t for_odds = diff->skips_odds ? 0 : self->steps_left / SHARE_FOR_ODDS;
-    rt_example_work work = {self->steps_left - for_odds, self->arena, &self->result->problems, 0};
-    if (groups->ranked_count == 0)
-        return true;
-    bool ok = end_phase(self, "confirming the examples",
-                        rt_examples_confirm(diff, groups, &work, self->err)) &&
-              rt_explain_groups(diff, &self->sample, groups, conditions, self->err) &&
-              (diff->keeps_examples ||
+    rt_example_work work = {self->steps_left - for_odds, self->arena, &self->result->problems, 0,
+                            true};
+    bool ok = end_phase(self, "the test of determinism",
+                        rt_examples_confirm(diff, &self->sample, groups, &work, self->err)) &&
+              (!work.is_stable ||
+               rt_explain_groups(diff, &self->sample, groups, conditions, self->err)) &&
+              (diff->keeps_examples || groups->ranked_count == 0 ||
                (end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err)) &&
                 rt_explain_examples(diff, &self->sample, groups, self->err)));
     if (work.out_of_budget)
@@ -230,6 +246,8 @@ static void conclude(diff_run *self)
         result->counts.only[side] = sample->only[side];
     }
     result->counts.compared = sample->compared;
+    result->counts.differing =
+        RT_MIN(result->counts.differing, sample->compared); /* cuts may overlap */
     result->rejected = sample->rejected.by_status[RT_REJECTED];
     result->head.ok = self->tally.groups.ranked_count == 0 && result->problems.count == 0;
 }
@@ -239,7 +257,8 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
     diff_run self = {diff, arena, result, err,
                      .tally = {.diff = diff, .groups.by_key.arena = arena}};
     rt_arena conditions = {0};
-    bool ok = compare_sample(&self) && search_boundaries(&self) && verify_allowed(&self);
+    bool ok = compare_sample(&self) && search_boundaries(&self) && try_changed_cuts(&self) &&
+              verify_allowed(&self);
     rt_groups_rank(&self.tally.groups);
     ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
          (!diff->casebook || rt_casebook_write(diff->casebook, err));
@@ -247,6 +266,6 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
         conclude(&self);
     rt_arena_free(&conditions);
     rt_tally_free(&self.tally);
-    rt_group_index_free(&self.sample.index);
+    rt_sample_free(&self.sample);
     return ok;
 }

@@ -3,12 +3,13 @@
  * error. */
 #include "commands/diff/examples.h"
 
+#include "commands/diff/confirm.h"
 #include "core/progress.h"
 #include "search/budget.h"
 #include "search/determinism.h"
 #include "search/shrink/shrink.h"
 
-enum { MOST_SHRUNK = 40 };
+enum { MOST_SHRUNK = 40, SHARE_FOR_PASSES = 8 };
 
 /* An example that becomes its group's if it is confirmed. */
 typedef struct {
@@ -25,9 +26,8 @@ typedef struct {
     rt_example_work *work;
     candidate candidates[MOST_SHRUNK];
     size_t count;
-    int side;            /* being tested */
-    bool is_unstable[2]; /* has been reported as not deterministic */
-    candidate *current;  /* being shrunk */
+
+    candidate *current; /* being shrunk */
     rt_trace cuts[2];
     rt_arena scratch;
 } batch;
@@ -51,55 +51,23 @@ static void free_batch(batch *self)
     rt_arena_free(&self->scratch);
 }
 
-static rt_feed get_example(void *context, int64_t index, rt_observation *observation, rt_error *err)
-{
-    batch *self = context;
-    const candidate *c = &self->candidates[index];
-    const rt_trace *trace = &c->example.traces[self->side];
-    (void)err;
-    if (!c->is_wanted)
-        return RT_FEED_NOTHING;
-    *observation = (rt_observation){trace->scenario,
-                                    rt_compare_fingerprint(&self->diff->compare_options, trace)};
-    self->work->steps_left -= rt_trace_cost(trace);
-    return RT_FEED_SCENARIO;
-}
-
-static bool refute(void *context, int64_t index, const rt_trace *again, rt_error *err)
-{
-    batch *self = context;
-    candidate *c = &self->candidates[index];
-    rt_difference difference;
-    (void)err;
-    rt_compare(&self->scratch, &self->diff->compare_options, &c->example.traces[self->side], again,
-               &difference);
-    c->is_refuted |= difference.kind != RT_SAME; /* it may be within the tolerance */
-    if (!difference.kind || c->is_suspect || self->is_unstable[self->side])
-        return true;
-    self->is_unstable[self->side] = true;
-    rt_problems_add(self->work->arena, self->work->problems,
-                    "`%s` is not deterministic, so these differences may mean nothing\n%s was run "
-                    "again, and %s",
-                    self->diff->sides[self->side].label,
-                    rt_scenario_name(&self->scratch, &again->scenario),
-                    rt_difference_describe(&self->scratch, &difference));
-    return true;
-}
-
+/* Plays the wanted candidates again, in one fresh process. */
 RT_MUST_USE static rt_work_end test_candidates(batch *self, rt_error *err)
 {
-    const rt_recheck recheck = {.get = get_example,
-                                .mismatch = refute,
-                                .context = self,
-                                .count = (int64_t)self->count,
-                                .options = self->diff->compare_options,
-                                .fresh_rounds = 1};
-    rt_work_end end = RT_WORK_DONE;
-    for (self->side = 0; self->side < 2 && end == RT_WORK_DONE; self->side++) {
-        const rt_builds build = rt_diff_build(self->diff, self->side);
-        if (build.pools[0])
-            end = rt_determinism_test(&build, &recheck, err);
+    rt_claim claims[MOST_SHRUNK];
+    candidate *owners[MOST_SHRUNK];
+    rt_confirmation test = {.diff = self->diff, .claims = claims, .rounds = 1};
+    for (candidate *c = self->candidates; c < self->candidates + self->count; c++) {
+        if (c->is_wanted) {
+            owners[test.claim_count] = c;
+            claims[test.claim_count++] =
+                (rt_claim){.example = &c->example, .is_suspect = c->is_suspect};
+        }
     }
+    rt_work_end end = rt_confirm(&test, self->work->arena, self->work->problems, err);
+    for (size_t i = 0; i < test.claim_count; i++)
+        owners[i]->is_refuted = claims[i].is_refuted;
+    self->work->steps_left -= test.steps;
     return end;
 }
 
@@ -112,27 +80,39 @@ static void drop_group(rt_groups *groups, const rt_group *dropped)
     groups->ranked_count = kept;
 }
 
-rt_work_end rt_examples_confirm(const rt_diff *diff, rt_groups *groups, rt_example_work *work,
-                                rt_error *err)
+/* As many as the budget can spare, and at least one. */
+static size_t affordable_passes(const rt_sample *sample, int64_t steps)
 {
-    batch self = {.diff = diff, .work = work};
+    size_t count = 0;
+    while (count < sample->pass_count && (count == 0 || sample->passes[count].steps <= steps))
+        steps -= sample->passes[count++].steps;
+    return count;
+}
+
+rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt_groups *groups,
+                                rt_example_work *work, rt_error *err)
+{
+    rt_claim claims[MOST_SHRUNK];
+    rt_group *owners[MOST_SHRUNK];
+    rt_confirmation test = {
+        .diff = diff, .claims = claims, .passes = sample->passes, .rounds = RT_FRESH_ROUNDS};
     for (size_t i = 0; i < RT_MIN(groups->ranked_count, MOST_SHRUNK); i++) {
-        rt_group *group = groups->ranked[i];
-        if (group->kind == RT_TIMEOUT || group->is_overflow)
-            continue;
-        add_candidate(&self, group);
-        self.candidates[self.count - 1].is_suspect =
-            group->origin == RT_FROM_PROBE_AFTER_ERROR && group->count == 0;
+        rt_group *group = owners[test.claim_count] = groups->ranked[i];
+        if (group->kind != RT_TIMEOUT && !group->is_overflow)
+            claims[test.claim_count++] = (rt_claim){
+                .example = &group->example,
+                .is_suspect = group->origin == RT_FROM_PROBE_AFTER_ERROR && group->count == 0};
     }
-    rt_work_end end = test_candidates(&self, err);
-    bool are_stable =
-        end == RT_WORK_DONE && !self.is_unstable[RT_BEFORE] && !self.is_unstable[RT_AFTER];
-    for (const candidate *c = self.candidates; c < self.candidates + self.count; c++) {
-        c->group->is_confirmed = are_stable && !c->is_refuted;
-        if (c->is_refuted && c->is_suspect) /* the error that did it has a group of its own */
-            drop_group(groups, c->group);
+    test.pass_count = affordable_passes(sample, work->steps_left / SHARE_FOR_PASSES / test.rounds);
+    rt_work_end end = rt_confirm(&test, work->arena, work->problems, err);
+    work->steps_left -= test.steps;
+    for (size_t i = 0; i < test.claim_count; i++) {
+        owners[i]->is_confirmed = test.is_stable && !claims[i].is_refuted;
+        if (claims[i].is_refuted &&
+            claims[i].is_suspect) /* the error that did it has a group of its own */
+            drop_group(groups, owners[i]);
     }
-    free_batch(&self);
+    work->is_stable = test.is_stable || end == RT_WORK_STOPPED;
     return end;
 }
 
@@ -170,7 +150,7 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
 {
     const rt_diff *diff = self->diff;
     const rt_builds builds = rt_diff_builds(diff);
-    const rt_difference_test test = rt_diff_test(diff);
+    const rt_difference_test test = rt_group_test(diff, c->group);
     const rt_scenario *found = &c->group->example.traces->scenario;
     const rt_shrink_problem problem = {
         .property = rt_difference_property(&test),
@@ -221,7 +201,7 @@ RT_MUST_USE static rt_work_end shrink_wanted(batch *self, bool survives_errors, 
 /* Takes for granted that a rule does not look ahead at its steps. */
 static void cut_unplayed(const rt_diff *diff, rt_group *group)
 {
-    const rt_difference_test test = rt_diff_test(diff);
+    const rt_difference_test test = rt_group_test(diff, group);
     const rt_property property = rt_difference_property(&test);
     const rt_trace *traces = group->example.traces;
     rt_arena arena = {0};

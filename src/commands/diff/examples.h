@@ -2,21 +2,21 @@
 #ifndef RT_COMMANDS_DIFF_EXAMPLES_H
 #define RT_COMMANDS_DIFF_EXAMPLES_H
 
-#include "commands/diff/groups.h"
-#include "commands/diff/request.h"
-#include "report/result.h"
+#include "commands/diff/sample.h"
 
 typedef struct {
     int64_t steps_left; /* of the budget; it is spent here */
     rt_arena *arena;
     rt_problems *problems;
     size_t out_of_budget; /* examples that were shrunk only until it ran out */
+    bool is_stable;       /* no engine has been seen to disagree with itself */
 } rt_example_work;
 
-/* Plays the examples again in fresh processes. An engine that disagrees with itself has not changed
- * a rule, and must not be said to: that becomes a problem, and no example is confirmed. */
-RT_MUST_USE rt_work_end rt_examples_confirm(const rt_diff *diff, rt_groups *groups,
-                                            rt_example_work *work, rt_error *err);
+/* Plays the examples, and some of the scenarios that agree, in several fresh processes. If an
+ * engine disagrees with itself, that becomes a problem, and no example is confirmed. */
+RT_MUST_USE rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample,
+                                            rt_groups *groups, rt_example_work *work,
+                                            rt_error *err);
 
 /* Shrinks those that were confirmed, and confirms the result. The others are cut after the step
  * that differs with nothing played, so this is worth calling even after a stop. */

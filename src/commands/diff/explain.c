@@ -149,7 +149,7 @@ bool rt_explain_groups(const rt_diff *diff, rt_sample *sample, rt_groups *groups
     self.arena = arena;
     for (size_t i = 0; i < groups->ranked_count && self.count <= MAX_EXPLAINED; i++) {
         rt_group *group = groups->ranked[i];
-        if (group->count > 1 && !group->is_overflow)
+        if (group->count > 1 && !group->is_overflow && !group->counts_cuts)
             self.cohorts[self.count++] = (cohort){.group = group, .size = group->count};
     }
     bool ok = self.count == 1 || sample->agreeing == 0 ||

@@ -39,6 +39,11 @@ static rt_group *new_group(rt_groups *groups, rt_str key, rt_str rule,
     group->is_overflow = key.len == 0;
     if (group->is_overflow)
         return group;
+    if (rt_difference_is_by_draw(difference) && difference->draw.kind == RT_OTHER_CUTS) {
+        rt_buf label = {0};
+        rt_label_fold(&label, difference->draw.draws[RT_BEFORE]->label);
+        group->cut_label = rt_buf_finish(&label, arena);
+    }
     if (rt_difference_is_by_draw(difference))
         group->draw = rt_draw_change_describe(arena, &difference->draw);
     else

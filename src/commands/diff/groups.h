@@ -26,6 +26,8 @@ typedef struct rt_group {
     rt_difference_kind kind;
     bool at_fault[2];
     const char *draw;                  /* the change of draws that it is grouped by, or NULL */
+    rt_str cut_label;                  /* folded, if that is a change of cuts */
+    bool counts_cuts;                  /* they are all that differs */
     bool draw_varies;                  /* its members differ in the details of that */
     bool is_overflow;                  /* it holds whatever came after the table was full */
     rt_words fields;                   /* of all its members */

@@ -42,10 +42,9 @@ bool rt_diff_open_run(rt_cli *cli, const char *name, rt_side *side)
         return false;
     *side = (rt_side){
         .label = rt_format(cli->arena, "run:%s", run->name), .store = cli->store, .run = run};
-    if (!rt_arg_given(&cli->args, &rt_save_cases_option))
-        return true;
+
     const rt_origin *origin = rt_store_origin(cli->store, cli->arena, run, cli->err);
-    side->has_own_dice = origin && origin->greeting && origin->greeting->own_dice;
+    side->greeting = origin ? origin->greeting : NULL;
     return origin != NULL;
 }
 

@@ -9,7 +9,7 @@ enum { FEWEST_PROBES = 2000, MOST_PROBES = 50000, PROBES_PER_SCENARIO = 16 };
 
 typedef struct {
     rt_tally *tally;
-    rt_excused *excused;
+    rt_sample *sample;
     rt_probes *probes;
     rt_group_origin origin;
 } probing;
@@ -24,6 +24,8 @@ static bool judge_probe(void *context, const rt_trace *traces[2])
 {
     probing *self = context;
     rt_tallied tallied = rt_tally_add(self->tally, traces, self->origin);
+    if (!tallied.group && !tallied.is_excused_by_draw)
+        rt_changed_cuts_add(&self->sample->cuts, traces, self->origin);
     self->probes->differing += tallied.group != NULL;
     for (int side = 0; side < 2; side++)
         if (traces[side]->fault_cause == RT_ERROR_REPLY)
@@ -34,13 +36,13 @@ static bool judge_probe(void *context, const rt_trace *traces[2])
 static void keep_probe(void *context, const rt_scenario *probe)
 {
     const probing *self = context;
-    rt_excused_add_probe(self->excused, probe);
+    rt_excused_add_probe(&self->sample->excused, probe);
 }
 
 rt_work_end rt_probes_compare(const rt_diff *diff, rt_tally *tally, rt_sample *sample,
                               int64_t max_steps, rt_probes *probes, rt_error *err)
 {
-    probing self = {tally, &sample->excused, probes, RT_FROM_PROBE};
+    probing self = {tally, sample, probes, RT_FROM_PROBE};
     bool is_chosen = diff->hunt_budget != RT_HUNT_AS_FITS;
     int64_t usual =
         RT_MIN(RT_MAX(sample->compared * PROBES_PER_SCENARIO, FEWEST_PROBES), MOST_PROBES);

@@ -15,7 +15,7 @@ typedef struct {
     rt_pool *pool;
     rt_store *store;
     const rt_run *run;
-    bool has_own_dice; /* the engine that made the run did; for saving cases */
+    const rt_greeting *greeting; /* of the engine that made the run, if that is known */
 } rt_side;
 
 typedef struct {

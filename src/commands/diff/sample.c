@@ -2,6 +2,8 @@
  * digest is, and it is read again only if the engine's trace has another. */
 #include "commands/diff/sample.h"
 
+#include "core/dice.h"
+#include "core/digest.h"
 #include "core/progress.h"
 
 #include <stdlib.h>
@@ -40,6 +42,51 @@ static void note_fields(sampler *self, const rt_trace *trace)
     }
 }
 
+static bool has_scalar(const rt_value *value)
+{
+    for (size_t i = 0; value && value->type >= RT_LIST && i < value->count; i++)
+        if (has_scalar(value->type == RT_LIST ? value->items[i] : value->members[i].value))
+            return true;
+    return value && value->type < RT_LIST;
+}
+
+static void note_substance(sampler *self, const rt_trace *trace)
+{
+    const rt_compare_options *options = &self->diff->compare_options;
+    rt_sample *sample = self->sample;
+    if (sample->has_substance || options->fields.only.count ||
+        (!options->fields.ignored.count && !options->ignored_draws.count))
+        return;
+    rt_arena scratch = {0};
+    rt_steps steps = rt_trace_steps(&scratch, trace);
+    for (size_t i = 0; i < steps.count; i++) {
+        rt_step view = rt_compare_view(&scratch, options, steps.at[i]);
+        sample->has_substance |= view.draw_count || has_scalar(view.outcome);
+        sample->hides_substance |= steps.at[i].draw_count || has_scalar(steps.at[i].outcome);
+    }
+    rt_arena_free(&scratch);
+}
+
+static void keep_pass(sampler *self, const rt_trace pair[2])
+{
+    rt_sample *sample = self->sample;
+    const rt_scenario *scenario = &pair->scenario;
+    uint64_t rank =
+        rt_dice_mix((uint64_t)scenario->number + 1) >> 1 | (uint64_t)(scenario->index > 0) << 63;
+    size_t at = sample->pass_count;
+    if (at == RT_KEPT_PASSES && rank >= sample->passes[--at].rank)
+        return;
+    for (sample->pass_count = at + 1; at > 0 && sample->passes[at - 1].rank > rank; at--)
+        sample->passes[at] = sample->passes[at - 1];
+    rt_pass *pass = &sample->passes[at];
+    *pass = (rt_pass){.number = scenario->number, .rank = rank};
+    for (int side = 0; side < 2; side++) {
+        pass->steps += self->diff->sides[side].pool ? rt_trace_cost(&pair[side]) : 0;
+        pass->fingerprints[side] =
+            rt_compare_fingerprint(&self->diff->compare_options, &pair[side]);
+    }
+}
+
 static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_scenario *scenario)
 {
     rt_sample *sample = self->sample;
@@ -49,6 +96,7 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
         pair[side].scenario = *scenario; /* a run may number its traces otherwise than the source */
         pair[side].scenario.logged = logged;
         note_fields(self, &pair[side]);
+        note_substance(self, &pair[side]);
     }
     sample->compared++;
     sample->input_bytes += (int64_t)(scenario->given.len + scenario->steps.len);
@@ -56,8 +104,12 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
     if (pair[RT_BEFORE].status == RT_REJECTED && pair[RT_AFTER].status == RT_REJECTED)
         rt_status_counts_add(&sample->rejected, &pair[RT_AFTER]);
 
-    rt_tallied tallied =
-        rt_tally_add(self->tally, (const rt_trace *[]){pair, pair + 1}, RT_FROM_SAMPLE);
+    const rt_trace *const both[2] = {pair, pair + 1};
+    rt_tallied tallied = rt_tally_add(self->tally, both, RT_FROM_SAMPLE);
+    if (!tallied.group)
+        keep_pass(self, pair);
+    if (!tallied.group && !tallied.is_excused_by_draw)
+        rt_changed_cuts_add(&sample->cuts, both, RT_FROM_SAMPLE);
     sample->declared += tallied.is_declared;
     sample->agreeing += !tallied.is_declared && !tallied.group;
     if (tallied.is_excused_by_draw)
@@ -91,7 +143,9 @@ RT_MUST_USE static bool note_absence(sampler *self, const rt_scenario *scenario,
     rt_pool *new_engine = self->diff->sides[RT_AFTER].pool;
     self->sample->only[RT_BEFORE] += has[RT_BEFORE];
     self->sample->only[RT_AFTER] += has[RT_AFTER];
-    if (has[RT_BEFORE] && new_engine)
+    const rt_greeting *made_run = self->diff->sides[RT_AFTER].greeting;
+    if (has[RT_BEFORE] &&
+        (new_engine || (made_run && !rt_greeting_has_rule(made_run, scenario->rule))))
         rt_words_add_once(self->arena, &self->sample->lost_rules, scenario->rule);
     if (has[RT_BEFORE] || has[RT_AFTER] || !rt_diff_has_two_engines(self->diff))
         return true;
@@ -119,7 +173,8 @@ static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_
     }
     for (int side = 0; side < 2; side++)
         if (self->stored[side])
-            self->digests[self->given % MAX_AHEAD] = self->stored[side]->digest;
+            self->digests[self->given % MAX_AHEAD] =
+                self->stored[side]->digest + rt_digest(self->stored[side]->trace.cuts);
     self->last_number = scenario->number;
     self->given++;
     return RT_FEED_SCENARIO;
@@ -129,8 +184,8 @@ static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_
 RT_MUST_USE static const rt_trace *stored_twin(sampler *self, int side, const rt_trace *live,
                                                rt_error *err)
 {
-    if (!rt_trace_is_fault(live) &&
-        rt_trace_digest(live, &self->scratch) == self->digests[self->taken % MAX_AHEAD])
+    if (!rt_trace_is_fault(live) && rt_trace_digest(live, &self->scratch) + rt_digest(live->cuts) ==
+                                        self->digests[self->taken % MAX_AHEAD])
         return live;
     const rt_stored *stored;
     if (!rt_reader_find(self->behind[side], &live->scenario, &stored, err))
@@ -169,6 +224,18 @@ static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_
     return true;
 }
 
+/* If the scenarios are the new run's, none of a lost rule is among them. */
+static void find_rules_not_recorded(sampler *self)
+{
+    const rt_side *old = &self->diff->sides[RT_BEFORE], *new = &self->diff->sides[RT_AFTER];
+    if (!old->pool || !new->greeting || self->diff->source->run != new->run)
+        return;
+    const rt_value *rules = rt_pool_greeting(old->pool)->editions;
+    for (size_t i = 0; i < rules->count; i++)
+        if (!rt_greeting_has_rule(new->greeting, rules->members[i].key))
+            rt_words_add_once(self->arena, &self->sample->lost_rules, rules->members[i].key);
+}
+
 /* For when the whole source has been read. */
 RT_MUST_USE static bool close_counts(sampler *self, rt_error *err)
 {
@@ -182,9 +249,11 @@ RT_MUST_USE static bool close_counts(sampler *self, rt_error *err)
 rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,
                               rt_sample *sample, rt_error *err)
 {
-    *sample = (rt_sample){.rejected = rt_status_counts_of(arena, diff->source->corpus),
-                          .index.stride = rt_shard_stride(diff->shard),
-                          .excused.arena = arena};
+    *sample =
+        (rt_sample){.rejected = rt_status_counts_of(arena, diff->source->corpus),
+                    .index.stride = rt_shard_stride(diff->shard),
+                    .excused = {.arena = arena, .numbers.stride = rt_shard_stride(diff->shard)},
+                    .cuts = {.diff = diff, .by_label.arena = arena}};
     sampler *self = rt_alloc(1, sizeof *self);
     self->diff = diff;
     self->tally = tally;
@@ -199,6 +268,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
         }
     }
 
+    find_rules_not_recorded(self);
     const rt_builds builds = rt_diff_builds(diff);
     rt_work_end end = rt_drive(&builds, (rt_task){next_shared, take_traces, self}, err);
     if (end == RT_WORK_DONE && self->size == diff->source->total && !close_counts(self, err))
@@ -211,4 +281,11 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
     rt_buf_free(&self->scratch);
     free(self);
     return end;
+}
+
+void rt_sample_free(rt_sample *sample)
+{
+    rt_group_index_free(&sample->index);
+    rt_group_index_free(&sample->excused.numbers);
+    rt_changed_cuts_free(&sample->cuts);
 }

@@ -2,21 +2,38 @@
 #ifndef RT_COMMANDS_DIFF_SAMPLE_H
 #define RT_COMMANDS_DIFF_SAMPLE_H
 
+#include "commands/diff/cuts.h"
 #include "commands/diff/group_index.h"
 #include "commands/diff/tally.h"
 #include "commands/diff/verify_allowed.h"
 #include "input/status_counts.h"
 
-/* The caller frees its index. All else lives in the arena. */
+/* A scenario on which the sides agree, and the fingerprint of its trace on each. */
+typedef struct {
+    int64_t number, steps;
+    uint64_t rank, fingerprints[2];
+} rt_pass;
+
+enum { RT_KEPT_PASSES = 256 };
+
+/* It lives in the arena, but for what rt_sample_free() frees. */
 typedef struct {
     int64_t compared, agreeing, declared;
-    int64_t only[2];           /* scenarios that one side alone has */
-    rt_words rules;            /* of the scenarios compared */
-    rt_words lost_rules;       /* that the old side has, and the new engine does not announce */
-    rt_words seen_fields;      /* of those that --field names, the ones that some outcome has */
+    int64_t only[2];      /* scenarios that one side alone has */
+    rt_words rules;       /* of the scenarios compared */
+    rt_words lost_rules;  /* that the old side has, and the new side's engine does not announce */
+    rt_words seen_fields; /* of those that --field names, the ones that some outcome has */
     rt_status_counts rejected; /* by both sides */
     rt_group_index index;
     rt_excused excused;
+    rt_changed_cuts cuts;
+    bool has_substance;   /* the options leave some field or draw to compare */
+    bool hides_substance; /* they take one away */
+
+    /* An even part of them, which has the first of each entry before any other. Lowest rank first.
+     */
+    rt_pass passes[RT_KEPT_PASSES];
+    size_t pass_count;
 
     int64_t input_bytes;
     int64_t games, steps; /* that the engines played */
@@ -25,5 +42,6 @@ typedef struct {
 
 RT_MUST_USE rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,
                                           rt_sample *sample, rt_error *err);
+void rt_sample_free(rt_sample *sample);
 
 #endif

@@ -7,6 +7,7 @@
 #include "commands/check/leaf_check.h"
 #include "commands/diff/case_text.h"
 #include "commands/diff/odds.h"
+#include "commands/diff/tally.h"
 #include "core/digest.h"
 
 #include <inttypes.h>
@@ -137,7 +138,7 @@ static const char *make_id(rt_arena *arena, const rt_group *group)
 static rt_case_draft draft_of(const rt_diff *diff, const rt_group *group, const char *title,
                               rt_arena *arena)
 {
-    const rt_difference_test test = rt_diff_test(diff);
+    const rt_difference_test test = rt_group_test(diff, group);
     const rt_trace *traces = group->example.traces, *old = &traces[RT_BEFORE];
     rt_judgement judgement;
     rt_difference_judge(&test, arena, (const rt_trace *[]){traces, traces + 1}, &judgement);
@@ -160,9 +161,10 @@ rt_work_end rt_diff_save_case(const rt_diff *diff, const rt_group *group, rt_are
                               rt_diff_group *described, rt_error *err)
 {
     const rt_builds builds = rt_diff_builds(diff);
+    const rt_greeting *old_greeting = diff->sides[RT_BEFORE].greeting;
     rt_casebook *book = diff->casebook;
     saving self = {diff, group, draft_of(diff, group, described->title, arena),
-                   !rt_builds_force_dice(&builds) || diff->sides[RT_BEFORE].has_own_dice};
+                   !rt_builds_force_dice(&builds) || (old_greeting && old_greeting->own_dice)};
     const char *name = rt_format(arena, "%s/%s", group->rule.at, self.draft.id), *text = NULL;
     bool is_there = rt_table_get(&book->existing.by_name, rt_str_of(name)) != NULL;
 

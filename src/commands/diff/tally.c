@@ -26,3 +26,11 @@ void rt_tally_free(rt_tally *tally)
     rt_groups_free(&tally->groups);
     rt_arena_free(&tally->scratch);
 }
+
+rt_difference_test rt_group_test(const rt_diff *diff, const rt_group *group)
+{
+    rt_difference_test test = rt_diff_test(diff);
+    if (group->counts_cuts)
+        test.options.counted_cuts = group->cut_label;
+    return test;
+}

@@ -22,4 +22,7 @@ typedef struct {
 rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin);
 void rt_tally_free(rt_tally *tally);
 
+/* The test that the group's members fail. */
+rt_difference_test rt_group_test(const rt_diff *diff, const rt_group *group);
+
 #endif

@@ -1,177 +1,314 @@
-/* Each scenario takes a round for each declared draw that falls differently. */
+/* Scenarios are verified a batch at a time, in rounds: each side plays those whose forced draws
+ * have changed, and then all are judged. */
 #include "commands/diff/verify_allowed.h"
 
-#include "core/dice.h"
+#include "commands/diff/align.h"
 #include "core/progress.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-enum { MOST_FORCED = 64, MOST_REPORTED = 8, MOST_PROBE_BYTES = 4 << 20, GIVEN_BYTES = 300 };
+enum {
+    BATCH_SCENARIOS = 512,
+    BATCH_STEPS = 20000,
+    MOST_ROUNDS = 10000,
+    MOST_REPORTED = 8,
+    MOST_PROBE_BYTES = 32 << 20,
+    GIVEN_BYTES = 300,
+};
+
+typedef struct {
+    rt_arena arena, trace_arenas[2];
+    rt_scenario scenario;
+    rt_alignment alignment;
+    rt_trace traces[2];
+    const rt_declaration *excuse; /* NULL until it has been judged once */
+    bool is_open;
+} excused_scenario;
+
+/* The scenarios of one declaration that could not be verified. */
+typedef struct {
+    int64_t count;
+    const char *first, *obstacle;
+} unverified;
 
 typedef struct {
     const rt_diff *diff;
+    rt_excused *excused;
     const rt_groups *groups;
     rt_problems *problems;
     rt_reader *readers[2]; /* for the sides that are runs */
-    rt_table reported;     /* keys of groups */
-    rt_buf key;
+    bool can_force[2];
+    rt_table reported;      /* keys of groups */
+    unverified *unverified; /* for each declaration */
+    size_t probes_taken;
+    int64_t done;
+    bool is_unstable; /* a scenario was not excused when it was first run again */
 
-    rt_arena arena; /* for one scenario */
-    rt_scenario scenario;
-    rt_buf forced[2]; /* lists that are still open */
-    rt_trace traces[2];
+    excused_scenario batch[BATCH_SCENARIOS];
+    size_t count, cursor;
+    int side; /* that is playing */
+    rt_arena scratch;
+    rt_buf text;
 } verifier;
 
-/* Every scenario has the same chance of being kept. */
 void rt_excused_add(rt_excused *excused, int64_t number)
 {
-    uint64_t seen = (uint64_t)excused->count++;
-    uint64_t slot = seen < RT_MOST_VERIFIED ? seen : rt_dice_scale(rt_dice_mix(seen), seen + 1);
-    if (slot < RT_MOST_VERIFIED)
-        excused->numbers[slot] = number;
+    excused->count++;
+    rt_group_index_add(&excused->numbers, number, 1);
 }
 
 void rt_excused_add_probe(rt_excused *excused, const rt_scenario *probe)
 {
-    if (excused->probes.count == RT_MOST_VERIFIED || excused->probe_bytes >= MOST_PROBE_BYTES)
+    if (excused->probe_bytes >= MOST_PROBE_BYTES)
         return;
-    excused->probe_bytes += probe->given.len + probe->steps.len;
+    excused->probe_bytes += sizeof *probe + probe->given.len + probe->steps.len;
     *RT_PUSH(excused->arena, excused->probes.at, excused->probes.count) =
         rt_scenario_copy(excused->arena, probe);
 }
 
-RT_MUST_USE static rt_work_end fetch(verifier *self, int side, rt_error *err)
+static void keep_trace(excused_scenario *s, int side, const rt_trace *trace)
 {
-    rt_scenario scenario = self->scenario;
-    const rt_trace *traces[2];
-    const rt_stored *stored;
-    if (self->forced[side].len)
-        scenario.forced =
-            rt_str_of(rt_format(&self->arena, "%s]", rt_buf_cstr(&self->forced[side])));
-    if (self->readers[side]) {
-        if (!rt_reader_find(self->readers[side], &scenario, &stored, err) ||
-            !(stored || rt_bad_input(err, "a run was deleted while it was being read")))
-            return RT_WORK_FAILED;
-        self->traces[side] = rt_trace_copy(&self->arena, &stored->trace);
-        return RT_WORK_DONE;
-    }
-    const rt_builds build = rt_diff_build(self->diff, side);
-    rt_work_end end = rt_drive_one(&build, &scenario, traces, err);
-    if (end == RT_WORK_DONE)
-        self->traces[side] = rt_trace_copy(&self->arena, traces[0]);
-    return end;
+    rt_arena_reset(&s->trace_arenas[side]);
+    s->traces[side] = rt_trace_copy(&s->trace_arenas[side], trace);
 }
 
-/* A value that gives `draw` the result that `model` had, if there is one. */
-static bool find_like_value(const rt_draw *draw, const rt_draw *model, int64_t *value)
+RT_MUST_USE static bool add_to_batch(verifier *self, const rt_scenario *scenario, rt_error *err)
 {
-    *value = model->value;
-    if (!draw->cuts || !model->cuts)
-        return draw->lo <= *value && *value <= draw->hi;
-    int64_t last;
-    if (draw->cut_count == model->cut_count)
-        rt_draw_branch_bounds(draw, rt_draw_branch_taken(model), value, &last);
-    return draw->cut_count == model->cut_count;
-}
-
-/* Returns the side on which the draw is now forced, or -1 if it can be on neither. */
-static int force_alike(verifier *self, const rt_draw_change *change)
-{
-    for (int side = RT_AFTER; side >= RT_BEFORE; side--) {
-        const rt_pool *pool = self->diff->sides[side].pool;
-        const rt_draw *draw = change->draws[side];
-        int64_t value;
-        if (!pool || rt_pool_greeting(pool)->own_dice ||
-            !find_like_value(draw, change->draws[!side], &value))
+    excused_scenario *s = &self->batch[self->count++];
+    rt_arena_reset(&s->arena);
+    s->scenario = rt_scenario_copy(&s->arena, scenario);
+    s->alignment = rt_alignment_of(&s->arena, &s->scenario, self->can_force);
+    s->excuse = NULL;
+    s->is_open = true;
+    for (int side = 0; side < 2; side++) {
+        const rt_stored *stored;
+        if (!self->readers[side])
             continue;
-        rt_buf_puts(&self->forced[side], self->forced[side].len ? "" : "[");
-        rt_forced_write(&self->forced[side],
-                        (rt_forced){(uint32_t)change->step, draw->n, draw->label, value});
-        return side;
+        if (!rt_reader_find(self->readers[side], &s->scenario, &stored, err))
+            return false;
+        if (!stored)
+            return rt_bad_input(err, "a run was deleted while it was being read");
+        keep_trace(s, side, &stored->trace);
     }
-    return -1;
+    return true;
 }
 
-static void report(verifier *self, const rt_declaration *declaration, const rt_difference *found)
+/* Leaves the batch empty after the last. */
+RT_MUST_USE static bool fill_batch(verifier *self, rt_error *err)
 {
-    rt_difference_key(&self->key, (const rt_trace *[]){self->traces, self->traces + 1}, found);
-    rt_str key = rt_buf_str(&self->key);
-    if (self->reported.count == MOST_REPORTED || rt_table_get(&self->groups->by_key, key) ||
-        rt_table_get(&self->reported, key))
-        return;
-    rt_table_put(&self->reported, key)->value = self;
-    rt_problem *problem = rt_problems_add(
-        self->reported.arena, self->problems,
-        "more has changed than this draw accounts for\n%s (number %" PRId64
-        ") was run again with the draw falling alike on both sides\ngiven %s\n%s\n"
-        "if that is intended too, declare it",
-        rt_scenario_name(&self->arena, &self->scenario), self->scenario.number,
-        rt_yaml_brief(&self->arena, rt_json_parse(&self->arena, self->scenario.given), GIVEN_BYTES),
-        rt_difference_describe(&self->arena, found));
+    rt_excused *excused = self->excused;
+    self->count = 0;
+    for (size_t steps = 0; self->count < BATCH_SCENARIOS && steps < BATCH_STEPS;) {
+        rt_scenario scenario;
+        int64_t number;
+        if (rt_group_index_next(&excused->numbers, &number, &(uint8_t){0})) {
+            if (!rt_diff_scenario(self->diff, number, &scenario, err))
+                return false;
+        } else if (self->probes_taken < excused->probes.count) {
+            scenario = excused->probes.at[self->probes_taken++];
+        } else {
+            break;
+        }
+        if (!add_to_batch(self, &scenario, err))
+            return false;
+        steps += scenario.step_count;
+    }
+    return true;
+}
+
+static rt_feed next_changed(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    verifier *self = context;
+    (void)err;
+    while (self->cursor < self->count) {
+        excused_scenario *s = *tag = &self->batch[self->cursor++];
+        if (s->is_open && s->alignment.has_changed[self->side]) {
+            *scenario = s->scenario;
+            scenario->forced = rt_alignment_forced(&s->alignment, self->side, &self->text);
+            return RT_FEED_SCENARIO;
+        }
+    }
+    return RT_FEED_NOTHING;
+}
+
+static bool take_changed(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    const verifier *self = context;
+    (void)err;
+    keep_trace(tag, self->side, traces[0]);
+    return true;
+}
+
+static void place_problem(rt_problem *problem, const rt_declaration *declaration)
+{
     problem->file = declaration->node->file->path;
     problem->line = declaration->node->line;
 }
 
-RT_MUST_USE static rt_work_end verify(verifier *self, const rt_scenario *scenario, rt_error *err)
+static void report_hidden(verifier *self, const excused_scenario *s, const rt_difference *found)
+{
+    rt_arena *scratch = &self->scratch;
+    rt_difference_key(&self->text, (const rt_trace *[]){s->traces, s->traces + 1}, found);
+    rt_str key = rt_buf_str(&self->text);
+    if (self->reported.count == MOST_REPORTED || rt_table_get(&self->groups->by_key, key) ||
+        rt_table_get(&self->reported, key))
+        return;
+    rt_table_put(&self->reported, key)->value = self;
+    place_problem(
+        rt_problems_add(
+            self->reported.arena, self->problems,
+            "more has changed than this draw accounts for\n%s (number %" PRId64
+            ") was run again with the draw falling alike on both sides\ngiven %s\n%s\n"
+            "if that is intended too, declare it",
+            rt_scenario_name(scratch, &s->scenario), s->scenario.number,
+            rt_yaml_brief(scratch, rt_json_parse(scratch, s->scenario.given), GIVEN_BYTES),
+            rt_difference_describe(scratch, found)),
+        s->excuse);
+}
+
+static void note_unverified(verifier *self, const excused_scenario *s, const char *obstacle)
+{
+    unverified *known = &self->unverified[s->excuse - self->diff->allowance->at];
+    if (known->count++ == 0)
+        *known = (unverified){1, rt_scenario_name(self->excused->arena, &s->scenario), obstacle};
+}
+
+/* Once all else agrees, a changed chance is still a change that nobody declared. */
+static void find_other_cuts(void *context, const rt_draw_change *change)
+{
+    rt_difference *rest = context;
+    if (!rest->kind && change->kind == RT_OTHER_CUTS && change->draws[RT_BEFORE]->cuts &&
+        change->draws[RT_AFTER]->cuts)
+        *rest = (rt_difference){.kind = RT_DRAWS, .step = change->step, .draw = *change};
+}
+
+static void judge_rest(verifier *self, const excused_scenario *s, rt_judgement *rest)
 {
     const rt_difference_test test = rt_diff_test(self->diff);
-    rt_arena_reset(&self->arena);
-    self->forced[RT_BEFORE].len = self->forced[RT_AFTER].len = 0;
-    self->scenario = rt_scenario_copy(&self->arena, scenario);
-    if (self->scenario.forced.len) /* its dice are laid down already */
-        return RT_WORK_DONE;
-
-    const rt_declaration *excuse = NULL;
-    rt_work_end end = fetch(self, RT_BEFORE, err);
-    for (int forced = 0, side = RT_AFTER; end == RT_WORK_DONE && side >= 0 && forced <= MOST_FORCED;
-         forced++) {
-        rt_judgement rest;
-        if ((end = fetch(self, side, err)) != RT_WORK_DONE)
-            break;
-        rt_difference_judge(&test, &self->arena,
-                            (const rt_trace *[]){self->traces, self->traces + 1}, &rest);
-        if (excuse && rest.difference.kind)
-            report(self, excuse, &rest.difference);
-        excuse = rest.excused_by_draw;
-        side = excuse ? force_alike(self, &rest.difference.draw) : -1;
-    }
-    return end;
+    rt_arena *scratch = &self->scratch;
+    rt_difference_judge(&test, scratch, (const rt_trace *[]){s->traces, s->traces + 1}, rest);
+    if (rest->difference.kind || rest->excused_by_draw ||
+        rt_str_equal(s->traces[0].cuts, s->traces[1].cuts))
+        return;
+    const rt_compare_options counted =
+        rt_allowance_narrow(test.allowance, scratch, test.options, &s->scenario);
+    const rt_steps old = rt_trace_steps(scratch, &s->traces[RT_BEFORE]),
+                   new = rt_trace_steps(scratch, &s->traces[RT_AFTER]);
+    for (size_t at = 0; at < RT_MIN(old.count, new.count); at++)
+        rt_compare_each_draw(scratch, &counted, (rt_step[]){old.at[at], new.at[at]}, at,
+                             find_other_cuts, &rest->difference);
 }
 
-RT_MUST_USE static rt_work_end verify_all(verifier *self, const rt_excused *excused, rt_error *err)
+/* Returns whether the scenario needs another round. */
+static bool advance(verifier *self, excused_scenario *s, int round)
 {
-    int64_t sampled = RT_MIN(excused->count, RT_MOST_VERIFIED),
-            total = sampled + (int64_t)excused->probes.count;
+    rt_judgement rest;
+    rt_arena_reset(&self->scratch);
+    judge_rest(self, s, &rest);
+    if (!rest.excused_by_draw) {
+        if (!s->excuse)
+            self->is_unstable = true;
+        else if (rest.difference.kind)
+            report_hidden(self, s, &rest.difference);
+        return false;
+    }
+    s->excuse = rest.excused_by_draw;
+    const char *obstacle = round == MOST_ROUNDS
+                               ? "too many of its draws fell differently"
+                               : rt_alignment_advance(&s->alignment, &rest, &self->scratch);
+    if (obstacle)
+        note_unverified(self, s, obstacle);
+    return !obstacle;
+}
+
+RT_MUST_USE static rt_work_end verify_batch(verifier *self, rt_error *err)
+{
+    for (int round = 0, open = 1; open; round++) {
+        for (self->side = 0; self->side < 2; self->side++) {
+            const rt_builds build = rt_diff_build(self->diff, self->side);
+            self->cursor = 0;
+            rt_work_end end =
+                build.pools[0] ? rt_drive(&build, (rt_task){next_changed, take_changed, self}, err)
+                               : RT_WORK_DONE;
+            if (end != RT_WORK_DONE)
+                return end;
+        }
+        open = 0;
+        for (excused_scenario *s = self->batch; s < self->batch + self->count; s++)
+            open += s->is_open = s->is_open && advance(self, s, round);
+    }
+    self->done += (int64_t)self->count;
+    rt_progress("verifying what is allowed", self->done,
+                self->excused->count + (int64_t)self->excused->probes.count);
+    return RT_WORK_DONE;
+}
+
+static void report_unverified(const verifier *self)
+{
+    const rt_allowance *allowance = self->diff->allowance;
+    rt_arena *arena = self->excused->arena;
+    for (size_t i = 0; i < allowance->count; i++) {
+        const unverified *known = &self->unverified[i];
+        if (known->count)
+            place_problem(
+                rt_problems_add(
+                    arena, self->problems,
+                    "what follows this draw could not be verified in %" PRId64 " scenario%s, so "
+                    "another change could hide there\nin %s, %s\n"
+                    "name the `fields` that may change: the declaration then covers only those",
+                    known->count, rt_plural(known->count), known->first, known->obstacle),
+                &allowance->at[i]);
+    }
+    if (self->is_unstable)
+        rt_problems_add(arena, self->problems,
+                        "an engine is not deterministic: a scenario that a declared draw had "
+                        "excused came out otherwise when it was run again");
+}
+
+RT_MUST_USE static rt_work_end verify_all(verifier *self, rt_error *err)
+{
     rt_work_end end = RT_WORK_DONE;
-    for (int64_t i = 0; end == RT_WORK_DONE && i < total; i++) {
-        rt_scenario scenario;
-        if (i >= sampled)
-            scenario = excused->probes.at[i - sampled];
-        else if (!rt_diff_scenario(self->diff, excused->numbers[i], &scenario, err))
-            return RT_WORK_FAILED;
-        end = verify(self, &scenario, err);
-        rt_progress("verifying what is allowed", i, total);
+    rt_group_index_rewind(&self->excused->numbers);
+    if (self->excused->numbers.is_lost) {
+        rt_error_set(err, RT_ERROR_SYSTEM, "cannot write a temporary file, which --allow needs");
+        return RT_WORK_FAILED;
     }
+    do
+        end = fill_batch(self, err) ? verify_batch(self, err) : RT_WORK_FAILED;
+    while (end == RT_WORK_DONE && self->count > 0);
+    report_unverified(self);
     return end;
 }
 
-rt_work_end rt_verify_allowed(const rt_diff *diff, const rt_excused *excused,
-                              const rt_groups *groups, rt_problems *problems, rt_error *err)
+rt_work_end rt_verify_allowed(const rt_diff *diff, rt_excused *excused, const rt_groups *groups,
+                              rt_problems *problems, rt_error *err)
 {
-    const rt_side *sides = diff->sides;
-    if (sides[RT_BEFORE].run && sides[RT_AFTER].run)
+    if (excused->count == 0 && excused->probes.count == 0)
         return RT_WORK_DONE;
-    verifier self = {
-        .diff = diff, .groups = groups, .problems = problems, .reported.arena = excused->arena};
-    for (int side = 0; side < 2; side++)
-        if (sides[side].run)
-            self.readers[side] = rt_reader_open(sides[side].store, sides[side].run);
-    rt_work_end end = verify_all(&self, excused, err);
+    verifier *self = rt_alloc(1, sizeof *self);
+    self->diff = diff;
+    self->excused = excused;
+    self->groups = groups;
+    self->problems = problems;
+    self->reported.arena = excused->arena;
+    self->unverified = RT_NEW(excused->arena, unverified, diff->allowance->count);
     for (int side = 0; side < 2; side++) {
-        rt_reader_close(self.readers[side]);
-        rt_buf_free(&self.forced[side]);
+        const rt_side *it = &diff->sides[side];
+        self->readers[side] = it->run ? rt_reader_open(it->store, it->run) : NULL;
+        self->can_force[side] = it->pool && !rt_pool_greeting(it->pool)->own_dice;
     }
-    rt_buf_free(&self.key);
-    rt_arena_free(&self.arena);
+    rt_work_end end = verify_all(self, err);
+
+    for (excused_scenario *s = self->batch; s < self->batch + BATCH_SCENARIOS; s++) {
+        rt_arena_free(&s->arena);
+        rt_arena_free(&s->trace_arenas[RT_BEFORE]);
+        rt_arena_free(&s->trace_arenas[RT_AFTER]);
+    }
+    rt_reader_close(self->readers[RT_BEFORE]);
+    rt_reader_close(self->readers[RT_AFTER]);
+    rt_arena_free(&self->scratch);
+    rt_buf_free(&self->text);
+    free(self);
     return end;
 }

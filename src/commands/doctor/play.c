@@ -3,7 +3,7 @@
 #include "commands/doctor/run.h"
 
 #include "core/dice.h"
-#include "search/determinism.h"
+#include "search/leak.h"
 
 enum { MOST_FORCED = 24 };
 
@@ -16,11 +16,53 @@ static const rt_trace *play(rt_doctor_run *run, rt_pool *pool, const rt_scenario
                : NULL;
 }
 
-static void note_fault(rt_doctor_run *run, rt_doctor_check check, const rt_trace *trace)
+static rt_feed get_chosen(void *context, int64_t index, rt_observation *observation, rt_error *err)
 {
-    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s: %.*s",
-                   rt_scenario_name(run->arena, &trace->scenario), RT_FMT(trace->message));
-    run->answers[check].log = rt_str_copy(run->arena, trace->log);
+    const rt_doctor_run *run = context;
+    (void)err;
+    observation->scenario = run->scenarios[index];
+    return RT_FEED_SCENARIO;
+}
+
+/* Finds why the scenario of a trace does not always come out so. */
+RT_MUST_USE static bool find_cause(rt_doctor_run *run, rt_pool *pool, const rt_trace *trace,
+                                   rt_flaky_cause *cause)
+{
+    const rt_recheck others = {.get = get_chosen, .context = run, .count = (int64_t)run->count};
+    const rt_observation subject = {trace->scenario,
+                                    rt_compare_fingerprint(&others.options, trace)};
+    return rt_find_flaky_cause(&(rt_builds){.pools = {pool}}, &subject, &others, run->arena, cause,
+                               run->err) == RT_WORK_DONE;
+}
+
+/* Blames a fault on `check`, unless it does not happen alone in a fresh process. */
+RT_MUST_USE static bool blame_fault(rt_doctor_run *run, rt_pool *pool, rt_doctor_check check,
+                                    const char *prefix, const rt_trace *fault)
+{
+    const rt_trace trace = rt_trace_copy(run->arena, fault);
+    rt_flaky_cause cause = {.kind = RT_CAUSE_OWN_CRASH};
+    if (trace.status == RT_CRASHED && trace.fault_cause != RT_WRONG_DICE &&
+        !find_cause(run, pool, &trace, &cause))
+        return false;
+    if (cause.kind != RT_CAUSE_OWN_CRASH) {
+        check = cause.kind == RT_CAUSE_PROCESS ? RT_REPEATS : RT_FORGETS;
+        prefix = "";
+    }
+    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s%s: %.*s%s", prefix,
+                   rt_scenario_name(run->arena, &trace.scenario), RT_FMT(trace.message),
+                   rt_flaky_cause_text(run->arena, &cause));
+    run->answers[check].log = trace.log;
+    return true;
+}
+
+static bool has_failed(const rt_doctor_run *run, rt_doctor_check check)
+{
+    return run->answers[check].state == RT_CHECK_FAILED;
+}
+
+static bool is_flaky(const rt_doctor_run *run)
+{
+    return has_failed(run, RT_REPEATS) || has_failed(run, RT_FORGETS);
 }
 
 /* Plays each scenario once, up to the first fault, and keeps the traces. */
@@ -31,14 +73,9 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
         const rt_trace *trace = play(run, pool, &run->scenarios[i]);
         if (!trace)
             return false;
-        if (rt_trace_is_fault(trace)) {
-            note_fault(run,
-                       trace->fault_cause == RT_WRONG_DICE       ? RT_ROLLS
-                       : trace->fault_cause == RT_NOT_REPEATABLE ? RT_FORGETS
-                                                                 : RT_REPLIES,
-                       trace);
-            return true;
-        }
+        if (rt_trace_is_fault(trace))
+            return blame_fault(
+                run, pool, trace->fault_cause == RT_WRONG_DICE ? RT_ROLLS : RT_REPLIES, "", trace);
         traces[i] = rt_trace_copy(run->arena, trace);
         rejected += trace->status == RT_REJECTED;
     }
@@ -60,8 +97,7 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
     const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
                               draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
                               draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
-    for (size_t i = 0; i < RT_COUNT(values) && run->answers[RT_OBEYS].state != RT_CHECK_FAILED;
-         i++) {
+    for (size_t i = 0; i < RT_COUNT(values) && !has_failed(run, RT_OBEYS) && !is_flaky(run); i++) {
         rt_buf forced = {0};
         rt_buf_putc(&forced, '[');
         rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
@@ -70,12 +106,10 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
         const rt_trace *trace = play(run, pool, &scenario);
         if (!trace)
             return false;
-        if (rt_trace_is_fault(trace)) {
-            note_fault(run, RT_OBEYS, trace);
-            run->answers[RT_OBEYS].message =
-                rt_format(run->arena, "with %s forced, %s", scenario.forced.at,
-                          run->answers[RT_OBEYS].message);
-        }
+        if (rt_trace_is_fault(trace))
+            return blame_fault(run, pool, RT_OBEYS,
+                               rt_format(run->arena, "with %s forced, ", scenario.forced.at),
+                               trace);
     }
     return true;
 }
@@ -100,7 +134,7 @@ static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
                                : "no scenario rolled; give doctor a corpus that does";
     rt_doctor_note(run, RT_ROLLS, draws ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
                    draws ? rt_format(run->arena, "%zu draws are right", draws) : untested);
-    if (run->answers[RT_OBEYS].state != RT_CHECK_FAILED)
+    if (!has_failed(run, RT_OBEYS) && !is_flaky(run))
         rt_doctor_note(run, RT_OBEYS, forced ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
                        forced ? "used when in range, and not otherwise" : untested);
     return true;
@@ -112,6 +146,7 @@ typedef struct {
     rt_doctor_check check;
     int64_t times_each;
     const char *how;
+    const rt_trace *flaky; /* the first trace whose scenario came out otherwise */
 } replaying;
 
 static rt_feed get_played(void *context, int64_t index, rt_observation *observation, rt_error *err)
@@ -127,8 +162,8 @@ static rt_feed get_played(void *context, int64_t index, rt_observation *observat
 
 static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
 {
-    const replaying *self = context;
-    const rt_trace *before = &self->traces[index / self->times_each];
+    replaying *self = context;
+    const rt_trace *before = self->flaky = &self->traces[index / self->times_each];
     rt_arena *arena = self->run->arena;
     rt_difference difference;
     (void)err;
@@ -144,8 +179,12 @@ RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_t
                                    rt_doctor_check check)
 {
     bool backwards = check == RT_FORGETS;
-    replaying self = {run, traces, check, backwards ? 2 : 1,
-                      backwards ? "in another order" : "in a fresh process"};
+    replaying self = {run,
+                      traces,
+                      check,
+                      backwards ? 2 : 1,
+                      backwards ? "in another order" : "in a fresh process",
+                      NULL};
     rt_error bad_exit;
     if (!rt_pool_finish(pool, &bad_exit) && run->answers[RT_EXITS].state != RT_CHECK_FAILED)
         rt_doctor_note(run, RT_EXITS, RT_CHECK_FAILED, "%s", bad_exit.text);
@@ -158,7 +197,18 @@ RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_t
                                 .fresh_rounds = 1,
                                 .backwards = backwards,
                                 .one_at_a_time = true};
-    return rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, run->err) == RT_WORK_DONE;
+    /* Each is a test of its own, since more rounds of one test would change the order. */
+    for (int i = 0; i < (backwards ? 1 : RT_FRESH_ROUNDS); i++)
+        if (rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, run->err) != RT_WORK_DONE)
+            return false;
+    rt_flaky_cause cause;
+    if (!self.flaky)
+        return true;
+    if (!find_cause(run, pool, self.flaky, &cause))
+        return false;
+    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s%s", run->answers[check].message,
+                   rt_flaky_cause_text(run->arena, &cause));
+    return true;
 }
 
 bool rt_doctor_play(rt_doctor_run *run)
@@ -167,9 +217,9 @@ bool rt_doctor_play(rt_doctor_run *run)
     rt_pool *pool = rt_pool_open(&run->engine, run->err);
     bool ok = pool && test_replies(run, pool, traces);
     if (ok && run->answers[RT_REPLIES].state == RT_CHECK_PASSED)
-        ok = test_dice(run, pool, traces) && test_again(run, pool, traces, RT_REPEATS) &&
-             (run->answers[RT_REPEATS].state == RT_CHECK_FAILED ||
-              test_again(run, pool, traces, RT_FORGETS));
+        ok = test_dice(run, pool, traces) &&
+             (is_flaky(run) || test_again(run, pool, traces, RT_REPEATS)) &&
+             (is_flaky(run) || test_again(run, pool, traces, RT_FORGETS));
     rt_pool_free(pool);
     return ok;
 }

@@ -9,7 +9,7 @@
 
 #include "input/status_counts.h"
 #include "os/clock.h"
-#include "search/determinism.h"
+#include "search/leak.h"
 #include "store/writer.h"
 
 #include <inttypes.h>
@@ -26,6 +26,8 @@ typedef struct {
     int64_t size;
     int64_t number; /* of the next scenario */
     int64_t rechecks_wanted;
+    const rt_trace *mismatch; /* the first trace that came out otherwise, or NULL */
+    const char *how;
 } recording;
 
 RT_MUST_USE static bool refuse(const recording *self, const rt_trace *trace, const char *why,
@@ -120,48 +122,69 @@ RT_MUST_USE static rt_feed get_stored(void *context, int64_t index, rt_observati
     if (!stored || !get_scenario(self, number_at(self, index), &observation->scenario, err))
         return RT_FEED_FAILED;
     observation->fingerprint = rt_compare_fingerprint(&(rt_compare_options){0}, &stored->trace);
-    self->result->rechecked = RT_MIN(self->result->rechecked + 1, self->size);
+
     return RT_FEED_SCENARIO;
 }
 
-RT_MUST_USE static bool refuse_mismatch(void *context, int64_t index, const rt_trace *again,
-                                        rt_error *err)
+static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
 {
     recording *self = context;
     if (again->status == RT_TIMED_OUT)
         return count_trace(self, again, err);
+    if (self->mismatch)
+        return true;
     const rt_stored *stored = rt_reader_get(self->reader, number_at(self, index), err);
     if (!stored)
         return false;
     rt_difference difference;
+    rt_trace *copy = RT_NEW(self->arena, rt_trace, 1);
     rt_compare(self->arena, &(rt_compare_options){0}, &stored->trace, again, &difference);
-    return refuse(
-        self, again,
-        self->request->resumed
-            ? "the engine is not deterministic, or is not the one that began this run"
-            : "the engine is not deterministic",
-        rt_format(self->arena,
-                  "in a fresh process and another order, %s\nlook for a clock, an address, a "
-                  "generator of its own, or state kept from one scenario to the next",
-                  rt_difference_describe(self->arena, &difference)),
-        err);
+    *copy = rt_trace_copy(self->arena, again);
+    self->mismatch = copy;
+    self->how = difference.kind ? rt_difference_describe(self->arena, &difference)
+                                : "a draw had other cuts";
+    return true;
+}
+
+static bool refuse_mismatch(recording *self, const rt_builds *build, const rt_recheck *test,
+                            rt_error *err)
+{
+    rt_flaky_cause cause;
+    if (rt_find_flaky_cause(build, &(rt_observation){.scenario = self->mismatch->scenario}, test,
+                            self->arena, &cause, err) != RT_WORK_DONE)
+        return false;
+    const char *advice = rt_flaky_cause_text(self->arena, &cause);
+    return refuse(self, self->mismatch,
+                  self->request->resumed
+                      ? "the engine is not deterministic, or is not the one that began this run"
+                      : "the engine is not deterministic",
+                  rt_format(self->arena, "in a fresh process and another order, %s%s", self->how,
+                            advice[0] ? advice
+                                      : "\nlook for a clock, an address, a generator of its own, "
+                                        "or state kept from one scenario to the next"),
+                  err);
 }
 
 RT_MUST_USE static bool recheck(recording *self, const rt_builds *build, rt_error *err)
 {
     const rt_record *request = self->request;
     const rt_recheck test = {.get = get_stored,
-                             .mismatch = refuse_mismatch,
+                             .mismatch = note_mismatch,
                              .context = self,
                              .count = self->size,
-                             .fresh_rounds = 1,
+                             .fresh_rounds = RT_FRESH_ROUNDS,
+                             .whole_rounds = 1,
+                             .starts_in_pool = true,
                              .backwards = true};
     self->rechecks_wanted = request->recheck
                                 ? request->recheck
                                 : RT_MIN(RT_MAX(self->size / 100, FEWEST_RECHECKS), MOST_RECHECKS);
     rt_reader_close(self->reader); /* what it has read is from before the new traces */
     self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
+    for (int64_t index = 0; index < self->size; index++)
+        self->result->rechecked += is_rechecked(self, index);
     return rt_determinism_test(build, &test, err) == RT_WORK_DONE &&
+           (!self->mismatch || refuse_mismatch(self, build, &test, err)) &&
            rt_pool_finish(request->pool, err);
 }
 

@@ -2,6 +2,7 @@
 #include "commands/diff/options.h"
 #include "commands/diff/report.h"
 #include "commands/record/record.h"
+#include "commands/replay/outgrown.h"
 #include "commands/replay/result.h"
 
 static const rt_option accept_option = {
@@ -68,6 +69,9 @@ static bool run_replay(rt_cli *cli, void *result)
         !rt_diff_open_engine(cli, engine, &diff.sides[RT_AFTER]))
         return false;
     cli->source = rt_source_of_run(cli->store, diff.sides[RT_BEFORE].run);
+    if (!rt_note_outgrown_run(cli, diff.sides[RT_BEFORE].run,
+                              rt_pool_greeting(diff.sides[RT_AFTER].pool)))
+        return false;
     const char *accepted = rt_arg_text(&cli->args, &accept_option, NULL);
     if (accepted)
         return accept_as(cli, &diff, accepted, replay);

@@ -93,7 +93,9 @@ static void overturn(void *context, size_t index, const rt_enumerated *enumerate
     rt_distribution *result = self->result;
     (void)index;
     result->count = 0;
-    result->enumerated.unstable = enumerated->unstable;
+    result->enumerated.fault = NULL;
+    result->enumerated.unstable =
+        enumerated->unstable ? rt_format(self->arena, "%s", enumerated->unstable) : NULL;
     if (enumerated->fault) {
         rt_trace *fault = RT_NEW(self->arena, rt_trace, 1);
         *fault = rt_trace_copy(self->arena, enumerated->fault);

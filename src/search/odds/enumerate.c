@@ -6,6 +6,7 @@
 #include "search/odds/enumerate.h"
 
 #include "core/progress.h"
+#include "search/determinism.h"
 #include "search/odds/recheck.h"
 #include "search/odds/tree.h"
 
@@ -14,7 +15,7 @@
 enum {
     MAX_OPEN = 1024,
     KEPT_LEAVES = 16,
-    FEWEST_RECHECKS = 3,
+    FEWEST_RECHECKS = 2,
     RECHECK_STEPS_IN_ALL = 512, /* shared among the scenarios, when that gives each more */
     CAUTIOUS_WINDOW = 8,
 };
@@ -223,6 +224,15 @@ static void plan_rechecks(enumerator *self, const open_scenario *s)
     }
 }
 
+static void keep_crash(enumerator *self, const open_scenario *s)
+{
+    const rt_trace *crash = s->result.fault;
+    rt_kept_leaf *leaf = RT_NEW(&self->arena, rt_kept_leaf, 1);
+    *leaf = (rt_kept_leaf){rt_str_copy(&self->arena, crash->scenario.forced), crash->scenario.seed,
+                           rt_leaf_fingerprint(crash)};
+    self->rechecks[s->index] = (rt_kept_leaves){.leaves = leaf, .count = 1, .has_crashed = true};
+}
+
 /* How many were in flight when a tree was given up depends on timing, so all that it knew count. */
 static int64_t most_games_played(const enumerator *self, const open_scenario *s)
 {
@@ -233,7 +243,10 @@ static int64_t most_games_played(const enumerator *self, const open_scenario *s)
 
 static void close_scenario(enumerator *self, open_scenario *s)
 {
-    if (s->is_whole && !s->result.fault)
+    if (s->result.fault && s->result.fault->status == RT_CRASHED &&
+        s->result.fault->fault_cause != RT_WRONG_DICE)
+        keep_crash(self, s);
+    else if (s->is_whole && !s->result.fault)
         plan_rechecks(self, s);
     s->result.steps = most_games_played(self, s) * (int64_t)s->scenario.step_count;
     self->caller->end(s->state, &s->result);
@@ -279,7 +292,7 @@ rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
     rt_work_end end = rt_drive(build, (rt_task){next_leaf, take_leaf, &self}, err);
     if (end == RT_WORK_DONE)
         end = rt_recheck_leaves(build, enumeration, self.rechecks,
-                                limits.max_steps ? 0 : 1 + limits.fresh_rounds, err);
+                                limits.max_steps ? 0 : RT_FRESH_ROUNDS + limits.fresh_rounds, err);
 
     for (size_t i = 0; i < slot_count; i++)
         rt_arena_free(&slots[i].arena);

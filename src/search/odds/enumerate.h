@@ -16,7 +16,7 @@ typedef struct {
      * then given up as soon as the first trace suggests that it is too large, and its leaves are
      * run again with no restart of the engine. */
     int64_t max_steps;
-    int fresh_rounds; /* more than the one that rechecks always get */
+    int fresh_rounds; /* beyond the usual RT_FRESH_ROUNDS */
 } rt_enumeration_limits;
 
 /* Works on many scenarios at once, so they end in no fixed order. `build` has one pool. */

@@ -36,7 +36,7 @@ typedef struct {
     void (*restart)(void *state);
     void (*end)(void *state, const rt_enumerated *result);
     /* After all have ended, some leaves of each are run again. This tells of one that came out
-     * otherwise: `result` has only `unstable` or `fault`, and outranks the earlier one. */
+     * otherwise: `result` has only `unstable` or `fault`, and outranks all that came before. */
     void (*overturn)(void *context, size_t index, const rt_enumerated *result);
     void *context;
     size_t count;

@@ -1,16 +1,29 @@
-/* Each scenario has the same number of places among the observations, and leaves some unused. */
+/* First the leaves go to the processes that are running. Then one leaf of each scenario goes to
+ * several fresh ones. At last the cause is sought for the first few that came out otherwise. */
 #include "search/odds/recheck.h"
 
 #include "core/dice.h"
-#include "search/determinism.h"
+#include "search/leak.h"
+
+enum { MOST_EXPLAINED = 4 };
 
 static const rt_compare_options by_branch = {.by_branch = true};
 
 typedef struct {
+    size_t index;
+    rt_observation observation;
+    rt_enumerated result;
+} finding;
+
+typedef struct {
     const rt_enumeration *enumeration;
     rt_kept_leaves *kept;
-    int64_t places;
-    rt_arena arena;
+    int64_t places;    /* that each scenario has among the observations; it may leave some unused */
+    int64_t first_run; /* the run that its first place stands for */
+    bool skips_overturned;
+    finding findings[MOST_EXPLAINED];
+    size_t finding_count;
+    rt_arena arena, scenario_arena;
     size_t loaded; /* the index of `scenario` */
     rt_scenario scenario;
 } rechecking;
@@ -20,26 +33,32 @@ uint64_t rt_leaf_fingerprint(const rt_trace *trace)
     return rt_compare_fingerprint(&by_branch, trace);
 }
 
-static rt_feed get_leaf(void *context, int64_t place, rt_observation *observation, rt_error *err)
+static rt_observation observation_of(rechecking *self, size_t index, int64_t run)
 {
-    rechecking *self = context;
     const rt_enumeration *enumeration = self->enumeration;
-    size_t index = (size_t)(place / self->places);
     const rt_kept_leaves *kept = &self->kept[index];
-    int64_t run = place % self->places;
-    (void)err;
-    if (run >= kept->runs)
-        return RT_FEED_NOTHING;
     if (self->loaded != index) {
-        rt_arena_reset(&self->arena);
+        rt_arena_reset(&self->scenario_arena);
         self->scenario =
-            enumeration->scenario(enumeration->context, index, &self->arena, &(bool){0});
+            enumeration->scenario(enumeration->context, index, &self->scenario_arena, &(bool){0});
         self->loaded = index;
     }
     const rt_kept_leaf *leaf = &kept->leaves[(size_t)run % kept->count];
-    *observation = (rt_observation){self->scenario, leaf->fingerprint};
-    observation->scenario.forced = leaf->forced;
-    observation->scenario.seed = kept->takes_any_seed ? rt_dice_mix((uint64_t)run + 1) : leaf->seed;
+    rt_observation observation = {self->scenario, leaf->fingerprint};
+    observation.scenario.forced = leaf->forced;
+    observation.scenario.seed = kept->takes_any_seed ? rt_dice_mix((uint64_t)run + 1) : leaf->seed;
+    return observation;
+}
+
+static rt_feed get_leaf(void *context, int64_t place, rt_observation *observation, rt_error *err)
+{
+    rechecking *self = context;
+    size_t index = (size_t)(place / self->places);
+    const rt_kept_leaves *kept = &self->kept[index];
+    (void)err;
+    if (place % self->places >= kept->runs || (kept->is_overturned && self->skips_overturned))
+        return RT_FEED_NOTHING;
+    *observation = observation_of(self, index, self->first_run + place % self->places);
     return RT_FEED_SCENARIO;
 }
 
@@ -54,27 +73,79 @@ static const char *describe_mismatch(const rt_kept_leaves *kept, const rt_trace 
            "dice";
 }
 
-RT_MUST_USE static bool overturn(void *context, int64_t place, const rt_trace *again, rt_error *err)
+static void keep_finding(rechecking *self, size_t index, const rt_observation *observation,
+                         rt_enumerated result)
+{
+    if (self->finding_count < MOST_EXPLAINED)
+        self->findings[self->finding_count++] = (finding){
+            index,
+            {rt_scenario_copy(&self->arena, &observation->scenario), observation->fingerprint},
+            result};
+}
+
+static bool overturn(void *context, int64_t place, const rt_trace *again, rt_error *err)
 {
     rechecking *self = context;
     size_t index = (size_t)(place / self->places);
     rt_kept_leaves *kept = &self->kept[index];
-    rt_enumerated result = {0};
+    rt_enumerated result = {.unstable = describe_mismatch(kept, again)};
     (void)err;
+    if (kept->is_overturned)
+        return true;
+    kept->is_overturned = true;
+    if (again->status != RT_TIMED_OUT)
+        keep_finding(self, index, &(rt_observation){again->scenario, rt_leaf_fingerprint(again)},
+                     result);
     if (rt_trace_is_fault(again))
-        result.fault = again;
-    else
-        result.unstable = describe_mismatch(kept, again);
-    if (kept->runs)
-        self->enumeration->overturn(self->enumeration->context, index, &result);
-    kept->runs = 0;
+        result = (rt_enumerated){.fault = again};
+    self->enumeration->overturn(self->enumeration->context, index, &result);
     return true;
+}
+
+RT_MUST_USE static rt_work_end explain(rechecking *self, const rt_builds *build,
+                                       const rt_recheck *others, const finding *found,
+                                       rt_error *err)
+{
+    rt_flaky_cause cause;
+    rt_work_end end =
+        rt_find_flaky_cause(build, &found->observation, others, &self->arena, &cause, err);
+    if (cause.kind != RT_CAUSE_PROCESS && cause.kind != RT_CAUSE_LEAK)
+        return end;
+    if (cause.kind == RT_CAUSE_LEAK && cause.culprit >= 0) {
+        rt_scenario culprit = observation_of(self, (size_t)cause.culprit, 0).scenario;
+        cause.culprit_name =
+            rt_format(&self->arena, "%.*s/%.*s", RT_FMT(culprit.rule), RT_FMT(culprit.entry));
+    }
+    const char *how = rt_format(&self->arena, "%s%s", found->result.unstable,
+                                rt_flaky_cause_text(&self->arena, &cause));
+    self->enumeration->overturn(self->enumeration->context, found->index,
+                                &(rt_enumerated){.unstable = how});
+    return end;
+}
+
+RT_MUST_USE static rt_work_end test_in_fresh_processes(rechecking *self, const rt_builds *build,
+                                                       rt_recheck recheck, rt_error *err)
+{
+    for (size_t i = 0; i < self->enumeration->count; i++)
+        if (self->kept[i].has_crashed) {
+            rt_observation crash = observation_of(self, i, 0);
+            keep_finding(self, i, &crash,
+                         (rt_enumerated){.unstable = "it crashed, and does not always"});
+        }
+    self->places = self->first_run = 1;
+    recheck.count = (int64_t)self->enumeration->count;
+    rt_work_end end = rt_determinism_test(build, &recheck, err);
+    self->skips_overturned = false;
+    for (size_t i = 0; i < self->finding_count && end == RT_WORK_DONE; i++)
+        end = explain(self, build, &recheck, &self->findings[i], err);
+    return end;
 }
 
 rt_work_end rt_recheck_leaves(const rt_builds *build, const rt_enumeration *enumeration,
                               rt_kept_leaves *kept, int fresh_rounds, rt_error *err)
 {
-    rechecking self = {.enumeration = enumeration, .kept = kept, .loaded = SIZE_MAX};
+    rechecking self = {
+        .enumeration = enumeration, .kept = kept, .skips_overturned = true, .loaded = SIZE_MAX};
     for (size_t i = 0; i < enumeration->count; i++)
         self.places = RT_MAX(self.places, kept[i].runs);
     rt_recheck recheck = {.get = get_leaf,
@@ -82,9 +153,13 @@ rt_work_end rt_recheck_leaves(const rt_builds *build, const rt_enumeration *enum
                           .context = &self,
                           .count = (int64_t)enumeration->count * self.places,
                           .options = by_branch,
-                          .fresh_rounds = fresh_rounds,
                           .backwards = true};
     rt_work_end end = rt_determinism_test(build, &recheck, err);
+    recheck.fresh_rounds = fresh_rounds;
+    recheck.whole_rounds = 2;
+    if (end == RT_WORK_DONE && fresh_rounds)
+        end = test_in_fresh_processes(&self, build, recheck, err);
     rt_arena_free(&self.arena);
+    rt_arena_free(&self.scenario_arena);
     return end;
 }

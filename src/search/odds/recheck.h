@@ -17,6 +17,8 @@ typedef struct {
     size_t count;
     int64_t runs; /* over those leaves in turn */
     bool takes_any_seed;
+    bool has_crashed; /* then its one leaf is that crash, which another scenario may have caused */
+    bool is_overturned;
 } rt_kept_leaves;
 
 uint64_t rt_leaf_fingerprint(const rt_trace *trace);

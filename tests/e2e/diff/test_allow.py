@@ -71,7 +71,6 @@ def test_a_declaration_is_for_one_rule(work):
 @pytest.mark.parametrize("change, label", [
     (("85", "50"), "accuracy"),
     (("1, 1000", "1, 1200"), "damage"),
-    (("1, 1000", "2000, 3000"), "damage"),
     (RENAME, "[damage, harm]"),
     (("pass", "roll('fx-1', 0, 9)"), "'fx-*'"),
 ])
@@ -94,6 +93,38 @@ def test_a_change_that_shows_only_behind_a_declared_draw_is_found(work, hidden, 
     assert result["groups"] == []
     assert problems(result)[0] == (2, "more has changed than this draw accounts for")
     assert any(line in problem["message"] for problem in result["problems"])
+
+
+RENAMED = "out.update(hp=roll('NAME', 1, 1000), gold=GOLD)"
+
+
+def renamed(work, gold, entry):
+    return Builds(work, RENAMED.replace("NAME", "a").replace("GOLD", "5"),
+                  RENAMED.replace("NAME", "b").replace("GOLD", gold), entry)
+
+
+@pytest.mark.parametrize("entry", [
+    "count: 2, steps: [" + "{}, " * 300 + "{n: 1}]",
+    "count: 1, steps: [{n: {$each: " + str([0] * 1500 + [1]) + "}}]"], ids=["draws", "scenarios"])
+def test_all_that_follows_a_declared_draw_is_verified(work, entry):
+    flags = allow(work, "draws: [a, b]")
+    renamed(work, "5", entry).diff(*flags, status=0)
+    result = renamed(work, "5 + step.get('n', 0)", entry).diff(*flags)
+    assert problems(result) == [(2, "more has changed than this draw accounts for")]
+
+
+@pytest.mark.parametrize("change, label, stored, obstacle", [
+    (("1, 1000", "2000, 3000"), "damage", [], "share no value"),
+    (RENAME, "[damage, harm]", ["old", "new"], "neither side can be given a forced draw")])
+def test_what_cannot_be_verified_fails_until_its_fields_are_named(work, change, label, stored,
+                                                                  obstacle):
+    builds = fight(work, change)
+    for side in stored:
+        work.run("record", builds.corpus, "-e", getattr(builds, side), "--name", side)
+        setattr(builds, side, f"run:{side}")
+    [problem] = builds.diff(*allow(work, f"draws: {label}"))["problems"]
+    assert obstacle in problem["message"] and "name the `fields`" in problem["message"]
+    builds.diff(*allow(work, f"draws: {label}, fields: hp"), status=0)
 
 
 def test_a_draw_declared_with_fields_answers_for_those_alone(work):

@@ -75,7 +75,7 @@ def test_a_crash_is_cut_to_its_step(work, crash):
 
 def test_an_error_that_the_kit_caught_costs_no_restart_for_each_probe(work):
     result = diff(work, "1 // g['n']", "count: 100, given: {n: {$int: [0, 1000000]}}")
-    assert result["hunt"]["differing"] >= 50 and starts(work) < 10
+    assert result["hunt"]["differing"] >= 50 and starts(work) < 15
 
 
 def test_shrinking_a_crash_costs_no_restart_for_each_try(work):

@@ -27,7 +27,7 @@ def test_fields_are_chosen(builds, flags, fields):
 
 def test_nothing_else_differs(builds):
     builds.diff("--field", "units[1].hp", status=0)
-    builds.diff("--ignore", "*", status=0)
+    builds.diff("--ignore", "*d", "--ignore", "units[0]", "--ignore", "t*", status=0)
 
 
 @pytest.mark.parametrize("flags", ["--field units[1]", "--field units --ignore units[0]"])
@@ -47,7 +47,8 @@ def test_a_mistyped_field_is_refused_even_beside_a_right_one(work, builds):
 
 
 def test_draws_are_ignored_by_label(work):
-    builds = Builds(work, "pass", "roll('fx-a', 0, 9); roll('crit', 0, 9)", "count: 3")
+    builds = Builds(work, "out['x'] = 1", "out['x'] = 1; roll('fx-a', 0, 9); roll('crit', 0, 9)",
+                    "count: 3")
     assert titles(builds.diff("--ignore-draws=fx-*")) == [("only draws: crit is newly rolled", 3)]
     builds.diff("--ignore-draws=fx-*", "--ignore-draws=crit", status=0)
 
@@ -76,3 +77,9 @@ def test_tolerance(work, old, new, tolerance, status):
 @pytest.mark.parametrize("tolerance", ["-1", "nan", "much"])
 def test_a_bad_tolerance_is_refused(work, builds, tolerance):
     assert "--tolerance" in work.refused(*builds.arguments([f"--tolerance={tolerance}"], False))
+
+
+@pytest.mark.parametrize("flags", [["--ignore", "*"], ["--ignore", "hp", "--ignore", "bag"]])
+def test_ignoring_all_that_there_is_to_compare_is_refused(work, flags):
+    builds = Builds(work, "out.update(hp=1, bag=[1])", "out.update(hp=2, bag=[2])", "count: 3")
+    assert "leave no field and no draw" in work.refused(*builds.arguments(flags, False))

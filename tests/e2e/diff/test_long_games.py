@@ -15,6 +15,7 @@ state["luck"] = state.get("luck", 0) + chance("luck", 1, 100)
 out["prize"] = 10 * (state["luck"] >= 2)
 """
 # Each process counts the steps and games that it is asked to play.
+FRESH_ROUNDS = 5  # of the test of determinism
 COUNTED = """
 sys.tally = getattr(sys, "tally", None) or open("steps", "ab", 0)
 sys.tally.write(b"." if state else b"G.")
@@ -121,7 +122,7 @@ def test_odds_that_are_out_of_reach_are_not_enumerated(work):
     old = COUNTED + "out['hp'] = roll('damage', 1, 16)"
     builds = Builds(work, old, old + " + 1", games(10, 20))
     assert builds.group("--no-shrink")["odds"] == []
-    assert counted(work, "G") <= 2 * 10 + 4
+    assert counted(work, "G") <= 2 * 10 + 2 * FRESH_ROUNDS + 2
 
 
 def test_no_odds_leaves_them_out(work):
@@ -137,7 +138,7 @@ def test_the_cost_of_shrinking_does_not_grow_with_the_steps_after_the_difference
     extra = []
     for length in 30, 600:
         Builds(work, old, old + " and 2", games(1, length, "{m: {$int: [1, 999]}}")).group()
-        extra.append(counted(work) - 4 * length)  # the sample, and the test of determinism
+        extra.append(counted(work) - 2 * (1 + FRESH_ROUNDS) * length)
     assert extra[0] == extra[1] < 100
 
 

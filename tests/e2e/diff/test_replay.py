@@ -167,3 +167,19 @@ def test_an_example_that_plays_to_its_end_comes_before_a_shorter_one(work):
     extra = "def play(game): return ({**outcome, 'new': 1} for outcome in obey(game))"
     [group] = work.json("replay", "-e", puppet(work, extra=extra), status=1)["groups"]
     assert (group["count"], group["example"]["number"]) == (2, 1)
+
+
+@pytest.mark.parametrize("entries, outgrown", [
+    ("{count: 3, id: a, given: {n: 1}}", None),
+    ("{id: a, count: 2, given: {n: 1}}", None),
+    ("{id: a, count: 4, given: {n: 1}}", "r/a"),
+    ("{id: a, count: 3, given: {n: 2}}", "r/a"),
+    ("{id: a, count: 3, given: {n: 1}}, {id: b}", "r/b")])
+def test_replay_says_when_the_corpus_has_outgrown_the_run(work, entries, outgrown):
+    command = engine(work, "game", "def play(game):\n    return {'x': 1}")
+    work.write("ruletrace.yaml", f"engines: {{game: {command}}}\ncorpus: c.yaml")
+    work.write("c.yaml", "{rule: r, scenarios: [{id: a, count: 3, given: {n: 1}}]}")
+    work.run("record")
+    work.write("c.yaml", f"{{rule: r, scenarios: [{entries}]}}")
+    text = work.run("replay").stdout
+    assert f"lacks, in {outgrown}" in text if outgrown else "not compared" not in text

@@ -3,6 +3,7 @@
 import pytest
 
 from builds import build, titles
+from engines import engine
 from puppet import SHORT_TIMEOUT, corpus
 
 OLD = "out['x'] = g['n'] + roll('d', 1, 100)"
@@ -122,3 +123,15 @@ def test_accepting_a_crash_is_exit_1(work):
     record(work, "old", OLD, A)
     work.run("replay", "old", "-e", build(work, "new", "raise Failed('no')"), "--accept", "next",
              status=1)
+
+
+@pytest.mark.parametrize("old_is_stored", [False, True])
+def test_a_rule_that_the_new_run_has_lost_fails(work, old_is_stored):
+    source = "def play(game):\n    return {'x': 1}"
+    both, one = engine(work, "both", source, rules=("r", "s")), engine(work, "one", source)
+    for rule in "rs":
+        work.write(f"corpus/{rule}.yaml", f"{{rule: {rule}, scenarios: [{{id: a}}]}}")
+    work.run("record", "corpus", "-e", both, "--name", "old")
+    work.run("record", "corpus/r.yaml", "-e", one, "--name", "new")
+    result = work.json("diff", "run:old" if old_is_stored else both, "run:new", status=1)
+    assert 'does not announce the rule "s"' in result["problems"][0]["message"]

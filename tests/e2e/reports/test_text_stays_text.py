@@ -152,7 +152,7 @@ def test_annotations_and_the_terminal(judged):
     for line in lines[-failures:]:
         place = re.fullmatch(r"::error (?:file=([^:,]*),line=\d,)?title=[^:,]*::.+", line)
         name = "<b class=made>%2C%250A%3A%0A%3A%3Aerror%3A%3Amade.yaml"
-        assert place[1] == {"check": name, "diff": "corpus" + name, "replay": None}[judged.command]
+        assert place[1] == (name if judged.command == "check" else "corpus" + name)
         assert re.findall("[\0-\x1f\x7f-\x9f\u202e]|%(?!25|0A|2C|3A)", line) == []
 
 

@@ -37,7 +37,7 @@ def test_only_what_is_missing_is_run(work, how):
     counts = "def play(game): open('asked', 'a').write('.'); return obey(game)"
     result = resume(work, "corpus.yaml", "--recheck", 1, extra=counts)
     assert (result["traces"], result["rejected"]) == (TOTAL, 1)
-    assert (work.folder / "asked").stat().st_size == TOTAL - kept + result["rechecked"]
+    assert (work.folder / "asked").stat().st_size == TOTAL - kept + 5 * result["rechecked"]
     assert_as_if_never_stopped(work)
 
 

@@ -1,0 +1,87 @@
+"""An engine that varies by process, or keeps state between scenarios, passes nothing, and is not
+said to have changed a rule."""
+
+import pytest
+
+from engines import engine
+from puppet import corpus
+
+STEADY = "def play(game):\n    return {'first': 'farm'}"
+
+# Every PERIOD-th process has the other order, as a set would by luck.
+WANDERING = """
+with open("starts", "a") as starts:
+    starts.write("x")
+    first = "mill" if starts.tell() % PERIOD == 0 else "farm"
+def play(game):
+    return {"first": first}
+"""
+
+# The cache is keyed by too little, so one scenario can settle the result of another.
+LEAKING = """
+cache = {}
+def play(game):
+    return {"damage": cache.setdefault(game.given["unit"], game.given["level"] * 10)}
+"""
+
+
+@pytest.mark.parametrize("period", [2, 5])
+@pytest.mark.parametrize("command", ["check", "record", "diff", "replay"])
+def test_an_order_that_varies_by_process_is_named(work, command, period):
+    steady = engine(work, "steady", STEADY)
+    wandering = engine(work, "wandering", WANDERING.replace("PERIOD", str(period)))
+    scenarios = corpus(work, "id: a, count: 20")
+    work.write("cases.yaml", "{rule: r, cases: [{id: a, expect: {first: farm}}]}")
+    if command == "replay":
+        work.run("record", scenarios, "-e", steady)
+    arguments = {"check": ["cases.yaml", "-e", wandering], "record": [scenarios, "-e", wandering],
+                 "diff": [steady, wandering, scenarios], "replay": ["-e", wandering]}[command]
+    result = work.run(command, *arguments, "-j", 1, status=1)
+    assert "is not deterministic" in result.stdout + result.stderr
+
+
+def test_a_difference_of_a_wandering_engine_gets_no_condition(work):
+    wandering = engine(work, "wandering", WANDERING.replace("PERIOD", "2").replace(
+        '"first": first', '"first": first if game.given["n"] > 4 else "farm"'))
+    work.write("starts", "x")
+    result = work.json("diff", engine(work, "steady", STEADY), wandering,
+                       corpus(work, "id: a, count: 100, given: {n: {$int: [0, 9]}}"), "-j", 1,
+                       status=1)
+    assert "not deterministic" in result["problems"][0]["message"]
+    assert [group.get("condition") for group in result["groups"]] == [None]
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 7])
+@pytest.mark.parametrize("between", [0, 40])
+def test_check_names_the_case_that_leaks(work, jobs, between):
+    cases = [("first", "orc", 1), *((f"other-{i}", f"elf{i}", 1) for i in range(between)),
+             ("lucky", "orc", 2)]
+    work.write("cases.yaml", "rule: r\ncases:\n" + "".join(
+        f"- {{id: {name}, given: {{unit: {unit}, level: {level}}}, expect: {{damage: 10}}}}\n"
+        for name, unit, level in cases))
+    text = work.run("check", "cases.yaml", "-e", engine(work, "leaking", LEAKING), "-j", jobs,
+                    status=1).stdout
+    assert "once r/first has run" in text or "once r/lucky has run" in text
+
+
+def test_two_builds_that_leak_alike_do_not_agree(work):
+    leaking = engine(work, "leaking", LEAKING)
+    scenarios = corpus(work, *(f"id: l{level}, given: {{unit: orc, level: {level}}}"
+                               for level in (1, 2)))
+    result = work.json("diff", leaking, leaking, scenarios, "-j", 1, "--hunt", 0, status=1)
+    assert "state leaks between scenarios" in result["problems"][0]["message"]
+
+
+def test_doctor_blames_a_crash_on_the_leak_and_not_on_forced_draws(work):
+    command = engine(work, "filling", """
+        seen = []
+        def play(game):
+            seen.append(game.roll("d6", 1, 6))
+            if len(seen) > 3:
+                raise Failed("the table is full")
+            return {}
+        """)
+    result = work.json("doctor", corpus(work, "id: a, count: 3"), "-e", command, status=1)
+    failed = [check for each in result["engines"] for check in each["checks"]
+              if check["status"] == "failed"]
+    assert len(failed) == 1 and "forced" not in str(failed) and "table is full" in str(failed)
