@@ -227,9 +227,8 @@ RT_MUST_USE static bool read_case(rt_reading *in, const rt_node *node, rt_case *
     const rt_node *seed = rt_node_get(node, "seed"), *steps = rt_node_get(node, "steps");
     const rt_node *outcomes = rt_node_get(node, "outcomes");
     golden->has_seed = seed != NULL;
-    if (seed && !rt_seed_read(seed->text, &golden->seed))
-        return rt_node_fail(seed, in->err,
-                            "seed must be a whole number from 0 to 18446744073709551615");
+    if (!rt_node_seed(in, seed, &golden->seed))
+        return false;
     if (!steps) {
         golden->steps = RT_NEW(in->arena, rt_case_step, golden->step_count = 1);
         golden->steps->input = rt_value_new(in->arena, RT_MAP);

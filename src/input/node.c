@@ -1,8 +1,9 @@
-/* libyaml types nothing, so the core schema is here: `no` is a word, and `010` is ten. */
+/* From nodes to the user's values, and to those of our own keys. */
 #include "input/node.h"
 
 #include "core/nearest.h"
 #include "core/number.h"
+#include "input/spelling.h"
 
 #include <inttypes.h>
 
@@ -36,7 +37,7 @@ static bool is_among(rt_str text, const char *known)
 bool rt_node_is_null(const rt_node *node)
 {
     return !node || (node->kind == RT_NODE_SCALAR && node->plain &&
-                     (node->text.len == 0 || is_among(node->text, "~ null Null NULL")));
+                     rt_spelling_of(node->text) == RT_SPELT_AS_NULL);
 }
 
 bool rt_node_fail_unknown(rt_reading *in, const rt_node *word, const char *what, const char *known)
@@ -139,45 +140,22 @@ bool rt_node_bool(rt_reading *in, const rt_node *node, const char *what, bool *f
            rt_node_fail(node, in->err, "%s must be true or false", what);
 }
 
-static size_t digits_at(const char *at)
-{
-    return strspn(at, "0123456789");
-}
-
-static bool is_decimal(rt_str text)
-{
-    const char *at = text.at + (text.at[0] == '-' || text.at[0] == '+');
-    size_t digits = digits_at(at);
-    at += digits;
-    if (*at == '.') {
-        digits += digits_at(at + 1);
-        at += 1 + digits_at(at + 1);
-    }
-    if (digits && (*at == 'e' || *at == 'E')) {
-        at += 1 + (at[1] == '-' || at[1] == '+');
-        digits = digits_at(at);
-        at += digits;
-    }
-    return digits && at == text.at + text.len;
-}
-
 /* Sets `number`, or leaves it NULL if the text is spelt like no number. */
 RT_MUST_USE static bool read_number(rt_reading *in, const rt_node *node, rt_value **number)
 {
     rt_str text = node->text;
     *number = NULL;
-    if (is_decimal(text))
+    rt_spelling spelt = rt_spelling_of(text);
+    if (spelt == RT_SPELT_AS_INTEGER || spelt == RT_SPELT_AS_REAL)
         return (*number = rt_number_read(in->arena, text)) ||
                rt_node_fail(node, in->err, "the number %.40s is too large", text.at);
-    if (is_among(text, ".nan .NaN .NAN .inf .Inf .INF +.inf +.Inf +.INF -.inf -.Inf -.INF"))
+    if (spelt == RT_SPELT_NOT_FINITE)
         return rt_node_fail(node, in->err, "NaN and infinity are not allowed");
-    if (text.len < 3 || text.at[0] != '0' || (text.at[1] != 'x' && text.at[1] != 'o'))
+    if (spelt != RT_SPELT_WITH_BASE)
         return true;
     bool hex = text.at[1] == 'x';
     rt_str digits = {text.at + 2, text.len - 2};
     uint64_t value;
-    if (strspn(digits.at, hex ? "0123456789abcdefABCDEF" : "01234567") < digits.len)
-        return true;
     if (!rt_number_read_unsigned(digits, hex ? 16 : 8, &value) || value > INT64_MAX)
         return rt_node_fail(node, in->err, "the number %.40s is too large", text.at);
     *number = rt_value_int(in->arena, (int64_t)value);
@@ -226,6 +204,24 @@ bool rt_seed_read(rt_str text, uint64_t *seed)
     return rt_number_read_unsigned(text, 10, seed);
 }
 
+bool rt_node_seed(rt_reading *in, const rt_node *node, uint64_t *seed)
+{
+    rt_value *number = NULL;
+    if (!node || rt_seed_read(node->text, seed))
+        return true;
+    /* An editor's schema sees the value and not its spelling, so 5.0 and +5 are seeds too. */
+    bool is_number = node->plain && read_number(in, node, &number) && number;
+    if (is_number && number->type == RT_INT && number->integer >= 0)
+        *seed = (uint64_t)number->integer;
+    else if (is_number && number->type == RT_REAL && number->real >= 0x1p63 &&
+             number->real < 0x1p64)
+        *seed = (uint64_t)number->real;
+    else
+        return rt_node_fail(node, in->err, "seed must be a whole number from 0 to %" PRIu64,
+                            UINT64_MAX);
+    return true;
+}
+
 bool rt_node_operator(rt_reading *in, const rt_node *node, const char *known, rt_pair *op)
 {
     *op = (rt_pair){0};
@@ -254,7 +250,7 @@ RT_MUST_USE static rt_value *read_scalar(rt_reading *in, const rt_node *node)
         return rt_value_new(in->arena, RT_NULL);
     if (node->plain && !read_number(in, node, &value))
         return NULL;
-    if (!value && node->plain && is_among(node->text, "true True TRUE false False FALSE"))
+    if (!value && node->plain && rt_spelling_of(node->text) == RT_SPELT_AS_BOOL)
         return rt_value_bool(in->arena, (node->text.at[0] | 0x20) == 't');
     return value ? value : rt_value_text(in->arena, node->text);
 }

@@ -54,6 +54,7 @@ RT_MUST_USE bool rt_node_two_numbers(rt_reading *in, const rt_node *node, const 
 
 /* Decimal, or hex after 0x, up to 2^64 - 1. */
 bool rt_seed_read(rt_str text, uint64_t *seed);
+RT_MUST_USE bool rt_node_seed(rt_reading *in, const rt_node *node, uint64_t *seed);
 
 /* If the node is a map with a key that starts with `$`, sets `op` to that pair, and otherwise
  * zeroes it. The key must be alone, and one of `known`. */

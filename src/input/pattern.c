@@ -1,5 +1,6 @@
-/* Matching has three answers. A field that is missing neither matches nor fails to, so that $not
- * cannot turn a misspelt name into a pass. Only $absent is satisfied by nothing. */
+/* Matching has three answers. A field that is missing, or has the wrong shape, neither matches nor
+ * fails to, so that $not cannot turn a misspelt name into a pass. Only $absent is satisfied by
+ * nothing. */
 #include "input/pattern.h"
 
 #include "core/lookup.h"
@@ -131,6 +132,15 @@ static bool is_near(const rt_value *actual, const rt_value *target, const rt_val
     return fabs(x - y) <= allowed + (allowed > 0 ? DBL_EPSILON * fmax(fabs(x), fabs(y)) : 0);
 }
 
+/* Null may stand in place of anything, so any value can be asked whether it is null. */
+static answer match_exactly(const rt_value *wanted, const rt_value *actual)
+{
+    if (rt_value_equal(wanted, actual))
+        return YES;
+    bool are_scalars = wanted->type < RT_LIST && actual->type < RT_LIST;
+    return are_scalars || wanted->type == actual->type || wanted->type == RT_NULL ? NO : MISSING;
+}
+
 static answer match_contains(const rt_value *wanted, const rt_value *actual)
 {
     if (actual->type == RT_TEXT && wanted->type == RT_TEXT)
@@ -166,12 +176,12 @@ static answer match_operator(rt_str name, const rt_value *argument, const rt_val
                : can_be_shared_out(argument, actual, YES)     ? YES
                : can_be_shared_out(argument, actual, MISSING) ? MISSING
                                                               : NO;
-    bool holds;
     if (rt_str_is(name, "$literal"))
-        holds = rt_value_equal(argument, actual);
-    else if (!rt_value_is_number(actual))
+        return match_exactly(argument, actual);
+    if (!rt_value_is_number(actual))
         return MISSING;
-    else if (rt_str_is(name, "$near"))
+    bool holds;
+    if (rt_str_is(name, "$near"))
         holds = is_near(actual, argument->items[0], argument->items[1]);
     else
         holds = rt_value_compare_numbers(argument->items[0], actual) <= 0 &&
@@ -193,7 +203,7 @@ static answer match(const rt_value *pattern, const rt_value *actual)
     if (matcher)
         return match_operator(matcher->key, matcher->value, actual);
     if (!has_same_shape(pattern, actual))
-        return !actual ? MISSING : rt_value_equal(pattern, actual) ? YES : NO;
+        return actual ? match_exactly(pattern, actual) : MISSING;
     answer worst = YES;
     for (size_t i = 0; i < pattern->count && worst != NO; i++) {
         answer next = pattern->type == RT_LIST ? match(pattern->items[i], actual->items[i])

@@ -2,14 +2,13 @@
  * are refused as they are met, and an alias can never make a cycle. */
 #include "input/yaml.h"
 
-#include "core/json.h"
-#include "core/number.h"
-#include "core/table.h"
+#include "core/limits.h"
+#include "core/words.h"
+#include "input/json_tree.h"
+#include "input/spelling.h"
 #include "os/files.h"
 
 #include <yaml.h>
-
-enum { FEW_KEYS = 16, NODE_WEIGHT = 8 };
 
 typedef struct {
     rt_arena *arena;
@@ -18,29 +17,9 @@ typedef struct {
     yaml_event_t event; /* the one in hand */
     rt_table anchors;
     size_t alias_bytes;
+    size_t lost_bytes; /* by which the text that libyaml reads is shorter than the file's */
     rt_error *err;
 } loader;
-
-void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...)
-{
-    rt_buf cause = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    rt_buf_vprintf(&cause, format, arguments);
-    va_end(arguments);
-    rt_error_set(err, RT_ERROR_INPUT, "%s:%u:%u: %s", node->file->path, node->line, node->column,
-                 rt_buf_cstr(&cause));
-    rt_buf_free(&cause);
-}
-
-size_t rt_yaml_offset(const rt_yaml *file, size_t characters)
-{
-    size_t at = 0;
-    for (; at < file->text.len; at++)
-        if (!rt_utf8_is_tail(file->text.at[at]) && characters-- == 0)
-            break;
-    return at;
-}
 
 /* Characters that word processors and web pages put where ASCII was meant. */
 static const char *look_alike(uint32_t code)
@@ -98,7 +77,7 @@ static bool fail_syntax(loader *self)
     if (parser->error == YAML_MEMORY_ERROR)
         rt_out_of_memory();
     size_t offset = parser->error == YAML_READER_ERROR
-                        ? parser->problem_offset
+                        ? parser->problem_offset + self->lost_bytes
                         : rt_yaml_offset(self->file, parser->problem_mark.index);
     const char *cause = slip_on_line(self->file->text, &offset);
     if (!cause && parser->error == YAML_SCANNER_ERROR) {
@@ -121,15 +100,36 @@ static bool advance(loader *self)
 static bool read_tag(loader *self, rt_node *node, const yaml_char_t *spelling)
 {
     static const char core[] = "tag:yaml.org,2002:";
-    static const char *const types[] = {"str", "int", "float", "bool", "null", "seq", "map"};
     const char *tag = (const char *)spelling;
-    for (size_t i = 0; tag && i < RT_COUNT(types); i++) {
-        if (!strncmp(tag, core, sizeof core - 1) && !strcmp(tag + sizeof core - 1, types[i])) {
-            node->plain = node->kind == RT_NODE_SCALAR && i > 0;
-            return true;
-        }
+    if (!tag)
+        return true;
+    bool is_scalar = node->kind == RT_NODE_SCALAR;
+    rt_spelling spelt = is_scalar ? rt_spelling_of(node->text) : RT_SPELT_AS_TEXT;
+    const struct {
+        const char *name, *wanted;
+        bool fits;
+    } types[] = {
+        {"str", "text", is_scalar},
+        {"int", "a whole number", spelt == RT_SPELT_AS_INTEGER || spelt == RT_SPELT_WITH_BASE},
+        {"float", "a decimal number",
+         spelt == RT_SPELT_AS_INTEGER || spelt == RT_SPELT_AS_REAL || spelt == RT_SPELT_NOT_FINITE},
+        {"bool", "true or false", spelt == RT_SPELT_AS_BOOL},
+        {"null", "null, ~ or nothing", spelt == RT_SPELT_AS_NULL},
+        {"seq", "a list", node->kind == RT_NODE_LIST},
+        {"map", "a map", node->kind == RT_NODE_MAP}};
+    for (size_t i = 0; i < RT_COUNT(types); i++) {
+        if (strncmp(tag, core, sizeof core - 1) != 0 ||
+            strcmp(tag + sizeof core - 1, types[i].name) != 0)
+            continue;
+        node->plain = is_scalar && i > 0;
+        return types[i].fits ||
+               rt_node_fail(node, self->err, "the tag !!%s takes %s, and this is %s", types[i].name,
+                            types[i].wanted,
+                            is_scalar ? rt_format(self->arena, "\"%.60s\"", node->text.at)
+                            : node->kind == RT_NODE_MAP ? "a map"
+                                                        : "a list");
     }
-    return !tag || rt_node_fail(node, self->err, "the tag %s is not supported", tag);
+    return rt_node_fail(node, self->err, "the tag %s is not supported", tag);
 }
 
 static bool read_scalar(loader *self, rt_node *node)
@@ -158,34 +158,13 @@ static bool read_scalar(loader *self, rt_node *node)
     return read_tag(self, node, event->data.scalar.tag);
 }
 
-/* The earlier key of the map that is spelt like this one, if any. `index` serves large maps. */
-static const rt_node *twin_key(const rt_node *map, rt_table *index, const rt_node *key)
-{
-    if (map->count > FEW_KEYS) {
-        for (size_t i = index->count; i < map->count; i++)
-            rt_table_put(index, map->pairs[i].key->text)->value = (void *)map->pairs[i].key;
-        return rt_table_get(index, key->text);
-    }
-    for (size_t i = 0; i < map->count; i++)
-        if (rt_str_equal(map->pairs[i].key->text, key->text))
-            return map->pairs[i].key;
-    return NULL;
-}
-
-static void add_pair(loader *self, rt_node *node, rt_pair pair)
-{
-    *RT_PUSH(self->arena, node->pairs, node->count) = pair;
-    node->height = (uint8_t)RT_MAX(node->height, pair.value->height + 1);
-    node->weight += pair.value->weight + (pair.key ? pair.key->weight : 0);
-}
-
 static bool merge(loader *self, rt_node *map, rt_table *index, const rt_node *from, bool nested)
 {
     if (from->kind == RT_NODE_SCALAR || (from->kind == RT_NODE_LIST && nested))
         return rt_node_fail(from, self->err, "\"<<\" takes a map, or a list of maps");
     for (size_t i = 0; i < from->count; i++) {
-        if (from->kind == RT_NODE_MAP && !twin_key(map, index, from->pairs[i].key))
-            add_pair(self, map, from->pairs[i]);
+        if (from->kind == RT_NODE_MAP && !rt_node_twin_key(map, index, from->pairs[i].key))
+            rt_node_add(self->arena, map, from->pairs[i]);
         if (from->kind == RT_NODE_LIST && !merge(self, map, index, from->pairs[i].value, true))
             return false;
     }
@@ -218,7 +197,7 @@ static bool read_map(loader *self, rt_node *map, unsigned depth)
         if (key->kind != RT_NODE_SCALAR)
             return rt_node_fail(key, self->err, "a key must be text, not a list or a map");
         bool merges = key->plain && rt_str_is(key->text, "<<");
-        const rt_node *twin = merges ? merged.key : twin_key(map, &index, key);
+        const rt_node *twin = merges ? merged.key : rt_node_twin_key(map, &index, key);
         if (twin)
             return rt_node_fail(key, self->err, "duplicate key \"%s\"; it is also on line %u",
                                 key->text.at, twin->line);
@@ -231,7 +210,7 @@ static bool read_map(loader *self, rt_node *map, unsigned depth)
         if (merges)
             merged = pair;
         else
-            add_pair(self, map, pair);
+            rt_node_add(self->arena, map, pair);
     }
     return false;
 }
@@ -244,7 +223,7 @@ static bool read_list(loader *self, rt_node *list, unsigned depth)
         const rt_node *item = read_node(self, depth, list->anchored);
         if (!item)
             return false;
-        add_pair(self, list, (rt_pair){NULL, item});
+        rt_node_add(self->arena, list, (rt_pair){NULL, item});
     }
     return false;
 }
@@ -278,7 +257,7 @@ static const rt_node *read_node(loader *self, unsigned depth, bool anchored)
                       .line = (uint32_t)event->start_mark.line + 1,
                       .column = (uint32_t)event->start_mark.column + 1,
                       .start = (uint32_t)event->start_mark.index,
-                      .weight = NODE_WEIGHT,
+                      .weight = RT_NODE_WEIGHT,
                       .text = RT_STR("")};
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(self, node, depth);
@@ -328,29 +307,45 @@ static bool read_documents(loader *self)
     return false;
 }
 
-/* JSON writers spell a rare character as two escapes, which libyaml refuses. In a file that is
- * JSON throughout, each such pair is replaced by the character. */
-static void join_surrogates(rt_buf *text)
+/* Reads the text from the byte `start` on. What is before that becomes blank, so that libyaml
+ * still counts lines and characters from the top. */
+static bool read_yaml(rt_arena *arena, rt_yaml *file, size_t start, rt_error *err)
 {
-    rt_arena scratch = {0};
-    bool has_pairs = strcasestr(rt_buf_cstr(text), "\\ud");
-    if (has_pairs && rt_json_parse(&scratch, rt_buf_str(text))) {
-        char *to = text->at;
-        for (const char *from = text->at; *from;) {
-            uint64_t high = 0, low = 0;
-            if (from[0] == '\\' && from[1] == 'u')
-                rt_number_read_unsigned((rt_str){from + 2, 4}, 16, &high);
-            if (high >> 10 == 0xd800 >> 10) {
-                rt_number_read_unsigned((rt_str){from + 8, 4}, 16, &low);
-                to += rt_utf8_encode((uint32_t)(0x10000 + (high % 1024 << 10) + low % 1024), to);
-                from += 12;
-            } else if ((*to++ = *from++) == '\\') {
-                *to++ = *from++;
-            }
-        }
-        text->len = (size_t)(to - text->at);
+    rt_str text = file->text;
+    if (start) {
+        rt_buf rest = {0};
+        for (const char *at = text.at; at < text.at + start; at++)
+            if (!rt_utf8_is_tail(*at))
+                rt_buf_putc(&rest, (char)(*at == '\n' || *at == '\r' ? *at : ' '));
+        rt_buf_add(&rest, (rt_str){text.at + start, text.len - start});
+        text = rt_buf_finish(&rest, arena);
     }
-    rt_arena_free(&scratch);
+    loader self = {
+        .arena = arena, .file = file, .lost_bytes = file->text.len - text.len, .err = err};
+    if (!yaml_parser_initialize(&self.parser))
+        rt_out_of_memory();
+    yaml_parser_set_encoding(&self.parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&self.parser, (const yaml_char_t *)text.at, text.len);
+    bool ok = read_documents(&self);
+    yaml_event_delete(&self.event);
+    yaml_parser_delete(&self.parser);
+    return ok;
+}
+
+static bool read_text(rt_arena *arena, rt_yaml *file, rt_error *err)
+{
+    rt_json_tree json = rt_json_tree_read(arena, file);
+    if (json.root) {
+        *RT_PUSH(arena, file->documents, file->document_count) = json.root;
+        return json.offset == file->text.len || read_yaml(arena, file, json.offset, err);
+    }
+    bool is_meant_as_json =
+        json.problem &&
+        rt_glob_match(RT_STR("*.json"), rt_str_of(rt_lower_case(arena, rt_str_of(file->path))));
+    if (!is_meant_as_json)
+        return read_yaml(arena, file, 0, err);
+    return (!json.yaml_would_misread && read_yaml(arena, file, 0, err)) ||
+           rt_encoding_fail(file->path, file->text, json.offset, json.problem, err);
 }
 
 const rt_yaml *rt_yaml_parse(rt_arena *arena, const char *name, rt_str bytes, rt_error *err)
@@ -359,20 +354,8 @@ const rt_yaml *rt_yaml_parse(rt_arena *arena, const char *name, rt_str bytes, rt
     file->path = rt_str_copy(arena, rt_str_of(name)).at;
     rt_buf text = {0};
     bool ok = rt_encoding_decode(name, bytes, &file->encoding, &text, err);
-    join_surrogates(&text);
     file->text = rt_buf_finish(&text, arena);
-    if (!ok)
-        return NULL;
-
-    loader self = {.arena = arena, .file = file, .err = err};
-    if (!yaml_parser_initialize(&self.parser))
-        rt_out_of_memory();
-    yaml_parser_set_encoding(&self.parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&self.parser, (const yaml_char_t *)file->text.at, file->text.len);
-    ok = read_documents(&self);
-    yaml_event_delete(&self.event);
-    yaml_parser_delete(&self.parser);
-    return ok ? file : NULL;
+    return ok && read_text(arena, file, err) ? file : NULL;
 }
 
 const rt_yaml *rt_yaml_load(rt_arena *arena, const char *path, rt_error *err)

@@ -154,3 +154,18 @@ def test_both_give_the_same_verdict(work, place, text, is_good):
     kind, document = placed(place, text)
     complaints = reader_error(work, kind, document), schema_errors(kind, document)
     assert [not complaint for complaint in complaints] == [is_good, is_good], complaints
+
+
+def test_both_take_the_same_seeds(work):
+    most = 2**64 - 1
+    near = [most + sign * 10**power for power in range(20) for sign in (1, -1)]
+    seeds = {**{str(number): number <= most for number in [most, *near]},
+             **dict.fromkeys([0, 5.0, 1e19, most, f"00{most}", hex(most), "0x0" + "f" * 16], True),
+             **dict.fromkeys([-1, 0.5, 2e19, most + 1, hex(most + 1), "0x", "0X1", "+5", "5.0",
+                              "5\n", "", True, None], False)}
+    for seed, is_good in seeds.items():
+        document = {"rule": "r", "cases": [{"id": "a", "dice": {}, "seed": seed}]}
+        work.write("file.json", json.dumps(document))
+        message = work.refused("check", "file.json", "-e", "unused", "--only", "none")
+        assert ("seed must be" not in message) == is_good, seed
+        assert (not schema_errors("golden", document)) == is_good, seed

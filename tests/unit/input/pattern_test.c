@@ -54,6 +54,28 @@ TEST(not_cannot_turn_a_misspelt_field_into_a_pass)
     assert_false(matches("{$not: {$between: [1, 2]}}", "'text'"));
 }
 
+TEST(not_fails_on_a_value_of_the_wrong_shape)
+{
+    static const char *const rows[][3] = {
+        {"{$not: {hp: 0}}", "{'hp':1}", "null"},
+        {"{$not: {hp: 0}}", "{'hp':null}", "[{'hp':1}]"},
+        {"{$not: {a: {b: 0}}}", "{'a':{'b':1}}", "{'a':7}"},
+        {"{$not: []}", "[1]", "null"},
+        {"{$not: [1]}", "[2,3]", "{}"},
+        {"{$not: 0}", "'none'", "{'now':0}"},
+        {"{$not: dead}", "null", "['dead']"},
+        {"{$not: null}", "{'hp':1}", "null"},
+        {"{$not: {$literal: {hp: 0}}}", "{}", "0"},
+        {"{$not: {$contains: {hp: 0}}}", "[{'hp':1}]", "[0]"},
+        {"{$not: {$one-of: [null, {hp: 0}]}}", "{'hp':1}", "1"},
+        {"{$not: {$unordered: [[1], [2]]}}", "[[1],[3]]", "[1,2]"},
+    };
+    for (size_t i = 0; i < RT_COUNT(rows); i++) {
+        REQUIRE(matches(rows[i][0], rows[i][1]), "%s refuses %s", rows[i][0], rows[i][1]);
+        REQUIRE(!matches(rows[i][0], rows[i][2]), "%s accepts %s", rows[i][0], rows[i][2]);
+    }
+}
+
 TEST(malformed_matchers_are_refused)
 {
     static const char *const rows[][2] = {
@@ -79,5 +101,6 @@ TEST(an_explanation_has_a_line_for_each_place)
 }
 
 RUN_TESTS(CASE(each_form_accepts_one_value_and_refuses_its_neighbour),
-          CASE(not_cannot_turn_a_misspelt_field_into_a_pass), CASE(malformed_matchers_are_refused),
+          CASE(not_cannot_turn_a_misspelt_field_into_a_pass),
+          CASE(not_fails_on_a_value_of_the_wrong_shape), CASE(malformed_matchers_are_refused),
           CASE(an_explanation_has_a_line_for_each_place))

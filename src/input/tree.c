@@ -1,0 +1,45 @@
+/* Building nodes, and naming their places. */
+#include "input/tree.h"
+
+enum { FEW_KEYS = 16 };
+
+void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...)
+{
+    rt_buf cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    rt_buf_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    rt_error_set(err, RT_ERROR_INPUT, "%s:%u:%u: %s", node->file->path, node->line, node->column,
+                 rt_buf_cstr(&cause));
+    rt_buf_free(&cause);
+}
+
+size_t rt_yaml_offset(const rt_yaml *file, size_t characters)
+{
+    size_t at = 0;
+    for (; at < file->text.len; at++)
+        if (!rt_utf8_is_tail(file->text.at[at]) && characters-- == 0)
+            break;
+    return at;
+}
+
+const rt_node *rt_node_twin_key(const rt_node *map, rt_table *index, const rt_node *key)
+{
+    if (map->count > FEW_KEYS) {
+        for (size_t i = index->count; i < map->count; i++)
+            rt_table_put(index, map->pairs[i].key->text)->value = (void *)map->pairs[i].key;
+        return rt_table_get(index, key->text);
+    }
+    for (size_t i = 0; i < map->count; i++)
+        if (rt_str_equal(map->pairs[i].key->text, key->text))
+            return map->pairs[i].key;
+    return NULL;
+}
+
+void rt_node_add(rt_arena *arena, rt_node *node, rt_pair pair)
+{
+    *RT_PUSH(arena, node->pairs, node->count) = pair;
+    node->height = (uint8_t)RT_MAX(node->height, pair.value->height + 1);
+    node->weight += pair.value->weight + (pair.key ? pair.key->weight : 0);
+}

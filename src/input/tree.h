@@ -1,0 +1,56 @@
+/* A YAML or JSON file as a tree of nodes that know their place in it.
+ *
+ * Aliases and merge keys are resolved, keys are distinct scalars, and scalars are still text:
+ * node.h gives them types. Everything lives in the arena. */
+#ifndef RT_INPUT_TREE_H
+#define RT_INPUT_TREE_H
+
+#include "core/table.h"
+#include "input/encoding.h"
+
+enum { RT_NODE_WEIGHT = 8 }; /* of a node without its text and its children */
+
+typedef struct rt_node rt_node;
+
+typedef struct {
+    const char *path;
+    rt_str text; /* as UTF-8 */
+    rt_encoding encoding;
+    const rt_node **documents; /* less the empty ones */
+    size_t document_count;
+} rt_yaml;
+
+typedef struct {
+    const rt_node *key, *value; /* a list's items have no key */
+} rt_pair;
+
+struct rt_node {
+    enum { RT_NODE_SCALAR, RT_NODE_LIST, RT_NODE_MAP } kind;
+    bool plain;    /* a scalar that takes its type from its spelling */
+    bool block;    /* laid out by indentation */
+    bool anchored; /* it, or something around it, has an anchor and may stand elsewhere too */
+    uint8_t height;
+    uint32_t line, column; /* from 1 */
+    uint32_t start, end;   /* in characters, from 0 */
+    uint32_t count;
+    uint32_t weight; /* about how many bytes it takes with its aliases expanded */
+    const rt_yaml *file;
+    rt_str text; /* NUL-terminated, though it may hold NUL too */
+    rt_pair *pairs;
+};
+
+/* An input error at the node: "PATH:LINE:COLUMN: ...". */
+void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...) RT_PRINTF(3, 4);
+#define rt_node_fail(...) (rt_node_error(__VA_ARGS__), false)
+
+/* The byte offset in the file's text of one of its nodes' `start` or `end`. */
+size_t rt_yaml_offset(const rt_yaml *file, size_t characters);
+
+/* Adds a member to a map, or an item to a list. */
+void rt_node_add(rt_arena *arena, rt_node *node, rt_pair pair);
+
+/* The key of the map that is spelt like this one, if any. `index` serves large maps: it starts
+ * empty, and lasts while the map is built. */
+const rt_node *rt_node_twin_key(const rt_node *map, rt_table *index, const rt_node *key);
+
+#endif
