@@ -30,7 +30,9 @@ RT_MUST_USE static bool relocate(const rt_checkout *checkout, rt_arena *arena, c
                             "has a matching one",
                             home, checkout->git->top);
     rt_git_isolate(arena, &command->environment);
-    rt_redirect(checkout, arena, target, &command->environment);
+    rt_redirection how = {checkout->git, checkout->scratch, checkout->folder, target,
+                          checkout->is_strict};
+    rt_redirect(&how, arena, &command->environment);
     command->folder = rt_path_join(arena, target, inner);
     return rt_folder_make(command->folder, err); /* it may be newer than the revision */
 }

@@ -29,36 +29,34 @@ bool rt_redirect_prepare(rt_arena *arena, const char *scratch, rt_error *err)
 }
 
 /* What the checkout lacks is likely a tool or a dependency, such as .venv/bin, and so is kept. */
-static const char *redirect_entry(const rt_checkout *checkout, rt_arena *arena, const char *target,
-                                  const char *entry, bool keeps_missing)
+static const char *redirect_entry(const rt_redirection *how, rt_arena *arena, const char *entry,
+                                  bool keeps_missing)
 {
     if (!rt_path_is_absolute(entry))
         return entry;
     const char *pattern = strpbrk(entry, "?*"); /* as in Lua's and Java's paths */
     const char *start = pattern ? rt_format(arena, "%.*s", (int)(pattern - entry), entry) : entry;
     const char *real = rt_path_real(arena, start);
-    const char *inner = real ? rt_git_path_within(checkout->git, real) : NULL;
-    if (!inner || (keeps_missing && !rt_path_exists(rt_path_join(arena, checkout->folder, inner))))
+    const char *inner = real ? rt_git_path_within(how->git, real) : NULL;
+    if (!inner || (keeps_missing && !rt_path_exists(rt_path_join(arena, how->checkout, inner))))
         return entry;
-    const char *moved = rt_path_join(arena, target, inner);
+    const char *moved = rt_path_join(arena, how->target, inner);
     return pattern ? rt_path_join(arena, moved, pattern) : moved;
 }
 
-void rt_redirect(const rt_checkout *checkout, rt_arena *arena, const char *target,
-                 rt_words *environment)
+void rt_redirect(const rt_redirection *how, rt_arena *arena, rt_words *environment)
 {
     for (const search_path *path = search_paths; path < search_paths + RT_COUNT(search_paths);
          path++) {
         const char separator[] = {path->separator, '\0'}, *rest = rt_environment(path->name);
-        bool keeps_missing = !checkout->is_strict || strcmp(path->name, "PATH") == 0;
+        bool keeps_missing = !how->is_strict || strcmp(path->name, "PATH") == 0;
         rt_words entries = {0};
         if (strcmp(path->name, "PYTHONPATH") == 0)
-            rt_words_add(arena, &entries, python_folder(arena, checkout->scratch));
+            rt_words_add(arena, &entries, python_folder(arena, how->scratch));
         for (rest = rest && *rest ? rest : NULL; rest;) { /* empty entries have a meaning */
             size_t len = strcspn(rest, separator);
             const char *entry = rt_str_copy(arena, (rt_str){rest, len}).at;
-            rt_words_add(arena, &entries,
-                         redirect_entry(checkout, arena, target, entry, keeps_missing));
+            rt_words_add(arena, &entries, redirect_entry(how, arena, entry, keeps_missing));
             rest = rest[len] ? rest + len + 1 : NULL;
         }
         if (entries.count)
@@ -66,7 +64,6 @@ void rt_redirect(const rt_checkout *checkout, rt_arena *arena, const char *targe
                 arena, environment,
                 rt_format(arena, "%s=%s", path->name, rt_words_join(arena, entries, separator)));
     }
-    rt_words_add(arena, environment,
-                 rt_format(arena, "RULETRACE_WORK_TREE=%s", checkout->git->top));
-    rt_words_add(arena, environment, rt_format(arena, "RULETRACE_CHECKOUT=%s", target));
+    rt_words_add(arena, environment, rt_format(arena, "RULETRACE_WORK_TREE=%s", how->git->top));
+    rt_words_add(arena, environment, rt_format(arena, "RULETRACE_CHECKOUT=%s", how->target));
 }

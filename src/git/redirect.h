@@ -3,14 +3,20 @@
 #ifndef RT_GIT_REDIRECT_H
 #define RT_GIT_REDIRECT_H
 
-#include "git/checkout.h"
+#include "git/repository.h"
+
+typedef struct {
+    const rt_git *git;
+    const char *scratch, *checkout; /* folders; the first holds the second */
+    const char *target;             /* the checkout, or a folder that stands in for it */
+    bool is_strict;                 /* as in rt_checkout */
+} rt_redirection;
 
 /* Writes what the redirection needs into a checkout's scratch folder. */
 RT_MUST_USE bool rt_redirect_prepare(rt_arena *arena, const char *scratch, rt_error *err);
 
 /* Adds the changes that lead search paths, and Python's editable installations, from the work tree
- * to `target`: the checkout's folder, or one that stands in for it. */
-void rt_redirect(const rt_checkout *checkout, rt_arena *arena, const char *target,
-                 rt_words *environment);
+ * to the target. */
+void rt_redirect(const rt_redirection *how, rt_arena *arena, rt_words *environment);
 
 #endif
