@@ -1,27 +1,20 @@
-/* Commits and their ancestry. All text lives in the repository's arena. */
+/* Reading commits and their ancestry. All text lives in the repository's arena. */
 #ifndef RT_GIT_HISTORY_H
 #define RT_GIT_HISTORY_H
 
+#include "git/graph.h"
 #include "git/repository.h"
 
 typedef struct {
     const char *id, *tree, *author, *date, *subject;
-    rt_words parents;
 } rt_commit;
 
-bool rt_git_describe(const rt_git *git, const char *id, rt_commit *commit, rt_error *err);
+RT_MUST_USE bool rt_git_describe(const rt_git *git, const char *id, rt_commit *commit,
+                                 rt_error *err);
 
-/* A line of descent from `old` to `new`, with both, that keeps to first parents where it can. */
-bool rt_git_lineage(const rt_git *git, const char *old, const char *new, rt_words *ids,
-                    rt_error *err);
-
-/* The line by which `tip` came to differ from `other`: from the last commit that they share, or
- * else from its root. It is empty if `other` has all of it. */
-bool rt_git_branch(const rt_git *git, const char *other, const char *tip, rt_words *ids,
-                   rt_error *err);
-
-/* All that `tip` reaches and neither `a` nor `b` does, oldest first. `b` may be NULL. */
-bool rt_git_beyond(const rt_git *git, const char *tip, const char *a, const char *b, rt_words *ids,
-                   rt_error *err);
+/* Reads all that `new` descends from, and gives the line from `old` to it. Both are full ids. Fails
+ * unless `old` is an ancestor. */
+RT_MUST_USE bool rt_git_read_history(const rt_git *git, const char *old, const char *new,
+                                     rt_graph *graph, rt_commits *line, rt_error *err);
 
 #endif

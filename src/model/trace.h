@@ -6,8 +6,8 @@
 #ifndef RT_MODEL_TRACE_H
 #define RT_MODEL_TRACE_H
 
-#include "core/doc.h"
 #include "core/json.h"
+#include "core/lookup.h"
 
 typedef struct {
     rt_str rule, entry; /* with `index`, its identity */

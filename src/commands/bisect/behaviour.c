@@ -1,46 +1,23 @@
-/* Observing a build. A scenario counts as `diff` would see it through the lens; a golden case
- * counts as passed, failed or skipped, whatever way it fails. */
+/* Observing a build, and holding it to what was observed. */
 #include "commands/bisect/behaviour.h"
 
-#include "core/dice.h"
 #include "core/digest.h"
-#include "core/number.h"
 #include "core/progress.h"
+#include "search/determinism.h"
 
-rt_buckets rt_buckets_all(void)
-{
-    rt_buckets all;
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        all.has[i] = true;
-    return all;
-}
-
-size_t rt_buckets_count(const rt_buckets *buckets)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        count += buckets->has[i];
-    return count;
-}
-
-rt_buckets rt_behaviour_changes(const rt_behaviour *a, const rt_behaviour *b,
-                                const rt_buckets *among)
-{
-    rt_buckets changes;
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        changes.has[i] = among->has[i] && a->digests[i] != b->digests[i];
-    return changes;
-}
-
-static void add(rt_behaviour *behaviour, int64_t number, uint64_t digest)
-{
-    behaviour->digests[number % RT_BUCKETS] +=
-        rt_dice_mix(digest + rt_dice_mix((uint64_t)number + 1));
-}
+typedef struct {
+    const rt_evidence *evidence;
+    rt_behaviour *behaviour;
+    rt_field_writer *fields;
+    rt_pool *pool;
+    int64_t number;
+} observer;
 
 /* Whether the trace shows anything that is compared. */
 static bool has_substance(const rt_compare_options *options, const rt_trace *trace)
 {
+    if (rt_trace_is_fault(trace))
+        return false;
     if (!options->fields.only.count)
         return trace->status != RT_REJECTED || trace->played.len > sizeof "[]";
     rt_arena arena = {0};
@@ -52,23 +29,12 @@ static bool has_substance(const rt_compare_options *options, const rt_trace *tra
     return found;
 }
 
-typedef struct {
-    const rt_evidence *evidence;
-    const rt_buckets *chosen;
-    rt_behaviour *behaviour;
-    rt_pool *pool;
-    int64_t number;
-} observer;
-
-static rt_feed next_chosen(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+static rt_feed next_scenario(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
     observer *self = context;
     (void)tag;
     while (self->number < self->evidence->source->total) {
-        int64_t number = self->number++;
-        if (!self->chosen->has[number % RT_BUCKETS])
-            continue;
-        if (!rt_source_get(self->evidence->source, number, scenario, err))
+        if (!rt_source_get(self->evidence->source, self->number++, scenario, err))
             return RT_FEED_FAILED;
         /* A rule that is not there yet is behaviour too. */
         if (rt_greeting_has_rule(rt_pool_greeting(self->pool), scenario->rule))
@@ -77,122 +43,197 @@ static rt_feed next_chosen(void *context, rt_scenario *scenario, void **tag, rt_
     return RT_FEED_NOTHING;
 }
 
-static bool take_observed(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     const observer *self = context;
     const rt_compare_options *options = &self->evidence->compare_options;
     const rt_trace *trace = traces[0];
-    rt_behaviour *behaviour = self->behaviour;
+    rt_behaviour_summary *summary = &self->behaviour->summary;
+    size_t number = (size_t)trace->scenario.number;
+    uint64_t fingerprint = rt_compare_fingerprint(options, trace);
     (void)tag;
-    (void)err;
-    add(behaviour, trace->scenario.number, rt_compare_fingerprint(options, trace));
-    behaviour->has_substance = behaviour->has_substance || has_substance(options, trace);
-    behaviour->timed_out |= trace->status == RT_TIMED_OUT;
-    behaviour->nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
+    self->behaviour->fingerprints[number] = fingerprint;
+    self->behaviour->timed_out[number] = trace->status == RT_TIMED_OUT;
+    summary->has_substance = summary->has_substance || has_substance(options, trace);
+    summary->crashes += trace->status == RT_CRASHED;
+    summary->timeouts += trace->status == RT_TIMED_OUT;
+    summary->is_nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
     rt_progress("running", trace->scenario.number, self->evidence->source->total);
-    return true;
+    return !self->fields ||
+           rt_field_writer_add(self->fields, number, fingerprint, options, trace, err);
 }
 
-static bool observe_scenarios(const rt_evidence *evidence, const rt_engine *engine,
-                              const rt_buckets *chosen, rt_behaviour *behaviour, rt_error *err)
+RT_MUST_USE static bool observe_scenarios(observer *self, const rt_engine *engine, rt_error *err)
 {
-    observer self = {evidence, chosen, behaviour, rt_pool_open(engine, err), 0};
+    self->pool = rt_pool_open(engine, err);
     bool ok =
-        self.pool && rt_drive(&(rt_builds){.pools = {self.pool}},
-                              (rt_task){next_chosen, take_observed, &self}, err) == RT_WORK_DONE;
-    rt_pool_free(self.pool);
+        self->pool && rt_drive(&(rt_builds){.pools = {self->pool}},
+                               (rt_task){next_scenario, take_trace, self}, err) == RT_WORK_DONE;
+    rt_pool_free(self->pool);
     return ok;
 }
 
-static bool observe_cases(const rt_evidence *evidence, const rt_engine *engine,
-                          const rt_buckets *chosen, rt_behaviour *behaviour, rt_arena *arena,
-                          rt_error *err)
+static rt_check *plan_check(const rt_evidence *evidence, const rt_engine *engine, rt_arena *arena)
 {
     rt_check *check = RT_NEW(arena, rt_check, 1);
     *check = *evidence->check;
     check->arena = arena;
     check->engines = memcpy(RT_NEW(arena, rt_engine, 1), engine, sizeof *engine);
     check->engine_count = 1;
-    bool is_part = rt_buckets_count(chosen) < RT_BUCKETS;
-    if (is_part) {
-        check->only = (rt_words){0};
-        for (size_t i = 0; i < check->suite->count; i++)
-            if (chosen->has[i % RT_BUCKETS] &&
-                rt_check_selects(evidence->check, check->suite->cases[i].name))
-                rt_words_add(arena, &check->only, check->suite->cases[i].name.at);
-    }
+    return check;
+}
+
+static size_t number_of(const rt_check *check, const rt_verdict *verdict)
+{
+    return (size_t)(verdict->golden - check->suite->cases);
+}
+
+static uint64_t fingerprint_of(const rt_verdict *verdict)
+{
+    return verdict->status == RT_SKIPPED ? 0 : verdict->status == RT_PASSED ? 1 : 2;
+}
+
+RT_MUST_USE static bool observe_cases(observer *self, rt_check *check, rt_error *err)
+{
+    rt_behaviour_summary *summary = &self->behaviour->summary;
+    self->behaviour->check = check;
     if (!rt_check_run(check, err))
-        return is_part && err->kind == RT_ERROR_UNFIT; /* all of that part is skipped */
+        return false;
     for (size_t i = 0; i < check->row_count; i++) {
         const rt_verdict *verdict = &check->rows[i].verdict;
-        if (verdict->status != RT_SKIPPED)
-            add(behaviour, verdict->golden - check->suite->cases, verdict->status == RT_PASSED);
-        behaviour->timed_out |= verdict->status == RT_CASE_TIMED_OUT;
-        behaviour->nondeterministic |= verdict->nondeterministic;
+        size_t number = number_of(check, verdict);
+        self->behaviour->fingerprints[number] = fingerprint_of(verdict);
+        self->behaviour->timed_out[number] = verdict->status == RT_CASE_TIMED_OUT;
+        summary->has_substance |= verdict->status == RT_PASSED || verdict->status == RT_FAILED;
+        summary->crashes += verdict->status == RT_CASE_CRASHED;
+        summary->timeouts += verdict->status == RT_CASE_TIMED_OUT;
+        summary->is_nondeterministic |= verdict->nondeterministic;
+        if (self->fields &&
+            !rt_field_writer_add(self->fields, number, fingerprint_of(verdict), NULL, NULL, err))
+            return false;
     }
-    behaviour->has_substance = true;
-    behaviour->check = check;
     return true;
 }
 
-const rt_behaviour *rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
-                                         const rt_buckets *chosen, rt_arena *arena, rt_error *err)
+bool rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
+                          rt_field_writer *fields, rt_arena *arena, rt_behaviour *behaviour,
+                          rt_error *err)
 {
-    rt_behaviour *behaviour = RT_NEW(arena, rt_behaviour, 1);
-    bool ok = evidence->check ? observe_cases(evidence, engine, chosen, behaviour, arena, err)
-                              : observe_scenarios(evidence, engine, chosen, behaviour, err);
-    return ok ? behaviour : NULL;
+    size_t count = rt_evidence_size(evidence);
+    observer self = {.evidence = evidence, .behaviour = behaviour, .fields = fields};
+    *behaviour = (rt_behaviour){.fingerprints = RT_NEW(arena, uint64_t, count),
+                                .timed_out = RT_NEW(arena, bool, count)};
+    bool ok = evidence->check ? observe_cases(&self, plan_check(evidence, engine, arena), err)
+                              : observe_scenarios(&self, engine, err);
+    behaviour->summary.digest = rt_digest(
+        (rt_str){(const char *)behaviour->fingerprints, count * sizeof *behaviour->fingerprints});
+    return ok;
 }
 
-const rt_value *rt_behaviour_describe(rt_arena *arena, const rt_behaviour *behaviour)
+typedef struct {
+    const rt_evidence *evidence;
+    const rt_behaviour *seen;
+    rt_arena arena;
+    RT_ARRAY(size_t) numbers;
+    const char *mismatch; /* the name of the first that came out otherwise, or NULL */
+} repeater;
+
+static bool is_eligible(const rt_behaviour *seen, rt_repeat repeat, size_t number)
 {
-    rt_doc doc = rt_doc_new(arena), digests = rt_doc_list(doc, "digests");
-    rt_doc_bool(doc, "substance", behaviour->has_substance);
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        rt_doc_hex64(digests, NULL, behaviour->digests[i]);
-    return doc.value;
+    return seen->fingerprints[number] && seen->timed_out[number] == repeat.timed_out &&
+           (!repeat.other || repeat.other->fingerprints[number] != seen->fingerprints[number]);
 }
 
-const rt_behaviour *rt_behaviour_restore(rt_arena *arena, const rt_value *description)
+static void choose(repeater *self, rt_repeat repeat)
 {
-    rt_behaviour *behaviour = RT_NEW(arena, rt_behaviour, 1);
-    behaviour->has_substance = rt_get_bool(description, "substance");
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        if (!rt_number_read_hex64(rt_value_str(rt_item(rt_get(description, "digests"), i)),
-                                  &behaviour->digests[i]))
-            return NULL;
-    return behaviour;
+    size_t total = rt_evidence_size(self->evidence);
+    uint64_t eligible = 0, passed = 0;
+    for (size_t number = 0; number < total; number++)
+        eligible += is_eligible(self->seen, repeat, number);
+    for (size_t number = 0; number < total; number++)
+        if (is_eligible(self->seen, repeat, number) && self->numbers.count < repeat.most &&
+            passed++ * repeat.most >= self->numbers.count * eligible)
+            *RT_PUSH(&self->arena, self->numbers.at, self->numbers.count) = number;
 }
 
-static void add_words(rt_doc list, rt_words words)
+static rt_feed get_observation(void *context, int64_t index, rt_observation *observation,
+                               rt_error *err)
 {
-    rt_doc inner = rt_doc_list(list, NULL);
-    for (size_t i = 0; i < words.count; i++)
-        rt_doc_text(inner, NULL, words.at[i]);
+    const repeater *self = context;
+    size_t number = self->numbers.at[index];
+    observation->fingerprint = self->seen->fingerprints[number];
+    return rt_source_get(self->evidence->source, (int64_t)number, &observation->scenario, err)
+               ? RT_FEED_SCENARIO
+               : RT_FEED_FAILED;
 }
 
-const rt_value *rt_evidence_identity(const rt_evidence *evidence, rt_arena *arena)
+static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
 {
-    rt_doc list = rt_doc_new_list(arena);
-    const rt_check *check = evidence->check;
-    add_words(list, evidence->compare_options.fields.only);
-    add_words(list, evidence->compare_options.fields.ignored);
-    add_words(list, evidence->compare_options.ignored_draws);
-    if (check) {
-        add_words(list, check->only);
-        add_words(list, check->bases);
-        add_words(list, check->editions);
-        rt_doc_int(list, NULL, check->limits.budget);
-        rt_doc_int(list, NULL, check->limits.samples);
-        for (size_t i = 0; i < check->suite->files.count; i++)
-            rt_doc_hex64(list, NULL, rt_digest(check->suite->files.at[i]->text));
-    } else if (evidence->source->run) {
-        rt_doc_hex64(list, NULL, evidence->source->run->digest);
-        rt_doc_text(list, NULL, evidence->source->run->created); /* two orders have one digest */
-    } else {
-        const rt_corpus_description *corpus = rt_corpus_describe(arena, evidence->source->corpus);
-        rt_doc_hex64(list, NULL, corpus->digest);
-        rt_doc_hex64(list, NULL, corpus->seed);
+    repeater *self = context;
+    (void)index;
+    (void)err;
+    if (!self->mismatch)
+        self->mismatch = rt_scenario_name(&self->arena, &again->scenario);
+    return true;
+}
+
+RT_MUST_USE static bool repeat_scenarios(repeater *self, const rt_engine *engine, int rounds,
+                                         rt_error *err)
+{
+    rt_recheck recheck = {.get = get_observation,
+                          .mismatch = note_mismatch,
+                          .context = self,
+                          .count = (int64_t)self->numbers.count,
+                          .options = self->evidence->compare_options,
+                          .fresh_rounds = rounds > 1 ? rounds : 0, /* a new pool is fresh once */
+                          .backwards = true};
+    rt_pool *pool = rt_pool_open(engine, err);
+    bool ok =
+        pool && rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, err) == RT_WORK_DONE;
+    rt_pool_free(pool);
+    return ok;
+}
+
+RT_MUST_USE static bool repeat_cases(repeater *self, const rt_engine *engine, int rounds,
+                                     rt_error *err)
+{
+    rt_check *check = plan_check(self->evidence, engine, &self->arena);
+    check->limits.fresh_rounds = rounds - 1;
+    check->only = (rt_words){0};
+    RT_FOR_EACH (size_t, number, self->numbers)
+        rt_words_add(&self->arena, &check->only, check->suite->cases[*number].name.at);
+    if (!rt_check_run(check, err))
+        return false;
+    for (size_t i = 0; i < check->row_count && !self->mismatch; i++) {
+        const rt_verdict *verdict = &check->rows[i].verdict;
+        uint64_t seen = self->seen->fingerprints[number_of(check, verdict)];
+        /* A name with a `*` in it may have let in a case that the evidence does not select. */
+        if (seen && (verdict->nondeterministic || fingerprint_of(verdict) != seen))
+            self->mismatch = verdict->golden->name.at;
     }
-    return list.value;
+    return true;
+}
+
+rt_bisect_end rt_behaviour_repeat(const rt_evidence *evidence, const rt_engine *engine,
+                                  const rt_behaviour *seen, rt_repeat repeat, rt_error *err)
+{
+    if (seen->summary.is_nondeterministic) {
+        rt_error_set(err, RT_ERROR_ENGINE, "a scenario gave another result when it was run again");
+        return RT_BISECT_NONDETERMINISTIC;
+    }
+    repeater self = {.evidence = evidence, .seen = seen};
+    choose(&self, repeat);
+    bool ran = self.numbers.count == 0 ||
+               (evidence->check ? repeat_cases(&self, engine, repeat.rounds, err)
+                                : repeat_scenarios(&self, engine, repeat.rounds, err));
+    rt_bisect_end end = RT_BISECT_NONDETERMINISTIC;
+    if (self.mismatch)
+        rt_error_set(err, RT_ERROR_ENGINE,
+                     "%s gave another result in a fresh process and another order", self.mismatch);
+    else if (!ran && (err->kind == RT_ERROR_NO_GREETING || err->kind == RT_ERROR_UNFIT))
+        rt_error_set(err, RT_ERROR_ENGINE, "it does not start in the same way each time");
+    else
+        end = ran ? RT_BISECT_DONE : RT_BISECT_FAILED;
+    rt_arena_free(&self.arena);
+    return end;
 }

@@ -1,43 +1,42 @@
-/* The behaviour of one build on the evidence, boiled down to a fixed number of digests.
- *
- * Each scenario or case falls into one bucket, so comparing two behaviours tells not only whether
- * they differ but roughly where. That is how the changes of a branch are told from its merge's. */
+/* The behaviour of one build on the evidence. A scenario counts by rt_compare_fingerprint(). A
+ * golden case counts as passed, failed or skipped, whatever way it fails. */
 #ifndef RT_COMMANDS_BISECT_BEHAVIOUR_H
 #define RT_COMMANDS_BISECT_BEHAVIOUR_H
 
-#include "commands/bisect/bisect.h"
-
-enum { RT_BUCKETS = 512 };
-
-/* A set of buckets. */
-typedef struct {
-    bool has[RT_BUCKETS];
-} rt_buckets;
+#include "commands/bisect/evidence.h"
+#include "commands/bisect/fields.h"
+#include "commands/bisect/search.h"
 
 typedef struct {
-    uint64_t digests[RT_BUCKETS];
-    bool has_substance; /* something was played, and not all was rejected or absent */
-    bool timed_out;
-    bool nondeterministic; /* the engine showed that it is not deterministic */
-    const rt_check *check; /* the verdicts, if golden cases have just been judged */
+    uint64_t digest;    /* of the whole */
+    bool has_substance; /* something was played to the end, and shows what is compared */
+    int64_t crashes, timeouts;
+    bool is_nondeterministic; /* the engine showed that much even in this one run */
+} rt_behaviour_summary;
+
+typedef struct {
+    rt_behaviour_summary summary;
+    uint64_t *fingerprints; /* of each scenario or case; 0 for one that does not apply */
+    bool *timed_out;        /* the same */
+    const rt_check *check;  /* the verdicts, if golden cases were judged */
 } rt_behaviour;
 
-rt_buckets rt_buckets_all(void);
-size_t rt_buckets_count(const rt_buckets *buckets);
+/* Runs all the evidence in fresh processes. The result lives in the arena. `fields` may be NULL. */
+RT_MUST_USE bool rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
+                                      rt_field_writer *fields, rt_arena *arena,
+                                      rt_behaviour *behaviour, rt_error *err);
 
-/* Those of `among` in which the two differ. */
-rt_buckets rt_behaviour_changes(const rt_behaviour *a, const rt_behaviour *b,
-                                const rt_buckets *among);
+/* Which scenarios or cases to run again, and how often. */
+typedef struct {
+    const rt_behaviour *other; /* only those in which this one differs; or NULL */
+    bool timed_out;            /* only those that did, or only those that did not */
+    size_t most;               /* of more than that, an even sample is taken */
+    int rounds;                /* each in fresh processes */
+} rt_repeat;
 
-/* Runs the evidence in the chosen buckets on fresh processes. NULL on error. */
-const rt_behaviour *rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
-                                         const rt_buckets *chosen, rt_arena *arena, rt_error *err);
-
-/* For the store, and back. The second gives NULL for what is no behaviour. */
-const rt_value *rt_behaviour_describe(rt_arena *arena, const rt_behaviour *behaviour);
-const rt_behaviour *rt_behaviour_restore(rt_arena *arena, const rt_value *description);
-
-/* A value that is equal for two pieces of evidence only if they judge alike. */
-const rt_value *rt_evidence_identity(const rt_evidence *evidence, rt_arena *arena);
+/* RT_BISECT_NONDETERMINISTIC unless they come out as in `seen`. */
+RT_MUST_USE rt_bisect_end rt_behaviour_repeat(const rt_evidence *evidence, const rt_engine *engine,
+                                              const rt_behaviour *seen, rt_repeat repeat,
+                                              rt_error *err);
 
 #endif

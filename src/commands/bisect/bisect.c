@@ -1,225 +1,305 @@
 /* The course of a bisect: try both ends, search, and confirm each change.
  *
- * The search trusts incremental builds and the store's memory. If a clean build then behaves
- * otherwise, all of that is dropped, and the search is made once more with clean builds alone. */
-#include "commands/bisect/bisection.h"
+ * The search trusts incremental builds and the cache. If a fresh build then behaves otherwise, all
+ * of that is dropped, and the search is made once more with clean builds alone. */
+#include "commands/bisect/bisect.h"
 
+#include "commands/bisect/confirm.h"
 #include "os/clock.h"
-#include "os/files.h"
+
+#include <inttypes.h>
 
 enum { MAX_STRIP = 600 };
 
-static const char *place_of(const rt_bisection *self, const rt_command *command)
-{
-    const char *real = rt_path_real(self->arena, command->folder ? command->folder : ".");
-    return real && self->has_git ? rt_path_relative(self->arena, self->git.top, real) : "";
-}
+typedef struct {
+    const rt_bisect *request;
+    rt_arena *arena;
+    rt_graph graph;
+    rt_commits line;
+    rt_bisect_oracle oracle;
+    rt_bisect_result *result;
+} bisection;
 
-static const char *describe_setting(const rt_bisection *self)
+#define ADD_NOTE(self, ...) \
+    rt_words_add((self)->arena, &(self)->result->head.notes, rt_format((self)->arena, __VA_ARGS__))
+
+RT_MUST_USE static bool read_history(bisection *self, rt_git *git, rt_error *err)
 {
     const rt_bisect *request = self->request;
-    rt_doc setting = rt_doc_new_list(self->arena);
-    rt_doc_text(setting, NULL, RT_VERSION);
-    rt_doc_text(setting, NULL, request->build.line);
-    rt_doc_text(setting, NULL, place_of(self, &request->build));
-    rt_doc_text(setting, NULL, request->engine.command.line);
-    rt_doc_text(setting, NULL, place_of(self, &request->engine.command));
-    rt_doc_value(setting, NULL, rt_evidence_identity(&request->evidence, self->arena));
-    return rt_value_json(self->arena, setting.value).at;
-}
-
-static bool find_line(rt_bisection *self, rt_words *line)
-{
-    const rt_bisect *request = self->request;
-    *line = request->versions;
-    if (!self->has_git)
+    if (request->versions.count) {
+        self->graph = rt_graph_straight(self->arena, request->versions);
+        self->line = rt_graph_line(&self->graph, self->arena, 0, request->versions.count - 1);
         return true;
+    }
     const char *old, *new;
-    if (!rt_git_open(&self->git, self->arena, self->err))
-        return rt_error_prefix(self->err, "without --versions, ");
-    if (!(old = rt_git_resolve(&self->git, request->old, self->err)) ||
-        !(new = rt_git_resolve(&self->git, request->new, self->err)))
+    if (!rt_git_open(git, self->arena, err))
+        return rt_error_prefix(err, "without --versions, ");
+    if (!(old = rt_git_resolve(git, request->old, err)) ||
+        !(new = rt_git_resolve(git, request->new, err)))
         return false;
-    rt_words range;
-    if (!rt_git_lineage(&self->git, old, new, line, self->err) ||
-        !rt_git_beyond(&self->git, new, old, NULL, &range, self->err))
-        return rt_error_prefix(self->err, "%s..%s: ", request->old, request->new);
-    for (size_t i = 0; i < range.count; i++)
-        rt_table_put(&self->range, rt_str_of(range.at[i]))->value = &range.at[i];
-    return true;
+    return rt_git_read_history(git, old, new, &self->graph, &self->line, err) ||
+           rt_error_prefix(err, "%s..%s: ", request->old, request->new);
 }
 
-static bool try_end(rt_bisection *self, rt_revision *end, const char *name)
+static bool has_merges(const bisection *self)
 {
-    if (!rt_bisection_try(self, end, true))
-        return false;
-    if (end->behaviour)
-        return true;
-    *self->err = *end->failure;
-    self->err->kind = RT_ERROR_INPUT;
-    return rt_error_prefix(
-        self->err, "both ends must build and run, and %s does not: ", name ? name : end->commit.id);
+    for (size_t i = 1; i < self->line.count; i++)
+        if (self->graph.parents[self->line.at[i]].count > 1)
+            return true;
+    return false;
 }
 
-static void describe_commit(const rt_commit *commit, rt_doc doc)
+static size_t end_at(const bisection *self, int side)
 {
-    rt_doc_text(doc, "revision", commit->id);
-    if (!commit->tree)
-        return;
-    rt_doc_text(doc, "subject", commit->subject);
-    rt_doc_text(doc, "author", commit->author);
-    rt_doc_text(doc, "date", commit->date);
+    return self->line.at[side == RT_BEFORE ? 0 : self->line.count - 1];
 }
 
-static bool describe_change(rt_bisection *self, const rt_change *change, rt_doc changes)
+static const rt_behaviour_summary *summary_at(bisection *self, size_t commit)
 {
-    rt_doc doc = {self->arena, rt_value_copy(self->arena, rt_bisection_confirm(self, change))};
-    if (!doc.value)
-        return false;
-    rt_doc_value(changes, NULL, doc.value);
-    rt_doc_text(doc, "before", change->before->commit.id);
-    rt_doc_text(doc, "after", change->after->commit.id);
-    rt_doc candidates = rt_doc_list(doc, "candidates"), suspects = rt_doc_list(doc, "commits");
-    for (size_t i = 0; i < change->candidates.count; i++) {
-        rt_revision *candidate = rt_bisection_revision(self, change->candidates.at[i]);
-        if (!rt_bisection_describe(self, candidate))
-            return false;
-        rt_doc_text(candidates, NULL, candidate->commit.id);
-        describe_commit(&candidate->commit, rt_doc_map(suspects, NULL));
-    }
-    if (change->candidates.count == 1)
-        describe_commit(&change->after->commit, doc);
-    else
-        rt_doc_value(doc, "revision", NULL);
-    return true;
+    return &self->oracle.behaviours.at[rt_oracle_revision(&self->oracle, commit)->behaviour]
+                .summary;
 }
 
-static bool find_changes(rt_bisection *self, rt_words line, rt_doc result)
+RT_MUST_USE static bool require_substance(bisection *self, rt_error *err)
 {
-    rt_revision *old = rt_bisection_revision(self, line.at[0]),
-                *new = rt_bisection_revision(self, line.at[line.count - 1]);
-    rt_doc changes = rt_doc_list(result, "changes");
-    self->left = (int64_t)line.count - 2;
-    if (!try_end(self, old, self->request->old) || !try_end(self, new, self->request->new))
-        return false;
-    if (!old->behaviour->has_substance && !new->behaviour->has_substance)
-        return rt_bad_input(self->err, "the evidence tests nothing: at both ends, %s",
-                            self->request->evidence.compare_options.fields.only.count
-                                ? "--field matches no field of any outcome"
-                                : "the engine rejects every scenario or lacks its rule");
-    if (!rt_bisection_search(self, line))
-        return false;
-    for (size_t i = 0; i < self->change_count; i++)
-        if (!describe_change(self, &self->changes[i], changes))
-            return false;
-    return true;
+    const rt_behaviour_summary *old = summary_at(self, end_at(self, RT_BEFORE)),
+                               *new = summary_at(self, end_at(self, RT_AFTER));
+    const char *reason = "the engine rejects every scenario or lacks its rule";
+    if (old->crashes || old->timeouts || new->crashes || new->timeouts)
+        reason = "the engine crashes or hangs wherever there would be something to compare";
+    else if (self->request->evidence.compare_options.fields.only.count)
+        reason = "--field matches no field of any outcome";
+    return old->has_substance || new->has_substance ||
+           rt_bad_input(err, "the evidence tests nothing: at both ends, %s", reason);
 }
 
-static bool forget_all(rt_bisection *self)
+static rt_bisect_end try_ends(bisection *self, int behaviours[2], rt_error *err)
 {
-    for (size_t i = 0; i < self->revisions.count; i++) {
-        const rt_revision *revision = self->revisions.entries[i].value;
-        if (revision->is_tried && !rt_bisection_remember(self, revision->commit.tree, NULL))
-            return false;
-    }
-    return true;
-}
-
-static bool start_afresh(rt_bisection *self, rt_words line, rt_doc result)
-{
-    if (!forget_all(self))
-        return false;
-    self->is_stale = false;
-    self->forgets = self->builds_clean = true;
-    self->revisions = (rt_table){.arena = self->arena};
-    self->change_count = 0;
-    rt_doc_text(rt_doc_list(result, "notes"), NULL,
-                "a clean build behaved otherwise than an incremental or remembered one, so the "
-                "search was made again with clean builds; if the build misses dependencies, "
-                "--clean saves that detour");
-    return find_changes(self, line, result);
-}
-
-static void describe_skipped(rt_bisection *self, rt_doc result)
-{
-    rt_doc skipped = rt_doc_list(result, "skipped");
-    for (size_t i = 0; i < self->revisions.count; i++) {
-        const rt_revision *revision = self->revisions.entries[i].value;
-        if (!revision->failure)
-            continue;
-        rt_doc doc = rt_doc_map(skipped, NULL);
-        describe_commit(&revision->commit, doc);
-        rt_doc_text(doc, "reason", revision->failure->text);
-        rt_doc_text(doc, "log_file", revision->log_path);
-    }
-}
-
-/* The main line in brief: each revision's state, and which of the behaviours seen it has. */
-static void describe_strip(rt_bisection *self, rt_words line, rt_doc result)
-{
-    rt_doc strip = rt_doc_list(result, "strip");
-    rt_table behaviours = {.arena = self->arena};
-    for (size_t i = 0; i < line.count; i++) {
-        const rt_revision *revision = rt_bisection_revision(self, line.at[i]);
-        if (!revision->is_tried && line.count > MAX_STRIP && i % (line.count / MAX_STRIP + 1))
-            continue;
-        rt_doc doc = rt_doc_map(strip, NULL);
-        describe_commit(&revision->commit, doc);
-        rt_doc_text(doc, "state",
-                    revision->behaviour  ? "tried"
-                    : revision->is_tried ? "skipped"
-                                         : "untried");
-        if (revision->behaviour) {
-            rt_str digests = {(const char *)revision->behaviour->digests,
-                              sizeof revision->behaviour->digests};
-            const rt_table_entry *entry = rt_table_put(&behaviours, digests);
-            rt_doc_int(doc, "behaviour", entry - behaviours.entries);
+    for (int side = RT_BEFORE; side <= RT_AFTER; side++) {
+        size_t commit = end_at(self, side);
+        rt_bisect_end end = rt_oracle_try_end(&self->oracle, commit, self->line.count - 2, err);
+        if (end != RT_BISECT_DONE)
+            return end;
+        const rt_revision *revision = rt_oracle_revision(&self->oracle, commit);
+        behaviours[side] = revision->behaviour;
+        if (revision->failure) {
+            *err = *revision->failure;
+            err->kind = RT_ERROR_INPUT;
+            rt_error_prefix(
+                err, "both ends must build and run, and %s does not: ", self->result->labels[side]);
+            return RT_BISECT_FAILED;
         }
     }
-    rt_doc_int(result, "revisions", (int64_t)line.count - 1);
+    return require_substance(self, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
 }
 
-static void conclude(const rt_bisection *self, rt_doc result)
+static rt_bisect_commit describe_commit(const rt_commit *commit)
 {
-    bool hidden = false;
-    for (size_t i = 0; i < self->change_count; i++)
-        hidden |= self->changes[i].candidates.count > 1;
-    const char *verdict = self->doubt          ? "inconclusive"
-                          : hidden             ? "hidden"
-                          : self->change_count ? "located"
-                                               : "ends-agree";
-    rt_doc_text(result, "verdict", verdict);
-    rt_doc_bool(result, "ok", strcmp(verdict, "located") == 0);
-    rt_doc_int(result, "builds", self->builds);
-    if (self->doubt) {
-        rt_doc_list(result, "changes");
-        rt_doc_text(result, "message", self->doubt);
+    return (rt_bisect_commit){commit->id, commit->subject, commit->author, commit->date};
+}
+
+RT_MUST_USE static bool add_change(bisection *self, const rt_change *change,
+                                   const rt_bisect_effect *effect, rt_error *err)
+{
+    rt_bisect_change *entry = RT_APPEND(self->arena, self->result->changes);
+    entry->ids[RT_BEFORE] = self->graph.ids.at[change->before];
+    entry->ids[RT_AFTER] = self->graph.ids.at[change->after];
+    entry->effect = *effect;
+    RT_FOR_EACH (size_t, commit, change->candidates) {
+        const rt_revision *candidate = rt_oracle_describe(&self->oracle, *commit, err);
+        if (!candidate)
+            return false;
+        rt_words_add(self->arena, &entry->candidates, candidate->commit.id);
+        *RT_PUSH(self->arena, entry->commits.at, entry->commits.count) =
+            describe_commit(&candidate->commit);
+    }
+    if (entry->commits.count == 1)
+        entry->culprit = entry->commits.at[0];
+    return true;
+}
+
+/* Whether the sides were diffed and nothing differs, though their traces are not the same. */
+static bool is_without_effect(bisection *self, const rt_change *change,
+                              const rt_bisect_effect *effect)
+{
+    const rt_diff_counts *counts = effect->counts;
+    const rt_behaviour_summary *old = summary_at(self, change->before),
+                               *new = summary_at(self, change->after);
+    return !effect->has_cases && counts && !counts->differing && !counts->only[RT_BEFORE] &&
+           !counts->only[RT_AFTER] && !effect->groups.count && old->crashes == new->crashes &&
+           old->timeouts == new->timeouts;
+}
+
+static const char *name_of(bisection *self, size_t commit)
+{
+    return rt_builder_name(self->oracle.builder, rt_oracle_revision(&self->oracle, commit));
+}
+
+static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt_error *err)
+{
+    rt_bisect_effect effect = {0};
+    rt_bisect_end end = rt_bisect_confirm(&self->oracle, change, &effect, err);
+    if (end != RT_BISECT_DONE)
+        return end;
+    if (!is_without_effect(self, change, &effect))
+        return add_change(self, change, &effect, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
+    ADD_NOTE(self,
+             "%s is not blamed: its traces are not those of the revision before it, as when an "
+             "engine begins to report cuts, but a diff of the two finds no difference",
+             name_of(self, change->after));
+    return RT_BISECT_DONE;
+}
+
+/* No change had an effect. That the ends agree does not follow, so they are diffed too. */
+static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, rt_error *err)
+{
+    rt_change whole = {.before = end_at(self, RT_BEFORE), .after = end_at(self, RT_AFTER)};
+    if (blame->changes.count == 1 && !has_merges(self))
+        return RT_BISECT_DONE; /* its sides behave as the ends do */
+    rt_bisect_effect effect = {0};
+    rt_bisect_end end = rt_bisect_confirm(&self->oracle, &whole, &effect, err);
+    if (end == RT_BISECT_DONE && !is_without_effect(self, &whole, &effect))
+        self->result->head.message = "the two ends differ, but no one step between them shows it";
+    return end;
+}
+
+static rt_bisect_end find_changes(bisection *self, rt_error *err)
+{
+    int ends[2];
+    rt_blame blame = {.arena = self->arena};
+    rt_bisect_end end = try_ends(self, ends, err);
+    if (end == RT_BISECT_DONE)
+        end = rt_bisect_search(&self->graph, self->line, ends, rt_oracle_for_search(&self->oracle),
+                               &blame, err);
+    if (end == RT_BISECT_DONE && self->graph.is_shallow && blame.unrelated.count) {
+        rt_error_set(err, RT_ERROR_INPUT,
+                     "a change came with the branch that ends at %s, whose start is missing%s",
+                     self->graph.ids.at[blame.unrelated.at[0]],
+                     rt_git_shallow_hint(self->oracle.builder->git));
+        return RT_BISECT_FAILED;
+    }
+    for (size_t i = 0; i < blame.changes.count && end == RT_BISECT_DONE; i++)
+        end = confirm_change(self, &blame.changes.at[i], err);
+    if (end == RT_BISECT_DONE && blame.changes.count && !self->result->changes.count)
+        end = confirm_ends_agree(self, &blame, err);
+    for (size_t i = 0; i < blame.combining.count && end == RT_BISECT_DONE; i++)
+        ADD_NOTE(self,
+                 "the merge %s combines changes to the same fields of the same scenarios, so an "
+                 "edit of its own to those fields would not show",
+                 name_of(self, blame.combining.at[i]));
+    return end;
+}
+
+static void note_use_of_cache(bisection *self)
+{
+    int64_t recalled = self->oracle.recalled;
+    if (self->oracle.cache_was_stale)
+        ADD_NOTE(self, "the cache was not used, since a fresh run disagreed with it");
+    if (recalled)
+        ADD_NOTE(self,
+                 "the cache stood in for %" PRId64 " build%s of the search; the two ends and both "
+                 "sides of each change were built afresh",
+                 recalled, rt_plural(recalled));
+}
+
+static void describe_skipped(const bisection *self)
+{
+    for (size_t i = 0; i < self->oracle.revisions.count; i++) {
+        const rt_revision *revision = self->oracle.revisions.entries[i].value;
+        if (revision->failure)
+            *RT_PUSH(self->arena, self->result->skipped.at, self->result->skipped.count) =
+                (rt_bisect_skip){describe_commit(&revision->commit), revision->failure->text,
+                                 revision->log_path};
     }
 }
 
-bool rt_bisect_run(const rt_bisect *bisect, rt_doc result, rt_error *err)
+/* The main line in brief. Behaviours are numbered anew, in the order that it has them. */
+static void describe_strip(bisection *self)
 {
-    rt_bisection self = {.request = bisect,
-                         .arena = result.arena,
-                         .err = err,
-                         .has_git = bisect->versions.count == 0,
-                         .forgets = bisect->forgets,
-                         .builds_clean = bisect->builds_clean,
-                         .range.arena = result.arena,
-                         .revisions.arena = result.arena,
-                         .began_us = rt_clock_us()};
-    rt_words line;
-    if (!find_line(&self, &line))
+    size_t count = self->line.count;
+    int64_t *ranks = RT_NEW(self->arena, int64_t, self->oracle.behaviours.count), ranked = 0;
+    for (size_t i = 0; i < count; i++) {
+        const rt_revision *revision = rt_oracle_revision(&self->oracle, self->line.at[i]);
+        int behaviour = revision->behaviour;
+        if (behaviour == RT_UNTRIED && count > MAX_STRIP && i % (count / MAX_STRIP + 1))
+            continue;
+        rt_bisect_mark *mark = RT_APPEND(self->arena, self->result->strip);
+        mark->commit = describe_commit(&revision->commit);
+        mark->state = revision->failure ? RT_REVISION_SKIPPED : RT_REVISION_UNTRIED;
+        if (behaviour < 0 || revision->failure)
+            continue;
+        if (!ranks[behaviour])
+            ranks[behaviour] = ++ranked;
+        mark->state = RT_REVISION_TRIED;
+        mark->has_behaviour = true;
+        mark->behaviour = ranks[behaviour] - 1;
+    }
+}
+
+static rt_bisect_verdict verdict_of(const rt_bisect_result *result)
+{
+    if (result->head.message)
+        return RT_BISECT_INCONCLUSIVE;
+    RT_FOR_EACH (rt_bisect_change, change, result->changes)
+        if (change->candidates.count > 1)
+            return RT_BISECT_HIDDEN;
+    return result->changes.count ? RT_BISECT_LOCATED : RT_BISECT_ENDS_AGREE;
+}
+
+/* Drops all that the search has found, from the result and from the cache. */
+RT_MUST_USE static bool retract(bisection *self, rt_error *err)
+{
+    self->result->changes.count = 0;
+    self->result->head.notes.count = 0;
+    return rt_oracle_forget(&self->oracle, err);
+}
+
+RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
+{
+    rt_bisect_oracle untouched = self->oracle;
+    rt_bisect_end end = find_changes(self, err);
+    if (end == RT_BISECT_STALE) {
+        if (!retract(self, err))
+            return false;
+        self->oracle = untouched;
+        self->oracle.ignores_cache = self->oracle.builds_clean = true;
+        ADD_NOTE(self, "a clean build behaved otherwise than an incremental or remembered one, so "
+                       "the search was made again with clean builds; if the build misses "
+                       "dependencies, --clean saves that detour");
+        end = find_changes(self, err);
+    }
+    if (end != RT_BISECT_NONDETERMINISTIC)
+        return end == RT_BISECT_DONE;
+    self->result->head.message = rt_format(self->arena, "%s", err->text);
+    return retract(self, err);
+}
+
+bool rt_bisect_run(const rt_bisect *bisect, rt_arena *arena, rt_bisect_result *result,
+                   rt_error *err)
+{
+    rt_git git;
+    rt_builder builder = {bisect, bisect->versions.count ? NULL : &git, arena,
+                          .began_us = rt_clock_us()};
+    bisection self = {.request = bisect, .arena = arena, .result = result};
+    if (!read_history(&self, &git, err))
         return false;
-    self.setting = describe_setting(&self);
-    bool ok =
-        find_changes(&self, line, result) || (self.is_stale && start_afresh(&self, line, result));
-    if (!ok && (!self.doubt || !forget_all(&self)))
+    self.oracle = (rt_bisect_oracle){.builder = &builder,
+                                     .graph = &self.graph,
+                                     .cache = rt_bisect_cache_for(bisect, builder.git),
+                                     .ignores_cache = bisect->ignores_cache,
+                                     .builds_clean = bisect->builds_clean,
+                                     .keeps_fields = has_merges(&self)};
+    result->labels[RT_BEFORE] = builder.git ? bisect->old : bisect->versions.at[0];
+    result->labels[RT_AFTER] =
+        builder.git ? bisect->new : bisect->versions.at[bisect->versions.count - 1];
+    if (!search_until_sure(&self, err))
         return false;
-    rt_doc_text(result, "old", self.has_git ? bisect->old : line.at[0]);
-    rt_doc_text(result, "new", self.has_git ? bisect->new : line.at[line.count - 1]);
-    describe_skipped(&self, result);
-    describe_strip(&self, line, result);
-    conclude(&self, result);
+    note_use_of_cache(&self);
+    describe_skipped(&self);
+    describe_strip(&self);
+    result->revisions = (int64_t)self.line.count - 1;
+    result->builds = builder.builds;
+    result->verdict = verdict_of(result);
+    result->head.ok = result->verdict == RT_BISECT_LOCATED;
     return true;
 }

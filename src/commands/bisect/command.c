@@ -5,8 +5,6 @@
 #include "commands/bisect/report.h"
 #include "commands/check/options.h"
 
-#include <assert.h>
-
 static const rt_option build_option = {
     .name = "build",
     .kind = RT_TAKES_TEXT,
@@ -121,7 +119,7 @@ static bool run_bisect(rt_cli *cli, void *result)
     const rt_args *args = &cli->args;
     rt_bisect bisect = {.build.line = rt_arg_text(args, &build_option, NULL),
                         .build_timeout_ms = rt_cli_build_timeout_ms(cli),
-                        .forgets = rt_arg_given(args, &no_cache_option),
+                        .ignores_cache = rt_arg_given(args, &no_cache_option),
                         .builds_clean = rt_arg_given(args, &clean_option),
                         .announce = rt_bisect_announce};
     const rt_engine *engine = read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
@@ -137,13 +135,7 @@ static bool run_bisect(rt_cli *cli, void *result)
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};
     cli->keeps_result = RT_KEEP;
-    /* BRIDGE: until rt_bisect_run() fills in the struct itself. */
-    rt_doc doc = rt_doc_new(cli->arena);
-    if (!rt_bisect_run(&bisect, doc, cli->err))
-        return false;
-    bool decoded = rt_schema_read(&rt_bisect_result_schema, doc.value, result, cli->arena);
-    assert(decoded);
-    return true;
+    return rt_bisect_run(&bisect, cli->arena, result, cli->err);
 }
 
 const rt_cli_command rt_bisect_command = {

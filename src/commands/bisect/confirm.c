@@ -1,65 +1,80 @@
-/* Confirming a change, and saying what it is. Both sides are built from clean, must behave as the
- * search saw them, and must keep doing so in many fresh processes. Then they are diffed. */
-#include "commands/bisect/bisection.h"
+/* The two sides of a change stand in two checkouts, so that `diff` can run both. */
+#include "commands/bisect/confirm.h"
 
 #include "commands/diff/diff.h"
 #include "commands/record/record.h"
-#include "core/dice.h"
-#include "os/files.h"
 
-#include <inttypes.h>
+enum { SEEDS_PER_CASE = 32 };
 
-enum { REPEATS = 20, REPEATS_OF_A_HANG = 2, REPEATED_BUCKETS = 32, SEEDS_PER_CASE = 32 };
+/* A revision on a clean build. */
+typedef struct {
+    rt_revision *revision;
+    rt_built built;
+    rt_behaviour seen;
+} side;
 
 typedef struct {
-    rt_bisection *self;
-    rt_revision *sides[2];
-    rt_engine engines[2];
-    const rt_behaviour *seen[2]; /* on the clean builds */
-    rt_buckets repeated;
-    rt_doc doc;
-} hearing;
+    rt_bisect_oracle *oracle;
+    rt_builder *builder;
+    const rt_evidence *evidence;
+    rt_arena scratch;
+    side sides[2];
+} confirmation;
 
-static bool disbelieve(rt_bisection *self, const rt_revision *revision, const char *how)
+/* A clean build has contradicted what the search saw. */
+static rt_bisect_end disbelieve(const confirmation *self, const rt_revision *revision,
+                                const char *how, rt_error *err)
 {
-    if (revision->is_certain || self->builds_clean)
-        self->doubt =
-            rt_format(self->arena, "%s disagrees with itself: a second clean build of it %s",
-                      revision->commit.id, how);
-    else
-        self->is_stale = true;
-    return false;
+    rt_error_set(err, RT_ERROR_ENGINE, "%s disagrees with itself: a second clean build of it %s",
+                 revision->commit.id, how);
+    return revision->is_certain || self->oracle->builds_clean ? RT_BISECT_NONDETERMINISTIC
+                                                              : RT_BISECT_STALE;
 }
 
-static bool build_side(hearing *h, int side)
+static rt_bisect_end build(confirmation *self, side *it, int checkout, rt_error *err)
 {
-    rt_bisection *self = h->self;
-    rt_revision *revision = h->sides[side];
-    bool clean = true;
-    rt_bisection_announce(self, "confirming", revision);
-    return rt_bisection_build(self, revision, side, &clean, &h->engines[side]) &&
-           (!revision->failure || disbelieve(self, revision, "fails"));
+    rt_builder_announce(self->builder, "confirming", it->revision, 0);
+    if (!rt_builder_build(self->builder, it->revision, checkout, true, &it->built, err))
+        return RT_BISECT_FAILED;
+    return it->revision->failure ? disbelieve(self, it->revision, "fails", err) : RT_BISECT_DONE;
 }
 
-static bool confirm_side(hearing *h, int side)
+static rt_bisect_end observe(confirmation *self, side *it, int checkout, rt_arena *arena,
+                             rt_error *err)
 {
-    rt_bisection *self = h->self;
-    rt_revision *revision = h->sides[side];
-    rt_buckets all = rt_buckets_all();
-    if (!build_side(h, side))
-        return false;
-    const rt_behaviour *seen = h->seen[side] = rt_behaviour_observe(
-        &self->request->evidence, &h->engines[side], &all, self->arena, self->err);
-    if (!seen)
-        return (self->err->kind == RT_ERROR_NO_GREETING || self->err->kind == RT_ERROR_UNFIT) &&
-               disbelieve(self, revision, "does not run");
-    rt_engine one_process = h->engines[side];
-    one_process.jobs = seen->timed_out ? one_process.jobs : 1;
-    for (int i = 0; i < (seen->timed_out ? REPEATS_OF_A_HANG : REPEATS); i++)
-        if (!rt_bisection_repeat(self, revision, &one_process, seen, &h->repeated))
-            return false;
-    rt_buckets surprises = rt_behaviour_changes(seen, revision->behaviour, &all);
-    return rt_buckets_count(&surprises) == 0 || disbelieve(self, revision, "behaves otherwise");
+    rt_revision *revision = it->revision;
+    rt_bisect_end end = build(self, it, checkout, err);
+    if (end != RT_BISECT_DONE)
+        return end;
+    if (!rt_behaviour_observe(self->evidence, &it->built.engine, NULL, arena, &it->seen, err))
+        return err->kind == RT_ERROR_NO_GREETING || err->kind == RT_ERROR_UNFIT
+                   ? disbelieve(self, revision, "does not run", err)
+                   : RT_BISECT_FAILED;
+    if (it->seen.summary.digest != self->oracle->behaviours.at[revision->behaviour].summary.digest)
+        return disbelieve(self, revision, "behaves otherwise", err);
+    revision->is_certain = true;
+    return RT_BISECT_DONE;
+}
+
+/* A merge is blamed for what its branches lack, so what was seen of those must be right as well. */
+static rt_bisect_end check_witnesses(confirmation *self, const rt_change *change, rt_error *err)
+{
+    rt_bisect_end end = RT_BISECT_DONE;
+    for (size_t i = 0; i < change->witnesses.count && end == RT_BISECT_DONE; i++) {
+        side witness = {.revision = rt_oracle_revision(self->oracle, change->witnesses.at[i])};
+        if (witness.revision->behaviour >= 0 && !witness.revision->is_certain &&
+            change->witnesses.at[i] != change->before)
+            end = observe(self, &witness, RT_BEFORE, &self->scratch, err);
+        rt_arena_reset(&self->scratch);
+    }
+    return end;
+}
+
+static rt_bisect_end repeat(confirmation *self, int at, rt_error *err)
+{
+    const side *it = &self->sides[at];
+    return rt_oracle_repeat_often(self->oracle, it->revision, &it->built.engine, &it->seen,
+                                  &self->sides[!at].seen, err);
 }
 
 static const rt_verdict *verdict_on(const rt_check *check, const rt_case *golden)
@@ -71,130 +86,137 @@ static const rt_verdict *verdict_on(const rt_check *check, const rt_case *golden
 }
 
 /* Lists the cases that broke or were fixed, and gives scenarios that should show how. */
-static rt_source describe_cases(hearing *h)
+static rt_source describe_cases(const confirmation *self, rt_bisect_effect *effect)
 {
-    rt_arena *arena = h->self->arena;
-    rt_doc cases = rt_doc_list(h->doc, "cases");
-    rt_scenario *scenarios = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < h->seen[RT_AFTER]->check->row_count; i++) {
-        const rt_verdict *new = &h->seen[RT_AFTER]->check->rows[i].verdict,
-                         *old = verdict_on(h->seen[RT_BEFORE]->check, new->golden);
+    rt_arena *arena = self->builder->arena;
+    const rt_check *after = self->sides[RT_AFTER].seen.check;
+    RT_ARRAY(rt_scenario) scenarios = {0};
+    effect->has_cases = true;
+    for (size_t i = 0; i < after->row_count; i++) {
+        const rt_verdict *new = &after->rows[i].verdict,
+                         *old = verdict_on(self->sides[RT_BEFORE].seen.check, new->golden);
         if (!old || old->status == new->status ||
             (rt_case_status_fails(old->status) && rt_case_status_fails(new->status)))
             continue;
         const rt_verdict *failure = rt_case_status_fails(new->status) ? new : old;
-        rt_doc entry = rt_doc_map(cases, NULL);
-        rt_doc_str(entry, "case", new->golden->name);
-        rt_doc_text(entry, "old", rt_case_status_names[old->status]);
-        rt_doc_text(entry, "new", rt_case_status_names[new->status]);
-        rt_doc_text(entry, "message", failure->failure);
+        *RT_PUSH(arena, effect->cases.at, effect->cases.count) =
+            (rt_bisect_case){new->golden->name, {old->status, new->status}, failure->failure};
         for (int64_t k = 0; k < (failure->example ? 1 : SEEDS_PER_CASE); k++) {
-            rt_scenario *scenario = RT_PUSH(arena, scenarios, count);
+            rt_scenario *scenario = RT_APPEND(arena, scenarios);
             *scenario = failure->example ? failure->example->scenario
                                          : rt_case_scenario(arena, new->golden);
             scenario->index = k;
             scenario->seed += (uint64_t)k;
         }
     }
-    return rt_source_of_list(scenarios, count);
+    return rt_source_of_list(scenarios.at, scenarios.count);
 }
 
 /* Released builds share one folder, so making the new one may have unmade the old. */
-static bool is_old_side_intact(hearing *h)
+static bool is_old_side_intact(const confirmation *self)
 {
-    rt_bisection *self = h->self;
-    bool intact = self->has_git || !self->request->build.line ||
-                  rt_bisection_repeat(self, h->sides[RT_BEFORE], &h->engines[RT_BEFORE],
-                                      h->seen[RT_BEFORE], &h->repeated);
-    self->doubt = NULL;
-    return intact;
+    if (self->builder->git || !self->builder->request->build.line)
+        return true;
+    const side *old = &self->sides[RT_BEFORE];
+    rt_arena arena = {0};
+    rt_behaviour now;
+    rt_error unmade;
+    bool is_intact =
+        rt_behaviour_observe(self->evidence, &old->built.engine, NULL, &arena, &now, &unmade) &&
+        now.summary.digest == old->seen.summary.digest;
+    rt_arena_free(&arena);
+    return is_intact;
 }
 
-/* Builds the old side once more, and puts a run of it in the engine's place. */
-static bool record_old_side(hearing *h, rt_diff *diff, rt_run *run)
+/* Puts a run of the old side in the place of its engine. */
+RT_MUST_USE static bool record_old_side(confirmation *self, rt_diff *diff, rt_run *run,
+                                        rt_error *err)
 {
-    rt_bisection *self = h->self;
-    rt_side *side = &diff->sides[RT_BEFORE];
-    const char *scratch = rt_bisection_scratch(self);
+    rt_arena *arena = self->builder->arena;
+    rt_side *old = &diff->sides[RT_BEFORE];
+    const char *path = rt_builder_scratch_file(self->builder, "old.db", err);
     rt_record record = {.source = diff->source, .name = "old", .replace = true};
-    bool ok = scratch &&
-              (side->store = record.store = rt_store_open(
-                   rt_path_join(self->arena, scratch, "old.db"), RT_STORE_CREATE, self->err)) &&
-              build_side(h, RT_BEFORE) &&
-              (record.pool = rt_pool_open(&h->engines[RT_BEFORE], self->err)) &&
-              rt_record_run(&record, self->arena, &(rt_record_result){0}, self->err);
+    bool ok = path && (old->store = record.store = rt_store_open(path, RT_STORE_CREATE, err)) &&
+              (record.pool = rt_pool_open(&self->sides[RT_BEFORE].built.engine, err)) &&
+              rt_record_run(&record, arena, &(rt_record_result){0}, err);
     rt_pool_free(record.pool);
-    side->run = run;
-    return ok && rt_store_find_run(side->store, self->arena, "old", run, self->err) &&
-           rt_run_require_complete(run, self->err) && build_side(h, RT_AFTER);
+    old->run = run;
+    return ok && rt_store_find_run(old->store, arena, "old", run, err) &&
+           rt_run_require_complete(run, err);
 }
 
-static bool compare_sides(hearing *h, rt_source *source)
+RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_effect *effect,
+                                 rt_error *err)
 {
-    rt_bisection *self = h->self;
-    const rt_evidence *evidence = &self->request->evidence;
-    rt_diff diff = {.sides = {{.label = h->sides[RT_BEFORE]->commit.id},
-                              {.label = h->sides[RT_AFTER]->commit.id}},
-                    .source = source,
-                    .compare_options = evidence->compare_options,
-                    .ranges = evidence->ranges};
-    rt_run run;
-    rt_diff_result result = {0};
-    bool ok = (is_old_side_intact(h) ? (diff.sides[RT_BEFORE].pool =
-                                            rt_pool_open(&h->engines[RT_BEFORE], self->err)) != NULL
-                                     : record_old_side(h, &diff, &run)) &&
-              (diff.sides[RT_AFTER].pool = rt_pool_open(&h->engines[RT_AFTER], self->err)) &&
-              rt_diff_run(&diff, self->arena, &result, self->err);
-    rt_pool_free(diff.sides[RT_BEFORE].pool);
-    rt_pool_free(diff.sides[RT_AFTER].pool);
-    rt_store_close(diff.sides[RT_BEFORE].store);
-
-    static const char *const kept[] = {"groups", "scenarios", "differing", "only_old", "only_new"};
-    for (size_t i = 0; ok && i < RT_COUNT(kept); i++)
-        rt_doc_value(
-            h->doc, kept[i],
-            rt_get(rt_schema_write(&rt_diff_result_schema, &result, self->arena), kept[i]));
-    if (ok || self->doubt || self->is_stale || self->err->kind == RT_ERROR_SYSTEM)
-        return ok;
-    rt_doc_text(h->doc, "note", self->err->text); /* the change stands, though it cannot be shown */
+    for (int at = RT_BEFORE; at <= RT_AFTER; at++)
+        if (!diff->sides[at].run &&
+            !(diff->sides[at].pool = rt_pool_open(&self->sides[at].built.engine, err)))
+            return false;
+    rt_diff_result *result = RT_NEW(self->builder->arena, rt_diff_result, 1);
+    if (!rt_diff_run(diff, self->builder->arena, result, err))
+        return false;
+    effect->counts = &result->counts;
+    effect->groups = result->groups;
     return true;
 }
 
-static uint64_t digest_of(const rt_behaviour *behaviour)
+/* If the sides cannot be diffed the change stands, with a note. */
+static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool is_old_intact,
+                                   rt_bisect_effect *effect, rt_error *err)
 {
-    uint64_t digest = 0;
-    for (size_t i = 0; i < RT_BUCKETS; i++)
-        digest = rt_dice_mix(digest + behaviour->digests[i]);
-    return digest;
+    rt_diff diff = {.sides = {{.label = self->sides[RT_BEFORE].revision->commit.id},
+                              {.label = self->sides[RT_AFTER].revision->commit.id}},
+                    .source = source,
+                    .compare_options = self->evidence->compare_options,
+                    .ranges = self->evidence->ranges};
+    rt_run run;
+    rt_bisect_end end = RT_BISECT_DONE;
+    bool is_shown = true;
+    if (!is_old_intact) { /* it is built and in place: see confirm_sides() */
+        is_shown = record_old_side(self, &diff, &run, err);
+        if (is_shown)
+            end = build(self, &self->sides[RT_AFTER], RT_AFTER, err);
+    }
+    is_shown = is_shown && (end != RT_BISECT_DONE || run_diff(self, &diff, effect, err));
+    rt_pool_free(diff.sides[RT_BEFORE].pool);
+    rt_pool_free(diff.sides[RT_AFTER].pool);
+    rt_store_close(diff.sides[RT_BEFORE].store);
+    if (is_shown)
+        return end;
+    effect->note = rt_format(self->builder->arena, "%s", err->text);
+    return err->kind == RT_ERROR_SYSTEM ? RT_BISECT_FAILED : RT_BISECT_DONE;
 }
 
-const rt_value *rt_bisection_confirm(rt_bisection *self, const rt_change *change)
+static rt_bisect_end confirm_sides(confirmation *self, rt_bisect_effect *effect, rt_error *err)
 {
-    const rt_behaviour *before = change->before->behaviour, *after = change->after->behaviour;
-    const char *subject = self->has_git
-                              ? rt_format(self->arena, "%s %s %016" PRIx64 " %016" PRIx64,
-                                          change->before->commit.tree, change->after->commit.tree,
-                                          digest_of(before), digest_of(after))
-                              : "";
-    const rt_value *memo;
-    if (!rt_bisection_recall(self, subject, &memo) || rt_value_is(memo, RT_MAP))
-        return memo;
+    /* The effect points into the verdicts of cases, but into nothing that scenarios leave. */
+    rt_arena *arena = self->evidence->check ? self->builder->arena : &self->scratch;
+    rt_bisect_end end;
+    if ((end = observe(self, &self->sides[RT_BEFORE], RT_BEFORE, arena, err)) != RT_BISECT_DONE ||
+        (end = observe(self, &self->sides[RT_AFTER], RT_AFTER, arena, err)) != RT_BISECT_DONE ||
+        (end = repeat(self, RT_AFTER, err)) != RT_BISECT_DONE)
+        return end;
+    bool is_old_intact = is_old_side_intact(self);
+    if (!is_old_intact)
+        end = build(self, &self->sides[RT_BEFORE], RT_BEFORE, err);
+    if (end != RT_BISECT_DONE || (end = repeat(self, RT_BEFORE, err)) != RT_BISECT_DONE)
+        return end;
+    rt_source cases = self->evidence->check ? describe_cases(self, effect) : (rt_source){0};
+    rt_source *source = self->evidence->check ? &cases : self->evidence->source;
+    return source->total ? compare_sides(self, source, is_old_intact, effect, err) : end;
+}
 
-    rt_buckets all = rt_buckets_all();
-    hearing h = {self,
-                 {change->before, change->after},
-                 .repeated = rt_behaviour_changes(before, after, &all),
-                 .doc = rt_doc_new(self->arena)};
-    bool hangs = before->timed_out || after->timed_out;
-    for (size_t i = 0, count = 0; i < RT_BUCKETS; i++)
-        h.repeated.has[i] = h.repeated.has[i] && ++count <= (hangs ? 1 : REPEATED_BUCKETS);
-    rt_doc_list(h.doc, "groups");
-    if (!confirm_side(&h, RT_BEFORE) || !confirm_side(&h, RT_AFTER))
-        return NULL;
-    rt_source cases = self->request->evidence.check ? describe_cases(&h) : (rt_source){0};
-    rt_source *source = self->request->evidence.check ? &cases : self->request->evidence.source;
-    bool ok = (source->total == 0 || compare_sides(&h, source)) &&
-              (hangs || rt_bisection_remember(self, subject, h.doc.value));
-    return ok ? h.doc.value : NULL;
+rt_bisect_end rt_bisect_confirm(rt_bisect_oracle *oracle, const rt_change *change,
+                                rt_bisect_effect *effect, rt_error *err)
+{
+    confirmation self = {.oracle = oracle,
+                         .builder = oracle->builder,
+                         .evidence = &oracle->builder->request->evidence,
+                         .sides = {{.revision = rt_oracle_revision(oracle, change->before)},
+                                   {.revision = rt_oracle_revision(oracle, change->after)}}};
+    rt_bisect_end end = check_witnesses(&self, change, err);
+    if (end == RT_BISECT_DONE)
+        end = confirm_sides(&self, effect, err);
+    rt_arena_free(&self.scratch);
+    return end;
 }

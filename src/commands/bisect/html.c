@@ -70,6 +70,8 @@ void rt_bisect_html(rt_page *page, const void *results, size_t count)
         write_strip(page, bisect);
         RT_FOR_EACH (rt_bisect_change, change, bisect->changes)
             write_change(page, change);
+        for (size_t i = 0; i < bisect->head.notes.count; i++)
+            rt_page_put(page, "<p class=faint>%s</p>", bisect->head.notes.at[i]);
         rt_page_put(page, "</section>\n");
     }
 }

@@ -8,8 +8,7 @@
 /* A commit, or a version. */
 typedef struct {
     const char *id;
-    const char *subject, *author,
-        *date; /* NULL for a version, or a commit that was not looked up */
+    const char *subject, *author, *date; /* NULL for a version, or if it was not looked up */
 } rt_bisect_commit;
 
 /* A golden case that a change broke or fixed. */
@@ -19,7 +18,7 @@ typedef struct {
     const char *message; /* how it fails, on the side where it does */
 } rt_bisect_case;
 
-/* What a change did. The store remembers this much for each pair of trees. */
+/* What a change did. */
 typedef struct {
     bool has_cases; /* golden cases were the evidence */
     RT_ARRAY(rt_bisect_case) cases;
@@ -70,7 +69,7 @@ typedef struct {
     RT_ARRAY(rt_bisect_mark) strip; /* oldest first; a long line is thinned out */
 } rt_bisect_result;
 
-extern const rt_schema rt_bisect_effect_schema, rt_bisect_result_schema;
+extern const rt_schema rt_bisect_result_schema;
 
 /* One line: "2 changes in 40 revisions, found with 11 builds". */
 const char *rt_bisect_summary(rt_arena *arena, const rt_bisect_result *result);

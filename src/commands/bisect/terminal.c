@@ -36,9 +36,7 @@ static void put_candidates(rt_text *text, const rt_bisect_change *change)
 {
     size_t count = change->commits.count;
     if (count > 1)
-        rt_text_line(
-            text, RT_BAD,
-            "one of these %zu, which cannot be told apart since some do not build or run:", count);
+        rt_text_line(text, RT_BAD, "one of these %zu, which cannot be told apart:", count);
     for (size_t i = 0; i < shown_of(text, count); i++)
         put_commit(text, count > 1 ? "  " : "", &change->commits.at[i],
                    i + 1 == count ? change->ids[RT_BEFORE] : NULL);

@@ -125,7 +125,7 @@ def test_a_killed_bisect_leaves_nothing_behind_and_resumes(work, number, stalled
     wait_until(lambda: not list(history.scratch.iterdir()))
     assert snapshot(history) == before
     assert history.blamed(history.bisect("start", toy=toy)) == ["change"]
-    assert history.built() == ["idle 5", "change", "idle 3", "change"]
+    assert history.built() == ["start", "idle 7", "idle 5", "change", "idle 3", "change"]
 
 
 def test_commands_run_in_the_matching_folder_and_can_reach_a_newer_adapter(work):

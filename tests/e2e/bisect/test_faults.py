@@ -151,3 +151,46 @@ def test_both_sides_are_confirmed_in_20_fresh_processes(work):
     starts = history.names((work.folder / "starts").read_text().split())
     assert starts.count("idle 3") > 20 and starts.count("change") > 20
     assert starts.count("start") == 2
+
+
+def evidence(work, by_cases):
+    cases = work.write("cases.yaml", """
+        rule: r
+        cases: [{id: a, given: {x: 1}, expect: {a: 0}}, {id: b, given: {x: 2}, expect: {a: 0}}]
+    """)
+    return ("--golden", cases) if by_cases else ()
+
+
+@pytest.mark.parametrize("by_cases", [False, True], ids=["corpus", "golden"])
+def test_ends_at_which_everything_crashes_do_not_agree(work, by_cases):
+    history = History(work)
+    history.commit("start", hook="exit 1")
+    history.commit("change", a=1)
+    message = history.refused("start", *evidence(work, by_cases))
+    assert "the evidence tests nothing: at both ends, the engine crashes" in message
+
+
+@pytest.mark.parametrize("period", [2, 3, 4, 5, 8])
+def test_an_order_that_varies_by_process_is_inconclusive_at_every_commit(work, period):
+    """The engine changes its mind every few processes, so a first look may find either answer."""
+    work.write("count", "0\n")
+    history = History(work)
+    history.commit("start", start=COUNT + f"; b=[1,2]; [ $((n / {period} % 2)) = 0 ] || b=[2,1]")
+    history.idle(3)
+    assert_inconclusive(history)
+
+
+LEAKS = {"from every scenario": "more=$((more + 1))",
+         "from one into the next": "[ $x != 1 ] || more=1",
+         "into one alone": "[ $x != 3 ] || out=${seen:-0}; [ $x != 2 ] || seen=1"}
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_state_that_leaks_between_scenarios_is_inconclusive(work, leak, jobs):
+    assert_inconclusive(one_change(work, hook=LEAKS[leak]), "-j", jobs)
+
+
+def test_a_leak_that_shows_in_a_case_is_inconclusive(work):
+    assert_inconclusive(one_change(work, hook=LEAKS["from one into the next"]),
+                        *evidence(work, by_cases=True))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from histories import History, differences
+from histories import TOY, History, differences
 
 pytestmark = pytest.mark.slow
 
@@ -60,8 +60,8 @@ def test_a_merge_that_fixes_what_both_sides_broke(history, work):
     history.commit("m1", on="fork", a=2)
     history.commit("merge", merging=["b3"], a=0)
     result = history.bisect("m1", "--golden", cases)
-    assert history.blamed(result) == ["b2", "merge"]
-    assert result["changes"][1]["cases"][0]["new"] == "passed"
+    assert history.blamed(result) == ["merge"]
+    assert result["changes"][0]["cases"][0]["new"] == "passed"
 
 
 def test_a_change_that_the_merge_dropped_is_not_blamed(history):
@@ -174,3 +174,86 @@ def test_a_fork_that_does_not_build_hides_only_the_commit_after_it(history):
     history.commit("m1", on="broken", broken=None)
     history.commit("merge", merging=["b2"], a=1)
     assert history.blamed(history.bisect("start")) == ["b2"]
+
+
+def on(x, code):
+    return f"[ $x != {x} ] || {code}; "
+
+
+def test_a_large_corpus_keeps_each_scenario_apart(history, work):
+    """The merge discards the branch's change to one scenario, and edits another."""
+    corpus = work.write("large.yaml", "{rule: r, scenarios: [{id: e, given: {x: {$each: %s}}}]}"
+                        % list(range(1030)))
+    branch(history, hook=on(1, "out=1"))
+    history.commit("m1", on="fork", hook=on(513, "out=1"))
+    history.commit("merge", merging=["b3"], hook=on(513, "out=1") + on(1025, "out=1"))
+    assert history.blamed(history.bisect("start", "--corpus", corpus)) == ["m1", "merge"]
+
+
+def test_an_edit_in_a_merge_to_another_field_of_a_scenario_that_both_sides_changed(history):
+    branch(history, a=1)
+    history.commit("m1", on="fork", more=5)
+    history.commit("merge", merging=["b3"], a=1, b=1)
+    assert history.blamed(history.bisect("start")) == ["m1", "b2", "merge"]
+
+
+def test_a_merge_that_keeps_one_field_of_a_branch_and_discards_another(history):
+    branch(history, a=1)
+    history.commit("b4", b=1)
+    history.commit("merge", on="fork", merging=["b4"], b=1)
+    assert history.blamed(history.bisect("start")) == ["b4"]
+
+
+def test_a_merge_of_two_changes_to_one_field_comes_with_a_note(history):
+    branch(history, a=1)
+    history.commit("m1", on="fork", more=5)
+    history.commit("merge", merging=["b3"], a=1)
+    [note] = history.bisect("start")["notes"]
+    assert f"the merge {history.id('merge')[:10]} (merge) combines changes" in note
+
+
+@pytest.mark.parametrize("first, second", [("left", "right"), ("right", "left")])
+def test_a_clean_merge_after_a_criss_cross_is_not_blamed(history, first, second):
+    history.commit(first, on="fork", a=1)
+    history.commit(second, on="fork", b=1)
+    history.commit("theirs", on="right", merging=["left"], a=1, b=1)
+    history.commit("revert", a=None)
+    history.commit("ours", on="left", merging=["right"], a=1, b=1)
+    history.commit("merge", merging=["revert"], a=None)
+    result = history.bisect("ours")
+    assert (result["verdict"], history.blamed(result)) == ("located", ["revert"])
+
+
+def test_a_change_in_a_tip_that_does_not_build_is_not_located(history):
+    branch(history, a=1)
+    history.commit("tip", b=1, broken=1)
+    history.commit("m1", on="fork", more=5)
+    history.commit("merge", merging=["tip"], a=1, b=1)
+    result = history.bisect("start", status=1)
+    assert (result["verdict"], history.blamed(result)) == ("hidden", ["m1", "b2", ["tip", "merge"]])
+
+
+def test_a_wrong_incremental_build_of_a_tip_does_not_shift_the_blame_to_the_merge(history):
+    branch(history, a=1)
+    history.commit("merge", on="fork", merging=["b3"], a=1)
+    lazy = f'[ -e built -a $RULETRACE_REV = {history.id("b3")} ] || sh build.sh'
+    result = history.bisect("start", toy=("--build", lazy, *TOY[2:]))
+    assert history.blamed(result) == ["b2"]
+    assert "made again with clean builds" in result["notes"][0]
+
+
+def test_a_rule_that_a_branch_removes(history):
+    engine = history.first_files["engine.sh"].replace('"name":"r"', '"name":"s"')
+    branch(history, files={"engine.sh": engine})
+    history.commit("merge", on="fork", merging=["b3"], files={"engine.sh": engine})
+    assert history.blamed(history.bisect("start")) == ["b2"]
+
+
+def test_a_branch_that_only_reorders_draws(history):
+    def rolls(*labels):
+        return "draws=" + ",".join(rf'[\"{label}\",1,1,1]' for label in labels)
+
+    history.commit("rolls", hook=rolls("hit", "crit"))
+    history.commit("swap", hook=rolls("crit", "hit"))
+    history.commit("merge", on="rolls", merging=["swap"], hook=rolls("crit", "hit"))
+    assert history.blamed(history.bisect("rolls")) == ["swap"]

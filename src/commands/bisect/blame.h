@@ -1,0 +1,29 @@
+/* Who changed one field across a hop: the hop's own commits, or those of a branch that it merged.
+ * docs/bisect.md states the rules. */
+#ifndef RT_COMMANDS_BISECT_BLAME_H
+#define RT_COMMANDS_BISECT_BLAME_H
+
+#include "commands/bisect/hop.h"
+
+/* Behaviour differs between two commits. With one candidate, that is `after`, and it is to blame.
+ */
+typedef struct {
+    size_t before, after;
+    rt_commits candidates;
+    rt_commits witnesses; /* of a merge: the tips and bases that it was judged by */
+} rt_change;
+
+/* It gathers over all fields. */
+typedef struct {
+    rt_arena *arena;
+    RT_ARRAY(rt_change) changes; /* no two have the same `after` */
+    rt_commits
+        combining; /* merges of several changes to one field, which would hide an edit to it */
+    rt_commits unrelated; /* tips that were followed and share no history with their merge's side */
+} rt_blame;
+
+/* Adds to `blame`. If something is needed, what was added stands, and the call is to be repeated.
+ */
+rt_need rt_blame_hop(rt_blame *blame, rt_ancestry *ancestry, rt_known known, const rt_hop *hop);
+
+#endif

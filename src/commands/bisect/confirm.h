@@ -1,0 +1,13 @@
+/* Confirming a change, and saying what it is. This never rests on the cache. */
+#ifndef RT_COMMANDS_BISECT_CONFIRM_H
+#define RT_COMMANDS_BISECT_CONFIRM_H
+
+#include "commands/bisect/oracle.h"
+#include "commands/bisect/result.h"
+
+/* Builds both sides from clean. They must behave as the search saw them, and keep doing so in many
+ * fresh processes. Then they are diffed. The effect lives in the builder's arena. */
+RT_MUST_USE rt_bisect_end rt_bisect_confirm(rt_bisect_oracle *oracle, const rt_change *change,
+                                            rt_bisect_effect *effect, rt_error *err);
+
+#endif
