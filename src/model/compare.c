@@ -13,8 +13,8 @@ const char *const rt_difference_kind_names[6] = {"same",      "outcome", "draws"
 
 rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_step step)
 {
-    rt_step view = {step.draws, step.draw_count,
-                    rt_fields_keep(arena, step.outcome, &options->fields)};
+    rt_step view = step;
+    view.outcome = rt_fields_keep(arena, step.outcome, &options->fields);
     if (!options->ignored_draws.count && !options->by_branch)
         return view;
     view.draws = RT_NEW(arena, rt_draw, step.draw_count);

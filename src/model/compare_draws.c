@@ -179,8 +179,9 @@ void rt_compare_each_draw(rt_arena *arena, const rt_compare_options *options,
     const pairing found = {step, visit, context};
     rt_step views[2];
     for (int side = 0; side < 2; side++)
-        views[side] = rt_compare_view(arena, options,
-                                      (rt_step){steps[side].draws, steps[side].draw_count, NULL});
+        views[side] = rt_compare_view(
+            arena, options,
+            (rt_step){.draws = steps[side].draws, .draw_count = steps[side].draw_count});
     const rt_step *old = &views[RT_BEFORE], *new = &views[RT_AFTER];
     size_t at = 0;
     for (; at < old->draw_count && at < new->draw_count; at++) {

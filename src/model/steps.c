@@ -69,6 +69,28 @@ static void read_draws(rt_json *json, rt_step *step, size_t *total)
     }
 }
 
+/* An empty map is left out, so that it is in no digest. */
+static const rt_value *read_decisions(rt_json *json, const char *what)
+{
+    const rt_value *map = rt_json_map(json, what);
+    return map && map->count ? map : NULL;
+}
+
+static const rt_value *read_options(rt_json *json)
+{
+    const rt_value *options = read_decisions(json, "options");
+    for (size_t i = 0; options && i < options->count; i++)
+        if (options->members[i].value->type != RT_LIST)
+            rt_json_fail(json, "the options of \"%.*s\" must be a list",
+                         RT_FMT(options->members[i].key));
+    return options;
+}
+
+static bool is_empty(const rt_step *step)
+{
+    return !step->outcome && !step->draw_count && !step->choices && !step->options;
+}
+
 static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
 {
     size_t draws = 0;
@@ -86,18 +108,24 @@ static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
                 step->outcome = rt_json_map(json, "an outcome");
             else if (rt_str_is(key, "draws"))
                 read_draws(json, step, &draws);
+            else if (rt_str_is(key, "choices"))
+                step->choices = read_decisions(json, "choices");
+            else if (rt_str_is(key, "options"))
+                step->options = read_options(json);
             else if (strictly)
-                rt_json_fail(json, "unknown key \"%.*s\"; a step has \"draws\" and \"outcome\"",
+                rt_json_fail(json,
+                             "unknown key \"%.*s\"; a step has \"choices\", \"draws\", "
+                             "\"options\" and \"outcome\"",
                              RT_FMT(key));
             else
                 rt_json_value(json);
         }
     }
-    /* A refused step that had not rolled says nothing, and is left out. */
+    /* A refused step that had neither rolled nor chosen says nothing, and is left out. */
     size_t finished = 0;
     while (finished < steps->count && steps->at[finished].outcome)
         finished++;
-    if (finished + 1 == steps->count && steps->at[finished].draw_count == 0)
+    if (finished + 1 == steps->count && is_empty(&steps->at[finished]))
         steps->count--;
 }
 
@@ -143,14 +171,23 @@ static void write_draws(rt_buf *out, const rt_step *step)
         rt_buf_putc(out, ']');
     }
     if (step->draw_count)
-        rt_buf_add(out, step->outcome ? RT_STR("],") : RT_STR("]"));
+        rt_buf_add(out, RT_STR("],"));
+}
+
+static void write_member(rt_buf *out, rt_str key, const rt_value *value)
+{
+    if (!value)
+        return;
+    rt_buf_add(out, key);
+    rt_json_write(out, value);
+    rt_buf_putc(out, ',');
 }
 
 /* Turns the comma after the last item into the closing bracket. */
-static void close_list(rt_buf *out)
+static void close_with(rt_buf *out, char bracket)
 {
     out->len -= out->at[out->len - 1] == ',';
-    rt_buf_putc(out, ']');
+    rt_buf_putc(out, bracket);
 }
 
 static void write_cuts(rt_buf *out, rt_steps steps)
@@ -165,11 +202,11 @@ static void write_cuts(rt_buf *out, rt_steps steps)
                 rt_buf_putc(out, ',');
             }
             if (draw->cuts)
-                close_list(out);
+                close_with(out, ']');
             rt_buf_putc(out, ',');
         }
     }
-    close_list(out);
+    close_with(out, ']');
 }
 
 void rt_steps_pack(rt_steps steps, rt_trace *trace, rt_arena *arena, rt_buf *scratch)
@@ -180,16 +217,16 @@ void rt_steps_pack(rt_steps steps, rt_trace *trace, rt_arena *arena, rt_buf *scr
     for (size_t i = 0; i < steps.count; i++) {
         const rt_step *step = &steps.at[i];
         rt_buf_putc(scratch, '{');
+        write_member(scratch, RT_STR("\"choices\":"), step->choices);
         write_draws(scratch, step);
-        if (step->outcome) {
-            rt_buf_puts(scratch, "\"outcome\":");
-            rt_json_write(scratch, step->outcome);
-        }
-        rt_buf_puts(scratch, "},");
+        write_member(scratch, RT_STR("\"options\":"), step->options);
+        write_member(scratch, RT_STR("\"outcome\":"), step->outcome);
+        close_with(scratch, '}');
+        rt_buf_putc(scratch, ',');
         for (size_t k = 0; k < step->draw_count; k++)
             has_cuts |= step->draws[k].cuts != NULL;
     }
-    close_list(scratch);
+    close_with(scratch, ']');
     trace->played = rt_str_copy(arena, rt_buf_str(scratch));
 
     scratch->len = 0;

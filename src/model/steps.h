@@ -18,6 +18,8 @@ typedef struct {
     rt_draw *draws;
     size_t draw_count;
     const rt_value *outcome; /* NULL for a step that rolled and was then refused */
+    const rt_value *choices; /* a map from each decision's name to the value chosen, or NULL */
+    const rt_value *options; /* a map from its name to the list of legal values, or NULL */
 } rt_step;
 
 typedef struct {
