@@ -3,6 +3,7 @@
 #include "archive/archive.h"
 
 #include "archive/header.h"
+#include "archive/trace_line.h"
 #include "os/files.h"
 #include "store/reader.h"
 
@@ -23,31 +24,22 @@ RT_MUST_USE static bool flush(exporter *self, rt_error *err)
 RT_MUST_USE static bool write_trace(void *context, const rt_stored *stored, rt_error *err)
 {
     exporter *self = context;
-    const rt_trace *trace = &stored->trace;
-    rt_buf *out = &self->text;
-    rt_buf_putc(out, '{');
-    if (trace->cuts.len) {
-        rt_buf_puts(out, "\"cuts\":");
-        rt_buf_add(out, trace->cuts);
-        rt_buf_putc(out, ',');
-    }
-    rt_buf_puts(out, "\"digest\":");
-    rt_json_write_hex64(out, stored->digest);
-    rt_buf_putc(out, ',');
-    rt_trace_write_members(out, trace, true);
-    rt_buf_puts(out, "}\n");
-    return out->len < FLUSH_BYTES || flush(self, err);
+    rt_trace_line_write(&self->text, &stored->trace, stored->digest);
+    return self->text.len < FLUSH_BYTES || flush(self, err);
 }
 
 RT_MUST_USE static bool write_header(exporter *self, rt_store *store, const rt_run *run,
                                      rt_error *err)
 {
     rt_arena arena = {0};
-    const rt_origin *origin = rt_store_origin(store, &arena, run, err);
-    if (origin)
-        rt_header_write(&self->text, run, origin, &arena);
+    rt_export_header header = {.format = RT_EXPORT_FORMAT,
+                               .run = *run,
+                               .origin = rt_store_origin(store, &arena, run, err)};
+    bool ok = header.origin && rt_store_count_extras(store, run, &header.checksummed, err);
+    if (ok)
+        rt_header_write(&self->text, &header, &arena);
     rt_arena_free(&arena);
-    return origin != NULL;
+    return ok;
 }
 
 bool rt_export(rt_store *store, const rt_run *run, const char *path, rt_error *err)

@@ -17,6 +17,8 @@ typedef struct {
     rt_arena scratch;
     rt_buf text;
     bool has_header;
+    rt_line_rules rules;
+    int64_t checksums_due; /* on the lines still to come */
     rt_run plan;
     rt_writer *writer;
     rt_error *err;
@@ -26,6 +28,25 @@ RT_MUST_USE static bool fail_at_line(importer *self, const char *cause)
 {
     return rt_bad_input(self->err, "%s:%" PRId64 ": %s", self->lines.path, self->lines.number,
                         cause);
+}
+
+RT_MUST_USE static bool fail_at_column(importer *self, rt_str line, size_t offset,
+                                       const char *cause)
+{
+    size_t column = 1;
+    for (size_t i = 0; i < offset; i++)
+        column += !rt_utf8_is_tail(line.at[i]);
+    return rt_bad_input(self->err, "%s:%" PRId64 ":%zu: %s", self->lines.path, self->lines.number,
+                        column, cause);
+}
+
+/* Fails if the line is not JSON for a reason that has a name. */
+RT_MUST_USE static bool check_mistakes(importer *self, rt_str line)
+{
+    rt_json json = rt_json_reader(&self->scratch, line);
+    rt_json_value(&json);
+    const char *mistake = rt_json_finish(&json) ? NULL : rt_line_mistake(line, json.problem_offset);
+    return !mistake || fail_at_column(self, line, json.problem_offset, mistake);
 }
 
 static const char *name_from_path(rt_arena *arena, const char *path)
@@ -54,8 +75,10 @@ static bool starts_with(rt_str line, rt_str start)
 /* NULL, or what a first line that is no header shows to be wrong with the whole file. */
 static const char *wrong_kind_of_file(rt_str line)
 {
-    if (starts_with(line, RT_STR("{\"created\":\"")) &&
-        rt_str_contains(line, RT_STR("\",\"digest\":")))
+    if ((starts_with(line, RT_STR("{\"created\":\"")) &&
+         rt_str_contains(line, RT_STR("\",\"digest\":"))) ||
+        (starts_with(line, RT_STR("{\"checksum\":\"")) &&
+         rt_str_contains(line, RT_STR("\",\"checksummed\":"))))
         return "the header is damaged or truncated";
     if (starts_with(line, RT_STR("\x1f\x8b")))
         return "this is compressed; pipe it in, as in `gzip -dc FILE | ruletrace import -`";
@@ -76,6 +99,9 @@ RT_MUST_USE static bool read_first_line(importer *self, rt_str line, rt_export_h
                                   "is it from a newer one?");
     if (state == RT_HEADER_DAMAGED)
         return fail_at_line(self, "the header is damaged");
+    if (state == RT_HEADER_CHANGED)
+        return fail_at_line(self, "the header does not match its checksum: it has been changed or "
+                                  "damaged; to rename a run, use --name");
     if ((self->has_header = state == RT_HEADER_SOUND))
         return true;
     *header = (rt_export_header){.run = {.name = name_from_path(self->arena, self->lines.path),
@@ -84,7 +110,7 @@ RT_MUST_USE static bool read_first_line(importer *self, rt_str line, rt_export_h
                                          .logged = true},
                                  .origin = &real_play};
     const char *wrong = wrong_kind_of_file(line);
-    return !wrong || fail_at_line(self, wrong);
+    return !wrong || (check_mistakes(self, line) && fail_at_line(self, wrong));
 }
 
 /* Begins the run from the first line, and moves past that if it is a header. */
@@ -96,6 +122,8 @@ RT_MUST_USE static bool begin(importer *self, rt_destination to, rt_str *line)
     if (!read_first_line(self, *line, &header) ||
         (self->has_header && !rt_lines_next(&self->lines, line, self->err)))
         return false;
+    self->rules = (rt_line_rules){.logged = header.run.logged, .with_checksums = header.format > 1};
+    self->checksums_due = header.checksummed;
     self->plan = header.run;
     self->plan.name = to.name ? to.name : header.run.name;
     self->plan.is_draft = true;
@@ -114,14 +142,11 @@ RT_MUST_USE static bool add_trace(importer *self, rt_str line)
                                       : "too many traces for one run");
     rt_arena_reset(&self->scratch);
     rt_json json = rt_json_reader(&self->scratch, line);
-    rt_trace_line_read(&json, &trace, &self->text);
-    if (json.problem) {
-        size_t column = 1;
-        for (size_t i = 0; i < json.problem_offset; i++)
-            column += !rt_utf8_is_tail(line.at[i]);
-        return rt_bad_input(self->err, "%s:%" PRId64 ":%zu: %s", self->lines.path,
-                            self->lines.number, column, json.problem);
-    }
+    rt_trace_line_read(&json, self->rules, &trace, &self->text);
+    if (json.problem)
+        return check_mistakes(self, line) &&
+               fail_at_column(self, line, json.problem_offset, json.problem);
+    self->checksums_due -= rt_trace_has_extras(&trace);
     rt_progress("importing", run->sum.traces, rt_shard_size(run->shard, run->total));
     return rt_writer_add(self->writer, &trace, self->err);
 }
@@ -143,11 +168,16 @@ RT_MUST_USE static bool check_whole(importer *self)
                             "%s: traces %" PRId64 " and %" PRId64 ", counting from 0: "
                             "two traces have the same rule, entry and index",
                             self->lines.path, duplicate.first, duplicate.second);
-    return !self->has_header || rt_run_digest(run->sum) == self->plan.digest ||
+    if (self->has_header && rt_run_digest(run->sum) != self->plan.digest)
+        return rt_bad_input(
+            self->err,
+            "%s:1: the traces do not add up to the digest in the header: some have been changed",
+            self->lines.path);
+    return !self->rules.with_checksums || self->checksums_due == 0 ||
            rt_bad_input(
                self->err,
-               "%s:1: the traces do not add up to the digest in the header: some have been changed",
-               self->lines.path);
+               "%s:1: %s traces have a checksum than the header says: some have been changed",
+               self->lines.path, self->checksums_due > 0 ? "fewer" : "more");
 }
 
 bool rt_import(rt_input *input, const char *path, rt_destination to, rt_arena *arena,

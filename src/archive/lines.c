@@ -35,12 +35,38 @@ RT_MUST_USE static bool refill(rt_lines *lines, rt_error *err)
     return decode(lines, err);
 }
 
-static bool is_blank(rt_str line)
+static bool is_space(char c)
 {
-    for (size_t i = 0; i < line.len; i++)
-        if (line.at[i] != ' ' && line.at[i] != '\t' && line.at[i] != '\r')
-            return false;
-    return true;
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+/* The line from `offset` on, without the spaces at its start. */
+static rt_str text_from(rt_str line, size_t offset)
+{
+    while (offset < line.len && is_space(line.at[offset]))
+        offset++;
+    return (rt_str){line.at + offset, line.len - offset};
+}
+
+static bool starts_with(rt_str text, const char *start)
+{
+    return text.len >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
+}
+
+const char *rt_line_mistake(rt_str line, size_t offset)
+{
+    rt_str rest = text_from(line, offset);
+    while (offset > 0 && is_space(line.at[offset - 1]))
+        offset--;
+    bool follows_comma = offset > 0 && line.at[offset - 1] == ',';
+    if (starts_with(rest, "#") || starts_with(rest, "//") || starts_with(rest, "/*"))
+        return "a comment, which JSON does not allow; remove it";
+    if (starts_with(rest, "```") || starts_with(rest, "~~~"))
+        return "a Markdown code fence; keep only the lines between the fences";
+    if ((follows_comma && (starts_with(rest, "]") || starts_with(rest, "}"))) ||
+        (starts_with(rest, ",") && text_from(rest, 1).len == 0))
+        return "a trailing comma, which JSON does not allow; remove it";
+    return NULL;
 }
 
 bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err)
@@ -62,7 +88,7 @@ bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err)
         }
         lines->taken += line->len + (end != NULL);
         lines->number += start != NULL;
-        if (!start || !is_blank(*line))
+        if (!start || text_from(*line, 0).len > 0)
             return true;
     }
 }

@@ -2,22 +2,76 @@
  * and an unknown key is an error, since ignoring it would lose what it holds. */
 #include "archive/trace_line.h"
 
+#include "core/digest.h"
 #include "core/limits.h"
 #include "core/nearest.h"
 #include "core/number.h"
 #include "model/steps.h"
 
-enum { RULE, PLAYED, GIVEN, STEPS, SEED, ENTRY, INDEX, STATUS, MESSAGE, CUTS, DIGEST, KEYS };
-static const char *const keys[KEYS] = {"rule",  "played", "given",   "steps", "seed",  "entry",
-                                       "index", "status", "message", "cuts",  "digest"};
+/* clang-format off */
+enum { RULE, PLAYED, GIVEN, STEPS, SEED, ENTRY, INDEX, STATUS, MESSAGE, CUTS, NOTES, FORCED, DIGEST,
+       CHECKSUM, KEYS };
+/* clang-format on */
+static const char *const keys[KEYS] = {"rule",  "played", "given",  "steps",   "seed",
+                                       "entry", "index",  "status", "message", "cuts",
+                                       "notes", "forced", "digest", "checksum"};
 
 typedef struct {
     bool has[KEYS];
     rt_steps played;
-    const rt_value *given;
+    const rt_value *given, *notes, *forced;
     rt_value *steps;
-    uint64_t digest;
+    uint64_t digest, checksum;
 } parts;
+
+static void write_member(rt_buf *out, const char *key, rt_str json)
+{
+    if (json.len == 0)
+        return;
+    rt_json_write_text(out, rt_str_of(key));
+    rt_buf_putc(out, ':');
+    rt_buf_add(out, json);
+    rt_buf_putc(out, ',');
+}
+
+/* The digest of the map of the line's cuts, digest, forced, message and notes. It works at the end
+ * of `scratch`, and leaves that as it was. */
+static uint64_t checksum_of(const rt_trace *trace, uint64_t digest, rt_buf *scratch)
+{
+    size_t start = scratch->len;
+    rt_buf_putc(scratch, '{');
+    write_member(scratch, keys[CUTS], trace->cuts);
+    rt_buf_puts(scratch, "\"digest\":");
+    rt_json_write_hex64(scratch, digest);
+    rt_buf_putc(scratch, ',');
+    write_member(scratch, keys[FORCED], trace->scenario.forced);
+    if (trace->message.len) {
+        rt_buf_puts(scratch, "\"message\":");
+        rt_json_write_text(scratch, trace->message);
+        rt_buf_putc(scratch, ',');
+    }
+    write_member(scratch, keys[NOTES], trace->notes);
+    scratch->at[scratch->len - 1] = '}';
+    uint64_t checksum = rt_digest((rt_str){scratch->at + start, scratch->len - start});
+    scratch->len = start;
+    return checksum;
+}
+
+void rt_trace_line_write(rt_buf *out, const rt_trace *trace, uint64_t digest)
+{
+    rt_buf_putc(out, '{');
+    if (rt_trace_has_extras(trace)) {
+        rt_buf_puts(out, "\"checksum\":");
+        rt_json_write_hex64(out, checksum_of(trace, digest, out));
+        rt_buf_putc(out, ',');
+    }
+    write_member(out, keys[CUTS], trace->cuts);
+    rt_buf_puts(out, "\"digest\":");
+    rt_json_write_hex64(out, digest);
+    rt_buf_putc(out, ',');
+    rt_trace_write_members(out, trace, true);
+    rt_buf_puts(out, "}\n");
+}
 
 static rt_str read_name(rt_json *json, const char *what)
 {
@@ -56,6 +110,45 @@ static void read_inputs(rt_json *json, rt_value *steps)
         rt_json_fail(json, "steps must be a list of 1 to %d maps", RT_MAX_STEPS);
 }
 
+static bool is_list_of(const rt_value *list, rt_type type)
+{
+    bool all = rt_value_is(list, RT_LIST);
+    for (size_t i = 0; all && i < list->count; i++)
+        all = list->items[i]->type == type;
+    return all;
+}
+
+static const rt_value *read_notes(rt_json *json)
+{
+    const rt_value *notes = rt_json_value(json);
+    bool fits = is_list_of(notes, RT_LIST);
+    for (size_t i = 0; fits && i < notes->count; i++)
+        fits = is_list_of(notes->items[i], RT_TEXT);
+    if (!fits)
+        rt_json_fail(json, "notes must have a list of texts for each step");
+    return notes;
+}
+
+static bool is_index(const rt_value *value, int64_t bound)
+{
+    return value->type == RT_INT && value->integer >= 0 && value->integer < bound;
+}
+
+static const rt_value *read_forced(rt_json *json)
+{
+    const rt_value *forced = rt_json_value(json);
+    bool fits = is_list_of(forced, RT_LIST);
+    for (size_t i = 0; fits && i < forced->count; i++) {
+        const rt_value **draw = forced->items[i]->items;
+        fits = forced->items[i]->count == 4 && is_index(draw[0], RT_MAX_STEPS) &&
+               draw[1]->type == RT_TEXT && is_index(draw[2], RT_MAX_DRAWS) &&
+               draw[3]->type == RT_INT;
+    }
+    if (!fits)
+        rt_json_fail(json, "forced must be a list of [step, label, n, value]");
+    return forced;
+}
+
 static void read_member(rt_json *json, size_t key, rt_trace *trace, parts *got)
 {
     rt_scenario *scenario = &trace->scenario;
@@ -64,6 +157,12 @@ static void read_member(rt_json *json, size_t key, rt_trace *trace, parts *got)
         *(key == RULE ? &scenario->rule : &scenario->entry) = read_name(json, keys[key]);
     else if (key == SEED || key == DIGEST)
         read_hex(json, keys[key], key == SEED ? &scenario->seed : &got->digest);
+    else if (key == CHECKSUM)
+        read_hex(json, keys[key], &got->checksum);
+    else if (key == NOTES)
+        got->notes = read_notes(json);
+    else if (key == FORCED)
+        got->forced = read_forced(json);
     else if (key == PLAYED)
         rt_steps_read_strictly(json, &got->played);
     else if (key == GIVEN)
@@ -136,12 +235,33 @@ static const char *assemble(rt_arena *arena, parts *got, rt_trace *trace, rt_buf
                    "own";
         rt_steps_pack(got->played, trace, arena, scratch);
     }
-    if (got->has[DIGEST] && rt_trace_digest(trace, scratch) != got->digest)
-        return "the trace does not match its digest: it has been changed or damaged";
+    if (got->notes && got->notes->count > scenario->step_count)
+        return "\"notes\" has more steps than the scenario";
+    if (got->notes)
+        trace->notes = canonical(arena, got->notes, scratch);
+    if (got->forced)
+        scenario->forced = canonical(arena, got->forced, scratch);
     return NULL;
 }
 
-void rt_trace_line_read(rt_json *json, rt_trace *trace, rt_buf *scratch)
+/* NULL, or why the trace is not to be trusted. */
+static const char *check(const parts *got, rt_line_rules rules, const rt_trace *trace,
+                         rt_buf *scratch)
+{
+    if (got->forced && rules.logged)
+        return "a trace from real play has no \"forced\", since all its draws are";
+    if (rules.with_checksums && rt_trace_has_extras(trace) && !got->has[CHECKSUM])
+        return "the trace has lost its checksum: it has been changed or damaged";
+    uint64_t digest = got->has[DIGEST] || got->has[CHECKSUM] ? rt_trace_digest(trace, scratch) : 0;
+    if (got->has[DIGEST] && digest != got->digest)
+        return "the trace does not match its digest: it has been changed or damaged";
+    if (got->has[CHECKSUM] && checksum_of(trace, digest, scratch) != got->checksum)
+        return "the trace does not match its checksum: its cuts, message, notes or forced draws "
+               "have been changed or damaged";
+    return NULL;
+}
+
+void rt_trace_line_read(rt_json *json, rt_line_rules rules, rt_trace *trace, rt_buf *scratch)
 {
     rt_arena *arena = json->arena;
     int64_t number = trace->scenario.number;
@@ -155,7 +275,10 @@ void rt_trace_line_read(rt_json *json, rt_trace *trace, rt_buf *scratch)
         got.has[key] = true;
         read_member(json, key, trace, &got);
     }
-    const char *problem = rt_json_finish(json) ? assemble(arena, &got, trace, scratch) : NULL;
+    if (!rt_json_finish(json))
+        return;
+    const char *problem = assemble(arena, &got, trace, scratch);
+    problem = problem ? problem : check(&got, rules, trace, scratch);
     if (problem) {
         json->at = json->start;
         rt_json_fail(json, "%s", problem);

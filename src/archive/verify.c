@@ -70,7 +70,8 @@ static void verify_traces(verifier *self, rt_reader *reader)
     }
     /* A run that is still being recorded has grown since it was listed. */
     bool is_growing = run->status == RT_RUN_INCOMPLETE && seen.traces > run->sum.traces;
-    if (self->found == 0 && !is_growing && !rt_reader_check_sum(reader, seen, &fault))
+    if (self->found == 0 && !is_growing && !run->is_damaged &&
+        !rt_reader_check_sum(reader, seen, &fault))
         note(self, -1, fault.text);
 }
 
@@ -93,7 +94,7 @@ bool rt_verify(rt_store *store, rt_words names, rt_arena *arena, rt_verification
 {
     rt_runs runs = {RT_NEW(arena, rt_run, names.count), names.count};
     for (size_t i = 0; i < names.count; i++)
-        if (!rt_store_find_run(store, arena, names.at[i], &runs.at[i], err))
+        if (!rt_store_find_any_run(store, arena, names.at[i], &runs.at[i], err))
             return false;
     if (names.count == 0 && !rt_store_runs(store, arena, false, &runs, err))
         return false;

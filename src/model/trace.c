@@ -31,6 +31,7 @@ rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
     copy.scenario = rt_scenario_copy(arena, &trace->scenario);
     copy.played = copy_text(arena, copy.played);
     copy.cuts = copy_text(arena, copy.cuts);
+    copy.notes = copy_text(arena, copy.notes);
     copy.message = copy_text(arena, copy.message);
     copy.log = copy_text(arena, copy.log);
     copy.site = copy_text(arena, copy.site);
@@ -61,18 +62,26 @@ const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario)
                      scenario->index);
 }
 
-void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_message)
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_extras)
 {
     const rt_scenario *scenario = &trace->scenario;
     rt_buf_puts(out, "\"entry\":");
     rt_json_write_text(out, scenario->entry);
+    if (with_extras && scenario->forced.len) {
+        rt_buf_puts(out, ",\"forced\":");
+        rt_buf_add(out, scenario->forced);
+    }
     rt_buf_puts(out, ",\"given\":");
     rt_buf_add(out, scenario->given);
     rt_buf_puts(out, ",\"index\":");
     rt_number_write_int(out, scenario->index);
-    if (with_message && trace->message.len) {
+    if (with_extras && trace->message.len) {
         rt_buf_puts(out, ",\"message\":");
         rt_json_write_text(out, trace->message);
+    }
+    if (with_extras && trace->notes.len) {
+        rt_buf_puts(out, ",\"notes\":");
+        rt_buf_add(out, trace->notes);
     }
     rt_buf_puts(out, ",\"played\":");
     rt_buf_add(out, trace->played);

@@ -35,8 +35,9 @@ typedef struct {
     rt_scenario scenario;
     rt_status status;
     rt_fault_cause fault_cause;
-    rt_str played;  /* for each step that ran, {"draws": [[label, lo, hi, value]], "outcome": {}} */
+    rt_str played;  /* for each step that ran, a map of its choices, draws, options and outcome */
     rt_str cuts;    /* for each draw in turn, its cuts or null; empty if no draw has any */
+    rt_str notes;   /* for each step, a list of texts; empty if no step has any */
     rt_str message; /* of a rejection, crash or time-out */
     rt_str log;     /* the engine's last output before a crash or time-out */
 
@@ -48,6 +49,12 @@ typedef struct {
 static inline bool rt_trace_is_fault(const rt_trace *trace)
 {
     return trace->status == RT_CRASHED || trace->status == RT_TIMED_OUT;
+}
+
+/* Whether it has any of the parts that are stored, but that its digest leaves out. */
+static inline bool rt_trace_has_extras(const rt_trace *trace)
+{
+    return trace->cuts.len || trace->message.len || trace->notes.len || trace->scenario.forced.len;
 }
 
 /* Whether the engine had to be started again after it. */
@@ -80,8 +87,8 @@ static inline bool rt_trace_same(const rt_trace *a, const rt_trace *b)
 /* Appends the canonical text that a trace's digest covers. */
 void rt_trace_write(rt_buf *out, const rt_trace *trace);
 
-/* The same without its braces, and if asked, with the message. */
-void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_message);
+/* The same without its braces, and if asked, with the forced draws, message and notes. */
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_extras);
 uint64_t rt_trace_digest(const rt_trace *trace, rt_buf *scratch);
 
 /* A run's digest rests on the sum of its traces' digests, so neither order nor sharding counts. */

@@ -4,7 +4,8 @@
 
 #include "core/number.h"
 #include "core/progress.h"
-#include "store/sql.h"
+#include "store/blocks.h"
+#include "store/checksum.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ struct rt_reader {
     rt_store *store;
     rt_run run;
     sqlite3_stmt *select, *look_up;
+    rt_blocks blocks;
     rt_arena text;
     rt_stored page[MAX_PAGE_TRACES];
     bool checked[MAX_PAGE_TRACES];
@@ -29,6 +31,7 @@ rt_reader *rt_reader_open(rt_store *store, const rt_run *run)
     rt_reader *reader = rt_alloc(1, sizeof *reader);
     reader->store = store;
     reader->run = *run;
+    reader->blocks = (rt_blocks){.store = store, .run_id = run->id};
     reader->most = MAX_PAGE_TRACES;
     return reader;
 }
@@ -46,6 +49,7 @@ void rt_reader_close(rt_reader *reader)
     rt_sql_wait(reader->store);
     sqlite3_finalize(reader->select);
     sqlite3_finalize(reader->look_up);
+    rt_blocks_free(&reader->blocks);
     rt_arena_free(&reader->text);
     rt_buf_free(&reader->scratch);
     free(reader);
@@ -57,28 +61,30 @@ static rt_str copy_column(rt_reader *reader, int column)
     return text.len ? rt_str_copy(&reader->text, text) : RT_STR("");
 }
 
-static rt_stored read_row(rt_reader *reader)
+RT_MUST_USE static bool read_row(rt_reader *reader, rt_stored *stored, rt_error *err)
 {
     sqlite3_stmt *row = reader->select;
-    rt_stored stored = {.trace = {.scenario = {.number = sqlite3_column_int64(row, 0),
-                                               .rule = copy_column(reader, 1),
-                                               .entry = copy_column(reader, 2),
-                                               .index = sqlite3_column_int64(row, 3),
-                                               .given = copy_column(reader, 5),
-                                               .steps = copy_column(reader, 6),
-                                               .logged = reader->run.logged},
-                                  .played = copy_column(reader, 8),
-                                  .cuts = copy_column(reader, 10),
-                                  .message = copy_column(reader, 11)}};
-    rt_trace *trace = &stored.trace;
+    *stored = (rt_stored){.trace = {.scenario = {.number = sqlite3_column_int64(row, 0),
+                                                 .rule = copy_column(reader, 1),
+                                                 .entry = copy_column(reader, 2),
+                                                 .index = sqlite3_column_int64(row, 3),
+                                                 .given = copy_column(reader, 5),
+                                                 .steps = copy_column(reader, 6),
+                                                 .logged = reader->run.logged},
+                                    .played = copy_column(reader, 8),
+                                    .cuts = copy_column(reader, 10),
+                                    .message = copy_column(reader, 11)}};
+    rt_trace *trace = &stored->trace;
+    if (trace->played.len == 0 && !rt_blocks_read(&reader->blocks, trace, &reader->text, err))
+        return false;
     rt_str status = rt_sql_str(row, 7);
     while (trace->status < RT_TIMED_OUT && !rt_str_is(status, rt_status_names[trace->status]))
         trace->status++;
-    stored.damaged = !rt_number_read_hex64(rt_sql_str(row, 4), &trace->scenario.seed) ||
-                     !rt_number_read_hex64(rt_sql_str(row, 9), &stored.digest) ||
-                     trace->status == RT_TIMED_OUT ||
-                     sqlite3_column_int64(row, 12) != rt_sql_checksum(trace);
-    return stored;
+    stored->damaged = !rt_number_read_hex64(rt_sql_str(row, 4), &trace->scenario.seed) ||
+                      !rt_number_read_hex64(rt_sql_str(row, 9), &stored->digest) ||
+                      trace->status == RT_TIMED_OUT ||
+                      sqlite3_column_int64(row, 12) != rt_trace_checksum(trace);
+    return true;
 }
 
 RT_MUST_USE static bool load_page(rt_reader *reader, int64_t from, size_t wanted, rt_error *err)
@@ -96,21 +102,24 @@ RT_MUST_USE static bool load_page(rt_reader *reader, int64_t from, size_t wanted
     rt_arena_reset(&reader->text);
     reader->count = reader->at = 0;
     reader->from = reader->to = from;
-    bool in_order = true;
+    bool ok = true, in_order = true;
     for (size_t bytes = 0; in_order && reader->count < wanted && bytes < MAX_PAGE_BYTES;) {
         if (!rt_sql_row(reader->select)) {
             reader->to = INT64_MAX;
             break;
         }
         reader->checked[reader->count] = false;
-        reader->page[reader->count] = read_row(reader);
+        if (!(ok = read_row(reader, &reader->page[reader->count], err)))
+            break;
         const rt_trace *trace = &reader->page[reader->count++].trace;
         in_order =
             trace->scenario.number >= reader->to && trace->scenario.number < RT_MAX_SCENARIOS;
         reader->to = in_order ? trace->scenario.number + 1 : reader->to;
-        bytes += trace->scenario.given.len + trace->scenario.steps.len + trace->played.len;
+        bytes += trace->scenario.given.len + trace->scenario.steps.len + trace->played.len +
+                 trace->notes.len;
     }
-    bool ok = sqlite3_reset(reader->select) == SQLITE_OK || rt_sql_fail(reader->store, err);
+    if (sqlite3_reset(reader->select) != SQLITE_OK)
+        ok = rt_sql_fail(reader->store, err);
     if (ok && !in_order)
         ok = rt_bad_input(err, "%s: the store is damaged: its traces are out of order",
                           reader->store->path);
@@ -137,24 +146,6 @@ RT_MUST_USE static bool load_page_with(rt_reader *reader, int64_t number, rt_err
                      number >= reader->to && number - reader->to < near ? larger : 1, err);
 }
 
-/* The items of a list in canonical text. */
-static size_t count_items(rt_str list)
-{
-    size_t commas = 0, depth = 0;
-    bool in_text = false;
-    for (size_t i = 0; i < list.len; i++) {
-        char c = list.at[i];
-        in_text ^= c == '"';
-        if (in_text) {
-            i += c == '\\';
-        } else {
-            depth += (size_t)((c == '[' || c == '{') - (c == ']' || c == '}'));
-            commas += c == ',' && depth == 1;
-        }
-    }
-    return commas + 1;
-}
-
 bool rt_reader_seek(rt_reader *reader, int64_t number, const rt_stored **found, rt_error *err)
 {
     *found = NULL;
@@ -171,7 +162,7 @@ bool rt_reader_seek(rt_reader *reader, int64_t number, const rt_stored **found, 
     rt_scenario *scenario = &stored->trace.scenario;
     if (!reader->checked[reader->at]) {
         stored->damaged |= rt_trace_digest(&stored->trace, &reader->scratch) != stored->digest;
-        scenario->step_count = count_items(scenario->steps);
+        scenario->step_count = rt_count_items(scenario->steps);
         reader->checked[reader->at] = true;
     }
     *found = stored;
@@ -259,7 +250,10 @@ bool rt_reader_find(rt_reader *reader, const rt_scenario *scenario, const rt_sto
             return false;
     }
     const rt_scenario *match = &(*found)->trace.scenario;
-    if (match->seed != scenario->seed || !rt_str_equal(match->given, scenario->given) ||
+    bool has_same_dice =
+        match->logged || scenario->logged || rt_str_equal(match->forced, scenario->forced);
+    if (!has_same_dice || match->seed != scenario->seed ||
+        !rt_str_equal(match->given, scenario->given) ||
         !rt_str_equal(match->steps, scenario->steps))
         *found = NULL;
     return true;

@@ -28,7 +28,7 @@ void rt_reader_limit_cache(rt_reader *reader, size_t traces);
 RT_MUST_USE bool rt_reader_seek(rt_reader *reader, int64_t number, const rt_stored **found,
                                 rt_error *err);
 
-/* The trace with the scenario's identity, seed and input, wherever it stands. */
+/* The trace with the scenario's identity, seed, input and forced draws, wherever it stands. */
 RT_MUST_USE bool rt_reader_find(rt_reader *reader, const rt_scenario *scenario,
                                 const rt_stored **found, rt_error *err);
 

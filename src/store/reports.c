@@ -43,6 +43,9 @@ bool rt_store_recall(rt_store *store, rt_arena *arena, const char *key, const rt
                      rt_error *err)
 {
     rt_sql_wait(store);
+    *value = NULL;
+    if (!rt_sql_has_table(store, "memo_rows"))
+        return true;
     sqlite3_stmt *query =
         rt_sql_query(store, err, "SELECT value FROM memo_rows WHERE key = ?", "t", key);
     *value = rt_sql_row(query) ? read_document(query, arena) : NULL;
@@ -55,9 +58,13 @@ bool rt_store_remember(rt_store *store, const char *key, const rt_value *value, 
     if (!rt_sql_begin(store, err))
         return false;
     rt_arena arena = {0};
-    bool ok = value ? rt_sql_run(store, err, "REPLACE INTO memo_rows VALUES (?, ?)", "ts", key,
-                                 rt_value_json(&arena, value))
-                    : rt_sql_run(store, err, "DELETE FROM memo_rows WHERE key = ?", "t", key);
+    bool ok = rt_sql_script(store,
+                            "CREATE TABLE IF NOT EXISTS memo_rows"
+                            " (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT",
+                            err) &&
+              (value ? rt_sql_run(store, err, "REPLACE INTO memo_rows VALUES (?, ?)", "ts", key,
+                                  rt_value_json(&arena, value))
+                     : rt_sql_run(store, err, "DELETE FROM memo_rows WHERE key = ?", "t", key));
     rt_arena_free(&arena);
     return rt_sql_end(store, ok, err);
 }

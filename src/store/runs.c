@@ -6,7 +6,8 @@
 #include "core/number.h"
 #include "core/words.h"
 #include "model/schemas.h"
-#include "store/sql.h"
+#include "store/checksum.h"
+#include "store/migrate.h"
 
 #include <inttypes.h>
 
@@ -41,22 +42,51 @@ RT_STRUCT_SCHEMA(rt_run,
     {RT_FIELD_OF(rt_run, shard, rt_shard)},
     {.key = "digest", .schema = &digest_schema});
 
+/* The columns of run_rows, and those of origin_rows. */
+enum {
+    ID,
+    NAME,
+    ROLE,
+    STATUS,
+    ENGINE,
+    CREATED,
+    LOGGED,
+    SHARD_INDEX,
+    SHARD_COUNT,
+    TOTAL,
+    TRACES,
+    SUM,
+    DIGEST,
+    CHECKSUM
+};
+enum { ORIGIN = 1, ORIGIN_CHECKSUM };
+
+/* Format 1 has no such column, and so nothing to disagree with. */
+static bool matches_checksum(sqlite3_stmt *row, int column, uint64_t checksum)
+{
+    uint64_t stored;
+    return column >= sqlite3_column_count(row) ||
+           (rt_number_read_hex64(rt_sql_str(row, column), &stored) && stored == checksum);
+}
+
 static rt_run read_run(sqlite3_stmt *row, rt_arena *arena)
 {
-    rt_run run = {.id = sqlite3_column_int64(row, 0),
-                  .name = rt_sql_text(row, 1, arena),
-                  .engine = rt_sql_text(row, 2, arena),
-                  .created = rt_sql_text(row, 3, arena),
-                  .is_draft = sqlite3_column_int(row, 4),
-                  .logged = sqlite3_column_int(row, 5),
-                  .shard = {sqlite3_column_int64(row, 6), sqlite3_column_int64(row, 7)},
-                  .total = sqlite3_column_int64(row, 8),
-                  .sum.traces = sqlite3_column_int64(row, 9)};
-    rt_number_read_hex64(rt_sql_str(row, 10), &run.sum.sum);
-    rt_number_read_hex64(rt_sql_str(row, 11), &run.digest);
+    rt_run run = {
+        .id = sqlite3_column_int64(row, ID),
+        .name = rt_sql_text(row, NAME, arena),
+        .engine = rt_sql_text(row, ENGINE, arena),
+        .created = rt_sql_text(row, CREATED, arena),
+        .is_draft = rt_str_is(rt_sql_str(row, ROLE), "draft"),
+        .logged = sqlite3_column_int(row, LOGGED),
+        .shard = {sqlite3_column_int64(row, SHARD_INDEX), sqlite3_column_int64(row, SHARD_COUNT)},
+        .total = sqlite3_column_int64(row, TOTAL),
+        .sum.traces = sqlite3_column_int64(row, TRACES)};
+    rt_number_read_hex64(rt_sql_str(row, SUM), &run.sum.sum);
+    rt_number_read_hex64(rt_sql_str(row, DIGEST), &run.digest);
     for (size_t i = 0; i < RT_COUNT(rt_run_status_names); i++)
-        if (rt_str_is(rt_sql_str(row, 12), rt_run_status_names[i]))
+        if (rt_str_is(rt_sql_str(row, STATUS), rt_run_status_names[i]))
             run.status = (rt_run_status)i;
+    run.is_damaged = !matches_checksum(row, CHECKSUM, rt_run_checksum(&run));
     return run;
 }
 
@@ -65,18 +95,16 @@ bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_drafts, rt_runs *
     rt_sql_wait(store);
     sqlite3_stmt *query = rt_sql_query(
         store, err,
-        "SELECT id, name, engine, created, role = 'draft', logged, shard_index, shard_count, total,"
-        "       traces, sum, digest, status"
-        " FROM run_rows WHERE role = 'live' OR (role = 'draft' AND ?) ORDER BY id",
-        "i", (int64_t)with_drafts);
+        "SELECT * FROM run_rows WHERE role = 'live' OR (role = 'draft' AND ?) ORDER BY id", "i",
+        (int64_t)with_drafts);
     *runs = (rt_runs){0};
     while (rt_sql_row(query))
         *RT_PUSH(arena, runs->at, runs->count) = read_run(query, arena);
     return rt_sql_done(store, query, err);
 }
 
-bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
-                       rt_error *err)
+bool rt_store_find_any_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
+                           rt_error *err)
 {
     rt_runs runs;
     if (!rt_store_runs(store, arena, false, &runs, err))
@@ -84,7 +112,8 @@ bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_ru
     rt_nearest nearest = {.wrong = rt_str_of(name)};
     for (size_t i = runs.count; i-- > 0;) {
         *run = runs.at[i];
-        if (name ? strcmp(name, run->name) == 0 : run->status == RT_RUN_COMPLETE)
+        bool may_be_complete = run->status == RT_RUN_COMPLETE || run->is_damaged;
+        if (name ? strcmp(name, run->name) == 0 : may_be_complete)
             return true;
         rt_nearest_offer(&nearest, rt_str_of(run->name));
     }
@@ -93,6 +122,20 @@ bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_ru
                             store->path);
     return rt_bad_input(err, "%s has no run named \"%s\"%s; `ruletrace runs` lists what it has",
                         store->path, name, rt_nearest_hint(&nearest, arena));
+}
+
+RT_MUST_USE static bool require_sound(const rt_store *store, const rt_run *run, rt_error *err)
+{
+    return !run->is_damaged ||
+           rt_bad_input(err,
+                        "%s: the run \"%s\" is damaged: its header does not match its checksum",
+                        store->path, run->name);
+}
+
+bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
+                       rt_error *err)
+{
+    return rt_store_find_any_run(store, arena, name, run, err) && require_sound(store, run, err);
 }
 
 bool rt_run_require_complete(const rt_run *run, rt_error *err)
@@ -114,13 +157,28 @@ const char *rt_run_digest_text(rt_arena *arena, const rt_run *run)
     return run->status == RT_RUN_INCOMPLETE ? "-" : rt_format(arena, "%016" PRIx64, run->digest);
 }
 
-const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err)
+bool rt_store_count_extras(rt_store *store, const rt_run *run, int64_t *count, rt_error *err)
 {
     rt_sql_wait(store);
+    sqlite3_stmt *query = rt_sql_query(
+        store, err, "SELECT count(seal) FROM trace_rows WHERE run_id = ?", "i", run->id);
+    *count = rt_sql_row(query) ? sqlite3_column_int64(query, 0) : 0;
+    return rt_sql_done(store, query, err);
+}
+
+const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run, rt_error *err)
+{
+    if (!require_sound(store, run, err))
+        return NULL;
+    rt_sql_wait(store);
     sqlite3_stmt *query =
-        rt_sql_query(store, err, "SELECT origin FROM origin_rows WHERE run_id = ?", "i", run->id);
-    const rt_value *document =
-        rt_sql_row(query) ? rt_json_parse(arena, rt_str_copy(arena, rt_sql_str(query, 0))) : NULL;
+        rt_sql_query(store, err, "SELECT * FROM origin_rows WHERE run_id = ?", "i", run->id);
+    const rt_value *document = NULL;
+    if (rt_sql_row(query)) {
+        rt_str text = rt_str_copy(arena, rt_sql_str(query, ORIGIN));
+        if (matches_checksum(query, ORIGIN_CHECKSUM, rt_origin_checksum(run->id, text)))
+            document = rt_json_parse(arena, text);
+    }
     if (!rt_sql_done(store, query, err))
         return NULL;
     rt_origin *origin = RT_NEW(arena, rt_origin, 1);
@@ -128,16 +186,31 @@ const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run 
         return origin;
     rt_error_set(err, RT_ERROR_INPUT,
                  "%s: the run \"%s\" is damaged: the record of how it was made "
-                 "cannot be read",
+                 "is changed or missing",
                  store->path, run->name);
     return NULL;
 }
 
+/* Deletes some of a run's traces, or else some of its blocks, or else the run. */
+RT_MUST_USE static bool purge_some(rt_store *store, int64_t id, rt_error *err)
+{
+    static const char *const deletions[] = {
+        "DELETE FROM trace_rows WHERE run_id = ?1"
+        " AND number < (SELECT min(number) + 50000 FROM trace_rows WHERE run_id = ?1)",
+        "DELETE FROM block_rows"
+        " WHERE rowid IN (SELECT rowid FROM block_rows WHERE run_id = ? LIMIT 2000)"};
+    for (size_t i = 0; i < RT_COUNT(deletions); i++) {
+        if (!rt_sql_run(store, err, deletions[i], "i", id))
+            return false;
+        if (sqlite3_changes(store->db) > 0)
+            return true;
+    }
+    return rt_sql_run(store, err, "DELETE FROM origin_rows WHERE run_id = ?", "i", id) &&
+           rt_sql_run(store, err, "DELETE FROM run_rows WHERE id = ?", "i", id);
+}
+
 bool rt_sql_purge(rt_store *store, rt_error *err)
 {
-    static const char some_traces[] =
-        "DELETE FROM trace_rows WHERE run_id = ?1"
-        " AND number < (SELECT min(number) + 50000 FROM trace_rows WHERE run_id = ?1)";
     for (;;) {
         sqlite3_stmt *query =
             rt_sql_query(store, err, "SELECT id FROM run_rows WHERE role = 'discarded'", "");
@@ -146,13 +219,7 @@ bool rt_sql_purge(rt_store *store, rt_error *err)
             return false;
         if (id == 0)
             return true;
-        if (!rt_sql_begin(store, err))
-            return false;
-        bool ok = rt_sql_run(store, err, some_traces, "i", id);
-        if (ok && sqlite3_changes(store->db) == 0)
-            ok = rt_sql_run(store, err, "DELETE FROM origin_rows WHERE run_id = ?", "i", id) &&
-                 rt_sql_run(store, err, "DELETE FROM run_rows WHERE id = ?", "i", id);
-        if (!rt_sql_end(store, ok, err))
+        if (!rt_sql_begin(store, err) || !rt_sql_end(store, purge_some(store, id, err), err))
             return false;
     }
 }
@@ -167,7 +234,7 @@ void rt_sql_purge_if_able(rt_store *store)
 bool rt_store_delete(rt_store *store, const char *name, rt_error *err)
 {
     rt_sql_wait(store);
-    if (!rt_sql_begin(store, err))
+    if (!rt_store_begin_migrated(store, err))
         return false;
     bool ok =
         rt_sql_run(store, err, "UPDATE run_rows SET role = 'discarded' WHERE name = ?", "t", name);

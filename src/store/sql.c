@@ -1,7 +1,6 @@
 /* Statements, transactions and errors. Users' text reaches SQLite only as bound values. */
 #include "store/sql.h"
 
-#include "core/digest.h"
 #include "core/number.h"
 #include "os/interrupt.h"
 
@@ -86,6 +85,15 @@ bool rt_sql_script(rt_store *store, const char *sql, rt_error *err)
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || rt_sql_fail(store, err);
 }
 
+bool rt_sql_has_table(rt_store *store, const char *name)
+{
+    rt_error ignored;
+    sqlite3_stmt *query =
+        rt_sql_query(store, &ignored, "SELECT 1 FROM sqlite_master WHERE name = ?", "t", name);
+    bool found = rt_sql_row(query);
+    return !rt_sql_done(store, query, &ignored) || found;
+}
+
 rt_str rt_sql_str(sqlite3_stmt *query, int column)
 {
     const char *at = sqlite3_column_blob(query, column); /* as text, it would be copied for a NUL */
@@ -115,11 +123,4 @@ bool rt_sql_end(rt_store *store, bool ok, rt_error *err)
                      NULL, NULL);
     rt_interrupt_release();
     return ok;
-}
-
-int64_t rt_sql_checksum(const rt_trace *trace)
-{
-    if (trace->cuts.len == 0 && trace->message.len == 0)
-        return 0;
-    return (int64_t)((rt_digest(trace->cuts) + 3 * rt_digest(trace->message)) >> 33) | 1;
 }

@@ -42,6 +42,9 @@ RT_MUST_USE bool rt_sql_done(rt_store *store, sqlite3_stmt *query, rt_error *err
 RT_MUST_USE bool rt_sql_step_once(rt_store *store, sqlite3_stmt *query, rt_error *err);
 RT_MUST_USE bool rt_sql_script(rt_store *store, const char *sql, rt_error *err);
 
+/* True if that cannot be told, so that using the table then reports the failure. */
+bool rt_sql_has_table(rt_store *store, const char *name);
+
 /* A column as text that lasts until the next step, and the same copied to an arena. */
 rt_str rt_sql_str(sqlite3_stmt *query, int column);
 const char *rt_sql_text(sqlite3_stmt *query, int column, rt_arena *arena);
@@ -56,8 +59,5 @@ RT_MUST_USE bool rt_sql_purge(rt_store *store, rt_error *err);
 
 /* The same, for a caller whose own work is done: a later purge finishes what this one cannot. */
 void rt_sql_purge_if_able(rt_store *store);
-
-/* A checksum of the parts of a trace that its digest leaves out; 0 when it has none. */
-int64_t rt_sql_checksum(const rt_trace *trace);
 
 #endif

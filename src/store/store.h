@@ -28,6 +28,7 @@ typedef struct {
     const char *name, *engine, *created;
     rt_run_status status;
     bool is_draft, logged;
+    bool is_damaged; /* these facts do not match their checksum */
     rt_shard shard;
     int64_t total;   /* traces in the whole run, over all shards */
     rt_run_sum sum;  /* of the traces here */
@@ -45,6 +46,10 @@ RT_MUST_USE bool rt_store_runs(rt_store *store, rt_arena *arena, bool with_draft
                                rt_error *err);
 
 /* It is an error if there is none. A NULL name stands for the newest complete run. */
+RT_MUST_USE bool rt_store_find_any_run(rt_store *store, rt_arena *arena, const char *name,
+                                       rt_run *run, rt_error *err);
+
+/* The same, and it is an error too if the run is marked as damaged. */
 RT_MUST_USE bool rt_store_find_run(rt_store *store, rt_arena *arena, const char *name, rt_run *run,
                                    rt_error *err);
 
@@ -54,7 +59,11 @@ RT_MUST_USE bool rt_run_require_complete(const rt_run *run, rt_error *err);
 /* Its digest in hex, or "-" while it has none. */
 const char *rt_run_digest_text(rt_arena *arena, const rt_run *run);
 
-/* It lives in the arena. NULL on error. */
+/* How many of its traces have parts that their digests leave out. */
+RT_MUST_USE bool rt_store_count_extras(rt_store *store, const rt_run *run, int64_t *count,
+                                       rt_error *err);
+
+/* It lives in the arena. NULL on error, as when it or the run is damaged. */
 RT_MUST_USE const rt_origin *rt_store_origin(rt_store *store, rt_arena *arena, const rt_run *run,
                                              rt_error *err);
 

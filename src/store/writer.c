@@ -5,20 +5,23 @@
 
 #include "core/number.h"
 #include "os/clock.h"
-#include "store/sql.h"
+#include "store/blocks.h"
+#include "store/checksum.h"
+#include "store/migrate.h"
 
 #include <inttypes.h>
-
 #include <stdlib.h>
 
 enum { BATCH_BYTES = 8 << 20, BATCH_AGE_US = 500000, ROWS_AT_ONCE = 32, COLUMNS = 13 };
 
 /* The text columns, in the order of the statement below. Those from CUTS on may be NULL. */
-enum { RULE, ENTRY, SEED, GIVEN, STEPS, STATUS, PLAYED, DIGEST, CUTS, MESSAGE, TEXTS };
+enum { RULE, ENTRY, SEED, GIVEN, STEPS, STATUS, PLAYED, DIGEST, CUTS, MESSAGE, TEXT_COLUMNS };
+enum { NOTES = TEXT_COLUMNS, FORCED, TEXTS }; /* blocks alone hold these */
 
 typedef struct {
-    int64_t number, index, seal;
+    int64_t number, index, checksum;
     uint32_t lengths[TEXTS];
+    bool needs_blocks;
 } row;
 
 typedef struct {
@@ -34,6 +37,7 @@ struct rt_writer {
     int64_t filling_since_us;
     rt_buf scratch;
     sqlite3_stmt *insert_one, *insert_many;
+    rt_blocks blocks;
     bool failed; /* the background thread sets these two */
     rt_error error;
 };
@@ -43,14 +47,19 @@ static rt_writer *new_writer(rt_store *store, const rt_run *run, bool replace)
     rt_writer *writer = rt_alloc(1, sizeof *writer);
     writer->store = store;
     writer->run = *run;
+    writer->blocks = (rt_blocks){.store = store, .run_id = run->id};
     writer->replaces = replace;
     writer->filling.before = run->sum;
     writer->filling_since_us = rt_clock_us();
     return writer;
 }
 
-rt_writer *rt_writer_resume(rt_store *store, const rt_run *run, bool replace)
+rt_writer *rt_writer_resume(rt_store *store, const rt_run *run, bool replace, rt_error *err)
 {
+    rt_sql_wait(store);
+    if (run->status == RT_RUN_INCOMPLETE &&
+        !(rt_store_begin_migrated(store, err) && rt_sql_end(store, true, err)))
+        return NULL;
     return new_writer(store, run, replace);
 }
 
@@ -87,12 +96,15 @@ RT_MUST_USE static bool insert_run(rt_writer *writer, rt_str origin, rt_error *e
         !rt_sql_run(
             store, err,
             "INSERT INTO run_rows (name, role, status, engine, created, logged, shard_index,"
-            " shard_count, total, traces, sum) VALUES (?, ?, 'incomplete', ?, ?, ?, ?, ?, ?, 0, ?)",
-            "ttttiiiix", run->name, run->is_draft ? "draft" : "live", run->engine, run->created,
-            (int64_t)run->logged, run->shard.index, run->shard.count, run->total, (uint64_t)0))
+            " shard_count, total, traces, sum, checksum)"
+            " VALUES (?, ?, 'incomplete', ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            "ttttiiiixx", run->name, run->is_draft ? "draft" : "live", run->engine, run->created,
+            (int64_t)run->logged, run->shard.index, run->shard.count, run->total, (uint64_t)0,
+            rt_run_checksum(run)))
         return false;
-    run->id = sqlite3_last_insert_rowid(store->db);
-    return rt_sql_run(store, err, "INSERT INTO origin_rows VALUES (?, ?)", "is", run->id, origin);
+    writer->blocks.run_id = run->id = sqlite3_last_insert_rowid(store->db);
+    return rt_sql_run(store, err, "INSERT INTO origin_rows VALUES (?, ?, ?)", "isx", run->id,
+                      origin, rt_origin_checksum(run->id, origin));
 }
 
 rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin *origin,
@@ -107,7 +119,7 @@ rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin 
     rt_json_write(&writer->scratch, rt_schema_write(&rt_origin_schema, origin, &arena));
     rt_arena_free(&arena);
     rt_sql_wait(store);
-    if (rt_sql_begin(store, err) &&
+    if (rt_store_begin_migrated(store, err) &&
         rt_sql_end(store, insert_run(writer, rt_buf_str(&writer->scratch), err), err))
         return writer;
     rt_writer_free(writer);
@@ -129,18 +141,38 @@ RT_MUST_USE static sqlite3_stmt *prepare_insert(rt_writer *writer, int rows)
     return insert;
 }
 
-static const char *bind_row(sqlite3_stmt *insert, int at, const row *values, const char *text)
+/* Moves the steps from the texts to blocks. */
+RT_MUST_USE static bool insert_blocks(rt_writer *writer, int64_t number, rt_str texts[TEXTS])
 {
+    rt_trace trace = {
+        .scenario = {.number = number, .steps = texts[STEPS], .forced = texts[FORCED]},
+        .played = texts[PLAYED],
+        .notes = texts[NOTES]};
+    bool ok = rt_blocks_write(&writer->blocks, &trace, &writer->error);
+    texts[STEPS] = trace.scenario.steps;
+    texts[PLAYED] = trace.played;
+    return ok;
+}
+
+/* Binds from parameter `at` + 1 on, and moves `text` past the row's texts. */
+RT_MUST_USE static bool bind_row(rt_writer *writer, sqlite3_stmt *insert, int at, const row *values,
+                                 const char **text)
+{
+    rt_str texts[TEXTS];
+    for (size_t i = 0; i < TEXTS; *text += values->lengths[i++])
+        texts[i] = (rt_str){*text, values->lengths[i]};
+    if (values->needs_blocks && !insert_blocks(writer, values->number, texts))
+        return false;
     sqlite3_bind_int64(insert, ++at, values->number);
     sqlite3_bind_int64(insert, ++at, values->index);
-    if (values->seal)
-        sqlite3_bind_int64(insert, at + 1, values->seal);
+    if (values->checksum)
+        sqlite3_bind_int64(insert, at + 1, values->checksum);
     at++;
-    for (size_t i = 0; i < TEXTS; text += values->lengths[i++])
-        if (i < CUTS || values->lengths[i])
-            sqlite3_bind_text(insert, at + 1 + (int)i, text, (int)values->lengths[i],
-                              SQLITE_STATIC);
-    return text;
+    for (int i = 0; i < TEXT_COLUMNS; i++)
+        if (i < CUTS || texts[i].len)
+            sqlite3_bind_text(insert, at + 1 + i, texts[i].at, (int)texts[i].len,
+                              values->needs_blocks ? SQLITE_TRANSIENT : SQLITE_STATIC);
+    return true;
 }
 
 RT_MUST_USE static bool insert_rows(rt_writer *writer)
@@ -154,7 +186,8 @@ RT_MUST_USE static bool insert_rows(rt_writer *writer)
         int count = left >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
         sqlite3_stmt *insert = count > 1 ? writer->insert_many : writer->insert_one;
         for (int i = 0; i < count; i++, left--)
-            text = bind_row(insert, i * COLUMNS, rows++, text);
+            if (!bind_row(writer, insert, i * COLUMNS, rows++, &text))
+                return false;
         sqlite3_step(insert);
         if (sqlite3_reset(insert) != SQLITE_OK)
             return rt_sql_fail(writer->store, &writer->error);
@@ -214,6 +247,12 @@ RT_MUST_USE static bool send_batch(rt_writer *writer, rt_error *err)
 
 bool rt_writer_add(rt_writer *writer, const rt_trace *trace, rt_error *err)
 {
+    rt_trace unforced; /* the draws of real play are forced from `played`, so they are kept once */
+    if (writer->run.logged) {
+        unforced = *trace;
+        unforced.scenario.forced = RT_STR("");
+        trace = &unforced;
+    }
     const rt_scenario *scenario = &trace->scenario;
     uint64_t digest = rt_trace_digest(trace, &writer->scratch);
     writer->run.sum.traces++;
@@ -228,9 +267,14 @@ bool rt_writer_add(rt_writer *writer, const rt_trace *trace, rt_error *err)
         [STEPS] = scenario->steps,  [STATUS] = rt_str_of(rt_status_names[trace->status]),
         [PLAYED] = trace->played,   [DIGEST] = {digest_digits, 16},
         [CUTS] = trace->cuts,       [MESSAGE] = trace->message,
+        [NOTES] = trace->notes,     [FORCED] = scenario->forced,
     };
     batch *rows = &writer->filling;
-    row values = {scenario->number, scenario->index, rt_sql_checksum(trace), {0}};
+    row values = {scenario->number,
+                  scenario->index,
+                  rt_trace_checksum(trace),
+                  {0},
+                  rt_trace_needs_blocks(trace)};
     for (size_t i = 0; i < TEXTS; i++) {
         values.lengths[i] = (uint32_t)texts[i].len;
         rt_buf_add(&rows->text, texts[i]);
@@ -268,26 +312,52 @@ bool rt_writer_find_duplicate(rt_writer *writer, rt_duplicate *duplicate, rt_err
     return rt_sql_done(writer->store, query, err);
 }
 
+/* A broken build must not cost the last good run. */
+RT_MUST_USE static bool check_replacement(rt_writer *writer, rt_error *err)
+{
+    const rt_run *run = &writer->run;
+    sqlite3_stmt *query = rt_sql_query(
+        writer->store, err,
+        "SELECT (SELECT 1 FROM trace_rows WHERE run_id = ?1 AND status = 'crashed'),"
+        "       (SELECT message FROM trace_rows WHERE run_id = ?1 AND status = 'crashed')"
+        " WHERE NOT EXISTS (SELECT 1 FROM trace_rows WHERE run_id = ?1 AND status = 'ok')"
+        " AND EXISTS (SELECT 1 FROM run_rows r CROSS JOIN trace_rows t ON t.run_id = r.id"
+        "             WHERE name = ?2 AND role = 'live' AND t.status = 'ok')",
+        "it", run->id, run->name);
+    bool is_worse = rt_sql_row(query) && sqlite3_column_int(query, 0);
+    if (is_worse)
+        rt_error_set(
+            err, RT_ERROR_ENGINE,
+            "the old run \"%s\" is kept, because the new one crashed on every scenario "
+            "that it did not reject; to store it anyway, choose another name or delete the "
+            "old run\nthe first crash: %.*s",
+            run->name, RT_FMT(rt_sql_str(query, 1)));
+    return rt_sql_done(writer->store, query, err) && !is_worse;
+}
+
 RT_MUST_USE static bool publish(rt_writer *writer, const rt_run *run, rt_error *err)
 {
     rt_store *store = writer->store;
     bool taken;
-    return check_name(writer, &taken, err) &&
+    return check_name(writer, &taken, err) && (!taken || check_replacement(writer, err)) &&
            rt_sql_run(store, err,
                       "UPDATE run_rows SET role = 'discarded' WHERE name = ? AND role = 'live' AND "
                       "id != ?",
                       "ti", run->name, run->id) &&
            rt_sql_run(store, err,
-                      "UPDATE run_rows SET role = 'live', status = ?, total = ?, digest = ?"
+                      "UPDATE run_rows SET role = 'live', status = ?, total = ?, digest = ?,"
+                      " checksum = ?"
                       " WHERE id = ? AND traces = ? AND role != 'discarded'",
-                      "tixii", rt_run_status_names[run->status], run->total, run->digest, run->id,
-                      run->sum.traces) &&
+                      "tixxii", rt_run_status_names[run->status], run->total, run->digest,
+                      rt_run_checksum(run), run->id, run->sum.traces) &&
            is_still_ours(writer, err);
 }
 
 bool rt_writer_complete(rt_writer *writer, rt_error *err)
 {
     rt_run run = writer->run;
+    if (run.status != RT_RUN_INCOMPLETE)
+        return true;
     run.total = run.total ? run.total : run.sum.traces;
     run.status = run.shard.count > 1 ? RT_RUN_SHARD : RT_RUN_COMPLETE;
     run.digest = rt_run_digest(run.sum);
@@ -339,6 +409,7 @@ void rt_writer_free(rt_writer *writer)
     rt_sql_wait(writer->store);
     sqlite3_finalize(writer->insert_one);
     sqlite3_finalize(writer->insert_many);
+    rt_blocks_free(&writer->blocks);
     rt_buf *buffers[] = {&writer->filling.rows, &writer->filling.text, &writer->writing.rows,
                          &writer->writing.text, &writer->scratch};
     for (size_t i = 0; i < RT_COUNT(buffers); i++)

@@ -11,8 +11,9 @@ typedef struct rt_writer rt_writer;
 RT_MUST_USE rt_writer *rt_writer_begin(rt_store *store, const rt_run *plan, const rt_origin *origin,
                                        bool replace, rt_error *err);
 
-/* Goes on with an incomplete run. */
-rt_writer *rt_writer_resume(rt_store *store, const rt_run *run, bool replace);
+/* Goes on with a run. One that is complete already is left as it is. */
+RT_MUST_USE rt_writer *rt_writer_resume(rt_store *store, const rt_run *run, bool replace,
+                                        rt_error *err);
 
 /* Copies the trace. It reaches the disk with a later batch, so an error may be an earlier one's. */
 RT_MUST_USE bool rt_writer_add(rt_writer *writer, const rt_trace *trace, rt_error *err);
@@ -32,7 +33,8 @@ typedef struct {
 RT_MUST_USE bool rt_writer_find_duplicate(rt_writer *writer, rt_duplicate *duplicate,
                                           rt_error *err);
 
-/* Marks the run complete, or a complete shard. A run planned with no total takes what it has. */
+/* Marks the run complete, or a complete shard. A run planned with no total takes what it has.
+ * To replace a run that has good traces with one that crashed throughout is an RT_ERROR_ENGINE. */
 RT_MUST_USE bool rt_writer_complete(rt_writer *writer, rt_error *err);
 
 /* Removes the run, as far as the store allows. */

@@ -214,7 +214,8 @@ RT_MUST_USE static rt_writer *open_writer(const rt_record *request, rt_arena *ar
         rt_shard_first(resumed->shard) != rt_shard_first(request->shard))
         other = "shard";
     if (!other)
-        return rt_writer_resume(request->store, resumed, request->replace || resumed->is_draft);
+        return rt_writer_resume(request->store, resumed, request->replace || resumed->is_draft,
+                                err);
     rt_error_set(err, RT_ERROR_INPUT,
                  "the run \"%s\" was begun with another %s, so it cannot be resumed with this "
                  "one; use the same, or start again with --replace",
@@ -235,8 +236,12 @@ RT_MUST_USE static bool record_and_recheck(recording *self, rt_error *err)
         rt_writer_flush(self->writer, err) && rt_pool_finish(self->request->pool, err);
     bool useless = recorded && !rt_status_counts_check(&self->statuses, err);
     bool ok = recorded && !useless && (has_timed_out(self) || recheck(self, &build, err));
-    if (ok)
-        return has_timed_out(self) || rt_writer_complete(self->writer, err);
+    if (ok && (has_timed_out(self) || rt_writer_complete(self->writer, err)))
+        return true;
+    if (ok && err->kind != RT_ERROR_ENGINE)
+        return false;
+    if (ok && self->result->faults.count) /* it crashed throughout */
+        rt_error_attach_log(err, self->result->faults.at[0].log);
     /* What a full disk or a lost engine cut short can be resumed. */
     bool bad_request = err->kind == RT_ERROR_INPUT || err->kind == RT_ERROR_UNFIT;
     if (useless || err->kind == RT_ERROR_ENGINE || (bad_request && !self->request->resumed))

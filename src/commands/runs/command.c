@@ -1,6 +1,8 @@
 /* `ruletrace runs` */
 #include "cli/context.h"
 
+#include "report/terminal/parts.h"
+
 typedef struct {
     rt_result head;
     rt_runs runs;
@@ -13,8 +15,13 @@ RT_STRUCT_SCHEMA(rt_runs_result,
 static bool run_runs(rt_cli *cli, void *result)
 {
     rt_runs_result *list = result;
-    return rt_cli_store(cli, RT_STORE_EXISTING) &&
-           rt_store_runs(cli->store, cli->arena, false, &list->runs, cli->err);
+    if (!rt_cli_store(cli, RT_STORE_EXISTING) ||
+        !rt_store_runs(cli->store, cli->arena, false, &list->runs, cli->err))
+        return false;
+    RT_FOR_EACH (rt_run, run, list->runs)
+        if (run->is_damaged)
+            rt_cli_note(cli, "the run \"%s\" is damaged; see `ruletrace verify`", run->name);
+    return true;
 }
 
 static void put_runs(rt_text *text, const void *result)
@@ -32,6 +39,7 @@ static void put_runs(rt_text *text, const void *result)
                    rt_thousands(arena, run->sum.traces), rt_run_digest_text(arena, run),
                    run->created, run->engine);
     rt_text_table(text, "", "llrlll", cells);
+    rt_text_notes(text, RT_BAD, &list->head);
 }
 
 const rt_cli_command rt_runs_command = {

@@ -85,6 +85,8 @@ RT_MUST_USE static const rt_shown_trace *describe_trace(const rt_run *run, const
                               .status = trace.status,
                               .message = trace.message,
                               .played = rt_json_parse(arena, trace.played),
+                              .notes = rt_json_parse(arena, trace.notes),
+                              .forced = rt_json_parse(arena, scenario->forced),
                               .outcomes = rt_steps_outcomes(arena, steps)};
     for (size_t i = 0; i < steps.count; i++) {
         rt_words *rolls = RT_APPEND(arena, shown->rolls);

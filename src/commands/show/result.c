@@ -29,6 +29,8 @@ RT_STRUCT_SCHEMA(rt_shown_trace,
     {RT_FIELD_OF(rt_shown_trace, status, rt_status)},
     {RT_FIELD(rt_shown_trace, message), .optional = true},
     {RT_FIELD(rt_shown_trace, played)},
+    {RT_FIELD(rt_shown_trace, notes), .optional = true},
+    {RT_FIELD(rt_shown_trace, forced), .optional = true},
     {RT_ARRAY_OF(rt_shown_trace, rolls, rt_words)});
 
 RT_STRUCT_SCHEMA(rt_show_result,

@@ -31,6 +31,7 @@ typedef struct {
     const rt_value *played;   /* draws and outcomes, as the digest covers them */
     RT_ARRAY(rt_words) rolls; /* for each step that ran, its draws in words */
     const rt_value *outcomes; /* of those that finished; the JSON has them in `played` alone */
+    const rt_value *notes, *forced; /* NULL if it has none */
 } rt_shown_trace;
 
 /* One of the two is NULL. */

@@ -15,7 +15,7 @@ import pytest
 
 from harness import ENVIRONMENT, PROGRAM, Workspace
 from puppet import puppet
-from stores import DB, leftovers, record, runs
+from stores import DB, copy_as_format_1, leftovers, record, record_games, runs
 
 ENGINE = ("-e", "ref:attack-groups", "-j", 1)
 RECORD = ("record", "groups.yaml", *ENGINE)
@@ -99,6 +99,30 @@ def test_kill_9_at_fifty_moments(stored, task):
     assert killed > 0
 
 
+@pytest.mark.slow
+@pytest.mark.plain_build
+def test_kill_9_during_a_migration(stored):
+    record_games(stored, 8, 200, "--name", "games")
+    copy_as_format_1(stored, "old.db")
+    store, before = stored.folder / DB, verified(stored)
+    pristine = (stored.folder / "old.db").read_bytes()
+    after = {name: run for name, run in before.items() if name != "old"}
+    store.write_bytes(pristine)
+    began = time.monotonic()
+    stored.run("delete", "old")
+    seconds = time.monotonic() - began
+    chance, cut_short = random.Random(0), 0
+    for moment in range(25):
+        (stored.folder / f"{DB}-journal").unlink(missing_ok=True)
+        store.write_bytes(pristine)
+        kill(stored, ("delete", "old"), chance, seconds)
+        had_begun = (stored.folder / f"{DB}-journal").exists()
+        found = verified(stored), stored.sql("PRAGMA user_version")
+        assert found in ((before, [(1,)]), (after, [(2,)])), moment
+        cut_short += had_begun and found[0] == before
+    assert cut_short > 0
+
+
 def room_for(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
@@ -168,6 +192,19 @@ def test_sixteen_writers_create_one_store_while_others_read(stored):
     assert [writer.returncode for writer in writers] == [0] * 16, errors
     assert verified(stored, db) == {str(n): new for n in range(16)}
     assert os.listdir(stored.folder / "shared") == ["fresh.db"]
+
+
+def test_a_store_that_a_viewer_holds_open_in_wal_mode(stored):
+    viewer = sqlite3.connect(stored.folder / DB)
+    viewer.executescript("PRAGMA journal_mode = WAL; SELECT * FROM runs")
+    stored.run(*RECORD, "--name", "new")
+    [(pages,)] = viewer.execute("PRAGMA page_count").fetchall()
+    assert (stored.folder / DB).stat().st_size < pages * 16384
+    (stored.folder / "link.db").symlink_to(DB)
+    assert list(verified(stored)) == list(verified(stored, "link.db")) == ["kept", "old", "new"]
+    viewer.close()
+    stored.write("bad.db", (stored.folder / DB).read_bytes()[:-1])
+    assert "truncated" in stored.refused("verify", "--db", "bad.db")
 
 
 def test_a_read_only_folder(stored):

@@ -2,12 +2,13 @@
 
 import gzip
 import json
+import re
 import subprocess
 
 import pytest
 
 from puppet import SHORT_TIMEOUT, puppet
-from stores import DB, VARIED, leftovers, record, rows, runs
+from stores import DB, VARIED, json_lines, leftovers, record, rows, runs
 
 AWKWARD = (
     r'id: text, given: {say: {é: "\u2028\0\n\"\\ 🎲", big: 9223372036854775807, real: 1.0e-7}}',
@@ -48,12 +49,15 @@ def test_a_round_trip_loses_nothing(work, shard):
 def test_the_lines(work, export):
     header, *traces = map(json.loads, export.splitlines())
     [(created, digest, origin)] = work.sql("SELECT created, digest, origin FROM runs")
-    assert header == {"ruletrace": 1, "name": "a", "status": "complete", "traces": 12, "total": 12,
+    assert re.fullmatch("[0-9a-f]{16}", header["checksum"])
+    assert [n for n, trace in enumerate(traces) if "checksum" in trace] == [6, 7, 8, 9]
+    assert header == {"ruletrace": 2, "name": "a", "status": "complete", "traces": 12, "total": 12,
                       "digest": digest, "created": created, "engine": puppet(work),
-                      "logged": False, "origin": json.loads(origin)}
-    shown = work.json("show", "a", 9)
-    assert traces[9] == {key: shown[key] for key in
-                         "rule entry index seed given steps status message played digest".split()}
+                      "logged": False, "origin": json.loads(origin),
+                      "checksum": header["checksum"], "checksummed": 4}
+    shown = work.json("show", "a", 9) | {"checksum": traces[9]["checksum"]}
+    assert traces[9] == {key: shown[key] for key in "rule entry index seed given steps status "
+                                                    "message played digest checksum".split()}
     assert export == "".join(json.dumps(line, separators=(",", ":"), sort_keys=True) + "\n"
                              for line in [header, *traces])
 
@@ -113,15 +117,71 @@ def test_a_truncated_export(work, export):
 @pytest.mark.parametrize("old, new, cause", [
     ('"d":1000', '"d":1001', ":2:1: the trace does not match its digest"),
     ('"cuts":[[85]]', '"cuts":[[85],null]', ':8:1: "cuts" must have'),
-    ('"ruletrace":1', '"ruletrace":2', ":1: this export is in a format"),
+    ('"ruletrace":2', '"ruletrace":3', ":1: this export is in a format"),
     ('"total":12', '"total":13', ":1: the header is damaged"),
     ('"total":12', '"total":12,"shard":"3/2"', ":1: the header is damaged"),
-    ('"name":"a"', '"name":""', ": it gives the run no usable name"),
-    ('"name":"a"', '"name":"a\\nb"', ": it gives the run no usable name"),
+    ('"cuts":[[85]]', '"cuts":[[15]]', ":8:1: the trace does not match its checksum"),
+    ('"cuts":[[85]],', '', ":8:1: the trace does not match its checksum"),
+    ('"message":"no such', '"message":"No such', ":11:1: the trace does not match its checksum"),
+    ('"index":1,', '"index":1,"notes":[["x"]],', ":3:1: the trace has lost its checksum"),
+    ('"ruletrace":2', '"ruletrace":1', ":1: the header does not match its checksum"),
+    ('"logged":false', '"logged":true', ":1: the header does not match its checksum"),
+    ('"name":"a"', '"name":"b"', ":1: the header does not match its checksum"),
+    ('"count":0', '"count":1', ":1: the header does not match its checksum"),
 ])
 def test_an_edited_export(work, export, old, new, cause):
     assert old in export
     assert "in.jsonl" + cause in refusal(work, export.replace(old, new))
+
+
+def without(export, *keys, first=0):
+    """Takes keys out of every line from the `first` on."""
+    lines = [json.loads(line) for line in export.splitlines()]
+    return json_lines(*lines[:first], *({key: line[key] for key in line if key not in keys}
+                                        for line in lines[first:]))
+
+
+def test_an_export_stripped_of_its_checksums(work, export):
+    assert ":1: the header does not match" in refusal(work, without(export, "checksum"))
+    assert ":1: the header does not" in refusal(work, without(export, "checksum", "checksummed"))
+    assert ":8:1: the trace has lost" in refusal(work, without(export, "checksum", first=1))
+    assert ":1: fewer traces have a checksum" in refusal(
+        work, without(export, "checksum", "cuts", "message", first=1))
+
+
+@pytest.mark.parametrize("name", ['""', '"a\\nb"'])
+def test_a_name_that_cannot_be_typed(work, export, name):
+    old = without(export, "checksum", "checksummed").replace('"ruletrace": 2', '"ruletrace": 1')
+    assert "it gives the run no usable name" in refusal(
+        work, old.replace('"name": "a"', f'"name": {name}'))
+
+
+LINE = '{"rule":"r","played":[{"outcome":{"a":"// , ]"}}]}'
+
+
+@pytest.mark.parametrize("text, cause", [
+    (f"# my log\n{LINE}", ":1:1: a comment"),
+    (f"{LINE}\n  // more", ":2:3: a comment"),
+    (f"{LINE} /* good */", ":1:52: a comment"),
+    (f"```jsonl\n{LINE}\n```", ":1:1: a Markdown code fence"),
+    (f"{LINE}\n~~~", ":2:1: a Markdown code fence"),
+    (f"{LINE}, \r\n{LINE}", ":1:51: a trailing comma"),
+    ('{"rule":"r","played":[], }', ":1:26: a trailing comma"),
+    ('{"rule":"r","played":[{"outcome":{}},]}', ":1:38: a trailing comma"),
+    ('{"rule":"r","played":[{"choices":1}]}', ":1:34: choices must be a map"),
+    ('{"rule":"r","played":[{"options":{"m":1}}]}', ':1:41: the options of "m" must be a list'),
+    ('{"rule":"r","played":[],"notes":["x"]}', ":1:38: notes must have a list of texts"),
+    ('{"rule":"r","played":[],"notes":[[],[]]}', ':1:1: "notes" has more steps'),
+    ('{"rule":"r","played":[],"forced":[[0,1]]}', ":1:41: forced must be a list of [step,"),
+    ('{"rule":"r","played":[],"forced":[[0,"d",0,1]]}', ":1:1: a trace from real play has no"),
+])
+def test_a_mistake_is_named(work, text, cause):
+    assert "in.jsonl" + cause in refusal(work, text)
+
+
+def test_a_mistake_in_a_header_is_named(work, export):
+    assert re.search(r":1:\d+: a trailing comma", refusal(work, export.replace("\n", ",\n")))
+    assert re.search(r":1:\d+: a comment", refusal(work, export.replace("\n", " # a\n", 1)))
 
 
 def test_lines_that_are_sound_but_do_not_make_the_run(work, export):

@@ -1,12 +1,13 @@
 """Every format that was ever released still opens, verifies and replays. tests/fixtures/ has a
 store of each, and the export of each of its runs."""
 
+import json
 import shutil
 
 import pytest
 
 from harness import ROOT
-from stores import DB, rows, runs
+from stores import DB, canonical, exported, rows, runs
 
 pytestmark = pytest.mark.both_builds  # optimising must change no digest
 
@@ -21,6 +22,7 @@ RUNS = {
     "part": ("shard", 3, "ab77b2408d4f9537"),
     "play": ("complete", 1, "ec7a700e4ff28631"),
 }
+GAME = ("complete", 1, "63380b1029b7e094")
 formats = pytest.mark.parametrize("number", FORMATS)
 
 
@@ -29,9 +31,20 @@ def fixture(number):
 
 
 def unpack(work, number):
-    """A copy, since opening an older store brings it up to date."""
+    """A copy, since writing to an older store brings it up to date."""
     (work.folder / DB).parent.mkdir()
     shutil.copyfile(fixture(number) / "traces.db", work.folder / DB)
+
+
+def facts(lines):
+    """An export without what belongs to its format."""
+    return [{key: value for key, value in line.items()
+             if key not in ("ruletrace", "checksum", "checksummed")} for line in lines]
+
+
+def as_newest(work, export):
+    name = work.json("import", export, "--db", "new.db")["run"]
+    return work.run("export", name, "--db", "new.db").stdout
 
 
 @formats
@@ -57,7 +70,7 @@ def test_a_released_migration_is_never_edited(work):
 @formats
 def test_it_opens_verifies_and_replays(work, number):
     unpack(work, number)
-    assert runs(work) == RUNS
+    assert runs(work) == (RUNS if number == 1 else {**RUNS, "game": GAME})
     work.run("verify")
     for name, engine in ENGINES.items():
         result = work.json("replay", name, "-e", engine, "-j", 1)
@@ -82,6 +95,24 @@ def test_it_takes_new_runs_and_its_shard_merges(work, number):
 def test_its_exports_are_read_and_written_as_before(work, number, name):
     unpack(work, number)
     export = fixture(number) / f"{name}.jsonl"
-    assert work.run("export", name).stdout == export.read_text(encoding="utf-8")
-    work.run("import", export, "--db", "new.db")
-    assert rows(work, name, "new.db") == rows(work, name)
+    assert work.run("export", name).stdout == as_newest(work, export)
+    if number == FORMATS[-1]:
+        assert work.run("export", name).stdout == export.read_text(encoding="utf-8")
+    header, traces = exported(work, name)
+    assert facts([header, *traces]) == facts(map(json.loads, export.read_bytes().splitlines()))
+    work.run("import", export, "--name", "copy")
+    assert rows(work, "copy") == rows(work, name)
+
+
+@pytest.mark.parametrize("number", FORMATS[1:])
+def test_its_long_game_is_read_as_before(work, number):
+    unpack(work, number)
+    source = (FIXTURES / "corpus" / "game.jsonl").read_bytes().splitlines()
+    header, [game] = exported(work, "game")
+    assert facts([header, game]) == facts(map(json.loads, source))
+    assert work.sql("SELECT input, outcome, notes FROM steps WHERE run = 'game'") == [
+        (canonical(given), canonical(step["outcome"]), canonical(notes) if notes else None)
+        for given, step, notes in zip(game["steps"], game["played"], game["notes"])]
+    assert work.sql("SELECT forced FROM traces WHERE run = 'game'") == [('[[0,"hit",0,0]]',)]
+    shown = work.json("show", "game", 0)
+    assert (shown["notes"], shown["forced"]) == (game["notes"], game["forced"])

@@ -102,11 +102,27 @@ def test_a_run_that_does_not_add_up(stored, change):
 
 
 @pytest.mark.parametrize("change", ["UPDATE origin_rows SET origin = '{'",
+                                    "UPDATE origin_rows SET origin = '{}'",
+                                    "UPDATE origin_rows SET checksum = NULL",
                                     "DELETE FROM origin_rows"])
 def test_a_damaged_origin(stored, change):
     stored.sql(f"{change} WHERE {OF_B}")
     assert damage(stored) == [("b", None)]
     assert "how it was made" in stored.refused("export", "b")
+
+
+@pytest.mark.parametrize("change", [
+    "logged = 1", "engine = 'other'", "created = '2001'", "status = 'incomplete'",
+    "shard_index = 7", "checksum = NULL"])
+def test_a_damaged_header(stored, change):
+    stored.sql(f"UPDATE run_rows SET {change} WHERE name = 'b'")
+    cause = 'the run "b" is damaged: its header'
+    assert damage(stored) == damage(stored, "b") == [("b", None)]
+    assert_nobody_is_blamed(stored, cause)
+    assert cause in stored.refused("replay", "-e", puppet(stored))
+    assert 'the run "b" is damaged' in stored.run("runs").stdout
+    stored.run("delete", "b")
+    stored.run("verify")
 
 
 def test_damage_does_not_stop_the_search(stored):

@@ -1,21 +1,18 @@
-/* Opening a store, and bringing its format up to date.
+/* Opening and closing a store.
  *
  * We keep SQLite's rollback journal: a store is then one file at rest, and works on a network file
- * system and in a read-only folder. The format is the number of migrations that have been run. */
+ * system and in a read-only folder. */
 #include "store/store.h"
 
-#include "core/assets.h"
 #include "core/dice.h"
 #include "os/clock.h"
 #include "os/files.h"
 #include "os/system.h"
-#include "store/sql.h"
+#include "store/migrate.h"
 
 #include <stdlib.h>
 
-enum { APPLICATION_ID = 0x52545243 /* "RTRC" */, MAX_LOCK_TRIES = 300000 };
-
-static const char migrations[] = "db/migrations/";
+enum { MAX_LOCK_TRIES = 300000 };
 
 /* Looks often, and at uneven times, so that a busy writer cannot keep us out. */
 static int wait_for_lock(void *unused, int tries)
@@ -26,61 +23,10 @@ static int wait_for_lock(void *unused, int tries)
     return tries < MAX_LOCK_TRIES;
 }
 
-static int64_t newest_format(void)
+RT_MUST_USE static bool create_tables(rt_store *store, rt_error *err)
 {
-    int64_t format = 0;
-    for (const rt_asset *step = NULL; (step = rt_asset_next(migrations, step));)
-        format++;
-    return format;
-}
-
-/* The format is 0 for a database with nothing in it. */
-RT_MUST_USE static bool read_format(rt_store *store, int64_t *format, rt_error *err)
-{
-    sqlite3_stmt *query =
-        rt_sql_query(store, err,
-                     "SELECT application_id, user_version, page_count * page_size,"
-                     "       (SELECT count(*) FROM sqlite_master)"
-                     " FROM pragma_application_id, pragma_user_version, pragma_page_count,"
-                     "      pragma_page_size",
-                     "");
-    bool ours = false, empty = false, whole = true;
-    if (rt_sql_row(query)) {
-        int64_t bytes = rt_file_size(store->path);
-        *format = sqlite3_column_int64(query, 1);
-        ours = sqlite3_column_int64(query, 0) == APPLICATION_ID && *format > 0;
-        empty = !sqlite3_column_int64(query, 0) && !*format && !sqlite3_column_int64(query, 3);
-        whole = bytes <= 0 || bytes >= sqlite3_column_int64(query, 2);
-        empty &= bytes != 1; /* SQLite overlooks one byte */
-    }
-    if (!rt_sql_done(store, query, err))
-        return false;
-    if (!ours && !empty)
-        return rt_bad_input(err, "%s: this is not a ruletrace store, so it is left alone",
-                            store->path);
-    if (*format > newest_format())
-        return rt_bad_input(err,
-                            "%s: this store is from a newer ruletrace (format %d, where this one "
-                            "reads up to %d); upgrade to use it",
-                            store->path, (int)*format, (int)newest_format());
-    return empty || whole ||
-           rt_bad_input(err, "%s: the store is damaged: it is truncated", store->path);
-}
-
-RT_MUST_USE static bool migrate(rt_store *store, rt_error *err)
-{
-    if (!rt_sql_script(store, "PRAGMA page_size = 16384", err) || !rt_sql_begin(store, err))
-        return false;
-    int64_t format = 0, reached = 0;
-    bool ok = read_format(store, &format, err); /* again: another program may have come first */
-    for (const rt_asset *step = NULL; ok && (step = rt_asset_next(migrations, step));)
-        ok = ++reached <= format || rt_sql_script(store, step->text.at, err);
-    rt_buf stamp = {0};
-    rt_buf_printf(&stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
-                  (int)reached);
-    ok = ok && rt_sql_script(store, rt_buf_cstr(&stamp), err);
-    rt_buf_free(&stamp);
-    return rt_sql_end(store, ok, err);
+    return rt_sql_script(store, "PRAGMA page_size = 16384", err) &&
+           rt_store_begin_migrated(store, err) && rt_sql_end(store, true, err);
 }
 
 RT_MUST_USE static bool connect(rt_store *store, const char *name, int flags, rt_error *err)
@@ -121,11 +67,11 @@ RT_MUST_USE static bool open_file(rt_store *store, rt_store_mode mode, rt_arena 
     int64_t format = 0;
     if ((creates && !make_folder(arena, rt_path_folder(arena, path), err)) ||
         !connect(store, name, creates ? SQLITE_OPEN_CREATE : 0, err) ||
-        !read_format(store, &format, err))
+        !rt_store_format(store, &format, err))
         return false;
     if (format == 0 && !creates && !connect(store, ":memory:", 0, err))
         return false; /* an empty file has no runs, and reading it must not change it */
-    return format == newest_format() || migrate(store, err);
+    return format > 0 || create_tables(store, err);
 }
 
 rt_store *rt_store_open(const char *path, rt_store_mode mode, rt_error *err)
