@@ -5,6 +5,7 @@
 #include "core/nearest.h"
 #include "core/number.h"
 #include "input/golden.h"
+#include "report/escape.h"
 
 enum { MAX_SECONDS = 1000000 };
 
@@ -229,25 +230,31 @@ rt_words rt_arg_list(rt_arena *arena, const rt_args *args, const rt_option *opti
                           ',');
 }
 
-const char *rt_args_repeat(rt_arena *arena, const char *command, const rt_args *args,
-                           rt_options options)
+const char *rt_option_repeat(rt_arena *arena, const rt_option *option, const char *value)
 {
-    rt_buf line = {0};
-    rt_buf_printf(&line, "ruletrace %s", command);
-    for (size_t i = 0; i < args->operands.count; i++)
-        rt_buf_printf(&line, " %s", rt_shell_quote(arena, args->operands.at[i]));
-    for (; *options; options++) {
-        const rt_option *option = *options;
-        rt_words values = rt_arg_all(args, option);
-        for (size_t i = 0; i < values.count; i++) {
-            if (option->letter)
-                rt_buf_printf(&line, " -%c", option->letter);
-            else
-                rt_buf_printf(&line, " --%s", option->name);
-            if (option->kind != RT_TAKES_NOTHING)
-                rt_buf_printf(&line, "%c%s", option->kind == RT_TAKES_OPTIONAL ? '=' : ' ',
-                              rt_shell_quote(arena, values.at[i]));
-        }
+    bool is_joined = option->kind == RT_TAKES_OPTIONAL || strncmp(value, "--", 2) == 0;
+    const char *name = option->letter && !is_joined ? rt_format(arena, "-%c", option->letter)
+                                                    : rt_format(arena, "--%s", option->name);
+    if (option->kind == RT_TAKES_NOTHING)
+        return rt_format(arena, " %s", name);
+    return rt_format(arena, " %s%c%s", name, is_joined ? '=' : ' ', rt_shell_word(arena, value));
+}
+
+rt_command_line rt_args_repeat(rt_arena *arena, const char *command, const rt_args *args,
+                               rt_options options)
+{
+    rt_buf start = {0}, end = {0};
+    rt_buf_printf(&start, "ruletrace %s", command);
+    for (size_t i = 0; i < args->operands.count; i++) {
+        const char *operand = args->operands.at[i];
+        if (operand[0] == '-' && !end.len) /* it would be taken for an option */
+            rt_buf_puts(&end, " --");
+        rt_buf_printf(end.len ? &end : &start, " %s", rt_shell_word(arena, operand));
     }
-    return rt_buf_finish(&line, arena).at;
+    for (; *options; options++) {
+        rt_words values = rt_arg_all(args, *options);
+        for (size_t i = 0; i < values.count; i++)
+            rt_buf_puts(&start, rt_option_repeat(arena, *options, values.at[i]));
+    }
+    return (rt_command_line){rt_buf_finish(&start, arena).at, rt_buf_finish(&end, arena).at};
 }

@@ -76,8 +76,16 @@ double rt_arg_real(const rt_args *args, const rt_option *option, double fallback
 uint64_t rt_arg_seed(const rt_args *args, const rt_option *option, uint64_t fallback);
 rt_shard rt_arg_shard(const rt_args *args, const rt_option *option, rt_shard fallback);
 
-/* The operands and those of `options` that were given, as the shell would need them typed again. */
-const char *rt_args_repeat(rt_arena *arena, const char *command, const rt_args *args,
-                           rt_options options);
+/* A command line as a shell must be given it. More options may go between its two parts. */
+typedef struct {
+    const char *start, *end;
+} rt_command_line;
+
+/* The operands, and those of `options` that were given. */
+rt_command_line rt_args_repeat(rt_arena *arena, const char *command, const rt_args *args,
+                               rt_options options);
+
+/* One option for such a line, with a space before it. */
+const char *rt_option_repeat(rt_arena *arena, const rt_option *option, const char *value);
 
 #endif

@@ -66,18 +66,34 @@ const char *rt_lower_case(rt_arena *arena, rt_str text)
     return lower;
 }
 
+static bool is_glob_mark(char c)
+{
+    return c == '*' || c == '?' || c == '\\';
+}
+
+const char *rt_glob_quote(rt_arena *arena, rt_str text)
+{
+    rt_buf glob = {0};
+    for (size_t i = 0; i < text.len; i++) {
+        rt_buf_puts(&glob, is_glob_mark(text.at[i]) ? "\\" : "");
+        rt_buf_putc(&glob, text.at[i]);
+    }
+    return rt_buf_finish(&glob, arena).at;
+}
+
 bool rt_glob_match(rt_str glob, rt_str text)
 {
     size_t g = 0, t = 0, after_star = 0, resume = 0;
     while (t < text.len) {
+        size_t escape = g + 1 < glob.len && glob.at[g] == '\\' && is_glob_mark(glob.at[g + 1]);
         if (g < glob.len && glob.at[g] == '*') {
             after_star = ++g;
             resume = t;
         } else if (g < glob.len && glob.at[g] == '?') {
             for (g++, t++; t < text.len && rt_utf8_is_tail(text.at[t]);)
                 t++;
-        } else if (g < glob.len && glob.at[g] == text.at[t]) {
-            g++;
+        } else if (g < glob.len && glob.at[g + escape] == text.at[t]) {
+            g += escape + 1;
             t++;
         } else if (after_star) {
             g = after_star;

@@ -24,8 +24,12 @@ const char *rt_words_join(rt_arena *arena, rt_words words, const char *separator
 /* A copy in the arena, with the letters of ASCII in lower case. */
 const char *rt_lower_case(rt_arena *arena, rt_str text);
 
-/* `*` matches any run of characters, `?` any one, and all else itself. */
+/* `*` matches any run of characters, `?` any one, and all else itself. A backslash before
+ * either of them, or before another backslash, makes that match only itself. */
 bool rt_glob_match(rt_str glob, rt_str text);
+
+/* The glob that matches this text alone. */
+const char *rt_glob_quote(rt_arena *arena, rt_str text);
 
 /* The word as /bin/sh must be given it: as it is where that is safe, and otherwise quoted. */
 const char *rt_shell_quote(rt_arena *arena, const char *word);

@@ -4,13 +4,10 @@
 #include "input/pattern.h"
 
 #include "core/lookup.h"
-#include "core/nearest.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-
-enum { SHOWN_BYTES = 160 };
 
 typedef enum { NO, MISSING, YES } answer; /* "and" is the least, and "or" the greatest */
 
@@ -219,50 +216,46 @@ bool rt_pattern_matches(const rt_value *pattern, const rt_value *actual)
     return match(pattern, actual) == YES;
 }
 
-typedef struct {
-    rt_arena *arena;
-    const char *prefix;
-    rt_words *lines;
-} explanation;
-
-static const char *misspelling_hint(rt_arena *arena, const rt_value *map, rt_str key)
+static rt_nearest nearest_key(const rt_value *map, rt_str key)
 {
     rt_nearest nearest = {.wrong = key};
     for (size_t i = 0; i < map->count; i++)
         rt_nearest_offer(&nearest, map->members[i].key);
-    return rt_nearest_hint(&nearest, arena);
+    return nearest;
 }
 
-static void explain(explanation *out, const char *path, const rt_value *pattern,
-                    const rt_value *actual, const char *hint)
+static void add_mismatches(rt_arena *arena, rt_mismatch place, rt_mismatches *all)
 {
-    rt_arena *arena = out->arena;
+    const rt_value *pattern = place.pattern, *actual = place.actual;
     if (rt_pattern_matches(pattern, actual))
         return;
     if (!has_same_shape(pattern, actual)) {
-        rt_words_add(arena, out->lines,
-                     rt_format(arena, "%s%s: expected %s, got %s%s", out->prefix,
-                               path[0] ? path : "outcome",
-                               rt_yaml_brief(arena, pattern, SHOWN_BYTES),
-                               rt_yaml_brief(arena, actual, SHOWN_BYTES), hint));
+        *RT_PUSH(arena, all->at, all->count) = place;
         return;
     }
     for (size_t i = 0; i < pattern->count; i++) {
+        rt_mismatch part = {0};
         if (pattern->type == RT_LIST) {
-            explain(out, rt_format(arena, "%s[%zu]", path, i), pattern->items[i], actual->items[i],
-                    "");
-            continue;
+            part.path = rt_format(arena, "%s[%zu]", place.path, i);
+            part.pattern = pattern->items[i];
+            part.actual = actual->items[i];
+        } else {
+            rt_str key = pattern->members[i].key;
+            part.path =
+                rt_format(arena, "%s%s%.*s", place.path, place.path[0] ? "." : "", RT_FMT(key));
+            part.pattern = pattern->members[i].value;
+            part.actual = rt_map_get(actual, key);
+            if (!part.actual)
+                part.key = nearest_key(actual, key);
         }
-        rt_str key = pattern->members[i].key;
-        const rt_value *field = rt_map_get(actual, key);
-        explain(out, rt_format(arena, "%s%s%.*s", path, path[0] ? "." : "", RT_FMT(key)),
-                pattern->members[i].value, field,
-                field ? "" : misspelling_hint(arena, actual, key));
+        add_mismatches(arena, part, all);
     }
 }
 
-void rt_pattern_explain(rt_arena *arena, const rt_value *pattern, const rt_value *actual,
-                        const char *prefix, rt_words *lines)
+rt_mismatches rt_pattern_mismatches(rt_arena *arena, const rt_value *pattern,
+                                    const rt_value *actual)
 {
-    explain(&(explanation){arena, prefix, lines}, "", pattern, actual, "");
+    rt_mismatches all = {0};
+    add_mismatches(arena, (rt_mismatch){.path = "", .pattern = pattern, .actual = actual}, &all);
+    return all;
 }

@@ -3,6 +3,8 @@
 #ifndef RT_INPUT_PATTERN_H
 #define RT_INPUT_PATTERN_H
 
+#include "core/array.h"
+#include "core/nearest.h"
 #include "input/node.h"
 
 /* NULL on error. */
@@ -14,8 +16,16 @@ bool rt_pattern_is_empty(const rt_value *pattern);
 /* `actual` is NULL for a field that is absent. */
 bool rt_pattern_matches(const rt_value *pattern, const rt_value *actual);
 
-/* Adds a line for each place that does not match: "PREFIXgroups[0]: expected 4, got 5". */
-void rt_pattern_explain(rt_arena *arena, const rt_value *pattern, const rt_value *actual,
-                        const char *prefix, rt_words *lines);
+/* A place that does not match. */
+typedef struct {
+    const char *path; /* "groups[0]", or empty for the whole */
+    const rt_value *pattern, *actual;
+    rt_nearest key; /* for a field that is absent: its name, and the nearest that is there */
+} rt_mismatch;
+
+typedef RT_ARRAY(rt_mismatch) rt_mismatches;
+
+rt_mismatches rt_pattern_mismatches(rt_arena *arena, const rt_value *pattern,
+                                    const rt_value *actual);
 
 #endif

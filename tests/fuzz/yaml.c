@@ -31,11 +31,10 @@ static void try_cases(rt_reading *in, const rt_node *document)
     for (size_t i = 0; i < suite.count; i++) {
         const rt_case *golden = &suite.cases[i];
         const rt_value *pattern = golden->steps[0].expect.pattern;
-        rt_words lines = {0};
         if (!pattern)
             continue;
-        rt_pattern_explain(in->arena, pattern, golden->given, "", &lines);
-        assert((lines.count == 0) == rt_pattern_matches(pattern, golden->given));
+        rt_mismatches places = rt_pattern_mismatches(in->arena, pattern, golden->given);
+        assert((places.count == 0) == rt_pattern_matches(pattern, golden->given));
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef RT_COMMANDS_CHECK_CHECK_H
 #define RT_COMMANDS_CHECK_CHECK_H
 
+#include "cli/args.h"
 #include "commands/check/result.h"
 
 /* One case on one engine that announces its rule. */
@@ -38,7 +39,7 @@ RT_MUST_USE bool rt_check_run(rt_check *check, rt_error *err);
 /* Whether the --only globs let this RULE/ID through. */
 bool rt_check_selects(const rt_check *check, rt_str name);
 
-/* A failure's `again` is `command`, and then the options that pick out its case and engine. */
-void rt_check_describe(const rt_check *check, const char *command, rt_check_result *result);
+/* A failure's `again` is `command`, with the options that pick out its case and engine. */
+void rt_check_describe(const rt_check *check, rt_command_line command, rt_check_result *result);
 
 #endif

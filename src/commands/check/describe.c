@@ -1,6 +1,8 @@
 /* From the verdicts of a finished check to its result. */
 #include "commands/check/check.h"
 
+#include "commands/check/options.h"
+
 #include <assert.h>
 
 enum { SHOWN_DRAWS = 24 };
@@ -42,7 +44,7 @@ static void describe_example(rt_arena *arena, const rt_trace *trace, rt_case_res
 }
 
 static rt_case_result describe_row(const rt_check *check, const rt_check_row *row,
-                                   const char *command)
+                                   rt_command_line command)
 {
     rt_arena *arena = check->arena;
     const rt_verdict *verdict = &row->verdict;
@@ -67,8 +69,9 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
         return entry;
     entry.failure = verdict->failure;
     entry.again =
-        rt_format(arena, "%s --only %s -e %s", command, rt_shell_quote(arena, golden->name.at),
-                  rt_shell_quote(arena, entry.engine));
+        rt_format(arena, "%s%s%s%s", command.start,
+                  rt_option_repeat(arena, &rt_only_option, rt_glob_quote(arena, golden->name)),
+                  rt_option_repeat(arena, &rt_engine_option, entry.engine), command.end);
     entry.reason = row->reason;
     entry.log = verdict->log;
     if (verdict->example)
@@ -85,7 +88,7 @@ static void count_verdict(rt_case_counts *counts, const rt_verdict *verdict)
     counts->skipped += verdict->status == RT_SKIPPED;
 }
 
-void rt_check_describe(const rt_check *check, const char *command, rt_check_result *result)
+void rt_check_describe(const rt_check *check, rt_command_line command, rt_check_result *result)
 {
     for (size_t i = 0; i < check->engine_count; i++)
         *RT_PUSH(check->arena, result->engines.at, result->engines.count) =

@@ -44,19 +44,21 @@ bool rt_case_forces_dice(const rt_case *golden)
     return false;
 }
 
-static void note_flaws(case_state *t, rt_words flaws, const rt_trace *example)
+static void note_flaws(case_state *t, rt_words flaws, const rt_leaf *example)
 {
     rt_verdict *verdict = t->verdict;
     rt_arena *keep = t->batch->keep;
     if (flaws.count && t->flaws.count == 0) {
-        rt_words shown = {flaws.at, RT_MIN(flaws.count, SHOWN_FLAWS)};
+        rt_words all =
+            example ? rt_leaf_explain(&t->batch->scratch, verdict->golden, example) : flaws;
+        rt_words shown = {all.at, RT_MIN(all.count, SHOWN_FLAWS)};
         verdict->message = rt_words_join(keep, shown, "\n");
-        if (shown.count < flaws.count)
+        if (shown.count < all.count)
             verdict->message =
-                rt_format(keep, "%s\nand %zu more", verdict->message, flaws.count - shown.count);
+                rt_format(keep, "%s\nand %zu more", verdict->message, all.count - shown.count);
         if (example) {
             rt_trace *copy = RT_NEW(keep, rt_trace, 1);
-            *copy = rt_trace_copy(keep, example);
+            *copy = rt_trace_copy(keep, example->trace);
             verdict->example = copy;
         }
     }
@@ -76,7 +78,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
         sum->leaves++;
         rt_fraction_add(t->arena, &sum->chance, leaf->weight);
     }
-    note_flaws(t, found.flaws, leaf->trace);
+    note_flaws(t, found.flaws, leaf);
     if (!verdict->timeline && rt_steps_finished(leaf->steps) >= FEWEST_CHARTED &&
         leaf->trace->played.len <= MAX_CHARTED_BYTES)
         verdict->timeline = rt_value_copy(t->batch->keep, rt_steps_outcomes(scratch, leaf->steps));

@@ -1,18 +1,23 @@
-/* Steps are checked in order, up to the first that is rejected or should have been. */
+/* Steps are checked in order, up to the first that is rejected or should have been.
+ *
+ * Files of known failures hold the text of flaws, so that text never changes. Where people need
+ * more, an explanation is worded apart. */
 #include "commands/check/leaf_check.h"
 
 #include "input/pattern.h"
 #include "model/steps.h"
+#include "report/contrast.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_BYTES = 160 };
+enum { SHOWN_BYTES = 160, LETTER_BYTES = 3 };
 
 typedef struct {
     rt_arena *arena;
     const rt_case *golden;
     const rt_leaf *leaf;
     size_t finished;
+    bool explains;
     rt_leaf_findings found;
 } checker;
 
@@ -64,15 +69,70 @@ static void check_pins(checker *self, size_t at)
     }
 }
 
+static const char *misspelling_hint(rt_arena *arena, const rt_nearest *key)
+{
+    /* Distance counts bytes, so one letter in place of another may be as far as its length. */
+    if (!rt_nearest_is_close(key) && (!key->best.at || key->distance > LETTER_BYTES))
+        return "";
+    rt_contrast names = rt_contrast_texts(arena, key->wrong, key->best, SHOWN_BYTES);
+    return rt_str_is(key->wrong, names.first) && rt_str_is(key->best, names.second)
+               ? rt_nearest_hint(key, arena)
+               : rt_format(arena, " (the case has %s, and the outcome %s)", names.first,
+                           names.second);
+}
+
+static void explain_mismatch(checker *self, size_t at, const char *path, const rt_mismatch *place)
+{
+    rt_arena *arena = self->arena;
+    const rt_value *literal = rt_map_get(place->pattern, RT_STR("$literal"));
+    const rt_value *wanted = literal ? literal : place->pattern;
+    rt_contrast values = rt_contrast_values(arena, wanted, place->actual, SHOWN_BYTES);
+    rt_words lines = rt_contrast_lines(arena, wanted, place->actual);
+    add_flaw(self, at, "%s: expected %s%s, got %s%s%s%s", rt_reveal(arena, rt_str_of(path)),
+             literal ? "exactly " : "", values.first, values.second,
+             place->key.wrong.len ? misspelling_hint(arena, &place->key) : "",
+             lines.count ? "\n  " : "", rt_words_join(arena, lines, "\n  "));
+}
+
+static void add_mismatch(checker *self, size_t at, const rt_mismatch *place)
+{
+    rt_arena *arena = self->arena;
+    const char *path = place->path[0] ? place->path : "outcome";
+    if (self->explains)
+        explain_mismatch(self, at, path, place);
+    else
+        add_flaw(self, at, "%s: expected %s, got %s%s", path,
+                 rt_yaml_brief(arena, place->pattern, SHOWN_BYTES),
+                 rt_yaml_brief(arena, place->actual, SHOWN_BYTES),
+                 rt_nearest_hint(&place->key, arena));
+}
+
+static void add_other_rejection(checker *self, size_t at, rt_str wanted, rt_str message)
+{
+    /* The one need only be a part of the other, so neither is cut to a window. */
+    if (self->explains) {
+        rt_str first_line = rt_str_take_line(&message);
+        rt_contrast texts = rt_contrast_texts(self->arena, wanted, first_line, SIZE_MAX);
+        wanted = rt_str_of(texts.first);
+        message = rt_str_of(rt_format(self->arena, "%s%s%.*s", texts.second,
+                                      message.len ? "\n" : "", RT_FMT(message)));
+    }
+    add_flaw(self, at, "expected a rejection that says \"%.*s\", got: %.*s", RT_FMT(wanted),
+             RT_FMT(message));
+}
+
 static void check_expectation(checker *self, size_t at, const rt_value *pattern)
 {
     if (!pattern)
         return;
-    if (at >= self->finished)
+    if (at >= self->finished) {
         add_flaw(self, at, "there is no outcome: the game ended before this step");
-    else if (!rt_pattern_matches(pattern, self->leaf->steps.at[at].outcome))
-        rt_pattern_explain(self->arena, pattern, self->leaf->steps.at[at].outcome,
-                           step_prefix(self, at), &self->found.flaws);
+        return;
+    }
+    rt_mismatches places =
+        rt_pattern_mismatches(self->arena, pattern, self->leaf->steps.at[at].outcome);
+    RT_FOR_EACH (rt_mismatch, place, places)
+        add_mismatch(self, at, place);
 }
 
 /* Returns whether the scenario went past this step as it should. */
@@ -91,8 +151,7 @@ static bool check_step(checker *self, size_t at)
     else if (claim->rejected && !refused)
         add_flaw(self, at, "expected a rejection, but the game ended before this step");
     else if (refused && !rt_str_contains(trace->message, claim->rejection))
-        add_flaw(self, at, "expected a rejection that says \"%.*s\", got: %.*s",
-                 RT_FMT(claim->rejection), RT_FMT(trace->message));
+        add_other_rejection(self, at, claim->rejection, trace->message);
     else if (claim->pins_are_all && !refused && at >= self->finished && !claim->expect.pattern &&
              self->golden->outcome_count == 0)
         add_flaw(self, at, "its dice cannot be judged: the game ended before this step");
@@ -100,6 +159,44 @@ static bool check_step(checker *self, size_t at)
         check_pins(self, at);
     check_expectation(self, at, claim->expect.pattern);
     return !claim->rejected;
+}
+
+/* Where the entry that misses by the fewest places does so, if some of that is text. The outcome
+ * alone could then look as if it fitted. */
+static void explain_nearest_entry(checker *self, const rt_value *all, const rt_value *last)
+{
+    const rt_case *golden = self->golden;
+    rt_mismatches fewest = {0};
+    size_t nearest = 0;
+    for (size_t i = 0; i < golden->outcome_count; i++) {
+        const rt_case_outcome *entry = &golden->outcomes[i];
+        rt_mismatches places = rt_pattern_mismatches(self->arena, entry->pattern,
+                                                     entry->covers_all_steps ? all : last);
+        if (i == 0 || places.count < fewest.count) {
+            fewest = places;
+            nearest = i;
+        }
+    }
+    RT_FOR_EACH (rt_mismatch, place, fewest)
+        if (rt_value_is(place->actual, RT_TEXT) || rt_value_is(place->pattern, RT_TEXT))
+            explain_mismatch(self, golden->step_count - 1,
+                             rt_format(self->arena, "%s in outcomes[%zu]", place->path, nearest),
+                             place);
+}
+
+static void add_misfit(checker *self, const rt_value *all, const rt_value *last, bool shows_all)
+{
+    const char *(*show)(rt_arena *, const rt_value *, size_t) =
+        self->explains ? rt_reveal_value : rt_yaml_brief;
+    const char *line =
+        rt_format(self->arena, "no entry of outcomes fits %s",
+                  show(self->arena, shows_all ? all : last, 2 * (size_t)SHOWN_BYTES));
+    if (self->explains && !last)
+        line = rt_format(self->arena, "%s: the game ended early, after %zu of %zu steps", line,
+                         self->finished, self->golden->step_count);
+    rt_words_add(self->arena, &self->found.flaws, line);
+    if (self->explains && last)
+        explain_nearest_entry(self, all, last);
 }
 
 /* The one entry of `outcomes` that the leaf fits, or NULL. */
@@ -126,16 +223,14 @@ static const rt_case_outcome *check_outcomes(checker *self)
         fit = entry;
     }
     if (!fit)
-        rt_words_add(
-            self->arena, &self->found.flaws,
-            rt_format(self->arena, "no entry of outcomes fits %s",
-                      rt_yaml_brief(self->arena, shows_all ? all : last, 2 * (size_t)SHOWN_BYTES)));
+        add_misfit(self, all, last, shows_all);
     return fit;
 }
 
-rt_leaf_findings rt_leaf_check(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf)
+static rt_leaf_findings check_leaf(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf,
+                                   bool explains)
 {
-    checker self = {arena, golden, leaf, .finished = rt_steps_finished(leaf->steps)};
+    checker self = {arena, golden, leaf, rt_steps_finished(leaf->steps), .explains = explains};
     for (size_t i = 0; i < golden->step_count; i++)
         if (!check_step(&self, i))
             return self.found;
@@ -143,4 +238,14 @@ rt_leaf_findings rt_leaf_check(rt_arena *arena, const rt_case *golden, const rt_
     if (golden->outcome_count)
         self.found.outcome = check_outcomes(&self);
     return self.found;
+}
+
+rt_leaf_findings rt_leaf_check(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf)
+{
+    return check_leaf(arena, golden, leaf, false);
+}
+
+rt_words rt_leaf_explain(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf)
+{
+    return check_leaf(arena, golden, leaf, true).flaws;
 }

@@ -14,4 +14,7 @@ typedef struct {
 /* The flaws live in the arena. */
 rt_leaf_findings rt_leaf_check(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf);
 
+/* The same flaws as people are shown them. One may have several lines. */
+rt_words rt_leaf_explain(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf);
+
 #endif

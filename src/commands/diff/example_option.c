@@ -33,7 +33,7 @@ const char *rt_example_option_text(rt_arena *arena, const rt_diff_example *examp
     rt_str json = rt_value_json(arena, rt_schema_write(&variant_schema, &brief, arena));
     if (!(example->shrunk || example->hunted) || json.len > MAX_EXAMPLE_BYTES)
         return "";
-    return rt_format(arena, " --%s %s", rt_example_option.name, rt_shell_quote(arena, json.at));
+    return rt_option_repeat(arena, &rt_example_option, json.at);
 }
 
 static bool are_steps(const rt_value *steps)

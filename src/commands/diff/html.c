@@ -1,20 +1,38 @@
 /* `diff` as HTML: groups of differences, with old beside new. */
 #include "commands/diff/report.h"
 
+#include "commands/diff/cells.h"
 #include "report/html/chart.h"
 
 #include <inttypes.h>
 
-enum { MAX_GROUPS = 60 };
+enum { MAX_GROUPS = 60, CELL_WIDTH = 400 };
+
+static void write_cells(rt_page *page, rt_contrast cells)
+{
+    rt_page_put(page, "<td class=old><code>%s</code><td class=new><code>%s</code>", cells.first,
+                cells.second);
+}
+
+static void write_change(rt_page *page, const rt_diff_example *example,
+                         const rt_field_change *change)
+{
+    rt_arena *arena = page->arena;
+    const rt_value *old = change->values[RT_BEFORE], *new = change->values[RT_AFTER];
+    rt_page_put(page, "<tr><th><code>%s</code>", rt_diff_change_name(arena, example, change));
+    write_cells(page, rt_contrast_values(arena, old, new, CELL_WIDTH));
+    rt_words lines = rt_contrast_lines(arena, old, new);
+    if (lines.count)
+        rt_page_put(page, "<tr><th>by line<td colspan=2><pre>%s</pre>",
+                    rt_words_join(arena, lines, "\n"));
+}
 
 static void write_draw(rt_page *page, const rt_diff_example *example)
 {
     const rt_diff_draw *draw = example->draw;
     rt_page_put(page, draw->step == example->step ? "<tr><th>draw" : "<tr><th>draw in step %d",
                 draw->step);
-    for (int side = 0; side < 2; side++)
-        rt_page_put(page, "<td class='%s'><code>%s</code>", rt_diff_side_names[side],
-                    draw->rolls[side] ? draw->rolls[side] : "not rolled");
+    write_cells(page, rt_diff_draw_cells(page->arena, draw));
 }
 
 static void write_endings(rt_page *page, const rt_diff_example *example)
@@ -33,12 +51,12 @@ static void write_endings(rt_page *page, const rt_diff_example *example)
     }
 }
 
-static void write_odds(rt_page *page, const rt_diff_odds_row *row)
+static void write_odds(rt_page *page, const rt_diff_group *group, const rt_diff_odds_row *row)
 {
     rt_page_put(page,
                 rt_value_is_true(row->value) ? "<tr><th>odds of <code>%s</code>"
-                                             : "<tr><th>odds of <code>%s = %v</code>",
-                row->field, row->value);
+                                             : "<tr><th>odds of <code>%s = %s</code>",
+                row->field, rt_diff_odds_value(page->arena, group, row, CELL_WIDTH));
     for (int side = 0; side < 2; side++) {
         rt_page_put(page, "<td>");
         rt_page_bar(page, rt_diff_side_names[side], row->chances[side].probability,
@@ -55,14 +73,11 @@ static void write_side_by_side(rt_page *page, const rt_diff_group *group)
     if (example->draw)
         write_draw(page, example);
     RT_FOR_EACH (rt_field_change, change, example->changes)
-        rt_page_put(
-            page,
-            "<tr><th><code>%s</code><td class=old><code>%v</code><td class=new><code>%v</code>",
-            change->path, change->values[RT_BEFORE], change->values[RT_AFTER]);
+        write_change(page, example, change);
     if (example->changes.count == 0)
         write_endings(page, example);
     RT_FOR_EACH (rt_diff_odds_row, row, group->odds)
-        write_odds(page, row);
+        write_odds(page, group, row);
     rt_page_put(page, "</table>");
 }
 
@@ -74,8 +89,8 @@ static void write_facts(rt_page *page, const rt_diff_group *group)
         rt_page_put(page,
                     "<dt>when<dd><code>%s</code>"
                     "<small>true for %d of %d in this group, and for %d of %d that agree</small>",
-                    condition->text, condition->covers, condition->of, condition->covers_agreeing,
-                    condition->of_agreeing);
+                    rt_reveal(page->arena, rt_str_of(condition->text)), condition->covers,
+                    condition->of, condition->covers_agreeing, condition->of_agreeing);
     rt_page_put(page, "<dt>given<dd><code>%v</code>", group->example.given);
     if (rt_diff_example_has_steps(&group->example))
         rt_page_put(page, "<dt>steps<dd><code>%v</code>", group->example.steps);

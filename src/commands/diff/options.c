@@ -104,11 +104,11 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
 {
     rt_options repeated = RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option,
                                      RT_COMPARING_OPTIONS, &rt_db_option, &rt_timeout_option);
-    const char *command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
+    rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     for (size_t i = 0; i < groups.count; i++)
-        groups.at[i].again = rt_format(cli->arena, "%s%s --number %" PRId64, command,
+        groups.at[i].again = rt_format(cli->arena, "%s%s --number %" PRId64 "%s", command.start,
                                        rt_example_option_text(cli->arena, &groups.at[i].example),
-                                       groups.at[i].example.number);
+                                       groups.at[i].example.number, command.end);
 }
 
 static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *path)

@@ -2,7 +2,7 @@
  * same details. */
 #include "commands/diff/report.h"
 
-#include "input/yaml.h"
+#include "commands/diff/cells.h"
 #include "report/terminal/parts.h"
 
 #include <inttypes.h>
@@ -24,7 +24,7 @@ static const char *describe_ending(rt_arena *arena, const rt_diff_example *examp
     const rt_value *outcome = rt_diff_example_outcome(example, side);
     rt_status status = example->sides[side].status;
     if (outcome)
-        return rt_yaml_brief(arena, outcome, CELL_BYTES);
+        return rt_reveal_value(arena, outcome, CELL_BYTES);
     return status == RT_OK ? "the game is over" : rt_status_names[status];
 }
 
@@ -37,21 +37,37 @@ static void put_side_by_side(rt_text *text, const char *margin, const rt_diff_gr
     rt_words cells = {0};
     RT_ADD_ROW(arena, &cells, is_fault ? "" : rt_format(arena, "step %" PRId64, example->step),
                "old", "new");
-    if (draw)
+    if (draw) {
+        rt_contrast rolls = rt_diff_draw_cells(arena, draw);
         RT_ADD_ROW(arena, &cells,
                    draw->step == example->step
                        ? "draw"
                        : rt_format(arena, "draw in step %" PRId64, draw->step),
-                   draw->rolls[RT_BEFORE] ? draw->rolls[RT_BEFORE] : "not rolled",
-                   draw->rolls[RT_AFTER] ? draw->rolls[RT_AFTER] : "not rolled");
-    RT_FOR_EACH (rt_field_change, change, example->changes)
-        RT_ADD_ROW(arena, &cells, change->path,
-                   rt_yaml_brief(arena, change->values[RT_BEFORE], CELL_BYTES),
-                   rt_yaml_brief(arena, change->values[RT_AFTER], CELL_BYTES));
+                   rolls.first, rolls.second);
+    }
+    RT_FOR_EACH (rt_field_change, change, example->changes) {
+        rt_contrast values = rt_contrast_values(arena, change->values[RT_BEFORE],
+                                                change->values[RT_AFTER], CELL_BYTES);
+        RT_ADD_ROW(arena, &cells, rt_diff_change_name(arena, example, change), values.first,
+                   values.second);
+    }
     if (example->changes.count == 0 && group->kind != RT_DRAWS)
         RT_ADD_ROW(arena, &cells, "result", describe_ending(arena, example, RT_BEFORE),
                    describe_ending(arena, example, RT_AFTER));
     rt_text_table(text, margin_past_label(text, margin), "lll", cells);
+}
+
+static void put_line_diffs(rt_text *text, const char *margin, const rt_diff_example *example)
+{
+    RT_FOR_EACH (rt_field_change, change, example->changes) {
+        rt_words lines =
+            rt_contrast_lines(text->arena, change->values[RT_BEFORE], change->values[RT_AFTER]);
+        if (lines.count)
+            rt_text_line(text, RT_FAINT, "%s%s, by line:", margin, change->path);
+        for (size_t i = 0; i < lines.count; i++)
+            rt_text_line(text, lines.at[i][0] == ' ' ? RT_FAINT : RT_PLAIN, "%s%s", margin,
+                         lines.at[i]);
+    }
 }
 
 static void put_input(rt_text *text, const char *margin, const rt_diff_example *example)
@@ -76,7 +92,7 @@ static void put_condition(rt_text *text, const char *margin, const rt_diff_condi
 {
     rt_arena *arena = text->arena;
     put_label(text, margin, "when");
-    rt_text_line(text, RT_PLAIN, "%s", condition->text);
+    rt_text_line(text, RT_PLAIN, "%s", rt_reveal(arena, rt_str_of(condition->text)));
     put_label(text, margin, "");
     rt_text_line(text, RT_FAINT, "true for %s of %s in this group, and for %s of %s that agree",
                  rt_thousands(arena, condition->covers), rt_thousands(arena, condition->of),
@@ -98,7 +114,7 @@ static void put_odds(rt_text *text, const char *margin, const rt_diff_group *gro
         rt_text_put(text, RT_PLAIN, "%s", row->field);
         if (!rt_value_is_true(row->value))
             rt_text_put(text, RT_PLAIN, " = %s",
-                        rt_yaml_brief(text->arena, row->value, CELL_BYTES));
+                        rt_diff_odds_value(text->arena, group, row, CELL_BYTES));
         rt_text_line(text, RT_PLAIN, ": %s -> %s", row->chances[RT_BEFORE].text,
                      row->chances[RT_AFTER].text);
     }
@@ -123,6 +139,7 @@ static void put_details(rt_text *text, const char *margin, const rt_diff_group *
         put_condition(text, margin, group->condition);
     put_input(text, margin, &group->example);
     put_side_by_side(text, margin, group);
+    put_line_diffs(text, margin_past_label(text, margin), &group->example);
     put_odds(text, margin, group);
     put_message(text, margin, &group->example, RT_BEFORE);
     put_message(text, margin, &group->example, RT_AFTER);

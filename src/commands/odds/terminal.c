@@ -2,7 +2,7 @@
 #include "commands/odds/report.h"
 
 #include "core/lookup.h"
-#include "input/yaml.h"
+#include "report/contrast.h"
 
 enum { BAR_WIDTH = 20, SHOWN_OUTCOMES = 60, OUTCOME_BYTES = 400, WIDEST_FRACTION = 25 };
 
@@ -34,7 +34,7 @@ static const char *describe_outcome(rt_arena *arena, const rt_odds_outcome *outc
         for (size_t i = 0; i < step->count; i++)
             if (!rt_map_find(shared, step->members[i].key))
                 rt_map_append(arena, own, step->members[i].key, step->members[i].value);
-        rt_words_add(arena, &parts, rt_yaml_brief(arena, own, OUTCOME_BYTES));
+        rt_words_add(arena, &parts, rt_reveal_value(arena, own, OUTCOME_BYTES));
     }
     if (outcome->is_rejected)
         rt_words_add(arena, &parts, rt_format(arena, "rejected: %.*s", RT_FMT(outcome->rejection)));

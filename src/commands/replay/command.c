@@ -68,6 +68,8 @@ static bool run_replay(rt_cli *cli, void *result)
                           &diff.sides[RT_BEFORE]) ||
         !rt_diff_open_engine(cli, engine, &diff.sides[RT_AFTER]))
         return false;
+    if (cli->args.operands.count == 0) /* `again` names it, since it may not stay the newest */
+        rt_words_add(cli->arena, &cli->args.operands, diff.sides[RT_BEFORE].run->name);
     cli->source = rt_source_of_run(cli->store, diff.sides[RT_BEFORE].run);
     if (!rt_note_outgrown_run(cli, diff.sides[RT_BEFORE].run,
                               rt_pool_greeting(diff.sides[RT_AFTER].pool)))

@@ -2,7 +2,7 @@
 #include "report/html/page.h"
 
 #include "core/assets.h"
-#include "input/yaml.h"
+#include "report/contrast.h"
 #include "report/escape.h"
 
 enum { VALUE_BYTES = 2000 };
@@ -19,8 +19,8 @@ void rt_page_put(rt_page *page, const char *format, ...)
             rt_markup_text(page->out, va_arg(arguments, rt_str));
         else if (kind == 'v')
             rt_markup_text(page->out,
-                           rt_str_of(rt_yaml_brief(page->arena, va_arg(arguments, const rt_value *),
-                                                   VALUE_BYTES)));
+                           rt_str_of(rt_reveal_value(
+                               page->arena, va_arg(arguments, const rt_value *), VALUE_BYTES)));
         else if (kind == 'd')
             rt_buf_puts(page->out, rt_thousands(page->arena, va_arg(arguments, int64_t)));
         else if (kind == 'f')

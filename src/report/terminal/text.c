@@ -1,8 +1,8 @@
 /* Building terminal text. Columns are counted in characters, which is near enough for layout. */
 #include "report/terminal/text.h"
 
-#include "input/yaml.h"
 #include "os/system.h"
+#include "report/contrast.h"
 #include "report/escape.h"
 
 enum { WIDTH = 100, LOG_LINES = 12, MAX_VALUE_BYTES = 1200, MAX_COLUMNS = 12 };
@@ -109,7 +109,7 @@ void rt_text_log(rt_text *text, const char *margin, rt_str log)
 
 void rt_text_value(rt_text *text, const rt_value *value)
 {
-    rt_text_wrapped(text, rt_yaml_brief(text->arena, value, MAX_VALUE_BYTES));
+    rt_text_wrapped(text, rt_reveal_value(text->arena, value, MAX_VALUE_BYTES));
 }
 
 void rt_text_wrapped(rt_text *text, const char *line)

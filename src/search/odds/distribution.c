@@ -1,6 +1,7 @@
 /* Adding up the leaves of an enumeration by what they lead to. */
 #include "search/odds/distribution.h"
 
+#include "core/order.h"
 #include "core/table.h"
 
 #include <stdlib.h>
@@ -66,25 +67,11 @@ static void restart(void *state)
     self->tallies = (rt_table){.arena = self->tallies.arena};
 }
 
-/* By text, but with runs of digits by their value, so that 9 comes before 10. */
-static int compare_outcomes(const void *left, const void *right)
+static int compare_possibilities(const void *left, const void *right)
 {
-    const rt_table_entry *first = left, *second = right;
-    const char *a = first->key.at, *b = second->key.at;
-    for (int direction = 1; *a && *b;) {
-        bool whole = a == first->key.at || a[-1] != '.';
-        size_t a_digits = strspn(a, "0123456789"), b_digits = strspn(b, "0123456789");
-        size_t len = a_digits && a_digits == b_digits ? a_digits : 1;
-        int order = whole && a_digits && b_digits && a_digits != b_digits
-                        ? (int)a_digits - (int)b_digits
-                        : memcmp(a, b, len);
-        if (order)
-            return order * direction;
-        direction = *a == '-' ? -1 : 1;
-        a += len;
-        b += len;
-    }
-    return rt_str_compare(first->key, second->key);
+    const rt_possibility *a = left, *b = right;
+    int order = rt_value_order(a->steps, b->steps);
+    return order ? order : a->rejected - b->rejected;
 }
 
 static void overturn(void *context, size_t index, const rt_enumerated *enumerated)
@@ -115,8 +102,6 @@ static void end(void *state, const rt_enumerated *enumerated)
         return;
     }
     rt_table *tallies = &self->tallies;
-    if (tallies->count)
-        qsort(tallies->entries, tallies->count, sizeof *tallies->entries, compare_outcomes);
     result->at = RT_NEW(arena, rt_possibility, result->count = tallies->count);
     for (size_t i = 0; i < tallies->count; i++) {
         const rt_possibility *tally = tallies->entries[i].value;
@@ -127,6 +112,8 @@ static void end(void *state, const rt_enumerated *enumerated)
                                          .leaves = tally->leaves};
         rt_fraction_add(arena, &result->at[i].chance, &tally->chance);
     }
+    if (result->count)
+        qsort(result->at, result->count, sizeof *result->at, compare_possibilities);
 }
 
 rt_work_end rt_distribution_find(const rt_builds *build, const rt_scenario *scenario,

@@ -151,3 +151,14 @@ def test_fractions_have_no_size_limit(work):
     """)
     result = work.json("odds", "r", "-e", command)
     assert result["exact"] and result["outcomes"][1]["chance"] == f"1/{2**300}"
+
+
+def test_outcomes_are_in_order_of_value(work):
+    values = [None, False, True, -1e21, -10, -1.5, -1.25, 0, 1e-7, 0.5, 1, 1.5, 10, 1e21,
+              "", "unit 9", "unit 10", [], [-2], [-1], [-1, 0], {"a": 0.25}, {"a": 0.5}]
+    command = puppet(work, extra=f"""
+        def play(game):
+            return {{"x": {values!r}[game.roll("d", 0, {len(values) - 1}) * 7 % {len(values)}]}}
+    """)
+    outcomes = work.json("odds", "r", "-e", command)["outcomes"]
+    assert [outcome["steps"][0]["x"] for outcome in outcomes] == values

@@ -33,6 +33,9 @@ TEST(random_globs_agree_with_fnmatch)
 {
     for (int i = 0; i < 20000; i++) {
         const char *glob = random_word("ab*?"), *text = random_word("ab");
+        const char *odd = random_word("a*?\\"), *other = random_word("a*?\\");
+        const char *quoted = rt_glob_quote(&arena, rt_str_of(odd));
+        assert_true(matches(quoted, odd) && matches(quoted, other) == !strcmp(odd, other));
         REQUIRE(matches(glob, text) == (fnmatch(glob, text, 0) == 0), "%s on %s", glob, text);
     }
 }

@@ -90,17 +90,19 @@ TEST(malformed_matchers_are_refused)
     }
 }
 
-TEST(an_explanation_has_a_line_for_each_place)
+TEST(each_place_that_does_not_match_is_listed)
 {
-    rt_words lines = {0};
-    rt_pattern_explain(&arena, pattern_of("{groups: [4, 2], ok: true, totl: {$not: 0}}"),
-                       json("{'groups':[5,2],'ok':true,'total':7}"), "> ", &lines);
-    assert_string_equal(rt_words_join(&arena, lines, "\n"),
-                        "> groups[0]: expected 4, got 5\n"
-                        "> totl: expected {$not: 0}, got nothing (did you mean \"total\"?)");
+    rt_mismatches places =
+        rt_pattern_mismatches(&arena, pattern_of("{groups: [4, 2], ok: true, totl: {$not: 0}}"),
+                              json("{'groups':[5,2],'ok':true,'total':7}"));
+    assert_int_equal(places.count, 2);
+    assert_string_equal(places.at[0].path, "groups[0]");
+    assert_true(places.at[0].pattern->integer == 4 && places.at[0].actual->integer == 5);
+    assert_string_equal(places.at[1].path, "totl");
+    assert_true(!places.at[1].actual && rt_str_is(places.at[1].key.best, "total"));
 }
 
 RUN_TESTS(CASE(each_form_accepts_one_value_and_refuses_its_neighbour),
           CASE(not_cannot_turn_a_misspelt_field_into_a_pass),
           CASE(not_fails_on_a_value_of_the_wrong_shape), CASE(malformed_matchers_are_refused),
-          CASE(an_explanation_has_a_line_for_each_place))
+          CASE(each_place_that_does_not_match_is_listed))

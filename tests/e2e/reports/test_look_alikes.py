@@ -1,0 +1,67 @@
+"""Two texts that differ never look alike, in any report of any command."""
+
+import html
+import json
+
+import pytest
+
+from puppet import corpus, golden, judge, puppet
+
+LONG = "The archer moves north. " * 200
+LINES = "".join(f"turn {n}\n" for n in range(500))
+OLD = {"gold": "1 234", "log": LONG + "It misses.", "name": "caf\u00e9", "pay": "pay", "n": 7,
+       "story": LINES + "end"}
+NEW = {"gold": "1\u00a0234", "log": LONG + "It hits.", "name": "cafe\u0301", "pay": "p\u0430y",
+       "n": "7", "story": LINES + "end "}
+SHOWN = [r"1\u00a0234", "It misses.", "It hits.", "U+00E9", r"cafe\u0301", "U+0430", '"7"',
+         '- 501 "end"', '+ 501 "end "']
+FILES = "--junit", "out.xml", "--markdown", "out.md", "--html", "out.html", "--annotations"
+
+
+def saying(work, name, outcome):
+    return puppet(work, name, f"def play(game):\n    return {outcome!r}\n")
+
+
+@pytest.mark.parametrize("command", ["check", "diff", "replay"])
+def test_every_report_shows_the_difference(work, command):
+    old, new = saying(work, "old", OLD), saying(work, "new", NEW)
+    work.run("record", corpus(work, "id: a"), "-e", old)
+    arguments = {"check": [golden(work, {"id": "a", "expect": OLD}), "-e", new],
+                 "diff": [old, new, "corpus.yaml"], "replay": ["-e", new]}[command]
+    lines = work.run(command, *arguments, *FILES, status=1).stdout.split("\n")
+    reports = {name: html.unescape((work.folder / name).read_text()) for name in FILES[1::2]}
+    reports["annotations"] = "".join(line for line in lines if line.startswith("::"))
+    reports["terminal"] = "".join(line for line in lines if not line.startswith("::"))
+    for name, report in reports.items():
+        assert [part for part in SHOWN if part not in report] == [], name
+
+
+def test_names_of_fields_are_told_apart(work):
+    old = saying(work, "old", {"hp": 1, "mana": 1})
+    new = saying(work, "new", {"h\u0440": 1, "mana ": 1})
+    for arguments in (["diff", old, new, corpus(work, "id: a")],
+                      ["check", golden(work, "id: a, expect: {hp: 1, mana: 1}"), "-e", new]):
+        report = work.run(*arguments, status=1).stdout
+        assert "U+0440" in report and r"mana\u0020" in report
+
+
+def test_a_rejection_and_an_entry_of_outcomes_are_told_apart(work):
+    entry = judge(work, r'given: {reject: "no\u00a0way"}, rejected: no way', status=1)
+    assert entry["message"] == r'expected a rejection that says "no way", got: no\u00a0way'
+    entry = judge(work, r'given: {say: {x: "\u043ek"}}, outcomes: [{expect: {x: ok}}]', status=1)
+    assert 'x in outcomes[0]: expected ok, got "\u043ek" (\u043e is U+043E)' in entry["message"]
+
+
+def test_no_entry_fits_says_that_the_game_ended_early(work):
+    entry = judge(work, "given: {say: {x: 1}, end: true}, steps: [{}, {}, {}], "
+                        "outcomes: [{expect: {x: 1}}]", status=1)
+    assert entry["message"] == (
+        "no entry of outcomes fits [{x: 1}]: the game ended early, after 1 of 3 steps")
+
+
+def test_a_known_failure_keeps_its_wording(work):
+    failure = 'x: expected "1 2", got "1\u00a02"'
+    work.write("known.json", json.dumps(
+        {"known-failures": [{"case": "r/a", "failure": failure, "reason": "why"}]}))
+    case = r'given: {say: {x: "1\u00a02"}}, expect: {x: 1 2}'
+    assert judge(work, case, "--known-failures", "known.json")["status"] == "known"
