@@ -99,8 +99,9 @@ static rt_source describe_cases(const confirmation *self, rt_bisect_effect *effe
             (rt_case_status_fails(old->status) && rt_case_status_fails(new->status)))
             continue;
         const rt_verdict *failure = rt_case_status_fails(new->status) ? new : old;
+        const char *how = failure->status == RT_FAILED ? failure->message : failure->failure;
         *RT_PUSH(arena, effect->cases.at, effect->cases.count) =
-            (rt_bisect_case){new->golden->name, {old->status, new->status}, failure->failure};
+            (rt_bisect_case){new->golden->name, {old->status, new->status}, how};
         for (int64_t k = 0; k < (failure->example ? 1 : SEEDS_PER_CASE); k++) {
             rt_scenario *scenario = RT_APPEND(arena, scenarios);
             *scenario = failure->example ? failure->example->scenario

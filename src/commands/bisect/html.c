@@ -38,7 +38,7 @@ static void write_effect(rt_page *page, const rt_bisect_effect *effect)
         const rt_bisect_case *entry = &effect->cases.at[i];
         rt_page_put(page,
                     "<p class='item bad'><span class='badge %s'>%s</span> <code>%S</code> "
-                    "<span class=faint>%s</span></p>",
+                    "<code class=faint>%s</code></p>",
                     rt_case_status_names[entry->statuses[RT_AFTER]], rt_bisect_case_word(entry),
                     entry->name, entry->message);
     }

@@ -50,7 +50,9 @@ static void put_effect(rt_text *text, const rt_bisect_effect *effect)
         rt_text_put(text, entry->statuses[RT_AFTER] == RT_PASSED ? RT_GOOD : RT_BAD, "  %s",
                     rt_bisect_case_word(entry));
         rt_text_put(text, RT_PLAIN, " %.*s", RT_FMT(entry->name));
-        rt_text_line(text, RT_FAINT, "  %.*s", RT_FMT(rt_str_of(entry->message)));
+        rt_str rest = rt_str_of(entry->message), first_line = rt_str_take_line(&rest);
+        rt_text_line(text, RT_FAINT, "  %.*s", RT_FMT(first_line));
+        rt_text_block(text, RT_FAINT, "    ", rest);
     }
     put_how_many_more(text, effect->cases.count);
     rt_text_block(text, RT_PLAIN, "  ", rt_str_of(effect->note));

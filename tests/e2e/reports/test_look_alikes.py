@@ -36,6 +36,18 @@ def test_every_report_shows_the_difference(work, command):
         assert [part for part in SHOWN if part not in report] == [], name
 
 
+@pytest.mark.parametrize("evidence", ["--corpus", "--golden"])
+def test_bisect_shows_the_difference(work, evidence):
+    old = saying(work, "old", OLD)
+    saying(work, "new", NEW)
+    file = golden(work, {"id": "a", "expect": OLD})
+    report = work.run("bisect", "--versions", "old,new", evidence, file, "--html", "out.html",
+                      "-e", old.replace("old.py", "$RULETRACE_REV.py")).stdout
+    for text in report, html.unescape((work.folder / "out.html").read_text()):
+        assert [part for part in SHOWN if part not in text] == []
+        assert (r'got "1\u00a0234"' in text) == (evidence == "--golden")
+
+
 def test_names_of_fields_are_told_apart(work):
     old = saying(work, "old", {"hp": 1, "mana": 1})
     new = saying(work, "new", {"h\u0440": 1, "mana ": 1})
