@@ -6,6 +6,7 @@
 #include "archive/lines.h"
 #include "archive/trace_line.h"
 #include "core/progress.h"
+#include "input/json_mistake.h"
 #include "os/clock.h"
 #include "store/writer.h"
 
@@ -45,7 +46,7 @@ RT_MUST_USE static bool check_mistakes(importer *self, rt_str line)
 {
     rt_json json = rt_json_reader(&self->scratch, line);
     rt_json_value(&json);
-    const char *mistake = rt_json_finish(&json) ? NULL : rt_line_mistake(line, json.problem_offset);
+    const char *mistake = rt_json_finish(&json) ? NULL : rt_json_mistake(line, json.problem_offset);
     return !mistake || fail_at_column(self, line, json.problem_offset, mistake);
 }
 

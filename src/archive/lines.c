@@ -35,38 +35,11 @@ RT_MUST_USE static bool refill(rt_lines *lines, rt_error *err)
     return decode(lines, err);
 }
 
-static bool is_space(char c)
+static bool is_blank(rt_str line)
 {
-    return c == ' ' || c == '\t' || c == '\r';
-}
-
-/* The line from `offset` on, without the spaces at its start. */
-static rt_str text_from(rt_str line, size_t offset)
-{
-    while (offset < line.len && is_space(line.at[offset]))
-        offset++;
-    return (rt_str){line.at + offset, line.len - offset};
-}
-
-static bool starts_with(rt_str text, const char *start)
-{
-    return text.len >= strlen(start) && memcmp(text.at, start, strlen(start)) == 0;
-}
-
-const char *rt_line_mistake(rt_str line, size_t offset)
-{
-    rt_str rest = text_from(line, offset);
-    while (offset > 0 && is_space(line.at[offset - 1]))
-        offset--;
-    bool follows_comma = offset > 0 && line.at[offset - 1] == ',';
-    if (starts_with(rest, "#") || starts_with(rest, "//") || starts_with(rest, "/*"))
-        return "a comment, which JSON does not allow; remove it";
-    if (starts_with(rest, "```") || starts_with(rest, "~~~"))
-        return "a Markdown code fence; keep only the lines between the fences";
-    if ((follows_comma && (starts_with(rest, "]") || starts_with(rest, "}"))) ||
-        (starts_with(rest, ",") && text_from(rest, 1).len == 0))
-        return "a trailing comma, which JSON does not allow; remove it";
-    return NULL;
+    while (line.len && (line.at[0] == ' ' || line.at[0] == '\t' || line.at[0] == '\r'))
+        line = (rt_str){line.at + 1, line.len - 1};
+    return line.len == 0;
 }
 
 bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err)
@@ -88,7 +61,7 @@ bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err)
         }
         lines->taken += line->len + (end != NULL);
         lines->number += start != NULL;
-        if (!start || text_from(*line, 0).len > 0)
+        if (!start || !is_blank(*line))
             return true;
     }
 }

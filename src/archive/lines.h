@@ -21,8 +21,4 @@ typedef struct {
 RT_MUST_USE bool rt_lines_next(rt_lines *lines, rt_str *line, rt_error *err);
 void rt_lines_free(rt_lines *lines);
 
-/* NULL, or a better name for a syntax error at this place in a line: a comment, a code fence or a
- * trailing comma. */
-const char *rt_line_mistake(rt_str line, size_t offset);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/json.h"
 #include "core/limits.h"
+#include "input/json_mistake.h"
 
 static const char blanks[] = " \t\r\n";
 
@@ -100,32 +101,23 @@ static bool starts_with(const char *at, const char *word)
     return strncmp(at, word, strlen(word)) == 0;
 }
 
-/* The reader says what it expected. What people write instead has a plainer name. */
-static rt_json_tree describe_problem(const rt_json *json)
+static rt_json_tree describe_problem(const rt_json *json, rt_str text)
 {
-    rt_json_tree tree = {.problem = json->problem, .offset = json->problem_offset};
-    const char *at = json->start + tree.offset, *before = at;
-    while (before > json->start && strchr(blanks, *--before))
-        ;
-    if (starts_with(at, "//") || starts_with(at, "/*")) {
-        tree.problem = "JSON has no comments";
-        tree.yaml_would_misread = true;
-    } else if (*before == ',' && (*at == '}' || *at == ']')) {
-        tree.problem = "JSON allows no comma before a closing bracket";
-        tree.offset = (size_t)(before - json->start);
-    } else if (*at == '\'' || starts_with(at, "“") || starts_with(at, "„")) {
-        tree.problem = "JSON takes only straight double quotes";
-    } else if (starts_with(at - 1, "NaN") || starts_with(at - 1, "Infinity")) {
-        tree.yaml_would_misread = true;
-        tree.offset--;
-    }
-    return tree;
+    const char *at = text.at + json->problem_offset,
+               *mistake = rt_json_mistake(text, json->problem_offset);
+    /* The reader stops after the first letter of these. */
+    bool is_not_finite =
+        at > text.at && (starts_with(at - 1, "NaN") || starts_with(at - 1, "Infinity"));
+    return (rt_json_tree){.problem = mistake ? mistake : json->problem,
+                          .offset = json->problem_offset - is_not_finite,
+                          .yaml_would_misread =
+                              is_not_finite || starts_with(at, "//") || starts_with(at, "/*")};
 }
 
 rt_json_tree rt_json_tree_read(rt_arena *arena, const rt_yaml *file)
 {
     const char *text = file->text.at, first = text[strspn(text, blanks)];
-    if (first != '{' && first != '[')
+    if (first != '{' && first != '[' && first != '/')
         return (rt_json_tree){0};
     walker self = {rt_json_reader(arena, file->text), file, text, .line = 1, .column = 1};
     self.json.max_depth = RT_MAX_DEPTH;
@@ -134,6 +126,6 @@ rt_json_tree rt_json_tree_read(rt_arena *arena, const rt_yaml *file)
     bool has_more = starts_with(next, "---") && (next[-1] == '\n' || next[-1] == '\r') &&
                     strchr(blanks, next[3]);
     if (!has_more && !rt_json_finish(&self.json))
-        return describe_problem(&self.json);
+        return describe_problem(&self.json, file->text);
     return (rt_json_tree){.root = root, .offset = (size_t)(next - text)};
 }

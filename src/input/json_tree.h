@@ -6,7 +6,7 @@
 
 typedef struct {
     const rt_node *root;     /* NULL if the text is not JSON */
-    const char *problem;     /* why not; NULL if it does not even start with a bracket */
+    const char *problem;     /* why not; NULL if it starts with no bracket or comment */
     size_t offset;           /* in bytes: of the problem, or else of what follows the root */
     bool yaml_would_misread; /* the problem is something that YAML takes for plain text */
 } rt_json_tree;
