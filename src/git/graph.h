@@ -1,7 +1,6 @@
 /* A history as a graph, and the questions that can be answered from its shape alone.
  *
- * A commit is known by its index, which is above those of its parents. Answers live in the arena.
- */
+ * A commit is known by its index, which is above its parents'. Answers live in the arena. */
 #ifndef RT_GIT_GRAPH_H
 #define RT_GIT_GRAPH_H
 

@@ -10,6 +10,7 @@ typedef struct {
     rt_blame *blame;
     rt_ancestry *ancestry;
     rt_known known;
+    rt_table bases; /* from two commits to their base's value; criss-crosses ask over and over */
 } blamer;
 
 /* A hop whose branches are being searched. */
@@ -40,9 +41,11 @@ static void insert_all(rt_arena *arena, rt_commits *list, rt_commits more)
         rt_commits_insert(arena, list, *commit);
 }
 
+static rt_need find_base(blamer *self, size_t a, size_t b, int *base);
+
 /* The value that two commits started from. After a criss-cross they have several bases, and as in
  * git those are merged first: one that left the field alone yields to one that changed it. */
-static rt_need find_base(blamer *self, size_t a, size_t b, int *base)
+static rt_need merge_bases(blamer *self, size_t a, size_t b, int *base)
 {
     rt_commits bases = rt_ancestry_merge_bases(self->ancestry, a, b);
     *base = UNKNOWN;
@@ -66,6 +69,22 @@ static rt_need find_base(blamer *self, size_t a, size_t b, int *base)
             *base = value_at(self, *one);
     }
     return nothing;
+}
+
+static rt_need find_base(blamer *self, size_t a, size_t b, int *base)
+{
+    size_t pair[] = {RT_MIN(a, b), RT_MAX(a, b)};
+    rt_str key = {(const char *)pair, sizeof pair};
+    const int *known = rt_table_get(&self->bases, key);
+    if (known) {
+        *base = *known;
+        return nothing;
+    }
+    rt_need need = merge_bases(self, a, b, base);
+    if (!need.among)
+        rt_table_put(&self->bases, key)->value =
+            memcpy(RT_NEW(self->bases.arena, int, 1), base, sizeof *base);
+    return need;
 }
 
 /* Where to search a branch from: a base with the value that it started from, or else one that
@@ -157,8 +176,7 @@ static void add_change(blamer *self, merge *outer, const rt_hop *hop, rt_commits
     }
 }
 
-/* Adds the commits that `commit` has and the hop's old side lacks, or only the merges among them.
- */
+/* Adds the commits that `commit` has and the hop's old side lacks, or only such merges. */
 static void add_new_ancestors(blamer *self, const rt_hop *hop, size_t commit, bool only_merges,
                               rt_commits *list)
 {
@@ -286,5 +304,8 @@ static rt_need follow(blamer *self, merge *outer, rt_commits line)
 
 rt_need rt_blame_hop(rt_blame *blame, rt_ancestry *ancestry, rt_known known, const rt_hop *hop)
 {
-    return explain(&(blamer){blame, ancestry, known}, NULL, hop);
+    rt_arena arena = {0};
+    rt_need need = explain(&(blamer){blame, ancestry, known, {.arena = &arena}}, NULL, hop);
+    rt_arena_free(&arena);
+    return need;
 }

@@ -5,8 +5,7 @@
 
 #include "commands/bisect/hop.h"
 
-/* Behaviour differs between two commits. With one candidate, that is `after`, and it is to blame.
- */
+/* Behaviour differs between two commits. A sole candidate is `after`, and is to blame. */
 typedef struct {
     size_t before, after;
     rt_commits candidates;
@@ -22,8 +21,7 @@ typedef struct {
     rt_commits unrelated; /* tips that were followed and share no history with their merge's side */
 } rt_blame;
 
-/* Adds to `blame`. If something is needed, what was added stands, and the call is to be repeated.
- */
+/* Adds to `blame`. If something is needed, what was added stands; repeat the call later. */
 rt_need rt_blame_hop(rt_blame *blame, rt_ancestry *ancestry, rt_known known, const rt_hop *hop);
 
 #endif

@@ -41,8 +41,7 @@ void rt_builder_announce(const rt_builder *builder, const char *doing, const rt_
 /* "0a1b2c3d4e (its subject)", or a version. */
 const char *rt_builder_name(const rt_builder *builder, const rt_revision *revision);
 
-/* A build that fails is no error: it sets the revision's `failure`, and one that works clears it.
- */
+/* A failed build is no error: it sets the revision's `failure`, which a good one clears. */
 RT_MUST_USE bool rt_builder_build(rt_builder *builder, rt_revision *revision, int checkout,
                                   bool clean, rt_built *built, rt_error *err);
 

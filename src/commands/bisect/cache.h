@@ -1,6 +1,5 @@
 /* What the store remembers of earlier bisects: for a source tree, the digest of its behaviour under
- * given commands and evidence. It cannot see files outside the checkout, so a memo is only a hint.
- */
+ * given commands and evidence. It cannot see files outside the checkout, so a memo is a hint. */
 #ifndef RT_COMMANDS_BISECT_CACHE_H
 #define RT_COMMANDS_BISECT_CACHE_H
 

@@ -16,8 +16,7 @@ typedef struct {
     bool is_all_merges;  /* every suspect is a merge */
 } rt_hop;
 
-/* The same questions come up for field after field, so the answers are kept, in the table's arena.
- */
+/* The same questions come up for field after field, so the table keeps the answers. */
 typedef struct {
     const rt_graph *graph;
     rt_table answers;

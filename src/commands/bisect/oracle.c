@@ -1,6 +1,5 @@
 /* Trying one revision. Only behaviour that came out the same twice, with no time-out, is
- * remembered.
- */
+ * remembered. */
 #include "commands/bisect/oracle.h"
 
 #include "commands/bisect/patterns.h"

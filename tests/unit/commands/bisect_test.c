@@ -11,8 +11,8 @@ enum { MAX_COMMITS = 60, MAX_PATCHES = 64, FIELDS = 5, HISTORIES = 4000 };
 
 typedef uint64_t set; /* of commits, or of patches */
 #define ONLY(member) ((set)1 << (member))
-#define FOR_EACH_MEMBER(member, of)                \
-    for (size_t member = 0; member < 64; member++) \
+#define FOR_EACH_MEMBER(member, of)                    \
+    for (size_t member = 0; (member) < 64; (member)++) \
         if ((of)&ONLY(member))
 
 /* Chances in a hundred. */
@@ -346,7 +346,26 @@ TEST(all_of_it_together)
     for_each_history((mix){30, 15, 15, 30, 15, 15}, check_sound_and_complete);
 }
 
-RUN_TESTS(CASE(with_clean_merges_just_the_authors_are_blamed), CASE(edits_in_merges_are_found),
-          CASE(unusable_commits_hide_no_author_and_shift_no_blame),
+TEST(criss_cross_after_criss_cross)
+{
+    history *h = RT_NEW(&arena, history, 1);
+    h->graph.parents = RT_NEW(&arena, rt_commits, MAX_COMMITS);
+    size_t root = add_commit(h, NULL, 0), heads[2] = {root, root};
+    while (h->graph.ids.count + 5 < MAX_COMMITS) {
+        size_t tips[2];
+        for (size_t i = 0; i < 2; i++) {
+            tips[i] = add_commit(h, &heads[i], 1);
+            h->tree[tips[i]] |= new_patch(h, tips[i], 0);
+        }
+        for (size_t i = 0; i < 2; i++)
+            heads[i] = add_commit(h, (size_t[]){tips[i], tips[!i]}, 2);
+    }
+    h->line = rt_graph_line(&h->graph, &arena, root, add_commit(h, heads, 2));
+    search(h);
+    check_exact(h);
+}
+
+RUN_TESTS(CASE(criss_cross_after_criss_cross), CASE(with_clean_merges_just_the_authors_are_blamed),
+          CASE(edits_in_merges_are_found), CASE(unusable_commits_hide_no_author_and_shift_no_blame),
           CASE(what_a_merge_discards_is_not_blamed), CASE(reverts_shift_no_blame),
           CASE(all_of_it_together))
