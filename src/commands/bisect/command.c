@@ -1,6 +1,7 @@
 /* `ruletrace bisect` */
 #include "cli/context.h"
 
+#include "cli/revision.h"
 #include "commands/bisect/bisect.h"
 #include "commands/bisect/report.h"
 #include "commands/check/options.h"
@@ -114,6 +115,24 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
     return true;
 }
 
+/* This comes before the engine is opened, which would check the revision out and build it. */
+RT_MUST_USE static bool refuse_revisions(const rt_cli *cli)
+{
+    rt_words given = rt_arg_all(&cli->args, &rt_engine_option);
+    rt_words names = given.count ? given : cli->project.engine_names;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *defined = rt_project_engine(&cli->project, names.at[i]);
+        const char *engine = defined ? defined : names.at[i];
+        if (rt_revision_is_named(engine))
+            return rt_bad_input(cli->err,
+                                "bisect chooses the revisions itself, so its engine cannot be %s; "
+                                "give revisions as OLD and NEW, and to -e a command or the name of "
+                                "an engine of the project",
+                                engine);
+    }
+    return true;
+}
+
 static bool run_bisect(rt_cli *cli, void *result)
 {
     const rt_args *args = &cli->args;
@@ -122,15 +141,11 @@ static bool run_bisect(rt_cli *cli, void *result)
                         .ignores_cache = rt_arg_given(args, &no_cache_option),
                         .builds_clean = rt_arg_given(args, &clean_option),
                         .announce = rt_bisect_announce};
-    const rt_engine *engine = read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
+    const rt_engine *engine =
+        refuse_revisions(cli) && read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || !read_evidence(cli, &bisect.evidence) ||
         !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
-    if (engine->control.folder)
-        return rt_bad_input(cli->err,
-                            "bisect chooses the revisions itself, so its engine cannot be "
-                            "%s",
-                            engine->label);
     bisect.engine = *engine;
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};

@@ -94,8 +94,8 @@ def test_a_new_roll_is_a_change_unless_draws_are_disregarded(work):
     history = one_change(work, hook=r'draws=[\"spark\",1,1,1]')
     [change] = history.bisect("start")["changes"]
     assert differences(change) == [("draws", ["spark"], 3)]
-    for lens in ("--ignore-draws", "--field=a"):
-        assert history.bisect("start", lens, status=1)["verdict"] == "ends-agree"
+    for option in ("--ignore-draws", "--field=a"):
+        assert history.bisect("start", option, status=1)["verdict"] == "ends-agree"
 
 
 def test_a_run_supplies_the_scenarios(two):
@@ -192,6 +192,13 @@ def test_evidence_that_tests_nothing_is_exit_2(two, work):
     assert "the evidence tests nothing" in two.refused("start", "--corpus", other)
     cases = work.write("cases.yaml", CASES)
     assert "c-*" in two.refused("start", "--golden", cases, "--only", "c-*")
+
+
+@pytest.mark.parametrize("engine", ["git:main", "git:unknown", "git:main:game"])
+def test_a_revision_is_refused_as_the_engine_before_anything_is_built(two, engine):
+    message = two.refused("start", toy=(*TOY[:3], engine))
+    assert f"bisect chooses the revisions itself, so its engine cannot be {engine}" in message
+    assert two.built() == []
 
 
 def test_outside_a_repository_the_message_points_to_versions(two):
