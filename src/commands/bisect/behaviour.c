@@ -50,9 +50,11 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     const rt_trace *trace = traces[0];
     rt_behaviour_summary *summary = &self->behaviour->summary;
     size_t number = (size_t)trace->scenario.number;
-    uint64_t fingerprint = rt_compare_fingerprint(options, trace);
+    uint64_t disregarded = rt_disregarded_cuts(options, trace),
+             fingerprint = rt_compare_fingerprint(options, trace) + disregarded;
     (void)tag;
     self->behaviour->fingerprints[number] = fingerprint;
+    self->behaviour->disregarded[number] = disregarded;
     self->behaviour->timed_out[number] = trace->status == RT_TIMED_OUT;
     summary->has_substance = summary->has_substance || has_substance(options, trace);
     summary->crashes += trace->status == RT_CRASHED;
@@ -122,6 +124,7 @@ bool rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
     size_t count = rt_evidence_size(evidence);
     observer self = {.evidence = evidence, .behaviour = behaviour, .fields = fields};
     *behaviour = (rt_behaviour){.fingerprints = RT_NEW(arena, uint64_t, count),
+                                .disregarded = RT_NEW(arena, uint64_t, count),
                                 .timed_out = RT_NEW(arena, bool, count)};
     bool ok = evidence->check ? observe_cases(&self, plan_check(evidence, engine, arena), err)
                               : observe_scenarios(&self, engine, err);
@@ -161,7 +164,7 @@ static rt_feed get_observation(void *context, int64_t index, rt_observation *obs
 {
     const repeater *self = context;
     size_t number = self->numbers.at[index];
-    observation->fingerprint = self->seen->fingerprints[number];
+    observation->fingerprint = self->seen->fingerprints[number] - self->seen->disregarded[number];
     return rt_source_get(self->evidence->source, (int64_t)number, &observation->scenario, err)
                ? RT_FEED_SCENARIO
                : RT_FEED_FAILED;

@@ -1,4 +1,5 @@
-/* The behaviour of one build on the evidence. A scenario counts by rt_compare_fingerprint(). A
+/* The behaviour of one build on the evidence. A scenario counts by rt_compare_fingerprint() plus
+ * rt_disregarded_cuts(). A
  * golden case counts as passed, failed or skipped, whatever way it fails. */
 #ifndef RT_COMMANDS_BISECT_BEHAVIOUR_H
 #define RT_COMMANDS_BISECT_BEHAVIOUR_H
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     rt_behaviour_summary summary;
     uint64_t *fingerprints; /* of each scenario or case; 0 for one that does not apply */
-    bool *timed_out;        /* the same */
+    uint64_t *disregarded;  /* the part of each that rt_disregarded_cuts() gave */
+    bool *timed_out;        /* of each */
     const rt_check *check;  /* the verdicts, if golden cases were judged */
 } rt_behaviour;
 

@@ -32,8 +32,10 @@ RT_MUST_USE static bool read_history(bisection *self, rt_git *git, rt_error *err
         return true;
     }
     const char *old, *new;
-    if (!rt_git_open(git, self->arena, err))
-        return rt_error_prefix(err, "without --versions, ");
+    if (!rt_git_open(git, self->arena, err)) {
+        rt_error_prefix(err, "without --versions, ");
+        return false;
+    }
     if (!(old = rt_git_resolve(git, request->old, err)) ||
         !(new = rt_git_resolve(git, request->new, err)))
         return false;
@@ -125,9 +127,9 @@ static bool is_without_effect(bisection *self, const rt_change *change,
     const rt_diff_counts *counts = effect->counts;
     const rt_behaviour_summary *old = summary_at(self, change->before),
                                *new = summary_at(self, change->after);
-    return !effect->has_cases && counts && !counts->differing && !counts->only[RT_BEFORE] &&
-           !counts->only[RT_AFTER] && !effect->groups.count && old->crashes == new->crashes &&
-           old->timeouts == new->timeouts;
+    return !effect->has_cases && !effect->note && counts && !counts->differing &&
+           !counts->only[RT_BEFORE] && !counts->only[RT_AFTER] && !effect->groups.count &&
+           old->crashes == new->crashes && old->timeouts == new->timeouts;
 }
 
 static const char *name_of(bisection *self, size_t commit)
@@ -144,8 +146,8 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
     if (!is_without_effect(self, change, &effect))
         return add_change(self, change, &effect, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
     ADD_NOTE(self,
-             "%s is not blamed: its traces are not those of the revision before it, as when an "
-             "engine begins to report cuts, but a diff of the two finds no difference",
+             "%s is not blamed: its draws report other chances or weights than before, but a diff "
+             "finds no effect on what is compared",
              name_of(self, change->after));
     return RT_BISECT_DONE;
 }

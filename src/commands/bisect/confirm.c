@@ -158,6 +158,11 @@ RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_ef
         return false;
     effect->counts = &result->counts;
     effect->groups = result->groups;
+    if (!result->groups.count && result->is_partial)
+        effect->note = "the diff of its two sides was cut short";
+    else if (!result->groups.count && result->has_untried_cuts)
+        effect->note = "it changes chances or weights, and not all of those could be tried for an "
+                       "effect on what is compared";
     return true;
 }
 

@@ -60,20 +60,54 @@ static void add_value(digester *self, uint64_t name, uint64_t place, const rt_va
     }
 }
 
+static uint64_t chain_cuts(uint64_t digest, const rt_draw *draw)
+{
+    digest = chain(chain(digest, (uint64_t)draw->lo), (uint64_t)draw->hi);
+    for (size_t i = 0; i < draw->cut_count; i++)
+        digest = chain(digest, (uint64_t)draw->cuts[i]);
+    return digest;
+}
+
 static void add_draw(digester *self, uint64_t name, uint64_t place, const rt_draw *draw)
 {
-    int64_t numbers[] = {draw->n, draw->lo, draw->hi, draw->value};
-    uint64_t value = chain(place, rt_digest(draw->label));
-    for (size_t i = 0; i < RT_COUNT(numbers); i++)
-        value = chain(value, (uint64_t)numbers[i]);
-    for (size_t i = 0; i < draw->cut_count; i++)
-        value = chain(value, (uint64_t)draw->cuts[i]);
-    add_part(self, extend_name(name, draw->label, true), value);
+    uint64_t value = chain(chain(place, rt_digest(draw->label)), draw->n);
+    add_part(self, extend_name(name, draw->label, true),
+             chain_cuts(chain(value, (uint64_t)draw->value), draw));
+}
+
+static int by_size(const void *a, const void *b)
+{
+    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
+    return (one > other) - (one < other);
+}
+
+uint64_t rt_disregarded_cuts(const rt_compare_options *options, const rt_trace *trace)
+{
+    if (!options->ignored_draws.count || !trace->cuts.len || rt_trace_is_fault(trace))
+        return 0;
+    rt_arena arena = {0};
+    RT_ARRAY(uint64_t) each = {0};
+    rt_steps steps = rt_trace_steps(&arena, trace);
+    RT_FOR_EACH (rt_step, step, steps)
+        for (size_t i = 0; i < step->draw_count; i++) {
+            const rt_draw *draw = &step->draws[i];
+            if (draw->cuts && rt_compare_ignores_draw(options, draw->label))
+                *RT_PUSH(&arena, each.at, each.count) =
+                    chain_cuts(extend_name(0, draw->label, true), draw);
+        }
+    if (each.count)
+        qsort(each.at, each.count, sizeof *each.at, by_size);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < each.count; i++)
+        digest += i == 0 || each.at[i] != each.at[i - 1] ? each.at[i] : 0;
+    rt_arena_free(&arena);
+    return digest;
 }
 
 static void add_trace(digester *self, const rt_compare_options *options, const rt_trace *trace)
 {
-    enum { STATUS, OUTCOME, DRAW };
+    enum { STATUS, OUTCOME, DRAW, DISREGARDED_CUTS };
+    add_part(self, chain(DISREGARDED_CUTS, 0), rt_disregarded_cuts(options, trace));
     add_part(self, STATUS, trace->status);
     rt_steps steps = rt_trace_is_fault(trace) ? (rt_steps){0} : rt_trace_steps(self->arena, trace);
     for (size_t i = 0; i < steps.count; i++) {
@@ -83,12 +117,6 @@ static void add_trace(digester *self, const rt_compare_options *options, const r
         for (size_t k = 0; k < step.draw_count; k++)
             add_draw(self, chain(DRAW, 0), i, &step.draws[k]);
     }
-}
-
-static int by_size(const void *a, const void *b)
-{
-    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
-    return (one > other) - (one < other);
 }
 
 static rt_field_row *make_row(rt_arena *arena, const rt_compare_options *options,

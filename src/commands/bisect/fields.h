@@ -1,7 +1,8 @@
 /* Behaviours field by field, for judging merges. They are too large for memory, so each is a file.
  *
  * A field is one part of one scenario, through all its steps: a path in its outcomes, with list
- * positions and numeric keys folded away; the draws with one label; or its status. A golden case is
+ * positions and numeric keys folded away; the draws with one label; the cuts of disregarded
+ * draws; or its status. A golden case is
  * a single field. The first file is the baseline, and the others hold only the scenarios that
  * differ from it. */
 #ifndef RT_COMMANDS_BISECT_FIELDS_H
@@ -29,6 +30,11 @@ static inline size_t rt_field_row_size(const rt_field_row *row)
 {
     return sizeof *row + row->count * sizeof *row->fields;
 }
+
+/* A digest of the chances and weights of the draws that the options disregard, or 0 if there are
+ * none. They may decide what is compared, though no roll has shown it. How often each was drawn,
+ * and in which order, plays no part. */
+uint64_t rt_disregarded_cuts(const rt_compare_options *options, const rt_trace *trace);
 
 /* Set the first three and zero the rest. */
 typedef struct {

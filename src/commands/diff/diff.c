@@ -117,6 +117,7 @@ RT_MUST_USE static bool try_changed_cuts(diff_run *self)
     rt_work_end end =
         rt_changed_cuts_resolve(&self->sample.cuts, &self->tally, &left, &left_untried, self->err);
     self->steps_left -= share - left;
+    self->result->has_untried_cuts = left_untried || end == RT_WORK_STOPPED;
     if (left_untried && end == RT_WORK_DONE)
         note_cut_short(self, phase, "its budget");
     return end_phase(self, phase, end);

@@ -116,6 +116,7 @@ typedef struct {
     rt_problems problems;
     RT_ARRAY(rt_diff_cut) cut_short;
     bool is_partial;                      /* the sample is among them */
+    bool has_untried_cuts;                /* so is trying changed chances */
     const rt_diff_boundaries *boundaries; /* NULL if there was no such search */
     const rt_diff_allowed *allowed;       /* NULL without --allow */
 } rt_diff_result;

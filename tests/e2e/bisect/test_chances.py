@@ -1,0 +1,66 @@
+"""`bisect` on chances and weights that change where no sampled roll falls."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import Workspace
+from histories import History
+
+pytestmark = pytest.mark.slow
+
+ENGINE = """
+import os
+from ruletrace_kit import serve
+
+rules = {"drop": 1, "gem": 1, "spark": 1}
+rules.update({name: int(open("rules/" + name).read()) for name in os.listdir("rules")})
+
+
+def rule(given, play):
+    play.chance("spark", rules["spark"], 100000)
+    return {"a": rules["a"], "drop": play.chance("drop", rules["drop"], 100000),
+            "loot": play.pick("loot", [rules["gem"], 100000 - rules["gem"]])}
+
+
+serve("game", {"r": rule})
+"""
+KIT = Path(__file__).parents[3] / "kits/python/ruletrace_kit.py"
+GAME = ("--build", "true", "-e", f"{sys.executable} -E -S game.py")
+
+
+@pytest.fixture
+def history(work: Workspace) -> History:
+    made = History(work, files={"game.py": ENGINE, KIT.name: KIT.read_text(), "rules/a": "0"})
+    made.commit("start")
+    return made
+
+
+@pytest.mark.parametrize("rule, field, options", [
+    ("drop", "drop", ()), ("gem", "loot", ()),
+    ("drop", "drop", ("--ignore-draws",)), ("gem", "loot", ("--field", "loot"))])
+def test_a_changed_cut_is_blamed_and_its_effect_is_shown(history, rule, field, options):
+    history.idle(1)
+    history.commit("double", **{rule: 2})
+    history.idle(1)
+    result = history.bisect("start", *options, toy=GAME)
+    assert history.blamed(result) == ["double"]
+    [group] = result["changes"][0]["groups"]
+    assert (group["kind"], group["fields"]) == ("outcome", [field])
+
+
+@pytest.mark.parametrize("options", [(), ("--ignore-draws",)])
+def test_a_changed_cut_is_followed_into_its_branch(history, options):
+    history.commit("double", drop=2)
+    history.commit("raise a", on="start", a=1)
+    history.commit("merge", merging=["double"], drop=2)
+    assert history.blamed(history.bisect("start", *options, toy=GAME)) == ["raise a", "double"]
+
+
+@pytest.mark.parametrize("rule, options", [("spark", ()), ("drop", ("--field", "a"))])
+def test_a_changed_cut_with_no_effect_is_noted_and_not_blamed(history, rule, options):
+    history.commit("double", **{rule: 2})
+    result = history.bisect("start", *options, toy=GAME, status=1)
+    assert result["verdict"] == "ends-agree"
+    assert "(double) is not blamed" in result["notes"][0]
