@@ -41,7 +41,8 @@ static mpq_srcptr view_of(const rt_fraction *fraction, mpq_t view)
     static const mp_limb_t one = 1;
     bool is_zero = rt_fraction_is_zero(fraction);
     const mp_limb_t *limbs = is_zero ? &one : fraction->limbs;
-    mpz_roinit_n(mpq_numref(view), limbs, (mp_size_t)fraction->numerator_limbs);
+    mp_size_t size = (mp_size_t)fraction->numerator_limbs;
+    mpz_roinit_n(mpq_numref(view), limbs, fraction->is_negative ? -size : size);
     mpz_roinit_n(mpq_denref(view), limbs + fraction->numerator_limbs,
                  is_zero ? 1 : (mp_size_t)fraction->denominator_limbs);
     return view;
@@ -59,6 +60,7 @@ static void keep(rt_arena *arena, rt_fraction *fraction, mpq_srcptr number)
     memcpy(limbs + numerator, mpz_limbs_read(mpq_denref(number)), denominator * sizeof *limbs);
     fraction->numerator_limbs = numerator;
     fraction->denominator_limbs = denominator;
+    fraction->is_negative = mpq_sgn(number) < 0;
 }
 
 /* GMP's own setters take a long, which has 32 bits on Windows. */
@@ -110,6 +112,11 @@ int rt_fraction_compare_to_one(const rt_fraction *fraction)
 
 double rt_fraction_real(const rt_fraction *fraction)
 {
+    if (fraction->is_negative) {
+        rt_fraction magnitude = *fraction;
+        magnitude.is_negative = false;
+        return -rt_fraction_real(&magnitude);
+    }
     mpq_t view;
     mpq_ptr middle = scratch(0), upper = scratch(1);
     double down = mpq_get_d(view_of(fraction, view)), up = nextafter(down, HUGE_VAL);
@@ -197,4 +204,68 @@ const char *rt_fraction_text(rt_arena *arena, const rt_fraction *fraction)
     view_of(fraction, view);
     size_t digits = mpz_sizeinbase(mpq_numref(view), 10) + mpz_sizeinbase(mpq_denref(view), 10);
     return mpq_get_str(rt_arena_take(arena, digits + sizeof "-/"), 10, view);
+}
+
+rt_fraction rt_fraction_of_number(rt_arena *arena, const rt_value *number)
+{
+    rt_fraction fraction = {0};
+    double real = rt_value_real(number);
+    if (number->type == RT_INT) {
+        uint64_t bits = (uint64_t)number->integer;
+        fraction = rt_fraction_of(arena, real < 0 ? -bits : bits, 1);
+    } else if (fabs(real) >= 0x1p63) { /* which is whole */
+        mpq_set_d(scratch(0), fabs(real));
+        keep(arena, &fraction, scratch(0));
+    } else {
+        rt_buf decimal = {0};
+        rt_number_write_real(&decimal, fabs(real));
+        rt_fraction_read(arena, rt_buf_str(&decimal), &fraction);
+        rt_buf_free(&decimal);
+    }
+    fraction.is_negative = real < 0;
+    return fraction;
+}
+
+rt_fraction rt_fraction_combine(rt_arena *arena, const rt_fraction *a, char sign,
+                                const rt_fraction *b)
+{
+    mpq_t left, right;
+    rt_fraction result = {0};
+    void (*combine)(mpq_ptr, mpq_srcptr, mpq_srcptr) = sign == '+'   ? mpq_add
+                                                       : sign == '-' ? mpq_sub
+                                                       : sign == '*' ? mpq_mul
+                                                                     : mpq_div;
+    combine(scratch(0), view_of(a, left), view_of(b, right));
+    keep(arena, &result, scratch(0));
+    return result;
+}
+
+rt_fraction rt_fraction_round(rt_arena *arena, const rt_fraction *fraction, bool up)
+{
+    mpq_t view;
+    mpq_ptr whole = ratio(0, 1);
+    rt_fraction result = {0};
+    view_of(fraction, view);
+    (up ? mpz_cdiv_q : mpz_fdiv_q)(mpq_numref(whole), mpq_numref(view), mpq_denref(view));
+    keep(arena, &result, whole);
+    return result;
+}
+
+int rt_fraction_compare(const rt_fraction *a, const rt_fraction *b)
+{
+    mpq_t left, right;
+    int order = mpq_cmp(view_of(a, left), view_of(b, right));
+    return (order > 0) - (order < 0);
+}
+
+bool rt_fraction_to_int(const rt_fraction *fraction, int64_t *integer)
+{
+    mpq_t view;
+    uint64_t magnitude = 0;
+    view_of(fraction, view);
+    if (mpz_cmp_ui(mpq_denref(view), 1) != 0 || mpz_sizeinbase(mpq_numref(view), 2) > 64)
+        return false;
+    mpz_export(&magnitude, NULL, 1, sizeof magnitude, 0, 0, mpq_numref(view));
+    *integer = (int64_t)(fraction->is_negative ? -magnitude : magnitude);
+    return magnitude <= (uint64_t)INT64_MAX + fraction->is_negative;
 }

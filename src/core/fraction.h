@@ -1,15 +1,16 @@
-/* Exact fractions of any size, in lowest terms. None is negative.
+/* Exact fractions of any size, in lowest terms.
  *
  * A zeroed fraction is 0. Its digits live in the arena that it is changed with, which must be the
  * same one each time. Copying the struct shares them, so change only one of the copies. */
 #ifndef RT_CORE_FRACTION_H
 #define RT_CORE_FRACTION_H
 
-#include "core/text.h"
+#include "core/value.h"
 
 typedef struct {
     void *limbs; /* the numerator's, and then the denominator's */
     size_t numerator_limbs, denominator_limbs, room;
+    bool is_negative;
 } rt_fraction;
 
 /* A denominator is never 0. */
@@ -33,5 +34,21 @@ double rt_fraction_real(const rt_fraction *fraction);
 bool rt_fraction_read(rt_arena *arena, rt_str text, rt_fraction *fraction);
 /* "3/4", "1" or "0". */
 const char *rt_fraction_text(rt_arena *arena, const rt_fraction *fraction);
+
+/* A real counts as the decimal that it is written as, so that 0.1 is a tenth. */
+rt_fraction rt_fraction_of_number(rt_arena *arena, const rt_value *number);
+
+/* `sign` is one of + - * and /. A divisor is never 0. */
+rt_fraction rt_fraction_combine(rt_arena *arena, const rt_fraction *a, char sign,
+                                const rt_fraction *b);
+
+/* Rounds down, or up. */
+rt_fraction rt_fraction_round(rt_arena *arena, const rt_fraction *fraction, bool up);
+
+/* -1, 0 or 1. */
+int rt_fraction_compare(const rt_fraction *a, const rt_fraction *b);
+
+/* Whether it is a whole number that fits. */
+bool rt_fraction_to_int(const rt_fraction *fraction, int64_t *integer);
 
 #endif

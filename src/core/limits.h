@@ -3,22 +3,25 @@
 #define RT_CORE_LIMITS_H
 
 enum {
-    RT_MAX_FILE_BYTES = 32 << 20,     /* one YAML file */
-    RT_MAX_DEPTH = 64,                /* nesting in a YAML file, a given, a step or an outcome */
-    RT_MAX_JSON_DEPTH = 80,           /* the above, with room for the message around it */
-    RT_MAX_ALIAS_BYTES = 32 << 20,    /* what the aliases of one file may expand to */
-    RT_MAX_SCENARIO_BYTES = 16 << 20, /* given and steps, as canonical text */
-    RT_MAX_STEPS = 100000,            /* in one scenario */
-    RT_MAX_DRAWS = 2000000,           /* in one scenario */
-    RT_MAX_LABEL_BYTES = 1024,        /* a draw's label */
-    RT_MAX_REPLY_BYTES = 64 << 20,    /* one message from an engine */
-    RT_MAX_LINE_BYTES = 128 << 20,    /* one line of an import */
-    RT_MAX_LOG_BYTES = 4096,          /* the end of a log that is kept */
-    RT_MAX_SCENARIOS = 2000000000,    /* in one corpus or run */
-    RT_MAX_LIST_ITEMS = 100000,       /* in one generated list */
-    RT_MAX_JOBS = 256,                /* processes of one engine */
-    RT_MAX_TIMEOUTS_IN_A_ROW = 50,    /* then the engine is given up */
-    RT_MAX_TIMEOUTS_AT_FIRST = 6,     /* the same, for one that has never replied */
+    RT_MAX_FILE_BYTES = 32 << 20,       /* one YAML file */
+    RT_MAX_DEPTH = 64,                  /* nesting in a YAML file, a given, a step or an outcome */
+    RT_MAX_JSON_DEPTH = 80,             /* the above, with room for the message around it */
+    RT_MAX_ALIAS_BYTES = 32 << 20,      /* what the aliases of one file may expand to */
+    RT_MAX_SCENARIO_BYTES = 16 << 20,   /* given and steps, as canonical text */
+    RT_MAX_STEPS = 100000,              /* in one scenario */
+    RT_MAX_DRAWS = 2000000,             /* in one scenario */
+    RT_MAX_LABEL_BYTES = 1024,          /* a draw's label */
+    RT_MAX_REPLY_BYTES = 64 << 20,      /* one message from an engine */
+    RT_MAX_LINE_BYTES = 128 << 20,      /* one line of an import */
+    RT_MAX_LOG_BYTES = 4096,            /* the end of a log that is kept */
+    RT_MAX_SCENARIOS = 2000000000,      /* in one corpus or run */
+    RT_MAX_LIST_ITEMS = 100000,         /* in one generated list */
+    RT_MAX_EXPRESSION_BYTES = 4096,     /* one expression */
+    RT_MAX_EXPRESSION_DEPTH = 32,       /* brackets, calls, signs and `not`, one in another */
+    RT_MAX_EXPRESSION_ITEMS = 10000000, /* that it may go through in one step */
+    RT_MAX_JOBS = 256,                  /* processes of one engine */
+    RT_MAX_TIMEOUTS_IN_A_ROW = 50,      /* then the engine is given up */
+    RT_MAX_TIMEOUTS_AT_FIRST = 6,       /* the same, for one that has never replied */
 };
 
 #endif

@@ -1,0 +1,325 @@
+/* Arithmetic is exact. Small whole numbers are worked as they are, and all else as fractions.
+ *
+ * What is passed over spreads as an error does, but for two places: the other side of an `or` may
+ * still hold, and a quantifier goes on with its next item. */
+#include "model/expression/evaluate.h"
+
+#include "core/limits.h"
+#include "core/lookup.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { BRIEF_BYTES = 60 };
+
+rt_expr_result rt_expr_boolean(bool flag)
+{
+    static const rt_value booleans[2] = {{.type = RT_BOOL}, {.type = RT_BOOL, .flag = true}};
+    return rt_expr_done(&booleans[flag]);
+}
+
+rt_expr_result rt_expr_too_many_items(rt_evaluation *self)
+{
+    return rt_expr_error(self, "it goes through more than the limit of %d items in one step",
+                         RT_MAX_EXPRESSION_ITEMS);
+}
+
+const char *rt_expr_brief(rt_arena *arena, rt_expr_result result)
+{
+    rt_str text = result.exact ? rt_str_of(rt_fraction_text(arena, result.exact))
+                               : rt_value_json(arena, result.value);
+    if (text.len <= BRIEF_BYTES)
+        return text.at;
+    text.len = rt_utf8_valid_length((rt_str){text.at, BRIEF_BYTES});
+    return rt_format(arena, "%.*s...", RT_FMT(text));
+}
+
+static const char *name_of(rt_evaluation *self, const rt_expr_node *node)
+{
+    return node->op == RT_OP_PATH ? rt_expr_spell(self, &node->path, node->path.parts.count)
+                                  : rt_format(self->arena, "`%.*s`", RT_FMT(node->written));
+}
+
+static rt_expr_result wrong_type(rt_evaluation *self, const rt_expr_node *node,
+                                 rt_expr_result found, const char *wanted)
+{
+    return rt_expr_error(self, "%s is %s, where %s is needed", name_of(self, node),
+                         rt_expr_brief(self->arena, found), wanted);
+}
+
+rt_expr_result rt_expr_truth_of(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_expr_result found = rt_expr_value_of(self, node);
+    return found.status != RT_EXPR_DONE || found.value->type == RT_BOOL
+               ? found
+               : wrong_type(self, node, found, "true or false");
+}
+
+static rt_expr_result number_of(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_expr_result found = rt_expr_value_of(self, node);
+    return found.status != RT_EXPR_DONE || rt_value_is_number(found.value)
+               ? found
+               : wrong_type(self, node, found, "a number");
+}
+
+static rt_expr_result whole(rt_evaluation *self, int64_t integer)
+{
+    return rt_expr_done(rt_value_int(self->arena, integer));
+}
+
+static rt_fraction fraction_of(rt_evaluation *self, rt_expr_result number)
+{
+    return number.exact ? *number.exact : rt_fraction_of_number(self->arena, number.value);
+}
+
+static rt_expr_result from_fraction(rt_evaluation *self, rt_fraction fraction)
+{
+    int64_t integer;
+    if (rt_fraction_to_int(&fraction, &integer))
+        return whole(self, integer);
+    rt_fraction *exact = RT_NEW(self->arena, rt_fraction, 1);
+    *exact = fraction;
+    double nearest = fmax(fmin(rt_fraction_real(exact), DBL_MAX), -DBL_MAX);
+    return (rt_expr_result){RT_EXPR_DONE, rt_value_number(self->arena, nearest), exact, NULL};
+}
+
+/* Whether no sum or product of two such numbers can overflow. */
+static bool is_small(rt_expr_result number)
+{
+    const rt_value *value = number.value;
+    return !number.exact && value->type == RT_INT && value->integer >= INT32_MIN &&
+           value->integer <= INT32_MAX;
+}
+
+static rt_expr_result combine(rt_evaluation *self, rt_expr_result a, char sign, rt_expr_result b)
+{
+    if (is_small(a) && is_small(b) && sign != '/') {
+        int64_t x = a.value->integer, y = b.value->integer;
+        return whole(self, sign == '+' ? x + y : sign == '-' ? x - y : x * y);
+    }
+    rt_fraction x = fraction_of(self, a), y = fraction_of(self, b);
+    return from_fraction(self, rt_fraction_combine(self->arena, &x, sign, &y));
+}
+
+static int order_of(rt_evaluation *self, rt_expr_result a, rt_expr_result b)
+{
+    if (!a.exact && !b.exact)
+        return rt_value_compare_numbers(a.value, b.value);
+    rt_fraction x = fraction_of(self, a), y = fraction_of(self, b);
+    return rt_fraction_compare(&x, &y);
+}
+
+static bool are_equal(rt_evaluation *self, rt_expr_result a, rt_expr_result b)
+{
+    return rt_value_is_number(a.value) && rt_value_is_number(b.value)
+               ? order_of(self, a, b) == 0
+               : rt_value_equal(a.value, b.value);
+}
+
+/* Null may stand where any value does. */
+static bool are_comparable(const rt_value *a, const rt_value *b)
+{
+    return a->type == b->type || a->type == RT_NULL || b->type == RT_NULL ||
+           (rt_value_is_number(a) && rt_value_is_number(b));
+}
+
+static rt_expr_result test_membership(rt_evaluation *self, const rt_expr_node *node,
+                                      rt_expr_result item, rt_expr_result list)
+{
+    if (list.value->type != RT_LIST)
+        return wrong_type(self, node->operands.at[1], list, "a list");
+    bool is_comparable = list.value->count == 0;
+    RT_EACH (other, list.value) {
+        if (are_equal(self, item, rt_expr_done(other)))
+            return rt_expr_boolean(true);
+        is_comparable |= are_comparable(item.value, other);
+    }
+    return is_comparable ? rt_expr_boolean(false)
+                         : wrong_type(self, node->operands.at[0], item,
+                                      rt_expr_type_name(list.value->items[0]->type));
+}
+
+static rt_expr_result test_equality(rt_evaluation *self, const rt_expr_node *node, rt_expr_result a,
+                                    rt_expr_result b)
+{
+    if (are_comparable(a.value, b.value))
+        return rt_expr_boolean(are_equal(self, a, b) == (node->op == RT_OP_EQUAL));
+    return node->operands.at[0]->op == RT_OP_CONSTANT
+               ? wrong_type(self, node->operands.at[1], b, rt_expr_type_name(a.value->type))
+               : wrong_type(self, node->operands.at[0], a, rt_expr_type_name(b.value->type));
+}
+
+static rt_expr_result apply_binary(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_expr_op op = node->op;
+    bool takes_any = op == RT_OP_EQUAL || op == RT_OP_UNEQUAL || op == RT_OP_IN;
+    rt_expr_result sides[2];
+    for (size_t i = 0; i < 2; i++)
+        if ((sides[i] = (takes_any ? rt_expr_value_of : number_of)(self, node->operands.at[i]))
+                .status != RT_EXPR_DONE)
+            return sides[i];
+    if (takes_any)
+        return (op == RT_OP_IN ? test_membership : test_equality)(self, node, sides[0], sides[1]);
+    if (op == RT_OP_DIVIDE && !sides[1].exact && rt_value_real(sides[1].value) == 0)
+        return rt_expr_error(self, "%s is 0, and is divided by",
+                             name_of(self, node->operands.at[1]));
+    if (op >= RT_OP_ADD)
+        return combine(self, sides[0], "+-*/"[op - RT_OP_ADD], sides[1]);
+    int order = order_of(self, sides[0], sides[1]);
+    return rt_expr_boolean(order == 0 ? op == RT_OP_AT_MOST || op == RT_OP_AT_LEAST
+                                      : (order < 0) == (op <= RT_OP_AT_MOST));
+}
+
+static rt_expr_result apply_logic(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_expr_result first = rt_expr_truth_of(self, node->operands.at[0]);
+    if (node->op == RT_OP_NOT)
+        return first.status == RT_EXPR_DONE ? rt_expr_boolean(!first.value->flag) : first;
+    if (first.status == RT_EXPR_ERROR || rt_expr_is_true(first) == (node->op == RT_OP_OR))
+        return first;
+    rt_expr_result second = rt_expr_truth_of(self, node->operands.at[1]);
+    bool is_false = second.status == RT_EXPR_DONE && !second.value->flag;
+    return is_false && first.status == RT_EXPR_PASSED_OVER ? first : second;
+}
+
+static rt_expr_result apply_to_number(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_expr_result number = number_of(self, node->operands.at[0]);
+    if (number.status != RT_EXPR_DONE)
+        return number;
+    rt_fraction fraction = fraction_of(self, number);
+    if (node->op == RT_OP_ABS)
+        fraction.is_negative = false;
+    else
+        fraction = rt_fraction_round(self->arena, &fraction, node->op == RT_OP_CEIL);
+    return from_fraction(self, fraction);
+}
+
+static rt_expr_result apply_to_size(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_expr_result found = rt_expr_value_of(self, node->operands.at[0]);
+    if (found.status != RT_EXPR_DONE)
+        return found;
+    if (found.value->type < RT_TEXT)
+        return wrong_type(self, node->operands.at[0], found, "a list, a map or text");
+    int64_t size = found.value->count;
+    for (size_t i = 0; found.value->type == RT_TEXT && i < found.value->count; i++)
+        size -= rt_utf8_is_tail(found.value->text[i]);
+    return node->op == RT_OP_LENGTH ? whole(self, size) : rt_expr_boolean(size == 0);
+}
+
+/* A quantifier at work, or a `min` or `max` of several operands. */
+typedef struct {
+    rt_evaluation *evaluation;
+    const rt_expr_node *node;
+    rt_expr_result so_far; /* passed over, until there is an item */
+    bool has_passed_over;
+} folding;
+
+static void fold_number(folding *fold, const rt_expr_node *source, rt_expr_result item)
+{
+    rt_evaluation *self = fold->evaluation;
+    rt_expr_op op = fold->node->op;
+    if (op == RT_OP_SUM && item.value->type == RT_BOOL)
+        item = whole(self, item.value->flag);
+    if (!rt_value_is_number(item.value))
+        fold->so_far = wrong_type(self, source, item, "a number");
+    else if (fold->so_far.status == RT_EXPR_PASSED_OVER)
+        fold->so_far = item;
+    else if (op == RT_OP_SUM)
+        fold->so_far = combine(self, fold->so_far, '+', item);
+    else if ((order_of(self, item, fold->so_far) < 0) == (op == RT_OP_MIN))
+        fold->so_far = item;
+}
+
+/* A whole list stands for its items, so `sum(groups)` is `sum(groups[])`. */
+static bool fold_operand(folding *fold, const rt_expr_node *operand)
+{
+    bool is_some = fold->node->op == RT_OP_SOME;
+    rt_expr_result item =
+        (is_some ? rt_expr_truth_of : rt_expr_value_of)(fold->evaluation, operand);
+    if (item.status == RT_EXPR_PASSED_OVER)
+        fold->has_passed_over = true;
+    else if (item.status == RT_EXPR_ERROR || is_some)
+        fold->so_far = item;
+    else if (item.value->type != RT_LIST)
+        fold_number(fold, operand, item);
+    else
+        for (size_t i = 0; i < item.value->count && fold->so_far.status != RT_EXPR_ERROR; i++)
+            fold_number(fold, operand, rt_expr_done(item.value->items[i]));
+    return fold->so_far.status != RT_EXPR_ERROR && !rt_expr_is_true(fold->so_far);
+}
+
+static bool fold_item(void *context)
+{
+    folding *fold = context;
+    return fold_operand(fold, fold->node->operands.at[0]);
+}
+
+static rt_expr_result apply_fold(rt_evaluation *self, const rt_expr_node *node)
+{
+    folding fold = {self, node, {.status = RT_EXPR_PASSED_OVER}, false};
+    if (!rt_expr_is_quantifier(node)) {
+        for (size_t i = 0; i < node->operands.count && fold_operand(&fold, node->operands.at[i]);
+             i++)
+            if (fold.has_passed_over)
+                return (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
+    } else if (!rt_expr_each_item(self, node->lists, fold_item, &fold)) {
+        return rt_expr_too_many_items(self);
+    }
+    if (fold.so_far.status != RT_EXPR_PASSED_OVER || fold.has_passed_over)
+        return fold.so_far;
+    if (node->op == RT_OP_MIN || node->op == RT_OP_MAX)
+        return rt_expr_error(self, "`%.*s` has no items; guard it with `is not empty`",
+                             RT_FMT(node->written));
+    return node->op == RT_OP_SUM ? whole(self, 0) : rt_expr_boolean(false);
+}
+
+static rt_expr_result make_list(rt_evaluation *self, const rt_expr_node *node)
+{
+    rt_value *list = rt_value_new(self->arena, RT_LIST);
+    for (size_t i = 0; i < node->operands.count; i++) {
+        rt_expr_result item = rt_expr_value_of(self, node->operands.at[i]);
+        if (item.status != RT_EXPR_DONE)
+            return item;
+        rt_list_add(self->arena, list, item.value);
+    }
+    return rt_expr_done(list);
+}
+
+rt_expr_result rt_expr_value_of(rt_evaluation *self, const rt_expr_node *node)
+{
+    switch (node->op) {
+    case RT_OP_CONSTANT:
+        return rt_expr_done(node->constant);
+    case RT_OP_PATH:
+        return rt_expr_follow(self, &node->path, false);
+    case RT_OP_STEP:
+        return whole(self, self->scope->step);
+    case RT_OP_LIST:
+        return make_list(self, node);
+    case RT_OP_OR:
+    case RT_OP_AND:
+    case RT_OP_NOT:
+        return apply_logic(self, node);
+    case RT_OP_IS_ABSENT: {
+        rt_expr_result found = rt_expr_follow(self, &node->operands.at[0]->path, true);
+        return found.status == RT_EXPR_DONE ? rt_expr_boolean(!found.value) : found;
+    }
+    case RT_OP_IS_EMPTY:
+    case RT_OP_LENGTH:
+        return apply_to_size(self, node);
+    case RT_OP_FLOOR:
+    case RT_OP_CEIL:
+    case RT_OP_ABS:
+        return apply_to_number(self, node);
+    case RT_OP_SOME:
+    case RT_OP_MIN:
+    case RT_OP_MAX:
+    case RT_OP_SUM:
+        return apply_fold(self, node);
+    default:
+        return apply_binary(self, node);
+    }
+}

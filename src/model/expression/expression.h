@@ -1,0 +1,90 @@
+/* Expressions: the one small language of conditions, declarations, properties, odds and measures.
+ * docs/expressions.md describes it.
+ *
+ * An expression is read once, and then evaluated at a step of a game. Evaluating is pure and
+ * bounded. Results and messages live in the arena that a call is given. */
+#ifndef RT_MODEL_EXPRESSION_EXPRESSION_H
+#define RT_MODEL_EXPRESSION_EXPRESSION_H
+
+#include "core/error.h"
+#include "core/fraction.h"
+#include "core/words.h"
+
+typedef struct rt_expr rt_expr;
+
+typedef struct {
+    const char *message;
+    size_t offset; /* in bytes */
+} rt_expr_mistake;
+
+typedef enum { RT_ANY_VALUE, RT_A_TEST } rt_expr_use;
+
+/* NULL if the text is no expression, or can be seen to be of the wrong type for its use. The
+ * expression lives in the arena, with a copy of the text. */
+RT_MUST_USE const rt_expr *rt_expr_parse(rt_arena *arena, rt_str text, rt_expr_use use,
+                                         rt_expr_mistake *mistake);
+
+/* As it was written. */
+const char *rt_expr_text(const rt_expr *expr);
+
+typedef enum { RT_IN_OUTCOME, RT_IN_BEFORE, RT_IN_GIVEN, RT_IN_INPUT } rt_expr_source;
+enum { RT_EXPR_SOURCES = 4 };
+
+/* The fields that it reads from a source, each up to its first list: "p1.team", "hp". The empty
+ * word stands for the whole source. */
+rt_words rt_expr_fields(rt_arena *arena, const rt_expr *expr, rt_expr_source source);
+bool rt_expr_reads_step(const rt_expr *expr);
+
+/* The lists that it names with `[]` outside `some` and the functions, as written: "p1.team[]". */
+rt_words rt_expr_free_lists(rt_arena *arena, const rt_expr *expr);
+
+/* What an expression sees of one step. */
+typedef struct {
+    /* Maps. Where one is NULL, as `before` is in step 0, what reads it is passed over. */
+    const rt_value *sources[RT_EXPR_SOURCES];
+    int64_t step;
+} rt_scope;
+
+typedef enum {
+    RT_EXPR_ERROR,       /* such as a missing field; there is a message */
+    RT_EXPR_PASSED_OVER, /* there was nothing to judge: no `before`, no item, or a false `when` */
+    RT_EXPR_DONE,
+} rt_expr_status;
+
+typedef struct {
+    rt_expr_status status;
+    const rt_value *value;    /* it may point into the scope */
+    const rt_fraction *exact; /* NULL, or the computed number that `value` is only nearest to */
+    const char *message;
+} rt_expr_result;
+
+/* A test with free lists is true if it holds for every item. Any other value has none. */
+rt_expr_result rt_expr_evaluate(const rt_expr *expr, const rt_scope *scope, rt_arena *arena);
+
+/* Whether `holds` is true for every item for which `when` is. `when` may be NULL. The value is a
+ * boolean. */
+rt_expr_result rt_expr_judge(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
+                             rt_arena *arena);
+
+/* Where that is false, the values that made it so: "team[2].hp = 31, team[2].maxhp = 30". */
+const char *rt_expr_explain(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
+                            rt_arena *arena);
+
+/* Judges a condition on a changed field, such as `p1.team[2].hp`: a free list on that path means
+ * that item. A test on any other free list, or on `before` in step 0, is passed over, and the other
+ * side of an `or` may still hold. The value is a boolean. */
+rt_expr_result rt_expr_judge_change(const rt_expr *condition, const rt_scope *scope, rt_str path,
+                                    rt_arena *arena);
+
+/* Whether any of its free lists is on that path. */
+bool rt_expr_is_bound_by(const rt_expr *condition, rt_str path);
+
+static inline bool rt_expr_is_true(rt_expr_result result)
+{
+    return result.status == RT_EXPR_DONE && result.value->type == RT_BOOL && result.value->flag;
+}
+
+/* Appends a key to a path, as an expression must spell it. An empty path is the outcome. */
+void rt_expr_write_key(rt_buf *path, rt_str key);
+
+#endif

@@ -1,0 +1,116 @@
+/* What can be told from an expression's tree alone: its lists, its fields and its types. */
+#include "model/expression/syntax.h"
+
+#include "model/fields.h"
+
+const char *rt_expr_text(const rt_expr *expr)
+{
+    return expr->text.at;
+}
+
+bool rt_expr_reads_step(const rt_expr *expr)
+{
+    return expr->reads_step;
+}
+
+rt_words rt_expr_fields(rt_arena *arena, const rt_expr *expr, rt_expr_source source)
+{
+    rt_words fields = {0};
+    rt_buf field = {0};
+    for (size_t i = 0; i < expr->paths.count; i++) {
+        const rt_expr_path *path = expr->paths.at[i];
+        field.len = 0;
+        for (size_t k = 0; k < path->parts.count && path->parts.at[k].kind == RT_PART_KEY; k++)
+            rt_path_push_key(&field, path->parts.at[k].key);
+        if (path->source == source)
+            rt_words_add_once(arena, &fields, rt_buf_str(&field));
+    }
+    rt_buf_free(&field);
+    return fields;
+}
+
+rt_words rt_expr_free_lists(rt_arena *arena, const rt_expr *expr)
+{
+    rt_words lists = {0};
+    RT_FOR_EACH (rt_expr_list, list, expr->free_lists)
+        rt_words_add_once(arena, &lists, rt_expr_list_part(list)->written);
+    return lists;
+}
+
+void rt_expr_lists_add(rt_arena *arena, rt_expr_lists *lists, rt_expr_list list)
+{
+    for (size_t i = 0; i < lists->count; i++) {
+        rt_expr_list *known = &lists->at[i];
+        if (rt_str_equal(rt_expr_list_part(known)->list, rt_expr_list_part(&list)->list)) {
+            known->is_innermost |= list.is_innermost;
+            known->path = known->path->source == RT_IN_BEFORE ? list.path : known->path;
+            return;
+        }
+    }
+    *RT_PUSH(arena, lists->at, lists->count) = list;
+}
+
+void rt_expr_lists_gather(rt_arena *arena, rt_expr_lists *lists, const rt_expr_node *node)
+{
+    size_t innermost = 0;
+    for (size_t i = 0; i < node->path.parts.count; i++)
+        innermost = rt_expr_part_is_list(&node->path.parts.at[i]) ? i : innermost;
+    for (size_t i = 0; i < node->path.parts.count; i++)
+        if (rt_expr_part_is_list(&node->path.parts.at[i]))
+            rt_expr_lists_add(arena, lists, (rt_expr_list){&node->path, i, i == innermost});
+    for (size_t i = 0; i < node->operands.count && !rt_expr_is_quantifier(node); i++)
+        rt_expr_lists_gather(arena, lists, node->operands.at[i]);
+}
+
+const char *rt_expr_type_name(rt_type type)
+{
+    static const char *const names[] = {"null", "true or false", "a number", "a number",
+                                        "text", "a list",        "a map"};
+    return names[type];
+}
+
+rt_type rt_expr_type_of(const rt_expr_node *node)
+{
+    switch (node->op) {
+    case RT_OP_CONSTANT:
+        return node->constant->type == RT_REAL ? RT_INT : node->constant->type;
+    case RT_OP_PATH:
+        return RT_NULL;
+    case RT_OP_LIST:
+        return RT_LIST;
+    default:
+        return node->op == RT_OP_STEP || node->op >= RT_OP_ADD ? RT_INT : RT_BOOL;
+    }
+}
+
+/* The type that an operand must have, or RT_NULL if several will do. */
+static rt_type type_wanted(const rt_expr_node *node, size_t operand)
+{
+    rt_expr_op op = node->op;
+    if (op >= RT_OP_OR && op <= RT_OP_SOME)
+        return RT_BOOL;
+    if (op == RT_OP_EQUAL || op == RT_OP_UNEQUAL)
+        return operand == 1 ? rt_expr_type_of(node->operands.at[0]) : RT_NULL;
+    if (op == RT_OP_IN)
+        return operand == 1 ? RT_LIST : RT_NULL;
+    if (op == RT_OP_LENGTH || rt_expr_is_quantifier(node))
+        return RT_NULL;
+    return (op >= RT_OP_BELOW && op <= RT_OP_AT_LEAST) || op >= RT_OP_ADD ? RT_INT : RT_NULL;
+}
+
+const char *rt_expr_check_types(rt_arena *arena, const rt_expr_node *node,
+                                const rt_expr_node **culprit)
+{
+    for (size_t i = 0; i < node->operands.count; i++) {
+        const rt_expr_node *operand = *culprit = node->operands.at[i];
+        rt_type wanted = type_wanted(node, i), found = rt_expr_type_of(operand);
+        if (wanted && found && wanted != found)
+            return rt_format(arena, "`%.*s` is %s, where %s is needed", RT_FMT(operand->written),
+                             rt_expr_type_name(found), rt_expr_type_name(wanted));
+        if (node->op == RT_OP_IS_ABSENT && operand->op != RT_OP_PATH)
+            return "only a field can be absent";
+        if (node->op == RT_OP_SOME && node->lists.count == 0)
+            return "`some` needs the items of a list, as in `some team[].hp = 0`";
+    }
+    return NULL;
+}

@@ -1,0 +1,278 @@
+/* Expressions: what they mean, what is refused, and their arithmetic against plain C. */
+#include "unit.h"
+
+#include "input/expression.h"
+
+#include <inttypes.h>
+
+static rt_scope scope_of(bool has_before)
+{
+    return (rt_scope){
+        {json("{'hp': 7, 'status': null, 'name': 'é', 'step': 1, 'max-hp': 9, 'a b': true,"
+              " 'speed': 0.1, 'big': 9223372036854775807, 'groups': [4, 5], 'none': [],"
+              " 'units': {'17': {'hp': 1}, '18': {'hp': 2}},"
+              " 'team': [{'hp': 0, 'top': 5, 'boss': false, 'bag': [1, 2]},"
+              "          {'hp': 3, 'top': 3, 'boss': true, 'bag': []},"
+              "          {'hp': 2, 'top': 4, 'boss': false, 'bag': [4]}]}"),
+         has_before ? json("{'hp': 9, 'team': [{'hp': 1}, {'hp': 3}]}") : NULL,
+         json("{'units': 4, 'sn-number-attack-groups': 2}"), json("{'move': 'drink'}")},
+        3};
+}
+
+static const rt_expr *parse(const char *text)
+{
+    rt_expr_mistake mistake;
+    const rt_expr *expr = rt_expr_parse(&arena, rt_str_of(text), RT_ANY_VALUE, &mistake);
+    REQUIRE(expr, "%s: %s", text, mistake.message);
+    return expr;
+}
+
+static const char *describe(rt_expr_result result)
+{
+    if (result.status != RT_EXPR_DONE)
+        return result.status == RT_EXPR_ERROR ? result.message : "passed over";
+    return result.exact ? rt_fraction_text(&arena, result.exact) : canonical(result.value);
+}
+
+static void assert_results(const char *const (*rows)[2], size_t count, bool has_before)
+{
+    const rt_scope scope = scope_of(has_before);
+    for (size_t i = 0; i < count; i++) {
+        const char *got = describe(rt_expr_evaluate(parse(rows[i][0]), &scope, &arena));
+        REQUIRE(strcmp(got, rows[i][1]) == 0, "%s gives %s", rows[i][0], got);
+    }
+}
+
+TEST(fields_and_values)
+{
+    static const char *const rows[][2] = {{"hp", "7"},
+                                          {"before.hp", "9"},
+                                          {"given.sn-number-attack-groups", "2"},
+                                          {"do.move", "\"drink\""},
+                                          {"step", "3"},
+                                          {"outcome.step", "1"},
+                                          {"max-hp - hp", "2"},
+                                          {"outcome.\"a b\"", "true"},
+                                          {"outcome['a b']", "true"},
+                                          {"team[1].hp", "3"},
+                                          {"groups[-1]", "5"},
+                                          {"units.17.hp", "1"},
+                                          {"[hp, 'x', null]", "[7,\"x\",null]"},
+                                          {"name = \"\\u00e9\"", "true"},
+                                          {"length(name)", "1"},
+                                          {"groups == [4, 5]", "true"},
+                                          {"status = 'brn'", "false"},
+                                          {"status != null", "false"},
+                                          {"hp in [6, 7]", "true"},
+                                          {"4 not in groups", "false"},
+                                          {"none is empty", "true"},
+                                          {"a.b[2] is absent", "true"},
+                                          {"status is not absent", "true"},
+                                          {"not hp > 7 and hp >= 7 or false", "true"},
+                                          {"a is absent or a > 1", "true"},
+                                          {"status != null and status > 1", "false"}};
+    assert_results(rows, RT_COUNT(rows), true);
+}
+
+TEST(arithmetic_is_exact)
+{
+    static const char *const rows[][2] = {
+        {"speed + 0.2 = 0.3", "true"},     {"hp / 3", "7/3"},
+        {"hp / 3 * 3 = hp", "true"},       {"1 - 2 - 3 * -hp", "20"},
+        {"floor(-7 / 2)", "-4"},           {"ceil(-7 / 2)", "-3"},
+        {"abs(-speed)", "1/10"},           {"big + 1", "9223372036854775808"},
+        {"big + 1 > big", "true"},         {"-big - 1", "-9223372036854775808"},
+        {"1e308 * 1e308 > 1e308", "true"}, {"1 / 3 < 0.3333333333333333", "false"},
+        {"min(hp, 2, groups)", "2"},       {"2.5e-1 * 4", "1"}};
+    assert_results(rows, RT_COUNT(rows), true);
+}
+
+TEST(items)
+{
+    static const char *const rows[][2] = {{"team[].hp <= team[].top", "true"},
+                                          {"team[].hp < team[].top", "false"},
+                                          {"some team[].hp = 0", "true"},
+                                          {"some team[].hp = 0 and some team[].boss", "true"},
+                                          {"some (team[].hp = 0 and team[].boss)", "false"},
+                                          {"not some none[] = 1", "true"},
+                                          {"none[] = 1", "passed over"},
+                                          {"sum(groups[])", "9"},
+                                          {"sum(groups)", "9"},
+                                          {"sum(none[])", "0"},
+                                          {"sum(team[].hp > 0)", "2"},
+                                          {"sum(team[].bag[])", "7"},
+                                          {"sum(team[].bag[]) <= team[].top", "true"},
+                                          {"team[].hp <= max(team[].hp)", "true"},
+                                          {"team[].hp = min(team[].hp, team[].top)", "true"},
+                                          {"length(team[].bag) <= 2", "true"},
+                                          {"team[].hp <= before.team[].hp", "true"},
+                                          {"before.team[].hp <= team[].hp", "false"},
+                                          {"units.*.hp >= 2", "false"},
+                                          {"sum(units.*.hp)", "3"},
+                                          {"gone is absent or gone[].hp > 0", "true"}};
+    assert_results(rows, RT_COUNT(rows), true);
+}
+
+TEST(what_reads_before_passes_over_step_0)
+{
+    static const char *const rows[][2] = {{"hp < before.hp", "passed over"},
+                                          {"hp < 0 and before.hp > 0", "passed over"},
+                                          {"sum(before.team[].hp)", "passed over"}};
+    assert_results(rows, RT_COUNT(rows), false);
+}
+
+TEST(nothing_is_silently_false)
+{
+    static const char *const rows[][2] = {
+        {"hpp = 1", "the outcome has no field \"hpp\"; the nearest is \"hp\""},
+        {"team[].hq = 1", "team[0] has no field \"hq\"; the nearest is \"hp\""},
+        {"some teem[].hp = 1", "the outcome has no field \"teem\"; the nearest is \"team\""},
+        {"hp-1 = 6", "the outcome has no field \"hp-1\"; the nearest is \"hp\", and a minus has "
+                     "spaces around it"},
+        {"hp[] = 1", "hp is a number, where `hp[]` needs a list"},
+        {"groups[2]", "groups has 2 items, so there is no groups[2]"},
+        {"hp = '7'", "hp is 7, where text is needed"},
+        {"do.move in [1, 2]", "do.move is \"drink\", where a number is needed"},
+        {"status > 1", "status is null, where a number is needed"},
+        {"hp and true", "hp is 7, where true or false is needed"},
+        {"1 / team[0].hp", "team[0].hp is 0, and is divided by"},
+        {"max(none[])", "`max(none[])` has no items; guard it with `is not empty`"}};
+    assert_results(rows, RT_COUNT(rows), true);
+}
+
+TEST(when_and_holds_share_their_item)
+{
+    const rt_scope scope = scope_of(true);
+    const rt_expr *boss = parse("team[].boss"), *full = parse("team[].hp = team[].top");
+    assert_string_equal(describe(rt_expr_judge(boss, full, &scope, &arena)), "true");
+    assert_string_equal(describe(rt_expr_judge(parse("hp = 0"), full, &scope, &arena)),
+                        "passed over");
+    assert_string_equal(rt_expr_explain(parse("team[].hp = 2"), full, &scope, &arena),
+                        "team[2].hp = 2, team[2].top = 4");
+}
+
+TEST(a_condition_is_bound_to_the_item_that_changed)
+{
+    static const char *const rows[][3] = {
+        {"team[].boss", "team[1].hp", "true"},
+        {"team[].boss", "team[2].bag[0]", "false"},
+        {"team[].boss", "teams[1].hp", "passed over"},
+        {"team[].boss or units.*.hp = 2", "units.18.hp", "true"},
+        {"team[].hp = 2 and some team[].bag[] = 1", "team[2].hp", "false"},
+        {"before.hp = 9 or hp = 7", "hp", "true"}};
+    const rt_scope scope = scope_of(false);
+    for (size_t i = 0; i < RT_COUNT(rows); i++)
+        assert_string_equal(describe(rt_expr_judge_change(parse(rows[i][0]), &scope,
+                                                          rt_str_of(rows[i][1]), &arena)),
+                            rows[i][2]);
+}
+
+TEST(a_mistake_is_named_at_its_place_in_the_file)
+{
+    static const char *const rows[][2] = {
+        {"hp >", "1:8: holds: expected a field or a value, but the expression ends"},
+        {"hp > 0 && ok",
+         "1:11: holds: expected an operator or the end, but found `&`; write `and`"},
+        {"'é = ''a'' ok'", "1:15: holds: expected an operator"},
+        {">-\n  hp > 0 and\n  1 < x < 3", "3:9: holds: expected an operator"},
+        {"hp + 1", "1:4: holds: this is a number, where a test is needed"},
+        {"hp + \"a\" > 0", "1:9: holds: `\"a\"` is text, where a number is needed"},
+        {"flor(hp) = 1", "1:4: holds: there is no function \"flor\" (did you mean \"floor\"?)"},
+        {"some hp = 1", "1:9: holds: `some` needs the items of a list"},
+        {"a = \"b", "1:8: holds: this quote is never closed"},
+        {"[1]", "1:4: holds must be an expression"}};
+    for (size_t i = 0; i < RT_COUNT(rows); i++) {
+        const rt_node *node = rt_node_get(yaml(rt_format(&arena, "k: %s", rows[i][0])), "k");
+        assert_null(rt_node_expression(&in, node, "holds", RT_A_TEST));
+        assert_contains(err.text, rows[i][1]);
+    }
+}
+
+static bool parses(const char *before, const char *middle, const char *after, size_t times)
+{
+    const char *text =
+        rt_format(&arena, "%s%s%s", repeated(before, times), middle, repeated(after, times));
+    return rt_option_expression(&in, "--of", text, RT_ANY_VALUE) != NULL;
+}
+
+TEST(limits_hold_at_their_edge)
+{
+    assert_true(parses("(", "1", ")", RT_MAX_EXPRESSION_DEPTH));
+    assert_false(parses("(", "1", ")", RT_MAX_EXPRESSION_DEPTH + 1));
+    assert_false(parses("not ", "true", "", RT_MAX_EXPRESSION_DEPTH + 1));
+    assert_true(parses("", "10", "+1", RT_MAX_EXPRESSION_BYTES / 2 - 1));
+    assert_false(parses("", "100", "+1", RT_MAX_EXPRESSION_BYTES / 2 - 1));
+
+    const char *many = rt_format(&arena, "[0%s]", repeated(",0", 3999));
+    const rt_scope scope = {{json(rt_format(&arena, "{'a': %s, 'b': %s}", many, many))}, 0};
+    assert_contains(describe(rt_expr_evaluate(parse("a[] = b[]"), &scope, &arena)), "the limit");
+}
+
+TEST(any_key_can_be_written)
+{
+    static const char *const reserved[] = {"step", "given", "and", "min", "7", "a-", "null"};
+    for (size_t i = 0; i < 2000; i++) {
+        rt_str key = i < RT_COUNT(reserved) ? rt_str_of(reserved[i]) : random_text();
+        rt_value *inner = rt_value_new(&arena, RT_MAP), *outer = rt_value_new(&arena, RT_MAP);
+        rt_map_put(&arena, inner, key, json("5"));
+        rt_map_put(&arena, outer, key, inner);
+        rt_buf path = {0};
+        rt_expr_write_key(&path, key);
+        rt_expr_write_key(&path, key);
+        const rt_expr *expr = parse(rt_buf_finish(&path, &arena).at);
+        assert_string_equal(describe(rt_expr_evaluate(expr, &(rt_scope){{outer}, 0}, &arena)), "5");
+    }
+}
+
+typedef struct {
+    const char *text;
+    int64_t numerator, denominator; /* which is positive */
+    int tightness;                  /* 0 for a sum, 1 for a product, 2 for an operand */
+} term;
+
+static const char *enclosed(term t, int tightness)
+{
+    return t.tightness < tightness ? rt_format(&arena, "(%s)", t.text) : t.text;
+}
+
+/* With no more brackets than it needs, so that precedence is tested too. */
+static term random_term(int depth)
+{
+    if (depth == 0 || random_below(5) == 0) {
+        int64_t value = (int64_t)random_below(19) - 9;
+        return (term){rt_format(&arena, "%" PRId64, value), value, 1, 2};
+    }
+    term a = random_term(depth - 1), b = random_term(depth - 1);
+    char sign = "+-*/"[random_below(b.numerator ? 4 : 3)];
+    int64_t left = a.numerator * b.denominator, right = b.numerator * a.denominator;
+    int tightness = sign == '*' || sign == '/';
+    term t = {
+        rt_format(&arena, "%s %c %s", enclosed(a, tightness), sign, enclosed(b, tightness + 1)),
+        sign == '+'   ? left + right
+        : sign == '-' ? left - right
+                      : a.numerator * b.numerator,
+        a.denominator * b.denominator, tightness};
+    if (sign == '/')
+        t = (term){t.text, right < 0 ? -left : left, right < 0 ? -right : right, tightness};
+    return t;
+}
+
+TEST(arithmetic_agrees_with_plain_fractions)
+{
+    for (int i = 0; i < 3000; i++) {
+        term t = random_term(3);
+        int64_t down = t.numerator / t.denominator - (t.numerator % t.denominator < 0);
+        const char *claim =
+            rt_format(&arena, "(%s) * %" PRId64 " = %" PRId64 " and floor(%s) = %" PRId64, t.text,
+                      t.denominator, t.numerator, t.text, down);
+        REQUIRE(rt_expr_is_true(rt_expr_evaluate(parse(claim), &(rt_scope){.step = 0}, &arena)),
+                "%s", claim);
+    }
+}
+
+RUN_TESTS(CASE(fields_and_values), CASE(arithmetic_is_exact), CASE(items),
+          CASE(what_reads_before_passes_over_step_0), CASE(nothing_is_silently_false),
+          CASE(when_and_holds_share_their_item),
+          CASE(a_condition_is_bound_to_the_item_that_changed),
+          CASE(a_mistake_is_named_at_its_place_in_the_file), CASE(limits_hold_at_their_edge),
+          CASE(any_key_can_be_written), CASE(arithmetic_agrees_with_plain_fractions))
