@@ -43,7 +43,7 @@ function(sources_of result)
 endfunction()
 
 # The part of src/core that the C kit is made of too: plain C11, with no dependency.
-set(shared_with_kit dice json_read json_write memory nearest number text value)
+set(shared_with_kit choice dice json_read json_write memory nearest number order text value)
 list(TRANSFORM shared_with_kit REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/core/\\1.c")
 
 # The C kit as one source file, to drop into a game's tree. It exports only what kit.h declares.

@@ -57,7 +57,13 @@ typedef struct {
  * may be NULL. The program may print what it likes meanwhile: that becomes its log. */
 int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t rule_count);
 
+/* The same for an engine that keeps its own generator, and seeds it from rt_seed(). */
+int rt_serve_with_own_dice(const char *name, const char *version, const rt_rule *rules,
+                           size_t rule_count);
+
 /* ---- The scenario ---- */
+
+uint64_t rt_seed(const rt_play *play);
 
 /* Read all of it before the first step: fields that are unread by then are rejected as unknown. */
 rt_in *rt_given(rt_play *play);
@@ -90,6 +96,27 @@ bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d);
 
 /* An index into `weights`, in proportion to them. None is negative, and one is positive. */
 size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count);
+
+/* ---- Whole games ---- */
+
+/* A player's decision among the legal options; returns the index of the one chosen. If the step's
+ * input has the field `name`, that is the choice, and one that is not among the options rejects the
+ * step, and gives 0. Otherwise the kit picks evenly, whatever the order of the options. There must
+ * be an option, and a name is asked for at most once in a step.
+ *
+ * From a scenario's first choice on, the fields of a step that are never read are ignored. */
+size_t rt_choose(rt_play *play, const char *name, const char *const *options, size_t count);
+
+/* The same for options of any type. Append them to a list from rt_options(), as to an outcome's. */
+rt_out *rt_options(rt_play *play);
+size_t rt_choose_from(rt_out *options, const char *name);
+
+/* A line of narration for the step in hand. It is shown with examples, and never compared. */
+void rt_note(rt_play *play, const char *format, ...) RT_TAKES_FORMAT;
+
+/* Call it at the end of each step. It is NULL unless ruletrace asks for the state; then fill the
+ * map with the `given` from which the game would go on. */
+rt_out *rt_state(rt_play *play);
 
 /* ---- Input ----
  * Each reader takes the field `key` of a map, or with a NULL key the item `in` itself. An absent

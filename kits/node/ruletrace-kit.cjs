@@ -2,7 +2,7 @@
  *
  * A rule is one function, called once for each scenario. It returns the outcome:
  *
- *     const { serve, Reject } = require("./ruletrace-kit.cjs");
+ *     const { serve } = require("./ruletrace-kit.cjs");
  *
  *     function attack(given, play) {
  *       return { hp: given.hp - play.roll("damage", 1, 6) };
@@ -11,9 +11,10 @@
  * A rule of several steps yields an outcome for each, and may be async:
  *
  *     function* duel({ hp }, play) {
- *       for (const step of play.steps) {
- *         if (step.move !== "strike") throw new Reject("no such move");
- *         if (play.chance("hit", 85, 100)) hp -= play.roll("damage", 1, 6);
+ *       play.state(() => ({ hp }));
+ *       for (const _ of play.steps) {
+ *         const move = play.choose("move", ["strike", "wait"]);
+ *         if (move === "strike" && play.chance("hit", 85, 100)) hp -= play.roll("damage", 1, 6);
  *         yield { hp };
  *         if (hp <= 0) return; // the game is over
  *       }
@@ -46,11 +47,14 @@ const { inspect } = require("node:util");
  * @property {Input} [given]
  * @property {Input[]} [steps]
  * @property {[step: number, label: string, n: number, value: number][]} [forced]
+ * @property {[step: number, name: string, value: unknown][]} [preferred]
+ * @property {number[]} [save]
  */
 
 const MAX_SPAN = 2 ** 53;
 const MAX_DEPTH = 64;
 const MAX_DRAWS = 2_000_000;
+const N_OF_A_CHOICE = 2 ** 32 - 1;
 const MAX_CACHED_LABELS = 4096;
 const FLUSH_LENGTH = 1 << 16;
 const FLUSH_AFTER_MS = 5;
@@ -161,7 +165,57 @@ function writeValue(value, name, depth = 0) {
 /** @param {string} text Anything: what is not Unicode is replaced. */
 const writeMessage = (text) => JSON.stringify(Buffer.from(text).toString());
 
+// ---- The order of options ----
+
+/**
+ * A value as lists that start with the rank of their type. Text is held as its UTF-8 bytes.
+ * @param {any} value
+ * @returns {any[]}
+ */
+function rank(value) {
+  if (typeof value === "string") {
+    return [3, /^[ -~]*$/.test(value) ? value : Buffer.from(value).toString("latin1")];
+  }
+  if (value === null) return [0];
+  if (typeof value !== "object") return [typeof value === "boolean" ? 1 : 2, value];
+  if (typeof value.toJSON === "function") return rank(value.toJSON());
+  if (Array.isArray(value)) return [4, ...value.map(rank)];
+  const fields = Object.entries(value).filter(([, item]) => item !== undefined);
+  return [5, ...fields.map((field) => field.map(rank)).sort(compareRanks)];
+}
+
+/**
+ * @param {any} a
+ * @param {any} b
+ * @returns {number}
+ */
+function compareRanks(a, b) {
+  if (!Array.isArray(a)) return a < b ? -1 : Number(a > b);
+  for (let i = 0; i < a.length && i < b.length; i++) {
+    const order = compareRanks(a[i], b[i]);
+    if (order) return order;
+  }
+  return a.length - b.length;
+}
+
+/**
+ * The distinct options, in the protocol's order.
+ * @template T
+ * @param {Iterable<T>} options
+ */
+function sortOptions(options) {
+  return Array.from(options, (value) => ({
+    value,
+    json: writeValue(value, "an option"),
+    rank: rank(value),
+  }))
+    .sort((a, b) => compareRanks(a.rank, b.rank))
+    .filter((option, i, all) => i === 0 || compareRanks(all[i - 1].rank, option.rank));
+}
+
 // ---- A scenario ----
+
+const GAME_GOES_ON = Symbol("the rule has asked for a step after the last");
 
 /** The steps and draws of one scenario so far, kept as the text of its reply. */
 class Trace {
@@ -169,16 +223,61 @@ class Trace {
   /** @type {string[]} */ draws = [];
   /** @type {Map<string, number>} */ counts = new Map();
   /** @type {Map<string, number>} */ forced = new Map();
+  /** @type {Map<string, unknown>} */ preferred = new Map();
+  /** @type {Set<string>} */ chosen = new Set();
+  /** @type {Record<string, string[]>} The reply's choices, notes and states. */ lists = {};
+  /** @type {(() => object) | undefined} */ save;
   drawCount = 0;
 
   /** @param {Request} request */
-  constructor({ seed, steps, forced }) {
+  constructor({ seed, steps, forced, preferred, save }) {
     this.steps = steps ?? [{}];
     this.stepCount = this.steps.length;
-    this.key = mix(BigInt(`0x${seed}`) + 0x9e3779b97f4a7c15n);
+    this.seed = BigInt(`0x${seed}`);
+    this.key = mix(this.seed + 0x9e3779b97f4a7c15n);
     for (const [step, label, n, value] of forced ?? []) {
       this.forced.set(`${step} ${n} ${label}`, value);
     }
+    for (const [step, name, value] of preferred ?? []) this.preferred.set(`${step} ${name}`, value);
+    this.savedSteps = new Set(save);
+    this.tellsEnding = this.savedSteps.has(this.stepCount - 1);
+    if (this.tellsEnding) this.addExtraStep();
+  }
+
+  /** For finding out whether the game is over. A loop over the steps never enters the extra one. */
+  addExtraStep() {
+    const steps = [...this.steps, {}];
+    const isComplete = () => this.isComplete;
+    this.steps = Object.defineProperty(steps, Symbol.iterator, {
+      *value() {
+        for (const step of steps.values()) {
+          if (isComplete()) throw GAME_GOES_ON;
+          yield step;
+        }
+      },
+    });
+  }
+
+  get stepInHand() {
+    return Math.min(this.finished.length, Math.max(this.stepCount - 1, 0));
+  }
+
+  /**
+   * @param {string} key
+   * @param {...string} fields Those of the entry, after its step.
+   */
+  report(key, ...fields) {
+    (this.lists[key] ??= []).push(`[${this.stepInHand},${fields}]`);
+  }
+
+  /**
+   * @param {number} span
+   * @param {bigint} hash
+   * @param {number} n
+   */
+  below(span, hash, n) {
+    const key = mix(mix(this.key ^ hash) + BigInt(this.finished.length * 2 ** 32 + n));
+    return Number((key * BigInt(span)) >> 64n);
   }
 
   get isComplete() {
@@ -211,34 +310,95 @@ class Trace {
 
     let value = this.forced.size ? this.forced.get(`${step} ${n} ${label}`) : undefined;
     if (value === undefined || value < lo || value > hi) {
-      const key = mix(mix(this.key ^ hash) + BigInt(step * 2 ** 32 + n));
-      value = lo + Number((key * BigInt(hi - lo + 1)) >> 64n);
+      value = lo + this.below(hi - lo + 1, hash, n);
     }
     this.draws.push(`[${json},${lo},${hi},${value}${cuts ? `,[${cuts}]` : ""}]`);
     return value;
   }
 
+  /**
+   * @template T
+   * @param {string} name
+   * @param {Iterable<T>} options
+   */
+  choose(name, options) {
+    const { hash, json } = prepareLabel(name);
+    const ordered = sortOptions(options);
+    if (ordered.length === 0) throw new RangeError(`the choice "${name}" has no options`);
+    if (this.isComplete) throw new Error(`the choice "${name}" comes after the last step`);
+    if (this.chosen.has(name)) throw new Error(`the choice "${name}" is asked for twice in one step`);
+    this.chosen.add(name);
+
+    const input = this.steps[this.finished.length];
+    const isSupplied = Object.hasOwn(input, name);
+    const named = isSupplied ? input[name] : this.preferred.get(`${this.finished.length} ${name}`);
+    const wanted = named === undefined ? undefined : rank(named);
+    const chosen = wanted
+      ? ordered.find((option) => compareRanks(option.rank, wanted) === 0)
+      : ordered[this.below(ordered.length, hash, N_OF_A_CHOICE)];
+    const offer = [json, `[${ordered.map((option) => option.json)}]`, `${this.draws.length}`];
+    if (!chosen && isSupplied) {
+      this.report("choices", ...offer);
+      throw new Reject(`${name}: ${writeValue(named, name)} is not among the options`);
+    }
+    this.report("choices", ...offer, (chosen ?? ordered[0]).json);
+    return (chosen ?? ordered[0]).value;
+  }
+
   /** @param {unknown} outcome */
   finishStep(outcome) {
     if (!isMap(outcome)) throw new TypeError(`an outcome is an object, not ${inspect(outcome)}`);
-    this.finished.push(`{"draws":[${this.draws}],"outcome":${writeValue(outcome, "the outcome")}}`);
+    const written = writeValue(outcome, "the outcome");
+    if (this.save && this.savedSteps.has(this.finished.length)) {
+      const state = this.save();
+      if (!isMap(state)) throw new TypeError(`a state is an object, not ${inspect(state)}`);
+      this.report("states", writeValue(state, "the state"));
+    }
+    this.finished.push(`{"draws":[${this.draws}],"outcome":${written}}`);
     this.draws = [];
     this.counts.clear();
+    this.chosen.clear();
   }
 
-  /** @param {Generator<Outcome> | AsyncGenerator<Outcome>} game */
+  /**
+   * Resumes the rule after the last step. All but a plain return means that it plays on.
+   * @param {Generator<Outcome> | AsyncGenerator<Outcome>} game
+   */
+  static async isOver(game) {
+    try {
+      const { value, done } = await game.next();
+      return Boolean(done) && value === undefined;
+    } catch {
+      return false;
+    }
+  }
+
+  /**
+   * Gives whether the game is known to be over.
+   * @param {Generator<Outcome> | AsyncGenerator<Outcome>} game
+   */
   async follow(game) {
     try {
-      while (!this.isComplete) {
+      for (let isOver = false; !isOver; ) {
+        if (this.isComplete) return this.tellsEnding && (await Trace.isOver(game));
         const { value, done } = await game.next();
         if (!done || value !== undefined) this.finishStep(value);
-        if (done) break;
+        isOver = Boolean(done);
       }
     } finally {
       await game.return(undefined);
     }
     if (this.finished.length === 0) this.finishStep({});
-    if (this.draws.length) throw new Error("the rule rolled after its last outcome");
+    if (this.draws.length || this.chosen.size) {
+      throw new Error(`the rule ${this.draws.length ? "rolled" : "chose"} after its last outcome`);
+    }
+    return true;
+  }
+
+  writeLists() {
+    return Object.entries(this.lists)
+      .map(([key, entries]) => `,"${key}":[${entries}]`)
+      .join("");
   }
 
   writeSteps() {
@@ -248,8 +408,8 @@ class Trace {
 }
 
 /**
- * What a rule plays with: the steps and the dice. A draw's value depends on the seed, the step, the
- * label and the count of earlier draws with that label in the step.
+ * What a rule plays with: the steps, the dice and the players' choices. A draw's value depends on
+ * the seed, the step, the label and the count of earlier draws with that label in the step.
  */
 class Play {
   #trace;
@@ -259,6 +419,8 @@ class Play {
     this.#trace = trace;
     /** The input of each step. */
     this.steps = trace.steps;
+    /** The scenario's 64 bits, for an engine that keeps its own generator. */
+    this.seed = trace.seed;
   }
 
   /** The input of the step in hand. */
@@ -306,6 +468,38 @@ class Play {
     }
     let rest = this.#trace.draw(label, 0, total - 1, cuts);
     return weights.findIndex((weight) => (rest -= weight) < 0);
+  }
+
+  /**
+   * A player's decision among the legal options, which are JSON values. If the step's input has
+   * `name`, that is the choice, and one that is not among the options rejects the step. Otherwise
+   * the kit picks evenly, whatever the order of the options.
+   * @template T
+   * @param {string} name
+   * @param {Iterable<T>} options
+   */
+  choose(name, options) {
+    return this.#trace.choose(name, options);
+  }
+
+  /**
+   * A line of narration for this step. It is shown with examples, and never compared.
+   * @param {string} text
+   */
+  note(text) {
+    this.#trace.report("notes", writeMessage(String(text)));
+  }
+
+  /**
+   * `save` returns the `given` from which the game would go on after the step just played. It is
+   * called only when ruletrace asks.
+   * @param {() => object} save
+   */
+  state(save) {
+    if (typeof save !== "function") {
+      throw new TypeError(`play.state takes a function that returns the state, not ${inspect(save)}`);
+    }
+    this.#trace.save = save;
   }
 }
 
@@ -388,9 +582,8 @@ function describe(thrown) {
  * @param {Trace} trace
  */
 function writeFailure(thrown, trace) {
-  const step = Math.min(trace.finished.length, Math.max(trace.stepCount - 1, 0));
   const site = thrown instanceof Error ? `,"site":${writeMessage(siteOf(thrown))}` : "";
-  return `"error":${writeMessage(describe(thrown))},"step":${step}${site}`;
+  return `"error":${writeMessage(describe(thrown))},"step":${trace.stepInHand}${site}`;
 }
 
 // ---- Serving ----
@@ -409,12 +602,14 @@ async function answer(request, rule) {
   try {
     playInHand = new Play(trace);
     const result = /** @type {any} */ (await rule(request.given ?? {}, playInHand));
-    if (typeof result?.next === "function") await trace.follow(result);
+    let isOver = true;
+    if (typeof result?.next === "function") isOver = await trace.follow(result);
     else trace.finishStep(result);
-    return trace.writeSteps() + (trace.isComplete ? "" : ',"done":true');
+    const isDone = isOver && (trace.tellsEnding || !trace.isComplete);
+    return trace.writeSteps() + trace.writeLists() + (isDone ? ',"done":true' : "");
   } catch (thrown) {
-    if (!(thrown instanceof Reject)) return writeFailure(thrown, trace);
-    return `${trace.writeSteps()},"rejected":${writeMessage(thrown.message)}`;
+    if (!(thrown instanceof Reject)) return writeFailure(thrown, trace) + trace.writeLists();
+    return `${trace.writeSteps()}${trace.writeLists()},"rejected":${writeMessage(thrown.message)}`;
   } finally {
     playInHand = undefined;
   }
@@ -487,10 +682,11 @@ async function* arrivals() {
  * Greets, answers requests until the input ends, and then ends the process.
  * @param {string} name
  * @param {Record<string, Rule>} rules Each under its name, or under `NAME@EDITION`.
- * @param {{version?: string}} [options]
+ * @param {{version?: string, dice?: "own"}} [options] An engine that keeps its own generator says
+ *   `dice: "own"`, and seeds it from `play.seed`.
  * @returns {Promise<never>}
  */
-async function serve(name, rules, { version } = {}) {
+async function serve(name, rules, { version, dice } = {}) {
   const announced = Object.entries(rules).map(([key, rule]) => {
     const [name, edition] = key.split(/@(.*)/);
     return { name, edition, rule };
@@ -498,8 +694,8 @@ async function serve(name, rules, { version } = {}) {
   const byName = new Map(announced.map(({ name, rule }) => [name, rule]));
   const outbox = new Outbox();
   divertPrints();
-  const greeting = { protocol: 1, name, version, rules: announced };
-  outbox.send(JSON.stringify(greeting, ["protocol", "name", "version", "rules", "edition"]));
+  const greeting = { protocol: 1, name, version, dice, rules: announced };
+  outbox.send(JSON.stringify(greeting, [...Object.keys(greeting), "edition"]));
   outbox.flush();
   for await (const lines of arrivals()) {
     for (const line of lines.filter((line) => line.trim())) {

@@ -9,10 +9,9 @@ A rule of several steps yields an outcome for each:
 
     def duel(given, play):
         hp = given["hp"]
-        for step in play.steps:
-            if step["move"] != "strike":
-                raise Reject("no such move")
-            if play.chance("hit", 85, 100):
+        play.state(lambda: {"hp": hp})
+        for _ in play.steps:
+            if play.choose("move", ["strike", "wait"]) == "strike" and play.chance("hit", 85, 100):
                 hp -= play.roll("damage", 1, 6)
             yield {"hp": hp}
             if hp <= 0:
@@ -38,7 +37,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from fractions import Fraction
 from itertools import accumulate
 from types import FrameType
-from typing import Any, BinaryIO, TypeVar, Union
+from typing import Any, BinaryIO, Literal, TypeVar, Union
 
 __all__ = ["Input", "Outcome", "Play", "Random", "Reject", "Rule", "patch_random", "serve"]
 
@@ -52,6 +51,7 @@ _INT64_MIN, _INT64_MAX = -2**63, 2**63 - 1
 _MAX_SPAN_BITS = 53
 _MAX_SPAN = 1 << _MAX_SPAN_BITS
 _MAX_DRAWS = 2_000_000
+_N_OF_A_CHOICE = 2**32 - 1
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
 _STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
@@ -100,6 +100,21 @@ def _write_value(value: object) -> bytes:
 
 def _write_message(text: str) -> bytes:
     return _encode(text).encode(errors="replace")
+
+
+def _rank(value: object) -> tuple[Any, ...]:
+    """Orders options as the protocol does. Values that are equal as JSON have equal ranks."""
+    if isinstance(value, str):
+        return 3, value
+    if isinstance(value, (int, float)):
+        return 1 if isinstance(value, bool) else 2, value
+    if isinstance(value, (list, tuple)):
+        return 4, *map(_rank, value)
+    if isinstance(value, dict):
+        return 5, *sorted((key, _rank(item)) for key, item in json.loads(_encode(value)).items())
+    if value is not None:
+        raise TypeError(f"an option is a JSON value, not {value!r}")
+    return (0,)
 
 
 # ---- Failures ----
@@ -151,8 +166,26 @@ class _History:
         return self._results[call]
 
 
+class _GameGoesOn(BaseException):
+    """The rule has asked for a step after the last."""
+
+
+class _StepsAndOneMore(list[Input]):
+    """For finding out whether a game is over. A loop over it never enters the extra step."""
+
+    def __init__(self, steps: list[Input], finished: list[bytes]) -> None:
+        super().__init__([*steps, {}])
+        self._finished = finished
+
+    def __iter__(self) -> Iterator[Input]:
+        for step in super().__iter__():
+            if len(self._finished) == len(self) - 1:
+                raise _GameGoesOn
+            yield step
+
+
 class Play:
-    """What a rule plays with: the steps and the dice.
+    """What a rule plays with: the steps, the dice and the players' choices.
 
     A draw's value depends on the seed, the step, the label and the count of earlier draws with that
     label in the step. A step ends when its outcome is yielded or returned.
@@ -161,13 +194,23 @@ class Play:
     def __init__(self, request: Mapping[str, Any]) -> None:
         self.steps: list[Input] = request.get("steps") or [{}]
         self._step_count = len(self.steps)
-        self._key = _mix(int(request["seed"], 16) + 0x9e3779b97f4a7c15)
+        self.seed = int(request["seed"], 16)  # for an engine that keeps its own generator
+        self._key = _mix(self.seed + 0x9e3779b97f4a7c15)
         self._forced = {(step, label, n): value
                         for step, label, n, value in request.get("forced") or ()}
         self._finished: list[bytes] = []
         self._draws: list[bytes] = []
         self._counts: dict[str, int] = {}
         self._draw_count = 0
+        self._preferred = {(step, name): value
+                           for step, name, value in request.get("preferred") or ()}
+        self._chosen: set[tuple[int, str]] = set()
+        self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes and states
+        self._save: Callable[[], Input] | None = None
+        self._saved_steps = frozenset(request.get("save") or ())
+        self._tells_ending = self._step_count - 1 in self._saved_steps
+        if self._tells_ending:
+            self.steps = _StepsAndOneMore(self.steps, self._finished)
         self._history = _History(origin=1 << 32)
 
     @property
@@ -193,6 +236,55 @@ class Play:
         cuts = b",".join(b"%d" % cut for cut in dict.fromkeys(sums) if 0 < cut < total)
         return bisect_right(sums, self._draw(label, 0, total - 1, b",[%b]" % cuts))
 
+    def choose(self, name: str, options: Iterable[_T]) -> _T:
+        """A player's decision among the legal options, which are JSON values.
+
+        If the step's input has `name`, that is the choice, and one that is not among the options
+        rejects the step. Otherwise the kit picks evenly, whatever the order of the options.
+        """
+        step, by_rank = len(self._finished), {_rank(option): option for option in options}
+        if not by_rank:
+            raise ValueError(f'the choice "{name}" has no options')
+        if step == self._step_count:
+            raise RuntimeError(f'the choice "{name}" comes after the last step')
+        if (step, name) in self._chosen:
+            raise RuntimeError(f'the choice "{name}" is asked for twice in one step')
+        self._chosen.add((step, name))
+        ordered = [by_rank[rank] for rank in sorted(by_rank)]
+        if name in self.step:
+            if _rank(self.step[name]) not in by_rank:
+                self._report(b"choices", step, name, ordered, len(self._draws))
+                raise Reject(f"{name}: {_encode(self.step[name])} is not among the options")
+            chosen = by_rank[_rank(self.step[name])]
+        elif (step, name) in self._preferred:
+            chosen = by_rank.get(_rank(self._preferred[step, name]), ordered[0])
+        else:
+            chosen = ordered[self._below(len(ordered), _hash_and_json(name)[0], _N_OF_A_CHOICE)]
+        self._report(b"choices", step, name, ordered, len(self._draws), chosen)
+        return chosen
+
+    def note(self, text: str) -> None:
+        """A line of narration for this step. It is shown with examples, and never compared."""
+        self._report(b"notes", self._step_in_hand(), str(text).encode(errors="replace").decode())
+
+    def state(self, save: Callable[[], Input]) -> None:
+        """`save` returns the `given` from which the game would go on after the step just played.
+
+        It is called only when ruletrace asks.
+        """
+        if not callable(save):
+            raise TypeError(f"play.state takes a function that returns the state, not {save!r}")
+        self._save = save
+
+    def _report(self, key: bytes, *entry: object) -> None:
+        self._lists.setdefault(key, []).append(_write_value(entry))
+
+    def _step_in_hand(self) -> int:
+        return min(len(self._finished), self._step_count - 1)
+
+    def _below(self, span: int, label_hash: int, n: int) -> int:
+        return _mix(_mix(self._key ^ label_hash) + (len(self._finished) << 32 | n)) * span >> 64
+
     def _draw(self, label: str, lo: int, hi: int, cuts: bytes) -> int:
         step = len(self._finished)
         if not (_INT64_MIN <= lo <= hi <= _INT64_MAX and hi - lo < _MAX_SPAN):
@@ -209,50 +301,75 @@ class Play:
 
         value: int | None = self._forced.get((step, label, n))
         if value is None or not lo <= value <= hi:
-            key = _mix(_mix(self._key ^ label_hash) + (step << 32 | n))
-            value = lo + (key * (hi - lo + 1) >> 64)
+            value = lo + self._below(hi - lo + 1, label_hash, n)
         self._draws.append(b"[%b,%d,%d,%d%b]" % (label_json, lo, hi, value, cuts))
         return value
 
     def _finish_step(self, outcome: object) -> None:
         if not isinstance(outcome, dict):
             raise TypeError(f"an outcome is a dict, not {outcome!r}")
-        self._finished.append(
-            b'{"draws":[%b],"outcome":%b}' % (b",".join(self._draws), _write_value(outcome)))
+        written = _write_value(outcome)
+        if self._save and len(self._finished) in self._saved_steps:
+            state = self._save()
+            if not isinstance(state, dict):
+                raise TypeError(f"a state is a dict, not {state!r}")
+            self._report(b"states", len(self._finished), state)
+        self._finished.append(b'{"draws":[%b],"outcome":%b}' % (b",".join(self._draws), written))
         self._draws.clear()
         self._counts.clear()
 
-    def _follow(self, game: Iterator[Outcome]) -> None:
+    @staticmethod
+    def _is_over(game: Iterator[Outcome]) -> bool:
+        """Resumes the rule after the last step. All but a plain return means that it plays on."""
+        try:
+            next(game)
+        except StopIteration as end:
+            return end.value is None
+        except (_GameGoesOn, Exception):
+            pass
+        return False
+
+    def _follow(self, game: Iterator[Outcome]) -> bool:
+        """Returns whether the game is known to be over."""
         try:
             while len(self._finished) < self._step_count:
                 self._finish_step(next(game))
+            return self._tells_ending and self._is_over(game)
         except StopIteration as end:
             if end.value is not None or not self._finished:
                 self._finish_step({} if end.value is None else end.value)
         finally:
             if isinstance(game, Generator):
                 game.close()
-        if self._draws:
-            raise RuntimeError("the rule rolled after its last outcome")
+        if self._draws or any(step == len(self._finished) for step, _ in self._chosen):
+            verb = "rolled" if self._draws else "chose"
+            raise RuntimeError(f"the rule {verb} after its last outcome")
+        return True
 
-    def _run(self, rule: Rule, given: Input) -> bytes:
-        """Plays the scenario, and returns the fields of its reply."""
+    def _play(self, rule: Rule, given: Input) -> bytes:
         try:
-            result = rule(given, self)
+            result, is_over = rule(given, self), True
             if isinstance(result, Iterator):
-                self._follow(result)
+                is_over = self._follow(result)
             else:
                 self._finish_step(result)
-            ending = b',"done":true' if len(self._finished) < self._step_count else b""
+            is_told = self._tells_ending or len(self._finished) < self._step_count
+            ending = b',"done":true' if is_over and is_told else b""
         except Reject as rejection:
             if self._draws:
                 self._finished.append(b'{"draws":[%b]}' % b",".join(self._draws))
             ending = b',"rejected":' + _write_message(str(rejection))
         except (Exception, SystemExit) as error:
-            step = min(len(self._finished), self._step_count - 1)
             return b'%b,"step":%d,"site":%b' % (
-                _write_error(error), step, _write_message(_site(error)))
+                _write_error(error), self._step_in_hand(), _write_message(_site(error)))
         return b'"steps":[%b]%b' % (b",".join(self._finished), ending)
+
+    def _run(self, rule: Rule, given: Input) -> bytes:
+        """Plays the scenario, and returns the fields of its reply."""
+        fields = self._play(rule, given)
+        for key, entries in self._lists.items():
+            fields += b',"%b":[%b]' % (key, b",".join(entries))
+        return fields
 
 
 # ---- The stand-in for the random module ----
@@ -447,14 +564,18 @@ def _arrivals(requests: BinaryIO) -> Iterator[list[bytes]]:
     yield [b"".join(pieces)]
 
 
-def serve(name: str, rules: Mapping[str, Rule], *, version: str | None = None) -> None:
+def serve(name: str, rules: Mapping[str, Rule], *, version: str | None = None,
+          dice: Literal["own"] | None = None) -> None:
     """Greets, and answers requests until the input ends.
 
-    `rules` holds each rule under its name, or under `NAME@EDITION`.
+    `rules` holds each rule under its name, or under `NAME@EDITION`. An engine that keeps its own
+    generator says `dice="own"`, and seeds it from `play.seed`.
     """
     announced = [dict(zip(("name", "edition"), key.split("@", 1))) for key in rules]
     by_name = {key.split("@")[0]: rule for key, rule in rules.items()}
     greeting = {"protocol": 1, "name": name, "version": version, "rules": announced}
+    if dice:
+        greeting["dice"] = dice
     requests, replies = _take_streams()
     with requests, replies:
         replies.write(b"\x1e%b\n" % _write_value(greeting))

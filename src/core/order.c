@@ -23,7 +23,7 @@ static int order_texts(rt_str a, rt_str b)
                                           : rt_str_compare(a, b);
 }
 
-int rt_value_order(const rt_value *a, const rt_value *b)
+static int order_values(const rt_value *a, const rt_value *b, int (*by_text)(rt_str, rt_str))
 {
     if (rt_value_is_number(a) && rt_value_is_number(b))
         return rt_value_compare_numbers(a, b);
@@ -32,13 +32,23 @@ int rt_value_order(const rt_value *a, const rt_value *b)
     if (a->type == RT_BOOL)
         return a->flag - b->flag;
     if (a->type == RT_TEXT)
-        return order_texts(rt_value_str(a), rt_value_str(b));
+        return by_text(rt_value_str(a), rt_value_str(b));
     int order = 0;
     for (size_t i = 0; i < a->count && i < b->count && !order; i++) {
         if (a->type == RT_LIST)
-            order = rt_value_order(a->items[i], b->items[i]);
+            order = order_values(a->items[i], b->items[i], by_text);
         else if (!(order = rt_str_compare(a->members[i].key, b->members[i].key)))
-            order = rt_value_order(a->members[i].value, b->members[i].value);
+            order = order_values(a->members[i].value, b->members[i].value, by_text);
     }
     return order ? order : SIGN_OF_DIFFERENCE(a->count, b->count);
+}
+
+int rt_value_order(const rt_value *a, const rt_value *b)
+{
+    return order_values(a, b, order_texts);
+}
+
+int rt_value_order_by_bytes(const rt_value *a, const rt_value *b)
+{
+    return order_values(a, b, rt_str_compare);
 }

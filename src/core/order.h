@@ -8,4 +8,8 @@
  * text. Lists and maps go by their first part that differs. Only equal values give 0. */
 int rt_value_order(const rt_value *a, const rt_value *b);
 
+/* The same, except that text goes by its bytes. This is the order of a choice's options in every
+ * kit and digest, so it is frozen. */
+int rt_value_order_by_bytes(const rt_value *a, const rt_value *b);
+
 #endif

@@ -6,9 +6,12 @@
 
 bool rt_str_contains(rt_str text, rt_str part)
 {
-    for (size_t i = 0; part.len && i + part.len <= text.len; i++)
-        if (memcmp(text.at + i, part.at, part.len) == 0)
-            return true;
+    for (size_t at = 0; part.len && at + part.len <= text.len; at++) {
+        const char *start = memchr(text.at + at, part.at[0], text.len - part.len + 1 - at);
+        if (!start || memcmp(start, part.at, part.len) == 0)
+            return start != NULL;
+        at = (size_t)(start - text.at);
+    }
     return part.len == 0;
 }
 

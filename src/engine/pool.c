@@ -136,7 +136,8 @@ void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag)
     job->tag = tag;
     job->done = job->cancelled = false;
     job->trace.scenario = rt_scenario_copy(&job->arena, scenario);
-    job->bytes = scenario->given.len + scenario->steps.len + scenario->forced.len;
+    job->bytes =
+        scenario->given.len + scenario->steps.len + scenario->forced.len + scenario->preferred.len;
     pool->bytes_held += job->bytes;
     if (pool->tail % TURN_EVERY == 0)
         rt_pool_turn(pool, false);

@@ -5,7 +5,7 @@
 #include "core/dice.h"
 #include "core/number.h"
 #include "core/words.h"
-#include "model/steps.h"
+#include "engine/reply_lists.h"
 
 #include <inttypes.h>
 
@@ -143,6 +143,14 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
         rt_buf_puts(out, ",\"forced\":");
         rt_buf_add(out, scenario->forced);
     }
+    if (scenario->preferred.len) {
+        rt_buf_puts(out, ",\"preferred\":");
+        rt_buf_add(out, scenario->preferred);
+    }
+    if (scenario->save.len) {
+        rt_buf_puts(out, ",\"save\":");
+        rt_buf_add(out, scenario->save);
+    }
     rt_buf_puts(out, "}\n");
 }
 
@@ -150,6 +158,7 @@ typedef struct {
     int64_t id;
     rt_steps steps;
     const rt_value *rejected, *error, *step, *site;
+    rt_reply_lists lists;
     bool has_id, has_steps, done;
 } reply;
 
@@ -167,7 +176,7 @@ static void read_reply(rt_json *json, reply *out)
                 rt_json_fail(json, "the key \"steps\" occurs twice");
             rt_steps_read(json, &out->steps);
             out->has_steps = true;
-        } else {
+        } else if (!rt_reply_lists_read(json, key, &out->lists)) {
             const rt_value *value = rt_json_value(json);
             if (rt_str_is(key, "rejected"))
                 out->rejected = value;
@@ -257,6 +266,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
     *trace = (rt_trace){.scenario = trace->scenario, .status = RT_CRASHED, .played = RT_STR("[]")};
     if (got.error) {
         take_error(reader, &got, trace, keep);
+        rt_reply_lists_keep(&got.lists, &reader->arena, trace, keep);
         return NULL;
     }
     rt_status status = got.rejected ? RT_REJECTED : RT_OK;
@@ -266,18 +276,26 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
     if (status == RT_OK && got.steps.count < trace->scenario.step_count && !got.done)
         return "it has outcomes for fewer steps than the scenario has, and no \"done\":true";
 
+    if ((misfit = rt_reply_lists_attach(&got.lists, &reader->arena, trace->scenario.step_count,
+                                        status, &got.steps)))
+        return misfit;
     const char *wrong =
         reader->own_dice ? NULL : find_wrong_draw(&reader->arena, &trace->scenario, got.steps);
+    if (!wrong)
+        wrong =
+            rt_reply_wrong_choice(&got.lists, &reader->arena, &trace->scenario, reader->own_dice);
     if (wrong) {
         trace->fault_cause = RT_WRONG_DICE;
         trace->message = keep_message(keep, rt_str_of(wrong));
         return NULL;
     }
     trace->status = status;
+    trace->is_over = got.done && status == RT_OK;
     trace->steps_begun = rt_steps_finished(got.steps) + (status == RT_REJECTED);
     if (got.rejected)
         trace->message = keep_message(keep, rt_value_str(got.rejected));
     rt_steps_pack(got.steps, trace, keep, &reader->text);
+    rt_reply_lists_keep(&got.lists, &reader->arena, trace, keep);
     return NULL;
 }
 

@@ -14,6 +14,15 @@ RT_MUST_USE static const rt_template *read_or_default(rt_reading *in, const rt_n
     return rt_template_fixed(in->arena, rt_json_parse(in->arena, rt_str_of(fallback)), entry);
 }
 
+RT_MUST_USE static const rt_template *read_steps(rt_reading *in, const rt_node *entry)
+{
+    const rt_node *node = rt_node_get(entry, "steps");
+    if (!rt_node_counts_steps(node))
+        return read_or_default(in, entry, "steps", "[{}]");
+    const rt_value *steps = rt_node_empty_steps(in, node);
+    return steps ? rt_template_fixed(in->arena, steps, node) : NULL;
+}
+
 RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_entry *entry)
 {
     const rt_node *node = entry->node;
@@ -22,7 +31,7 @@ RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_e
         !rt_node_name(in, rt_node_get(node, "id"), "id", &entry->id) ||
         !rt_node_int(in, rt_node_get(node, "count"), "count", 1, RT_MAX_SCENARIOS, &count) ||
         !(entry->given = read_or_default(in, node, "given", "{}")) ||
-        !(entry->steps = read_or_default(in, node, "steps", "[{}]")) ||
+        !(entry->steps = read_steps(in, node)) ||
         !rt_template_check_map(in, entry->given, "given") ||
         !rt_template_check_steps(in, entry->steps))
         return false;
@@ -30,7 +39,8 @@ RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_e
         return rt_node_fail(node, in->err,
                             "this entry can make a scenario past the limit of %d MiB",
                             RT_MAX_SCENARIO_BYTES >> 20);
-    if (corpus->count && (entry->given->kind != RT_FIXED || entry->steps->kind != RT_FIXED))
+    if (corpus->count && (entry->given->kind != RT_FIXED || entry->steps->kind != RT_FIXED ||
+                          rt_node_counts_steps(entry->steps->node)))
         count = corpus->count;
     int64_t combinations = entry->given->combinations * entry->steps->combinations;
     entry->count = count * RT_MIN(combinations, (int64_t)RT_MAX_SCENARIOS + 1);

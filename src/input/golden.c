@@ -79,6 +79,15 @@ static bool claims_something(const rt_case_step *step)
     return step->expect.pattern || step->rejected || step->pins_are_all;
 }
 
+RT_MUST_USE static bool read_empty_steps(rt_reading *in, const rt_node *count, rt_case *golden)
+{
+    const rt_value *steps = rt_node_empty_steps(in, count);
+    golden->steps = RT_NEW(in->arena, rt_case_step, golden->step_count = rt_length(steps));
+    RT_EACH (step, steps)
+        golden->steps[step_at].input = step;
+    return steps && read_expectation(in, rt_node_get(golden->node, "expect"), &golden->expect);
+}
+
 RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case *golden)
 {
     static const char *const for_steps[] = {"dice", "force", "rejected"};
@@ -86,6 +95,8 @@ RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case 
         if (rt_node_get(golden->node, for_steps[i]))
             return rt_node_fail(rt_node_get(golden->node, for_steps[i]), in->err,
                                 "in a case with steps, \"%s\" stands on a step", for_steps[i]);
+    if (rt_node_counts_steps(list))
+        return read_empty_steps(in, list, golden);
     if (!rt_node_check_list(in, list, "steps"))
         return false;
     if (list->count == 0 || list->count > RT_MAX_STEPS)

@@ -70,6 +70,15 @@ RT_MUST_USE rt_value *rt_node_value(rt_reading *in, const rt_node *node);
 /* The same where a map is needed. A node that is absent or null is an empty map. */
 RT_MUST_USE rt_value *rt_node_map(rt_reading *in, const rt_node *node, const char *what);
 
+/* Whether the node is a scalar that stands for steps: `steps: 200` is that many empty ones. */
+static inline bool rt_node_counts_steps(const rt_node *node)
+{
+    return !rt_node_is_null(node) && node->kind == RT_NODE_SCALAR;
+}
+
+/* Those steps, as a list. NULL on error. */
+RT_MUST_USE const rt_value *rt_node_empty_steps(rt_reading *in, const rt_node *count);
+
 /* Builds a list or map, or types a scalar, with `convert` applied to each child. */
 RT_MUST_USE rt_value *rt_node_convert(rt_reading *in, const rt_node *node,
                                       rt_value *(*convert)(rt_reading *, const rt_node *));

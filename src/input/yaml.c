@@ -71,6 +71,21 @@ static const char *slip_on_line(rt_str text, size_t *offset)
     return NULL;
 }
 
+/* Where the parser trips over one of these, the likeliest cause is an expression without quotes. */
+static bool is_in_expression(rt_str text, size_t offset)
+{
+    size_t start = offset;
+    while (start && text.at[start - 1] != '\n')
+        start--;
+    rt_str rest = {text.at + start, text.len - start}, line = rt_str_take_line(&rest);
+    static const char *const keys[] = {"holds:", "when:", "that:", "cells:"};
+    for (size_t i = 0; i < RT_COUNT(keys); i++)
+        if (rt_str_contains((rt_str){line.at, RT_MIN(line.len, offset - start)},
+                            rt_str_of(keys[i])))
+            return true;
+    return false;
+}
+
 static bool fail_syntax(loader *self)
 {
     const yaml_parser_t *parser = &self->parser;
@@ -87,8 +102,12 @@ static bool fail_syntax(loader *self)
     if (!cause && parser->context)
         cause = rt_format(self->arena, "%s, %s from line %zu", parser->problem, parser->context,
                           parser->context_mark.line + 1);
-    return rt_encoding_fail(self->file->path, self->file->text, offset,
-                            cause ? cause : parser->problem, self->err);
+    cause = cause ? cause : parser->problem;
+    if (is_in_expression(self->file->text, RT_MIN(offset, self->file->text.len)))
+        cause =
+            rt_format(self->arena,
+                      "%s\nif this is an expression, put the whole of it in single quotes", cause);
+    return rt_encoding_fail(self->file->path, self->file->text, offset, cause, self->err);
 }
 
 static bool advance(loader *self)

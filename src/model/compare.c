@@ -8,8 +8,8 @@
 
 enum { MAX_FIELDS = 64, MAX_CHANGES = 8 };
 
-const char *const rt_difference_kind_names[6] = {"same",      "outcome", "draws",
-                                                 "rejection", "crash",   "timeout"};
+const char *const rt_difference_kind_names[7] = {"same",  "outcome", "draws", "rejection",
+                                                 "crash", "timeout", "moves"};
 
 rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_step step)
 {
@@ -49,7 +49,7 @@ uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trac
     rt_steps steps = rt_trace_steps(&arena, trace);
     for (size_t i = 0; i < steps.count; i++) {
         steps.at[i] = rt_compare_view(&arena, options, steps.at[i]);
-        steps.count -= !steps.at[i].outcome && steps.at[i].draw_count == 0;
+        steps.count -= !steps.at[i].outcome && !steps.at[i].draw_count && !steps.at[i].options;
     }
     rt_trace view;
     rt_steps_pack(steps, &view, &arena, &scratch);
@@ -60,25 +60,11 @@ uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trac
 }
 
 typedef struct {
-    rt_arena *arena;
     double tolerance;
     rt_buf path;
-    rt_difference *difference;
+    void (*visit)(void *context, const rt_field_change *change);
+    void *context;
 } walk;
-
-static void note_change(walk *w, const rt_value *old, const rt_value *new)
-{
-    rt_difference *difference = w->difference;
-    rt_str path = rt_str_copy(w->arena, rt_buf_str(&w->path));
-    if (difference->change_count < MAX_CHANGES)
-        *RT_PUSH(w->arena, difference->changes, difference->change_count) =
-            (rt_field_change){path.at, {old, new}};
-    rt_path_fold(&w->path, path); /* the end of the buffer serves as scratch */
-    if (difference->fields.count < MAX_FIELDS)
-        rt_words_add_once(w->arena, &difference->fields,
-                          (rt_str){w->path.at + path.len, w->path.len - path.len});
-    w->path.len = path.len;
-}
 
 static bool is_within(double tolerance, const rt_value *old, const rt_value *new)
 {
@@ -123,24 +109,63 @@ static void walk_values(walk *w, const rt_value *old, const rt_value *new)
             w->path.len = len;
         }
     } else if (!is_within(w->tolerance, old, new)) {
-        note_change(w, old, new);
+        w->visit(w->context, &(rt_field_change){rt_buf_cstr(&w->path), {old, new}});
     }
 }
 
-void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
-                         const rt_value *new, rt_difference *difference)
+void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
+                           const rt_value *new,
+                           void (*visit)(void *context, const rt_field_change *change),
+                           void *context)
 {
     if (rt_value_equal(old, new))
         return;
-    walk w = {arena, options->tolerance, {0}, difference};
+    walk w = {options->tolerance, {0}, visit, context};
     rt_buf_room(&w.path, 1);
     walk_maps(&w, rt_compare_view(arena, options, (rt_step){.outcome = old}).outcome,
               rt_compare_view(arena, options, (rt_step){.outcome = new}).outcome);
     rt_buf_free(&w.path);
 }
 
+typedef struct {
+    rt_arena *arena;
+    rt_difference *difference;
+    rt_buf folded;
+} change_list;
+
+static void note_change(void *context, const rt_field_change *change)
+{
+    change_list *list = context;
+    rt_difference *difference = list->difference;
+    rt_str path = rt_str_of(change->path);
+    if (difference->change_count < MAX_CHANGES)
+        *RT_PUSH(list->arena, difference->changes, difference->change_count) = (rt_field_change){
+            rt_str_copy(list->arena, path).at, {change->values[0], change->values[1]}};
+    list->folded.len = 0;
+    rt_path_fold(&list->folded, path);
+    if (difference->fields.count < MAX_FIELDS)
+        rt_words_add_once(list->arena, &difference->fields, rt_buf_str(&list->folded));
+}
+
+void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
+                         const rt_value *new, rt_difference *difference)
+{
+    change_list list = {arena, difference, {0}};
+    rt_compare_each_field(arena, options, old, new, note_change, &list);
+    rt_buf_free(&list.folded);
+}
+
+static rt_difference_kind compare_moves(rt_arena *arena, const rt_step steps[2],
+                                        rt_difference *difference)
+{
+    difference->moves = rt_moves_compare(arena, steps);
+    RT_FOR_EACH (rt_move_change, change, difference->moves)
+        rt_words_add_once(arena, &difference->fields, change->name);
+    return difference->moves.count ? RT_MOVES : RT_SAME;
+}
+
 /* At least one side has no outcome in this step. */
-static rt_difference_kind compare_endings(const rt_trace *traces[2], const rt_step steps[2],
+static rt_difference_kind compare_endings(const rt_trace *const traces[2], const rt_step steps[2],
                                           rt_difference *difference)
 {
     bool rejects[2];
@@ -154,8 +179,8 @@ static rt_difference_kind compare_endings(const rt_trace *traces[2], const rt_st
     return by_rejection ? RT_REJECTION : RT_OUTCOME;
 }
 
-static void compare_steps(rt_arena *arena, const rt_compare_options *options,
-                          const rt_trace *traces[2], rt_difference *difference)
+static void find_first_difference(rt_arena *arena, const rt_compare_options *options,
+                                  const rt_trace *const traces[2], rt_difference *difference)
 {
     rt_draw_change cause = {0};
     rt_words labels = {0}, later_labels = {0};
@@ -168,6 +193,8 @@ static void compare_steps(rt_arena *arena, const rt_compare_options *options,
                                          labels.count ? &later_labels : &labels);
         if (unlogged && traces[RT_BEFORE]->scenario.logged)
             break; /* from here on the dice are not those of the real game */
+        if ((difference->kind = compare_moves(arena, steps, difference)))
+            break;
         if (!steps[RT_BEFORE].outcome || !steps[RT_AFTER].outcome) {
             difference->kind = compare_endings(traces, steps, difference);
             break;
@@ -181,31 +208,36 @@ static void compare_steps(rt_arena *arena, const rt_compare_options *options,
         difference->step = difference->draw.step;
         difference->fields = labels;
     }
-    difference->has_cause =
-        cause.kind && (difference->kind == RT_OUTCOME || difference->kind == RT_DRAWS);
+    difference->has_cause = cause.kind && difference->kind && difference->kind != RT_REJECTION;
     if (difference->has_cause)
         difference->draw = cause;
     rt_words_sort(difference->fields);
 }
 
-void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
-                const rt_trace *new, rt_difference *difference)
+void rt_compare_steps(rt_arena *arena, const rt_compare_options *options,
+                      const rt_trace *const traces[2], const rt_steps steps[2],
+                      rt_difference *difference)
 {
-    const rt_trace *traces[2] = {old, new};
-    *difference = (rt_difference){0};
-    for (int side = 0; side < 2; side++) {
-        difference->steps[side] = rt_trace_steps(arena, traces[side]);
-        difference->at_fault[side] = rt_trace_is_fault(traces[side]);
-    }
+    const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
+    *difference = (rt_difference){.at_fault = {rt_trace_is_fault(old), rt_trace_is_fault(new)},
+                                  .steps = {steps[RT_BEFORE], steps[RT_AFTER]}};
     if (old->status == RT_TIMED_OUT || new->status == RT_TIMED_OUT)
         difference->kind = RT_TIMEOUT;
     else if (old->status == RT_CRASHED || new->status == RT_CRASHED)
         difference->kind = RT_CRASH;
     else
-        compare_steps(arena, options, traces, difference);
+        find_first_difference(arena, options, traces, difference);
     for (int side = 0; side < 2; side++)
         if (rt_trace_is_fault(traces[side]) && traces[side]->steps_begun)
             difference->step = traces[side]->steps_begun - 1;
+}
+
+void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
+                const rt_trace *new, rt_difference *difference)
+{
+    rt_compare_steps(arena, options, (const rt_trace *[]){old, new},
+                     (rt_steps[]){rt_trace_steps(arena, old), rt_trace_steps(arena, new)},
+                     difference);
 }
 
 const char *rt_difference_describe(rt_arena *arena, const rt_difference *difference)
@@ -217,6 +249,8 @@ const char *rt_difference_describe(rt_arena *arena, const rt_difference *differe
     const char *what;
     if (difference->kind == RT_DRAWS) {
         what = rt_draw_change_describe(arena, &difference->draw);
+    } else if (difference->kind == RT_MOVES) {
+        what = rt_move_change_describe(arena, difference->moves.at);
     } else if (difference->change_count) {
         const rt_value *const *values = difference->changes[0].values;
         what = rt_format(arena, "%s: %.200s -> %.200s", difference->changes[0].path,

@@ -1,12 +1,13 @@
 /* The one comparison of two traces of a scenario.
  *
- * It finds the first step whose outcome differs: later steps are knock-on effects. Draws count only
- * where no outcome differs, or as the cause of one that does. Results live in the arena. */
+ * It finds the first step whose options or outcome differ: later steps are knock-on effects. Draws
+ * count only where no outcome differs, or as the cause of one that does. Results live in the arena.
+ */
 #ifndef RT_MODEL_COMPARE_H
 #define RT_MODEL_COMPARE_H
 
 #include "model/fields.h"
-#include "model/steps.h"
+#include "model/moves.h"
 
 enum { RT_BEFORE, RT_AFTER }; /* the old side and the new, as indexes */
 
@@ -36,9 +37,10 @@ typedef enum {
     RT_DRAWS,
     RT_REJECTION,
     RT_CRASH,
-    RT_TIMEOUT
+    RT_TIMEOUT,
+    RT_MOVES,
 } rt_difference_kind;
-extern const char *const rt_difference_kind_names[6];
+extern const char *const rt_difference_kind_names[7];
 
 typedef enum {
     RT_NO_CHANGE,
@@ -66,9 +68,10 @@ typedef struct {
     rt_difference_kind kind;
     bool at_fault[2]; /* which sides crashed, hung, rejected or ended early */
     size_t step;
-    rt_words fields;          /* folded and sorted; labels, for RT_DRAWS */
+    rt_words fields; /* folded and sorted; labels for RT_DRAWS, and names of choices for RT_MOVES */
     rt_field_change *changes; /* the first few, unfolded */
     size_t change_count;
+    rt_move_changes moves;
     rt_draw_change draw; /* the cause if there is one, and otherwise the first change, if any */
     bool has_cause;      /* a draw's range, cuts or name changed, and with that its result */
     rt_steps steps[2];
@@ -76,6 +79,17 @@ typedef struct {
 
 void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
                 const rt_trace *new, rt_difference *difference);
+
+/* The same for steps that are unpacked, and perhaps edited, already. */
+void rt_compare_steps(rt_arena *arena, const rt_compare_options *options,
+                      const rt_trace *const traces[2], const rt_steps steps[2],
+                      rt_difference *difference);
+
+/* Tells `visit` of each field that differs between two outcomes. The path lasts for that call. */
+void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
+                           const rt_value *new,
+                           void (*visit)(void *context, const rt_field_change *change),
+                           void *context);
 
 /* Adds what differs between two outcomes to `fields` and `changes`. */
 void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,

@@ -29,6 +29,37 @@ static size_t digits_at(rt_str text, size_t at)
     return end - at;
 }
 
+/* A key may hold dots and brackets itself, so each that fits is tried. */
+static const rt_value *get_member(const rt_value *map, rt_str path)
+{
+    const rt_value *found = NULL;
+    for (size_t len = 0; len <= path.len && !found; len++) {
+        const rt_value *member = len == path.len || path.at[len] == '.' || path.at[len] == '['
+                                     ? rt_map_get(map, (rt_str){path.at, len})
+                                     : NULL;
+        size_t next = len + (len < path.len && path.at[len] == '.');
+        found = member && len < path.len
+                    ? rt_path_get(member, (rt_str){path.at + next, path.len - next})
+                    : member;
+    }
+    return found;
+}
+
+const rt_value *rt_path_get(const rt_value *value, rt_str path)
+{
+    if (!rt_value_is(value, RT_LIST))
+        return get_member(value, path);
+    size_t digits = path.len && path.at[0] == '[' ? digits_at(path, 1) : 0, end = digits + 2;
+    uint64_t index;
+    if (end > path.len || !rt_number_read_unsigned((rt_str){path.at + 1, digits}, 10, &index) ||
+        index >= value->count)
+        return NULL;
+    size_t next = end + (end < path.len && path.at[end] == '.');
+    return end == path.len
+               ? value->items[index]
+               : rt_path_get(value->items[index], (rt_str){path.at + next, path.len - next});
+}
+
 void rt_path_fold(rt_buf *out, rt_str path)
 {
     size_t start = out->len;

@@ -12,6 +12,9 @@
 size_t rt_path_push_key(rt_buf *path, rt_str key);
 size_t rt_path_push_index(rt_buf *path, size_t index);
 
+/* The value at a path that those two made, or NULL. */
+const rt_value *rt_path_get(const rt_value *value, rt_str path);
+
 /* A path with what varies folded away: `stacked[2].fate` is `stacked[].fate`, `groups[0]` is
  * `groups`, and `units.17.hp` is `units.*.hp`. */
 void rt_path_fold(rt_buf *out, rt_str path);

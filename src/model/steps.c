@@ -260,57 +260,10 @@ rt_steps rt_trace_steps(rt_arena *arena, const rt_trace *trace)
     return rt_steps_unpack(arena, trace, &steps) ? steps : (rt_steps){0};
 }
 
-rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count)
-{
-    rt_trace cut = rt_trace_copy(arena, trace);
-    if (count >= trace->scenario.step_count)
-        return cut;
-    rt_value *inputs = rt_json_parse(arena, cut.scenario.steps);
-    inputs->count = (uint32_t)count;
-    cut.scenario.steps = rt_value_json(arena, inputs);
-    cut.scenario.step_count = count;
-    cut.scenario.forced = rt_forced_before(arena, cut.scenario.forced, count);
-
-    rt_steps steps = rt_trace_steps(arena, &cut);
-    if (rt_steps_finished(steps) >= count) {
-        rt_buf scratch = {0};
-        cut.steps_begun = steps.count = count;
-        cut.status = RT_OK;
-        cut.message = RT_STR("");
-        rt_steps_pack(steps, &cut, arena, &scratch);
-        rt_buf_free(&scratch);
-    }
-    return cut;
-}
-
 rt_value *rt_steps_outcomes(rt_arena *arena, rt_steps steps)
 {
     rt_value *outcomes = rt_value_new(arena, RT_LIST);
     for (size_t i = 0; i < steps.count && steps.at[i].outcome; i++)
         rt_list_add(arena, outcomes, steps.at[i].outcome);
     return outcomes;
-}
-
-rt_str rt_steps_as_forced(rt_arena *arena, rt_steps steps)
-{
-    rt_buf forced = {0};
-    rt_buf_putc(&forced, '[');
-    for (uint32_t i = 0; i < steps.count; i++) {
-        for (size_t k = 0; k < steps.at[i].draw_count; k++) {
-            const rt_draw *draw = &steps.at[i].draws[k];
-            rt_forced_write(&forced, (rt_forced){i, draw->n, draw->label, draw->value});
-        }
-    }
-    rt_buf_putc(&forced, ']');
-    return rt_buf_finish(&forced, arena);
-}
-
-rt_str rt_forced_before(rt_arena *arena, rt_str forced, size_t count)
-{
-    rt_value *kept = rt_value_new(arena, RT_LIST);
-    const rt_value *all = forced.len ? rt_json_parse(arena, forced) : NULL;
-    for (size_t i = 0; all && i < all->count; i++)
-        if (all->items[i]->items[0]->integer < (int64_t)count)
-            rt_list_add(arena, kept, all->items[i]);
-    return kept->count ? rt_value_json(arena, kept) : (rt_str){0};
 }

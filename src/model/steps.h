@@ -43,8 +43,6 @@ void rt_steps_pack(rt_steps steps, rt_trace *trace, rt_arena *arena, rt_buf *scr
 RT_MUST_USE bool rt_steps_unpack(rt_arena *arena, const rt_trace *trace, rt_steps *steps);
 /* The same for a trace that the pool made or that has matched its digest. */
 rt_steps rt_trace_steps(rt_arena *arena, const rt_trace *trace);
-/* The trace that the first `count` steps of its scenario would have left, in the arena. */
-rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count);
 
 /* A step that did not run has no draws and no outcome. */
 static inline rt_step rt_steps_at(rt_steps steps, size_t index)
@@ -55,12 +53,6 @@ static inline rt_step rt_steps_at(rt_steps steps, size_t index)
 /* How many steps have an outcome, and the list of those outcomes. */
 size_t rt_steps_finished(rt_steps steps);
 rt_value *rt_steps_outcomes(rt_arena *arena, rt_steps steps);
-
-/* Every draw as [step, label, n, value]: what forces a scenario down the same path again. */
-rt_str rt_steps_as_forced(rt_arena *arena, rt_steps steps);
-
-/* Those of a list of forced draws that lie in the first `count` steps. */
-rt_str rt_forced_before(rt_arena *arena, rt_str forced, size_t count);
 
 /* A draw's branches are the intervals between its cuts, or its single values. */
 int64_t rt_draw_branch_count(const rt_draw *draw);

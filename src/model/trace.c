@@ -22,6 +22,8 @@ rt_scenario rt_scenario_copy(rt_arena *arena, const rt_scenario *scenario)
     copy.given = copy_text(arena, copy.given);
     copy.steps = copy_text(arena, copy.steps);
     copy.forced = copy_text(arena, copy.forced);
+    copy.preferred = copy_text(arena, copy.preferred);
+    copy.save = copy_text(arena, copy.save);
     return copy;
 }
 
@@ -35,6 +37,8 @@ rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
     copy.message = copy_text(arena, copy.message);
     copy.log = copy_text(arena, copy.log);
     copy.site = copy_text(arena, copy.site);
+    copy.moves = copy_text(arena, copy.moves);
+    copy.states = copy_text(arena, copy.states);
     return copy;
 }
 

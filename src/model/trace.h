@@ -16,8 +16,11 @@ typedef struct {
     uint64_t seed;
     rt_str given, steps; /* a map, and a list of maps */
     size_t step_count;
-    rt_str forced; /* a list of [step, label, n, value], or empty */
-    bool logged;   /* it comes from real play: its draws are forced when it is run again */
+    rt_str forced;    /* a list of [step, label, n, value], or empty */
+    rt_str preferred; /* a list of [step, name, value] for choices that the steps leave open, or
+                         empty */
+    rt_str save;      /* a rising list of the steps after which the state is wanted, or empty */
+    bool logged;      /* it comes from real play: its draws are forced when it is run again */
 } rt_scenario;
 
 typedef enum { RT_OK, RT_REJECTED, RT_CRASHED, RT_TIMED_OUT } rt_status;
@@ -41,9 +44,13 @@ typedef struct {
     rt_str message; /* of a rejection, crash or time-out */
     rt_str log;     /* the engine's last output before a crash or time-out */
 
-    /* The store keeps neither of these. */
+    /* The store keeps none of these. */
     size_t steps_begun; /* for a fault, 0 unless the engine named its step */
     rt_str site;        /* equal for crashes at one place in the engine; empty if not known */
+    rt_str moves;       /* the reply's `choices`, even after an error; see moves.h */
+    rt_str states;      /* the reply's list of [step, state], or empty */
+    bool is_over; /* the game has ended. At its last step, that is known only if it was saved there
+                   */
 } rt_trace;
 
 static inline bool rt_trace_is_fault(const rt_trace *trace)

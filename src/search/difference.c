@@ -41,6 +41,12 @@ void rt_difference_key(rt_buf *key, const rt_trace *const traces[2],
         return;
     }
     rt_buf_putc(key, (char)(difference->at_fault[RT_BEFORE] + 2 * difference->at_fault[RT_AFTER]));
+    if (difference->kind == RT_MOVES) { /* whichever players it is that are asked */
+        const rt_move_change *first = difference->moves.at;
+        rt_buf_putc(key, (char)((first->gained->count > 0) + 2 * (first->lost->count > 0)));
+        rt_label_fold(key, first->name);
+        return;
+    }
     for (size_t i = 0; i < difference->fields.count; i++)
         rt_buf_add(key, (rt_str){difference->fields.at[i], strlen(difference->fields.at[i]) + 1});
 

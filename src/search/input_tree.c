@@ -108,7 +108,7 @@ size_t rt_input_tree_steps(const rt_input_tree *tree)
 static bool is_child(const rt_input_tree *tree, size_t parent, size_t at)
 {
     return at < tree->count && tree->nodes[at].depth > tree->nodes[parent].depth &&
-           !rt_input_is_die(&tree->nodes[at]);
+           !rt_input_is_attached(&tree->nodes[at]);
 }
 
 size_t rt_input_tree_length(const rt_input_tree *tree, size_t at)

@@ -3,7 +3,8 @@
  *
  * The nodes stand in one array, each before its children, and know only their depth. So a subtree
  * is a range of the array, and every edit is a splice. There are two roots: `given`, and then the
- * list of steps. A step's dice, if any have been attached, are its last children. */
+ * list of steps. A step's moves and then its dice, if any have been attached, are its last
+ * children. */
 #ifndef RT_SEARCH_INPUT_TREE_H
 #define RT_SEARCH_INPUT_TREE_H
 
@@ -16,6 +17,7 @@ typedef enum {
     RT_INPUT_FLOAT,
     RT_INPUT_MAP,
     RT_INPUT_LIST,
+    RT_INPUT_MOVE,      /* a choice that the step leaves open, to be preferred as it was made */
     RT_INPUT_DIE,       /* a draw, to be forced to its value */
     RT_INPUT_SPLIT_DIE, /* a draw that has another value on each build, so that no one can be forced
                          */
@@ -26,7 +28,7 @@ typedef struct {
     rt_input_kind kind;
     uint32_t depth;
     rt_value value;              /* unused for a map or a list */
-    rt_str key;                  /* in a map; or a die's label */
+    rt_str key;                  /* in a map; or a move's name, or a die's label */
     const rt_template *declared; /* what the entry says of this place, or NULL */
     const rt_template *shape;    /* the same, with any choice made */
     uint32_t choice;             /* which, counted among rt_template_choices() */
@@ -35,6 +37,7 @@ typedef struct {
     uint32_t n, rolled_in; /* of a die: earlier rolls of its label, and the step that rolled it */
     uint32_t cut_count;
     const int64_t *cuts;
+    const rt_value *options; /* of a move */
 } rt_input_node;
 
 /* A zeroed tree is empty. It owns its array. */
@@ -54,11 +57,16 @@ static inline bool rt_input_is_die(const rt_input_node *node)
     return node->kind >= RT_INPUT_DIE;
 }
 
+static inline bool rt_input_is_attached(const rt_input_node *node)
+{
+    return node->kind >= RT_INPUT_MOVE;
+}
+
 /* The index after the subtree at `at`. */
 size_t rt_input_tree_end(const rt_input_tree *tree, size_t at);
 /* The index of the list of steps. */
 size_t rt_input_tree_steps(const rt_input_tree *tree);
-/* How many children a node has, less dice; and where one of them starts. */
+/* How many children a node has, less moves and dice; and where one of them starts. */
 size_t rt_input_tree_length(const rt_input_tree *tree, size_t at);
 size_t rt_input_tree_child(const rt_input_tree *tree, size_t at, size_t index);
 
@@ -67,7 +75,7 @@ void rt_input_tree_splice(rt_input_tree *tree, size_t from, size_t to, const rt_
                           size_t count);
 /* Drops the steps after the first `count`. */
 void rt_input_tree_cut(rt_input_tree *tree, size_t count);
-/* Gives a node a value that its entry could have made. A step keeps its dice. */
+/* Gives a node a value that its entry could have made. A step keeps its moves and dice. */
 void rt_input_tree_set(rt_input_tree *tree, rt_arena *arena, size_t at, const rt_value *value);
 void rt_input_set_real(rt_input_node *node, double real);
 

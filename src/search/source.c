@@ -1,6 +1,8 @@
 /* One way to get a scenario by its number, wherever it is kept. */
 #include "search/source.h"
 
+#include "model/moves.h"
+#include "model/replay.h"
 #include "model/steps.h"
 
 rt_source rt_source_of_corpus(const rt_corpus *corpus)
@@ -38,11 +40,11 @@ bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_
     }
     if (!(source->stored = rt_reader_get(source->reader, number, err)))
         return false;
-    *scenario = source->stored->trace.scenario;
-    if (scenario->logged) {
+    const rt_trace *trace = &source->stored->trace;
+    *scenario = trace->scenario;
+    if (scenario->logged || (!source->leaves_moves_open && rt_trace_may_have_moves(trace))) {
         rt_arena_reset(&source->arena);
-        rt_steps steps = rt_trace_steps(&source->arena, &source->stored->trace);
-        scenario->forced = rt_steps_as_forced(&source->arena, steps);
+        *scenario = rt_trace_repeat(&source->arena, trace, scenario->logged);
     }
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     rt_store *store;
     rt_reader *reader;
     const rt_stored *stored; /* for a run, the trace behind the last scenario */
+    bool leaves_moves_open;  /* a run's scenarios come without the moves that were made in it */
     rt_buf text;
     rt_arena arena;
 } rt_source;
@@ -24,7 +25,8 @@ rt_source rt_source_of_run(rt_store *store, const rt_run *run);
 rt_source rt_source_of_list(const rt_scenario *list, size_t count);
 void rt_source_free(rt_source *source);
 
-/* The scenario lasts until the next call. One from real play comes with its draws forced. */
+/* The scenario lasts until the next call. One from a run comes with its moves preferred, and one
+ * from real play also with its draws forced. */
 RT_MUST_USE bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario,
                                rt_error *err);
 

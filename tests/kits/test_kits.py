@@ -2,63 +2,17 @@
 
 import json
 import re
-import shutil
 import subprocess
-import textwrap
 from fractions import Fraction
 
 import pytest
 
 from engines import die
 from harness import ENVIRONMENT, PYTHON, ROOT, Workspace
+from kits import adapter, ask, converse, request
 
 pytestmark = pytest.mark.plain_build
 both_kits = pytest.mark.parametrize("kit", ["python", "node"])
-
-
-def adapter(work, kit, **bodies):
-    """Writes an engine whose rule "r" has the body for that kit, and returns its command."""
-    body = textwrap.indent(textwrap.dedent(bodies[kit]).strip(), "    ")
-    if kit == "python":
-        shutil.copy(ROOT / "kits/python/ruletrace_kit.py", work.folder)
-        work.write("game.py", "\n".join([
-            "import os, random, subprocess, sys",
-            "from ruletrace_kit import *",
-            "patch_random()",
-            f"def r(given, play):\n{body}",
-            "serve('game', {'r@v2': r}, version='1.0')"]).encode())
-        return f"{PYTHON} game.py"
-    shutil.copy(ROOT / "kits/node/ruletrace-kit.cjs", work.folder)
-    keyword = ("async " if "await" in body else "") + "function" + ("*" if "yield" in body else "")
-    work.write("game.cjs", "\n".join([
-        "const { serve, random, Reject } = require('./ruletrace-kit.cjs');",
-        "Math.random = random;",
-        f"{keyword} r(given, play) {{\n{body}\n}}",
-        "serve('game', { 'r@v2': r }, { version: '1.0' });"]).encode())
-    return "node game.cjs"
-
-
-def request(number=0, **fields):
-    return json.dumps({"id": number, "rule": "r", "seed": "0" * 16, "given": {}, "steps": [{}],
-                       **fields}, ensure_ascii=False)
-
-
-def converse(work, command, *requests):
-    """Returns the greeting, the replies and the log. The last request has no newline."""
-    lines = "\n".join(request(number, **fields) for number, fields in enumerate(requests))
-    result = subprocess.run(command, shell=True, cwd=work.folder, env=ENVIRONMENT, timeout=300,
-                            input=lines.encode(), capture_output=True)
-    assert result.returncode == 0, result.stderr
-    before, greeting, *replies = result.stdout.split(b"\x1e")
-    replies = [json.loads(reply) for reply in replies]
-    assert before == b"" and [reply.pop("id") for reply in replies] == list(range(len(requests)))
-    for step in (step for reply in replies for step in reply.get("steps", [])):
-        step.setdefault("draws", [])
-    return json.loads(greeting), replies, result.stderr
-
-
-def ask(work, command, **fields):
-    return converse(work, command, fields)[1][0]
 
 
 def odds(work, command):

@@ -23,6 +23,11 @@ void rt_fail(rt_play *play, const char *format, ...)
     va_end(arguments);
 }
 
+uint64_t rt_seed(const rt_play *play)
+{
+    return play->dice.seed;
+}
+
 rt_in *rt_given(rt_play *play)
 {
     return play->given;
@@ -59,16 +64,12 @@ rt_in *rt_next_step(rt_play *play)
         return NULL;
     if (play->steps_finished < play->steps_begun)
         finish_step(play);
-    if (play->steps_begun == play->steps->count)
+    play->wants_more_steps = play->steps_begun == play->steps->count;
+    if (play->wants_more_steps)
         return NULL;
-    return rt_in_root(play, play->steps->items[play->steps_begun++]);
-}
-
-/* When all steps are finished, the last one is still in hand. */
-static size_t step_in_hand(const rt_play *play)
-{
-    size_t finished = play->steps_finished;
-    return finished > 0 && finished == play->steps->count ? finished - 1 : finished;
+    play->step = rt_in_root(play, play->steps->items[play->steps_begun++]);
+    play->step->allows_unknown = play->choices != NULL;
+    return play->step;
 }
 
 void rt_play_run(rt_play *play, const rt_rule *rule)
@@ -88,16 +89,19 @@ void rt_play_run(rt_play *play, const rt_rule *rule)
         rt_buf_puts(reply, ",\"error\":");
         rt_json_write_text(reply, rt_str_of(play->failure));
         rt_buf_puts(reply, ",\"step\":");
-        rt_number_write_int(reply, (int64_t)step_in_hand(play));
+        rt_number_write_int(reply, (int64_t)rt_play_step_in_hand(play));
+        rt_play_write_lists(play);
         return;
     }
     rt_buf_puts(reply, play->step_draws ? "]}]" : "]");
     if (play->rejection) {
         rt_buf_puts(reply, ",\"rejected\":");
         rt_json_write_text(reply, rt_str_of(play->rejection));
-    } else if (play->steps_finished < play->steps->count) {
+    } else if (play->steps_finished < play->steps->count ||
+               (!play->wants_more_steps && rt_play_saves(play, play->steps_finished - 1))) {
         rt_buf_puts(reply, ",\"done\":true");
     }
+    rt_play_write_lists(play);
 }
 
 static bool may_roll(rt_play *play, const char *label, int64_t lo, int64_t hi)

@@ -41,6 +41,12 @@ struct rt_play {
     size_t draws;      /* and the scenario */
     rt_out outcome;
 
+    rt_in *step;                        /* the input of the step in hand; NULL before the first */
+    const rt_value *preferred;          /* see rt_preferred_index() */
+    const rt_value *save;               /* the steps to save the state after, rising; or NULL */
+    rt_value *choices, *notes, *states; /* the reply's lists; each NULL until it has an item */
+    bool wants_more_steps;              /* the rule asked for one after the last */
+
     const char *rejection, *failure;
 };
 
@@ -54,5 +60,18 @@ void rt_play_run(rt_play *play, const rt_rule *rule);
 
 /* `given`, or the input of a step. */
 rt_in *rt_in_root(rt_play *play, const rt_value *map);
+
+/* When all steps are finished, the last one is still in hand. */
+static inline size_t rt_play_step_in_hand(const rt_play *play)
+{
+    size_t finished = play->steps_finished;
+    return finished > 0 && finished == play->steps->count ? finished - 1 : finished;
+}
+
+/* Whether the request asks for the state after this step. */
+bool rt_play_saves(const rt_play *play, size_t step);
+
+/* Appends the reply's choices, notes and states. */
+void rt_play_write_lists(const rt_play *play);
 
 #endif

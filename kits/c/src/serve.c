@@ -4,6 +4,8 @@
  * old. It goes out whole, so nothing that the game prints can land inside a message. */
 #include "play.h"
 
+#include "core/choice.h"
+
 #include "core/number.h"
 
 #include <errno.h>
@@ -78,12 +80,13 @@ static void write_member(rt_buf *out, const char *prefix, const char *text)
     }
 }
 
-static void greet(server *self, const char *name, const char *version)
+static void greet(server *self, const char *name, const char *version, const char *dice)
 {
     rt_buf *out = &self->replies;
     rt_buf_puts(out, "\x1e{\"protocol\":1");
     write_member(out, ",\"name\":", name);
     write_member(out, ",\"version\":", version);
+    write_member(out, ",\"dice\":", dice);
     rt_buf_puts(out, ",\"rules\":[");
     for (size_t i = 0; i < self->rule_count; i++) {
         write_member(out, i ? ",{\"name\":" : "{\"name\":", self->rules[i].name);
@@ -122,6 +125,10 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
             play->steps = rt_json_value(json);
         else if (rt_str_is(key, "forced"))
             rt_dice_read_forced(&play->dice, json);
+        else if (rt_str_is(key, "preferred"))
+            play->preferred = rt_preferred_index(play->arena, rt_json_value(json));
+        else if (rt_str_is(key, "save"))
+            play->save = rt_json_value(json);
         else if (!rt_str_is(key, "seed"))
             rt_json_value(json);
         else if (!rt_number_read_hex64(rt_json_text(json), &play->dice.seed))
@@ -173,11 +180,12 @@ static bool answer_all(server *self, size_t searched)
     return flush_replies(self);
 }
 
-int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t rule_count)
+static int serve(const char *name, const char *version, const char *dice, const rt_rule *rules,
+                 size_t rule_count)
 {
     server self = {.rules = rules, .rule_count = rule_count};
     use_binary_streams();
-    greet(&self, name, version);
+    greet(&self, name, version, dice);
     bool ok = flush_replies(&self);
     for (bool more = true; ok && more;) {
         size_t searched = self.requests.len;
@@ -195,4 +203,15 @@ int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t
     rt_buf_free(&self.requests);
     rt_buf_free(&self.replies);
     return ok ? 0 : 1;
+}
+
+int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t rule_count)
+{
+    return serve(name, version, NULL, rules, rule_count);
+}
+
+int rt_serve_with_own_dice(const char *name, const char *version, const rt_rule *rules,
+                           size_t rule_count)
+{
+    return serve(name, version, "own", rules, rule_count);
 }

@@ -2,18 +2,23 @@
 #include "commands/check/check.h"
 
 #include "commands/check/options.h"
+#include "model/moves.h"
+#include "report/terminal/game.h"
 
 #include <assert.h>
 
 enum { SHOWN_DRAWS = 24 };
 
-/* "hit = 14 (85/100), damage = 3 (1..6)", or NULL if nothing was rolled. */
+/* "move: strike, hit = 14 (85/100), damage = 3 (1..6)", or NULL if nothing was chosen or rolled. */
 static const char *describe_draws(rt_arena *arena, rt_steps steps, bool names_steps)
 {
     rt_words draws = {0};
     for (size_t i = 0; i < steps.count; i++) {
-        for (size_t k = 0; k < steps.at[i].draw_count && draws.count <= SHOWN_DRAWS; k++) {
-            const char *draw = rt_draw_describe(arena, &steps.at[i].draws[k]);
+        const rt_step *step = &steps.at[i];
+        size_t moves = step->choices != NULL;
+        for (size_t k = 0; k < moves + step->draw_count && draws.count <= SHOWN_DRAWS; k++) {
+            const char *draw = k < moves ? rt_step_input_text(arena, step->choices)
+                                         : rt_draw_describe(arena, &step->draws[k - moves]);
             if (k == 0 && names_steps)
                 draw = rt_format(arena, "step %zu: %s", i, draw);
             rt_words_add(arena, &draws, draws.count < SHOWN_DRAWS ? draw : "...");
@@ -31,7 +36,7 @@ static void describe_example(rt_arena *arena, const rt_trace *trace, rt_case_res
 
     rt_case_example *example = RT_NEW(arena, rt_case_example, 1);
     *example = (rt_case_example){.given = rt_json_parse(arena, scenario->given),
-                                 .steps = rt_json_parse(arena, scenario->steps),
+                                 .steps = rt_trace_inputs(arena, trace, NULL),
                                  .seed = scenario->seed,
                                  .outcomes = rt_steps_outcomes(arena, steps)};
     if (rt_trace_is_fault(trace) && scenario->forced.len > sizeof "[]")

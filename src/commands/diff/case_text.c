@@ -118,10 +118,31 @@ static void write_outcomes(rt_buf *out, const rt_case_draft *d)
     }
 }
 
+/* The step that plays a lost option, and expects any outcome; or a gained one, and is rejected. */
+static void write_changed_move(rt_buf *out, const rt_case_draft *d)
+{
+    const rt_move_change *change = d->difference.moves.at;
+    const rt_value *lost = rt_item(change->lost, 0), *gained = rt_item(change->gained, 0);
+    const rt_value *outcome = rt_steps_at(d->difference.steps[RT_BEFORE], d->last_step).outcome;
+    rt_value *input = rt_value_copy(d->arena, d->inputs->items[d->last_step]);
+    if (lost || gained)
+        rt_map_put(d->arena, input, change->name, lost ? lost : gained);
+    rt_yaml_write(out, input);
+    rt_buf_putc(out, '\n');
+    if (!lost) {
+        rt_buf_puts(out, "        rejected: true\n");
+    } else if (outcome && outcome->count) {
+        rt_value *any = rt_value_new(d->arena, RT_MAP);
+        rt_map_put(d->arena, any, outcome->members[0].key,
+                   tell_apart(d->arena, outcome, NULL, NULL));
+        write_line(out, "        ", "expect", any);
+    }
+}
+
 const char *rt_case_text(const rt_case_draft *d, rt_case_form form)
 {
     rt_buf out = {0};
-    const rt_value *steps = rt_json_parse(d->arena, d->old->scenario.steps);
+    const rt_value *steps = d->inputs;
     rt_buf_printf(&out, "  - id: %s\n    basis: recorded\n    note: ", d->id);
     rt_yaml_write_text(&out, rt_str_of(d->title));
     rt_buf_puts(&out, "\n    given: ");
@@ -129,12 +150,16 @@ const char *rt_case_text(const rt_case_draft *d, rt_case_form form)
     rt_buf_putc(&out, '\n');
     if (form == RT_FORM_ONE_SEED)
         rt_buf_printf(&out, "    seed: 0x%016" PRIx64 "\n", d->old->scenario.seed);
-    if (d->last_step == 0 && rt_item(steps, 0)->count == 0) {
+    if (d->last_step == 0 && rt_item(steps, 0)->count == 0 && d->difference.kind != RT_MOVES) {
         write_claims(&out, d, form, 0, "    ");
     } else {
         rt_buf_puts(&out, "    steps:\n");
         for (size_t i = 0; i <= d->last_step; i++) {
             rt_buf_puts(&out, "      - do: ");
+            if (i == d->last_step && d->difference.kind == RT_MOVES) {
+                write_changed_move(&out, d);
+                break;
+            }
             rt_yaml_write(&out, rt_item(steps, i));
             rt_buf_putc(&out, '\n');
             write_claims(&out, d, form, i, "        ");

@@ -19,6 +19,7 @@ typedef struct {
     rt_arena *arena;
     const char *id, *title;
     const rt_trace *old;
+    const rt_value *inputs; /* its steps, with the choices that were made */
     rt_difference difference;
     rt_field_filter fields; /* those that count: a case expects nothing of a declared change */
     size_t last_step;

@@ -32,16 +32,20 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .number = scenario->number,
         .seed = scenario->seed,
         .given = rt_json_parse(arena, scenario->given),
-        .steps = rt_json_parse(arena, scenario->steps),
+        .steps = rt_trace_inputs(arena, &traces[RT_BEFORE], &traces[RT_AFTER]),
+        .has_choices =
+            rt_trace_moves(arena, traces).count || rt_trace_moves(arena, traces + 1).count,
         .forced = rt_json_parse(arena, scenario->forced.len ? scenario->forced : RT_STR("[]")),
         .shrunk = group->is_shrunk || diff->example,
         .hunted = group->origin != RT_FROM_SAMPLE,
         .step = (int64_t)difference->step,
         .changes = {difference->changes, difference->change_count},
+        .moves = difference->moves,
         .draw = describe_draw(arena, &difference->draw)};
     for (int side = 0; side < 2; side++)
         example.sides[side] =
-            (rt_diff_play){rt_steps_outcomes(arena, difference->steps[side]), traces[side].status,
+            (rt_diff_play){rt_steps_outcomes(arena, difference->steps[side]),
+                           rt_json_parse(arena, traces[side].notes), traces[side].status,
                            traces[side].message, traces[side].log};
     return example;
 }
@@ -63,15 +67,20 @@ rt_diff_group rt_diff_describe_group(const rt_diff *diff, const rt_groups *group
     const rt_corpus *corpus = diff->places;
     const rt_entry *entry =
         corpus ? rt_corpus_entry_of(corpus, &group->example.traces->scenario) : NULL;
-    return (rt_diff_group){.rule = group->rule,
-                           .kind = group->kind,
-                           .title = rt_group_title(arena, groups, group),
-                           .fields = group->fields,
-                           .count = group->count,
-                           .share = (double)group->count / (double)RT_MAX(compared, 1),
-                           .hunted = group->probes,
-                           .example = describe_example(diff, group, arena),
-                           .file = entry ? entry->node->file->path : NULL,
-                           .line = entry ? entry->node->line : 0,
-                           .condition = describe_condition(group, arena)};
+    const rt_diff_example example = describe_example(diff, group, arena);
+    return (rt_diff_group){
+        .rule = group->rule,
+        .kind = group->kind,
+        .title =
+            example.moves.count && !group->draw && !group->is_overflow
+                ? rt_format(arena, "moves: %s", rt_move_change_describe(arena, example.moves.at))
+                : rt_group_title(arena, groups, group),
+        .fields = group->fields,
+        .count = group->count,
+        .share = (double)group->count / (double)RT_MAX(compared, 1),
+        .hunted = group->probes,
+        .example = example,
+        .file = entry ? entry->node->file->path : NULL,
+        .line = entry ? entry->node->line : 0,
+        .condition = describe_condition(group, arena)};
 }

@@ -5,6 +5,7 @@
 
 #include "commands/diff/confirm.h"
 #include "core/progress.h"
+#include "model/replay.h"
 #include "search/budget.h"
 #include "search/determinism.h"
 #include "search/shrink/shrink.h"

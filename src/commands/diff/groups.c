@@ -242,7 +242,8 @@ const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_gr
     static const char *const faults[] = {[RT_OUTCOME] = "an earlier end",
                                          [RT_REJECTION] = "a rejection",
                                          [RT_CRASH] = "a crash",
-                                         [RT_TIMEOUT] = "a time-out"};
+                                         [RT_TIMEOUT] = "a time-out",
+                                         [RT_MOVES] = "other moves"};
     if (group->is_overflow)
         return "other differences, of too many kinds to list";
     if (group->draw)

@@ -162,7 +162,8 @@ static void describe_changed_odds(comparing *self, rt_arena *arena, rt_diff_grou
 RT_MUST_USE static rt_work_end describe(comparing *self, const rt_group *group, rt_arena *arena,
                                         rt_diff_group *described, rt_error *err)
 {
-    const rt_scenario *example = &group->example.traces->scenario;
+    rt_scenario with_moves = group->example.traces->scenario, *example = &with_moves;
+    with_moves.steps = rt_value_json(arena, described->example.steps);
     rt_work_end end = find_both(self, example, (rt_odds_options){0}, err);
     if (end != RT_WORK_DONE || !are_exact(self)) /* no other member is likely to be in reach */
         return end;

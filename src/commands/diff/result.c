@@ -15,17 +15,30 @@ RT_STRUCT_SCHEMA(rt_field_change,
     {RT_FIELD(rt_field_change, values[RT_BEFORE]), .key = "old", .optional = true},
     {RT_FIELD(rt_field_change, values[RT_AFTER]), .key = "new", .optional = true});
 
+RT_STRUCT_SCHEMA(rt_move_change,
+    {RT_FIELD(rt_move_change, name)},
+    {RT_FIELD(rt_move_change, gained)},
+    {RT_FIELD(rt_move_change, lost)});
+
 RT_STRUCT_SCHEMA(rt_diff_draw,
     {RT_FIELD(rt_diff_draw, step)},
     {RT_FIELD(rt_diff_draw, change)},
     {RT_FIELD(rt_diff_draw, rolls[RT_BEFORE]), .key = "old", .optional = true},
     {RT_FIELD(rt_diff_draw, rolls[RT_AFTER]), .key = "new", .optional = true});
 
-RT_STRUCT_SCHEMA(
-    rt_diff_example, {RT_FIELD(rt_diff_example, scenario)}, {RT_FIELD(rt_diff_example, number)},
-    {RT_FIELD(rt_diff_example, seed)}, {RT_FIELD(rt_diff_example, given)},
-    {RT_FIELD(rt_diff_example, steps)}, {RT_FIELD(rt_diff_example, forced), .optional = true}, {RT_FIELD(rt_diff_example, shrunk)},
-    {RT_FIELD(rt_diff_example, hunted)}, {RT_FIELD(rt_diff_example, step)},
+RT_STRUCT_SCHEMA(rt_diff_example,
+    {RT_FIELD(rt_diff_example, scenario)},
+    {RT_FIELD(rt_diff_example, number)},
+    {RT_FIELD(rt_diff_example, seed)},
+    {RT_FIELD(rt_diff_example, given)},
+    {RT_FIELD(rt_diff_example, steps)},
+    {RT_FIELD(rt_diff_example, has_choices), .optional = true},
+    {RT_FIELD(rt_diff_example, forced), .optional = true},
+    {RT_FIELD(rt_diff_example, shrunk)},
+    {RT_FIELD(rt_diff_example, hunted)},
+    {RT_FIELD(rt_diff_example, step)},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].notes), .key = "old_notes", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].notes), .key = "new_notes", .optional = true},
     {RT_FIELD(rt_diff_example, sides[RT_BEFORE].outcomes), .key = "old"},
     {RT_FIELD_OF(rt_diff_example, sides[RT_BEFORE].status, rt_status), .key = "old_status"},
     {RT_FIELD(rt_diff_example, sides[RT_BEFORE].message), .key = "old_message", .optional = true},
@@ -35,6 +48,7 @@ RT_STRUCT_SCHEMA(
     {RT_FIELD(rt_diff_example, sides[RT_AFTER].message), .key = "new_message", .optional = true},
     {RT_FIELD(rt_diff_example, sides[RT_AFTER].log), .key = "new_log", .optional = true},
     {RT_ARRAY_OF(rt_diff_example, changes, rt_field_change)},
+    {RT_ARRAY_OF(rt_diff_example, moves, rt_move_change), .optional = true},
     {RT_POINTER_TO(rt_diff_example, draw, rt_diff_draw)});
 
 RT_STRUCT_SCHEMA(rt_diff_condition,
@@ -188,4 +202,12 @@ const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example
     if (count > SHOWN_DRAWS)
         rt_buf_printf(&text, ", and %zu more", count - SHOWN_DRAWS);
     return rt_buf_finish(&text, arena).at;
+}
+
+const rt_value *rt_diff_example_earlier(const rt_diff_example *example,
+                                        const rt_field_change *change, size_t step)
+{
+    return rt_path_get(step ? rt_item(example->sides[RT_BEFORE].outcomes, step - 1)
+                            : example->given,
+                       rt_str_of(change->path));
 }

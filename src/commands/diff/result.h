@@ -10,6 +10,7 @@
 /* How one side played an example. */
 typedef struct {
     const rt_value *outcomes; /* a list, of the steps that finished */
+    const rt_value *notes;    /* for each step, a list of texts; or NULL */
     rt_status status;
     rt_str message, log; /* each may be empty */
 } rt_diff_play;
@@ -25,13 +26,15 @@ typedef struct {
     const char *scenario; /* the name of the one that it was made from */
     int64_t number;
     uint64_t seed;
-    const rt_value *given, *steps;
+    const rt_value *given, *steps; /* the choices that were made are among the steps' input */
+    bool has_choices;
     const rt_value *forced; /* a list of [step, label, n, value]; NULL in an older stored result */
     bool shrunk;
     bool hunted;  /* the boundary search found it, near that scenario */
     int64_t step; /* the first that differs */
     rt_diff_play sides[2];
     RT_ARRAY(rt_field_change) changes; /* the first few, in that step */
+    rt_move_changes moves;             /* for the kind `moves` */
     const rt_diff_draw *draw;          /* or NULL */
 } rt_diff_example;
 
@@ -143,5 +146,10 @@ const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example
 
 /* A side's outcome in the step that differs, or NULL if it did not finish that step. */
 const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side);
+
+/* What the field that changed held before a step: in the old side's outcome of the step before, or
+ * in `given`. NULL if it is not there. */
+const rt_value *rt_diff_example_earlier(const rt_diff_example *example,
+                                        const rt_field_change *change, size_t step);
 
 #endif

@@ -79,10 +79,12 @@ RT_MUST_USE static rt_work_end find_odds(saving *self, rt_error *err)
 {
     rt_case_draft *draft = &self->draft;
     rt_odds_options options = {.one_step = true, .step = draft->last_step};
+    rt_scenario scenario = draft->old->scenario;
+    scenario.steps = rt_value_json(draft->arena, draft->inputs);
     const rt_value *expect = rt_case_expectation(draft);
     for (size_t i = 0; expect && i < expect->count; i++)
         rt_words_add_once(draft->arena, &options.fields.only, expect->members[i].key);
-    return rt_diff_side_odds(self->diff, RT_BEFORE, &draft->old->scenario, options,
+    return rt_diff_side_odds(self->diff, RT_BEFORE, &scenario, options,
                              &(int64_t){2L * STEPS_FOR_A_FORM}, draft->arena, &draft->odds, err);
 }
 
@@ -151,6 +153,7 @@ static rt_case_draft draft_of(const rt_diff *diff, const rt_group *group, const 
                            .id = make_id(arena, group),
                            .title = title,
                            .old = old,
+                           .inputs = rt_trace_inputs(arena, old, &traces[RT_AFTER]),
                            .difference = judgement.difference,
                            .fields = counted.fields,
                            .last_step = is_fault ? finished - (finished && old->status == RT_OK)

@@ -3,6 +3,7 @@
 #include "commands/diff/report.h"
 
 #include "commands/diff/cells.h"
+#include "report/terminal/game.h"
 #include "report/terminal/parts.h"
 
 #include <inttypes.h>
@@ -28,6 +29,22 @@ static const char *describe_ending(rt_arena *arena, const rt_diff_example *examp
     return status == RT_OK ? "the game is over" : rt_status_names[status];
 }
 
+/* A column for what each changed field held before, if the step has one before it. */
+static void add_row(rt_arena *arena, rt_words *cells, const rt_diff_example *example,
+                    const char *name, const char *earlier, rt_contrast sides)
+{
+    rt_words_add(arena, cells, name);
+    if (example->step > 0 && example->changes.count)
+        rt_words_add(arena, cells, earlier);
+    RT_ADD_ROW(arena, cells, sides.first, sides.second);
+}
+
+static rt_contrast change_cells(rt_arena *arena, const rt_field_change *change)
+{
+    return rt_contrast_values(arena, change->values[RT_BEFORE], change->values[RT_AFTER],
+                              CELL_BYTES);
+}
+
 static void put_side_by_side(rt_text *text, const char *margin, const rt_diff_group *group)
 {
     rt_arena *arena = text->arena;
@@ -35,26 +52,80 @@ static void put_side_by_side(rt_text *text, const char *margin, const rt_diff_gr
     const rt_diff_draw *draw = example->draw;
     bool is_fault = group->kind == RT_CRASH || group->kind == RT_TIMEOUT;
     rt_words cells = {0};
-    RT_ADD_ROW(arena, &cells, is_fault ? "" : rt_format(arena, "step %" PRId64, example->step),
-               "old", "new");
-    if (draw) {
-        rt_contrast rolls = rt_diff_draw_cells(arena, draw);
-        RT_ADD_ROW(arena, &cells,
-                   draw->step == example->step
-                       ? "draw"
-                       : rt_format(arena, "draw in step %" PRId64, draw->step),
-                   rolls.first, rolls.second);
+    add_row(arena, &cells, example,
+            is_fault ? "" : rt_format(arena, "step %" PRId64, example->step), "before",
+            (rt_contrast){"old", "new"});
+    size_t columns = cells.count;
+    if (draw)
+        add_row(arena, &cells, example,
+                draw->step == example->step ? "draw"
+                                            : rt_format(arena, "draw in step %" PRId64, draw->step),
+                "", rt_diff_draw_cells(arena, draw));
+    RT_FOR_EACH (rt_field_change, change, example->changes)
+        add_row(arena, &cells, example, rt_diff_change_name(arena, example, change),
+                rt_reveal_value(arena,
+                                rt_diff_example_earlier(example, change, (size_t)example->step),
+                                CELL_BYTES),
+                change_cells(arena, change));
+    if (example->changes.count == 0 && group->kind != RT_DRAWS && group->kind != RT_MOVES)
+        add_row(arena, &cells, example, "result", "",
+                (rt_contrast){describe_ending(arena, example, RT_BEFORE),
+                              describe_ending(arena, example, RT_AFTER)});
+    if (cells.count > columns)
+        rt_text_table(text, margin_past_label(text, margin), columns == 4 ? "llll" : "lll", cells);
+}
+
+static bool is_narrated(const rt_diff_example *example)
+{
+    return example->has_choices || example->sides[RT_BEFORE].notes ||
+           example->sides[RT_AFTER].notes;
+}
+
+/* Whether the row of the step that differs says all, so that no table need follow. */
+static bool fits_in_row(const rt_diff_example *example)
+{
+    return is_narrated(example) && example->changes.count == 1 && !example->draw;
+}
+
+/* How the first field that differs got there, and then the difference. */
+static const char *remark_on(rt_arena *arena, const rt_diff_example *example, size_t step)
+{
+    const rt_field_change *change = example->changes.at;
+    if (step == (size_t)example->step && example->moves.count) {
+        rt_words changes = {0};
+        RT_FOR_EACH (rt_move_change, move, example->moves)
+            rt_words_add(arena, &changes,
+                         rt_reveal(arena, rt_str_of(rt_move_change_describe(arena, move))));
+        return rt_words_join(arena, changes, "; ");
     }
-    RT_FOR_EACH (rt_field_change, change, example->changes) {
-        rt_contrast values = rt_contrast_values(arena, change->values[RT_BEFORE],
-                                                change->values[RT_AFTER], CELL_BYTES);
-        RT_ADD_ROW(arena, &cells, rt_diff_change_name(arena, example, change), values.first,
-                   values.second);
+    if (example->changes.count == 0 || step > (size_t)example->step)
+        return NULL;
+    const char *name = rt_diff_change_name(arena, example, change);
+    if (step == (size_t)example->step) {
+        rt_contrast sides = change_cells(arena, change);
+        return rt_format(arena, "%s  old %s, new %s", name, sides.first, sides.second);
     }
-    if (example->changes.count == 0 && group->kind != RT_DRAWS)
-        RT_ADD_ROW(arena, &cells, "result", describe_ending(arena, example, RT_BEFORE),
-                   describe_ending(arena, example, RT_AFTER));
-    rt_text_table(text, margin_past_label(text, margin), "lll", cells);
+    const rt_value *value = rt_diff_example_earlier(example, change, step + 1);
+    return !value || (step && rt_value_equal(value, rt_diff_example_earlier(example, change, step)))
+               ? NULL
+               : rt_format(arena, "%s  %s", name, rt_reveal_value(arena, value, CELL_BYTES));
+}
+
+static void put_game(rt_text *text, const char *margin, const rt_diff_example *example)
+{
+    const rt_value *old = example->sides[RT_BEFORE].notes, *new = example->sides[RT_AFTER].notes;
+    size_t count = rt_length(example->steps), last = (size_t)example->step;
+    rt_game_rows game = {example->steps, old ? old : new, RT_NEW(text->arena, const char *, count)};
+    for (size_t step = 0; step < count; step++)
+        game.remarks[step] = remark_on(text->arena, example, step);
+    rt_text_game(text, margin_past_label(text, margin), game);
+    if (!old || rt_value_equal(rt_item(old, last), rt_item(new, last)))
+        return;
+    RT_EACH (note, rt_item(new, last)) {
+        put_label(text, margin, note_at ? "" : "new says");
+        rt_text_str(text, RT_FAINT, rt_value_str(note));
+        rt_text_end(text);
+    }
 }
 
 static void put_line_diffs(rt_text *text, const char *margin, const rt_diff_example *example)
@@ -78,7 +149,7 @@ static void put_input(rt_text *text, const char *margin, const rt_diff_example *
                  example->seed);
     put_label(text, margin, "given");
     rt_text_value(text, example->given);
-    if (rt_diff_example_has_steps(example)) {
+    if (rt_diff_example_has_steps(example) && !is_narrated(example)) {
         put_label(text, margin, "steps");
         rt_text_value(text, example->steps);
     }
@@ -138,7 +209,10 @@ static void put_details(rt_text *text, const char *margin, const rt_diff_group *
     if (group->condition)
         put_condition(text, margin, group->condition);
     put_input(text, margin, &group->example);
-    put_side_by_side(text, margin, group);
+    if (is_narrated(&group->example))
+        put_game(text, margin, &group->example);
+    if (!fits_in_row(&group->example))
+        put_side_by_side(text, margin, group);
     put_line_diffs(text, margin_past_label(text, margin), &group->example);
     put_odds(text, margin, group);
     put_message(text, margin, &group->example, RT_BEFORE);

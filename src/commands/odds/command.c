@@ -16,7 +16,7 @@ static const rt_option steps_option = {
     .name = "steps",
     .kind = RT_TAKES_TEXT,
     .placeholder = "YAML",
-    .help = "its list of steps (one empty step)",
+    .help = "its list of steps, or a number of empty ones (1)",
 };
 
 /* The option's YAML as a node, which is NULL if it is empty. */
@@ -39,7 +39,10 @@ RT_MUST_USE static bool read_scenario(rt_cli *cli, rt_scenario *scenario)
         !read_yaml(cli, &steps_option, "[{}]", &steps_node))
         return false;
     const rt_value *given = rt_node_map(&cli->in, given_node, "given");
-    const rt_value *steps = given ? rt_node_value(&cli->in, steps_node) : NULL;
+    const rt_value *steps = !given ? NULL
+                            : rt_node_counts_steps(steps_node)
+                                ? rt_node_empty_steps(&cli->in, steps_node)
+                                : rt_node_value(&cli->in, steps_node);
     if (!steps ||
         !rt_template_check_steps(&cli->in, rt_template_fixed(cli->arena, steps, steps_node)))
         return false;
@@ -79,6 +82,7 @@ static void describe(const rt_distribution *odds, rt_arena *arena, rt_odds_resul
 {
     int64_t leaves = odds->enumerated.leaves;
     result->exact = odds->enumerated.exact;
+    result->open_choices = odds->enumerated.has_open_choices;
     *(result->exact ? &result->leaves : &result->samples) = leaves;
     result->sampled_because = result->exact ? NULL : odds->enumerated.why_sampled;
     RT_FOR_EACH (rt_possibility, possibility, *odds) {

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     rt_result head;
     bool exact;
+    bool open_choices;                  /* there were some, and each counts as a fair pick */
     int64_t leaves;                     /* the ways that the dice can fall, or 0 if it is sampled */
     int64_t samples;                    /* or 0 if it is exact */
     const char *sampled_because;        /* or NULL */

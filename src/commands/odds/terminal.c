@@ -83,6 +83,8 @@ void rt_odds_terminal(rt_text *text, const void *result)
         rt_text_put(text, RT_FAINT, "in all: ");
         rt_text_value(text, shared);
     }
+    if (odds->open_choices)
+        rt_text_line(text, RT_WARN, "each open choice counts as a fair pick among its options");
     if (odds->exact)
         rt_text_line(text, RT_FAINT, "exact, from the %s way%s that the dice can fall",
                      rt_thousands(text->arena, odds->leaves), rt_plural(odds->leaves));

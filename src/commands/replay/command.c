@@ -20,6 +20,7 @@ RT_MUST_USE static bool record_anew(rt_cli *cli, rt_pool *pool, const char *name
                         .source = &cli->source,
                         .name = name,
                         .replace = rt_arg_given(&cli->args, &rt_replace_option)};
+    cli->source.leaves_moves_open = true; /* so that the run is the one that `record` would make */
     if (!rt_record_run(&record, cli->arena, recorded, cli->err))
         return false;
     if (!recorded->counts.timed_out)

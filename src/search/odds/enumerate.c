@@ -59,7 +59,7 @@ typedef struct {
     size_t opened, ended;
     rt_kept_leaves *rechecks; /* for each scenario */
     rt_arena arena, scratch;
-    rt_buf text;
+    rt_buf text, preferred;
 } enumerator;
 
 static void enter(open_scenario *s, phase next, int64_t samples)
@@ -102,9 +102,11 @@ static rt_scenario write_request(enumerator *self, open_scenario *s, rt_tree_pat
         request.seed = rt_dice_mix((uint64_t)s->samples_sent);
     s->samples_sent += s->phase == SAMPLING;
     s->in_flight++;
-    self->text.len = 0;
+    self->text.len = self->preferred.len = 0;
     rt_tree_write_forced(&s->tree, path, false, &self->text);
+    rt_tree_write_preferred(path, &self->preferred);
     request.forced = rt_buf_str(&self->text);
+    request.preferred = rt_buf_str(&self->preferred);
     return request;
 }
 
@@ -127,7 +129,9 @@ static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *tra
     rt_tree_growth growth = RT_TREE_GROWN;
     if (s->phase == EXPLORING) {
         rt_tree_next(&s->tree, &s->received, &path);
-        growth = rt_tree_grow(&s->tree, &path, leaf.steps, s->budget);
+        growth = rt_tree_grow(
+            &s->tree, &path, leaf.steps,
+            trace->moves.len ? rt_trace_moves(&self->scratch, trace) : (rt_moves){0}, s->budget);
         s->looks_too_wide |= s->result.leaves == 0 && rt_tree_estimate(path) > (double)s->budget;
     }
     if (growth == RT_TREE_UNSTABLE) {
@@ -193,7 +197,7 @@ static void open_next(enumerator *self)
         .index = self->opened++, .budget = self->limits.budget, .result.exact = true};
     s->scenario = caller->scenario(caller->context, s->index, &s->arena, &s->one_seed);
     s->state = caller->begin(caller->context, s->index, &s->arena);
-    s->tree = rt_tree_of(&s->arena, s->scenario.forced);
+    s->tree = rt_tree_of(&s->arena, &s->scenario);
     if (self->limits.max_steps)
         s->budget = RT_MIN(s->budget, self->limits.max_steps / (int64_t)s->scenario.step_count -
                                           self->limits.rechecks);
@@ -217,9 +221,11 @@ static void plan_rechecks(enumerator *self, const open_scenario *s)
     plan->count = RT_MIN(s->kept_count, (size_t)plan->runs);
     plan->leaves = RT_NEW(&self->arena, rt_kept_leaf, plan->count);
     for (size_t i = 0; i < plan->count; i++) {
-        self->text.len = 0;
+        self->text.len = self->preferred.len = 0;
         rt_tree_write_forced(&s->tree, s->kept[i].path, true, &self->text);
+        rt_tree_write_preferred(s->kept[i].path, &self->preferred);
         plan->leaves[i] = (rt_kept_leaf){rt_str_copy(&self->arena, rt_buf_str(&self->text)),
+                                         rt_str_copy(&self->arena, rt_buf_str(&self->preferred)),
                                          s->kept[i].seed, s->kept[i].fingerprint};
     }
 }
@@ -228,8 +234,9 @@ static void keep_crash(enumerator *self, const open_scenario *s)
 {
     const rt_trace *crash = s->result.fault;
     rt_kept_leaf *leaf = RT_NEW(&self->arena, rt_kept_leaf, 1);
-    *leaf = (rt_kept_leaf){rt_str_copy(&self->arena, crash->scenario.forced), crash->scenario.seed,
-                           rt_leaf_fingerprint(crash)};
+    *leaf = (rt_kept_leaf){rt_str_copy(&self->arena, crash->scenario.forced),
+                           rt_str_copy(&self->arena, crash->scenario.preferred),
+                           crash->scenario.seed, rt_leaf_fingerprint(crash)};
     self->rechecks[s->index] = (rt_kept_leaves){.leaves = leaf, .count = 1, .has_crashed = true};
 }
 
@@ -249,6 +256,7 @@ static void close_scenario(enumerator *self, open_scenario *s)
     else if (s->is_whole && !s->result.fault)
         plan_rechecks(self, s);
     s->result.steps = most_games_played(self, s) * (int64_t)s->scenario.step_count;
+    s->result.has_open_choices = s->tree.has_open_choices;
     self->caller->end(s->state, &s->result);
     rt_arena_free(&s->arena);
     s->next = self->free;
@@ -299,5 +307,6 @@ rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
     rt_arena_free(&self.arena);
     rt_arena_free(&self.scratch);
     rt_buf_free(&self.text);
+    rt_buf_free(&self.preferred);
     return end;
 }

@@ -16,6 +16,7 @@ typedef enum { RT_VISIT_MORE, RT_VISIT_NO_MORE } rt_visit;
 
 typedef struct {
     bool exact;
+    bool has_open_choices; /* which count as fair picks */
     int64_t leaves;
     int64_t steps;           /* at most so many were played for its tree, if `max_steps` is set */
     const char *why_sampled; /* completes "sampled, because ..." */

@@ -46,6 +46,7 @@ static rt_observation observation_of(rechecking *self, size_t index, int64_t run
     const rt_kept_leaf *leaf = &kept->leaves[(size_t)run % kept->count];
     rt_observation observation = {self->scenario, leaf->fingerprint};
     observation.scenario.forced = leaf->forced;
+    observation.scenario.preferred = leaf->preferred;
     observation.scenario.seed = kept->takes_any_seed ? rt_dice_mix((uint64_t)run + 1) : leaf->seed;
     return observation;
 }

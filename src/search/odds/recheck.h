@@ -7,7 +7,7 @@
 #include "search/odds/enumeration.h"
 
 typedef struct {
-    rt_str forced;
+    rt_str forced, preferred;
     uint64_t seed, fingerprint;
 } rt_kept_leaf;
 

@@ -2,18 +2,26 @@
  * for the runs that are still to come. */
 #include "search/odds/tree.h"
 
+#include "core/choice.h"
+
 #include <stdlib.h>
 
 struct rt_fork {
     rt_tree_path before;
-    uint32_t step, depth; /* the first fork of a path has depth 1 */
-    rt_draw draw;         /* as first seen */
+    uint32_t step, depth;    /* the first fork of a path has depth 1 */
+    rt_draw draw;            /* as first seen */
+    const rt_value *options; /* of a choice, for which `draw` is a roll of their index; or NULL */
     rt_fork *next;
 };
 
-rt_tree rt_tree_of(rt_arena *arena, rt_str pins)
+rt_tree rt_tree_of(rt_arena *arena, const rt_scenario *scenario)
 {
-    rt_tree tree = {.arena = arena, .pins = pins, .pinned.arena = arena, .leaves = 1};
+    rt_str pins = scenario->forced;
+    rt_tree tree = {.arena = arena,
+                    .pins = pins,
+                    .pinned.arena = arena,
+                    .inputs = rt_json_parse(arena, scenario->steps),
+                    .leaves = 1};
     if (pins.len) {
         rt_json json = rt_json_reader(arena, pins);
         rt_dice_read_forced(&tree.pinned, &json);
@@ -55,24 +63,41 @@ void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_b
             rt_draw_branch_bounds(&draw, rt_draw_branch_taken(&draw), &first, &last);
             draw.value = draw.value == last ? first : last;
         }
-        rt_forced_write(out, (rt_forced){path.fork->step, draw.n, draw.label, draw.value});
+        if (!path.fork->options)
+            rt_forced_write(out, (rt_forced){path.fork->step, draw.n, draw.label, draw.value});
     }
     rt_buf_putc(out, ']');
 }
 
-static bool is_same_fork(const rt_fork *fork, uint32_t step, const rt_draw *draw)
+void rt_tree_write_preferred(rt_tree_path path, rt_buf *out)
 {
-    const rt_draw *known = &fork->draw;
-    return fork->step == step && known->n == draw->n && rt_str_equal(known->label, draw->label) &&
-           known->lo == draw->lo && known->hi == draw->hi && known->cut_count == draw->cut_count &&
-           (!draw->cut_count ||
-            !memcmp(known->cuts, draw->cuts, draw->cut_count * sizeof *draw->cuts));
+    for (; path.fork; path = path.fork->before)
+        if (path.fork->options)
+            rt_preferred_write(out, path.fork->step, path.fork->draw.label,
+                               path.fork->options->items[path.value]);
 }
 
-static void add_fork(rt_tree *tree, rt_tree_path *path, uint32_t step, const rt_draw *draw)
+static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
 {
+    const rt_draw *known = &fork->draw, *draw = &seen->draw;
+    return fork->step == seen->step && known->n == draw->n &&
+           rt_str_equal(known->label, draw->label) && known->lo == draw->lo &&
+           known->hi == draw->hi && known->cut_count == draw->cut_count &&
+           (!draw->cut_count ||
+            !memcmp(known->cuts, draw->cuts, draw->cut_count * sizeof *draw->cuts)) &&
+           rt_value_equal(fork->options, seen->options);
+}
+
+static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
+{
+    const rt_draw *draw = &seen->draw;
     rt_fork *fork = RT_NEW(tree->arena, rt_fork, 1);
-    *fork = (rt_fork){*path, step, path->fork ? path->fork->depth + 1 : 1, *draw, NULL};
+    *fork = (rt_fork){*path,
+                      seen->step,
+                      path->fork ? path->fork->depth + 1 : 1,
+                      *draw,
+                      rt_value_copy(tree->arena, seen->options),
+                      NULL};
     fork->draw.label = rt_str_copy(tree->arena, draw->label);
     if (draw->cuts)
         fork->draw.cuts = memcpy(RT_NEW(tree->arena, int64_t, draw->cut_count), draw->cuts,
@@ -80,40 +105,65 @@ static void add_fork(rt_tree *tree, rt_tree_path *path, uint32_t step, const rt_
     *(tree->last ? &tree->last->next : &tree->first) = fork;
     tree->last = fork;
     tree->leaves += rt_draw_branch_count(draw) - 1;
+    tree->has_open_choices |= seen->options != NULL;
     *path = (rt_tree_path){fork, draw->value};
 }
 
-/* `known` has the forks of the path, the last first. */
-static rt_tree_growth follow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget,
-                             const rt_fork **known, size_t pending)
+/* One run, being followed down the tree. */
+typedef struct {
+    rt_tree *tree;
+    rt_tree_path *path;
+    int64_t budget;
+    const rt_fork **known; /* the forks of the path, the last first */
+    size_t pending;        /* of those */
+    rt_tree_growth growth;
+} descent;
+
+static void pass_fork(descent *self, const rt_fork *seen)
 {
-    for (uint32_t step = 0; step < steps.count; step++) {
-        rt_dice_enter_step(&tree->pinned, step);
-        for (size_t i = 0; i < steps.at[step].draw_count; i++) {
-            const rt_draw *draw = &steps.at[step].draws[i];
-            if (rt_draw_branch_count(draw) == 1 ||
-                rt_dice_find_forced(&tree->pinned, draw->label, draw->n))
-                continue;
-            if (pending == 0)
-                add_fork(tree, path, step, draw);
-            else if (!is_same_fork(known[--pending], step, draw))
-                return RT_TREE_UNSTABLE;
-            if (tree->leaves > budget)
-                return RT_TREE_TOO_WIDE;
-        }
-    }
-    return pending ? RT_TREE_UNSTABLE : RT_TREE_GROWN;
+    if (self->growth != RT_TREE_GROWN || rt_draw_branch_count(&seen->draw) == 1)
+        return;
+    if (self->pending == 0)
+        add_fork(self->tree, self->path, seen);
+    else if (!is_same_fork(self->known[--self->pending], seen))
+        self->growth = RT_TREE_UNSTABLE;
+    if (self->growth == RT_TREE_GROWN && self->tree->leaves > self->budget)
+        self->growth = RT_TREE_TOO_WIDE;
 }
 
-rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget)
+static void pass_move(descent *self, const rt_move *move)
 {
-    size_t depth = 0;
-    const rt_fork **known = rt_alloc(path->fork ? path->fork->depth : 0, sizeof *known);
+    if (rt_map_get(self->tree->inputs->items[move->step], move->name))
+        return;
+    const rt_draw roll = {.label = move->name,
+                          .hi = (int64_t)move->options->count - 1,
+                          .value = (int64_t)rt_choice_find(move->options, move->value)};
+    pass_fork(self, &(rt_fork){.step = move->step, .draw = roll, .options = move->options});
+}
+
+rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, rt_moves moves,
+                            int64_t budget)
+{
+    descent self = {tree,   path,
+                    budget, rt_alloc(path->fork ? path->fork->depth : 0, sizeof *self.known),
+                    0,      RT_TREE_GROWN};
     for (const rt_fork *fork = path->fork; fork; fork = fork->before.fork)
-        known[depth++] = fork;
-    rt_tree_growth growth = follow(tree, path, steps, budget, known, depth);
-    free(known);
-    return growth;
+        self.known[self.pending++] = fork;
+    size_t next = 0;
+    for (uint32_t at = 0; at < steps.count && self.growth == RT_TREE_GROWN; at++) {
+        const rt_step *step = &steps.at[at];
+        rt_dice_enter_step(&tree->pinned, at);
+        for (size_t i = 0; i <= step->draw_count; i++) {
+            while (next < moves.count && moves.at[next].step == at &&
+                   moves.at[next].draws_before <= i)
+                pass_move(&self, &moves.at[next++]);
+            if (i < step->draw_count &&
+                !rt_dice_find_forced(&tree->pinned, step->draws[i].label, step->draws[i].n))
+                pass_fork(&self, &(rt_fork){.step = at, .draw = step->draws[i]});
+        }
+    }
+    free(self.known);
+    return self.growth == RT_TREE_GROWN && self.pending ? RT_TREE_UNSTABLE : self.growth;
 }
 
 rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)

@@ -1,4 +1,4 @@
-/* The tree of one scenario's dice, found by forcing.
+/* The tree of one scenario's dice, found by forcing. An open choice counts as a fair roll.
  *
  * Each run shows one path from the root to a leaf. Every draw on it that could have gone another
  * way is a fork, and each of a fork's other branches is one more run, with the draws before it
@@ -8,7 +8,7 @@
 
 #include "core/dice.h"
 #include "core/fraction.h"
-#include "model/steps.h"
+#include "model/moves.h"
 
 typedef struct rt_fork rt_fork;
 
@@ -30,11 +30,14 @@ typedef struct {
     rt_arena *arena;
     rt_str pins; /* the scenario's own forced draws, which are no forks */
     rt_dice pinned;
+    const rt_value *inputs; /* its steps, whose choices are no forks either */
+    bool has_open_choices;
     rt_fork *first, *last;
     int64_t leaves; /* known so far */
 } rt_tree;
 
-rt_tree rt_tree_of(rt_arena *arena, rt_str pins);
+/* It borrows the scenario's text. */
+rt_tree rt_tree_of(rt_arena *arena, const rt_scenario *scenario);
 
 /* The next path to run. False if there is none for now. */
 bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *path);
@@ -43,10 +46,14 @@ bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *pat
  * same cuts, which must make no difference. */
 void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_buf *out);
 
+/* Writes the preferred choices for a path. */
+void rt_tree_write_preferred(rt_tree_path path, rt_buf *out);
+
 typedef enum { RT_TREE_GROWN, RT_TREE_TOO_WIDE, RT_TREE_UNSTABLE } rt_tree_growth;
 
 /* Adds the forks that a run of `path` showed, and extends the path to its leaf. */
-rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, int64_t budget);
+rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, rt_moves moves,
+                            int64_t budget);
 
 /* The chance of taking a path. */
 rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path);

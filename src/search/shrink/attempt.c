@@ -3,8 +3,10 @@
 #include "search/shrink/attempt.h"
 
 #include "core/digest.h"
+#include "model/replay.h"
 #include "model/steps.h"
 #include "search/shrink/dice.h"
+#include "search/shrink/moves.h"
 #include "search/shrink/order.h"
 
 /* These bound the costs that steps do not measure. */
@@ -33,17 +35,23 @@ rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base)
 static bool write_draft(rt_shrinker *self, rt_scenario *scenario)
 {
     bool is_valid = rt_input_tree_write(&self->draft, &self->input, scenario);
+    if (self->carries_moves)
+        rt_moves_write(&self->draft, &self->preferred, scenario);
+    else
+        scenario->preferred =
+            rt_entries_within(&self->scratch, scenario->preferred, 0, scenario->step_count);
     if (self->forces_dice)
         rt_dice_write(&self->draft, &self->forced, scenario);
     else
-        scenario->forced = rt_forced_before(&self->scratch, scenario->forced, scenario->step_count);
+        scenario->forced =
+            rt_entries_within(&self->scratch, scenario->forced, 0, scenario->step_count);
     return is_valid;
 }
 
 static uint64_t digest_of(const rt_scenario *scenario)
 {
     return scenario->seed + rt_digest(scenario->given) + 3 * rt_digest(scenario->steps) +
-           5 * rt_digest(scenario->forced);
+           5 * rt_digest(scenario->forced) + 7 * rt_digest(scenario->preferred);
 }
 
 static bool was_tried(const rt_shrinker *self, uint64_t digest)
@@ -75,6 +83,14 @@ static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace 
     return true;
 }
 
+static void attach(rt_shrinker *self, rt_input_tree *tree, const rt_trace *const traces[2])
+{
+    if (self->carries_moves)
+        rt_moves_attach(tree, &self->texts, traces);
+    if (self->forces_dice)
+        rt_dice_attach(tree, &self->texts, traces);
+}
+
 /* Plays the draft, and makes it the best if it fails in the same way. */
 static bool adopt_if_failing(rt_shrinker *self, const rt_scenario *scenario)
 {
@@ -85,10 +101,9 @@ static bool adopt_if_failing(rt_shrinker *self, const rt_scenario *scenario)
     rt_failure failure = property->judge(property->context, &self->scratch, traces);
     if (!rt_str_equal(failure.key, self->key))
         return false;
-    if (self->forces_dice)
-        rt_dice_attach(&self->draft, &self->texts, traces);
+    attach(self, &self->draft, traces);
     if (rt_order_trees(&self->draft, &self->best) >= 0)
-        return false; /* a simpler die led to more dice */
+        return false; /* a simpler die led to more dice, or an illegal move to a later option */
 
     rt_input_tree_copy(&self->best, &self->draft);
     rt_example_set(self->example, traces);
@@ -174,8 +189,9 @@ void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_e
         cut_after_failure(self);
     self->forces_dice = problem->forces_dice && !problem->only_cuts &&
                         example->traces->played.len <= MAX_CARRIED_BYTES;
-    if (self->forces_dice)
-        rt_dice_attach(&self->best, &self->texts, traces);
+    self->carries_moves =
+        !problem->only_cuts && (traces[0]->moves.len || (traces[1] && traces[1]->moves.len));
+    attach(self, &self->best, traces);
 }
 
 /* The best was played with the dice of its parent, some unused and others missing. Forcing just
@@ -199,6 +215,7 @@ bool rt_shrinker_end(rt_shrinker *self, rt_shrink_result *result)
     rt_arena_free(&self->arena);
     rt_arena_free(&self->scratch);
     rt_buf_free(&self->input);
+    rt_buf_free(&self->preferred);
     rt_buf_free(&self->forced);
     return !self->has_failed;
 }

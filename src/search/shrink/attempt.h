@@ -19,11 +19,11 @@ typedef struct {
     /* The rest is for attempt.c alone. */
     rt_str key;
     size_t failed_at;
-    bool forces_dice;
+    bool carries_moves, forces_dice;
     rt_table tried, texts;
     int64_t nodes_drafted, restarts;
     rt_arena scratch;
-    rt_buf input, forced;
+    rt_buf input, preferred, forced;
     rt_shrink_result result;
     rt_error *err;
     bool has_failed;

@@ -101,8 +101,9 @@ void rt_dice_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const 
     size_t at = rt_input_tree_steps(tree) + 1;
     rt_input_tree_splice(&fresh, 0, 0, tree->nodes, at);
     for (uint32_t step = 0; at < tree->count; step++, at = rt_input_tree_end(tree, at)) {
-        size_t end =
-            keeps_dice ? rt_input_tree_end(tree, at) : rt_input_tree_child(tree, at, SIZE_MAX);
+        size_t end = rt_input_tree_end(tree, at);
+        while (!keeps_dice && rt_input_is_die(&tree->nodes[end - 1]))
+            end--;
         rt_input_tree_splice(&fresh, fresh.count, fresh.count, tree->nodes + at, end - at);
         add_dice(&self, step);
     }

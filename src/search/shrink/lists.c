@@ -209,12 +209,19 @@ static void sort_items(rt_shrinker *self, size_t at)
     rt_shrinker_attempt(self);
 }
 
+/* Two steps with the same fixed input still differ in their moves. */
+static bool are_interchangeable(subtree a, subtree b)
+{
+    if (a.count > 1 && a.nodes->kind == RT_INPUT_FIXED && a.nodes[1].kind == RT_INPUT_MOVE)
+        return b.nodes->kind == RT_INPUT_FIXED && rt_value_equal(&a.nodes->value, &b.nodes->value);
+    return a.nodes->declared && rt_template_equal(a.nodes->declared, b.nodes->declared);
+}
+
 /* Each place keeps its own key. */
 static void swap_siblings(rt_shrinker *self, size_t first, size_t second)
 {
     subtree a = subtree_at(&self->best, first), b = subtree_at(&self->best, second);
-    if (!a.nodes->declared || !rt_template_equal(a.nodes->declared, b.nodes->declared) ||
-        compare_subtrees(&a, &b) < 0)
+    if (!are_interchangeable(a, b) || compare_subtrees(&a, &b) < 0)
         return;
     rt_input_tree *draft = rt_shrinker_draft(self, &self->best);
     rt_input_tree_splice(draft, second, second + b.count, a.nodes, a.count);

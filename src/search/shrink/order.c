@@ -1,9 +1,14 @@
-/* Input and dice stand mixed in one array, so each is compared in a walk that skips the other. */
+/* Input, moves and dice stand mixed in one array, so each is compared in a walk that skips the
+ * others. */
 #include "search/shrink/order.h"
+
+#include "core/order.h"
 
 #include "input/template_query.h"
 
 #include <math.h>
+
+typedef enum { VALUES, MOVES, DICE } node_class;
 
 typedef struct {
     const rt_input_node *at, *end;
@@ -33,6 +38,8 @@ static int compare_values(const rt_input_node *a, const rt_input_node *b)
         return compare_sizes(a->choice, b->choice);
     if (a->kind != b->kind)
         return compare_sizes(a->kind, b->kind);
+    if (a->kind == RT_INPUT_MOVE)
+        return rt_value_order_by_bytes(&a->value, &b->value);
     if (a->kind == RT_INPUT_BOOL)
         return a->value.flag - b->value.flag;
     if (a->kind != RT_INPUT_INT && a->kind != RT_INPUT_FLOAT && a->kind != RT_INPUT_DIE)
@@ -41,27 +48,32 @@ static int compare_values(const rt_input_node *a, const rt_input_node *b)
     return by_decimals ? by_decimals : rt_compare_magnitudes(&a->value, &b->value);
 }
 
-static const rt_input_node *next_node(cursor *walk, bool dice)
+static node_class class_of(const rt_input_node *node)
 {
-    while (walk->at < walk->end && rt_input_is_die(walk->at) != dice)
+    return rt_input_is_die(node) ? DICE : node->kind == RT_INPUT_MOVE ? MOVES : VALUES;
+}
+
+static const rt_input_node *next_node(cursor *walk, node_class wanted)
+{
+    while (walk->at < walk->end && class_of(walk->at) != wanted)
         walk->at++;
     return walk->at < walk->end ? walk->at++ : NULL;
 }
 
-static int compare_in_turn(cursor a, cursor b, bool dice)
+static int compare_in_turn(cursor a, cursor b, node_class wanted)
 {
     for (;;) {
-        const rt_input_node *left = next_node(&a, dice), *right = next_node(&b, dice);
+        const rt_input_node *left = next_node(&a, wanted), *right = next_node(&b, wanted);
         int order = left && right ? compare_values(left, right) : (left != NULL) - (right != NULL);
         if (order || !left)
             return order;
     }
 }
 
-static size_t count_nodes(cursor walk, bool dice)
+static size_t count_nodes(cursor walk, node_class wanted)
 {
     size_t count = 0;
-    while (next_node(&walk, dice))
+    while (next_node(&walk, wanted))
         count++;
     return count;
 }
@@ -69,10 +81,12 @@ static size_t count_nodes(cursor walk, bool dice)
 int rt_order_nodes(const rt_input_node *a, size_t a_count, const rt_input_node *b, size_t b_count)
 {
     cursor left = {a, a + a_count}, right = {b, b + b_count};
-    int order = compare_in_turn(left, right, false);
-    if (!order)
-        order = compare_sizes(count_nodes(left, true), count_nodes(right, true));
-    return order ? order : compare_in_turn(left, right, true);
+    int order = compare_in_turn(left, right, VALUES);
+    for (node_class next = MOVES; next <= DICE && !order; next++) {
+        order = compare_sizes(count_nodes(left, next), count_nodes(right, next));
+        order = order ? order : compare_in_turn(left, right, next);
+    }
+    return order;
 }
 
 static size_t count_steps(const rt_input_tree *tree)
@@ -82,7 +96,7 @@ static size_t count_steps(const rt_input_tree *tree)
 
 static size_t count_values(const rt_input_tree *tree)
 {
-    return count_nodes((cursor){tree->nodes, tree->nodes + tree->count}, false);
+    return count_nodes((cursor){tree->nodes, tree->nodes + tree->count}, VALUES);
 }
 
 int rt_order_trees(const rt_input_tree *a, const rt_input_tree *b)

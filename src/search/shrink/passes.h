@@ -31,7 +31,8 @@ void rt_pass_reorder(rt_shrinker *self, size_t at);
 
 /* Gives runs of values and dice their simplest value. */
 void rt_pass_reset_values(rt_shrinker *self, rt_grain grain);
-/* Takes another alternative of a choice, or another branch of a chance or a pick. */
+/* Takes another alternative of a generator, an earlier move, or another branch of a chance or a
+ * pick. */
 void rt_pass_choose_again(rt_shrinker *self, size_t at);
 
 /* numbers.c */

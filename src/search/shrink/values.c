@@ -1,6 +1,8 @@
 /* Edits that give a place another of the values that it may have. */
 #include "search/shrink/passes.h"
 
+#include "core/choice.h"
+
 #include "input/template_query.h"
 
 static int64_t nearest_zero(int64_t lo, int64_t hi)
@@ -14,6 +16,8 @@ static void reset_node(rt_input_tree *draft, rt_arena *arena, size_t at)
     rt_input_node *node = &draft->nodes[at];
     if (node->choice > 0 && node->depth > 0) {
         rt_input_tree_set(draft, arena, at, rt_template_simplest(arena, node->declared, NULL));
+    } else if (node->kind == RT_INPUT_MOVE) {
+        node->value = *node->options->items[0];
     } else if (node->kind == RT_INPUT_INT || rt_input_is_die(node)) {
         node->kind = rt_input_is_die(node) ? RT_INPUT_DIE : RT_INPUT_INT;
         node->value.integer = nearest_zero(node->lo, node->hi);
@@ -28,6 +32,8 @@ static bool is_simplest(const rt_input_node *node)
         return false;
     if (node->kind == RT_INPUT_INT || node->kind == RT_INPUT_DIE)
         return node->value.integer == nearest_zero(node->lo, node->hi);
+    if (node->kind == RT_INPUT_MOVE)
+        return rt_value_equal(&node->value, node->options->items[0]);
     if (node->kind == RT_INPUT_FLOAT)
         return rt_value_real(&node->value) == 0;
     return node->kind != RT_INPUT_BOOL || !node->value.flag;
@@ -94,10 +100,23 @@ static void choose_branch(rt_shrinker *self, size_t at)
     }
 }
 
+static void choose_move(rt_shrinker *self, size_t at)
+{
+    const rt_input_node move = self->best.nodes[at];
+    size_t earlier = rt_choice_find(move.options, &move.value);
+    for (size_t i = 0; i < earlier && !rt_shrinker_is_over(self); i++) {
+        rt_shrinker_draft(self, &self->best)->nodes[at].value = *move.options->items[i];
+        if (rt_shrinker_attempt(self))
+            return;
+    }
+}
+
 void rt_pass_choose_again(rt_shrinker *self, size_t at)
 {
     const rt_input_node *node = &self->best.nodes[at];
-    if (node->cuts)
+    if (node->options)
+        choose_move(self, at);
+    else if (node->cuts)
         choose_branch(self, at);
     else if (node->declared != node->shape)
         choose_alternative(self, at);

@@ -1,6 +1,7 @@
 /* Reading and packing steps, and the branches of a draw. */
 #include "unit.h"
 
+#include "model/replay.h"
 #include "model/steps.h"
 
 static const char *read_steps(const char *text, rt_steps *steps)

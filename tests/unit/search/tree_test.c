@@ -59,18 +59,25 @@ static int64_t leaves_below(uint64_t history, int draws_left)
     return leaves;
 }
 
+static rt_tree tree_with(const char *pins)
+{
+    return rt_tree_of(&arena,
+                      &(rt_scenario){.steps = RT_STR("[{}]"), .forced = rt_str_of(quoted(pins))});
+}
+
 TEST(a_random_tree_is_visited_whole_and_weighs_exactly_one)
 {
     for (int i = 0; i < 60; i++, rt_arena_reset(&arena)) {
         uint64_t game = random_bits();
-        rt_tree tree = rt_tree_of(&arena, (rt_str){0});
+        rt_tree tree = tree_with("");
         rt_tree_cursor cursor = {0};
         rt_fraction sum = {0};
         int64_t visited = 0;
         for (rt_tree_path path; rt_tree_next(&tree, &cursor, &path); visited++) {
             rt_steps steps;
             uint64_t leaf = play(game, &tree, path, false, &steps);
-            assert_int_equal(rt_tree_grow(&tree, &path, steps, 10000), RT_TREE_GROWN);
+            assert_int_equal(rt_tree_grow(&tree, &path, steps, (rt_moves){0}, 10000),
+                             RT_TREE_GROWN);
             rt_fraction weight = rt_tree_weight(&arena, path);
             rt_fraction_add(&arena, &sum, &weight);
             assert_int_equal(play(game, &tree, path, true, &steps), leaf);
@@ -93,12 +100,12 @@ static rt_steps read_draws(const char *draws)
 
 static rt_tree_growth grow(rt_tree *tree, rt_tree_path path, int64_t budget, const char *draws)
 {
-    return rt_tree_grow(tree, &path, read_draws(draws), budget);
+    return rt_tree_grow(tree, &path, read_draws(draws), (rt_moves){0}, budget);
 }
 
 static rt_tree_growth grow_root(const char *pins, int64_t budget, const char *draws)
 {
-    rt_tree tree = rt_tree_of(&arena, rt_str_of(quoted(pins)));
+    rt_tree tree = tree_with(pins);
     return grow(&tree, (rt_tree_path){0}, budget, draws);
 }
 
@@ -112,13 +119,13 @@ TEST(the_budget_counts_branches_and_no_pinned_draw)
 
 TEST(a_long_path_has_its_exact_weight_and_an_estimate_of_its_tree)
 {
-    rt_tree tree = rt_tree_of(&arena, (rt_str){0});
+    rt_tree tree = tree_with("");
     rt_tree_path path = {0};
     rt_fraction expected = rt_fraction_of(&arena, 1, 1);
     rt_steps steps = read_draws(repeated(",['a',0,99,0,[50]]", 400) + 1);
     for (int i = 0; i < 400; i++)
         rt_fraction_scale(&arena, &expected, 1, 2);
-    assert_int_equal(rt_tree_grow(&tree, &path, steps, 10000), RT_TREE_GROWN);
+    assert_int_equal(rt_tree_grow(&tree, &path, steps, (rt_moves){0}, 10000), RT_TREE_GROWN);
     rt_fraction weight = rt_tree_weight(&arena, path);
     assert_true(rt_fraction_equal(&weight, &expected));
     assert_true(rt_tree_estimate(path) == 0x1p400);
@@ -127,7 +134,7 @@ TEST(a_long_path_has_its_exact_weight_and_an_estimate_of_its_tree)
 TEST(another_draw_at_a_known_fork_is_unstable)
 {
     static const char *const others[] = {"", "['b',1,6,2]", "['a',1,8,2]", "['a',1,6,2,[2]]"};
-    rt_tree tree = rt_tree_of(&arena, (rt_str){0});
+    rt_tree tree = tree_with("");
     rt_tree_cursor cursor = {0};
     rt_tree_path path;
     assert_true(rt_tree_next(&tree, &cursor, &path));

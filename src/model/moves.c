@@ -1,0 +1,160 @@
+/* A trace has its moves twice: in `played`, which is stored and digested, and, if it came from an
+ * engine, in `moves`, which also has their order. */
+#include "model/moves.h"
+
+#include "core/choice.h"
+#include "core/limits.h"
+#include "core/lookup.h"
+#include "core/number.h"
+#include "core/order.h"
+
+enum { NAMED_OPTIONS = 4, OPTION_BYTES = 40 };
+
+static bool is_count(const rt_value *value)
+{
+    return rt_value_is(value, RT_INT) && value->integer >= 0;
+}
+
+const char *rt_moves_read(rt_arena *arena, const rt_value *list, size_t step_count, rt_moves *moves)
+{
+    static const char form[] = "\"choices\" must be a list of [step, name, options, draws, value]";
+    *moves = (rt_moves){0};
+    if (list && list->type != RT_LIST)
+        return form;
+    RT_EACH (entry, list) {
+        const rt_value *step = rt_item(entry, 0), *name = rt_item(entry, 1);
+        const rt_value *options = rt_item(entry, 2), *draws = rt_item(entry, 3);
+        if (!is_count(step) || !rt_value_is(name, RT_TEXT) || !rt_value_is(options, RT_LIST) ||
+            !is_count(draws) || entry->count > 5)
+            return form;
+        if ((uint64_t)step->integer >= step_count ||
+            (moves->count && step->integer < moves->at[moves->count - 1].step))
+            return "the choices are not in the order of the scenario's steps";
+        if (name->count > RT_MAX_LABEL_BYTES)
+            return rt_format(arena, "a choice's name is longer than the limit of %d bytes",
+                             RT_MAX_LABEL_BYTES);
+        if (options->count == 0)
+            return rt_format(arena, "the choice \"%.*s\" has no options",
+                             RT_FMT(rt_value_str(name)));
+        *RT_PUSH(arena, moves->at, moves->count) =
+            (rt_move){(uint32_t)step->integer, rt_value_str(name), rt_choice_sort(arena, options),
+                      rt_item(entry, 4), (size_t)draws->integer};
+    }
+    return NULL;
+}
+
+rt_moves rt_trace_moves(rt_arena *arena, const rt_trace *trace)
+{
+    rt_moves moves = {0};
+    if (trace->moves.len) {
+        rt_moves_read(arena, rt_json_parse(arena, trace->moves), SIZE_MAX, &moves);
+        return moves;
+    }
+    rt_steps steps = rt_trace_may_have_moves(trace) ? rt_trace_steps(arena, trace) : (rt_steps){0};
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const rt_value *options = steps.at[i].options;
+        for (size_t k = 0; options && k < options->count; k++) {
+            rt_member offer = options->members[k];
+            *RT_PUSH(arena, moves.at, moves.count) =
+                (rt_move){i, offer.key, offer.value, rt_map_get(steps.at[i].choices, offer.key), 0};
+        }
+    }
+    return moves;
+}
+
+static void add_inputs(rt_arena *arena, rt_value *steps, rt_moves moves)
+{
+    RT_FOR_EACH (rt_move, move, moves)
+        if (move->value && move->step < steps->count &&
+            !rt_map_get(steps->items[move->step], move->name))
+            rt_map_put(arena, (rt_value *)steps->items[move->step], move->name, move->value);
+}
+
+const rt_value *rt_trace_inputs(rt_arena *arena, const rt_trace *first, const rt_trace *second)
+{
+    rt_value *steps = rt_json_parse(arena, first->scenario.steps);
+    add_inputs(arena, steps, rt_trace_moves(arena, first));
+    if (second)
+        add_inputs(arena, steps, rt_trace_moves(arena, second));
+    return steps;
+}
+
+void rt_preferred_write(rt_buf *list, uint32_t step, rt_str name, const rt_value *value)
+{
+    list->len -= list->len > 0;
+    rt_buf_puts(list, list->len ? ",[" : "[[");
+    rt_number_write_int(list, step);
+    rt_buf_putc(list, ',');
+    rt_json_write_text(list, name);
+    rt_buf_putc(list, ',');
+    rt_json_write(list, value);
+    rt_buf_puts(list, "]]");
+}
+
+/* Of two sorted lists, either of which may be NULL, the items that only the first has. */
+static const rt_value *without(rt_arena *arena, const rt_value *list, const rt_value *other)
+{
+    rt_value *rest = rt_value_new(arena, RT_LIST);
+    size_t at = 0;
+    RT_EACH (item, list) {
+        while (at < rt_length(other) && rt_value_order_by_bytes(other->items[at], item) < 0)
+            at++;
+        if (!rt_value_equal(rt_item(other, at), item))
+            rt_list_add(arena, rest, item);
+    }
+    return rest;
+}
+
+static bool is_changed(const rt_step steps[2], rt_str name)
+{
+    const rt_value *old = rt_map_get(steps[0].options, name),
+                   *new = rt_map_get(steps[1].options, name);
+    if (!old || !new)
+        return steps[old ? 1 : 0].outcome != NULL && steps[old ? 0 : 1].outcome != NULL;
+    return !rt_value_equal(old, new) ||
+           !rt_value_equal(rt_map_get(steps[0].choices, name), rt_map_get(steps[1].choices, name));
+}
+
+rt_move_changes rt_moves_compare(rt_arena *arena, const rt_step steps[2])
+{
+    rt_move_changes changes = {0};
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; steps[side].options && i < steps[side].options->count; i++) {
+            rt_str name = steps[side].options->members[i].key;
+            const rt_value *old = rt_map_get(steps[0].options, name);
+            const rt_value *new = rt_map_get(steps[1].options, name);
+            if ((side == 0 || !old) && is_changed(steps, name))
+                *RT_PUSH(arena, changes.at, changes.count) =
+                    (rt_move_change){name, without(arena, new, old), without(arena, old, new)};
+        }
+    }
+    return changes;
+}
+
+static void write_options(rt_buf *out, rt_arena *arena, const char *verb, const rt_value *options)
+{
+    size_t count = rt_length(options), named = RT_MIN(count, NAMED_OPTIONS);
+    rt_buf_puts(out, count ? verb : "");
+    for (size_t i = 0; i < named; i++) {
+        rt_str text = rt_value_json(arena, options->items[i]);
+        size_t len = rt_utf8_valid_length((rt_str){text.at, RT_MIN(text.len, OPTION_BYTES)});
+        rt_buf_printf(out, "%s%.*s%s",
+                      i == 0           ? " "
+                      : i + 1 == count ? " and "
+                                       : ", ",
+                      (int)len, text.at, len < text.len ? "..." : "");
+    }
+    if (named < count)
+        rt_buf_printf(out, " and %zu more", count - named);
+}
+
+const char *rt_move_change_describe(rt_arena *arena, const rt_move_change *change)
+{
+    rt_buf text = {0};
+    rt_buf_add(&text, change->name);
+    write_options(&text, arena, " gains", change->gained);
+    write_options(&text, arena, rt_length(change->gained) ? ", and loses" : " loses", change->lost);
+    if (text.len == change->name.len)
+        rt_buf_puts(&text, " is chosen otherwise, among the same options");
+    return rt_buf_finish(&text, arena).at;
+}

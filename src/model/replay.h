@@ -1,0 +1,36 @@
+/* Playing a game again: the whole of it, its first steps, or the rest from a saved state. All text
+ * that is made here lives in the arena. */
+#ifndef RT_MODEL_REPLAY_H
+#define RT_MODEL_REPLAY_H
+
+#include "model/steps.h"
+
+/* Every draw as [step, label, n, value]: what forces a scenario down the same path again. */
+rt_str rt_steps_as_forced(rt_arena *arena, rt_steps steps);
+
+/* Every choice as [step, name, value]: what has a scenario make the same moves again. Empty if
+ * there is none. */
+rt_str rt_steps_as_preferred(rt_arena *arena, rt_steps steps);
+
+/* Of a list whose items start with their step, such as forced draws, those in `count` steps from
+ * `first` on, renumbered from 0. Empty if there is none. */
+rt_str rt_entries_within(rt_arena *arena, rt_str entries, size_t first, size_t count);
+
+/* The trace's scenario, with its moves preferred and, if asked, its draws forced. */
+rt_scenario rt_trace_repeat(rt_arena *arena, const rt_trace *trace, bool forces_dice);
+
+/* The scenario with only `count` of its steps, from `first` on. They keep their forced draws and
+ * preferred moves. With a saved state as its `given`, it goes on from there. */
+rt_scenario rt_scenario_part(rt_arena *arena, const rt_scenario *scenario, size_t first,
+                             size_t count);
+
+/* The trace that the first `count` steps of its scenario would have left. */
+rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count);
+
+/* A scenario's `save`, for `count` steps from `first` on. */
+rt_str rt_save_steps(rt_arena *arena, size_t first, size_t count);
+
+/* The state after each of the scenario's steps, which is NULL where none was saved. */
+const rt_value **rt_trace_states(rt_arena *arena, const rt_trace *trace);
+
+#endif

@@ -1,0 +1,81 @@
+/* A choice that the step's own input makes is one of its values, and is left to its corpus entry.
+ */
+#include "search/shrink/moves.h"
+
+#include "core/choice.h"
+#include "core/lookup.h"
+#include "model/moves.h"
+
+static rt_input_node node_of(const rt_move *move, rt_table *texts, rt_arena *scratch)
+{
+    rt_table_entry *kept = rt_table_put(texts, rt_value_json(scratch, move->options));
+    if (!kept->value)
+        kept->value = rt_value_copy(texts->arena, move->options);
+    const rt_value *options = kept->value;
+    return (rt_input_node){.kind = RT_INPUT_MOVE,
+                           .depth = 2,
+                           .value = *options->items[rt_choice_find(options, move->value)],
+                           .key = rt_table_put(texts, move->name)->key,
+                           .options = options};
+}
+
+static void append(rt_input_tree *tree, const rt_input_node *nodes, size_t count)
+{
+    rt_input_tree_splice(tree, tree->count, tree->count, nodes, count);
+}
+
+/* The build that got furthest, or NULL. A process that died has told of no moves. */
+static const rt_trace *furthest(const rt_trace *const traces[2])
+{
+    const rt_trace *best = NULL;
+    for (size_t i = 0; i < 2 && traces[i]; i++)
+        if ((!rt_trace_is_fault(traces[i]) || traces[i]->moves.len) &&
+            (!best || traces[i]->steps_begun > best->steps_begun))
+            best = traces[i];
+    return best;
+}
+
+void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const traces[2])
+{
+    const rt_trace *trace = furthest(traces);
+    if (!trace)
+        return;
+    rt_arena scratch = {0};
+    rt_moves moves = rt_trace_moves(&scratch, trace);
+
+    const rt_value *inputs = moves.count ? rt_json_parse(&scratch, trace->scenario.steps) : NULL;
+    rt_input_tree fresh = {.scenario = tree->scenario};
+    size_t at = rt_input_tree_steps(tree) + 1, next = 0;
+    append(&fresh, tree->nodes, at);
+    for (uint32_t step = 0; at < tree->count; step++) {
+        size_t attached = rt_input_tree_child(tree, at, SIZE_MAX),
+               end = rt_input_tree_end(tree, at);
+        append(&fresh, tree->nodes + at, attached - at);
+        for (; next < moves.count && moves.at[next].step == step; next++) {
+            const rt_move *move = &moves.at[next];
+            if (rt_map_get(rt_item(inputs, step), move->name) ||
+                rt_choice_find(move->options, move->value) == move->options->count)
+                continue;
+            const rt_input_node node = node_of(move, texts, &scratch);
+            append(&fresh, &node, 1);
+        }
+        for (at = attached; at < end; at++)
+            append(&fresh, tree->nodes + at, rt_input_is_die(&tree->nodes[at]));
+    }
+    rt_input_tree_free(tree);
+    *tree = fresh;
+    rt_arena_free(&scratch);
+}
+
+void rt_moves_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario)
+{
+    uint32_t steps = 0;
+    text->len = 0;
+    for (size_t at = rt_input_tree_steps(tree) + 1; at < tree->count; at++) {
+        const rt_input_node *node = &tree->nodes[at];
+        steps += node->depth == 1;
+        if (node->kind == RT_INPUT_MOVE)
+            rt_preferred_write(text, steps - 1, node->key, &node->value);
+    }
+    scenario->preferred = rt_buf_str(text);
+}

@@ -1,0 +1,16 @@
+/* A step carries its moves, by name. They are sent as preferred choices, so one that an edit has
+ * made illegal gives way to the first legal option, and the game goes on. */
+#ifndef RT_SEARCH_SHRINK_MOVES_H
+#define RT_SEARCH_SHRINK_MOVES_H
+
+#include "core/table.h"
+#include "search/input_tree.h"
+
+/* Replaces the tree's moves with those of its traces, of which the second may be NULL. Names and
+ * options are kept in `texts`, once each. */
+void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const traces[2]);
+
+/* Sets the scenario's preferred choices, with their text in `text`. */
+void rt_moves_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario);
+
+#endif

@@ -1,0 +1,34 @@
+/* Any text is an expression or has a mistake within it, and an expression can be evaluated. */
+#include "fuzz.h"
+
+#include "core/json.h"
+#include "input/expression.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char outcome[] =
+        "{\"a\":1,\"b\":-0.25,\"c\":null,\"d\":\"x\",\"e\":true,\"f\":[],\"g\":["
+        "9223372036854775807,"
+        "1e308],\"m\":{\"1\":{\"a\":0}},\"t\":[{\"a\":1,\"f\":[2,3]},{\"a\":\"x\",\"f\":[]}]}";
+    rt_arena arena = {0};
+    rt_expr_mistake mistake;
+    const rt_value *map = rt_json_parse(&arena, RT_STR(outcome));
+    const rt_expr *expr = rt_expr_parse(&arena, fuzz_text(data, size), RT_ANY_VALUE, &mistake);
+    assert(expr || (mistake.message && mistake.offset <= size));
+    for (int64_t step = 0; expr && step < 2; step++) {
+        const rt_scope scope = {{map, step ? map : NULL, map, map}, step};
+        rt_expr_result result = rt_expr_evaluate(expr, &scope, &arena);
+        assert(result.status != RT_EXPR_DONE || result.value);
+        assert(result.status != RT_EXPR_ERROR || result.message);
+        rt_expr_explain(NULL, expr, &scope, &arena);
+        rt_expr_judge_change(expr, &scope, RT_STR("t[0].f[1]"), &arena);
+    }
+
+    rt_error err;
+    const rt_yaml *file = rt_yaml_parse(&arena, "fuzz", fuzz_text(data, size), &err);
+    if (file && file->document_count &&
+        !rt_node_expression(&(rt_reading){&arena, &err}, file->documents[0], "it", RT_A_TEST))
+        assert(strncmp(err.text, "fuzz:", 5) == 0);
+    rt_arena_free(&arena);
+    return 0;
+}
