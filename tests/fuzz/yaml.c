@@ -1,9 +1,10 @@
 /* The file is read as every kind of ours. What a corpus yields must be canonical text. */
 #include "fuzz.h"
 
-#include "commands/diff/knobs.h"
+#include "input/golden.h"
 #include "input/pattern.h"
 #include "input/project.h"
+#include "search/input_tree.h"
 
 enum { SCENARIOS_TRIED = 4, LARGEST_TRIED = 20000 };
 
@@ -15,7 +16,9 @@ static void try_scenario(rt_arena *arena, const rt_corpus *corpus, int64_t numbe
     rt_error err;
     if (entry->given->max_bytes + entry->steps->max_bytes < LARGEST_TRIED &&
         rt_corpus_scenario(corpus, number, &text, &scenario, &err)) {
-        bool distinct = rt_knobs_write(rt_knobs_of(arena, &scenario, entry), &edited, &again);
+        rt_input_tree tree = rt_input_tree_of(arena, &scenario, entry);
+        bool distinct = rt_input_tree_write(&tree, &edited, &again);
+        rt_input_tree_free(&tree);
         assert(distinct && again.step_count == scenario.step_count);
         assert(rt_str_equal(again.given, scenario.given) &&
                rt_str_equal(again.steps, scenario.steps));

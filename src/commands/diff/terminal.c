@@ -29,14 +29,9 @@ static const char *describe_ending(rt_arena *arena, const rt_diff_example *examp
     return status == RT_OK ? "the game is over" : rt_status_names[status];
 }
 
-/* A column for what each changed field held before, if the step has one before it. */
-static void add_row(rt_arena *arena, rt_words *cells, const rt_diff_example *example,
-                    const char *name, const char *earlier, rt_contrast sides)
+static void add_row(rt_arena *arena, rt_words *cells, const char *name, rt_contrast sides)
 {
-    rt_words_add(arena, cells, name);
-    if (example->step > 0 && example->changes.count)
-        rt_words_add(arena, cells, earlier);
-    RT_ADD_ROW(arena, cells, sides.first, sides.second);
+    RT_ADD_ROW(arena, cells, name, sides.first, sides.second);
 }
 
 static rt_contrast change_cells(rt_arena *arena, const rt_field_change *change)
@@ -52,27 +47,40 @@ static void put_side_by_side(rt_text *text, const char *margin, const rt_diff_gr
     const rt_diff_draw *draw = example->draw;
     bool is_fault = group->kind == RT_CRASH || group->kind == RT_TIMEOUT;
     rt_words cells = {0};
-    add_row(arena, &cells, example,
-            is_fault ? "" : rt_format(arena, "step %" PRId64, example->step), "before",
-            (rt_contrast){"old", "new"});
-    size_t columns = cells.count;
+    RT_ADD_ROW(arena, &cells, is_fault ? "" : rt_format(arena, "step %" PRId64, example->step),
+               "old", "new");
+    size_t heading = cells.count;
     if (draw)
-        add_row(arena, &cells, example,
+        add_row(arena, &cells,
                 draw->step == example->step ? "draw"
                                             : rt_format(arena, "draw in step %" PRId64, draw->step),
-                "", rt_diff_draw_cells(arena, draw));
+                rt_diff_draw_cells(arena, draw));
     RT_FOR_EACH (rt_field_change, change, example->changes)
-        add_row(arena, &cells, example, rt_diff_change_name(arena, example, change),
-                rt_reveal_value(arena,
-                                rt_diff_example_earlier(example, change, (size_t)example->step),
-                                CELL_BYTES),
+        add_row(arena, &cells, rt_diff_change_name(arena, example, change),
                 change_cells(arena, change));
     if (example->changes.count == 0 && group->kind != RT_DRAWS && group->kind != RT_MOVES)
-        add_row(arena, &cells, example, "result", "",
+        add_row(arena, &cells, "result",
                 (rt_contrast){describe_ending(arena, example, RT_BEFORE),
                               describe_ending(arena, example, RT_AFTER)});
-    if (cells.count > columns)
-        rt_text_table(text, margin_past_label(text, margin), columns == 4 ? "llll" : "lll", cells);
+    if (cells.count > heading)
+        rt_text_table(text, margin_past_label(text, margin), "lll", cells);
+}
+
+static void put_earlier_state(rt_text *text, const char *margin, const rt_diff_example *example)
+{
+    rt_words fields = {0};
+    RT_FOR_EACH (rt_field_change, change, example->changes) {
+        const rt_value *value = rt_diff_example_earlier(example, change, (size_t)example->step);
+        if (value && example->step > 0)
+            rt_words_add(text->arena, &fields,
+                         rt_format(text->arena, "%s = %s",
+                                   rt_diff_change_name(text->arena, example, change),
+                                   rt_reveal_value(text->arena, value, CELL_BYTES)));
+    }
+    if (fields.count) {
+        put_label(text, margin, "before");
+        rt_text_wrapped(text, rt_words_join(text->arena, fields, ", "));
+    }
 }
 
 static bool is_narrated(const rt_diff_example *example)
@@ -211,8 +219,10 @@ static void put_details(rt_text *text, const char *margin, const rt_diff_group *
     put_input(text, margin, &group->example);
     if (is_narrated(&group->example))
         put_game(text, margin, &group->example);
-    if (!fits_in_row(&group->example))
+    if (!fits_in_row(&group->example)) {
+        put_earlier_state(text, margin, &group->example);
         put_side_by_side(text, margin, group);
+    }
     put_line_diffs(text, margin_past_label(text, margin), &group->example);
     put_odds(text, margin, group);
     put_message(text, margin, &group->example, RT_BEFORE);
