@@ -12,6 +12,7 @@ module.exports = [
     rules: {
       eqeqeq: "error",
       "max-len": ["error", 100],
+      "no-unused-vars": ["error", { varsIgnorePattern: "^_$" }],
       "no-var": "error",
       "prefer-const": "error",
     },

@@ -1,0 +1,4 @@
+engines:
+  chess: node adapter.cjs
+corpus: [corpus]
+build: npm ci

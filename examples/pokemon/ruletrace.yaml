@@ -1,0 +1,4 @@
+engines:
+  pokemon: node adapter.cjs
+corpus: [corpus]
+build: npm ci

@@ -1,0 +1,40 @@
+"""The adapters in examples/ for engines from npm: the commands of each README are run."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from harness import ENVIRONMENT, ROOT, Workspace
+
+pytestmark = [pytest.mark.slow, pytest.mark.plain_build,
+              pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")]
+
+# A change to each engine's source: its file, the text before and after, and what must be reported.
+CHANGES = {
+    "chess": ("chess.js/dist/cjs/chess.js", "this._halfMoves++;", "this._halfMoves += 2;", "clock"),
+    "pokemon": ("@pkmn/sim/build/cjs/sim/battle.js", "(100 - this.random(16))",
+                "(99 - this.random(16))", "team[].hp"),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_the_readme_works_and_a_change_is_found(tmp_path, name):
+    for part in ("kits/node", f"examples/{name}"):
+        shutil.copytree(ROOT / part, tmp_path / part,
+                        ignore=shutil.ignore_patterns("node_modules", ".ruletrace"))
+    folder = tmp_path / "examples" / name
+    assert "://" not in (folder / "package-lock.json").read_text()
+    [commands] = re.findall(r"```sh\n(.*?)```", (folder / "README.md").read_text(), re.S)
+    ran = subprocess.run(["sh", "-ec", commands], cwd=folder, capture_output=True, text=True,
+                         env={**ENVIRONMENT, "npm_config_prefer_offline": "true"}, timeout=300)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+
+    path, before, after, field = CHANGES[name]
+    source = folder / "node_modules" / path
+    source.write_text(source.read_text().replace(before, after))
+    work = Workspace(folder)
+    work.run("record", "--name", "changed", "--count", 1)
+    groups = work.json("diff", "baseline", "changed", status=1)["groups"]
+    assert any(field in changed for group in groups for changed in group["fields"])
