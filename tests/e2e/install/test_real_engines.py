@@ -36,5 +36,5 @@ def test_the_readme_works_and_a_change_is_found(tmp_path, name):
     source.write_text(source.read_text().replace(before, after))
     work = Workspace(folder)
     work.run("record", "--name", "changed", "--count", 1)
-    groups = work.json("diff", "baseline", "changed", status=1)["groups"]
+    groups = work.json("diff", "run:baseline", "run:changed", status=1)["groups"]
     assert any(field in changed for group in groups for changed in group["fields"])
