@@ -108,6 +108,7 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
         .command.line = spelling,
         .jobs =
             (int)rt_arg_count(&cli->args, &rt_jobs_option, RT_MIN(rt_core_count(), RT_MAX_JOBS)),
+        .isolates = rt_arg_given(&cli->args, &rt_isolate_option),
         .timeout_ms = rt_arg_ms(&cli->args, &rt_timeout_option, TIMEOUT_MS),
         .start_timeout_ms = rt_arg_ms(&cli->args, &rt_start_timeout_option, START_TIMEOUT_MS)};
     const char *defined = rt_project_engine(project, spelling);
@@ -260,6 +261,8 @@ rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli)
     return (rt_enumeration_limits){
         .budget = budget,
         .samples = rt_arg_count(&cli->args, &rt_samples_option, RT_DEFAULT_SAMPLES),
+        .is_budget_chosen = rt_arg_given(&cli->args, &rt_budget_option),
+        .are_samples_chosen = rt_arg_given(&cli->args, &rt_samples_option),
         .rechecks = RT_MIN(rechecks, MAX_CASE_RECHECKS)};
 }
 

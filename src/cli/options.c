@@ -6,7 +6,7 @@ const rt_option rt_engine_option = {
     .letter = 'e',
     .kind = RT_TAKES_MANY,
     .placeholder = "ENGINE",
-    .help = "a name from ruletrace.yaml, ref:RULE, git:REVISION or a command",
+    .help = "a command, a name from ruletrace.yaml, or ref:, git: or exec:...",
 };
 
 const rt_option rt_jobs_option = {
@@ -15,6 +15,12 @@ const rt_option rt_jobs_option = {
     .kind = RT_TAKES_JOBS,
     .placeholder = "N",
     .help = "engine processes at once (all cores)",
+};
+
+const rt_option rt_isolate_option = {
+    .name = "isolate",
+    .kind = RT_TAKES_NOTHING,
+    .help = "start a fresh engine process for each scenario",
 };
 
 const rt_option rt_timeout_option = {

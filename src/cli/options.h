@@ -6,7 +6,7 @@
 
 /* Engines. */
 extern const rt_option rt_engine_option, rt_jobs_option, rt_timeout_option, rt_start_timeout_option,
-    rt_build_timeout_option;
+    rt_build_timeout_option, rt_isolate_option;
 
 /* Scenarios. */
 extern const rt_option rt_seed_option, rt_count_option, rt_shard_option, rt_run_option;
@@ -25,8 +25,9 @@ extern const rt_option rt_db_option, rt_name_option, rt_replace_option;
 extern const rt_option rt_junit_option, rt_markdown_option, rt_html_option, rt_annotations_option,
     rt_output_option, rt_verbose_option, rt_json_option, rt_git_bisect_option, rt_help_option;
 
-#define RT_RUNNING_OPTIONS \
-    &rt_jobs_option, &rt_timeout_option, &rt_start_timeout_option, &rt_build_timeout_option
+#define RT_RUNNING_OPTIONS                                                             \
+    &rt_jobs_option, &rt_isolate_option, &rt_timeout_option, &rt_start_timeout_option, \
+        &rt_build_timeout_option
 #define RT_REPORT_OPTIONS \
     &rt_junit_option, &rt_markdown_option, &rt_html_option, &rt_annotations_option
 

@@ -12,6 +12,7 @@ enum {
     RT_MAX_DRAWS = 2000000,             /* in one scenario */
     RT_MAX_LABEL_BYTES = 1024,          /* a draw's label */
     RT_MAX_REPLY_BYTES = 64 << 20,      /* one message from an engine */
+    RT_MAX_OUTPUT_BYTES = 8 << 20,      /* what a plain program prints for one scenario */
     RT_MAX_LINE_BYTES = 128 << 20,      /* one line of an import */
     RT_MAX_LOG_BYTES = 4096,            /* the end of a log that is kept */
     RT_MAX_SCENARIOS = 2000000000,      /* in one corpus or run */

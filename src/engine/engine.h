@@ -2,16 +2,30 @@
 #ifndef RT_ENGINE_ENGINE_H
 #define RT_ENGINE_ENGINE_H
 
+#include "engine/exec_line.h"
 #include "os/process.h"
 
 typedef struct {
     const char *label;      /* as the user names it */
-    const char *definition; /* what that name stands for: a command, or ref:RULE */
+    const char *definition; /* what that name stands for: a command, ref:RULE or exec:WORDS */
     rt_command command;
     rt_command control; /* for an engine from git: the command without the checkout's files */
     int jobs;
+    bool isolates; /* each scenario gets a fresh process */
     int64_t timeout_ms, start_timeout_ms;
 } rt_engine;
+
+/* Whether it is a program that knows nothing of the protocol. */
+static inline bool rt_engine_is_plain(const rt_engine *engine)
+{
+    return rt_exec_line_text(engine->command.line) != NULL;
+}
+
+/* Whether every scenario costs the start of a process, so that searches must play far fewer. */
+static inline bool rt_engine_starts_often(const rt_engine *engine)
+{
+    return engine->isolates || rt_engine_is_plain(engine);
+}
 
 /* Its running processes; see pool.h. */
 typedef struct rt_pool rt_pool;

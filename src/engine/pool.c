@@ -4,7 +4,7 @@
  * backlog. Memory is bounded by the size of the ring, and by the bytes that it holds. */
 #include "engine/pool.h"
 
-#include "engine/worker.h"
+#include "engine/plain.h"
 #include "os/clock.h"
 
 #include <assert.h>
@@ -14,6 +14,7 @@ enum {
     TICK_MS = 50,     /* how often silent processes are looked at */
     TURN_EVERY = 256, /* submissions, so that engines are fed while the caller is busy */
     MAX_RING = 16384,
+    PENDING_PER_PROCESS = 32, /* where each scenario starts one, so that a search can stop soon */
     MAX_BYTES_HELD = 8 << 20,
     KEPT_JOB_BYTES = 2048, /* a job that held more gives its memory back */
 };
@@ -21,6 +22,13 @@ enum {
 static rt_job *job_at(const rt_pool *pool, int64_t id)
 {
     return &pool->jobs[(size_t)id & (pool->ring_size - 1)];
+}
+
+static bool takes_a_job(const rt_pool *pool, const rt_worker *worker)
+{
+    if (pool->plain)
+        return worker->queued == 0;
+    return worker->greeted && !worker->is_leaving && worker->queued < worker->window;
 }
 
 static void assign_jobs(rt_pool *pool)
@@ -31,8 +39,8 @@ static void assign_jobs(rt_pool *pool)
     int64_t share = (end - pool->unassigned) / pool->jobs_in_use + 1, starting = 0;
     for (int i = 0; i < pool->jobs_in_use; i++) {
         rt_worker *worker = &pool->workers[i];
-        for (int64_t given = 0; worker->greeted && worker->queued < worker->window &&
-                                pool->unassigned < end && given < share;) {
+        for (int64_t given = 0;
+             takes_a_job(pool, worker) && pool->unassigned < end && given < share;) {
             rt_job *job = job_at(pool, pool->unassigned++);
             if (job->cancelled || rt_pool_has_given_up(pool)) {
                 rt_job_abandon(pool, job);
@@ -45,7 +53,8 @@ static void assign_jobs(rt_pool *pool)
     }
     while (rt_pool_has_given_up(pool) && pool->unassigned < end)
         rt_job_abandon(pool, job_at(pool, pool->unassigned++));
-    for (int i = 0; i < pool->jobs_in_use && starting < end - pool->unassigned; i++) {
+    for (int i = 0; i < pool->jobs_in_use && !pool->plain && starting < end - pool->unassigned;
+         i++) {
         if (!rt_channel_is_open(&pool->workers[i].channel)) {
             rt_worker_start(pool, &pool->workers[i]);
             starting++;
@@ -64,7 +73,7 @@ void rt_pool_turn(rt_pool *pool, bool may_wait)
     int64_t began_us = rt_clock_us();
     assign_jobs(pool);
     for (size_t i = 0; i < workers; i++) {
-        rt_worker_send(pool, &pool->workers[i]);
+        (pool->plain ? rt_plain_send : rt_worker_send)(pool, &pool->workers[i]);
         rt_channel_send(&pool->workers[i].channel);
         pool->processes[i] = pool->workers[i].channel.process;
     }
@@ -76,8 +85,12 @@ void rt_pool_turn(rt_pool *pool, bool may_wait)
     /* A turn that took far longer than a tick was spent stopped or suspended, not waiting. */
     if (may_wait)
         pool->clock_us += RT_MIN(rt_clock_us() - began_us, (int64_t)TICK_MS * 4000);
-    for (size_t i = 0; i < workers && !pool->failed; i++)
-        rt_worker_attend(pool, &pool->workers[i], may_wait && !ready);
+    for (size_t i = 0; i < workers && !pool->failed; i++) {
+        if (pool->plain)
+            rt_plain_attend(pool, &pool->workers[i]);
+        else
+            rt_worker_attend(pool, &pool->workers[i], may_wait && !ready);
+    }
 }
 
 rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
@@ -93,9 +106,16 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
     pool->ring_size = 2 * (size_t)RT_WORKER_MAX_WINDOW;
     while (pool->ring_size < MAX_RING && pool->ring_size < workers * RT_WORKER_MAX_WINDOW)
         pool->ring_size *= 2;
+    pool->most_pending = pool->ring_size - 1; /* the caller may still be reading the last slot */
+    if (rt_engine_starts_often(engine))
+        pool->most_pending = RT_MIN(pool->most_pending, workers * PENDING_PER_PROCESS);
     pool->jobs = rt_alloc(pool->ring_size, sizeof *pool->jobs);
 
-    rt_worker_start(pool, &pool->workers[0]);
+    const char *plain = rt_exec_line_text(engine->command.line);
+    if (plain)
+        pool->failed = !rt_plain_open(pool, plain, &pool->error);
+    else
+        rt_worker_start(pool, &pool->workers[0]);
     while (!pool->failed && !pool->greeting.value)
         rt_pool_turn(pool, true);
     if (!pool->failed)
@@ -115,6 +135,16 @@ const rt_greeting *rt_pool_greeting(const rt_pool *pool)
     return &pool->greeting;
 }
 
+bool rt_pool_is_given_seeds(const rt_pool *pool)
+{
+    return !pool->plain || rt_exec_line_has_seed(pool->plain);
+}
+
+bool rt_pool_has_printed_nothing(const rt_pool *pool)
+{
+    return pool->plain && pool->best_latency_us >= 0 && !pool->has_printed;
+}
+
 size_t rt_pool_pending(const rt_pool *pool)
 {
     return (size_t)(pool->tail - pool->head);
@@ -122,9 +152,8 @@ size_t rt_pool_pending(const rt_pool *pool)
 
 bool rt_pool_has_room(const rt_pool *pool)
 {
-    /* One slot is kept for the trace that the caller may still be reading. */
     size_t pending = rt_pool_pending(pool);
-    return pending == 0 || (pending + 1 < pool->ring_size && pool->bytes_held < MAX_BYTES_HELD);
+    return pending == 0 || (pending < pool->most_pending && pool->bytes_held < MAX_BYTES_HELD);
 }
 
 void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag)
@@ -192,8 +221,10 @@ void rt_pool_survive_errors(rt_pool *pool, bool survives)
 rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
 {
     rt_channel *channel = &pool->workers[0].channel;
-    rt_str log = rt_str_copy(arena, rt_channel_log(channel));
-    channel->log.len = 0;
+    bool is_past = rt_engine_starts_often(&pool->engine);
+    rt_str log =
+        rt_str_copy(arena, is_past ? rt_buf_str(&pool->past_log) : rt_channel_log(channel));
+    (is_past ? &pool->past_log : &channel->log)->len = 0;
     return log;
 }
 
@@ -223,6 +254,7 @@ void rt_pool_free(rt_pool *pool)
         rt_worker_free(&pool->workers[i]);
     for (size_t i = 0; i < pool->ring_size; i++)
         rt_arena_free(&pool->jobs[i].arena);
+    rt_buf_free(&pool->past_log);
     rt_reply_reader_free(&pool->reader);
     rt_arena_free(&pool->arena);
     free(pool->workers);

@@ -16,6 +16,11 @@ RT_MUST_USE rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err);
 const rt_engine *rt_pool_engine(const rt_pool *pool);
 const rt_greeting *rt_pool_greeting(const rt_pool *pool);
 
+/* False for a plain program that is not told the seed, and so plays the same under each. */
+bool rt_pool_is_given_seeds(const rt_pool *pool);
+/* Whether it is a plain program that has finished scenarios, and printed nothing in any. */
+bool rt_pool_has_printed_nothing(const rt_pool *pool);
+
 /* Always true when nothing is pending. */
 bool rt_pool_has_room(const rt_pool *pool);
 size_t rt_pool_pending(const rt_pool *pool);
@@ -42,10 +47,12 @@ void rt_pool_use_one_process(rt_pool *pool, bool only_one);
 
 /* A process that replies with an error is started anew, since its state may be broken. While this
  * is on it is kept, which is far cheaper; whatever is found meanwhile must then be confirmed in a
- * fresh process. Nothing may be pending. */
+ * fresh process. A scenario that a plain program cannot be given is then rejected, and is no error.
+ * Nothing may be pending. */
 void rt_pool_survive_errors(rt_pool *pool, bool survives);
 
-/* What the pool's first process has logged since the last call, in the arena. */
+/* What the pool's first process has logged since the last call, in the arena. Where each scenario
+ * has a process, what they all have. */
 rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena);
 
 /* Lets every process exit, so that the next scenarios get fresh ones. Nothing may be pending. */

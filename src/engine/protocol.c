@@ -86,6 +86,16 @@ const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greet
     return read_greeting(arena, value, greeting);
 }
 
+rt_greeting rt_greeting_of_plain_program(rt_arena *arena)
+{
+    const rt_value *value =
+        rt_json_parse(arena, RT_STR("{\"dice\":\"own\",\"name\":\"a plain program\",\"plain\":true,"
+                                    "\"protocol\":1,\"rules\":[]}"));
+    rt_greeting greeting;
+    rt_greeting_schema.read(&rt_greeting_schema, value, &greeting, arena);
+    return greeting;
+}
+
 const rt_greeting *rt_greeting_copy(rt_arena *arena, const rt_greeting *greeting)
 {
     rt_greeting *copy = RT_NEW(arena, rt_greeting, 1);
@@ -93,6 +103,7 @@ const rt_greeting *rt_greeting_copy(rt_arena *arena, const rt_greeting *greeting
                           .version = rt_str_copy(arena, greeting->version),
                           .editions = rt_value_copy(arena, greeting->editions),
                           .own_dice = greeting->own_dice,
+                          .is_plain = greeting->is_plain,
                           .value = rt_value_copy(arena, greeting->value)};
     return copy;
 }
@@ -112,6 +123,7 @@ static bool read_kept_greeting(const rt_schema *schema, const rt_value *value, v
     rt_greeting *greeting = to;
     if (read_greeting(arena, value, greeting)) /* another release may have kept it */
         *greeting = (rt_greeting){.editions = rt_value_new(arena, RT_MAP)};
+    greeting->is_plain = rt_get_bool(value, "plain");
     greeting->value = value;
     return !value || value->type == RT_MAP;
 }
@@ -121,6 +133,8 @@ const rt_schema rt_greeting_schema = {
 
 const char *rt_greeting_rules(rt_arena *arena, const rt_greeting *greeting)
 {
+    if (greeting->is_plain)
+        return "any rule";
     rt_words names = {0};
     for (size_t i = 0; i < greeting->editions->count; i++)
         rt_words_add_once(arena, &names, greeting->editions->members[i].key);

@@ -9,11 +9,15 @@ typedef struct {
     rt_str name, version;
     const rt_value *editions; /* from each rule's name to its edition, which may be empty */
     bool own_dice;
+    bool is_plain;         /* a plain program, which stands for any rule */
     const rt_value *value; /* the keys that we know, for keeping and comparing */
 } rt_greeting;
 
 /* Returns NULL, or what is wrong with the message. The greeting lives in the arena. */
 const char *rt_greeting_read(rt_arena *arena, rt_str message, rt_greeting *greeting);
+
+/* What stands for the greeting of a program that gives none. */
+rt_greeting rt_greeting_of_plain_program(rt_arena *arena);
 
 /* A copy that borrows nothing. */
 const rt_greeting *rt_greeting_copy(rt_arena *arena, const rt_greeting *greeting);
@@ -23,7 +27,7 @@ extern const rt_schema rt_greeting_schema;
 
 static inline bool rt_greeting_has_rule(const rt_greeting *greeting, rt_str rule)
 {
-    return rt_map_find(greeting->editions, rule) != NULL;
+    return greeting->is_plain || rt_map_find(greeting->editions, rule) != NULL;
 }
 
 /* The names of its rules, for a message. */

@@ -14,14 +14,14 @@ enum {
     WINDOW_WORTH_US = 20000, /* keep about this much work in flight, so that jobs share evenly */
 };
 
-static rt_job *first_job(const rt_worker *worker)
+rt_job *rt_worker_first_job(const rt_worker *worker)
 {
     return worker->queue[worker->first];
 }
 
-static rt_job *take_job(rt_worker *worker)
+rt_job *rt_worker_take_job(rt_worker *worker)
 {
-    rt_job *job = first_job(worker);
+    rt_job *job = rt_worker_first_job(worker);
     worker->first = (worker->first + 1) % RT_WORKER_MAX_WINDOW;
     worker->queued--;
     worker->sent -= worker->sent > 0;
@@ -33,7 +33,7 @@ void rt_worker_assign(rt_worker *worker, rt_job *job)
     worker->queue[(worker->first + worker->queued++) % RT_WORKER_MAX_WINDOW] = job;
 }
 
-static void complete(rt_pool *pool, rt_job *job)
+void rt_job_complete(rt_pool *pool, rt_job *job)
 {
     size_t bytes =
         job->trace.played.len + job->trace.cuts.len + job->trace.message.len + job->trace.log.len;
@@ -42,7 +42,7 @@ static void complete(rt_pool *pool, rt_job *job)
     job->done = true;
 }
 
-static void blame(rt_job *job, rt_status status, rt_str message, rt_str log)
+void rt_job_blame(rt_job *job, rt_status status, rt_str message, rt_str log)
 {
     job->trace = (rt_trace){.scenario = job->trace.scenario,
                             .status = status,
@@ -53,17 +53,20 @@ static void blame(rt_job *job, rt_status status, rt_str message, rt_str log)
 
 void rt_job_abandon(rt_pool *pool, rt_job *job)
 {
-    blame(job, RT_TIMED_OUT,
-          RT_STR("not run: the engine was given up after timing out again and again\n"
-                 "it may loop for ever, or it may not flush its output after each reply"),
-          (rt_str){0});
-    complete(pool, job);
+    rt_job_blame(
+        job, RT_TIMED_OUT,
+        pool->plain
+            ? RT_STR("not run: the program was given up after timing out again and again")
+            : RT_STR("not run: the engine was given up after timing out again and again\n"
+                     "it may loop for ever, or it may not flush its output after each reply"),
+        (rt_str){0});
+    rt_job_complete(pool, job);
 }
 
 static void end_retry(rt_pool *pool, rt_worker *worker)
 {
     if (worker->retry.first)
-        complete(pool, worker->retry.first);
+        rt_job_complete(pool, worker->retry.first);
     worker->retry.first = NULL;
 }
 
@@ -79,7 +82,8 @@ static void count_retried(rt_pool *pool, rt_worker *worker, int64_t spent_us)
     if (!only_slow) {
         rt_buf_puts(&retry->message, "\nit did not do so again in a fresh process, so it is not "
                                      "deterministic; this was the first scenario unanswered");
-        blame(retry->first, retry->status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
+        rt_job_blame(retry->first, retry->status, rt_buf_str(&retry->message),
+                     rt_buf_str(&retry->log));
         retry->first->trace.fault_cause = RT_NOT_REPEATABLE;
     }
     end_retry(pool, worker);
@@ -88,7 +92,7 @@ static void count_retried(rt_pool *pool, rt_worker *worker, int64_t spent_us)
 static void kill_process(rt_worker *worker)
 {
     rt_channel_close(&worker->channel, 0);
-    worker->greeted = worker->has_erred = false;
+    worker->greeted = worker->has_erred = worker->is_leaving = false;
     worker->sent = 0;
     worker->window = 1;
 }
@@ -115,8 +119,7 @@ static void note_stray_fault(rt_pool *pool, rt_worker *worker, const char *cause
     rt_error_attach_log(&pool->stray_fault, rt_channel_log(&worker->channel));
 }
 
-/* A program that exits or aborts most often says why in the last line of its log. */
-static rt_str site_of_death(rt_arena *arena, rt_ending ending, rt_str log)
+rt_str rt_site_of_death(rt_arena *arena, rt_ending ending, rt_str log)
 {
     rt_buf site = {0};
     rt_str last = {0};
@@ -151,15 +154,15 @@ static void handle_fault(rt_pool *pool, rt_worker *worker, rt_status status, con
     rt_buf_printf(&retry->message, "the engine %s", cause);
     rt_buf_add(&retry->log, rt_channel_log(&worker->channel));
     if (conclusive) {
-        rt_job *job = take_job(worker);
-        blame(job, status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
+        rt_job *job = rt_worker_take_job(worker);
+        rt_job_blame(job, status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
         if (ending)
-            job->trace.site = site_of_death(&job->arena, *ending, job->trace.log);
-        complete(pool, job);
+            job->trace.site = rt_site_of_death(&job->arena, *ending, job->trace.log);
+        rt_job_complete(pool, job);
         pool->timeouts_in_a_row = status == RT_TIMED_OUT ? pool->timeouts_in_a_row + 1 : 0;
         return;
     }
-    retry->first = first_job(worker);
+    retry->first = rt_worker_first_job(worker);
     retry->left = unanswered;
     retry->status = status;
     retry->spent_us = 0;
@@ -177,11 +180,11 @@ void rt_worker_start(rt_pool *pool, rt_worker *worker)
 void rt_worker_send(rt_pool *pool, rt_worker *worker)
 {
     while (worker->queued && worker->sent == 0 && !worker->retry.first &&
-           (first_job(worker)->cancelled || rt_pool_has_given_up(pool)))
-        rt_job_abandon(pool, take_job(worker));
+           (rt_worker_first_job(worker)->cancelled || rt_pool_has_given_up(pool)))
+        rt_job_abandon(pool, rt_worker_take_job(worker));
     if (worker->queued && !rt_channel_is_open(&worker->channel))
         rt_worker_start(pool, worker);
-    if (!worker->greeted)
+    if (!worker->greeted || worker->is_leaving)
         return;
     size_t allowed = RT_MIN(worker->queued, worker->retry.first ? 1 : worker->window);
     if (worker->sent == 0)
@@ -216,22 +219,32 @@ static void adapt_window(rt_pool *pool, rt_worker *worker, int64_t latency_us)
 {
     if (pool->best_latency_us < 0 || latency_us < pool->best_latency_us)
         pool->best_latency_us = latency_us;
+    if (pool->engine.isolates)
+        return;
     if (latency_us < WINDOW_WORTH_US + 2 * pool->best_latency_us)
         worker->window += worker->window < RT_WORKER_MAX_WINDOW;
     else
         worker->window -= worker->window > 1;
 }
 
+/* An isolated process is left to exit while others play, since it may yet crash on its way out. */
+static void send_away(rt_pool *pool, rt_worker *worker)
+{
+    rt_pool_keep_log(pool, rt_channel_log(&worker->channel));
+    rt_process_close_input(worker->channel.process);
+    worker->is_leaving = true;
+}
+
 static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, rt_arena *scratch)
 {
     if (worker->sent == 0)
         return "sent a message that nobody asked for";
-    rt_job *job = first_job(worker);
+    rt_job *job = rt_worker_first_job(worker);
     const char *problem = rt_reply_read(&pool->reader, message, job->id, &job->trace, &job->arena);
     if (problem)
         return rt_format(scratch, "sent a broken reply: %s", problem);
 
-    take_job(worker);
+    rt_worker_take_job(worker);
     worker->replies++;
     pool->timeouts_in_a_row = 0;
     int64_t latency_us = pool->clock_us - job->sent_at_us;
@@ -243,8 +256,10 @@ static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, 
         job->trace.log = rt_str_copy(&job->arena, rt_channel_log(&worker->channel));
         worker->channel.log.len = 0;
     }
+    if (pool->engine.isolates && rt_channel_is_open(&worker->channel))
+        send_away(pool, worker);
     if (job != worker->retry.first)
-        complete(pool, job);
+        rt_job_complete(pool, job);
     if (worker->retry.first)
         count_retried(pool, worker, latency_us);
     return NULL;
@@ -283,6 +298,12 @@ static void handle_death(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
 
 static void handle_silence(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
 {
+    if (worker->is_leaving &&
+        (pool->lingers || pool->clock_us - worker->heard_at_us >= EXIT_PATIENCE_MS * 1000L)) {
+        pool->lingers = true;
+        kill_process(worker);
+        return;
+    }
     int64_t limit_ms = worker->greeted ? pool->engine.timeout_ms : pool->engine.start_timeout_ms;
     if ((worker->greeted && worker->sent == 0) ||
         pool->clock_us - worker->heard_at_us < limit_ms * 1000)
@@ -317,7 +338,8 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
 void rt_worker_dismiss(rt_pool *pool, rt_worker *worker)
 {
     rt_arena scratch = {0};
-    rt_ending ending = rt_channel_close(&worker->channel, worker->greeted ? EXIT_PATIENCE_MS : 0);
+    rt_ending ending = rt_channel_close(&worker->channel,
+                                        worker->greeted && !pool->lingers ? EXIT_PATIENCE_MS : 0);
     if (worker->greeted && rt_ending_is_failure(ending))
         note_stray_fault(pool, worker, rt_ending_describe(&scratch, ending));
     kill_process(worker);

@@ -32,6 +32,7 @@ typedef struct {
     rt_channel channel;
     bool greeted;
     bool has_erred;                      /* the present process has replied with an error */
+    bool is_leaving;                     /* it is isolated, and has given its one reply */
     int64_t replies;                     /* from the present process */
     int64_t heard_at_us;                 /* when its present silence began */
     rt_job *queue[RT_WORKER_MAX_WINDOW]; /* a ring */
@@ -45,11 +46,15 @@ struct rt_pool {
     rt_arena arena;
     rt_greeting greeting; /* its `value` is NULL until the first has come */
     rt_reply_reader reader;
+    const rt_exec_line *plain; /* NULL unless the engine is a plain program */
+    bool has_printed;          /* that program, in some scenario that it finished */
+    bool lingers;              /* an isolated process did not exit, so none is waited for again */
+    rt_buf past_log;           /* the end of what processes for one scenario have logged */
 
     rt_worker *workers;
     rt_process **processes; /* of the workers, to wait for */
     rt_job *jobs;           /* a ring: head <= unassigned <= tail, all counting up for ever */
-    size_t ring_size;
+    size_t ring_size, most_pending;
     int64_t head, unassigned, tail;
     size_t bytes_held;
 
@@ -71,8 +76,26 @@ static inline bool rt_pool_has_given_up(const rt_pool *pool)
            (pool->best_latency_us < 0 ? RT_MAX_TIMEOUTS_AT_FIRST : RT_MAX_TIMEOUTS_IN_A_ROW);
 }
 
+static inline void rt_pool_keep_log(rt_pool *pool, rt_str log)
+{
+    rt_buf_add(&pool->past_log, log);
+    if (pool->past_log.len > RT_MAX_LOG_BYTES)
+        rt_buf_consume(&pool->past_log, pool->past_log.len - RT_MAX_LOG_BYTES);
+}
+
+/* Gives a job a trace in which nothing was played. */
+void rt_job_blame(rt_job *job, rt_status status, rt_str message, rt_str log);
+/* Makes its trace ready to be handed back. */
+void rt_job_complete(rt_pool *pool, rt_job *job);
 /* Gives a job that will never run its trace. */
 void rt_job_abandon(rt_pool *pool, rt_job *job);
+
+/* A program that exits or aborts most often says why in the last line of its log. */
+rt_str rt_site_of_death(rt_arena *arena, rt_ending ending, rt_str log);
+
+/* The oldest of its jobs. The second also removes it from the queue. */
+rt_job *rt_worker_first_job(const rt_worker *worker);
+rt_job *rt_worker_take_job(rt_worker *worker);
 
 void rt_worker_start(rt_pool *pool, rt_worker *worker);
 void rt_worker_assign(rt_worker *worker, rt_job *job);

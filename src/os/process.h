@@ -1,4 +1,4 @@
-/* The one way to run another program: a shell command, with pipes to and from it.
+/* The one way to run another program: with pipes to and from it.
  *
  * Neither it nor anything that it starts outlives us. Call these from the main thread. */
 #ifndef RT_OS_PROCESS_H
@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *line;     /* for the shell */
+    rt_words words;       /* if there are any, a program and its arguments, run with no shell */
     const char *folder;   /* NULL for the current one */
     rt_words environment; /* changes to ours: "NAME=value" sets, "NAME" unsets */
 } rt_command;
@@ -33,6 +34,12 @@ bool rt_ending_is_deliberate(rt_ending ending);
 /* "exited with status 3", "was killed by signal 11 (Segmentation fault)" */
 const char *rt_ending_describe(rt_arena *arena, rt_ending ending);
 
+/* The file that `name` stands for as the first of the command's words, as seen from its folder. A
+ * name with no folder in it is looked for in the command's PATH. If there is no such program, the
+ * error is an RT_ERROR_NO_GREETING. */
+RT_MUST_USE const char *rt_program_find(rt_arena *arena, const rt_command *command,
+                                        const char *name, rt_error *err);
+
 /* The caller ends it with rt_process_finish(). */
 RT_MUST_USE rt_process *rt_process_start(const rt_command *command, rt_error *err);
 
@@ -44,7 +51,7 @@ void rt_process_close_input(rt_process *process);
 bool rt_process_is_open(const rt_process *process, rt_pipe pipe);
 
 /* Waits until one of the processes has something to read, or has room after a write that it took
- * only in part. NULLs are passed over. Returns whether any pipe is ready. */
+ * only in part, or may have ended. NULLs are passed over. Returns whether any pipe is ready. */
 bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms);
 /* What the last such wait found. */
 bool rt_process_is_ready(const rt_process *process, rt_pipe pipe);

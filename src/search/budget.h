@@ -4,15 +4,18 @@
 
 #include "core/memory.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* `steps` were played in `games`, both counted over all builds. On long games the whole costs at
- * most four times the sample. Short games are cheap, and so get more. */
-static inline int64_t rt_extra_steps(int64_t steps, int64_t games)
+ * most four times the sample. Short games are cheap, and so get more, unless each
+ * starts a process: then it is the games that count. */
+static inline int64_t rt_extra_steps(int64_t steps, int64_t games, bool starts_often)
 {
-    const int64_t fewest = 50000, for_one_step = 2000000;
+    const int64_t fewest = 50000, for_one_step = 2000000, fewest_processes = 2000;
     int64_t mean_length = RT_MAX(steps / RT_MAX(games, 1), 1);
-    return RT_MAX(3 * steps, RT_MAX(fewest, for_one_step / mean_length));
+    int64_t usual = RT_MAX(3 * steps, RT_MAX(fewest, for_one_step / mean_length));
+    return starts_often ? RT_MIN(usual, RT_MAX(steps, fewest_processes * mean_length)) : usual;
 }
 
 /* What one of `count` jobs may take of the steps that are left. The first matter most. */

@@ -19,6 +19,25 @@ bool rt_builds_force_dice(const rt_builds *builds)
     return true;
 }
 
+bool rt_builds_start_often(const rt_builds *builds)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (builds->pools[i] && rt_engine_starts_often(rt_pool_engine(builds->pools[i])))
+            return true;
+    return false;
+}
+
+bool rt_builds_check_output(const rt_builds *builds, rt_error *err)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (builds->pools[i] && rt_pool_has_printed_nothing(builds->pools[i]))
+            return rt_unfit_engine(err,
+                                   "the engine `%s` printed nothing in any scenario, so there is "
+                                   "nothing to compare; only standard output counts",
+                                   rt_pool_engine(builds->pools[i])->label);
+    return true;
+}
+
 void rt_builds_survive_errors(const rt_builds *builds, bool survives)
 {
     for (size_t i = 0; i < 2; i++)

@@ -15,6 +15,10 @@ typedef struct {
 bool rt_builds_must_stop(const rt_builds *builds);
 /* Whether every build obeys forced draws. */
 bool rt_builds_force_dice(const rt_builds *builds);
+/* Whether any build starts a process for each scenario. */
+bool rt_builds_start_often(const rt_builds *builds);
+/* Fails if a build is a plain program that has printed nothing so far: it would agree with any. */
+RT_MUST_USE bool rt_builds_check_output(const rt_builds *builds, rt_error *err);
 /* rt_pool_survive_errors() for each. */
 void rt_builds_survive_errors(const rt_builds *builds, bool survives);
 

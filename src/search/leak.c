@@ -156,7 +156,8 @@ const char *rt_flaky_cause_text(rt_arena *arena, const rt_flaky_cause *cause)
     if (cause->kind == RT_CAUSE_LEAK)
         return rt_format(arena,
                          "\nstate leaks between scenarios: it comes out otherwise once %s has run "
-                         "in the same process",
+                         "in the same process\nreset that state, or give each scenario a process "
+                         "of its own with --isolate",
                          cause->culprit_name);
     return cause->kind == RT_CAUSE_PROCESS ? "\neven alone it varies from one process to the next: "
                                              "look for the order of a set or a "

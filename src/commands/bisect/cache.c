@@ -13,6 +13,7 @@ typedef struct {
     const char *build, *build_folder, *engine, *engine_folder;
     rt_words fields, ignored, ignored_draws;
     rt_words only, bases, editions;
+    bool isolates, is_budget_chosen, are_samples_chosen;
     int64_t budget, samples;
     uint64_t digest, seed; /* of golden files, a corpus or a run */
     const char *created;   /* of a run, since two orders of it have one digest */
@@ -30,6 +31,9 @@ RT_STRUCT_SCHEMA(rt_bisect_setting,
     {RT_FIELD(rt_bisect_setting, only)},
     {RT_FIELD(rt_bisect_setting, bases)},
     {RT_FIELD(rt_bisect_setting, editions)},
+    {RT_FIELD(rt_bisect_setting, isolates)},
+    {RT_FIELD(rt_bisect_setting, is_budget_chosen)},
+    {RT_FIELD(rt_bisect_setting, are_samples_chosen)},
     {RT_FIELD(rt_bisect_setting, budget)},
     {RT_FIELD(rt_bisect_setting, samples)},
     {RT_FIELD(rt_bisect_setting, digest)},
@@ -58,6 +62,8 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
         setting->editions = check->editions;
         setting->budget = check->limits.budget;
         setting->samples = check->limits.samples;
+        setting->is_budget_chosen = check->limits.is_budget_chosen;
+        setting->are_samples_chosen = check->limits.are_samples_chosen;
         for (size_t i = 0; i < check->suite->files.count; i++)
             setting->digest =
                 rt_dice_mix(setting->digest + rt_digest(check->suite->files.at[i]->text));
@@ -80,6 +86,7 @@ rt_bisect_cache rt_bisect_cache_for(const rt_bisect *request, const rt_git *git)
                                  .build = request->build.line,
                                  .build_folder = folder_of(&request->build, git, &arena),
                                  .engine = request->engine.command.line,
+                                 .isolates = request->engine.isolates,
                                  .engine_folder = folder_of(&request->engine.command, git, &arena)};
     describe_evidence(&request->evidence, &arena, &setting);
     const rt_value *value = rt_schema_write(&rt_bisect_setting_schema, &setting, &arena);

@@ -6,6 +6,7 @@
 
 enum {
     MOST_RUN_TWICE = 20000,
+    MOST_STARTED_TWICE = 200, /* the same, where each scenario starts a process */
     MOST_REPEATED = 32,
     REPEATS = 20,
     REPEATS_OF_A_HANG = 2,
@@ -123,7 +124,8 @@ static rt_bisect_end observe(attempt *self, rt_error *err)
                              (rt_str){err->log, err->log_len});
         return RT_BISECT_DONE;
     }
-    rt_repeat once = {.most = evidence->check ? 0 : MOST_RUN_TWICE, .rounds = 1};
+    size_t most = rt_engine_starts_often(engine) ? MOST_STARTED_TWICE : MOST_RUN_TWICE;
+    rt_repeat once = {.most = evidence->check ? 0 : most, .rounds = 1};
     rt_bisect_end end = rt_oracle_repeat(oracle, self->revision, engine, &self->seen, once, err);
     bool ends_agree = self->is_end && find_behaviour(oracle, self->seen.summary.digest) >= 0;
     if (end == RT_BISECT_DONE && ends_agree && self->seen.summary.has_substance)

@@ -90,8 +90,9 @@ static bool run_check(rt_cli *cli, void *result)
         !judge(cli, paths, &check) || (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
         !apply_known(cli, &known, &check))
         return false;
-    rt_options repeated = RT_OPTIONS(&rt_edition_option, &rt_budget_option, &rt_samples_option,
-                                     &rt_recheck_option, &require_exact_option, &rt_timeout_option);
+    rt_options repeated =
+        RT_OPTIONS(&rt_edition_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
+                   &require_exact_option, &rt_isolate_option, &rt_timeout_option);
     rt_check_describe(&check, rt_args_repeat(cli->arena, "check", args, repeated), result);
     return true;
 }

@@ -107,8 +107,10 @@ static bool replace_entries(const rt_case *golden, const rt_distribution *odds, 
 RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt_case *golden,
                                   bool narrow, rt_distribution *odds, rt_error *err)
 {
-    rt_odds_options options = {
-        .limits.budget = check->limits.budget, .one_step = narrow, .step = golden->step_count - 1};
+    rt_odds_options options = {.limits = {.budget = check->limits.budget,
+                                          .is_budget_chosen = check->limits.is_budget_chosen},
+                               .one_step = narrow,
+                               .step = golden->step_count - 1};
     *odds = (rt_distribution){0};
     for (size_t i = 0; narrow && i < golden->outcome_count; i++) {
         const rt_value *pattern = golden->outcomes[i].pattern;

@@ -62,6 +62,10 @@ RT_MUST_USE static bool check_common_ground(const diff_run *self)
     if (sample->hides_substance && !sample->has_substance && self->tally.groups.by_key.count == 0)
         return rt_bad_input(self->err,
                             "--ignore and --ignore-draws leave no field and no draw to compare");
+    const rt_builds builds = rt_diff_builds(diff);
+    if (self->tally.groups.by_key.count == 0 && diff->shard.count <= 1 &&
+        !rt_builds_check_output(&builds, self->err))
+        return false;
     if (sample->compared || rt_shard_size(diff->shard, diff->source->total) == 0)
         return rt_status_counts_check(&sample->rejected, self->err);
     return rt_bad_input(
@@ -78,7 +82,8 @@ RT_MUST_USE static bool compare_sample(diff_run *self)
     const rt_diff *diff = self->diff;
     rt_sample *sample = &self->sample;
     rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
-    self->steps_left = rt_extra_steps(sample->steps, sample->games);
+    const rt_builds builds = rt_diff_builds(diff);
+    self->steps_left = rt_extra_steps(sample->steps, sample->games, rt_builds_start_often(&builds));
     self->result->is_partial = end == RT_WORK_STOPPED;
     if (end == RT_WORK_STOPPED)
         rt_problems_add(

@@ -102,8 +102,9 @@ static const rt_corpus *corpus_of(rt_arena *arena, const rt_source *source)
 
 static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
 {
-    rt_options repeated = RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option,
-                                     RT_COMPARING_OPTIONS, &rt_db_option, &rt_timeout_option);
+    rt_options repeated =
+        RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
+                   &rt_db_option, &rt_isolate_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     for (size_t i = 0; i < groups.count; i++)
         groups.at[i].again = rt_format(cli->arena, "%s%s --number %" PRId64 "%s", command.start,

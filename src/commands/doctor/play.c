@@ -79,7 +79,9 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
         traces[i] = rt_trace_copy(run->arena, trace);
         rejected += trace->status == RT_REJECTED;
     }
-    if (rejected < run->count)
+    if (rt_pool_has_printed_nothing(pool))
+        rt_doctor_note(run, RT_REPLIES, RT_CHECK_FAILED, "it printed nothing in any scenario");
+    else if (rejected < run->count)
         rt_doctor_note(run, RT_REPLIES, RT_CHECK_PASSED, "%zu scenarios, of which %zu rejected",
                        run->count, rejected);
     for (rt_doctor_check check = RT_REPLIES; rejected == run->count && check < RT_DOCTOR_CHECKS;

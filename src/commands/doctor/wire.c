@@ -142,6 +142,10 @@ static const char *describe_reply(rt_arena *arena, const rt_value *reply)
 /* The same scenario each time, since that one is known to get a reply. */
 static bool test_order(rt_doctor_run *run, rt_channel *channel)
 {
+    if (run->engine.isolates) {
+        rt_doctor_note(run, RT_KEEPS_ORDER, RT_CHECK_PASSED, "a process gets only one request");
+        return true;
+    }
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++)
         rt_request_write(&channel->outbox, id, run->scenarios);
     rt_doctor_note(run, RT_KEEPS_ORDER, RT_CHECK_PASSED,

@@ -15,6 +15,7 @@
 #include <inttypes.h>
 
 enum { SHOWN_FAULTS = 5, FEWEST_RECHECKS = 256, MOST_RECHECKS = 4096 };
+enum { FEWEST_SLOW_RECHECKS = 32 }; /* where each starts a process */
 
 typedef struct {
     const rt_record *request;
@@ -176,9 +177,10 @@ RT_MUST_USE static bool recheck(recording *self, const rt_builds *build, rt_erro
                              .whole_rounds = 1,
                              .starts_in_pool = true,
                              .backwards = true};
+    int64_t fewest = rt_builds_start_often(build) ? FEWEST_SLOW_RECHECKS : FEWEST_RECHECKS;
     self->rechecks_wanted = request->recheck
                                 ? request->recheck
-                                : RT_MIN(RT_MAX(self->size / 100, FEWEST_RECHECKS), MOST_RECHECKS);
+                                : RT_MIN(RT_MAX(self->size / 100, fewest), MOST_RECHECKS);
     rt_reader_close(self->reader); /* what it has read is from before the new traces */
     self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
     for (int64_t index = 0; index < self->size; index++)
@@ -234,7 +236,9 @@ RT_MUST_USE static bool record_and_recheck(recording *self, rt_error *err)
     bool recorded =
         rt_drive(&build, (rt_task){next_missing, store_trace, self}, err) == RT_WORK_DONE &&
         rt_writer_flush(self->writer, err) && rt_pool_finish(self->request->pool, err);
-    bool useless = recorded && !rt_status_counts_check(&self->statuses, err);
+    bool useless =
+        recorded && !(rt_status_counts_check(&self->statuses, err) &&
+                      (self->request->shard.count > 1 || rt_builds_check_output(&build, err)));
     bool ok = recorded && !useless && (has_timed_out(self) || recheck(self, &build, err));
     if (ok && (has_timed_out(self) || rt_writer_complete(self->writer, err)))
         return true;

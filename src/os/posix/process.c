@@ -1,4 +1,4 @@
-/* A process is a shell at the head of a process group, and three pipes that do not block. */
+/* A process is the head of a process group, and three pipes that do not block. */
 #include "os/process.h"
 
 #include "os/clock.h"
@@ -14,13 +14,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PIPES = 3, SHELL_SIGNAL_BASE = 128, MAX_SIGNAL = 31, LONGEST_PAUSE_US = 20000 };
+enum { PIPES = 3, SHELL_SIGNAL_BASE = 128, MAX_SIGNAL = 31 };
+enum { SHORTEST_PAUSE_US = 50, LONGEST_PAUSE_US = 20000 };
 
 struct rt_process {
     pid_t pid;
     int pipes[PIPES]; /* each is -1 once closed */
     bool is_ready[PIPES];
-    bool is_input_full;
+    bool is_input_full, is_shell;
+    long pause_us; /* before it is next looked at, once its output has closed */
 };
 
 bool rt_ending_is_deliberate(rt_ending ending)
@@ -40,6 +42,8 @@ const char *rt_ending_describe(rt_arena *arena, rt_ending ending)
 rt_process *rt_process_start(const rt_command *command, rt_error *err)
 {
     rt_process *process = rt_alloc(1, sizeof *process);
+    process->is_shell = command->words.count == 0;
+    process->pause_us = SHORTEST_PAUSE_US;
     rt_interrupt_hold();
     bool ok = rt_children_watch(err) && rt_spawn(command, &process->pid, process->pipes, err);
     if (ok)
@@ -101,7 +105,16 @@ bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms)
     struct pollfd polled[RT_MAX_JOBS * PIPES];
     for (size_t i = 0; i < count * PIPES; i++)
         polled[i] = interest_in(processes[i / PIPES], (rt_pipe)(i % PIPES));
-    int ready = poll(polled, count * PIPES, timeout_ms);
+    /* Pipes close a moment before their process has ended, and nothing to poll tells of that. */
+    long wait_us = timeout_ms * 1000L;
+    for (size_t i = 0; i < count && timeout_ms; i++) {
+        if (processes[i] && !rt_process_is_open(processes[i], RT_PIPE_OUTPUT)) {
+            wait_us = RT_MIN(wait_us, processes[i]->pause_us);
+            processes[i]->pause_us = RT_MIN(processes[i]->pause_us * 2, LONGEST_PAUSE_US);
+        }
+    }
+    struct timespec wait = {.tv_sec = wait_us / 1000000, .tv_nsec = wait_us % 1000000 * 1000};
+    int ready = ppoll(polled, count * PIPES, &wait, NULL);
     for (size_t i = 0; i < count * PIPES; i++)
         if (processes[i / PIPES])
             processes[i / PIPES]->is_ready[i % PIPES] = polled[i].revents != 0;
@@ -121,8 +134,9 @@ rt_ending rt_process_ending(const rt_process *process)
     if (info.si_code != CLD_EXITED)
         return (rt_ending){RT_KILLED, info.si_status};
     int signal = info.si_status - SHELL_SIGNAL_BASE; /* how the shell reports a killed child */
-    return signal > 0 && signal <= MAX_SIGNAL ? (rt_ending){RT_KILLED, signal}
-                                              : (rt_ending){RT_EXITED, info.si_status};
+    return process->is_shell && signal > 0 && signal <= MAX_SIGNAL
+               ? (rt_ending){RT_KILLED, signal}
+               : (rt_ending){RT_EXITED, info.si_status};
 }
 
 rt_ending rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *output, rt_buf *log,
@@ -131,7 +145,7 @@ rt_ending rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *out
     rt_process_close_input(process);
     int64_t deadline_us = rt_clock_us() + timeout_ms * 1000;
     rt_ending ending;
-    for (long pause_us = 50;; pause_us = RT_MIN(pause_us * 2, LONGEST_PAUSE_US)) {
+    for (long pause_us = SHORTEST_PAUSE_US;; pause_us = RT_MIN(pause_us * 2, LONGEST_PAUSE_US)) {
         ending = rt_process_ending(process);
         rt_process_read(process, RT_PIPE_OUTPUT, output); /* one read empties a pipe */
         rt_process_read(process, RT_PIPE_LOG, log);

@@ -1,4 +1,5 @@
-/* Starting /bin/sh in a process group of its own, with a pipe for each standard stream. */
+/* Starting a program, or /bin/sh, in a process group of its own, with a pipe for each standard
+ * stream. */
 #ifndef RT_OS_POSIX_SPAWN_H
 #define RT_OS_POSIX_SPAWN_H
 

@@ -20,6 +20,9 @@ enum {
     CAUTIOUS_WINDOW = 8,
 };
 
+/* For an engine that starts a process for each scenario. */
+enum { SLOW_BUDGET = 2000, SLOW_SAMPLES = 200, SLOW_RECHECKS = 4, SAMPLES_WITH_NO_SEED = 2 };
+
 typedef enum { EXPLORING, SAMPLING, ENDING } phase;
 
 typedef struct {
@@ -213,6 +216,8 @@ static void open_next(enumerator *self)
 static void plan_rechecks(enumerator *self, const open_scenario *s)
 {
     size_t affordable = RECHECK_STEPS_IN_ALL / self->caller->count / s->scenario.step_count;
+    if (rt_engine_starts_often(rt_pool_engine(self->pool)))
+        affordable = RT_MIN(affordable, SLOW_RECHECKS);
     rt_kept_leaves *plan = &self->rechecks[s->index];
     plan->runs = self->limits.rechecks
                      ? self->limits.rechecks
@@ -285,10 +290,24 @@ static rt_feed next_leaf(void *context, rt_scenario *scenario, void **tag, rt_er
     return RT_FEED_NOTHING;
 }
 
+static rt_enumeration_limits fit_limits(rt_enumeration_limits limits, const rt_pool *pool)
+{
+    if (!rt_engine_starts_often(rt_pool_engine(pool)))
+        return limits;
+    if (!limits.is_budget_chosen)
+        limits.budget = RT_MIN(limits.budget, SLOW_BUDGET);
+    if (!limits.are_samples_chosen)
+        limits.samples = RT_MIN(limits.samples,
+                                rt_pool_is_given_seeds(pool) ? SLOW_SAMPLES : SAMPLES_WITH_NO_SEED);
+    return limits;
+}
+
 rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
                          const rt_enumeration *enumeration, rt_error *err)
 {
-    enumerator self = {.pool = build->pools[0], .limits = limits, .caller = enumeration};
+    enumerator self = {.pool = build->pools[0],
+                       .limits = fit_limits(limits, build->pools[0]),
+                       .caller = enumeration};
     size_t slot_count = RT_MIN(enumeration->count, MAX_OPEN);
     open_scenario *slots = RT_NEW(&self.arena, open_scenario, slot_count);
     for (size_t i = 0; i < slot_count; i++) {

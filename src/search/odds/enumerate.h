@@ -9,8 +9,9 @@
 enum { RT_DEFAULT_BUDGET = 100000, RT_DEFAULT_SAMPLES = 10000 };
 
 typedef struct {
-    int64_t budget;   /* leaves, past which a tree is sampled */
-    int64_t samples;  /* 0 gives up instead */
+    int64_t budget;                            /* leaves, past which a tree is sampled */
+    int64_t samples;                           /* 0 gives up instead */
+    bool is_budget_chosen, are_samples_chosen; /* by the user, and so kept however slow it is */
     int64_t rechecks; /* leaves that are run again; 0 chooses by the amount of work */
     /* For odds that are only an extra, or else 0: the steps that one scenario may cost. Its tree is
      * then given up as soon as the first trace suggests that it is too large, and its leaves are

@@ -135,6 +135,14 @@ def test_max_label_bytes(work, over):
 
 
 @sides
+def test_max_output_bytes(work, over):
+    work.write("output", b'{"a": 1}'.ljust(8 * MIB + over))
+    work.write("g.yaml", "{rule: r, cases: [{id: a, seed: 1, expect: {a: 1}}]}")
+    result = work.run("check", "g.yaml", "-e", "exec:cat output", *PATIENT, status=over)
+    assert ("limit of 8 MiB" in result.stdout) == over
+
+
+@sides
 def test_max_reply_bytes(work, over):
     assert_replies(work, over, "64 MiB", f"""
         def play(game): return {{}}
