@@ -18,8 +18,10 @@ RT_MUST_USE static bool decode(rt_lines *lines, rt_error *err)
         bytes->len = 0;
         return true;
     }
-    rt_buf_consume(bytes, rt_utf16_decode(rt_buf_str(bytes), lines->encoding.form == RT_UTF16_BIG,
-                                          &lines->text));
+    rt_str rest = rt_buf_str(bytes);
+    if (!rt_encoding_decode_part(lines->encoding, &rest, &lines->text, err))
+        return false;
+    rt_buf_consume(bytes, bytes->len - rest.len);
     return bytes->len < (lines->has_ended ? 1 : MARK_BYTES) ||
            rt_bad_input(err, "%s: broken UTF-16, after line %" PRId64, lines->path, lines->number);
 }

@@ -23,6 +23,8 @@ typedef struct {
 
 #define RT_STR(literal) ((rt_str){literal, sizeof(literal) - 1})
 
+#define RT_UTF8_MARK "\xef\xbb\xbf" /* the byte-order mark */
+
 /* The two arguments that "%.*s" takes. */
 #define RT_FMT(str) (int)(str).len, ((str).at ? (str).at : "")
 

@@ -78,7 +78,7 @@ static size_t text_length(rt_str output)
 
 static void answer(rt_pool *pool, rt_job *job, rt_str output, rt_arena *scratch)
 {
-    if (output.len >= 3 && memcmp(output.at, "\xef\xbb\xbf", 3) == 0) /* a byte-order mark */
+    if (output.len >= 3 && memcmp(output.at, RT_UTF8_MARK, 3) == 0)
         output = (rt_str){output.at + 3, output.len - 3};
     rt_step step = {.outcome = outcome_of(scratch, output)};
     job->trace = (rt_trace){.scenario = job->trace.scenario, .status = RT_OK, .steps_begun = 1};

@@ -1,6 +1,10 @@
-/* We decode files ourselves, so that a bad byte gets a line and a column, and so that every offset
+/* Files are decoded before libyaml sees them, so that a bad byte gets a line and a column, and so that every offset
  * that libyaml gives refers to text that we hold. Other encodings are never guessed at. */
 #include "input/encoding.h"
+
+#include "os/convert.h"
+
+#include <assert.h>
 
 bool rt_encoding_fail(const char *path, rt_str text, size_t offset, const char *cause,
                       rt_error *err)
@@ -27,7 +31,7 @@ size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding)
 {
     bool little = starts_with(bytes, RT_STR("\xff\xfe")),
          big = starts_with(bytes, RT_STR("\xfe\xff"));
-    size_t mark = little || big ? 2 : starts_with(bytes, RT_STR("\xef\xbb\xbf")) ? 3 : 0;
+    size_t mark = little || big ? 2 : starts_with(bytes, RT_STR(RT_UTF8_MARK)) ? 3 : 0;
     if (!mark && bytes.len >= 2) { /* our files start with ASCII, whose other half is NUL */
         big = !bytes.at[0];
         little = !bytes.at[1];
@@ -36,26 +40,12 @@ size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding)
     return mark;
 }
 
-static uint32_t unit_at(rt_str bytes, size_t at, bool big)
-{
-    return (uint32_t)(unsigned char)bytes.at[at + !big] << 8 | (unsigned char)bytes.at[at + big];
-}
+static const char *const form_names[] = {
+    [RT_UTF8] = "UTF-8", [RT_UTF16_LITTLE] = "UTF-16LE", [RT_UTF16_BIG] = "UTF-16BE"};
 
-size_t rt_utf16_decode(rt_str bytes, bool big, rt_buf *text)
+bool rt_encoding_decode_part(rt_encoding encoding, rt_str *bytes, rt_buf *text, rt_error *err)
 {
-    size_t at = 0;
-    for (; at + 2 <= bytes.len; at += 2) {
-        uint32_t code = unit_at(bytes, at, big);
-        if (code >= 0xd800 && code <= 0xdfff) {
-            uint32_t low = at + 4 <= bytes.len ? unit_at(bytes, at + 2, big) : 0;
-            if (code >= 0xdc00 || low < 0xdc00 || low > 0xdfff)
-                break;
-            code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
-            at += 2;
-        }
-        text->len += rt_utf8_encode(code, rt_buf_room(text, 4));
-    }
-    return at;
+    return rt_convert(form_names[encoding.form], form_names[RT_UTF8], bytes, text, err);
 }
 
 bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, rt_buf *text,
@@ -68,8 +58,9 @@ bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, r
     if (mark)
         bytes = (rt_str){bytes.at + mark, bytes.len - mark};
     if (encoding->form != RT_UTF8)
-        return rt_utf16_decode(bytes, encoding->form == RT_UTF16_BIG, text) == bytes.len ||
-               rt_encoding_fail(path, rt_buf_str(text), text->len, "broken UTF-16", err);
+        return rt_encoding_decode_part(*encoding, &bytes, text, err) &&
+               (bytes.len == 0 ||
+                rt_encoding_fail(path, rt_buf_str(text), text->len, "broken UTF-16", err));
     size_t valid = rt_utf8_valid_length(bytes);
     rt_buf_add(text, bytes);
     return valid == bytes.len ||
@@ -77,27 +68,18 @@ bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding, r
                             "this is not UTF-8 (Latin-1 or Windows-1252?); save it as UTF-8", err);
 }
 
-static void put_unit(rt_buf *bytes, uint32_t unit, bool big)
-{
-    rt_buf_putc(bytes, (char)(big ? unit >> 8 : unit));
-    rt_buf_putc(bytes, (char)(big ? unit : unit >> 8));
-}
-
 void rt_encoding_encode(rt_encoding encoding, rt_str text, rt_buf *bytes)
 {
-    if (encoding.form == RT_UTF8) {
-        rt_buf_puts(bytes, encoding.has_mark ? "\xef\xbb\xbf" : "");
-        rt_buf_add(bytes, text);
-        return;
-    }
-    bool big = encoding.form == RT_UTF16_BIG;
-    if (encoding.has_mark)
-        put_unit(bytes, 0xfeff, big);
-    uint32_t code;
-    for (size_t len; (len = rt_utf8_decode(text, &code));) {
-        if (code >= 0x10000)
-            put_unit(bytes, 0xd800 + ((code - 0x10000) >> 10), big);
-        put_unit(bytes, code >= 0x10000 ? 0xdc00 + (code & 0x3ff) : code, big);
-        text = (rt_str){text.at + len, text.len - len};
+    rt_str parts[] = {encoding.has_mark ? RT_STR(RT_UTF8_MARK) : (rt_str){0}, text};
+    rt_error err;
+    for (size_t i = 0; i < RT_COUNT(parts); i++) {
+        if (encoding.form == RT_UTF8) {
+            rt_buf_add(bytes, parts[i]);
+            continue;
+        }
+        /* The system knows the encoding, since the file was read with it. */
+        if (!rt_convert(form_names[RT_UTF8], form_names[encoding.form], &parts[i], bytes, &err))
+            rt_out_of_memory();
+        assert(parts[i].len == 0);
     }
 }

@@ -12,10 +12,11 @@ typedef struct {
 /* Tells the encoding from the first bytes, and returns the length of its mark. */
 size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding);
 
-/* Appends as much as is whole and well-formed, and returns how many bytes that took. */
-size_t rt_utf16_decode(rt_str bytes, bool big, rt_buf *text);
+/* Appends as much as is whole and well-formed, as UTF-8, and removes that from `bytes`. */
+RT_MUST_USE bool rt_encoding_decode_part(rt_encoding encoding, rt_str *bytes, rt_buf *text,
+                                         rt_error *err);
 
-/* Appends the text as UTF-8 with no mark. `path` is for the error. */
+/* Appends the text as UTF-8 with no mark, or on failure what there is of it. `path` is for the error. */
 RT_MUST_USE bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding,
                                     rt_buf *text, rt_error *err);
 
