@@ -26,14 +26,17 @@ endif()
 
 find_package(SQLite3 3.37 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_library(YAML_LIBRARY yaml)
 find_path(YAML_INCLUDE_DIR yaml.h)
+find_library(CSV_LIBRARY csv)
+find_path(CSV_INCLUDE_DIR csv.h)
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 find_library(GMP_LIBRARY gmp)
 find_path(GMP_INCLUDE_DIR gmp.h)
 if(NOT YAML_LIBRARY OR NOT YAML_INCLUDE_DIR OR NOT XXHASH_INCLUDE_DIR OR NOT GMP_LIBRARY
-    OR NOT GMP_INCLUDE_DIR)
-  message(FATAL_ERROR "libyaml, xxHash and GMP are needed; tools/setup installs them")
+    OR NOT GMP_INCLUDE_DIR OR NOT CSV_LIBRARY OR NOT CSV_INCLUDE_DIR)
+  message(FATAL_ERROR "libyaml, libcsv, xxHash and GMP are needed; tools/setup installs them")
 endif()
 
 function(sources_of result)
@@ -101,9 +104,9 @@ add_dependencies(harness kit-source)
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)
 target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
-  ${GMP_INCLUDE_DIR})
+  ${GMP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
-  Threads::Threads m)
+  ${CSV_LIBRARY} Iconv::Iconv Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 add_executable(ruletrace src/main.c)

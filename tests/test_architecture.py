@@ -16,7 +16,7 @@ ENGINE_SIDE = {"rules": {"rules", "kit.h", "core"}, "kit": {"kit", "kit.h", "cor
 
 # Any other <header> is the system's. So is ISO C's signal.h, which is of no use without POSIX.
 PORTABLE = """assert ctype errno float inttypes limits locale math stdalign stdarg stdatomic stdbool
-    stddef stdint stdio stdlib stdnoreturn string time  gmp sqlite3 xxhash yaml""".split()
+    stddef stdint stdio stdlib stdnoreturn string time  csv gmp sqlite3 xxhash yaml""".split()
 
 KIT_HEADER = Path("include/ruletrace/kit.h")
 FILES = sorted(path.relative_to(ROOT) for folder in ("src", "kits/c/src", "include")

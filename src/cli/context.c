@@ -46,6 +46,12 @@ void rt_cli_note(rt_cli *cli, const char *format, ...)
     va_end(arguments);
 }
 
+void rt_cli_note_unread(rt_cli *cli, const rt_yaml_files *files)
+{
+    for (size_t i = 0; i < files->notes.count; i++)
+        rt_words_add_once(cli->arena, &cli->result->notes, rt_str_of(files->notes.at[i]));
+}
+
 const rt_project *rt_cli_project(rt_cli *cli)
 {
     return cli->project.folder || rt_project_load(&cli->in, &cli->project) ? &cli->project : NULL;
@@ -238,6 +244,7 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_description *lik
         !rt_corpus_load(&cli->in, paths, corpus) ||
         (!given.count && engines.count && !keep_announced_rules(cli, corpus)))
         return false;
+    rt_cli_note_unread(cli, &corpus->files);
     cli->source = rt_source_of_corpus(corpus);
     return true;
 }

@@ -35,6 +35,8 @@ RT_MUST_USE const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *n
 
 /* Adds a line to the result's notes. */
 void rt_cli_note(rt_cli *cli, const char *format, ...) RT_PRINTF(2, 3);
+/* Notes the files that look meant for us, and were not read along with these. */
+void rt_cli_note_unread(rt_cli *cli, const rt_yaml_files *files);
 
 /* Loads the project file, once. */
 RT_MUST_USE const rt_project *rt_cli_project(rt_cli *cli);

@@ -302,7 +302,7 @@ bool rt_corpus_restore(rt_reading *in, const rt_corpus_description *description,
         return rt_bad_input(in->err, "the description of the run's corpus is damaged");
     rt_yaml_files files = {0};
     RT_FOR_EACH (rt_corpus_file, stored, description->files) {
-        const rt_yaml *file = rt_yaml_parse(in->arena, stored->path, stored->text, in->err);
+        const rt_yaml *file = rt_file_parse(in->arena, stored->path, stored->text, in->err);
         if (!file)
             return false;
         *RT_PUSH(in->arena, files.at, files.count) = file;

@@ -1,5 +1,6 @@
-/* Files are decoded before libyaml sees them, so that a bad byte gets a line and a column, and so that every offset
- * that libyaml gives refers to text that we hold. Other encodings are never guessed at. */
+/* Files are decoded before libyaml sees them, so that a bad byte gets a line and a column, and so
+ * that every offset that libyaml gives refers to text that we hold. Other encodings are never
+ * guessed at. */
 #include "input/encoding.h"
 
 #include "os/convert.h"

@@ -16,7 +16,8 @@ size_t rt_encoding_detect(rt_str bytes, rt_encoding *encoding);
 RT_MUST_USE bool rt_encoding_decode_part(rt_encoding encoding, rt_str *bytes, rt_buf *text,
                                          rt_error *err);
 
-/* Appends the text as UTF-8 with no mark, or on failure what there is of it. `path` is for the error. */
+/* Appends the text as UTF-8 with no mark, or on failure what there is of it. `path` is for the
+ * error. */
 RT_MUST_USE bool rt_encoding_decode(const char *path, rt_str bytes, rt_encoding *encoding,
                                     rt_buf *text, rt_error *err);
 

@@ -7,6 +7,8 @@
 
 #include "core/nearest.h"
 #include "core/table.h"
+#include "input/sheet/sheet.h"
+#include "input/stray.h"
 #include "os/files.h"
 #include "os/system.h"
 
@@ -77,6 +79,58 @@ static bool is_other_kind(const rt_yaml *file)
            (rt_node_get(root, "known-failures") || rt_node_get(root, "allow"));
 }
 
+const rt_yaml *rt_file_parse(rt_arena *arena, const char *path, rt_str bytes, rt_error *err)
+{
+    return (rt_sheet_is_named(path) ? rt_sheet_parse : rt_yaml_parse)(arena, path, bytes, err);
+}
+
+/* Adds a file of a folder to those `wanted`, or else to the notes if it looks meant for us. */
+RT_MUST_USE static bool sort_file(rt_reading *in, const char *path, rt_words *wanted,
+                                  rt_words *notes)
+{
+    if (is_spec_name(rt_path_name(path))) {
+        rt_words_add(in->arena, wanted, path);
+        return true;
+    }
+    rt_buf start = {0};
+    const char *advice = NULL;
+    bool ok = rt_file_read_start(path, &start, in->err) || !rt_sheet_is_named(path);
+    if (rt_sheet_is_named(path) && rt_sheet_has_cases(rt_buf_str(&start)))
+        rt_words_add(in->arena, wanted, path);
+    else if ((advice = rt_stray_advice(in->arena, path, rt_buf_str(&start))))
+        rt_words_add(in->arena, notes, rt_format(in->arena, "%s was not read: %s", path, advice));
+    rt_buf_free(&start);
+    return ok;
+}
+
+RT_MUST_USE static bool list_folder(rt_reading *in, const char *folder, rt_words *wanted,
+                                    rt_words *notes)
+{
+    rt_words all = {0};
+    if (!rt_folder_search(in->arena, folder, any_name, &all, in->err))
+        return false;
+    for (size_t i = 0; i < all.count; i++)
+        if (!sort_file(in, all.at[i], wanted, notes))
+            return false;
+    return wanted->count ||
+           rt_bad_input(in->err,
+                        "%s: this folder has no .yaml, .yml or .json files, and no table "
+                        "of cases%s%s",
+                        folder, notes->count ? "\n" : "", rt_words_join(in->arena, *notes, "\n"));
+}
+
+RT_MUST_USE static const rt_yaml *load_file(rt_reading *in, const char *path)
+{
+    rt_buf bytes = {0};
+    const rt_yaml *file = NULL;
+    if (rt_file_read(path, RT_MAX_FILE_BYTES, &bytes, in->err) &&
+        (rt_sheet_is_named(path) || is_spec_name(rt_path_name(path)) ||
+         rt_stray_check(in->arena, path, rt_buf_str(&bytes), in->err)))
+        file = rt_file_parse(in->arena, path, rt_buf_str(&bytes), in->err);
+    rt_buf_free(&bytes);
+    return file;
+}
+
 RT_MUST_USE static bool load_path(rt_reading *in, const char *path, rt_table *seen,
                                   rt_yaml_files *files)
 {
@@ -84,16 +138,14 @@ RT_MUST_USE static bool load_path(rt_reading *in, const char *path, rt_table *se
     bool is_folder = rt_path_is_folder(path);
     if (!is_folder)
         rt_words_add(in->arena, &found, path);
-    else if (!rt_folder_search(in->arena, path, is_spec_name, &found, in->err))
+    else if (!list_folder(in, path, &found, &files->notes))
         return false;
-    if (found.count == 0)
-        return rt_bad_input(in->err, "%s: this folder has no .yaml, .yml or .json files", path);
     for (size_t i = 0; i < found.count; i++) {
         const char *real = rt_path_real(in->arena, found.at[i]);
         rt_table_entry *entry = rt_table_put(seen, rt_str_of(real ? real : found.at[i]));
         if (entry->value)
             continue;
-        const rt_yaml *file = rt_yaml_load(in->arena, found.at[i], in->err);
+        const rt_yaml *file = load_file(in, found.at[i]);
         if (!file)
             return false;
         entry->value = seen;

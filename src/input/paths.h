@@ -13,7 +13,12 @@ bool rt_path_is_reference(rt_arena *arena, const char *real_path);
 typedef struct {
     const rt_yaml **at;
     size_t count;
+    rt_words notes; /* on files in their folders that look meant for us, and were not read */
 } rt_yaml_files;
+
+/* Reads a table or YAML, whichever the path's ending says. */
+RT_MUST_USE const rt_yaml *rt_file_parse(rt_arena *arena, const char *path, rt_str bytes,
+                                         rt_error *err);
 
 /* Loads each PATH: a file, a folder, or ref:RULE, which is looked for among the installed files of
  * that kind: "golden" or "corpus". A file that is reached twice is loaded once. */

@@ -1,11 +1,37 @@
 /* Building nodes, and naming their places. */
 #include "input/tree.h"
 
-enum { FEW_KEYS = 16 };
+enum { FEW_KEYS = 16, LETTERS = 26 };
+
+uint32_t rt_node_row(const rt_node *node)
+{
+    const rt_sheet *sheet = node->file->sheet;
+    if (!sheet)
+        return 0;
+    size_t lo = 0, hi = sheet->row_count;
+    while (hi - lo > 1) {
+        size_t middle = lo + (hi - lo) / 2;
+        *(sheet->rows[middle].line <= node->line ? &lo : &hi) = middle;
+    }
+    return sheet->rows[lo].number;
+}
+
+static void put_column_letters(rt_buf *out, uint32_t column)
+{
+    if (column > LETTERS)
+        put_column_letters(out, (column - 1) / LETTERS);
+    rt_buf_putc(out, (char)('A' + (column - 1) % LETTERS));
+}
 
 void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...)
 {
     rt_buf cause = {0};
+    if (rt_node_is_in_cell(node)) {
+        rt_buf_puts(&cause, "cell ");
+        put_column_letters(&cause, node->column);
+    }
+    if (node->file->sheet)
+        rt_buf_printf(&cause, "%s%u: ", cause.len ? "" : "row ", rt_node_row(node));
     va_list arguments;
     va_start(arguments, format);
     rt_buf_vprintf(&cause, format, arguments);

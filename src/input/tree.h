@@ -1,4 +1,4 @@
-/* A YAML or JSON file as a tree of nodes that know their place in it.
+/* A YAML, JSON or CSV file as a tree of nodes that know their place in it.
  *
  * Aliases and merge keys are resolved, keys are distinct scalars, and scalars are still text:
  * node.h gives them types. Everything lives in the arena. */
@@ -13,9 +13,22 @@ enum { RT_NODE_WEIGHT = 8 }; /* of a node without its text and its children */
 typedef struct rt_node rt_node;
 
 typedef struct {
+    uint32_t line, number;
+} rt_sheet_row;
+
+/* How a CSV or TSV file is written. The `column` of its nodes counts cells. */
+typedef struct {
+    char separator;
+    bool has_decimal_comma, has_decimal_point; /* in a cell that leaves no doubt of it */
+    rt_sheet_row *rows;                        /* those that are not empty */
+    size_t row_count;
+} rt_sheet;
+
+typedef struct {
     const char *path;
     rt_str text; /* as UTF-8 */
     rt_encoding encoding;
+    const rt_sheet *sheet;     /* or NULL */
     const rt_node **documents; /* less the empty ones */
     size_t document_count;
 } rt_yaml;
@@ -39,7 +52,16 @@ struct rt_node {
     rt_pair *pairs;
 };
 
-/* An input error at the node: "PATH:LINE:COLUMN: ...". */
+/* The number that a spreadsheet shows for the node's row, or 0 if the node is not from a sheet. */
+uint32_t rt_node_row(const rt_node *node);
+
+/* In a sheet, all the nodes of a cell span that cell, and those that gather cells span nothing. */
+static inline bool rt_node_is_in_cell(const rt_node *node)
+{
+    return node->file->sheet && node->end > 0;
+}
+
+/* An input error at the node: "PATH:LINE:COLUMN: ...", and in a sheet then "cell B7: ". */
 void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...) RT_PRINTF(3, 4);
 #define rt_node_fail(...) (rt_node_error(__VA_ARGS__), false)
 

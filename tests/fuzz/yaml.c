@@ -53,7 +53,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (size_t i = 0; i < file->document_count; i++)
             try_cases(&in, file->documents[i]);
     }
-    if (file && rt_corpus_read(&in, (rt_yaml_files){&file, 1}, &corpus) && corpus.total)
+    if (file && rt_corpus_read(&in, (rt_yaml_files){.at = &file, .count = 1}, &corpus) &&
+        corpus.total)
         for (int64_t i = 0; i < SCENARIOS_TRIED; i++)
             try_scenario(&arena, &corpus, (corpus.total - 1) * i / (SCENARIOS_TRIED - 1));
     rt_arena_free(&arena);

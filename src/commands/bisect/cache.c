@@ -64,9 +64,12 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
         setting->samples = check->limits.samples;
         setting->is_budget_chosen = check->limits.is_budget_chosen;
         setting->are_samples_chosen = check->limits.are_samples_chosen;
-        for (size_t i = 0; i < check->suite->files.count; i++)
-            setting->digest =
-                rt_dice_mix(setting->digest + rt_digest(check->suite->files.at[i]->text));
+        for (size_t i = 0; i < check->suite->files.count; i++) {
+            const rt_yaml *file = check->suite->files.at[i];
+            if (file->sheet) /* its name may be its rule */
+                setting->digest += rt_digest(rt_str_of(rt_path_name(file->path)));
+            setting->digest = rt_dice_mix(setting->digest + rt_digest(file->text));
+        }
     } else if (evidence->source->run) {
         setting->digest = evidence->source->run->digest;
         setting->created = evidence->source->run->created;

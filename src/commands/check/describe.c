@@ -59,6 +59,8 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                             .engine = check->engines[row->engine].label,
                             .file = golden->node->file->path,
                             .line = golden->node->line,
+                            .is_row = golden->node->file->sheet != NULL,
+                            .row = rt_node_row(golden->node),
                             .basis = golden->basis,
                             .cite = golden->cite,
                             .note = golden->note,

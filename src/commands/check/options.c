@@ -38,5 +38,8 @@ bool rt_check_load(rt_cli *cli, rt_words paths, rt_check *check)
                         .shard = rt_cli_shard(cli),
                         .limits = rt_cli_enumeration_limits(cli),
                         .require_exact = check->require_exact};
-    return rt_suite_load(&cli->in, paths, suite);
+    if (!rt_suite_load(&cli->in, paths, suite))
+        return false;
+    rt_cli_note_unread(cli, &suite->files);
+    return true;
 }

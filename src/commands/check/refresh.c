@@ -4,6 +4,7 @@
 
 #include "input/edit.h"
 #include "input/pattern.h"
+#include "input/sheet/sheet.h"
 #include "os/files.h"
 #include "search/odds/distribution.h"
 
@@ -22,8 +23,8 @@ static bool edit_expectations(const rt_verdict *verdict, rt_edits *edits)
         const rt_expectation *expect =
             i < golden->step_count ? &golden->steps[i].expect : &golden->expect;
         if (expect->node &&
-            !rt_edit_to_match(edits, expect->node,
-                              rt_steps_at(steps, RT_MIN(i, golden->step_count - 1)).outcome))
+            !(golden->node->file->sheet ? rt_sheet_edit_to_match : rt_edit_to_match)(
+                edits, expect->node, rt_steps_at(steps, RT_MIN(i, golden->step_count - 1)).outcome))
             return false;
     }
     return true;
@@ -181,7 +182,7 @@ RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates
     for (size_t i = 0; edits.count && i < check->suite->files.count; i++) {
         const rt_yaml *before = check->suite->files.at[i];
         const rt_yaml *file =
-            rt_yaml_parse(check->arena, before->path, rt_edits_apply(&edits, before), err);
+            rt_file_parse(check->arena, before->path, rt_edits_apply(&edits, before), err);
         bool ok = file != NULL;
         for (size_t k = 0; ok && k < file->document_count; k++)
             ok = rt_suite_read(&in, file->documents[k], &suite);

@@ -19,6 +19,8 @@ typedef struct {
     const char *engine;
     const char *file;
     int64_t line;
+    bool is_row; /* of a table */
+    int64_t row;
     rt_basis basis;
     rt_str cite, note, source, url; /* each may be empty */
 

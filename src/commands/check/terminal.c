@@ -43,6 +43,8 @@ static void put_failure(rt_text *text, const rt_case_result *entry, bool names_e
                                                    : "TIMEOUT");
     rt_text_str(text, RT_BOLD, entry->name);
     rt_text_put(text, RT_PLAIN, "  %s:%" PRId64, entry->file, entry->line);
+    if (entry->is_row)
+        rt_text_put(text, RT_PLAIN, ", row %" PRId64, entry->row);
     if (names_engine)
         rt_text_put(text, RT_PLAIN, "  on %s", entry->engine);
     rt_text_end(text);

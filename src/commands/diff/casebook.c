@@ -1,11 +1,15 @@
 /* New cases go after the old text, in its encoding and with its line ends. */
 #include "commands/diff/casebook.h"
 
+#include "input/sheet/sheet.h"
 #include "os/files.h"
 
 bool rt_casebook_open(rt_reading *in, const char *path, rt_casebook *book)
 {
     *book = (rt_casebook){.path = path, .added.arena = in->arena};
+    if (rt_sheet_is_named(path))
+        return rt_bad_input(in->err, "--save-cases writes YAML, and %s would be read as a table",
+                            path);
     if (!rt_path_exists(path))
         return rt_path_is_folder(rt_path_folder(in->arena, path)) ||
                rt_bad_input(in->err, "cannot write %s: there is no such folder", path);

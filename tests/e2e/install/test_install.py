@@ -115,7 +115,7 @@ def test_the_debian_package_does_the_main_job(work):
          umask=0o077)
     [package] = (work.folder / "packages").glob("ruletrace_*.deb")
     depends = tool(work, "dpkg-deb", "--field", package, "Depends")
-    assert {"libc6", "libgmp10", "libsqlite3-0", "libyaml-0-2"} <= set(
+    assert {"libc6", "libcsv3", "libgmp10", "libsqlite3-0", "libyaml-0-2"} <= set(
         depends.replace(",", "").split())
     assert "libsqlite3-0 (>= 3.37)" in depends
     listing = [line.split() for line in tool(work, "dpkg-deb", "-c", package).splitlines()]

@@ -7,7 +7,7 @@ static bool read_corpus(const char *entries, rt_corpus *corpus)
 {
     const rt_yaml **file = RT_NEW(&arena, const rt_yaml *, 1);
     *file = yaml(rt_format(&arena, "{rule: demo, scenarios: [%s]}", entries))->file;
-    return rt_corpus_read(&in, (rt_yaml_files){file, 1}, corpus);
+    return rt_corpus_read(&in, (rt_yaml_files){.at = file, .count = 1}, corpus);
 }
 
 static rt_corpus corpus_of(uint64_t seed, const char *entries)

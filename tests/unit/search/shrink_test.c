@@ -103,7 +103,7 @@ static const rt_corpus *corpus_of(const char *entry, uint64_t seed)
     rt_corpus *corpus = RT_NEW(&arena, rt_corpus, 1);
     corpus->seed = seed;
     *file = yaml(text)->file;
-    REQUIRE(rt_corpus_read(&in, (rt_yaml_files){file, 1}, corpus), "%s", err.text);
+    REQUIRE(rt_corpus_read(&in, (rt_yaml_files){.at = file, .count = 1}, corpus), "%s", err.text);
     return corpus;
 }
 
