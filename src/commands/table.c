@@ -4,7 +4,7 @@
 /* clang-format off */
 #define COMMANDS(X)                                             \
     X(check) X(odds) X(record) X(replay) X(diff) X(bisect)      \
-    X(runs) X(show) X(delete)                                   \
+    X(play) X(runs) X(show) X(delete)                           \
     X(export) X(import) X(merge) X(verify)                      \
     X(report) X(init) X(doctor) X(generate) X(help) X(version)
 /* clang-format on */

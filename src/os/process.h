@@ -12,6 +12,7 @@ typedef struct {
     rt_words words;       /* if there are any, a program and its arguments, run with no shell */
     const char *folder;   /* NULL for the current one */
     rt_words environment; /* changes to ours: "NAME=value" sets, "NAME" unsets */
+    bool shares_errors;   /* its standard error is ours, and not the log pipe */
 } rt_command;
 
 typedef struct rt_process rt_process;

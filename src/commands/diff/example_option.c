@@ -10,7 +10,7 @@ const rt_option rt_example_option = {
     .name = "example",
     .kind = RT_TAKES_TEXT,
     .placeholder = "JSON",
-    .help = "with --number: play this variant of that scenario, as `again` does",
+    .help = "play this variant of the one scenario, as `again` does",
 };
 
 typedef struct {
@@ -66,10 +66,16 @@ static const char *read_variant(rt_arena *arena, const char *text, rt_scenario *
     return json.problem;
 }
 
-bool rt_example_option_read(rt_cli *cli, rt_diff *diff)
+bool rt_example_option_apply(rt_cli *cli, rt_scenario *scenario)
 {
     const char *text = rt_arg_text(&cli->args, &rt_example_option, NULL);
-    if (!text)
+    const char *problem = text ? read_variant(cli->arena, text, scenario) : NULL;
+    return !problem || rt_bad_input(cli->err, "--example: %s", problem);
+}
+
+bool rt_example_option_read(rt_cli *cli, rt_diff *diff)
+{
+    if (!rt_arg_given(&cli->args, &rt_example_option))
         return true;
     if (!rt_diff_has_two_engines(diff) || rt_shard_size(diff->shard, diff->source->total) != 1)
         return rt_bad_input(cli->err, "--example needs two engines, and --number");
@@ -77,8 +83,7 @@ bool rt_example_option_read(rt_cli *cli, rt_diff *diff)
     if (!rt_source_get(diff->source, rt_shard_first(diff->shard), &numbered, cli->err))
         return false;
     *example = rt_scenario_copy(cli->arena, &numbered);
-    const char *problem = read_variant(cli->arena, text, example);
     diff->example = example;
     diff->keeps_examples = true;
-    return !problem || rt_bad_input(cli->err, "--example: %s", problem);
+    return rt_example_option_apply(cli, example);
 }

@@ -1,55 +1,10 @@
 /* `ruletrace odds` */
 #include "cli/context.h"
 
+#include "cli/scenario.h"
 #include "commands/odds/report.h"
 #include "search/odds/distribution.h"
 #include "search/odds/statistics.h"
-
-static const rt_option given_option = {
-    .name = "given",
-    .kind = RT_TAKES_TEXT,
-    .placeholder = "YAML",
-    .help = "the scenario's given map",
-};
-
-static const rt_option steps_option = {
-    .name = "steps",
-    .kind = RT_TAKES_TEXT,
-    .placeholder = "YAML",
-    .help = "its list of steps, or a number of empty ones (1)",
-};
-
-/* The option's YAML as a node, which is NULL if it is empty. */
-RT_MUST_USE static bool read_yaml(rt_cli *cli, const rt_option *option, const char *fallback,
-                                  const rt_node **node)
-{
-    const char *name = rt_format(cli->arena, "--%s", option->name);
-    const rt_yaml *file = rt_yaml_parse(
-        cli->arena, name, rt_str_of(rt_arg_text(&cli->args, option, fallback)), cli->err);
-    if (!file || file->document_count != 1)
-        return file && rt_bad_input(cli->err, "%s must hold one YAML value", name);
-    *node = file->documents[0];
-    return true;
-}
-
-RT_MUST_USE static bool read_scenario(rt_cli *cli, rt_scenario *scenario)
-{
-    const rt_node *given_node, *steps_node;
-    if (!read_yaml(cli, &given_option, "{}", &given_node) ||
-        !read_yaml(cli, &steps_option, "[{}]", &steps_node))
-        return false;
-    const rt_value *given = rt_node_map(&cli->in, given_node, "given");
-    const rt_value *steps = !given ? NULL
-                            : rt_node_counts_steps(steps_node)
-                                ? rt_node_empty_steps(&cli->in, steps_node)
-                                : rt_node_value(&cli->in, steps_node);
-    if (!steps ||
-        !rt_template_check_steps(&cli->in, rt_template_fixed(cli->arena, steps, steps_node)))
-        return false;
-    *scenario = (rt_scenario){.rule = rt_str_of(cli->args.operands.at[0])};
-    rt_scenario_set_input(scenario, cli->arena, given, steps);
-    return true;
-}
 
 /* Odds of nothing but a rejection, or of a field that is not there, come from a slip in typing. */
 RT_MUST_USE static bool check_substance(rt_cli *cli, const rt_odds_result *odds)
@@ -101,10 +56,11 @@ static void describe(const rt_distribution *odds, rt_arena *arena, rt_odds_resul
 
 static bool run_odds(rt_cli *cli, void *result)
 {
-    rt_scenario scenario;
+    rt_scenario scenario = {.rule = rt_str_of(cli->args.operands.at[0])};
     rt_odds_options options = {.limits = rt_cli_enumeration_limits(cli),
                                .fields = rt_cli_compare_options(cli).fields};
-    const rt_engine *engine = read_scenario(cli, &scenario) ? rt_cli_only_engine(cli) : NULL;
+    const rt_engine *engine =
+        rt_cli_scenario_input(cli, &scenario) ? rt_cli_only_engine(cli) : NULL;
     rt_pool *pool = engine ? rt_cli_pool(cli, engine) : NULL;
     if (!pool || !rt_pool_can_run(pool, &scenario, cli->err))
         return false;
@@ -129,7 +85,7 @@ const rt_cli_command rt_odds_command = {
     .example =
         "ruletrace odds unit-capture -e ref:unit-capture@chance --given 'attacker: {strength: 15}'",
     .options =
-        RT_TAKES(&rt_engine_option, &given_option, &steps_option, &rt_field_option,
+        RT_TAKES(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &rt_field_option,
                  &rt_ignore_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
                  RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_odds_result_schema,

@@ -64,49 +64,34 @@ const rt_shown_run *rt_inspect_run(rt_store *store, const rt_run *run, rt_arena 
 RT_MUST_USE static const rt_shown_trace *describe_trace(const rt_run *run, const rt_stored *stored,
                                                         rt_arena *arena, rt_error *err)
 {
-    rt_trace trace = rt_trace_copy(arena, &stored->trace);
-    const rt_scenario *scenario = &trace.scenario;
+    int64_t number = stored->trace.scenario.number;
     rt_steps steps;
-    if (!rt_steps_unpack(arena, &trace, &steps)) {
-        rt_error_set(err, RT_ERROR_INPUT, "trace %" PRId64 " of the run \"%s\" is damaged",
-                     scenario->number, run->name);
+    if (!rt_steps_unpack(arena, &stored->trace, &steps)) {
+        rt_error_set(err, RT_ERROR_INPUT, "trace %" PRId64 " of the run \"%s\" is damaged", number,
+                     run->name);
         return NULL;
     }
     rt_shown_trace *shown = RT_NEW(arena, rt_shown_trace, 1);
-    *shown = (rt_shown_trace){.run = run->name,
-                              .number = scenario->number,
-                              .digest = stored->digest,
-                              .rule = scenario->rule,
-                              .entry = scenario->entry,
-                              .index = scenario->index,
-                              .seed = scenario->seed,
-                              .given = rt_json_parse(arena, scenario->given),
-                              .steps = rt_json_parse(arena, scenario->steps),
-                              .status = trace.status,
-                              .message = trace.message,
-                              .played = rt_json_parse(arena, trace.played),
-                              .notes = rt_json_parse(arena, trace.notes),
-                              .forced = rt_json_parse(arena, scenario->forced),
-                              .outcomes = rt_steps_outcomes(arena, steps)};
-    for (size_t i = 0; i < steps.count; i++) {
-        rt_words *rolls = RT_APPEND(arena, shown->rolls);
-        for (size_t k = 0; k < steps.at[i].draw_count; k++)
-            rt_words_add(arena, rolls, rt_draw_describe(arena, &steps.at[i].draws[k]));
-    }
+    *shown = (rt_shown_trace){run->name, number, stored->digest,
+                              rt_shown_game_of(arena, &stored->trace)};
     return shown;
+}
+
+bool rt_inspect_has_number(const rt_run *run, int64_t number, rt_error *err)
+{
+    return (number < run->total && rt_shard_has(run->shard, number)) ||
+           rt_bad_input(err,
+                        "the run \"%s\" has no trace %" PRId64
+                        "; its numbers run from 0 to %" PRId64 "%s",
+                        run->name, number, run->total - 1,
+                        run->shard.count > 1 ? ", shared among its shards" : "");
 }
 
 const rt_shown_trace *rt_inspect_trace(rt_store *store, const rt_run *run, int64_t number,
                                        rt_arena *arena, rt_error *err)
 {
-    if (number >= run->total || !rt_shard_has(run->shard, number)) {
-        rt_error_set(err, RT_ERROR_INPUT,
-                     "the run \"%s\" has no trace %" PRId64 "; its numbers run from 0 to %" PRId64
-                     "%s",
-                     run->name, number, run->total - 1,
-                     run->shard.count > 1 ? ", shared among its shards" : "");
+    if (!rt_inspect_has_number(run, number, err))
         return NULL;
-    }
     rt_reader *reader = rt_reader_open(store, run);
     const rt_stored *stored = rt_reader_get(reader, number, err);
     const rt_shown_trace *shown = stored ? describe_trace(run, stored, arena, err) : NULL;

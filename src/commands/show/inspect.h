@@ -9,4 +9,7 @@ RT_MUST_USE const rt_shown_run *rt_inspect_run(rt_store *store, const rt_run *ru
 RT_MUST_USE const rt_shown_trace *rt_inspect_trace(rt_store *store, const rt_run *run,
                                                    int64_t number, rt_arena *arena, rt_error *err);
 
+/* Fails unless the run has a place for a trace of that number. */
+RT_MUST_USE bool rt_inspect_has_number(const rt_run *run, int64_t number, rt_error *err);
+
 #endif

@@ -7,4 +7,7 @@
 
 void rt_show_terminal(rt_text *text, const void *result);
 
+/* The game alone. With `as_changes`, each outcome after the first is told by what changed. */
+void rt_show_put_game(rt_text *text, const rt_shown_game *game, bool as_changes);
+
 #endif

@@ -1,7 +1,8 @@
-/* The result of `show`: a run, or one of its traces. */
+/* The result of `show`: a run, one of its traces, or those that a search found. */
 #ifndef RT_COMMANDS_SHOW_RESULT_H
 #define RT_COMMANDS_SHOW_RESULT_H
 
+#include "commands/show/game.h"
 #include "report/result.h"
 #include "store/store.h"
 
@@ -22,23 +23,29 @@ typedef struct {
     const char *run;
     int64_t number;
     uint64_t digest;
-    rt_str rule, entry;
-    int64_t index;
-    uint64_t seed;
-    const rt_value *given, *steps;
-    rt_status status;
-    rt_str message;           /* may be empty */
-    const rt_value *played;   /* draws and outcomes, as the digest covers them */
-    RT_ARRAY(rt_words) rolls; /* for each step that ran, its draws in words */
-    const rt_value *outcomes; /* of those that finished; the JSON has them in `played` alone */
-    const rt_value *notes, *forced; /* NULL if it has none */
+    rt_shown_game game;
 } rt_shown_trace;
 
-/* One of the two is NULL. */
+/* A game in which an expression holds. */
+typedef struct {
+    int64_t number;
+    const char *scenario;
+    int64_t step;  /* the first at which it holds */
+    int64_t times; /* at how many */
+} rt_shown_match;
+
+typedef struct {
+    const char *run, *where;
+    int64_t searched, matched;        /* games */
+    RT_ARRAY(rt_shown_match) matches; /* perhaps only the first few */
+} rt_shown_search;
+
+/* Only one of the three is there. */
 typedef struct {
     rt_result head;
     const rt_shown_run *run;
     const rt_shown_trace *trace;
+    const rt_shown_search *search;
 } rt_show_result;
 
 extern const rt_schema rt_show_result_schema;

@@ -2,11 +2,14 @@
 #include "commands/show/report.h"
 
 #include "core/lookup.h"
+#include "model/changes.h"
 #include "model/schemas.h"
+#include "report/contrast.h"
+#include "report/terminal/parts.h"
 
 #include <inttypes.h>
 
-enum { VALUE_COLUMN = 12 };
+enum { VALUE_COLUMN = 12, CHANGE_WIDTH = 72 };
 
 static void put_name(rt_text *text, const char *name)
 {
@@ -48,31 +51,85 @@ static void put_hex(rt_text *text, const char *name, uint64_t number)
     put_string(text, name, rt_format(text->arena, "%016" PRIx64, number));
 }
 
-static void put_step(rt_text *text, const rt_shown_trace *trace, size_t step)
+static void put_changes(rt_text *text, const rt_value *before, const rt_value *after)
 {
-    const rt_value *input = rt_item(trace->steps, step);
-    bool ran = step < trace->rolls.count;
-    rt_text_line(text, RT_BOLD, "step %zu%s", step, ran ? "" : " has no outcome");
+    rt_field_changes changes = rt_value_changes(text->arena, before, after);
+    RT_FOR_EACH (rt_field_change, change, changes) {
+        rt_contrast sides = rt_contrast_values(text->arena, change->values[RT_BEFORE],
+                                               change->values[RT_AFTER], CHANGE_WIDTH);
+        put_name(text, change == changes.at ? "  changed" : "");
+        rt_text_line(text, RT_PLAIN, "%s  %s -> %s",
+                     rt_reveal(text->arena, rt_str_of(change->path)), sides.first, sides.second);
+    }
+    put_string(text, "  changed", changes.count ? NULL : "nothing");
+}
+
+static void put_step(rt_text *text, const rt_shown_game *game, size_t step, bool as_changes)
+{
+    const rt_value *input = rt_item(game->inputs, step), *outcome = rt_item(game->outcomes, step);
+    bool ran = step < game->rolls.count, is_lost = game->status >= RT_CRASHED;
+    rt_text_line(text, RT_BOLD, "step %zu%s", step, ran || is_lost ? "" : " has no outcome");
     put_value(text, "  input", input->count ? input : NULL);
-    for (size_t i = 0; ran && i < trace->rolls.at[step].count; i++)
-        put_string(text, i ? "" : "  draws", trace->rolls.at[step].at[i]);
-    put_value(text, "  outcome", rt_item(trace->outcomes, step));
+    RT_EACH (note, rt_item(game->notes, step))
+        put_lines(text, note_at ? "" : "  notes", rt_value_str(note));
+    for (size_t i = 0; ran && i < game->rolls.at[step].count; i++)
+        put_string(text, i ? "" : "  draws", game->rolls.at[step].at[i]);
+    if (as_changes && outcome && step > 0)
+        put_changes(text, game->outcomes->items[step - 1], outcome);
+    else
+        put_value(text, "  outcome", outcome);
+}
+
+/* All but the empty steps that were left when the game was over. */
+static size_t steps_to_show(const rt_shown_game *game)
+{
+    size_t count = rt_length(game->inputs);
+    size_t begun = rt_length(game->outcomes) + (game->status != RT_OK);
+    while (count > begun && game->inputs->items[count - 1]->count == 0 &&
+           rt_length(rt_item(game->notes, count - 1)) == 0)
+        count--;
+    return count;
+}
+
+void rt_show_put_game(rt_text *text, const rt_shown_game *game, bool as_changes)
+{
+    put_lines(text, "rule", game->rule);
+    if (game->entry.len) {
+        put_lines(text, "entry", game->entry);
+        put_number(text, "index", game->index);
+    }
+    put_hex(text, "seed", game->seed);
+    put_string(text, "status", rt_status_names[game->status]);
+    if (game->message.len)
+        put_lines(text, "message", game->message);
+    put_value(text, "given", game->given);
+    for (size_t step = 0, count = steps_to_show(game); step < count; step++)
+        put_step(text, game, step, as_changes);
+    if (game->status == RT_OK && rt_length(game->outcomes) < rt_length(game->steps))
+        rt_text_line(text, RT_BOLD, "the game is over");
 }
 
 static void put_trace(rt_text *text, const rt_shown_trace *trace)
 {
     put_string(text, "run", trace->run);
     put_number(text, "number", trace->number);
-    put_lines(text, "rule", trace->rule);
-    put_lines(text, "entry", trace->entry);
-    put_number(text, "index", trace->index);
-    put_hex(text, "seed", trace->seed);
-    put_string(text, "status", rt_status_names[trace->status]);
-    if (trace->message.len)
-        put_lines(text, "message", trace->message);
-    put_value(text, "given", trace->given);
-    for (size_t step = 0; step < rt_length(trace->steps); step++)
-        put_step(text, trace, step);
+    rt_show_put_game(text, &trace->game, false);
+}
+
+static void put_search(rt_text *text, const rt_shown_search *search)
+{
+    rt_arena *arena = text->arena;
+    rt_words cells = {0};
+    RT_ADD_ROW(arena, &cells, "number", "scenario", "first step", "steps");
+    RT_FOR_EACH (rt_shown_match, match, search->matches)
+        RT_ADD_ROW(arena, &cells, rt_format(arena, "%" PRId64, match->number), match->scenario,
+                   rt_format(arena, "%" PRId64, match->step), rt_thousands(arena, match->times));
+    if (search->matches.count)
+        rt_text_table(text, "", "rlrr", cells);
+    rt_text_line(
+        text, RT_PLAIN, "it holds in %s of %s game%s%s", rt_thousands(arena, search->matched),
+        rt_thousands(arena, search->searched), rt_plural(search->searched),
+        search->matched > (int64_t)search->matches.count ? "; --verbose lists them all" : "");
 }
 
 static void put_origin(rt_text *text, const rt_origin *origin)
@@ -120,6 +177,9 @@ void rt_show_terminal(rt_text *text, const void *result)
     const rt_show_result *show = result;
     if (show->trace)
         put_trace(text, show->trace);
+    else if (show->search)
+        put_search(text, show->search);
     else
         put_run(text, show->run);
+    rt_text_notes(text, RT_FAINT, &show->head);
 }

@@ -74,7 +74,7 @@ static int spawn(pid_t *pid, const char *program, const rt_command *command, con
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < (command->shares_errors ? RT_PIPE_LOG : 3); i++)
         posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     if (command->folder)
         posix_spawn_file_actions_addchdir_np(&actions, command->folder);
