@@ -16,9 +16,11 @@ ENGINE_SIDE = {"rules": {"rules", "kit.h", "core"}, "kit": {"kit", "kit.h", "cor
 
 # Any other <header> is the system's. So is ISO C's signal.h, which is of no use without POSIX.
 PORTABLE = """assert ctype errno float inttypes limits locale math stdalign stdarg stdatomic stdbool
-    stddef stdint stdio stdlib stdnoreturn string time  csv gmp sqlite3 xxhash yaml""".split()
+    stddef stdint stdio stdlib stdnoreturn string time cstdlib
+    csv gmp sqlite3 xxhash yaml""".split()
 
 KIT_HEADER = Path("include/ruletrace/kit.h")
+KIT_SYSTEM_FILES = [Path("kits/c/src/serve.c"), Path("kits/c/src/fork.c")]
 FILES = sorted(path.relative_to(ROOT) for folder in ("src", "kits/c/src", "include")
                for path in (ROOT / folder).rglob("*.[ch]"))
 
@@ -78,4 +80,4 @@ def test_nothing_is_included_in_a_circle(unit):
 def test_only_os_includes_the_systems_headers():
     assert [f"{file} includes <{header}>" for file, header in includes()
             if isinstance(header, str) and header.removesuffix(".h") not in PORTABLE
-            and part(file) != "os" and file != Path("kits/c/src/serve.c")] == []
+            and part(file) != "os" and file not in KIT_SYSTEM_FILES] == []

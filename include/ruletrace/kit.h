@@ -61,6 +61,11 @@ int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t
 int rt_serve_with_own_dice(const char *name, const char *version, const rt_rule *rules,
                            size_t rule_count);
 
+/* For a game full of globals: set it up, call this, and then serve. Each scenario is played in a
+ * copy of the process, which has none of its other threads. False where there is no fork(); then
+ * nothing changes, and ruletrace's --isolate has the same effect. */
+bool rt_fork_each_scenario(void);
+
 /* ---- The scenario ---- */
 
 uint64_t rt_seed(const rt_play *play);
@@ -96,6 +101,17 @@ bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d);
 
 /* An index into `weights`, in proportion to them. None is negative, and one is positive. */
 size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count);
+
+/* ---- Stand-ins for a game's own generator ----
+ * They roll in whichever scenario is being played. Outside one, as during set-up, they give the
+ * same sequence in every process. A NULL label is "rand". */
+
+int64_t rt_range(const char *label, int64_t lo, int64_t hi);
+int rt_rand(const char *label); /* 0..RAND_MAX */
+
+/* Labelled by the calling function: `#define rnd(n) ((int)RT_RANGE(0, (n) - 1))`. To do the same
+ * to rand(), compile the game with -DRT_REPLACE_RAND -include ruletrace/kit.h. */
+#define RT_RANGE(lo, hi) rt_range(__func__, lo, hi)
 
 /* ---- Whole games ---- */
 
@@ -164,6 +180,19 @@ rt_out *rt_out_list(rt_out *out, const char *key);
 
 #ifdef __cplusplus
 }
+#endif
+
+/* The library's own declarations come first, or the macro would garble them. */
+#ifdef RT_REPLACE_RAND
+#include <stdlib.h>
+#ifdef __cplusplus
+#include <cstdlib>
+namespace std
+{
+using ::rt_rand;
+}
+#endif
+#define rand() rt_rand(__func__)
 #endif
 
 #endif

@@ -3,6 +3,16 @@
 
 enum { FEW_KEYS = 16, LETTERS = 26 };
 
+rt_yaml *rt_yaml_decode(rt_arena *arena, const char *path, rt_str bytes, rt_error *err)
+{
+    rt_yaml *file = RT_NEW(arena, rt_yaml, 1);
+    file->path = rt_str_copy(arena, rt_str_of(path)).at;
+    rt_buf text = {0};
+    bool ok = rt_encoding_decode(path, bytes, &file->encoding, &text, err);
+    file->text = rt_buf_finish(&text, arena);
+    return ok ? file : NULL;
+}
+
 uint32_t rt_node_row(const rt_node *node)
 {
     const rt_sheet *sheet = node->file->sheet;

@@ -52,6 +52,9 @@ struct rt_node {
     rt_pair *pairs;
 };
 
+/* A file with its text, and no documents yet. */
+RT_MUST_USE rt_yaml *rt_yaml_decode(rt_arena *arena, const char *path, rt_str bytes, rt_error *err);
+
 /* The number that a spreadsheet shows for the node's row, or 0 if the node is not from a sheet. */
 uint32_t rt_node_row(const rt_node *node);
 

@@ -369,12 +369,8 @@ static bool read_text(rt_arena *arena, rt_yaml *file, rt_error *err)
 
 const rt_yaml *rt_yaml_parse(rt_arena *arena, const char *name, rt_str bytes, rt_error *err)
 {
-    rt_yaml *file = RT_NEW(arena, rt_yaml, 1);
-    file->path = rt_str_copy(arena, rt_str_of(name)).at;
-    rt_buf text = {0};
-    bool ok = rt_encoding_decode(name, bytes, &file->encoding, &text, err);
-    file->text = rt_buf_finish(&text, arena);
-    return ok && read_text(arena, file, err) ? file : NULL;
+    rt_yaml *file = rt_yaml_decode(arena, name, bytes, err);
+    return file && read_text(arena, file, err) ? file : NULL;
 }
 
 const rt_yaml *rt_yaml_load(rt_arena *arena, const char *path, rt_error *err)

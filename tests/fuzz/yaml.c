@@ -41,12 +41,12 @@ static void try_cases(rt_reading *in, const rt_node *document)
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void try_file(const char *name, rt_str bytes)
 {
     rt_arena arena = {0};
     rt_error err;
     rt_reading in = {&arena, &err};
-    const rt_yaml *file = rt_yaml_parse(&arena, "fuzz", fuzz_text(data, size), &err);
+    const rt_yaml *file = rt_file_parse(&arena, name, bytes, &err);
     rt_corpus corpus = {0};
     if (file) {
         rt_project_read(&in, file, &(rt_project){0});
@@ -58,5 +58,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (int64_t i = 0; i < SCENARIOS_TRIED; i++)
             try_scenario(&arena, &corpus, (corpus.total - 1) * i / (SCENARIOS_TRIED - 1));
     rt_arena_free(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    try_file("fuzz", fuzz_text(data, size));
+    try_file("fuzz.csv", fuzz_text(data, size));
     return 0;
 }

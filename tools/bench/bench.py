@@ -150,6 +150,20 @@ def jobs(bench: Bench) -> None:
     bench.judge("-j 2 beside -j 1", one.seconds / two.seconds, "x", least=1.8)
 
 
+def fresh(bench: Bench) -> None:
+    """record with a process for each scenario: by fork, by --isolate and by exec:"""
+    engine = bench.compile("busy", HERE / "busy_engine.c")
+    count = 5000
+    corpus = busy_corpus("light.json", count, {"rolls": 1})
+    forked, isolated, plain = bench.side_by_side(
+        lambda: bench.record("fresh.db", corpus, "-e", f"{engine} fork"),
+        lambda: bench.record("fresh.db", corpus, "-e", engine, "--isolate"),
+        lambda: bench.record("fresh.db", corpus, "-e", "exec:echo {seed}"))
+    note_rate("--isolate", count, isolated)
+    note_rate("exec:echo", count, plain)
+    bench.judge("scenarios with the C kit's fork", count / forked.seconds, "/s", least=2000)
+
+
 def long(bench: Bench) -> None:
     """a scenario of 10,000 steps and a million draws, beside one a tenth as long"""
     engine = bench.compile("busy", HERE / "busy_engine.c")
@@ -239,7 +253,8 @@ def kits(bench: Bench) -> None:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (store, check, jobs, long, diff, cost, scale, kits)}
+    parts = {part.__name__: part
+             for part in (store, check, jobs, fresh, long, diff, cost, scale, kits)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="parts:\n" + "\n".join(f"  {name:<7}{part.__doc__}" for name, part in parts.items()))

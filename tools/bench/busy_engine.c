@@ -1,5 +1,5 @@
 /* An engine for the benchmarks: in each step it computes for `spins` rounds, and rolls `rolls`
- * dice. */
+ * dice. With an argument, it forks for each scenario. */
 #include <ruletrace/kit.h>
 
 static void play_busy(rt_play *play)
@@ -16,8 +16,11 @@ static void play_busy(rt_play *play)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     static const rt_rule rules[] = {{"busy", NULL, play_busy}};
+    (void)argv;
+    if (argc > 1 && !rt_fork_each_scenario())
+        return 1;
     return rt_serve("busy", NULL, rules, 1);
 }

@@ -78,7 +78,9 @@ void rt_play_run(rt_play *play, const rt_rule *rule)
     size_t start = reply->len;
     rt_buf_puts(reply, ",\"steps\":[");
     clear_outcome(play);
+    rt_stand_in_use(play);
     rule->play(play);
+    rt_stand_in_use(NULL);
     if (play->steps_begun == 0)
         rt_next_step(play);
     if (rt_accept(play) && play->steps_finished < play->steps_begun)

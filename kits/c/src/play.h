@@ -58,6 +58,13 @@ static inline bool rt_play_is_over(const rt_play *play)
 /* Plays the scenario, and appends the members of its reply, after "id", to play->reply. */
 void rt_play_run(rt_play *play, const rt_rule *rule);
 
+/* The same in a child process. Returns NULL, or why that gave no reply. */
+const char *rt_play_run_in_child(rt_play *play, const rt_rule *rule);
+bool rt_play_can_fork(void);
+
+/* Sets the scenario that rt_range() rolls in, or NULL. */
+void rt_stand_in_use(rt_play *play);
+
 /* `given`, or the input of a step. */
 rt_in *rt_in_root(rt_play *play, const rt_value *map);
 

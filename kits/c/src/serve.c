@@ -29,6 +29,8 @@ typedef struct {
     int64_t flushed_at_ms;
 } server;
 
+static bool forks_each_scenario;
+
 /* ISO C cannot read what has arrived without waiting for more, so each system has its branch. */
 #ifdef _WIN32
 static long read_some(char *into)
@@ -153,11 +155,14 @@ static void answer(server *self, rt_str request)
 
     rt_buf_puts(play.reply, "\x1e{\"id\":");
     rt_number_write_int(play.reply, id);
-    if (rule)
-        rt_play_run(&play, rule);
+    const char *error = NULL;
+    if (!rule)
+        error = rt_format(&self->arena, "bad request: %s", json.problem);
+    else if (forks_each_scenario)
+        error = rt_play_run_in_child(&play, rule);
     else
-        write_member(play.reply,
-                     ",\"error\":", rt_format(&self->arena, "bad request: %s", json.problem));
+        rt_play_run(&play, rule);
+    write_member(play.reply, ",\"error\":", error);
     rt_buf_puts(play.reply, "}\n");
 }
 
@@ -203,6 +208,11 @@ static int serve(const char *name, const char *version, const char *dice, const 
     rt_buf_free(&self.requests);
     rt_buf_free(&self.replies);
     return ok ? 0 : 1;
+}
+
+bool rt_fork_each_scenario(void)
+{
+    return forks_each_scenario = rt_play_can_fork();
 }
 
 int rt_serve(const char *name, const char *version, const rt_rule *rules, size_t rule_count)

@@ -71,6 +71,8 @@ RT_MUST_USE static bool observe_scenarios(observer *self, const rt_engine *engin
     bool ok =
         self->pool && rt_drive(&(rt_builds){.pools = {self->pool}},
                                (rt_task){next_scenario, take_trace, self}, err) == RT_WORK_DONE;
+    if (ok && rt_pool_has_printed_nothing(self->pool))
+        self->behaviour->summary.has_substance = false;
     rt_pool_free(self->pool);
     return ok;
 }

@@ -39,9 +39,14 @@ rt_bisect_end rt_oracle_repeat(const rt_bisect_oracle *oracle, const rt_revision
 {
     const rt_builder *builder = oracle->builder;
     rt_bisect_end end = rt_behaviour_repeat(&builder->request->evidence, engine, seen, repeat, err);
-    if (end == RT_BISECT_NONDETERMINISTIC)
-        rt_error_prefix(
-            err, "the engine of %s disagrees with itself: ", rt_builder_name(builder, revision));
+    if (end != RT_BISECT_NONDETERMINISTIC)
+        return end;
+    const char *cause = rt_format(builder->arena, "%s", err->text);
+    rt_error_set(err, RT_ERROR_ENGINE, "the engine of %s disagrees with itself: %s%s",
+                 rt_builder_name(builder, revision), cause,
+                 rt_engine_starts_often(engine)
+                     ? ""
+                     : "\nif state leaks from one scenario into the next, use --isolate");
     return end;
 }
 

@@ -160,9 +160,10 @@ static bool refuse_mismatch(recording *self, const rt_builds *build, const rt_re
                       ? "the engine is not deterministic, or is not the one that began this run"
                       : "the engine is not deterministic",
                   rt_format(self->arena, "in a fresh process and another order, %s%s", self->how,
-                            advice[0] ? advice
-                                      : "\nlook for a clock, an address, a generator of its own, "
-                                        "or state kept from one scenario to the next"),
+                            advice[0]
+                                ? advice
+                                : "\nlook for a clock, an address, a generator of its own, "
+                                  "or state kept from one scenario to the next (see --isolate)"),
                   err);
 }
 

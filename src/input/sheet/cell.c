@@ -126,7 +126,7 @@ RT_MUST_USE static const rt_node *read_yaml(rt_reading *in, const rt_node *cell)
     return root;
 }
 
-const rt_node *rt_cell_read(rt_reading *in, const rt_node *cell)
+const rt_node *rt_cell_read(rt_reading *in, rt_node *cell)
 {
     if (rt_cell_is_yaml(cell->text))
         return read_yaml(in, cell);
@@ -136,13 +136,12 @@ const rt_node *rt_cell_read(rt_reading *in, const rt_node *cell)
                       cell->text.at);
         return NULL;
     }
-    rt_node *node = memcpy(RT_NEW(in->arena, rt_node, 1), cell, sizeof *cell);
-    node->plain = true;
+    cell->plain = true;
     if (decimal_mark_of(cell->text) == ',') {
-        node->text = rt_str_copy(in->arena, cell->text);
-        *strchr(node->text.at, ',') = '.';
+        cell->text = rt_str_copy(in->arena, cell->text);
+        *strchr(cell->text.at, ',') = '.';
     }
-    return node;
+    return cell;
 }
 
 static bool can_stand_bare(const rt_sheet *sheet, rt_str text)

@@ -11,9 +11,9 @@ bool rt_cell_is_yaml(rt_str text);
  * sheet must have been through this before any is read. */
 void rt_cell_learn_mark(rt_sheet *sheet, rt_str text);
 
-/* `cell` is a scalar with the cell's place and text. All the nodes that it becomes have that place,
- * and a list or a map at their top keeps that text. NULL on error. */
-RT_MUST_USE const rt_node *rt_cell_read(rt_reading *in, const rt_node *cell);
+/* `cell` is a scalar with the cell's place and text, and may be changed. All the nodes that it
+ * becomes have that place, and a list or a map at their top keeps that text. NULL on error. */
+RT_MUST_USE const rt_node *rt_cell_read(rt_reading *in, rt_node *cell);
 
 /* Appends text that rt_cell_read() reads as this pattern, and no spreadsheet takes for a formula.
  */

@@ -7,6 +7,8 @@
 #include "input/spelling.h"
 #include "os/files.h"
 
+#include <assert.h>
+
 typedef struct {
     rt_reading in;
     rt_yaml *file;
@@ -83,15 +85,15 @@ RT_MUST_USE static bool read_cells(builder *self)
 {
     memset(self->cells, 0, self->header.width * sizeof *self->cells);
     RT_FOR_EACH (rt_cell, cell, self->row->cells) {
-        const rt_node *node = rt_cell_node(self->in.arena, self->file, self->row, cell);
+        rt_node *node = rt_cell_node(self->in.arena, self->file, self->row, cell);
         rt_column_kind kind = kind_at(self, cell);
         if (kind == RT_COLUMN_UNNAMED)
             return rt_node_fail(node, self->in.err,
                                 "the header names no column for this; a cell that holds the "
                                 "separator must stand in double quotes");
-        if (kind != RT_COLUMN_TEXT && !(node = rt_cell_read(&self->in, node)))
+        self->cells[cell->column] = kind == RT_COLUMN_TEXT ? node : rt_cell_read(&self->in, node);
+        if (!self->cells[cell->column])
             return false;
-        self->cells[cell->column] = node;
     }
     return true;
 }
@@ -117,6 +119,7 @@ RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
     const rt_node *row, *rule = row_node(self, default_rule);
     if (!read_cells(self) || !gather(self, &self->header.root, &row))
         return false;
+    assert(row); /* it has a cell, and each cell has a column */
     if (!rt_node_get(row, "expect") && !rt_node_get(row, "rejected"))
         return rt_node_fail(row, self->in.err,
                             "this row expects nothing; fill in an expect. cell, or remove the row");
@@ -124,6 +127,7 @@ RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
         return rt_node_fail(row, self->in.err, "nested more than %d deep", RT_MAX_DEPTH);
 
     rt_node *golden = row_node(self, "");
+    golden->kind = RT_NODE_MAP;
     for (const rt_pair *pair = row->pairs; pair < row->pairs + row->count; pair++) {
         rt_node *value = (rt_node *)pair->value; /* made for this row alone */
         if (rt_str_is(pair->key->text, "basis"))
@@ -131,7 +135,7 @@ RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
         if (rt_str_is(pair->key->text, "rule"))
             rule = value;
         else
-            add_member(self, golden, pair->key->text.at, value);
+            rt_node_add(arena, golden, *pair);
     }
     if (!rt_node_get(golden, "id"))
         add_member(self, golden, "id", row_node(self, rt_format(arena, "%u", self->row->number)));
@@ -203,10 +207,6 @@ RT_MUST_USE static bool read_sheet(rt_reading in, rt_yaml *file)
 
 const rt_yaml *rt_sheet_parse(rt_arena *arena, const char *path, rt_str bytes, rt_error *err)
 {
-    rt_yaml *file = RT_NEW(arena, rt_yaml, 1);
-    file->path = rt_str_copy(arena, rt_str_of(path)).at;
-    rt_buf text = {0};
-    bool ok = rt_encoding_decode(path, bytes, &file->encoding, &text, err);
-    file->text = rt_buf_finish(&text, arena);
-    return ok && read_sheet((rt_reading){arena, err}, file) ? file : NULL;
+    rt_yaml *file = rt_yaml_decode(arena, path, bytes, err);
+    return file && read_sheet((rt_reading){arena, err}, file) ? file : NULL;
 }

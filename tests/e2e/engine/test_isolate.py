@@ -2,6 +2,8 @@
 
 import pytest
 
+from histories import History
+
 ENGINE = r"""
     printf '\036{"protocol":1,"name":"globals","rules":[{"name":"r"}]}\n'
     played=0
@@ -50,6 +52,16 @@ def test_again_keeps_it_and_each_case_gets_its_own_log(work):
     assert [case["log"].strip() for case in cases] == ["playing 1", "playing 2"]
     groups = work.json("diff", OLD, NEW, "c.yaml", "--isolate", status=1)["groups"]
     assert groups and all(" --isolate" in failed["again"] for failed in cases + groups)
+
+
+def test_bisect_advises_it_and_then_finds_the_commit(work):
+    history = History(work)
+    history.commit("start", hook="a=$((a + 1))")
+    history.commit("change", b=1)
+    history.idle(1)
+    leaked = history.run(*history.command("start"), status=1)
+    assert "--isolate" in leaked.stdout + leaked.stderr
+    assert history.blamed(history.bisect("start", "--isolate")) == ["change"]
 
 
 def test_a_crash_on_the_way_out_still_counts(work):

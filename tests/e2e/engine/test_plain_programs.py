@@ -84,7 +84,8 @@ def test_the_seed_is_in_decimal(work):
 @pytest.mark.parametrize("command", ["check", "record", "doctor"])
 def test_a_line_that_cannot_run_is_refused(work, command, line, message):
     script(work, "headless", "echo a\n")
-    work.write("g.yaml", r'{rule: r, cases: [{id: a, given: {level: 1, nul: "\0"}, expect: {a: 1}}]}')
+    work.write("g.yaml",
+               r'{rule: r, cases: [{id: a, given: {level: 1, nul: "\0"}, expect: {a: 1}}]}')
     assert message in work.refused(command, "g.yaml", "-e", f"exec:{line}")
 
 
@@ -166,7 +167,8 @@ def test_the_boundary_search_finds_one_value_within_its_budget(work):
     ("", [], 2), ("{seed}", [], 200), ("{seed}", ["--samples", 210], 210)])
 def test_samples_are_few_unless_chosen(work, seed, options, samples):
     work.write("g.yaml", "{rule: r, cases: [{id: a, expect: {lines: [x]}}]}")
-    result = work.json("check", "g.yaml", "-e", f"exec:sh -c 'echo x | tee -a runs' {seed}", *options)
+    program = f"exec:sh -c 'echo x | tee -a runs' {seed}"
+    result = work.json("check", "g.yaml", "-e", program, *options)
     assert result["cases"][0]["samples"] == samples <= runs(work) < samples + 30
 
 
@@ -179,5 +181,6 @@ def test_bisect_and_git_sides_run_the_checkout(work):
     history.idle(2)
     result = history.bisect("start", toy=())
     assert history.blamed(result) == ["raise a"]
+    assert "printed nothing" in history.refused("start", toy=("-e", "exec:true"))
     history.work.run("diff", "git:HEAD~1", history.corpus, env=history.env)
     history.work.run("diff", "git:HEAD~3", history.corpus, env=history.env, status=1)

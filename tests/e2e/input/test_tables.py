@@ -77,7 +77,8 @@ def test_every_way_of_saving_gives_the_same_cases(work, text):
     ("two\nlines", "two\nlines"), ("9007199254740993", 9007199254740993),
 ])
 def test_a_cell_is_one_value(work, cell, value):
-    assert inputs(work, saved([["given.a", "expect.a"], [cell, 1]], delimiter=";")) == [{"a": value}]
+    table = saved([["given.a", "expect.a"], [cell, 1]], delimiter=";")
+    assert inputs(work, table) == [{"a": value}]
 
 
 def test_another_cell_settles_the_decimal_mark(work):
