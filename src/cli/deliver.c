@@ -153,7 +153,7 @@ RT_MUST_USE static bool save_html(rt_cli *cli)
     if (!path)
         return true;
     rt_buf report = {0};
-    rt_page page = {&report, cli->arena};
+    rt_page page = {.out = &report, .arena = cli->arena};
     assert(cli->command->html);
     rt_page_begin(&page, cli->command->name);
     cli->command->html(&page, cli->result, 1);

@@ -161,7 +161,7 @@ static void write_row(rt_page *page, const matrix *m, const row *r)
 {
     const rt_case_result *newest = r->newest;
     rt_buf charts = {0};
-    rt_page_timeline(&(rt_page){&charts, page->arena}, NULL, newest->timeline);
+    rt_page_timeline(&(rt_page){.out = &charts, .arena = page->arena}, NULL, newest->timeline);
     bool open = false; /* if it fails in the newest check */
     for (size_t i = 0; i < m->count; i++)
         open |= fails(r->cells[i]) && m->columns[i].check == m->columns[m->count - 1].check;

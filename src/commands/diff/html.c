@@ -2,7 +2,7 @@
 #include "commands/diff/report.h"
 
 #include "commands/diff/cells.h"
-#include "report/html/chart.h"
+#include "report/html/game.h"
 
 #include <inttypes.h>
 
@@ -35,6 +35,26 @@ static void write_draw(rt_page *page, const rt_diff_example *example)
     write_cells(page, rt_diff_draw_cells(page->arena, draw));
 }
 
+static const char *ending_of(const rt_diff_play *play)
+{
+    return play->status == RT_OK ? "the game is over" : rt_status_names[play->status];
+}
+
+static void write_moves(rt_page *page, const rt_move_change *change)
+{
+    rt_page_put(page, "<tr><th>options of <code>%s</code>", rt_reveal(page->arena, change->name));
+    const rt_value *const own[2] = {[RT_BEFORE] = change->lost, [RT_AFTER] = change->gained};
+    if (!rt_length(change->lost) && !rt_length(change->gained)) {
+        rt_page_put(page, "<td colspan=2>the same, but another was chosen");
+        return;
+    }
+    for (int side = 0; side < 2; side++)
+        rt_page_put(page,
+                    rt_length(own[side]) ? "<td class=%s>only here: <code>%v</code>"
+                                         : "<td class=%s>none that the other lacks",
+                    rt_diff_side_names[side], own[side]);
+}
+
 static void write_endings(rt_page *page, const rt_diff_example *example)
 {
     rt_page_put(page, "<tr><th>result");
@@ -45,9 +65,7 @@ static void write_endings(rt_page *page, const rt_diff_example *example)
         if (outcome)
             rt_page_put(page, "<code>%v</code>", outcome);
         else
-            rt_page_put(page, "<pre>%s\n%S\n%S</pre>",
-                        play->status == RT_OK ? "the game is over" : rt_status_names[play->status],
-                        play->message, play->log);
+            rt_page_put(page, "<pre>%s\n%S\n%S</pre>", ending_of(play), play->message, play->log);
     }
 }
 
@@ -74,11 +92,35 @@ static void write_side_by_side(rt_page *page, const rt_diff_group *group)
         write_draw(page, example);
     RT_FOR_EACH (rt_field_change, change, example->changes)
         write_change(page, example, change);
-    if (example->changes.count == 0)
+    RT_FOR_EACH (rt_move_change, change, example->moves)
+        write_moves(page, change);
+    if (example->changes.count == 0 && example->moves.count == 0)
         write_endings(page, example);
     RT_FOR_EACH (rt_diff_odds_row, row, group->odds)
         write_odds(page, group, row);
     rt_page_put(page, "</table>");
+}
+
+/* Whether there is more to it than the one step that differs. */
+static bool is_game(const rt_diff_example *example)
+{
+    const rt_diff_play *old = &example->sides[RT_BEFORE], *new = &example->sides[RT_AFTER];
+    return example->has_choices || old->notes || new->notes || example->step > 0 ||
+           rt_length(old->outcomes) > 1 || rt_length(new->outcomes) > 1;
+}
+
+static void write_game(rt_page *page, const rt_diff_example *example)
+{
+    rt_page_game game = {.inputs = example->steps,
+                         .has_choices = example->has_choices,
+                         .side_count = 2,
+                         .step = (size_t)example->step,
+                         .remark = "first difference"};
+    for (int side = 0; side < 2; side++) {
+        const rt_diff_play *play = &example->sides[side];
+        game.sides[side] = (rt_game_side){play->outcomes, play->notes, ending_of(play)};
+    }
+    rt_page_put_game(page, &game);
 }
 
 static void write_facts(rt_page *page, const rt_diff_group *group)
@@ -92,7 +134,7 @@ static void write_facts(rt_page *page, const rt_diff_group *group)
                     rt_reveal(page->arena, rt_str_of(condition->text)), condition->covers,
                     condition->of, condition->covers_agreeing, condition->of_agreeing);
     rt_page_put(page, "<dt>given<dd><code>%v</code>", group->example.given);
-    if (rt_diff_example_has_steps(&group->example))
+    if (rt_diff_example_has_steps(&group->example) && !is_game(&group->example))
         rt_page_put(page, "<dt>steps<dd><code>%v</code>", group->example.steps);
     if (rt_length(group->example.forced))
         rt_page_put(page, "<dt>forced<dd><code>%s</code>",
@@ -113,7 +155,8 @@ static void write_group(rt_page *page, const rt_diff_group *group)
     rt_page_put(page, "</header>");
     write_facts(page, group);
     write_side_by_side(page, group);
-    rt_page_timeline(page, example->sides[RT_BEFORE].outcomes, example->sides[RT_AFTER].outcomes);
+    if (is_game(example))
+        write_game(page, example);
     rt_page_put(page, "<small>%s%s, seed 0x%s</small>", rt_diff_example_origin(example),
                 example->scenario, rt_format(page->arena, "%016" PRIx64, example->seed));
     if (group->again)

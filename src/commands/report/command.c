@@ -82,7 +82,7 @@ static void write_runs(rt_page *page, rt_runs runs)
 static rt_str write_page(rt_arena *arena, sections all, rt_runs runs)
 {
     rt_buf html = {0};
-    rt_page page = {&html, arena};
+    rt_page page = {.out = &html, .arena = arena};
     rt_page_begin(&page, "report");
     RT_FOR_EACH (section, one, all)
         one->command->html(&page, one->results, one->count);

@@ -3,12 +3,12 @@
 #include "report/html/chart.h"
 
 #include "core/lookup.h"
-#include "core/table.h"
 #include "model/fields.h"
+#include "report/html/game_fields.h"
 
 #include <math.h>
 
-enum { MAX_CHARTS = 4, MAX_FIELDS = 48, MAX_POINTS = 100, LIST_ITEMS = 2, MARKED_POINTS = 24 };
+enum { MAX_CHARTS = 4, MAX_FIELDS = 300, MAX_POINTS = 200, MARKED_POINTS = 24 };
 enum { LEFT = 44, RIGHT = 252, TOP = 8, BOTTOM = 72 };
 
 typedef struct {
@@ -16,26 +16,21 @@ typedef struct {
     bool is_flag;
 } series;
 
-static void gather(rt_table *fields, rt_buf *path, const rt_value *value, int side, size_t point)
+static series series_of(const rt_value *const sides[2], const char *path, size_t points,
+                        size_t steps)
 {
-    bool is_map = value->type == RT_MAP;
-    for (size_t i = 0; i < (is_map ? value->count : RT_MIN(rt_length(value), LIST_ITEMS)); i++) {
-        size_t len =
-            is_map ? rt_path_push_key(path, value->members[i].key) : rt_path_push_index(path, i);
-        gather(fields, path, is_map ? value->members[i].value : value->items[i], side, point);
-        path->len = len;
+    series line = {.is_flag = true};
+    for (size_t i = 0; i < 2 * (size_t)MAX_POINTS; i++) {
+        size_t side = i % 2, point = i / 2;
+        const rt_value *outcome =
+            point < points ? rt_item(sides[side], point * (steps - 1) / (points - 1)) : NULL;
+        const rt_value *value = outcome ? rt_path_get(outcome, rt_str_of(path)) : NULL;
+        line.is_flag &= !rt_value_is_number(value);
+        line.values[side][point] = rt_value_is(value, RT_BOOL) ? (double)value->flag
+                                   : rt_value_is_number(value) ? rt_value_real(value)
+                                                               : (double)NAN;
     }
-    if (value->type != RT_BOOL && !rt_value_is_number(value))
-        return;
-    series *line = rt_table_get(fields, rt_buf_str(path));
-    if (!line && fields->count < MAX_FIELDS) {
-        line = rt_table_put(fields, rt_buf_str(path))->value = RT_NEW(fields->arena, series, 1);
-        line->is_flag = value->type == RT_BOOL;
-        for (size_t i = 0; i < MAX_POINTS; i++)
-            line->values[0][i] = line->values[1][i] = NAN;
-    }
-    if (line)
-        line->values[side][point] = value->type == RT_BOOL ? value->flag : rt_value_real(value);
+    return line;
 }
 
 static void find_range(const series *line, double *lo, double *hi)
@@ -56,6 +51,13 @@ static bool sides_differ(const series *line)
     return false;
 }
 
+/* Whether the line would be the same without this point. */
+static bool is_level(const double *values, size_t at, size_t points)
+{
+    return at > 0 && at + 1 < points && values[at - 1] == values[at] &&
+           values[at] == values[at + 1];
+}
+
 static void draw_line(rt_page *page, const double *values, size_t points, const char *side,
                       double lo, double hi)
 {
@@ -63,7 +65,7 @@ static void draw_line(rt_page *page, const double *values, size_t points, const 
     for (int marks = 0; marks <= (points <= MARKED_POINTS); marks++) {
         rt_page_put(page, marks ? "" : "<polyline points='");
         for (size_t i = 0; i < points; i++)
-            if (!isnan(values[i]))
+            if (!isnan(values[i]) && !(points > MARKED_POINTS && is_level(values, i, points)))
                 rt_page_put(page, marks ? "<circle cx='%f' cy='%f' r='2.5'/>" : "%f,%f ",
                             LEFT + (RIGHT - LEFT) * (double)i / (double)(points - 1),
                             BOTTOM - (BOTTOM - TOP) * (values[i] / 2 - lo / 2) / (hi / 2 - lo / 2));
@@ -78,11 +80,12 @@ static void draw_chart(rt_page *page, rt_str name, const series *line, size_t po
     find_range(line, &lo, &hi);
     rt_page_put(page,
                 "<figure><figcaption><code>%S</code></figcaption><svg viewBox='0 0 260 92' "
-                "role=img aria-label='%S by step'>"
+                "role=img aria-label='%S by step' data-last=%s><path class=cursor d='M44 4V76'/>"
                 "<path class=axis d='M44 8H252M44 72H252'/><text x=38 y=12 "
                 "text-anchor=end>%s</text><text x=38 y=76 text-anchor=end>%s</text>"
                 "<text x=44 y=88>step 0</text><text x=252 y=88 text-anchor=end>%d</text>",
-                name, name, line->is_flag ? "true" : rt_format(page->arena, "%.4g", hi),
+                name, name, rt_format(page->arena, "%zu", steps - 1),
+                line->is_flag ? "true" : rt_format(page->arena, "%.4g", hi),
                 line->is_flag ? "false" : rt_format(page->arena, "%.4g", lo), (int64_t)steps - 1);
     draw_line(page, line->values[0], points, "old", lo, hi);
     draw_line(page, line->values[1], points, "new", lo, hi);
@@ -93,26 +96,23 @@ void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new)
 {
     size_t steps = RT_MAX(rt_length(old), rt_length(new)), points = RT_MIN(steps, MAX_POINTS),
            drawn = 0;
+    if (steps < 2)
+        return;
     rt_arena scratch = {0};
-    rt_table fields = {.arena = &scratch};
-    rt_buf path = {0};
-    for (size_t i = 0; points > 1 && i < 2 * points; i++) {
-        const rt_value *outcome = rt_item(i % 2 ? new : old, i / 2 * (steps - 1) / (points - 1));
-        if (outcome)
-            gather(&fields, &path, outcome, (int)(i % 2), i / 2);
-    }
-    for (int differing = 1; differing >= 0; differing--) {
+    rt_words fields = rt_game_fields(&scratch, old, new, MAX_FIELDS, RT_BY_INTEREST);
+    /* A flag that is the same on both sides says least, so those come last. */
+    for (int is_minor = 0; is_minor < 2; is_minor++) {
         for (size_t i = 0; i < fields.count && drawn < MAX_CHARTS; i++) {
-            const rt_table_entry *field = &fields.entries[i];
+            const series line =
+                series_of((const rt_value *const[]){old, new}, fields.at[i], points, steps);
             double lo, hi;
-            find_range(field->value, &lo, &hi);
-            if (lo / 2 < hi / 2 && sides_differ(field->value) == differing) {
+            find_range(&line, &lo, &hi);
+            if (lo / 2 < hi / 2 && (line.is_flag && !sides_differ(&line)) == is_minor) {
                 rt_page_put(page, drawn++ ? "" : "<div class=charts>");
-                draw_chart(page, field->key, field->value, points, steps);
+                draw_chart(page, rt_str_of(fields.at[i]), &line, points, steps);
             }
         }
     }
     rt_page_put(page, drawn ? "</div>" : "");
-    rt_buf_free(&path);
     rt_arena_free(&scratch);
 }

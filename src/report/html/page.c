@@ -77,8 +77,15 @@ void rt_page_begin(rt_page *page, const char *command)
 
 void rt_page_end(rt_page *page)
 {
-    rt_page_put(page, "<p id=nothing hidden>Nothing matches the filter.</p></main>\n"
-                      "<script nonce=filter>\n");
+    rt_page_put(page, "<p id=nothing hidden>Nothing matches the filter.</p></main>\n");
+    if (page->has_games) {
+        rt_page_put(page, "<style>\n");
+        write_asset(page, "src/report/html/assets/game.css");
+        rt_page_put(page, "</style>\n");
+    }
+    rt_page_put(page, "<script nonce=filter>\n");
     write_asset(page, "src/report/html/assets/filter.js");
+    if (page->has_games)
+        write_asset(page, "src/report/html/assets/game.js");
     rt_page_put(page, "</script>\n");
 }

@@ -1,5 +1,6 @@
 /* The HTML page. Commands write its sections between rt_page_begin() and rt_page_end(). It is
- * written whole, so it reads well with scripts blocked; its one script only filters. */
+ * written whole, so it reads well with scripts blocked; its script only filters, and steps through
+ * games. */
 #ifndef RT_REPORT_HTML_PAGE_H
 #define RT_REPORT_HTML_PAGE_H
 
@@ -9,6 +10,7 @@
 typedef struct {
     rt_buf *out;
     rt_arena *arena;
+    bool has_games; /* so it needs their style and script */
 } rt_page;
 
 void rt_page_begin(rt_page *page, const char *command);
