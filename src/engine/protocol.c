@@ -295,9 +295,11 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
         return misfit;
     const char *wrong =
         reader->own_dice ? NULL : find_wrong_draw(&reader->arena, &trace->scenario, got.steps);
-    if (!wrong)
+    if (!wrong) {
         wrong =
             rt_reply_wrong_choice(&got.lists, &reader->arena, &trace->scenario, reader->own_dice);
+        trace->chose_wrongly = wrong != NULL;
+    }
     if (wrong) {
         trace->fault_cause = RT_WRONG_DICE;
         trace->message = keep_message(keep, rt_str_of(wrong));

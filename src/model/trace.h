@@ -45,6 +45,7 @@ typedef struct {
     rt_str log;     /* the engine's last output before a crash or time-out */
 
     /* The store keeps none of these. */
+    bool chose_wrongly; /* for RT_WRONG_DICE: it was a choice, and not a draw */
     size_t steps_begun; /* for a fault, 0 unless the engine named its step */
     rt_str site;        /* equal for crashes at one place in the engine; empty if not known */
     rt_str moves;       /* the reply's `choices`, even after an error; see moves.h */

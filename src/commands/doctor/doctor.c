@@ -34,6 +34,21 @@ static const struct {
                     "Build the game anew from \"given\" in each "
                     "scenario. Look for globals, caches and counters.\nWhere they cannot be reset, "
                     "use --isolate."},
+    [RT_CHOOSES] = {"choices",
+                    "Sort the options. Take the choice from the step's input, or else from\n"
+                    "\"preferred\", or else by the dice function, and never from the game's own\n"
+                    "generator. Refuse the step if its input names no legal option."},
+    [RT_SAVES] =
+        {"saving states",
+         "Save only after the steps that \"save\" names, and let saving roll and change\n"
+         "nothing. If it names the last step, tell by \"done\" whether the game ended there."},
+    [RT_LOADS] = {"loading states",
+                  "Put all that later steps depend on into the state, and roll nothing while\n"
+                  "loading it. `ruletrace check` on the corpus tests this in many more games."},
+    [RT_KEEPS_INTEGERS] =
+        {"64-bit integers",
+         "Keep an integer past 2^53 out of doubles, in reading JSON, in the game\n"
+         "and in writing JSON."},
 };
 
 static void add_empty_scenarios(rt_doctor_run *run, rt_str rule)
@@ -98,6 +113,8 @@ static void describe(const rt_doctor_run *run, rt_doctor_engine *result)
                                  .ok = true};
     for (size_t i = run->greeting.is_plain ? RT_REPLIES : 0; i < RT_DOCTOR_CHECKS; i++) {
         const rt_doctor_answer *answer = &run->answers[i];
+        if (i >= RT_CHOOSES && !answer->message)
+            continue;
         *RT_PUSH(run->arena, result->checks.at, result->checks.count) = (rt_doctor_finding){
             .name = known_checks[i].name,
             .status = answer->state,

@@ -7,15 +7,6 @@
 
 enum { MOST_FORCED = 24 };
 
-/* NULL on error. */
-static const rt_trace *play(rt_doctor_run *run, rt_pool *pool, const rt_scenario *scenario)
-{
-    const rt_trace *traces[2];
-    return rt_drive_one(&(rt_builds){.pools = {pool}}, scenario, traces, run->err) == RT_WORK_DONE
-               ? traces[0]
-               : NULL;
-}
-
 static rt_feed get_chosen(void *context, int64_t index, rt_observation *observation, rt_error *err)
 {
     const rt_doctor_run *run = context;
@@ -55,14 +46,9 @@ RT_MUST_USE static bool blame_fault(rt_doctor_run *run, rt_pool *pool, rt_doctor
     return true;
 }
 
-static bool has_failed(const rt_doctor_run *run, rt_doctor_check check)
-{
-    return run->answers[check].state == RT_CHECK_FAILED;
-}
-
 static bool is_flaky(const rt_doctor_run *run)
 {
-    return has_failed(run, RT_REPEATS) || has_failed(run, RT_FORGETS);
+    return rt_doctor_has_failed(run, RT_REPEATS) || rt_doctor_has_failed(run, RT_FORGETS);
 }
 
 /* Plays each scenario once, up to the first fault, and keeps the traces. */
@@ -70,13 +56,16 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
 {
     size_t rejected = 0;
     for (size_t i = 0; i < run->count; i++) {
-        const rt_trace *trace = play(run, pool, &run->scenarios[i]);
+        const rt_trace *trace = rt_doctor_play_one(run, pool, &run->scenarios[i]);
         if (!trace)
             return false;
         if (rt_trace_is_fault(trace))
-            return blame_fault(
-                run, pool, trace->fault_cause == RT_WRONG_DICE ? RT_ROLLS : RT_REPLIES, "", trace);
-        traces[i] = rt_trace_copy(run->arena, trace);
+            return blame_fault(run, pool,
+                               trace->chose_wrongly                  ? RT_CHOOSES
+                               : trace->fault_cause == RT_WRONG_DICE ? RT_ROLLS
+                                                                     : RT_REPLIES,
+                               "", trace);
+        traces[i] = *trace;
         rejected += trace->status == RT_REJECTED;
     }
     if (rt_pool_has_printed_nothing(pool))
@@ -84,8 +73,7 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
     else if (rejected < run->count)
         rt_doctor_note(run, RT_REPLIES, RT_CHECK_PASSED, "%zu scenarios, of which %zu rejected",
                        run->count, rejected);
-    for (rt_doctor_check check = RT_REPLIES; rejected == run->count && check < RT_DOCTOR_CHECKS;
-         check++)
+    for (rt_doctor_check check = RT_REPLIES; rejected == run->count && check < RT_CHOOSES; check++)
         rt_doctor_note(run, check, RT_CHECK_UNTESTED,
                        "every scenario was rejected (%.*s); give doctor a corpus",
                        RT_FMT(traces[0].message));
@@ -99,13 +87,14 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
     const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
                               draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
                               draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
-    for (size_t i = 0; i < RT_COUNT(values) && !has_failed(run, RT_OBEYS) && !is_flaky(run); i++) {
+    for (size_t i = 0;
+         i < RT_COUNT(values) && !rt_doctor_has_failed(run, RT_OBEYS) && !is_flaky(run); i++) {
         rt_buf forced = {0};
         rt_buf_putc(&forced, '[');
         rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
         rt_buf_putc(&forced, ']');
         scenario.forced = rt_buf_finish(&forced, run->arena);
-        const rt_trace *trace = play(run, pool, &scenario);
+        const rt_trace *trace = rt_doctor_play_one(run, pool, &scenario);
         if (!trace)
             return false;
         if (rt_trace_is_fault(trace))
@@ -136,7 +125,7 @@ static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
                                : "no scenario rolled; give doctor a corpus that does";
     rt_doctor_note(run, RT_ROLLS, draws ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
                    draws ? rt_format(run->arena, "%zu draws are right", draws) : untested);
-    if (!has_failed(run, RT_OBEYS) && !is_flaky(run))
+    if (!rt_doctor_has_failed(run, RT_OBEYS) && !is_flaky(run))
         rt_doctor_note(run, RT_OBEYS, forced ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
                        forced ? "used when in range, and not otherwise" : untested);
     return true;
@@ -222,6 +211,10 @@ bool rt_doctor_play(rt_doctor_run *run)
         ok = test_dice(run, pool, traces) &&
              (is_flaky(run) || test_again(run, pool, traces, RT_REPEATS)) &&
              (is_flaky(run) || test_again(run, pool, traces, RT_FORGETS));
+    if (ok && run->answers[RT_FORGETS].state == RT_CHECK_PASSED)
+        ok = rt_doctor_choices(run, pool, traces) && rt_doctor_integers(run, pool, traces) &&
+             (run->greeting.is_plain || rt_doctor_has_failed(run, RT_CHOOSES) ||
+              rt_doctor_states(run, pool, traces));
     rt_pool_free(pool);
     return ok;
 }
