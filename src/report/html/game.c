@@ -24,6 +24,11 @@ static const char *side_name(const rt_page_game *game, size_t side)
     return game->side_count == 1 ? "value" : side ? "new" : "old";
 }
 
+static int64_t column_count(const rt_page_game *game)
+{
+    return (int64_t)game->side_count + 1;
+}
+
 /* A side whose game has ended keeps its last outcome. */
 static const rt_value *field_at(const rt_game_side *side, size_t step, const char *path)
 {
@@ -66,7 +71,7 @@ static void write_notes(rt_page *page, const rt_page_game *game, size_t step)
         const rt_value *first = rt_item(old, i), *second = rt_item(new, i);
         rt_contrast lines =
             rt_contrast_texts(page->arena, rt_value_str(first), rt_value_str(second), NOTE_WIDTH);
-        rt_page_put(page, i ? "" : "<tr class=notes><td colspan=3>");
+        rt_page_put(page, i ? "" : "<tr class=notes><td colspan=%d>", column_count(game));
         if (rt_value_equal(first, second)) {
             rt_page_put(page, "<p>%s", lines.first);
         } else {
@@ -94,10 +99,10 @@ static void write_step(rt_page *page, const game_log *log, size_t step)
 {
     const rt_page_game *game = log->game;
     rt_page_put(page,
-                step == game->step ? "<tbody class=key><tr><th colspan=3><i>%d</i> %s <em>%s</em>"
-                                   : "<tbody><tr><th colspan=3><i>%d</i> %s",
-                (int64_t)step, rt_step_input_text(page->arena, rt_item(game->inputs, step)),
-                game->remark);
+                step == game->step ? "<tbody class=key><tr><th colspan=%d><i>%d</i> %s <em>%s</em>"
+                                   : "<tbody><tr><th colspan=%d><i>%d</i> %s",
+                column_count(game), (int64_t)step,
+                rt_step_input_text(page->arena, rt_item(game->inputs, step)), game->remark);
     write_notes(page, game, step);
     write_endings(page, game, step);
     for (size_t i = 0; i < log->fields.count; i++)

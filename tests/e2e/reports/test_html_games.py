@@ -31,7 +31,8 @@ def browser(tmp_path_factory):
 def report(work, *change, name="unit", steps=200):
     """The page, and the example on it."""
     games = corpus(work, {"id": "e", "given": {"name": name}, "steps": steps})
-    old, new = python_engine(work, "old", MARCH), python_engine(work, "new", changed(MARCH, *change))
+    old = python_engine(work, "old", MARCH)
+    new = python_engine(work, "new", changed(MARCH, *change))
     [group] = work.json("diff", old, new, games, "--no-shrink", "--hunt", 0, "--html", "page.html",
                         status=1)["groups"]
     return work.folder / "page.html", group["example"]
@@ -56,9 +57,9 @@ def test_each_step_shows_its_outcome_and_marks_what_changed(work, browser):
         f"{side}: {example[side + '_notes'][150][0]}" for side in ("old", "new")]
     for step in (0, 1, 2, 77, 149, 150, 151, 199):
         go_to(page, step)
-        shown = dict(page.each(".outcome .field", """[e.cells[0].textContent, [e.matches('.differs'),
-            ...[1, 2].map(i => [e.cells[i].firstChild.textContent, !!e.cells[i].querySelector('b')])
-            ]]"""))
+        shown = dict(page.each(".outcome .field", """[e.cells[0].textContent, [
+            e.matches('.differs'), ...Array.from(e.querySelectorAll('td'),
+                cell => [cell.firstChild.textContent, !!cell.querySelector('b')])]]"""))
         now, before = ([fields(example[side][at]) for side in ("old", "new")]
                        for at in (step, max(step - 1, 0)))
         for name, value in now[0].items():
@@ -91,7 +92,8 @@ def test_without_scripts_the_log_has_every_step(work, browser):
 def test_a_very_long_game_is_cut_around_its_difference(work, browser):
     path, _ = report(work, LATE_HEAL[0], LATE_HEAL[1].replace("150", "4000"), steps=5000)
     page = browser.open(path)
-    assert page.texts(".current i") == ["4,000"] and "Of 5,000 steps" in page.texts(".game small")[0]
+    assert page.texts(".current i") == ["4,000"]
+    assert "Of 5,000 steps" in page.texts(".game small")[0]
     assert path.stat().st_size < 350_000
 
 
