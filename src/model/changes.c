@@ -31,7 +31,7 @@ static void visit(walk *self, const rt_value *before, const rt_value *after)
     if (rt_value_is(before, RT_MAP) && rt_value_is(after, RT_MAP)) {
         visit_maps(self, before, after);
     } else if (rt_value_is(before, RT_LIST) && rt_value_is(after, RT_LIST)) {
-        for (size_t i = 0; i < RT_MAX(before->count, after->count); i++) {
+        for (size_t i = 0; i < RT_MAX(rt_length(before), rt_length(after)); i++) {
             size_t len = rt_path_push_index(&self->path, i);
             visit(self, rt_item(before, i), rt_item(after, i));
             self->path.len = len;
