@@ -1,6 +1,33 @@
 # Most scenarios are one step with a handful of groups, because this corpus is also the speed
 # benchmark. Only the last entry holds input that is rejected.
 rule: attack-groups
+editions: [aoc]
+source:
+  title: Control of Attack group
+  url: "http://aocai.ninja-web.net/tutorial/expert04c_en.html"
+basis: derived
+
+always:
+  - id: no-more-grouped-than-exist
+    cite: Test 1, Cases 4 to 7
+    when: step = 0 and given.units is not absent and do.units is absent
+    holds: sum(groups[]) <= given.units and sum(groups[]) + idle = given.units
+  - id: no-group-is-empty
+    cite: Test 1, Case 7
+    holds: groups[] >= 1 and idle >= 0
+  - id: no-more-groups-than-wanted
+    cite: Test 1, Conclusion
+    when: step = 0 and given.sn-number-attack-groups is not absent
+    holds: length(groups) <= given.sn-number-attack-groups
+  - id: no-group-passes-the-maximum
+    cite: Test 3, Conclusion
+    holds: groups[] <= sn-maximum-attack-group-size
+
+sometimes:
+  - id: a-short-group-attacks
+    cite: Test 1, Conclusion
+    holds: idle = 0 and length(groups) > 1 and groups[-1] < groups[0]
+
 scenarios:
   # Every difficulty with scaling on and off. Units run out in about half of the attacks.
   - id: attacks
@@ -14,6 +41,25 @@ scenarios:
       sn-minimum-attack-group-size: {$int: [1, 10]}
       sn-maximum-attack-group-size: {$int: [5, 15]}
       sn-attack-group-size-randomness: {$int: [0, 3]}
+    always:
+      - id: a-roll-adds-at-most-the-randomness
+        cite: Test 3, Conclusion
+        holds: groups[] <= sn-minimum-attack-group-size + given.sn-attack-group-size-randomness
+      - id: only-the-last-group-is-short
+        cite: Test 1, Case 7
+        when: given.sn-do-not-scale-for-difficulty-level = 1 and groups is not empty
+        holds: >-
+          min(groups[]) >= min(sn-minimum-attack-group-size, sn-maximum-attack-group-size)
+          or (idle = 0 and min(groups[]) = groups[-1])
+      - id: units-wait-only-when-every-group-is-formed
+        cite: Test 1, Conclusion
+        when: idle > 0 and given.sn-do-not-scale-for-difficulty-level = 1
+        holds: length(groups) = given.sn-number-attack-groups
+    sometimes:
+      - id: a-roll-adds-all-of-the-randomness
+        cite: Test 3, Case 1
+        when: given.sn-attack-group-size-randomness = 3
+        holds: some groups[] = sn-minimum-attack-group-size + 3
 
   # Each small size on each difficulty, for the rounding and the floor of one unit.
   - id: difficulty-ladder
@@ -25,6 +71,20 @@ scenarios:
       sn-minimum-attack-group-size: {$each: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 14, 15]}
       sn-maximum-attack-group-size: 20
       sn-attack-group-size-randomness: 0
+    always:
+      - id: size-is-the-minimum-unless-shrunk
+        cite: Test 2, Conclusion; Test 5, Case 1
+        when: given.sn-do-not-scale-for-difficulty-level = 1 or given.difficulty = "hardest"
+        holds: sum(groups[]) = given.sn-minimum-attack-group-size
+      - id: lower-difficulty-shrinks-a-group
+        cite: Test 5, Conclusion
+        when: >-
+          given.sn-do-not-scale-for-difficulty-level = 0 and given.difficulty != "hardest"
+          and given.sn-minimum-attack-group-size >= 5
+        holds: sum(groups[]) < given.sn-minimum-attack-group-size
+      - id: difficulty-never-overwrites-the-minimum
+        cite: Test 5, Conclusion
+        holds: sn-minimum-attack-group-size = given.sn-minimum-attack-group-size
 
   # Zeros and near-zeros: no units, no groups, empty groups, a minimum above the maximum.
   - id: small-numbers
@@ -55,6 +115,20 @@ scenarios:
       - {minute: {$int: [3, 7]}}
       - {minute: {$int: [7, 12]}, units: {$int: [0, 30]}}
       - {$one-of: [{}, {minute: {$int: [12, 20]}}]}
+    always:
+      - id: the-minimum-never-falls
+        cite: Test 4, Conclusion
+        holds: sn-minimum-attack-group-size >= before.sn-minimum-attack-group-size
+      - id: the-minimum-grows-on-time-up-to-the-maximum
+        cite: Test 4, Conclusion
+        when: >-
+          do.minute is not absent and given.sn-scaling-frequency > 0
+          and given.sn-scale-maximum-attack-group-size = 0
+          and given.sn-minimum-attack-group-size <= given.sn-maximum-attack-group-size
+        holds: >-
+          sn-minimum-attack-group-size = min(given.sn-maximum-attack-group-size,
+          given.sn-minimum-attack-group-size + given.sn-scale-minimum-attack-group-size
+          * floor(do.minute / given.sn-scaling-frequency))
 
   # A script changes its numbers in mid-game, and later scaling starts from the new ones.
   - id: script-changes

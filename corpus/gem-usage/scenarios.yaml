@@ -1,6 +1,45 @@
 # Both editions take this input. They part wherever a commander holds gems that it cannot use,
 # most plainly in scout-bait. Only the last entry holds input that is rejected.
 rule: gem-usage
+editions: ["5.54"]
+source: {title: "Loggy's Gembait RE notes", url: "https://illwiki.com/dom5/user/loggy/gemusage"}
+
+always:
+  - id: ten-paths-and-a-gem-trigger
+    cite: Algorithm, test of 10 paths
+    holds: ("paths" in triggers) = (totals.paths >= 10 and totals.gems > 0)
+  - id: a-sum-of-16-triggers
+    cite: Algorithm, test of 16
+    holds: ("sum" in triggers) = (totals.gems + 3 * totals.items + totals.paths >= 16)
+  - id: a-large-enemy-triggers
+    cite: Algorithm, chassis test
+    when: (totals.hostile_chassis + 2) * 5 != totals.friendly_chassis
+    holds: ("chassis" in triggers) = ((totals.hostile_chassis + 2) * 5 > totals.friendly_chassis)
+  - id: gems-count-up-to-five-a-path
+    basis: derived
+    cite: Summary, gem cap
+    holds: totals.gems >= 0 and totals.gems <= 5 * totals.paths
+  - id: each-path-adds-15-chassis
+    basis: derived
+    cite: Algorithm, commander totals
+    holds: totals.hostile_chassis >= 15 * totals.paths
+  - id: the-enemy-is-sized-up-once
+    basis: derived
+    cite: Paragraph on round 8 and the rout
+    holds: totals = before.totals and triggers = before.triggers
+  - id: no-gems-after-the-rout
+    cite: Paragraph on round 8 and the rout
+    when: do.routed is not absent and do.routed
+    holds: not use_gems
+
+sometimes:
+  - id: a-mage-roll-triggers
+    cite: Algorithm, roll of 1 to 3
+    holds: triggers = ["mage"]
+  - id: an-item-roll-triggers
+    cite: Algorithm, roll of 1 to 2
+    holds: triggers = ["items"]
+
 scenarios:
   # Mixed raiding parties against armies of all sizes, early in the battle and around round 8.
   - id: raids
@@ -31,6 +70,10 @@ scenarios:
             returns_on_damage: {$bool: 0.15}
             first_spell: {$one-of: [none, returning, vortex-of-returning, other]}
     steps: [{round: 1}, {round: {$int: [6, 9]}}]
+    always:
+      - id: a-trigger-or-round-8-spends-gems
+        cite: Paragraph on round 8 and the rout
+        holds: use_gems = (triggers is not empty or do.round >= 8)
 
   # The exploit: retreating scouts with no magic, carrying about 16 gems between them. From 16
   # upward use_gems is true in 5.53 and false in 5.54.
@@ -43,6 +86,16 @@ scenarios:
           min: 2
           max: 5
           of: {gems: {$int: [2, 6]}, blood_slaves: {$int: [0, 3]}, scripted_retreat: true}
+    always:
+      - id: scouts-cannot-bait
+        basis: derived
+        cite: Paragraph on 5.53 and earlier; Algorithm, gem count
+        holds: not use_gems
+      - id: sixteen-gems-on-scouts-bait
+        editions: ["5.53"]
+        cite: Paragraph on 5.53 and earlier
+        when: sum(given.hostile_commanders[].gems) >= 16
+        holds: use_gems
 
   # Every combination of the four fields that decide the retreat class.
   - id: retreat-classes
@@ -57,6 +110,21 @@ scenarios:
           scripted_retreat: {$each: [false, true]}
           returns_on_damage: {$each: [false, true]}
           first_spell: {$each: [none, returning, vortex-of-returning, other]}
+    always:
+      - id: a-berserker-never-retreats
+        cite: Summary, definition of retreating
+        when: given.hostile_commanders[0].berserk
+        holds: retreat = [0]
+      - id: a-script-or-a-return-is-a-retreat
+        cite: Summary, definition of retreating
+        when: >-
+          not given.hostile_commanders[0].berserk and (given.hostile_commanders[0].scripted_retreat
+          or given.hostile_commanders[0].returns_on_damage)
+        holds: retreat[0] > 0 and totals.items = 0
+      - id: a-retreat-costs-two-paths
+        cite: Algorithm, commander totals
+        when: retreat[0] < 2
+        holds: totals.paths = max(0, given.hostile_commanders[0].paths.astral - 2 * retreat[0])
 
   # One or two mages near four paths and one gem, where the roll decides.
   - id: mage-rolls
@@ -65,6 +133,14 @@ scenarios:
       friendly: *large-army
       hostile_commanders:
         $list: {min: 1, max: 2, of: {paths: {death: {$int: [3, 6]}}, gems: {$int: [0, 3]}}}
+    always:
+      - id: a-mage-roll-lies-between-5-and-7
+        basis: derived
+        cite: Algorithm, roll of 1 to 3
+        when: length(retreat) = 1 and totals.paths + totals.gems not in [5, 6]
+        holds: >-
+          ("mage" in triggers)
+          = (totals.paths >= 4 and totals.gems > 0 and totals.paths + totals.gems >= 7)
 
   # Three, four and five items: never, half of the time, and always.
   - id: item-rolls
@@ -72,6 +148,11 @@ scenarios:
     given:
       friendly: *large-army
       hostile_commanders: [{items: {$int: [2, 6]}, returns_on_damage: {$bool: 0.2}}]
+    always:
+      - id: three-items-never-and-five-always
+        cite: Summary, single commander
+        when: totals.items != 4
+        holds: ("items" in triggers) = (totals.items >= 5)
 
   # Minor mages who add up to about ten paths, with and without a gem.
   - id: ten-paths
@@ -94,6 +175,12 @@ scenarios:
           gems: {$int: [3, 10]}
           blood_slaves: {$int: [0, 7]}
           items: {$int: [1, 3]}
+    always:
+      - id: slaves-count-half-before-the-cap
+        cite: Algorithm, gem count
+        holds: >-
+          totals.gems = min(5 * totals.paths,
+          given.hostile_commanders[0].gems + floor(given.hostile_commanders[0].blood_slaves / 2))
 
   # (hostile + 2) x 5 is 95, 100 or 105, so the friendly total falls under, on and over it.
   - id: chassis-tie

@@ -58,6 +58,13 @@ const rt_option rt_count_option = {
     .help = "replace the count of every entry that generates",
 };
 
+const rt_option rt_explore_option = {
+    .name = "explore",
+    .kind = RT_TAKES_COUNT,
+    .placeholder = "STEPS",
+    .help = "spend so many more steps on reaching what the corpus does not",
+};
+
 const rt_option rt_shard_option = {
     .name = "shard",
     .kind = RT_TAKES_SHARD,

@@ -9,7 +9,8 @@ extern const rt_option rt_engine_option, rt_jobs_option, rt_timeout_option, rt_s
     rt_build_timeout_option, rt_isolate_option;
 
 /* Scenarios. */
-extern const rt_option rt_seed_option, rt_count_option, rt_shard_option, rt_run_option;
+extern const rt_option rt_seed_option, rt_count_option, rt_shard_option, rt_run_option,
+    rt_explore_option;
 
 /* Dice and determinism. */
 extern const rt_option rt_budget_option, rt_samples_option, rt_recheck_option;

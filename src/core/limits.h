@@ -20,6 +20,9 @@ enum {
     RT_MAX_EXPRESSION_BYTES = 4096,     /* one expression */
     RT_MAX_EXPRESSION_DEPTH = 32,       /* brackets, calls, signs and `not`, one in another */
     RT_MAX_EXPRESSION_ITEMS = 10000000, /* that it may go through in one step */
+    RT_MAX_COVERAGE_BYTES = 16 << 20,   /* the options and labels that coverage keeps of a rule */
+    RT_MAX_ARCHIVE_BYTES = 32 << 20,    /* the situations that exploring keeps of an entry */
+    RT_MAX_COVERING_GAMES = 200,        /* that record --explore adds for an entry */
     RT_MAX_JOBS = 256,                  /* processes of one engine */
     RT_MAX_TIMEOUTS_IN_A_ROW = 50,      /* then the engine is given up */
     RT_MAX_TIMEOUTS_AT_FIRST = 6,       /* the same, for one that has never replied */

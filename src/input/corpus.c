@@ -4,6 +4,8 @@
 #include "core/dice.h"
 #include "core/digest.h"
 #include "core/number.h"
+#include "input/expression.h"
+#include "input/properties.h"
 
 RT_MUST_USE static const rt_template *read_or_default(rt_reading *in, const rt_node *entry,
                                                       const char *key, const char *fallback)
@@ -23,11 +25,30 @@ RT_MUST_USE static const rt_template *read_steps(rt_reading *in, const rt_node *
     return steps ? rt_template_fixed(in->arena, steps, node) : NULL;
 }
 
+RT_MUST_USE static bool read_explore(rt_reading *in, const rt_node *node, rt_entry *entry)
+{
+    const rt_node *cells = rt_node_get(node, "cells");
+    if (!node)
+        return true;
+    if (!rt_node_check_keys(in, node, "explore", "cells!") ||
+        !rt_node_check_list(in, cells, "cells"))
+        return false;
+    for (size_t i = 0; i < cells->count; i++) {
+        const rt_expr *cell = rt_node_expression(in, cells->pairs[i].value, "cells", RT_ANY_VALUE);
+        if (!cell)
+            return false;
+        *RT_PUSH(in->arena, entry->cells.at, entry->cells.count) = cell;
+    }
+    return cells->count || rt_node_fail(cells, in->err, "cells needs at least one expression");
+}
+
 RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_entry *entry)
 {
     const rt_node *node = entry->node;
     int64_t count = 1;
-    if (!rt_node_check_keys(in, node, "an entry", "id! count given steps note") ||
+    if (!rt_node_check_keys(in, node, "an entry",
+                            "id! count given steps note always sometimes finally explore") ||
+        !read_explore(in, rt_node_get(node, "explore"), entry) ||
         !rt_node_name(in, rt_node_get(node, "id"), "id", &entry->id) ||
         !rt_node_int(in, rt_node_get(node, "count"), "count", 1, RT_MAX_SCENARIOS, &count) ||
         !(entry->given = read_or_default(in, node, "given", "{}")) ||
@@ -98,13 +119,17 @@ RT_MUST_USE static bool read_document(rt_reading *in, const rt_node *document, r
     if (!list && rt_node_get(document, "cases"))
         return read_golden(in, document, corpus);
     rt_str rule = {0};
-    if (!rt_node_check_keys(in, document, "a corpus file", "rule! scenarios! note $schema") ||
+    if (!rt_node_check_keys(in, document, "a corpus file",
+                            "rule! scenarios! always sometimes finally editions source cite basis "
+                            "note $schema") ||
         !rt_node_name(in, rt_node_get(document, "rule"), "rule", &rule) ||
-        !(rt_node_is_null(list) || rt_node_check_list(in, list, "scenarios")))
+        !(rt_node_is_null(list) || rt_node_check_list(in, list, "scenarios")) ||
+        !rt_properties_read(in, document, document, &corpus->properties))
         return false;
     for (size_t i = 0; list && i < list->count; i++) {
-        rt_entry entry = {.rule = rule, .node = list->pairs[i].value};
-        if (!read_entry(in, corpus, &entry) || !add_entry(in, corpus, entry))
+        rt_entry entry = {.rule = rule, .node = list->pairs[i].value, .document = document};
+        if (!read_entry(in, corpus, &entry) || !add_entry(in, corpus, entry) ||
+            !rt_properties_read(in, document, entry.node, &corpus->properties))
             return false;
     }
     return true;
@@ -211,7 +236,13 @@ bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
                         rt_scenario *scenario, rt_error *err)
 {
     const rt_entry *entry = rt_corpus_entry_at(corpus, number);
-    int64_t index = number - entry->first, sweeps = entry->steps->combinations;
+    return rt_entry_scenario(corpus, entry, number - entry->first, text, scenario, err);
+}
+
+bool rt_entry_scenario(const rt_corpus *corpus, const rt_entry *entry, int64_t index, rt_buf *text,
+                       rt_scenario *scenario, rt_error *err)
+{
+    int64_t sweeps = entry->steps->combinations;
     int64_t combination = index % (entry->given->combinations * sweeps);
     uint64_t key = rt_dice_mix(corpus->seed + 0x9e3779b97f4a7c15);
     key = rt_dice_mix(rt_dice_mix(key ^ entry->hash) + (uint64_t)index);
@@ -228,7 +259,7 @@ bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
     *scenario = (rt_scenario){.rule = entry->rule,
                               .entry = entry->id,
                               .index = index,
-                              .number = number,
+                              .number = entry->first + index,
                               .seed = entry->has_seed ? entry->seed : field_key(key, "seed"),
                               .given = {text->at, given_len},
                               .steps = {text->at + given_len, text->len - given_len},

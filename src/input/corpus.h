@@ -8,11 +8,12 @@
 
 typedef struct {
     rt_str rule, id; /* NUL-terminated */
-    const rt_node *node;
+    const rt_node *node, *document;
     const rt_template *given, *steps;
-    int64_t first, count; /* its scenarios' numbers */
-    uint64_t hash;        /* of its identity */
-    bool has_seed;        /* a golden case may name its own */
+    RT_ARRAY(const rt_expr *) cells; /* what makes a situation, for exploring; or none */
+    int64_t first, count;            /* its scenarios' numbers */
+    uint64_t hash;                   /* of its identity */
+    bool has_seed;                   /* a golden case may name its own */
     uint64_t seed;
     bool may_be_rejected; /* a golden case that expects to be, or that is for some editions only */
 } rt_entry;
@@ -26,6 +27,7 @@ typedef struct {
     size_t entry_count;
     int64_t total;
     rt_table by_name; /* RULE, a newline and ID, to the entry */
+    rt_suite properties;
 } rt_corpus;
 
 /* A corpus with no scenarios is an error. */
@@ -40,12 +42,23 @@ void rt_corpus_keep_rules(rt_arena *arena, rt_corpus *corpus, rt_words rules);
 
 const rt_entry *rt_corpus_entry_at(const rt_corpus *corpus, int64_t number);
 
+static inline bool rt_entry_is_under(const rt_entry *entry, const rt_case *property)
+{
+    const rt_node *owner = property->stated->owner;
+    return owner ? owner == entry->node || owner == entry->document
+                 : rt_str_equal(entry->rule, property->rule);
+}
+
 /* NULL if it has no such entry. */
 const rt_entry *rt_corpus_entry_of(const rt_corpus *corpus, const rt_scenario *scenario);
 
 /* The scenario's input is written to `text`, and lasts until that changes. */
 RT_MUST_USE bool rt_corpus_scenario(const rt_corpus *corpus, int64_t number, rt_buf *text,
                                     rt_scenario *scenario, rt_error *err);
+
+/* The same for any index of an entry, even one past its count. */
+RT_MUST_USE bool rt_entry_scenario(const rt_corpus *corpus, const rt_entry *entry, int64_t index,
+                                   rt_buf *text, rt_scenario *scenario, rt_error *err);
 
 typedef struct {
     const char *path;

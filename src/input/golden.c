@@ -2,9 +2,11 @@
 #include "input/golden.h"
 
 #include "core/dice.h"
+#include "input/expression.h"
 #include "input/pattern.h"
 
 const char *const rt_basis_names[4] = {"documented", "derived", "assumed", "recorded"};
+const char *const rt_stated_kind_names[4] = {"always", "sometimes", "finally", "save-and-load"};
 
 RT_MUST_USE static bool read_expectation(rt_reading *in, const rt_node *node,
                                          rt_expectation *expect)
@@ -189,8 +191,7 @@ RT_MUST_USE static bool read_source(rt_reading *in, const rt_node *node, rt_case
            rt_node_text(in, rt_node_get(node, "url"), "url", &golden->source_url);
 }
 
-/* Reads the keys that a file may set for all its cases, and a case for itself. */
-RT_MUST_USE static bool read_provenance(rt_reading *in, const rt_node *node, rt_case *golden)
+bool rt_case_read_provenance(rt_reading *in, const rt_node *node, rt_case *golden)
 {
     const rt_node *basis = rt_node_get(node, "basis");
     if (basis) {
@@ -209,7 +210,7 @@ RT_MUST_USE static bool read_provenance(rt_reading *in, const rt_node *node, rt_
 
 RT_MUST_USE static bool check_claims(rt_reading *in, const rt_case *golden)
 {
-    bool about_the_end = golden->expect.pattern || golden->outcome_count;
+    bool about_the_end = golden->expect.pattern || golden->outcome_count || golden->holds;
     bool claims = about_the_end;
     for (size_t i = 0; i < golden->step_count; i++) {
         if (golden->steps[i].rejected && about_the_end)
@@ -217,6 +218,10 @@ RT_MUST_USE static bool check_claims(rt_reading *in, const rt_case *golden)
                                 "a rejected case has no last outcome to expect");
         claims |= claims_something(&golden->steps[i]);
     }
+    if (golden->holds && golden->step_count == 1 &&
+        rt_expr_fields(in->arena, golden->holds, RT_IN_BEFORE).count)
+        return rt_node_fail(rt_node_get(golden->node, "holds"), in->err,
+                            "a case of one step has no \"before\"");
     return claims || rt_node_fail(golden->node, in->err,
                                   "the case \"%s\" expects nothing; give it \"expect\", "
                                   "\"outcomes\" or \"rejected\"",
@@ -228,17 +233,19 @@ RT_MUST_USE static bool read_case(rt_reading *in, const rt_node *node, rt_case *
     golden->node = node;
     if (!rt_node_check_keys(in, node, "a case",
                             "id! given expect outcomes steps rejected dice force seed cite basis "
-                            "note editions source") ||
+                            "note editions source holds") ||
         !rt_node_name(in, rt_node_get(node, "id"), "id", &golden->id) ||
-        !read_provenance(in, node, golden) ||
+        !rt_case_read_provenance(in, node, golden) ||
         !(golden->given = rt_node_map(in, rt_node_get(node, "given"), "given")))
         return false;
     golden->name = rt_str_of(rt_format(in->arena, "%s/%s", golden->rule.at, golden->id.at));
 
     const rt_node *seed = rt_node_get(node, "seed"), *steps = rt_node_get(node, "steps");
     const rt_node *outcomes = rt_node_get(node, "outcomes");
+    const rt_node *holds = rt_node_get(node, "holds");
     golden->has_seed = seed != NULL;
-    if (!rt_node_seed(in, seed, &golden->seed))
+    if (!rt_node_seed(in, seed, &golden->seed) ||
+        (holds && !(golden->holds = rt_node_expression(in, holds, "holds", RT_A_TEST))))
         return false;
     if (!steps) {
         golden->steps = RT_NEW(in->arena, rt_case_step, golden->step_count = 1);
@@ -264,6 +271,19 @@ RT_MUST_USE static bool check_size(rt_reading *in, const rt_case *golden,
                         RT_MAX_SCENARIO_BYTES >> 20);
 }
 
+bool rt_suite_add(rt_reading *in, rt_suite *suite, const rt_case *golden)
+{
+    suite->by_name.arena = in->arena;
+    rt_table_entry *entry = rt_table_put(&suite->by_name, golden->name);
+    const rt_node *twin = entry->value;
+    if (twin)
+        return rt_node_fail(golden->node, in->err, "duplicate case %s; it is also at %s:%u",
+                            golden->name.at, twin->file->path, twin->line);
+    entry->value = (void *)golden->node;
+    *RT_PUSH(in->arena, suite->cases, suite->count) = *golden;
+    return true;
+}
+
 bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite)
 {
     const rt_node *scenarios = rt_node_get(document, "scenarios");
@@ -276,37 +296,18 @@ bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite)
     if (!rt_node_check_keys(in, document, "a golden file",
                             "rule! cases! given editions source cite basis note $schema") ||
         !rt_node_name(in, rt_node_get(document, "rule"), "rule", &shared.rule) ||
-        !read_provenance(in, document, &shared) ||
+        !rt_case_read_provenance(in, document, &shared) ||
         !(shared.shared_given = rt_node_map(in, rt_node_get(document, "given"), "given")) ||
         !(rt_node_is_null(cases) || rt_node_check_list(in, cases, "cases")))
         return false;
 
-    suite->by_name.arena = in->arena;
     for (size_t i = 0; i < cases->count; i++) {
         rt_case golden = shared;
         if (!read_case(in, cases->pairs[i].value, &golden) ||
-            !check_size(in, &golden, rt_node_get(document, "given")))
+            !check_size(in, &golden, rt_node_get(document, "given")) ||
+            !rt_suite_add(in, suite, &golden))
             return false;
-        rt_table_entry *entry = rt_table_put(&suite->by_name, golden.name);
-        const rt_node *twin = entry->value;
-        if (twin)
-            return rt_node_fail(golden.node, in->err, "duplicate case %s; it is also at %s:%u",
-                                golden.name.at, twin->file->path, twin->line);
-        entry->value = (void *)golden.node;
-        *RT_PUSH(in->arena, suite->cases, suite->count) = golden;
     }
-    return true;
-}
-
-bool rt_suite_load(rt_reading *in, rt_words paths, rt_suite *suite)
-{
-    *suite = (rt_suite){0};
-    if (!rt_paths_load(in, paths, "golden", &suite->files))
-        return false;
-    for (size_t i = 0; i < suite->files.count; i++)
-        for (size_t k = 0; k < suite->files.at[i]->document_count; k++)
-            if (!rt_suite_read(in, suite->files.at[i]->documents[k], suite))
-                return false;
     return true;
 }
 

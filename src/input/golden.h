@@ -5,6 +5,7 @@
 #include "core/fraction.h"
 #include "core/table.h"
 #include "input/paths.h"
+#include "model/expression/expression.h"
 #include "model/trace.h"
 
 typedef enum { RT_DOCUMENTED, RT_DERIVED, RT_ASSUMED, RT_RECORDED } rt_basis;
@@ -31,6 +32,16 @@ typedef struct {
     const rt_fraction *chance; /* or NULL */
 } rt_case_outcome;
 
+typedef enum { RT_ALWAYS, RT_SOMETIMES, RT_FINALLY, RT_SAVE_AND_LOAD } rt_stated_kind;
+extern const char *const rt_stated_kind_names[4];
+
+/* What a corpus states of its games. RULE/save-and-load has only the kind. */
+typedef struct {
+    rt_stated_kind kind;
+    const rt_expr *when, *holds; /* the first may be NULL */
+    const rt_node *owner;        /* the document or the entry whose games it is about */
+} rt_stated;
+
 typedef struct {
     rt_str rule, id, name; /* the name is RULE/ID; all three are NUL-terminated */
     const rt_node *node;
@@ -38,10 +49,13 @@ typedef struct {
     rt_str cite, note, source_title, source_url;
     rt_words editions; /* none means all */
 
+    const rt_stated *stated; /* if it is a property, which has nothing of what follows */
+
     const rt_value *shared_given, *given; /* the file's, and the case's own */
     rt_case_step *steps;                  /* at least one */
     size_t step_count;
     rt_expectation expect; /* on the last step, for a case with `steps` */
+    const rt_expr *holds;  /* at the last step played, or NULL */
     rt_case_outcome *outcomes;
     size_t outcome_count;
     bool has_seed;
@@ -56,8 +70,11 @@ typedef struct {
     rt_table by_name; /* to each case's node */
 } rt_suite;
 
-/* It is no error if there are no cases: the caller knows best what to say then. */
-RT_MUST_USE bool rt_suite_load(rt_reading *in, rt_words paths, rt_suite *suite);
+/* Adds a copy of the case, unless its name is taken. */
+RT_MUST_USE bool rt_suite_add(rt_reading *in, rt_suite *suite, const rt_case *golden);
+
+/* Reads the keys that a file may set for all its cases, and a case for itself. */
+RT_MUST_USE bool rt_case_read_provenance(rt_reading *in, const rt_node *node, rt_case *golden);
 
 /* Adds the cases of one document. */
 RT_MUST_USE bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite);

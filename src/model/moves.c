@@ -43,6 +43,19 @@ const char *rt_moves_read(rt_arena *arena, const rt_value *list, size_t step_cou
     return NULL;
 }
 
+rt_str rt_moves_text(rt_arena *arena, rt_moves moves)
+{
+    rt_value *list = rt_value_new(arena, RT_LIST);
+    RT_FOR_EACH (rt_move, move, moves) {
+        const rt_value *items[] = {rt_value_int(arena, move->step),
+                                   rt_value_text(arena, move->name), move->options,
+                                   rt_value_int(arena, (int64_t)move->draws_before), move->value};
+        rt_list_add(arena, list,
+                    rt_value_copy(arena, &(rt_value){RT_LIST, RT_COUNT(items), .items = items}));
+    }
+    return moves.count ? rt_value_json(arena, list) : (rt_str){0};
+}
+
 rt_moves rt_trace_moves(rt_arena *arena, const rt_trace *trace)
 {
     rt_moves moves = {0};

@@ -20,6 +20,9 @@ typedef RT_ARRAY(rt_move) rt_moves;
 const char *rt_moves_read(rt_arena *arena, const rt_value *list, size_t step_count,
                           rt_moves *moves);
 
+/* The reverse, as a trace keeps it. Every move has its value. */
+rt_str rt_moves_text(rt_arena *arena, rt_moves moves);
+
 /* A quick test, which an outcome with a key named "choices" may pass too. */
 static inline bool rt_trace_may_have_moves(const rt_trace *trace)
 {

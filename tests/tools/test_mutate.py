@@ -25,7 +25,7 @@ def mutate(work, only, *flags, status):
 def test_the_shipped_cases_catch_all_but_the_equivalent_mutant(work):
     """This also fails if a listed mutant of any rule no longer exists."""
     rows = [line.split() for line in mutate(work, FUNCTION, status=0).splitlines()]
-    assert ["all", "4", "1", "3", "3", "0"] in rows
+    assert ["all", "4", "1", "3", "3", "0", "3"] in rows
 
 
 def test_a_weak_suite_lets_a_mutant_survive(work):

@@ -1,15 +1,15 @@
 // A small engine to start from. Make the rule call your game, and give the game these dice.
 "use strict";
 
-const { serve, Reject } = require("./ruletrace-kit.cjs");
+const { serve } = require("./ruletrace-kit.cjs");
 
 /**
  * Yields an outcome for each step. A rule of one step can simply return its outcome.
  * @type {import("./ruletrace-kit.cjs").Rule}
  */
 function* duel({ hp = 10, accuracy = 75 }, play) {
-  for (const { move = "strike" } of play.steps) {
-    if (move !== "strike" && move !== "wait") throw new Reject(`no such move: ${move}`);
+  for (const _ of play.steps) {
+    const move = play.choose("move", ["strike", "wait"]); // the step's own, or else a fair pick
     if (move === "strike" && play.chance("hit", accuracy, 100)) {
       hp = Math.max(0, hp - play.roll("damage", 1, 6));
     }

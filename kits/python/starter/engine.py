@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ruletrace_kit import Input, Outcome, Play, Reject, serve
+from ruletrace_kit import Input, Outcome, Play, serve
 
 
 def duel(given: Input, play: Play) -> Iterator[Outcome]:
@@ -10,10 +10,8 @@ def duel(given: Input, play: Play) -> Iterator[Outcome]:
     hp = given.get("hp", 10)
     accuracy = given.get("accuracy", 75)
 
-    for step in play.steps:
-        move = step.get("move", "strike")
-        if move not in ("strike", "wait"):
-            raise Reject(f"no such move: {move}")
+    for _ in play.steps:
+        move = play.choose("move", ["strike", "wait"])  # the step's own, or else a fair pick
         if move == "strike" and play.chance("hit", accuracy, 100):
             hp = max(0, hp - play.roll("damage", 1, 6))
         yield {"hp": hp}

@@ -8,10 +8,12 @@ cases:
   - id: sure-hit
     cite: A hit does 1 to 6 damage
     given: {accuracy: 100}
+    steps: [{do: {move: strike}}]
     expect: {hp: {$between: [4, 9]}}
 
   - id: odds-of-a-hit
     cite: Accuracy is the chance to hit, in percent
+    steps: [{do: {move: strike}}]
     outcomes:                   # these chances are compared exactly
       - {expect: {hp: 10}, chance: 25%}
       - {expect: {hp: {$not: 10}}, chance: 3/4}
@@ -19,7 +21,8 @@ cases:
   - id: odds-of-a-kill-after-a-hit
     basis: derived
     given: {hp: 5}
-    force: {hit: 0}             # pins this draw, where 0 succeeds, and leaves the others free
+    steps:                      # `force` pins this draw, where 0 succeeds, and leaves others free
+      - {do: {move: strike}, force: {hit: 0}}
     outcomes:
       - {expect: {hp: 0}, chance: 1/3}
       - {expect: {hp: {$between: [1, 4]}}, chance: 2/3}
@@ -36,4 +39,4 @@ cases:
     basis: assumed
     note: The book lists two moves, and does not say what becomes of others.
     steps:
-      - {do: {move: dance}, rejected: no such move}
+      - {do: {move: dance}, rejected: not among the options}

@@ -14,7 +14,7 @@ typedef struct {
     rt_words fields, ignored, ignored_draws;
     rt_words only, bases, editions;
     bool isolates, is_budget_chosen, are_samples_chosen;
-    int64_t budget, samples;
+    int64_t budget, samples, count;
     uint64_t digest, seed; /* of golden files, a corpus or a run */
     const char *created;   /* of a run, since two orders of it have one digest */
 } rt_bisect_setting;
@@ -36,6 +36,7 @@ RT_STRUCT_SCHEMA(rt_bisect_setting,
     {RT_FIELD(rt_bisect_setting, are_samples_chosen)},
     {RT_FIELD(rt_bisect_setting, budget)},
     {RT_FIELD(rt_bisect_setting, samples)},
+    {RT_FIELD(rt_bisect_setting, count), .optional = true},
     {RT_FIELD(rt_bisect_setting, digest)},
     {RT_FIELD(rt_bisect_setting, seed)},
     {RT_FIELD(rt_bisect_setting, created), .optional = true});
@@ -62,6 +63,8 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
         setting->editions = check->editions;
         setting->budget = check->limits.budget;
         setting->samples = check->limits.samples;
+        setting->seed = check->corpus->seed;
+        setting->count = check->corpus->count;
         setting->is_budget_chosen = check->limits.is_budget_chosen;
         setting->are_samples_chosen = check->limits.are_samples_chosen;
         for (size_t i = 0; i < check->suite->files.count; i++) {

@@ -103,11 +103,8 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
         return read_run(cli, evidence);
     if (by_cases) {
         rt_check *check = RT_NEW(cli->arena, rt_check, 1);
-        rt_words paths;
         evidence->check = check;
-        return rt_cli_paths(cli, rt_arg_all(args, &golden_option), RT_GOLDEN_FILES, (rt_words){0},
-                            &paths) &&
-               rt_check_load(cli, paths, check);
+        return rt_check_load(cli, rt_arg_all(args, &golden_option), (rt_words){0}, check);
     }
     if (!rt_cli_corpus(cli, rt_arg_all(args, &corpus_option), NULL))
         return false;

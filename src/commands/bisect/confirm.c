@@ -102,11 +102,13 @@ static rt_source describe_cases(const confirmation *self, rt_bisect_effect *effe
         const char *how = failure->status == RT_FAILED ? failure->message : failure->failure;
         *RT_PUSH(arena, effect->cases.at, effect->cases.count) =
             (rt_bisect_case){new->golden->name, {old->status, new->status}, how};
-        for (int64_t k = 0; k < (failure->example ? 1 : SEEDS_PER_CASE); k++) {
+        int64_t count = failure->example ? 1 : new->golden->stated ? 0 : SEEDS_PER_CASE;
+        for (int64_t k = 0; k < count; k++) {
             rt_scenario *scenario = RT_APPEND(arena, scenarios);
             *scenario = failure->example ? failure->example->scenario
                                          : rt_case_scenario(arena, new->golden);
             scenario->index = k;
+            scenario->save = (rt_str){0};
             scenario->seed += (uint64_t)k;
         }
     }

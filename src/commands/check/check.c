@@ -2,6 +2,7 @@
  * refused while planning, before sharding and before any case runs. */
 #include "commands/check/check.h"
 
+#include "commands/check/properties.h"
 #include "core/nearest.h"
 
 enum { MAX_LOGS = 50 };
@@ -41,6 +42,12 @@ RT_MUST_USE static bool check_glob(const rt_check *check, const char *glob, rt_e
                         rt_nearest_hint(&nearest, check->arena));
 }
 
+/* That case is there only for an engine that has play.state, so it calls for no engine. */
+static bool is_save_and_load(const rt_case *golden)
+{
+    return golden->stated && golden->stated->kind == RT_SAVE_AND_LOAD;
+}
+
 /* Sets `rules` to those of the selected cases. */
 RT_MUST_USE static bool check_selection(const rt_check *check, rt_words *rules, rt_error *err)
 {
@@ -52,11 +59,16 @@ RT_MUST_USE static bool check_selection(const rt_check *check, rt_words *rules, 
     for (size_t i = 0; i < check->only.count; i++)
         if (!check_glob(check, check->only.at[i], err))
             return false;
-    for (size_t i = 0; i < suite->count; i++)
-        if (is_selected(check, &suite->cases[i]))
+    bool has_case = false;
+    for (size_t i = 0; i < suite->count; i++) {
+        if (!is_selected(check, &suite->cases[i]))
+            continue;
+        has_case = true;
+        if (!is_save_and_load(&suite->cases[i]))
             rt_words_add_once(check->arena, rules, suite->cases[i].rule);
-    return rules->count || rt_bad_input(err, "no selected case has the basis %s",
-                                        rt_words_join(check->arena, check->bases, " or "));
+    }
+    return has_case || rt_bad_input(err, "no selected case has the basis %s",
+                                    rt_words_join(check->arena, check->bases, " or "));
 }
 
 static bool has_rule_prefix(const char *choice, rt_str rule)
@@ -131,24 +143,32 @@ static const char *reason_to_skip(const rt_check *check, const rt_case *golden, 
                          rt_words_join(check->arena, golden->editions, " or "));
     if (rt_pool_greeting(pool)->own_dice && rt_case_forces_dice(golden))
         return "it forces dice, and the engine keeps its own";
+    if (is_save_and_load(golden) && rt_pool_greeting(pool)->own_dice)
+        return "the engine keeps its own dice, so a loaded game cannot be given the same ones";
+    if (is_save_and_load(golden) && !rt_rule_has_second_step(check->corpus, golden->rule))
+        return "no game of the corpus has a second step to go on with";
     return NULL;
 }
 
-/* Adds the engine's rows in this shard, and returns how many cases apply to it in all shards. */
-static size_t plan_engine(rt_check *check, const rt_pool *pool, size_t engine)
+/* Adds the engine's rows in this shard, and counts the cases that apply to it in all shards. */
+RT_MUST_USE static bool plan_engine(rt_check *check, rt_pool *pool, size_t engine,
+                                    size_t *applicable, rt_error *err)
 {
-    size_t applicable = 0;
     int64_t number = 0;
     for (size_t i = 0; i < check->suite->count; i++) {
         const rt_case *golden = &check->suite->cases[i];
         if (!is_selected(check, golden))
             continue;
         bool in_shard = rt_shard_has(check->shard, number++);
-        if (!rt_greeting_has_rule(rt_pool_greeting(pool), golden->rule))
+        bool applies = rt_greeting_has_rule(rt_pool_greeting(pool), golden->rule);
+        if (applies && is_save_and_load(golden) &&
+            !rt_rule_saves_state(check->corpus, pool, golden->rule, &applies, err))
+            return false;
+        if (!applies)
             continue;
         rt_str edition = rt_str_copy(check->arena, edition_for(check, pool, golden->rule));
         const char *skip = reason_to_skip(check, golden, pool, edition);
-        applicable += !skip;
+        *applicable += !skip;
         if (in_shard)
             *RT_PUSH(check->arena, check->rows, check->row_count) =
                 (rt_check_row){.verdict = {.golden = golden,
@@ -157,7 +177,20 @@ static size_t plan_engine(rt_check *check, const rt_pool *pool, size_t engine)
                                .engine = engine,
                                .edition = edition};
     }
-    return applicable;
+    return true;
+}
+
+static bool refuse_bare_corpus(const rt_check *check, rt_error *err)
+{
+    const rt_verdict *skipped = check->row_count ? &check->rows[0].verdict : NULL;
+    rt_node_error(check->corpus->entries[0].document, err,
+                  "this is a corpus, and nothing in it can be checked: no property is stated or "
+                  "selected, and %s. State one under \"always\", or give it to record or diff",
+                  skipped ? rt_format(check->arena, "%s is skipped: %s", skipped->golden->name.at,
+                                      skipped->message)
+                          : "no engine has play.state for it");
+    err->kind = RT_ERROR_UNFIT;
+    return false;
 }
 
 RT_MUST_USE static bool plan(rt_check *check, rt_pool **pools, rt_words rules, rt_error *err)
@@ -167,7 +200,11 @@ RT_MUST_USE static bool plan(rt_check *check, rt_pool **pools, rt_words rules, r
             return false;
     size_t applicable = 0;
     for (size_t i = 0; i < check->engine_count; i++) {
-        size_t own = plan_engine(check, pools[i], i);
+        size_t own = 0;
+        if (!plan_engine(check, pools[i], i, &own, err))
+            return false;
+        if (own == 0 && check->engines_are_named && rules.count == 0)
+            return refuse_bare_corpus(check, err);
         if (own == 0 && check->engines_are_named)
             return rt_unfit_engine(
                 err,
@@ -177,6 +214,8 @@ RT_MUST_USE static bool plan(rt_check *check, rt_pool **pools, rt_words rules, r
                 rt_greeting_rules(check->arena, rt_pool_greeting(pools[i])));
         applicable += own;
     }
+    if (applicable == 0 && rules.count == 0)
+        return refuse_bare_corpus(check, err);
     return applicable ||
            rt_unfit_engine(err, "every case is skipped: each is for another edition, or "
                                 "forces dice that its engine keeps to itself");
@@ -206,11 +245,13 @@ RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engi
     rt_verdict **verdicts = RT_NEW(check->arena, rt_verdict *, check->row_count);
     size_t count = 0;
     for (size_t i = 0; i < check->row_count; i++)
-        if (check->rows[i].engine == engine && check->rows[i].verdict.status != RT_SKIPPED)
+        if (check->rows[i].engine == engine && check->rows[i].verdict.status != RT_SKIPPED &&
+            !check->rows[i].verdict.golden->stated)
             verdicts[count++] = &check->rows[i].verdict;
     if (rt_judge_all(&(rt_builds){.pools = {pool}}, check->limits, verdicts, count, "checking",
                      check->arena, err) != RT_WORK_DONE ||
-        !gather_logs(check, pool, verdicts, count, err))
+        !gather_logs(check, pool, verdicts, count, err) ||
+        !rt_properties_judge(check, pool, engine, err))
         return false;
     for (size_t i = 0; i < count && check->require_exact; i++) {
         rt_verdict *verdict = verdicts[i];
@@ -231,6 +272,7 @@ bool rt_check_run(rt_check *check, rt_error *err)
 {
     rt_words rules = {0};
     check->problems = (rt_problems){0};
+    check->coverage = (rt_rule_coverages){0};
     check->greetings = RT_NEW(check->arena, const rt_greeting *, check->engine_count);
     rt_pool **pools = RT_NEW(check->arena, rt_pool *, check->engine_count);
     bool ok = check_selection(check, &rules, err) && check_edition_choices(check, err);

@@ -3,6 +3,7 @@
 #include "commands/check/options.h"
 #include "commands/check/refresh.h"
 #include "commands/check/report.h"
+#include "commands/check/save.h"
 #include "os/files.h"
 
 static const rt_option known_option = {
@@ -37,6 +38,18 @@ static const rt_option require_exact_option = {
     .help = "fail a case that can only be sampled",
 };
 
+static const rt_option save_cases_option = {
+    .name = "save-cases",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "add the example of each broken property to this golden file",
+};
+
+RT_MUST_USE static bool load_cases(rt_cli *cli, rt_check *check)
+{
+    return rt_check_load(cli, cli->args.operands, rt_arg_all(&cli->args, &rt_engine_option), check);
+}
+
 RT_MUST_USE static bool load_known(rt_cli *cli, rt_known *known)
 {
     bool updates = rt_arg_given(&cli->args, &update_known_option);
@@ -60,7 +73,7 @@ RT_MUST_USE static bool apply_known(rt_cli *cli, rt_known *known, rt_check *chec
 }
 
 /* Runs the check. With --update it refreshes what it can, and then runs what the files now say. */
-RT_MUST_USE static bool judge(rt_cli *cli, rt_words paths, rt_check *check)
+RT_MUST_USE static bool judge(rt_cli *cli, rt_check *check)
 {
     rt_words refreshed = {0}, left = {0};
     if (!rt_check_run(check, cli->err) || (rt_arg_given(&cli->args, &update_option) &&
@@ -71,8 +84,7 @@ RT_MUST_USE static bool judge(rt_cli *cli, rt_words paths, rt_check *check)
     for (size_t i = 0; i < left.count; i++)
         rt_cli_note(cli, "left %s as it is: new expected values alone would not make it pass",
                     left.at[i]);
-    return refreshed.count == 0 ||
-           (rt_check_load(cli, paths, check) && rt_check_run(check, cli->err));
+    return refreshed.count == 0 || (load_cases(cli, check) && rt_check_run(check, cli->err));
 }
 
 static bool run_check(rt_cli *cli, void *result)
@@ -80,19 +92,20 @@ static bool run_check(rt_cli *cli, void *result)
     const rt_args *args = &cli->args;
     rt_check check = {.require_exact = rt_arg_given(args, &require_exact_option)};
     rt_known known = {0};
-    rt_words paths;
+    rt_casebook book;
+    const char *book_path = rt_arg_text(args, &save_cases_option, NULL);
     if (!(check.engines = rt_cli_engines(cli, &check.engine_count)))
         return false;
     cli->keeps_result = rt_cli_names_store(cli) ? RT_KEEP : RT_KEEP_NOT;
-    if (!rt_cli_paths(cli, args->operands, RT_GOLDEN_FILES, rt_arg_all(args, &rt_engine_option),
-                      &paths) ||
-        !rt_check_load(cli, paths, &check) || !load_known(cli, &known) ||
-        !judge(cli, paths, &check) || (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
-        !apply_known(cli, &known, &check))
+    if (!load_cases(cli, &check) || !load_known(cli, &known) ||
+        (book_path && !rt_casebook_open(&cli->in, book_path, &book)) || !judge(cli, &check) ||
+        (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
+        !apply_known(cli, &known, &check) ||
+        (book_path && !rt_check_save_cases(&check, &book, cli->err)))
         return false;
-    rt_options repeated =
-        RT_OPTIONS(&rt_edition_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
-                   &require_exact_option, &rt_isolate_option, &rt_timeout_option);
+    rt_options repeated = RT_OPTIONS(&rt_edition_option, &rt_budget_option, &rt_samples_option,
+                                     &rt_recheck_option, &require_exact_option, &rt_seed_option,
+                                     &rt_count_option, &rt_explore_option, &rt_isolate_option, &rt_timeout_option);
     rt_check_describe(&check, rt_args_repeat(cli->arena, "check", args, repeated), result);
     return true;
 }
@@ -101,15 +114,17 @@ const rt_cli_command rt_check_command = {
     .name = "check",
     .operands = "[PATH...]",
     .most = SIZE_MAX,
-    .summary = "judge engines against golden cases",
+    .summary = "judge engines against golden cases and properties",
     .description =
         "Judges golden cases on each engine that announces their rule. A case must hold for\n"
-        "every roll of the dice. A PATH is a file, a folder or ref:RULE.",
+        "every roll of the dice. The properties of a corpus are judged as cases too, on its\n"
+        "games. A PATH is a file, a folder or ref:RULE.",
     .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
     .options =
         RT_TAKES(&rt_engine_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
                  &known_option, &update_known_option, &reason_option, &update_option,
                  &require_exact_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
+                 &rt_seed_option, &rt_count_option, &rt_explore_option, &save_cases_option,
                  &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option,
                  RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_check_result_schema,

@@ -27,8 +27,9 @@ static const char *describe_draws(rt_arena *arena, rt_steps steps, bool names_st
     return draws.count ? rt_words_join(arena, draws, ", ") : NULL;
 }
 
-static void describe_example(rt_arena *arena, const rt_trace *trace, rt_case_result *entry)
+static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case_result *entry)
 {
+    const rt_trace *trace = verdict->example;
     const rt_scenario *scenario = &trace->scenario;
     rt_steps steps;
     bool unpacked = rt_steps_unpack(arena, trace, &steps);
@@ -38,10 +39,17 @@ static void describe_example(rt_arena *arena, const rt_trace *trace, rt_case_res
     *example = (rt_case_example){.given = rt_json_parse(arena, scenario->given),
                                  .steps = rt_trace_inputs(arena, trace, NULL),
                                  .seed = scenario->seed,
-                                 .outcomes = rt_steps_outcomes(arena, steps)};
-    if (rt_trace_is_fault(trace) && scenario->forced.len > sizeof "[]")
-        example->forced = rt_json_parse(arena, scenario->forced);
+                                 .outcomes = rt_steps_outcomes(arena, steps),
+                                 .notes = rt_json_parse(arena, trace->notes),
+                                 .has_state = verdict->state != NULL,
+                                 .state = verdict->state,
+                                 .saved_at = verdict->saved_at};
+    bool has_forced = scenario->forced.len > sizeof "[]";
+    if (entry->property || (has_forced && rt_trace_is_fault(trace)))
+        example->forced = rt_json_parse(arena, has_forced ? scenario->forced : RT_STR("[]"));
     entry->example = example;
+    if (entry->property) /* its reports show the whole game */
+        return;
 
     const char *draws = describe_draws(arena, steps, scenario->step_count > 1);
     if (draws)
@@ -61,6 +69,8 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                             .line = golden->node->line,
                             .is_row = golden->node->file->sheet != NULL,
                             .row = rt_node_row(golden->node),
+                            .property =
+                                golden->stated ? rt_stated_kind_names[golden->stated->kind] : NULL,
                             .basis = golden->basis,
                             .cite = golden->cite,
                             .note = golden->note,
@@ -69,6 +79,7 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                             .status = verdict->status,
                             .exact = verdict->exact,
                             .samples = verdict->exact ? 0 : verdict->leaves,
+                            .held = golden->stated ? verdict->leaves : 0,
                             .message = verdict->message,
                             .odds = {verdict->odds.at, verdict->odds.count},
                             .timeline = verdict->timeline};
@@ -80,9 +91,10 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                   rt_option_repeat(arena, &rt_only_option, rt_glob_quote(arena, golden->name)),
                   rt_option_repeat(arena, &rt_engine_option, entry.engine), command.end);
     entry.reason = row->reason;
+    entry.saved_as = row->saved_as;
     entry.log = verdict->log;
     if (verdict->example)
-        describe_example(arena, verdict->example, &entry);
+        describe_example(arena, verdict, &entry);
     return entry;
 }
 
@@ -108,6 +120,7 @@ void rt_check_describe(const rt_check *check, rt_command_line command, rt_check_
         count_verdict(&result->engines.at[row->engine].counts, &row->verdict);
     }
     result->shard = check->shard;
+    result->coverage = check->coverage;
     result->problems = check->problems;
     result->head.ok = result->counts.failed == 0 && result->problems.count == 0;
 }

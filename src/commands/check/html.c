@@ -104,6 +104,12 @@ static void write_failure(rt_page *page, const rt_case_result *entry)
 {
     rt_str log = entry->log;
     rt_page_put(page, "<pre><b>%s</b>\n%s", entry->engine, entry->message);
+    if (entry->property && entry->example) {
+        rt_text game = {.arena = page->arena, .verbose = true};
+        rt_check_put_game(&game, "", entry->example);
+        rt_page_put(page, "\n%S", rt_buf_str(&game.out));
+        rt_buf_free(&game.out);
+    }
     if (entry->reason)
         rt_page_put(page, "\nknown: %s", entry->reason);
     rt_page_put(page, "\n<span class=faint>%S%sagain: %s</span></pre>", log,
@@ -116,6 +122,8 @@ static void write_details(rt_page *page, const matrix *m, const row *r)
                 rt_format(page->arena, "%" PRId64, r->newest->line));
     if (r->newest->note.len)
         rt_page_put(page, "<p>%S</p>", r->newest->note);
+    if (r->newest->property && !r->newest->failure)
+        rt_page_put(page, "<p>%s: %s</p>", r->newest->property, r->newest->message);
     for (size_t i = 0; i < m->count; i++)
         if (r->cells[i] && r->cells[i]->failure)
             write_failure(page, r->cells[i]);
@@ -212,7 +220,8 @@ void rt_check_html(rt_page *page, const void *results, size_t count)
         RT_FOR_EACH (rt_checked_engine, engine, check->engines)
             add_build(&matrices, (column){check, engine});
 
-    rt_page_put(page, "<section><h2>Golden cases</h2><p class=summary>");
+    rt_page_put(page, "<section><h2>Golden cases%s</h2><p class=summary>",
+                newest->coverage.count ? " and properties" : "");
     rt_page_verdict(page, &newest->head, "failed");
     rt_page_put(page, "%s%s</p>\n", rt_check_summary(page->arena, newest),
                 count > 1 ? " in the newest check" : "");
@@ -222,4 +231,5 @@ void rt_check_html(rt_page *page, const void *results, size_t count)
             if (holds_failure(matrices.entries[i].value) == failing)
                 write_matrix(page, matrices.entries[i].key, matrices.entries[i].value);
     rt_page_put(page, "</section>\n");
+    rt_check_write_coverage(page, newest);
 }

@@ -3,7 +3,7 @@
 #define RT_COMMANDS_CHECK_JUDGE_H
 
 #include "core/chance.h"
-#include "input/golden.h"
+#include "input/corpus.h"
 #include "search/odds/enumerate.h"
 
 typedef enum {
@@ -34,7 +34,7 @@ typedef struct {
     bool nondeterministic; /* the engine was not deterministic, so nothing else here can be relied
                               on */
     bool pin_missed;       /* a pinned value lay outside its roll, so the seed had a say */
-    int64_t leaves;
+    int64_t leaves;        /* or the steps on which a property held */
     const char *message; /* for a failure, what is wrong with the example; it may have many lines */
     /* For a failure, one line that stays the same as long as the case fails in the same way. */
     const char *failure;
@@ -42,6 +42,10 @@ typedef struct {
     rt_str log;
     RT_ARRAY(rt_case_odds) odds; /* for each entry of `outcomes` */
     const rt_value *timeline;    /* the outcomes of one roll, if the case has several steps */
+
+    const rt_entry *entry; /* that made a property's example */
+    const rt_value *state; /* that goes on otherwise when it is loaded, or NULL */
+    int64_t saved_at;      /* the step after which that was saved */
 } rt_verdict;
 
 /* Whether the case can be judged on an engine that keeps its own dice. */

@@ -5,7 +5,7 @@
 #include "commands/check/leaf_check.h"
 
 #include "input/pattern.h"
-#include "model/steps.h"
+#include "model/game.h"
 #include "report/contrast.h"
 
 #include <inttypes.h>
@@ -135,7 +135,8 @@ static void check_expectation(checker *self, size_t at, const rt_value *pattern)
         add_mismatch(self, at, place);
 }
 
-/* Returns whether the scenario went past this step as it should. */
+/* Returns whether the scenario went past this step as it should. A case with `holds` and `seed` is
+ * one game that went wrong once, and the cure may well be a roll that is no longer made. */
 static bool check_step(checker *self, size_t at)
 {
     const rt_case_step *claim = &self->golden->steps[at];
@@ -155,7 +156,7 @@ static bool check_step(checker *self, size_t at)
     else if (claim->pins_are_all && !refused && at >= self->finished && !claim->expect.pattern &&
              self->golden->outcome_count == 0)
         add_flaw(self, at, "its dice cannot be judged: the game ended before this step");
-    if (claim->pins)
+    if (claim->pins && !(self->golden->holds && self->golden->has_seed))
         check_pins(self, at);
     check_expectation(self, at, claim->expect.pattern);
     return !claim->rejected;
@@ -227,6 +228,21 @@ static const rt_case_outcome *check_outcomes(checker *self)
     return fit;
 }
 
+/* What has nothing to judge holds: the cure for a bad item may be an empty list. */
+static void check_holds(checker *self)
+{
+    const rt_expr *holds = self->golden->holds;
+    const rt_game game = rt_game_of_steps(self->arena, self->leaf->trace, self->leaf->steps);
+    size_t last = self->finished - 1;
+    const rt_scope scope = rt_game_scope(&game, last);
+    rt_expr_result result = rt_expr_judge(NULL, holds, &scope, self->arena);
+    if (result.status == RT_EXPR_ERROR)
+        add_flaw(self, last, "holds: %s", result.message);
+    else if (result.status == RT_EXPR_DONE && !rt_expr_is_true(result))
+        add_flaw(self, last, "expected %s, got %s", rt_expr_text(holds),
+                 rt_expr_explain(NULL, holds, &scope, self->arena));
+}
+
 static rt_leaf_findings check_leaf(rt_arena *arena, const rt_case *golden, const rt_leaf *leaf,
                                    bool explains)
 {
@@ -235,6 +251,10 @@ static rt_leaf_findings check_leaf(rt_arena *arena, const rt_case *golden, const
         if (!check_step(&self, i))
             return self.found;
     check_expectation(&self, golden->step_count - 1, golden->expect.pattern);
+    if (golden->holds && self.finished)
+        check_holds(&self);
+    else if (golden->holds)
+        add_flaw(&self, 0, "there is no outcome: the game ended before this step");
     if (golden->outcome_count)
         self.found.outcome = check_outcomes(&self);
     return self.found;

@@ -1,6 +1,8 @@
 /* From options to a check. */
 #include "commands/check/options.h"
 
+#include "input/suite.h"
+
 const rt_option rt_only_option = {
     .name = "only",
     .kind = RT_TAKES_MANY,
@@ -23,12 +25,30 @@ const rt_option rt_edition_option = {
     .help = "hold the engines to this edition",
 };
 
-bool rt_check_load(rt_cli *cli, rt_words paths, rt_check *check)
+/* A project may have properties and no golden cases. */
+RT_MUST_USE static bool find_paths(rt_cli *cli, rt_words given, rt_words engines, rt_words *paths,
+                                   rt_words *corpus_paths)
+{
+    if (!rt_cli_project(cli))
+        return false;
+    *paths = given;
+    *corpus_paths = given.count ? (rt_words){0} : cli->project.corpus;
+    return (corpus_paths->count && !cli->project.golden.count &&
+            !rt_cli_references(cli, engines).count) ||
+           rt_cli_paths(cli, given, RT_GOLDEN_FILES, engines, paths);
+}
+
+bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *check)
 {
     const rt_args *args = &cli->args;
     rt_suite *suite = RT_NEW(cli->arena, rt_suite, 1);
+    rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
+    corpus->seed = rt_arg_seed(args, &rt_seed_option, 0);
+    corpus->count = rt_arg_count(args, &rt_count_option, 0);
     *check = (rt_check){.arena = cli->arena,
                         .suite = suite,
+                        .corpus = corpus,
+                        .explore = rt_arg_count(args, &rt_explore_option, 0),
                         .engines = check->engines,
                         .engine_count = check->engine_count,
                         .engines_are_named = rt_arg_given(args, &rt_engine_option),
@@ -38,8 +58,11 @@ bool rt_check_load(rt_cli *cli, rt_words paths, rt_check *check)
                         .shard = rt_cli_shard(cli),
                         .limits = rt_cli_enumeration_limits(cli),
                         .require_exact = check->require_exact};
-    if (!rt_suite_load(&cli->in, paths, suite))
+    rt_words paths, corpus_paths;
+    if (!find_paths(cli, given, engines, &paths, &corpus_paths) ||
+        !rt_suite_load(&cli->in, paths, corpus_paths, suite, corpus))
         return false;
     rt_cli_note_unread(cli, &suite->files);
-    return true;
+    return check->explore == 0 || corpus->total > 0 ||
+           rt_bad_input(cli->err, "--explore needs a corpus, and these files have none");
 }

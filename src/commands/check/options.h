@@ -7,8 +7,9 @@
 
 extern const rt_option rt_only_option, rt_basis_option, rt_edition_option;
 
-/* Loads golden cases, and sets up a check of them as the options have it. Its engines and
+/* Loads the cases and properties in the `given` paths, or else the project's, or else those of the
+ * references among `engines`. Sets up a check of them as the options have it. Its engines and
  * `require_exact` stay as they are. */
-RT_MUST_USE bool rt_check_load(rt_cli *cli, rt_words paths, rt_check *check);
+RT_MUST_USE bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *check);
 
 #endif

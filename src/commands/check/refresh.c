@@ -5,6 +5,7 @@
 #include "input/edit.h"
 #include "input/pattern.h"
 #include "input/sheet/sheet.h"
+#include "input/suite.h"
 #include "os/files.h"
 #include "search/odds/distribution.h"
 
@@ -185,7 +186,8 @@ RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates
             rt_file_parse(check->arena, before->path, rt_edits_apply(&edits, before), err);
         bool ok = file != NULL;
         for (size_t k = 0; ok && k < file->document_count; k++)
-            ok = rt_suite_read(&in, file->documents[k], &suite);
+            ok = rt_document_is_corpus(file->documents[k]) ||
+                 rt_suite_read(&in, file->documents[k], &suite);
         if (!ok)
             return rt_error_prefix(err,
                                    "nothing was updated, since the file would then be wrong: ");
@@ -209,8 +211,8 @@ bool rt_check_refresh(const rt_check *check, rt_words *refreshed, rt_words *left
     rt_table updates = {.arena = check->arena};
     for (size_t i = 0; i < check->row_count; i++) {
         const rt_verdict *verdict = &check->rows[i].verdict;
-        if (verdict->golden->basis != RT_RECORDED || !rt_case_status_fails(verdict->status) ||
-            rt_table_get(&updates, verdict->golden->name))
+        if (verdict->golden->basis != RT_RECORDED || verdict->golden->stated ||
+            !rt_case_status_fails(verdict->status) || rt_table_get(&updates, verdict->golden->name))
             continue;
         case_update *update = RT_NEW(check->arena, case_update, 1);
         if (!plan_update(check, &check->rows[i], update, err))

@@ -17,7 +17,10 @@ RT_STRUCT_SCHEMA(rt_case_example,
     {RT_FIELD(rt_case_example, steps)},
     {RT_FIELD(rt_case_example, seed)},
     {RT_FIELD(rt_case_example, forced), .optional = true},
-    {RT_FIELD(rt_case_example, outcomes)});
+    {RT_FIELD(rt_case_example, outcomes)},
+    {RT_FIELD(rt_case_example, notes), .optional = true},
+    {RT_FIELD(rt_case_example, state), .optional = true},
+    {RT_FIELD(rt_case_example, saved_at), RT_ONLY_IF(rt_case_example, has_state)});
 
 RT_STRUCT_SCHEMA(rt_case_result,
     {RT_FIELD(rt_case_result, name), .key = "case"},
@@ -26,6 +29,7 @@ RT_STRUCT_SCHEMA(rt_case_result,
     {RT_FIELD(rt_case_result, file)},
     {RT_FIELD(rt_case_result, line)},
     {RT_FIELD(rt_case_result, row), RT_ONLY_IF(rt_case_result, is_row)},
+    {RT_FIELD(rt_case_result, property), .optional = true},
     {RT_FIELD_OF(rt_case_result, basis, rt_basis)},
     {RT_FIELD(rt_case_result, cite), .optional = true},
     {RT_FIELD(rt_case_result, note), .optional = true},
@@ -34,12 +38,14 @@ RT_STRUCT_SCHEMA(rt_case_result,
     {RT_FIELD_OF(rt_case_result, status, rt_case_status)},
     {RT_FIELD(rt_case_result, exact)},
     {RT_FIELD(rt_case_result, samples)},
+    {RT_FIELD(rt_case_result, held), .optional = true},
     {RT_FIELD(rt_case_result, message)},
     {RT_ARRAY_OF(rt_case_result, odds, rt_case_odds), .optional = true},
     {RT_FIELD(rt_case_result, timeline), .optional = true},
     {RT_FIELD(rt_case_result, failure), .optional = true},
     {RT_FIELD(rt_case_result, again), .optional = true},
     {RT_FIELD(rt_case_result, reason), .optional = true},
+    {RT_FIELD(rt_case_result, saved_as), .optional = true},
     {RT_POINTER_TO(rt_case_result, example, rt_case_example)},
     {RT_FIELD(rt_case_result, log), .optional = true});
 
@@ -55,12 +61,28 @@ RT_STRUCT_SCHEMA(rt_checked_engine,
     {RT_POINTER_TO(rt_checked_engine, greeting, rt_greeting)},
     {RT_FIELD_OF(rt_checked_engine, counts, rt_case_counts)});
 
+RT_STRUCT_SCHEMA(rt_sometimes_count,
+    {RT_FIELD(rt_sometimes_count, name), .key = "case"},
+    {RT_FIELD(rt_sometimes_count, steps)},
+    {RT_FIELD(rt_sometimes_count, games)});
+
+RT_STRUCT_SCHEMA(rt_rule_coverage,
+    {RT_FIELD(rt_rule_coverage, rule)},
+    {RT_FIELD(rt_rule_coverage, engine)},
+    {RT_FIELD(rt_rule_coverage, games)},
+    {RT_FIELD(rt_rule_coverage, steps)},
+    {RT_FIELD(rt_rule_coverage, rejected)},
+    {RT_POINTER_TO(rt_rule_coverage, explored, rt_explored)},
+    {RT_ARRAY_OF(rt_rule_coverage, sometimes, rt_sometimes_count)},
+    {RT_FIELD_OF(rt_rule_coverage, reached, rt_coverage), .flattened = true});
+
 RT_STRUCT_SCHEMA(rt_check_result,
     RT_RESULT_HEAD(rt_check_result),
     {RT_FIELD_OF(rt_check_result, shard, rt_shard)},
     {RT_ARRAY_OF(rt_check_result, engines, rt_checked_engine)},
     {RT_ARRAY_OF(rt_check_result, cases, rt_case_result)},
     {RT_FIELD_OF(rt_check_result, counts, rt_case_counts)},
+    {RT_ARRAY_OF(rt_check_result, coverage, rt_rule_coverage), .optional = true},
     {RT_ARRAY_OF(rt_check_result, problems, rt_problem)});
 
 const char *rt_check_summary(rt_arena *arena, const rt_check_result *result)

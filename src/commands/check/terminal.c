@@ -2,11 +2,12 @@
  * findings for CI have the same details. */
 #include "commands/check/report.h"
 
+#include "report/terminal/game.h"
 #include "report/terminal/parts.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_FAILURES = 40, SHOWN_NOTES = 10 };
+enum { SHOWN_FAILURES = 40, SHOWN_NOTES = 10, SHOWN_DRAWS = 8 };
 
 static void put_citation(rt_text *text, const char *margin, const rt_case_result *entry)
 {
@@ -21,21 +22,75 @@ static void put_citation(rt_text *text, const char *margin, const rt_case_result
     rt_text_end(text);
 }
 
+/* For each step, "hit = 0, damage = 3" or NULL. */
+static const char **draws_by_step(rt_arena *arena, const rt_case_example *example)
+{
+    size_t count = rt_length(example->steps);
+    rt_words *draws = RT_NEW(arena, rt_words, count);
+    const char **lines = RT_NEW(arena, const char *, count);
+    RT_EACH (draw, example->forced) {
+        const rt_value *step = rt_item(draw, 0), *value = rt_item(draw, 3);
+        if (!rt_value_is(step, RT_INT) || (uint64_t)step->integer >= count || !value ||
+            draws[step->integer].count > SHOWN_DRAWS)
+            continue;
+        rt_words_add(arena, &draws[step->integer],
+                     draws[step->integer].count == SHOWN_DRAWS
+                         ? "..."
+                         : rt_format(arena, "%.*s = %s", RT_FMT(rt_value_str(rt_item(draw, 1))),
+                                     rt_value_json(arena, value).at));
+    }
+    for (size_t i = 0; i < count; i++)
+        lines[i] = draws[i].count ? rt_words_join(arena, draws[i], ", ") : NULL;
+    return lines;
+}
+
+void rt_check_put_game(rt_text *text, const char *margin, const rt_case_example *example)
+{
+    const rt_game_rows rows = {example->steps, example->notes, draws_by_step(text->arena, example)};
+    const rt_value *first = rt_item(example->steps, 0);
+    const rt_value *last = rt_item(example->outcomes, rt_length(example->outcomes) - 1);
+    if (!example->given || !first)
+        return;
+    rt_text_put(text, RT_FAINT, "%sgiven    ", margin);
+    rt_text_value(text, example->given);
+    if (example->steps->count > 1 || first->count || rows.notes || rows.remarks[0])
+        rt_text_game(text, rt_format(text->arena, "%s  ", margin), rows);
+    if (last) {
+        rt_text_put(text, RT_FAINT, "%soutcome  ", margin);
+        rt_text_value(text, last);
+    }
+    if (rt_length(example->forced) == 0)
+        rt_text_line(text, RT_FAINT, "%sseed     0x%016" PRIx64, margin, example->seed);
+}
+
 static void put_details(rt_text *text, const char *margin, const rt_case_result *entry)
 {
     put_citation(text, margin, entry);
     rt_text_block(text, RT_FAINT, margin, entry->note);
     rt_text_block(text, RT_PLAIN, margin, rt_str_of(entry->message));
-    if (entry->example && entry->example->forced) {
+    if (entry->example && entry->property) {
+        rt_check_put_game(text, margin, entry->example);
+    } else if (entry->example && entry->example->forced) {
         rt_text_put(text, RT_PLAIN, "%swith these draws forced: ", margin);
         rt_text_value(text, entry->example->forced);
     }
     rt_text_log(text, margin, entry->log);
+    if (entry->saved_as)
+        rt_text_line(text, RT_PLAIN, "%ssaved as %s", margin, entry->saved_as);
     if (entry->again)
         rt_text_line(text, RT_FAINT, "%sagain: %s", margin, entry->again);
 }
 
-static void put_failure(rt_text *text, const rt_case_result *entry, bool names_engine)
+/* One crash fails every property over its game. `previous` was shown in full, or is NULL. */
+static bool repeats_fault(const rt_case_result *entry, const rt_case_result *previous)
+{
+    return previous && entry->property && entry->status != RT_FAILED &&
+           strcmp(entry->engine, previous->engine) == 0 &&
+           strcmp(entry->message, previous->message) == 0;
+}
+
+static void put_failure(rt_text *text, const rt_case_result *entry, const rt_case_result **fault,
+                        bool names_engine)
 {
     rt_text_put(text, RT_BAD, "%s ",
                 entry->status == RT_FAILED         ? "FAIL"
@@ -48,7 +103,12 @@ static void put_failure(rt_text *text, const rt_case_result *entry, bool names_e
     if (names_engine)
         rt_text_put(text, RT_PLAIN, "  on %s", entry->engine);
     rt_text_end(text);
-    put_details(text, "  ", entry);
+    if (repeats_fault(entry, *fault)) {
+        rt_text_line(text, RT_PLAIN, "  in the same game as %.*s", RT_FMT((*fault)->name));
+    } else {
+        put_details(text, "  ", entry);
+        *fault = entry->property && entry->status != RT_FAILED ? entry : *fault;
+    }
     rt_text_end(text);
 }
 
@@ -62,7 +122,7 @@ static void put_in_one_line(rt_text *text, const rt_case_result *entry, bool nam
         rt_text_put(text, RT_PLAIN, " on %s", entry->engine);
     if (remark && remark[0])
         rt_text_put(text, RT_FAINT, "  %s", remark);
-    if (entry->samples)
+    if (entry->samples && !entry->property)
         rt_text_put(text, RT_FAINT, "; %s samples", rt_thousands(text->arena, entry->samples));
     rt_text_end(text);
 }
@@ -79,9 +139,10 @@ static void put_cases(rt_text *text, const rt_check_result *result)
 {
     bool names_engine = result->engines.count > 1, all = text->verbose;
     size_t failures = 0, notes = 0;
+    const rt_case_result *fault = NULL;
     RT_FOR_EACH (rt_case_result, entry, result->cases)
         if (rt_case_status_fails(entry->status) && (++failures <= SHOWN_FAILURES || all))
-            put_failure(text, entry, names_engine);
+            put_failure(text, entry, &fault, names_engine);
     RT_FOR_EACH (rt_case_result, entry, result->cases)
         if (!rt_case_status_fails(entry->status) &&
             (all || (!is_routine(entry) && ++notes <= SHOWN_NOTES)))
@@ -112,6 +173,7 @@ void rt_check_terminal(rt_text *text, const void *result)
 {
     const rt_check_result *check = result;
     put_cases(text, check);
+    rt_check_put_coverage(text, check);
     rt_text_problems(text, check->problems);
     if (check->engines.count > 1)
         put_engines(text, check);

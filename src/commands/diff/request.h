@@ -2,7 +2,7 @@
 #ifndef RT_COMMANDS_DIFF_REQUEST_H
 #define RT_COMMANDS_DIFF_REQUEST_H
 
-#include "commands/diff/casebook.h"
+#include "input/casebook.h"
 #include "search/difference.h"
 #include "search/drive.h"
 #include "search/source.h"

@@ -3,8 +3,10 @@
 #include "search/shrink/attempt.h"
 
 #include "core/digest.h"
+#include "model/moves.h"
 #include "model/replay.h"
 #include "model/steps.h"
+#include "search/shrink/crash.h"
 #include "search/shrink/dice.h"
 #include "search/shrink/moves.h"
 #include "search/shrink/order.h"
@@ -167,6 +169,34 @@ bool rt_shrinker_attempt(rt_shrinker *self)
     return true;
 }
 
+static const rt_trace *play_around_crash(void *context, const rt_scenario *scenario)
+{
+    rt_shrinker *self = context;
+    const rt_trace *traces[2] = {0};
+    bool may_play = !self->has_failed && self->result.extent != RT_SHRUNK_UNTIL_STOPPED;
+    return may_play && play(self, scenario, traces) ? traces[0] : NULL;
+}
+
+/* With a second build, the moves and dice are taken from that one. */
+static bool is_lone_crash(const rt_shrinker *self)
+{
+    return self->problem->property.builds == 1 && !self->problem->only_cuts &&
+           self->example->traces->status == RT_CRASHED;
+}
+
+/* Gives the best the moves and dice that led to its crash, and returns the moves. */
+static rt_moves attach_before_crash(rt_shrinker *self, bool is_final)
+{
+    const rt_trace likeness =
+        rt_crash_reconstruct(&self->arena, &self->example->traces->scenario,
+                             (rt_crash_player){play_around_crash, self, self->forces_dice, is_final});
+    rt_moves moves = rt_trace_moves(&self->arena, &likeness);
+    self->carries_moves |= moves.count > 0;
+    if (!self->has_failed && self->result.extent != RT_SHRUNK_UNTIL_STOPPED)
+        attach(self, &self->best, (const rt_trace *[]){&likeness, NULL});
+    return moves;
+}
+
 void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_example *example,
                        rt_error *err)
 {
@@ -191,6 +221,8 @@ void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_e
                         example->traces->played.len <= MAX_CARRIED_BYTES;
     self->carries_moves =
         !problem->only_cuts && (traces[0]->moves.len || (traces[1] && traces[1]->moves.len));
+    if (is_lone_crash(self))
+        attach_before_crash(self, false);
     attach(self, &self->best, traces);
 }
 
@@ -207,6 +239,12 @@ static void force_own_dice(rt_shrinker *self)
 
 bool rt_shrinker_end(rt_shrinker *self, rt_shrink_result *result)
 {
+    if (is_lone_crash(self)) {
+        rt_trace *crash = self->example->traces;
+        rt_moves moves = attach_before_crash(self, true);
+        if (crash->moves.len == 0)
+            crash->moves = rt_moves_text(&self->example->arena, moves);
+    }
     if (self->forces_dice)
         force_own_dice(self);
     *result = self->result;

@@ -191,7 +191,7 @@ def test_a_change_that_keeps_behaviour_passes(ci):
 
 def test_a_broken_rule_fails_the_check(ci):
     ci.adopt()
-    request(ci, "engine.py", "no such move", "what")
+    request(ci, "engine.py", '"wait"]', '"wait", "dance"]')
     log = expect(ci.check(), 1)
     assert ci.failures("check") == 1
     assert "unknown-move" in ci.summary("check").replace("\\", "")

@@ -1,5 +1,5 @@
 /* New cases go after the old text, in its encoding and with its line ends. */
-#include "commands/diff/casebook.h"
+#include "input/casebook.h"
 
 #include "input/sheet/sheet.h"
 #include "os/files.h"

@@ -1,6 +1,6 @@
 /* The golden file that --save-cases adds to. */
-#ifndef RT_COMMANDS_DIFF_CASEBOOK_H
-#define RT_COMMANDS_DIFF_CASEBOOK_H
+#ifndef RT_INPUT_CASEBOOK_H
+#define RT_INPUT_CASEBOOK_H
 
 #include "input/golden.h"
 

@@ -1,0 +1,312 @@
+/* Going on from every state to the end of the game would cost the square of its length. So half of
+ * the loads play 1 step, a quarter 2, an eighth 4, and so on, and a few play to the end: every
+ * state is loaded, a field that matters only much later still shows, and a game of n steps costs
+ * about n log n. */
+#include "search/reload.h"
+
+#include "core/dice.h"
+#include "core/number.h"
+#include "model/compare.h"
+#include "model/replay.h"
+
+enum {
+    MOST_SAVES = 256, /* in one game */
+    SHORT_GAME = 16,  /* in which every load plays to the end */
+    WHOLE_LOADS = 3,  /* in a longer one, about so many do */
+    MOST_FLAWS = 16,
+    MOST_FAILURES = 100,
+};
+
+typedef struct {
+    size_t step, length; /* saved after the first, it plays so many steps */
+} load;
+
+/* One game, and the loads that go on from it. */
+typedef struct {
+    rt_arena arena, scratch;
+    rt_trace trace;
+    rt_steps steps;
+    const rt_value *inputs, **states;
+    RT_ARRAY(load) loads;
+    size_t sent;
+    rt_reload_test *test;
+} reloading;
+
+static rt_steps steps_within(rt_steps steps, size_t first, size_t count)
+{
+    return (rt_steps){steps.at + first, RT_MIN(count, steps.count - first)};
+}
+
+static rt_feed next_load(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    reloading *self = context;
+    (void)err;
+    if (self->sent == self->loads.count)
+        return RT_FEED_NOTHING;
+    const load *next = *tag = &self->loads.at[self->sent++];
+    const rt_steps rest = steps_within(self->steps, next->step + 1, next->length);
+    const rt_value inputs = {RT_LIST, (uint32_t)next->length,
+                             .items = self->inputs->items + next->step + 1};
+    rt_arena_reset(&self->scratch);
+    *scenario = self->trace.scenario;
+    rt_scenario_set_input(scenario, &self->scratch, self->states[next->step], &inputs);
+    scenario->forced = rt_steps_as_forced(&self->scratch, rest);
+    scenario->preferred = rt_steps_as_preferred(&self->scratch, rest);
+    scenario->save = (rt_str){0};
+    return RT_FEED_SCENARIO;
+}
+
+/* The trace of a game that is the original up to the save, and the loaded one after it. */
+static rt_trace splice(reloading *self, const rt_trace *original, size_t step,
+                       const rt_trace *loaded, rt_steps rest)
+{
+    rt_arena *arena = &self->scratch;
+    rt_trace whole = *loaded;
+    whole.scenario = original->scenario;
+    whole.scenario.save = rt_save_steps(arena, step, 1);
+    whole.steps_begun = loaded->steps_begun ? loaded->steps_begun + step + 1 : 0;
+    whole.moves = whole.notes = (rt_str){0};
+    rt_value *entry = rt_value_new(arena, RT_LIST), *states = rt_value_new(arena, RT_LIST);
+    rt_list_add(arena, entry, rt_value_int(arena, (int64_t)step));
+    rt_list_add(arena, entry, self->states[step]);
+    rt_list_add(arena, states, entry);
+    whole.states = rt_value_json(arena, states);
+    if (rt_trace_is_fault(loaded))
+        return whole;
+    rt_steps steps = {RT_NEW(arena, rt_step, step + 1 + rest.count), step + 1 + rest.count};
+    for (size_t i = 0; i < steps.count; i++)
+        steps.at[i] = i <= step ? self->steps.at[i] : rest.at[i - step - 1];
+    rt_buf text = {0};
+    rt_steps_pack(steps, &whole, arena, &text);
+    rt_buf_free(&text);
+    return whole;
+}
+
+static void note_flaws(rt_reload_test *test, const rt_difference *difference)
+{
+    for (size_t i = 0; i < RT_MAX(difference->fields.count, 1); i++)
+        if (test->flaws.count < MOST_FLAWS)
+            rt_words_add_once(test->arena, &test->flaws,
+                              rt_str_of(i < difference->fields.count ? difference->fields.at[i]
+                                        : difference->kind == RT_OUTCOME
+                                            ? "ending"
+                                            : rt_difference_kind_names[difference->kind]));
+}
+
+static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    reloading *self = context;
+    rt_reload_test *test = self->test;
+    const load *done = tag;
+    size_t end = done->step + 1 + done->length;
+    (void)err;
+    rt_arena_reset(&self->scratch);
+    rt_trace original = self->trace;
+    if (rt_steps_finished(self->steps) >= end)
+        original.status = RT_OK;
+    const rt_steps steps[2] = {steps_within(self->steps, done->step + 1, done->length),
+                               rt_trace_steps(&self->scratch, traces[0])};
+    rt_difference difference;
+    rt_compare_steps(&self->scratch, &(rt_compare_options){0},
+                     (const rt_trace *[]){&original, traces[0]}, steps, &difference);
+    test->loads++;
+    test->steps_left -= rt_trace_cost(traces[0]);
+    if (!difference.kind)
+        return true;
+    test->failures += difference.kind == RT_TIMEOUT ? MOST_FAILURES : 1;
+    note_flaws(test, &difference);
+    size_t shortest = test->example.traces->scenario.step_count;
+    if (shortest == 0 || end < shortest) {
+        original = rt_trace_cut(&self->scratch, &self->trace, end);
+        original.states = original.scenario.save = (rt_str){0};
+        const rt_trace reloaded = splice(self, &original, done->step, traces[0], steps[1]);
+        rt_example_set(&test->example, (const rt_trace *[]){&original, &reloaded});
+    }
+    return true;
+}
+
+/* Plays the scenario, with its state saved after each load's step. */
+RT_MUST_USE static rt_work_end play_through(reloading *self, const rt_scenario *scenario,
+                                            rt_error *err)
+{
+    rt_value *saved = rt_value_new(&self->arena, RT_LIST);
+    RT_FOR_EACH (load, each, self->loads)
+        rt_list_add(&self->arena, saved, rt_value_int(&self->arena, (int64_t)each->step));
+    rt_scenario saving = *scenario;
+    saving.save = saved->count ? rt_value_json(&self->arena, saved) : (rt_str){0};
+    const rt_trace *traces[2];
+    rt_work_end end = rt_drive_one(self->test->build, &saving, traces, err);
+    if (end != RT_WORK_DONE)
+        return end;
+    self->trace = rt_trace_copy(&self->arena, traces[0]);
+    self->steps = rt_trace_steps(&self->arena, &self->trace);
+    self->inputs = rt_json_parse(&self->arena, self->trace.scenario.steps);
+    self->states = rt_trace_states(&self->arena, &self->trace);
+    self->test->steps_left -= rt_trace_cost(&self->trace);
+    return end;
+}
+
+/* Nothing goes on from the state of a game that is over. A load may play one step past the end, to
+ * see that it ends there too. */
+RT_MUST_USE static rt_work_end play_loads(reloading *self, rt_error *err)
+{
+    size_t played = self->trace.steps_begun, kept = 0;
+    size_t end = RT_MIN(played + 1, self->trace.scenario.step_count);
+    int64_t steps_left = self->test->steps_left;
+    RT_FOR_EACH (load, each, self->loads) {
+        if (each->step + 1 >= played || !self->states[each->step] || (kept && steps_left <= 0))
+            continue;
+        size_t length = RT_MIN(each->length, end - each->step - 1);
+        self->loads.at[kept++] = (load){each->step, length};
+        steps_left -= (int64_t)length;
+    }
+    self->loads.count = kept;
+    return rt_drive(self->test->build, (rt_task){next_load, take_load, self}, err);
+}
+
+/* If the game plays well without being saved, the saving is at fault. */
+RT_MUST_USE static rt_work_end note_fault_in_saving(reloading *self, rt_error *err)
+{
+    rt_reload_test *test = self->test;
+    rt_scenario plain = self->trace.scenario;
+    plain.save = (rt_str){0};
+    const rt_trace *traces[2];
+    rt_work_end end = rt_drive_one(test->build, &plain, traces, err);
+    if (end != RT_WORK_DONE)
+        return end;
+    test->steps_left -= rt_trace_cost(traces[0]);
+    if (rt_trace_is_fault(traces[0]))
+        return end;
+    test->failures += self->trace.status == RT_TIMED_OUT ? MOST_FAILURES : 1;
+    rt_words_add_once(test->arena, &test->flaws, RT_STR("saving"));
+    if (test->example.traces->scenario.step_count == 0)
+        rt_example_set(&test->example, (const rt_trace *[]){traces[0], &self->trace});
+    return end;
+}
+
+static void add_load(reloading *self, size_t step, size_t length)
+{
+    *RT_PUSH(&self->arena, self->loads.at, self->loads.count) = (load){step, length};
+}
+
+/* The length of the game is known only once it has been played. */
+static void choose_lengths(reloading *self, uint64_t key)
+{
+    size_t played = self->trace.steps_begun, count = 0;
+    while (count < self->loads.count && self->loads.at[count].step < played)
+        count++;
+    for (size_t i = 0; i < count && played > SHORT_GAME; i++) {
+        size_t place = (size_t)(key % MOST_SAVES) + i + 1;
+        if (rt_dice_scale(rt_dice_mix(key + i), count) >= WHOLE_LOADS)
+            self->loads.at[i].length = place & -place;
+    }
+}
+
+static void free_reloading(reloading *self)
+{
+    rt_arena_free(&self->arena);
+    rt_arena_free(&self->scratch);
+}
+
+rt_work_end rt_reload_game(rt_reload_test *test, const rt_scenario *scenario, rt_error *err)
+{
+    reloading self = {.test = test};
+    uint64_t key = rt_dice_mix(scenario->seed);
+    /* Saves thin out along a game, since most games end long before their steps do. */
+    for (size_t step = 0; step + 1 < scenario->step_count;
+         step += 1 + rt_dice_scale(rt_dice_mix(key ^ step), 2 * (step / MOST_SAVES) + 1))
+        add_load(&self, step, SIZE_MAX);
+    if (self.loads.count == 0)
+        return RT_WORK_DONE;
+    rt_work_end end = play_through(&self, scenario, err);
+    if (end == RT_WORK_DONE && !rt_trace_is_fault(&self.trace)) {
+        choose_lengths(&self, key);
+        end = play_loads(&self, err);
+        test->games += self.loads.count > 0;
+    } else if (end == RT_WORK_DONE) {
+        end = note_fault_in_saving(&self, err);
+    }
+    free_reloading(&self);
+    return end;
+}
+
+bool rt_reload_wants_more(const rt_reload_test *test)
+{
+    return test->steps_left > 0 && test->failures < MOST_FAILURES;
+}
+
+size_t rt_reload_step(const rt_example *example)
+{
+    rt_arena arena = {0};
+    size_t step =
+        (size_t)rt_json_parse(&arena, example->traces[1].scenario.save)->items[0]->integer;
+    rt_arena_free(&arena);
+    return step;
+}
+
+typedef struct {
+    rt_reload_test test;
+    const rt_example *best;
+    rt_trace passing;
+    rt_arena arena;
+} shrinking;
+
+/* An edit moves the save with the steps before it, or with those after it. */
+static rt_work_end play_candidate(void *context, const rt_scenario *scenario,
+                                  const rt_trace *traces[2], rt_error *err)
+{
+    shrinking *self = context;
+    if (self->test.steps_left <= 0)
+        return RT_WORK_STOPPED;
+    reloading game = {.test = &self->test};
+    size_t count = scenario->step_count, saved = rt_reload_step(self->best);
+    size_t after = self->best->traces->scenario.step_count - saved;
+    for (size_t step = 0; step + 1 < count; step++)
+        if (count <= SHORT_GAME || step == saved || step + after == count || step + 2 == count)
+            add_load(&game, step, SIZE_MAX);
+    rt_arena_free(&self->test.example.arena);
+    self->test.example = (rt_example){0};
+    rt_work_end end = play_through(&game, scenario, err);
+    if (end == RT_WORK_DONE)
+        end = rt_trace_is_fault(&game.trace) ? note_fault_in_saving(&game, err)
+                                             : play_loads(&game, err);
+    rt_arena_reset(&self->arena);
+    self->passing = rt_trace_copy(&self->arena, &game.trace);
+    bool fails = self->test.example.traces->scenario.step_count > 0;
+    traces[0] = fails ? &self->test.example.traces[0] : &self->passing;
+    traces[1] = fails ? &self->test.example.traces[1] : &self->passing;
+    free_reloading(&game);
+    return end;
+}
+
+static rt_failure judge_pair(const void *context, rt_arena *arena, const rt_trace *const traces[2])
+{
+    rt_difference difference;
+    (void)context;
+    rt_compare(arena, &(rt_compare_options){0}, traces[0], traces[1], &difference);
+    if (!difference.kind || rt_trace_is_fault(traces[0]))
+        return (rt_failure){0};
+    bool knows_step = !rt_trace_is_fault(traces[1]) || traces[1]->steps_begun;
+    return (rt_failure){rt_trace_is_fault(traces[1]) ? RT_STR("fault") : RT_STR("differs"),
+                        knows_step ? difference.step : RT_STEP_UNKNOWN};
+}
+
+bool rt_reload_shrink(const rt_builds *build, rt_shrink_problem problem, rt_example *example,
+                      rt_shrink_result *result, rt_error *err)
+{
+    rt_arena flaws = {0};
+    shrinking self = {.test = {.build = build, .arena = &flaws, .steps_left = problem.max_steps},
+                      .best = example};
+    problem.property = (rt_property){.builds = 2, .judge = judge_pair};
+    problem.play = play_candidate;
+    problem.context = &self;
+    problem.forces_dice = true;
+    bool ok = rt_shrink(&problem, example, result, err);
+    result->steps = problem.max_steps - self.test.steps_left;
+    if (self.test.steps_left <= 0)
+        result->extent = RT_SHRUNK_TO_BUDGET;
+    rt_arena_free(&self.test.example.arena);
+    rt_arena_free(&self.arena);
+    rt_arena_free(&flaws);
+    return ok;
+}

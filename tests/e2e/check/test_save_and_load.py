@@ -1,0 +1,76 @@
+"""RULE/save-and-load: a game that goes on from a saved state has the same outcomes."""
+
+import pytest
+
+from builds import changed
+from kits import python_engine
+
+# A curse shows only when its fuse has burnt down, and a ward lasts for one step.
+GAME = """
+    hp, fuse, ward = given["hp"], given.get("fuse", 0), given.get("ward", False)
+    play.state(lambda: {"hp": hp, "fuse": fuse, "ward": ward})
+    for _ in play.steps:
+        move = play.choose("move", ["curse", "strike", "wait"])
+        if move == "strike" and not ward:
+            hp -= play.roll("damage", 1, 6)
+        ward = play.chance("ward", 1, 200)
+        hp -= 10 * (fuse == 1)
+        fuse = max(fuse - 1, 0) or (40 if move == "curse" else 0)
+        yield {"hp": hp}
+        if hp <= 0:
+            return
+"""
+ENTRY = "{id: games, count: 10, given: {hp: {$int: [200, 600]}}, steps: 300}"
+
+
+def arguments(work, body, options="", entry=ENTRY):
+    work.write("corpus.yaml", f"rule: r\nscenarios: [{entry}]\n")
+    return "check", "corpus.yaml", "-e", python_engine(work, "game", body, options), "-j", 1
+
+
+def failure(work, *change):
+    [case] = work.json(*arguments(work, changed(GAME, *change)), status=1)["cases"]
+    assert case["case"] == "r/save-and-load"
+    return case
+
+
+def test_a_whole_state_passes(work):
+    [case] = work.json(*arguments(work, GAME))["cases"]
+    assert case["status"] == "passed" and case["held"] > 1000
+
+
+@pytest.mark.slow
+def test_a_forgotten_field_is_caught_when_it_matters_only_much_later(work):
+    case = failure(work, '"fuse": fuse, ', "")
+    example = case["example"]
+    assert len(example["steps"]) == 41 and example["steps"][0] == {"move": "curse"}
+    assert "in step 40, hp is" in case["message"]
+    assert f"saved after step {example['saved_at']}" in case["message"]
+
+
+def test_a_forgotten_field_is_caught_when_it_is_set_for_one_step(work):
+    example = failure(work, ', "ward": ward', "")["example"]
+    assert (len(example["steps"]), example["saved_at"]) == (2, 0)
+    assert example["steps"][1] == {"move": "strike"} and [0, "ward", 0, 0] in example["forced"]
+
+
+@pytest.mark.parametrize("change, words", [
+    (("    for _", '    "fuse" in given and play.roll("set-up", 1, 6)\n    for _'), "set-up"),
+    (("    for _", '    "fuse" in given and 1 / 0\n    for _'), "the loaded game crashes"),
+    (("    for _", '    if "fuse" in given: raise Reject("bad save")\n    for _'), "bad save"),
+    (('{"hp": hp, "fuse"', '{"hp": hp // 0, "fuse"'), "saving the state fails"),
+    (("if hp <= 0:", 'if hp <= 0 or "fuse" in given:'), "the loaded game has ended")])
+def test_every_way_of_going_on_otherwise_fails(work, change, words):
+    entry = "{id: games, count: 2, given: {hp: 99}, steps: 4}"
+    result = work.json(*arguments(work, changed(GAME, *change), entry=entry), status=1)
+    assert words in result["cases"][0]["message"]
+
+
+def test_it_is_skipped_for_own_dice_and_absent_without_a_state(work):
+    entry = ENTRY.replace("steps:", "always: [{id: p, holds: hp < 999}], steps:")
+    _, case = work.json(*arguments(work, GAME, "dice='own'", entry))["cases"]
+    assert case["status"] == "skipped" and "own dice" in case["message"]
+    stateless = changed(GAME, "play.state(", "(")
+    assert len(work.json(*arguments(work, stateless, entry=entry))["cases"]) == 1
+    assert "nothing in it can be checked" in work.refused(*arguments(work, stateless))
+    assert "own dice" in work.refused(*arguments(work, GAME, "dice='own'"))
