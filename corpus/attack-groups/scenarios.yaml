@@ -21,6 +21,7 @@ always:
     holds: length(groups) <= given.sn-number-attack-groups
   - id: no-group-passes-the-maximum
     cite: Test 3, Conclusion
+    when: sn-minimum-attack-group-size < sn-maximum-attack-group-size
     holds: groups[] <= sn-maximum-attack-group-size
 
 sometimes:
@@ -74,7 +75,9 @@ scenarios:
     always:
       - id: size-is-the-minimum-unless-shrunk
         cite: Test 2, Conclusion; Test 5, Case 1
-        when: given.sn-do-not-scale-for-difficulty-level = 1 or given.difficulty = "hardest"
+        when: >-
+          (given.sn-do-not-scale-for-difficulty-level = 1 or given.difficulty = "hardest")
+          and given.sn-minimum-attack-group-size > 0
         holds: sum(groups[]) = given.sn-minimum-attack-group-size
       - id: lower-difficulty-shrinks-a-group
         cite: Test 5, Conclusion

@@ -24,8 +24,8 @@ always:
     cite: Algorithm, commander totals
     holds: totals.hostile_chassis >= 15 * totals.paths
   - id: the-enemy-is-sized-up-once
-    basis: derived
-    cite: Paragraph on round 8 and the rout
+    basis: assumed
+    cite: docs/rules/gem-usage.md, Behaviour
     holds: totals = before.totals and triggers = before.triggers
   - id: no-gems-after-the-rout
     cite: Paragraph on round 8 and the rout
