@@ -12,7 +12,7 @@ rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus)
 void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace)
 {
     self->by_status[trace->status]++;
-    if (self->corpus->entry_count == 0)
+    if (trace->scenario.number >= self->corpus->total)
         return;
     const rt_entry *entry = rt_corpus_entry_at(self->corpus, trace->scenario.number);
     rt_entry_counts *counts = &self->entries[entry - self->corpus->entries];

@@ -20,7 +20,7 @@ typedef struct {
 /* With a NULL corpus, only the totals are kept. */
 rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus);
 
-/* The trace's number must be its number in the corpus. */
+/* The trace's number must be its number in the corpus. Past that, only the totals count it. */
 void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace);
 
 /* Fails if all the scenarios of an entry were counted, and all were rejected. */

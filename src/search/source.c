@@ -31,10 +31,11 @@ void rt_source_free(rt_source *source)
 
 bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_error *err)
 {
-    if (source->corpus)
+    int64_t generated = source->corpus ? source->corpus->total : 0;
+    if (number < generated)
         return rt_corpus_scenario(source->corpus, number, &source->text, scenario, err);
     if (source->list) {
-        *scenario = source->list[number];
+        *scenario = source->list[number - generated];
         scenario->number = number;
         return true;
     }

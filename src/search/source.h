@@ -10,7 +10,7 @@
 typedef struct {
     int64_t total;
     const rt_corpus *corpus;
-    const rt_scenario *list;
+    const rt_scenario *list; /* with a corpus, those that come after its own */
     const rt_run *run;
     rt_store *store;
     rt_reader *reader;

@@ -3,7 +3,7 @@
 #ifndef RT_COMMANDS_CHECK_GAMES_H
 #define RT_COMMANDS_CHECK_GAMES_H
 
-#include "commands/check/check.h"
+#include "commands/check/state.h"
 #include "search/budget.h"
 #include "search/determinism.h"
 #include "search/property.h"

@@ -4,6 +4,7 @@
 
 #include "core/table.h"
 #include "report/html/chart.h"
+#include "report/html/game.h"
 
 #include <inttypes.h>
 
@@ -100,20 +101,34 @@ static void write_odds(rt_page *page, const rt_case_result *entry)
     rt_page_put(page, "</table>");
 }
 
+static void write_game(rt_page *page, const rt_case_result *entry)
+{
+    const rt_case_example *example = entry->example;
+    size_t count = rt_length(example->steps);
+    if (count == 0)
+        return;
+    rt_page_put(page, "<p>given <code>%v</code></p>", example->given);
+    rt_page_put_game(page, &(rt_page_game){.inputs = example->steps,
+                                           .has_choices = true,
+                                           .sides = {{example->outcomes, example->notes,
+                                                      rt_case_status_names[entry->status]}},
+                                           .side_count = 1,
+                                           .step = count - 1,
+                                           .remark = "fails here"});
+    if (rt_length(example->forced))
+        rt_page_put(page, "<small>forced: %v</small>", example->forced);
+}
+
 static void write_failure(rt_page *page, const rt_case_result *entry)
 {
     rt_str log = entry->log;
     rt_page_put(page, "<pre><b>%s</b>\n%s", entry->engine, entry->message);
-    if (entry->property && entry->example) {
-        rt_text game = {.arena = page->arena, .verbose = true};
-        rt_check_put_game(&game, "", entry->example);
-        rt_page_put(page, "\n%S", rt_buf_str(&game.out));
-        rt_buf_free(&game.out);
-    }
     if (entry->reason)
         rt_page_put(page, "\nknown: %s", entry->reason);
     rt_page_put(page, "\n<span class=faint>%S%sagain: %s</span></pre>", log,
                 log.len && log.at[log.len - 1] != '\n' ? "\n" : "", entry->again);
+    if (entry->property && entry->example)
+        write_game(page, entry);
 }
 
 static void write_details(rt_page *page, const matrix *m, const row *r)

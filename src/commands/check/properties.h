@@ -2,7 +2,7 @@
 #ifndef RT_COMMANDS_CHECK_PROPERTIES_H
 #define RT_COMMANDS_CHECK_PROPERTIES_H
 
-#include "commands/check/check.h"
+#include "commands/check/state.h"
 
 /* Sets `saves` if the engine gives a state for this rule, as it does with play.state. */
 RT_MUST_USE bool rt_rule_saves_state(const rt_corpus *corpus, rt_pool *pool, rt_str rule,

@@ -11,7 +11,6 @@ void rt_check_findings(rt_findings *findings, const void *result);
 void rt_check_html(rt_page *page, const void *results, size_t count);
 
 /* Parts of those. */
-void rt_check_put_game(rt_text *text, const char *margin, const rt_case_example *example);
 void rt_check_put_coverage(rt_text *text, const rt_check_result *result);
 void rt_check_write_coverage(rt_page *page, const rt_check_result *result);
 

@@ -44,7 +44,7 @@ static const char **draws_by_step(rt_arena *arena, const rt_case_example *exampl
     return lines;
 }
 
-void rt_check_put_game(rt_text *text, const char *margin, const rt_case_example *example)
+static void put_game(rt_text *text, const char *margin, const rt_case_example *example)
 {
     const rt_game_rows rows = {example->steps, example->notes, draws_by_step(text->arena, example)};
     const rt_value *first = rt_item(example->steps, 0);
@@ -69,7 +69,7 @@ static void put_details(rt_text *text, const char *margin, const rt_case_result 
     rt_text_block(text, RT_FAINT, margin, entry->note);
     rt_text_block(text, RT_PLAIN, margin, rt_str_of(entry->message));
     if (entry->example && entry->property) {
-        rt_check_put_game(text, margin, entry->example);
+        put_game(text, margin, entry->example);
     } else if (entry->example && entry->example->forced) {
         rt_text_put(text, RT_PLAIN, "%swith these draws forced: ", margin);
         rt_text_value(text, entry->example->forced);

@@ -99,6 +99,7 @@ static bool run_diff(rt_cli *cli, void *result)
     if (!read_operands(cli, names, &paths) || !rt_diff_read_options(cli, &diff))
         return false;
     diff.hunt_budget = rt_arg_count(&cli->args, &hunt_option, RT_HUNT_AS_FITS);
+    diff.explore = rt_arg_count(&cli->args, &rt_explore_option, 0);
     diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
     diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
     return open_side(cli, names[RT_BEFORE], &diff.sides[RT_BEFORE]) &&
@@ -118,11 +119,11 @@ const rt_cli_command rt_diff_command = {
         "The ENGINE git:REVISION is the project's, built in that revision. With it as OLD, NEW\n"
         "may be left out, and is then the work tree's.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
-    .options =
-        RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, &rt_save_cases_option,
-                 &hunt_option, &no_shrink_option, &no_odds_option, &rt_time_limit_option,
-                 &rt_number_option, &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS,
-                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
+                        &rt_save_cases_option, &hunt_option, &rt_explore_option, &no_shrink_option,
+                        &no_odds_option, &rt_time_limit_option, &rt_number_option,
+                        &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option,
+                        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_diff_result_schema,
     .run = run_diff,
     .terminal = rt_diff_terminal,

@@ -8,6 +8,7 @@
 #include "commands/diff/describe.h"
 #include "commands/diff/examples.h"
 #include "commands/diff/explain.h"
+#include "commands/diff/explore.h"
 #include "commands/diff/odds.h"
 #include "commands/diff/probes.h"
 #include "commands/diff/save.h"
@@ -112,6 +113,16 @@ RT_MUST_USE static bool search_boundaries(diff_run *self)
     *boundaries = (rt_diff_boundaries){probes.counts.edges, probes.counts.probes, probes.differing};
     self->result->boundaries = boundaries;
     return end_phase(self, phase, end);
+}
+
+RT_MUST_USE static bool explore(diff_run *self)
+{
+    if (self->diff->explore == 0)
+        return true;
+    rt_explored *explored = RT_NEW(self->arena, rt_explored, 1);
+    self->result->explored = explored;
+    return end_phase(self, "exploring",
+                     rt_diff_explore(self->diff, &self->tally, &self->sample, explored, self->err));
 }
 
 RT_MUST_USE static bool try_changed_cuts(diff_run *self)
@@ -263,8 +274,8 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
     diff_run self = {diff, arena, result, err,
                      .tally = {.diff = diff, .groups.by_key.arena = arena}};
     rt_arena conditions = {0};
-    bool ok = compare_sample(&self) && search_boundaries(&self) && try_changed_cuts(&self) &&
-              verify_allowed(&self);
+    bool ok = compare_sample(&self) && search_boundaries(&self) && explore(&self) &&
+              try_changed_cuts(&self) && verify_allowed(&self);
     rt_groups_rank(&self.tally.groups);
     ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
          (!diff->casebook || rt_casebook_write(diff->casebook, err));

@@ -124,6 +124,7 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
         group->members[group->count] = old->scenario.number;
     group->count += is_sampled;
     group->probes += !is_sampled;
+    group->explored += origin == RT_FROM_EXPLORING;
     return group;
 }
 
@@ -158,6 +159,7 @@ static void fold(rt_groups *groups, rt_group *from, rt_group *into)
     from->folded_into = into;
     into->count += from->count;
     into->probes += from->probes;
+    into->explored += from->explored;
     add_fields(groups->by_key.arena, &into->fields, from->fields);
 }
 

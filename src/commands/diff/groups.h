@@ -12,6 +12,7 @@ enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
 typedef enum {
     RT_FROM_SAMPLE,
     RT_FROM_PROBE,
+    RT_FROM_EXPLORING,
     RT_FROM_PROBE_AFTER_ERROR, /* by a process that an earlier probe may have left broken */
 } rt_group_origin;
 
@@ -33,6 +34,7 @@ typedef struct rt_group {
     rt_words fields;                   /* of all its members */
     rt_words own_fields;               /* of those that have its own key */
     int64_t count, probes;             /* members from the sample, and from the boundary search */
+    int64_t explored;                  /* of the latter, those that exploring found instead */
     int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
     struct rt_group *folded_into;
 

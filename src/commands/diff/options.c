@@ -106,10 +106,17 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
         RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
                    &rt_db_option, &rt_isolate_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
-    for (size_t i = 0; i < groups.count; i++)
-        groups.at[i].again = rt_format(cli->arena, "%s%s --number %" PRId64 "%s", command.start,
-                                       rt_example_option_text(cli->arena, &groups.at[i].example),
-                                       groups.at[i].example.number, command.end);
+    for (size_t i = 0; i < groups.count; i++) {
+        const rt_diff_example *example = &groups.at[i].example;
+        const char *spelt = rt_example_option_text(cli->arena, example);
+        /* An explored game that is too long to spell out is found again by the same search. */
+        const char *which =
+            example->explored && !spelt[0]
+                ? rt_option_repeat(cli->arena, &rt_explore_option,
+                                   rt_arg_text(&cli->args, &rt_explore_option, ""))
+                : rt_format(cli->arena, "%s --number %" PRId64, spelt, example->number);
+        groups.at[i].again = rt_format(cli->arena, "%s%s%s", command.start, which, command.end);
+    }
 }
 
 static void note_saved_cases(rt_cli *cli, rt_diff_groups groups, const char *path)
@@ -129,6 +136,10 @@ bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
     if (!choose_part(cli, diff, result) || !rt_example_option_read(cli, diff) ||
         !rt_cli_verify_revisions(cli))
         return false;
+    if (diff->explore && (!rt_diff_has_two_engines(diff) || !diff->source->corpus ||
+                          rt_arg_given(&cli->args, &rt_number_option)))
+        return rt_bad_input(cli->err, "--explore needs two engines and a whole corpus; for a run, "
+                                      "give it to record");
     diff->places = corpus_of(cli->arena, diff->source);
     rt_interrupt_catch(true);
     bool ok = rt_diff_run(diff, cli->arena, result, cli->err);

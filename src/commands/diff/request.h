@@ -32,6 +32,7 @@ typedef struct {
     /* These count only when both sides are engines. */
     const rt_corpus *ranges; /* within which examples are shrunk, or NULL */
     int64_t hunt_budget;     /* probes for the boundary search, if the source is a corpus */
+    int64_t explore;         /* steps for exploring, likewise; or 0 */
     bool skips_odds;
     const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
 } rt_diff;

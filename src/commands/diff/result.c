@@ -36,6 +36,7 @@ RT_STRUCT_SCHEMA(rt_diff_example,
     {RT_FIELD(rt_diff_example, forced), .optional = true},
     {RT_FIELD(rt_diff_example, shrunk)},
     {RT_FIELD(rt_diff_example, hunted)},
+    {RT_FIELD(rt_diff_example, explored), .optional = true},
     {RT_FIELD(rt_diff_example, step)},
     {RT_FIELD(rt_diff_example, sides[RT_BEFORE].notes), .key = "old_notes", .optional = true},
     {RT_FIELD(rt_diff_example, sides[RT_AFTER].notes), .key = "new_notes", .optional = true},
@@ -72,6 +73,7 @@ RT_STRUCT_SCHEMA(rt_diff_group,
     {RT_FIELD(rt_diff_group, count)},
     {RT_FIELD(rt_diff_group, share)},
     {RT_FIELD(rt_diff_group, hunted)},
+    {RT_FIELD(rt_diff_group, explored), .optional = true},
     {RT_FIELD_OF(rt_diff_group, example, rt_diff_example)},
     {RT_FIELD(rt_diff_group, file), .optional = true},
     {RT_FIELD(rt_diff_group, line), .optional = true},
@@ -123,6 +125,7 @@ RT_STRUCT_SCHEMA(rt_diff_result,
     {RT_ARRAY_OF(rt_diff_result, cut_short, rt_diff_cut), .optional = true},
     {RT_FIELD(rt_diff_result, is_partial), .key = "partial", .optional = true},
     {RT_POINTER_TO(rt_diff_result, boundaries, rt_diff_boundaries), .key = "hunt"},
+    {RT_POINTER_TO(rt_diff_result, explored, rt_explored)},
     {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
 
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
@@ -145,7 +148,9 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
         rt_buf_printf(&line, "%s scenario%s agree%s", rt_thousands(arena, agreeing),
                       rt_plural(agreeing), agreeing == 1 ? "s" : "");
     if (groups && !differing)
-        rt_buf_puts(&line, ", but the sides differ at a boundary");
+        rt_buf_puts(&line, result->groups.at[0].explored
+                               ? ", but the sides differ in explored games"
+                               : ", but the sides differ at a boundary");
     if (declared)
         rt_buf_printf(&line, "; %s%s differ as declared", rt_thousands(arena, declared),
                       differing ? " more" : "");
@@ -159,13 +164,15 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
 const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group)
 {
     if (group->count == 0)
-        return "found only at a boundary";
+        return group->explored ? "found only by exploring" : "found only at a boundary";
     return rt_format(arena, "%s scenario%s (%s)", rt_thousands(arena, group->count),
                      rt_plural(group->count), rt_percent(arena, group->share));
 }
 
 const char *rt_diff_example_origin(const rt_diff_example *example)
 {
+    if (example->explored)
+        return example->shrunk ? "shrunk from the explored game " : "the explored game ";
     return example->shrunk ? "shrunk from " : example->hunted ? "near " : "";
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/chance.h"
 #include "model/compare.h"
+#include "report/explored.h"
 #include "report/result.h"
 
 /* How one side played an example. */
@@ -30,8 +31,9 @@ typedef struct {
     bool has_choices;
     const rt_value *forced; /* a list of [step, label, n, value]; NULL in an older stored result */
     bool shrunk;
-    bool hunted;  /* the boundary search found it, near that scenario */
-    int64_t step; /* the first that differs */
+    bool hunted;   /* the boundary search found it, near that scenario */
+    bool explored; /* exploring found it, in that scenario's entry */
+    int64_t step;  /* the first that differs */
     rt_diff_play sides[2];
     RT_ARRAY(rt_field_change) changes; /* the first few, in that step */
     rt_move_changes moves;             /* for the kind `moves` */
@@ -58,9 +60,10 @@ typedef struct {
     rt_difference_kind kind;
     const char *title;
     rt_words fields;
-    int64_t count;  /* of the sample; 0 if only the boundary search found it */
-    double share;   /* of the sample */
-    int64_t hunted; /* how many more the boundary search found */
+    int64_t count;    /* of the sample; 0 if only the boundary search found it */
+    double share;     /* of the sample */
+    int64_t hunted;   /* how many more the boundary search found */
+    int64_t explored; /* and how many more exploring did */
     rt_diff_example example;
     const char *file; /* where the example's entry stands in the corpus, or NULL */
     int64_t line;
@@ -121,6 +124,7 @@ typedef struct {
     bool is_partial;                      /* the sample is among them */
     bool has_untried_cuts;                /* so is trying changed chances */
     const rt_diff_boundaries *boundaries; /* NULL if there was no such search */
+    const rt_explored *explored;          /* the same */
     const rt_diff_allowed *allowed;       /* NULL without --allow */
 } rt_diff_result;
 

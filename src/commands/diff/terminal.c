@@ -299,6 +299,8 @@ void rt_diff_terminal(rt_text *text, const void *result)
     put_count(text, RT_FAINT, diff->rejected, "rejected by both sides");
     if (diff->boundaries && diff->boundaries->probes)
         put_boundaries(text, diff->boundaries);
+    if (diff->explored)
+        rt_text_line(text, RT_FAINT, "%s", rt_explored_text(text->arena, diff->explored));
     if (diff->allowed)
         put_allowed(text, diff->allowed);
     RT_FOR_EACH (rt_diff_cut, cut, diff->cut_short)

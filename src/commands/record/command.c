@@ -1,6 +1,7 @@
 /* `ruletrace record` */
 #include "cli/context.h"
 
+#include "commands/record/explore.h"
 #include "commands/record/record.h"
 #include "commands/record/report.h"
 #include "store/reader.h"
@@ -94,6 +95,25 @@ RT_MUST_USE static bool open_engine_and_corpus(rt_cli *cli, const rt_engine *eng
     return (record->pool = rt_cli_pool(cli, engine)) && load_corpus(cli, record->resumed);
 }
 
+/* A run that is resumed must come to as many games as it was begun with. */
+RT_MUST_USE static bool explore(rt_cli *cli, const rt_record *record, rt_record_result *result)
+{
+    int64_t steps = rt_arg_count(&cli->args, &rt_explore_option, 0);
+    rt_explored *explored = steps ? RT_NEW(cli->arena, rt_explored, 1) : NULL;
+    result->explored = explored;
+    if (steps &&
+        !rt_record_explore(record->pool, steps, cli->arena, &cli->source, explored, cli->err))
+        return false;
+    const rt_run *begun = record->resumed;
+    return !begun || begun->total == cli->source.total ||
+           (!steps && begun->total < cli->source.total) ||
+           rt_bad_input(cli->err,
+                        "the run \"%s\" was begun with another corpus or another --explore, so it "
+                        "cannot be resumed with this one; use the same, or start again with "
+                        "--replace",
+                        begun->name);
+}
+
 static bool run_record(rt_cli *cli, void *result)
 {
     const rt_args *args = &cli->args;
@@ -106,7 +126,8 @@ static bool run_record(rt_cli *cli, void *result)
         rt_cli_check_run_name(cli, record.name) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || (rt_arg_given(args, &resume_option) && !find_resumed(cli, &record)) ||
         !open_engine_and_corpus(cli, engine, &record) || !check_rules(cli, record.pool) ||
-        !rt_cli_verify_revisions(cli) || !(record.store = rt_cli_store(cli, RT_STORE_CREATE)))
+        !rt_cli_verify_revisions(cli) || !(record.store = rt_cli_store(cli, RT_STORE_CREATE)) ||
+        !explore(cli, &record, result))
         return false;
     return rt_record_run(&record, cli->arena, result, cli->err);
 }
@@ -121,8 +142,8 @@ const rt_cli_command rt_record_command = {
         "given a name. An engine that is not deterministic is refused.",
     .example = "ruletrace record ref:gem-usage -e ref:gem-usage@5.53 --name gems-5.53",
     .options = RT_TAKES(&rt_engine_option, &rt_name_option, &rt_seed_option, &rt_count_option,
-                        &rt_replace_option, &resume_option, &rt_recheck_option, &rt_shard_option,
-                        &rt_db_option, RT_RUNNING_OPTIONS, &rt_json_option),
+                        &rt_explore_option, &rt_replace_option, &resume_option, &rt_recheck_option,
+                        &rt_shard_option, &rt_db_option, RT_RUNNING_OPTIONS, &rt_json_option),
     .schema = &rt_record_result_schema,
     .run = run_record,
     .terminal = rt_record_terminal,

@@ -101,7 +101,7 @@ static int64_t number_at(const recording *self, int64_t index)
     return rt_shard_first(self->request->shard) + index * rt_shard_stride(self->request->shard);
 }
 
-/* An even sample, both ends, and the start of every entry, however small. */
+/* An even sample, both ends, every explored game, and the start of every entry, however small. */
 static bool is_rechecked(const recording *self, int64_t index)
 {
     const rt_corpus *corpus = self->request->source->corpus;
@@ -109,7 +109,7 @@ static bool is_rechecked(const recording *self, int64_t index)
     int64_t entry_start = corpus ? rt_corpus_entry_at(corpus, number)->first : 0;
     return (int64_t)rt_dice_scale(rt_dice_mix((uint64_t)number), (uint64_t)self->size) <
                self->rechecks_wanted ||
-           index == 0 || index == self->size - 1 ||
+           index == 0 || index == self->size - 1 || (corpus && number >= corpus->total) ||
            number - entry_start < rt_shard_stride(self->request->shard);
 }
 

@@ -28,5 +28,6 @@ RT_STRUCT_SCHEMA(rt_record_result,
     {RT_FIELD(rt_record_result, run.name), .key = "run"},
     {RT_FIELD_OF(rt_record_result, counts, rt_record_counts), .flattened = true},
     {RT_FIELD(rt_record_result, rechecked)},
+    {RT_POINTER_TO(rt_record_result, explored, rt_explored)},
     {RT_ARRAY_OF(rt_record_result, entries, rt_record_entry)},
     {RT_ARRAY_OF(rt_record_result, faults, rt_record_fault)});

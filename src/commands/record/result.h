@@ -2,6 +2,7 @@
 #ifndef RT_COMMANDS_RECORD_RESULT_H
 #define RT_COMMANDS_RECORD_RESULT_H
 
+#include "report/explored.h"
 #include "report/result.h"
 #include "store/store.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     rt_run run; /* it is incomplete if any scenario timed out */
     rt_record_counts counts;
     int64_t rechecked;
+    const rt_explored *explored; /* or NULL */
     RT_ARRAY(rt_record_entry) entries;
     RT_ARRAY(rt_record_fault) faults; /* the first few */
 } rt_record_result;

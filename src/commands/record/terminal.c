@@ -58,6 +58,8 @@ void rt_record_terminal(rt_text *text, const void *result)
         put_fault(text, fault);
     rt_text_notes(text, RT_FAINT, &record->head);
     put_rejections(text, record);
+    if (record->explored)
+        rt_text_line(text, RT_FAINT, "%s", rt_explored_text(text->arena, record->explored));
     put_summary(text, &record->head, "recorded", &record->run, record->counts);
 }
 

@@ -215,5 +215,5 @@ def test_bisect_finds_the_commit_that_broke_a_property(tmp_path):
     game.edit("engine.py", "max(0, hp -", "max(-9, hp -")
     culprit = game.commit()
     game.commit()
-    result = game.run("bisect", good, "HEAD", "--golden", "corpus", status=1)
+    result = game.run("bisect", good, "HEAD", "--golden", "corpus")
     assert culprit[:7] in result.stdout and "duel/never-negative" in result.stdout

@@ -157,7 +157,7 @@ def test_installing_from_a_git_url_and_then_from_the_cache(tmp_path):
         cache = folder / cached
         program = shutil.which("ruletrace", path=(ci.temp / "path").read_text().strip())
         assert program == str(cache / "bin/ruletrace") != str(PROGRAM)
-        assert expect(ci.shell('"$IT" check', {"IT": program}), 0).startswith("ok: 5")
+        assert expect(ci.shell('"$IT" check', {"IT": program}), 0).count("ok: 6") == 1
     assert "CMakeLists.txt" in expect(ci.install(**url), 1)  # another commit is built anew
 
 
@@ -186,7 +186,7 @@ def test_a_change_that_keeps_behaviour_passes(ci):
     expect(ci.check(), 0)
     expect(ci.diff(), 0)
     assert (ci.failures("check"), ci.failures("diff")) == (0, 0)
-    assert "5 passed" in ci.summary("check") and "500" in ci.summary("diff")
+    assert "6 passed" in ci.summary("check") and "500" in ci.summary("diff")
 
 
 def test_a_broken_rule_fails_the_check(ci):

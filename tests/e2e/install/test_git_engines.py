@@ -51,7 +51,8 @@ def test_every_command_takes_it(changed):
     changed.run("check", status=1)
     changed.run("check", "-e", "git:main")
     changed.run("doctor", "-e", "git:main")
-    odds = changed.json("odds", "duel", "-e", "git:main", "--given", "{hp: 20, accuracy: 100}")
+    odds = changed.json("odds", "duel", "-e", "git:main", "--given", "{hp: 20, accuracy: 100}",
+                        "--steps", "[{move: strike}]")
     assert len(odds["outcomes"]) == 6
     old = changed.git("rev-parse", "HEAD")
     changed.commit()

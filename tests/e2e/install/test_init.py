@@ -31,9 +31,10 @@ def test_a_new_project_works_with_no_flags(work, language):
 
     work.run("doctor", cwd=project)
     check = work.json("check", cwd=project)
-    assert [(case["status"], case["exact"]) for case in check["cases"]] == [("passed", True)] * 5
+    assert [(case["status"], case["exact"]) for case in check["cases"]] == [
+        *[("passed", True)] * 5, ("passed", False)]
     run = work.json("record", cwd=project)
-    assert (run["traces"], run["digest"]) == (500, "42756bb1dd1ecd22")  # in every language
+    assert (run["traces"], run["digest"]) == (500, "239c810db1744bc2")  # in every language
     assert work.json("replay", cwd=project / "golden")["differing"] == 0
 
     subprocess.run(["git", "init", "-q"], cwd=project, env=ENVIRONMENT, check=True)
@@ -53,7 +54,8 @@ def test_a_new_project_works_with_no_flags(work, language):
 def test_many_commands_may_build_the_c_engine_at_once(work):
     work.run("init", "--lang", "c")
     checks = [work.start("check", "--start-timeout", 300) for _ in range(3)]
-    assert [check.communicate()[0] for check in checks] == ["ok: 5 passed, 0 failed\n"] * 3
+    assert [check.communicate()[0].splitlines()[-1] for check in checks] == [
+        "ok: 6 passed (1 sampled), 0 failed"] * 3
     files = [name for name in contents(work.folder) if not name.startswith(".ruletrace/")]
     assert sorted(files) == sorted(SHARED + OWN["c"] + ["engine", "ruletrace/kit.o"])
 

@@ -1,0 +1,79 @@
+/* The search is the same every time, so each shard, and a run that is resumed, finds the same games
+ * under the same numbers. */
+#include "commands/record/explore.h"
+
+#include "model/moves.h"
+#include "model/replay.h"
+#include "search/stated.h"
+
+typedef struct {
+    rt_arena *arena;
+    rt_str entry;
+    int64_t index;
+    rt_table faults;
+    bool forces_dice;
+    RT_ARRAY(rt_scenario) games;
+    rt_arena scratch;
+} collecting;
+
+static void keep_game(void *context, const rt_trace *trace)
+{
+    collecting *self = context;
+    rt_arena_reset(&self->scratch);
+    rt_scenario game = rt_trace_repeat(&self->scratch, trace, self->forces_dice);
+    rt_value *steps = (rt_value *)rt_trace_inputs(&self->scratch, trace, NULL);
+    /* A process that died has told of no moves, so they are the ones that it was asked for. */
+    if (rt_trace_is_fault(trace) && trace->moves.len == 0)
+        RT_EACH (move, rt_json_parse(&self->scratch, game.preferred))
+            if (!rt_map_get(steps->items[move->items[0]->integer], rt_value_str(move->items[1])))
+                rt_map_put(&self->scratch, (rt_value *)steps->items[move->items[0]->integer],
+                           rt_value_str(move->items[1]), move->items[2]);
+    game.steps = rt_value_json(&self->scratch, steps);
+    game.preferred = (rt_str){0};
+    game.entry = self->entry;
+    game.index = self->index++;
+    *RT_PUSH(self->arena, self->games.at, self->games.count) = rt_scenario_copy(self->arena, &game);
+}
+
+static void keep_new_fault(void *context, const rt_trace *traces[2])
+{
+    collecting *self = context;
+    if (!rt_trace_is_fault(traces[0]))
+        return;
+    rt_table_entry *seen = rt_table_put(&self->faults, rt_fault_key(&self->scratch, traces[0]));
+    if (!seen->value) {
+        seen->value = self;
+        keep_game(self, traces[0]);
+    }
+}
+
+bool rt_record_explore(rt_pool *pool, int64_t steps, rt_arena *arena, rt_source *source,
+                       rt_explored *explored, rt_error *err)
+{
+    const rt_builds build = {.pools = {pool}};
+    const rt_corpus *corpus = source->corpus;
+    collecting self = {
+        .arena = arena, .faults.arena = arena, .forces_dice = rt_builds_force_dice(&build)};
+    bool ok = true;
+    for (size_t i = 0; ok && i < corpus->entry_count; i++) {
+        const rt_entry *entry = &corpus->entries[i];
+        const rt_exploration exploration = {.corpus = corpus,
+                                            .entry = entry,
+                                            .max_steps =
+                                                rt_explore_share(&build, corpus, entry, steps),
+                                            .take = keep_new_fault,
+                                            .keep = keep_game,
+                                            .context = &self};
+        self.entry = rt_str_of(rt_format(arena, "%s:explored", entry->id.at));
+        self.index = 0;
+        const rt_entry *twin =
+            rt_corpus_entry_of(corpus, &(rt_scenario){.rule = entry->rule, .entry = self.entry});
+        ok = twin ? rt_node_fail(twin->node, err, "--explore needs the id \"%s\"; choose another",
+                                 twin->id.at)
+                  : rt_explore(&build, &exploration, explored, err) == RT_WORK_DONE;
+    }
+    rt_arena_free(&self.scratch);
+    source->list = self.games.at;
+    source->total += (int64_t)self.games.count;
+    return ok;
+}
