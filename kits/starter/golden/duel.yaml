@@ -39,4 +39,4 @@ cases:
     basis: assumed
     note: The book lists two moves, and does not say what becomes of others.
     steps:
-      - {do: {move: dance}, rejected: not among the options}
+      - {do: {move: dance}, rejected: dance}

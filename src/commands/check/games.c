@@ -8,6 +8,7 @@
 #include "model/replay.h"
 #include "search/explore/planner.h"
 #include "search/reload.h"
+#include "search/source.h"
 #include "search/stated.h"
 
 enum {
@@ -137,7 +138,8 @@ static rt_feed next_sampled(void *context, rt_scenario *scenario, void **tag, rt
     if (self->index == self->entry->count || self->faults >= MOST_FAULTS)
         return RT_FEED_NOTHING;
     if (!rt_entry_scenario(self->games->check->corpus, self->entry, self->index++, &self->text,
-                           scenario, err))
+                           scenario, err) ||
+        !rt_pool_can_run(self->games->build.pools[0], scenario, err))
         return RT_FEED_FAILED;
     *tag = self;
     return RT_FEED_SCENARIO;
