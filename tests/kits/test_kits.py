@@ -431,4 +431,4 @@ def test_the_engines_in_the_docs_pass_the_starter_cases(work, language, fence, n
     page = (ROOT / "docs/kits.md").read_text()
     work.run("init", "--lang", language)
     work.write(name, re.search(f"```{fence}\n(.*?)```", page, re.DOTALL)[1])
-    assert work.json("check")["counts"]["passed"] == 5
+    assert work.json("check")["counts"]["passed"] == 6
