@@ -2,17 +2,25 @@
 #ifndef RT_INPUT_ALLOW_H
 #define RT_INPUT_ALLOW_H
 
-#include "input/node.h"
+#include "input/expression.h"
 
 typedef struct {
     const rt_node *node;
     rt_str rule, reason;
-    rt_words fields, draws;
-    bool rejections;      /* one side may reject what the other takes */
-    bool endings;         /* one side's game may be over before the other's */
-    const rt_value *when; /* a pattern for `given`, or NULL */
+    rt_words fields, draws, moves;
+    bool rejections;          /* one side may reject what the other takes */
+    bool endings;             /* one side's game may be over before the other's */
+    const rt_value *when;     /* a pattern for `given`, or NULL */
+    const rt_expr *condition; /* or else an expression for the step that differs, or NULL */
+    bool leaves_rest;         /* what follows may go unjudged */
     int64_t matches;
 } rt_declaration;
+
+/* Whether it is judged at each step that differs. Otherwise it holds for a scenario as a whole. */
+static inline bool rt_declaration_is_by_step(const rt_declaration *declaration)
+{
+    return declaration->condition || declaration->moves.count;
+}
 
 typedef struct {
     rt_declaration *at;

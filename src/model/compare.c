@@ -127,32 +127,35 @@ void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, c
     rt_buf_free(&w.path);
 }
 
+void rt_difference_add_change(rt_arena *arena, rt_difference *difference,
+                              const rt_field_change *change)
+{
+    rt_str path = rt_str_of(change->path);
+    if (difference->change_count < MAX_CHANGES)
+        *RT_PUSH(arena, difference->changes, difference->change_count) =
+            (rt_field_change){rt_str_copy(arena, path).at, {change->values[0], change->values[1]}};
+    rt_buf folded = {0};
+    rt_path_fold(&folded, path);
+    if (difference->fields.count < MAX_FIELDS)
+        rt_words_add_once(arena, &difference->fields, rt_buf_str(&folded));
+    rt_buf_free(&folded);
+}
+
 typedef struct {
     rt_arena *arena;
     rt_difference *difference;
-    rt_buf folded;
 } change_list;
 
 static void note_change(void *context, const rt_field_change *change)
 {
-    change_list *list = context;
-    rt_difference *difference = list->difference;
-    rt_str path = rt_str_of(change->path);
-    if (difference->change_count < MAX_CHANGES)
-        *RT_PUSH(list->arena, difference->changes, difference->change_count) = (rt_field_change){
-            rt_str_copy(list->arena, path).at, {change->values[0], change->values[1]}};
-    list->folded.len = 0;
-    rt_path_fold(&list->folded, path);
-    if (difference->fields.count < MAX_FIELDS)
-        rt_words_add_once(list->arena, &difference->fields, rt_buf_str(&list->folded));
+    const change_list *list = context;
+    rt_difference_add_change(list->arena, list->difference, change);
 }
 
 void rt_compare_outcomes(rt_arena *arena, const rt_compare_options *options, const rt_value *old,
                          const rt_value *new, rt_difference *difference)
 {
-    change_list list = {arena, difference, {0}};
-    rt_compare_each_field(arena, options, old, new, note_change, &list);
-    rt_buf_free(&list.folded);
+    rt_compare_each_field(arena, options, old, new, note_change, &(change_list){arena, difference});
 }
 
 static rt_difference_kind compare_moves(rt_arena *arena, const rt_step steps[2],

@@ -14,15 +14,6 @@ static rt_words joined(rt_arena *arena, rt_words first, rt_words second)
     return all;
 }
 
-bool rt_declaration_names_draw(const rt_declaration *declaration, const rt_draw_change *change)
-{
-    const rt_compare_options declared = {.ignored_draws = declaration->draws};
-    for (int side = 0; side < 2; side++)
-        if (change->draws[side] && rt_compare_ignores_draw(&declared, change->draws[side]->label))
-            return true;
-    return false;
-}
-
 /* Whether the difference is that one side stops before the other, in a way that is declared. */
 static bool is_stop(const rt_declaration *declaration, const rt_difference *difference)
 {
@@ -63,43 +54,67 @@ static bool has_part(rt_arena *arena, const rt_declaration *declaration, const r
     return draws.is_seen || fields.fields.count;
 }
 
-static bool applies(rt_arena *arena, const rt_declaration *declaration, const rt_scenario *scenario)
+/* Whether it holds for the whole of the scenario. */
+static bool applies(rt_arena *arena, const rt_declaration *declaration,
+                    const rt_difference_test *test, const rt_scenario *scenario)
 {
+    rt_str given = test->resumption.first_step ? test->resumption.given : scenario->given;
     return rt_str_equal(declaration->rule, scenario->rule) &&
+           !rt_declaration_is_by_step(declaration) &&
            (!declaration->when ||
-            rt_pattern_matches(declaration->when, rt_json_parse(arena, scenario->given)));
+            rt_pattern_matches(declaration->when, rt_json_parse(arena, given)));
 }
 
-void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_trace *old,
-                         const rt_trace *new)
+static bool applies_at(rt_arena *arena, const rt_declaration *declaration,
+                       const rt_difference_test *test, const rt_scenario *scenario,
+                       rt_set_aside *aside, size_t step)
+{
+    return rt_declaration_is_by_step(declaration) && rt_str_equal(declaration->rule, scenario->rule)
+               ? rt_declaration_holds_at(declaration, aside, arena, step)
+               : applies(arena, declaration, test, scenario);
+}
+
+void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_difference_test *test,
+                         const rt_trace *const traces[2])
 {
     const char *everything = "*";
     const rt_compare_options stops_alone = {.fields.ignored = {&everything, 1},
                                             .ignored_draws = {&everything, 1}};
-    if (rt_trace_is_fault(old) || rt_trace_is_fault(new))
+    const rt_scenario *scenario = &traces[RT_BEFORE]->scenario;
+    if (rt_trace_is_fault(traces[RT_BEFORE]) || rt_trace_is_fault(traces[RT_AFTER]))
         return;
     rt_difference stop;
-    rt_compare(arena, &stops_alone, old, new, &stop);
+    rt_compare(arena, &stops_alone, traces[RT_BEFORE], traces[RT_AFTER], &stop);
+    rt_set_aside asides[2] = {0}; /* with all that differs, and with only what counts */
+    const rt_compare_options options[2] = {{.tolerance = 0},
+                                           rt_allowance_narrow(test, arena, scenario)};
+    for (size_t i = 0; i < 2 && rt_allowance_is_by_step(allowance, scenario->rule); i++)
+        asides[i] = rt_allowance_set_aside(allowance, arena, &options[i], traces, test->resumption);
     for (size_t i = 0; i < allowance->count; i++) {
         rt_declaration *declaration = &allowance->at[i];
-        declaration->matches +=
-            applies(arena, declaration, &old->scenario) &&
-            (is_stop(declaration, &stop) || has_part(arena, declaration, stop.steps));
+        bool shows = (asides[0].is_used && (asides[0].is_used[i] || asides[1].is_used[i])) ||
+                     (is_stop(declaration, &stop) &&
+                      applies_at(arena, declaration, test, scenario, asides, stop.step)) ||
+                     (applies(arena, declaration, test, scenario) &&
+                      has_part(arena, declaration, stop.steps));
+        declaration->matches += shows && !(test->resumption.first_step && declaration->matches);
     }
 }
 
-/* What is left of a difference once its stop is allowed: a change of draws before that step. */
-static void allow_stop(rt_arena *arena, rt_difference *difference)
+/* What is left of a difference once its own step and all later ones are set aside: a change of
+ * draws before that. */
+static void keep_earlier_draws(rt_arena *arena, rt_difference *difference)
 {
     const rt_draw_change *change = &difference->draw;
     difference->kind = change->kind && change->step < difference->step ? RT_DRAWS : RT_SAME;
     if (!difference->kind)
         return;
     rt_buf label = {0};
+    *difference =
+        (rt_difference){RT_DRAWS, .step = change->step, .draw = *change,
+                        .steps = {difference->steps[RT_BEFORE], difference->steps[RT_AFTER]}};
     rt_label_fold(&label, change->draws[change->draws[RT_BEFORE] ? RT_BEFORE : RT_AFTER]->label);
     rt_words_add(arena, &difference->fields, rt_buf_finish(&label, arena).at);
-    difference->step = change->step;
-    difference->at_fault[RT_BEFORE] = difference->at_fault[RT_AFTER] = false;
 }
 
 /* The first draw that counts and fell differently, up to the step of the difference. */
@@ -115,45 +130,93 @@ static rt_draw_change first_cause(rt_arena *arena, const rt_compare_options *com
     return cause;
 }
 
-rt_compare_options rt_allowance_narrow(const rt_allowance *allowance, rt_arena *arena,
-                                       rt_compare_options compare_options,
+rt_compare_options rt_allowance_narrow(const rt_difference_test *test, rt_arena *arena,
                                        const rt_scenario *scenario)
 {
-    for (const rt_declaration *at = allowance->at; at && at < allowance->at + allowance->count;
-         at++) {
-        if (applies(arena, at, scenario)) {
-            compare_options.fields.ignored =
-                joined(arena, compare_options.fields.ignored, at->fields);
-            compare_options.ignored_draws = joined(arena, compare_options.ignored_draws, at->draws);
+    rt_compare_options options = test->options;
+    for (size_t i = 0; test->allowance && i < test->allowance->count; i++) {
+        const rt_declaration *declaration = &test->allowance->at[i];
+        if (applies(arena, declaration, test, scenario)) {
+            options.fields.ignored = joined(arena, options.fields.ignored, declaration->fields);
+            options.ignored_draws = joined(arena, options.ignored_draws, declaration->draws);
         }
     }
-    return compare_options;
+    return options;
 }
 
-const rt_declaration *rt_allowance_apply(const rt_allowance *allowance, rt_arena *arena,
-                                         const rt_compare_options *compare_options,
-                                         const rt_trace *old, const rt_trace *new,
-                                         rt_difference *difference)
+/* What differs after the games have parted is neither reported nor let pass. */
+static void leave_rest(rt_arena *arena, const rt_set_aside *aside,
+                       const rt_compare_options *options, const rt_trace *const traces[2],
+                       rt_judgement *judgement)
 {
-    if (difference->kind == RT_CRASH || difference->kind == RT_TIMEOUT)
-        return NULL;
-    rt_compare_options rest =
-        rt_allowance_narrow(allowance, arena, *compare_options, &old->scenario);
-    rt_compare(arena, &rest, old, new, difference);
-    for (size_t i = 0; i < allowance->count; i++)
-        if (is_stop(&allowance->at[i], difference) &&
-            applies(arena, &allowance->at[i], &old->scenario))
-            allow_stop(arena, difference);
-    if (!difference->kind)
-        return NULL;
-    rt_draw_change cause = first_cause(arena, compare_options, difference);
-    for (size_t i = 0; i < allowance->count; i++) {
-        const rt_declaration *declaration = &allowance->at[i];
+    rt_difference *difference = &judgement->difference;
+    if (difference->kind && difference->step < aside->comparable)
+        return;
+    bool has_rest = difference->kind || aside->needs_old_moves;
+    rt_steps alike[2] = {aside->steps[RT_BEFORE], aside->steps[RT_AFTER]};
+    const rt_trace whole = {.scenario = traces[RT_BEFORE]->scenario};
+    alike[RT_BEFORE].count = alike[RT_AFTER].count = aside->comparable;
+    rt_compare_steps(arena, options, (const rt_trace *[]){&whole, &whole}, alike, difference);
+    if (difference->kind)
+        return;
+    difference->step = aside->comparable - 1;
+    judgement->parts_at_step = aside->parts_by;
+    judgement->parted_by = has_rest ? aside->parts_by : NULL;
+}
+
+static void keep_undeclared(rt_arena *arena, const rt_set_aside *aside, rt_difference *difference)
+{
+    if (difference->kind != RT_OUTCOME || difference->step + 1 != aside->comparable)
+        return;
+    difference->fields = (rt_words){0};
+    difference->changes = NULL;
+    difference->change_count = 0;
+    RT_FOR_EACH (rt_field_change, change, aside->undeclared)
+        rt_difference_add_change(arena, difference, change);
+    rt_words_sort(difference->fields);
+}
+
+static void excuse_by_draw(const rt_difference_test *test, rt_arena *arena,
+                           const rt_scenario *scenario, rt_set_aside *aside,
+                           rt_judgement *judgement)
+{
+    rt_draw_change cause = first_cause(arena, &test->options, &judgement->difference);
+    RT_FOR_EACH (rt_declaration, declaration, *test->allowance) {
         if (declaration->fields.count == 0 && rt_declaration_names_draw(declaration, &cause) &&
-            applies(arena, declaration, &old->scenario)) {
-            difference->draw = cause;
-            return declaration;
+            applies_at(arena, declaration, test, scenario, aside, cause.step)) {
+            judgement->difference.kind = RT_SAME;
+            judgement->difference.draw = cause;
+            judgement->excused_by_draw = declaration;
+            return;
         }
     }
-    return NULL;
+}
+
+void rt_allowance_apply(const rt_difference_test *test, rt_arena *arena,
+                        const rt_trace *const traces[2], rt_judgement *judgement)
+{
+    rt_difference *difference = &judgement->difference;
+    const rt_scenario *scenario = &traces[RT_BEFORE]->scenario;
+    const rt_steps played[2] = {difference->steps[RT_BEFORE], difference->steps[RT_AFTER]};
+    if (difference->kind == RT_CRASH || difference->kind == RT_TIMEOUT)
+        return;
+    const rt_compare_options rest = rt_allowance_narrow(test, arena, scenario);
+    rt_set_aside aside =
+        rt_allowance_set_aside(test->allowance, arena, &rest, traces, test->resumption);
+    rt_compare_steps(arena, &rest, traces, aside.steps, difference);
+    if (aside.parts_by)
+        leave_rest(arena, &aside, &rest, traces, judgement);
+    else if (aside.undeclared.count)
+        keep_undeclared(arena, &aside, difference);
+    memcpy(difference->steps, played, sizeof played);
+
+    RT_FOR_EACH (rt_declaration, declaration, *test->allowance)
+        if (is_stop(declaration, difference) &&
+            applies_at(arena, declaration, test, scenario, &aside, difference->step))
+            keep_earlier_draws(arena, difference);
+    if (difference->kind)
+        excuse_by_draw(test, arena, scenario, &aside, judgement);
+    judgement->is_declared = difference->kind == RT_SAME;
+    judgement->at_fault = aside.at_fault;
+    judgement->error = aside.error;
 }

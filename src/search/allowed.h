@@ -2,29 +2,43 @@
 #ifndef RT_SEARCH_ALLOWED_H
 #define RT_SEARCH_ALLOWED_H
 
-#include "input/allow.h"
-#include "model/compare.h"
+#include "search/allowed_steps.h"
 
-/* Whether its `draws` match the label on either side. */
-bool rt_declaration_names_draw(const rt_declaration *declaration, const rt_draw_change *change);
+typedef struct {
+    rt_compare_options options;
+    const rt_allowance *allowance; /* or NULL */
+    rt_resumption resumption;
+} rt_difference_test;
+
+typedef struct {
+    rt_difference difference; /* less what is declared, so it may be RT_SAME */
+    bool is_declared;         /* the traces differ, but only as declared */
+
+    /* Either of these says that more differs, and that it is yet to be verified. Both are the
+     * declaration that answers for it. */
+    const rt_declaration *excused_by_draw; /* all follows the difference's `draw` */
+    const rt_declaration *parted_by;       /* all follows the difference's `step` */
+
+    /* The games part as declared in the difference's `step`, be there more that differs or not. */
+    const rt_declaration *parts_at_step;
+
+    const rt_declaration *at_fault; /* whose condition could not be evaluated, or NULL */
+    const char *error;
+} rt_judgement;
 
 /* Gives a match to each declaration whose change shows in these traces, whatever else is
- * disregarded. */
-void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_trace *old,
-                         const rt_trace *new);
+ * disregarded. The rest of a game gives one only to those that have none. */
+void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_difference_test *test,
+                         const rt_trace *const traces[2]);
 
-/* The options, changed to disregard as well the fields and draws that are declared for this
- * scenario. */
-rt_compare_options rt_allowance_narrow(const rt_allowance *allowance, rt_arena *arena,
-                                       rt_compare_options compare_options,
+/* The test's options, changed to disregard as well the fields and draws that are declared for the
+ * whole of this scenario. */
+rt_compare_options rt_allowance_narrow(const rt_difference_test *test, rt_arena *arena,
                                        const rt_scenario *scenario);
 
-/* Reduces a difference to the part that is not declared, which may be RT_SAME. A crash or a
- * time-out cannot be declared. If what is left may all follow from a declared draw that fell
- * differently, returns the declaration that answers for it, and the difference's `draw` is that. */
-const rt_declaration *rt_allowance_apply(const rt_allowance *allowance, rt_arena *arena,
-                                         const rt_compare_options *compare_options,
-                                         const rt_trace *old, const rt_trace *new,
-                                         rt_difference *difference);
+/* Reduces the judgement's difference to the part that is not declared, which may be RT_SAME. A
+ * crash or a time-out cannot be declared. */
+void rt_allowance_apply(const rt_difference_test *test, rt_arena *arena,
+                        const rt_trace *const traces[2], rt_judgement *judgement);
 
 #endif

@@ -11,13 +11,8 @@ void rt_difference_judge(const rt_difference_test *test, rt_arena *arena,
     if (rt_trace_same(old, new) && !rt_trace_is_fault(old))
         return;
     rt_compare(arena, &test->options, old, new, difference);
-    if (!difference->kind || !test->allowance)
-        return;
-    judgement->excused_by_draw =
-        rt_allowance_apply(test->allowance, arena, &test->options, old, new, difference);
-    if (judgement->excused_by_draw)
-        difference->kind = RT_SAME;
-    judgement->is_declared = difference->kind == RT_SAME;
+    if (difference->kind && test->allowance)
+        rt_allowance_apply(test, arena, traces, judgement);
 }
 
 /* The new side's, if both are at fault. */

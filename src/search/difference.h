@@ -5,19 +5,6 @@
 #include "search/allowed.h"
 #include "search/property.h"
 
-typedef struct {
-    rt_compare_options options;
-    const rt_allowance *allowance; /* or NULL */
-} rt_difference_test;
-
-typedef struct {
-    rt_difference difference; /* less what is declared, so it may be RT_SAME */
-    bool is_declared;         /* the traces differ, but only as declared */
-    /* If that is so only because all that follows a declared draw is let pass: the declaration.
-     * The difference's `draw` is then that draw. */
-    const rt_declaration *excused_by_draw;
-} rt_judgement;
-
 /* The judgement lives in the arena, and points into the traces. */
 void rt_difference_judge(const rt_difference_test *test, rt_arena *arena,
                          const rt_trace *const traces[2], rt_judgement *judgement);

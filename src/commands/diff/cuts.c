@@ -28,7 +28,6 @@ typedef struct {
     rt_changed_cuts *cuts;
     const rt_trace *const *traces;
     rt_group_origin origin;
-    rt_compare_options declared;
     const rt_scenario *copy; /* of a scenario that the source does not have */
 } noting;
 
@@ -112,8 +111,9 @@ static void note_draw(void *context, const rt_draw_change *found)
 }
 
 void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
-                         rt_group_origin origin)
+                         rt_group_origin origin, rt_resumption resumption)
 {
+    static const rt_allowance nothing;
     const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
     if (old->cuts.len == 0 || new->cuts.len == 0 || rt_str_equal(old->cuts, new->cuts))
         return;
@@ -121,14 +121,17 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
     noting self = {.cuts = cuts, .traces = traces, .origin = origin};
     rt_arena_reset(scratch);
     cuts->pairs++;
-    if (cuts->diff->allowance)
-        self.declared =
-            rt_allowance_narrow(cuts->diff->allowance, scratch, self.declared, &old->scenario);
-    const rt_steps sides[2] = {rt_trace_steps(scratch, old), rt_trace_steps(scratch, new)};
-    for (size_t at = 0; at < RT_MIN(sides[RT_BEFORE].count, sides[RT_AFTER].count); at++)
-        rt_compare_each_draw(scratch, &self.declared,
-                             (rt_step[]){sides[RT_BEFORE].at[at], sides[RT_AFTER].at[at]}, at,
-                             note_draw, &self);
+    rt_difference_test test = {cuts->diff->compare_options, cuts->diff->allowance, resumption};
+    test.options.ignored_draws = (rt_words){0};
+    const rt_compare_options declared = rt_allowance_narrow(&test, scratch, &old->scenario);
+    const rt_set_aside aside = rt_allowance_set_aside(test.allowance ? test.allowance : &nothing,
+                                                      scratch, &declared, traces, resumption);
+    const rt_steps *sides = aside.steps;
+    size_t count = RT_MIN(RT_MIN(sides[RT_BEFORE].count, sides[RT_AFTER].count), aside.comparable);
+    for (size_t at = 0; at < count; at++)
+        rt_compare_each_draw(
+            scratch, &(rt_compare_options){.ignored_draws = declared.ignored_draws},
+            (rt_step[]){sides[RT_BEFORE].at[at], sides[RT_AFTER].at[at]}, at, note_draw, &self);
 }
 
 typedef struct {
@@ -215,8 +218,9 @@ static void add_group(rt_changed_cuts *cuts, const cut_change *change, rt_groups
     judge_cuts(cuts, change, &judgement);
     if (judgement.difference.kind != RT_DRAWS)
         return; /* it follows a declared draw, so it is verified with all else that does */
-    rt_group *group = rt_groups_add(groups, &cuts->scratch, &judgement.difference,
-                                    (const rt_trace *[]){traces, traces + 1}, change->origin);
+    rt_group *group =
+        rt_groups_add(groups, &cuts->scratch, &judgement.difference,
+                      (const rt_trace *[]){traces, traces + 1}, change->origin, (rt_resumption){0});
     group->counts_cuts = true;
     group->count = RT_MAX(group->count, change->scenarios);
     for (size_t i = 0; i < RT_GROUP_MEMBERS; i++)

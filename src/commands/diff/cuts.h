@@ -21,7 +21,7 @@ typedef struct {
 
 /* Takes note of a pair that is in no group. */
 void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
-                         rt_group_origin origin);
+                         rt_group_origin origin, rt_resumption resumption);
 
 /* Plays the probes within `steps_left`, and adds groups to the tally. Sets `left_untried` if the
  * budget ran out on a draw that the options disregard, which therefore got no group. */

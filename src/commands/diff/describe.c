@@ -39,6 +39,7 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .shrunk = group->is_shrunk || diff->example,
         .hunted = group->origin != RT_FROM_SAMPLE && group->origin != RT_FROM_EXPLORING,
         .explored = group->origin == RT_FROM_EXPLORING,
+        .resumed_at = (int64_t)group->resumption.first_step,
         .step = (int64_t)difference->step,
         .changes = {difference->changes, difference->change_count},
         .moves = difference->moves,
@@ -53,12 +54,13 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
 
 static const rt_diff_condition *describe_condition(const rt_group *group, rt_arena *arena)
 {
-    if (group->condition.count == 0)
+    const char *text = group->condition.count ? rt_condition_text(arena, &group->condition) : NULL;
+    rt_cover members = group->members_covered, agreeing = group->agreeing_covered;
+    if (!text)
         return NULL;
     rt_diff_condition *condition = RT_NEW(arena, rt_diff_condition, 1);
-    *condition = (rt_diff_condition){rt_condition_text(arena, &group->condition),
-                                     group->members_covered.count, group->members_covered.of,
-                                     group->agreeing_covered.count, group->agreeing_covered.of};
+    *condition = (rt_diff_condition){text,           members.count, members.of,
+                                     agreeing.count, agreeing.of,   members.count < members.of};
     return condition;
 }
 

@@ -11,6 +11,7 @@
 #include "commands/diff/explore.h"
 #include "commands/diff/odds.h"
 #include "commands/diff/probes.h"
+#include "commands/diff/resume.h"
 #include "commands/diff/save.h"
 #include "core/progress.h"
 #include "os/interrupt.h"
@@ -18,7 +19,14 @@
 
 #include <inttypes.h>
 
-enum { SHARE_FOR_PROBES = 3, SHARE_FOR_CUTS = 2, SHARE_FOR_ODDS = 8 }; /* one in so many steps */
+/* Each phase gets one in so many of the steps that are left. */
+enum {
+    SHARE_FOR_PROBES = 3,
+    SHARE_FOR_PARTED_PROBES = 4,
+    SHARE_FOR_CUTS = 2,
+    SHARE_FOR_TRIALS = 5,
+    SHARE_FOR_ODDS = 8
+};
 
 typedef struct {
     const rt_diff *diff;
@@ -27,6 +35,7 @@ typedef struct {
     rt_error *err;
     rt_tally tally;
     rt_sample sample;
+    rt_unjudged *unjudged; /* for each declaration */
     int64_t steps_left;
 } diff_run;
 
@@ -139,6 +148,22 @@ RT_MUST_USE static bool try_changed_cuts(diff_run *self)
     return end_phase(self, phase, end);
 }
 
+RT_MUST_USE static bool resume_parted(diff_run *self)
+{
+    int64_t share = self->steps_left / SHARE_FOR_PARTED_PROBES, left = share;
+    rt_work_end end = rt_resume_parted(&self->tally, &self->sample, &left, self->arena,
+                                       self->unjudged, self->err);
+    self->steps_left -= share - RT_MAX(left, 0);
+    if (end == RT_WORK_STOPPED)
+        rt_problems_add(
+            self->arena, &self->result->problems,
+            "what follows a declared change was not compared before %s, so this cannot pass",
+            cause_of_stop());
+    if (self->tally.has_failed)
+        *self->err = self->tally.failure;
+    return end_phase(self, "going on from saved states", end) && !self->tally.has_failed;
+}
+
 RT_MUST_USE static bool verify_allowed(diff_run *self)
 {
     rt_problems *problems = &self->result->problems;
@@ -154,25 +179,31 @@ RT_MUST_USE static bool verify_allowed(diff_run *self)
 
 RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
 {
+    static const char testing[] = "testing conditions";
     const rt_diff *diff = self->diff;
     rt_groups *groups = &self->tally.groups;
+    rt_explainer *explainer = rt_explainer_of(&self->tally, conditions);
     int64_t for_odds = diff->skips_odds ? 0 : self->steps_left / SHARE_FOR_ODDS;
-    rt_example_work work = {self->steps_left - for_odds, self->arena, &self->result->problems, 0,
-                            true};
+    int64_t for_trials = self->steps_left / SHARE_FOR_TRIALS;
+    rt_example_work work = {self->steps_left - for_odds - for_trials, self->arena,
+                            &self->result->problems, 0, true};
     bool ok = end_phase(self, "the test of determinism",
                         rt_examples_confirm(diff, &self->sample, groups, &work, self->err)) &&
               (!work.is_stable ||
-               rt_explain_groups(diff, &self->sample, groups, conditions, self->err)) &&
-              (diff->keeps_examples || groups->ranked_count == 0 ||
-               (end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err)) &&
-                rt_explain_examples(diff, &self->sample, groups, self->err)));
+               end_phase(self, testing, rt_explain_groups(explainer, &for_trials, self->err)));
+    work.steps_left += for_trials / 2;
+    for_trials -= for_trials / 2;
+    ok = ok &&
+         (diff->keeps_examples || groups->ranked_count == 0 ||
+          end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err))) &&
+         end_phase(self, testing, rt_explain_examples(explainer, &for_trials, self->err));
     if (work.out_of_budget)
         note_cut_short(self, "shrinking",
                        rt_format(self->arena, "its budget, for %zu example%s", work.out_of_budget,
                                  rt_plural((int64_t)work.out_of_budget)));
-    if (self->sample.index.is_lost)
+    if (self->tally.evidence.is_lost && groups->ranked_count)
         note_cut_short(self, "explaining", "a temporary file that could not be written");
-    self->steps_left = work.steps_left + for_odds;
+    self->steps_left = work.steps_left + for_trials + for_odds;
     return ok;
 }
 
@@ -214,6 +245,21 @@ RT_MUST_USE static bool describe_groups(diff_run *self)
     return true;
 }
 
+static void describe_unjudged(diff_run *self, const rt_declaration *declaration,
+                              const rt_unjudged *unjudged)
+{
+    int64_t count = unjudged->games ? unjudged->games : unjudged->probes;
+    if (count == 0 || declaration->leaves_rest)
+        return;
+    rt_problem *problem = rt_problems_add(
+        self->arena, &self->result->problems,
+        "after this declared change, the rest of %" PRId64 " game%s is unjudged, so another change "
+        "could hide there\nin %s, %s\nto accept that, add `rest: unjudged` to the entry",
+        count, rt_plural(count), unjudged->first, unjudged->obstacle);
+    problem->file = declaration->node->file->path;
+    problem->line = declaration->node->line;
+}
+
 /* A declaration is stale only if all the scenarios of its rule were compared. */
 static void describe_declarations(diff_run *self)
 {
@@ -224,6 +270,9 @@ static void describe_declarations(diff_run *self)
     self->result->allowed = allowed;
     RT_FOR_EACH (rt_declaration, declaration, *diff->allowance) {
         const rt_node *node = declaration->node;
+        const rt_unjudged *unjudged = &self->unjudged[declaration - diff->allowance->at];
+        allowed->unjudged += unjudged->games;
+        describe_unjudged(self, declaration, unjudged);
         bool is_covered = rt_words_have(self->sample.rules, declaration->rule) &&
                           diff->shard.count <= 1 && !self->result->is_partial;
         if (declaration->matches || !is_covered) {
@@ -271,11 +320,17 @@ static void conclude(diff_run *self)
 
 bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, rt_error *err)
 {
-    diff_run self = {diff, arena, result, err,
-                     .tally = {.diff = diff, .groups.by_key.arena = arena}};
+    diff_run self = {diff,
+                     arena,
+                     result,
+                     err,
+                     .tally = {.diff = diff, .groups.by_key.arena = arena},
+                     .unjudged =
+                         RT_NEW(arena, rt_unjudged, diff->allowance ? diff->allowance->count : 0)};
     rt_arena conditions = {0};
     bool ok = compare_sample(&self) && search_boundaries(&self) && explore(&self) &&
-              try_changed_cuts(&self) && verify_allowed(&self);
+              resume_parted(&self) && try_changed_cuts(&self) && resume_parted(&self) &&
+              verify_allowed(&self);
     rt_groups_rank(&self.tally.groups);
     ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
          (!diff->casebook || rt_casebook_write(diff->casebook, err));

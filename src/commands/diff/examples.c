@@ -4,6 +4,7 @@
 #include "commands/diff/examples.h"
 
 #include "commands/diff/confirm.h"
+#include "commands/diff/explain.h"
 #include "core/progress.h"
 #include "model/replay.h"
 #include "search/budget.h"
@@ -72,15 +73,6 @@ RT_MUST_USE static rt_work_end test_candidates(batch *self, rt_error *err)
     return end;
 }
 
-static void drop_group(rt_groups *groups, const rt_group *dropped)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < groups->ranked_count; i++)
-        if (groups->ranked[i] != dropped)
-            groups->ranked[kept++] = groups->ranked[i];
-    groups->ranked_count = kept;
-}
-
 /* As many as the budget can spare, and at least one. */
 static size_t affordable_passes(const rt_sample *sample, int64_t steps)
 {
@@ -111,7 +103,7 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
         owners[i]->is_confirmed = test.is_stable && !claims[i].is_refuted;
         if (claims[i].is_refuted &&
             claims[i].is_suspect) /* the error that did it has a group of its own */
-            drop_group(groups, owners[i]);
+            rt_groups_drop(groups, owners[i]);
     }
     work->is_stable = test.is_stable || end == RT_WORK_STOPPED;
     return end;
@@ -137,13 +129,11 @@ static rt_work_end play(void *context, const rt_scenario *scenario, const rt_tra
     return end;
 }
 
-static bool keeps_condition(void *context, const rt_scenario *next, const rt_scenario *best)
+static bool keeps_condition(void *context, const rt_trace *const next[2],
+                            const rt_trace *const best[2])
 {
-    batch *self = context;
-    rt_arena_reset(&self->scratch);
-    return rt_condition_allows(&self->current->group->condition,
-                               rt_scenario_input(&self->scratch, next),
-                               rt_scenario_input(&self->scratch, best));
+    const batch *self = context;
+    return rt_explain_allows(self->diff, self->current->group, next, best);
 }
 
 RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max_steps,
@@ -153,15 +143,16 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
     const rt_builds builds = rt_diff_builds(diff);
     const rt_difference_test test = rt_group_test(diff, c->group);
     const rt_scenario *found = &c->group->example.traces->scenario;
-    const rt_shrink_problem problem = {
-        .property = rt_difference_property(&test),
-        .play = play,
-        .allows = c->group->condition.count ? keeps_condition : NULL,
-        .context = self,
-        .entry = diff->ranges ? rt_corpus_entry_of(diff->ranges, found) : NULL,
-        .forces_dice = rt_builds_force_dice(&builds),
-        .only_cuts = !rt_diff_has_two_engines(diff),
-        .max_steps = max_steps};
+    const rt_shrink_problem problem = {.property = rt_difference_property(&test),
+                                       .play = play,
+                                       .allows = c->group->condition.count ? keeps_condition : NULL,
+                                       .context = self,
+                                       .entry = diff->ranges && !c->group->resumption.first_step
+                                                    ? rt_corpus_entry_of(diff->ranges, found)
+                                                    : NULL,
+                                       .forces_dice = rt_builds_force_dice(&builds),
+                                       .only_cuts = !rt_diff_has_two_engines(diff),
+                                       .max_steps = max_steps};
     rt_shrink_result result;
     self->current = c;
     copy_example(&c->example, &c->group->example);

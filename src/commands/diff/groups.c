@@ -93,7 +93,8 @@ static bool is_better_example(const rt_group *group, const rt_trace *old, const 
 }
 
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
-                        const rt_trace *const traces[2], rt_group_origin origin)
+                        const rt_trace *const traces[2], rt_group_origin origin,
+                        rt_resumption resumption)
 {
     const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
     rt_str rule = old->scenario.rule;
@@ -111,10 +112,12 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
         group = new_group(groups, key, rule, difference);
 
     bool is_first = group->count + group->probes == 0;
-    if (is_first ||
-        (is_sampled && rt_str_equal(key, group->key) && is_better_example(group, old, new))) {
+    if (is_first || (is_sampled && !resumption.first_step && rt_str_equal(key, group->key) &&
+                     is_better_example(group, old, new))) {
         rt_example_set(&group->example, traces);
         group->origin = origin;
+        group->resumption =
+            is_first ? rt_resumption_copy(groups->by_key.arena, resumption) : resumption;
     }
     if (group->draw && !group->draw_varies)
         group->draw_varies =
@@ -198,6 +201,11 @@ static int compare_ranks(const void *left, const void *right)
     return a->id - b->id;
 }
 
+void rt_groups_sort(rt_groups *groups)
+{
+    qsort(groups->ranked, groups->ranked_count, sizeof *groups->ranked, compare_ranks);
+}
+
 void rt_groups_rank(rt_groups *groups)
 {
     rt_words rules = {0};
@@ -211,7 +219,25 @@ void rt_groups_rank(rt_groups *groups)
         if (!group->folded_into)
             groups->ranked[groups->ranked_count++] = group;
     }
-    qsort(groups->ranked, groups->ranked_count, sizeof *groups->ranked, compare_ranks);
+    rt_groups_sort(groups);
+}
+
+void rt_groups_merge(rt_groups *groups, rt_group *into, rt_group *from)
+{
+    fold(groups, from, into);
+    add_fields(groups->by_key.arena, &into->own_fields, from->own_fields);
+    rt_words_sort(into->own_fields);
+    rt_words_sort(into->fields);
+    rt_groups_drop(groups, from);
+}
+
+void rt_groups_drop(rt_groups *groups, const rt_group *dropped)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < groups->ranked_count; i++)
+        if (groups->ranked[i] != dropped)
+            groups->ranked[kept++] = groups->ranked[i];
+    groups->ranked_count = kept;
 }
 
 static const char *list_fields(rt_arena *arena, rt_words fields)

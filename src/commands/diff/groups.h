@@ -5,6 +5,7 @@
 #include "core/table.h"
 #include "model/compare.h"
 #include "search/explain/condition.h"
+#include "search/game.h"
 #include "search/property.h"
 
 enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
@@ -38,13 +39,16 @@ typedef struct rt_group {
     int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
     struct rt_group *folded_into;
 
-    rt_condition condition; /* on the input, that picks it out; it may have no clause */
-    rt_cover members_covered, agreeing_covered;
+    rt_condition condition;                     /* that picks it out; it may have no term */
+    rt_cover members_covered, agreeing_covered; /* games */
+    rt_players players;                         /* whose groups were joined to make this one */
+    bool is_joined;
 
     rt_example example; /* at first the member with the shortest input */
     rt_group_origin origin;
-    bool is_confirmed; /* the example came out the same in fresh processes */
-    bool is_shrunk;    /* beyond a cut */
+    rt_resumption resumption; /* of the example */
+    bool is_confirmed;        /* the example came out the same in fresh processes */
+    bool is_shrunk;           /* beyond a cut */
 } rt_group;
 
 /* Start with `{.by_key.arena = arena}`. */
@@ -56,10 +60,20 @@ typedef struct {
 } rt_groups;
 
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
-                        const rt_trace *const traces[2], rt_group_origin origin);
+                        const rt_trace *const traces[2], rt_group_origin origin,
+                        rt_resumption resumption);
 
 /* Folds groups together where one change has made many, and ranks the rest. */
 void rt_groups_rank(rt_groups *groups);
+/* Makes one group of two ranked ones, with the example of the first. */
+void rt_groups_merge(rt_groups *groups, rt_group *into, rt_group *from);
+
+/* Puts the ranked ones in order again. */
+void rt_groups_sort(rt_groups *groups);
+
+/* Takes a group out of the ranked ones. */
+void rt_groups_drop(rt_groups *groups, const rt_group *dropped);
+
 /* The group that the one with this id ended up in. */
 const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id);
 

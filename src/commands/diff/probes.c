@@ -25,7 +25,7 @@ static bool judge_probe(void *context, const rt_trace *traces[2])
     probing *self = context;
     rt_tallied tallied = rt_tally_add(self->tally, traces, self->origin);
     if (!tallied.group && !tallied.is_excused_by_draw)
-        rt_changed_cuts_add(&self->sample->cuts, traces, self->origin);
+        rt_changed_cuts_add(&self->sample->cuts, traces, self->origin, (rt_resumption){0});
     self->probes->differing += tallied.group != NULL;
     for (int side = 0; side < 2; side++)
         if (traces[side]->fault_cause == RT_ERROR_REPLY)

@@ -56,7 +56,7 @@ static inline rt_builds rt_diff_build(const rt_diff *diff, int side)
 
 static inline rt_difference_test rt_diff_test(const rt_diff *diff)
 {
-    return (rt_difference_test){diff->compare_options, diff->allowance};
+    return (rt_difference_test){.options = diff->compare_options, .allowance = diff->allowance};
 }
 
 /* As rt_source_get(). */

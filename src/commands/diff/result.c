@@ -36,6 +36,7 @@ RT_STRUCT_SCHEMA(rt_diff_example,
     {RT_FIELD(rt_diff_example, forced), .optional = true},
     {RT_FIELD(rt_diff_example, shrunk)},
     {RT_FIELD(rt_diff_example, hunted)},
+    {RT_FIELD(rt_diff_example, resumed_at), .optional = true},
     {RT_FIELD(rt_diff_example, explored), .optional = true},
     {RT_FIELD(rt_diff_example, step)},
     {RT_FIELD(rt_diff_example, sides[RT_BEFORE].notes), .key = "old_notes", .optional = true},
@@ -57,7 +58,8 @@ RT_STRUCT_SCHEMA(rt_diff_condition,
     {RT_FIELD(rt_diff_condition, covers)},
     {RT_FIELD(rt_diff_condition, of)},
     {RT_FIELD(rt_diff_condition, covers_agreeing)},
-    {RT_FIELD(rt_diff_condition, of_agreeing)});
+    {RT_FIELD(rt_diff_condition, of_agreeing)},
+    {RT_FIELD(rt_diff_condition, is_partial), .key = "partial", .optional = true});
 
 RT_STRUCT_SCHEMA(rt_diff_odds_row,
     {RT_FIELD(rt_diff_odds_row, field)},
@@ -106,6 +108,7 @@ RT_STRUCT_SCHEMA(rt_diff_declaration,
 RT_STRUCT_SCHEMA(rt_diff_allowed,
     {RT_FIELD(rt_diff_allowed, declared)},
     {RT_FIELD(rt_diff_allowed, knock_on)},
+    {RT_FIELD(rt_diff_allowed, unjudged)},
     {RT_ARRAY_OF(rt_diff_allowed, declarations, rt_diff_declaration)});
 
 RT_STRUCT_SCHEMA(rt_diff_cut,
@@ -171,6 +174,8 @@ const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group)
 
 const char *rt_diff_example_origin(const rt_diff_example *example)
 {
+    if (example->resumed_at)
+        return "from a saved state of ";
     if (example->explored)
         return example->shrunk ? "shrunk from the explored game " : "the explored game ";
     return example->shrunk ? "shrunk from " : example->hunted ? "near " : "";

@@ -31,9 +31,10 @@ typedef struct {
     bool has_choices;
     const rt_value *forced; /* a list of [step, label, n, value]; NULL in an older stored result */
     bool shrunk;
-    bool hunted;   /* the boundary search found it, near that scenario */
-    bool explored; /* exploring found it, in that scenario's entry */
-    int64_t step;  /* the first that differs */
+    bool hunted;        /* the boundary search found it, near that scenario */
+    bool explored;      /* exploring found it, in that scenario's entry */
+    int64_t resumed_at; /* if not 0, `given` is the state that the scenario had before this step */
+    int64_t step;       /* the first that differs */
     rt_diff_play sides[2];
     RT_ARRAY(rt_field_change) changes; /* the first few, in that step */
     rt_move_changes moves;             /* for the kind `moves` */
@@ -45,6 +46,7 @@ typedef struct {
     const char *text;
     int64_t covers, of;                   /* scenarios of the group */
     int64_t covers_agreeing, of_agreeing; /* and those that agree */
+    bool is_partial;                      /* it misses some of the group */
 } rt_diff_condition;
 
 /* One value of one field, and its exact chance on each side. */
@@ -103,6 +105,7 @@ typedef struct {
 typedef struct {
     int64_t declared; /* scenarios that differ only as declared */
     int64_t knock_on; /* those of them that were excused by a declared draw */
+    int64_t unjudged; /* those whose rest could not be compared */
     RT_ARRAY(rt_diff_declaration) declarations;
 } rt_diff_allowed;
 
@@ -139,7 +142,7 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result);
 /* "12 scenarios (4.0%)" */
 const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group);
 
-/* What goes before the name of its scenario: "shrunk from ", "near " or nothing. */
+/* What goes before the name of its scenario: "shrunk from ", "near " and so on, or nothing. */
 const char *rt_diff_example_origin(const rt_diff_example *example);
 
 /* Whether its steps are more than the one empty step that a scenario has by default. */

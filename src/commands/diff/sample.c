@@ -99,7 +99,7 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
         note_substance(self, &pair[side]);
     }
     sample->compared++;
-    sample->input_bytes += (int64_t)(scenario->given.len + scenario->steps.len);
+
     rt_words_add_once(self->arena, &sample->rules, scenario->rule);
     if (pair[RT_BEFORE].status == RT_REJECTED && pair[RT_AFTER].status == RT_REJECTED)
         rt_status_counts_add(&sample->rejected, &pair[RT_AFTER]);
@@ -109,13 +109,11 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
     if (!tallied.group)
         keep_pass(self, pair);
     if (!tallied.group && !tallied.is_excused_by_draw)
-        rt_changed_cuts_add(&sample->cuts, both, RT_FROM_SAMPLE);
+        rt_changed_cuts_add(&sample->cuts, both, RT_FROM_SAMPLE, (rt_resumption){0});
     sample->declared += tallied.is_declared;
-    sample->agreeing += !tallied.is_declared && !tallied.group;
+
     if (tallied.is_excused_by_draw)
-        rt_excused_add(&sample->excused, scenario->number);
-    if (!tallied.is_declared)
-        rt_group_index_add(&sample->index, scenario->number, tallied.group ? tallied.group->id : 0);
+        rt_excused_add(&sample->excused, &pair->scenario);
 }
 
 /* Sets whether a side has the scenario. */
@@ -221,7 +219,9 @@ static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_
     scenario.number = live ? scenario.number : self->last_number;
     take_pair(self, traces, &scenario);
     rt_progress("comparing", ++self->taken, self->size);
-    return true;
+    if (self->tally->has_failed)
+        *err = self->tally->failure;
+    return !self->tally->has_failed;
 }
 
 /* If the scenarios are the new run's, none of a lost rule is among them. */
@@ -249,11 +249,10 @@ RT_MUST_USE static bool close_counts(sampler *self, rt_error *err)
 rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,
                               rt_sample *sample, rt_error *err)
 {
-    *sample =
-        (rt_sample){.rejected = rt_status_counts_of(arena, diff->source->corpus),
-                    .index.stride = rt_shard_stride(diff->shard),
-                    .excused = {.arena = arena, .numbers.stride = rt_shard_stride(diff->shard)},
-                    .cuts = {.diff = diff, .by_label.arena = arena}};
+    *sample = (rt_sample){.rejected = rt_status_counts_of(arena, diff->source->corpus),
+
+                          .excused.arena = arena,
+                          .cuts = {.diff = diff, .by_label.arena = arena}};
     sampler *self = rt_alloc(1, sizeof *self);
     self->diff = diff;
     self->tally = tally;
@@ -285,7 +284,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
 
 void rt_sample_free(rt_sample *sample)
 {
-    rt_group_index_free(&sample->index);
-    rt_group_index_free(&sample->excused.numbers);
+
+    rt_game_file_free(&sample->excused.scenarios);
     rt_changed_cuts_free(&sample->cuts);
 }

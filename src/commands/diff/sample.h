@@ -3,7 +3,6 @@
 #define RT_COMMANDS_DIFF_SAMPLE_H
 
 #include "commands/diff/cuts.h"
-#include "commands/diff/group_index.h"
 #include "commands/diff/tally.h"
 #include "commands/diff/verify_allowed.h"
 #include "input/status_counts.h"
@@ -18,13 +17,13 @@ enum { RT_KEPT_PASSES = 256 };
 
 /* It lives in the arena, but for what rt_sample_free() frees. */
 typedef struct {
-    int64_t compared, agreeing, declared;
+    int64_t compared, declared;
     int64_t only[2];      /* scenarios that one side alone has */
     rt_words rules;       /* of the scenarios compared */
     rt_words lost_rules;  /* that the old side has, and the new side's engine does not announce */
     rt_words seen_fields; /* of those that --field names, the ones that some outcome has */
     rt_status_counts rejected; /* by both sides */
-    rt_group_index index;
+
     rt_excused excused;
     rt_changed_cuts cuts;
     bool has_substance;   /* the options leave some field or draw to compare */
@@ -35,7 +34,6 @@ typedef struct {
     rt_pass passes[RT_KEPT_PASSES];
     size_t pass_count;
 
-    int64_t input_bytes;
     int64_t games, steps; /* that the engines played */
     size_t longest_game;
 } rt_sample;

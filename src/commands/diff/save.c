@@ -144,9 +144,7 @@ static rt_case_draft draft_of(const rt_diff *diff, const rt_group *group, const 
     const rt_trace *traces = group->example.traces, *old = &traces[RT_BEFORE];
     rt_judgement judgement;
     rt_difference_judge(&test, arena, (const rt_trace *[]){traces, traces + 1}, &judgement);
-    rt_compare_options counted =
-        diff->allowance ? rt_allowance_narrow(diff->allowance, arena, test.options, &old->scenario)
-                        : test.options;
+    rt_compare_options counted = rt_allowance_narrow(&test, arena, &old->scenario);
     size_t finished = rt_steps_finished(judgement.difference.steps[RT_BEFORE]);
     bool is_fault = group->kind == RT_CRASH || group->kind == RT_TIMEOUT;
     return (rt_case_draft){.arena = arena,

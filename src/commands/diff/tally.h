@@ -3,6 +3,7 @@
 #ifndef RT_COMMANDS_DIFF_TALLY_H
 #define RT_COMMANDS_DIFF_TALLY_H
 
+#include "commands/diff/game_file.h"
 #include "commands/diff/groups.h"
 #include "commands/diff/request.h"
 
@@ -10,6 +11,18 @@
 typedef struct {
     const rt_diff *diff;
     rt_groups groups;
+
+    /* Much of the sample, for explaining the groups. Each is tagged with its group's id, or 0. */
+    rt_game_file evidence;
+    int64_t sampled, agreeing_bytes;
+    int64_t agreeing_steps; /* in those games, before any that differs */
+
+    /* The old side's games that a declared change made the new side's part from, whose rest is yet
+     * to be compared. Each is tagged with its rt_group_origin. */
+    rt_game_file parted;
+
+    bool has_failed; /* a declaration's condition could not be evaluated */
+    rt_error failure;
     rt_arena scratch; /* for one pair */
 } rt_tally;
 
@@ -20,9 +33,22 @@ typedef struct {
 } rt_tallied;
 
 rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin);
+
+/* The same for the rest of a game. Where the games part again is left to the caller. The judgement
+ * lasts until the next pair. */
+void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
+                    rt_judgement *judgement);
+const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
+                                    const rt_difference *difference, rt_group_origin origin,
+                                    rt_resumption resumption);
+
 void rt_tally_free(rt_tally *tally);
 
 /* The test that the group's members fail. */
 rt_difference_test rt_group_test(const rt_diff *diff, const rt_group *group);
+
+/* A difference as it is kept for explaining. Its text lives in the arena, or is the traces'. */
+rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
+                               const rt_difference *difference, rt_resumption resumption);
 
 #endif

@@ -8,7 +8,13 @@
 
 #include <inttypes.h>
 
-enum { DETAILED_GROUPS = 4, LISTED_GROUPS = 12, CELL_BYTES = 44, LABEL_WIDTH = 9 };
+enum {
+    DETAILED_GROUPS = 4,
+    LISTED_GROUPS = 12,
+    DRAWS_BESIDE_NOTES = 6,
+    CELL_BYTES = 44,
+    LABEL_WIDTH = 9
+};
 
 static void put_label(rt_text *text, const char *margin, const char *label)
 {
@@ -129,8 +135,12 @@ static void put_game(rt_text *text, const char *margin, const rt_diff_example *e
     rt_text_game(text, margin_past_label(text, margin), game);
     if (!old || rt_value_equal(rt_item(old, last), rt_item(new, last)))
         return;
+    const char *label = "new says";
     RT_EACH (note, rt_item(new, last)) {
-        put_label(text, margin, note_at ? "" : "new says");
+        if (rt_value_equal(note, rt_item(rt_item(old, last), note_at)))
+            continue;
+        put_label(text, margin, label);
+        label = "";
         rt_text_str(text, RT_FAINT, rt_value_str(note));
         rt_text_end(text);
     }
@@ -163,7 +173,12 @@ static void put_input(rt_text *text, const char *margin, const rt_diff_example *
     }
     if (rt_length(example->forced)) {
         put_label(text, margin, "forced");
-        rt_text_wrapped(text, rt_diff_example_dice(text->arena, example));
+        if (is_narrated(example) && rt_length(example->forced) > DRAWS_BESIDE_NOTES &&
+            !text->verbose)
+            rt_text_line(text, RT_FAINT, "%zu draws; --verbose shows them",
+                         rt_length(example->forced));
+        else
+            rt_text_wrapped(text, rt_diff_example_dice(text->arena, example));
     }
 }
 
@@ -173,6 +188,8 @@ static void put_condition(rt_text *text, const char *margin, const rt_diff_condi
     put_label(text, margin, "when");
     rt_text_line(text, RT_PLAIN, "%s", rt_reveal(arena, rt_str_of(condition->text)));
     put_label(text, margin, "");
+    if (condition->is_partial)
+        rt_text_put(text, RT_WARN, "it misses part of the group: ");
     rt_text_line(text, RT_FAINT, "true for %s of %s in this group, and for %s of %s that agree",
                  rt_thousands(arena, condition->covers), rt_thousands(arena, condition->of),
                  rt_thousands(arena, condition->covers_agreeing),
@@ -277,6 +294,9 @@ static void put_allowed(rt_text *text, const rt_diff_allowed *allowed)
         rt_text_line(text, RT_FAINT, "declared, %s: %.*s: %.*s",
                      declaration->matches ? "and seen" : "but not covered here",
                      RT_FMT(declaration->rule), RT_FMT(declaration->reason));
+    if (allowed->unjudged)
+        rt_text_line(text, RT_WARN, "in %s game%s, what follows a declared change is unjudged",
+                     rt_thousands(text->arena, allowed->unjudged), rt_plural(allowed->unjudged));
     if (allowed->knock_on)
         rt_text_line(text, RT_FAINT, "in %s scenario%s, what follows a declared draw was let pass",
                      rt_thousands(text->arena, allowed->knock_on), rt_plural(allowed->knock_on));

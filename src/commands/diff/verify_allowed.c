@@ -41,7 +41,7 @@ typedef struct {
     bool can_force[2];
     rt_table reported;      /* keys of groups */
     unverified *unverified; /* for each declaration */
-    size_t probes_taken;
+
     int64_t done;
     bool is_unstable; /* a scenario was not excused when it was first run again */
 
@@ -52,10 +52,10 @@ typedef struct {
     rt_buf text;
 } verifier;
 
-void rt_excused_add(rt_excused *excused, int64_t number)
+void rt_excused_add(rt_excused *excused, const rt_scenario *scenario)
 {
     excused->count++;
-    rt_group_index_add(&excused->numbers, number, 1);
+    rt_game_file_add(&excused->scenarios, &(rt_kept_game){.trace.scenario = *scenario});
 }
 
 void rt_excused_add_probe(rt_excused *excused, const rt_scenario *probe)
@@ -63,8 +63,7 @@ void rt_excused_add_probe(rt_excused *excused, const rt_scenario *probe)
     if (excused->probe_bytes >= MOST_PROBE_BYTES)
         return;
     excused->probe_bytes += sizeof *probe + probe->given.len + probe->steps.len;
-    *RT_PUSH(excused->arena, excused->probes.at, excused->probes.count) =
-        rt_scenario_copy(excused->arena, probe);
+    rt_game_file_add(&excused->scenarios, &(rt_kept_game){.trace.scenario = *probe});
 }
 
 static void keep_trace(excused_scenario *s, int side, const rt_trace *trace)
@@ -97,24 +96,14 @@ RT_MUST_USE static bool add_to_batch(verifier *self, const rt_scenario *scenario
 /* Leaves the batch empty after the last. */
 RT_MUST_USE static bool fill_batch(verifier *self, rt_error *err)
 {
-    rt_excused *excused = self->excused;
+    rt_kept_game game;
     self->count = 0;
-    for (size_t steps = 0; self->count < BATCH_SCENARIOS && steps < BATCH_STEPS;) {
-        rt_scenario scenario;
-        int64_t number;
-        if (rt_group_index_next(&excused->numbers, &number, &(uint8_t){0})) {
-            if (!rt_diff_scenario(self->diff, number, &scenario, err))
-                return false;
-        } else if (self->probes_taken < excused->probes.count) {
-            scenario = excused->probes.at[self->probes_taken++];
-        } else {
-            break;
-        }
-        if (!add_to_batch(self, &scenario, err))
+    for (size_t steps = 0; self->count < BATCH_SCENARIOS && steps < BATCH_STEPS &&
+                           rt_game_file_next(&self->excused->scenarios, &game);
+         steps += game.trace.scenario.step_count)
+        if (!add_to_batch(self, &game.trace.scenario, err))
             return false;
-        steps += scenario.step_count;
-    }
-    return true;
+    return rt_game_file_check(&self->excused->scenarios, err);
 }
 
 static rt_feed next_changed(void *context, rt_scenario *scenario, void **tag, rt_error *err)
@@ -188,13 +177,14 @@ static void judge_rest(verifier *self, const excused_scenario *s, rt_judgement *
     const rt_difference_test test = rt_diff_test(self->diff);
     rt_arena *scratch = &self->scratch;
     rt_difference_judge(&test, scratch, (const rt_trace *[]){s->traces, s->traces + 1}, rest);
-    if (rest->difference.kind || rest->excused_by_draw ||
+    if (rest->difference.kind || rest->excused_by_draw || rest->parted_by ||
         rt_str_equal(s->traces[0].cuts, s->traces[1].cuts))
         return;
-    const rt_compare_options counted =
-        rt_allowance_narrow(test.allowance, scratch, test.options, &s->scenario);
-    const rt_steps old = rt_trace_steps(scratch, &s->traces[RT_BEFORE]),
-                   new = rt_trace_steps(scratch, &s->traces[RT_AFTER]);
+    const rt_compare_options counted = rt_allowance_narrow(&test, scratch, &s->scenario);
+    const rt_set_aside aside =
+        rt_allowance_set_aside(test.allowance, scratch, &counted,
+                               (const rt_trace *[]){s->traces, s->traces + 1}, test.resumption);
+    const rt_steps old = aside.steps[RT_BEFORE], new = aside.steps[RT_AFTER];
     for (size_t at = 0; at < RT_MIN(old.count, new.count); at++)
         rt_compare_each_draw(scratch, &counted, (rt_step[]){old.at[at], new.at[at]}, at,
                              find_other_cuts, &rest->difference);
@@ -211,6 +201,8 @@ static bool advance(verifier *self, excused_scenario *s, int round)
             self->is_unstable = true;
         else if (rest.difference.kind)
             report_hidden(self, s, &rest.difference);
+        else if (rest.parted_by)
+            note_unverified(self, s, "another declared change then makes the games part");
         return false;
     }
     s->excuse = rest.excused_by_draw;
@@ -239,8 +231,7 @@ RT_MUST_USE static rt_work_end verify_batch(verifier *self, rt_error *err)
             open += s->is_open = s->is_open && advance(self, s, round);
     }
     self->done += (int64_t)self->count;
-    rt_progress("verifying what is allowed", self->done,
-                self->excused->count + (int64_t)self->excused->probes.count);
+    rt_progress("verifying what is allowed", self->done, self->excused->scenarios.count);
     return RT_WORK_DONE;
 }
 
@@ -269,11 +260,7 @@ static void report_unverified(const verifier *self)
 RT_MUST_USE static rt_work_end verify_all(verifier *self, rt_error *err)
 {
     rt_work_end end = RT_WORK_DONE;
-    rt_group_index_rewind(&self->excused->numbers);
-    if (self->excused->numbers.is_lost) {
-        rt_error_set(err, RT_ERROR_SYSTEM, "cannot write a temporary file, which --allow needs");
-        return RT_WORK_FAILED;
-    }
+    rt_game_file_rewind(&self->excused->scenarios);
     do
         end = fill_batch(self, err) ? verify_batch(self, err) : RT_WORK_FAILED;
     while (end == RT_WORK_DONE && self->count > 0);
@@ -284,7 +271,7 @@ RT_MUST_USE static rt_work_end verify_all(verifier *self, rt_error *err)
 rt_work_end rt_verify_allowed(const rt_diff *diff, rt_excused *excused, const rt_groups *groups,
                               rt_problems *problems, rt_error *err)
 {
-    if (excused->count == 0 && excused->probes.count == 0)
+    if (excused->scenarios.count == 0)
         return RT_WORK_DONE;
     verifier *self = rt_alloc(1, sizeof *self);
     self->diff = diff;

@@ -7,21 +7,22 @@
 #ifndef RT_COMMANDS_DIFF_VERIFY_ALLOWED_H
 #define RT_COMMANDS_DIFF_VERIFY_ALLOWED_H
 
-#include "commands/diff/group_index.h"
+#include "commands/diff/game_file.h"
 #include "commands/diff/groups.h"
 #include "commands/diff/request.h"
 #include "report/result.h"
 
-/* The scenarios that were excused. Start with its arena, and the stride of its numbers. */
+/* The scenarios that were excused. Start with its arena. */
 typedef struct {
     rt_arena *arena;
-    int64_t count;
-    rt_group_index numbers;
-    RT_ARRAY(rt_scenario) probes; /* as many as fit: the boundary search is extra work */
+    int64_t count; /* of the sample */
+    rt_game_file scenarios;
     size_t probe_bytes;
 } rt_excused;
 
-void rt_excused_add(rt_excused *excused, int64_t number);
+void rt_excused_add(rt_excused *excused, const rt_scenario *scenario);
+
+/* As many as fit are kept: the boundary search is extra work. */
 void rt_excused_add_probe(rt_excused *excused, const rt_scenario *probe);
 
 /* Adds a problem, in the arena of `excused`, for each kind of difference that was hidden and is in

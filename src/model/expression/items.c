@@ -182,7 +182,7 @@ static bool take_part(rt_str *rest, const rt_expr_part *part, bool is_first, rt_
 bool rt_expr_bind_to_change(const rt_expr_list *list, rt_str changed, rt_binding *binding)
 {
     const rt_expr_path *path = list->path;
-    bool fits = path->source == RT_IN_OUTCOME || path->source == RT_IN_BEFORE;
+    bool fits = path->source != RT_IN_INPUT;
     binding->list = rt_expr_list_part(list)->list;
     for (size_t at = 0; at <= list->part && fits; at++)
         fits = take_part(&changed, &path->parts.at[at], at == 0, binding);

@@ -1,10 +1,20 @@
 /* The moves stand in one column, as wide as the widest, so that the narration lines up. */
 #include "report/terminal/game.h"
 
+#include "core/json.h"
 #include "core/lookup.h"
 #include "report/contrast.h"
 
 enum { FIRST_STEPS = 4, LAST_STEPS = 12, SHOWN_NOTES = 8, VALUE_BYTES = 60, WIDEST_MOVES = 48 };
+
+/* Text that starts with a letter, and is no word of JSON, cannot be taken for anything else. */
+static const char *move_text(rt_arena *arena, const rt_value *move)
+{
+    rt_str text = rt_value_str(move);
+    bool is_plain = text.len && text.len <= VALUE_BYTES && rt_is_ascii_letter(text.at[0]) &&
+                    !rt_json_parse(arena, text);
+    return is_plain ? rt_reveal(arena, text) : rt_reveal_value(arena, move, VALUE_BYTES);
+}
 
 const char *rt_step_input_text(rt_arena *arena, const rt_value *input)
 {
@@ -12,7 +22,7 @@ const char *rt_step_input_text(rt_arena *arena, const rt_value *input)
     for (size_t i = 0; rt_value_is(input, RT_MAP) && i < input->count; i++)
         rt_words_add(arena, &fields,
                      rt_format(arena, "%s: %s", rt_reveal(arena, input->members[i].key),
-                               rt_reveal_value(arena, input->members[i].value, VALUE_BYTES)));
+                               move_text(arena, input->members[i].value)));
     return rt_words_join(arena, fields, "   ");
 }
 

@@ -253,12 +253,12 @@ static rt_feed next_probe(void *context, rt_scenario *scenario, void **tag, rt_e
 static void take_point(searcher *self, item *it, const rt_trace *traces[2], bool is_marked)
 {
     const rt_boundary_search *search = self->search;
-    rt_point point = rt_point_of(&self->arena, traces, &search->fields);
+    rt_probed_value point = rt_point_of(&self->arena, traces, &search->fields);
     rt_span edges[2];
     point.is_marked = is_marked;
     for (size_t i = 0, count = rt_threshold_take(&it->threshold, point, edges); i < count; i++) {
         self->counts->edges++;
-        for (const rt_point *end = edges[i].ends; end < edges[i].ends + 2; end++) {
+        for (const rt_probed_value *end = edges[i].ends; end < edges[i].ends + 2; end++) {
             rt_scenario scenario;
             if (end->is_marked && write_probe(self, it, end->at, edges[i].steps, &scenario))
                 search->keep(search->context, &scenario);

@@ -52,12 +52,12 @@ static uint64_t add_to_signature(uint64_t digest, const rt_value *value)
     return digest;
 }
 
-rt_point rt_point_of(rt_arena *arena, const rt_trace *const traces[2],
-                     const rt_field_filter *fields)
+rt_probed_value rt_point_of(rt_arena *arena, const rt_trace *const traces[2],
+                            const rt_field_filter *fields)
 {
     size_t count = traces[traces[0] ? 0 : 1]->scenario.step_count;
     uint64_t *signature = RT_NEW(arena, uint64_t, count);
-    rt_point point = {.signature = signature};
+    rt_probed_value point = {.signature = signature};
     rt_arena scratch = {0};
     for (size_t side = 0; side < 2; side++) {
         if (!traces[side])
@@ -113,7 +113,7 @@ int64_t rt_threshold_next(const rt_threshold_search *search, size_t *steps)
     return (int64_t)((uint64_t)span->ends[0].at + width_of(span) / 2);
 }
 
-size_t rt_threshold_take(rt_threshold_search *search, rt_point point, rt_span edges[2])
+size_t rt_threshold_take(rt_threshold_search *search, rt_probed_value point, rt_span edges[2])
 {
     size_t steps, count = 0;
     point.at = rt_threshold_next(search, &steps);

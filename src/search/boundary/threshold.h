@@ -21,17 +21,17 @@ typedef struct {
     const uint64_t *signature; /* for as many steps as were asked of it */
     bool is_fault;
     bool is_marked; /* the caller's */
-} rt_point;
+} rt_probed_value;
 
 /* Two points with an edge between them, within their first `steps`. */
 typedef struct {
-    rt_point ends[2];
+    rt_probed_value ends[2];
     size_t steps;
 } rt_span;
 
 typedef struct {
     size_t node, steps;
-    rt_point anchors[RT_THRESHOLD_ANCHORS];
+    rt_probed_value anchors[RT_THRESHOLD_ANCHORS];
     size_t anchors_seen;
     rt_span spans[RT_THRESHOLD_EDGES]; /* the last is being halved */
     size_t span_count, spans_opened;
@@ -51,10 +51,10 @@ int64_t rt_threshold_next(const rt_threshold_search *search, size_t *steps);
 void rt_threshold_place(const rt_threshold_search *search, int64_t at, rt_input_tree *draft);
 
 /* The signature lives in `arena`. Either trace may be NULL. */
-rt_point rt_point_of(rt_arena *arena, const rt_trace *const traces[2],
-                     const rt_field_filter *fields);
+rt_probed_value rt_point_of(rt_arena *arena, const rt_trace *const traces[2],
+                            const rt_field_filter *fields);
 /* Takes the point that was asked for. Writes the spans whose ends have become neighbours, and
  * returns how many. */
-size_t rt_threshold_take(rt_threshold_search *search, rt_point point, rt_span edges[2]);
+size_t rt_threshold_take(rt_threshold_search *search, rt_probed_value point, rt_span edges[2]);
 
 #endif

@@ -1,163 +1,197 @@
-/* What a condition means, and how it reads. */
+/* What a condition means. */
 #include "search/explain/condition.h"
-
-#include "core/words.h"
-#include "input/yaml.h"
 
 #include <math.h>
 
-enum { MAX_VALUES = 64, CONSTANT_BYTES = 60 };
-
-static size_t collect(const rt_feature *feature, size_t depth, const rt_value *value,
-                      rt_value *values, size_t room)
-{
-    if (!value || room == 0)
-        return 0;
-    if (depth == feature->depth) {
-        bool is_scalar = value->type != RT_LIST && value->type != RT_MAP;
-        *values = feature->is_length ? (rt_value){.type = RT_INT, .integer = value->count} : *value;
-        return feature->is_length ? value->type == RT_LIST : is_scalar;
-    }
-    if (feature->keys[depth].at)
-        return collect(feature, depth + 1, rt_map_get(value, feature->keys[depth]), values, room);
-    size_t count = 0;
-    for (size_t i = 0; i < rt_length(value); i++)
-        count += collect(feature, depth + 1, value->items[i], values + count, room - count);
-    return count;
-}
-
-size_t rt_feature_values(const rt_feature *feature, const rt_value *input, rt_value *values,
-                         size_t room)
-{
-    return collect(feature, 0, input, values, room);
-}
-
 static bool satisfies(const rt_clause *clause, const rt_value *value)
 {
-    if (clause->relation == RT_AT_LEAST || clause->relation == RT_AT_MOST)
+    if (rt_clause_is_bound(clause))
         return rt_value_is_number(value) && rt_value_compare_numbers(value, clause->constants) !=
                                                 (clause->relation == RT_AT_LEAST ? -1 : 1);
     for (size_t i = 0; i < clause->constant_count; i++)
         if (rt_value_equal(value, &clause->constants[i]))
             return true;
-    return clause->relation == RT_ABSENT;
+    return false;
 }
 
-bool rt_clause_holds(const rt_clause *clause, const rt_value *input)
+bool rt_clause_accepts(const rt_clause *clause, const rt_feature_values *values)
 {
-    rt_value values[MAX_VALUES], other;
-    size_t count = rt_feature_values(clause->feature, input, values, MAX_VALUES);
-    if (clause->other) {
-        if (!count || !rt_feature_values(clause->other, input, &other, 1) ||
-            !rt_value_is_number(values) || !rt_value_is_number(&other))
-            return false;
-        int order = rt_value_compare_numbers(values, &other);
-        return order < 0 ? clause->relation != RT_EQUALS_OTHER
-                         : order == 0 && clause->relation != RT_BELOW_OTHER;
-    }
+    if (values->is_passed_over || clause->relation == RT_ABSENT)
+        return values->has_gap;
     bool some = false;
-    for (size_t i = 0; i < count && !some; i++)
-        some = satisfies(clause, &values[i]);
-    return some != (clause->relation == RT_IS_NOT || clause->relation == RT_ABSENT);
+    for (size_t i = 0; i < values->count && !some; i++)
+        some = satisfies(clause, &values->at[i]);
+    return clause->relation == RT_IS_NOT ? !some && (clause->feature.repeats || values->count)
+                                         : some;
 }
 
-bool rt_condition_holds(const rt_condition *condition, const rt_value *input)
+bool rt_clause_accepts_pair(const rt_clause *clause, const rt_value *value, const rt_value *other)
 {
-    for (size_t i = 0; i < condition->count; i++)
-        if (!rt_clause_holds(&condition->clauses[i], input))
+    if (!rt_value_is_number(value) || !rt_value_is_number(other))
+        return false;
+    int order = rt_value_compare_numbers(value, other);
+    return order < 0 ? clause->relation != RT_EQUALS_OTHER
+                     : order == 0 && clause->relation != RT_BELOW_OTHER;
+}
+
+static bool is_ordering(const rt_clause *clause)
+{
+    return rt_clause_is_bound(clause) || clause->relation >= RT_EQUALS_OTHER ||
+           clause->feature.is_length;
+}
+
+static bool has_type_of_constants(const rt_clause *clause, const rt_value *value)
+{
+    if (is_ordering(clause))
+        return rt_value_is_number(value);
+    bool has = clause->relation == RT_ABSENT;
+    for (const rt_value *constant = clause->constants;
+         constant < clause->constants + clause->constant_count; constant++)
+        has |= constant->type == value->type || constant->type == RT_NULL ||
+               (rt_value_is_number(constant) && rt_value_is_number(value));
+    return has;
+}
+
+static void read_and_note(const rt_focus *focus, rt_clause *clause, const rt_feature *feature,
+                          const rt_point *point, rt_feature_values *values)
+{
+    rt_feature_read(focus, feature, point, clause->falls_back, values);
+    clause->met_gap |= values->has_gap && clause->relation != RT_ABSENT;
+    for (size_t i = 0; i < values->count; i++) {
+        if (values->at[i].type == RT_NULL)
+            clause->met_null |= is_ordering(clause);
+        else
+            clause->met_wrong_type |= !has_type_of_constants(clause, &values->at[i]);
+    }
+}
+
+bool rt_clause_holds(const rt_focus *focus, rt_clause *clause, const rt_point *point)
+{
+    rt_feature_values values, others;
+    read_and_note(focus, clause, &clause->feature, point, &values);
+    if (clause->relation < RT_EQUALS_OTHER)
+        return rt_clause_accepts(clause, &values);
+    read_and_note(focus, clause, &clause->other, point, &others);
+    return values.count && others.count && rt_clause_accepts_pair(clause, values.at, others.at);
+}
+
+bool rt_term_holds(const rt_focus *focus, rt_term *term, const rt_point *point)
+{
+    for (size_t i = 0; i < term->count; i++)
+        if (!rt_clause_holds(focus, &term->clauses[i], point))
             return false;
     return true;
 }
 
-static bool is_bound(const rt_clause *clause)
+/* Every term is tried, since the text may have them in another order. */
+bool rt_condition_holds(rt_condition *condition, const rt_point *point)
 {
-    return clause->relation == RT_AT_LEAST || clause->relation == RT_AT_MOST;
+    bool holds = false;
+    for (size_t i = 0; i < condition->count; i++)
+        holds |= rt_term_holds(condition->focus, &condition->terms[i], point);
+    return holds;
 }
 
-void rt_clause_widen(rt_clause *clause, const rt_value *input)
+void rt_clause_widen(const rt_focus *focus, rt_clause *clause, const rt_point *point)
 {
-    if (!is_bound(clause) || rt_clause_holds(clause, input))
+    if (rt_clause_holds(focus, clause, point))
         return;
-    rt_value values[MAX_VALUES];
-    size_t count = rt_feature_values(clause->feature, input, values, MAX_VALUES);
-    for (size_t i = 0, taken = 0; i < count; i++) /* the nearest of them becomes the bound */
-        if (rt_value_is_number(&values[i]) && (taken++ == 0 || satisfies(clause, &values[i])))
-            clause->constants[0] = values[i];
+    rt_clause wider = *clause;
+    rt_feature_values values;
+    wider.falls_back |= !point->scope.sources[RT_IN_BEFORE];
+    rt_feature_read(focus, &clause->feature, point, wider.falls_back, &values);
+    bool moves_bound = rt_clause_is_bound(clause) && !rt_clause_accepts(clause, &values);
+    for (size_t i = 0, taken = 0; i < values.count && moves_bound; i++) /* to the nearest of them */
+        if (rt_value_is_number(&values.at[i]) && (taken++ == 0 || satisfies(&wider, &values.at[i])))
+            wider.constants[0] = values.at[i];
+    if (rt_clause_holds(focus, &wider, point))
+        *clause = wider;
 }
 
-static bool counts_steps(const rt_feature *feature)
-{
-    return feature->is_length && feature->depth == 1 && rt_str_is(feature->keys[0], "steps");
-}
-
-/* How far the input lies past the clause: 0 if it holds, and infinite if no wider bound would. */
-static double excess(const rt_clause *clause, const rt_value *input)
+/* How far the point lies past the clause: 0 if no bound need move, and infinite if none would do.
+ */
+static double excess(const rt_focus *focus, const rt_clause *clause, const rt_point *point)
 {
     rt_clause wider = *clause;
-    rt_clause_widen(&wider, input);
-    if (!rt_clause_holds(&wider, input))
+    rt_clause_widen(focus, &wider, point);
+    if (!rt_clause_holds(focus, &wider, point))
         return HUGE_VAL;
-    return is_bound(clause)
+    return rt_clause_is_bound(clause)
                ? fabs(rt_value_real(wider.constants) - rt_value_real(clause->constants))
                : 0;
 }
 
-bool rt_condition_allows(const rt_condition *condition, const rt_value *candidate,
-                         const rt_value *best)
+/* The term that is nearest to holding, and how many of its clauses no widening would satisfy. */
+static rt_term *nearest_term(rt_condition *condition, const rt_point *point, size_t *hopeless)
 {
-    for (const rt_clause *clause = condition->clauses;
-         clause < condition->clauses + condition->count; clause++) {
-        double size = is_bound(clause) ? fabs(rt_value_real(clause->constants)) : 0;
+    rt_term *nearest = NULL;
+    double least = 0;
+    for (rt_term *term = condition->terms; term < condition->terms + condition->count; term++) {
+        double distance = 0;
+        size_t count = 0;
+        for (const rt_clause *clause = term->clauses; clause < term->clauses + term->count;
+             clause++) {
+            double past = excess(condition->focus, clause, point);
+            count += isinf(past) != 0;
+            distance +=
+                isinf(past) || past == 0 ? 0 : past / (1 + fabs(rt_value_real(clause->constants)));
+        }
+        if (!nearest || count < *hopeless || (count == *hopeless && distance < least)) {
+            nearest = term;
+            least = distance;
+            *hopeless = count;
+        }
+    }
+    return nearest;
+}
+
+bool rt_condition_widen(rt_condition *condition, const rt_point *point)
+{
+    size_t hopeless = 0;
+    rt_term *term = nearest_term(condition, point, &hopeless);
+    for (size_t i = 0; term && hopeless == 0 && i < term->count; i++)
+        rt_clause_widen(condition->focus, &term->clauses[i], point);
+    return term && hopeless == 0;
+}
+
+void rt_condition_admit(rt_condition *condition, const rt_point *point)
+{
+    if (condition->count == 0 || rt_condition_holds(condition, point))
+        return;
+    rt_term *term = nearest_term(condition, point, &(size_t){0});
+    size_t kept = 0;
+    for (size_t i = 0; i < term->count; i++) {
+        rt_clause clause = term->clauses[i];
+        rt_clause_widen(condition->focus, &clause, point);
+        bool says_nothing = clause.feature.is_step && clause.relation == RT_AT_LEAST &&
+                            clause.constants->integer == 0;
+        if (rt_clause_holds(condition->focus, &clause, point) && !says_nothing)
+            term->clauses[kept++] = clause;
+    }
+    term->count = kept;
+    if (kept == 0)
+        condition->count = 0;
+}
+
+static bool term_allows(const rt_focus *focus, const rt_term *term, const rt_point *candidate,
+                        const rt_point *best)
+{
+    for (const rt_clause *clause = term->clauses; clause < term->clauses + term->count; clause++) {
+        double size = rt_clause_is_bound(clause) ? fabs(rt_value_real(clause->constants)) : 0;
         double first_stride = fmax(size / 32, clause->constants->type == RT_INT);
-        if (!counts_steps(clause->feature) &&
-            excess(clause, candidate) > 2 * excess(clause, best) + first_stride)
+        double past = excess(focus, clause, candidate), was = excess(focus, clause, best);
+        if (!clause->feature.is_step && past > 2 * was + first_stride)
             return false;
     }
     return true;
 }
 
-bool rt_condition_admit(rt_condition *condition, const rt_value *input)
+/* A term that `best` has nothing to do with allows only what it holds for. */
+bool rt_condition_allows(const rt_condition *condition, const rt_point *candidate,
+                         const rt_point *best)
 {
-    if (rt_condition_holds(condition, input))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < condition->count; i++) {
-        rt_clause clause = condition->clauses[i];
-        rt_clause_widen(&clause, input);
-        bool says_nothing = counts_steps(clause.feature) && clause.relation == RT_AT_LEAST &&
-                            clause.constants->integer <= 1;
-        if (rt_clause_holds(&clause, input) && !says_nothing)
-            condition->clauses[kept++] = clause;
-    }
-    condition->count = kept;
-    return true;
-}
-
-static const char *clause_text(rt_arena *arena, const rt_clause *clause)
-{
-    static const char *const signs[] = {"=", ">=", "<=", "!=", "", "=", "<", "<="};
-    const rt_feature *feature = clause->feature;
-    rt_words constants = {0};
-    for (size_t i = 0; i < clause->constant_count; i++)
-        rt_words_add(arena, &constants,
-                     rt_yaml_brief(arena, &clause->constants[i], CONSTANT_BYTES));
-    const char *right = clause->other ? clause->other->name : rt_words_join(arena, constants, ", ");
-    const char *which = !feature->repeats ? "" : clause->relation == RT_IS_NOT ? "every " : "some ";
-    if (clause->relation == RT_ABSENT) {
-        rt_str name = rt_str_of(feature->name + (feature->is_length ? strlen("length of ") : 0));
-        bool of_items = !feature->is_length && !feature->keys[feature->depth - 1].at;
-        return rt_format(arena, "%.*s is %s", (int)name.len - (of_items ? 2 : 0), name.at,
-                         of_items ? "empty" : "absent");
-    }
-    if (constants.count > 1)
-        return rt_format(arena, "%s%s in [%s]", which, feature->name, right);
-    return rt_format(arena, "%s%s %s %s", which, feature->name, signs[clause->relation], right);
-}
-
-const char *rt_condition_text(rt_arena *arena, const rt_condition *condition)
-{
-    rt_words clauses = {0};
-    for (size_t i = 0; i < condition->count; i++)
-        rt_words_add(arena, &clauses, clause_text(arena, &condition->clauses[i]));
-    return rt_words_join(arena, clauses, " and ");
+    rt_condition copy = *condition;
+    const rt_term *own = nearest_term(&copy, best, &(size_t){0});
+    return !own || rt_condition_holds(&copy, candidate) ||
+           term_allows(copy.focus, own, candidate, best);
 }

@@ -1,21 +1,11 @@
-/* Conditions on a scenario's input, and the search for the shortest that picks out a group.
- *
- * An input is {"given", "steps"}. A feature is a path into it, where a list stands for any of its
- * items, so a feature may have any number of values in one input. All lives in an arena. */
+/* A condition that picks out the points of a group: up to three terms joined by `or`, each of up to
+ * four clauses joined by `and`. It means what its text means as an expression. */
 #ifndef RT_SEARCH_EXPLAIN_CONDITION_H
 #define RT_SEARCH_EXPLAIN_CONDITION_H
 
-#include "core/lookup.h"
+#include "search/explain/feature.h"
 
-enum { RT_MAX_CLAUSES = 4, RT_MAX_CHOICES = 3, RT_MAX_FEATURE_DEPTH = 8 };
-
-typedef struct {
-    const char *name;                  /* "attacker.strength", "steps[].minute" */
-    rt_str keys[RT_MAX_FEATURE_DEPTH]; /* one whose `at` is NULL is a list's items */
-    size_t depth;
-    bool is_length; /* it is the length of the list at that path */
-    bool repeats;   /* some input has several values for it */
-} rt_feature;
+enum { RT_MAX_TERMS = 3, RT_MAX_CLAUSES = 4, RT_MAX_CONSTANTS = 3 };
 
 typedef enum {
     RT_IS,       /* some value is among the constants */
@@ -29,45 +19,63 @@ typedef enum {
 } rt_relation;
 
 typedef struct {
-    const rt_feature *feature, *other;
+    rt_feature feature, other;
     rt_relation relation;
-    rt_value constants[RT_MAX_CHOICES];
+    rt_value constants[RT_MAX_CONSTANTS];
     size_t constant_count;
+    bool falls_back; /* in step 0 it reads `given` in place of `before` */
+
+    /* What it has met, and so must guard against in its text. */
+    bool met_gap, met_null, met_wrong_type;
 } rt_clause;
 
-/* All its clauses must hold. */
 typedef struct {
     rt_clause clauses[RT_MAX_CLAUSES];
     size_t count;
+} rt_term;
+
+/* It points into the arena that it was learnt in, and into the points that it was learnt from. */
+typedef struct {
+    const rt_focus *focus;
+    rt_term terms[RT_MAX_TERMS];
+    size_t count; /* 0 if there is no condition */
 } rt_condition;
 
-/* Writes up to `room` of the feature's values, and returns how many. */
-size_t rt_feature_values(const rt_feature *feature, const rt_value *input, rt_value *values,
-                         size_t room);
+static inline bool rt_clause_is_bound(const rt_clause *clause)
+{
+    return clause->relation == RT_AT_LEAST || clause->relation == RT_AT_MOST;
+}
 
-bool rt_clause_holds(const rt_clause *clause, const rt_value *input);
-bool rt_condition_holds(const rt_condition *condition, const rt_value *input);
+/* For a clause of one feature, whose values have been read. */
+bool rt_clause_accepts(const rt_clause *clause, const rt_feature_values *values);
 
-/* Moves the bound of an RT_AT_LEAST or RT_AT_MOST clause just far enough to admit the input. */
-void rt_clause_widen(rt_clause *clause, const rt_value *input);
+/* The same for a clause of two numbers. */
+bool rt_clause_accepts_pair(const rt_clause *clause, const rt_value *value, const rt_value *other);
 
-/* Whether shrinking may go from the input `best` to `candidate` and still be true to the condition.
+/* These stop early, as the expression does, and note what each clause meets. */
+bool rt_clause_holds(const rt_focus *focus, rt_clause *clause, const rt_point *point);
+bool rt_term_holds(const rt_focus *focus, rt_term *term, const rt_point *point);
+bool rt_condition_holds(rt_condition *condition, const rt_point *point);
+
+/* Changes the clause just enough to hold at the point, if moving a bound or falling back does. */
+void rt_clause_widen(const rt_focus *focus, rt_clause *clause, const rt_point *point);
+
+/* The same for the term that needs the least. Returns whether the condition then holds. */
+bool rt_condition_widen(rt_condition *condition, const rt_point *point);
+
+/* Makes it hold, by also dropping clauses as far as is needed. It may be left with no term. */
+void rt_condition_admit(rt_condition *condition, const rt_point *point);
+
+/* Whether shrinking may go from `best` to `candidate` and still be true to the condition.
  *
  * A learnt bound is only the furthest value that the sample had, and the true one lies beyond. So a
  * candidate may pass it, but only by about as much again as `best` has. It can then follow the
  * failure to its real edge, and cannot leap to another failure elsewhere. Steps may always go. */
-bool rt_condition_allows(const rt_condition *condition, const rt_value *candidate,
-                         const rt_value *best);
+bool rt_condition_allows(const rt_condition *condition, const rt_point *candidate,
+                         const rt_point *best);
 
-/* Makes it hold for the input, by widening its bounds and dropping its other clauses as far as is
- * needed. Returns whether it changed. */
-bool rt_condition_admit(rt_condition *condition, const rt_value *input);
-
-/* "difficulty = moderate and units >= 5" */
+/* `given.level = "hard" and do.move = "drink"`, for each player in turn. NULL if no expression can
+ * say it. */
 const char *rt_condition_text(rt_arena *arena, const rt_condition *condition);
-
-/* A condition that holds for all of `members` and few of `others`, two lists of inputs. It has no
- * clause if chance alone could explain every one that was found. */
-rt_condition rt_condition_learn(rt_arena *arena, const rt_value *members, const rt_value *others);
 
 #endif

@@ -1,225 +1,274 @@
-/* Finding a condition. Candidates are the clauses that hold for every member. Of those, the one
- * that rules out most of the other scenarios is taken, again and again, for as long as it rules out
- * many, and the members could hardly all have met it by chance. */
-#include "search/explain/condition.h"
-
-#include "core/table.h"
+/* A term is grown a clause at a time, for as long as the next clause rules out many of the other
+ * points, and the members could hardly have met it by chance. Several kinds of condition are grown,
+ * and a less plain kind is taken only if it does clearly better:
+ *
+ *   1. one term, on the input alone, that holds for every member;
+ *   2. the same on all features;
+ *   3. several terms, each for some of the members.
+ *
+ * Worth is measured as the logarithm of the odds against so clean a split by chance. */
+#include "search/explain/learn.h"
 
 #include <math.h>
 
-enum { MAX_FEATURES = 128, MAX_PAIRED = 24, MAX_VALUES = 8, FEW_VALUES = 8, SEARCHED_ITEMS = 64 };
+static const double CHANCE_ALLOWED = 0.01, TENTATIVE_PRICE = 2;
 
-static const double CHANCE_ALLOWED = 0.01;
+/* Some of the points. */
+typedef struct {
+    uint64_t *members, *others;
+    size_t member_count, other_count;
+} subset;
 
 typedef struct {
-    rt_clause clause;
-    bool *holds; /* for each of the others */
-} candidate;
+    const rt_candidate *clauses[RT_MAX_CLAUSES];
+    size_t count;
+} term;
 
 typedef struct {
+    term terms[RT_MAX_TERMS];
+    size_t count;
+    subset missed;
+    double worth;
+} hypothesis;
+
+typedef struct {
+    const rt_evidence *evidence;
     rt_arena *arena;
-    const rt_value *members, *others;
-    rt_table features;
-    candidate *candidates;
-    size_t candidate_count;
-    double tried; /* every clause that was thought of */
+    rt_candidates candidates;
+    size_t member_words, other_words;
+    subset all;
+    double price; /* the worth that a clause must add */
 } learner;
 
-static void note_feature(learner *self, const rt_feature *path, rt_buf *name, bool is_length)
-{
-    size_t len = name->len;
-    rt_buf_puts(name, is_length ? "#" : "");
-    if (self->features.count < MAX_FEATURES && !rt_table_get(&self->features, rt_buf_str(name))) {
-        const char *shown = rt_buf_cstr(name) + (strncmp(name->at, "given.", 6) ? 0 : 6);
-        rt_feature *feature = RT_NEW(self->arena, rt_feature, 1);
-        *feature = *path;
-        feature->is_length = is_length;
-        feature->name = rt_format(self->arena, "%s%.*s", is_length ? "length of " : "",
-                                  (int)(name->at + len - shown), shown);
-        rt_table_put(&self->features, rt_buf_str(name))->value = feature;
-    }
-    name->len = len;
-}
+typedef enum { INPUT_ONLY, EVERY_MEMBER, SOME_MEMBERS } growth;
 
-static void find_features(learner *self, const rt_value *value, rt_feature *path, rt_buf *name)
-{
-    bool is_map = value->type == RT_MAP, is_list = value->type == RT_LIST;
-    if (!is_map)
-        note_feature(self, path, name, is_list);
-    if (!(is_map || is_list) || path->depth == RT_MAX_FEATURE_DEPTH)
-        return;
-    size_t len = name->len, depth = path->depth++;
-    for (size_t i = 0; i < RT_MIN(value->count, SEARCHED_ITEMS); i++) {
-        path->keys[depth] = is_map ? value->members[i].key : (rt_str){0};
-        rt_buf_puts(name, is_list ? "[]" : len ? "." : "");
-        rt_buf_add(name, path->keys[depth]);
-        find_features(self, is_map ? value->members[i].value : value->items[i], path, name);
-        name->len = len;
-    }
-    path->depth = depth;
-}
-
-static void propose(learner *self, rt_clause clause)
-{
-    self->tried++;
-    RT_EACH (member, self->members)
-        if (!rt_clause_holds(&clause, member))
-            return;
-    bool *holds = RT_NEW(self->arena, bool, self->others->count);
-    RT_EACH (other, self->others)
-        holds[other_at] = rt_clause_holds(&clause, other);
-    *RT_PUSH(self->arena, self->candidates, self->candidate_count) = (candidate){clause, holds};
-}
-
-/* The different values that a feature has in these inputs. Returns more than FEW_VALUES if there
- * are more. */
-static size_t find_values(rt_feature *feature, const rt_value *inputs,
-                          rt_value distinct[FEW_VALUES + 1])
-{
-    size_t found = 0;
-    RT_EACH (input, inputs) {
-        rt_value values[MAX_VALUES];
-        size_t count = rt_feature_values(feature, input, values, MAX_VALUES);
-        feature->repeats |= count > 1;
-        for (size_t i = 0; i < count && found <= FEW_VALUES; i++) {
-            size_t at = 0;
-            while (at < found && !rt_value_equal(&distinct[at], &values[i]))
-                at++;
-            if (at == found)
-                distinct[found++] = values[i];
-        }
-    }
-    return found;
-}
-
-static void propose_bound(learner *self, const rt_feature *feature, rt_relation relation)
-{
-    rt_clause clause = {feature,
-                        NULL,
-                        relation,
-                        {{.type = RT_REAL, .real = relation == RT_AT_LEAST ? HUGE_VAL : -HUGE_VAL}},
-                        1};
-    RT_EACH (member, self->members)
-        rt_clause_widen(&clause, member);
-    propose(self, clause);
-}
-
-static void propose_for(learner *self, rt_feature *feature)
-{
-    rt_value inside[FEW_VALUES + 1], outside[FEW_VALUES + 1];
-    size_t inside_count = find_values(feature, self->members, inside),
-           outside_count = find_values(feature, self->others, outside);
-    for (size_t i = 0; i < inside_count; i++)
-        propose(self, (rt_clause){feature, NULL, RT_IS, {inside[i]}, 1});
-    if (inside_count && rt_value_is_number(inside)) {
-        propose_bound(self, feature, RT_AT_LEAST);
-        propose_bound(self, feature, RT_AT_MOST);
-    }
-    for (size_t i = 0; i < outside_count && outside_count <= FEW_VALUES; i++)
-        propose(self, (rt_clause){feature, NULL, RT_IS_NOT, {outside[i]}, 1});
-    if (inside_count > 1 && inside_count <= RT_MAX_CHOICES) {
-        rt_clause among = {.feature = feature, .relation = RT_IS, .constant_count = inside_count};
-        memcpy(among.constants, inside, inside_count * sizeof *inside);
-        propose(self, among);
-    }
-    propose(self, (rt_clause){.feature = feature, .relation = RT_ABSENT});
-}
-
-static void propose_pairs(learner *self)
-{
-    const rt_feature *numbers[MAX_PAIRED];
-    size_t count = 0;
-    for (size_t i = 0; i < self->features.count && count < MAX_PAIRED; i++) {
-        const rt_feature *feature = self->features.entries[i].value;
-        rt_value value;
-        if (!feature->repeats && !feature->is_length &&
-            rt_feature_values(feature, self->members->items[0], &value, 1) &&
-            rt_value_is_number(&value))
-            numbers[count++] = feature;
-    }
-    for (rt_relation relation = RT_EQUALS_OTHER; relation <= RT_AT_MOST_OTHER; relation++)
-        for (size_t i = 0; i < count; i++)
-            for (size_t k = 0; k < count; k++)
-                if (i < k || (i > k && relation != RT_EQUALS_OTHER))
-                    propose(self, (rt_clause){.feature = numbers[i],
-                                              .other = numbers[k],
-                                              .relation = relation});
-}
-
-/* How many of the others meet all these candidates, less the one at `skipped`. */
-static size_t count_left(const learner *self, const candidate *const *chosen, size_t count,
-                         size_t skipped)
-{
-    size_t left = 0;
-    for (size_t at = 0; at < self->others->count; at++) {
-        bool meets = true;
-        for (size_t i = 0; i < count && meets; i++)
-            meets = i == skipped || chosen[i]->holds[at];
-        left += meets;
-    }
-    return left;
-}
-
-/* Whether a clause that takes the others from `before` down to `after` earns its place. */
-static bool is_worthwhile(const learner *self, size_t before, size_t after)
-{
-    double members = self->members->count, share = ((double)after + 1) / ((double)before + 2);
-    /* Were members and others alike, this is about the chance of so clean a split. */
-    double by_chance = exp(lgamma((double)after + members + 1) - lgamma((double)after + 1) -
-                           lgamma((double)before + members + 1) + lgamma((double)before + 1));
-    bool many_are_left = before * 10 > self->others->count;
-    return members > 1 && by_chance * self->tried < CHANCE_ALLOWED &&
-           share <= (many_are_left ? 0.8 : 0.5);
-}
-
-static size_t choose(const learner *self, const candidate *chosen[RT_MAX_CLAUSES])
+static size_t count_both(const uint64_t *a, const uint64_t *b, size_t words)
 {
     size_t count = 0;
-    for (size_t left = self->others->count; left > 0 && count < RT_MAX_CLAUSES; count++) {
-        const candidate *best = NULL;
-        size_t fewest = left;
-        for (size_t i = 0; i < self->candidate_count; i++) {
-            chosen[count] = &self->candidates[i];
-            size_t after = count_left(self, chosen, count + 1, SIZE_MAX);
-            /* A comparison of two fields is the likelier accident, so it must do clearly better. */
-            if (chosen[count]->clause.other && best && !best->clause.other ? after * 2 < fewest
-                                                                           : after < fewest) {
-                best = chosen[count];
-                fewest = after;
-            }
-        }
-        if (!best || !is_worthwhile(self, left, fewest))
-            break;
-        chosen[count] = best;
-        left = fewest;
-    }
+    for (size_t i = 0; i < words; i++)
+        count += (size_t)__builtin_popcountll(a[i] & b[i]);
     return count;
 }
 
-rt_condition rt_condition_learn(rt_arena *arena, const rt_value *members, const rt_value *others)
+/* Those of the points that are, or are not, among the others. */
+static subset narrow(const learner *self, subset points, const uint64_t *members,
+                     const uint64_t *others, bool among)
 {
-    rt_condition condition = {0};
-    if (members->count == 0 || others->count == 0)
-        return condition;
-    learner self = {.arena = arena, .members = members, .others = others, .features.arena = arena};
-    rt_buf name = {0};
-    RT_EACH (input, members)
-        find_features(&self, input, &(rt_feature){0}, &name);
-    RT_EACH (input, others)
-        find_features(&self, input, &(rt_feature){0}, &name);
-    rt_buf_free(&name);
-    for (size_t i = 0; i < self.features.count; i++)
-        propose_for(&self, self.features.entries[i].value);
-    propose_pairs(&self);
+    subset part = {RT_NEW(self->arena, uint64_t, self->member_words),
+                   RT_NEW(self->arena, uint64_t, self->other_words), 0, 0};
+    for (size_t i = 0; i < self->member_words; i++)
+        part.members[i] = points.members[i] & (among ? members[i] : ~members[i]);
+    for (size_t i = 0; i < self->other_words; i++)
+        part.others[i] = points.others[i] & (among ? others[i] : ~others[i]);
+    part.member_count = count_both(part.members, part.members, self->member_words);
+    part.other_count = count_both(part.others, part.others, self->other_words);
+    return part;
+}
 
-    const candidate *chosen[RT_MAX_CLAUSES];
-    size_t count = choose(&self, chosen);
-    for (size_t i = 0; i < count;) { /* later clauses may have made an earlier one idle */
-        if (count > 1 &&
-            count_left(&self, chosen, count, i) == count_left(&self, chosen, count, SIZE_MAX))
-            memmove(chosen + i, chosen + i + 1, (--count - i) * sizeof *chosen);
-        else
-            condition.clauses[condition.count++] = chosen[i++]->clause;
+/* Those that meet the term, less its clause at `skipped`. */
+static subset meeting(const learner *self, subset points, const term *t, size_t skipped)
+{
+    for (size_t i = 0; i < t->count; i++)
+        if (i != skipped)
+            points = narrow(self, points, t->clauses[i]->members, t->clauses[i]->others, true);
+    return points;
+}
+
+/* The logarithm of the number of ways to choose the members among all these points. */
+static double disorder(size_t members, size_t others)
+{
+    return lgamma((double)(members + others + 1)) - lgamma((double)members + 1) -
+           lgamma((double)others + 1);
+}
+
+static bool is_input(const rt_feature *feature)
+{
+    return feature->source >= RT_IN_GIVEN && !rt_feature_is_bound(feature);
+}
+
+static bool is_of_input(const rt_clause *clause)
+{
+    return is_input(&clause->feature) &&
+           (clause->relation < RT_EQUALS_OTHER || is_input(&clause->other));
+}
+
+/* The clause that does most to tell the points apart, if it earns its place. */
+static const rt_candidate *best_clause(const learner *self, subset left, growth kind)
+{
+    const rt_candidate *best = NULL;
+    double most = self->price, whole = disorder(left.member_count, left.other_count);
+    double largest_share = left.other_count * 10 > self->all.other_count ? 0.8 : 0.5;
+    RT_FOR_EACH (rt_candidate, candidate, self->candidates.list) {
+        size_t members = count_both(left.members, candidate->members, self->member_words);
+        if (members < 2 || (kind != SOME_MEMBERS && members < left.member_count) ||
+            (kind == INPUT_ONLY && !is_of_input(&candidate->clause)))
+            continue;
+        size_t others = count_both(left.others, candidate->others, self->other_words);
+        double share = ((double)others + 1) / ((double)left.other_count + 2);
+        double worth = whole - disorder(members, others) -
+                       disorder(left.member_count - members, left.other_count - others) -
+                       candidate->cost;
+        if (worth > most && share <= largest_share * (double)members / (double)left.member_count) {
+            best = candidate;
+            most = worth;
+        }
     }
+    return best;
+}
+
+/* Later clauses may have made an earlier one idle. */
+static void drop_idle_clauses(const learner *self, subset points, term *t)
+{
+    for (size_t i = 0; i < t->count && t->count > 1;) {
+        if (meeting(self, points, t, i).other_count ==
+            meeting(self, points, t, SIZE_MAX).other_count)
+            memmove(t->clauses + i, t->clauses + i + 1, (--t->count - i) * sizeof *t->clauses);
+        else
+            i++;
+    }
+}
+
+/* Returns whether it added a clause. */
+static bool grow(const learner *self, subset points, term *t, growth kind)
+{
+    size_t before = t->count;
+    for (const rt_candidate *next;
+         t->count < RT_MAX_CLAUSES &&
+         (next = best_clause(self, meeting(self, points, t, SIZE_MAX), kind));)
+        t->clauses[t->count++] = next;
+    bool has_grown = t->count > before;
+    drop_idle_clauses(self, points, t);
+    return has_grown;
+}
+
+static void add_term(const learner *self, hypothesis *h, const term *t)
+{
+    subset covered = meeting(self, h->missed, t, SIZE_MAX), was = h->missed;
+    h->terms[h->count++] = *t;
+    h->missed = narrow(self, was, covered.members, covered.others, false);
+    h->worth += disorder(was.member_count, was.other_count) -
+                disorder(covered.member_count, covered.other_count) -
+                disorder(h->missed.member_count, h->missed.other_count) -
+                self->price * (double)t->count;
+}
+
+static hypothesis one_term(const learner *self, growth kind)
+{
+    hypothesis h = {.missed = self->all};
+    term t = {0};
+    if (grow(self, self->all, &t, kind))
+        add_term(self, &h, &t);
+    return h;
+}
+
+/* Each term begins with the clauses of `start`. */
+static hypothesis without_term(const learner *self, const hypothesis *h, size_t dropped)
+{
+    hypothesis rest = {.missed = self->all};
+    for (size_t i = 0; i < h->count; i++)
+        if (i != dropped)
+            add_term(self, &rest, &h->terms[i]);
+    return rest;
+}
+
+/* Each term begins with the clauses of `start`. A later term may make an earlier one idle. */
+static hypothesis several_terms(const learner *self, term start)
+{
+    hypothesis h = {.missed = self->all};
+    for (term t = start;
+         h.count < RT_MAX_TERMS && h.missed.member_count && grow(self, h.missed, &t, SOME_MEMBERS);
+         t = start) {
+        add_term(self, &h, &t);
+        for (size_t i = h.count - 1; i-- > 0;) {
+            hypothesis rest = without_term(self, &h, i);
+            h = rest.missed.member_count == h.missed.member_count ? rest : h;
+        }
+    }
+    return h;
+}
+
+static size_t others_covered(const learner *self, const hypothesis *h)
+{
+    return self->all.other_count - (h->count ? h->missed.other_count : 0);
+}
+
+static void keep_better(const learner *self, hypothesis *best, hypothesis rival)
+{
+    if (rival.count && rival.missed.member_count * 10 <= self->all.member_count &&
+        rival.worth > best->worth && 2 * others_covered(self, &rival) < others_covered(self, best))
+        *best = rival;
+}
+
+/* A threshold was only one of a few that were tried, and is moved to where its members end. */
+static void tighten(const learner *self, rt_condition *condition, size_t at)
+{
+    rt_term *tight = &condition->terms[at], loose = *tight;
+    bool is_first = true;
+    RT_FOR_EACH (rt_point, member, self->evidence->members) {
+        bool is_own = rt_term_holds(condition->focus, &loose, member);
+        for (size_t i = 0; i < condition->count && is_own; i++)
+            is_own = i == at || !rt_term_holds(condition->focus, &condition->terms[i], member);
+        for (rt_clause *clause = tight->clauses; is_own && clause < tight->clauses + tight->count;
+             clause++) {
+            if (is_first && rt_clause_is_bound(clause))
+                clause->constants[0] =
+                    (rt_value){.type = RT_REAL,
+                               .real = clause->relation == RT_AT_LEAST ? HUGE_VAL : -HUGE_VAL};
+            rt_clause_widen(condition->focus, clause, member);
+        }
+        is_first &= !is_own;
+    }
+}
+
+static subset everything(learner *self)
+{
+    const rt_evidence *evidence = self->evidence;
+    subset all = {RT_NEW(self->arena, uint64_t, self->member_words),
+                  RT_NEW(self->arena, uint64_t, self->other_words), evidence->members.count,
+                  evidence->others.count};
+    for (size_t i = 0; i < all.member_count; i++)
+        all.members[i / 64] |= (uint64_t)1 << i % 64;
+    for (size_t i = 0; i < all.other_count; i++)
+        all.others[i / 64] |= (uint64_t)1 << i % 64;
+    return all;
+}
+
+static hypothesis choose(learner *self)
+{
+    double full_price = log(fmax(self->candidates.tried, 1) / CHANCE_ALLOWED);
+    self->price = self->evidence->is_tentative ? TENTATIVE_PRICE : full_price;
+    hypothesis best = one_term(self, INPUT_ONLY);
+    keep_better(self, &best, one_term(self, EVERY_MEMBER));
+    if (self->evidence->is_tentative)
+        return best.worth > full_price ? best : (hypothesis){0};
+    const term start = best.terms[0];
+    keep_better(self, &best, several_terms(self, (term){0}));
+    keep_better(self, &best, several_terms(self, start));
+    return best;
+}
+
+rt_condition rt_condition_learn(const rt_evidence *evidence, rt_arena *arena)
+{
+    rt_condition condition = {.focus = evidence->focus};
+    if (evidence->members.count < 2 || evidence->others.count == 0)
+        return condition;
+    rt_arena scratch = {0};
+    learner self = {.evidence = evidence,
+                    .arena = &scratch,
+                    .candidates = rt_candidates_find(evidence, arena, &scratch),
+                    .member_words = rt_bit_words(evidence->members.count),
+                    .other_words = rt_bit_words(evidence->others.count)};
+    self.all = everything(&self);
+    const hypothesis best = choose(&self);
+
+    condition.count = best.count;
+    for (size_t i = 0; i < best.count; i++) {
+        condition.terms[i].count = best.terms[i].count;
+        for (size_t k = 0; k < best.terms[i].count; k++)
+            condition.terms[i].clauses[k] = best.terms[i].clauses[k]->clause;
+    }
+    for (size_t i = 0; i < condition.count; i++)
+        tighten(&self, &condition, i);
+    rt_arena_free(&scratch);
     return condition;
 }

@@ -85,6 +85,20 @@ static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace 
     return true;
 }
 
+static bool is_allowed(const rt_shrinker *self, const rt_trace *const traces[2])
+{
+    const rt_shrink_problem *problem = self->problem;
+    const rt_trace *best = self->example->traces;
+    return !problem->allows ||
+           problem->allows(problem->context, traces, (const rt_trace *[]){best, best + 1});
+}
+
+static void forget(rt_shrinker *self, const rt_scenario *scenario)
+{
+    uint64_t digest = digest_of(scenario);
+    rt_table_put(&self->tried, (rt_str){(const char *)&digest, sizeof digest})->value = NULL;
+}
+
 static void attach(rt_shrinker *self, rt_input_tree *tree, const rt_trace *const traces[2])
 {
     if (self->carries_moves)
@@ -103,6 +117,10 @@ static bool adopt_if_failing(rt_shrinker *self, const rt_scenario *scenario)
     rt_failure failure = property->judge(property->context, &self->scratch, traces);
     if (!rt_str_equal(failure.key, self->key))
         return false;
+    if (!is_allowed(self, traces)) {
+        forget(self, scenario); /* it may be, once the best has come nearer */
+        return false;
+    }
     attach(self, &self->draft, traces);
     if (rt_order_trees(&self->draft, &self->best) >= 0)
         return false; /* a simpler die led to more dice, or an illegal move to a later option */
@@ -150,13 +168,10 @@ static bool is_affordable(const rt_shrinker *self, const rt_scenario *scenario)
 
 bool rt_shrinker_attempt(rt_shrinker *self)
 {
-    const rt_shrink_problem *problem = self->problem;
     rt_scenario scenario;
     rt_arena_reset(&self->scratch);
     if (rt_shrinker_is_over(self) || rt_order_trees(&self->draft, &self->best) >= 0 ||
-        !write_draft(self, &scenario) || was_tried(self, digest_of(&scenario)) ||
-        (problem->allows &&
-         !problem->allows(problem->context, &scenario, &self->example->traces->scenario)))
+        !write_draft(self, &scenario) || was_tried(self, digest_of(&scenario)))
         return false;
     if (!is_affordable(self, &scenario)) {
         self->result.extent = RT_SHRUNK_TO_BUDGET;

@@ -1,6 +1,6 @@
 /* Trying one candidate. A pass takes a draft, edits it, and attempts it; all else happens here.
  *
- * A candidate is played only if it is simpler than the best so far, is allowed, has not been tried
+ * A candidate is played only if it is simpler than the best so far, has not been tried
  * before, and fits the budget. So a pass may propose freely. After a success the best is another
  * tree, which may be shorter than the draft: a pass must look at it anew. */
 #ifndef RT_SEARCH_SHRINK_ATTEMPT_H

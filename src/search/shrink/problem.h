@@ -11,9 +11,9 @@ typedef struct {
     /* Gives the traces of a scenario on each build. They last until the next call. */
     rt_work_end (*play)(void *context, const rt_scenario *scenario, const rt_trace *traces[2],
                         rt_error *err);
-    /* Whether a candidate may take the place of the best so far, if it fails. It may be NULL, and
-     * is not asked about merely cutting steps off the end. */
-    bool (*allows)(void *context, const rt_scenario *candidate, const rt_scenario *best);
+    /* Whether a candidate that fails may take the place of the best so far. It may be NULL. */
+    bool (*allows)(void *context, const rt_trace *const candidate[2],
+                   const rt_trace *const best[2]);
     void *context;
 
     const rt_entry *entry; /* candidates are what it could make, less some steps; or NULL */

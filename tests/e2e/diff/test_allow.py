@@ -192,7 +192,12 @@ def test_replay_takes_declarations_too(work):
     ("{rule: r, fields: gold, reason: ''}", "say why"),
     ("{rule: r, reason: x}", "say what may change"),
     ("{rule: r, reason: x, feilds: gold}", '"fields"'),
-    ("{rule: r, reason: x, fields: gold, when: n > 1}", "when must be a map"),
+    ("{rule: r, reason: x, fields: gold, when: [1]}", "when must be an expression"),
+    ("{rule: r, reason: x, fields: gold, when: n >}", "the expression ends"),
+    ("{rule: r, reason: x, fields: gold, when: team[].hp > 1}", "in single quotes"),
+    ("{rule: r, reason: x, fields: gold, when: 'team[].hp > 1'}", "put `some` before"),
+    ("{rule: r, reason: x, fields: gold, when: n > 1, rest: ignored}", "unjudged"),
+    ("{rule: r, reason: x, fields: gold, rest: unjudged}", "rest needs an expression"),
 ])
 def test_a_bad_file_is_refused(work, entry, message):
     work.write("allow.yaml", f"allow:\n- {entry}")

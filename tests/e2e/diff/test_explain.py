@@ -17,14 +17,14 @@ def builds_for(work, condition):
 
 
 @pytest.mark.parametrize("condition, text", [
-    ("g['level'] == 'moderate' and g['fixed'] == 0", "level = moderate and fixed = 0"),
-    ("g['units'] > 14", "units >= 15"),
-    ("4 <= g['units'] <= 9", "units <= 9 and units >= 4"),
-    ("g['level'] != 'easy'", "level != easy"),
-    ("g['hero']['mounted']", "hero.mounted = true"),
-    ("g['units'] < g['foes']", "units < foes"),
-    ("'gem' in g['bag']", "some bag[] = gem"),
-    ("len(g['bag']) == 3", "length of bag = 3"),
+    ("g['level'] == 'moderate' and g['fixed'] == 0", 'given.level = "moderate" and given.fixed = 0'),
+    ("g['units'] > 14", "given.units >= 15"),
+    ("4 <= g['units'] <= 9", "given.units <= 9 and given.units >= 4"),
+    ("g['level'] != 'easy'", 'given.level != "easy"'),
+    ("g['hero']['mounted']", "given.hero.mounted = true"),
+    ("g['units'] < g['foes']", "given.units < given.foes"),
+    ("'gem' in g['bag']", 'some given.bag[] = "gem"'),
+    ("len(g['bag']) == 3", "length(given.bag) = 3"),
 ])
 def test_the_shortest_condition_is_found_and_counted(work, condition, text):
     group = builds_for(work, condition).group("--no-shrink")
@@ -41,7 +41,7 @@ def test_a_condition_that_also_needs_luck_says_how_many_agreed(work):
     group = builds.group("--no-shrink")
     count = group["count"]
     assert (group["condition"]["text"], group["condition"]["covers_agreeing"]) == (
-        "level = hard", hard - count)
+        'given.level = "hard"', hard - count)
     assert (f"true for {count} of {count} in this group, and for {hard - count} of {800 - count} "
             "that agree") in builds.text("--no-shrink")
 
@@ -61,4 +61,4 @@ def test_two_runs_are_explained_too(work):
     for name, command in ("a", builds.old), ("b", builds.new):
         work.run("record", builds.corpus, "-e", command, "--name", name)
     [group] = work.json("diff", "run:a", "run:b", status=1)["groups"]
-    assert group["condition"]["text"] == "units >= 15"
+    assert group["condition"]["text"] == "given.units >= 15"

@@ -95,7 +95,7 @@ def test_an_example_stays_true_to_its_condition(work):
                     "count: 200, given: {n: {$int: [0, 1000000]}}")
     group = builds.group()
     assert group["example"]["given"] == {"n": 900001}
-    assert group["condition"]["text"] == "n >= 900001"
+    assert group["condition"]["text"] == "given.n >= 900001"
 
 
 def test_an_example_stays_within_what_the_corpus_can_make(work):

@@ -1,0 +1,100 @@
+/* How a condition reads. A missing field is an error in an expression, so a clause that has met one
+ * gets a guard before it. */
+#include "search/explain/condition.h"
+
+#include "core/lookup.h"
+
+typedef struct {
+    rt_arena *arena;
+    const rt_focus *focus;
+    size_t player;
+    bool is_first_step; /* so `before` is read from `given` */
+} wording;
+
+static const char *path_of(const wording *self, const rt_feature *feature)
+{
+    bool falls_back = self->is_first_step && feature->source == RT_IN_BEFORE;
+    return rt_feature_text(self->arena, feature, falls_back ? RT_IN_GIVEN : feature->source,
+                           self->player);
+}
+
+static void add_guards(const wording *self, rt_words *parts, const rt_clause *clause,
+                       const rt_feature *feature)
+{
+    const char *path = path_of(self, feature);
+    if (clause->met_gap && !feature->is_step)
+        rt_words_add(self->arena, parts, rt_format(self->arena, "%s is not absent", path));
+    if (clause->met_null && !feature->is_step)
+        rt_words_add(self->arena, parts, rt_format(self->arena, "%s != null", path));
+}
+
+static const char *test_of(const wording *self, const rt_clause *clause, rt_relation relation)
+{
+    static const char *const signs[] = {"=", ">=", "<=", "!=", "", "=", "<", "<="};
+    rt_arena *arena = self->arena;
+    const char *left = path_of(self, &clause->feature);
+    rt_words constants = {0};
+    for (size_t i = 0; i < clause->constant_count; i++) {
+        rt_value constant =
+            rt_players_mirror_value(&self->focus->players, self->player, clause->constants[i]);
+        rt_words_add(arena, &constants, rt_value_json(arena, &constant).at);
+    }
+    const char *right = relation >= RT_EQUALS_OTHER ? path_of(self, &clause->other)
+                                                    : rt_words_join(arena, constants, ", ");
+    if (relation == RT_ABSENT)
+        return rt_format(arena, "%s is absent", left);
+    if (clause->feature.is_length && strcmp(right, relation == RT_AT_LEAST ? "1" : "0") == 0)
+        return rt_format(arena, "%s is %sempty", left,
+                         relation == RT_IS || relation == RT_AT_MOST ? "" : "not ");
+    if (clause->feature.is_length)
+        left = rt_format(arena, "length(%s)", left);
+    return constants.count > 1 ? rt_format(arena, "%s in [%s]", left, right)
+                               : rt_format(arena, "%s %s %s", left, signs[relation], right);
+}
+
+static const char *guarded_test(const wording *self, const rt_clause *clause)
+{
+    bool is_none = clause->feature.repeats && clause->relation == RT_IS_NOT;
+    rt_words parts = {0};
+    add_guards(self, &parts, clause, &clause->feature);
+    if (clause->relation >= RT_EQUALS_OTHER)
+        add_guards(self, &parts, clause, &clause->other);
+    rt_words_add(self->arena, &parts, test_of(self, clause, is_none ? RT_IS : clause->relation));
+    const char *text = rt_words_join(self->arena, parts, " and ");
+    if (!clause->feature.repeats)
+        return text;
+    return rt_format(self->arena, parts.count > 1 ? "%ssome (%s)" : "%ssome %s",
+                     is_none ? "not " : "", text);
+}
+
+static const char *clause_text(wording *self, const rt_clause *clause)
+{
+    self->is_first_step = false;
+    const char *later = guarded_test(self, clause);
+    self->is_first_step = true;
+    const char *first = guarded_test(self, clause);
+    return clause->falls_back && strcmp(first, later) != 0
+               ? rt_format(self->arena, "(%s or step = 0 and %s)", later, first)
+               : later;
+}
+
+const char *rt_condition_text(rt_arena *arena, const rt_condition *condition)
+{
+    wording self = {.arena = arena, .focus = condition->focus};
+    rt_words terms = {0};
+    bool can_be_said = true;
+    for (; self.player < rt_players_count(&condition->focus->players); self.player++) {
+        for (const rt_term *term = condition->terms; term < condition->terms + condition->count;
+             term++) {
+            rt_words clauses = {0};
+            for (size_t i = 0; i < term->count; i++) {
+                can_be_said &= !term->clauses[i].met_wrong_type;
+                rt_words_add(arena, &clauses, clause_text(&self, &term->clauses[i]));
+            }
+            rt_words_add_once(arena, &terms, rt_str_of(rt_words_join(arena, clauses, " and ")));
+        }
+    }
+    const char *text = rt_words_join(arena, terms, " or ");
+    rt_expr_mistake too_long;
+    return can_be_said && rt_expr_parse(arena, rt_str_of(text), RT_A_TEST, &too_long) ? text : NULL;
+}

@@ -1,0 +1,158 @@
+/* A few points are enough to find the features, since most steps of a game have the same shape. */
+#include "search/explain/discover.h"
+
+#include "core/number.h"
+#include "core/table.h"
+#include "model/fields.h"
+
+#include <stdlib.h>
+
+enum { SEARCHED_ITEMS = 16, SEARCHED_POINTS = 64, MOST_FOUND = 8192 };
+
+static bool is_number(rt_str key)
+{
+    return rt_number_read_unsigned(key, 10, &(uint64_t){0});
+}
+
+typedef struct {
+    rt_arena *arena;
+    const rt_focus *focus;
+    const rt_point *point;
+    rt_expr_source source;
+    rt_feature_path path;
+    rt_buf name; /* of the path, as rt_field_covers() takes it */
+    rt_table seen;
+    rt_features found;
+} finder;
+
+static bool any_covers(rt_words fields, rt_str path)
+{
+    for (size_t i = 0; i < fields.count; i++)
+        if (rt_field_covers(fields.at[i], path))
+            return true;
+    return false;
+}
+
+static bool is_hidden(const finder *self)
+{
+    bool is_outcome = self->source == RT_IN_OUTCOME;
+    return (is_outcome && any_covers(self->focus->changed, rt_buf_str(&self->name))) ||
+           ((is_outcome || self->source == RT_IN_BEFORE) &&
+            any_covers(self->focus->ignored, rt_buf_str(&self->name)));
+}
+
+static void note_feature(finder *self, bool is_length)
+{
+    size_t len = self->name.len, players = rt_players_count(&self->focus->players);
+    bool repeats = false;
+    rt_buf_putc(&self->name, ' ');
+    rt_buf_putc(&self->name, (char)(2 * self->source + is_length));
+    for (size_t i = 0; i < self->path.count; i++) {
+        repeats |= self->path.at[i].kind != RT_BY_KEY && !self->path.at[i].is_bound;
+        rt_buf_putc(&self->name, (char)self->path.at[i].is_bound);
+    }
+    rt_table_entry *entry =
+        self->seen.count < MOST_FOUND
+            ? rt_table_put(&self->seen,
+                           rt_players_mirror(&self->focus->players, self->point->player,
+                                             rt_buf_str(&self->name), self->arena))
+            : NULL;
+    self->name.len = len;
+    if (!entry || entry->value)
+        return;
+    entry->value = self;
+    rt_feature feature = {
+        self->source,     false, is_length, repeats, RT_NEW(self->arena, rt_feature_path, players),
+        self->found.count};
+    feature.paths[0] =
+        rt_feature_path_mirror(self->focus, self->point->player, self->path, self->arena);
+    for (size_t player = 1; player < players; player++)
+        feature.paths[player] =
+            rt_feature_path_mirror(self->focus, player, feature.paths[0], self->arena);
+    *RT_PUSH(self->arena, self->found.at, self->found.count) = feature;
+}
+
+static void find_in(finder *self, const rt_value *value);
+
+static void find_below(finder *self, rt_feature_part part, const rt_value *child)
+{
+    size_t len =
+        part.kind == RT_BY_ITEM
+            ? rt_path_push_index(&self->name, 0)
+            : rt_path_push_key(&self->name, part.kind == RT_BY_KEY ? part.key : RT_STR("0"));
+    self->path.at[self->path.count++] = part;
+    if (!is_hidden(self))
+        find_in(self, child);
+    self->path.count--;
+    self->name.len = len;
+}
+
+/* Whether the list at the path is one on the field's own, under lists that are bound too. */
+static bool can_bind(const finder *self, rt_feature_part part)
+{
+    const rt_feature_path *field = &self->focus->fields[self->point->player];
+    size_t depth = self->path.count;
+    bool can = self->source != RT_IN_INPUT && depth < field->count &&
+               field->at[depth].kind == part.kind &&
+               rt_feature_paths_start_alike(&self->path, field, depth);
+    for (size_t i = 0; i < depth; i++)
+        can &= self->path.at[i].kind == RT_BY_KEY || self->path.at[i].is_bound;
+    return can;
+}
+
+static void find_in(finder *self, const rt_value *value)
+{
+    bool is_list = value->type == RT_LIST ||
+                   (value->type == RT_MAP && value->count && is_number(value->members[0].key));
+    if (self->path.count && (is_list || value->type != RT_MAP))
+        note_feature(self, is_list);
+    if (value->type < RT_LIST || self->path.count == RT_MAX_FEATURE_DEPTH)
+        return;
+    for (size_t i = 0; i < (is_list ? RT_MIN(value->count, SEARCHED_ITEMS) : value->count); i++) {
+        rt_feature_part part = {.kind = value->type == RT_LIST ? RT_BY_ITEM
+                                        : is_list              ? RT_BY_MEMBER
+                                                               : RT_BY_KEY};
+        part.key = is_list ? (rt_str){0} : value->members[i].key;
+        part.is_bound = is_list && can_bind(self, part);
+        find_below(self, part, value->type == RT_LIST ? value->items[i] : value->members[i].value);
+    }
+}
+
+/* Bound features, and then the shallowest. */
+static int compare_nearness(const void *left, const void *right)
+{
+    const rt_feature *pair[2] = {left, right};
+    int distances[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        const rt_feature_path *path = pair[side]->paths;
+        for (size_t i = 0; i < path->count; i++)
+            distances[side] += path->at[i].is_bound ? -RT_MAX_FEATURE_DEPTH
+                                                    : 1 + 2 * (path->at[i].kind != RT_BY_KEY);
+    }
+    return distances[0] != distances[1] ? distances[0] - distances[1]
+                                        : (int)pair[0]->order - (int)pair[1]->order;
+}
+
+rt_features rt_features_find(rt_arena *arena, const rt_focus *focus, rt_points points, size_t most)
+{
+    static const rt_expr_source sources[] = {RT_IN_GIVEN, RT_IN_INPUT, RT_IN_OUTCOME, RT_IN_BEFORE};
+    finder self = {.arena = arena, .focus = focus, .seen.arena = arena};
+    for (size_t i = 0; i < RT_COUNT(sources); i++) {
+        self.source = sources[i];
+        for (size_t at = 0; at < points.count && focus->reads[self.source];
+             at += (points.count / SEARCHED_POINTS) | 1) {
+            self.point = &points.at[at];
+            if (self.point->scope.sources[self.source])
+                find_in(&self, self.point->scope.sources[self.source]);
+        }
+    }
+    rt_buf_free(&self.name);
+    if (self.found.count)
+        qsort(self.found.at, self.found.count, sizeof *self.found.at, compare_nearness);
+    rt_features features = {0};
+    for (size_t i = 0; i < RT_MIN(self.found.count, most); i++)
+        *RT_PUSH(arena, features.at, features.count) = self.found.at[i];
+    if (focus->reads_step)
+        *RT_PUSH(arena, features.at, features.count) = (rt_feature){.is_step = true};
+    return features;
+}

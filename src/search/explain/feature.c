@@ -1,0 +1,178 @@
+/* Features are kept in the first player's terms, with a mirrored path for each of the others, so
+ * that no game's data is ever copied. */
+#include "search/explain/feature.h"
+
+#include "core/number.h"
+
+/* False if it is too deep. */
+static bool read_path(rt_str text, rt_feature_path *path)
+{
+    *path = (rt_feature_path){0};
+    for (size_t at = 0; at < text.len && path->count < RT_MAX_FEATURE_DEPTH;) {
+        bool is_item = text.at[at] == '[';
+        rt_str word = {text.at + at + (is_item || (at && text.at[at] == '.')), 0};
+        while (word.at + word.len < text.at + text.len &&
+               !strchr(is_item ? "]" : ".[", word.at[word.len]))
+            word.len++;
+        uint64_t index = 0;
+        bool is_list = rt_number_read_unsigned(word, 10, &index);
+        path->at[path->count++] = (rt_feature_part){is_item   ? RT_BY_ITEM
+                                                    : is_list ? RT_BY_MEMBER
+                                                              : RT_BY_KEY,
+                                                    is_item || is_list, word, (size_t)index};
+        at = (size_t)(word.at - text.at) + word.len + is_item;
+        if (at >= text.len)
+            return true;
+    }
+    return text.len == 0;
+}
+
+rt_feature_path rt_feature_path_mirror(const rt_focus *focus, size_t player, rt_feature_path path,
+                                       rt_arena *arena)
+{
+    for (size_t i = 0; i < path.count; i++)
+        if (path.at[i].kind == RT_BY_KEY)
+            path.at[i].key = rt_players_mirror(&focus->players, player, path.at[i].key, arena);
+    return path;
+}
+
+void rt_focus_aim(rt_focus *focus, rt_arena *arena, rt_str path)
+{
+    rt_feature_path first;
+    if (!read_path(rt_str_copy(arena, path), &first))
+        first.count = 0;
+    for (size_t player = 0; player < rt_players_count(&focus->players); player++)
+        focus->fields[player] = rt_feature_path_mirror(focus, player, first, arena);
+}
+
+bool rt_feature_paths_start_alike(const rt_feature_path *a, const rt_feature_path *b, size_t count)
+{
+    bool alike = a->count >= count && b->count >= count;
+    for (size_t i = 0; alike && i < count; i++)
+        alike = a->at[i].kind == b->at[i].kind &&
+                (a->at[i].kind != RT_BY_KEY || rt_str_equal(a->at[i].key, b->at[i].key));
+    return alike;
+}
+
+bool rt_point_of_change(const rt_focus *focus, const rt_scope *scope, rt_str path, rt_point *point)
+{
+    *point = (rt_point){.scope = *scope};
+    if (!read_path(path, &point->field))
+        point->field.count = 0;
+    for (; point->player < rt_players_count(&focus->players); point->player++)
+        if (rt_feature_paths_start_alike(&point->field, &focus->fields[point->player],
+                                         focus->fields[0].count))
+            return true;
+    *point = (rt_point){.scope = *scope};
+    return false;
+}
+
+static rt_type type_holding(const rt_feature_part *part)
+{
+    return part->kind == RT_BY_ITEM ? RT_LIST : RT_MAP;
+}
+
+static const rt_value *child_of(const rt_value *owner, size_t index)
+{
+    return owner->type == RT_LIST ? owner->items[index] : owner->members[index].value;
+}
+
+static bool has_list_from(const rt_feature_path *path, size_t depth)
+{
+    while (depth < path->count && path->at[depth].kind == RT_BY_KEY)
+        depth++;
+    return depth < path->count;
+}
+
+static void add_items(rt_points *points, rt_arena *arena, rt_point *point, const rt_value *value,
+                      size_t depth)
+{
+    rt_feature_part *part = &point->field.at[depth];
+    if (!has_list_from(&point->field, depth)) {
+        *RT_PUSH(arena, points->at, points->count) = *point;
+    } else if (part->kind == RT_BY_KEY) {
+        add_items(points, arena, point, rt_map_get(value, part->key), depth + 1);
+    } else if (rt_value_is(value, type_holding(part))) {
+        for (part->index = 0; part->index < value->count; part->index++) {
+            part->key = part->kind == RT_BY_MEMBER ? value->members[part->index].key : (rt_str){0};
+            add_items(points, arena, point, child_of(value, part->index), depth + 1);
+        }
+    }
+}
+
+void rt_points_add_step(rt_points *points, rt_arena *arena, const rt_focus *focus,
+                        const rt_scope *scope)
+{
+    for (size_t player = 0; player < rt_players_count(&focus->players); player++)
+        add_items(points, arena, &(rt_point){*scope, player, focus->fields[player]},
+                  scope->sources[RT_IN_OUTCOME], 0);
+}
+
+typedef struct {
+    const rt_focus *focus;
+    const rt_feature *feature;
+    const rt_point *point;
+    rt_feature_values *values;
+} reading;
+
+static void read_values(const reading *self, const rt_value *value, size_t depth)
+{
+    const rt_feature_path *path = &self->feature->paths[self->point->player];
+    const rt_feature_part *part = &path->at[depth], *item = &self->point->field.at[depth];
+    rt_feature_values *values = self->values;
+    if (!value || (depth < path->count && value->type != type_holding(part))) {
+        values->has_gap = true;
+    } else if (depth == path->count) {
+        if (values->count < RT_MAX_FEATURE_VALUES)
+            values->at[values->count++] =
+                self->feature->is_length && value->type >= RT_LIST
+                    ? (rt_value){.type = RT_INT, .integer = value->count}
+                    : rt_players_mirror_value(&self->focus->players, self->point->player, *value);
+    } else if (part->kind == RT_BY_KEY) {
+        read_values(self, rt_map_get(value, part->key), depth + 1);
+    } else if (part->is_bound) {
+        const rt_value *child = depth >= self->point->field.count ? NULL
+                                : part->kind == RT_BY_MEMBER      ? rt_map_get(value, item->key)
+                                : item->index < value->count      ? value->items[item->index]
+                                                                  : NULL;
+        values->is_passed_over |= !child;
+        if (child)
+            read_values(self, child, depth + 1);
+    } else {
+        for (size_t i = 0; i < value->count; i++)
+            read_values(self, child_of(value, i), depth + 1);
+    }
+}
+
+void rt_feature_read(const rt_focus *focus, const rt_feature *feature, const rt_point *point,
+                     bool falls_back, rt_feature_values *values)
+{
+    const rt_value *source = point->scope.sources[feature->source];
+    if (!source && feature->source == RT_IN_BEFORE && falls_back)
+        source = point->scope.sources[RT_IN_GIVEN];
+    values->count = feature->is_step;
+    values->has_gap = false;
+    values->is_passed_over = !source && !feature->is_step;
+    if (feature->is_step)
+        values->at[0] = (rt_value){.type = RT_INT, .integer = point->scope.step};
+    else if (source)
+        read_values(&(reading){focus, feature, point, values}, source, 0);
+}
+
+const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, rt_expr_source source,
+                            size_t player)
+{
+    static const char *const sources[RT_EXPR_SOURCES] = {"", "before", "given", "do"};
+    if (feature->is_step)
+        return "step";
+    rt_buf text = {0};
+    rt_buf_puts(&text, sources[source]);
+    for (size_t i = 0; i < feature->paths[player].count; i++) {
+        const rt_feature_part *part = &feature->paths[player].at[i];
+        if (part->kind == RT_BY_KEY)
+            rt_expr_write_key(&text, part->key);
+        else
+            rt_buf_puts(&text, part->kind == RT_BY_ITEM ? "[]" : text.len ? ".*" : "outcome.*");
+    }
+    return rt_buf_finish(&text, arena).at;
+}

@@ -1,0 +1,242 @@
+"""Conditions in whole games, and declaring a change by pasting one."""
+
+import json
+
+import pytest
+
+from builds import changed
+from kits import python_engine
+from puppet import corpus
+
+QUICK = "-j", 1, "--hunt", 0, "--no-odds"
+
+# Each player's active unit may be burned or swapped. One that holds leftovers heals in each turn.
+BATTLE = """
+    sides = {name: given[name] for name in NAMES}
+    play.state(lambda: sides)
+    for _ in play.steps:
+        for name, foe in NAMES, NAMES[::-1]:
+            side, target = sides[name], sides[foe]["team"][sides[foe]["active"]]
+            move = play.choose(name, ["burn", "hit", "swap", "wait", "yawn"])
+            if move == "swap":
+                side["active"] = 1 - side["active"]
+            if move == "hit":
+                target["hp"] -= play.roll(name + "/damage", 1, 9)
+            if move == "burn" and play.chance(name + "/burn", 1, 3):
+                target["status"] = "brn"
+        for name, side in sides.items():
+            unit = side["team"][side["active"]]
+            if unit["item"] == "leftovers":
+                unit["hp"] += 2
+        yield sides
+"""
+UNIT = "{hp: 90, status: ok, item: {$one-of: [none, leftovers, orb, sash, band, helmet]}}"
+BURN_HEALS = 'unit["hp"] += 2', 'unit["hp"] += 2 + (unit["status"] == "brn")'
+CAUSE = {'{0}.team[].status = "brn"', '{0}.team[].item = "leftovers"'}
+
+
+def battles(work, *changes, names=("p1", "p2"), body=BATTLE):
+    old = new = body.replace("NAMES", repr(names))
+    for change in changes:
+        new = changed(new, *change)
+    given = ", ".join(f"{name}: {{active: 0, team: [{UNIT}, {UNIT}]}}" for name in names)
+    return [python_engine(work, "old", old), python_engine(work, "new", new),
+            corpus(work, f"id: battles, count: 120, given: {{{given}}}, steps: 12"), *QUICK]
+
+
+def terms(group):
+    return [set(term.split(" and ")) for term in group["condition"]["text"].split(" or ")]
+
+
+def allow(work, **entry):
+    work.write("allow.yaml", json.dumps({"allow": [{"rule": "r", "reason": "Patch 2", **entry}]}))
+    return "--allow", "allow.yaml"
+
+
+@pytest.mark.parametrize("names", [("p1", "p2"), ("black", "white")])
+def test_one_bug_is_one_group_whose_condition_can_be_pasted(work, names):
+    sides = battles(work, BURN_HEALS, names=names)
+    [group] = work.json("diff", *sides, status=1)["groups"]
+    assert group["fields"] == [f"{name}.team[].hp" for name in names]
+    assert sorted(terms(group), key=sorted) == [{clause.format(name) for clause in CAUSE}
+                                                for name in names]
+    assert len(group["example"]["steps"]) == 1
+    flags = allow(work, fields=group["fields"], when=group["condition"]["text"])
+    result = work.json("diff", *sides, *flags)
+    assert (result["declared"], result["unjudged"]) == (group["count"], 0)
+
+
+def test_two_bugs_in_the_players_fields_stay_two_groups(work):
+    sides = battles(work, ('unit["hp"] += 2', 'unit["hp"] += 2 + (name == "p1")'),
+                    ("yield sides", 'unit["hp"] += unit["item"] == "orb"\n        yield sides'))
+    groups = work.json("diff", *sides, "--no-shrink", status=1)["groups"]
+    conditions = {tuple(group["fields"]): group.get("condition", {}).get("text") for group in groups}
+    assert '"leftovers"' in conditions["p1.team[].hp",] and '"orb"' in conditions["p2.team[].hp",]
+
+
+POTION = """
+    hp, gold = given["hp"], given.get("gold", 0)
+    play.state(lambda: {"hp": hp, "gold": gold})
+    for step in play.steps:
+        move = play.choose("move", ["drink", "fight", "rest"])
+        if move == "drink":
+            hp += 5
+        if move == "fight":
+            hp, gold = max(0, hp - play.roll("damage", 1, 12)), gold + 1
+        yield {"hp": hp, "gold": gold}
+        if hp == 0:
+            return
+"""
+STRONGER = "hp += 5", "hp += 6"
+DECLARED = dict(fields="hp", when='do.move = "drink"')
+
+
+def potions(work, *changes, body=POTION, entry="count: 60, given: {hp: {$int: [1, 40]}}, steps: 40"):
+    new = body
+    for change in changes:
+        new = changed(new, *change)
+    return [python_engine(work, "old", body), python_engine(work, "new", new),
+            corpus(work, f"id: a, {entry}"), *QUICK]
+
+
+def only_group(work, *arguments):
+    [group] = work.json("diff", *arguments, status=1)["groups"]
+    return group
+
+
+def test_a_condition_on_the_state_before_also_covers_the_first_step(work):
+    sides = potions(work, ("hp += 5", "hp += 5 + (hp <= 8)"),
+                    entry="count: 300, given: {hp: {$int: [1, 40]}}, steps: 20")
+    group = only_group(work, *sides)
+    assert group["condition"]["text"] == (
+        '(before.hp <= 8 or step = 0 and given.hp <= 8) and do.move = "drink"')
+    assert group["example"]["steps"] == [{"move": "drink"}]
+    work.run("diff", *sides, *allow(work, fields="hp", when=group["condition"]["text"]))
+
+
+@pytest.mark.parametrize("cause", ["armour", "kind", "weapon"])
+@pytest.mark.parametrize("source", ["given.", ""])
+def test_a_field_that_only_goes_along_with_the_cause_is_dropped(work, cause, source):
+    body = """
+        for _ in play.steps:
+            yield {"team": [{**unit, "hp": 1 + (HURT)} for unit in given["team"]]}
+    """ if not source else "return {'hp': 1 + (HURT)}"
+    units = ("{$one-of: [{armour: x, kind: x, weapon: x}, {armour: a, kind: b, weapon: c},"
+             " {armour: d, kind: e, weapon: f}]}")
+    owner = "given" if source else "unit"
+    group = only_group(work, *potions(
+        work, ("False", f"{owner}[{cause!r}] == 'x'"), body=body.replace("HURT", "False"),
+        entry="count: 200, given: " + (units if source else f"{{team: [{units}, {units}]}}")))
+    assert group["condition"]["text"] == f'{source or "team[]."}{cause} = "x"'
+
+
+@pytest.mark.parametrize("cause, expected", [
+    ("a == 'x' or n > 90", [{'given.a = "x"'}, {"given.n >= 91"}]),
+    ("n < 10 or n > 90", [{"given.n <= 9"}, {"given.n >= 91"}]),
+    ("b and (a == 'x' or n > 80)", [{"given.b = true", 'given.a = "x"'},
+                                    {"given.b = true", "given.n >= 81"}])])
+def test_a_condition_may_use_or(work, cause, expected):
+    body = "a, b, n = given['a'], given['b'], given['n']; return {'x': bool(False)}"
+    group = only_group(work, *potions(
+        work, ("False", cause), body=body,
+        entry="count: 3000, given: {a: {$one-of: [u, v, w, x, y, z]}, b: {$bool: 0.5},"
+              " n: {$int: [0, 100]}}"))
+    assert sorted(terms(group), key=sorted) == sorted(expected, key=sorted)
+
+
+def test_a_field_that_is_absent_or_null_gets_a_guard(work):
+    body = "return {'x': (given.get('n') or 0) > 99}"
+    sides = potions(work, ("99", "5"), body=body, entry="count: 400, given: {$one-of: [{}, "
+                                                        "{n: null}, {n: {$int: [0, 9]}}]}")
+    text = only_group(work, *sides)["condition"]["text"]
+    assert text == "given.n is not absent and given.n != null and given.n >= 6"
+    work.run("diff", *sides, *allow(work, fields="x", when=text))
+
+
+def test_a_condition_that_misses_part_of_its_group_says_so(work):
+    body = "return {'x': bool(False)}"
+    sides = potions(work, ("False", "given['n'] > 500 or play.seed % 400 == 0"), body=body,
+                    entry="count: 4000, given: {n: {$int: [0, 999]}}")
+    assert only_group(work, *sides)["condition"]["partial"]
+    assert "it misses part of the group" in work.run("diff", *sides, status=1).stdout
+
+
+# ---- Declaring a change by an expression ----
+
+
+def test_knock_on_effects_of_a_declared_step_pass(work):
+    result = work.json("diff", *potions(work, STRONGER), *allow(work, **DECLARED))
+    assert result["declared"] > 40 and result["unjudged"] == 0
+
+
+@pytest.mark.parametrize("second, fields", [
+    (("gold + 1", "gold + 1 + (gold == 7)"), ["gold"]),
+    (("1, 12))", "1, 12) - (gold == 7))"), ["hp"]),
+    (("hp += 6", "hp, gold = hp + 6, gold + (gold == 7)"), ["gold"]),
+    (("if hp == 0:", "if hp == 0 or gold == 7:"), [])])
+def test_a_second_bug_behind_a_declared_one_fails(work, second, fields):
+    sides = potions(work, STRONGER, second,
+                    entry="count: 20, given: {hp: 500}, steps: [{move: drink}" + ", {}" * 60 + "]")
+    group = only_group(work, *sides, *allow(work, **DECLARED))
+    assert group["fields"] == fields and group["example"]["resumed_at"] > 0
+    assert "--example" not in group["again"]
+
+
+def test_given_before_and_step_mean_the_original_games(work):
+    sides = potions(work, STRONGER, entry="count: 20, given: {hp: 500}, steps: 30")
+    always = 'do.move = "drink" and given.hp = 500 and (step = 0 or hp = before.hp + 5)'
+    work.run("diff", *sides, *allow(work, fields="hp", when=always))
+    early = 'do.move = "drink" and step < 20'
+    assert only_group(work, *sides, *allow(work, fields="hp", when=early))["count"] > 15
+
+
+@pytest.mark.parametrize("body, change, obstacle", [
+    (POTION.replace("play.state", "id"), (), "saved no state"),
+    (POTION, [("play.state(", "assert_fresh(given); play.state(")], "the new build refuses")])
+def test_a_rest_that_cannot_be_compared_fails_unless_the_entry_allows_it(work, body, change,
+                                                                         obstacle):
+    refusal = """
+    def assert_fresh(given):
+        if "gold" in given:
+            raise Reject("an old save")"""
+    sides = potions(work, STRONGER, *change, body=refusal + body)
+    result = work.json("diff", *sides, *allow(work, **DECLARED), status=1)
+    assert result["groups"] == [] and result["unjudged"] > 40
+    assert obstacle in result["problems"][0]["message"]
+    passed = work.json("diff", *sides, *allow(work, **DECLARED, rest="unjudged"))
+    assert passed["unjudged"] == result["unjudged"]
+
+
+def test_a_run_cannot_go_on_from_a_state(work):
+    old, new, games, *_ = potions(work, STRONGER)
+    work.run("record", games, "-e", old)
+    result = work.json("replay", "-e", new, *allow(work, **DECLARED), status=1)
+    assert "a side is a run" in result["problems"][0]["message"]
+
+
+def test_the_cost_of_going_on_is_linear(work):
+    counting = POTION.replace("        move =", "        open('steps', 'a').write('.'); move =")
+    sides = potions(work, STRONGER, body=counting, entry="count: 3, given: {hp: 9000}, steps: 400")
+    work.run("diff", *sides, *allow(work, **DECLARED))
+    assert (work.folder / "steps").stat().st_size < 8 * 2 * 3 * 400
+
+
+def test_a_missing_field_in_a_declaration_is_an_error(work):
+    error = work.refused("diff", *potions(work, STRONGER), *allow(work, fields="hp", when="hpp > 0"))
+    assert "allow.yaml:1:" in error and 'no field "hpp"; the nearest is "hp"' in error
+
+
+@pytest.mark.parametrize("options", ['"fight", "rest", "flee"', '"fight"'])
+def test_other_moves_can_be_declared_and_hide_nothing(work, options):
+    moves = '"fight", "rest"', options
+    work.run("diff", *potions(work, moves), *allow(work, moves="move"))
+    group = only_group(work, *potions(work, moves, STRONGER), *allow(work, moves="move"))
+    assert group["fields"] == ["hp"]
+
+
+def test_a_draw_that_is_declared_for_some_steps_counts_in_the_others(work):
+    flags = allow(work, draws="damage", when="step >= 3")
+    work.run("diff", *potions(work, ("1, 12", "1, 12 + ('late' in step)"),
+                              entry="count: 40, given: {hp: 99}, steps: [{}, {}, {}, {late: 1}]"),
+             *flags)
+    work.run("diff", *potions(work, ("1, 12", "1, 13")), *flags, status=1)
