@@ -28,3 +28,8 @@ static bool read_shard(const rt_schema *schema, const rt_value *value, void *to,
 
 const rt_schema rt_shard_schema = {
     .size = sizeof(rt_shard), .write = write_shard, .read = read_shard};
+
+RT_STRUCT_SCHEMA(rt_field_change,
+    {RT_FIELD(rt_field_change, path), .key = "field"},
+    {RT_FIELD(rt_field_change, values[RT_BEFORE]), .key = "old", .optional = true},
+    {RT_FIELD(rt_field_change, values[RT_AFTER]), .key = "new", .optional = true});

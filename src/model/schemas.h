@@ -5,7 +5,7 @@
 #include "core/schema.h"
 #include "model/compare.h"
 
-extern const rt_schema rt_status_schema, rt_difference_kind_schema;
+extern const rt_schema rt_status_schema, rt_difference_kind_schema, rt_field_change_schema;
 
 /* "I/N", and left out when the shard is the whole. */
 extern const rt_schema rt_shard_schema;

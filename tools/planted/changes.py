@@ -56,7 +56,7 @@ CHANGES = [
     Change("chess", "En passant leaves the pawn", CHESS,
            "if (move.flags & BITS.EP_CAPTURE) {\n            if (this._turn === BLACK) {",
            "if (false) {\n            if (this._turn === BLACK) {",
-           3, ("en-passant = true",)),
+           2, ("en-passant = true",)),
     Change("chess", "A king's capture does not reset the clock", CHESS, CAPTURE,
            CAPTURE.replace("if (", "if (move.piece !== KING && "),
            3, ('piece = "king"', "captured (!= null|in)")),
@@ -73,5 +73,5 @@ CHANGES = [
     Change("chess", "One may castle out of check", CHESS,
            "!this._board[castlingTo] &&\n                        "
            "!this._attacked(them, this._kings[us]) &&", "!this._board[castlingTo] &&",
-           4, ("before.check = true",)),
+           2, ("before.check = true",)),
 ]

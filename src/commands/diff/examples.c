@@ -136,6 +136,71 @@ static bool keeps_condition(void *context, const rt_trace *const next[2],
     return rt_explain_allows(self->diff, self->current->group, next, best);
 }
 
+/* Plays a member up to the step at which it differs. */
+RT_MUST_USE static rt_work_end play_member(batch *self, rt_early_member member, rt_example *example,
+                                           rt_error *err)
+{
+    rt_arena arena = {0};
+    rt_scenario scenario;
+    const rt_trace *traces[2];
+    if (!rt_diff_scenario(self->diff, member.number, &scenario, err))
+        return RT_WORK_FAILED;
+    scenario = rt_scenario_part(&arena, &scenario, 0, member.step + 1);
+    rt_work_end end = play(self, &scenario, traces, err);
+    if (end == RT_WORK_DONE)
+        rt_example_set(example, traces);
+    rt_arena_free(&arena);
+    return end;
+}
+
+static bool is_typical(const batch *self, const rt_shrink_problem *problem,
+                       const rt_example *example)
+{
+    const rt_trace *traces[2] = {example->traces, example->traces + 1};
+    const rt_trace *best = self->current->example.traces;
+    rt_arena arena = {0};
+    bool fails = problem->property.judge(problem->property.context, &arena, traces).key.len > 0;
+    rt_arena_free(&arena);
+    return fails && (!problem->allows || problem->allows(problem->context, traces,
+                                                         (const rt_trace *[]){best, best + 1}));
+}
+
+/* Where each move depends on those before it, no edit of one game may lead to a shorter one, though
+ * another game does. */
+RT_MUST_USE static bool shrink_other_members(batch *self, rt_shrink_problem problem,
+                                             rt_shrink_result *total, rt_error *err)
+{
+    candidate *c = self->current;
+    const rt_group *group = c->group;
+    const int64_t budget = problem.max_steps;
+    rt_example other = {0};
+    rt_work_end end = RT_WORK_DONE;
+    for (size_t i = 0; i < group->early_count && end == RT_WORK_DONE &&
+                       c->example.traces->scenario.step_count > 1;
+         i++) {
+        rt_early_member member = group->earliest[i];
+        rt_shrink_result result;
+        problem.max_steps = budget - total->steps - 4 * (int64_t)(member.step + 1);
+        if (problem.max_steps <= 0 || member.number == group->example.traces->scenario.number)
+            continue;
+        total->steps += 2 * (int64_t)(member.step + 1);
+        if ((end = play_member(self, member, &other, err)) != RT_WORK_DONE ||
+            !is_typical(self, &problem, &other))
+            continue;
+        problem.entry = rt_corpus_entry_of(self->diff->ranges, &other.traces->scenario);
+        if (!rt_shrink(&problem, &other, &result, err))
+            end = RT_WORK_FAILED;
+        total->steps += result.steps;
+        if (result.extent == RT_SHRUNK_FULLY &&
+            other.traces->scenario.step_count < c->example.traces->scenario.step_count) {
+            copy_example(&c->example, &other);
+            total->is_edited = true;
+        }
+    }
+    rt_arena_free(&other.arena);
+    return end != RT_WORK_FAILED;
+}
+
 RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max_steps,
                                           bool survives_errors, rt_error *err)
 {
@@ -158,6 +223,9 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
     copy_example(&c->example, &c->group->example);
     rt_builds_survive_errors(&builds, survives_errors);
     bool ok = rt_shrink(&problem, &c->example, &result, err);
+    if (ok && result.extent == RT_SHRUNK_FULLY && problem.entry && !problem.only_cuts &&
+        c->example.traces->moves.len)
+        ok = shrink_other_members(self, problem, &result, err);
     rt_builds_survive_errors(&builds, false);
 
     c->is_suspect &= survives_errors;

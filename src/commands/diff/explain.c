@@ -20,7 +20,7 @@ typedef struct {
     rt_group *group;
     rt_group_evidence found;
     rt_cover points; /* that agree */
-    rt_points near_misses;
+    rt_points near_misses, missed_members;
     int failed_widenings;
     bool is_settled; /* its condition has had its trials */
 } subject;
@@ -31,7 +31,7 @@ typedef struct rt_explainer {
     const rt_step_sample *steps;
     subject subjects[MAX_EXPLAINED];
     size_t count;
-    bool keeps_near_misses;
+    bool keeps_mistakes;
 } explainer;
 
 typedef void game_visitor(explainer *self, subject *of, const rt_kept_game *kept,
@@ -74,7 +74,7 @@ static rt_points changed_points(rt_arena *arena, const rt_focus *focus, const rt
                                 rt_str changed)
 {
     rt_points points = {0};
-    rt_point point = {.scope = *scope};
+    rt_point point = {.scope = *scope, .differs = true};
     for (const char *path = changed.at; path < changed.at + changed.len; path += strlen(path) + 1)
         if (rt_point_of_change(focus, scope, rt_str_of(path), &point))
             *RT_PUSH(arena, points.at, points.count) = point;
@@ -113,18 +113,18 @@ static void widen(explainer *self, subject *of, const rt_kept_game *kept, const 
     }
 }
 
-static void keep_near_miss(explainer *self, subject *of, const rt_point *point)
+/* Ever fewer are taken, so that they come from many games. */
+static void keep_mistake(explainer *self, rt_points *mistakes, int64_t seen, const rt_point *point)
 {
-    uint64_t seen =
-        (uint64_t)of->points.count; /* ever fewer are taken, so they come from many games */
-    if (!self->keeps_near_misses || rt_dice_scale(rt_dice_mix(seen), seen) > NEAR_MISSES / 8 ||
-        of->near_misses.count == NEAR_MISSES)
+    if (!self->keeps_mistakes ||
+        rt_dice_scale(rt_dice_mix((uint64_t)seen), (uint64_t)seen) > NEAR_MISSES / 8 ||
+        mistakes->count == NEAR_MISSES)
         return;
     rt_point copy = *point;
     copy.scope = rt_scope_copy(self->arena, &point->scope);
     for (size_t i = 0; i < copy.field.count; i++)
         copy.field.at[i].key = rt_str_copy(self->arena, copy.field.at[i].key);
-    *RT_PUSH(self->arena, of->near_misses.at, of->near_misses.count) = copy;
+    *RT_PUSH(self->arena, mistakes->at, mistakes->count) = copy;
 }
 
 /* Another group's step counts for nothing, but shows what the condition must guard against. */
@@ -142,7 +142,7 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
             of->points = (rt_cover){of->points.count + holds, of->points.of + 1};
             is_covered |= holds;
             if (holds)
-                keep_near_miss(self, of, point);
+                keep_mistake(self, &of->near_misses, of->points.count, point);
         }
     }
     if (kept->tag == 0) {
@@ -156,9 +156,13 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
     is_covered = true;
     RT_FOR_EACH (rt_point, point, points)
         is_covered &= rt_condition_holds(condition, point);
-    if (is_member(self, of, kept))
-        group->members_covered =
-            (rt_cover){group->members_covered.count + is_covered, group->members_covered.of + 1};
+    if (!is_member(self, of, kept))
+        return;
+    if (!is_covered)
+        keep_mistake(self, &of->missed_members,
+                     group->members_covered.of - group->members_covered.count, points.at);
+    group->members_covered =
+        (rt_cover){group->members_covered.count + is_covered, group->members_covered.of + 1};
 }
 
 static bool is_at_most_a_quarter(rt_cover cover)
@@ -214,20 +218,27 @@ static void choose_subjects(explainer *self)
     }
 }
 
-/* Where the condition is rare, the first part of the sample had few of the points that it wrongly
- * holds for. With more of them, another clause may show. */
-static void learn_from_near_misses(explainer *self)
+/* The first part of the sample may have had few of the points that the condition is wrong about.
+ * With more of them, another clause may show, or one that was an accident may go. */
+static void learn_from_mistakes(explainer *self)
 {
-    self->keeps_near_misses = true;
+    self->keeps_mistakes = true;
     count_covers(self);
-    self->keeps_near_misses = false;
+    self->keeps_mistakes = false;
     for (subject *of = self->subjects; of < self->subjects + self->count; of++) {
-        rt_points *others = &of->found.evidence.others;
+        rt_evidence *evidence = &of->found.evidence;
         if (of->near_misses.count <= 2 * others_covered(of, of->group->condition))
-            continue;
+            of->near_misses.count = 0;
         RT_FOR_EACH (rt_point, point, of->near_misses)
-            *RT_PUSH(self->arena, others->at, others->count) = *point;
-        of->group->condition = rt_condition_learn(&of->found.evidence, self->arena);
+            *RT_PUSH(self->arena, evidence->others.at, evidence->others.count) = *point;
+        of->missed_members.count =
+            RT_MIN(of->missed_members.count, evidence->members.count / 32 + 1);
+        RT_FOR_EACH (rt_point, point, of->missed_members) {
+            *RT_PUSH(self->arena, evidence->members.at, evidence->members.count) = *point;
+            *RT_PUSH(self->arena, of->found.scenarios.at, of->found.scenarios.count) = NULL;
+        }
+        if (of->near_misses.count || of->missed_members.count)
+            of->group->condition = rt_condition_learn(evidence, self->arena);
     }
 }
 
@@ -319,7 +330,7 @@ rt_work_end rt_explain_groups(rt_explainer *self, int64_t *steps_left, rt_error 
     choose_subjects(self);
     rt_join_players(tally->diff, self->steps, &tally->groups);
     choose_subjects(self);
-    learn_from_near_misses(self);
+    learn_from_mistakes(self);
     rt_work_end end = test_conditions(self, steps_left, err);
     count_covers(self);
     drop_weak_conditions(self);

@@ -81,15 +81,28 @@ static rt_group *find_root(const rt_groups *groups, rt_str rule, rt_words fields
     return best;
 }
 
-/* An example that both sides play to its end comes first, and then the shortest input. */
-static bool is_better_example(const rt_group *group, const rt_trace *old, const rt_trace *new)
+/* An example that both sides play to its end comes first, then the one that differs soonest, and
+ * then the shortest input. */
+static bool is_better_example(const rt_group *group, const rt_trace *old, const rt_trace *new,
+                              size_t step)
 {
     const rt_trace *held = group->example.traces;
     bool is_whole = old->status == RT_OK && new->status == RT_OK;
     if (is_whole != (held[RT_BEFORE].status == RT_OK && held[RT_AFTER].status == RT_OK))
         return is_whole;
-    return old->scenario.given.len + old->scenario.steps.len <
-           held->scenario.given.len + held->scenario.steps.len;
+    return step != group->example_step ? step < group->example_step
+                                       : old->scenario.given.len + old->scenario.steps.len <
+                                             held->scenario.given.len + held->scenario.steps.len;
+}
+
+static void note_early_member(rt_group *group, rt_early_member member)
+{
+    size_t at = group->early_count;
+    if (at == RT_GROUP_MEMBERS && member.step >= group->earliest[--at].step)
+        return;
+    for (group->early_count = at + 1; at > 0 && group->earliest[at - 1].step > member.step; at--)
+        group->earliest[at] = group->earliest[at - 1];
+    group->earliest[at] = member;
 }
 
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
@@ -113,8 +126,9 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
 
     bool is_first = group->count + group->probes == 0;
     if (is_first || (is_sampled && !resumption.first_step && rt_str_equal(key, group->key) &&
-                     is_better_example(group, old, new))) {
+                     is_better_example(group, old, new, difference->step))) {
         rt_example_set(&group->example, traces);
+        group->example_step = difference->step;
         group->origin = origin;
         group->resumption =
             is_first ? rt_resumption_copy(groups->by_key.arena, resumption) : resumption;
@@ -125,6 +139,8 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
     add_fields(groups->by_key.arena, &group->fields, difference->fields);
     if (is_sampled && group->count < RT_GROUP_MEMBERS)
         group->members[group->count] = old->scenario.number;
+    if (is_sampled && !resumption.first_step)
+        note_early_member(group, (rt_early_member){old->scenario.number, difference->step});
     group->count += is_sampled;
     group->probes += !is_sampled;
     group->explored += origin == RT_FROM_EXPLORING;
@@ -224,6 +240,8 @@ void rt_groups_rank(rt_groups *groups)
 
 void rt_groups_merge(rt_groups *groups, rt_group *into, rt_group *from)
 {
+    for (size_t i = 0; i < from->early_count; i++)
+        note_early_member(into, from->earliest[i]);
     fold(groups, from, into);
     add_fields(groups->by_key.arena, &into->own_fields, from->own_fields);
     rt_words_sort(into->own_fields);

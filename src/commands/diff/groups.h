@@ -22,6 +22,11 @@ typedef struct {
     int64_t count, of;
 } rt_cover;
 
+typedef struct {
+    int64_t number;
+    size_t step;
+} rt_early_member;
+
 typedef struct rt_group {
     uint8_t id; /* from 1 */
     rt_str key, rule;
@@ -37,6 +42,8 @@ typedef struct rt_group {
     int64_t count, probes;             /* members from the sample, and from the boundary search */
     int64_t explored;                  /* of the latter, those that exploring found instead */
     int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
+    rt_early_member earliest[RT_GROUP_MEMBERS]; /* those that differ soonest, in order */
+    size_t early_count;
     struct rt_group *folded_into;
 
     rt_condition condition;                     /* that picks it out; it may have no term */
@@ -44,7 +51,8 @@ typedef struct rt_group {
     rt_players players;                         /* whose groups were joined to make this one */
     bool is_joined;
 
-    rt_example example; /* at first the member with the shortest input */
+    rt_example example; /* at first the member that differs soonest, and has the shortest input */
+    size_t example_step;
     rt_group_origin origin;
     rt_resumption resumption; /* of the example */
     bool is_confirmed;        /* the example came out the same in fresh processes */

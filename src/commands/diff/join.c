@@ -58,6 +58,7 @@ typedef struct {
     const rt_step_sample *steps;
     const rt_groups *groups;
     rt_players players;
+    bool names_player; /* a condition that was mirrored did */
     rt_arena scratch;
 } joining;
 
@@ -70,6 +71,7 @@ static void mirror_feature(joining *self, const rt_focus *focus, size_t own, rt_
     feature->paths = RT_NEW(&self->scratch, rt_feature_path, RT_MAX_PLAYERS);
     for (size_t player = 0; player < self->players.count; player++)
         feature->paths[player] = rt_feature_path_mirror(focus, player, first, &self->scratch);
+    self->names_player |= !rt_feature_paths_start_alike(&first, &feature->paths[1], first.count);
 }
 
 /* Whether the condition of one group, said of the other's player, holds for nearly all of that one.
@@ -119,10 +121,12 @@ static kinship relate(joining *self, const rt_group *first, const rt_group *seco
     if (there == RT_UNLIKE || back == RT_UNLIKE || self->players.count == 0)
         return UNRELATED;
     bool are_alike = RT_MIN(there, back) == RT_LOOK_LIKE_PLAYERS;
+    self->names_player = false;
     bool forth = first->condition.count && explains(self, first, second);
     bool returns = second->condition.count && explains(self, second, first);
     if (!are_alike)
-        return forth && (returns || !second->condition.count) ? ONE_BUG : UNRELATED;
+        return self->names_player && forth && (returns || !second->condition.count) ? ONE_BUG
+                                                                                    : UNRELATED;
     return forth || returns || (!first->condition.count && !second->condition.count) ? ONE_BUG
                                                                                      : TWO_BUGS;
 }

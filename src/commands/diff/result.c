@@ -10,11 +10,6 @@
 
 const char *const rt_diff_side_names[2] = {"old", "new"};
 
-RT_STRUCT_SCHEMA(rt_field_change,
-    {RT_FIELD(rt_field_change, path), .key = "field"},
-    {RT_FIELD(rt_field_change, values[RT_BEFORE]), .key = "old", .optional = true},
-    {RT_FIELD(rt_field_change, values[RT_AFTER]), .key = "new", .optional = true});
-
 RT_STRUCT_SCHEMA(rt_move_change,
     {RT_FIELD(rt_move_change, name)},
     {RT_FIELD(rt_move_change, gained)},

@@ -1,8 +1,6 @@
 /* The result of `play`, as JSON. */
 #include "commands/play/result.h"
 
-extern const rt_schema rt_field_change_schema;
-
 RT_STRUCT_SCHEMA(rt_play_step,
     {RT_ARRAY_OF(rt_play_step, fields, rt_field_change)});
 

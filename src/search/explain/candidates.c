@@ -4,6 +4,7 @@
 #include "core/order.h"
 #include "search/explain/discover.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -30,6 +31,8 @@ typedef struct {
     size_t points;
     rt_arena *arena;
     rt_candidates found;
+    double
+        constant_cost; /* for the feature in hand: one of many values fits by chance more easily */
     column paired[MAX_PAIRED];
     size_t paired_count;
 } proposer;
@@ -111,7 +114,12 @@ static void propose(proposer *self, rt_clause clause, const column *first, const
     /* A comparison of two fields is the likelier accident, so it must do clearly better. */
     rt_candidate candidate = {clause, bits,
                               RT_NEW(self->arena, uint64_t, rt_bit_words(self->points - members)),
-                              cost_of(&clause.feature) + (second ? 2 + cost_of(&clause.other) : 0)};
+                              cost_of(&clause.feature)};
+    if (second)
+        candidate.cost += 2 + cost_of(&clause.other);
+    else if (clause.relation == RT_IS)
+        candidate.cost +=
+            (double)clause.constant_count * self->constant_cost + (double)clause.constant_count - 1;
     for (size_t at = 0; at < self->points - members; at++)
         candidate.others[at / 64] |= (uint64_t)holds_at(&clause, first, second, members + at)
                                      << at % 64;
@@ -140,19 +148,20 @@ static size_t distinct_values(const column *values, size_t from, size_t to, rt_v
     return kept;
 }
 
-/* The one type of its values, but for null: RT_INT for numbers, and RT_MAP if there is none such.
- */
-static rt_type type_of(const column *values)
+/* The one type of the members' values, but for null: RT_INT for numbers, and RT_MAP if there is
+ * none such. Input that both builds reject may have any other. */
+static rt_type type_of(const proposer *self, const column *values)
 {
     rt_type type = RT_NULL;
-    RT_FOR_EACH (rt_value, value, values->values) {
+    for (size_t i = 0; i < values->cells[self->evidence->members.count].first; i++) {
+        const rt_value *value = &values->values.at[i];
         rt_type own = value->type == RT_REAL ? RT_INT : value->type;
         if (own >= RT_LIST || (own && type && own != type) ||
             (own == RT_TEXT && value->count > LONGEST_CONSTANT))
             return RT_MAP;
         type = own ? own : type;
     }
-    return values->feature.is_length && type != RT_INT ? RT_MAP : type;
+    return values->feature.is_length && type && type != RT_INT ? RT_MAP : type;
 }
 
 static void propose_constants(proposer *self, const column *values, const rt_value *inside,
@@ -162,18 +171,21 @@ static void propose_constants(proposer *self, const column *values, const rt_val
     size_t outside_count =
         distinct_values(values, self->evidence->members.count, self->points, &outside, scratch);
     bool is_length = values->feature.is_length;
+    self->constant_cost = log(fmax((double)outside_count / FEW_VALUES, 1)) / 2;
     for (size_t i = 0; i < count && (count <= MAX_THRESHOLDS || inside[i].type != RT_REAL); i++)
         if (!is_length || inside[i].type != RT_NULL)
             propose(self,
                     (rt_clause){.relation = RT_IS, .constants = {inside[i]}, .constant_count = 1},
                     values, NULL);
     for (size_t i = 0; i < outside_count && outside_count <= 4 * (size_t)FEW_VALUES; i++)
-        if (!is_length && (outside_count <= FEW_VALUES || !rt_value_is_number(&outside[i])))
+        if (!is_length && outside[i].type < RT_LIST &&
+            (outside_count <= FEW_VALUES || !rt_value_is_number(&outside[i])))
             propose(
                 self,
                 (rt_clause){.relation = RT_IS_NOT, .constants = {outside[i]}, .constant_count = 1},
                 values, NULL);
-    if (count > 1 && count <= RT_MAX_CONSTANTS && !is_length) {
+    if (count > 1 && count <= RT_MAX_CONSTANTS && 2 * count < self->evidence->members.count &&
+        !is_length) {
         rt_clause among = {.relation = RT_IS, .constant_count = count};
         memcpy(among.constants, inside, count * sizeof *inside);
         propose(self, among, values, NULL);
@@ -205,7 +217,7 @@ static void propose_bounds(proposer *self, const column *values, const rt_value 
 /* Returns whether its values are numbers that vary. */
 static bool propose_for(proposer *self, const column *values, rt_arena *scratch)
 {
-    rt_type type = type_of(values);
+    rt_type type = type_of(self, values);
     if (type == RT_MAP)
         return false;
     rt_value *inside;

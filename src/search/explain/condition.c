@@ -16,13 +16,15 @@ static bool satisfies(const rt_clause *clause, const rt_value *value)
 
 bool rt_clause_accepts(const rt_clause *clause, const rt_feature_values *values)
 {
-    if (values->is_passed_over || clause->relation == RT_ABSENT)
-        return values->has_gap;
+    if (values->is_passed_over)
+        return false;
+    if (clause->relation == RT_ABSENT)
+        return values->has_gap || (clause->feature.is_length && values->count &&
+                                   values->at->type == RT_INT && values->at->integer == 0);
     bool some = false;
     for (size_t i = 0; i < values->count && !some; i++)
         some = satisfies(clause, &values->at[i]);
-    return clause->relation == RT_IS_NOT ? !some && (clause->feature.repeats || values->count)
-                                         : some;
+    return some != (clause->relation == RT_IS_NOT);
 }
 
 bool rt_clause_accepts_pair(const rt_clause *clause, const rt_value *value, const rt_value *other)
@@ -56,11 +58,11 @@ static void read_and_note(const rt_focus *focus, rt_clause *clause, const rt_fea
                           const rt_point *point, rt_feature_values *values)
 {
     rt_feature_read(focus, feature, point, clause->falls_back, values);
-    clause->met_gap |= values->has_gap && clause->relation != RT_ABSENT;
+    clause->met_gap |= values->has_gap;
     for (size_t i = 0; i < values->count; i++) {
         if (values->at[i].type == RT_NULL)
             clause->met_null |= is_ordering(clause);
-        else
+        else if (point->differs)
             clause->met_wrong_type |= !has_type_of_constants(clause, &values->at[i]);
     }
 }

@@ -11,8 +11,8 @@ typedef enum {
     RT_IS,       /* some value is among the constants */
     RT_AT_LEAST, /* some value is */
     RT_AT_MOST,
-    RT_IS_NOT, /* no value is the constant */
-    RT_ABSENT,
+    RT_IS_NOT,       /* no value is the constant */
+    RT_ABSENT,       /* or empty, if it is a length */
     RT_EQUALS_OTHER, /* these three compare two features */
     RT_BELOW_OTHER,
     RT_AT_MOST_OTHER,
@@ -26,7 +26,8 @@ typedef struct {
     bool falls_back; /* in step 0 it reads `given` in place of `before` */
 
     /* What it has met, and so must guard against in its text. */
-    bool met_gap, met_null, met_wrong_type;
+    bool met_gap, met_null;
+    bool met_wrong_type; /* where the builds differ. No guard helps against that */
 } rt_clause;
 
 typedef struct {

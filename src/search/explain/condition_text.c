@@ -18,13 +18,13 @@ static const char *path_of(const wording *self, const rt_feature *feature)
                            self->player);
 }
 
-static void add_guards(const wording *self, rt_words *parts, const rt_clause *clause,
-                       const rt_feature *feature)
+static void add_guards(const wording *self, rt_words *parts, const rt_feature *feature,
+                       bool met_gap, bool met_null)
 {
     const char *path = path_of(self, feature);
-    if (clause->met_gap && !feature->is_step)
+    if (met_gap)
         rt_words_add(self->arena, parts, rt_format(self->arena, "%s is not absent", path));
-    if (clause->met_null && !feature->is_step)
+    if (met_null)
         rt_words_add(self->arena, parts, rt_format(self->arena, "%s != null", path));
 }
 
@@ -42,7 +42,7 @@ static const char *test_of(const wording *self, const rt_clause *clause, rt_rela
     const char *right = relation >= RT_EQUALS_OTHER ? path_of(self, &clause->other)
                                                     : rt_words_join(arena, constants, ", ");
     if (relation == RT_ABSENT)
-        return rt_format(arena, "%s is absent", left);
+        return rt_format(arena, "%s is %s", left, clause->feature.is_length ? "empty" : "absent");
     if (clause->feature.is_length && strcmp(right, relation == RT_AT_LEAST ? "1" : "0") == 0)
         return rt_format(arena, "%s is %sempty", left,
                          relation == RT_IS || relation == RT_AT_MOST ? "" : "not ");
@@ -52,19 +52,26 @@ static const char *test_of(const wording *self, const rt_clause *clause, rt_rela
                                : rt_format(arena, "%s %s %s", left, signs[relation], right);
 }
 
+/* A clause that is true of an absent field says so. Any other has a guard against that. */
 static const char *guarded_test(const wording *self, const rt_clause *clause)
 {
-    bool is_none = clause->feature.repeats && clause->relation == RT_IS_NOT;
+    rt_arena *arena = self->arena;
+    const rt_feature *feature = &clause->feature;
+    bool is_none = feature->repeats && clause->relation == RT_IS_NOT;
+    bool takes_absent =
+        !feature->repeats && (clause->relation == RT_IS_NOT || clause->relation == RT_ABSENT);
     rt_words parts = {0};
-    add_guards(self, &parts, clause, &clause->feature);
+    add_guards(self, &parts, feature, clause->met_gap && !takes_absent, clause->met_null);
     if (clause->relation >= RT_EQUALS_OTHER)
-        add_guards(self, &parts, clause, &clause->other);
-    rt_words_add(self->arena, &parts, test_of(self, clause, is_none ? RT_IS : clause->relation));
-    const char *text = rt_words_join(self->arena, parts, " and ");
-    if (!clause->feature.repeats)
+        add_guards(self, &parts, &clause->other, clause->met_gap, clause->met_null);
+    rt_words_add(arena, &parts, test_of(self, clause, is_none ? RT_IS : clause->relation));
+    const char *text = rt_words_join(arena, parts, " and ");
+    if (takes_absent && clause->met_gap && (clause->relation == RT_IS_NOT || feature->is_length))
+        return rt_format(arena, "(%s is absent or %s)", path_of(self, feature), text);
+    if (!feature->repeats)
         return text;
-    return rt_format(self->arena, parts.count > 1 ? "%ssome (%s)" : "%ssome %s",
-                     is_none ? "not " : "", text);
+    return rt_format(arena, parts.count > 1 ? "%ssome (%s)" : "%ssome %s", is_none ? "not " : "",
+                     text);
 }
 
 static const char *clause_text(wording *self, const rt_clause *clause)

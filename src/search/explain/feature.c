@@ -56,14 +56,14 @@ bool rt_feature_paths_start_alike(const rt_feature_path *a, const rt_feature_pat
 
 bool rt_point_of_change(const rt_focus *focus, const rt_scope *scope, rt_str path, rt_point *point)
 {
-    *point = (rt_point){.scope = *scope};
+    *point = (rt_point){.scope = *scope, .differs = true};
     if (!read_path(path, &point->field))
         point->field.count = 0;
     for (; point->player < rt_players_count(&focus->players); point->player++)
         if (rt_feature_paths_start_alike(&point->field, &focus->fields[point->player],
                                          focus->fields[0].count))
             return true;
-    *point = (rt_point){.scope = *scope};
+    *point = (rt_point){.scope = *scope, .differs = true};
     return false;
 }
 
@@ -103,9 +103,14 @@ static void add_items(rt_points *points, rt_arena *arena, rt_point *point, const
 void rt_points_add_step(rt_points *points, rt_arena *arena, const rt_focus *focus,
                         const rt_scope *scope)
 {
-    for (size_t player = 0; player < rt_players_count(&focus->players); player++)
-        add_items(points, arena, &(rt_point){*scope, player, focus->fields[player]},
+    for (size_t player = 0; player < rt_players_count(&focus->players); player++) {
+        size_t before = points->count;
+        add_items(points, arena, &(rt_point){*scope, player, focus->fields[player], false},
                   scope->sources[RT_IN_OUTCOME], 0);
+        if (points->count == before)
+            *RT_PUSH(arena, points->at, points->count) =
+                (rt_point){.scope = *scope, .player = player};
+    }
 }
 
 typedef struct {

@@ -48,6 +48,7 @@ typedef struct {
     rt_scope scope;
     size_t player;
     rt_feature_path field; /* with the point's items filled in */
+    bool differs;
 } rt_point;
 
 typedef RT_ARRAY(rt_point) rt_points;
@@ -56,7 +57,8 @@ typedef RT_ARRAY(rt_point) rt_points;
  * points into the path. */
 bool rt_point_of_change(const rt_focus *focus, const rt_scope *scope, rt_str path, rt_point *point);
 
-/* Adds every point of a step. */
+/* Adds every point of a step. Where the field has no item, that is one which is bound to nothing.
+ */
 void rt_points_add_step(rt_points *points, rt_arena *arena, const rt_focus *focus,
                         const rt_scope *scope);
 

@@ -192,10 +192,15 @@ static size_t others_covered(const learner *self, const hypothesis *h)
     return self->all.other_count - (h->count ? h->missed.other_count : 0);
 }
 
+/* A rival may miss a few members only if nothing holds for them all. One of several terms can be
+ * fitted to almost anything, so it must do much better. */
 static void keep_better(const learner *self, hypothesis *best, hypothesis rival)
 {
-    if (rival.count && rival.missed.member_count * 10 <= self->all.member_count &&
-        rival.worth > best->worth && 2 * others_covered(self, &rival) < others_covered(self, best))
+    size_t may_miss = best->count ? best->missed.member_count
+                                  : self->all.member_count / (rival.count > 1 ? 100 : 20);
+    if (rival.count && rival.missed.member_count <= may_miss &&
+        rival.worth > best->worth + self->price * (double)(rival.count - 1) &&
+        (rival.count > 1 ? 4 : 2) * others_covered(self, &rival) < others_covered(self, best))
         *best = rival;
 }
 

@@ -26,14 +26,39 @@ static const rt_value **place_of(const rt_value **place, const rt_feature_path *
     return place;
 }
 
-static bool copy_from_donor(const rt_mutation *self, const rt_feature *feature,
-                            const rt_value *root, rt_expr_source source)
+/* Adds the donor's field to a map that lacks it, or takes out one that the donor lacks. */
+static bool copy_presence(const rt_mutation *self, const rt_feature *feature, const rt_value *root,
+                          const rt_value *theirs, rt_arena *arena)
 {
-    const rt_value *theirs = self->donor->scope.sources[source];
+    rt_feature_path path = feature->paths[self->member->player];
+    size_t keys = 0;
+    while (keys < path.count && (path.at[keys].kind == RT_BY_KEY || path.at[keys].is_bound))
+        keys++;
+    path.count = keys - 1;
+    const rt_value **owner =
+        keys && path.at[keys - 1].kind == RT_BY_KEY ? place_of(&root, &path, self->member) : NULL;
+    if (!owner || (*owner)->type != RT_MAP)
+        return false;
+    rt_value *map = (rt_value *)*owner;
+    rt_member *member = (rt_member *)rt_map_find(map, path.at[keys - 1].key);
+    if (theirs)
+        rt_map_put(arena, map, path.at[keys - 1].key, theirs);
+    else if (member)
+        memmove(member, member + 1,
+                (size_t)(map->members + --map->count - member) * sizeof *member);
+    return theirs || member;
+}
+
+static bool copy_from_donor(const rt_mutation *self, const rt_feature *feature,
+                            const rt_value *root, rt_arena *arena)
+{
+    const rt_value *theirs = self->donor->scope.sources[feature->source];
     const rt_value **from =
         theirs ? place_of(&theirs, &feature->paths[self->donor->player], self->donor) : NULL;
     const rt_value **to = place_of(&root, &feature->paths[self->member->player], self->member);
-    if (!from || !to || to == &root || rt_value_equal(*from, *to))
+    if (!from || !to)
+        return copy_presence(self, feature, root, from ? *from : NULL, arena);
+    if (to == &root || rt_value_equal(*from, *to))
         return false;
     *to = *from;
     return true;
@@ -140,9 +165,9 @@ bool rt_mutate(const rt_mutation *self, rt_arena *arena, rt_scenario *scenario)
     bool is_edited;
     if (feature->source == RT_IN_INPUT) {
         *input = rt_value_copy(arena, self->member->scope.sources[RT_IN_INPUT]);
-        is_edited = copy_from_donor(self, feature, *input, RT_IN_INPUT);
+        is_edited = copy_from_donor(self, feature, *input, arena);
     } else if (feature->source == RT_IN_GIVEN) {
-        is_edited = copy_from_donor(self, feature, given, RT_IN_GIVEN);
+        is_edited = copy_from_donor(self, feature, given, arena);
     } else {
         is_edited = replace_source(self, feature, given, arena) ||
                     (self->lot & 2 && cross_given(self, &given));

@@ -56,6 +56,8 @@ bool rt_shrink(const rt_shrink_problem *problem, rt_example *example, rt_shrink_
         before = self.improvements;
         sweep(&self);
         if (before == self.improvements)
+            apply(&self, rt_pass_take_shortcut, EVERYWHERE);
+        if (before == self.improvements)
             apply(&self, rt_pass_scan, EVERYWHERE);
     }
     return rt_shrinker_end(&self, result);
