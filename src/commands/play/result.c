@@ -1,6 +1,8 @@
 /* The result of `play`, as JSON. */
 #include "commands/play/result.h"
 
+#include "model/schemas.h"
+
 RT_STRUCT_SCHEMA(rt_play_step,
     {RT_ARRAY_OF(rt_play_step, fields, rt_field_change)});
 
