@@ -1,6 +1,8 @@
 /* The choices are taken from the steps, which have them unpacked already. */
 #include "model/game.h"
 
+#include "model/moves.h"
+
 rt_game rt_game_of_steps(rt_arena *arena, const rt_trace *trace, rt_steps steps)
 {
     const rt_value *inputs = rt_json_parse(arena, trace->scenario.steps);
@@ -10,11 +12,32 @@ rt_game rt_game_of_steps(rt_arena *arena, const rt_trace *trace, rt_steps steps)
             rt_map_put(arena, (rt_value *)inputs->items[i], choices->members[k].key,
                        choices->members[k].value);
     }
-    return (rt_game){trace, steps, rt_steps_finished(steps),
-                     rt_json_parse(arena, trace->scenario.given), inputs};
+    return (rt_game){
+        trace, steps, rt_steps_finished(steps), rt_json_parse(arena, trace->scenario.given), inputs,
+        NULL,  0};
 }
 
 rt_game rt_game_of(rt_arena *arena, const rt_trace *trace)
 {
     return rt_game_of_steps(arena, trace, rt_trace_steps(arena, trace));
+}
+
+rt_resumption rt_resumption_copy(rt_arena *arena, rt_resumption resumption)
+{
+    return (rt_resumption){resumption.first_step, rt_str_copy(arena, resumption.given),
+                           rt_str_copy(arena, resumption.before)};
+}
+
+rt_game rt_game_resumed(rt_arena *arena, const rt_trace *trace, rt_steps steps,
+                        rt_resumption resumption)
+{
+    rt_game game = rt_game_of_steps(arena, trace, steps);
+    if (rt_trace_is_fault(trace))
+        game.inputs = rt_trace_inputs(arena, trace, NULL);
+    if (resumption.first_step) {
+        game.given = rt_json_parse(arena, resumption.given);
+        game.before = rt_json_parse(arena, resumption.before);
+        game.first_step = resumption.first_step;
+    }
+    return game;
 }

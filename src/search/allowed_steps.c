@@ -207,7 +207,7 @@ rt_set_aside rt_allowance_set_aside(const rt_allowance *allowance, rt_arena *are
         .is_used = RT_NEW(arena, bool, allowance->count)};
     if (!rt_allowance_is_by_step(allowance, old->scenario.rule))
         return aside;
-    aside.game = rt_game_of(arena, old, aside.steps[RT_BEFORE], resumption);
+    aside.game = rt_game_resumed(arena, old, aside.steps[RT_BEFORE], resumption);
     sorting self = {.allowance = allowance,
                     .arena = arena,
                     .options = options,

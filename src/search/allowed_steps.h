@@ -4,7 +4,7 @@
 
 #include "input/allow.h"
 #include "model/compare.h"
-#include "search/game.h"
+#include "model/game.h"
 
 /* What the declarations leave of two traces. It lives in the arena. */
 typedef struct {

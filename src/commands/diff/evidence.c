@@ -37,7 +37,7 @@ bool rt_differing_step_of(const rt_difference_test *test, const rt_trace *const 
         return false;
     const rt_kept_game kept =
         rt_differing_game(arena, traces, &judgement.difference, test->resumption);
-    const rt_game game = rt_game_of(
+    const rt_game game = rt_game_resumed(
         arena, &kept.trace, judgement.difference.steps[rt_trace_is_fault(traces[RT_BEFORE])],
         kept.resumption);
     *step = (rt_differing_step){rt_kept_scope(&kept, &game), kept.changed, NULL};
@@ -98,8 +98,9 @@ static void take_game(sampler *self, const rt_kept_game *kept)
     bool is_member = takes_member(self, kept);
     if (chosen.count == 0 && !is_member)
         return;
-    const rt_game game = rt_game_of(&self->scratch, &kept->trace,
-                                    rt_trace_steps(&self->scratch, &kept->trace), kept->resumption);
+    const rt_game game =
+        rt_game_resumed(&self->scratch, &kept->trace, rt_trace_steps(&self->scratch, &kept->trace),
+                        kept->resumption);
     if (is_member)
         add_member(self, kept, &game);
     rt_agreeing_step step = {rt_str_copy(self->arena, kept->trace.scenario.rule), {{0}, 0}};

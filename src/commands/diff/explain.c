@@ -61,8 +61,9 @@ static void visit_games(explainer *self, bool only_members, game_visitor *visit)
                 (only_members && !is_member(self, of, &kept)))
                 continue;
             if (!game.given)
-                game = rt_game_of(&self->scratch, &kept.trace,
-                                  rt_trace_steps(&self->scratch, &kept.trace), kept.resumption);
+                game =
+                    rt_game_resumed(&self->scratch, &kept.trace,
+                                    rt_trace_steps(&self->scratch, &kept.trace), kept.resumption);
             visit(self, of, &kept, &game);
         }
     }

@@ -4,8 +4,8 @@
 
 #include "core/table.h"
 #include "model/compare.h"
+#include "model/game.h"
 #include "search/explain/condition.h"
-#include "search/game.h"
 #include "search/property.h"
 
 enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };

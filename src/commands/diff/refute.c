@@ -60,8 +60,8 @@ static void take_trial(refuter *self, const rt_point *parent, const rt_trace *co
         trial.still_differs = true;
     } else {
         const rt_game game =
-            rt_game_of(scratch, traces[RT_BEFORE], rt_trace_steps(scratch, traces[RT_BEFORE]),
-                       (rt_resumption){0});
+            rt_game_resumed(scratch, traces[RT_BEFORE], rt_trace_steps(scratch, traces[RT_BEFORE]),
+                            (rt_resumption){0});
         size_t last = traces[RT_BEFORE]->scenario.step_count - 1;
         if (judgement.is_declared || rt_steps_finished(game.steps) <= last)
             return;
