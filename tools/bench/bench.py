@@ -134,6 +134,18 @@ def check(bench: Bench) -> None:
     bench.judge("check beside pytest", theirs.seconds / ours.seconds, "x", least=20)
 
 
+def properties(bench: Bench) -> None:
+    """a property over 100,000 scenarios of one step, beside recording them"""
+    count = 100_000
+    stated = "always: [{id: units, holds: 'sum(groups[]) + idle = given.units'}]\n"
+    Path("stated.yaml").write_text((HERE / "corpus.yaml").read_text() + stated)
+    record, checked = bench.side_by_side(
+        lambda: bench.record_waves(count=count),
+        lambda: bench.ruletrace("check", "stated.yaml", "-e", ENGINE, "--count", count))
+    note_rate("check, one property", count, checked)
+    bench.judge("a property: time beside record", checked.seconds / record.seconds, "x", most=1.5)
+
+
 def busy_corpus(name: str, count: int, given: dict[str, int], steps: int = 1) -> str:
     entry = {"id": "busy", "count": count, "given": given, "steps": [{}] * steps}
     Path(name).write_text(json.dumps({"rule": "busy", "scenarios": [entry]}))
@@ -254,10 +266,11 @@ def kits(bench: Bench) -> None:
 
 def main() -> int:
     parts = {part.__name__: part
-             for part in (store, check, jobs, fresh, long, diff, cost, scale, kits)}
+             for part in (store, check, properties, jobs, fresh, long, diff, cost, scale, kits)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="parts:\n" + "\n".join(f"  {name:<7}{part.__doc__}" for name, part in parts.items()))
+        epilog="parts:\n" + "\n".join(f"  {name:<12}{part.__doc__}"
+                                      for name, part in parts.items()))
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
     parser.add_argument("parts", nargs="*", metavar="PART", help="all of them by default")

@@ -15,7 +15,7 @@ enum {
     MOST_FAULTS = 48, /* in one entry, whose other games are then not played */
     FAULTS_PER_TIMEOUT = MOST_FAULTS / 3,
     OBSERVATIONS = 256,
-    OBSERVED_STEPS = 5000,
+    OBSERVED_STEPS = 1000,
     MOST_RELOADED_GAMES = 1000, /* of one entry */
 };
 

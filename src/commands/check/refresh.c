@@ -192,6 +192,9 @@ RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates
             return rt_error_prefix(err,
                                    "nothing was updated, since the file would then be wrong: ");
     }
+    for (size_t i = 0; i < check->suite->count; i++) /* --only and --edition may name these */
+        if (check->suite->cases[i].stated && !rt_suite_add(&in, &suite, &check->suite->cases[i]))
+            return false;
     rt_check edited = *check;
     edited.suite = &suite;
     edited.rows = NULL;

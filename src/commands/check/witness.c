@@ -73,13 +73,13 @@ bool rt_witness_shrink(const rt_games *games, const rt_property_tally *tally, rt
     shrinking self = {.build = &games->build,
                       .asks_ending = is_fault ? trace->scenario.save.len > 0
                                               : test.stated->kind == RT_FINALLY};
-    const rt_shrink_problem problem = {
-        .property = is_fault ? rt_no_fault_property() : rt_stated_property(&test),
-        .play = play,
-        .context = &self,
-        .entry = witness->entry,
-        .forces_dice = rt_builds_force_dice(&games->build),
-        .max_steps = rt_tally_budget(games, tally) / SHARE_FOR_ONE};
+    const rt_shrink_problem problem = {.property = is_fault ? rt_no_fault_property()
+                                                            : rt_stated_property(&test),
+                                       .play = play,
+                                       .context = &self,
+                                       .entry = witness->entry,
+                                       .forces_dice = rt_builds_force_dice(&games->build),
+                                       .max_steps = rt_tally_budget(games, tally) / SHARE_FOR_ONE};
     rt_shrink_result result = {0};
     bool ok = !is_fault && test.stated->kind == RT_SAVE_AND_LOAD
                   ? rt_reload_shrink(&games->build, problem, &witness->example, &result, err)
@@ -91,7 +91,7 @@ bool rt_witness_shrink(const rt_games *games, const rt_property_tally *tally, rt
 }
 
 typedef struct {
-    const rt_games *games;
+    const rt_observation *observations;
     const rt_observation *mismatch; /* the first, or NULL */
 } confirming;
 
@@ -100,7 +100,7 @@ static rt_feed get_observed(void *context, int64_t index, rt_observation *observ
 {
     const confirming *self = context;
     (void)err;
-    *observation = self->games->observations.at[index];
+    *observation = self->observations[index];
     return RT_FEED_SCENARIO;
 }
 
@@ -109,7 +109,7 @@ static bool note_mismatch(void *context, int64_t index, const rt_trace *again, r
     confirming *self = context;
     (void)again;
     (void)err;
-    self->mismatch = self->mismatch ? self->mismatch : &self->games->observations.at[index];
+    self->mismatch = self->mismatch ? self->mismatch : &self->observations[index];
     return true;
 }
 
@@ -123,24 +123,22 @@ static void observe_witness(rt_games *games, const rt_witness *witness)
             (rt_observation){trace->scenario, rt_compare_fingerprint(&everything, trace)};
 }
 
-bool rt_games_confirm(rt_games *games, const char **flaky, rt_error *err)
+/* Of the observations from `first` on. Leaves `flaky` alone if all come out the same. */
+RT_MUST_USE static bool play_again(const rt_games *games, size_t first, int rounds,
+                                   const char **flaky, rt_error *err)
 {
     rt_arena *arena = games->check->arena;
-    RT_FOR_EACH (rt_property_tally, tally, games->tallies)
-        observe_witness(games, &tally->witness);
-    RT_FOR_EACH (rt_game_fault, fault, games->faults)
-        if (fault->witness.is_shrunk)
-            observe_witness(games, &fault->witness);
-    confirming self = {games, NULL};
+    if (first == games->observations.count)
+        return true;
+    confirming self = {games->observations.at + first, NULL};
     const rt_recheck recheck = {.get = get_observed,
                                 .mismatch = note_mismatch,
                                 .context = &self,
-                                .count = (int64_t)games->observations.count,
-                                .fresh_rounds = RT_FRESH_ROUNDS,
+                                .count = (int64_t)(games->observations.count - first),
+                                .fresh_rounds = rounds,
                                 .whole_rounds = 2,
-                                .backwards = true};
+                                .backwards = rounds > 1};
     rt_flaky_cause cause;
-    *flaky = NULL;
     if (rt_determinism_test(&games->build, &recheck, err) != RT_WORK_DONE ||
         (self.mismatch && rt_find_flaky_cause(&games->build, self.mismatch, &recheck, arena, &cause,
                                               err) != RT_WORK_DONE))
@@ -150,4 +148,19 @@ bool rt_games_confirm(rt_games *games, const char **flaky, rt_error *err)
                            rt_scenario_name(arena, &self.mismatch->scenario),
                            rt_flaky_cause_text(arena, &cause));
     return true;
+}
+
+/* Witnesses may be many and long, so they are played only once more. */
+bool rt_games_confirm(rt_games *games, const char **flaky, rt_error *err)
+{
+    size_t sampled = games->observations.count;
+    *flaky = NULL;
+    if (!play_again(games, 0, RT_FRESH_ROUNDS, flaky, err))
+        return false;
+    RT_FOR_EACH (rt_property_tally, tally, games->tallies)
+        observe_witness(games, &tally->witness);
+    RT_FOR_EACH (rt_game_fault, fault, games->faults)
+        if (fault->witness.is_shrunk)
+            observe_witness(games, &fault->witness);
+    return *flaky || play_again(games, sampled, 1, flaky, err);
 }

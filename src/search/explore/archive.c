@@ -24,6 +24,7 @@ typedef struct {
     const rt_value *inputs; /* as the scenario has them */
     size_t step;
     const rt_route *route;
+    const rt_cell *cue, *rarest; /* value of the step before, and of this step; or NULL */
 } visit;
 
 rt_cell_archive *rt_cell_archive_open(const rt_entry *entry, size_t longest_game)
@@ -120,8 +121,10 @@ static void offer(visit *self, rt_cell *cell)
 {
     if (!cell->route)
         add_to(self->archive, &self->archive->untried, cell);
-    if (!cell->is_reached && is_shorter(self, cell))
+    if (!cell->is_reached && is_shorter(self, cell)) {
         set_route(self, cell);
+        cell->cue = self->cue;
+    }
 }
 
 static void reach_extreme(visit *self, rt_field_record *field, double *record, double number,
@@ -153,6 +156,11 @@ static void reach_feature(visit *self, const rt_feature *feature)
         cell->field = field;
         field->value_count++;
     }
+    if (cell)
+        cell->steps++;
+    if (cell && !rt_value_is_number(feature->value) && field->value_count <= MOST_VALUES / 2 &&
+        (!self->rarest || cell->steps < self->rarest->steps))
+        self->rarest = cell;
     reach(self, cell);
 }
 
@@ -171,6 +179,8 @@ uint32_t rt_cell_familiarity(const rt_cell_archive *archive, const rt_cell *move
     uint32_t least = move->option.len > 1 ? UINT32_MAX : 0;
     for (size_t at = 0; at + 1 < move->option.len; at++)
         least = RT_MIN(least, archive->letter_pairs[letter_pair(move->option, at)]);
+    if (move->cue && !rt_cell_is_noise(move->cue) && move->cue->steps <= least)
+        return (uint32_t)move->cue->steps - 1;
     return least;
 }
 
@@ -240,7 +250,7 @@ bool rt_cell_archive_add(rt_cell_archive *archive, rt_arena *scratch, const rt_t
 {
     const rt_game game = rt_game_of(scratch, trace);
     const rt_situation *situations = rt_situations_of(&archive->known, scratch, &game, err);
-    visit self = {archive, &game, rt_json_parse(scratch, trace->scenario.steps), 0, NULL};
+    visit self = {archive, &game, rt_json_parse(scratch, trace->scenario.steps), .step = 0};
     archive->games++;
     for (const rt_cell *before = NULL; situations && self.step < game.finished; self.step++) {
         const rt_step *step = &game.steps.at[self.step];
@@ -249,6 +259,8 @@ bool rt_cell_archive_add(rt_cell_archive *archive, rt_arena *scratch, const rt_t
         if (before && cell)
             offer_shortcut(&self, before, cell);
         before = cell;
+        self.cue = self.rarest;
+        self.rarest = NULL;
         RT_FOR_EACH (rt_feature, feature, situations[self.step].features)
             reach_feature(&self, feature);
         for (size_t i = 0; step->options && i < step->options->count; i++) {

@@ -13,7 +13,7 @@ typedef enum { RT_SITUATION, RT_VALUE, RT_EXTREME, RT_MOVE, RT_BRANCH } rt_cell_
 
 enum { RT_LETTER_PAIRS = 1 << 14 };
 
-typedef struct {
+typedef struct rt_cell {
     rt_cell_kind kind;
     const rt_route *route;     /* for a move or branch not yet reached, to a step that offers it */
     const rt_route *shortcut;  /* a shorter one, pieced together and not yet played; or NULL */
@@ -22,8 +22,10 @@ typedef struct {
     bool is_end; /* the route cannot be played on from */
 
     const rt_field_record *field; /* of a value */
-    rt_str name, option;          /* of a move; the second is JSON */
-    rt_forced draw;               /* of a branch */
+    int64_t steps;                /* that had this value */
+    const struct rt_cell *cue; /* of a move: the rarest value in the step before its route's last */
+    rt_str name, option;       /* of a move; the second is JSON */
+    rt_forced draw;            /* of a branch */
 } rt_cell;
 
 typedef RT_ARRAY(rt_cell *) rt_cell_list;
@@ -56,7 +58,8 @@ RT_MUST_USE bool rt_cell_archive_add(rt_cell_archive *archive, rt_arena *scratch
 /* Whether it is one of the first values of a field that turned out to have a great many. */
 bool rt_cell_is_noise(const rt_cell *cell);
 
-/* How like the moves that were taken a move is: 0 if part of its text was in none of them. */
+/* How ordinary an untried move is. It is 0 if part of its text was in no move taken, or if it was
+ * offered just after a value that was seen only once. */
 uint32_t rt_cell_familiarity(const rt_cell_archive *archive, const rt_cell *move);
 
 #endif

@@ -9,6 +9,7 @@ enum {
     NEWEST = 32,        /* of which these always are */
     MOST_TRIES = 3,     /* for a move or a branch that does not come when it is asked for */
     FEWEST_NEW_STEPS = 8,
+    MORE_WHERE_ALL_IS_NEW = 64,
     FORCED_REPEATS = 4, /* rolls of one label in a step */
 };
 
@@ -74,11 +75,17 @@ static rt_cell *choose_cell(rt_planner *self, const rt_cell_list *cells)
     return best;
 }
 
+static bool are_all_new(const rt_planner *self)
+{
+    const rt_cell_archive *archive = self->archive;
+    return archive->is_full || 2 * (int64_t)archive->situations.count > self->new_steps;
+}
+
 /* Where most steps make a new situation, one is as good as another, and events count for more. */
 static rt_cell *choose_goal(rt_planner *self)
 {
     rt_cell_archive *archive = self->archive;
-    bool all_are_new = archive->is_full || 2 * (int64_t)archive->situations.count > self->new_steps;
+    bool all_are_new = are_all_new(self);
     rt_cell *goal = one_in(self, 2) ? choose_cell(self, &archive->untried) : NULL;
     if (goal || one_in(self, all_are_new ? 4 : 32))
         return goal;
@@ -206,6 +213,8 @@ rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_plan *plan)
 
     size_t first = plan->steps.count, longest = planner->archive->longest_game;
     size_t more = FEWEST_NEW_STEPS + below(planner, first + FEWEST_NEW_STEPS);
+    if (are_all_new(planner)) /* then playing on wastes nothing on known ground */
+        more += below(planner, MORE_WHERE_ALL_IS_NEW);
     if (!add_steps(planner, plan, one_in(planner, 32) ? longest : RT_MIN(first + more, longest)))
         return NULL;
     planner->new_steps += (int64_t)(plan->steps.count - first);

@@ -59,9 +59,9 @@ rt_plan rt_plan_of(rt_arena *arena, const rt_route *route)
     rt_plan plan = {.arena = arena};
     for (size_t i = 0; i < route->length; i++)
         RT_APPEND(arena, plan.steps);
-    for (; route->parent; route = route->parent) {
+    for (size_t i = plan.steps.count; i-- > 0; route = route->parent) {
         const rt_value *const *parts = rt_json_parse(arena, route->text)->items;
-        rt_planned_step *step = &plan.steps.at[route->length - 1];
+        rt_planned_step *step = &plan.steps.at[i];
         step->input = parts[0];
         step->choices = parts[1]->type == RT_MAP ? (rt_value *)parts[1] : NULL;
         RT_EACH (draw, parts[2])

@@ -136,7 +136,7 @@ rt_trace rt_crash_reconstruct(rt_arena *arena, const rt_scenario *scenario, rt_c
     if (player.forces_dice && rt_steps_finished(before) == last)
         learn_last_step(&self, steps, player);
     else if (last && rt_steps_finished(before) == last) /* the seed cannot be changed */
-        learn_choices(&self, before.at[last - 1]);
+        learn_choices(&self, steps.at[last - 1]);
     if (player.drops_idle_draws)
         drop_idle_draws(&self, steps, player);
 

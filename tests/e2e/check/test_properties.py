@@ -188,6 +188,16 @@ def test_coverage_names_what_never_came_up(work):
     assert {draw["rolls"] for draw in coverage["draws"]} == {50}
 
 
+@pytest.mark.slow
+def test_coverage_says_when_it_could_not_keep_every_option(work):
+    body = """
+        play.choose("move", [f"{play.seed} {n}".ljust(100_000) for n in range(10)])
+        return {"hp": 1}
+    """
+    [coverage] = check(work, NEVER_NEGATIVE, body=body, entry="{id: e, count: 17}")["coverage"]
+    assert coverage["partial"] and coverage["moves"][0]["offered"] == (16 << 20) // 100_100
+
+
 @pytest.mark.parametrize("properties, words", [
     ("always: [{id: p, holds: hp >= }]", "corpus.yaml:2:"),
     ("always: [{id: p, holds: hp + 1}]", "corpus.yaml:2:"),

@@ -62,7 +62,7 @@ def test_diff_finds_a_changed_reward_and_counts_no_share(work):
     work.run(*command)
     result = work.json(*command, "--explore", 60000, status=1)
     [group] = result["groups"]
-    assert (group["fields"], group["count"], result["compared"]) == (["reward"], 0, 5)
+    assert (group["fields"], group["count"], result["scenarios"]) == (["reward"], 0, 5)
     assert group["explored"] > 0 and 91 <= len(group["example"]["steps"]) <= 200
     work.run(*shlex.split(group["again"])[1:], status=1)
 
@@ -107,6 +107,15 @@ def test_the_archive_is_bounded_when_every_outcome_is_new(work):
     result = work.json("check", corpus(work, "r", steps=400), "-e", engine, "--explore", 90000)
     explored = result["coverage"][0]["explored"]
     assert explored["full"] and explored["situations"] < (32 << 20) / 1000
+
+
+@pytest.mark.parametrize("steps, uncovered", [(200, None), (201, 1)])
+def test_record_says_what_its_games_leave_out(work, steps, uncovered):
+    engine = python_engine(work, "game", 'return {"n": play.seed >> 2}')
+    entry = {"given": {"unused": {"$bool": 0.5}}}
+    explored = work.json("record", corpus(work, "r", {}, **entry), "-e", engine, "-j", 1,
+                         "--explore", steps)["explored"]
+    assert (explored["kept"], explored.get("uncovered")) == (200, uncovered)
 
 
 def test_what_cannot_be_explored_is_refused(work):
