@@ -45,10 +45,19 @@ bool rt_steps_are_alike(const rt_template *steps)
     return true;
 }
 
-/* The lower, the sooner it is chosen. Negative if it never is. */
+static bool are_all_new(const rt_planner *self)
+{
+    const rt_cell_archive *archive = self->archive;
+    return archive->is_full || 2 * (int64_t)archive->situations.count > self->new_steps;
+}
+
+/* The lower, the sooner it is chosen. Negative if it never is. Where all is new, a far goal is no
+ * better than a near one, and costs more to go back to. */
 static double cost_of(const rt_planner *self, const rt_cell *cell, bool is_untried)
 {
     double visits = (double)cell->visits + 1;
+    if (!is_untried && are_all_new(self))
+        visits *= cell->route->length + MORE_WHERE_ALL_IS_NEW / 2.0;
     if (!is_untried)
         return rt_cell_is_noise(cell) ? -1 : cell->is_end && !cell->shortcut ? 4 * visits : visits;
     if (cell->is_reached || cell->visits >= MOST_TRIES ||
@@ -73,12 +82,6 @@ static rt_cell *choose_cell(rt_planner *self, const rt_cell_list *cells)
         }
     }
     return best;
-}
-
-static bool are_all_new(const rt_planner *self)
-{
-    const rt_cell_archive *archive = self->archive;
-    return archive->is_full || 2 * (int64_t)archive->situations.count > self->new_steps;
 }
 
 /* Where most steps make a new situation, one is as good as another, and events count for more. */
