@@ -23,6 +23,7 @@ enum {
     RT_MAX_COVERAGE_BYTES = 16 << 20,   /* the options and labels that coverage keeps of a rule */
     RT_MAX_ARCHIVE_BYTES = 32 << 20,    /* the situations that exploring keeps of an entry */
     RT_MAX_COVERING_GAMES = 200,        /* that record --explore adds for an entry */
+    RT_MAX_SWEEP_POINTS = 40000,        /* of `odds --by` */
     RT_MAX_JOBS = 256,                  /* processes of one engine */
     RT_MAX_TIMEOUTS_IN_A_ROW = 50,      /* then the engine is given up */
     RT_MAX_TIMEOUTS_AT_FIRST = 6,       /* the same, for one that has never replied */

@@ -36,11 +36,65 @@ RT_STRUCT_SCHEMA(rt_odds_outcome,
     {RT_FIELD_OF(rt_odds_outcome, interval, rt_odds_interval),
      RT_ONLY_IF(rt_odds_outcome, is_sampled)});
 
+RT_STRUCT_SCHEMA(rt_odds_value,
+    {RT_FIELD(rt_odds_value, value)},
+    {RT_FIELD(rt_odds_value, fraction), .optional = true},
+    {RT_FIELD(rt_odds_value, rejection), .key = "rejected", RT_ONLY_IF(rt_odds_value, is_rejected)},
+    {RT_FIELD(rt_odds_value, is_passed_over), .key = "passed_over", .optional = true},
+    {RT_FIELD(rt_odds_value, chance.text), .key = "chance"},
+    {RT_FIELD(rt_odds_value, chance.probability), .key = "probability"},
+    {RT_FIELD_OF(rt_odds_value, interval, rt_odds_interval), RT_ONLY_IF(rt_odds_value, is_sampled)});
+
+RT_STRUCT_SCHEMA(rt_odds_of,
+    {RT_FIELD(rt_odds_of, expression)},
+    {RT_FIELD(rt_odds_of, mean), RT_ONLY_IF(rt_odds_of, has_mean)},
+    {RT_FIELD(rt_odds_of, exact_mean), .optional = true},
+    {RT_FIELD_OF(rt_odds_of, mean_interval, rt_odds_interval), RT_ONLY_IF(rt_odds_of, is_sampled)},
+    {RT_ARRAY_OF(rt_odds_of, values, rt_odds_value)});
+
+RT_STRUCT_SCHEMA(rt_odds_method,
+    {RT_FIELD(rt_odds_method, exact)},
+    {RT_FIELD(rt_odds_method, open_choices), .optional = true},
+    {RT_FIELD(rt_odds_method, leaves), .optional = true},
+    {RT_FIELD(rt_odds_method, states), .optional = true},
+    {RT_FIELD(rt_odds_method, samples), .optional = true},
+    {RT_FIELD(rt_odds_method, sampled_because), .optional = true});
+
+RT_STRUCT_SCHEMA(rt_odds_point,
+    {RT_FIELD(rt_odds_point, at), .optional = true},
+    {RT_FIELD(rt_odds_point, engine), .optional = true},
+    {RT_FIELD_OF(rt_odds_point, method, rt_odds_method), .flattened = true},
+    {RT_POINTER_TO(rt_odds_point, not_ended, rt_chance)},
+    {RT_ARRAY_OF(rt_odds_point, of, rt_odds_of), .optional = true});
+
+RT_STRUCT_SCHEMA(rt_odds_axis,
+    {RT_FIELD(rt_odds_axis, path)},
+    {RT_FIELD(rt_odds_axis, values)});
+
 RT_STRUCT_SCHEMA(rt_odds_result,
     RT_RESULT_HEAD(rt_odds_result),
-    {RT_FIELD(rt_odds_result, exact)},
-    {RT_FIELD(rt_odds_result, open_choices), .optional = true},
-    {RT_FIELD(rt_odds_result, leaves), .optional = true},
-    {RT_FIELD(rt_odds_result, samples), .optional = true},
-    {RT_FIELD(rt_odds_result, sampled_because), .optional = true},
-    {RT_ARRAY_OF(rt_odds_result, outcomes, rt_odds_outcome)});
+    {RT_FIELD_OF(rt_odds_result, whole, rt_odds_point), .flattened = true},
+    {RT_ARRAY_OF(rt_odds_result, outcomes, rt_odds_outcome), RT_ONLY_IF(rt_odds_result, has_outcomes)},
+    {RT_ARRAY_OF(rt_odds_result, axes, rt_odds_axis), .key = "by", .optional = true},
+    {RT_FIELD(rt_odds_result, engines), .optional = true},
+    {RT_ARRAY_OF(rt_odds_result, points, rt_odds_point), .optional = true});
+
+bool rt_odds_summary(const rt_odds_of *of, double *number, bool *is_chance)
+{
+    bool has_boolean = false, has_other = false;
+    *number = of->mean;
+    RT_FOR_EACH (rt_odds_value, row, of->values) {
+        bool is_value = !row->is_rejected && !row->is_passed_over;
+        has_boolean |= row->value->type == RT_BOOL;
+        has_other |= is_value && row->value->type != RT_BOOL;
+        *number += rt_value_is_true(row->value) ? row->chance.probability : 0;
+    }
+    *is_chance = has_boolean && !has_other;
+    return of->has_mean || *is_chance;
+}
+
+const char *rt_odds_brief_fraction(rt_arena *arena, const char *fraction, double nearest)
+{
+    enum { LONGEST_FRACTION = 25 };
+    return strlen(fraction) <= LONGEST_FRACTION ? fraction : rt_format(arena, "%.10g", nearest);
+}

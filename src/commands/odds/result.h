@@ -20,16 +20,75 @@ typedef struct {
     rt_odds_interval interval; /* with 95% confidence */
 } rt_odds_outcome;
 
+/* One value of an expression; or the games that are rejected, or that give it no value. */
+typedef struct {
+    const rt_value *value; /* null for those two */
+    const char *fraction;  /* the exact value, if `value` is only near it; or NULL */
+    bool is_rejected, is_passed_over;
+    rt_str rejection;
+    rt_chance chance;
+    bool is_sampled;
+    rt_odds_interval interval;
+} rt_odds_value;
+
+typedef struct {
+    const char *expression;
+    bool has_mean; /* its values are numbers. The mean is of the games that give it one */
+    double mean;
+    const char *exact_mean; /* or NULL, if it is sampled */
+    bool is_sampled;
+    rt_odds_interval mean_interval;
+    RT_ARRAY(rt_odds_value) values; /* in order of value */
+} rt_odds_of;
+
+/* How some odds were come by. */
+typedef struct {
+    bool exact;
+    bool open_choices;           /* there were some, and each counts as a fair pick */
+    int64_t leaves;              /* the ways that the dice can fall, or 0 if it is sampled */
+    int64_t states;              /* that were merged, or 0 */
+    int64_t samples;             /* or 0 if it is exact */
+    const char *sampled_because; /* or NULL */
+} rt_odds_method;
+
+/* The odds on one engine, at one value of each --by. */
+typedef struct {
+    const rt_value *at; /* a map from each path to its value; NULL where there is only one point */
+    const char *engine; /* NULL where there is only one */
+    rt_odds_method method;
+    const rt_chance *not_ended; /* NULL if the engine does not tell */
+
+    RT_ARRAY(rt_odds_of) of;
+} rt_odds_point;
+
+/* A --by. */
+typedef struct {
+    const char *path;
+    const rt_value *values; /* a list */
+} rt_odds_axis;
+
 typedef struct {
     rt_result head;
-    bool exact;
-    bool open_choices;                  /* there were some, and each counts as a fair pick */
-    int64_t leaves;                     /* the ways that the dice can fall, or 0 if it is sampled */
-    int64_t samples;                    /* or 0 if it is exact */
-    const char *sampled_because;        /* or NULL */
+    rt_str rule;
+    rt_odds_point whole; /* with several points, only its method is set, and is theirs together */
+
+    bool has_outcomes;                  /* there is no --of */
     RT_ARRAY(rt_odds_outcome) outcomes; /* in order of value */
+
+    /* With --by or two engines. The last axis varies faster than the first, and the engine fastest.
+     */
+    RT_ARRAY(rt_odds_axis) axes;
+    rt_words engines; /* if there are two */
+    RT_ARRAY(rt_odds_point) points;
 } rt_odds_result;
 
 extern const rt_schema rt_odds_result_schema;
+
+/* What a table or a plot shows of an expression: its mean, or the chance that it is true. False if
+ * it has neither, as when its values are words. */
+bool rt_odds_summary(const rt_odds_of *of, double *number, bool *is_chance);
+
+/* "3/4", or a decimal if the fraction is too long to read. */
+const char *rt_odds_brief_fraction(rt_arena *arena, const char *fraction, double nearest);
 
 #endif

@@ -69,9 +69,8 @@ static void put_outcomes(rt_text *text, const rt_odds_outcome *outcomes, size_t 
     }
 }
 
-void rt_odds_terminal(rt_text *text, const void *result)
+static void put_whole_outcomes(rt_text *text, const rt_odds_result *odds)
 {
-    const rt_odds_result *odds = result;
     const rt_value *shared = shared_fields(text->arena, odds);
     size_t count = odds->outcomes.count,
            shown = text->verbose ? count : RT_MIN(count, SHOWN_OUTCOMES);
@@ -83,12 +82,34 @@ void rt_odds_terminal(rt_text *text, const void *result)
         rt_text_put(text, RT_FAINT, "in all: ");
         rt_text_value(text, shared);
     }
-    if (odds->open_choices)
+}
+
+static void put_method(rt_text *text, const rt_odds_result *odds)
+{
+    const rt_odds_method *method = &odds->whole.method;
+    rt_arena *arena = text->arena;
+    if (method->open_choices)
         rt_text_line(text, RT_WARN, "each open choice counts as a fair pick among its options");
-    if (odds->exact)
-        rt_text_line(text, RT_FAINT, "exact, from the %s way%s that the dice can fall",
-                     rt_thousands(text->arena, odds->leaves), rt_plural(odds->leaves));
+    if (!method->exact)
+        rt_text_line(text, RT_WARN, "%s from %s seeds, with 95%% intervals, because %s",
+                     odds->points.count ? "figures marked ~ are sampled" : "sampled",
+                     rt_thousands(arena, method->samples), method->sampled_because);
+    else if (method->states)
+        rt_text_line(text, RT_FAINT, "exact, from %s state%s", rt_thousands(arena, method->states),
+                     rt_plural(method->states));
+    else if (odds->points.count)
+        rt_text_line(text, RT_FAINT, "exact, from every way that the dice can fall");
     else
-        rt_text_line(text, RT_WARN, "sampled from %s seeds, with 95%% intervals, because %s",
-                     rt_thousands(text->arena, odds->samples), odds->sampled_because);
+        rt_text_line(text, RT_FAINT, "exact, from the %s way%s that the dice can fall",
+                     rt_thousands(arena, method->leaves), rt_plural(method->leaves));
+}
+
+void rt_odds_terminal(rt_text *text, const void *result)
+{
+    const rt_odds_result *odds = result;
+    if (odds->has_outcomes)
+        put_whole_outcomes(text, odds);
+    else
+        rt_odds_put_points(text, odds);
+    put_method(text, odds);
 }

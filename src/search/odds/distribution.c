@@ -77,17 +77,11 @@ static int compare_possibilities(const void *left, const void *right)
 static void overturn(void *context, size_t index, const rt_enumerated *enumerated)
 {
     const tallying *self = context;
-    rt_distribution *result = self->result;
+    const rt_enumerated copy = rt_enumerated_copy(self->arena, enumerated);
     (void)index;
-    result->count = 0;
-    result->enumerated.fault = NULL;
-    result->enumerated.unstable =
-        enumerated->unstable ? rt_format(self->arena, "%s", enumerated->unstable) : NULL;
-    if (enumerated->fault) {
-        rt_trace *fault = RT_NEW(self->arena, rt_trace, 1);
-        *fault = rt_trace_copy(self->arena, enumerated->fault);
-        result->enumerated.fault = fault;
-    }
+    self->result->count = 0;
+    self->result->enumerated.fault = copy.fault;
+    self->result->enumerated.unstable = copy.unstable;
 }
 
 static void end(void *state, const rt_enumerated *enumerated)
@@ -95,12 +89,9 @@ static void end(void *state, const rt_enumerated *enumerated)
     tallying *self = state;
     rt_arena *arena = self->arena;
     rt_distribution *result = self->result;
-    result->enumerated = *enumerated;
-    result->enumerated.why_sampled = rt_str_copy(arena, rt_str_of(enumerated->why_sampled)).at;
-    if (enumerated->fault || enumerated->unstable) {
-        overturn(self, 0, enumerated);
+    result->enumerated = rt_enumerated_copy(arena, enumerated);
+    if (enumerated->fault || enumerated->unstable)
         return;
-    }
     rt_table *tallies = &self->tallies;
     result->at = RT_NEW(arena, rt_possibility, result->count = tallies->count);
     for (size_t i = 0; i < tallies->count; i++) {

@@ -201,6 +201,7 @@ static void open_next(enumerator *self)
     s->scenario = caller->scenario(caller->context, s->index, &s->arena, &s->one_seed);
     s->state = caller->begin(caller->context, s->index, &s->arena);
     s->tree = rt_tree_of(&s->arena, &s->scenario);
+    s->tree.ignored_draws = caller->ignored_draws;
     if (self->limits.max_steps)
         s->budget = RT_MIN(s->budget, self->limits.max_steps / (int64_t)s->scenario.step_count -
                                           self->limits.rechecks);
@@ -258,7 +259,7 @@ static void close_scenario(enumerator *self, open_scenario *s)
     if (s->result.fault && s->result.fault->status == RT_CRASHED &&
         s->result.fault->fault_cause != RT_WRONG_DICE)
         keep_crash(self, s);
-    else if (s->is_whole && !s->result.fault)
+    else if (s->is_whole && !s->result.fault && !self->caller->skips_rechecks)
         plan_rechecks(self, s);
     s->result.steps = most_games_played(self, s) * (int64_t)s->scenario.step_count;
     s->result.has_open_choices = s->tree.has_open_choices;
@@ -302,6 +303,19 @@ static rt_enumeration_limits fit_limits(rt_enumeration_limits limits, const rt_p
     return limits;
 }
 
+rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result)
+{
+    rt_enumerated copy = *result;
+    copy.why_sampled = copy.why_sampled ? rt_format(arena, "%s", copy.why_sampled) : NULL;
+    copy.unstable = copy.unstable ? rt_format(arena, "%s", copy.unstable) : NULL;
+    if (result->fault) {
+        rt_trace *fault = RT_NEW(arena, rt_trace, 1);
+        *fault = rt_trace_copy(arena, result->fault);
+        copy.fault = fault;
+    }
+    return copy;
+}
+
 rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
                          const rt_enumeration *enumeration, rt_error *err)
 {
@@ -317,7 +331,7 @@ rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
     self.rechecks = RT_NEW(&self.arena, rt_kept_leaves, enumeration->count);
 
     rt_work_end end = rt_drive(build, (rt_task){next_leaf, take_leaf, &self}, err);
-    if (end == RT_WORK_DONE)
+    if (end == RT_WORK_DONE && !enumeration->skips_rechecks)
         end = rt_recheck_leaves(build, enumeration, self.rechecks,
                                 limits.max_steps ? 0 : RT_FRESH_ROUNDS + limits.fresh_rounds, err);
 

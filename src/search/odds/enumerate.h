@@ -20,6 +20,9 @@ typedef struct {
     int fresh_rounds; /* beyond the usual RT_FRESH_ROUNDS */
 } rt_enumeration_limits;
 
+/* A copy that lives in the arena. */
+rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result);
+
 /* Works on many scenarios at once, so they end in no fixed order. `build` has one pool. */
 RT_MUST_USE rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
                                      const rt_enumeration *enumeration, rt_error *err);

@@ -3,6 +3,7 @@
 #define RT_SEARCH_ODDS_ENUMERATION_H
 
 #include "core/fraction.h"
+#include "core/words.h"
 #include "model/steps.h"
 
 /* It lasts for the call that it is given to. */
@@ -41,7 +42,9 @@ typedef struct {
     void (*overturn)(void *context, size_t index, const rt_enumerated *result);
     void *context;
     size_t count;
-    const char *phase; /* for the progress bar, or NULL */
+    const char *phase;      /* for the progress bar, or NULL */
+    rt_words ignored_draws; /* globs over the labels that are no forks */
+    bool skips_rechecks;    /* the caller has a test of its own */
 } rt_enumeration;
 
 #endif

@@ -3,6 +3,7 @@
 #include "search/odds/tree.h"
 
 #include "core/choice.h"
+#include "model/compare.h"
 
 #include <stdlib.h>
 
@@ -149,6 +150,7 @@ rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, r
                     0,      RT_TREE_GROWN};
     for (const rt_fork *fork = path->fork; fork; fork = fork->before.fork)
         self.known[self.pending++] = fork;
+    const rt_compare_options ignoring = {.ignored_draws = tree->ignored_draws};
     size_t next = 0;
     for (uint32_t at = 0; at < steps.count && self.growth == RT_TREE_GROWN; at++) {
         const rt_step *step = &steps.at[at];
@@ -158,7 +160,8 @@ rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, r
                    moves.at[next].draws_before <= i)
                 pass_move(&self, &moves.at[next++]);
             if (i < step->draw_count &&
-                !rt_dice_find_forced(&tree->pinned, step->draws[i].label, step->draws[i].n))
+                !rt_dice_find_forced(&tree->pinned, step->draws[i].label, step->draws[i].n) &&
+                !rt_compare_ignores_draw(&ignoring, step->draws[i].label))
                 pass_fork(&self, &(rt_fork){.step = at, .draw = step->draws[i]});
         }
     }

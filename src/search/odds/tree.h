@@ -8,6 +8,7 @@
 
 #include "core/dice.h"
 #include "core/fraction.h"
+#include "core/words.h"
 #include "model/moves.h"
 
 typedef struct rt_fork rt_fork;
@@ -31,6 +32,7 @@ typedef struct {
     rt_str pins; /* the scenario's own forced draws, which are no forks */
     rt_dice pinned;
     const rt_value *inputs; /* its steps, whose choices are no forks either */
+    rt_words ignored_draws; /* nor are draws with such labels */
     bool has_open_choices;
     rt_fork *first, *last;
     int64_t leaves; /* known so far */

@@ -1,0 +1,252 @@
+/* No odds are shown unless every point has them: a table with a hole would be read as whole. */
+#include "commands/odds/points.h"
+
+#include "cli/options.h"
+#include "commands/odds/sweep.h"
+#include "core/lookup.h"
+#include "input/expression.h"
+#include "search/odds/odds.h"
+#include "search/odds/statistics.h"
+#include "search/source.h"
+
+#include <math.h>
+
+const rt_option rt_of_option = {
+    .name = "of",
+    .kind = RT_TAKES_MANY,
+    .placeholder = "EXPR",
+    .help = "the distribution of this value at the last step played",
+};
+
+const rt_option rt_state_option = {
+    .name = "state",
+    .kind = RT_TAKES_MANY,
+    .placeholder = "FIELD,...",
+    .help = "these fields of the outcome decide the rest of the game",
+};
+
+bool rt_odds_check_engine(const rt_enumerated *enumerated, rt_error *err)
+{
+    if (enumerated->fault) {
+        rt_error_set(err, RT_ERROR_ENGINE, "%.*s", RT_FMT(enumerated->fault->message));
+        return rt_error_attach_log(err, enumerated->fault->log);
+    }
+    return !enumerated->unstable ||
+           rt_error_set(err, RT_ERROR_ENGINE, "the engine is not deterministic: %s",
+                        enumerated->unstable);
+}
+
+rt_odds_method rt_odds_method_of(const rt_enumerated *enumerated)
+{
+    bool exact = enumerated->exact;
+    return (rt_odds_method){.exact = exact,
+                            .open_choices = enumerated->has_open_choices,
+                            .leaves = exact ? enumerated->leaves : 0,
+                            .samples = exact ? 0 : enumerated->leaves,
+                            .sampled_because = exact ? NULL : enumerated->why_sampled};
+}
+
+static rt_odds_value *add_row(rt_arena *arena, rt_odds_of *of, const rt_value *value,
+                              const rt_fraction *chance, int64_t samples)
+{
+    rt_odds_value *row = RT_APPEND(arena, of->values);
+    *row = (rt_odds_value){.value = value ? value : rt_value_new(arena, RT_NULL),
+                           .chance = rt_chance_of(arena, chance),
+                           .is_sampled = samples > 0};
+    if (samples)
+        rt_sample_interval(llround(row->chance.probability * (double)samples), samples,
+                           &row->interval.low, &row->interval.high);
+    return row;
+}
+
+/* The interval of a sampled mean is the normal one. */
+static void add_mean(rt_arena *arena, rt_odds_of *of, const rt_expr_odds *odds, int64_t samples)
+{
+    rt_fraction sum = {0}, total = {0};
+    RT_FOR_EACH (rt_value_chance, row, odds->values) {
+        if (!rt_value_is_number(row->value))
+            return;
+        const rt_fraction value =
+            row->exact ? *row->exact : rt_fraction_of_number(arena, row->value);
+        const rt_fraction term = rt_fraction_combine(arena, &value, '*', &row->chance);
+        rt_fraction_add(arena, &sum, &term);
+        rt_fraction_add(arena, &total, &row->chance);
+    }
+    if (odds->values.count == 0)
+        return;
+    const rt_fraction mean = rt_fraction_combine(arena, &sum, '/', &total);
+    double share = rt_fraction_real(&total), variance = 0;
+    of->has_mean = true;
+    of->mean = rt_fraction_real(&mean);
+    of->exact_mean = samples ? NULL : rt_fraction_text(arena, &mean);
+    of->is_sampled = samples > 0;
+    RT_FOR_EACH (rt_value_chance, row, odds->values)
+        variance +=
+            pow(rt_value_real(row->value) - of->mean, 2) * rt_fraction_real(&row->chance) / share;
+    double reach = samples ? 1.959964 * sqrt(variance / fmax(share * (double)samples - 1, 1)) : 0;
+    of->mean_interval = (rt_odds_interval){of->mean - reach, of->mean + reach};
+}
+
+static rt_odds_point describe_point(rt_arena *arena, const rt_odds_question *question,
+                                    const rt_odds_answer *answer, size_t step)
+{
+    const rt_step_odds *odds = &answer->steps.at[step];
+    rt_odds_point point = {.method = rt_odds_method_of(&answer->enumerated)};
+    int64_t samples = point.method.samples;
+    point.method.states = answer->states;
+    if (answer->tells_ending) {
+        rt_chance *not_ended = RT_NEW(arena, rt_chance, 1);
+        *not_ended = rt_chance_of(arena, &odds->not_ended);
+        point.not_ended = not_ended;
+    }
+    for (size_t i = 0; i < question->expressions.count; i++) {
+        rt_odds_of *of = RT_APPEND(arena, point.of);
+        of->expression = rt_expr_text(question->expressions.at[i]);
+        RT_FOR_EACH (rt_value_chance, row, odds->of[i].values)
+            add_row(arena, of, row->value, &row->chance, samples)->fraction =
+                row->exact ? rt_fraction_text(arena, row->exact) : NULL;
+        add_mean(arena, of, &odds->of[i], samples);
+        if (!rt_fraction_is_zero(&odds->of[i].passed_over))
+            add_row(arena, of, NULL, &odds->of[i].passed_over, samples)->is_passed_over = true;
+        if (rt_fraction_is_zero(&odds->rejected))
+            continue;
+        rt_odds_value *rejected = add_row(arena, of, NULL, &odds->rejected, samples);
+        rejected->is_rejected = true;
+        rejected->rejection = answer->rejection;
+    }
+    return point;
+}
+
+RT_MUST_USE static bool read_question(rt_cli *cli, rt_odds_question *question)
+{
+    rt_words texts = rt_arg_all(&cli->args, &rt_of_option);
+    *question = (rt_odds_question){.state = rt_arg_list(cli->arena, &cli->args, &rt_state_option),
+                                   .ignored_draws = rt_cli_compare_options(cli).ignored_draws,
+                                   .limits = rt_cli_enumeration_limits(cli)};
+    for (size_t i = 0; i < texts.count; i++)
+        if (!(*RT_PUSH(cli->arena, question->expressions.at, question->expressions.count) =
+                  rt_option_expression(&cli->in, "--of", texts.at[i], RT_ANY_VALUE)))
+            return false;
+    return true;
+}
+
+RT_MUST_USE static bool check_answer(const rt_odds_answer *answer, rt_error *err)
+{
+    if (!rt_odds_check_engine(&answer->enumerated, err))
+        return false;
+    if (answer->unsound)
+        return rt_error_set(err, RT_ERROR_ENGINE, "%s", answer->unsound);
+    return !answer->error || rt_bad_input(err, "%s", answer->error);
+}
+
+/* Odds of nothing but rejections, or of no value, come from a slip in typing. */
+RT_MUST_USE static bool check_substance(const rt_odds_question *question,
+                                        const rt_odds_answer *answers, size_t count, rt_error *err)
+{
+    for (size_t i = 0; i < question->expressions.count; i++) {
+        bool has_value = false;
+        for (size_t k = 0; k < count; k++)
+            RT_FOR_EACH (rt_step_odds, odds, answers[k].steps)
+                has_value |= odds->of[i].values.count > 0;
+        if (!has_value && answers->rejection.at)
+            return rt_bad_input(err, "the engine rejected the scenario: %.*s",
+                                RT_FMT(answers->rejection));
+        if (!has_value)
+            return rt_bad_input(
+                err, "--of %s never has a value: it reads `before.` in step 0, or an empty list",
+                rt_expr_text(question->expressions.at[i]));
+    }
+    return true;
+}
+
+RT_MUST_USE static const rt_odds_answer *ask_engine(rt_cli *cli, const rt_engine *engine,
+                                                    const rt_odds_question *question,
+                                                    const rt_sweep *sweep)
+{
+    size_t count = sweep->scenarios.count;
+    rt_odds_answer *answers = RT_NEW(cli->arena, rt_odds_answer, count);
+    rt_pool *pool = rt_cli_pool(cli, engine);
+    if (!pool || !rt_pool_can_run(pool, sweep->scenarios.at, cli->err) ||
+        rt_odds_find(&(rt_builds){.pools = {pool}}, question, sweep->scenarios.at, count,
+                     cli->arena, answers, cli->err) != RT_WORK_DONE)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (check_answer(&answers[i], cli->err))
+            continue;
+        if (count > 1)
+            rt_error_prefix(cli->err, "given %.200s, ", sweep->scenarios.at[i].given.at);
+        return NULL;
+    }
+    return rt_pool_finish(pool, cli->err) && check_substance(question, answers, count, cli->err)
+               ? answers
+               : NULL;
+}
+
+static void add_to_whole(rt_odds_method *whole, const rt_odds_method *method)
+{
+    whole->exact &= method->exact;
+    whole->open_choices |= method->open_choices;
+    whole->samples = RT_MAX(whole->samples, method->samples);
+    whole->states = RT_MAX(whole->states, method->states);
+    whole->sampled_because =
+        whole->sampled_because ? whole->sampled_because : method->sampled_because;
+}
+
+static void describe_points(rt_arena *arena, const rt_odds_question *question,
+                            const rt_sweep *sweep, const rt_odds_answer *const answers[2],
+                            rt_odds_result *result)
+{
+    size_t count = sweep->scenarios.count * answers[0]->steps.count;
+    result->whole.method.exact = true;
+    for (size_t number = 0; number < count; number++) {
+        rt_value *at = rt_value_new(arena, RT_MAP);
+        size_t scenario = 0, step = 0;
+        for (size_t axis = 0, stride = count; axis < sweep->axes.count; axis++) {
+            const rt_value *values = sweep->axes.at[axis].values;
+            size_t index = number / (stride /= values->count) % values->count;
+            rt_map_put(arena, at, rt_str_of(sweep->axes.at[axis].path), values->items[index]);
+            if ((int)axis == sweep->step_axis)
+                step = index;
+            else
+                scenario = scenario * values->count + index;
+        }
+        for (size_t side = 0; side < 2 && answers[side]; side++) {
+            rt_odds_point point = describe_point(arena, question, &answers[side][scenario], step);
+            point.at = at;
+            point.engine = result->engines.count ? result->engines.at[side] : NULL;
+            add_to_whole(&result->whole.method, &point.method);
+            *RT_PUSH(arena, result->points.at, result->points.count) = point;
+        }
+    }
+}
+
+bool rt_odds_find_points(rt_cli *cli, const rt_scenario *scenario, rt_odds_result *result)
+{
+    rt_odds_question question;
+    rt_sweep sweep;
+    size_t count = 1;
+    if (!read_question(cli, &question) || !rt_sweep_read(cli, scenario, &sweep))
+        return false;
+    if (rt_arg_all(&cli->args, &rt_engine_option).count > 2)
+        return rt_bad_input(cli->err, "odds takes one engine, or two to show side by side");
+    const rt_engine *engines = rt_arg_all(&cli->args, &rt_engine_option).count == 2
+                                   ? rt_cli_engines(cli, &count)
+                                   : rt_cli_only_engine(cli);
+    const rt_odds_answer *answers[2] = {0};
+    question.by_step = sweep.step_axis >= 0;
+    for (size_t side = 0; engines && side < count; side++) {
+        if (!(answers[side] = ask_engine(cli, &engines[side], &question, &sweep)))
+            return count > 1 && rt_error_prefix(cli->err, "`%s`: ", engines[side].label);
+        if (count > 1)
+            rt_words_add(cli->arena, &result->engines, engines[side].label);
+    }
+    if (!answers[0])
+        return false;
+    result->axes.at = sweep.axes.at;
+    result->axes.count = sweep.axes.count;
+    if (count > 1 || sweep.axes.count)
+        describe_points(cli->arena, &question, &sweep, answers, result);
+    else
+        result->whole = describe_point(cli->arena, &question, answers[0], 0);
+    return true;
+}

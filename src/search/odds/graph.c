@@ -1,0 +1,253 @@
+/* Of each leaf only a digest is kept, for the tests of soundness, so a step with thousands of
+ * leaves and three results costs little memory. */
+#include "search/odds/graph.h"
+
+#include "core/dice.h"
+#include "core/digest.h"
+#include "core/lookup.h"
+#include "model/fields.h"
+#include "model/replay.h"
+#include "search/odds/witness.h"
+
+#include <stdlib.h>
+
+enum { KEPT_WITNESSES = 6 };
+
+void rt_state_graph_clear(rt_state_graph *graph)
+{
+    rt_arena_free(&graph->arena);
+    rt_arena_free(&graph->scratch);
+    rt_buf_free(&graph->key);
+    rt_buf_free(&graph->text);
+    free(graph->digests);
+    *graph = (rt_state_graph){
+        .build = graph->build, .question = graph->question, .lacks_states = graph->lacks_states};
+}
+
+static uint64_t *slot_of(const rt_state_graph *graph, uint64_t digest)
+{
+    size_t mask = graph->digest_slots - 1, at = (size_t)(digest >> 1) & mask;
+    while (graph->digests[at] && graph->digests[at] != digest)
+        at = (at + 1) & mask;
+    return &graph->digests[at];
+}
+
+static void remember(rt_state_graph *graph, uint64_t digest)
+{
+    if (3 * graph->digest_count >= 2 * graph->digest_slots) {
+        uint64_t *old = graph->digests;
+        size_t old_slots = graph->digest_slots;
+        graph->digest_slots = RT_MAX(2 * old_slots, 1024);
+        graph->digests = rt_alloc(graph->digest_slots, sizeof *old);
+        for (size_t i = 0; i < old_slots; i++)
+            if (old[i])
+                *slot_of(graph, old[i]) = old[i];
+        free(old);
+    }
+    *slot_of(graph, digest) = digest;
+    graph->digest_count++;
+}
+
+rt_state_node *rt_state_graph_root(rt_state_graph *graph, const rt_scenario *scenario)
+{
+    const rt_odds_question *question = graph->question;
+    for (int source = 0; source < RT_EXPR_SOURCES && !graph->by_key.arena; source++) {
+        for (size_t i = 0; i < question->expressions.count; i++) {
+            rt_words fields =
+                rt_expr_fields(&graph->arena, question->expressions.at[i], (rt_expr_source)source);
+            for (size_t k = 0; k < fields.count; k++)
+                rt_words_add_once(&graph->arena, &graph->reads[source], rt_str_of(fields.at[k]));
+        }
+    }
+    graph->by_key.arena = &graph->arena;
+    graph->scenario = *scenario;
+    rt_state_node *root = RT_NEW(&graph->arena, rt_state_node, 1);
+    root->state = scenario->given;
+    return root;
+}
+
+const rt_transition *rt_transition_of(const rt_state_node *node, rt_str input)
+{
+    const rt_transition *transition = node->transitions;
+    while (transition && !rt_str_equal(transition->input, input))
+        transition = transition->next;
+    return transition;
+}
+
+static void write_fields(rt_buf *out, const rt_value *map, rt_words fields)
+{
+    for (size_t i = 0; i < fields.count; i++) {
+        const rt_value *value = fields.at[i][0] ? rt_path_get(map, rt_str_of(fields.at[i])) : map;
+        rt_buf_putc(out, '\n');
+        if (value)
+            rt_json_write(out, value);
+    }
+}
+
+/* A game that is over needs no state. */
+static const rt_value *state_after(rt_state_graph *graph, const rt_played_step *played)
+{
+    const rt_field_filter filter = {.only = graph->question->state};
+    if (!played->step.outcome || played->is_over)
+        return NULL;
+    return filter.only.count ? rt_fields_keep(&graph->scratch, played->step.outcome, &filter)
+                             : played->state;
+}
+
+/* Writes to `key` the next node's key, and then the rest of what tells one edge from another.
+ * Returns the length of the first part, which is 0 if there is no next node. */
+static size_t write_key(rt_state_graph *graph, const rt_played_step *played)
+{
+    const rt_value *state = state_after(graph, played), *outcome = played->step.outcome;
+    rt_buf *key = &graph->key;
+    key->len = 0;
+    if (state) {
+        rt_json_write(key, state);
+        write_fields(key, outcome, graph->reads[RT_IN_BEFORE]);
+    }
+    size_t node_len = key->len;
+    rt_buf_putc(key, outcome ? '+' : '-');
+    if (outcome)
+        write_fields(key, outcome, graph->reads[RT_IN_OUTCOME]);
+    if (outcome && played->step.choices)
+        write_fields(key, played->step.choices, graph->reads[RT_IN_INPUT]);
+    return node_len;
+}
+
+/* Never 0. The key has been written. */
+static uint64_t digest_of(rt_state_graph *graph, uint64_t id, const rt_played_step *played)
+{
+    uint64_t digest = rt_dice_mix(id + 1) + rt_digest(rt_buf_str(&graph->key));
+    return rt_witness_digest(digest, &played->step, graph->question->ignored_draws, &graph->text) |
+           1;
+}
+
+static rt_state_node *reach(rt_state_graph *graph, const rt_state_edge *edge, size_t node_len)
+{
+    rt_table_entry *entry = rt_table_put(&graph->by_key, (rt_str){graph->key.at, node_len});
+    rt_state_node *node = entry->value;
+    if (!node) {
+        rt_str key = entry->key;
+        node = entry->value = RT_NEW(&graph->arena, rt_state_node, 1);
+        *node = (rt_state_node){.state = rt_str_take_line(&key),
+                                .first_in = edge,
+                                .depth = edge->transition->from->depth + 1};
+        *RT_PUSH(&graph->arena, graph->nodes.at, graph->nodes.count) = node;
+    } else if (rt_dice_scale(rt_dice_mix(graph->digest_count), ++node->in_count) == 0) {
+        node->other_in = edge;
+    }
+    return node;
+}
+
+static rt_state_edge *new_edge(rt_state_graph *graph, rt_transition *transition,
+                               const rt_played_step *played, size_t node_len)
+{
+    rt_arena *arena = &graph->arena;
+    const rt_value *choices = played->step.choices;
+    rt_value *input = rt_json_parse(arena, transition->input);
+    for (size_t i = 0; choices && i < choices->count; i++)
+        rt_map_put(arena, input, rt_str_copy(arena, choices->members[i].key),
+                   rt_value_copy(arena, choices->members[i].value));
+    rt_state_edge *edge = RT_NEW(arena, rt_state_edge, 1);
+    *edge = (rt_state_edge){.transition = transition,
+                            .outcome = rt_value_copy(arena, played->step.outcome),
+                            .input = input};
+    edge->to = node_len ? reach(graph, edge, node_len) : NULL;
+    return *RT_PUSH(arena, transition->edges.at, transition->edges.count) = edge;
+}
+
+void rt_transition_add(rt_state_graph *graph, rt_transition *transition, rt_table *edges,
+                       const rt_played_step *played, const rt_leaf *leaf)
+{
+    size_t node_len = write_key(graph, played);
+    rt_table_entry *entry = rt_table_put(edges, rt_buf_str(&graph->key));
+    if (!entry->value)
+        entry->value = new_edge(graph, transition, played, node_len);
+    rt_state_edge *edge = entry->value;
+    if (!edge->outcome && !edge->rejection.at)
+        edge->rejection = rt_str_copy(&graph->arena, leaf->trace->message);
+    remember(graph, digest_of(graph, transition->id, played));
+    rt_fraction_add(&graph->arena, &edge->chance, leaf->weight);
+
+    uint64_t seen = (uint64_t)++edge->leaves,
+             slot = rt_dice_scale(rt_dice_mix(graph->digest_count), seen);
+    if (edge->witnesses.count < KEPT_WITNESSES)
+        *RT_PUSH(&graph->arena, edge->witnesses.at, edge->witnesses.count) =
+            rt_witness_of(&graph->arena, &played->step);
+    else if (slot > 0 && slot < KEPT_WITNESSES)
+        edge->witnesses.at[slot] = rt_witness_of(&graph->arena, &played->step);
+}
+
+static bool has_leaf(rt_state_graph *graph, const rt_transition *transition,
+                     const rt_played_step *played, rt_state_node **to)
+{
+    size_t node_len = write_key(graph, played);
+    *to = node_len ? rt_table_get(&graph->by_key, (rt_str){graph->key.at, node_len}) : NULL;
+    return *slot_of(graph, digest_of(graph, transition->id, played)) != 0;
+}
+
+bool rt_transition_has(rt_state_graph *graph, const rt_transition *transition,
+                       const rt_played_step *played, rt_state_node **to)
+{
+    rt_played_step untold = *played;
+    untold.is_over = false;
+    rt_arena_reset(&graph->scratch);
+    return has_leaf(graph, transition, played, to) ||
+           (played->is_over && has_leaf(graph, transition, &untold, to) && *to && (*to)->is_over);
+}
+
+bool rt_state_graph_same_leaf(rt_state_graph *graph, const rt_played_step *a,
+                              const rt_played_step *b)
+{
+    write_key(graph, a);
+    uint64_t first = digest_of(graph, 0, a);
+    write_key(graph, b);
+    return first == digest_of(graph, 0, b);
+}
+
+rt_scenario rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *const *edges,
+                                   size_t count, rt_str input, uint64_t *lots, rt_arena *arena)
+{
+    rt_scenario scenario = graph->scenario;
+    rt_buf steps = {0}, forced = {0};
+    rt_buf_putc(&forced, '[');
+    for (uint32_t i = 0; i < count; i++) {
+        const rt_state_edge *edge = edges[i];
+        const rt_step *witness =
+            &edge->witnesses
+                 .at[lots ? rt_dice_scale(rt_dice_mix(++*lots), edge->witnesses.count) : 0];
+        rt_buf_putc(&steps, i ? ',' : '[');
+        rt_value *with_choices =
+            witness->choices ? rt_json_parse(arena, edge->transition->input) : NULL;
+        for (size_t k = 0; with_choices && k < witness->choices->count; k++)
+            rt_map_put(arena, with_choices, witness->choices->members[k].key,
+                       witness->choices->members[k].value);
+        rt_buf_add(&steps,
+                   with_choices ? rt_value_json(arena, with_choices) : edge->transition->input);
+        rt_witness_write(witness, i, graph->question->ignored_draws, lots, &forced);
+    }
+    rt_buf_puts(&steps, input.len == 0 ? "" : count ? "," : "[");
+    rt_buf_add(&steps, input);
+    rt_buf_putc(&steps, ']');
+    rt_buf_putc(&forced, ']');
+    if (count)
+        scenario.given = edges[0]->transition->from->state;
+    scenario.steps = rt_buf_finish(&steps, arena);
+    scenario.forced = rt_buf_finish(&forced, arena);
+    scenario.step_count = count + (input.len > 0);
+    scenario.save = rt_save_steps(arena, scenario.step_count - 1, 1);
+    return scenario;
+}
+
+rt_scenario rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *node, rt_str input,
+                                 rt_arena *arena)
+{
+    size_t depth = graph->question->state.count ? node->depth : 0;
+    const rt_state_edge **edges = RT_NEW(arena, const rt_state_edge *, depth);
+    const rt_state_node *at = node;
+    for (size_t i = depth; i-- > 0; at = edges[i]->transition->from)
+        edges[i] = at->first_in;
+    rt_scenario scenario = rt_state_graph_history(graph, edges, depth, input, NULL, arena);
+    scenario.given = at->state;
+    return scenario;
+}

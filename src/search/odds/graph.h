@@ -1,0 +1,123 @@
+/* The graph of a game's states. What can follow a state under one input is worked out once, by
+ * following the dice of a single step.
+ *
+ * With play.state, that step is played from the saved state. Otherwise it is played after the
+ * history that first led there. A node stands for the state together with the fields that the
+ * question reads through `before.`. */
+#ifndef RT_SEARCH_ODDS_GRAPH_H
+#define RT_SEARCH_ODDS_GRAPH_H
+
+#include "core/table.h"
+#include "search/odds/question.h"
+
+typedef struct rt_state_node rt_state_node;
+typedef struct rt_transition rt_transition;
+
+/* The leaves of one step that are alike in all that counts. */
+typedef struct {
+    const rt_transition *transition;
+    rt_state_node *to;       /* NULL if the game is over, or is rejected */
+    const rt_value *outcome; /* of its first leaf; NULL if it is rejected */
+    const rt_value *input;   /* the same, with its choices */
+    rt_str rejection;
+    rt_fraction chance;
+    int64_t leaves, tests;
+    RT_ARRAY(rt_step) witnesses; /* a few of its leaves; the first stays */
+} rt_state_edge;
+
+struct rt_transition {
+    rt_state_node *from;
+    rt_str input; /* as written */
+    uint64_t id;
+    RT_ARRAY(rt_state_edge *) edges;
+    rt_transition *next; /* of the same node */
+};
+
+struct rt_state_node {
+    rt_str state;                             /* for a root, the scenario's `given` */
+    const rt_state_edge *first_in, *other_in; /* NULL for a root */
+    uint64_t in_count;
+    size_t depth; /* of its first history */
+    bool is_over; /* though the engine did not say so when it got there */
+    rt_transition *transitions;
+
+    /* For advancing the chances. */
+    int64_t visit;
+    rt_fraction chance;
+    double games; /* that lead here */
+};
+
+/* Start with its build and question. */
+typedef struct {
+    const rt_builds *build;
+    const rt_odds_question *question;
+    rt_scenario scenario; /* in hand: the rule, and a name for messages */
+
+    /* Any of these ends the work. */
+    bool lacks_states;    /* the rule saves none, and the question names none */
+    const char *obstacle; /* the budget ran out: completes "sampled, because ..." */
+    rt_enumerated failure;
+    const char *error;
+
+    bool tells_ending, has_open_choices;
+    int64_t leaves, steps; /* played */
+    int64_t step_limit;
+    size_t node_limit;
+    int64_t visits;
+    RT_ARRAY(rt_state_node *) nodes;
+
+    /* The rest is for graph.c alone. */
+    rt_arena arena, scratch;
+    rt_table by_key;
+    rt_words reads[RT_EXPR_SOURCES];
+    uint64_t transition_count, *digests; /* a hash set, of every leaf */
+    size_t digest_count, digest_slots;
+    rt_buf key, text;
+} rt_state_graph;
+
+static inline bool rt_state_graph_is_stuck(const rt_state_graph *graph)
+{
+    return graph->lacks_states || graph->obstacle || graph->failure.fault ||
+           graph->failure.unstable || graph->error;
+}
+
+/* Frees all that it holds, and keeps only what it started with and `lacks_states`. */
+void rt_state_graph_clear(rt_state_graph *graph);
+
+/* Takes a scenario in hand, and gives the node where it starts. */
+rt_state_node *rt_state_graph_root(rt_state_graph *graph, const rt_scenario *scenario);
+
+/* NULL if it has not been worked out. */
+const rt_transition *rt_transition_of(const rt_state_node *node, rt_str input);
+
+/* The scenario that plays these edges, from the root where the first starts, and then one more step
+ * if `input` is not empty. With `lots`, the draws are varied as rt_witness_write() has it. */
+rt_scenario rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *const *edges,
+                                   size_t count, rt_str input, uint64_t *lots, rt_arena *arena);
+
+/* The scenario whose last step goes on from the node. */
+rt_scenario rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *node, rt_str input,
+                                 rt_arena *arena);
+
+/* One step of a trace, as the graph sees it. */
+typedef struct {
+    rt_step step;
+    const rt_value *state; /* that was saved after it, or NULL */
+    bool is_over;
+} rt_played_step;
+
+/* Adds a leaf, and the node that it leads to if that is new. `edges` is the transition's own index.
+ */
+void rt_transition_add(rt_state_graph *graph, rt_transition *transition, rt_table *edges,
+                       const rt_played_step *played, const rt_leaf *leaf);
+
+/* Whether the transition has such a leaf. If so, and the game goes on, sets the node that it leads
+ * to. */
+bool rt_transition_has(rt_state_graph *graph, const rt_transition *transition,
+                       const rt_played_step *played, rt_state_node **to);
+
+/* Whether two steps are the same leaf. */
+bool rt_state_graph_same_leaf(rt_state_graph *graph, const rt_played_step *a,
+                              const rt_played_step *b);
+
+#endif

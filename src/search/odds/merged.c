@@ -1,0 +1,175 @@
+/* The chances of one step live in one arena, and those of the next in another, so memory does not
+ * grow with the steps. */
+#include "search/odds/merged.h"
+
+#include "core/lookup.h"
+#include "core/progress.h"
+#include "search/odds/expand.h"
+#include "search/odds/soundness.h"
+#include "search/odds/tally.h"
+
+enum { STEPS_FOR_A_LEAF = 100 }; /* of the budget, over all states */
+
+typedef struct {
+    rt_state_node *node;
+    rt_fraction chance;
+    double games;
+} holding;
+
+typedef RT_ARRAY(rt_state_node *) frontier;
+
+typedef struct {
+    rt_state_graph *graph;
+    rt_arena *arena;
+    rt_odds_answer *answer;
+    const rt_value *given;
+    size_t step, step_count;
+    rt_odds_tally ended, going_on; /* of all steps so far, and of this one */
+    rt_arena *layer;               /* for the next step's chances */
+    frontier next;
+    double whole_steps; /* that every whole game would take */
+    rt_arena own, layers[2], scratch;
+} advance;
+
+static void count_values(advance *self, rt_odds_tally *tally, const rt_state_edge *edge,
+                         const rt_fraction *chance)
+{
+    const rt_state_edge *in = edge->transition->from->first_in;
+    const rt_scope scope = {{[RT_IN_OUTCOME] = edge->outcome,
+                             [RT_IN_BEFORE] = in ? in->outcome : NULL,
+                             [RT_IN_GIVEN] = self->given,
+                             [RT_IN_INPUT] = edge->input},
+                            (int64_t)self->step};
+    const rt_expr_result *results = rt_odds_evaluate(self->graph->question, &scope, &self->scratch,
+                                                     self->arena, &self->answer->error);
+    if (results)
+        rt_odds_tally_add(tally, results, chance, &self->scratch);
+}
+
+static void arrive(advance *self, rt_state_node *node, const rt_fraction *chance, double games)
+{
+    if (node->visit != self->graph->visits) {
+        node->visit = self->graph->visits;
+        node->chance = (rt_fraction){0};
+        node->games = 0;
+        *RT_PUSH(self->layer, self->next.at, self->next.count) = node;
+    }
+    rt_fraction_add(self->layer, &node->chance, chance);
+    node->games += games;
+}
+
+static void follow_edge(advance *self, const holding *from, const rt_state_edge *edge)
+{
+    rt_arena_reset(&self->scratch);
+    const rt_fraction chance =
+        rt_fraction_combine(&self->scratch, &from->chance, '*', &edge->chance);
+    bool goes_on = edge->to && !edge->to->is_over, is_last = self->step + 1 == self->step_count;
+    double games = from->games * (double)edge->leaves;
+    if (!edge->outcome) {
+        rt_fraction_add(self->ended.arena, &self->ended.rejected, &chance);
+        if (!self->answer->rejection.at)
+            self->answer->rejection = rt_str_copy(self->arena, edge->rejection);
+    } else if (!goes_on) {
+        count_values(self, &self->ended, edge, &chance);
+    } else if (is_last || self->graph->question->by_step) {
+        count_values(self, &self->going_on, edge, &chance);
+        rt_fraction_add(self->layer, &self->going_on.not_ended, &chance);
+    }
+    if (goes_on && !is_last)
+        arrive(self, edge->to, &chance, games);
+    else
+        self->whole_steps += games * (double)(self->step + 1);
+}
+
+/* A node may be reached again in the very step that leaves it, so its chance is set aside first. */
+static void take_step(advance *self, frontier nodes, rt_str input)
+{
+    self->layer = &self->layers[(self->step + 1) % 2];
+    rt_arena_reset(self->layer);
+    holding *held = RT_NEW(self->layer, holding, nodes.count);
+    for (size_t i = 0; i < nodes.count; i++)
+        held[i] = (holding){nodes.at[i], nodes.at[i]->chance, nodes.at[i]->games};
+    self->graph->visits++;
+    self->next = (frontier){0};
+    self->going_on = rt_odds_tally_of(self->graph->question, self->layer);
+    for (size_t i = 0; i < nodes.count && !self->answer->error; i++) {
+        const rt_transition *transition = rt_transition_of(held[i].node, input);
+        for (size_t k = 0; k < transition->edges.count; k++)
+            follow_edge(self, &held[i], transition->edges.at[k]);
+    }
+    if (self->graph->question->by_step || self->step + 1 == self->step_count) {
+        rt_odds_answer *answer = self->answer;
+        rt_odds_tally_merge(&self->going_on, &self->ended);
+        *RT_PUSH(self->arena, answer->steps.at, answer->steps.count) =
+            rt_odds_tally_finish(&self->going_on, self->arena);
+    }
+}
+
+RT_MUST_USE static rt_work_end take_steps(advance *self, rt_state_node *root,
+                                          const rt_value *inputs, rt_error *err)
+{
+    rt_state_graph *graph = self->graph;
+    root->chance = rt_fraction_of(&self->own, 1, 1);
+    root->games = 1;
+    frontier nodes = {&root, 1};
+    for (; self->step < self->step_count && !self->answer->error;
+         self->step++, nodes = self->next) {
+        rt_str input = rt_value_json(&self->own, inputs->items[self->step]);
+        rt_progress("working out odds", (int64_t)self->step, (int64_t)self->step_count);
+        rt_work_end end = rt_builds_must_stop(graph->build)
+                              ? RT_WORK_STOPPED
+                              : rt_state_graph_expand(graph, nodes.at, nodes.count, input, err);
+        if (end != RT_WORK_DONE || rt_state_graph_is_stuck(graph))
+            return end;
+        take_step(self, nodes, input);
+    }
+    return RT_WORK_DONE;
+}
+
+static void set_limits(rt_state_graph *graph)
+{
+    const rt_enumeration_limits *limits = &graph->question->limits;
+    bool is_slow = rt_builds_start_often(graph->build) && !limits->is_budget_chosen;
+    int64_t steps = RT_MIN(limits->budget, INT64_MAX / 2 / STEPS_FOR_A_LEAF) * STEPS_FOR_A_LEAF;
+    graph->node_limit = graph->nodes.count + (size_t)limits->budget;
+    graph->step_limit = graph->steps + (limits->max_steps ? limits->max_steps / 2
+                                        : is_slow         ? limits->budget / 10
+                                                          : steps);
+}
+
+rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, rt_arena *arena,
+                           rt_odds_answer *answer, rt_error *err)
+{
+    advance self = {
+        .graph = graph, .arena = arena, .answer = answer, .step_count = scenario->step_count};
+    self.given = rt_json_parse(&self.own, scenario->given);
+    self.ended = rt_odds_tally_of(graph->question, &self.own);
+    rt_soundness_test test = {.root = rt_state_graph_root(graph, scenario),
+                              .inputs = rt_json_parse(&self.own, scenario->steps),
+                              .first_node = graph->nodes.count};
+    int64_t steps_before = graph->steps;
+    set_limits(graph);
+    rt_work_end end = take_steps(&self, test.root, test.inputs, err);
+    test.steps_played = graph->steps - steps_before;
+    test.whole_steps = self.whole_steps;
+    if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph) && !answer->error)
+        end = rt_test_soundness(graph, &test, arena, &answer->unsound, err);
+
+    answer->enumerated = rt_enumerated_copy(arena, &graph->failure);
+    answer->enumerated.exact = true;
+    answer->enumerated.has_open_choices = graph->has_open_choices;
+    answer->enumerated.leaves = graph->leaves;
+    answer->enumerated.steps = graph->steps - steps_before;
+    answer->states = (int64_t)graph->nodes.count + 1;
+    answer->tells_ending = true;
+    if (graph->error)
+        answer->error = rt_format(arena, "%s", graph->error);
+    if (end != RT_WORK_DONE ||
+        (rt_state_graph_is_stuck(graph) && !rt_odds_answer_is_spoilt(answer)))
+        *answer = (rt_odds_answer){.enumerated.steps = answer->enumerated.steps};
+    rt_arena_free(&self.own);
+    rt_arena_free(&self.layers[0]);
+    rt_arena_free(&self.layers[1]);
+    rt_arena_free(&self.scratch);
+    return end;
+}

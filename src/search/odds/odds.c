@@ -1,0 +1,40 @@
+/* Choosing how each scenario is answered. Those that cannot be merged go to the engine together. */
+#include "search/odds/odds.h"
+
+#include "search/odds/merged.h"
+#include "search/odds/whole_games.h"
+
+/* Pinned draws belong to their steps, and so could not be remembered by state. */
+static bool can_merge(const rt_builds *build, const rt_scenario *scenario)
+{
+    return scenario->step_count > 1 && scenario->forced.len == 0 && rt_builds_force_dice(build);
+}
+
+rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *question,
+                         const rt_scenario *scenarios, size_t count, rt_arena *arena,
+                         rt_odds_answer *answers, rt_error *err)
+{
+    rt_state_graph graph = {.build = build, .question = question};
+    rt_whole_games *left = RT_NEW(arena, rt_whole_games, count);
+    size_t left_count = 0;
+    rt_work_end end = RT_WORK_DONE;
+    bool is_spoilt = false;
+    memset(answers, 0, count * sizeof *answers);
+    for (size_t i = 0; i < count && end == RT_WORK_DONE && !is_spoilt; i++) {
+        const char *obstacle = NULL;
+        if (can_merge(build, &scenarios[i]) && !graph.lacks_states) {
+            end = rt_merged_odds(&graph, &scenarios[i], arena, &answers[i], err);
+            obstacle = graph.obstacle ? rt_format(arena, "%s", graph.obstacle) : NULL;
+        }
+        is_spoilt = rt_odds_answer_is_spoilt(&answers[i]);
+        if (answers[i].steps.count == 0)
+            left[left_count++] = (rt_whole_games){&scenarios[i], obstacle, &answers[i]};
+        if (question->state.count ||
+            graph.obstacle) /* a history holds only under its own `given` */
+            rt_state_graph_clear(&graph);
+    }
+    rt_state_graph_clear(&graph);
+    return end == RT_WORK_DONE && !is_spoilt
+               ? rt_whole_game_odds(build, question, left, left_count, arena, err)
+               : end;
+}

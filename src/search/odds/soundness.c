@@ -1,0 +1,243 @@
+/* A game is planned from the graph alone, and judged by what it then really did. So no game waits
+ * for another, and the games are the same whatever -j is. */
+#include "search/odds/soundness.h"
+
+#include "core/dice.h"
+#include "core/lookup.h"
+#include "core/progress.h"
+#include "model/replay.h"
+#include "search/odds/mismatch.h"
+
+enum {
+    FIRST_STEPS = 20000, /* for the first scenario of a graph */
+    FEWEST_GAMES = 4,
+    SHARE_OF_PLAYED = 8, /* and one more for so many that the graph took */
+    GAMES_IN_A_ROUND = 64,
+};
+
+typedef struct {
+    rt_state_graph *graph;
+    const rt_soundness_test *test;
+    rt_arena *arena, scratch, plan;
+    rt_str *inputs; /* as text */
+    rt_state_mismatch mismatch;
+    int64_t steps_left, games, games_back, round_end;
+    uint64_t lots;
+} tester;
+
+static bool is_done(const tester *self)
+{
+    return self->mismatch.transition || self->graph->failure.fault;
+}
+
+static rt_str save_list(const tester *self, size_t steps, rt_arena *arena)
+{
+    return self->graph->question->state.count ? rt_save_steps(arena, steps - 1, 1)
+                                              : rt_save_steps(arena, 0, steps);
+}
+
+/* `route` has the edges that the game was steered by, or is NULL for one of the scenario in hand.
+ */
+static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
+                       const rt_state_edge *const *route)
+{
+    const rt_value **states = rt_trace_states(&self->scratch, trace);
+    size_t finished = rt_steps_finished(steps), asked = trace->scenario.step_count;
+    rt_state_node *node = route ? route[0]->transition->from : self->test->root;
+    self->graph->steps += rt_trace_cost(trace);
+    for (size_t at = 0; node && at < finished + (trace->status == RT_REJECTED); at++) {
+        const rt_transition *transition =
+            rt_transition_of(node, route ? route[at]->transition->input : self->inputs[at]);
+        const rt_played_step played = {rt_steps_at(steps, at), states[at],
+                                       at + 1 == finished && trace->is_over};
+        if (!transition)
+            return;
+        bool fits = rt_transition_has(self->graph, transition, &played, &node);
+        if (!fits || (node && node->is_over && !played.is_over && at + 1 < asked)) {
+            self->mismatch = (rt_state_mismatch){transition, rt_trace_copy(self->arena, trace), at};
+            return;
+        }
+    }
+}
+
+static const rt_state_edge *least_tested(tester *self, const rt_transition *transition)
+{
+    size_t count = transition->edges.count,
+           start = (size_t)rt_dice_scale(rt_dice_mix(++self->lots), count);
+    rt_state_edge *best = NULL;
+    for (size_t i = 0; i < count; i++) {
+        rt_state_edge *edge = transition->edges.at[(start + i) % count];
+        if (!best || edge->tests * best->leaves < best->tests * edge->leaves)
+            best = edge;
+    }
+    best->tests++;
+    return best;
+}
+
+/* Back from a node by any of its histories that fits the steps, and on from it. Returns its length.
+ */
+static size_t plan_route(tester *self, const rt_state_edge **route)
+{
+    const rt_state_graph *graph = self->graph;
+    size_t most = self->test->inputs->count, first = self->test->first_node, count = 0;
+    const rt_state_node *target =
+        graph->nodes.count > first
+            ? graph->nodes
+                  .at[first + rt_dice_scale(rt_dice_mix(++self->lots), graph->nodes.count - first)]
+            : self->test->root;
+    if (target->depth > most)
+        target = self->test->root;
+    for (const rt_state_node *node = target; node->first_in;
+         node = route[count++]->transition->from) {
+        const rt_state_edge *other = node->other_in;
+        bool takes_other = other && rt_dice_mix(++self->lots) % 4 > 0 &&
+                           count + other->transition->from->depth + 2 <= most;
+        route[count] = takes_other ? other : node->first_in;
+    }
+    for (size_t i = 0; i < count / 2; i++) {
+        const rt_state_edge *last = route[count - 1 - i];
+        route[count - 1 - i] = route[i];
+        route[i] = last;
+    }
+    for (const rt_state_node *node = target; node && node->transitions && count < most;
+         node = route[count++]->to) {
+        const rt_transition *own = rt_transition_of(node, self->inputs[count]);
+        route[count] = least_tested(self, own ? own : node->transitions);
+    }
+    return count;
+}
+
+/* A game that is left to the dice has no known length, so the cost is counted a round at a time. */
+static rt_feed next_game(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    tester *self = context;
+    size_t most = self->test->inputs->count;
+    int64_t round = RT_MIN(RT_MAX(self->steps_left / (int64_t)most, 1), GAMES_IN_A_ROUND);
+    (void)err;
+    if (self->games_back == self->games) {
+        rt_arena_reset(&self->plan);
+        self->round_end = is_done(self) || (self->steps_left <= 0 && self->games >= FEWEST_GAMES)
+                              ? self->games
+                              : self->games + round;
+    }
+    if (self->games == self->round_end)
+        return RT_FEED_NOTHING;
+    *scenario = self->graph->scenario;
+    *tag = NULL;
+    if (self->games++ % 4) {
+        const rt_state_edge **route = *tag = RT_NEW(&self->plan, const rt_state_edge *, most);
+        size_t count = plan_route(self, route);
+        *scenario = rt_state_graph_history(self->graph, route, count, (rt_str){0}, &self->lots,
+                                           &self->plan);
+    }
+    scenario->seed = rt_dice_mix(++self->lots);
+    scenario->save = save_list(self, scenario->step_count, &self->plan);
+    return RT_FEED_SCENARIO;
+}
+
+static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    tester *self = context;
+    (void)err;
+    self->games_back++;
+    self->steps_left -= rt_trace_cost(traces[0]);
+    rt_arena_reset(&self->scratch);
+    if (is_done(self))
+        return true;
+    if (rt_trace_is_fault(traces[0]))
+        self->graph->failure =
+            rt_enumerated_copy(self->arena, &(rt_enumerated){.fault = traces[0]});
+    else
+        judge_game(self, traces[0], rt_trace_steps(&self->scratch, traces[0]), tag);
+    return true;
+}
+
+static rt_scenario whole_scenario(void *context, size_t index, rt_arena *arena, bool *one_seed)
+{
+    const tester *self = context;
+    rt_scenario scenario = self->graph->scenario;
+    (void)index;
+    *one_seed = false;
+    scenario.save = save_list(self, scenario.step_count, arena);
+    return scenario;
+}
+
+static void *begin(void *context, size_t index, rt_arena *arena)
+{
+    (void)index;
+    (void)arena;
+    return context;
+}
+
+static rt_visit visit(void *state, const rt_leaf *leaf)
+{
+    tester *self = state;
+    rt_arena_reset(&self->scratch);
+    judge_game(self, leaf->trace, leaf->steps, NULL);
+    return is_done(self) ? RT_VISIT_NO_MORE : RT_VISIT_MORE;
+}
+
+static void restart(void *state)
+{
+    (void)state;
+}
+
+static void overturn(void *context, size_t index, const rt_enumerated *result)
+{
+    const tester *self = context;
+    (void)index;
+    if (result->fault || result->unstable)
+        self->graph->failure = rt_enumerated_copy(self->arena, result);
+}
+
+static void end(void *state, const rt_enumerated *result)
+{
+    overturn(state, 0, result);
+}
+
+RT_MUST_USE static rt_work_end play_every_game(tester *self, rt_error *err)
+{
+    const rt_enumeration every = {.scenario = whole_scenario,
+                                  .begin = begin,
+                                  .visit = visit,
+                                  .restart = restart,
+                                  .end = end,
+                                  .overturn = overturn,
+                                  .context = self,
+                                  .count = 1,
+                                  .skips_rechecks = self->test->first_node > 0 ||
+                                                    self->graph->question->limits.max_steps};
+    return rt_enumerate(self->graph->build,
+                        (rt_enumeration_limits){.budget = INT32_MAX, .is_budget_chosen = true},
+                        &every, err);
+}
+
+rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *test, rt_arena *arena,
+                              const char **unsound, rt_error *err)
+{
+    const rt_odds_question *question = graph->question;
+    rt_arena own = {0};
+    tester self = {.graph = graph,
+                   .test = test,
+                   .arena = arena,
+                   .inputs = RT_NEW(&own, rt_str, test->inputs->count),
+                   .lots = (uint64_t)graph->visits << 32};
+    RT_EACH (input, test->inputs)
+        self.inputs[input_at] = rt_value_json(&own, input);
+    bool is_brief =
+        test->first_node > 0 || question->limits.max_steps || rt_builds_start_often(graph->build);
+    self.steps_left =
+        is_brief ? test->steps_played : FIRST_STEPS + test->steps_played / SHARE_OF_PLAYED;
+
+    rt_progress("testing the states", 0, 1);
+    rt_work_end ending =
+        test->whole_steps <= (double)self.steps_left && question->ignored_draws.count == 0
+            ? play_every_game(&self, err)
+            : rt_drive(graph->build, (rt_task){next_game, take_game, &self}, err);
+    if (ending == RT_WORK_DONE && self.mismatch.transition)
+        ending = rt_explain_mismatch(graph, &self.mismatch, arena, unsound, err);
+    rt_arena_free(&self.scratch);
+    rt_arena_free(&self.plan);
+    rt_arena_free(&own);
+    return ending;
+}

@@ -1,0 +1,119 @@
+/* Two values are the same if their text is, and a computed number's text is its fraction. */
+#include "search/odds/tally.h"
+
+#include "core/lookup.h"
+#include "core/order.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+rt_odds_tally rt_odds_tally_of(const rt_odds_question *question, rt_arena *arena)
+{
+    size_t count = question->expressions.count;
+    rt_odds_tally tally = {.question = question,
+                           .arena = arena,
+                           .values = RT_NEW(arena, rt_table, count),
+                           .passed_over = RT_NEW(arena, rt_fraction, count)};
+    for (size_t i = 0; i < count; i++)
+        tally.values[i].arena = arena;
+    return tally;
+}
+
+const rt_expr_result *rt_odds_evaluate(const rt_odds_question *question, const rt_scope *scope,
+                                       rt_arena *scratch, rt_arena *keep, const char **error)
+{
+    rt_expr_result *results = RT_NEW(scratch, rt_expr_result, question->expressions.count);
+    for (size_t i = 0; i < question->expressions.count; i++) {
+        const rt_expr *expr = question->expressions.at[i];
+        results[i] = rt_expr_evaluate(expr, scope, scratch);
+        if (results[i].status == RT_EXPR_ERROR) {
+            *error = rt_format(keep, "%s: in step %" PRId64 ", %s", rt_expr_text(expr), scope->step,
+                               results[i].message);
+            return NULL;
+        }
+    }
+    return results;
+}
+
+static rt_value_chance copy_value(rt_arena *arena, const rt_value *value, const rt_fraction *exact)
+{
+    rt_fraction *own = exact ? RT_NEW(arena, rt_fraction, 1) : NULL;
+    if (own)
+        rt_fraction_add(arena, own, exact);
+    return (rt_value_chance){rt_value_copy(arena, value), own, {0}};
+}
+
+static void add_value(rt_table *values, rt_str key, const rt_value *value, const rt_fraction *exact,
+                      const rt_fraction *chance)
+{
+    rt_table_entry *entry = rt_table_put(values, key);
+    if (!entry->value) {
+        rt_value_chance *fresh = entry->value = RT_NEW(values->arena, rt_value_chance, 1);
+        *fresh = copy_value(values->arena, value, exact);
+    }
+    rt_fraction_add(values->arena, &((rt_value_chance *)entry->value)->chance, chance);
+}
+
+/* 1/2 may be computed on one path, and be the field 0.5 on another. */
+static rt_str key_of(rt_expr_result result, rt_arena *scratch)
+{
+    if (!result.exact)
+        return rt_value_json(scratch, result.value);
+    const rt_fraction written = rt_fraction_of_number(scratch, result.value);
+    return rt_fraction_equal(&written, result.exact)
+               ? rt_value_json(scratch, result.value)
+               : rt_str_of(rt_fraction_text(scratch, result.exact));
+}
+
+void rt_odds_tally_add(rt_odds_tally *tally, const rt_expr_result *results,
+                       const rt_fraction *chance, rt_arena *scratch)
+{
+    for (size_t i = 0; i < tally->question->expressions.count; i++) {
+        if (results[i].status == RT_EXPR_DONE)
+            add_value(&tally->values[i], key_of(results[i], scratch), results[i].value,
+                      results[i].exact, chance);
+        else
+            rt_fraction_add(tally->arena, &tally->passed_over[i], chance);
+    }
+}
+
+void rt_odds_tally_merge(rt_odds_tally *tally, const rt_odds_tally *other)
+{
+    for (size_t i = 0; i < tally->question->expressions.count; i++) {
+        for (size_t k = 0; k < other->values[i].count; k++) {
+            const rt_table_entry *entry = &other->values[i].entries[k];
+            const rt_value_chance *row = entry->value;
+            add_value(&tally->values[i], entry->key, row->value, row->exact, &row->chance);
+        }
+        rt_fraction_add(tally->arena, &tally->passed_over[i], &other->passed_over[i]);
+    }
+    rt_fraction_add(tally->arena, &tally->rejected, &other->rejected);
+    rt_fraction_add(tally->arena, &tally->not_ended, &other->not_ended);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const rt_value_chance *a = left, *b = right;
+    return a->exact && b->exact ? rt_fraction_compare(a->exact, b->exact)
+                                : rt_value_order(a->value, b->value);
+}
+
+rt_step_odds rt_odds_tally_finish(const rt_odds_tally *tally, rt_arena *arena)
+{
+    rt_step_odds odds = {.of = RT_NEW(arena, rt_expr_odds, tally->question->expressions.count)};
+    for (size_t i = 0; i < tally->question->expressions.count; i++) {
+        rt_expr_odds *of = &odds.of[i];
+        for (size_t k = 0; k < tally->values[i].count; k++) {
+            const rt_value_chance *row = tally->values[i].entries[k].value;
+            rt_value_chance copy = copy_value(arena, row->value, row->exact);
+            rt_fraction_add(arena, &copy.chance, &row->chance);
+            *RT_PUSH(arena, of->values.at, of->values.count) = copy;
+        }
+        if (of->values.count)
+            qsort(of->values.at, of->values.count, sizeof *of->values.at, compare_rows);
+        rt_fraction_add(arena, &of->passed_over, &tally->passed_over[i]);
+    }
+    rt_fraction_add(arena, &odds.rejected, &tally->rejected);
+    rt_fraction_add(arena, &odds.not_ended, &tally->not_ended);
+    return odds;
+}

@@ -1,0 +1,101 @@
+/* A rare branch of an ignored draw is as likely here as a common one, so that a test meets it. */
+#include "search/odds/witness.h"
+
+#include "core/dice.h"
+#include "core/digest.h"
+#include "core/lookup.h"
+#include "model/compare.h"
+
+enum { SHOWN_DRAWS = 8 };
+
+static bool is_ignored(rt_words ignored, rt_str label)
+{
+    return ignored.count &&
+           rt_compare_ignores_draw(&(rt_compare_options){.ignored_draws = ignored}, label);
+}
+
+rt_step rt_witness_of(rt_arena *arena, const rt_step *step)
+{
+    rt_step witness = {.draws = RT_NEW(arena, rt_draw, step->draw_count),
+                       .draw_count = step->draw_count,
+                       .choices = rt_value_copy(arena, step->choices)};
+    for (size_t i = 0; i < step->draw_count; i++) {
+        rt_draw *draw = &witness.draws[i];
+        *draw = step->draws[i];
+        draw->label = rt_str_copy(arena, draw->label);
+        if (draw->cuts)
+            draw->cuts = memcpy(RT_NEW(arena, int64_t, draw->cut_count + 1), draw->cuts,
+                                draw->cut_count * sizeof *draw->cuts);
+    }
+    return witness;
+}
+
+/* The ends of a range come up often, since that is where rules differ. */
+static int64_t draw_within(uint64_t *lots, int64_t first, int64_t last)
+{
+    uint64_t lot = rt_dice_mix(++*lots);
+    return lot % 4 == 0   ? first
+           : lot % 4 == 1 ? last
+                          : first + (int64_t)rt_dice_scale(lot, (uint64_t)(last - first) + 1);
+}
+
+void rt_witness_write(const rt_step *witness, uint32_t step, rt_words ignored, uint64_t *lots,
+                      rt_buf *forced)
+{
+    for (size_t i = 0; i < witness->draw_count; i++) {
+        const rt_draw *draw = &witness->draws[i];
+        int64_t value = draw->value, first, last;
+        if (lots) {
+            int64_t branch = is_ignored(ignored, draw->label)
+                                 ? draw_within(lots, 0, rt_draw_branch_count(draw) - 1)
+                                 : rt_draw_branch_taken(draw);
+            rt_draw_branch_bounds(draw, branch, &first, &last);
+            value = draw_within(lots, first, last);
+        }
+        rt_forced_write(forced, (rt_forced){step, draw->n, draw->label, value});
+    }
+}
+
+uint64_t rt_witness_digest(uint64_t digest, const rt_step *step, rt_words ignored, rt_buf *scratch)
+{
+    for (size_t i = 0; i < step->draw_count; i++) {
+        const rt_draw *draw = &step->draws[i];
+        int64_t bounds[4] = {draw->lo, draw->hi};
+        if (is_ignored(ignored, draw->label))
+            continue;
+        rt_draw_branch_bounds(draw, rt_draw_branch_taken(draw), &bounds[2], &bounds[3]);
+        digest = rt_dice_mix(digest + rt_dice_hash_label(draw->label));
+        for (size_t k = 0; k < RT_COUNT(bounds); k++)
+            digest = rt_dice_mix(digest + (uint64_t)bounds[k]);
+    }
+    if (!step->options)
+        return digest;
+    scratch->len = 0;
+    rt_json_write(scratch, step->options);
+    if (step->choices)
+        rt_json_write(scratch, step->choices);
+    return rt_dice_mix(digest + rt_digest(rt_buf_str(scratch)));
+}
+
+rt_str rt_witness_ignored(const rt_step *step, rt_words ignored)
+{
+    for (size_t i = 0; i < step->draw_count; i++)
+        if (is_ignored(ignored, step->draws[i].label))
+            return step->draws[i].label;
+    return (rt_str){0};
+}
+
+const char *rt_witness_text(rt_arena *arena, const rt_step *step)
+{
+    rt_words parts = {0};
+    for (size_t i = 0; step->choices && i < step->choices->count; i++) {
+        const rt_member *choice = &step->choices->members[i];
+        rt_words_add(arena, &parts,
+                     rt_format(arena, "%.*s: %.60s", RT_FMT(choice->key),
+                               rt_value_json(arena, choice->value).at));
+    }
+    for (size_t i = 0; i < RT_MIN(step->draw_count, SHOWN_DRAWS + 1); i++)
+        rt_words_add(arena, &parts,
+                     i < SHOWN_DRAWS ? rt_draw_describe(arena, &step->draws[i]) : "...");
+    return parts.count ? rt_words_join(arena, parts, ", ") : "no draw";
+}
