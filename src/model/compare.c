@@ -242,26 +242,3 @@ void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_tra
                      (rt_steps[]){rt_trace_steps(arena, old), rt_trace_steps(arena, new)},
                      difference);
 }
-
-const char *rt_difference_describe(rt_arena *arena, const rt_difference *difference)
-{
-    const char *which = difference->at_fault[RT_AFTER] ? "second" : "first";
-    if (difference->kind == RT_CRASH || difference->kind == RT_TIMEOUT)
-        return rt_format(arena, "it %s the %s time only",
-                         difference->kind == RT_CRASH ? "crashed" : "timed out", which);
-    const char *what;
-    if (difference->kind == RT_DRAWS) {
-        what = rt_draw_change_describe(arena, &difference->draw);
-    } else if (difference->kind == RT_MOVES) {
-        what = rt_move_change_describe(arena, difference->moves.at);
-    } else if (difference->change_count) {
-        const rt_value *const *values = difference->changes[0].values;
-        what = rt_format(arena, "%s: %.200s -> %.200s", difference->changes[0].path,
-                         values[0] ? rt_value_json(arena, values[0]).at : "nothing",
-                         values[1] ? rt_value_json(arena, values[1]).at : "nothing");
-    } else {
-        what = rt_format(arena, "it %s the %s time only",
-                         difference->kind == RT_REJECTION ? "was rejected" : "had ended", which);
-    }
-    return rt_format(arena, "step %zu: %s", difference->step, what);
-}

@@ -123,7 +123,4 @@ void rt_message_fold(rt_buf *out, rt_str message);
 /* "accuracy: 85/100 -> 84/100", "spark is added (0..9)" */
 const char *rt_draw_change_describe(rt_arena *arena, const rt_draw_change *change);
 
-/* One line: "step 2: hp: 3 -> 4". */
-const char *rt_difference_describe(rt_arena *arena, const rt_difference *difference);
-
 #endif

@@ -144,6 +144,25 @@ rt_compare_options rt_allowance_narrow(const rt_difference_test *test, rt_arena 
     return options;
 }
 
+static void note_other_cuts(void *context, const rt_draw_change *change)
+{
+    bool *is_seen = context;
+    *is_seen |= change->kind == RT_OTHER_CUTS && change->draws[RT_BEFORE]->cuts &&
+                change->draws[RT_AFTER]->cuts;
+}
+
+/* Whether a chance differs after the games have parted. They then agree only by luck. */
+static bool has_later_cuts(rt_arena *arena, const rt_set_aside *aside,
+                           const rt_compare_options *options)
+{
+    const rt_steps old = aside->steps[RT_BEFORE], new = aside->steps[RT_AFTER];
+    bool is_seen = false;
+    for (size_t at = aside->comparable; at < RT_MIN(old.count, new.count) && !is_seen; at++)
+        rt_compare_each_draw(arena, options, (rt_step[]){old.at[at], new.at[at]}, at,
+                             note_other_cuts, &is_seen);
+    return is_seen;
+}
+
 /* What differs after the games have parted is neither reported nor let pass. */
 static void leave_rest(rt_arena *arena, const rt_set_aside *aside,
                        const rt_compare_options *options, const rt_trace *const traces[2],
@@ -152,7 +171,8 @@ static void leave_rest(rt_arena *arena, const rt_set_aside *aside,
     rt_difference *difference = &judgement->difference;
     if (difference->kind && difference->step < aside->comparable)
         return;
-    bool has_rest = difference->kind || aside->needs_old_moves;
+    bool has_rest =
+        difference->kind || aside->needs_old_moves || has_later_cuts(arena, aside, options);
     rt_steps alike[2] = {aside->steps[RT_BEFORE], aside->steps[RT_AFTER]};
     const rt_trace whole = {.scenario = traces[RT_BEFORE]->scenario};
     alike[RT_BEFORE].count = alike[RT_AFTER].count = aside->comparable;

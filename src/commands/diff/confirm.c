@@ -1,6 +1,7 @@
 /* The observations are the claims, and then the passes. */
 #include "commands/diff/confirm.h"
 
+#include "report/difference.h"
 #include "search/leak.h"
 
 enum { EARLIER_SCENARIOS = 1000 }; /* among which the source of a leak is looked for */

@@ -11,6 +11,7 @@ typedef struct {
     rt_str label; /* folded */
     rt_example example;
     rt_group_origin origin;
+    rt_resumption resumption;     /* of the example */
     int64_t scenarios, last_pair; /* of the sample; and the pair that it was last seen in */
     int64_t unplayed;             /* probes that it needs, whether or not they could be kept */
     bool is_disregarded;          /* by --ignore-draws or --field: only its effects count */
@@ -28,6 +29,7 @@ typedef struct {
     rt_changed_cuts *cuts;
     const rt_trace *const *traces;
     rt_group_origin origin;
+    rt_resumption resumption;
     const rt_scenario *copy; /* of a scenario that the source does not have */
 } noting;
 
@@ -103,6 +105,7 @@ static void note_draw(void *context, const rt_draw_change *found)
         !rt_compare_ignores_draw(&self->cuts->diff->compare_options, old->label)) {
         rt_example_set(&change->example, self->traces);
         change->origin = self->origin;
+        change->resumption = rt_resumption_copy(self->cuts->by_label.arena, self->resumption);
         change->is_disregarded = false;
     }
     change->scenarios += self->origin == RT_FROM_SAMPLE && change->last_pair != self->cuts->pairs;
@@ -118,7 +121,7 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
     if (old->cuts.len == 0 || new->cuts.len == 0 || rt_str_equal(old->cuts, new->cuts))
         return;
     rt_arena *scratch = &cuts->scratch;
-    noting self = {.cuts = cuts, .traces = traces, .origin = origin};
+    noting self = {.cuts = cuts, .traces = traces, .origin = origin, .resumption = resumption};
     rt_arena_reset(scratch);
     cuts->pairs++;
     rt_difference_test test = {cuts->diff->compare_options, cuts->diff->allowance, resumption};
@@ -196,6 +199,7 @@ static void judge_cuts(rt_changed_cuts *cuts, const cut_change *change, rt_judge
     rt_difference_test test = rt_diff_test(cuts->diff);
     const rt_trace *traces = change->example.traces;
     test.options.counted_cuts = change->label;
+    test.resumption = change->resumption;
     rt_arena_reset(&cuts->scratch);
     rt_difference_judge(&test, &cuts->scratch, (const rt_trace *[]){traces, traces + 1}, judgement);
 }
@@ -220,7 +224,7 @@ static void add_group(rt_changed_cuts *cuts, const cut_change *change, rt_groups
         return; /* it follows a declared draw, so it is verified with all else that does */
     rt_group *group =
         rt_groups_add(groups, &cuts->scratch, &judgement.difference,
-                      (const rt_trace *[]){traces, traces + 1}, change->origin, (rt_resumption){0});
+                      (const rt_trace *[]){traces, traces + 1}, change->origin, change->resumption);
     group->counts_cuts = true;
     group->count = RT_MAX(group->count, change->scenarios);
     for (size_t i = 0; i < RT_GROUP_MEMBERS; i++)

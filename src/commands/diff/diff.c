@@ -148,12 +148,10 @@ RT_MUST_USE static bool try_changed_cuts(diff_run *self)
     return end_phase(self, phase, end);
 }
 
-RT_MUST_USE static bool resume_parted(diff_run *self)
+RT_MUST_USE static bool resume_within(diff_run *self, int64_t *probe_steps)
 {
-    int64_t share = self->steps_left / SHARE_FOR_PARTED_PROBES, left = share;
-    rt_work_end end = rt_resume_parted(&self->tally, &self->sample, &left, self->arena,
+    rt_work_end end = rt_resume_parted(&self->tally, &self->sample, probe_steps, self->arena,
                                        self->unjudged, self->err);
-    self->steps_left -= share - RT_MAX(left, 0);
     if (end == RT_WORK_STOPPED)
         rt_problems_add(
             self->arena, &self->result->problems,
@@ -162,6 +160,20 @@ RT_MUST_USE static bool resume_parted(diff_run *self)
     if (self->tally.has_failed)
         *self->err = self->tally.failure;
     return end_phase(self, "going on from saved states", end) && !self->tally.has_failed;
+}
+
+RT_MUST_USE static bool resume_parted(diff_run *self)
+{
+    int64_t share = self->steps_left / SHARE_FOR_PARTED_PROBES, left = share;
+    bool ok = resume_within(self, &left);
+    self->steps_left -= share - RT_MAX(left, 0);
+    return ok;
+}
+
+/* A changed chance has passed on the strength of these probes, so none may be left out. */
+RT_MUST_USE static bool resume_cut_probes(diff_run *self)
+{
+    return resume_within(self, &(int64_t){INT64_MAX});
 }
 
 RT_MUST_USE static bool verify_allowed(diff_run *self)
@@ -260,6 +272,25 @@ static void describe_unjudged(diff_run *self, const rt_declaration *declaration,
     problem->line = declaration->node->line;
 }
 
+static void describe_dropped(diff_run *self, const rt_node *node, const rt_unjudged *unjudged)
+{
+    rt_arena *arena = self->arena;
+    const char *step =
+        rt_format(arena, "a step that %s:%d declares", node->file->path, (int)node->line);
+    if (unjudged->state_field)
+        rt_words_add(arena, &self->result->head.notes,
+                     rt_format(arena,
+                               "after %s, the saved states also differ in \"%s\"; that is not "
+                               "judged unless the outcome shows it",
+                               step, unjudged->state_field));
+    if (unjudged->endings)
+        rt_words_add(arena, &self->result->head.notes,
+                     rt_format(arena,
+                               "the new build alone ends %" PRId64 " game%s in %s; that is taken "
+                               "as an effect of the change",
+                               unjudged->endings, rt_plural(unjudged->endings), step));
+}
+
 /* A declaration is stale only if all the scenarios of its rule were compared. */
 static void describe_declarations(diff_run *self)
 {
@@ -273,6 +304,7 @@ static void describe_declarations(diff_run *self)
         const rt_unjudged *unjudged = &self->unjudged[declaration - diff->allowance->at];
         allowed->unjudged += unjudged->games;
         describe_unjudged(self, declaration, unjudged);
+        describe_dropped(self, node, unjudged);
         bool is_covered = rt_words_have(self->sample.rules, declaration->rule) &&
                           diff->shard.count <= 1 && !self->result->is_partial;
         if (declaration->matches || !is_covered) {
@@ -329,7 +361,7 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
                          RT_NEW(arena, rt_unjudged, diff->allowance ? diff->allowance->count : 0)};
     rt_arena conditions = {0};
     bool ok = compare_sample(&self) && search_boundaries(&self) && explore(&self) &&
-              resume_parted(&self) && try_changed_cuts(&self) && resume_parted(&self) &&
+              resume_parted(&self) && try_changed_cuts(&self) && resume_cut_probes(&self) &&
               verify_allowed(&self);
     rt_groups_rank(&self.tally.groups);
     ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&

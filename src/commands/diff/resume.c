@@ -5,6 +5,7 @@
 #include "commands/diff/resume.h"
 
 #include "commands/diff/result.h"
+#include "core/digest.h"
 #include "core/lookup.h"
 #include "core/progress.h"
 #include "model/replay.h"
@@ -17,12 +18,13 @@ typedef struct {
     rt_arena arena, window_arena;
     rt_scenario whole; /* the original, with the old side's dice and moves */
     size_t finished;   /* steps of the original */
+    uint64_t *digests; /* of their outcomes; NULL if the dice cannot be made to fall alike */
     rt_group_origin origin;
     const rt_declaration *declaration; /* by which it last parted */
     rt_resumption resumption;
     rt_str state; /* to start from */
     size_t window, first_saved;
-    bool is_open;
+    bool is_open, is_unjudged, was_ended;
 } parted_game;
 
 typedef struct {
@@ -37,15 +39,34 @@ typedef struct {
     rt_arena scratch;
 } resumer;
 
-static void give_up(resumer *self, parted_game *game, const char *obstacle)
+static rt_unjudged *unjudged_of(const resumer *self, const parted_game *game)
 {
-    rt_unjudged *known = &self->unjudged[game->declaration - self->tally->diff->allowance->at];
+    return &self->unjudged[game->declaration - self->tally->diff->allowance->at];
+}
+
+static void count_unjudged(resumer *self, parted_game *game, const char *obstacle)
+{
+    rt_unjudged *known = unjudged_of(self, game);
+    if (game->is_unjudged && known->first)
+        return;
     if (known->games + known->probes == 0) {
         known->first = rt_scenario_name(self->arena, &game->whole);
         known->obstacle = rt_str_copy(self->arena, rt_str_of(obstacle)).at;
     }
     ++*(game->origin == RT_FROM_SAMPLE ? &known->games : &known->probes);
+    game->is_unjudged = true;
+}
+
+static void give_up(resumer *self, parted_game *game, const char *obstacle)
+{
+    count_unjudged(self, game, obstacle);
     game->is_open = false;
+}
+
+static uint64_t digest_of_step(const rt_diff *diff, rt_arena *scratch, rt_step step)
+{
+    const rt_value *outcome = rt_compare_view(scratch, &diff->compare_options, step).outcome;
+    return outcome ? rt_digest(rt_value_json(scratch, outcome)) : 0;
 }
 
 static void open_game(resumer *self, const rt_kept_game *kept)
@@ -57,7 +78,12 @@ static void open_game(resumer *self, const rt_kept_game *kept)
     rt_arena_reset(&self->scratch);
     rt_scenario whole =
         rt_trace_repeat(&self->scratch, &kept->trace, rt_builds_force_dice(&builds));
-    game->finished = rt_steps_finished(rt_trace_steps(&self->scratch, &kept->trace));
+    const rt_steps steps = rt_trace_steps(&self->scratch, &kept->trace);
+    game->finished = rt_steps_finished(steps);
+    game->digests =
+        rt_builds_force_dice(&builds) ? RT_NEW(&game->arena, uint64_t, game->finished) : NULL;
+    for (size_t at = 0; game->digests && at < game->finished; at++)
+        game->digests[at] = digest_of_step(diff, &self->scratch, steps.at[at]);
     /* One step more shows whether the new build ends the game there too. */
     whole = rt_scenario_part(&self->scratch, &whole, 0, game->finished + 1);
     game->whole = rt_scenario_copy(&game->arena, &whole);
@@ -68,6 +94,7 @@ static void open_game(resumer *self, const rt_kept_game *kept)
     game->window = kept->step + 1;
     game->first_saved = kept->step;
     game->is_open = true;
+    game->is_unjudged = game->was_ended = false;
     if (rt_diff_has_two_engines(diff))
         return;
     game->is_open = false;
@@ -95,10 +122,63 @@ static rt_feed next_window(void *context, rt_scenario *scenario, void **tag, rt_
     return RT_FEED_NOTHING;
 }
 
-/* The games part after `step` of the window. */
-static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *old,
-                             const rt_steps *steps, size_t step)
+typedef struct {
+    rt_arena *arena;
+    rt_words declared;
+    RT_ARRAY(rt_field_change) shown; /* by the outcomes; only their values are kept */
+    const char *found;
+} state_search;
+
+static void note_shown(void *context, const rt_field_change *change)
 {
+    state_search *search = context;
+    *RT_PUSH(search->arena, search->shown.at, search->shown.count) = *change;
+}
+
+/* A state need not use the outcome's names, so a change is known by its values too. */
+static void look_for_unshown(void *context, const rt_field_change *change)
+{
+    state_search *search = context;
+    bool is_known = search->found || !change->values[RT_BEFORE] || !change->values[RT_AFTER];
+    for (size_t i = 0; i < search->declared.count; i++)
+        is_known |= rt_field_covers(search->declared.at[i], rt_str_of(change->path));
+    RT_FOR_EACH (rt_field_change, shown, search->shown)
+        is_known |= rt_value_equal(shown->values[RT_BEFORE], change->values[RT_BEFORE]) &&
+                    rt_value_equal(shown->values[RT_AFTER], change->values[RT_AFTER]);
+    if (!is_known)
+        search->found = rt_str_copy(search->arena, rt_str_of(change->path)).at;
+}
+
+static void note_dropped(resumer *self, parted_game *game, const rt_trace *traces[2],
+                         const rt_steps steps[2], size_t step, const rt_value *old_state)
+{
+    rt_arena *scratch = &self->tally->scratch;
+    rt_unjudged *known = unjudged_of(self, game);
+    const rt_step old = steps[RT_BEFORE].at[step], new = rt_steps_at(steps[RT_AFTER], step);
+    if (!new.outcome || !rt_value_equal(old.choices, new.choices))
+        return;
+    if (traces[RT_AFTER]->is_over && rt_steps_finished(steps[RT_AFTER]) == step + 1) {
+        known->endings += !game->was_ended && game->origin == RT_FROM_SAMPLE;
+        game->was_ended = true;
+    }
+    const rt_value *new_state =
+        known->state_field ? NULL : rt_trace_states(scratch, traces[RT_AFTER])[step];
+    if (!new_state)
+        return;
+    state_search search = {.arena = scratch, .declared = game->declaration->fields};
+    rt_compare_each_field(scratch, &(rt_compare_options){0}, old.outcome, new.outcome, note_shown,
+                          &search);
+    rt_compare_each_field(scratch, &self->tally->diff->compare_options, old_state, new_state,
+                          look_for_unshown, &search);
+    if (search.found)
+        known->state_field = rt_str_copy(self->arena, rt_str_of(search.found)).at;
+}
+
+/* The games part after `step` of the window. */
+static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *traces[2],
+                             const rt_steps steps[2], size_t step)
+{
+    const rt_trace *old = traces[RT_BEFORE];
     size_t next = game->resumption.first_step + step + 1;
     bool is_over = old->is_over && rt_steps_finished(*steps) == step + 1;
     if (is_over || next >= game->whole.step_count || !steps->at[step].outcome) {
@@ -111,6 +191,7 @@ static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *o
     } else if (!state) {
         give_up(self, game, "the old build saved no state, which takes play.state");
     } else {
+        note_dropped(self, game, traces, steps, step, state);
         rt_arena_reset(&game->window_arena);
         game->state = rt_value_json(&game->window_arena, state);
         game->resumption.before = rt_value_json(&game->window_arena, steps->at[step].outcome);
@@ -130,6 +211,29 @@ static int refusing_side(const parted_game *game, const rt_trace *traces[2],
             !judgement->is_declared)
             return side;
     return -1;
+}
+
+/* A state that lacks something starts another game, which may never reach what the original did.
+ * That game is still compared, since a difference in it is a real one. */
+static void check_restored(resumer *self, parted_game *game, const rt_trace *old)
+{
+    size_t first = game->resumption.first_step;
+    if (!game->digests || first == 0)
+        return;
+    rt_arena *scratch = &self->tally->scratch;
+    const rt_steps steps = rt_trace_steps(scratch, old);
+    for (size_t at = first; at < RT_MIN(first + old->scenario.step_count, game->finished); at++) {
+        if (digest_of_step(self->tally->diff, scratch, rt_steps_at(steps, at - first)) ==
+            game->digests[at])
+            continue;
+        count_unjudged(self, game,
+                       rt_format(scratch,
+                                 "the old build's saved state lacks something: going on after "
+                                 "step %zu, it plays step %zu otherwise than before",
+                                 first - 1, at));
+        game->digests = NULL;
+        return;
+    }
 }
 
 static void add_difference(resumer *self, parted_game *game, const rt_trace *traces[2],
@@ -156,8 +260,10 @@ static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_
     if (game->origin != RT_FROM_SAMPLE)
         *self->probe_steps -= rt_trace_cost(old) + rt_trace_cost(traces[RT_AFTER]);
     int refusing = refusing_side(game, traces, &judgement);
-    if (refusing < 0 && !judgement.difference.kind && !judgement.excused_by_draw &&
-        game->resumption.first_step)
+    if (refusing < 0 && !judgement.difference.kind)
+        check_restored(self, game, old);
+    bool is_new_ground = game->resumption.first_step || game->declaration->moves.count;
+    if (refusing < 0 && !judgement.difference.kind && !judgement.excused_by_draw && is_new_ground)
         rt_changed_cuts_add(&self->sample->cuts, traces, RT_FROM_PROBE, game->resumption);
 
     size_t played = old->scenario.step_count;
@@ -173,7 +279,7 @@ static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_
         give_up(self, game, "a draw that is declared with no fields then fell differently");
     } else if (judgement.parted_by || (judgement.parts_at_step && !is_whole)) {
         game->declaration = judgement.parts_at_step;
-        go_on_from_state(self, game, old, judgement.difference.steps, judgement.difference.step);
+        go_on_from_state(self, game, traces, judgement.difference.steps, judgement.difference.step);
     } else {
         game->is_open = !is_whole;
         game->window *= GROWTH;

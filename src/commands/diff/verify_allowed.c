@@ -4,6 +4,7 @@
 
 #include "commands/diff/align.h"
 #include "core/progress.h"
+#include "report/difference.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

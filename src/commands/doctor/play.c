@@ -3,6 +3,7 @@
 #include "commands/doctor/run.h"
 
 #include "core/dice.h"
+#include "report/difference.h"
 #include "search/leak.h"
 
 enum { MOST_FORCED = 24 };

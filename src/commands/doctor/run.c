@@ -2,6 +2,7 @@
 #include "commands/doctor/run.h"
 
 #include "model/compare.h"
+#include "report/difference.h"
 #include "search/drive.h"
 
 void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_doctor_status state,

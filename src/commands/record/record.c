@@ -9,6 +9,7 @@
 
 #include "input/status_counts.h"
 #include "os/clock.h"
+#include "report/difference.h"
 #include "search/leak.h"
 #include "store/writer.h"
 

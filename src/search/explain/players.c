@@ -1,4 +1,5 @@
-/* A path is taken word by word, so `white_hp` and `hp.white` both name the player `white`. */
+/* A path is taken word by word, so `white_hp`, `whiteHp` and `hp.white` all name the player
+ * `white`. */
 #include "search/explain/players.h"
 
 #include "model/fields.h"
@@ -8,11 +9,22 @@ static bool is_separator(char c)
     return c && strchr("._- []", c);
 }
 
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool starts_word(const char *at)
+{
+    return is_separator(at[0]) || is_separator(at[-1]) ||
+           (is_capital(at[0]) && !is_capital(at[-1]));
+}
+
 /* The word, or the single separator, at the start of the text. */
 static rt_str take_word(rt_str *text)
 {
-    rt_str word = {text->at, text->len && is_separator(text->at[0])};
-    while (word.len < text->len && !is_separator(text->at[0]) && !is_separator(text->at[word.len]))
+    rt_str word = {text->at, text->len > 0};
+    while (word.len < text->len && !starts_word(text->at + word.len))
         word.len++;
     *text = (rt_str){text->at + word.len, text->len - word.len};
     return word;
@@ -49,10 +61,21 @@ static bool add_name(rt_players *players, rt_str name)
     return true;
 }
 
-/* The value at the path, up to the end of a word in it. */
+/* The value at the path, up to the end of the key that a word is in. */
 static const rt_value *value_at(const rt_value *outcome, rt_str path, rt_str word)
 {
-    return rt_path_get(outcome, (rt_str){path.at, (size_t)(word.at - path.at) + word.len});
+    size_t len = (size_t)(word.at - path.at) + word.len;
+    while (len < path.len && path.at[len] != '.' && path.at[len] != '[')
+        len++;
+    return rt_path_get(outcome, (rt_str){path.at, len});
+}
+
+static bool has_separator(rt_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (is_separator(text.at[i]))
+            return true;
+    return false;
 }
 
 rt_likeness rt_players_add(rt_players *players, rt_str first, rt_str second,
@@ -70,7 +93,7 @@ rt_likeness rt_players_add(rt_players *players, rt_str first, rt_str second,
     bool are_numbered =
         rt_str_equal(stem_of(a), stem_of(b)) && suffix_of(a).len && suffix_of(b).len;
     rt_players more = *players;
-    more.are_suffixes = are_numbered && after.len == 0 && a.at == first.at;
+    more.are_suffixes = are_numbered && after.len == 0 && !has_separator(first);
     int fresh = add_name(&more, more.are_suffixes ? suffix_of(a) : a) +
                 add_name(&more, more.are_suffixes ? suffix_of(b) : b);
     if (a.len == 0 ||

@@ -70,8 +70,8 @@ def test_two_bugs_in_the_players_fields_stay_two_groups(work):
     sides = battles(work, ('unit["hp"] += 2', 'unit["hp"] += 2 + (name == "p1")'),
                     ("yield sides", 'unit["hp"] += unit["item"] == "orb"\n        yield sides'))
     groups = work.json("diff", *sides, "--no-shrink", status=1)["groups"]
-    conditions = {tuple(group["fields"]): group.get("condition", {}).get("text") for group in groups}
-    assert '"leftovers"' in conditions["p1.team[].hp",] and '"orb"' in conditions["p2.team[].hp",]
+    texts = {tuple(group["fields"]): group.get("condition", {}).get("text") for group in groups}
+    assert '"leftovers"' in texts["p1.team[].hp",] and '"orb"' in texts["p2.team[].hp",]
 
 
 POTION = """
@@ -91,7 +91,8 @@ STRONGER = "hp += 5", "hp += 6"
 DECLARED = dict(fields="hp", when='do.move = "drink"')
 
 
-def potions(work, *changes, body=POTION, entry="count: 60, given: {hp: {$int: [1, 40]}}, steps: 40"):
+def potions(work, *changes, body=POTION,
+            entry="count: 60, given: {hp: {$int: [1, 40]}}, steps: 40"):
     new = body
     for change in changes:
         new = changed(new, *change)
@@ -102,6 +103,19 @@ def potions(work, *changes, body=POTION, entry="count: 60, given: {hp: {$int: [1
 def only_group(work, *arguments):
     [group] = work.json("diff", *arguments, status=1)["groups"]
     return group
+
+
+@pytest.mark.parametrize("key", ["name + field.title()", "field + name.title()"])
+def test_players_are_found_in_camel_case(work, key):
+    body = """
+    for _ in play.steps:
+        yield {KEY: value for name in ("white", "black")
+               for cursed in [play.chance(name, 1, 9)]
+               for field, value in (("hp", 5), ("cursed", cursed))}
+    """.replace("KEY", key)
+    group = only_group(work, *potions(
+        work, ("5)", "5 + cursed)"), body=body, entry="count: 200, steps: 2"))
+    assert len(group["fields"]) == 2 and len(terms(group)) == 2
 
 
 def test_a_condition_on_the_state_before_also_covers_the_first_step(work):
@@ -207,6 +221,43 @@ def test_a_rest_that_cannot_be_compared_fails_unless_the_entry_allows_it(work, b
     assert passed["unjudged"] == result["unjudged"]
 
 
+RARE_GEM = changed(POTION, "yield {",
+                   'yield {"sip": 0, "gem": "dig" in step and play.chance("gem", 1, 9**9), ')
+
+
+@pytest.mark.parametrize("change, declared, steps", [
+    (('"sip": 0', '"sip": int(move == "drink")'), {**DECLARED, "fields": "sip"},
+     "{move: drink}, {move: rest, dig: 1}"),
+    (STRONGER, dict(fields="hp", when="given.hp = 99"), "{move: drink}, {move: drink, dig: 1}"),
+    (('"rest"]', '"rest", *"abcdefghijklmnopqrstuvwxyz"]'), dict(moves="move"), "{dig: 1}")])
+def test_a_changed_chance_does_not_hide_behind_a_declared_step(work, change, declared, steps):
+    game = dict(body=RARE_GEM, entry=f"count: 2, given: {{hp: 99}}, steps: [{steps}]")
+    flags = allow(work, **declared)
+    work.run("diff", *potions(work, change, **game), *flags)
+    group = only_group(work, *potions(work, change, ("1, 9**9", "2, 9**9"), **game), *flags)
+    assert "gem" in group["title"]
+
+
+def test_a_state_that_does_not_restore_the_game_leaves_it_unjudged(work):
+    body = changed(changed(POTION, "step in play.steps", "turn, _ in enumerate(play.steps)"),
+                   "yield {", 'yield {"night": turn >= 20, ')
+    sides = potions(work, STRONGER, ("turn >= 20", "turn >= 21"), body=body,
+                    entry="count: 3, given: {hp: 900}, steps: 30")
+    result = work.json("diff", *sides, *allow(work, **DECLARED), status=1)
+    assert result["unjudged"] == 3 and "state lacks something" in result["problems"][0]["message"]
+
+
+@pytest.mark.parametrize("second, note", [
+    (('"gold": gold})', '"gold": gold + 1})'), 'the saved states also differ in "gold"'),
+    (("if hp == 0", "if hp == 0 or move == 'drink'"), "the new build alone ends 3 games")])
+def test_what_going_on_drops_is_noted(work, second, note):
+    entry = "count: 3, given: {hp: 900}, steps: 30"
+    flags = allow(work, **DECLARED)
+    assert not work.json("diff", *potions(work, STRONGER, entry=entry), *flags).get("notes")
+    [said] = work.json("diff", *potions(work, STRONGER, second, entry=entry), *flags)["notes"]
+    assert note in said
+
+
 def test_a_run_cannot_go_on_from_a_state(work):
     old, new, games, *_ = potions(work, STRONGER)
     work.run("record", games, "-e", old)
@@ -222,7 +273,8 @@ def test_the_cost_of_going_on_is_linear(work):
 
 
 def test_a_missing_field_in_a_declaration_is_an_error(work):
-    error = work.refused("diff", *potions(work, STRONGER), *allow(work, fields="hp", when="hpp > 0"))
+    error = work.refused("diff", *potions(work, STRONGER),
+                         *allow(work, fields="hp", when="hpp > 0"))
     assert "allow.yaml:1:" in error and 'no field "hpp"; the nearest is "hp"' in error
 
 

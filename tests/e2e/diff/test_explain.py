@@ -17,7 +17,8 @@ def builds_for(work, condition):
 
 
 @pytest.mark.parametrize("condition, text", [
-    ("g['level'] == 'moderate' and g['fixed'] == 0", 'given.level = "moderate" and given.fixed = 0'),
+    ("g['level'] == 'moderate' and g['fixed'] == 0",
+     'given.level = "moderate" and given.fixed = 0'),
     ("g['units'] > 14", "given.units >= 15"),
     ("4 <= g['units'] <= 9", "given.units <= 9 and given.units >= 4"),
     ("g['level'] != 'easy'", 'given.level != "easy"'),
