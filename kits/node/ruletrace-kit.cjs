@@ -326,7 +326,9 @@ class Trace {
     const ordered = sortOptions(options);
     if (ordered.length === 0) throw new RangeError(`the choice "${name}" has no options`);
     if (this.isComplete) throw new Error(`the choice "${name}" comes after the last step`);
-    if (this.chosen.has(name)) throw new Error(`the choice "${name}" is asked for twice in one step`);
+    if (this.chosen.has(name)) {
+      throw new Error(`the choice "${name}" is asked for twice in one step`);
+    }
     this.chosen.add(name);
 
     const input = this.steps[this.finished.length];
@@ -497,7 +499,8 @@ class Play {
    */
   state(save) {
     if (typeof save !== "function") {
-      throw new TypeError(`play.state takes a function that returns the state, not ${inspect(save)}`);
+      throw new TypeError(
+        `play.state takes a function that returns the state, not ${inspect(save)}`);
     }
     this.#trace.save = save;
   }

@@ -117,6 +117,21 @@ static void keep_earlier_draws(rt_arena *arena, rt_difference *difference)
     rt_words_add(arena, &difference->fields, rt_buf_finish(&label, arena).at);
 }
 
+/* A step that the new build refuses does not end the game, so the old one's rest is yet to judge.
+ */
+static void set_aside_stop(rt_arena *arena, const rt_declaration *declaration,
+                           rt_judgement *judgement)
+{
+    rt_difference *difference = &judgement->difference;
+    bool is_refused = difference->kind == RT_REJECTION && difference->at_fault[RT_AFTER];
+    keep_earlier_draws(arena, difference);
+    if (difference->kind || !is_refused || !rt_declaration_is_by_step(declaration))
+        return;
+    judgement->parts_at_step = declaration;
+    if (difference->step + 1 < difference->steps[RT_BEFORE].count)
+        judgement->parted_by = declaration;
+}
+
 /* The first draw that counts and fell differently, up to the step of the difference. */
 static rt_draw_change first_cause(rt_arena *arena, const rt_compare_options *compare_options,
                                   const rt_difference *upto)
@@ -233,7 +248,7 @@ void rt_allowance_apply(const rt_difference_test *test, rt_arena *arena,
     RT_FOR_EACH (rt_declaration, declaration, *test->allowance)
         if (is_stop(declaration, difference) &&
             applies_at(arena, declaration, test, scenario, &aside, difference->step))
-            keep_earlier_draws(arena, difference);
+            set_aside_stop(arena, declaration, judgement);
     if (difference->kind)
         excuse_by_draw(test, arena, scenario, &aside, judgement);
     judgement->is_declared = difference->kind == RT_SAME;

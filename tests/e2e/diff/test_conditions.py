@@ -238,6 +238,15 @@ def test_a_changed_chance_does_not_hide_behind_a_declared_step(work, change, dec
     assert "gem" in group["title"]
 
 
+def test_a_game_goes_on_after_a_declared_rejection(work):
+    refusal = "        yield {", "        if move == 'rest': raise Reject('no')\n        yield {"
+    entry = "count: 2, given: {hp: 99}, steps: [{move: rest}, {move: rest}, {move: fight}]"
+    flags = allow(work, rejections=True, when='do.move = "rest"')
+    assert work.json("diff", *potions(work, refusal, entry=entry), *flags)["unjudged"] == 0
+    sides = potions(work, refusal, ("gold + 1", "gold + 2"), entry=entry)
+    assert only_group(work, *sides, *flags)["fields"] == ["gold"]
+
+
 def test_a_state_that_does_not_restore_the_game_leaves_it_unjudged(work):
     body = changed(changed(POTION, "step in play.steps", "turn, _ in enumerate(play.steps)"),
                    "yield {", 'yield {"night": turn >= 20, ')
