@@ -70,14 +70,14 @@ target_include_directories(ruletrace-kit PRIVATE include/ruletrace
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 
 # Files that are compiled into the program, as NAME=PATH. A starter project gets its kit: for C the
-# one made above, and for any other language the files kits/LANGUAGE/ruletrace*.
+# one made above, and for any other language the files kits/LANGUAGE/[Rr]uletrace*.
 file(GLOB starters CONFIGURE_DEPENDS kits/starter kits/*/starter)
 list(TRANSFORM starters APPEND /*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   db/migrations/* src/git/*.py src/git/*.sh src/report/html/assets/* ${starters})
 list(FILTER assets EXCLUDE REGEX "__pycache__|node_modules|[.]ruletrace/")
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
-file(GLOB kit_files CONFIGURE_DEPENDS kits/*/ruletrace*)
+file(GLOB kit_files CONFIGURE_DEPENDS kits/*/[Rr]uletrace*)
 list(TRANSFORM kit_files REPLACE ".*/(kits/[^/]+)/([^/]+)$" "\\1/starter/\\2=\\0"
   OUTPUT_VARIABLE kit_assets)
 list(APPEND assets ${kit_assets}
@@ -90,6 +90,13 @@ add_custom_command(OUTPUT assets.c VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.c "-DFILES=${joined}"
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
   DEPENDS ${asset_files} tools/cmake/embed.cmake)
+
+# The languages that `init` offers are the folders that have a starter.
+file(GLOB languages RELATIVE ${PROJECT_SOURCE_DIR}/kits CONFIGURE_DEPENDS kits/*/starter)
+list(TRANSFORM languages REPLACE "/starter" "")
+list(JOIN languages " " languages)
+set_source_files_properties(src/commands/init/command.c
+  PROPERTIES COMPILE_DEFINITIONS "RT_LANGUAGES=\"${languages}\"")
 
 # The harness's own copy of the shared files: one unit, so that their small functions are inlined.
 add_library(harness-shared OBJECT ${shared_with_kit})

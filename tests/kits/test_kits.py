@@ -1,4 +1,4 @@
-"""The Python and Node kits, held to the C kit and to the protocol's page."""
+"""The Python and Node kits, beyond what test_conformance.py holds every kit to."""
 
 import json
 import re
@@ -23,75 +23,7 @@ def odds(work, command):
             for outcome in result["outcomes"]}
 
 
-# ---- One rule in every kit ----
-
-SAME_RULE = dict(python="""
-    total = play.roll("setup", -3, 3)
-    for step in play.steps:
-        total += play.chance("Würfel 骰子", step["n"], 4)
-        total += play.pick("spot", [0, step["w"], 0, 2, step["w"], 0])
-        total += play.roll("setup", 0, 2**53 - 1) % 5
-        if total == 7:
-            raise Reject("seven")
-        yield {"total": total, "half": total / 2}
-        if total > 12:
-            return
-""", node="""
-    let total = play.roll("setup", -3, 3);
-    for (const step of play.steps) {
-      total += play.chance("Würfel 骰子", step.n, 4);
-      total += play.pick("spot", [0, step.w, 0, 2, step.w, 0]);
-      total += play.roll("setup", 0, 2 ** 53 - 1) % 5;
-      if (total === 7) throw new Reject("seven");
-      yield { total, half: total / 2 };
-      if (total > 12) return;
-    }
-""")
-SAME_RULE_IN_C = """
-    #include <ruletrace/kit.h>
-    static void r(rt_play *play)
-    {
-        int64_t total = rt_roll(play, "setup", -3, 3);
-        for (rt_in *step; total <= 12 && (step = rt_next_step(play));) {
-            int64_t w = rt_in_int(step, "w", 0, 9, 0), weights[] = {0, w, 0, 2, w, 0};
-            total += rt_chance(play, "Würfel 骰子", rt_in_int(step, "n", -9, 9, 0), 4);
-            total += (int64_t)rt_pick(play, "spot", weights, 6);
-            total += rt_roll(play, "setup", 0, (1LL << 53) - 1) % 5;
-            if (total == 7)
-                rt_reject(play, "seven");
-            rt_out_int(rt_outcome(play), "total", total);
-            rt_out_real(rt_outcome(play), "half", (double)total / 2);
-        }
-    }
-    int main(void) { return rt_serve("game", "1.0", &(rt_rule){"r", "v2", r}, 1); }
-"""
-
-
-def test_all_kits_give_the_same_replies_and_digest(work):
-    work.run("init", "--lang", "c")
-    work.write("engine.c", SAME_RULE_IN_C)
-    subprocess.run(["make", "-s", "CFLAGS="], cwd=work.folder, check=True)
-    commands = ["./engine", *(adapter(work, kit, **SAME_RULE) for kit in SAME_RULE)]
-
-    requests = [dict(seed=f"{seed:016x}", steps=[{"n": n, "w": seed % 3} for n in range(-1, 6)],
-                     forced=[[0, "setup", 0, seed % 9 - 4], [1, "spot", 0, 0], [2, "none", 0, 1]])
-                for seed in range(200)]
-    c, python, node = (converse(work, command, *requests)[:2] for command in commands)
-    assert python[1] == node[1] == c[1]
-    assert python[0] == node[0] == c[0]
-    assert {key for reply in c[1] for key in reply} == {"steps", "done", "rejected"}
-
-    work.write("same.yaml", """
-        rule: r
-        scenarios:
-          - id: all
-            count: 3000
-            steps: {$list: {min: 1, max: 6, of: {n: {$int: [-1, 5]}, w: {$int: [0, 3]}}}}
-    """)
-    digests = {work.json("record", "same.yaml", "-e", command, "--replace")["digest"]
-               for command in commands}
-    assert len(digests) == 1
-
+# ---- Dice ----
 
 @both_kits
 def test_the_known_answers_of_the_protocol(work, kit):
@@ -145,14 +77,6 @@ def outcomes(reply):
 def test_ways_to_play_steps(work, kit, python, node, expected):
     command = adapter(work, kit, python=python, node=node)
     assert outcomes(ask(work, command, steps=[{"i": i} for i in range(3)])) == expected
-
-
-@both_kits
-def test_a_rejection_keeps_the_steps_and_draws_so_far(work, kit):
-    command = adapter(work, kit, python="yield {}; play.roll('d', 4, 4); raise Reject('nö')",
-                      node="yield {}; play.roll('d', 4, 4); throw new Reject('nö');")
-    assert ask(work, command, steps=[{}] * 3) == {
-        "steps": [{"draws": [], "outcome": {}}, {"draws": [["d", 4, 4, 4]]}], "rejected": "nö"}
 
 
 # ---- Errors ----

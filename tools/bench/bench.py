@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -255,13 +256,20 @@ def scale(bench: Bench) -> None:
 
 def kits(bench: Bench) -> None:
     """record with each kit, on the project that init writes"""
-    for language in ("c", "python", "node"):
-        bench.ruletrace("init", language, "--lang", language)
-        os.chdir(language)
-        bench.ruletrace("check")  # which builds the C engine
-        cost, = bench.side_by_side(lambda: bench.record("kit.db", "--count", 50_000, "--json"))
-        note_rate(f"the {language} kit", json.loads(cost.output)["traces"], cost)
-        os.chdir("..")
+    for listing in sorted(ROOT.glob("kits/*/runtimes")):
+        language, ways = listing.parent.name, listing.read_text().splitlines()[1:]
+        for runtime, *settings in map(str.split, ways):
+            if not shutil.which(runtime):
+                note(f"the {language} kit", f"skipped: {runtime} is not installed")
+                continue
+            bench.ruletrace("init", runtime, "--lang", language)
+            os.chdir(runtime)
+            if len(ways) > 1:  # the settings of a lone runtime only make the tests quicker
+                os.environ.update(setting.partition("=")[::2] for setting in settings)
+            bench.ruletrace("check")  # which builds the engine
+            cost, = bench.side_by_side(lambda: bench.record("kit.db", "--count", 50_000, "--json"))
+            note_rate(f"the {language} kit ({runtime})", json.loads(cost.output)["traces"], cost)
+            os.chdir("..")
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ install(FILES tools/cluster/github-matrix.yml DESTINATION share/ruletrace/cluste
 install(PROGRAMS tools/cluster/slurm-record tools/cluster/slurm-test
   DESTINATION share/ruletrace/cluster)
 install(FILES ${kit_files} DESTINATION share/ruletrace/kits)
+install(DIRECTORY kits/conformance DESTINATION share/ruletrace/kits FILES_MATCHING PATTERN *.py)
 install(FILES include/ruletrace/kit.h ${PROJECT_BINARY_DIR}/kit/kit.c
   DESTINATION share/ruletrace/kits/ruletrace) # the folder that #include names
 install(DIRECTORY docs DESTINATION share/doc/ruletrace)

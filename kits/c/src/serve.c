@@ -117,6 +117,8 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
     rt_str key, rule_name = {0};
     rt_json_open(json, '{');
     while (rt_json_next_key(json, &key)) {
+        if (rt_json_skip_null(json))
+            continue; /* which stands for an absent key */
         if (rt_str_is(key, "id"))
             *id = rt_json_int(json);
         else if (rt_str_is(key, "rule"))

@@ -8,9 +8,9 @@
 static const rt_option lang_option = {
     .name = "lang",
     .kind = RT_TAKES_TEXT,
-    .placeholder = "c|python|node",
-    .help = "the language of the engine",
-    .choices = "c python node",
+    .placeholder = "LANG",
+    .help = "the language of the engine: " RT_LANGUAGES,
+    .choices = RT_LANGUAGES,
 };
 
 typedef struct {
@@ -69,11 +69,11 @@ static bool run_init(rt_cli *cli, void *result)
     rt_init_result *init = result;
     const char *folder = cli->args.operands.count ? cli->args.operands.at[0] : ".";
     const char *language = rt_arg_text(&cli->args, &lang_option, "");
-    if (!rt_words_have(rt_words_split(cli->arena, rt_str_of(lang_option.choices), ' '),
-                       rt_str_of(language)))
+    rt_words languages = rt_words_split(cli->arena, rt_str_of(lang_option.choices), ' ');
+    if (!rt_words_have(languages, rt_str_of(language)))
         return rt_bad_input(
             cli->err, "choose a language with --lang %s; any other can follow the protocol's page",
-            lang_option.placeholder);
+            rt_words_join(cli->arena, languages, "|"));
     new_files files = {0};
     add_starter(cli, rt_format(cli->arena, "kits/%s/starter/", language), folder, &files);
     add_starter(cli, "kits/starter/", folder, &files);

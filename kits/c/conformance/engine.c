@@ -1,0 +1,132 @@
+/* The engine of the conformance suite. docs/new-kit.md says what it must do. */
+#include <ruletrace/kit.h>
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_WEIGHTS = 16 };
+
+static int64_t integer(rt_in *in, const char *key)
+{
+    return rt_in_int(in, key, INT64_MIN, INT64_MAX, 0);
+}
+
+static rt_in *list(rt_in *in, const char *key)
+{
+    return rt_in_list(in, key, 0, SIZE_MAX);
+}
+
+/* The kit's readers are typed, so `*types` has a letter for each value, in the order of writing. */
+static void copy(rt_in *in, const char *from, rt_out *out, const char *to, const char **types)
+{
+    char type = *(*types)++;
+    if (type == 'i') {
+        rt_out_int(out, to, integer(in, from));
+    } else if (type == 'r') {
+        rt_out_real(out, to, rt_in_real(in, from, -HUGE_VAL, HUGE_VAL, 0));
+    } else if (type == 'b') {
+        rt_out_bool(out, to, rt_in_bool(in, from, false));
+    } else if (type == 't') {
+        rt_out_text(out, to, rt_in_text(in, from, ""));
+    } else if (type == 'l') {
+        rt_in *items = list(in, from);
+        rt_out *copies = rt_out_list(out, to);
+        for (size_t i = 0; i < rt_in_count(items); i++)
+            copy(rt_in_item(items, i), NULL, copies, NULL, types);
+    } else if (type == 'm') {
+        rt_in *fields = rt_in_map(in, from);
+        rt_out *copies = rt_out_map(out, to);
+        rt_in_allow_unknown(fields);
+        for (size_t i = 0; i < rt_in_count(fields); i++)
+            copy(fields, rt_in_key(fields, i), copies, rt_in_key(fields, i), types);
+    } else {
+        rt_out_null(out, to);
+    }
+}
+
+static void choose(rt_play *play, const char *name, rt_in *call, rt_out *results)
+{
+    rt_in *offered = list(call, "value");
+    const char *start = rt_in_text(call, "types", "") + 1, *types = start;
+    rt_out *options = rt_options(play);
+    for (size_t i = 0; i < rt_in_count(offered); i++)
+        copy(rt_in_item(offered, i), NULL, options, NULL, &types);
+    size_t chosen = rt_choose_from(options, name);
+    for (size_t i = 0; i <= chosen && i < rt_in_count(offered); i++)
+        copy(rt_in_item(offered, i), NULL, i == chosen ? results : rt_options(play), NULL, &start);
+}
+
+static size_t pick(rt_play *play, const char *label, rt_in *call)
+{
+    int64_t weights[MAX_WEIGHTS];
+    rt_in *items = rt_in_list(call, "weights", 0, MAX_WEIGHTS);
+    for (size_t i = 0; i < rt_in_count(items); i++)
+        weights[i] = integer(rt_in_item(items, i), NULL);
+    return rt_pick(play, label, weights, rt_in_count(items));
+}
+
+static void perform(rt_play *play, rt_in *call, rt_out *results)
+{
+    const char *kind = rt_in_text(call, "call", ""), *text = rt_in_text(call, "text", "");
+    if (strcmp(kind, "roll") == 0) {
+        rt_out_int(results, NULL, rt_roll(play, text, integer(call, "lo"), integer(call, "hi")));
+    } else if (strcmp(kind, "chance") == 0) {
+        rt_out_bool(results, NULL, rt_chance(play, text, integer(call, "n"), integer(call, "d")));
+    } else if (strcmp(kind, "pick") == 0) {
+        rt_out_int(results, NULL, (int64_t)pick(play, text, call));
+    } else if (strcmp(kind, "choose") == 0) {
+        choose(play, text, call, results);
+    } else if (strcmp(kind, "echo") == 0) {
+        copy(call, "value", results, NULL, &(const char *){rt_in_text(call, "types", "")});
+    } else if (strcmp(kind, "seed") == 0) {
+        char digits[17];
+        snprintf(digits, sizeof digits, "%016" PRIx64, rt_seed(play));
+        rt_out_text(results, NULL, digits);
+    } else if (strcmp(kind, "nan") == 0) {
+        rt_out_real(results, NULL, NAN);
+    } else {
+        if (strcmp(kind, "note") == 0)
+            rt_note(play, "%s", text);
+        else if (strcmp(kind, "print") == 0)
+            fputs(text, stdout);
+        else if (strcmp(kind, "reject") == 0)
+            rt_reject(play, "%s", text);
+        else
+            rt_fail(play, "%s", text);
+        rt_out_null(results, NULL);
+    }
+}
+
+static void script(rt_play *play)
+{
+    int64_t played = integer(rt_given(play), "played");
+    for (rt_in *step; (step = rt_next_step(play));) {
+        rt_in *calls = list(step, "calls");
+        rt_out *results = rt_out_list(rt_outcome(play), "results");
+        rt_in_allow_unknown(step);
+        for (size_t i = 0; i < rt_in_count(calls); i++) {
+            rt_in_allow_unknown(rt_in_item(calls, i));
+            perform(play, rt_in_item(calls, i), results);
+        }
+        played++;
+        rt_out *state = rt_state(play);
+        if (state)
+            rt_out_int(state, "played", played);
+        if (rt_in_bool(step, "last", false))
+            return;
+    }
+}
+
+static void once(rt_play *play)
+{
+    rt_out_int(rt_outcome(play), "x", rt_roll(play, "d", 1, 6));
+}
+
+int main(void)
+{
+    static const rt_rule rules[] = {{"once", "2e", once}, {"script", NULL, script}};
+    return (getenv("OWN_DICE") ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 2);
+}

@@ -1,0 +1,136 @@
+"""Holds a kit to the protocol, by running its conformance engine. See docs/new-kit.md."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from cases import Case, cases
+from model import Json, in_order, rank, reply_to
+
+TIMEOUT_S = 300
+SHOWN_FAULTS = 10
+RULES = {"once": "2e", "script": None}
+
+
+class Broken(Exception):
+    """The engine's replies cannot be read."""
+
+
+def canonical(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+
+def converse(command: str, requests: list[Json], **settings: str) -> list[Json]:
+    """The greeting and the replies of one process."""
+    lines = "".join(canonical(request) + "\n" for request in requests).encode()
+    with subprocess.Popen(command, shell=True, env={**os.environ, **settings},
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          start_new_session=True) as engine:
+        try:
+            output, log = engine.communicate(lines, TIMEOUT_S)
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            os.killpg(engine.pid, signal.SIGKILL)
+            raise Broken("the engine had not finished") from None
+    messages = [part.split(b"\n")[0] for part in output.split(b"\x1e")[1:]]
+    if engine.returncode != 0 or len(messages) != 1 + len(requests):
+        raise Broken(f"the engine sent {len(messages)} of {1 + len(requests)} messages, and exited "
+                     f"with {engine.returncode}\n{log[-2000:].decode(errors='replace')}")
+    try:
+        return [json.loads(message.decode()) for message in messages]
+    except json.JSONDecodeError as error:
+        raise Broken(f"a message is not JSON: {error}: {error.doc[:200]}") from None
+
+
+def plain_draw(label: str, lo: int, hi: int, value: int, cuts: Any = None) -> list[Any]:
+    return [label, lo, hi, value, cuts and sorted({cut for cut in cuts if lo < cut <= hi})]
+
+
+def meaning(reply: Json) -> Json:
+    """A reply without the freedoms that the protocol leaves to a kit."""
+    failed = reply.get("error") is not None
+    return {
+        "id": reply.get("id"),
+        "steps": [{"draws": [plain_draw(*draw) for draw in step.get("draws") or []],
+                   "outcome": step.get("outcome")}
+                  for step in reply.get("steps") or [] if not failed],
+        "done": reply.get("done") or False,
+        "choices": [[step, name, in_order(options), *rest]
+                    for step, name, options, *rest in reply.get("choices") or []],
+        "notes": reply.get("notes") or [],
+        "states": [] if failed else reply.get("states") or [],
+    }
+
+
+def differences(expected: Json, reply: Json) -> Iterator[str]:
+    for key in "rejected", "error":
+        text = reply.get(key)
+        if (text is None) != (key not in expected) or expected.get(key, "") not in (text or ""):
+            wanted = f"text with {expected[key]!r}" if key in expected else "none"
+            yield f"{key}: expected {wanted}, got {text!r}"
+    if reply.get("step") not in (None, expected.get("step")):
+        yield f"step: expected {expected.get('step')}, got {reply['step']}"
+    got = meaning(reply)
+    for key, wanted in meaning(expected).items():
+        if rank(got[key]) != rank(wanted):
+            yield f"{key}: expected {canonical(wanted)[:400]}, got {canonical(got[key])[:400]}"
+
+
+def greeting_faults(greeting: Json, dice: str | None) -> Iterator[str]:
+    rules = {rule["name"]: rule.get("edition") for rule in greeting.get("rules", [])}
+    wanted = {"protocol": 1, "name": "conformance", "version": "1.0", "dice": dice}
+    if not RULES.items() <= rules.items() or any(greeting.get(k) != v for k, v in wanted.items()):
+        yield f"the greeting: expected {wanted} and the rules {RULES}, got {greeting}"
+
+
+def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
+    """The faults, and the optional keys that the kit leaves out."""
+    greeting, *replies = converse(command, [request for _, request in suite])
+    faults = [*greeting_faults(greeting, None),
+              *greeting_faults(converse(command, [], OWN_DICE="1")[0], "own")]
+    for (name, request), reply in zip(suite, replies):
+        try:
+            found = "\n  ".join(differences(reply_to(request), reply))
+        except (AttributeError, TypeError, ValueError):
+            found = f"the reply has the wrong shape: {canonical(reply)[:400]}"
+        if found:
+            faults.append(f"{name} (id {request['id']})\n  {found}")
+
+    failures = [reply for (name, _), reply in zip(suite, replies) if name.startswith("fail")]
+    here, here_again, there, there_again = sites = [reply.get("site") for reply in failures]
+    if any(sites) and not (all(sites) and here == here_again != there == there_again):
+        faults.append(f"two places should have one site each, but have {sites}")
+    return faults, [key for key in ("step", "site") if any(r.get(key) is None for r in failures)]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    action = parser.add_mutually_exclusive_group(required=True)
+    action.add_argument("command", nargs="?", help="the shell command that runs the engine")
+    action.add_argument("--list", action="store_true",
+                        help="print each request and its reply, as JSON lines")
+    options, suite = parser.parse_args(), cases()
+    if options.list:
+        for name, request in suite:
+            print(canonical({"name": name, "request": request, "reply": reply_to(request)}))
+        return 0
+    try:
+        faults, absent = judge(options.command, suite)
+    except (Broken, UnicodeDecodeError) as error:
+        print(f"FAILED: {error}")
+        return 1
+    for fault in faults[:SHOWN_FAULTS]:
+        print(fault)
+    remark = f"; errors have no {' or '.join(absent)}, which is allowed" if absent else ""
+    print(f"FAILED: {len(faults)} faults" if faults else f"ok: {len(suite)} requests{remark}")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,661 @@
+// The ruletrace engine kit for C# 7 and .NET Standard 2.0: makes a program speak ruletrace's
+// protocol. A rule is one method, called once for each scenario. It gives an outcome for each step:
+//
+//     static void Duel(Input given, Play play)
+//     {
+//         var hp = given.Get("hp", 10);
+//         foreach (var step in play.Steps())
+//         {
+//             hp -= play.Roll("damage", 1, 6);
+//             play.Outcome(new { hp });
+//             if (hp <= 0) return; // the game is over
+//         }
+//     }
+//
+//     new Engine("my-game", "0.1.0").Add("duel", Duel).Serve();
+//
+// A value is null, a bool, a number, text, an enum member, a list, an array, a dictionary with text
+// keys, or an anonymous object. Integers arrive as long, and other numbers as double. Call the kit
+// from one thread.
+
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Collections.ObjectModel;
+using System.Diagnostics;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Runtime.CompilerServices;
+using System.Text;
+using Fields = System.Collections.Generic.Dictionary<string, object>;
+
+namespace Ruletrace
+{
+    /// <summary>Plays one scenario. Returning before the steps run out ends the game.</summary>
+    public delegate void Rule(Input given, Play play);
+
+    /// <summary>Refuses the step in hand, as for an illegal move: an ordinary result.</summary>
+    public sealed class RejectException : Exception
+    {
+        /// <summary>The reason is shown, and a golden case can expect it.</summary>
+        public RejectException(string reason) : base(reason) { }
+    }
+
+    /// <summary>A set of rules, and the loop that serves them.</summary>
+    public sealed class Engine
+    {
+        private readonly string name;
+        private readonly string version;
+        private readonly List<object> announced = new List<object>();
+        private readonly Dictionary<string, Rule> rules = new Dictionary<string, Rule>();
+
+        /// <summary>An engine with no rules yet.</summary>
+        public Engine(string name, string version = null)
+        {
+            this.name = name;
+            this.version = version;
+        }
+
+        /// <summary>Whether the game seeds its own generator from the scenario.</summary>
+        public bool OwnDice { get; set; }
+
+        /// <summary>Adds a rule, under its name or under <c>NAME@EDITION</c>.</summary>
+        public Engine Add(string key, Rule rule)
+        {
+            var parts = key.Split("@".ToCharArray(), 2);
+            rules.Add(parts[0], rule);
+            announced.Add(new { name = parts[0], edition = parts.ElementAtOrDefault(1) });
+            return this;
+        }
+
+        /// <summary>Serves until the input ends. What the game prints is its log.</summary>
+        public void Serve()
+        {
+            // A StreamWriter writes UTF-8, where the console's own encoding follows the locale.
+            Console.SetError(new StreamWriter(Console.OpenStandardError()) { AutoFlush = true });
+            Console.SetOut(Console.Error);
+            Console.SetIn(TextReader.Null);
+            Serve(Console.OpenStandardInput(), Console.OpenStandardOutput());
+        }
+
+        /// <summary>The same on any streams, for a host that has its own console.</summary>
+        public void Serve(Stream requests, Stream replies)
+        {
+            var dice = OwnDice ? "own" : null;
+            Send(replies, Json.Copy(new { protocol = 1, name, version, rules = announced, dice }));
+            using (var reader = new StreamReader(requests, Encoding.UTF8, false, 1 << 16))
+            {
+                for (string line; (line = reader.ReadLine()) != null;)
+                {
+                    if (line.Length > 0) Send(replies, Answer((Input)new Parser(line).Value()));
+                }
+            }
+        }
+
+        private static void Send(Stream replies, object message)
+        {
+            var bytes = Encoding.UTF8.GetBytes("\u001e" + Json.Text(message) + "\n");
+            replies.Write(bytes, 0, bytes.Length);
+            replies.Flush();
+        }
+
+        private Fields Answer(Input request)
+        {
+            var reply = new Fields { ["id"] = request["id"] };
+            if (rules.TryGetValue((string)request["rule"], out var rule))
+                new Play(request, reply).Run(rule, request.GetMap("given"));
+            else
+                reply["error"] = $"this engine has no rule \"{request["rule"]}\"";
+            return reply;
+        }
+    }
+
+    /// <summary>A map of the input. A field of the wrong type rejects the scenario.</summary>
+    public sealed class Input : ReadOnlyDictionary<string, object>
+    {
+        internal Input(Fields fields) : base(fields) { }
+
+        /// <summary>A field as a number, bool, string or enum, or the fallback if absent.</summary>
+        public T Get<T>(string key, T fallback) =>
+            TryGetValue(key, out var value) && value != null ? As<T>(key, value) : fallback;
+
+        /// <summary>A map, which is empty if the field is absent.</summary>
+        public Input GetMap(string key) => Get(key, new Input(new Fields()));
+
+        /// <summary>A list of one type, which is empty if the field is absent.</summary>
+        public List<T> GetList<T>(string key) =>
+            Get(key, new List<object>()).ConvertAll(item => As<T>(key, item));
+
+        private static T As<T>(string key, object value)
+        {
+            var type = typeof(T);
+            if (value is T || type == typeof(object)) return (T)value;
+            if (type.IsEnum && value is string && Enum.IsDefined(type, value))
+                return (T)Enum.Parse(type, (string)value);
+            var isReal = type == typeof(double) || type == typeof(float) || type == typeof(decimal);
+            try
+            {
+                if (value is long ? isReal || Json.IsInteger(type) : value is double && isReal)
+                    return (T)Convert.ChangeType(value, type, CultureInfo.InvariantCulture);
+            }
+            catch (OverflowException)
+            {
+                throw new RejectException($"{key}: {Json.Text(value)} does not fit {type.Name}");
+            }
+            throw new RejectException($"{key}: {Json.Text(value)} is not of type {type.Name}");
+        }
+    }
+
+    /// <summary>What a rule plays with: the steps, the dice and the players' choices.</summary>
+    /// <remarks>
+    /// A draw's value depends on the seed, the step, the label and the count of earlier draws with
+    /// that label in the step. A step ends when its outcome is given.
+    /// </remarks>
+    public sealed class Play
+    {
+        internal const long MaxSpan = 1L << 53;
+        private const int MaxDraws = 2000000;
+        private const long NOfAChoice = uint.MaxValue;
+
+        private readonly List<Input> steps;
+        private readonly HashSet<int> savedSteps;
+        private readonly Fields forced;
+        private readonly Fields preferred;
+        private readonly Fields reply;
+        private readonly List<object> finished = new List<object>();
+        private readonly Dictionary<string, long> counts = new Dictionary<string, long>();
+        private readonly HashSet<string> chosen = new HashSet<string>();
+        private List<object> draws = new List<object>();
+        private Func<object> save;
+        private int drawCount;
+        private bool goesOn; // the rule has asked for a step after the last
+
+        internal Play(Input request, Fields reply)
+        {
+            this.reply = reply;
+            Seed = Convert.ToUInt64((string)request["seed"], 16);
+            steps = request.GetList<Input>("steps");
+            savedSteps = new HashSet<int>(request.GetList<int>("save"));
+            forced = Index(request, "forced");
+            preferred = Index(request, "preferred");
+        }
+
+        /// <summary>For an engine that keeps its own generator.</summary>
+        public ulong Seed { get; }
+
+        /// <summary>The input of the step in hand.</summary>
+        public Input Step => steps[StepInHand];
+
+        internal static Play InHand { get; private set; }
+
+        private int StepInHand => Math.Min(finished.Count, steps.Count - 1);
+
+        /// <summary>The input of each step. Give each its outcome before taking the next.</summary>
+        public IEnumerable<Input> Steps()
+        {
+            while (finished.Count < steps.Count)
+            {
+                var before = finished.Count;
+                yield return Step;
+                if (finished.Count == before)
+                    throw new InvalidOperationException("a step was left without an outcome");
+            }
+            goesOn = true;
+        }
+
+        /// <summary>A whole number from lo to hi, both included.</summary>
+        public int Roll(string label, int lo, int hi) => (int)Draw(label, lo, hi, null);
+
+        /// <summary>The same for a range of up to 2^53 values.</summary>
+        public long Roll(string label, long lo, long hi) => Draw(label, lo, hi, null);
+
+        /// <summary>True n times in d. Exact odds follow two branches for it, and not d.</summary>
+        public bool Chance(string label, long n, long d) =>
+            Draw(label, 0, d - 1, 0 < n && n < d ? new[] { n } : Array.Empty<long>()) < n;
+
+        /// <summary>An index into the weights, in proportion to them. None is negative.</summary>
+        public int Pick(string label, params long[] weights)
+        {
+            Require(weights.All(weight => weight >= 0), "pick", label, "has a negative weight");
+            long total = 0;
+            var sums = Array.ConvertAll(weights, weight => total = checked(total + weight));
+            var cuts = sums.Where(sum => 0 < sum && sum < total).Distinct().ToArray();
+            var value = Draw(label, 0, total - 1, cuts);
+            return Array.FindIndex(sums, sum => sum > value);
+        }
+
+        /// <summary>A player's decision among the legal options, which are values.</summary>
+        /// <remarks>
+        /// If the step's input has the name, that is the choice, and one that is not among the
+        /// options rejects the step. Otherwise the kit picks evenly, whatever their order.
+        /// </remarks>
+        public T Choose<T>(string name, IEnumerable<T> options)
+        {
+            var offered = options.ToList();
+            Require(offered.Count > 0, "choice", name, "has no options");
+            Require(finished.Count < steps.Count, "choice", name, "is after the last step");
+            Require(chosen.Add(name), "choice", name, "is asked for twice in one step");
+            var values = offered.ConvertAll(option => Json.Copy(option));
+            var ordered = new SortedSet<object>(values, Json.Order).ToList();
+            int index;
+            if (Step.TryGetValue(name, out var wanted))
+            {
+                index = ordered.BinarySearch(Json.Copy(wanted), Json.Order);
+                if (index < 0)
+                {
+                    Report("choices", name, ordered, draws.Count);
+                    throw new RejectException(
+                        $"{name}: {Json.Text(wanted)} is not among the options");
+                }
+            }
+            else if (preferred.TryGetValue(Place(StepInHand, name), out wanted))
+            {
+                index = Math.Max(0, ordered.BinarySearch(Json.Copy(wanted), Json.Order));
+            }
+            else
+            {
+                index = (int)Below(ordered.Count, name, NOfAChoice);
+            }
+            Report("choices", name, ordered, draws.Count, ordered[index]);
+            return offered[values.FindIndex(each => Json.Order.Compare(each, ordered[index]) == 0)];
+        }
+
+        /// <summary>A line of narration for this step. It is shown, and never compared.</summary>
+        public void Note(string text) => Report("notes", text ?? "");
+
+        /// <summary>
+        /// The function returns the given from which the game would go on after the step just
+        /// played. It is called only when ruletrace asks.
+        /// </summary>
+        public void State(Func<object> save) => this.save = save;
+
+        /// <summary>Ends the step in hand, with a dictionary or an anonymous object.</summary>
+        public void Outcome(object outcome)
+        {
+            if (finished.Count == steps.Count)
+                throw new InvalidOperationException("an outcome comes after the last step");
+            var copy = CopyMap(outcome, "an outcome");
+            if (save != null && savedSteps.Contains(StepInHand))
+                Report("states", CopyMap(save(), "a state"));
+            finished.Add(new Fields { ["draws"] = draws, ["outcome"] = copy });
+            draws = new List<object>();
+            counts.Clear();
+            chosen.Clear();
+        }
+
+        internal void Run(Rule rule, Input given)
+        {
+            InHand = this;
+            try
+            {
+                rule(given, this);
+                End();
+                reply["steps"] = finished;
+            }
+            catch (RejectException rejection)
+            {
+                if (draws.Count > 0) finished.Add(new Fields { ["draws"] = draws });
+                reply["steps"] = finished;
+                reply["rejected"] = rejection.Message;
+            }
+            catch (Exception failure)
+            {
+                reply["error"] = failure.ToString();
+                reply["step"] = StepInHand;
+                reply["site"] = Site(failure);
+            }
+            InHand = null;
+        }
+
+        private static string Place(params object[] parts) => Json.Text(parts);
+
+        // The last item of each entry, by the text of the items before it.
+        private static Fields Index(Input request, string key) =>
+            request.GetList<List<object>>(key).ToDictionary(
+                entry => Json.Text(entry.GetRange(0, entry.Count - 1)), entry => entry.Last());
+
+        private static object CopyMap(object value, string what) =>
+            Json.Copy(value) as IDictionary
+            ?? throw new ArgumentException($"{what} is a dictionary or an anonymous object");
+
+        private static void Require(bool holds, string call, string label, string mistake)
+        {
+            if (!holds) throw new ArgumentException($"the {call} \"{label}\" {mistake}");
+        }
+
+        // The type of a failure, and the innermost method of the game's, with its line if known.
+        private static string Site(Exception failure)
+        {
+            var frames = new StackTrace(failure, true).GetFrames();
+            foreach (var frame in frames ?? Array.Empty<StackFrame>())
+            {
+                var method = frame.GetMethod();
+                var root = method?.DeclaringType?.FullName?.Split('.')[0];
+                if (root == null || root == "System" || root == nameof(Ruletrace)) continue;
+                var line = frame.GetFileLineNumber();
+                var place = line > 0 ? $":{line}" : $"+{frame.GetILOffset()}";
+                return $"{failure.GetType().Name} at {method.DeclaringType}.{method.Name}{place}";
+            }
+            return failure.GetType().Name;
+        }
+
+        private static ulong Mix(ulong z)
+        {
+            z = unchecked((z ^ z >> 30) * 0xbf58476d1ce4e5b9);
+            z = unchecked((z ^ z >> 27) * 0x94d049bb133111eb);
+            return z ^ z >> 31;
+        }
+
+        // The upper half of a 128-bit product.
+        private static ulong High(ulong x, ulong y)
+        {
+            ulong x1 = x >> 32, x0 = x & uint.MaxValue, y1 = y >> 32, y0 = y & uint.MaxValue;
+            var middle = x1 * y0 + (x0 * y0 >> 32);
+            return x1 * y1 + (middle >> 32) + (x0 * y1 + (middle & uint.MaxValue) >> 32);
+        }
+
+        private long Below(long span, string label, long n)
+        {
+            unchecked
+            {
+                var hash = 0xcbf29ce484222325;
+                foreach (var unit in Encoding.UTF8.GetBytes(label))
+                    hash = (hash ^ unit) * 0x100000001b3;
+                var place = (ulong)((long)StepInHand << 32 | n);
+                var key = Mix(Mix(Mix(Seed + 0x9e3779b97f4a7c15) ^ hash) + place);
+                return (long)High(key, (ulong)span);
+            }
+        }
+
+        private long Draw(string label, long lo, long hi, long[] cuts)
+        {
+            if (lo > hi || unchecked((ulong)(hi - lo)) >= MaxSpan)
+            {
+                throw new ArgumentException(
+                    $"the roll \"{label}\" has the range {lo}..{hi}, which is empty or too wide");
+            }
+            Require(finished.Count < steps.Count, "roll", label, "is after the last step");
+            if (++drawCount > MaxDraws)
+                throw new InvalidOperationException($"more than {MaxDraws} draws in one scenario");
+            counts.TryGetValue(label, out var n);
+            counts[label] = n + 1;
+
+            object pinned = null;
+            if (forced.Count > 0) forced.TryGetValue(Place(StepInHand, label, n), out pinned);
+            var value = pinned is long pin && lo <= pin && pin <= hi
+                ? pin : lo + Below(hi - lo + 1, label, n);
+            draws.Add(cuts == null
+                ? new object[] { label, lo, hi, value }
+                : new object[] { label, lo, hi, value, cuts });
+            return value;
+        }
+
+        private void Report(string key, params object[] items)
+        {
+            if (!reply.ContainsKey(key)) reply[key] = new List<object>();
+            ((IList)reply[key]).Add(new object[] { StepInHand }.Concat(items).ToArray());
+        }
+
+        private void End()
+        {
+            if (finished.Count == 0) Outcome(new Fields());
+            if (draws.Count > 0 || chosen.Count > 0)
+            {
+                throw new InvalidOperationException(
+                    "the rule rolled or chose after its last outcome");
+            }
+            if (finished.Count < steps.Count || (!goesOn && savedSteps.Contains(StepInHand)))
+                reply["done"] = true;
+        }
+    }
+
+    /// <summary>A <see cref="Random"/> that draws from whichever scenario is in hand.</summary>
+    /// <remarks>Outside a scenario, every process gets the same sequence.</remarks>
+    public sealed class ScenarioRandom : Random
+    {
+        private static readonly Random Idle = new Random(0);
+        private readonly string label;
+
+        /// <summary>
+        /// All its draws have one label: by default the name of the member that makes it. The
+        /// callers' names would not do, since the runtime inlines methods as it goes.
+        /// </summary>
+        public ScenarioRandom([CallerMemberName] string label = "random") => this.label = label;
+
+        /// <inheritdoc/>
+        public override int Next() => Next(0, int.MaxValue);
+
+        /// <inheritdoc/>
+        public override int Next(int maxValue) => Next(0, maxValue);
+
+        /// <inheritdoc/>
+        public override int Next(int minValue, int maxValue) =>
+            Play.InHand?.Roll(label, minValue, minValue == maxValue ? maxValue : maxValue - 1)
+            ?? Idle.Next(minValue, maxValue);
+
+        /// <inheritdoc/>
+        public override double NextDouble() => Sample();
+
+        /// <inheritdoc/>
+        public override void NextBytes(byte[] buffer)
+        {
+            for (var i = 0; i < buffer.Length; i++) buffer[i] = (byte)Next(256);
+        }
+
+        /// <inheritdoc/>
+        protected override double Sample() =>
+            Play.InHand?.Roll(label, 0, Play.MaxSpan - 1) / (double)Play.MaxSpan
+            ?? Idle.NextDouble();
+    }
+
+    // Copies, orders and writes values.
+    internal static class Json
+    {
+        public static readonly Comparer<object> Order = Comparer<object>.Create(Compare);
+
+        private const int MaxDepth = 64;
+        private const double TwoTo63 = 9223372036854775808.0;
+        private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
+        private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
+
+        public static bool IsInteger(Type type) =>
+            !type.IsEnum && Type.GetTypeCode(type) >= TypeCode.SByte
+            && Type.GetTypeCode(type) <= TypeCode.UInt64;
+
+        // A copy in which keys are sorted, and every whole number that fits is a long.
+        public static object Copy(object value, int depth = 0)
+        {
+            if (depth > MaxDepth)
+                throw new ArgumentException("a value is nested more than 64 deep");
+            if (value == null || value is bool) return value;
+            var type = value.GetType();
+            if (value is string || value is char || value is Enum)
+                return WellFormed(value.ToString());
+            if (IsInteger(type)) return Convert.ToInt64(value, Invariant);
+            if (value is double || value is float)
+                return Number(Convert.ToDouble(value, Invariant));
+            if (value is IList list)
+                return list.Cast<object>().Select(item => Copy(item, depth + 1)).ToList();
+
+            var fields = new SortedList<object, object>(Order);
+            if (value is IDictionary map)
+            {
+                foreach (DictionaryEntry field in map)
+                {
+                    var key = Copy(field.Key) as string
+                        ?? throw new ArgumentException($"the key {field.Key} is not text");
+                    fields.Add(key, Copy(field.Value, depth + 1));
+                }
+            }
+            else if (type.Name.Contains("AnonymousType") || type.Name.Contains("__AnonType"))
+            {
+                foreach (var property in type.GetProperties())
+                    fields.Add(property.Name, Copy(property.GetValue(value), depth + 1));
+            }
+            else
+            {
+                throw new ArgumentException($"{type} is not JSON");
+            }
+            return fields;
+        }
+
+        public static string Text(object value) => Write(value, new StringBuilder()).ToString();
+
+        private static string WellFormed(string text)
+        {
+            _ = StrictUtf8.GetByteCount(text); // which throws for half a surrogate pair
+            return text;
+        }
+
+        private static object Number(double real)
+        {
+            if (double.IsNaN(real) || double.IsInfinity(real))
+                throw new ArgumentException($"{real} is not JSON");
+            if (real == Math.Floor(real) && -TwoTo63 <= real && real < TwoTo63) return (long)real;
+            return real;
+        }
+
+        private static int Rank(object value) =>
+            value == null ? 0 : value is bool ? 1 : value is string ? 3
+            : value is IList ? 4 : value is IDictionary ? 5 : 2;
+
+        // Orders copies as the protocol orders options.
+        private static int Compare(object a, object b)
+        {
+            if (a == null || Rank(a) != Rank(b)) return Rank(a) - Rank(b);
+            if (a is string text) return CompareText(text, (string)b);
+            if (a is IEnumerable)
+            {
+                IList<object> left = Parts(a), right = Parts(b);
+                var order = left.Zip(right, Compare).FirstOrDefault(each => each != 0);
+                return order != 0 ? order : left.Count - right.Count;
+            }
+            if (a.GetType() == b.GetType()) return ((IComparable)a).CompareTo(b);
+            // A long and a double are never equal. Rounding makes 2^63 tie, and it is the greater.
+            return a is long whole ? (whole <= (double)b ? -1 : 1) : -Compare(b, a);
+        }
+
+        private static List<object> Parts(object value) =>
+            value as List<object>
+            ?? ((SortedList<object, object>)value)
+                .SelectMany(field => new[] { field.Key, field.Value }).ToList();
+
+        // By UTF-8 bytes, in which a surrogate pair comes after every other character.
+        private static int CompareText(string a, string b)
+        {
+            for (var i = 0; i < a.Length && i < b.Length; i++)
+            {
+                if (a[i] == b[i]) continue;
+                var pairs = char.IsSurrogate(a[i]).CompareTo(char.IsSurrogate(b[i]));
+                return pairs != 0 ? pairs : a[i] - b[i];
+            }
+            return a.Length - b.Length;
+        }
+
+        private static StringBuilder Write(object value, StringBuilder output)
+        {
+            var comma = "";
+            if (value is IDictionary map)
+            {
+                output.Append('{');
+                foreach (DictionaryEntry field in map)
+                {
+                    Write(field.Value, Write(field.Key, output.Append(comma)).Append(':'));
+                    comma = ",";
+                }
+                return output.Append('}');
+            }
+            if (value is IList list)
+            {
+                output.Append('[');
+                foreach (var item in list)
+                {
+                    Write(item, output.Append(comma));
+                    comma = ",";
+                }
+                return output.Append(']');
+            }
+            if (value is string text) return Quote(text, output);
+            if (value is bool truth) return output.Append(truth ? "true" : "false");
+            // "R" drops a digit of some numbers on Mono and .NET Framework.
+            if (value is double real) return output.Append(real.ToString("G17", Invariant));
+            return output.Append(value == null ? "null" : Convert.ToString(value, Invariant));
+        }
+
+        private static StringBuilder Quote(string text, StringBuilder output)
+        {
+            output.Append('"');
+            foreach (var c in text)
+            {
+                if (c < ' ') output.Append("\\u").Append(((int)c).ToString("x4", Invariant));
+                else output.Append(c == '"' || c == '\\' ? "\\" : "").Append(c);
+            }
+            return output.Append('"');
+        }
+    }
+
+    // Reads a request. ruletrace wrote it, so it is well formed.
+    internal sealed class Parser
+    {
+        private static readonly char[] WordEnds = { ',', ']', '}', ' ' };
+        private readonly string text;
+        private int at;
+
+        public Parser(string text) => this.text = text;
+
+        public object Value()
+        {
+            if (Take('"')) return Text();
+            if (Take('['))
+            {
+                var items = new List<object>();
+                while (!Take(']')) items.Add(Value());
+                return items;
+            }
+            if (Take('{'))
+            {
+                var fields = new Fields();
+                while (!Take('}')) fields.Add((string)Value(), Value());
+                return new Input(fields);
+            }
+            var word = text.Substring(at, text.IndexOfAny(WordEnds, at) - at);
+            at += word.Length;
+            if (char.IsLetter(word[0])) return word == "null" ? null : (object)(word == "true");
+            var culture = CultureInfo.InvariantCulture;
+            if (long.TryParse(word, NumberStyles.Integer, culture, out var integer)) return integer;
+            return double.Parse(word, culture);
+        }
+
+        // Passes over separators, and then over the mark if that is next.
+        private bool Take(char mark)
+        {
+            while (text[at] == ',' || text[at] == ':' || text[at] <= ' ') at++;
+            if (text[at] != mark) return false;
+            at++;
+            return true;
+        }
+
+        private string Text()
+        {
+            var output = new StringBuilder();
+            for (char c; (c = text[at++]) != '"';)
+            {
+                if (c != '\\')
+                {
+                    output.Append(c);
+                }
+                else if (text[at] == 'u')
+                {
+                    output.Append((char)Convert.ToInt32(text.Substring(at + 1, 4), 16));
+                    at += 5;
+                }
+                else
+                {
+                    output.Append("\"\\/\b\f\n\r\t"["\"\\/bfnrt".IndexOf(text[at++])]);
+                }
+            }
+            return output.ToString();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+// The engine of the conformance suite. docs/new-kit.md says what it must do.
+using System;
+using System.Globalization;
+using Ruletrace;
+
+internal static class Program
+{
+    private static object Perform(Input call, Play play)
+    {
+        var text = call.Get("text", "");
+        switch (call.Get("call", ""))
+        {
+            case "roll": return play.Roll(text, call.Get("lo", 0L), call.Get("hi", 0L));
+            case "chance": return play.Chance(text, call.Get("n", 0L), call.Get("d", 0L));
+            case "pick": return play.Pick(text, call.GetList<long>("weights").ToArray());
+            case "choose": return play.Choose(text, call.GetList<object>("value"));
+            case "echo": return call["value"];
+            case "seed": return play.Seed.ToString("x16", CultureInfo.InvariantCulture);
+            case "nan": return double.NaN;
+            case "note": play.Note(text); return null;
+            case "print": Console.Write(text); return null;
+            case "reject": throw new RejectException(text);
+            case "fail": throw new InvalidOperationException(text);
+            default: throw new InvalidOperationException(text + "."); // or Mono joins the two
+        }
+    }
+
+    private static void Script(Input given, Play play)
+    {
+        var played = given.Get("played", 0);
+        play.State(() => new { played });
+        foreach (var step in play.Steps())
+        {
+            played++;
+            var results = step.GetList<Input>("calls").ConvertAll(call => Perform(call, play));
+            if (!step.Get("silent", false)) play.Outcome(new { results });
+            if (step.Get("last", false)) return;
+        }
+    }
+
+    private static object[] Swing(ScenarioRandom random) =>
+        new object[] { random.Next(3, 9), random.Next(4), random.NextDouble() };
+
+    private static void Main()
+    {
+        var random = new ScenarioRandom("swing");
+        var ownDice = Environment.GetEnvironmentVariable("OWN_DICE") != null;
+        new Engine("conformance", "1.0") { OwnDice = ownDice }
+            .Add("once@2e", (given, play) => play.Outcome(new { x = play.Roll("d", 1, 6) }))
+            .Add("script", Script)
+            .Add("stand-in", (given, play) => play.Outcome(new { x = Swing(random) }))
+            .Serve();
+    }
+}

@@ -1,0 +1,8 @@
+# ruletrace finds this file from any folder below it. Its paths and commands start from here.
+engines:
+  # Several engines may start at once. The lock lets one build, while the others wait.
+  my-game: flock -o Makefile make -s >&2 && . bin/start
+golden: [golden]
+corpus: [corpus]
+db: .ruletrace/traces.db
+build: make -s   # in a checkout of another revision, for git:REVISION and bisect

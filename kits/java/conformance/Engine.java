@@ -1,0 +1,74 @@
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import ruletrace.Ruletrace;
+import ruletrace.Ruletrace.Input;
+import ruletrace.Ruletrace.Play;
+
+/** The engine of the conformance suite. docs/new-kit.md says what it must do. */
+final class Engine {
+    static Object perform(Input call, Play play) {
+        String text = call.getString("text", "");
+        switch (call.getString("call", "")) {
+            case "roll":
+                return play.roll(text, call.getLong("lo", 0), call.getLong("hi", 0));
+            case "chance":
+                return play.chance(text, call.getLong("n", 0), call.getLong("d", 0));
+            case "pick":
+                return play.pick(text,
+                        call.getList("weights", Long.class).stream().mapToLong(w -> w).toArray());
+            case "choose":
+                return play.choose(text, call.getList("value", Object.class));
+            case "echo":
+                return call.get("value");
+            case "seed":
+                return String.format("%016x", play.seed());
+            case "nan":
+                return Double.NaN;
+            case "note":
+                play.note(text);
+                return null;
+            case "print":
+                System.out.print(text);
+                return null;
+            case "reject":
+                throw new Ruletrace.Reject(text);
+            case "fail":
+                throw new IllegalStateException(text);
+            default:
+                throw new IllegalStateException(text);
+        }
+    }
+
+    static void script(Input given, Play play) {
+        var played = new AtomicLong(given.getLong("played", 0));
+        play.state(() -> Map.of("played", played));
+        for (Input step : play.steps()) {
+            List<Object> results = new ArrayList<>();
+            step.getList("calls", Input.class).forEach(call -> results.add(perform(call, play)));
+            played.incrementAndGet();
+            if (!step.getBoolean("silent", false)) {
+                play.outcome(Map.of("results", results));
+            }
+            if (step.getBoolean("last", false)) {
+                return;
+            }
+        }
+    }
+
+    static List<Object> swing(Random random) {
+        return List.of(3 + random.nextInt(6), random.nextInt(4), random.nextDouble());
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        var random = new Ruletrace.ScenarioRandom();
+        var engine = new Ruletrace("conformance", "1.0")
+                .rule("once@2e", (given, play) -> play.outcome(Map.of("x", play.roll("d", 1, 6))))
+                .rule("script", Engine::script)
+                .rule("stand-in", (given, play) -> play.outcome(Map.of("x", swing(random))));
+        (System.getenv("OWN_DICE") == null ? engine : engine.ownDice()).serve();
+    }
+}

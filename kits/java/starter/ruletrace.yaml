@@ -1,0 +1,8 @@
+# ruletrace finds this file from any folder below it. Its paths and commands start from here.
+engines:
+  # The first flag keeps the traces of exceptions, by which one crash is told from another.
+  my-game: make -s >&2 && exec java -XX:-OmitStackTraceInFastThrow -XX:+UseSerialGC -jar engine.jar
+golden: [golden]
+corpus: [corpus]
+db: .ruletrace/traces.db
+build: make -s   # in a checkout of another revision, for git:REVISION and bisect

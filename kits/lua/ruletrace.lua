@@ -1,0 +1,624 @@
+--- The ruletrace engine kit for Lua 5.1 to 5.4 and LuaJIT: makes a program speak the protocol.
+--
+-- A rule is one function, called once for each scenario. It gives an outcome for each step:
+--
+--     local function duel(given, play)
+--       local hp = given.hp
+--       for step in play:steps() do
+--         hp = hp - play:roll("damage", 1, 6)
+--         play:outcome({ hp = hp })
+--         if hp <= 0 then return end -- the game is over
+--       end
+--     end
+--
+--     ruletrace.serve("my-game", { duel = duel }, { version = "0.1.0" })
+--
+-- A table is a list if its keys are 1 to n, and a map if they are text. An empty one is a list,
+-- unless it came as a map, is a whole outcome or state, or is marked by `ruletrace.map`.
+
+local ruletrace = {}
+
+local floor, concat, format = math.floor, table.concat, string.format
+-- luacheck: push ignore 143
+local math_type, to_integer = math.type, math.tointeger or floor -- Lua 5.3 and later have integers
+-- luacheck: pop
+
+local MAX_SPAN, MAX_DRAWS, MAX_DEPTH, N_OF_A_CHOICE = 2 ^ 53, 2000000, 64, 2 ^ 32 - 1
+
+local function fail(message, ...)
+  error(format(message, ...), 0)
+end
+
+---- Values ----
+
+local Map, Rejection = {}, {}
+local Integer = {
+  __tostring = function(self) return self.digits end,
+  __eq = function(a, b) return a.digits == b.digits end,
+}
+
+--- JSON's null, which a table can hold.
+ruletrace.null = setmetatable({}, { __tostring = function() return "null" end })
+
+--- Marks a table as a map, so that it is one even when it is empty.
+function ruletrace.map(fields)
+  return setmetatable(fields or {}, Map)
+end
+
+local function fits_64_bits(digits)
+  local sign, size = digits:match("^(-?)(%d+)$")
+  local limit = sign == "" and "9223372036854775807" or "9223372036854775808"
+  return size ~= nil and (#size < #limit or #size == #limit and size <= limit)
+end
+
+--- The 64-bit integer with these digits. Where a number cannot hold it, as from 2^53 on in Lua 5.1,
+-- it is an object that can be passed on, tested with == and given to tostring.
+function ruletrace.integer(digits)
+  if not fits_64_bits(digits) then fail("%s is no integer of 64 bits", digits) end
+  local number = tonumber(digits)
+  if math_type then return number == -2 ^ 63 and to_integer(-2 ^ 63) or number end
+  return math.abs(number) < MAX_SPAN and number or setmetatable({ digits = digits }, Integer)
+end
+
+--- Refuses the step in hand, as for an illegal move. That is an ordinary result. It never returns.
+function ruletrace.reject(reason)
+  error(setmetatable({ reason = tostring(reason) }, Rejection))
+end
+
+-- Lua's own `<` follows the locale.
+local function text_precedes(a, b)
+  for i = 1, math.min(#a, #b) do
+    local x, y = a:byte(i), b:byte(i)
+    if x ~= y then return x < y end
+  end
+  return #a < #b
+end
+
+-- The sorted keys of a map, or nil for a list.
+local function keys_of(value)
+  local keys, count = {}, 0
+  for key in pairs(value) do
+    count = count + 1
+    if type(key) == "string" then keys[#keys + 1] = key end
+  end
+  if #keys == count and (count > 0 or getmetatable(value) == Map) then
+    table.sort(keys, text_precedes)
+    return keys
+  end
+  for i = 1, count do
+    if value[i] == nil then fail("a table is neither a list nor a map with text keys") end
+  end
+end
+
+-- The kinds of value, in the order that the protocol gives to options.
+local NULL, BOOLEAN, NUMBER, TEXT, LIST, MAP = 1, 2, 3, 4, 5, 6
+local KINDS = { boolean = BOOLEAN, number = NUMBER, string = TEXT }
+
+local function kind_of(value)
+  if value == ruletrace.null then return NULL end
+  if getmetatable(value) == Integer then return NUMBER end
+  if type(value) ~= "table" then
+    return KINDS[type(value)] or fail("a %s is not JSON", type(value))
+  end
+  local keys = keys_of(value)
+  return keys and MAP or LIST, keys
+end
+
+local function number_precedes(a, b)
+  if type(a) == "number" and type(b) == "number" then return a < b end
+  local x, y = tonumber(a) or tonumber(a.digits), tonumber(b) or tonumber(b.digits)
+  if x ~= y then return x < y end
+  if type(a) ~= type(b) then return type(b) == "number" end -- only 2^63 ties, and it is greater
+  return a ~= b and (a.digits < b.digits) == (x > 0)
+end
+
+local function precedes(a, b)
+  local kind, a_keys = kind_of(a)
+  local b_kind, b_keys = kind_of(b)
+  if kind ~= b_kind or kind == NULL then return kind < b_kind end
+  if kind == BOOLEAN then return b and not a end
+  if kind == NUMBER then return number_precedes(a, b) end
+  if kind == TEXT then return text_precedes(a, b) end
+  local a_count, b_count = #(a_keys or a), #(b_keys or b)
+  for i = 1, math.min(a_count, b_count) do
+    local key = a_keys and a_keys[i] or i
+    if a_keys and key ~= b_keys[i] then return text_precedes(key, b_keys[i]) end
+    if precedes(a[key], b[key]) then return true end
+    if precedes(b[key], a[key]) then return false end
+  end
+  return a_count < b_count
+end
+
+---- Writing JSON ----
+
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\" }
+for byte = 0, 31 do ESCAPES[string.char(byte)] = format("\\u%04x", byte) end
+
+local function quote(text)
+  return '"' .. text:gsub('[%c"\\]', ESCAPES) .. '"'
+end
+
+local UTF8_FORMS = {
+  "^[\194-\223][\128-\191]",
+  "^\224[\160-\191][\128-\191]",
+  "^[\225-\236\238\239][\128-\191][\128-\191]",
+  "^\237[\128-\159][\128-\191]",
+  "^\240[\144-\191][\128-\191][\128-\191]",
+  "^[\241-\243][\128-\191][\128-\191][\128-\191]",
+  "^\244[\128-\143][\128-\191][\128-\191]",
+}
+
+-- Text in which whatever is not UTF-8 has become "?".
+local function mend(text)
+  return (text:gsub("[\128-\255][\128-\191]*", function(bytes)
+    for _, form in ipairs(UTF8_FORMS) do
+      if bytes:match(form) == bytes then return bytes end
+    end
+    return "?"
+  end))
+end
+
+local function write_number(number)
+  if type(number) == "table" then return number.digits end
+  if math_type and math_type(number) == "integer" then return format("%d", number) end
+  local size = math.abs(number)
+  if number ~= number or size == math.huge then fail("%s is not JSON", tostring(number)) end
+  if size >= MAX_SPAN and number >= -2 ^ 63 and number < 2 ^ 63 then
+    fail("%.0f is past 2^53 and may have been rounded", number)
+  end
+  return size == 0 and "0" or (format("%.17g", number):gsub(",", "."))
+end
+
+-- Values that are equal as JSON have the same text.
+local function write(value, depth)
+  depth = depth or 0
+  if depth > MAX_DEPTH then fail("a value is nested more than %d deep", MAX_DEPTH) end
+  local kind, keys = kind_of(value)
+  if kind == NUMBER then return write_number(value) end
+  if kind == TEXT then
+    if mend(value) ~= value then fail("the text %s is not UTF-8", quote(value)) end
+    return quote(value)
+  end
+  if kind < LIST then return tostring(value) end
+  local parts = {}
+  for i, item in ipairs(keys or value) do
+    parts[i] = write(item, depth + 1) .. (keys and ":" .. write(value[item], depth + 1) or "")
+  end
+  return keys and "{" .. concat(parts, ",") .. "}" or "[" .. concat(parts, ",") .. "]"
+end
+
+-- A field whose items are written already.
+local function write_list(key, texts)
+  return '"' .. key .. '":[' .. concat(texts, ",") .. "]"
+end
+
+local function write_map(value, what)
+  local text = write(value)
+  if text == "[]" then return "{}" end
+  if text:sub(1, 1) ~= "{" then fail("%s is a table with text keys, not %s", what, text) end
+  return text
+end
+
+---- Reading a request. ruletrace wrote it, so it is well formed, and escapes only ASCII. ----
+
+local UNESCAPES = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
+local WORDS = { ["true"] = true, ["false"] = false, null = ruletrace.null }
+
+local function read_text(line, at)
+  local parts = {}
+  while true do
+    local stop = line:find('["\\]', at)
+    parts[#parts + 1] = line:sub(at, stop - 1)
+    if line:sub(stop, stop) == '"' then return concat(parts), stop + 1 end
+    local escape = line:sub(stop + 1, stop + 1)
+    at = stop + (escape == "u" and 6 or 2)
+    parts[#parts + 1] = escape == "u" and string.char(tonumber(line:sub(stop + 2, at - 1), 16))
+      or UNESCAPES[escape] or escape
+  end
+end
+
+-- Returns the next value and the place after it. At the end of a list or map, the value is nil.
+local function read(line, at)
+  local start, mark, after = line:match("^[%s,:]*()(.)()", at)
+  if mark == '"' then return read_text(line, after) end
+  if mark == "]" or mark == "}" then return nil, after end
+  if mark == "[" or mark == "{" then
+    local result = mark == "{" and ruletrace.map() or {}
+    while true do
+      local item
+      item, after = read(line, after)
+      if item == nil then return result, after end
+      if mark == "[" then
+        result[#result + 1] = item
+      else
+        result[item], after = read(line, after)
+      end
+    end
+  end
+  local word, stop = line:match("^([^%s,%]}]+)()", start)
+  if WORDS[word] ~= nil then return WORDS[word], stop end
+  return fits_64_bits(word) and ruletrace.integer(word) or tonumber(word), stop
+end
+
+---- The dice function. A 64-bit number is its upper and lower half, which doubles can hold. ----
+
+local HALF, QUARTER = 2 ^ 32, 2 ^ 16
+
+local xor
+if math_type then
+  xor = load("return function(a, b) return a ~ b end")()
+elseif rawget(_G, "bit") then
+  local bxor = rawget(_G, "bit").bxor
+  xor = function(a, b) return bxor(a, b) % HALF end
+else
+  local nibbles = { [0] = 0 } -- nibbles[16 * a + b] is a xor b
+  for i = 1, 255 do
+    local a, b = floor(i / 16), i % 16
+    nibbles[i] = 2 * nibbles[16 * floor(a / 2) + floor(b / 2)] + (a + b) % 2
+  end
+  xor = function(a, b)
+    local result, place = 0, 1
+    for _ = 1, 8 do
+      local x, y = a % 16, b % 16
+      result, place = result + nibbles[16 * x + y] * place, place * 16
+      a, b = (a - x) / 16, (b - y) / 16
+    end
+    return result
+  end
+end
+
+local function add(x1, x0, y1, y0)
+  return (x1 + y1 + floor((x0 + y0) / HALF)) % HALF, (x0 + y0) % HALF
+end
+
+-- The whole product of two halves.
+local function product(x, y)
+  local lower = y % QUARTER
+  local upper = x * ((y - lower) / QUARTER)
+  local sum = upper % QUARTER * QUARTER + x * lower
+  return floor(upper / QUARTER) + floor(sum / HALF), sum % HALF
+end
+
+local function multiply(x1, x0, y1, y0)
+  local upper, lower = product(x0, y0)
+  local _, left = product(x1, y0)
+  local _, right = product(x0, y1)
+  return (upper + left + right) % HALF, lower
+end
+
+-- z xor (z / divisor), for a power of two.
+local function fold(z1, z0, divisor)
+  local shifted = z1 % divisor * (HALF / divisor) + floor(z0 / divisor)
+  return xor(z1, floor(z1 / divisor)), xor(z0, shifted)
+end
+
+local function mix(z1, z0)
+  z1, z0 = fold(z1, z0, 2 ^ 30)
+  z1, z0 = multiply(z1, z0, 0xbf58476d, 0x1ce4e5b9)
+  z1, z0 = fold(z1, z0, 2 ^ 27)
+  z1, z0 = multiply(z1, z0, 0x94d049bb, 0x133111eb)
+  return fold(z1, z0, 2 ^ 31)
+end
+
+local hashes = setmetatable({}, {
+  __mode = "v",
+  __index = function(self, label)
+    local h1, h0 = 0xcbf29ce4, 0x84222325
+    for i = 1, #label do h1, h0 = multiply(h1, xor(h0, label:byte(i)), 0x100, 0x1b3) end
+    local hash = { h1, h0 }
+    self[label] = hash
+    return hash
+  end,
+})
+
+-- A number below `span`, which is at most 2^53.
+local function below(span, seed, label, step, n)
+  local hash = hashes[label]
+  local b1, b0 = mix(xor(seed[1], hash[1]), xor(seed[2], hash[2]))
+  local x1, x0 = mix(add(b1, b0, step, n))
+  local y1, y0 = floor(span / HALF), span % HALF
+  local m1, m0 = add(0, (product(x0, y0)), product(x1, y0))
+  local carry = add(0, m0, product(x0, y1))
+  return to_integer(x1 * y1 + m1 + carry)
+end
+
+local function split_seed(hex)
+  return { mix(add(tonumber(hex:sub(1, 8), 16), tonumber(hex:sub(9), 16), 0x9e3779b9, 0x7f4a7c15)) }
+end
+
+---- A scenario ----
+
+--- What a rule plays with. `play.step` is the input of the step in hand. `play.seed` is 16 hex
+-- digits, for an engine that keeps its own generator.
+--
+-- A draw's value depends on the seed, the step, the label and the count of earlier draws with that
+-- label in the step. A step ends when its outcome is given.
+local Play = {}
+Play.__index = Play
+
+local function optional(value)
+  return value ~= ruletrace.null and value or {}
+end
+
+local function new_play(request)
+  local play = setmetatable({
+    step = request.steps[1], seed = request.seed,
+    _steps = request.steps, _key = split_seed(request.seed),
+    _forced = {}, _preferred = {}, _saved_steps = {},
+    _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
+    _lists = { choices = {}, notes = {}, states = {} },
+  }, Play)
+  for _, pin in ipairs(optional(request.forced)) do
+    play._forced[pin[1] .. " " .. pin[3] .. " " .. pin[2]] = pin[4]
+  end
+  for _, wish in ipairs(optional(request.preferred)) do
+    play._preferred[wish[1] .. " " .. wish[2]] = wish[3]
+  end
+  for _, step in ipairs(optional(request.save)) do play._saved_steps[step] = true end
+  return play
+end
+
+local function whole(number, label)
+  if type(number) ~= "number" or number % 1 ~= 0
+    or not (math_type and math_type(number) == "integer") and math.abs(number) >= MAX_SPAN then
+    fail('the roll "%s" needs whole numbers, not %s', tostring(label), tostring(number))
+  end
+  return to_integer(number)
+end
+
+function Play:_step_in_hand()
+  return math.min(#self._finished, #self._steps - 1)
+end
+
+function Play:_report(key, ...)
+  table.insert(self._lists[key], "[" .. concat({ self:_step_in_hand(), ... }, ",") .. "]")
+end
+
+function Play:_require_step(call, label)
+  if type(label) ~= "string" then fail("a label is text, not %s", tostring(label)) end
+  if #self._finished == #self._steps then
+    fail('the %s "%s" is after the last step', call, label)
+  end
+end
+
+function Play:_draw(label, lo, hi, cuts)
+  self:_require_step("roll", label)
+  if lo > hi or hi - lo < 0 or hi - lo >= MAX_SPAN then
+    fail('the roll "%s" has the range %.0f..%.0f, which is empty or too wide', label, lo, hi)
+  end
+  self._draw_count = self._draw_count + 1
+  if self._draw_count > MAX_DRAWS then fail("more than %d draws in one scenario", MAX_DRAWS) end
+  local step, n = #self._finished, self._counts[label] or 0
+  self._counts[label] = n + 1
+
+  local value = next(self._forced) and self._forced[step .. " " .. n .. " " .. label]
+  if type(value) ~= "number" or value < lo or value > hi then
+    value = lo + below(hi - lo + 1, self._key, label, step, n)
+  end
+  self._draws[#self._draws + 1] = "[" .. write(label) .. "," .. write_number(lo) .. ","
+    .. write_number(hi) .. "," .. write_number(value) .. (cuts and "," .. write(cuts) or "") .. "]"
+  return value
+end
+
+--- An iterator over the input of each step. Give each its outcome before taking the next.
+function Play:steps()
+  local begun
+  return function()
+    if begun == #self._finished then fail("a step was left without an outcome") end
+    begun = #self._finished
+    self._goes_on = begun == #self._steps
+    return self._steps[begun + 1]
+  end
+end
+
+--- A whole number from `lo` to `hi`, both included.
+function Play:roll(label, lo, hi)
+  return self:_draw(label, whole(lo, label), whole(hi, label))
+end
+
+--- True `n` times in `d`. Exact odds follow two branches for it, and not `d`.
+function Play:chance(label, n, d)
+  n, d = whole(n, label), whole(d, label)
+  return self:_draw(label, 0, d - 1, 0 < n and n < d and { n } or {}) < n
+end
+
+--- An index into `weights`, from 1, in proportion to them. None is negative, and one is positive.
+function Play:pick(label, weights)
+  local sums, cuts, total = {}, {}, 0
+  for i, weight in ipairs(weights) do
+    weight = whole(weight, label)
+    if weight < 0 then fail('the pick "%s" has a negative weight', label) end
+    if weight > MAX_SPAN - total then fail('the pick "%s" is too wide', label) end
+    if weight > 0 and total > 0 then cuts[#cuts + 1] = total end
+    total = total + weight
+    sums[i] = total
+  end
+  local value = self:_draw(label, 0, total - 1, cuts)
+  for i, sum in ipairs(sums) do
+    if sum > value then return i end
+  end
+end
+
+--- A player's decision among the legal options, which are JSON values.
+-- If the step's input has `name`, that is the choice, and one that is not among the options rejects
+-- the step. Otherwise the kit picks evenly, whatever the order of the options.
+function Play:choose(name, options)
+  self:_require_step("choice", name)
+  if #options == 0 then fail('the choice "%s" has no options', name) end
+  if self._chosen[name] then fail('the choice "%s" is asked for twice in one step', name) end
+  self._chosen[name] = true
+  local texts, by_text = {}, {}
+  for _, option in ipairs(options) do
+    local text = write(option)
+    if by_text[text] == nil then texts[#texts + 1], by_text[text] = text, option end
+  end
+  table.sort(texts, function(a, b) return precedes(by_text[a], by_text[b]) end)
+
+  local step, offer = #self._finished, write(name) .. ",[" .. concat(texts, ",") .. "]"
+  local wish, chosen = self._preferred[step .. " " .. name]
+  if self.step[name] ~= nil then
+    chosen = write(self.step[name])
+    if by_text[chosen] == nil then
+      self:_report("choices", offer, #self._draws)
+      ruletrace.reject(name .. ": " .. chosen .. " is not among the options")
+    end
+  elseif wish ~= nil then
+    chosen = by_text[write(wish)] ~= nil and write(wish) or texts[1]
+  else
+    chosen = texts[1 + below(#texts, self._key, name, step, N_OF_A_CHOICE)]
+  end
+  self:_report("choices", offer, #self._draws, chosen)
+  return by_text[chosen]
+end
+
+--- A line of narration for this step. It is shown with examples, and never compared.
+function Play:note(text)
+  self:_report("notes", quote(mend(tostring(text))))
+end
+
+--- `save` returns the `given` from which the game would go on after the step just played.
+-- It is called only when ruletrace asks.
+function Play:state(save)
+  if type(save) ~= "function" then fail("play:state takes a function that returns the state") end
+  self._save = save
+end
+
+--- Ends the step in hand. The outcome is copied at once.
+function Play:outcome(outcome)
+  local step = #self._finished
+  if step == #self._steps then fail("an outcome comes after the last step") end
+  local text = write_map(outcome, "an outcome")
+  if self._save and self._saved_steps[step] then
+    self:_report("states", write_map(self._save(), "a state"))
+  end
+  self._finished[step + 1] = "{" .. write_list("draws", self._draws) .. ',"outcome":' .. text .. "}"
+  self._draws, self._counts, self._chosen = {}, {}, {}
+  self.step = self._steps[step + 2] or self.step
+end
+
+-- Whether the game is known to be over, once the rule has returned.
+function Play:_finish()
+  if #self._finished == 0 then self:outcome({}) end
+  if next(self._draws) or next(self._chosen) then
+    fail("the rule rolled or chose after its last outcome")
+  end
+  return #self._finished < #self._steps or not self._goes_on and self._saved_steps[#self._steps - 1]
+end
+
+---- Failures, and the stand-in ----
+
+local play_in_hand
+
+-- The innermost of the game's functions that is being run, and has a name if that is asked for.
+local function find_caller(needs_name)
+  if not debug then return nil end -- as in a sandbox
+  local own_source = debug.getinfo(1, "S").source
+  for level = 2, math.huge do
+    local frame = debug.getinfo(level, "Slnf")
+    if not frame or frame.func == Play._run then return nil end
+    local has_name = frame.name and frame.name:match("^[%a_]")
+    if frame.source ~= own_source and frame.currentline > 0 and (has_name or not needs_name) then
+      return frame
+    end
+  end
+end
+
+local function describe(failure)
+  if getmetatable(failure) == Rejection then return failure end
+  local frame, text = find_caller(false), tostring(failure)
+  -- The last two parts of a path are the same in every checkout.
+  local file = frame and frame.short_src:gsub("^%./", ""):match("[^/\\]*[/\\]?[^/\\]*$")
+  return {
+    text = debug and debug.traceback(text, 2) or text,
+    site = frame and format("error at %s:%d", file, frame.currentline),
+  }
+end
+
+-- Plays the scenario, and returns the fields of its reply.
+function Play:_run(rule, given)
+  local ok, result = xpcall(function()
+    rule(given, self)
+    return self:_finish()
+  end, describe)
+  local fields
+  if ok or getmetatable(result) == Rejection then
+    if next(self._draws) then
+      table.insert(self._finished, "{" .. write_list("draws", self._draws) .. "}")
+    end
+    fields = { write_list("steps", self._finished) }
+    if not ok then
+      fields[2] = '"rejected":' .. quote(mend(result.reason))
+    elseif result then
+      fields[2] = '"done":true'
+    end
+  else
+    local failure = type(result) == "table" and result or { text = tostring(result) }
+    fields = { '"error":' .. quote(mend(failure.text)), '"step":' .. self:_step_in_hand() }
+    fields[3] = failure.site and '"site":' .. quote(mend(failure.site))
+  end
+  for key, entries in pairs(self._lists) do
+    if next(entries) then fields[#fields + 1] = write_list(key, entries) end
+  end
+  return concat(fields, ",")
+end
+
+local idle_count = 0
+
+--- A stand-in for `math.random`, which draws from the scenario in hand. Each draw is labelled with
+-- the calling function's name. Outside a scenario, every process gets the same sequence.
+function ruletrace.random(m, n)
+  local lo, hi = n and m or 1, n or m
+  if not m then lo, hi = 0, MAX_SPAN - 1 end
+  local value
+  if play_in_hand then
+    local frame = find_caller(true)
+    value = play_in_hand:roll(frame and frame.name or "random", lo, hi)
+  else
+    idle_count = idle_count + 1
+    value = lo + below(hi - lo + 1, { 0, 0 }, "random", 0, idle_count % HALF)
+  end
+  return m and value or value / MAX_SPAN
+end
+
+---- Serving ----
+
+--- For a host that has the streams: returns the greeting, and a function from a request's line to
+-- its reply. Write each to standard output as it is, and flush. The arguments are those of `serve`.
+function ruletrace.engine(name, rules, options)
+  options = options or {}
+  local announced, by_name = {}, {}
+  for i, key in ipairs(keys_of(rules) or {}) do
+    announced[i] = { name = key:match("^[^@]*"), edition = key:match("@(.*)") }
+    by_name[announced[i].name] = rules[key]
+  end
+  local greeting = write({
+    protocol = 1, name = name, version = options.version, rules = announced, dice = options.dice,
+  })
+  return "\30" .. greeting .. "\n", function(line)
+    local request, fields = (read(line, 1))
+    if by_name[request.rule] then
+      play_in_hand = new_play(request)
+      fields = play_in_hand:_run(by_name[request.rule], request.given)
+      play_in_hand = nil
+    else
+      fields = '"error":' .. quote('this engine has no rule "' .. request.rule .. '"')
+    end
+    return '\30{"id":' .. write(request.id) .. "," .. fields .. "}\n"
+  end
+end
+
+--- Greets, and answers requests until the input ends. What the game prints is its log.
+-- `rules` holds each rule under its name, or under `NAME@EDITION`. `options` may have `version`,
+-- and `dice = "own"` for an engine that seeds its own generator from `play.seed`.
+function ruletrace.serve(name, rules, options)
+  local greeting, answer = ruletrace.engine(name, rules, options)
+  io.output(io.stderr)
+  io.stdout:write(greeting)
+  io.stdout:flush()
+  for line in io.stdin:lines() do
+    if line:find("%S") then io.stdout:write(answer(line)) end
+    io.stdout:flush()
+  end
+end
+
+return ruletrace

@@ -1,0 +1,6 @@
+# ruletrace finds this file from any folder below it. Its paths and commands start from here.
+engines:
+  my-game: exec "${LUA:-lua}" engine.lua
+golden: [golden]
+corpus: [corpus]
+db: .ruletrace/traces.db

@@ -1,0 +1,53 @@
+"""The engine of the conformance suite. docs/new-kit.md says what it must do."""
+
+import os
+from collections.abc import Iterator
+
+from ruletrace_kit import Input, Outcome, Play, Reject, serve
+
+
+def perform(call: Input, play: Play) -> object:
+    kind, text = call["call"], call.get("text", "")
+    if kind == "roll":
+        return play.roll(text, call["lo"], call["hi"])
+    if kind == "chance":
+        return play.chance(text, call["n"], call["d"])
+    if kind == "pick":
+        return play.pick(text, call["weights"])
+    if kind == "choose":
+        return play.choose(text, call["value"])
+    if kind == "echo":
+        return call["value"]
+    if kind == "seed":
+        return f"{play.seed:016x}"
+    if kind == "nan":
+        return float("nan")
+    if kind == "note":
+        play.note(text)
+    elif kind == "print":
+        print(text, end="")
+    elif kind == "reject":
+        raise Reject(text)
+    elif kind == "fail":
+        raise RuntimeError(text)
+    else:
+        raise RuntimeError(text)
+    return None
+
+
+def script(given: Input, play: Play) -> Iterator[Outcome]:
+    played = given.get("played", 0)
+    play.state(lambda: {"played": played})
+    for step in play.steps:
+        played += 1
+        yield {"results": [perform(call, play) for call in step["calls"]]}
+        if step.get("last"):
+            return
+
+
+def once(given: Input, play: Play) -> Outcome:
+    return {"x": play.roll("d", 1, 6)}
+
+
+serve("conformance", {"once@2e": once, "script": script}, version="1.0",
+      dice="own" if os.environ.get("OWN_DICE") else None)

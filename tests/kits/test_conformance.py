@@ -1,0 +1,201 @@
+"""Every kit, on each of its runtimes, held to the conformance suite and to the other kits."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+import cases
+import model
+from harness import ENVIRONMENT, ROOT, Workspace
+from kits import converse
+
+pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
+SUITE = ROOT / "kits/conformance/suite.py"
+LANGUAGES = sorted(path.parent.name for path in ROOT.glob("kits/*/starter"))
+WAYS = {language: [line.split() for line in
+                   (ROOT / "kits" / language / "runtimes").read_text().splitlines()[1:]]
+        for language in LANGUAGES}
+RUNTIMES = {way[0]: (language, way[1:]) for language in LANGUAGES for way in WAYS[language]}
+
+# What the game's own loop and types can get wrong, where the kit has a call for each outcome.
+WITH_AN_OUTCOME_CALL = ["csharp", "java", "lua", "rust"]
+WITH_TYPED_INPUT = ["c", "csharp", "java", "rust"]
+WITH_A_STAND_IN_RULE = ["csharp", "java", "lua"]
+
+
+def runtimes_of(languages):
+    return pytest.mark.parametrize("engine", [way[0] for language in languages
+                                              for way in WAYS[language]], indirect=True)
+
+
+def new_project(folder, runtime):
+    """What `init` writes, and its engine's command with the runtime's settings."""
+    if not shutil.which(runtime):
+        pytest.skip(f"{runtime} is not installed")
+    language, settings = RUNTIMES[runtime]
+    work = Workspace(folder)
+    work.run("init", "--lang", language)
+    command = yaml.safe_load((folder / "ruletrace.yaml").read_text())["engines"]["my-game"]
+    return work, shlex.join(["env", *settings, "sh", "-c", command])
+
+
+@pytest.fixture(scope="module")
+def engines(tmp_path_factory):
+    """Each conformance engine takes the place of a starter's, and is built once."""
+    made = {}
+
+    def engine_on(runtime):
+        if runtime not in made:
+            work, command = new_project(tmp_path_factory.mktemp("kit"), runtime)
+            source = ROOT / "kits" / RUNTIMES[runtime][0] / "conformance"
+            shutil.copytree(source, work.folder, dirs_exist_ok=True)
+            made[runtime] = work, command
+        return made[runtime]
+    return engine_on
+
+
+@pytest.fixture
+def engine(request, engines):
+    return engines(request.param)
+
+
+def run_suite(work, *arguments):
+    return subprocess.run([sys.executable, SUITE, *arguments], cwd=work.folder, env=ENVIRONMENT,
+                          capture_output=True, text=True)
+
+
+@runtimes_of(LANGUAGES)
+def test_a_kit_conforms(engine):
+    work, command = engine
+    remark = "; errors have no site, which is allowed" * (work.folder / "engine.c").exists()
+    result = run_suite(work, command)
+    assert (result.stdout, result.returncode) == (f"ok: {len(cases.cases())} requests{remark}\n", 0)
+
+
+@pytest.fixture(scope="module")
+def results(engines):
+    """What the protocol leaves free, and the digest of traces that ruletrace itself has checked."""
+    requests = [request for name, request in [*cases.dice(), *cases.games(), *cases.mixed()][:80]
+                if "print" not in name]
+    corpus = {"rule": "script", "scenarios": [
+        {"id": f"s{i}", "count": 3, "steps": request["steps"]}
+        for i, request in enumerate(requests[-30:])]}
+
+    def of(work, command):
+        work.write("mixed.json", json.dumps(corpus).encode())
+        run = work.json("record", "mixed.json", "-e", command, "-j", 1, "--start-timeout", 300)
+        assert run["traces"] == 90
+        return run["digest"], converse(work, command, *requests)[1]
+    return of, of(*engines("python3"))
+
+
+@pytest.mark.parametrize("engine", [WAYS[language][0][0] for language in LANGUAGES
+                                    if language != "python"], indirect=True)
+def test_all_kits_give_the_same_digest_and_replies(engine, results):
+    of, pythons = results
+    assert of(*engine) == pythons
+    assert {key for reply in pythons[1] for key in reply} == {
+        "steps", "done", "rejected", "choices", "notes", "states"}
+
+
+@runtimes_of(WITH_AN_OUTCOME_CALL)
+def test_a_step_needs_its_outcome(engine):
+    silent = cases.step(silent=True)
+    _, (skipped, rolled, chose, over, at_once), _ = converse(
+        *engine, cases.request(silent, cases.step()),
+        cases.request(cases.step(), cases.step(cases.DIE, silent=True, last=True)),
+        cases.request(cases.step(), cases.step(cases.MOVE, silent=True, last=True)),
+        cases.request(cases.step(), {**silent, "last": True}),
+        cases.request({**silent, "last": True}, cases.step()))
+    assert "a step was left without an outcome" in skipped["error"]
+    assert all("after its last outcome" in reply["error"] for reply in (rolled, chose))
+    assert over == {"steps": [{"draws": [], "outcome": {"results": []}}], "done": True}
+    assert at_once == {"steps": [{"draws": [], "outcome": {}}], "done": True}
+
+
+@runtimes_of(WITH_TYPED_INPUT)
+def test_a_field_of_the_wrong_type_is_rejected_by_name(engine):
+    _, replies, _ = converse(*engine, *(cases.request(cases.step(), given={"played": value})
+                                        for value in ("1", 0.5, True, [1], 1e30)))
+    assert all("played" in reply["rejected"] for reply in replies)
+
+
+@runtimes_of(WITH_A_STAND_IN_RULE)
+def test_a_stand_in_draws_from_the_scenario(engine):
+    _, replies, _ = converse(*engine, {"rule": "stand-in"}, {"rule": "stand-in"})
+    [step] = replies[0]["steps"]
+    ranges = [(draw[1], draw[2]) for draw in step["draws"]]
+    offsets = [model.die("0", 0, "swing", n, 0, hi - lo) for n, (lo, hi) in enumerate(ranges)]
+    assert [hi - lo + 1 for lo, hi in ranges] == [6, 4, 2**53] and replies[0] == replies[1]
+    assert [draw[0] for draw in step["draws"]] == ["swing"] * 3
+    assert step["outcome"]["x"] == [3 + offsets[0], offsets[1], offsets[2] / 2**53]
+
+
+@pytest.fixture(scope="module")
+def starters(tmp_path_factory):
+    def record(language):
+        work, command = new_project(tmp_path_factory.mktemp("starter"), WAYS[language][0][0])
+        return work, work.json("record", "-e", command, "-j", 1, "--start-timeout", 300)["digest"]
+    return record, record("python")[1]
+
+
+@pytest.mark.parametrize("language", WITH_AN_OUTCOME_CALL)
+def test_a_starter_plays_like_the_others(starters, language):
+    """test_init.py goes further with the kits that are quick to start."""
+    record, pythons = starters
+    work, digest = record(language)
+    assert digest == pythons
+    subprocess.run(["git", "init", "-q"], cwd=work.folder, env=ENVIRONMENT, check=True)
+    unignored = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"],
+                                        cwd=work.folder, env=ENVIRONMENT, text=True)
+    assert not re.search(r"^(bin|obj|target)/|\.jar", unignored, re.MULTILINE)
+
+
+# ---- The suite itself ----
+
+def test_the_model_gives_the_known_answers_of_the_protocol():
+    page = (ROOT / "docs/protocol.md").read_text()
+    rolls = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| (\d+) \| (\S+) \| (\d+) \| (\d+) \|$",
+                       page, re.MULTILINE)
+    choices = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| `(\[.*)` \| `(.*)` \|$",
+                         page, re.MULTILINE)
+    assert (len(rolls), len(choices)) == (10, 3)
+    for seed, *row in rolls:
+        *arguments, value = map(json.loads, row)
+        assert model.die(seed, *arguments) == value
+    for seed, *row in choices:
+        step, name, options, value = map(json.loads, row)
+        steps = [cases.step()] * step + [cases.step(cases.call("choose", name, value=options))]
+        reply = model.reply_to({"id": 0, **cases.request(*steps, seed=int(seed, 16))})
+        assert reply["choices"][0][-1] == value
+
+
+@pytest.mark.parametrize("right, wrong, fault", [
+    ("z >> 31", "z >> 32", "steps: expected"),
+    ("json.loads(line.decode())", "json.loads(line.replace(b'740993', b'740992'))",
+     "the value 9007199254740993 comes back"),
+    ("self._tells_ending or len", "len", "done: expected true"),
+    ("{file}:{line}", "{file}", "one site each"),
+    ('greeting["dice"] = dice', "pass", "the greeting"),
+    ('{"id":%d,%b}', '{"id":%d,,%b}', "is not JSON"),
+    ("filter(bytes.strip, lines)", "[]", "sent 1 of"),
+], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "no replies"])
+def test_the_suite_finds_a_fault(work, right, wrong, fault):
+    kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
+    assert kit.count(right) == 1
+    work.write("ruletrace_kit.py", kit.replace(right, wrong).encode())
+    shutil.copy(ROOT / "kits/python/conformance/engine.py", work.folder)
+    result = run_suite(work, f"{sys.executable} engine.py")
+    assert result.returncode == 1 and fault in result.stdout and "FAILED" in result.stdout
+
+
+def test_the_suite_lists_its_requests_and_replies(work):
+    lines = [json.loads(line) for line in run_suite(work, "--list").stdout.split("\n")[:-1]]
+    assert len({line["name"] for line in lines}) == len(cases.cases())
+    assert all(line["request"]["id"] == line["reply"]["id"] for line in lines)
