@@ -32,6 +32,9 @@ typedef struct {
     /* Needed by one that takes --html. It gets an array of results, oldest first. */
     void (*html)(rt_page *page, const void *results, size_t count);
 
+    /* Needed by one that takes --csv: a list of rows, of which the first is the header. */
+    const rt_value *(*table)(rt_arena *arena, const void *result);
+
     /* How many of its stored results `ruletrace report` shows, and where: lowest rank first. */
     struct {
         int64_t count;

@@ -5,6 +5,7 @@
 #include "os/files.h"
 #include "os/system.h"
 #include "report/ci/formats.h"
+#include "report/csv.h"
 #include "report/terminal/parts.h"
 
 #include <assert.h>
@@ -52,7 +53,7 @@ RT_MUST_USE static bool check_output(rt_cli *cli, const rt_option *option)
 bool rt_cli_check_outputs(rt_cli *cli)
 {
     static const rt_option *const reports[] = {&rt_junit_option, &rt_markdown_option,
-                                               &rt_html_option};
+                                               &rt_html_option, &rt_csv_option};
     for (size_t i = 0; i < RT_COUNT(reports); i++) {
         const char *path = rt_arg_text(&cli->args, reports[i], NULL);
         for (size_t k = 0; k < i; k++)
@@ -161,11 +162,23 @@ RT_MUST_USE static bool save_html(rt_cli *cli)
     return save_report(cli, path, &report);
 }
 
+RT_MUST_USE static bool save_csv(rt_cli *cli)
+{
+    const char *path = rt_arg_text(&cli->args, &rt_csv_option, NULL);
+    if (!path)
+        return true;
+    rt_buf report = {0};
+    assert(cli->command->table);
+    rt_write_csv(&report, cli->command->table(cli->arena, cli->result));
+    return save_report(cli, path, &report);
+}
+
 bool rt_cli_deliver(rt_cli *cli, double seconds)
 {
     return keep_result(cli) && print_result(cli) && print_annotations(cli, seconds) &&
            save_findings(cli, &rt_junit_option, rt_write_junit, seconds) &&
-           save_findings(cli, &rt_markdown_option, rt_write_markdown, seconds) && save_html(cli);
+           save_findings(cli, &rt_markdown_option, rt_write_markdown, seconds) && save_html(cli) &&
+           save_csv(cli);
 }
 
 void rt_cli_print_error(const rt_cli *cli)

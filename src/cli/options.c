@@ -169,6 +169,13 @@ const rt_option rt_html_option = {
     .help = "write a self-contained HTML report",
 };
 
+const rt_option rt_csv_option = {
+    .name = "csv",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "write the table as CSV, for a spreadsheet",
+};
+
 const rt_option rt_annotations_option = {
     .name = "annotations",
     .kind = RT_TAKES_NOTHING,

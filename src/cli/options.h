@@ -23,8 +23,9 @@ extern const rt_option rt_field_option, rt_ignore_option, rt_ignore_draws_option
 extern const rt_option rt_db_option, rt_name_option, rt_replace_option;
 
 /* Output. */
-extern const rt_option rt_junit_option, rt_markdown_option, rt_html_option, rt_annotations_option,
-    rt_output_option, rt_verbose_option, rt_json_option, rt_git_bisect_option, rt_help_option;
+extern const rt_option rt_junit_option, rt_markdown_option, rt_html_option, rt_csv_option,
+    rt_annotations_option, rt_output_option, rt_verbose_option, rt_json_option,
+    rt_git_bisect_option, rt_help_option;
 
 #define RT_RUNNING_OPTIONS                                                             \
     &rt_jobs_option, &rt_isolate_option, &rt_timeout_option, &rt_start_timeout_option, \

@@ -2,9 +2,10 @@
 #ifndef RT_INPUT_GOLDEN_H
 #define RT_INPUT_GOLDEN_H
 
-#include "core/fraction.h"
+#include "core/array.h"
 #include "core/table.h"
 #include "input/paths.h"
+#include "input/stated_chance.h"
 #include "model/expression/expression.h"
 #include "model/trace.h"
 
@@ -28,9 +29,15 @@ typedef struct {
 /* An entry of `outcomes`. */
 typedef struct {
     const rt_value *pattern;
-    bool covers_all_steps;     /* it is for the list of outcomes, and not for the last one */
-    const rt_fraction *chance; /* or NULL */
+    bool covers_all_steps;          /* it is for the list of outcomes, and not for the last one */
+    const rt_stated_chance *chance; /* or NULL */
 } rt_case_outcome;
+
+/* An entry of `chances`. */
+typedef struct {
+    const rt_expr *that;
+    const rt_stated_chance *chance;
+} rt_case_chance;
 
 typedef enum { RT_ALWAYS, RT_SOMETIMES, RT_FINALLY, RT_SAVE_AND_LOAD } rt_stated_kind;
 extern const char *const rt_stated_kind_names[4];
@@ -58,6 +65,8 @@ typedef struct {
     const rt_expr *holds;  /* at the last step played, or NULL */
     rt_case_outcome *outcomes;
     size_t outcome_count;
+    RT_ARRAY(rt_case_chance) chances;
+    rt_words state, ignored_draws; /* as the options of `odds` have them */
     bool has_seed;
     uint64_t seed;
 } rt_case;
@@ -76,8 +85,14 @@ RT_MUST_USE bool rt_suite_add(rt_reading *in, rt_suite *suite, const rt_case *go
 /* Reads the keys that a file may set for all its cases, and a case for itself. */
 RT_MUST_USE bool rt_case_read_provenance(rt_reading *in, const rt_node *node, rt_case *golden);
 
+/* `golden` comes with what its file says for all cases. */
+RT_MUST_USE bool rt_case_read(rt_reading *in, const rt_node *node, rt_case *golden);
+
 /* Adds the cases of one document. */
 RT_MUST_USE bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite);
+
+/* Whether it claims more than `chances`, so that every leaf of its dice must be looked at. */
+bool rt_case_is_about_leaves(const rt_case *golden);
 
 /* The case's scenario, with its pins as forced draws, and with text in the arena. */
 rt_scenario rt_case_scenario(rt_arena *arena, const rt_case *golden);

@@ -17,6 +17,18 @@ const char *rt_percent(rt_arena *arena, double share)
     return share > 0.999 && share < 1 ? ">99.9%" : rt_format(arena, "%.1f%%", share * 100);
 }
 
+const char *rt_brief_fraction(rt_arena *arena, const char *fraction, double nearest)
+{
+    enum { LONGEST_FRACTION = 25 };
+    return strcspn(fraction, " ") <= LONGEST_FRACTION ? fraction
+                                                      : rt_format(arena, "%.10g", nearest);
+}
+
+const char *rt_brief_chance(rt_arena *arena, rt_chance chance)
+{
+    return rt_brief_fraction(arena, chance.text, chance.probability);
+}
+
 const char *rt_duration(rt_arena *arena, double seconds)
 {
     long whole = (long)(seconds + 0.5);

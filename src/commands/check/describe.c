@@ -82,6 +82,7 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                             .held = golden->stated ? verdict->leaves : 0,
                             .message = verdict->message,
                             .odds = {verdict->odds.at, verdict->odds.count},
+                            .chances = {verdict->chances.at, verdict->chances.count},
                             .timeline = verdict->timeline};
     if (!verdict->failure)
         return entry;

@@ -91,12 +91,22 @@ static void write_citation(rt_page *page, const rt_case_result *entry)
     rt_page_put(page, "%s%S</small>", cite.len && (source.len || links) ? ", " : "", cite);
 }
 
+static bool has_odds(const rt_case_result *entry)
+{
+    return entry->odds.count || entry->chances.count;
+}
+
 static void write_odds(rt_page *page, const rt_case_result *entry)
 {
     rt_page_put(page, "<table class=odds>");
     RT_FOR_EACH (rt_case_odds, odds, entry->odds) {
         rt_page_put(page, "<tr><td><code>%v</code><td>", odds->expect);
-        rt_page_bar(page, "", odds->chance.probability, odds->chance.text);
+        rt_page_bar(page, "", odds->chance.probability, rt_brief_chance(page->arena, odds->chance));
+    }
+    RT_FOR_EACH (rt_found_chance, found, entry->chances) {
+        rt_page_put(page, "<tr><td><code>%s</code><td>", found->that);
+        rt_page_bar(page, "", found->chance.probability,
+                    rt_brief_chance(page->arena, found->chance));
     }
     rt_page_put(page, "</table>");
 }
@@ -142,7 +152,7 @@ static void write_details(rt_page *page, const matrix *m, const row *r)
     for (size_t i = 0; i < m->count; i++)
         if (r->cells[i] && r->cells[i]->failure)
             write_failure(page, r->cells[i]);
-    if (r->newest->odds.count)
+    if (has_odds(r->newest))
         write_odds(page, r->newest);
 }
 
@@ -190,7 +200,7 @@ static void write_row(rt_page *page, const matrix *m, const row *r)
         open |= fails(r->cells[i]) && m->columns[i].check == m->columns[m->count - 1].check;
     rt_page_put(page, "<tbody class='item%s'><tr><td><details%s><summary><code>%S</code>%s%s",
                 has_failure(r) ? " bad" : "", open ? " open" : "", newest->name,
-                newest->odds.count ? " · odds" : "", charts.len ? " · timeline" : "");
+                has_odds(newest) ? " · odds" : "", charts.len ? " · timeline" : "");
     write_citation(page, newest);
     rt_page_put(page, "</summary></details><td class=faint>%s", rt_basis_names[newest->basis]);
     for (size_t i = 0; i < m->count; i++)

@@ -5,7 +5,6 @@
 
 #include "commands/check/leaf_check.h"
 #include "core/digest.h"
-#include "search/odds/statistics.h"
 
 #include <inttypes.h>
 
@@ -118,18 +117,9 @@ static void *begin(void *context, size_t index, rt_arena *arena)
 static const char *weigh_entry(rt_arena *arena, const rt_case_outcome *entry, const tally *sum,
                                const rt_enumerated *result)
 {
-    const rt_fraction *stated = entry->chance;
     if (result->exact && sum->leaves == 0)
         return "this can never happen";
-    if (!stated || (result->exact ? rt_fraction_equal(stated, &sum->chance)
-                                  : !rt_sample_excludes(sum->leaves, result->leaves,
-                                                        rt_fraction_real(stated))))
-        return NULL;
-    const char *got = result->exact ? rt_fraction_text(arena, &sum->chance)
-                                    : rt_format(arena, "%" PRId64 " in %" PRId64 " samples",
-                                                sum->leaves, result->leaves);
-    return rt_format(arena, "expected a chance of %s, got %s", rt_fraction_text(arena, stated),
-                     got);
+    return entry->chance ? rt_chance_flaw(arena, entry->chance, &sum->chance, result) : NULL;
 }
 
 static void weigh_outcomes(case_state *t, const rt_enumerated *result)
@@ -139,10 +129,8 @@ static void weigh_outcomes(case_state *t, const rt_enumerated *result)
     rt_arena *keep = t->batch->keep;
     for (size_t i = 0; i < golden->outcome_count; i++) {
         rt_case_odds *odds = RT_APPEND(keep, t->verdict->odds);
-        *odds =
-            (rt_case_odds){golden->outcomes[i].pattern, rt_chance_of(keep, &t->tallies[i].chance)};
-        if (!result->exact)
-            odds->chance.text = rt_format(keep, "%s of the sample", odds->chance.text);
+        *odds = (rt_case_odds){golden->outcomes[i].pattern,
+                               rt_chance_found(keep, &t->tallies[i].chance, result)};
         const char *wrong = weigh_entry(t->arena, &golden->outcomes[i], &t->tallies[i], result);
         if (wrong)
             rt_words_add(
@@ -182,7 +170,7 @@ static void record_fault(rt_verdict *verdict, const rt_trace *fault, rt_arena *k
     verdict->failure = rt_str_copy(keep, rt_str_take_line(&message)).at;
 }
 
-/* A fault, or a sign that the engine is not deterministic, outranks all else that was found. */
+/* What spoils an enumeration outranks all else that was found. */
 static void record_misbehaviour(rt_verdict *verdict, const rt_enumerated *result, rt_arena *keep)
 {
     if (result->fault) {
@@ -193,6 +181,11 @@ static void record_misbehaviour(rt_verdict *verdict, const rt_enumerated *result
         verdict->example = NULL;
         verdict->failure = "the engine is not deterministic";
         verdict->message = rt_format(keep, "%s: %s", verdict->failure, result->unstable);
+    } else if (result->unsound) {
+        rt_str message = rt_str_of(verdict->message = rt_format(keep, "%s", result->unsound));
+        verdict->status = RT_FAILED;
+        verdict->example = NULL;
+        verdict->failure = rt_str_copy(keep, rt_str_take_line(&message)).at;
     }
 }
 
@@ -220,21 +213,101 @@ static void overturn(void *context, size_t index, const rt_enumerated *result)
     record_misbehaviour(batch->verdicts[index], result, batch->keep);
 }
 
-rt_work_end rt_judge_all(const rt_builds *build, rt_enumeration_limits limits,
-                         rt_verdict **verdicts, size_t count, const char *phase, rt_arena *arena,
-                         rt_error *err)
+static const char *answer(void *context, size_t index, const rt_leaf *leaf, rt_arena *arena)
 {
-    check_batch batch = {.verdicts = verdicts, .keep = arena};
+    const rt_case *golden = ((const check_batch *)context)->verdicts[index]->golden;
+    rt_leaf_findings found = rt_leaf_check(arena, golden, leaf);
+    if (found.flaws.count)
+        return rt_format(arena, "a failure: %s", found.flaws.at[0]);
+    return found.outcome ? rt_format(arena, "outcomes[%td]", found.outcome - golden->outcomes)
+                         : "a pass";
+}
+
+typedef struct {
+    const rt_builds *build;
+    rt_enumeration_limits limits;
+    rt_arena *arena;
+    rt_error *err;
+} judging;
+
+/* The cases ignore the same draws. */
+RT_MUST_USE static rt_work_end judge_leaves(const judging *self, rt_verdict **verdicts,
+                                            size_t count, const char *phase)
+{
+    check_batch batch = {.verdicts = verdicts, .keep = self->arena};
     const rt_enumeration enumeration = {.scenario = scenario_of,
                                         .begin = begin,
                                         .visit = visit,
                                         .restart = restart,
                                         .end = end,
                                         .overturn = overturn,
+                                        .answer = answer,
                                         .context = &batch,
                                         .count = count,
-                                        .phase = phase};
-    rt_work_end ending = rt_enumerate(build, limits, &enumeration, err);
+                                        .phase = phase,
+                                        .ignored_draws = verdicts[0]->golden->ignored_draws};
+    rt_work_end ending = rt_enumerate(self->build, self->limits, &enumeration, self->err);
     rt_arena_free(&batch.scratch);
+    return ending;
+}
+
+/* The verdict has passed so far. */
+RT_MUST_USE static rt_work_end judge_chances(const judging *self, rt_verdict *verdict)
+{
+    rt_chance_findings findings;
+    rt_work_end ending = rt_chances_check(self->build, self->limits, verdict->golden, self->arena,
+                                          &findings, self->err);
+    verdict->chances.at = findings.found.at;
+    verdict->chances.count = findings.found.count;
+    if (ending == RT_WORK_DONE && !findings.enumerated.exact) {
+        verdict->exact = false;
+        verdict->leaves = findings.enumerated.leaves;
+        verdict->message =
+            rt_format(self->arena, "sampled, because %s", findings.enumerated.why_sampled);
+    }
+    if (findings.flaws.count) {
+        verdict->status = RT_FAILED;
+        verdict->message = rt_words_join(self->arena, findings.flaws, "\n");
+        verdict->failure = rt_words_join(
+            self->arena, rt_words_split(self->arena, rt_str_of(verdict->message), '\n'), "; ");
+    }
+    record_misbehaviour(verdict, &findings.enumerated, self->arena);
+    return ending;
+}
+
+static const char *ignored_by(rt_arena *arena, const rt_verdict *verdict)
+{
+    return rt_words_join(arena, verdict->golden->ignored_draws, "\n");
+}
+
+rt_work_end rt_judge_all(const rt_builds *build, rt_enumeration_limits limits,
+                         rt_verdict **verdicts, size_t count, const char *phase, rt_arena *arena,
+                         rt_error *err)
+{
+    typedef RT_ARRAY(rt_verdict *) batch;
+    const judging self = {build, limits, arena, err};
+    rt_table batches = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        *verdicts[i] = (rt_verdict){verdicts[i]->golden, RT_PASSED, .exact = true, .message = ""};
+        if (!rt_case_is_about_leaves(verdicts[i]->golden))
+            continue;
+        rt_table_entry *entry = rt_table_put(&batches, rt_str_of(ignored_by(arena, verdicts[i])));
+        batch *alike = entry->value = entry->value ? entry->value : RT_NEW(arena, batch, 1);
+        *RT_PUSH(arena, alike->at, alike->count) = verdicts[i];
+        verdicts[i]->status = RT_FAILED;
+    }
+    rt_work_end ending = RT_WORK_DONE;
+    for (size_t i = 0; i < batches.count && ending == RT_WORK_DONE; i++) {
+        const batch *alike = batches.entries[i].value;
+        ending = judge_leaves(&self, alike->at, alike->count, phase);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (verdicts[i]->status != RT_PASSED || verdicts[i]->golden->chances.count == 0)
+            continue;
+        if (ending == RT_WORK_DONE)
+            ending = judge_chances(&self, verdicts[i]);
+        if (ending != RT_WORK_DONE)
+            verdicts[i]->status = RT_FAILED;
+    }
     return ending;
 }

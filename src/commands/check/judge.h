@@ -2,7 +2,7 @@
 #ifndef RT_COMMANDS_CHECK_JUDGE_H
 #define RT_COMMANDS_CHECK_JUDGE_H
 
-#include "core/chance.h"
+#include "commands/check/chances.h"
 #include "input/corpus.h"
 #include "search/odds/enumerate.h"
 
@@ -41,7 +41,8 @@ typedef struct {
     const rt_trace *example; /* the first roll that fails, if one does */
     rt_str log;
     RT_ARRAY(rt_case_odds) odds; /* for each entry of `outcomes` */
-    const rt_value *timeline;    /* the outcomes of one roll, if the case has several steps */
+    RT_ARRAY(rt_found_chance) chances;
+    const rt_value *timeline; /* the outcomes of one roll, if the case has several steps */
 
     const rt_entry *entry; /* that made a property's example */
     const rt_value *state; /* that goes on otherwise when it is loaded, or NULL */

@@ -54,6 +54,29 @@ static const rt_value *chance_text(rt_arena *arena, const rt_fraction *chance)
     return rt_value_text(arena, rt_str_of(rt_fraction_text(arena, chance)));
 }
 
+/* A rounded figure stays a percentage. */
+static bool edit_chance(rt_edits *edits, const rt_stated_chance *stated, const rt_fraction *chance)
+{
+    const char *percentage = rt_format(edits->arena, "%.6f%%", 100 * rt_fraction_real(chance));
+    return rt_stated_chance_is_met(stated, chance) ||
+           rt_edit_replace(edits, stated->node,
+                           rt_stated_chance_is_rounded(stated)
+                               ? rt_value_text(edits->arena, rt_str_of(percentage))
+                               : chance_text(edits->arena, chance));
+}
+
+static bool edit_chances(const rt_verdict *verdict, rt_edits *edits)
+{
+    for (size_t i = 0; i < verdict->chances.count; i++) {
+        rt_fraction chance = {0};
+        if (!rt_fraction_read(edits->arena, rt_str_of(verdict->chances.at[i].chance.text),
+                              &chance) ||
+            !edit_chance(edits, verdict->golden->chances.at[i].chance, &chance))
+            return false;
+    }
+    return true;
+}
+
 static bool add_entry(rt_arena *arena, rt_value *entries, const rt_possibility *possibility)
 {
     const rt_value *last = rt_item(possibility->steps, 0);
@@ -84,12 +107,9 @@ static bool edit_entries(const rt_case *golden, const rt_distribution *odds, boo
         RT_FOR_EACH (rt_possibility, possibility, *odds)
             if (fits(golden, i, possibility, narrow))
                 rt_fraction_add(arena, &sum, &possibility->chance);
-        const rt_fraction *stated = golden->outcomes[i].chance;
-        const rt_node *chance = rt_node_get(list->pairs[i].value, "chance");
-        if (rt_fraction_is_zero(&sum)
-                ? !rt_edit_drop_item(edits, list, i)
-                : stated && !rt_fraction_equal(stated, &sum) &&
-                      !rt_edit_replace(edits, chance, chance_text(arena, &sum)))
+        const rt_stated_chance *stated = golden->outcomes[i].chance;
+        if (rt_fraction_is_zero(&sum) ? !rt_edit_drop_item(edits, list, i)
+                                      : stated && !edit_chance(edits, stated, &sum))
             return false;
     }
     return missing->count == 0 || rt_edit_append(edits, list, missing);
@@ -111,6 +131,7 @@ RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt
 {
     rt_odds_options options = {.limits = {.budget = check->limits.budget,
                                           .is_budget_chosen = check->limits.is_budget_chosen},
+                               .ignored_draws = golden->ignored_draws,
                                .one_step = narrow,
                                .step = golden->step_count - 1};
     *odds = (rt_distribution){0};
@@ -155,7 +176,8 @@ RT_MUST_USE static bool plan_update(const rt_check *check, const rt_check_row *r
     *update = (case_update){verdict->golden, {.arena = check->arena}};
     bool is_editable = verdict->status == RT_FAILED && !verdict->nondeterministic && file &&
                        !rt_path_is_reference(check->arena, file) &&
-                       (!verdict->example || edit_expectations(verdict, &update->edits));
+                       (!verdict->example || edit_expectations(verdict, &update->edits)) &&
+                       edit_chances(verdict, &update->edits);
     if (is_editable && verdict->golden->outcome_count &&
         !edit_outcomes(check, row, &update->edits, &is_editable, err))
         return false;

@@ -7,6 +7,11 @@
 RT_ENUM_SCHEMA(rt_basis, rt_basis_names);
 RT_ENUM_SCHEMA(rt_case_status, rt_case_status_names);
 
+RT_STRUCT_SCHEMA(rt_found_chance,
+    {RT_FIELD(rt_found_chance, that)},
+    {RT_FIELD(rt_found_chance, chance.text), .key = "chance"},
+    {RT_FIELD(rt_found_chance, chance.probability), .key = "probability"});
+
 RT_STRUCT_SCHEMA(rt_case_odds,
     {RT_FIELD(rt_case_odds, expect)},
     {RT_FIELD(rt_case_odds, chance.text), .key = "chance"},
@@ -41,6 +46,7 @@ RT_STRUCT_SCHEMA(rt_case_result,
     {RT_FIELD(rt_case_result, held), .optional = true},
     {RT_FIELD(rt_case_result, message)},
     {RT_ARRAY_OF(rt_case_result, odds, rt_case_odds), .optional = true},
+    {RT_ARRAY_OF(rt_case_result, chances, rt_found_chance), .optional = true},
     {RT_FIELD(rt_case_result, timeline), .optional = true},
     {RT_FIELD(rt_case_result, failure), .optional = true},
     {RT_FIELD(rt_case_result, again), .optional = true},

@@ -37,6 +37,7 @@ typedef struct {
     int64_t held;    /* the steps on which a property held */
     const char *message;
     RT_ARRAY(rt_case_odds) odds;
+    RT_ARRAY(rt_found_chance) chances;
     const rt_value *timeline; /* the outcomes of one roll, or NULL */
 
     /* These are for a failure, known or not, and otherwise NULL or empty. */

@@ -78,7 +78,7 @@ static void write_odds(rt_page *page, const rt_diff_group *group, const rt_diff_
     for (int side = 0; side < 2; side++) {
         rt_page_put(page, "<td>");
         rt_page_bar(page, rt_diff_side_names[side], row->chances[side].probability,
-                    row->chances[side].text);
+                    rt_brief_chance(page->arena, row->chances[side]));
     }
 }
 

@@ -2,6 +2,8 @@
  * there is a row for each value whose chance has changed in the step that differs. */
 #include "commands/diff/odds.h"
 
+#include "search/odds/one_step.h"
+
 enum { BUDGET = 5000, RECHECKS = 2, SHOWN_ROWS = 6 };
 
 /* One value of one field, and its chance on each side. */
@@ -14,22 +16,33 @@ typedef struct {
 typedef struct {
     const rt_diff *diff;
     int64_t *steps_left;
+    bool merges_states;
     rt_arena arena;
     rt_distribution sides[2];
 } comparing;
+
+RT_MUST_USE static rt_work_end find_side(const comparing *self, int side,
+                                         const rt_scenario *scenario, rt_odds_options options,
+                                         rt_arena *arena, rt_distribution *odds, rt_error *err)
+{
+    const rt_builds build = rt_diff_build(self->diff, side);
+    rt_scenario free_dice = *scenario;
+    free_dice.forced = (rt_str){0};
+    options.limits = (rt_enumeration_limits){
+        .budget = BUDGET, .rechecks = RECHECKS, .max_steps = RT_MAX(*self->steps_left / 2, 1)};
+    rt_work_end end = self->merges_states
+                          ? rt_one_step_distribution(&build, &free_dice, &options, arena, odds, err)
+                          : rt_distribution_find(&build, &free_dice, &options, arena, odds, err);
+    *self->steps_left -= odds->enumerated.steps;
+    return end;
+}
 
 rt_work_end rt_diff_side_odds(const rt_diff *diff, int side, const rt_scenario *scenario,
                               rt_odds_options options, int64_t *steps_left, rt_arena *arena,
                               rt_distribution *odds, rt_error *err)
 {
-    const rt_builds build = rt_diff_build(diff, side);
-    rt_scenario free_dice = *scenario;
-    free_dice.forced = (rt_str){0};
-    options.limits = (rt_enumeration_limits){
-        .budget = BUDGET, .rechecks = RECHECKS, .max_steps = RT_MAX(*steps_left / 2, 1)};
-    rt_work_end end = rt_distribution_find(&build, &free_dice, &options, arena, odds, err);
-    *steps_left -= odds->enumerated.steps;
-    return end;
+    return find_side(&(comparing){.diff = diff, .steps_left = steps_left}, side, scenario, options,
+                     arena, odds, err);
 }
 
 static bool are_exact(const comparing *self)
@@ -46,8 +59,7 @@ RT_MUST_USE static rt_work_end find_both(comparing *self, const rt_scenario *sce
     memset(self->sides, 0, sizeof self->sides);
     options.fields = self->diff->compare_options.fields;
     for (int side = 0; side < 2 && (side == 0 || rt_distribution_is_exact(self->sides)); side++)
-        end = rt_diff_side_odds(self->diff, side, scenario, options, self->steps_left, &self->arena,
-                                &self->sides[side], err);
+        end = find_side(self, side, scenario, options, &self->arena, &self->sides[side], err);
     return end;
 }
 
@@ -165,15 +177,14 @@ RT_MUST_USE static rt_work_end describe(comparing *self, const rt_group *group, 
     rt_scenario with_moves = group->example.traces->scenario, *example = &with_moves;
     with_moves.steps = rt_value_json(arena, described->example.steps);
     rt_work_end end = find_both(self, example, (rt_odds_options){0}, err);
-    if (end != RT_WORK_DONE || !are_exact(self)) /* no other member is likely to be in reach */
-        return end;
-    end = count_same_odds(self, group, &described->same_odds_in, err);
+    const rt_odds_options last_step = {.one_step = true, .step = (size_t)described->example.step};
+    self->merges_states = !are_exact(self); /* then no other member is likely to be in reach */
+    if (end == RT_WORK_DONE && !self->merges_states)
+        end = count_same_odds(self, group, &described->same_odds_in, err);
     described->same_odds = described->same_odds_in > 0;
     if (end != RT_WORK_DONE || described->same_odds)
         return end;
-    end = find_both(self, example,
-                    (rt_odds_options){.one_step = true, .step = (size_t)described->example.step},
-                    err);
+    end = find_both(self, example, last_step, err);
     if (are_exact(self))
         describe_changed_odds(self, arena, described);
     return end;

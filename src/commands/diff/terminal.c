@@ -211,8 +211,9 @@ static void put_odds(rt_text *text, const char *margin, const rt_diff_group *gro
         if (!rt_value_is_true(row->value))
             rt_text_put(text, RT_PLAIN, " = %s",
                         rt_diff_odds_value(text->arena, group, row, CELL_BYTES));
-        rt_text_line(text, RT_PLAIN, ": %s -> %s", row->chances[RT_BEFORE].text,
-                     row->chances[RT_AFTER].text);
+        rt_text_line(text, RT_PLAIN, ": %s -> %s",
+                     rt_brief_chance(text->arena, row->chances[RT_BEFORE]),
+                     rt_brief_chance(text->arena, row->chances[RT_AFTER]));
     }
 }
 

@@ -47,7 +47,8 @@ RT_MUST_USE static bool find_outcomes(rt_cli *cli, const rt_scenario *scenario,
                                       rt_odds_result *result)
 {
     rt_odds_options options = {.limits = rt_cli_enumeration_limits(cli),
-                               .fields = rt_cli_compare_options(cli).fields};
+                               .fields = rt_cli_compare_options(cli).fields,
+                               .ignored_draws = rt_cli_compare_options(cli).ignored_draws};
     const rt_engine *engine = rt_cli_only_engine(cli);
     rt_pool *pool = engine ? rt_cli_pool(cli, engine) : NULL;
     if (!pool || !rt_pool_can_run(pool, scenario, cli->err))
@@ -77,14 +78,14 @@ static bool run_odds(rt_cli *cli, void *result)
     rt_scenario scenario = {.rule = odds->rule = rt_str_of(cli->args.operands.at[0])};
     if (!rt_cli_scenario_input(cli, &scenario))
         return false;
+    odds->given = rt_json_parse(cli->arena, scenario.given);
     if (rt_arg_given(&cli->args, &rt_of_option))
         return refuse_any(cli, RT_OPTIONS(&rt_field_option, &rt_ignore_option),
                           "narrows whole outcomes, and so does not go with --of") &&
                rt_odds_find_points(cli, &scenario, odds);
     if (rt_arg_all(&cli->args, &rt_engine_option).count > 1)
         return rt_bad_input(cli->err, "more than one engine %s", needs_of);
-    return refuse_any(cli, RT_OPTIONS(&rt_by_option, &rt_state_option, &rt_ignore_draws_option),
-                      needs_of) &&
+    return refuse_any(cli, RT_OPTIONS(&rt_by_option, &rt_state_option), needs_of) &&
            find_outcomes(cli, &scenario, odds);
 }
 
@@ -101,12 +102,14 @@ const rt_cli_command rt_odds_command = {
         "it samples, and says so.",
     .example =
         "ruletrace odds unit-capture -e ref:unit-capture@chance --given 'attacker: {strength: 15}'",
-    .options =
-        RT_TAKES(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &rt_of_option,
-                 &rt_by_option, &rt_state_option, &rt_ignore_draws_option, &rt_field_option,
-                 &rt_ignore_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
-                 RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &rt_of_option,
+                        &rt_by_option, &rt_state_option, &rt_ignore_draws_option, &rt_field_option,
+                        &rt_ignore_option, &rt_budget_option, &rt_samples_option,
+                        &rt_recheck_option, RT_RUNNING_OPTIONS, &rt_csv_option, &rt_html_option,
+                        &rt_verbose_option, &rt_json_option),
     .schema = &rt_odds_result_schema,
     .run = run_odds,
     .terminal = rt_odds_terminal,
+    .html = rt_odds_html,
+    .table = rt_odds_table,
 };

@@ -31,6 +31,8 @@ bool rt_odds_check_engine(const rt_enumerated *enumerated, rt_error *err)
         rt_error_set(err, RT_ERROR_ENGINE, "%.*s", RT_FMT(enumerated->fault->message));
         return rt_error_attach_log(err, enumerated->fault->log);
     }
+    if (enumerated->unsound)
+        return rt_error_set(err, RT_ERROR_ENGINE, "%s", enumerated->unsound);
     return !enumerated->unstable ||
            rt_error_set(err, RT_ERROR_ENGINE, "the engine is not deterministic: %s",
                         enumerated->unstable);
@@ -132,11 +134,8 @@ RT_MUST_USE static bool read_question(rt_cli *cli, rt_odds_question *question)
 
 RT_MUST_USE static bool check_answer(const rt_odds_answer *answer, rt_error *err)
 {
-    if (!rt_odds_check_engine(&answer->enumerated, err))
-        return false;
-    if (answer->unsound)
-        return rt_error_set(err, RT_ERROR_ENGINE, "%s", answer->unsound);
-    return !answer->error || rt_bad_input(err, "%s", answer->error);
+    return rt_odds_check_engine(&answer->enumerated, err) &&
+           (!answer->error || rt_bad_input(err, "%s", answer->error));
 }
 
 /* Odds of nothing but rejections, or of no value, come from a slip in typing. */

@@ -78,23 +78,3 @@ RT_STRUCT_SCHEMA(rt_odds_result,
     {RT_ARRAY_OF(rt_odds_result, axes, rt_odds_axis), .key = "by", .optional = true},
     {RT_FIELD(rt_odds_result, engines), .optional = true},
     {RT_ARRAY_OF(rt_odds_result, points, rt_odds_point), .optional = true});
-
-bool rt_odds_summary(const rt_odds_of *of, double *number, bool *is_chance)
-{
-    bool has_boolean = false, has_other = false;
-    *number = of->mean;
-    RT_FOR_EACH (rt_odds_value, row, of->values) {
-        bool is_value = !row->is_rejected && !row->is_passed_over;
-        has_boolean |= row->value->type == RT_BOOL;
-        has_other |= is_value && row->value->type != RT_BOOL;
-        *number += rt_value_is_true(row->value) ? row->chance.probability : 0;
-    }
-    *is_chance = has_boolean && !has_other;
-    return of->has_mean || *is_chance;
-}
-
-const char *rt_odds_brief_fraction(rt_arena *arena, const char *fraction, double nearest)
-{
-    enum { LONGEST_FRACTION = 25 };
-    return strlen(fraction) <= LONGEST_FRACTION ? fraction : rt_format(arena, "%.10g", nearest);
-}

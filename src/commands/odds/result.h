@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     rt_result head;
     rt_str rule;
+    const rt_value *given;
     rt_odds_point whole; /* with several points, only its method is set, and is theirs together */
 
     bool has_outcomes;                  /* there is no --of */
@@ -84,11 +85,9 @@ typedef struct {
 
 extern const rt_schema rt_odds_result_schema;
 
-/* What a table or a plot shows of an expression: its mean, or the chance that it is true. False if
- * it has neither, as when its values are words. */
-bool rt_odds_summary(const rt_odds_of *of, double *number, bool *is_chance);
-
-/* "3/4", or a decimal if the fraction is too long to read. */
-const char *rt_odds_brief_fraction(rt_arena *arena, const char *fraction, double nearest);
+static inline size_t rt_odds_sides(const rt_odds_result *odds)
+{
+    return RT_MAX(odds->engines.count, 1);
+}
 
 #endif

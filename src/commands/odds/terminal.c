@@ -1,6 +1,7 @@
 /* `odds` on the terminal: what all outcomes share is said once, and each gets a bar. */
 #include "commands/odds/report.h"
 
+#include "commands/odds/wording.h"
 #include "core/lookup.h"
 #include "report/contrast.h"
 
@@ -84,26 +85,6 @@ static void put_whole_outcomes(rt_text *text, const rt_odds_result *odds)
     }
 }
 
-static void put_method(rt_text *text, const rt_odds_result *odds)
-{
-    const rt_odds_method *method = &odds->whole.method;
-    rt_arena *arena = text->arena;
-    if (method->open_choices)
-        rt_text_line(text, RT_WARN, "each open choice counts as a fair pick among its options");
-    if (!method->exact)
-        rt_text_line(text, RT_WARN, "%s from %s seeds, with 95%% intervals, because %s",
-                     odds->points.count ? "figures marked ~ are sampled" : "sampled",
-                     rt_thousands(arena, method->samples), method->sampled_because);
-    else if (method->states)
-        rt_text_line(text, RT_FAINT, "exact, from %s state%s", rt_thousands(arena, method->states),
-                     rt_plural(method->states));
-    else if (odds->points.count)
-        rt_text_line(text, RT_FAINT, "exact, from every way that the dice can fall");
-    else
-        rt_text_line(text, RT_FAINT, "exact, from the %s way%s that the dice can fall",
-                     rt_thousands(arena, method->leaves), rt_plural(method->leaves));
-}
-
 void rt_odds_terminal(rt_text *text, const void *result)
 {
     const rt_odds_result *odds = result;
@@ -111,5 +92,9 @@ void rt_odds_terminal(rt_text *text, const void *result)
         put_whole_outcomes(text, odds);
     else
         rt_odds_put_points(text, odds);
-    put_method(text, odds);
+    const rt_words warnings = rt_odds_warnings(text->arena, odds);
+    for (size_t i = 0; i < warnings.count; i++)
+        rt_text_line(text, RT_WARN, "%s", warnings.at[i]);
+    if (odds->whole.method.exact)
+        rt_text_line(text, RT_FAINT, "%s", rt_odds_exactness(text->arena, odds));
 }

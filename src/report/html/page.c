@@ -57,6 +57,13 @@ static void write_asset(rt_page *page, const char *path)
     rt_buf_add(page->out, rt_asset_next(path, NULL)->text);
 }
 
+static void write_style(rt_page *page, const char *path)
+{
+    rt_page_put(page, "<style>\n");
+    write_asset(page, path);
+    rt_page_put(page, "</style>\n");
+}
+
 void rt_page_begin(rt_page *page, const char *command)
 {
     rt_page_put(page,
@@ -64,11 +71,11 @@ void rt_page_begin(rt_page *page, const char *command)
                 "content='width=device-width,initial-scale=1'>\n"
                 "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src "
                 "'unsafe-inline'; script-src 'nonce-filter'\">\n"
-                "<title>ruletrace %s</title>\n<style>\n",
+                "<title>ruletrace %s</title>\n",
                 command);
-    write_asset(page, "src/report/html/assets/style.css");
+    write_style(page, "src/report/html/assets/style.css");
     rt_page_put(page,
-                "</style>\n<header><h1>ruletrace <span>%s</span></h1><form hidden><input "
+                "<header><h1>ruletrace <span>%s</span></h1><form hidden><input "
                 "type=search id=words placeholder=Filter aria-label=Filter>"
                 "<label><input type=checkbox id=failures> only failures and "
                 "changes</label></form></header>\n<main>\n",
@@ -78,11 +85,10 @@ void rt_page_begin(rt_page *page, const char *command)
 void rt_page_end(rt_page *page)
 {
     rt_page_put(page, "<p id=nothing hidden>Nothing matches the filter.</p></main>\n");
-    if (page->has_games) {
-        rt_page_put(page, "<style>\n");
-        write_asset(page, "src/report/html/assets/game.css");
-        rt_page_put(page, "</style>\n");
-    }
+    if (page->has_games)
+        write_style(page, "src/report/html/assets/game.css");
+    if (page->has_plots)
+        write_style(page, "src/report/html/assets/plot.css");
     rt_page_put(page, "<script nonce=filter>\n");
     write_asset(page, "src/report/html/assets/filter.js");
     if (page->has_games)

@@ -10,7 +10,7 @@
 typedef struct {
     rt_buf *out;
     rt_arena *arena;
-    bool has_games; /* so it needs their style and script */
+    bool has_games, has_plots; /* so it needs their styles and script */
 } rt_page;
 
 void rt_page_begin(rt_page *page, const char *command);

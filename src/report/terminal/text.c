@@ -5,7 +5,7 @@
 #include "report/contrast.h"
 #include "report/escape.h"
 
-enum { WIDTH = 100, LOG_LINES = 12, MAX_VALUE_BYTES = 1200, MAX_COLUMNS = 12 };
+enum { WIDTH = 100, LOG_LINES = 12, MAX_VALUE_BYTES = 1200 };
 
 static rt_text text_for(rt_stream stream, rt_arena *arena)
 {
@@ -162,7 +162,7 @@ void rt_cells_add(rt_arena *arena, rt_words *cells, const char *const *row)
 
 void rt_text_table(rt_text *text, const char *margin, const char *alignment, rt_words cells)
 {
-    size_t columns = strlen(alignment), widths[MAX_COLUMNS] = {0};
+    size_t columns = strlen(alignment), *widths = RT_NEW(text->arena, size_t, columns);
     for (size_t i = 0; i < cells.count; i++)
         widths[i % columns] = RT_MAX(widths[i % columns], width_of(cells.at[i]));
     for (size_t i = 0; i < cells.count; i++) {

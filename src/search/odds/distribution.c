@@ -32,22 +32,38 @@ static void *begin(void *context, size_t index, rt_arena *arena)
     return self;
 }
 
-static rt_visit visit(void *state, const rt_leaf *leaf)
+static rt_str outcomes_of(const rt_odds_options *options, const rt_leaf *leaf, rt_arena *scratch)
 {
-    tallying *self = state;
-    const rt_odds_options *options = self->options;
-    rt_arena *scratch = &self->scratch, *arena = self->tallies.arena;
-    rt_arena_reset(scratch);
     rt_value *outcomes = rt_value_new(scratch, RT_LIST);
     size_t finished = rt_steps_finished(leaf->steps);
     for (size_t i = 0; i < finished; i++)
         if (!options->one_step || i == options->step)
             rt_list_add(scratch, outcomes,
                         rt_fields_keep(scratch, leaf->steps.at[i].outcome, &options->fields));
-    bool rejected =
-        leaf->trace->status == RT_REJECTED && (!options->one_step || finished <= options->step);
+    return rt_value_json(scratch, outcomes);
+}
 
-    rt_str key = rt_value_json(scratch, outcomes);
+static bool is_rejected(const rt_odds_options *options, const rt_leaf *leaf)
+{
+    return leaf->trace->status == RT_REJECTED &&
+           (!options->one_step || rt_steps_finished(leaf->steps) <= options->step);
+}
+
+static const char *answer(void *context, size_t index, const rt_leaf *leaf, rt_arena *arena)
+{
+    const tallying *self = context;
+    (void)index;
+    return rt_format(arena, "%s%s", outcomes_of(self->options, leaf, arena).at,
+                     is_rejected(self->options, leaf) ? ", then rejected" : "");
+}
+
+static rt_visit visit(void *state, const rt_leaf *leaf)
+{
+    tallying *self = state;
+    rt_arena *arena = self->tallies.arena;
+    rt_arena_reset(&self->scratch);
+    bool rejected = is_rejected(self->options, leaf);
+    rt_str key = outcomes_of(self->options, leaf, &self->scratch);
     key.len += rejected; /* its NUL */
     rt_table_entry *entry = rt_table_put(&self->tallies, key);
     if (!entry->value) {
@@ -77,11 +93,9 @@ static int compare_possibilities(const void *left, const void *right)
 static void overturn(void *context, size_t index, const rt_enumerated *enumerated)
 {
     const tallying *self = context;
-    const rt_enumerated copy = rt_enumerated_copy(self->arena, enumerated);
     (void)index;
     self->result->count = 0;
-    self->result->enumerated.fault = copy.fault;
-    self->result->enumerated.unstable = copy.unstable;
+    rt_enumerated_overturn(&self->result->enumerated, enumerated, self->arena);
 }
 
 static void end(void *state, const rt_enumerated *enumerated)
@@ -90,7 +104,7 @@ static void end(void *state, const rt_enumerated *enumerated)
     rt_arena *arena = self->arena;
     rt_distribution *result = self->result;
     result->enumerated = rt_enumerated_copy(arena, enumerated);
-    if (enumerated->fault || enumerated->unstable)
+    if (rt_enumerated_is_spoilt(enumerated))
         return;
     rt_table *tallies = &self->tallies;
     result->at = RT_NEW(arena, rt_possibility, result->count = tallies->count);
@@ -119,8 +133,10 @@ rt_work_end rt_distribution_find(const rt_builds *build, const rt_scenario *scen
                                         .restart = restart,
                                         .end = end,
                                         .overturn = overturn,
+                                        .answer = answer,
                                         .context = &self,
-                                        .count = 1};
+                                        .count = 1,
+                                        .ignored_draws = options->ignored_draws};
     *distribution = (rt_distribution){0};
     rt_work_end ending = rt_enumerate(build, options->limits, &enumeration, err);
     if (ending != RT_WORK_DONE)

@@ -8,6 +8,7 @@
 typedef struct {
     rt_enumeration_limits limits;
     rt_field_filter fields; /* outcomes that differ only in other fields count as one */
+    rt_words ignored_draws; /* globs over the labels that are no forks */
     bool one_step;          /* look at `step` alone */
     size_t step;
 } rt_odds_options;
@@ -22,7 +23,7 @@ typedef struct {
 
 typedef struct {
     rt_enumerated enumerated;
-    rt_possibility *at; /* in order of value; none after a fault, or if the engine is unstable */
+    rt_possibility *at; /* in order of value; none if it is spoilt */
     size_t count;
 } rt_distribution;
 

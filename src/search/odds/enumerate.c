@@ -7,6 +7,7 @@
 
 #include "core/progress.h"
 #include "search/determinism.h"
+#include "search/odds/ignored.h"
 #include "search/odds/recheck.h"
 #include "search/odds/tree.h"
 
@@ -60,7 +61,8 @@ typedef struct {
     const rt_enumeration *caller;
     open_scenario *ready, *free;
     size_t opened, ended;
-    rt_kept_leaves *rechecks; /* for each scenario */
+    rt_kept_leaves *rechecks;   /* for each scenario */
+    rt_ignored_sample *ignored; /* the same */
     rt_arena arena, scratch;
     rt_buf text, preferred;
 } enumerator;
@@ -148,6 +150,9 @@ static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *tra
                                        : rt_fraction_of(&self->scratch, 1, (uint64_t)s->samples);
     s->result.leaves++;
     keep_leaf(s, path, trace);
+    if (self->caller->ignored_draws.count && self->caller->answer && s->phase == EXPLORING)
+        rt_ignored_sample_offer(&self->ignored[s->index], self->caller, &leaf, &self->arena,
+                                &self->scratch);
 
     if (self->caller->visit(s->state, &leaf) == RT_VISIT_NO_MORE)
         enter(s, ENDING, 0);
@@ -202,6 +207,7 @@ static void open_next(enumerator *self)
     s->state = caller->begin(caller->context, s->index, &s->arena);
     s->tree = rt_tree_of(&s->arena, &s->scenario);
     s->tree.ignored_draws = caller->ignored_draws;
+    self->ignored[s->index].index = s->index;
     if (self->limits.max_steps)
         s->budget = RT_MIN(s->budget, self->limits.max_steps / (int64_t)s->scenario.step_count -
                                           self->limits.rechecks);
@@ -223,7 +229,7 @@ static void plan_rechecks(enumerator *self, const open_scenario *s)
     plan->runs = self->limits.rechecks
                      ? self->limits.rechecks
                      : (int64_t)RT_MAX(RT_MIN(affordable, KEPT_LEAVES), FEWEST_RECHECKS);
-    plan->takes_any_seed = s->result.exact && !s->one_seed;
+    plan->takes_any_seed = s->result.exact && !s->one_seed && self->ignored[s->index].seen == 0;
     plan->count = RT_MIN(s->kept_count, (size_t)plan->runs);
     plan->leaves = RT_NEW(&self->arena, rt_kept_leaf, plan->count);
     for (size_t i = 0; i < plan->count; i++) {
@@ -261,6 +267,8 @@ static void close_scenario(enumerator *self, open_scenario *s)
         keep_crash(self, s);
     else if (s->is_whole && !s->result.fault && !self->caller->skips_rechecks)
         plan_rechecks(self, s);
+    if (!s->is_whole || !s->result.exact || s->result.fault)
+        self->ignored[s->index].kept.count = 0;
     s->result.steps = most_games_played(self, s) * (int64_t)s->scenario.step_count;
     s->result.has_open_choices = s->tree.has_open_choices;
     self->caller->end(s->state, &s->result);
@@ -308,12 +316,21 @@ rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result)
     rt_enumerated copy = *result;
     copy.why_sampled = copy.why_sampled ? rt_format(arena, "%s", copy.why_sampled) : NULL;
     copy.unstable = copy.unstable ? rt_format(arena, "%s", copy.unstable) : NULL;
+    copy.unsound = copy.unsound ? rt_format(arena, "%s", copy.unsound) : NULL;
     if (result->fault) {
         rt_trace *fault = RT_NEW(arena, rt_trace, 1);
         *fault = rt_trace_copy(arena, result->fault);
         copy.fault = fault;
     }
     return copy;
+}
+
+void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena)
+{
+    const rt_enumerated copy = rt_enumerated_copy(arena, by);
+    result->fault = copy.fault;
+    result->unstable = copy.unstable;
+    result->unsound = copy.unsound;
 }
 
 rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
@@ -329,11 +346,15 @@ rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
         self.free = &slots[i];
     }
     self.rechecks = RT_NEW(&self.arena, rt_kept_leaves, enumeration->count);
+    self.ignored = RT_NEW(&self.arena, rt_ignored_sample, enumeration->count);
 
     rt_work_end end = rt_drive(build, (rt_task){next_leaf, take_leaf, &self}, err);
     if (end == RT_WORK_DONE && !enumeration->skips_rechecks)
         end = rt_recheck_leaves(build, enumeration, self.rechecks,
                                 limits.max_steps ? 0 : RT_FRESH_ROUNDS + limits.fresh_rounds, err);
+    for (size_t i = 0; i < enumeration->count && end == RT_WORK_DONE; i++)
+        if (!self.rechecks[i].is_overturned)
+            end = rt_ignored_sample_test(&self.ignored[i], build, enumeration, err);
 
     for (size_t i = 0; i < slot_count; i++)
         rt_arena_free(&slots[i].arena);

@@ -23,6 +23,9 @@ typedef struct {
 /* A copy that lives in the arena. */
 rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result);
 
+/* Takes over what spoils `by`, as a copy in the arena. */
+void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena);
+
 /* Works on many scenarios at once, so they end in no fixed order. `build` has one pool. */
 RT_MUST_USE rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
                                      const rt_enumeration *enumeration, rt_error *err);

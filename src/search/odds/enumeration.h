@@ -22,8 +22,15 @@ typedef struct {
     int64_t steps;           /* at most so many were played for its tree, if `max_steps` is set */
     const char *why_sampled; /* completes "sampled, because ..." */
     const char *unstable;    /* NULL, or how the engine showed that it is not deterministic */
-    const rt_trace *fault;   /* NULL, or the crash or time-out that ended it */
+    const char *unsound;   /* NULL, or how a state proved not whole, or an ignored draw to matter */
+    const rt_trace *fault; /* NULL, or the crash or time-out that ended it */
 } rt_enumerated;
+
+/* Then its chances cannot be relied on. */
+static inline bool rt_enumerated_is_spoilt(const rt_enumerated *result)
+{
+    return result->fault || result->unstable || result->unsound;
+}
 
 /* What to enumerate, and whom to tell. `state` is the caller's, for one scenario. What is given to
  * a function lasts for that call, and an arena until that scenario's `end`. */
@@ -38,8 +45,10 @@ typedef struct {
     void (*restart)(void *state);
     void (*end)(void *state, const rt_enumerated *result);
     /* After all have ended, some leaves of each are run again. This tells of one that came out
-     * otherwise: `result` has only `unstable` or `fault`, and outranks all that came before. */
+     * otherwise: `result` has only what spoils it, and outranks all that came before. */
     void (*overturn)(void *context, size_t index, const rt_enumerated *result);
+    /* What the caller takes from a leaf, as text. With it, the ignored draws are tested. */
+    const char *(*answer)(void *context, size_t index, const rt_leaf *leaf, rt_arena *arena);
     void *context;
     size_t count;
     const char *phase;      /* for the progress bar, or NULL */

@@ -77,8 +77,8 @@ typedef struct {
 
 static inline bool rt_state_graph_is_stuck(const rt_state_graph *graph)
 {
-    return graph->lacks_states || graph->obstacle || graph->failure.fault ||
-           graph->failure.unstable || graph->error;
+    return graph->lacks_states || graph->obstacle || rt_enumerated_is_spoilt(&graph->failure) ||
+           graph->error;
 }
 
 /* Frees all that it holds, and keeps only what it started with and `lacks_states`. */

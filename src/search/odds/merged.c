@@ -70,7 +70,8 @@ static void follow_edge(advance *self, const holding *from, const rt_state_edge 
         if (!self->answer->rejection.at)
             self->answer->rejection = rt_str_copy(self->arena, edge->rejection);
     } else if (!goes_on) {
-        count_values(self, &self->ended, edge, &chance);
+        if (is_last || !self->graph->question->drops_early_ends)
+            count_values(self, &self->ended, edge, &chance);
     } else if (is_last || self->graph->question->by_step) {
         count_values(self, &self->going_on, edge, &chance);
         rt_fraction_add(self->layer, &self->going_on.not_ended, &chance);
@@ -137,6 +138,12 @@ static void set_limits(rt_state_graph *graph)
                                                           : steps);
 }
 
+/* Pinned draws belong to their steps, and so could not be remembered by state. */
+bool rt_can_merge(const rt_builds *build, const rt_scenario *scenario)
+{
+    return scenario->step_count > 1 && scenario->forced.len == 0 && rt_builds_force_dice(build);
+}
+
 rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, rt_arena *arena,
                            rt_odds_answer *answer, rt_error *err)
 {
@@ -153,7 +160,7 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, r
     test.steps_played = graph->steps - steps_before;
     test.whole_steps = self.whole_steps;
     if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph) && !answer->error)
-        end = rt_test_soundness(graph, &test, arena, &answer->unsound, err);
+        end = rt_test_soundness(graph, &test, arena, err);
 
     answer->enumerated = rt_enumerated_copy(arena, &graph->failure);
     answer->enumerated.exact = true;

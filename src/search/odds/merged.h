@@ -4,6 +4,8 @@
 
 #include "search/odds/graph.h"
 
+bool rt_can_merge(const rt_builds *build, const rt_scenario *scenario);
+
 /* The answer is left with no odds if the graph lacks states or meets an obstacle. What the graph
  * has learnt from earlier scenarios is used again. */
 RT_MUST_USE rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario,

@@ -55,7 +55,7 @@ static const char *blame_draws(const rt_state_graph *graph, const rt_state_misma
         rt_str_copy(arena, mismatch->transition->from->state).at,
         describe_step(arena, played, played),
         ignored.at
-            ? "leave it out of --ignore-draws"
+            ? "leave it out of the ignored draws"
             : "it has a source of chance besides its dice, or reports cuts that are not true");
 }
 

@@ -4,12 +4,6 @@
 #include "search/odds/merged.h"
 #include "search/odds/whole_games.h"
 
-/* Pinned draws belong to their steps, and so could not be remembered by state. */
-static bool can_merge(const rt_builds *build, const rt_scenario *scenario)
-{
-    return scenario->step_count > 1 && scenario->forced.len == 0 && rt_builds_force_dice(build);
-}
-
 rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *question,
                          const rt_scenario *scenarios, size_t count, rt_arena *arena,
                          rt_odds_answer *answers, rt_error *err)
@@ -22,7 +16,7 @@ rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *questio
     memset(answers, 0, count * sizeof *answers);
     for (size_t i = 0; i < count && end == RT_WORK_DONE && !is_spoilt; i++) {
         const char *obstacle = NULL;
-        if (can_merge(build, &scenarios[i]) && !graph.lacks_states) {
+        if (rt_can_merge(build, &scenarios[i]) && !graph.lacks_states) {
             end = rt_merged_odds(&graph, &scenarios[i], arena, &answers[i], err);
             obstacle = graph.obstacle ? rt_format(arena, "%s", graph.obstacle) : NULL;
         }

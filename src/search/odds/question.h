@@ -12,6 +12,7 @@ typedef struct {
     rt_words state;                        /* the fields of the outcome that decide the rest */
     rt_words ignored_draws;                /* globs over labels */
     bool by_step;                          /* answer as if the game were cut after each step */
+    bool drops_early_ends; /* where states are merged: shorter games count for nothing */
     /* Where states are merged, `budget` bounds the leaves of one step, and also the states. */
     rt_enumeration_limits limits;
 } rt_odds_question;
@@ -39,17 +40,15 @@ typedef struct {
     bool tells_ending; /* so `not_ended` is known */
     rt_str rejection;  /* the message of one */
 
-    /* With either of these, as after a fault or with an unstable engine, there are no odds. */
-    const char *unsound; /* how the state proved not to be whole, or an ignored draw to matter */
-    const char *error;   /* why an expression could not be evaluated, or a field is not there */
+    const char *error; /* why an expression could not be evaluated, or a field is not there */
 
     RT_ARRAY(rt_step_odds) steps; /* for each step, or else only for the last */
 } rt_odds_answer;
 
+/* Then its odds, if it has any, cannot be relied on. */
 static inline bool rt_odds_answer_is_spoilt(const rt_odds_answer *answer)
 {
-    return answer->enumerated.fault || answer->enumerated.unstable || answer->unsound ||
-           answer->error;
+    return rt_enumerated_is_spoilt(&answer->enumerated) || answer->error;
 }
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
 
 static bool is_done(const tester *self)
 {
-    return self->mismatch.transition || self->graph->failure.fault;
+    return self->mismatch.transition || rt_enumerated_is_spoilt(&self->graph->failure);
 }
 
 static rt_str save_list(const tester *self, size_t steps, rt_arena *arena)
@@ -195,7 +195,8 @@ static void end(void *state, const rt_enumerated *result)
     overturn(state, 0, result);
 }
 
-RT_MUST_USE static rt_work_end play_every_game(tester *self, rt_error *err)
+/* With `samples`, only so many. An enumeration also tests that the engine is deterministic. */
+RT_MUST_USE static rt_work_end enumerate_games(tester *self, int64_t samples, rt_error *err)
 {
     const rt_enumeration every = {.scenario = whole_scenario,
                                   .begin = begin,
@@ -207,13 +208,15 @@ RT_MUST_USE static rt_work_end play_every_game(tester *self, rt_error *err)
                                   .count = 1,
                                   .skips_rechecks = self->test->first_node > 0 ||
                                                     self->graph->question->limits.max_steps};
-    return rt_enumerate(self->graph->build,
-                        (rt_enumeration_limits){.budget = INT32_MAX, .is_budget_chosen = true},
-                        &every, err);
+    const rt_enumeration_limits limits = {.budget = samples ? 0 : INT32_MAX,
+                                          .samples = samples,
+                                          .is_budget_chosen = true,
+                                          .rechecks = self->graph->question->limits.rechecks};
+    return rt_enumerate(self->graph->build, limits, &every, err);
 }
 
 rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *test, rt_arena *arena,
-                              const char **unsound, rt_error *err)
+                              rt_error *err)
 {
     const rt_odds_question *question = graph->question;
     rt_arena own = {0};
@@ -230,12 +233,13 @@ rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *te
         is_brief ? test->steps_played : FIRST_STEPS + test->steps_played / SHARE_OF_PLAYED;
 
     rt_progress("testing the states", 0, 1);
-    rt_work_end ending =
-        test->whole_steps <= (double)self.steps_left && question->ignored_draws.count == 0
-            ? play_every_game(&self, err)
-            : rt_drive(graph->build, (rt_task){next_game, take_game, &self}, err);
+    bool plays_all =
+        test->whole_steps <= (double)self.steps_left && question->ignored_draws.count == 0;
+    rt_work_end ending = enumerate_games(&self, plays_all ? 0 : FEWEST_GAMES, err);
+    if (ending == RT_WORK_DONE && !plays_all)
+        ending = rt_drive(graph->build, (rt_task){next_game, take_game, &self}, err);
     if (ending == RT_WORK_DONE && self.mismatch.transition)
-        ending = rt_explain_mismatch(graph, &self.mismatch, arena, unsound, err);
+        ending = rt_explain_mismatch(graph, &self.mismatch, arena, &graph->failure.unsound, err);
     rt_arena_free(&self.scratch);
     rt_arena_free(&self.plan);
     rt_arena_free(&own);

@@ -17,8 +17,8 @@ typedef struct {
     double whole_steps;   /* that playing every game would take */
 } rt_soundness_test;
 
-/* Sets `unsound`, in the arena, if a step is not as the graph has it; or the graph's `failure`. */
+/* Sets the graph's `failure`, in the arena, if a step is not as the graph has it. */
 RT_MUST_USE rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *test,
-                                          rt_arena *arena, const char **unsound, rt_error *err);
+                                          rt_arena *arena, rt_error *err);
 
 #endif

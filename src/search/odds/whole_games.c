@@ -1,33 +1,15 @@
-/* An ignored draw is left to the seed. That it makes no difference is tested afterwards: some games
- * are played again with their other draws as they were, and the ignored ones varied. */
+/* A game counts in one tally for each step that is asked about. */
 #include "search/odds/whole_games.h"
 
-#include "core/dice.h"
-#include "core/digest.h"
 #include "core/lookup.h"
 #include "model/game.h"
-#include "model/moves.h"
 #include "model/replay.h"
 #include "search/odds/tally.h"
-#include "search/odds/witness.h"
-
-#include <inttypes.h>
-
-enum { KEPT_GAMES = 32, TEST_STEPS = 20000, MOST_TESTS = 2000, FEWEST_TESTS = 64 };
-
-/* A game with an ignored draw. */
-typedef struct {
-    rt_steps witnesses;
-    uint64_t digest;
-    const char *values;
-} kept_game;
 
 typedef struct {
     const rt_whole_games *job;
     rt_odds_tally *tallies; /* for each step that is answered */
     size_t tally_count;
-    RT_ARRAY(kept_game) kept;
-    uint64_t seen;
 } counting;
 
 typedef struct {
@@ -35,11 +17,6 @@ typedef struct {
     const rt_whole_games *jobs;
     counting *countings;
     rt_arena *arena, own, scratch;
-    rt_buf text;
-
-    counting *tested;
-    size_t tests_left;
-    uint64_t lots;
 } follower;
 
 typedef struct {
@@ -93,49 +70,24 @@ static size_t step_of(const counting *c, size_t tally)
     return c->job->scenario->step_count - c->tally_count + tally;
 }
 
-/* What the answer takes from a game, as text. */
-static const char *describe_values(follower *self, const counting *c, const rt_game *game)
+static const char *describe_values(void *context, size_t index, const rt_leaf *leaf,
+                                   rt_arena *arena)
 {
+    follower *self = context;
+    const counting *c = &self->countings[index];
+    const rt_game game = rt_game_of_steps(arena, leaf->trace, leaf->steps);
     rt_words parts = {0};
+    rt_arena_reset(&self->scratch);
     for (size_t i = 0; i < c->tally_count; i++) {
-        const rt_expr_result *results = values_at(self, game, step_of(c, i), c->job->answer);
+        const rt_expr_result *results = values_at(self, &game, step_of(c, i), c->job->answer);
         for (size_t k = 0; k < self->question->expressions.count; k++)
-            rt_words_add(&self->scratch, &parts,
+            rt_words_add(arena, &parts,
                          !results ? "rejected"
                          : results[k].status != RT_EXPR_DONE
                              ? "no value"
-                             : rt_value_json(&self->scratch, results[k].value).at);
+                             : rt_value_json(arena, results[k].value).at);
     }
-    return rt_words_join(&self->scratch, parts, ", ");
-}
-
-static uint64_t digest_of(follower *self, const rt_game *game)
-{
-    uint64_t digest = 0;
-    for (size_t i = 0; i < game->steps.count; i++)
-        digest = rt_witness_digest(digest + 1, &game->steps.at[i], self->question->ignored_draws,
-                                   &self->text);
-    return digest;
-}
-
-static void keep_game(follower *self, counting *c, const rt_game *game)
-{
-    bool has_ignored = false;
-    for (size_t i = 0; i < game->steps.count; i++)
-        has_ignored |=
-            rt_witness_ignored(&game->steps.at[i], self->question->ignored_draws).at != NULL;
-    c->seen += has_ignored;
-    size_t slot = c->kept.count < KEPT_GAMES ? c->kept.count
-                                             : (size_t)rt_dice_scale(rt_dice_mix(c->seen), c->seen);
-    if (!has_ignored || slot >= KEPT_GAMES)
-        return;
-    kept_game *kept =
-        slot == c->kept.count ? RT_PUSH(&self->own, c->kept.at, c->kept.count) : &c->kept.at[slot];
-    *kept = (kept_game){{RT_NEW(&self->own, rt_step, game->steps.count), game->steps.count},
-                        digest_of(self, game),
-                        rt_format(&self->own, "%s", describe_values(self, c, game))};
-    for (size_t i = 0; i < game->steps.count; i++)
-        kept->witnesses.at[i] = rt_witness_of(&self->own, &game->steps.at[i]);
+    return rt_words_join(arena, parts, ", ");
 }
 
 static rt_visit visit(void *state, const rt_leaf *leaf)
@@ -159,8 +111,6 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
         if (results && !(leaf->trace->is_over && step_of(c, i) + 1 >= game.finished))
             rt_fraction_add(tally->arena, &tally->not_ended, leaf->weight);
     }
-    if (self->question->ignored_draws.count && !answer->error)
-        keep_game(self, c, &game);
     return answer->error ? RT_VISIT_NO_MORE : RT_VISIT_MORE;
 }
 
@@ -190,66 +140,7 @@ static void end(void *state, const rt_enumerated *result)
 static void overturn(void *context, size_t index, const rt_enumerated *result)
 {
     const follower *self = context;
-    const rt_enumerated copy = rt_enumerated_copy(self->arena, result);
-    self->jobs[index].answer->enumerated.fault = copy.fault;
-    self->jobs[index].answer->enumerated.unstable = copy.unstable;
-}
-
-static rt_feed next_test(void *context, rt_scenario *scenario, void **tag, rt_error *err)
-{
-    follower *self = context;
-    const counting *c = self->tested;
-    (void)err;
-    if (self->tests_left == 0 || rt_odds_answer_is_spoilt(c->job->answer))
-        return RT_FEED_NOTHING;
-    kept_game *kept = *tag = &c->kept.at[--self->tests_left % c->kept.count];
-    rt_arena_reset(&self->scratch);
-    *scenario = *c->job->scenario;
-    scenario->seed = rt_dice_mix(++self->lots);
-    scenario->preferred = rt_steps_as_preferred(&self->scratch, kept->witnesses);
-    self->text.len = 0;
-    rt_buf_putc(&self->text, '[');
-    for (uint32_t i = 0; i < kept->witnesses.count; i++)
-        rt_witness_write(&kept->witnesses.at[i], i, self->question->ignored_draws, &self->lots,
-                         &self->text);
-    rt_buf_putc(&self->text, ']');
-    scenario->forced = rt_buf_str(&self->text);
-    return RT_FEED_SCENARIO;
-}
-
-static const char *describe_dice(rt_arena *arena, rt_steps steps)
-{
-    rt_words parts = {0};
-    for (size_t i = 0; i < steps.count; i++)
-        rt_words_add(arena, &parts, rt_witness_text(arena, &steps.at[i]));
-    return rt_words_join(arena, parts, "; ");
-}
-
-static bool take_test(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
-{
-    follower *self = context;
-    const kept_game *kept = tag;
-    rt_odds_answer *answer = self->tested->job->answer;
-    (void)err;
-    if (rt_odds_answer_is_spoilt(answer))
-        return true;
-    if (rt_trace_is_fault(traces[0])) {
-        answer->enumerated.fault =
-            rt_enumerated_copy(self->arena, &(rt_enumerated){.fault = traces[0]}).fault;
-        return true;
-    }
-    rt_arena_reset(&self->scratch);
-    const rt_game game = rt_game_of(&self->scratch, traces[0]);
-    const char *values = describe_values(self, self->tested, &game);
-    if (!answer->error &&
-        (strcmp(values, kept->values) != 0 || digest_of(self, &game) != kept->digest))
-        answer->unsound = rt_format(
-            self->arena,
-            "an ignored draw affects the answer\n%.600s\n  gives %.200s\n%.600s\n  gives %.200s\n"
-            "leave it out of --ignore-draws",
-            describe_dice(&self->scratch, kept->witnesses), kept->values,
-            describe_dice(&self->scratch, game.steps), values);
-    return true;
+    rt_enumerated_overturn(&self->jobs[index].answer->enumerated, result, self->arena);
 }
 
 RT_MUST_USE static rt_work_end follow(const rt_builds *build, const rt_odds_question *question,
@@ -264,22 +155,14 @@ RT_MUST_USE static rt_work_end follow(const rt_builds *build, const rt_odds_ques
                                         .restart = restart,
                                         .end = end,
                                         .overturn = overturn,
+                                        .answer = describe_values,
                                         .context = &self,
                                         .count = count,
                                         .phase = count > 1 ? "working out odds" : NULL,
-                                        .ignored_draws = question->ignored_draws,
-                                        .skips_rechecks = question->ignored_draws.count > 0};
+                                        .ignored_draws = question->ignored_draws};
     rt_work_end ending = rt_enumerate(build, limits, &enumeration, err);
-    for (size_t i = 0; i < count && ending == RT_WORK_DONE; i++) {
-        self.tested = &self.countings[i];
-        size_t affordable = TEST_STEPS / count / jobs[i].scenario->step_count;
-        self.tests_left = RT_MIN(RT_MAX(affordable, FEWEST_TESTS), MOST_TESTS);
-        if (self.tested->kept.count && jobs[i].answer->enumerated.exact)
-            ending = rt_drive(build, (rt_task){next_test, take_test, &self}, err);
-    }
     rt_arena_free(&self.own);
     rt_arena_free(&self.scratch);
-    rt_buf_free(&self.text);
     return ending;
 }
 

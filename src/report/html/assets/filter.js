@@ -35,6 +35,6 @@
   window.addEventListener("hashchange", followAddress);
   form.addEventListener("input", filter);
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.hidden = false;
+  form.hidden = items.length === 0;
   followAddress();
 }

@@ -2,39 +2,16 @@
  * side. A sweep has one figure for each point. */
 #include "commands/odds/report.h"
 
+#include "commands/odds/figures.h"
+#include "commands/odds/wording.h"
 #include "core/lookup.h"
 #include "core/order.h"
 #include "report/contrast.h"
 #include "report/format.h"
 
+#include <math.h>
+
 enum { BAR_WIDTH = 20, SHOWN_VALUES = 60, VALUE_BYTES = 60, WIDEST_GRID = 64 };
-
-const char *rt_odds_value_text(rt_arena *arena, const rt_odds_value *row)
-{
-    if (row->is_rejected || row->is_passed_over)
-        return row->is_rejected ? "rejected" : "no value";
-    return row->fraction ? rt_odds_brief_fraction(arena, row->fraction, rt_value_real(row->value))
-                         : rt_reveal_value(arena, row->value, VALUE_BYTES);
-}
-
-static const char *chance_text(rt_arena *arena, const rt_odds_value *row)
-{
-    if (!row)
-        return "0";
-    return row->is_sampled
-               ? rt_format(arena, "(%s to %s)", rt_percent(arena, row->interval.low),
-                           rt_percent(arena, row->interval.high))
-               : rt_odds_brief_fraction(arena, row->chance.text, row->chance.probability);
-}
-
-static const char *mean_text(rt_arena *arena, const rt_odds_of *of)
-{
-    if (of->is_sampled)
-        return rt_format(arena, "%.6g (%.6g to %.6g)", of->mean, of->mean_interval.low,
-                         of->mean_interval.high);
-    const char *brief = rt_odds_brief_fraction(arena, of->exact_mean, of->mean);
-    return strchr(brief, '/') ? rt_format(arena, "%s = %.6g", brief, of->mean) : brief;
-}
 
 static void put_distribution(rt_text *text, const rt_odds_of *of)
 {
@@ -43,12 +20,12 @@ static void put_distribution(rt_text *text, const rt_odds_of *of)
            width = 0;
     double likeliest = 0;
     for (size_t i = 0; i < shown; i++) {
-        width = RT_MAX(width, strlen(chance_text(arena, &of->values.at[i])));
+        width = RT_MAX(width, strlen(rt_odds_chance_text(arena, &of->values.at[i])));
         likeliest = RT_MAX(likeliest, of->values.at[i].chance.probability);
     }
     rt_text_line(text, RT_BOLD, "%s", of->expression);
     for (const rt_odds_value *row = of->values.at; row < of->values.at + shown; row++) {
-        rt_text_put(text, RT_BOLD, "  %*s", (int)width, chance_text(arena, row));
+        rt_text_put(text, RT_BOLD, "  %*s", (int)width, rt_odds_chance_text(arena, row));
         rt_text_put(text, RT_PLAIN, " %7s  ", rt_percent(arena, row->chance.probability));
         rt_text_bar(text, likeliest > 0 ? row->chance.probability / likeliest : 0, BAR_WIDTH);
         rt_text_line(text, RT_PLAIN, "  %s%s%.*s", rt_odds_value_text(arena, row),
@@ -58,7 +35,7 @@ static void put_distribution(rt_text *text, const rt_odds_of *of)
         rt_text_line(text, RT_FAINT, "  and %zu more; --verbose shows all",
                      of->values.count - shown);
     if (of->has_mean)
-        rt_text_line(text, RT_PLAIN, "  mean %s", mean_text(arena, of));
+        rt_text_line(text, RT_PLAIN, "  mean %s", rt_odds_mean_text(arena, of));
 }
 
 static int order_rows(const rt_odds_value *a, const rt_odds_value *b)
@@ -84,30 +61,36 @@ static void put_side_by_side(rt_text *text, const rt_odds_result *odds, size_t e
                                         order >= 0 ? &sides[1]->values.at[at[1]++] : NULL};
         rt_words_add(arena, &cells, rt_odds_value_text(arena, rows[order > 0]));
         for (int side = 0; side < 2; side++)
-            RT_ADD_ROW(arena, &cells, chance_text(arena, rows[side]),
+            RT_ADD_ROW(arena, &cells, rt_odds_chance_text(arena, rows[side]),
                        rt_percent(arena, rows[side] ? rows[side]->chance.probability : 0));
     }
     if (sides[0]->has_mean && sides[1]->has_mean)
-        RT_ADD_ROW(arena, &cells, "mean", mean_text(arena, sides[0]), "",
-                   mean_text(arena, sides[1]), "");
+        RT_ADD_ROW(arena, &cells, "mean", rt_odds_mean_text(arena, sides[0]), "",
+                   rt_odds_mean_text(arena, sides[1]), "");
     rt_text_table(text, "", "lrrrr", cells);
 }
 
-/* The mean, the chance of true, or else the likeliest value. */
-static const char *figure_of(rt_arena *arena, const rt_odds_point *point, size_t expression)
+static const char *likeliest_value(rt_arena *arena, const rt_odds_of *of)
 {
-    const rt_odds_of *of = &point->of.at[expression];
-    const rt_odds_value *likeliest = of->values.at, *last = &of->values.at[of->values.count - 1];
-    double number;
-    bool is_chance;
+    const rt_odds_value *likeliest = of->values.at;
     RT_FOR_EACH (rt_odds_value, row, of->values)
         likeliest = row->chance.probability > likeliest->chance.probability ? row : likeliest;
-    const char *figure = rt_odds_value_text(arena, likeliest);
-    if (rt_odds_summary(of, &number, &is_chance))
-        figure = is_chance ? rt_percent(arena, number) : rt_format(arena, "%.5g", number);
-    else if (of->values.count > 1)
-        figure =
-            rt_format(arena, "%s (%s)", figure, rt_percent(arena, likeliest->chance.probability));
+    const char *value = rt_odds_value_text(arena, likeliest);
+    return of->values.count == 1 ? value
+                                 : rt_format(arena, "%s (%s)", value,
+                                             rt_percent(arena, likeliest->chance.probability));
+}
+
+/* `sole` is from rt_odds_sole_figure(). */
+static const char *cell_of(rt_arena *arena, const rt_odds_point *point, size_t expression,
+                           const rt_odds_figure *sole)
+{
+    const rt_odds_of *of = &point->of.at[expression];
+    const rt_odds_value *last = &of->values.at[of->values.count - 1];
+    double number = sole ? rt_odds_figure_at(sole, point).number : (double)NAN;
+    const char *figure = isnan(number)           ? likeliest_value(arena, of)
+                         : sole->kind == RT_MEAN ? rt_format(arena, "%.5g", number)
+                                                 : rt_percent(arena, number);
     return rt_format(
         arena, "%s%s%s", point->method.exact ? "" : "~", figure,
         last->is_rejected && of->values.count > 1
@@ -116,16 +99,10 @@ static const char *figure_of(rt_arena *arena, const rt_odds_point *point, size_t
 }
 
 static const char *heading_of(rt_arena *arena, const rt_odds_result *odds, size_t expression,
-                              size_t side)
+                              const rt_odds_figure *sole, size_t side)
 {
-    const char *kind = "", *text = odds->points.at->of.at[expression].expression;
-    double number;
-    bool is_chance;
-    RT_FOR_EACH (rt_odds_point, point, odds->points)
-        if (rt_odds_summary(&point->of.at[expression], &number, &is_chance))
-            kind = is_chance ? "chance of " : "mean ";
-    return odds->engines.count ? rt_format(arena, "%s%s, %s", kind, text, odds->engines.at[side])
-                               : rt_format(arena, "%s%s", kind, text);
+    return rt_odds_on_side(arena, odds,
+                           sole ? sole->name : odds->points.at->of.at[expression].expression, side);
 }
 
 static void put_table(rt_text *text, rt_words cells, size_t columns, size_t labels)
@@ -140,19 +117,22 @@ static void put_table(rt_text *text, rt_words cells, size_t columns, size_t labe
 static void put_list(rt_text *text, const rt_odds_result *odds)
 {
     rt_arena *arena = text->arena;
-    size_t sides = RT_MAX(odds->engines.count, 1), figures = odds->points.at->of.count * sides;
+    size_t sides = rt_odds_sides(odds), figures = odds->points.at->of.count * sides;
+    const rt_odds_figure **soles = RT_NEW(arena, const rt_odds_figure *, figures);
     rt_words cells = {0};
     RT_FOR_EACH (rt_odds_axis, axis, odds->axes)
         rt_words_add(arena, &cells, axis->path);
-    for (size_t i = 0; i < figures; i++)
-        rt_words_add(arena, &cells, heading_of(arena, odds, i / sides, i % sides));
+    for (size_t i = 0; i < figures; i++) {
+        soles[i] = rt_odds_sole_figure(arena, odds, i / sides);
+        rt_words_add(arena, &cells, heading_of(arena, odds, i / sides, soles[i], i % sides));
+    }
     for (const rt_odds_point *point = odds->points.at; point < odds->points.at + odds->points.count;
          point += sides) {
         RT_FOR_EACH (rt_odds_axis, axis, odds->axes)
             rt_words_add(arena, &cells,
                          rt_reveal_value(arena, rt_get(point->at, axis->path), VALUE_BYTES));
         for (size_t i = 0; i < figures; i++)
-            rt_words_add(arena, &cells, figure_of(arena, point + i % sides, i / sides));
+            rt_words_add(arena, &cells, cell_of(arena, point + i % sides, i / sides, soles[i]));
     }
     put_table(text, cells, odds->axes.count + figures, odds->axes.count);
 }
@@ -161,11 +141,12 @@ static void put_list(rt_text *text, const rt_odds_result *odds)
 static void put_grid(rt_text *text, const rt_odds_result *odds, size_t expression, size_t side)
 {
     rt_arena *arena = text->arena;
-    size_t sides = RT_MAX(odds->engines.count, 1), inner = odds->axes.at[1].values->count;
+    size_t sides = rt_odds_sides(odds), inner = odds->axes.at[1].values->count;
     bool is_turned = odds->axes.at[0].values->count < inner;
     const rt_odds_axis *down = &odds->axes.at[is_turned], *across = &odds->axes.at[!is_turned];
+    const rt_odds_figure *sole = rt_odds_sole_figure(arena, odds, expression);
     rt_words cells = {0};
-    rt_text_line(text, RT_BOLD, "%s", heading_of(arena, odds, expression, side));
+    rt_text_line(text, RT_BOLD, "%s", heading_of(arena, odds, expression, sole, side));
     rt_words_add(arena, &cells, rt_format(arena, "%s \\ %s", down->path, across->path));
     RT_EACH (column, across->values)
         rt_words_add(arena, &cells, rt_reveal_value(arena, column, VALUE_BYTES));
@@ -174,33 +155,15 @@ static void put_grid(rt_text *text, const rt_odds_result *odds, size_t expressio
         for (size_t column = 0; column < across->values->count; column++) {
             size_t number = is_turned ? column * inner + row_at : row_at * inner + column;
             rt_words_add(arena, &cells,
-                         figure_of(arena, &odds->points.at[number * sides + side], expression));
+                         cell_of(arena, &odds->points.at[number * sides + side], expression, sole));
         }
     }
     put_table(text, cells, across->values->count + 1, 1);
 }
 
-static void put_not_ended(rt_text *text, const rt_odds_result *odds)
-{
-    const rt_chance *most = odds->whole.not_ended;
-    bool is_timeline = false;
-    RT_FOR_EACH (rt_odds_axis, axis, odds->axes)
-        is_timeline |= strcmp(axis->path, "step") == 0;
-    RT_FOR_EACH (rt_odds_point, point, odds->points)
-        if (point->not_ended && (!most || point->not_ended->probability > most->probability))
-            most = point->not_ended;
-    if (most && strcmp(most->text, "0") != 0 && !is_timeline)
-        rt_text_line(text, RT_WARN,
-                     "the game has not ended within its steps with a chance of %s%s (%s)",
-                     odds->points.count ? "up to " : "",
-                     rt_odds_brief_fraction(text->arena, most->text, most->probability),
-                     rt_percent(text->arena, most->probability));
-}
-
 void rt_odds_put_points(rt_text *text, const rt_odds_result *odds)
 {
-    size_t sides = RT_MAX(odds->engines.count, 1),
-           count = odds->points.count ? odds->points.at->of.count : 0;
+    size_t sides = rt_odds_sides(odds), count = odds->points.count ? odds->points.at->of.count : 0;
     bool is_grid = odds->axes.count == 2 && RT_MIN(odds->axes.at[0].values->count,
                                                    odds->axes.at[1].values->count) <= WIDEST_GRID;
     RT_FOR_EACH (rt_odds_of, of, odds->whole.of)
@@ -213,5 +176,4 @@ void rt_odds_put_points(rt_text *text, const rt_odds_result *odds)
         put_grid(text, odds, i / sides, i % sides);
         rt_text_end(text);
     }
-    put_not_ended(text, odds);
 }

@@ -1,0 +1,5 @@
+engines:
+  risk: ./risk
+golden: [golden]
+corpus: [corpus]
+build: make

@@ -1,0 +1,81 @@
+/* A sample is held to the stated chance that suits it best, so `within` only ever helps it. */
+#include "commands/check/chances.h"
+
+#include "core/lookup.h"
+#include "report/format.h"
+#include "search/odds/odds.h"
+#include "search/odds/statistics.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+const char *rt_chance_flaw(rt_arena *arena, const rt_stated_chance *stated,
+                           const rt_fraction *chance, const rt_enumerated *enumerated)
+{
+    double share = rt_fraction_real(chance);
+    int64_t hits = llround(share * (double)enumerated->leaves);
+    double nearest =
+        fmin(fmax(share, rt_fraction_real(&stated->low)), rt_fraction_real(&stated->high));
+    if (enumerated->exact ? rt_stated_chance_is_met(stated, chance)
+                          : !rt_sample_excludes(hits, enumerated->leaves, nearest))
+        return NULL;
+    const char *got =
+        !enumerated->exact
+            ? rt_format(arena, "%" PRId64 " in %" PRId64 " samples", hits, enumerated->leaves)
+        : rt_stated_chance_is_rounded(stated) ? rt_format(arena, "%.10g%%", 100 * share)
+                                              : rt_brief_chance(arena, rt_chance_of(arena, chance));
+    return rt_format(arena, "expected a chance of %s, got %s", stated->text, got);
+}
+
+rt_chance rt_chance_found(rt_arena *arena, const rt_fraction *chance,
+                          const rt_enumerated *enumerated)
+{
+    rt_chance found = rt_chance_of(arena, chance);
+    if (!enumerated->exact)
+        found.text = rt_format(arena, "%s of the sample", found.text);
+    return found;
+}
+
+static void weigh_entry(rt_arena *arena, const rt_case_chance *entry, const rt_expr_odds *odds,
+                        rt_chance_findings *findings)
+{
+    rt_fraction chance = {0};
+    RT_FOR_EACH (rt_value_chance, row, odds->values)
+        if (rt_value_is_true(row->value))
+            chance = row->chance;
+    const char *flaw =
+        odds->values.count
+            ? rt_chance_flaw(arena, entry->chance, &chance, &findings->enumerated)
+            : "never put to the test: its list was empty, or the game had no step before";
+    if (flaw)
+        rt_words_add(arena, &findings->flaws,
+                     rt_format(arena, "chances[%zu] %s: %s", findings->found.count,
+                               rt_expr_text(entry->that), flaw));
+    *RT_PUSH(arena, findings->found.at, findings->found.count) = (rt_found_chance){
+        rt_expr_text(entry->that), rt_chance_found(arena, &chance, &findings->enumerated)};
+}
+
+rt_work_end rt_chances_check(const rt_builds *build, rt_enumeration_limits limits,
+                             const rt_case *golden, rt_arena *arena, rt_chance_findings *findings,
+                             rt_error *err)
+{
+    rt_odds_question question = {
+        .state = golden->state, .ignored_draws = golden->ignored_draws, .limits = limits};
+    RT_FOR_EACH (rt_case_chance, entry, golden->chances)
+        *RT_PUSH(arena, question.expressions.at, question.expressions.count) = entry->that;
+    const rt_scenario scenario = rt_case_scenario(arena, golden);
+    rt_odds_answer answer;
+    rt_work_end end = rt_odds_find(build, &question, &scenario, 1, arena, &answer, err);
+    *findings = (rt_chance_findings){.enumerated = answer.enumerated};
+    if (end != RT_WORK_DONE || rt_enumerated_is_spoilt(&answer.enumerated))
+        return end;
+    if (answer.error)
+        rt_words_add(arena, &findings->flaws, rt_format(arena, "chances: %s", answer.error));
+    else if (answer.rejection.at)
+        rt_words_add(arena, &findings->flaws,
+                     rt_format(arena, "the engine rejected it: %.*s", RT_FMT(answer.rejection)));
+    else
+        for (size_t i = 0; i < golden->chances.count; i++)
+            weigh_entry(arena, &golden->chances.at[i], &answer.steps.at->of[i], findings);
+    return end;
+}
