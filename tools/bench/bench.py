@@ -238,6 +238,32 @@ def cost(bench: Bench) -> None:
     bench.judge("all steps beside the sample's, builds differ", differing / sample, "x", most=4)
 
 
+def odds(bench: Bench) -> None:
+    """the exact odds of a battle of Risk, beside a dynamic programme in Python"""
+    engine = bench.compile("risk", ROOT / "examples/risk/risk.c")
+
+    def battle(rule: str, armies: int, command: str = engine) -> Cost:
+        return bench.ruletrace("odds", rule, "-e", command, "--steps", 2 * armies, "--json",
+                               "--given", f"{{attackers: {armies}, defenders: {armies}}}",
+                               "--of", "defenders = 0")
+
+    def time_beside_python(rule: str, armies: int) -> float:
+        ours, theirs = bench.side_by_side(
+            lambda: battle(rule, armies),
+            lambda: bench.once(sys.executable, "-B", HERE / "risk.py", armies))
+        if json.loads(ours.output)["of"][0]["values"][1]["chance"] != theirs.output.strip():
+            sys.exit(f"{rule}, {armies} a side: the two fractions differ")
+        note(f"{rule}, {armies} a side", f"{ours.seconds:>9.3f} s, Python {theirs.seconds:.3f} s")
+        return ours.seconds / theirs.seconds
+
+    time_beside_python("battle", 30)
+    bench.judge("a pick a round: time beside Python", time_beside_python("quick-battle", 100), "x",
+                most=1)
+    battle("quick-battle", 100, f"{engine} | tee replies.$$")
+    steps = sum(path.read_bytes().count(b'"outcome"') for path in Path().glob("replies.*"))
+    bench.judge("a pick a round: steps played", steps, "", most=60_000)
+
+
 def scale(bench: Bench) -> None:
     """ten million traces, beside one million; it needs 5 GB of disk"""
     record, replay, big_record, big_replay = bench.side_by_side(
@@ -274,7 +300,8 @@ def kits(bench: Bench) -> None:
 
 def main() -> int:
     parts = {part.__name__: part
-             for part in (store, check, properties, jobs, fresh, long, diff, cost, scale, kits)}
+             for part in (store, check, properties, jobs, fresh, long, diff, cost, odds, scale,
+                          kits)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="parts:\n" + "\n".join(f"  {name:<12}{part.__doc__}"

@@ -1,0 +1,182 @@
+"""Merged states give the odds of brute force, or else say that the state is not whole."""
+
+import json
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from builds import changed
+from kits import python_engine
+from puppet import corpus
+
+# `table[shown][hidden]` lists what may follow: a weight, the next two, and whether the game ends.
+CHAIN = """
+    shown, hidden = given.get("shown", 0), given.get("hidden", 0)
+    SAVE
+    for _ in play.steps:
+        rows = TABLE[shown][hidden]
+        _, shown, hidden, ends = rows[play.pick("next", [row[0] for row in rows])]
+        yield {"shown": shown, "hidden": hidden}
+        if ends:
+            return
+"""
+WHOLE = 'play.state(lambda: {"shown": shown, "hidden": hidden})'
+PARTIAL = 'play.state(lambda: {"shown": shown})'
+
+
+def random_table(seed, may_end):
+    """The hidden part matters at a few of the shown values, or at none."""
+    dice = random.Random(seed)
+
+    def rows():
+        return [(dice.randint(1, 9), dice.randrange(5), dice.randrange(2),
+                 may_end and dice.random() < 0.1) for _ in range(dice.randint(2, 3))]
+
+    return [(plain, rows() if dice.random() < 0.15 else plain)
+            for plain in [rows() for _ in range(5)]]
+
+
+def brute_force(table, steps, value):
+    """Follows every game, and merges nothing."""
+    odds = Counter()
+
+    def follow(before, hidden, chance, step):
+        rows = table[before][hidden]
+        for weight, shown, following, ends in rows:
+            share = chance * Fraction(weight, sum(row[0] for row in rows))
+            if ends or step + 1 == steps:
+                odds[value(shown, before, step)] += share
+            else:
+                follow(shown, following, share, step + 1)
+
+    follow(0, 0, Fraction(1), 0)
+    return dict(odds)
+
+
+def chain(work, table, save):
+    return python_engine(work, "chain", CHAIN.replace("SAVE", save).replace("TABLE", repr(table)))
+
+
+def odds_of(of):
+    return {row["value"]: Fraction(row["chance"]) for row in of["values"]}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_whole_state_gives_the_odds_of_brute_force(work, seed):
+    table, named = random_table(seed, may_end=True), seed % 2
+    result = work.json("odds", "r", "-e", chain(work, table, "" if named else WHOLE), "-j", 1,
+                       "--steps", 8, "--of", "shown", "--of", "step", "--of", "shown - before.shown",
+                       *(["--state", "shown,hidden"] if named else []))
+    assert result["exact"] and result["states"] < 60
+    values = (lambda shown, before, step: shown, lambda shown, before, step: step,
+              lambda shown, before, step: shown - before if step else None)
+    assert [odds_of(of) for of in result["of"]] == [brute_force(table, 8, v) for v in values]
+
+
+@pytest.mark.parametrize("save, flags", [(PARTIAL, []), ("", ["--state", "shown"])])
+def test_a_partial_state_never_gives_a_wrong_fraction(work, save, flags):
+    caught = 0
+    for seed in range(8):
+        table = random_table(seed, may_end=False)
+        arguments = ("odds", "r", "-e", chain(work, table, save), "-j", 1, "--steps", 8,
+                     "--of", "shown", *flags)
+        with work.start(*arguments, "--json") as process:
+            out, _ = process.communicate()
+        if process.returncode == 0:
+            assert odds_of(json.loads(out)["of"][0]) == brute_force(table, 8, lambda s, *_: s)
+        else:
+            assert process.returncode == 1 and "state is not whole" in json.loads(out)["error"]
+            caught += 1
+    assert 0 < caught < 8
+
+
+POISON = """
+    hp, poison = given.get("hp", 40), 0
+    play.state(lambda: {"hp": hp})
+    for _ in play.steps:
+        hp -= play.roll("damage", 1, 2) + poison
+        poison = int(poison or hp == 20 and play.chance("venom", 1, 1000))
+        yield {"hp": hp}
+"""
+
+
+@pytest.mark.parametrize("flags", [[], ["--state", "hp"]])
+def test_a_rare_hidden_field_is_explained_with_both_sides(work, flags):
+    message = work.run("odds", "r", "-e", python_engine(work, "e", POISON), "--steps", 18,
+                       "--of", "hp", *flags, status=1)
+    assert message.stdout == "" and "is not whole" in message.stderr
+    assert message.stderr.count(" gives {") == 2
+
+
+ENDLESS = """
+    wins = given.get("wins", 0)
+    play.state(lambda: {"wins": wins})
+    for _ in play.steps:
+        flavour = play.roll("flavour", 1, 10**6)
+        wins = wins + 1 if play.chance("win", 1, 2) else 0
+        yield {"wins": wins, "cry": flavour}
+        if wins == 2:
+            return
+"""
+
+
+def endless(work, *flags, body=ENDLESS):
+    return ("odds", "r", "-e", python_engine(work, "e", body), "--of", "wins = 2", *flags)
+
+
+def test_a_game_that_can_go_on_for_ever(work):
+    result = work.json(*endless(work, "--steps", 50, "--ignore-draws=flav*"))
+    going_on = Fraction(32951280099, 2**50)  # a Fibonacci number
+    assert result["exact"] and Fraction(result["not_ended"]) == going_on
+    assert odds_of(result["of"][0]) == {False: going_on, True: 1 - going_on}
+
+
+def test_a_timeline_keeps_the_last_value_of_a_game_that_ended(work):
+    points = work.json(*endless(work, "--steps", 4, "--by", "step", "--ignore-draws=flavour"))
+    assert [(p["at"]["step"], odds_of(p["of"][0]).get(True, 0)) for p in points["points"]] == [
+        (0, 0), (1, Fraction(1, 4)), (2, Fraction(3, 8)), (3, Fraction(1, 2))]
+
+
+def test_past_the_budget_it_samples_and_says_what_would_help(work):
+    result = work.json(*endless(work, "--steps", 4, "--samples", 2000, "--budget", 100))
+    low, high = result["of"][0]["values"][1]["interval"]
+    assert not result["exact"] and 0.45 < low < 0.5 < high < 0.55
+    assert "--ignore-draws" in result["sampled_because"]
+
+
+@pytest.mark.parametrize("steps", [1, 6])
+def test_an_ignored_draw_that_matters_is_caught(work, steps):
+    body = changed(ENDLESS, "wins + 1 if", "wins + 1 + flavour % 2 if")
+    arguments = endless(work, "--steps", steps, "--ignore-draws=flavour", body=body)
+    assert "flavour" in work.run(*arguments, status=1).stderr
+
+
+def test_rejected_games_have_a_row_and_open_choices_are_fair(work):
+    command = python_engine(work, "e", """
+        play.state(lambda: {})
+        for _ in play.steps:
+            if play.choose("door", ["left", "middle", "right"]) == "left":
+                raise Reject("locked")
+            yield {"x": 1}
+    """)
+    arguments = ("odds", "r", "-e", command, "--steps", 3, "--of", "x")
+    rows = work.json(*arguments)["of"][0]["values"]
+    assert [(r.get("rejected"), r["chance"]) for r in rows] == [(None, "8/27"), ("locked", "19/27")]
+    assert "fair pick" in work.run(*arguments).stdout
+
+
+def test_diff_merges_states_for_the_odds_of_a_long_example(work):
+    body = """
+        turn, hits = given.get("turn", 0), given.get("hits", 0)
+        play.state(lambda: {"turn": turn, "hits": hits})
+        for _ in play.steps:
+            turn, hits = turn + 1, hits + play.chance("hit", 1, 2)
+            yield {"won": turn == 16 and hits >= 8}
+    """
+    old, new = python_engine(work, "old", body), changed(body, ">= 8", ">= 9")
+    games = corpus(work, {"id": "e", "count": 100, "steps": 16})
+    [group] = work.json("diff", old, python_engine(work, "new", new), games, status=1)["groups"]
+    assert [(row["field"], row["old"], row["new"]) for row in group["odds"]] == [
+        ("won", "39203/65536", "26333/65536")]
