@@ -48,7 +48,7 @@ RT_MUST_USE static bool find_outcomes(rt_cli *cli, const rt_scenario *scenario,
 {
     rt_odds_options options = {.limits = rt_cli_enumeration_limits(cli),
                                .fields = rt_cli_compare_options(cli).fields,
-                               .ignored_draws = rt_cli_compare_options(cli).ignored_draws};
+                               .ignored_draws = rt_arg_all(&cli->args, &rt_ignore_draws_option)};
     const rt_engine *engine = rt_cli_only_engine(cli);
     rt_pool *pool = engine ? rt_cli_pool(cli, engine) : NULL;
     if (!pool || !rt_pool_can_run(pool, scenario, cli->err))

@@ -123,7 +123,7 @@ RT_MUST_USE static bool read_question(rt_cli *cli, rt_odds_question *question)
 {
     rt_words texts = rt_arg_all(&cli->args, &rt_of_option);
     *question = (rt_odds_question){.state = rt_arg_list(cli->arena, &cli->args, &rt_state_option),
-                                   .ignored_draws = rt_cli_compare_options(cli).ignored_draws,
+                                   .ignored_draws = rt_arg_all(&cli->args, &rt_ignore_draws_option),
                                    .limits = rt_cli_enumeration_limits(cli)};
     for (size_t i = 0; i < texts.count; i++)
         if (!(*RT_PUSH(cli->arena, question->expressions.at, question->expressions.count) =

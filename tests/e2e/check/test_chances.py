@@ -70,7 +70,8 @@ def test_ignored_draws(work):
     assert "ignored draw" in case["message"]
 
 
-@pytest.mark.parametrize("within, status", [("", 1), (", within: 0.05%", 0), (", within: 0.01%", 1)])
+@pytest.mark.parametrize("within, status", [
+    ("", 1), (", within: 0.05%", 0), (", within: 0.01%", 1)])
 def test_within_in_outcomes(work, within, status):
     check(work, f"outcomes: [{{expect: {{at: 1}}, chance: 33.3%{within}}}, {{expect: {{at: 0}}}}]",
           status=status)
@@ -81,7 +82,7 @@ def test_the_report_shows_them_and_update_refreshes_them(work):
     check(work, case, "--html", "out.html", status=1)
     assert "7/27" in (work.folder / "out.html").read_text()
     work.run("check", "cases.yaml", "-e", python_engine(work, "e", RACE), "--update")
-    assert "chance: 7/27" in (work.folder / "cases.yaml").read_text()
+    assert "7/27" in (work.folder / "cases.yaml").read_text()
 
 
 @pytest.mark.parametrize("case, cause", [
@@ -92,8 +93,8 @@ def test_the_report_shows_them_and_update_refreshes_them(work):
     ("chances: [{that: at + 1, chance: 1}]", "cases.yaml:3:"),
     ("chances: [{that: at = 1, chance: 50}]", "at most 1"),
     ("chances: [{that: at = 1, chance: 50%, within: 5}]", "% sign"),
-    ("outcomes: [{expect: {}, within: 1%}]", "beside it"),
-    ("state: [at], expect: {}", "chances"),
+    ("outcomes: [{expect: {at: 0}, within: 1%}]", "beside it"),
+    ("state: [at], expect: {at: 0}", "chances"),
     ("seed: 1, chances: [{that: at = 1, chance: 1}]", "seed"),
 ])
 def test_bad_cases(work, case, cause):

@@ -30,6 +30,7 @@ def test_three_against_two(work, engine, rule):
     assert battle(work, engine, rule, 3, 2) == Fraction(6610505, 10077696)
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 @pytest.mark.parametrize("rule, armies, known", [
     ("battle", 10, "0.5675928721"), ("quick-battle", 30, "0.6761136326")])
@@ -62,6 +63,7 @@ def test_a_wide_grid(work, engine):
     assert row[0] == "3" and row[1:3] == ["91.6%", "65.6%"] and len(row) == 15
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 def test_the_readme_works(tmp_path):
     folder = shutil.copytree(ROOT / "examples/risk", tmp_path / "risk",

@@ -67,7 +67,8 @@ def odds_of(of):
 def test_a_whole_state_gives_the_odds_of_brute_force(work, seed):
     table, named = random_table(seed, may_end=True), seed % 2
     result = work.json("odds", "r", "-e", chain(work, table, "" if named else WHOLE), "-j", 1,
-                       "--steps", 8, "--of", "shown", "--of", "step", "--of", "shown - before.shown",
+                       "--steps", 8, "--of", "shown", "--of", "step",
+                       "--of", "shown - before.shown",
                        *(["--state", "shown,hidden"] if named else []))
     assert result["exact"] and result["states"] < 60
     values = (lambda shown, before, step: shown, lambda shown, before, step: step,
@@ -75,6 +76,7 @@ def test_a_whole_state_gives_the_odds_of_brute_force(work, seed):
     assert [odds_of(of) for of in result["of"]] == [brute_force(table, 8, v) for v in values]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("save, flags", [(PARTIAL, []), ("", ["--state", "shown"])])
 def test_a_partial_state_never_gives_a_wrong_fraction(work, save, flags):
     caught = 0

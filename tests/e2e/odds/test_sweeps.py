@@ -12,8 +12,8 @@ from kits import python_engine
 GROUPS = ("odds", "attack-groups", "-e", "ref:attack-groups", "--of", "groups[0]",
           "--given", "{units: 100, sn-number-attack-groups: 1}",
           "--by", "difficulty=easiest,hardest", "--by", "minute=0..60:30")
-CAPTURE = ("odds", "unit-capture", "-e", "ref:unit-capture@chance", "-e", "ref:unit-capture@surround",
-           "--of", "captured")
+CAPTURE = ("odds", "unit-capture", "-e", "ref:unit-capture@chance",
+           "-e", "ref:unit-capture@surround", "--of", "captured")
 ECHO = 'return {"word": given.get("word", "") * play.roll("times", 1, 2), "n": given.get("n", 0)}'
 HOSTILE = ["=1+1", "+x", "-x", "@x", "007", "1/2", "TRUE", "'a", 'a,"b"\nc', "é",
            "</title><script>made=1</script>"]
