@@ -119,6 +119,7 @@ static void write_grid(rt_page *page, const rt_odds_result *odds, const rt_odds_
         least = fmin(least, rt_odds_figure_at(figure, point).number);
         most = fmax(most, rt_odds_figure_at(figure, point).number);
     }
+    least = plot.is_share && least < most / 100 ? 0 : least;
     if (up->values->count <= RT_PLOT_COLOURS)
         rt_page_plot(page, &plot);
     rt_page_heat_map(page, &plot, plot_axis(up), least, most);

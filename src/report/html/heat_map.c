@@ -1,5 +1,5 @@
 /* Heat maps. The colours are one hue from light to dark, which also reads in grey. */
-#include "report/html/plot_frame.h"
+#include "report/html/plot.h"
 
 #include <math.h>
 

@@ -2,14 +2,9 @@
 #ifndef RT_REPORT_HTML_PLOT_H
 #define RT_REPORT_HTML_PLOT_H
 
-#include "report/html/page.h"
+#include "report/html/plot_frame.h"
 
 enum { RT_PLOT_COLOURS = 8 };
-
-typedef struct {
-    const char *name;
-    const rt_value *values; /* a list, not empty */
-} rt_plot_axis;
 
 typedef struct {
     double number;    /* NaN leaves the mark out */

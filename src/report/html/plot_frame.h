@@ -2,10 +2,15 @@
 #ifndef RT_REPORT_HTML_PLOT_FRAME_H
 #define RT_REPORT_HTML_PLOT_FRAME_H
 
-#include "report/html/plot.h"
+#include "report/html/page.h"
 
 /* In the units of the SVG. */
 enum { RT_PLOT_LEFT = 96, RT_PLOT_RIGHT = 700, RT_PLOT_TOP = 12, RT_PLOT_BOTTOM = 332 };
+
+typedef struct {
+    const char *name;
+    const rt_value *values; /* a list, not empty */
+} rt_plot_axis;
 
 /* An axis of numbers, which runs between round ones. */
 typedef struct {
