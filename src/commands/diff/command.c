@@ -115,7 +115,7 @@ const rt_cli_command rt_diff_command = {
     .summary = "say what behaves differently between two builds",
     .description =
         "Compares two sides, each an ENGINE or run:NAME, over a corpus or the scenarios of the\n"
-        "run. With two engines it also hunts for boundaries, and shrinks its examples.\n"
+        "run. With two engines it also searches boundaries, and shrinks its examples.\n"
         "The ENGINE git:REVISION is the project's, built in that revision. With it as OLD, NEW\n"
         "may be left out, and is then the work tree's.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",

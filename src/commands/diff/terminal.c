@@ -284,7 +284,7 @@ static void put_count(rt_text *text, rt_style style, int64_t count, const char *
 static void put_boundaries(rt_text *text, const rt_diff_boundaries *search)
 {
     rt_text_line(
-        text, RT_FAINT, "hunted along %s boundaries with %s more scenarios, of which %s differ",
+        text, RT_FAINT, "searched %s boundaries with %s more scenarios, of which %s differ",
         rt_thousands(text->arena, search->edges), rt_thousands(text->arena, search->probes),
         rt_thousands(text->arena, search->differing));
 }

@@ -1,4 +1,4 @@
-"""diff: the hunt finds changes at boundaries, where a sample does not land."""
+"""diff: the boundary search finds changes at boundaries, where a sample does not land."""
 
 import pytest
 
