@@ -5,12 +5,14 @@ import json
 import os
 import random
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -228,7 +230,9 @@ def cost(bench: Bench) -> None:
         output = bench.ruletrace("diff", engine, *arguments, "--json", status=status).output
         return sum(map(int, Path("steps.log").read_text().split())), output
 
-    sample, _ = steps_played(engine, "games.json", "--hunt", 0)
+    bench.record("games.db", "games.json", "-e", engine)
+    with closing(sqlite3.connect("games.db")) as store:
+        sample = 2 * store.execute("SELECT count(*) FROM steps").fetchone()[0]
     agreeing, _ = steps_played(engine, "games.json")
     differing, output = steps_played(f"{engine} new", "games.json", status=1)
     note("steps of the sample, on both builds", f"{sample:>9,}")
