@@ -146,6 +146,8 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
                 keep_mistake(self, &of->near_misses, of->points.count, point);
         }
     }
+    if (kept->declaration) /* a stretch between declared steps, and no game of its own */
+        return;
     if (kept->tag == 0) {
         group->agreeing_covered =
             (rt_cover){group->agreeing_covered.count + is_covered, group->agreeing_covered.of + 1};

@@ -174,6 +174,16 @@ static void note_dropped(resumer *self, parted_game *game, const rt_trace *trace
         known->state_field = rt_str_copy(self->arena, rt_str_of(search.found)).at;
 }
 
+/* Without these, the condition of a second bug would have few steps to be told from. */
+static void keep_agreeing(resumer *self, const parted_game *game, const rt_trace *old, size_t steps)
+{
+    if (game->origin == RT_FROM_SAMPLE && steps > 0)
+        rt_tally_agreeing(self->tally, &(rt_kept_game){.trace = *old,
+                                                       .resumption = game->resumption,
+                                                       .step = steps,
+                                                       .declaration = game->declaration});
+}
+
 /* The games part after `step` of the window. */
 static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *traces[2],
                              const rt_steps steps[2], size_t step)
@@ -182,6 +192,7 @@ static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *t
     size_t next = game->resumption.first_step + step + 1;
     bool is_over = old->is_over && rt_steps_finished(*steps) == step + 1;
     if (is_over || next >= game->whole.step_count || !steps->at[step].outcome) {
+        keep_agreeing(self, game, old, step);
         game->is_open = false;
         return;
     }
@@ -191,6 +202,7 @@ static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *t
     } else if (!state) {
         give_up(self, game, "the old build saved no state, which takes play.state");
     } else {
+        keep_agreeing(self, game, old, step);
         note_dropped(self, game, traces, steps, step, state);
         rt_arena_reset(&game->window_arena);
         game->state = rt_value_json(&game->window_arena, state);
@@ -280,8 +292,12 @@ static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_
     } else if (judgement.parted_by || (judgement.parts_at_step && !is_whole)) {
         game->declaration = judgement.parts_at_step;
         go_on_from_state(self, game, traces, judgement.difference.steps, judgement.difference.step);
+    } else if (is_whole) {
+        keep_agreeing(self, game, old,
+                      judgement.parts_at_step ? judgement.difference.step
+                                              : rt_steps_finished(rt_trace_steps(scratch, old)));
+        game->is_open = false;
     } else {
-        game->is_open = !is_whole;
         game->window *= GROWTH;
     }
     if (self->tally->has_failed)

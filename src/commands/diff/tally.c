@@ -22,17 +22,24 @@ static bool has_room(const rt_tally *tally, const rt_scenario *scenario, const r
            (double)bytes <= KEPT_BYTES * (0.25 + 0.75 * (double)tally->sampled / (double)total);
 }
 
-static void keep_agreeing(rt_tally *tally, const rt_trace *trace)
+void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game)
 {
-    if (!has_room(tally, &trace->scenario, NULL))
+    if (!has_room(tally, &game->trace.scenario, NULL))
         return;
     int64_t before = tally->evidence.bytes;
+    rt_game_file_add(&tally->evidence, game);
+    tally->agreeing_bytes += tally->evidence.bytes - before;
+    tally->agreeing_steps += (int64_t)game->step;
+}
+
+static void keep_agreeing(rt_tally *tally, const rt_trace *trace)
+{
+    if (!has_room(tally, &trace->scenario, NULL)) /* before its steps are unpacked */
+        return;
     size_t steps = trace->steps_begun || trace->scenario.step_count == 1
                        ? (size_t)rt_trace_cost(trace)
                        : rt_trace_steps(&tally->scratch, trace).count;
-    rt_game_file_add(&tally->evidence, &(rt_kept_game){.trace = *trace, .step = steps});
-    tally->agreeing_bytes += tally->evidence.bytes - before;
-    tally->agreeing_steps += (int64_t)steps;
+    rt_tally_agreeing(tally, &(rt_kept_game){.trace = *trace, .step = steps});
 }
 
 rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],

@@ -42,6 +42,9 @@ const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const trace
                                     const rt_difference *difference, rt_group_origin origin,
                                     rt_resumption resumption);
 
+/* Keeps the steps before `game->step` for explaining, if there is room. */
+void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game);
+
 void rt_tally_free(rt_tally *tally);
 
 /* The test that the group's members fail. */

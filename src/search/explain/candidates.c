@@ -92,8 +92,9 @@ static double cost_of(const rt_feature *feature)
 {
     static const double by_source[RT_EXPR_SOURCES] = {[RT_IN_OUTCOME] = 0.5, [RT_IN_BEFORE] = 0.75};
     bool is_first_state = feature->source == RT_IN_GIVEN && rt_feature_is_bound(feature);
-    return feature->is_step || is_first_state ? 1
-                                              : by_source[feature->source] + feature->repeats * 0.5;
+    return feature->is_step || is_first_state
+               ? 1
+               : by_source[feature->source] + feature->repeats * 0.5 + feature->spans_step;
 }
 
 static void propose(proposer *self, rt_clause clause, const column *first, const column *second)
@@ -120,6 +121,10 @@ static void propose(proposer *self, rt_clause clause, const column *first, const
     else if (clause.relation == RT_IS)
         candidate.cost +=
             (double)clause.constant_count * self->constant_cost + (double)clause.constant_count - 1;
+    /* Of a name and a number that go together, as a class and its hit points, the name is the
+     * likelier cause. */
+    if (!second && rt_value_is_number(clause.constants))
+        candidate.cost += 0.125;
     for (size_t at = 0; at < self->points - members; at++)
         candidate.others[at / 64] |= (uint64_t)holds_at(&clause, first, second, members + at)
                                      << at % 64;
@@ -231,6 +236,26 @@ static bool propose_for(proposer *self, const column *values, rt_arena *scratch)
     return type == RT_INT && count > 1;
 }
 
+/* A state such as the weather may begin or end within the very step on which it acts. */
+static void propose_spanning(proposer *self, const column *after, rt_arena *scratch)
+{
+    rt_feature feature = after->feature;
+    rt_type type = type_of(self, after);
+    if (feature.source != RT_IN_OUTCOME || feature.repeats || feature.is_step ||
+        !self->evidence->focus->reads[RT_IN_BEFORE] || (type != RT_TEXT && type != RT_BOOL))
+        return;
+    rt_value *inside;
+    size_t count = distinct_values(after, 0, self->evidence->members.count, &inside, scratch);
+    if (count < 2 || count > FEW_VALUES)
+        return;
+    feature.spans_step = true;
+    const column both = read_column(self, &feature, scratch);
+    for (size_t i = 0; i < count; i++)
+        propose(self, (rt_clause){.relation = RT_IS, .constants = {inside[i]}, .constant_count = 1},
+                &both, NULL);
+    self->found.tried += (double)count;
+}
+
 static void propose_pairs(proposer *self)
 {
     for (rt_relation relation = RT_EQUALS_OTHER; relation <= RT_AT_MOST_OTHER; relation++) {
@@ -265,6 +290,7 @@ rt_candidates rt_candidates_find(const rt_evidence *evidence, rt_arena *keep, rt
         if (propose_for(&self, &values, &own) && self.paired_count < MAX_PAIRED &&
             !feature->repeats && !feature->is_length && !feature->is_step)
             self.paired[self.paired_count++] = read_column(&self, feature, scratch);
+        propose_spanning(&self, &values, &own);
     }
     rt_arena_free(&own);
     propose_pairs(&self);

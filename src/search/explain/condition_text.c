@@ -78,6 +78,11 @@ static const char *clause_text(wording *self, const rt_clause *clause)
 {
     self->is_first_step = false;
     const char *later = guarded_test(self, clause);
+    if (clause->feature.spans_step) {
+        rt_clause before = *clause;
+        before.feature.source = RT_IN_BEFORE;
+        return rt_format(self->arena, "(%s or %s)", later, guarded_test(self, &before));
+    }
     self->is_first_step = true;
     const char *first = guarded_test(self, clause);
     return clause->falls_back && strcmp(first, later) != 0

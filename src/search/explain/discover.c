@@ -61,9 +61,11 @@ static void note_feature(finder *self, bool is_length)
     if (!entry || entry->value)
         return;
     entry->value = self;
-    rt_feature feature = {
-        self->source,     false, is_length, repeats, RT_NEW(self->arena, rt_feature_path, players),
-        self->found.count};
+    rt_feature feature = {.source = self->source,
+                          .is_length = is_length,
+                          .repeats = repeats,
+                          .paths = RT_NEW(self->arena, rt_feature_path, players),
+                          .order = self->found.count};
     feature.paths[0] =
         rt_feature_path_mirror(self->focus, self->point->player, self->path, self->arena);
     for (size_t player = 1; player < players; player++)

@@ -162,6 +162,11 @@ void rt_feature_read(const rt_focus *focus, const rt_feature *feature, const rt_
         values->at[0] = (rt_value){.type = RT_INT, .integer = point->scope.step};
     else if (source)
         read_values(&(reading){focus, feature, point, values}, source, 0);
+    if (feature->spans_step && point->scope.sources[RT_IN_BEFORE]) {
+        read_values(&(reading){focus, feature, point, values}, point->scope.sources[RT_IN_BEFORE],
+                    0);
+        values->is_passed_over &= values->count == 0;
+    }
 }
 
 const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, rt_expr_source source,

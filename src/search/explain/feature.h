@@ -68,6 +68,7 @@ typedef struct {
     bool repeats;           /* it goes through a list that is not bound */
     rt_feature_path *paths; /* for each player */
     size_t order;           /* in which it was found */
+    bool spans_step;        /* of an outcome: it has the value before the step too */
 } rt_feature;
 
 static inline bool rt_feature_is_bound(const rt_feature *feature)

@@ -93,7 +93,9 @@ static bool replace_source(const rt_mutation *self, const rt_feature *feature,
         return false;
     const rt_feature_path *path = &feature->paths[self->member->player];
     const rt_value *old =
-        self->clause->relation == RT_IS && feature->repeats ? self->clause->constants : ours.at;
+        self->clause->relation == RT_IS && (feature->repeats || feature->spans_step)
+            ? self->clause->constants
+            : ours.at;
     replacement edit = {path->at[path->count - 1].key, old, rt_value_copy(arena, theirs.at)};
     if (rt_value_equal(edit.old, edit.new))
         return false;

@@ -144,6 +144,32 @@ def test_a_field_that_only_goes_along_with_the_cause_is_dropped(work, cause, sou
     assert group["condition"]["text"] == f'{source or "team[]."}{cause} = "x"'
 
 
+def test_a_state_may_begin_or_end_in_the_step_on_which_it_acts(work):
+    body = """
+        rain = 0
+        for _ in play.steps:
+            rain = rain or 6 * play.chance("rain", 1, 12)
+            hp = (play.choose("move", ["drink", "fight", "rest", "run"]) == "fight") * (1 + False)
+            rain = max(0, rain - 1)
+            yield {"hp": hp, "sky": "rain" if rain else "clear"}
+    """
+    sides = potions(work, ("False", "(rain > 0)"), body=body, entry="count: 150, steps: 20")
+    text = only_group(work, *sides, "--no-shrink")["condition"]["text"]
+    assert sorted(text.split(" and ")) == ['(sky = "rain" or before.sky = "rain")',
+                                           'do.move = "fight"']
+
+
+def test_a_name_is_preferred_to_a_number_that_follows_from_it(work):
+    body = """
+        height = {"elf": 7, "orc": 6, "dwarf": 4, "imp": 2, "troll": 9, "gnome": 3}[given["a"][0]]
+        return {"height": height, "race": given["a"][0].upper(), "hp": 1 + False}
+    """
+    races = "{$one-of: [elf, orc, dwarf, imp, troll, gnome]}"
+    sides = potions(work, ("False", "(height == 6)"), body=body,
+                    entry=f"count: 200, given: {{a: [{races}, {races}, {races}]}}")
+    assert only_group(work, *sides)["condition"]["text"] == 'race = "ORC"'
+
+
 @pytest.mark.parametrize("cause, expected", [
     ("a == 'x' or n > 90", [{'given.a = "x"'}, {"given.n >= 91"}]),
     ("n < 10 or n > 90", [{"given.n <= 9"}, {"given.n >= 91"}]),
@@ -194,6 +220,14 @@ def test_a_second_bug_behind_a_declared_one_fails(work, second, fields):
     group = only_group(work, *sides, *allow(work, **DECLARED))
     assert group["fields"] == fields and group["example"]["resumed_at"] > 0
     assert "--example" not in group["again"]
+
+
+def test_a_second_bug_is_told_from_the_steps_between_declared_ones(work):
+    body = changed(changed(POTION, "gold + 1", "gold"), "hp += 5", "hp += 5; gold += 1")
+    sides = potions(work, STRONGER, ("1, 12))", "1, 12) - (gold >= 5))"), body=body,
+                    entry="count: 30, given: {hp: 500}, steps: 40")
+    group = only_group(work, *sides, *allow(work, **DECLARED), "--no-shrink")
+    assert terms(group) == [{'do.move = "fight"', "gold >= 5"}]
 
 
 def test_given_before_and_step_mean_the_original_games(work):

@@ -99,6 +99,8 @@ static rt_clause random_clause(rt_features features)
         if (!can_be_learnt(&clause))
             continue;
         clause.falls_back = random_below(2);
+        clause.feature.spans_step = clause.relation == RT_IS && feature->source == RT_IN_OUTCOME &&
+                                    is_of_words(feature) && !feature->repeats && random_below(2);
         clause.constant_count = is_pair || clause.relation == RT_ABSENT ? 0
                                 : clause.relation == RT_IS              ? 1 + random_below(2)
                                                                         : 1;
