@@ -164,23 +164,32 @@ RT_MUST_USE static rt_work_end play_loads(reloading *self, rt_error *err)
     return rt_drive(self->test->build, (rt_task){next_load, take_load, self}, err);
 }
 
-/* If the game plays well without being saved, the saving is at fault. */
-RT_MUST_USE static rt_work_end note_fault_in_saving(reloading *self, rt_error *err)
+/* Holds the game that was saved to the same game without saves. If they differ, the saving is at
+ * fault, and the states are of no use. */
+RT_MUST_USE static rt_work_end test_saving(reloading *self, bool *can_load, rt_error *err)
 {
     rt_reload_test *test = self->test;
     rt_scenario plain = self->trace.scenario;
     plain.save = (rt_str){0};
     const rt_trace *traces[2];
+    *can_load = false;
     rt_work_end end = rt_drive_one(test->build, &plain, traces, err);
     if (end != RT_WORK_DONE)
         return end;
     test->steps_left -= rt_trace_cost(traces[0]);
     if (rt_trace_is_fault(traces[0]))
         return end;
-    test->failures += self->trace.status == RT_TIMED_OUT ? MOST_FAILURES : 1;
+    rt_difference difference;
+    rt_compare(&self->scratch, &(rt_compare_options){0}, traces[0], &self->trace, &difference);
+    *can_load = difference.kind == RT_SAME;
+    if (*can_load)
+        return end;
+    rt_trace saved = self->trace;
+    saved.states = (rt_str){0};
+    test->failures += saved.status == RT_TIMED_OUT ? MOST_FAILURES : 1;
     rt_words_add_once(test->arena, &test->flaws, RT_STR("saving"));
     if (test->example.traces->scenario.step_count == 0)
-        rt_example_set(&test->example, (const rt_trace *[]){traces[0], &self->trace});
+        rt_example_set(&test->example, (const rt_trace *[]){traces[0], &saved});
     return end;
 }
 
@@ -218,13 +227,14 @@ rt_work_end rt_reload_game(rt_reload_test *test, const rt_scenario *scenario, rt
         add_load(&self, step, SIZE_MAX);
     if (self.loads.count == 0)
         return RT_WORK_DONE;
+    bool can_load = false;
     rt_work_end end = play_through(&self, scenario, err);
-    if (end == RT_WORK_DONE && !rt_trace_is_fault(&self.trace)) {
+    if (end == RT_WORK_DONE)
+        end = test_saving(&self, &can_load, err);
+    if (can_load) {
         choose_lengths(&self, key);
         end = play_loads(&self, err);
         test->games += self.loads.count > 0;
-    } else if (end == RT_WORK_DONE) {
-        end = note_fault_in_saving(&self, err);
     }
     free_reloading(&self);
     return end;
@@ -261,15 +271,19 @@ static rt_work_end play_candidate(void *context, const rt_scenario *scenario,
     reloading game = {.test = &self->test};
     size_t count = scenario->step_count, saved = rt_reload_step(self->best);
     size_t after = self->best->traces->scenario.step_count - saved;
+    bool blames_saving = self->best->traces[1].states.len == 0;
     for (size_t step = 0; step + 1 < count; step++)
-        if (count <= SHORT_GAME || step == saved || step + after == count || step + 2 == count)
+        if (count <= SHORT_GAME || blames_saving || step == saved || step + after == count ||
+            step + 2 == count)
             add_load(&game, step, SIZE_MAX);
     rt_arena_free(&self->test.example.arena);
     self->test.example = (rt_example){0};
+    bool can_load = false;
     rt_work_end end = play_through(&game, scenario, err);
     if (end == RT_WORK_DONE)
-        end = rt_trace_is_fault(&game.trace) ? note_fault_in_saving(&game, err)
-                                             : play_loads(&game, err);
+        end = test_saving(&game, &can_load, err);
+    if (can_load && !blames_saving)
+        end = play_loads(&game, err);
     rt_arena_reset(&self->arena);
     self->passing = rt_trace_copy(&self->arena, &game.trace);
     bool fails = self->test.example.traces->scenario.step_count > 0;

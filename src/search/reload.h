@@ -3,7 +3,7 @@
  *
  * An example is a pair of traces, as of two builds: the game played through, and the same game
  * with a save and a load after one step. The second's `save` names that step, and its `states` has
- * the state. If it has none, it is the saving that crashed. */
+ * the state. If it has none, it is the saving that crashed, or changed the game. */
 #ifndef RT_SEARCH_RELOAD_H
 #define RT_SEARCH_RELOAD_H
 

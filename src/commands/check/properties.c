@@ -8,51 +8,80 @@
 #include "model/replay.h"
 #include "search/explore/planner.h"
 
-enum { ASKED_ENTRIES = 32, ASKED_GAMES = 16 }; /* for a state, which a rejected game has none of */
+/* A game may have no state before the end of a round, and has none once it is rejected. */
+enum { ASKED_ENTRIES = 32, ASKED_GAMES = 16, ASKED_STEPS = 64 };
 
-/* Sets `status` to that of the game's first step. A crash that only saving causes shows a state. */
-RT_MUST_USE static bool ask_for_state(rt_pool *pool, const rt_scenario *game, rt_status *status,
-                                      bool *saves, rt_error *err)
+typedef struct {
+    rt_builds build;
+    bool saves, has_timed_out;
+    bool is_cut_short; /* the last game ended, was rejected or crashed within the steps asked for */
+    int64_t steps;     /* played in this entry */
+} state_search;
+
+/* Plays the game's first steps, and saves after each. A crash that only saving causes shows that
+ * there is a state. */
+RT_MUST_USE static bool ask_for_state(state_search *self, const rt_scenario *game, size_t steps,
+                                      rt_error *err)
 {
-    const rt_builds build = {.pools = {pool}};
     const rt_trace *traces[2];
     rt_arena arena = {0};
-    rt_scenario start = rt_scenario_part(&arena, game, 0, 1);
-    start.save = RT_STR("[0]");
-    bool ok = rt_drive_one(&build, &start, traces, err) == RT_WORK_DONE;
-    *saves = ok && traces[0]->states.len > 0;
+    rt_scenario start = rt_scenario_part(&arena, game, 0, steps);
+    start.save = rt_save_steps(&arena, 0, start.step_count);
+    bool ok = rt_drive_one(&self->build, &start, traces, err) == RT_WORK_DONE;
+    self->saves = ok && traces[0]->states.len > 0;
     start.save = (rt_str){0};
-    if (ok && rt_trace_is_fault(traces[0])) {
-        ok = rt_drive_one(&build, &start, traces, err) == RT_WORK_DONE;
-        *saves = ok && !rt_trace_is_fault(traces[0]);
+    if (ok && !self->saves && rt_trace_is_fault(traces[0])) {
+        ok = rt_drive_one(&self->build, &start, traces, err) == RT_WORK_DONE;
+        self->saves = ok && !rt_trace_is_fault(traces[0]);
     }
-    *status = ok ? traces[0]->status : RT_CRASHED;
+    self->steps += ok ? rt_trace_cost(traces[0]) : 0;
+    self->has_timed_out = ok && traces[0]->status == RT_TIMED_OUT;
+    self->is_cut_short =
+        ok && (traces[0]->status != RT_OK || traces[0]->steps_begun < start.step_count);
     rt_arena_free(&arena);
+    return ok;
+}
+
+static bool is_settled(const state_search *self)
+{
+    return self->saves || self->has_timed_out;
+}
+
+/* The first step is asked for alone, since a later crash would lose its state. */
+RT_MUST_USE static bool ask_entry(state_search *self, const rt_corpus *corpus,
+                                  const rt_entry *entry, rt_error *err)
+{
+    rt_buf text = {0};
+    int64_t index = 0;
+    bool ok;
+    self->steps = 0;
+    do {
+        rt_scenario game;
+        ok = rt_entry_scenario(corpus, entry, index, &text, &game, err) &&
+             ask_for_state(self, &game, 1, err);
+        if (ok && !is_settled(self) && !self->is_cut_short && game.step_count > 1)
+            ok = ask_for_state(self, &game, ASKED_STEPS, err);
+    } while (ok && !is_settled(self) && self->is_cut_short && self->steps < ASKED_STEPS &&
+             ++index < RT_MIN(entry->count, ASKED_GAMES));
+    rt_buf_free(&text);
     return ok;
 }
 
 bool rt_rule_saves_state(const rt_corpus *corpus, rt_pool *pool, rt_str rule, bool *saves,
                          rt_error *err)
 {
-    rt_buf text = {0};
-    rt_status status = RT_OK;
-    bool ok = true;
-    *saves = false;
-    for (size_t i = 0, asked = 0; i < corpus->entry_count && asked < ASKED_ENTRIES; i++) {
-        const rt_entry *entry = &corpus->entries[i];
-        if (!ok || *saves || status == RT_TIMED_OUT || !rt_str_equal(entry->rule, rule))
+    state_search self = {.build = {.pools = {pool}}};
+    size_t asked = 0;
+    for (size_t i = 0; i < corpus->entry_count && asked < ASKED_ENTRIES && !is_settled(&self);
+         i++) {
+        if (!rt_str_equal(corpus->entries[i].rule, rule))
             continue;
-        int64_t index = 0;
-        do {
-            rt_scenario game;
-            ok = rt_entry_scenario(corpus, entry, index, &text, &game, err) &&
-                 ask_for_state(pool, &game, &status, saves, err);
-        } while (ok && !*saves && (status == RT_REJECTED || status == RT_CRASHED) &&
-                 ++index < RT_MIN(entry->count, ASKED_GAMES));
+        if (!ask_entry(&self, corpus, &corpus->entries[i], err))
+            return false;
         asked++;
     }
-    rt_buf_free(&text);
-    return ok;
+    *saves = self.saves;
+    return true;
 }
 
 bool rt_rule_has_second_step(const rt_corpus *corpus, rt_str rule)

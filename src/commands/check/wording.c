@@ -45,31 +45,35 @@ static void word_broken(rt_arena *arena, const rt_property_tally *tally)
                                  counted(arena, tally->games, "game"));
 }
 
+typedef enum { SAVED, LOADED } treatment;
+
 static const char *describe_desync(rt_arena *arena, const rt_difference *difference,
-                                   const rt_trace *loaded)
+                                   const rt_trace *trace, treatment done)
 {
-    if (rt_trace_is_fault(loaded) || (difference->kind == RT_REJECTION && difference->at_fault[1]))
-        return rt_format(arena, "the loaded game %s: %s",
-                         loaded->status == RT_REJECTED  ? "is rejected"
-                         : loaded->status == RT_CRASHED ? "crashes"
-                                                        : "times out",
-                         loaded->message.at);
+    const char *game = done == LOADED ? "the loaded game" : "the saved game";
+    if (rt_trace_is_fault(trace) || (difference->kind == RT_REJECTION && difference->at_fault[1]))
+        return rt_format(arena, "%s %s: %s", game,
+                         trace->status == RT_REJECTED  ? "is rejected"
+                         : trace->status == RT_CRASHED ? "crashes"
+                                                       : "times out",
+                         trace->message.at);
     rt_words lines = {0};
     for (size_t i = 0; i < RT_MIN(difference->change_count, SHOWN_CHANGES); i++) {
         const rt_field_change *change = &difference->changes[i];
         rt_words_add(arena, &lines,
-                     rt_format(arena, "%s is %s after loading, and %s without", change->path,
+                     rt_format(arena, "%s is %s after %s, and %s without", change->path,
                                rt_reveal_value(arena, change->values[1], VALUE_BYTES),
+                               done == LOADED ? "loading" : "saving",
                                rt_reveal_value(arena, change->values[0], VALUE_BYTES)));
     }
     const char *what =
         lines.count                    ? rt_words_join(arena, lines, "\nand ")
         : difference->kind == RT_MOVES ? rt_move_change_describe(arena, difference->moves.at)
         : difference->kind == RT_DRAWS
-            ? rt_format(arena, "the loaded game rolls otherwise: %s",
+            ? rt_format(arena, "%s rolls otherwise: %s", game,
                         rt_draw_change_describe(arena, &difference->draw))
-        : difference->at_fault[1] ? "the loaded game has ended, and the other goes on"
-                                  : "the loaded game goes on, and the other does not";
+        : difference->at_fault[1] ? rt_format(arena, "%s has ended, and the other goes on", game)
+                                  : rt_format(arena, "%s goes on, and the other does not", game);
     return rt_format(arena, "in step %zu, %s", difference->step, what);
 }
 
@@ -81,12 +85,16 @@ static void word_desync(rt_arena *arena, const rt_property_tally *tally)
     rt_words_sort(tally->flaws);
     verdict->failure =
         rt_format(arena, "a loaded game differs in: %s", rt_words_join(arena, tally->flaws, ", "));
-    if (loaded->states.len == 0) {
-        verdict->message = rt_format(arena, "saving the state fails: %s", loaded->message.at);
-        return;
-    }
     rt_difference difference;
     rt_compare(arena, &(rt_compare_options){0}, example->traces, loaded, &difference);
+    if (loaded->states.len == 0) {
+        verdict->message =
+            rt_trace_is_fault(loaded)
+                ? rt_format(arena, "saving the state fails: %s", loaded->message.at)
+                : rt_format(arena, "saving the state changes the game, even with no load\n%s",
+                            describe_desync(arena, &difference, loaded, SAVED));
+        return;
+    }
     const rt_value *state = rt_item(rt_item(rt_json_parse(arena, loaded->states), 0), 1);
     verdict->state = rt_value_copy(arena, state);
     verdict->saved_at = (int64_t)rt_reload_step(example);
@@ -94,7 +102,7 @@ static void word_desync(rt_arena *arena, const rt_property_tally *tally)
         rt_format(arena,
                   "a game that is saved after step %" PRId64 " and loaded goes on otherwise\n%s\n"
                   "the state was %s",
-                  verdict->saved_at, describe_desync(arena, &difference, loaded),
+                  verdict->saved_at, describe_desync(arena, &difference, loaded, LOADED),
                   rt_reveal_value(arena, state, SHOWN_BYTES));
 }
 
@@ -105,9 +113,11 @@ static void word_untested(rt_arena *arena, const rt_property_tally *tally)
     const char *games = counted(arena, tally->games, "game");
     if (stated->kind == RT_SOMETIMES) {
         verdict->failure = rt_format(arena, "never holds: %s", claim_of(arena, stated));
-        verdict->message =
-            rt_format(arena, "sometimes never held: %s\nin none of %s; --explore may get there",
-                      claim_of(arena, stated), games);
+        bool has_items = rt_expr_free_lists(arena, stated->holds).count > 0;
+        verdict->message = rt_format(
+            arena, "sometimes never held: %s\nin none of %s; --explore may get there%s",
+            claim_of(arena, stated), games,
+            has_items ? "\nit must hold for all items at once; for one item, write `some`" : "");
         return;
     }
     const char *why =

@@ -118,7 +118,10 @@ RT_MUST_USE static bool add_cells(walk *self, const rt_game *game, rt_error *err
         if (cell.status == RT_EXPR_ERROR)
             return rt_node_fail(
                 rt_node_get(rt_node_get(entry->node, "explore"), "cells")->pairs[i].value, err,
-                "cells: %s", cell.message);
+                "cells: %s%s", cell.message,
+                rt_expr_free_lists(self->arena, entry->cells.at[i]).count
+                    ? "; a cell is one value, so name the whole list, or use sum, min or max"
+                    : "");
         if (cell.status == RT_EXPR_DONE)
             add_value(self, below((place){0, 0}, i + 1, i + 1), cell.value);
     }

@@ -66,6 +66,36 @@ def test_every_way_of_going_on_otherwise_fails(work, change, words):
     assert words in result["cases"][0]["message"]
 
 
+@pytest.mark.parametrize("effect, words", [
+    ("ward = False", "after saving, and"), ('play.roll("id", 1, 6)', "the saved game rolls")])
+def test_a_save_that_changes_the_game_fails_that_case_alone(work, effect, words):
+    """A load agrees with such a game, so only a game that is never saved shows it."""
+    body = changed(changed(GAME, "1, 200", "1, 2"), "    play.state(lambda: ", f"""
+    @play.state
+    def save():
+        nonlocal ward
+        {effect}
+        return (""")
+    entry = "{id: games, count: 9, given: {hp: 99}, steps: 30, always: [{id: p, holds: hp < 100}]}"
+    stated, case = work.json(*arguments(work, body, entry=entry), status=1)["cases"]
+    assert stated["status"] == "passed" and len(case["example"]["steps"]) == 2
+    assert "saving the state changes the game" in case["message"] and words in case["message"]
+
+
+def test_a_state_that_comes_only_after_a_round_is_tested_too(work):
+    body = """
+        gold = 0
+        for turn, _ in enumerate(play.steps):
+            gold += 1
+            if turn == 9:
+                play.state(dict)
+            yield {"gold": gold}
+    """
+    entry = "{id: games, steps: 20, always: [{id: p, holds: gold > 0}]}"
+    _, case = work.json(*arguments(work, body, entry=entry), status=1)["cases"]
+    assert case["example"]["saved_at"] == 9
+
+
 def test_it_is_skipped_for_own_dice_and_absent_without_a_state(work):
     entry = ENTRY.replace("steps:", "always: [{id: p, holds: hp < 999}], steps:")
     _, case = work.json(*arguments(work, GAME, "dice='own'", entry))["cases"]
