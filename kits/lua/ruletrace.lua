@@ -13,6 +13,8 @@
 --
 --     ruletrace.serve("my-game", { duel = duel }, { version = "0.1.0" })
 --
+-- A rule may also return its last outcome, or its only one.
+--
 -- A table is a list if its keys are 1 to n, and a map if they are text. An empty one is a list,
 -- unless it came as a map, is a whole outcome or state, or is marked by `ruletrace.map`.
 
@@ -537,7 +539,8 @@ end
 -- Plays the scenario, and returns the fields of its reply.
 function Play:_run(rule, given)
   local ok, result = xpcall(function()
-    rule(given, self)
+    local last = rule(given, self)
+    if last ~= nil then self:outcome(last) end
     return self:_finish()
   end, describe)
   local fields

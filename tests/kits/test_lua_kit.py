@@ -43,6 +43,12 @@ def test_values(lua):
     assert [reply["steps"][0]["outcome"]["x"] for reply in replies] == [*values.values()]
 
 
+def test_a_returned_outcome_is_not_dropped(lua):
+    returned, wrong, late = play(lua, ["return { x = 1 }", "return 1", "play:outcome({}) return {}"])
+    assert returned["steps"][0]["outcome"] == {"x": 1}
+    assert "an outcome is a table" in wrong["error"] and "after the last step" in late["error"]
+
+
 def test_mistakes_are_errors(lua):
     mistakes = {
         "play:outcome({ x = { 1, nil, 3 } })": "neither a list nor a map",
