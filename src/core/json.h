@@ -18,7 +18,8 @@ typedef struct {
     const char *problem; /* NULL while all is well */
     size_t problem_offset;
     unsigned depth, max_depth;
-    bool first; /* no item of the innermost list or map has been read yet */
+    bool quotes_huge_integers; /* one past 64 bits is read as text, and not rounded */
+    bool first;                /* no item of the innermost list or map has been read yet */
 } rt_json;
 
 rt_json rt_json_reader(rt_arena *arena, rt_str text);

@@ -206,6 +206,14 @@ static inline bool read_short_int(rt_json *json, int64_t *integer)
     return true;
 }
 
+static bool fits_64_bits(rt_str integer)
+{
+    size_t sign = *integer.at == '-';
+    uint64_t size;
+    return rt_number_read_unsigned((rt_str){integer.at + sign, integer.len - sign}, 10, &size) &&
+           size <= (uint64_t)INT64_MAX + sign;
+}
+
 static rt_value *read_number(rt_json *json)
 {
     int64_t integer;
@@ -214,6 +222,7 @@ static rt_value *read_number(rt_json *json)
     const char *start = json->at;
     skip_one_of(json, '-', '-');
     bool valid = skip_one_of(json, '0', '0') ? !is_digit(json, json->at) : skip_digits(json);
+    const char *whole_end = json->at;
     if (valid && skip_one_of(json, '.', '.'))
         valid = skip_digits(json);
     if (valid && skip_one_of(json, 'e', 'E')) {
@@ -225,7 +234,10 @@ static rt_value *read_number(rt_json *json)
         rt_json_fail(json, infinite ? "NaN and infinity are not JSON" : "expected a value");
         return NULL;
     }
-    rt_value *number = rt_number_read(json->arena, (rt_str){start, (size_t)(json->at - start)});
+    const rt_str text = {start, (size_t)(json->at - start)};
+    rt_value *number = rt_number_read(json->arena, text);
+    if (json->quotes_huge_integers && json->at == whole_end && !fits_64_bits(text))
+        return rt_value_text(json->arena, text);
     if (!number)
         rt_json_fail(json, "a number that is too large");
     return number;

@@ -56,6 +56,7 @@ void rt_plain_send(rt_pool *pool, rt_worker *worker)
 static const rt_value *outcome_of(rt_arena *arena, rt_str output)
 {
     rt_json json = rt_json_reader(arena, output);
+    json.quotes_huge_integers = true; /* such as checksums */
     rt_value *outcome = rt_json_map(&json, "the output");
     if (rt_json_finish(&json))
         return outcome;
@@ -76,6 +77,13 @@ static size_t text_length(rt_str output)
     return rt_utf8_valid_length(nul ? (rt_str){output.at, (size_t)(nul - output.at)} : output);
 }
 
+static bool is_blank(rt_str output)
+{
+    while (output.len && strchr(" \t\r\n", output.at[output.len - 1]))
+        output.len--;
+    return output.len == 0;
+}
+
 static void answer(rt_pool *pool, rt_job *job, rt_str output, rt_arena *scratch)
 {
     if (output.len >= 3 && memcmp(output.at, RT_UTF8_MARK, 3) == 0)
@@ -83,7 +91,7 @@ static void answer(rt_pool *pool, rt_job *job, rt_str output, rt_arena *scratch)
     rt_step step = {.outcome = outcome_of(scratch, output)};
     job->trace = (rt_trace){.scenario = job->trace.scenario, .status = RT_OK, .steps_begun = 1};
     rt_steps_pack((rt_steps){&step, 1}, &job->trace, &job->arena, &pool->reader.text);
-    pool->has_printed |= output.len > 0;
+    pool->has_printed |= !is_blank(output) && step.outcome->count > 0;
     pool->best_latency_us = 0;
 }
 

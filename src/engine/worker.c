@@ -60,6 +60,7 @@ void rt_job_abandon(rt_pool *pool, rt_job *job)
             : RT_STR("not run: the engine was given up after timing out again and again\n"
                      "it may loop for ever, or it may not flush its output after each reply"),
         (rt_str){0});
+    job->trace.fault_cause = RT_NOT_RUN;
     rt_job_complete(pool, job);
 }
 

@@ -26,12 +26,13 @@ typedef struct {
 typedef enum { RT_OK, RT_REJECTED, RT_CRASHED, RT_TIMED_OUT } rt_status;
 extern const char *const rt_status_names[4];
 
-/* How a crash or a time-out came about. The last two say nothing about their scenario. */
+/* How a crash or a time-out came about. The last three say nothing about their scenario. */
 typedef enum {
     RT_PROCESS_LOST,   /* the engine died, hung or sent nonsense */
     RT_ERROR_REPLY,    /* it reported the failure itself */
     RT_NOT_REPEATABLE, /* it did not happen again in a fresh process */
     RT_WRONG_DICE,
+    RT_NOT_RUN, /* the engine had been given up, after other time-outs */
 } rt_fault_cause;
 
 typedef struct {
@@ -63,6 +64,12 @@ static inline bool rt_trace_is_fault(const rt_trace *trace)
 static inline bool rt_trace_has_extras(const rt_trace *trace)
 {
     return trace->cuts.len || trace->message.len || trace->notes.len || trace->scenario.forced.len;
+}
+
+/* Whether both were run. Either may be NULL. One that was not is no example of anything. */
+static inline bool rt_traces_were_run(const rt_trace *a, const rt_trace *b)
+{
+    return !(a && a->fault_cause == RT_NOT_RUN) && !(b && b->fault_cause == RT_NOT_RUN);
 }
 
 /* Whether the engine had to be started again after it. */

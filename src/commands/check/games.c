@@ -67,6 +67,7 @@ static void note_fault(player *self, const rt_trace *trace)
             continue;
         if (trace->fault_cause == RT_NOT_REPEATABLE ||
             (known->example.traces->fault_cause != RT_NOT_REPEATABLE &&
+             trace->fault_cause != RT_NOT_RUN &&
              rt_trace_cost(trace) < rt_trace_cost(known->example.traces)))
             set_witness(self, known, trace);
         return;

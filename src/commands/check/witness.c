@@ -68,7 +68,7 @@ bool rt_witness_shrink(const rt_games *games, const rt_property_tally *tally, rt
     const rt_stated_test test = {tally->verdict->golden->stated, witness->entry};
     bool is_fault = rt_trace_is_fault(trace);
     if (witness->is_shrunk || trace->fault_cause == RT_NOT_REPEATABLE ||
-        trace->fault_cause == RT_WRONG_DICE)
+        trace->fault_cause == RT_WRONG_DICE || trace->fault_cause == RT_NOT_RUN)
         return true;
     shrinking self = {.build = &games->build,
                       .asks_ending = is_fault ? trace->scenario.save.len > 0

@@ -87,6 +87,8 @@ static bool is_better_example(const rt_group *group, const rt_trace *old, const 
                               size_t step)
 {
     const rt_trace *held = group->example.traces;
+    if (!rt_traces_were_run(old, new))
+        return false;
     bool is_whole = old->status == RT_OK && new->status == RT_OK;
     if (is_whole != (held[RT_BEFORE].status == RT_OK && held[RT_AFTER].status == RT_OK))
         return is_whole;

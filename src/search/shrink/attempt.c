@@ -69,6 +69,8 @@ static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace 
     rt_table_put(&self->tried, (rt_str){(const char *)&digest, sizeof digest})->value = self;
     rt_work_end end = problem->play(problem->context, scenario, traces, self->err);
     self->has_failed = end == RT_WORK_FAILED;
+    if (end == RT_WORK_DONE && !rt_traces_were_run(traces[0], traces[problem->property.builds - 1]))
+        end = RT_WORK_STOPPED;
     if (end == RT_WORK_STOPPED)
         self->result.extent = RT_SHRUNK_UNTIL_STOPPED;
     if (end != RT_WORK_DONE)
@@ -202,9 +204,9 @@ static bool is_lone_crash(const rt_shrinker *self)
 /* Gives the best the moves and dice that led to its crash, and returns the moves. */
 static rt_moves attach_before_crash(rt_shrinker *self, bool is_final)
 {
-    const rt_trace likeness =
-        rt_crash_reconstruct(&self->arena, &self->example->traces->scenario,
-                             (rt_crash_player){play_around_crash, self, self->forces_dice, is_final});
+    const rt_trace likeness = rt_crash_reconstruct(
+        &self->arena, &self->example->traces->scenario,
+        (rt_crash_player){play_around_crash, self, self->forces_dice, is_final});
     rt_moves moves = rt_trace_moves(&self->arena, &likeness);
     self->carries_moves |= moves.count > 0;
     if (!self->has_failed && self->result.extent != RT_SHRUNK_UNTIL_STOPPED)

@@ -129,6 +129,17 @@ def test_silence_is_no_agreement(work):
     assert "printed nothing" in work.refused("record", "c.yaml", "-e", "exec:true")
     assert "printed nothing" in work.run("doctor", "-e", "exec:true", status=1).stdout
     work.run("diff", "exec:echo a", "exec:true", "c.yaml", status=1)
+    for blank in "exec:echo", "exec:echo {{}}":
+        assert "printed nothing" in work.refused("diff", blank, blank, "c.yaml")
+
+
+@pytest.mark.parametrize("number, value", [
+    (2**63 - 1, 2**63 - 1), (-2**63, -2**63), (2**63, str(2**63)), (-2**63 - 1, str(-2**63 - 1)),
+    (2**64 - 1, str(2**64 - 1)), (10**400, str(10**400)), (1e30, 1e30)], ids=range(7))
+def test_no_digit_of_a_checksum_is_lost(work, number, value):
+    case = {"id": "a", "expect": {"sum": value}}
+    work.write("g.json", json.dumps({"rule": "r", "cases": [case]}))
+    work.run("check", "g.json", "-e", """exec:echo '{{"sum": %s}}'""" % number)
 
 
 def test_a_program_that_varies_does_not_pass(work):
@@ -184,3 +195,14 @@ def test_bisect_and_git_sides_run_the_checkout(work):
     assert "printed nothing" in history.refused("start", toy=("-e", "exec:true"))
     history.work.run("diff", "git:HEAD~1", history.corpus, env=history.env)
     history.work.run("diff", "git:HEAD~3", history.corpus, env=history.env, status=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["check", "diff"])
+def test_a_scenario_that_was_never_run_is_no_example_of_a_hang(work, command):
+    """The program is given up after six time-outs, and it hangs only above level 100."""
+    work.write("c.yaml", LEVELS.replace("{rule: r,", "{rule: r, always: [{id: p, holds: true}],"))
+    hangs = """exec:sh -c '[ $0 -le 100 ] || exec sleep 60; echo ok' {level}"""
+    sides = ["-e", hangs] if command == "check" else ["exec:echo ok", hangs]
+    output = work.run(command, *sides, "c.yaml", "--timeout", 0.2, status=1).stdout
+    assert "did not end in time" in output and "not run" not in output
