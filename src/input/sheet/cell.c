@@ -4,6 +4,8 @@
 
 #include "input/spelling.h"
 
+#include <stdlib.h>
+
 static const char digits[] = "0123456789";
 
 bool rt_cell_is_yaml(rt_str text)
@@ -69,6 +71,13 @@ static bool is_ambiguous(const rt_sheet *sheet, rt_str text)
            (sheet->separator == ';' && !sheet->has_decimal_point);
 }
 
+/* A spreadsheet saves a number of twelve digits or more as it shows it: 1.23457E+11. */
+static bool may_be_rounded(rt_str text)
+{
+    const char *exponent = strstr(text.at, "E+");
+    return exponent && decimal_mark_of(text) && strtol(exponent + 2, NULL, 10) >= 11;
+}
+
 /* NULL, or why a cell that is not YAML cannot be taken as it stands. */
 static const char *doubt_about(const rt_sheet *sheet, rt_str text)
 {
@@ -82,6 +91,9 @@ static const char *doubt_about(const rt_sheet *sheet, rt_str text)
         return "looks like a spreadsheet's TRUE or FALSE in another language; write true or false";
     if (strncmp(text.at, "\xe2\x88\x92", 3) == 0 && strspn(text.at + 3, digits))
         return "starts with a typographic minus; write -";
+    if (may_be_rounded(text))
+        return "may have been rounded by the spreadsheet; have it show all digits, or write a "
+               "small e";
     if (!is_ambiguous(sheet, text))
         return NULL;
     return sheet->separator == ','

@@ -127,6 +127,8 @@ def test_a_failure_names_its_row(work):
     ("given.a\texpect.a\n0,5\t1.234", "cell B2: 1.234 is ambiguous"),
     ("given.a;expect.a\n1;1.234,5", "ambiguous"),
     ("given.a;expect.a\n1;12\u00a0345", "ambiguous"),
+    ("expect.a\n1.23457E+11", "cell A2: 1.23457E+11 may have been rounded"),
+    ("given.a;expect.a\n1;1,2346E+15", "may have been rounded"),
     ("expect.a\n#DIV/0!", "a spreadsheet's error"),
     ("expect.a\nWAHR", "write true or false"),
     ("," * 27 + "expect.a\n" + "," * 27 + "#REF!", "cell AB2"),
