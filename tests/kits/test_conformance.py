@@ -12,6 +12,7 @@ import yaml
 
 import cases
 import model
+from builds import changed
 from harness import ENVIRONMENT, ROOT, Workspace
 from kits import converse
 
@@ -155,6 +156,33 @@ def test_a_starter_plays_like_the_others(starters, language):
     unignored = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"],
                                         cwd=work.folder, env=ENVIRONMENT, text=True)
     assert not re.search(r"^(bin|obj|target)/|\.jar", unignored, re.MULTILINE)
+
+
+RULES_IN_CSHARP = ("../My Game/Rules/Dice.cs", "static class Dice { public const int Sides = %d; }",
+                   [("Program.cs", "1, 6", "1, Dice.Sides"),
+                    ("Makefile", "GAME_SOURCES =", "GAME_SOURCES = ../My Game")])
+RULES_ELSEWHERE = {
+    "cc": ("game/dice.h", "#define SIDES %d\n",
+           [("engine.c", "1, 6", "1, SIDES"),
+            ("engine.c", "<ruletrace/kit.h>", '<ruletrace/kit.h>\n#include "game/dice.h"')]),
+    "javac": ("game/Dice.java", "package game; public class Dice { public static int sides = %d; }",
+              [("Engine.java", "1, 6", "1, game.Dice.sides")]),
+    "mcs": RULES_IN_CSHARP, "dotnet": RULES_IN_CSHARP}
+
+
+@pytest.mark.parametrize("runtime", RULES_ELSEWHERE)
+def test_a_starter_is_built_again_when_a_file_of_the_game_changes(tmp_path, runtime):
+    """A stale engine would agree with any change."""
+    path, source, edits = RULES_ELSEWHERE[runtime]
+    (tmp_path / "adapter").mkdir()
+    work, command = new_project(tmp_path / "adapter", runtime)
+    for name, old, new in edits:
+        work.write(name, changed((work.folder / name).read_text(), old, new).encode())
+    for sides in 6, 8:
+        work.write(path, source % sides)
+        _, [reply], _ = converse(work, command, {"rule": "duel", "given": {"accuracy": 100},
+                                                 "steps": [{"move": "strike"}]})
+        assert reply["steps"][0]["draws"][-1][:3] == ["damage", 1, sides]
 
 
 # ---- The suite itself ----

@@ -44,7 +44,8 @@ def test_values(lua):
 
 
 def test_a_returned_outcome_is_not_dropped(lua):
-    returned, wrong, late = play(lua, ["return { x = 1 }", "return 1", "play:outcome({}) return {}"])
+    returned, wrong, late = play(lua, ["return { x = 1 }", "return 1",
+                                       "play:outcome({}) return {}"])
     assert returned["steps"][0]["outcome"] == {"x": 1}
     assert "an outcome is a table" in wrong["error"] and "after the last step" in late["error"]
 

@@ -5,11 +5,15 @@ CFLAGS ?= -O2 -Wall -Wextra
 WHOLE = -o $@.$$$$.tmp && mv -f $@.$$$$.tmp $@
 
 engine: engine.c ruletrace/kit.o ruletrace/kit.h
+	$(CC) -std=c11 -I. $(CFLAGS) -MM -MP -MT $@ engine.c >$@.$$$$.tmp && mv -f $@.$$$$.tmp $@.d
 	$(CC) -std=c11 -I. $(CFLAGS) engine.c ruletrace/kit.o $(LDFLAGS) $(WHOLE)
+
+# What engine.c includes. Name the game's other files above too, or a change to one goes unseen.
+-include engine.d
 
 ruletrace/kit.o: ruletrace/kit.c ruletrace/kit.h
 	$(CC) -std=c11 -I. $(CFLAGS) -c ruletrace/kit.c $(WHOLE)
 
 .PHONY: clean
 clean:
-	rm -f engine ruletrace/kit.o
+	rm -f engine engine.d ruletrace/kit.o

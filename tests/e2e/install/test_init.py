@@ -57,7 +57,7 @@ def test_many_commands_may_build_the_c_engine_at_once(work):
     assert [check.communicate()[0].splitlines()[-1] for check in checks] == [
         "ok: 6 passed (1 sampled), 0 failed"] * 3
     files = [name for name in contents(work.folder) if not name.startswith(".ruletrace/")]
-    assert sorted(files) == sorted(SHARED + OWN["c"] + ["engine", "ruletrace/kit.o"])
+    assert sorted(files) == sorted(SHARED + OWN["c"] + ["engine", "engine.d", "ruletrace/kit.o"])
 
 
 @pytest.mark.parametrize("language, kit, source", [
