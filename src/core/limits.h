@@ -29,4 +29,6 @@ enum {
     RT_MAX_TIMEOUTS_AT_FIRST = 6,       /* the same, for one that has never replied */
 };
 
+#define RT_MAX_MEASURE 1e50 /* in size, for one game; its fourth power must fit a double */
+
 #endif

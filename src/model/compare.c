@@ -217,6 +217,19 @@ static void find_first_difference(rt_arena *arena, const rt_compare_options *opt
     rt_words_sort(difference->fields);
 }
 
+bool rt_rejects_alone(const rt_trace *old, const rt_trace *new)
+{
+    return (old->status == RT_REJECTED) != (new->status == RT_REJECTED) &&
+           !rt_scenario_is_explored(&old->scenario);
+}
+
+static void find_rejection(int side, rt_difference *difference)
+{
+    difference->kind = RT_REJECTION;
+    difference->at_fault[side] = true;
+    difference->step = rt_steps_finished(difference->steps[side]);
+}
+
 void rt_compare_steps(rt_arena *arena, const rt_compare_options *options,
                       const rt_trace *const traces[2], const rt_steps steps[2],
                       rt_difference *difference)
@@ -228,6 +241,8 @@ void rt_compare_steps(rt_arena *arena, const rt_compare_options *options,
         difference->kind = RT_TIMEOUT;
     else if (old->status == RT_CRASHED || new->status == RT_CRASHED)
         difference->kind = RT_CRASH;
+    else if (options->rejection_first && rt_rejects_alone(old, new))
+        find_rejection(old->status == RT_REJECTED ? RT_BEFORE : RT_AFTER, difference);
     else
         find_first_difference(arena, options, traces, difference);
     for (int side = 0; side < 2; side++)

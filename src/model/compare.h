@@ -17,6 +17,7 @@ typedef struct {
     rt_words ignored_draws; /* globs over labels */
     double tolerance;       /* between two numbers, if either is not whole */
     bool by_branch;         /* of a draw with cuts, only the branch counts and not the value */
+    bool rejection_first;   /* one side's rejection outranks what differs in earlier steps */
     /* Other cuts explain a difference and are none, except on draws with this folded label. */
     rt_str counted_cuts;
 } rt_compare_options;
@@ -122,5 +123,9 @@ void rt_message_fold(rt_buf *out, rt_str message);
 
 /* "accuracy: 85/100 -> 84/100", "spark is added (0..9)" */
 const char *rt_draw_change_describe(rt_arena *arena, const rt_draw_change *change);
+
+/* Whether one side alone rejects the game, whatever differed before. An explored game does not
+ * count: its moves are written out, and need not be legal once the two games have parted. */
+bool rt_rejects_alone(const rt_trace *old, const rt_trace *new);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/digest.h"
 #include "core/limits.h"
 #include "core/number.h"
+#include "core/words.h"
 
 #include <inttypes.h>
 
@@ -58,6 +59,11 @@ rt_value *rt_scenario_input(rt_arena *arena, const rt_scenario *scenario)
     rt_map_append(arena, input, RT_STR("steps"),
                   rt_json_parse(arena, rt_str_copy(arena, scenario->steps)));
     return input;
+}
+
+bool rt_scenario_is_explored(const rt_scenario *scenario)
+{
+    return rt_glob_match(RT_STR("*" RT_EXPLORED_SUFFIX), scenario->entry);
 }
 
 const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario)

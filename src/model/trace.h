@@ -92,6 +92,11 @@ rt_value *rt_scenario_input(rt_arena *arena, const rt_scenario *scenario);
 /* "RULE/ENTRY#INDEX" */
 const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario);
 
+/* A run has the games that `record --explore` kept of an entry under its id, with this after it. */
+#define RT_EXPLORED_SUFFIX ":explored"
+
+bool rt_scenario_is_explored(const rt_scenario *scenario);
+
 /* Whether two traces of one scenario have the same status, draws, cuts and outcomes. */
 static inline bool rt_trace_same(const rt_trace *a, const rt_trace *b)
 {

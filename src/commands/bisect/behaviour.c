@@ -1,6 +1,7 @@
 /* Observing a build, and holding it to what was observed. */
 #include "commands/bisect/behaviour.h"
 
+#include "core/dice.h"
 #include "core/digest.h"
 #include "core/progress.h"
 #include "search/determinism.h"
@@ -11,6 +12,8 @@ typedef struct {
     rt_field_writer *fields;
     rt_pool *pool;
     int64_t number;
+    rt_arena *arena, scratch;
+    uint64_t values_digest; /* since --ignore may keep what is measured out of a fingerprint */
 } observer;
 
 /* Whether the trace shows anything that is compared. */
@@ -43,9 +46,33 @@ static rt_feed next_scenario(void *context, rt_scenario *scenario, void **tag, r
     return RT_FEED_NOTHING;
 }
 
+/* A mean that left out the games that crash would say nothing of them. */
+static void measure(observer *self, const rt_trace *trace)
+{
+    rt_measures measures = self->evidence->measures;
+    rt_behaviour *behaviour = self->behaviour;
+    if (measures.count == 0 || behaviour->unmeasurable ||
+        !rt_measures_apply(self->evidence->ranges, &trace->scenario))
+        return;
+    rt_game_value *values = &behaviour->values[(size_t)trace->scenario.number * measures.count];
+    rt_error problem;
+    rt_arena_reset(&self->scratch);
+    if (rt_trace_is_fault(trace))
+        behaviour->unmeasurable = rt_format(self->arena, "its engine %s on %s",
+                                            trace->status == RT_CRASHED ? "crashes" : "hangs",
+                                            rt_scenario_name(&self->scratch, &trace->scenario));
+    else if (!rt_measures_evaluate(measures, trace, &self->scratch, values, &problem))
+        behaviour->unmeasurable = rt_format(self->arena, "%s", problem.text);
+    for (size_t i = 0; i < measures.count; i++) {
+        const char *text =
+            rt_format(&self->scratch, "%d %a", (int)values[i].kind, values[i].number);
+        self->values_digest = rt_dice_mix(self->values_digest + rt_digest(rt_str_of(text)));
+    }
+}
+
 static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
-    const observer *self = context;
+    observer *self = context;
     const rt_compare_options *options = &self->evidence->compare_options;
     const rt_trace *trace = traces[0];
     rt_behaviour_summary *summary = &self->behaviour->summary;
@@ -60,6 +87,7 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     summary->crashes += trace->status == RT_CRASHED;
     summary->timeouts += trace->status == RT_TIMED_OUT;
     summary->is_nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
+    measure(self, trace);
     rt_progress("running", trace->scenario.number, self->evidence->source->total);
     return !self->fields ||
            rt_field_writer_add(self->fields, number, fingerprint, options, trace, err);
@@ -124,14 +152,19 @@ bool rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
                           rt_error *err)
 {
     size_t count = rt_evidence_size(evidence);
-    observer self = {.evidence = evidence, .behaviour = behaviour, .fields = fields};
-    *behaviour = (rt_behaviour){.fingerprints = RT_NEW(arena, uint64_t, count),
-                                .disregarded = RT_NEW(arena, uint64_t, count),
-                                .timed_out = RT_NEW(arena, bool, count)};
+    observer self = {
+        .evidence = evidence, .behaviour = behaviour, .fields = fields, .arena = arena};
+    *behaviour =
+        (rt_behaviour){.fingerprints = RT_NEW(arena, uint64_t, count),
+                       .disregarded = RT_NEW(arena, uint64_t, count),
+                       .timed_out = RT_NEW(arena, bool, count),
+                       .values = RT_NEW(arena, rt_game_value, count * evidence->measures.count)};
     bool ok = evidence->check ? observe_cases(&self, plan_check(evidence, engine, arena), err)
                               : observe_scenarios(&self, engine, err);
-    behaviour->summary.digest = rt_digest(
-        (rt_str){(const char *)behaviour->fingerprints, count * sizeof *behaviour->fingerprints});
+    behaviour->summary.digest =
+        self.values_digest + rt_digest((rt_str){(const char *)behaviour->fingerprints,
+                                                count * sizeof *behaviour->fingerprints});
+    rt_arena_free(&self.scratch);
     return ok;
 }
 

@@ -17,10 +17,12 @@ typedef struct {
 
 typedef struct {
     rt_behaviour_summary summary;
-    uint64_t *fingerprints; /* of each scenario or case; 0 for one that does not apply */
-    uint64_t *disregarded;  /* the part of each that rt_disregarded_cuts() gave */
-    bool *timed_out;        /* of each */
-    const rt_check *check;  /* the verdicts, if golden cases were judged */
+    uint64_t *fingerprints;   /* of each scenario or case; 0 for one that does not apply */
+    uint64_t *disregarded;    /* the part of each that rt_disregarded_cuts() gave */
+    bool *timed_out;          /* of each */
+    const rt_check *check;    /* the verdicts, if golden cases were judged */
+    rt_game_value *values;    /* of each scenario, for each measure */
+    const char *unmeasurable; /* why the measures cannot be taken, or NULL */
 } rt_behaviour;
 
 /* Runs all the evidence in fresh processes. The result lives in the arena. `fields` may be NULL. */

@@ -51,6 +51,11 @@ static bool has_merges(const bisection *self)
     return false;
 }
 
+static bool has_measures(const bisection *self)
+{
+    return self->request->evidence.measures.count > 0;
+}
+
 static size_t end_at(const bisection *self, int side)
 {
     return self->line.at[side == RT_BEFORE ? 0 : self->line.count - 1];
@@ -89,8 +94,9 @@ static rt_bisect_end try_ends(bisection *self, int behaviours[2], rt_error *err)
         if (revision->failure) {
             *err = *revision->failure;
             err->kind = RT_ERROR_INPUT;
-            rt_error_prefix(
-                err, "both ends must build and run, and %s does not: ", self->result->labels[side]);
+            rt_error_prefix(err, "both ends must build%s, and %s does not: ",
+                            has_measures(self) ? ", run and give the measures" : " and run",
+                            self->result->labels[side]);
             return RT_BISECT_FAILED;
         }
     }
@@ -145,7 +151,8 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
     rt_bisect_end end = rt_bisect_confirm(&self->oracle, change, &effect, err);
     if (end != RT_BISECT_DONE)
         return end;
-    if (!is_without_effect(self, change, &effect))
+    effect.measures = change->measures;
+    if (has_measures(self) || !is_without_effect(self, change, &effect))
         return add_change(self, change, &effect, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
     ADD_NOTE(self,
              "%s is not blamed: its draws report other chances or weights than before, but a diff "
@@ -167,12 +174,54 @@ static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, 
     return end;
 }
 
+static rt_bisect_end search_measures(bisection *self, const int ends[2], rt_blame *blame,
+                                     rt_error *err)
+{
+    const rt_measure_search request = rt_oracle_for_measures(&self->oracle);
+    rt_measure_findings findings;
+    rt_bisect_end end =
+        rt_bisect_search_measures(&request, self->line, ends, blame, &findings, err);
+    if (end != RT_BISECT_DONE)
+        return end;
+    RT_FOR_EACH (rt_measured, it, findings.ends) {
+        if (!it->has_games) {
+            rt_error_set(err, RT_ERROR_INPUT,
+                         "the evidence tests nothing: no game gives `%s` a value", it->expression);
+            return RT_BISECT_FAILED;
+        }
+    }
+    self->result->measures = findings.ends;
+    RT_FOR_EACH (rt_change, range, findings.unsettled)
+        *RT_PUSH(self->arena, self->result->unsettled.at, self->result->unsettled.count) =
+            (rt_bisect_range){
+                {describe_commit(&rt_oracle_revision(&self->oracle, range->before)->commit),
+                 describe_commit(&rt_oracle_revision(&self->oracle, range->after)->commit)},
+                range->measures};
+    return RT_BISECT_DONE;
+}
+
+static void note_combining(bisection *self, size_t merge)
+{
+    if (has_measures(self))
+        ADD_NOTE(self,
+                 "the merge %s may differ from its branch too, so an edit of its own that moved a "
+                 "measure would not show",
+                 name_of(self, merge));
+    else
+        ADD_NOTE(self,
+                 "the merge %s combines changes to the same fields of the same scenarios, so an "
+                 "edit of its own to those fields would not show",
+                 name_of(self, merge));
+}
+
 static rt_bisect_end find_changes(bisection *self, rt_error *err)
 {
     int ends[2];
     rt_blame blame = {.arena = self->arena};
     rt_bisect_end end = try_ends(self, ends, err);
-    if (end == RT_BISECT_DONE)
+    if (end == RT_BISECT_DONE && has_measures(self))
+        end = search_measures(self, ends, &blame, err);
+    else if (end == RT_BISECT_DONE)
         end = rt_bisect_search(&self->graph, self->line, ends, rt_oracle_for_search(&self->oracle),
                                &blame, err);
     if (end == RT_BISECT_DONE && self->graph.is_shallow && blame.unrelated.count) {
@@ -187,10 +236,7 @@ static rt_bisect_end find_changes(bisection *self, rt_error *err)
     if (end == RT_BISECT_DONE && blame.changes.count && !self->result->changes.count)
         end = confirm_ends_agree(self, &blame, err);
     for (size_t i = 0; i < blame.combining.count && end == RT_BISECT_DONE; i++)
-        ADD_NOTE(self,
-                 "the merge %s combines changes to the same fields of the same scenarios, so an "
-                 "edit of its own to those fields would not show",
-                 name_of(self, blame.combining.at[i]));
+        note_combining(self, blame.combining.at[i]);
     return end;
 }
 
@@ -247,13 +293,15 @@ static rt_bisect_verdict verdict_of(const rt_bisect_result *result)
     RT_FOR_EACH (rt_bisect_change, change, result->changes)
         if (change->candidates.count > 1)
             return RT_BISECT_HIDDEN;
+    if (result->unsettled.count || rt_measured_verdict(result->measures) == RT_TOO_FEW_GAMES)
+        return RT_BISECT_TOO_FEW_GAMES;
     return result->changes.count ? RT_BISECT_LOCATED : RT_BISECT_ENDS_AGREE;
 }
 
 /* Drops all that the search has found, from the result and from the cache. */
 RT_MUST_USE static bool retract(bisection *self, rt_error *err)
 {
-    self->result->changes.count = 0;
+    self->result->changes.count = self->result->unsettled.count = self->result->measures.count = 0;
     self->result->head.notes.count = 0;
     return rt_oracle_forget(&self->oracle, err);
 }
@@ -292,7 +340,7 @@ bool rt_bisect_run(const rt_bisect *bisect, rt_arena *arena, rt_bisect_result *r
                                      .cache = rt_bisect_cache_for(bisect, builder.git),
                                      .ignores_cache = bisect->ignores_cache,
                                      .builds_clean = bisect->builds_clean,
-                                     .keeps_fields = has_merges(&self)};
+                                     .keeps_fields = has_merges(&self) && !has_measures(&self)};
     result->labels[RT_BEFORE] = builder.git ? bisect->old : bisect->versions.at[0];
     result->labels[RT_AFTER] =
         builder.git ? bisect->new : bisect->versions.at[bisect->versions.count - 1];

@@ -11,7 +11,7 @@
 typedef struct {
     const char *version;
     const char *build, *build_folder, *engine, *engine_folder;
-    rt_words fields, ignored, ignored_draws;
+    rt_words fields, ignored, ignored_draws, measures;
     rt_words only, bases, editions;
     bool isolates, is_budget_chosen, are_samples_chosen;
     int64_t budget, samples, count;
@@ -28,6 +28,7 @@ RT_STRUCT_SCHEMA(rt_bisect_setting,
     {RT_FIELD(rt_bisect_setting, fields)},
     {RT_FIELD(rt_bisect_setting, ignored)},
     {RT_FIELD(rt_bisect_setting, ignored_draws)},
+    {RT_FIELD(rt_bisect_setting, measures), .optional = true},
     {RT_FIELD(rt_bisect_setting, only)},
     {RT_FIELD(rt_bisect_setting, bases)},
     {RT_FIELD(rt_bisect_setting, editions)},
@@ -57,6 +58,8 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
     setting->fields = evidence->compare_options.fields.only;
     setting->ignored = evidence->compare_options.fields.ignored;
     setting->ignored_draws = evidence->compare_options.ignored_draws;
+    RT_FOR_EACH (rt_measure, measure, evidence->measures)
+        rt_words_add(arena, &setting->measures, rt_expr_text(measure->expr));
     if (check) {
         setting->only = check->only;
         setting->bases = check->bases;

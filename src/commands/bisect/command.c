@@ -5,6 +5,7 @@
 #include "commands/bisect/bisect.h"
 #include "commands/bisect/report.h"
 #include "commands/check/options.h"
+#include "commands/diff/measure_options.h"
 
 static const rt_option build_option = {
     .name = "build",
@@ -112,6 +113,20 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
     return true;
 }
 
+RT_MUST_USE static bool read_measures(rt_cli *cli, rt_evidence *evidence)
+{
+    if (!rt_measure_options_read(cli, &evidence->measures))
+        return false;
+    if (evidence->measures.count == 0)
+        return true;
+    if (!rt_measures_have_limits(evidence->measures))
+        return rt_bad_input(cli->err, "say how far a commit may move a measure, with --within");
+    evidence->source->leaves_moves_open = true; /* or a move that was gained is never played */
+    return !evidence->check ||
+           rt_bad_input(cli->err,
+                        "--measure needs games and not golden cases; give --corpus or --run");
+}
+
 /* This comes before the engine is opened, which would check the revision out and build it. */
 RT_MUST_USE static bool refuse_revisions(const rt_cli *cli)
 {
@@ -140,14 +155,17 @@ static bool run_bisect(rt_cli *cli, void *result)
                         .announce = rt_bisect_announce};
     const rt_engine *engine =
         refuse_revisions(cli) && read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
-    if (!engine || !read_evidence(cli, &bisect.evidence) ||
+    if (!engine || !read_evidence(cli, &bisect.evidence) || !read_measures(cli, &bisect.evidence) ||
         !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
     bisect.engine = *engine;
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};
     cli->keeps_result = RT_KEEP;
-    return rt_bisect_run(&bisect, cli->arena, result, cli->err);
+    if (!rt_bisect_run(&bisect, cli->arena, result, cli->err))
+        return false;
+    rt_measure_options_note(cli, ((const rt_bisect_result *)result)->measures);
+    return true;
 }
 
 const rt_cli_command rt_bisect_command = {
@@ -163,9 +181,9 @@ const rt_cli_command rt_bisect_command = {
     .options = RT_TAKES(
         &rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
         &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option, &rt_field_option,
-        &rt_ignore_option, &rt_ignore_draws_option, &rt_seed_option, &rt_count_option,
-        &rt_budget_option, &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option,
-        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+        &rt_ignore_option, &rt_ignore_draws_option, RT_MEASURE_OPTIONS, &rt_seed_option,
+        &rt_count_option, &rt_budget_option, &rt_samples_option, &clean_option, &no_cache_option,
+        &rt_html_option, &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
     .terminal = rt_bisect_terminal,

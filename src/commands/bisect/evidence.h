@@ -4,6 +4,7 @@
 
 #include "commands/check/check.h"
 #include "model/compare.h"
+#include "search/measure/measure.h"
 #include "search/source.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     rt_source *source;
     const rt_corpus *ranges; /* for shrinking, or NULL */
     rt_compare_options compare_options;
+    rt_measures measures; /* if there are any, only they count; they have limits */
 } rt_evidence;
 
 /* How many scenarios or cases it has. */

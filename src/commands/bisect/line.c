@@ -7,8 +7,7 @@ rt_need rt_known_require(rt_known known, size_t commit)
     return (rt_need){commit, value == RT_UNTRIED || value == RT_UNCOMPARED};
 }
 
-/* The middle of the longest run of untried commits, which steps well clear of unusable ones. */
-static rt_need choose(rt_known known, rt_commits line, rt_span span)
+rt_need rt_line_middle(rt_known known, rt_commits line, rt_span span)
 {
     rt_need need = {0};
     size_t longest = 0;
@@ -35,7 +34,7 @@ rt_need rt_line_next_change(rt_known known, rt_commits line, rt_span *span)
         if (value == old)
             span->lo = span->hi;
         else if (value >= 0)
-            return choose(known, line, *span);
+            return rt_line_middle(known, line, *span);
     }
     return (rt_need){0};
 }

@@ -40,6 +40,10 @@ typedef struct {
     size_t lo, hi;
 } rt_span;
 
+/* Asks for the middle of the longest run of untried commits within the span, which steps well clear
+ * of unusable ones. */
+rt_need rt_line_middle(rt_known known, rt_commits line, rt_span span);
+
 /* Moves `span` to the next change from its `hi` on, where the value must be known. If there is
  * none, `hi` becomes the length of the line. Unless something is needed, all commits within the
  * span are unusable. */

@@ -94,6 +94,35 @@ RT_MUST_USE static bool open_fields(attempt *self, rt_error *err)
            (self->fields.output = rt_output_open(self->path, err));
 }
 
+static size_t count_values(const rt_bisect_oracle *oracle)
+{
+    const rt_evidence *evidence = &oracle->builder->request->evidence;
+    return rt_evidence_size(evidence) * evidence->measures.count;
+}
+
+/* Means can be compared only over the same games, so all must have values where the first did. */
+RT_MUST_USE static bool check_values(attempt *self, rt_error *err)
+{
+    const rt_bisect_oracle *oracle = self->oracle;
+    const rt_evidence *evidence = &oracle->builder->request->evidence;
+    if (self->seen.unmeasurable)
+        return rt_unfit_engine(err, "%s", self->seen.unmeasurable);
+    for (size_t i = 0; oracle->behaviours.count && i < count_values(oracle); i++) {
+        bool has_value = self->seen.values[i].kind != RT_NO_VALUE;
+        if (has_value == (oracle->behaviours.at[0].values[i].kind != RT_NO_VALUE))
+            continue;
+        rt_scenario scenario;
+        size_t count = evidence->measures.count;
+        return rt_source_get(evidence->source, (int64_t)(i / count), &scenario, err) &&
+               rt_unfit_engine(err, "%s gives `%s` a value %s, as when one side rejects a game",
+                               rt_scenario_name(&self->scratch, &scenario),
+                               rt_expr_text(evidence->measures.at[i % count].expr),
+                               has_value ? "here but not at the old end"
+                                         : "at the old end but not here");
+    }
+    return true;
+}
+
 /* Gives the revision the number of what was seen, which is a new one if need be. */
 RT_MUST_USE static bool number_behaviour(attempt *self, rt_error *err)
 {
@@ -103,8 +132,12 @@ RT_MUST_USE static bool number_behaviour(attempt *self, rt_error *err)
     if (self->revision->behaviour != RT_UNTRIED)
         return true;
     self->revision->behaviour = (int)oracle->behaviours.count;
+    size_t count = count_values(oracle);
+    rt_game_value *values = RT_NEW(arena, rt_game_value, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = self->seen.values[i];
     *RT_PUSH(arena, oracle->behaviours.at, oracle->behaviours.count) =
-        (rt_known_behaviour){self->seen.summary, self->path};
+        (rt_known_behaviour){self->seen.summary, self->path, values};
     if (oracle->keeps_fields && !oracle->baseline) {
         size_t size = self->fields.total * sizeof *oracle->baseline;
         oracle->baseline = memcpy(rt_arena_take(arena, size), self->seen.fingerprints, size);
@@ -122,7 +155,8 @@ static rt_bisect_end observe(attempt *self, rt_error *err)
     if (oracle->keeps_fields && !open_fields(self, err))
         return RT_BISECT_FAILED;
     if (!rt_behaviour_observe(evidence, engine, oracle->keeps_fields ? &self->fields : NULL,
-                              &self->scratch, &self->seen, err)) {
+                              &self->scratch, &self->seen, err) ||
+        !check_values(self, err)) {
         if (err->kind != RT_ERROR_NO_GREETING && err->kind != RT_ERROR_UNFIT)
             return RT_BISECT_FAILED;
         rt_builder_set_aside(oracle->builder, self->revision, err,
@@ -226,6 +260,19 @@ static bool compare(void *context, const int *behaviours, size_t count, rt_arena
 rt_oracle rt_oracle_for_search(rt_bisect_oracle *oracle)
 {
     return (rt_oracle){try_commit, compare, oracle};
+}
+
+static const rt_game_value *values_of(void *context, int behaviour)
+{
+    const rt_bisect_oracle *oracle = context;
+    return oracle->behaviours.at[behaviour].values;
+}
+
+rt_measure_search rt_oracle_for_measures(rt_bisect_oracle *oracle)
+{
+    const rt_evidence *evidence = &oracle->builder->request->evidence;
+    return (rt_measure_search){oracle->graph, rt_oracle_for_search(oracle), values_of,
+                               rt_evidence_size(evidence), evidence->measures};
 }
 
 bool rt_oracle_forget(const rt_bisect_oracle *oracle, rt_error *err)

@@ -8,10 +8,12 @@
 #include "commands/bisect/behaviour.h"
 #include "commands/bisect/builder.h"
 #include "commands/bisect/cache.h"
+#include "commands/bisect/measure_search.h"
 
 typedef struct {
     rt_behaviour_summary summary;
-    const char *path; /* of its fields, if they are kept */
+    const char *path;            /* of its fields, if they are kept */
+    const rt_game_value *values; /* as rt_behaviour has them */
 } rt_known_behaviour;
 
 /* What one search has learnt. Set the first part and zero the rest. All lives in the builder's
@@ -42,6 +44,9 @@ RT_MUST_USE rt_bisect_end rt_oracle_try_end(rt_bisect_oracle *oracle, size_t com
 
 /* For rt_bisect_search(). */
 rt_oracle rt_oracle_for_search(rt_bisect_oracle *oracle);
+
+/* For rt_bisect_search_measures(). */
+rt_measure_search rt_oracle_for_measures(rt_bisect_oracle *oracle);
 
 /* rt_behaviour_repeat(), with the revision named in the error if it disagrees with itself. */
 RT_MUST_USE rt_bisect_end rt_oracle_repeat(const rt_bisect_oracle *oracle,

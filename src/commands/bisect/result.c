@@ -1,12 +1,15 @@
 /* The result of `bisect`, as JSON and in the phrases that its reports share. */
 #include "commands/bisect/result.h"
 
+#include "report/format.h"
+
 #include <inttypes.h>
 
 enum { SHORT_ID = 12 };
 
 const char *const rt_bisect_state_names[3] = {"untried", "tried", "skipped"};
-static const char *const verdict_names[] = {"inconclusive", "ends-agree", "hidden", "located"};
+static const char *const verdict_names[] = {"inconclusive", "ends-agree", "hidden", "located",
+                                            "too-few-games"};
 
 RT_ENUM_SCHEMA(rt_bisect_state, rt_bisect_state_names);
 RT_ENUM_SCHEMA(rt_bisect_verdict, verdict_names);
@@ -28,7 +31,8 @@ RT_STRUCT_SCHEMA(rt_bisect_effect,
      RT_ONLY_IF(rt_bisect_effect, has_cases)},
     {RT_POINTER_TO(rt_bisect_effect, counts, rt_diff_counts), .flattened = true},
     {RT_ARRAY_OF(rt_bisect_effect, groups, rt_diff_group)},
-    {RT_FIELD(rt_bisect_effect, note), .optional = true});
+    {RT_FIELD(rt_bisect_effect, note), .optional = true},
+    {RT_ARRAY_OF(rt_bisect_effect, measures, rt_measured), .optional = true});
 
 RT_STRUCT_SCHEMA(rt_bisect_change,
     {RT_FIELD(rt_bisect_change, ids[RT_BEFORE]), .key = "before"},
@@ -37,6 +41,11 @@ RT_STRUCT_SCHEMA(rt_bisect_change,
     {RT_ARRAY_OF(rt_bisect_change, commits, rt_bisect_commit)},
     {RT_FIELD_OF(rt_bisect_change, culprit, rt_bisect_commit), .flattened = true},
     {RT_FIELD_OF(rt_bisect_change, effect, rt_bisect_effect), .flattened = true});
+
+RT_STRUCT_SCHEMA(rt_bisect_range,
+    {RT_FIELD_OF(rt_bisect_range, ends[RT_BEFORE], rt_bisect_commit), .key = "before"},
+    {RT_FIELD_OF(rt_bisect_range, ends[RT_AFTER], rt_bisect_commit), .key = "after"},
+    {RT_ARRAY_OF(rt_bisect_range, measures, rt_measured)});
 
 RT_STRUCT_SCHEMA(rt_bisect_skip,
     {RT_FIELD_OF(rt_bisect_skip, commit, rt_bisect_commit), .flattened = true},
@@ -56,8 +65,27 @@ RT_STRUCT_SCHEMA(rt_bisect_result,
     {RT_FIELD(rt_bisect_result, revisions)},
     {RT_FIELD(rt_bisect_result, builds)},
     {RT_ARRAY_OF(rt_bisect_result, changes, rt_bisect_change)},
+    {RT_ARRAY_OF(rt_bisect_result, measures, rt_measured), .optional = true},
+    {RT_ARRAY_OF(rt_bisect_result, unsettled, rt_bisect_range), .optional = true},
     {RT_ARRAY_OF(rt_bisect_result, skipped, rt_bisect_skip)},
     {RT_ARRAY_OF(rt_bisect_result, strip, rt_bisect_mark)});
+
+/* Empty if there were games enough. */
+static const char *shortfall_of(rt_arena *arena, const rt_bisect_result *result)
+{
+    bool was_searched = rt_measured_verdict(result->measures) == RT_CHANGED;
+    int64_t needed = was_searched ? 0 : rt_measured_games_needed(result->measures);
+    RT_FOR_EACH (rt_bisect_range, range, result->unsettled)
+        needed = RT_MAX(needed, rt_measured_games_needed(range->measures));
+    if (needed == 0)
+        return "";
+    return rt_format(arena, "%stoo few games to tell%s, about %s needed",
+                     result->changes.count ? "; " : "",
+                     result->verdict == RT_BISECT_TOO_FEW_GAMES && result->changes.count
+                         ? " whether there are more"
+                         : "",
+                     rt_thousands(arena, needed));
+}
 
 const char *rt_bisect_summary(rt_arena *arena, const rt_bisect_result *result)
 {
@@ -66,12 +94,18 @@ const char *rt_bisect_summary(rt_arena *arena, const rt_bisect_result *result)
         return rt_format(arena, "%s; no commit is blamed",
                          result->head.message ? result->head.message : "");
     if (result->verdict == RT_BISECT_ENDS_AGREE)
-        return "the two ends agree on this evidence, so there is nothing to find";
+        return result->measures.count
+                   ? "the two ends are within the limit of every measure, so there is nothing to "
+                     "find"
+                   : "the two ends agree on this evidence, so there is nothing to find";
+    if (changes == 0)
+        return shortfall_of(arena, result);
     return rt_format(
-        arena, "%" PRId64 " change%s in %" PRId64 " revision%s, found with %" PRId64 " build%s%s",
+        arena, "%" PRId64 " change%s in %" PRId64 " revision%s, found with %" PRId64 " build%s%s%s",
         changes, rt_plural(changes), result->revisions, rt_plural(result->revisions),
         result->builds, rt_plural(result->builds),
-        result->verdict == RT_BISECT_HIDDEN ? ", but not all could be pinned to one" : "");
+        result->verdict == RT_BISECT_HIDDEN ? ", but not all could be pinned to one" : "",
+        shortfall_of(arena, result));
 }
 
 const char *rt_bisect_failure_word(const rt_bisect_result *result)

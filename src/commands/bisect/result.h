@@ -25,6 +25,7 @@ typedef struct {
     const rt_diff_counts *counts; /* NULL if the sides were not diffed */
     rt_diff_groups groups;
     const char *note; /* why they could not be, or NULL */
+    rt_measured_list measures;
 } rt_bisect_effect;
 
 typedef struct {
@@ -34,6 +35,12 @@ typedef struct {
     rt_bisect_commit culprit;           /* if there is only one, and otherwise zeroed */
     rt_bisect_effect effect;
 } rt_bisect_change;
+
+/* Two revisions between which there are too few games to tell whether a measure moved. */
+typedef struct {
+    rt_bisect_commit ends[2];
+    rt_measured_list measures;
+} rt_bisect_range;
 
 /* A revision that does not build or run. */
 typedef struct {
@@ -57,6 +64,7 @@ typedef enum {
     RT_BISECT_ENDS_AGREE,
     RT_BISECT_HIDDEN, /* some change has several candidates */
     RT_BISECT_LOCATED,
+    RT_BISECT_TOO_FEW_GAMES, /* for the ends, or for some range */
 } rt_bisect_verdict;
 
 typedef struct {
@@ -65,6 +73,8 @@ typedef struct {
     rt_bisect_verdict verdict;
     int64_t revisions, builds;
     RT_ARRAY(rt_bisect_change) changes;
+    rt_measured_list measures; /* from end to end */
+    RT_ARRAY(rt_bisect_range) unsettled;
     RT_ARRAY(rt_bisect_skip) skipped;
     RT_ARRAY(rt_bisect_mark) strip; /* oldest first; a long line is thinned out */
 } rt_bisect_result;

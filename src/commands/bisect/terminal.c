@@ -1,6 +1,7 @@
 /* `bisect` on the terminal: each change under its commit, as `diff` would show it. */
 #include "commands/bisect/report.h"
 
+#include "commands/diff/measure_report.h"
 #include "commands/diff/report.h"
 #include "report/terminal/parts.h"
 #include "report/terminal/progress.h"
@@ -36,7 +37,8 @@ static void put_candidates(rt_text *text, const rt_bisect_change *change)
 {
     size_t count = change->commits.count;
     if (count > 1)
-        rt_text_line(text, RT_BAD, "one of these %zu, which cannot be told apart:", count);
+        rt_text_line(text, RT_BAD, "one %sof these %zu, which cannot be told apart:",
+                     change->effect.measures.count ? "or more " : "", count);
     for (size_t i = 0; i < shown_of(text, count); i++)
         put_commit(text, count > 1 ? "  " : "", &change->commits.at[i],
                    i + 1 == count ? change->ids[RT_BEFORE] : NULL);
@@ -58,8 +60,9 @@ static void put_effect(rt_text *text, const rt_bisect_effect *effect)
     rt_text_block(text, RT_PLAIN, "  ", rt_str_of(effect->note));
     if (effect->counts && (effect->counts->only[RT_BEFORE] || effect->counts->only[RT_AFTER]))
         rt_text_line(text, RT_PLAIN, "  it changes which rules the engine announces");
+    rt_measures_put(text, "  ", effect->measures);
     rt_diff_put_groups(text, "  ", effect->groups, 1);
-    if (effect->groups.count == 0)
+    if (effect->groups.count == 0 && effect->measures.count == 0)
         rt_text_end(text);
 }
 
@@ -74,9 +77,19 @@ static void put_skip(rt_text *text, const rt_bisect_skip *skip)
 void rt_bisect_terminal(rt_text *text, const void *result)
 {
     const rt_bisect_result *bisect = result;
+    if (bisect->measures.count)
+        rt_text_line(text, RT_BOLD, "from %s to %s", bisect->labels[RT_BEFORE],
+                     bisect->labels[RT_AFTER]);
+    rt_measures_put(text, "  ", bisect->measures);
     RT_FOR_EACH (rt_bisect_change, change, bisect->changes) {
         put_candidates(text, change);
         put_effect(text, &change->effect);
+    }
+    RT_FOR_EACH (rt_bisect_range, range, bisect->unsettled) {
+        rt_text_line(text, RT_WARN, "not settled: from %.*s to %.*s",
+                     RT_FMT(rt_bisect_short_name(&range->ends[RT_BEFORE])),
+                     RT_FMT(rt_bisect_short_name(&range->ends[RT_AFTER])));
+        rt_measures_put(text, "  ", range->measures);
     }
     for (size_t i = 0; i < shown_of(text, bisect->skipped.count); i++)
         put_skip(text, &bisect->skipped.at[i]);

@@ -119,7 +119,7 @@ const rt_cli_command rt_diff_command = {
         "The ENGINE git:REVISION is the project's, built in that revision. With it as OLD, NEW\n"
         "may be left out, and is then the work tree's.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
-    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
+    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS,
                         &rt_save_cases_option, &hunt_option, &rt_explore_option, &no_shrink_option,
                         &no_odds_option, &rt_time_limit_option, &rt_number_option,
                         &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option,

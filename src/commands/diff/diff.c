@@ -37,6 +37,7 @@ typedef struct {
     rt_sample sample;
     rt_unjudged *unjudged; /* for each declaration */
     int64_t steps_left;
+    RT_ARRAY(rt_group *) set_aside;
 } diff_run;
 
 static const char *cause_of_stop(void)
@@ -189,6 +190,21 @@ RT_MUST_USE static bool verify_allowed(diff_run *self)
     return end_phase(self, "verifying what is allowed", end);
 }
 
+/* No steps are spent on a group that does not fail, unless its example is to be saved. */
+static void set_tolerated_aside(diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    rt_groups *groups = &self->tally.groups;
+    for (size_t i = 0; i < groups->ranked_count && !diff->casebook; i++)
+        if (rt_group_is_tolerated(diff, groups->ranked[i]))
+            *RT_PUSH(self->arena, self->set_aside.at, self->set_aside.count) = groups->ranked[i];
+    for (size_t i = 0; i < self->set_aside.count; i++) {
+        rt_groups_drop(groups, self->set_aside.at[i]);
+        if (!diff->keeps_examples)
+            rt_example_cut_unplayed(diff, self->set_aside.at[i]);
+    }
+}
+
 RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
 {
     static const char testing[] = "testing conditions";
@@ -246,8 +262,11 @@ RT_MUST_USE static bool describe_group(diff_run *self, size_t rank, rt_diff_grou
 RT_MUST_USE static bool describe_groups(diff_run *self)
 {
     rt_diff_result *result = self->result;
-    for (size_t i = 0; i < self->tally.groups.ranked_count; i++) {
-        const rt_group *group = self->tally.groups.ranked[i];
+    rt_groups *groups = &self->tally.groups;
+    for (size_t i = 0; i < self->set_aside.count; i++) /* they come after those that fail */
+        groups->ranked[groups->ranked_count++] = self->set_aside.at[i];
+    for (size_t i = 0; i < groups->ranked_count; i++) {
+        const rt_group *group = groups->ranked[i];
         rt_diff_groups *list =
             rt_group_is_shared_fault(group) ? &result->shared_faults : &result->groups;
         if (!describe_group(self, i, RT_APPEND(self->arena, *list)))
@@ -347,7 +366,9 @@ static void conclude(diff_run *self)
     result->counts.differing =
         RT_MIN(result->counts.differing, sample->compared); /* cuts may overlap */
     result->rejected = sample->rejected.by_status[RT_REJECTED];
-    result->head.ok = self->tally.groups.ranked_count == 0 && result->problems.count == 0;
+    rt_measuring_describe(&sample->measuring, result);
+    result->head.ok = !rt_diff_has_failing_group(result) && result->problems.count == 0 &&
+                      rt_measured_verdict(result->measures) == RT_WITHIN;
 }
 
 bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, rt_error *err)
@@ -364,6 +385,7 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
               resume_parted(&self) && try_changed_cuts(&self) && resume_cut_probes(&self) &&
               verify_allowed(&self);
     rt_groups_rank(&self.tally.groups);
+    set_tolerated_aside(&self);
     ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
          (!diff->casebook || rt_casebook_write(diff->casebook, err));
     if (ok)

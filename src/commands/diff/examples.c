@@ -258,8 +258,7 @@ RT_MUST_USE static rt_work_end shrink_wanted(batch *self, bool survives_errors, 
     return end;
 }
 
-/* Takes for granted that a rule does not look ahead at its steps. */
-static void cut_unplayed(const rt_diff *diff, rt_group *group)
+void rt_example_cut_unplayed(const rt_diff *diff, rt_group *group)
 {
     const rt_difference_test test = rt_group_test(diff, group);
     const rt_property property = rt_difference_property(&test);
@@ -294,7 +293,7 @@ rt_work_end rt_examples_shrink(const rt_diff *diff, rt_groups *groups, rt_exampl
         if (group->is_confirmed && !has_stored_crash(diff, group))
             add_candidate(&self, group);
         else if (!has_stored_crash(diff, group))
-            cut_unplayed(diff, group);
+            rt_example_cut_unplayed(diff, group);
     }
     rt_work_end end = shrink_wanted(&self, true, err);
     if (end == RT_WORK_DONE)
@@ -305,7 +304,7 @@ rt_work_end rt_examples_shrink(const rt_diff *diff, rt_groups *groups, rt_exampl
             c->group->is_shrunk = c->is_edited;
         }
         if (c->is_refuted || end == RT_WORK_STOPPED)
-            cut_unplayed(diff, c->group);
+            rt_example_cut_unplayed(diff, c->group);
     }
     free_batch(&self);
     return end;

@@ -23,4 +23,8 @@ RT_MUST_USE rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample
 RT_MUST_USE rt_work_end rt_examples_shrink(const rt_diff *diff, rt_groups *groups,
                                            rt_example_work *work, rt_error *err);
 
+/* Cuts an example after the step that differs. Takes for granted that a rule does not look ahead at
+ * its steps. */
+void rt_example_cut_unplayed(const rt_diff *diff, rt_group *group);
+
 #endif

@@ -107,6 +107,14 @@ static void note_early_member(rt_group *group, rt_early_member member)
     group->earliest[at] = member;
 }
 
+/* A rejection in an explored game counts only if all before it was the same, dice included. */
+static bool is_failure(const rt_trace *old, const rt_trace *new, const rt_difference *difference)
+{
+    return rt_trace_is_fault(old) || rt_trace_is_fault(new) || rt_rejects_alone(old, new) ||
+           (difference->kind == RT_REJECTION && old->status != new->status &&
+            !difference->draw.kind);
+}
+
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
                         const rt_trace *const traces[2], rt_group_origin origin,
                         rt_resumption resumption)
@@ -143,6 +151,7 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
         group->members[group->count] = old->scenario.number;
     if (is_sampled && !resumption.first_step)
         note_early_member(group, (rt_early_member){old->scenario.number, difference->step});
+    group->has_failure |= is_failure(old, new, difference);
     group->count += is_sampled;
     group->probes += !is_sampled;
     group->explored += origin == RT_FROM_EXPLORING;
@@ -178,6 +187,7 @@ static void fold(rt_groups *groups, rt_group *from, rt_group *into)
     for (int64_t i = 0; i < from->count && into->count + i < RT_GROUP_MEMBERS; i++)
         into->members[into->count + i] = from->members[i];
     from->folded_into = into;
+    into->has_failure |= from->has_failure;
     into->count += from->count;
     into->probes += from->probes;
     into->explored += from->explored;

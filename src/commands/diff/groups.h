@@ -37,6 +37,7 @@ typedef struct rt_group {
     bool counts_cuts;                  /* they are all that differs */
     bool draw_varies;                  /* its members differ in the details of that */
     bool is_overflow;                  /* it holds whatever came after the table was full */
+    bool has_failure;                  /* in some member, a side crashed, hung or rejected */
     rt_words fields;                   /* of all its members */
     rt_words own_fields;               /* of those that have its own key */
     int64_t count, probes;             /* members from the sample, and from the boundary search */

@@ -2,6 +2,7 @@
 #include "commands/diff/report.h"
 
 #include "commands/diff/cells.h"
+#include "commands/diff/measure_report.h"
 #include "report/html/game.h"
 
 #include <inttypes.h>
@@ -149,8 +150,8 @@ static void write_facts(rt_page *page, const rt_diff_group *group)
 static void write_group(rt_page *page, const rt_diff_group *group)
 {
     const rt_diff_example *example = &group->example;
-    rt_page_put(page, "<article class='item bad'><header><h3><span class=faint>%S:</span> %s</h3>",
-                group->rule, group->title);
+    rt_page_put(page, "<article class='item%s'><header><h3><span class=faint>%S:</span> %s</h3>",
+                group->is_tolerated ? "" : " bad", group->rule, group->title);
     rt_page_bar(page, "", group->share, rt_diff_group_size(page->arena, group));
     rt_page_put(page, "</header>");
     write_facts(page, group);
@@ -187,11 +188,11 @@ static void write_section(rt_page *page, const rt_diff_result *diff)
 {
     const int64_t *only = diff->counts.only;
     rt_diff_write_heading(page, "Differences", diff->labels, &diff->head,
-                          diff->groups.count ? "different" : "failed",
-                          rt_diff_summary(page->arena, diff));
+                          rt_diff_failure_word(diff, false), rt_diff_summary(page->arena, diff));
     if (only[RT_BEFORE] || only[RT_AFTER])
         rt_page_put(page, "<p>Not compared: %d on the old side only, and %d on the new.</p>",
                     only[RT_BEFORE], only[RT_AFTER]);
+    rt_measures_write(page, diff->measures);
     rt_page_problems(page, diff->problems);
     rt_diff_write_groups(page, diff->groups);
     rt_diff_write_groups(page, diff->shared_faults);

@@ -60,6 +60,10 @@ bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)
     *diff = (rt_diff){.source = &cli->source,
                       .compare_options = rt_cli_compare_options(cli),
                       .hunt_budget = RT_HUNT_AS_FITS};
+    rt_measures measures;
+    if (!rt_measure_options_read(cli, &measures))
+        return false;
+    rt_diff_set_measures(diff, measures);
     if (rt_arg_given(args, &rt_time_limit_option))
         diff->deadline_us = rt_clock_us() + 1000 * rt_arg_ms(args, &rt_time_limit_option, 0);
     if (rt_arg_given(args, &rt_allow_option))
@@ -100,6 +104,23 @@ static const rt_corpus *corpus_of(rt_arena *arena, const rt_source *source)
     return ok ? corpus : NULL;
 }
 
+/* A measure leaves a run's moves open, and a limit puts a rejection before what differs earlier. So
+ * a failure may not show again without them. */
+static const char *repeat_measure(rt_cli *cli, const rt_diff_group *group)
+{
+    if (group->kind != RT_REJECTION && group->kind != RT_CRASH && group->kind != RT_TIMEOUT)
+        return "";
+    const char *text = "";
+    const rt_option *const options[] = {RT_MEASURE_OPTIONS};
+    for (size_t i = 0; i < RT_COUNT(options); i++) {
+        rt_words given = rt_arg_all(&cli->args, options[i]);
+        if (given.count)
+            text = rt_format(cli->arena, "%s%s", text,
+                             rt_option_repeat(cli->arena, options[i], given.at[0]));
+    }
+    return text;
+}
+
 static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
 {
     rt_options repeated =
@@ -115,7 +136,8 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
                 ? rt_option_repeat(cli->arena, &rt_explore_option,
                                    rt_arg_text(&cli->args, &rt_explore_option, ""))
                 : rt_format(cli->arena, "%s --number %" PRId64, spelt, example->number);
-        groups.at[i].again = rt_format(cli->arena, "%s%s%s", command.start, which, command.end);
+        groups.at[i].again = rt_format(cli->arena, "%s%s%s%s", command.start,
+                                       repeat_measure(cli, &groups.at[i]), which, command.end);
     }
 }
 
@@ -140,6 +162,8 @@ bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
                           rt_arg_given(&cli->args, &rt_number_option)))
         return rt_bad_input(cli->err, "--explore needs two engines and a whole corpus; for a run, "
                                       "give it to record");
+    /* A new side that had to follow a run's moves would never play a move that it has gained. */
+    diff->source->leaves_moves_open |= diff->measures.count > 0;
     diff->places = corpus_of(cli->arena, diff->source);
     rt_interrupt_catch(true);
     bool ok = rt_diff_run(diff, cli->arena, result, cli->err);
@@ -147,12 +171,14 @@ bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
     if (!ok)
         return false;
 
+    rt_measure_options_note(cli, result->measures);
     add_repeat_commands(cli, result->groups);
     add_repeat_commands(cli, result->shared_faults);
     if (diff->casebook)
         note_saved_cases(cli, result->groups, diff->casebook->path);
     /* A replay that agrees leaves its store as it was, for that may be a baseline kept in git. */
-    if (rt_cli_names_store(cli) && result->groups.count)
+    if (rt_cli_names_store(cli) &&
+        (result->groups.count || rt_measured_verdict(result->measures) != RT_WITHIN))
         cli->keeps_result = RT_KEEP_IF_ABLE;
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "cli/context.h"
 #include "commands/diff/diff.h"
+#include "commands/diff/measure_options.h"
 #include "commands/diff/result.h"
 
 extern const rt_option rt_allow_option, rt_save_cases_option, rt_number_option,

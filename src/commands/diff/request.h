@@ -5,6 +5,7 @@
 #include "input/casebook.h"
 #include "search/difference.h"
 #include "search/drive.h"
+#include "search/measure/measure.h"
 #include "search/source.h"
 
 enum { RT_HUNT_AS_FITS = -1 };
@@ -28,6 +29,7 @@ typedef struct {
     int64_t deadline_us;     /* or 0 */
     const rt_corpus *places; /* gives each group its file and line, or NULL */
     bool keeps_examples;     /* as they are: neither shrunk nor cut */
+    rt_measures measures;    /* set by rt_diff_set_measures() */
 
     /* These count only when both sides are engines. */
     const rt_corpus *ranges; /* within which examples are shrunk, or NULL */
@@ -37,9 +39,22 @@ typedef struct {
     const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
 } rt_diff;
 
+/* With limits on the measures, a difference no longer fails, so none may hide a rejection. */
+static inline void rt_diff_set_measures(rt_diff *diff, rt_measures measures)
+{
+    diff->measures = measures;
+    diff->compare_options.rejection_first = rt_measures_have_limits(measures);
+}
+
 static inline bool rt_diff_has_two_engines(const rt_diff *diff)
 {
     return diff->sides[RT_BEFORE].pool && diff->sides[RT_AFTER].pool;
+}
+
+/* Whether traces may differ, so long as neither side crashes, hangs or rejects alone. */
+static inline bool rt_diff_is_tolerant(const rt_diff *diff)
+{
+    return rt_measures_have_limits(diff->measures);
 }
 
 static inline rt_builds rt_diff_builds(const rt_diff *diff)

@@ -71,6 +71,7 @@ RT_STRUCT_SCHEMA(rt_diff_group,
     {RT_FIELD(rt_diff_group, share)},
     {RT_FIELD(rt_diff_group, hunted)},
     {RT_FIELD(rt_diff_group, explored), .optional = true},
+    {RT_FIELD(rt_diff_group, is_tolerated), .key = "tolerated", .optional = true},
     {RT_FIELD_OF(rt_diff_group, example, rt_diff_example)},
     {RT_FIELD(rt_diff_group, file), .optional = true},
     {RT_FIELD(rt_diff_group, line), .optional = true},
@@ -119,12 +120,55 @@ RT_STRUCT_SCHEMA(rt_diff_result,
     {RT_FIELD(rt_diff_result, rejected)},
     {RT_ARRAY_OF(rt_diff_result, groups, rt_diff_group)},
     {RT_ARRAY_OF(rt_diff_result, shared_faults, rt_diff_group)},
+    {RT_ARRAY_OF(rt_diff_result, measures, rt_measured), .optional = true},
     {RT_ARRAY_OF(rt_diff_result, problems, rt_problem)},
     {RT_ARRAY_OF(rt_diff_result, cut_short, rt_diff_cut), .optional = true},
     {RT_FIELD(rt_diff_result, is_partial), .key = "partial", .optional = true},
     {RT_POINTER_TO(rt_diff_result, boundaries, rt_diff_boundaries), .key = "hunt"},
     {RT_POINTER_TO(rt_diff_result, explored, rt_explored)},
     {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
+
+static size_t count_failing(rt_diff_groups groups)
+{
+    size_t count = 0;
+    RT_FOR_EACH (rt_diff_group, group, groups)
+        count += !group->is_tolerated;
+    return count;
+}
+
+bool rt_diff_has_failing_group(const rt_diff_result *result)
+{
+    return count_failing(result->groups) || result->shared_faults.count;
+}
+
+const char *rt_diff_failure_word(const rt_diff_result *result, bool in_capitals)
+{
+    if (count_failing(result->groups))
+        return in_capitals ? "DIFFERENT" : "different";
+    if (rt_measured_verdict(result->measures) == RT_CHANGED)
+        return in_capitals ? "CHANGED" : "changed";
+    return in_capitals ? "FAILED" : "failed";
+}
+
+/* What --within makes of the diff. */
+static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_result *result)
+{
+    rt_measured_list measures = result->measures;
+    rt_measure_verdict verdict = rt_measured_verdict(measures);
+    size_t alike = 0;
+    RT_FOR_EACH (rt_measured, it, measures)
+        alike += it->verdict == verdict;
+    int64_t needed = rt_measured_games_needed(measures);
+    if (count_failing(result->groups))
+        rt_buf_puts(line, "one side alone crashed, hung or rejected a game; ");
+    else if (verdict != RT_TOO_FEW_GAMES)
+        rt_buf_printf(line, "%zu of %zu measure%s %s the limit; ", alike, measures.count,
+                      rt_plural((int64_t)measures.count),
+                      verdict == RT_CHANGED ? "changed by more than" : "stayed within");
+    else if (needed)
+        rt_buf_printf(line, "too few games to tell, about %s needed; ",
+                      rt_thousands(arena, needed));
+}
 
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
 {
@@ -136,6 +180,8 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
     size_t groups = result->groups.count;
 
     rt_buf line = {0};
+    if (result->measures.count && result->measures.at->has_limit)
+        summarize_measures(&line, arena, result);
     if (differing)
         rt_buf_printf(&line, "%s of %s scenario%s differ%s (%s), in %zu group%s",
                       rt_thousands(arena, differing), rt_thousands(arena, compared),

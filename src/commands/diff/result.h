@@ -7,6 +7,7 @@
 #include "model/compare.h"
 #include "report/explored.h"
 #include "report/result.h"
+#include "search/measure/measure.h"
 
 /* How one side played an example. */
 typedef struct {
@@ -62,10 +63,11 @@ typedef struct {
     rt_difference_kind kind;
     const char *title;
     rt_words fields;
-    int64_t count;    /* of the sample; 0 if only the boundary search found it */
-    double share;     /* of the sample */
-    int64_t hunted;   /* how many more the boundary search found */
-    int64_t explored; /* and how many more exploring did */
+    int64_t count;     /* of the sample; 0 if only the boundary search found it */
+    double share;      /* of the sample */
+    int64_t hunted;    /* how many more the boundary search found */
+    int64_t explored;  /* and how many more exploring did */
+    bool is_tolerated; /* by --within, so it does not fail the diff */
     rt_diff_example example;
     const char *file; /* where the example's entry stands in the corpus, or NULL */
     int64_t line;
@@ -120,8 +122,9 @@ typedef struct {
     rt_shard shard;
     rt_diff_counts counts;
     int64_t rejected;             /* by both sides */
-    rt_diff_groups groups;        /* largest first */
+    rt_diff_groups groups;        /* largest first, but the tolerated last */
     rt_diff_groups shared_faults; /* crashes and time-outs that both sides have */
+    rt_measured_list measures;
     rt_problems problems;
     RT_ARRAY(rt_diff_cut) cut_short;
     bool is_partial;                      /* the sample is among them */
@@ -135,6 +138,12 @@ extern const rt_schema rt_diff_group_schema, rt_diff_counts_schema, rt_diff_resu
 
 /* "old" and "new" */
 extern const char *const rt_diff_side_names[2];
+
+/* Whether any group, shared faults included, is not tolerated. */
+bool rt_diff_has_failing_group(const rt_diff_result *result);
+
+/* The verdict of one that is not ok: "different", "changed" or "failed". */
+const char *rt_diff_failure_word(const rt_diff_result *result, bool in_capitals);
 
 /* One line: "12 of 300 scenarios differ (4.0%), in 1 group". */
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result);

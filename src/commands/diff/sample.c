@@ -87,7 +87,8 @@ static void keep_pass(sampler *self, const rt_trace pair[2])
     }
 }
 
-static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_scenario *scenario)
+RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2],
+                                  const rt_scenario *scenario, rt_error *err)
 {
     rt_sample *sample = self->sample;
     rt_trace pair[2] = {*traces[RT_BEFORE], *traces[RT_AFTER]};
@@ -106,7 +107,7 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
 
     const rt_trace *const both[2] = {pair, pair + 1};
     rt_tallied tallied = rt_tally_add(self->tally, both, RT_FROM_SAMPLE);
-    if (!tallied.group)
+    if (!tallied.group || rt_group_is_tolerated(self->diff, tallied.group))
         keep_pass(self, pair);
     if (!tallied.group && !tallied.is_excused_by_draw)
         rt_changed_cuts_add(&sample->cuts, both, RT_FROM_SAMPLE, (rt_resumption){0});
@@ -114,6 +115,7 @@ static void take_pair(sampler *self, const rt_trace *const traces[2], const rt_s
 
     if (tallied.is_excused_by_draw)
         rt_excused_add(&sample->excused, &pair->scenario);
+    return rt_measuring_add(&sample->measuring, pair, err);
 }
 
 /* Sets whether a side has the scenario. */
@@ -217,7 +219,8 @@ static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_
     }
     rt_scenario scenario = (live ? live : traces[RT_BEFORE])->scenario;
     scenario.number = live ? scenario.number : self->last_number;
-    take_pair(self, traces, &scenario);
+    if (!take_pair(self, traces, &scenario, err))
+        return false;
     rt_progress("comparing", ++self->taken, self->size);
     if (self->tally->has_failed)
         *err = self->tally->failure;
@@ -250,7 +253,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
                               rt_sample *sample, rt_error *err)
 {
     *sample = (rt_sample){.rejected = rt_status_counts_of(arena, diff->source->corpus),
-
+                          .measuring = rt_measuring_of(diff, arena),
                           .excused.arena = arena,
                           .cuts = {.diff = diff, .by_label.arena = arena}};
     sampler *self = rt_alloc(1, sizeof *self);
@@ -284,7 +287,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
 
 void rt_sample_free(rt_sample *sample)
 {
-
+    rt_arena_free(&sample->measuring.scratch);
     rt_game_file_free(&sample->excused.scenarios);
     rt_changed_cuts_free(&sample->cuts);
 }

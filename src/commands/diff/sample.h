@@ -3,11 +3,12 @@
 #define RT_COMMANDS_DIFF_SAMPLE_H
 
 #include "commands/diff/cuts.h"
+#include "commands/diff/measures.h"
 #include "commands/diff/tally.h"
 #include "commands/diff/verify_allowed.h"
 #include "input/status_counts.h"
 
-/* A scenario on which the sides agree, and the fingerprint of its trace on each. */
+/* A scenario on which the sides agree or may differ, and the fingerprint of its trace on each. */
 typedef struct {
     int64_t number, steps;
     uint64_t rank, fingerprints[2];
@@ -26,6 +27,7 @@ typedef struct {
 
     rt_excused excused;
     rt_changed_cuts cuts;
+    rt_measuring measuring;
     bool has_substance;   /* the options leave some field or draw to compare */
     bool hides_substance; /* they take one away */
 

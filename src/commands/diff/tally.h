@@ -47,6 +47,11 @@ void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game);
 
 void rt_tally_free(rt_tally *tally);
 
+static inline bool rt_group_is_tolerated(const rt_diff *diff, const rt_group *group)
+{
+    return rt_diff_is_tolerant(diff) && !group->has_failure;
+}
+
 /* The test that the group's members fail. */
 rt_difference_test rt_group_test(const rt_diff *diff, const rt_group *group);
 

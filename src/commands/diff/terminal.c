@@ -3,6 +3,7 @@
 #include "commands/diff/report.h"
 
 #include "commands/diff/cells.h"
+#include "commands/diff/measure_report.h"
 #include "report/terminal/game.h"
 #include "report/terminal/parts.h"
 
@@ -11,6 +12,7 @@
 enum {
     DETAILED_GROUPS = 4,
     LISTED_GROUPS = 12,
+    TOLERATED_GROUPS = 4,
     DRAWS_BESIDE_NOTES = 6,
     CELL_BYTES = 44,
     LABEL_WIDTH = 9
@@ -254,18 +256,24 @@ static void put_details(rt_text *text, const char *margin, const rt_diff_group *
 void rt_diff_put_groups(rt_text *text, const char *margin, rt_diff_groups groups,
                         size_t first_number)
 {
-    size_t listed = text->verbose ? groups.count : RT_MIN(groups.count, LISTED_GROUPS);
+    size_t failing = 0;
+    while (failing < groups.count && !groups.at[failing].is_tolerated)
+        failing++;
+    size_t detailed = text->verbose ? groups.count : RT_MIN(failing, DETAILED_GROUPS);
+    size_t most = text->verbose ? groups.count : RT_MIN(failing + TOLERATED_GROUPS, LISTED_GROUPS);
+    size_t listed = RT_MIN(groups.count, most);
     for (size_t i = 0; i < listed; i++) {
         const rt_diff_group *group = &groups.at[i];
         rt_text_put(text, RT_BOLD, "%s%zu. %.*s: %s", margin, first_number + i, RT_FMT(group->rule),
                     group->title);
-        rt_text_line(text, RT_WARN, "  %s", rt_diff_group_size(text->arena, group));
-        if (text->verbose || i < DETAILED_GROUPS) {
+        rt_text_line(text, group->is_tolerated ? RT_FAINT : RT_WARN, "  %s",
+                     rt_diff_group_size(text->arena, group));
+        if (i < detailed) {
             put_details(text, rt_format(text->arena, "%s   ", margin), group);
             rt_text_end(text);
         }
     }
-    if (!text->verbose && groups.count > DETAILED_GROUPS) {
+    if (detailed < groups.count) {
         rt_text_put(text, RT_FAINT, "%s", margin);
         if (listed < groups.count)
             rt_text_put(text, RT_FAINT, "and %zu smaller groups; ", groups.count - listed);
@@ -313,6 +321,7 @@ void rt_diff_terminal(rt_text *text, const void *result)
     }
     rt_diff_put_groups(text, "", diff->groups, 1);
     rt_diff_put_groups(text, "", diff->shared_faults, diff->groups.count + 1);
+    rt_measures_put(text, "", diff->measures);
     rt_text_problems(text, diff->problems);
     put_count(text, RT_WARN, diff->counts.only[RT_BEFORE],
               "only on the old side, and not compared");
@@ -327,7 +336,7 @@ void rt_diff_terminal(rt_text *text, const void *result)
     RT_FOR_EACH (rt_diff_cut, cut, diff->cut_short)
         rt_text_line(text, RT_WARN, "cut short: %s, by %s", cut->phase, cut->cause);
     rt_text_notes(text, RT_PLAIN, &diff->head);
-    rt_text_verdict(text, &diff->head, diff->groups.count ? "DIFFERENT" : "FAILED", "%s",
+    rt_text_verdict(text, &diff->head, rt_diff_failure_word(diff, true), "%s",
                     rt_diff_summary(text->arena, diff));
 }
 
@@ -335,6 +344,8 @@ static void add_findings(rt_findings *findings, rt_diff_groups groups)
 {
     rt_arena *arena = findings->arena;
     RT_FOR_EACH (rt_diff_group, group, groups) {
+        if (group->is_tolerated)
+            continue;
         const char *name = rt_format(arena, "%.*s: %s", RT_FMT(group->rule), group->title);
         const char *summary = rt_format(arena, "%s, %s", name, rt_diff_group_size(arena, group));
         put_details(&findings->details, "", group);
@@ -354,10 +365,11 @@ void rt_diff_findings(rt_findings *findings, const void *result)
     findings->summary = rt_diff_summary(findings->arena, diff);
     findings->old = diff->labels[RT_BEFORE];
     findings->new = diff->labels[RT_AFTER];
+    rt_measures_add_findings(findings, diff->measures);
     add_findings(findings, diff->groups);
     add_findings(findings, diff->shared_faults);
     rt_findings_add_problems(findings, diff->problems);
-    if (findings->list.count == 0)
+    if (diff->head.ok && diff->groups.count == 0)
         rt_findings_add(findings, (rt_finding){.kind = RT_FINDING_PASSED,
                                                .suite = rt_str_of(diff->head.command),
                                                .name = RT_STR("the two sides agree")});

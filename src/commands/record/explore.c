@@ -64,7 +64,7 @@ bool rt_record_explore(rt_pool *pool, int64_t steps, rt_arena *arena, rt_source 
                                             .take = keep_new_fault,
                                             .keep = keep_game,
                                             .context = &self};
-        self.entry = rt_str_of(rt_format(arena, "%s:explored", entry->id.at));
+        self.entry = rt_str_of(rt_format(arena, "%s" RT_EXPLORED_SUFFIX, entry->id.at));
         self.index = 0;
         const rt_entry *twin =
             rt_corpus_entry_of(corpus, &(rt_scenario){.rule = entry->rule, .entry = self.entry});

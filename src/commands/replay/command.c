@@ -46,6 +46,9 @@ RT_MUST_USE static bool accept_as(rt_cli *cli, rt_diff *diff, const char *name,
     if (diff->casebook)
         return rt_bad_input(cli->err, "--save-cases keeps the old behaviour as cases, and --accept "
                                       "takes the new; choose one");
+    if (rt_diff_is_tolerant(diff))
+        return rt_bad_input(cli->err, "--accept takes the new behaviour whatever it is, so it "
+                                      "cannot go with --within; replay with that first");
     rt_record_result *recorded = RT_NEW(cli->arena, rt_record_result, 1);
     if (!rt_cli_check_run_name(cli, name) ||
         !record_anew(cli, diff->sides[RT_AFTER].pool, name, recorded) ||
@@ -57,6 +60,18 @@ RT_MUST_USE static bool accept_as(rt_cli *cli, rt_diff *diff, const char *name,
     result->accepted = recorded;
     result->diff.head.ok = recorded->head.ok;
     return true;
+}
+
+/* For --git-bisect, where exit 1 would have git blame a commit against which nothing was found. */
+RT_MUST_USE static bool require_finding(rt_cli *cli, const rt_diff_result *diff)
+{
+    if (rt_diff_has_failing_group(diff))
+        return true;
+    if (diff->is_partial)
+        return rt_bad_input(cli->err, "the replay was cut short before it found any difference");
+    return rt_measured_verdict(diff->measures) != RT_TOO_FEW_GAMES ||
+           rt_bad_input(cli->err, "the measures cannot tell good from bad: %s",
+                        rt_diff_summary(cli->arena, diff));
 }
 
 static bool run_replay(rt_cli *cli, void *result)
@@ -80,10 +95,7 @@ static bool run_replay(rt_cli *cli, void *result)
         return accept_as(cli, &diff, accepted, replay);
     if (!rt_diff_compare(cli, &diff, &replay->diff))
         return false;
-    /* Exit 1 would have git blame a commit against which nothing was found. */
-    return !(rt_arg_given(&cli->args, &rt_git_bisect_option) && replay->diff.is_partial &&
-             !replay->diff.groups.count) ||
-           rt_bad_input(cli->err, "the replay was cut short before it found any difference");
+    return !rt_arg_given(&cli->args, &rt_git_bisect_option) || require_finding(cli, &replay->diff);
 }
 
 static void write_html(rt_page *page, const void *results, size_t count)
@@ -101,10 +113,10 @@ const rt_cli_command rt_replay_command = {
                    "Without a RUN, it takes the newest complete one.",
     .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
     .options =
-        RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, &rt_save_cases_option, &accept_option,
-                 &rt_replace_option, &rt_time_limit_option, &rt_number_option, &rt_shard_option,
-                 &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option, RT_RUNNING_OPTIONS,
-                 &rt_verbose_option, &rt_json_option),
+        RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS, &rt_save_cases_option,
+                 &accept_option, &rt_replace_option, &rt_time_limit_option, &rt_number_option,
+                 &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option,
+                 RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_replay_result_schema,
     .run = run_replay,
     .terminal = rt_diff_terminal,

@@ -1,4 +1,5 @@
-/* GitHub Actions annotations: one workflow command for each failure, on its file's line. */
+/* GitHub Actions annotations: one workflow command for each failure, on its file's line, and a
+ * notice for each figure. */
 #include "report/ci/formats.h"
 
 #include "os/files.h"
@@ -39,9 +40,10 @@ void rt_write_annotations(rt_buf *out, const rt_findings *findings)
     size_t failures = 0;
     for (size_t i = 0; i < findings->list.count; i++) {
         const rt_finding *finding = &findings->list.at[i];
-        if (finding->kind < RT_FINDING_FAILED || ++failures > MAX_ANNOTATIONS)
+        bool fails = finding->kind >= RT_FINDING_FAILED;
+        if (fails ? ++failures > MAX_ANNOTATIONS : !finding->is_figure)
             continue;
-        rt_buf_puts(out, "::error ");
+        rt_buf_puts(out, fails ? "::error " : "::notice ");
         if (finding->file.len) {
             rt_buf_puts(out, "file=");
             write_escaped(out, path_for_github(findings->arena, finding->file), in_property);

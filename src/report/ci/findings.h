@@ -22,6 +22,7 @@ typedef struct {
     rt_str file;        /* may be empty */
     int64_t line;
     bool is_headed_by_summary; /* where that says more than its name and file would */
+    bool is_figure;            /* its details are shown even if it passes */
 } rt_finding;
 
 /* A row of the table above the findings. */
@@ -29,6 +30,12 @@ typedef struct {
     const char *engine;
     int64_t passed, failed, known, skipped;
 } rt_engine_totals;
+
+/* A table, as rt_text_table() takes it. Only its first column may have users' text. */
+typedef struct {
+    const char *alignment;
+    rt_words cells;
+} rt_grid;
 
 typedef struct {
     rt_arena *arena;
@@ -39,6 +46,7 @@ typedef struct {
     const char *summary;   /* one line */
     const char *old, *new; /* the sides that were compared, or NULL */
     RT_ARRAY(rt_engine_totals) engines;
+    rt_grid figures;           /* a table above the findings; it may have no cells */
     RT_ARRAY(rt_finding) list; /* those of a suite stand together */
     rt_text details;           /* of the finding that is added next */
 

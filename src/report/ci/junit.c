@@ -28,6 +28,8 @@ static void write_case(rt_buf *out, const rt_finding *finding, double seconds)
 {
     static const char *const elements[] = {NULL, "skipped", "failure", "error"};
     const char *element = elements[finding->kind];
+    if (!element && finding->is_figure)
+        element = "system-out";
     rt_buf_puts(out, "    <testcase");
     write_attribute(out, "classname", finding->suite);
     write_attribute(out, "name", finding->name);
@@ -37,7 +39,8 @@ static void write_case(rt_buf *out, const rt_finding *finding, double seconds)
     if (!element)
         return;
     rt_buf_printf(out, "      <%s", element);
-    write_attribute(out, "message", finding->summary);
+    if (finding->kind != RT_FINDING_PASSED)
+        write_attribute(out, "message", finding->summary);
     rt_buf_putc(out, '>');
     rt_markup_text(out, finding->details);
     rt_buf_printf(out, "</%s>\n    </testcase>\n", element);

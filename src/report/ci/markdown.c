@@ -54,6 +54,24 @@ static void write_engines(rt_buf *out, const rt_findings *findings)
     }
 }
 
+static void write_figures(rt_buf *out, rt_grid grid, rt_arena *arena)
+{
+    size_t columns = grid.cells.count ? strlen(grid.alignment) : 1;
+    for (size_t i = 0; i < grid.cells.count; i++) {
+        rt_buf_puts(out, i == 0 ? "\n| " : i % columns ? " " : "| ");
+        if (i && i % columns == 0)
+            write_span(out, rt_str_of(grid.cells.at[i]), true, arena);
+        else
+            rt_buf_puts(out, grid.cells.at[i]);
+        rt_buf_puts(out, (i + 1) % columns ? " |" : " |\n");
+        if (i + 1 != columns)
+            continue;
+        for (const char *side = grid.alignment; *side; side++)
+            rt_buf_puts(out, *side == 'r' ? "|--:" : "|---");
+        rt_buf_puts(out, "|\n");
+    }
+}
+
 static void write_finding(rt_buf *out, const rt_finding *finding, bool open, rt_arena *arena)
 {
     rt_str details = finding->details;
@@ -85,6 +103,7 @@ void rt_write_markdown(rt_buf *out, const rt_findings *findings)
         rt_buf_puts(out, ".\n");
     }
     write_engines(out, findings);
+    write_figures(out, findings->figures, arena);
     size_t shown = 0, hidden = 0;
     for (size_t i = 0; i < findings->list.count; i++) {
         size_t before = out->len;
