@@ -29,6 +29,7 @@ class Cost:
     seconds: float
     mebibytes: float
     output: str
+    processor_seconds: float = 0
 
 
 class Bench:
@@ -45,18 +46,20 @@ class Bench:
             Path(makes).unlink(missing_ok=True)
         os.sync()
         began = time.perf_counter()
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *map(str, command)],
+        done = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", "-o", "use", *map(str, command)],
                               capture_output=True, text=True, check=False)
         seconds = time.perf_counter() - began
         if done.returncode != status:
             sys.exit(f"{command} exited with {done.returncode}\n{done.stdout}{done.stderr}")
-        return Cost(seconds, int(Path("peak").read_text().split()[-1]) / 1024, done.stdout)
+        user, system, kibibytes = map(float, Path("use").read_text().split()[-3:])
+        return Cost(seconds, kibibytes / 1024, done.stdout, user + system)
 
     def side_by_side(self, *jobs: Callable[[], Cost]) -> list[Cost]:
         """Takes the jobs in turn, again and again. Gives median times and the greatest memory."""
         rounds = [[job() for job in jobs] for _ in range(self.repeats)]
         return [Cost(statistics.median(cost.seconds for cost in costs),
-                     max(cost.mebibytes for cost in costs), costs[0].output)
+                     max(cost.mebibytes for cost in costs), costs[0].output,
+                     statistics.median(cost.processor_seconds for cost in costs))
                 for costs in zip(*rounds)]
 
     def ruletrace(self, *arguments: object, status: int = 0) -> Cost:
@@ -298,7 +301,9 @@ def kits(bench: Bench) -> None:
                 os.environ.update(setting.partition("=")[::2] for setting in settings)
             bench.ruletrace("check")  # which builds the engine
             cost, = bench.side_by_side(lambda: bench.record("kit.db", "--count", 50_000, "--json"))
-            note_rate(f"the {language} kit ({runtime})", json.loads(cost.output)["traces"], cost)
+            traces = json.loads(cost.output)["traces"]
+            note_rate(f"the {language} kit ({runtime})", traces, cost)
+            note("  in a second of processor time", f"{traces / cost.processor_seconds:>9,.0f}")
             os.chdir("..")
 
 
