@@ -19,7 +19,7 @@ enum {
 /* The values of one feature at every point: the members, and then the others. */
 typedef struct {
     rt_feature feature;
-    RT_ARRAY(rt_value) values;
+    RT_ARRAY(rt_value) values; /* `at` is never NULL */
     struct cell {
         uint32_t first, count;
         bool has_gap, is_passed_over;
@@ -54,7 +54,9 @@ rt_trial_counts rt_trials_of(const rt_evidence *evidence, const rt_clause *claus
 static column read_column(const proposer *self, const rt_feature *feature, rt_arena *arena)
 {
     const rt_evidence *evidence = self->evidence;
-    column read = {.feature = *feature, .cells = RT_NEW(arena, struct cell, self->points)};
+    column read = {.feature = *feature,
+                   .values.at = RT_NEW(arena, rt_value, 1),
+                   .cells = RT_NEW(arena, struct cell, self->points)};
     for (size_t at = 0; at < self->points; at++) {
         size_t members = evidence->members.count;
         rt_feature_values values;
