@@ -1,17 +1,23 @@
 /* `ruletrace help` */
 #include "cli/context.h"
 
+#include "commands/table.h"
 #include "report/terminal/parts.h"
 
 enum { SUMMARY_COLUMN = 14, HELP_COLUMN = 29 };
 
-static void write_overview(rt_buf *out, rt_cli_commands commands)
+static void write_overview(rt_buf *out)
 {
     rt_buf_puts(out,
                 "ruletrace checks a game's rules against golden cases, and tells what changed.\n\n"
-                "usage: ruletrace COMMAND [OPTION...]\n\n");
-    for (rt_cli_commands command = commands; *command; command++)
-        rt_buf_printf(out, "  %-*s%s\n", SUMMARY_COLUMN - 2, (*command)->name, (*command)->summary);
+                "usage: ruletrace COMMAND [OPTION...]\n");
+    for (const rt_overview_line *line = rt_command_overview; line->task || line->command; line++) {
+        if (line->task)
+            rt_buf_printf(out, "\n%s:\n", line->task);
+        else
+            rt_buf_printf(out, "  %-*s%s\n", SUMMARY_COLUMN - 2, line->command->name,
+                          line->command->summary);
+    }
     rt_buf_puts(out, "\n`ruletrace COMMAND --help` has each one's options, and an example.\n"
                      "Exit status: 0 all agrees; 1 an engine disagreed, crashed or hung; 2 nothing "
                      "was judged.\n");
@@ -41,7 +47,7 @@ static bool run_help(rt_cli *cli, void *result)
     if (command)
         write_command(&text, cli->arena, command);
     else
-        write_overview(&text, cli->commands);
+        write_overview(&text);
     ((rt_result *)result)->message = rt_buf_finish(&text, cli->arena).at;
     return true;
 }

@@ -94,7 +94,7 @@ const rt_cli_command rt_odds_command = {
     .operands = "RULE",
     .fewest = 1,
     .most = 1,
-    .summary = "show the exact distribution of one scenario's outcomes",
+    .summary = "work out the exact odds of one step or a whole game",
     .description =
         "Follows every way that the dice can fall in one scenario, and adds up the chances\n"
         "of its outcomes as exact fractions. With --of it gives the odds of an expression at\n"

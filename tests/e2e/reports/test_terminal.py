@@ -114,6 +114,13 @@ def test_long_work_shows_no_progress_on_a_pipe(work):
     assert re.fullmatch(r'ok: recorded 40 traces as "a"; digest \w{16}\n', result.stdout)
 
 
+def test_help_lists_each_command_once_under_a_task(work):
+    tasks = re.findall(r"^([A-Z].*):\n((?:  .*\n)+)", work.run("--help").stdout, re.MULTILINE)
+    listed = {task: re.findall(r"^  (\w+)", lines, re.MULTILINE) for task, lines in tasks}
+    assert listed["Find what changed"] == ["diff", "record", "replay", "bisect"]
+    assert sum(listed.values(), []) == list(dict.fromkeys(commands(work)))
+
+
 def test_every_command_has_help_with_an_example(work):
     assert {"check", "odds", "record", "replay", "diff", "bisect", "doctor"} < set(commands(work))
     for command in commands(work):
