@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, ENVIRONMENT, ROOT
+from harness import BUILD, ENVIRONMENT, ROOT, SANITIZED
 
 pytestmark = pytest.mark.both_builds
 
@@ -58,12 +58,18 @@ def test_demo(work):
     for name in ("setup", "build"):
         work.write(f"tools/{name}", "#!/bin/sh\n").chmod(0o755)
     shutil.copy(ROOT / "tools/demo", work.folder / "tools")
-    shutil.copy(ROOT / "ruletrace.yaml", work.folder)
-    for name, target in ("build", BUILD), ("golden", ROOT / "golden"), ("corpus", ROOT / "corpus"):
-        (work.folder / name).symlink_to(target)
-    demo = subprocess.run([work.folder / "tools/demo"], env=ENVIRONMENT, capture_output=True,
-                          encoding="utf-8", timeout=900)
+    for name in ("ruletrace.yaml", "golden", "corpus", "examples", "include"):
+        (work.folder / name).symlink_to(ROOT / name)
+    (work.folder / "build").mkdir()
+    for name in ("bin", "libruletrace-kit.a"):
+        (work.folder / "build" / name).symlink_to(BUILD / name)
+    flags = "-fsanitize=address,undefined" if SANITIZED else ""
+    demo = subprocess.run([work.folder / "tools/demo"], env={**ENVIRONMENT, "CFLAGS": flags},
+                          capture_output=True, encoding="utf-8", timeout=900)
     assert demo.returncode == 0, demo.stdout + demo.stderr
-    assert work.sql("SELECT status, count(*) FROM runs GROUP BY status") == [("complete", 5)]
-    parting = demo.stdout.split("replay gem-usage-5.53 -e gem-usage-5.54", 1)[1]
-    assert "totals.gems" in parting and "use_gems" in parting and "DIFFERENT" in parting
+    assert len(demo.stdout.splitlines()) <= 64
+    for part in ("ok: 500 scenarios agree", "attackers >= 10", "{attackers: 10, defenders: 1}",
+                 "in 1 group", "43.2%  ####"):
+        assert part in demo.stdout
+    assert "<svg" in (work.folder / "build/demo/odds.html").read_text()
+    assert "shrunk from" in (work.folder / "build/demo/diff.html").read_text()
