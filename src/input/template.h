@@ -1,7 +1,7 @@
 /* Templates: values with generators in them, as corpus entries have.
  *
  * What a template yields rests on a 64-bit key and a combination of its $each sweeps. The way that
- * keys pass from a node to its children is frozen: docs/corpora.md has it, with known answers. */
+ * keys pass from a node to its children is frozen: see docs/specification.md. */
 #ifndef RT_INPUT_TEMPLATE_H
 #define RT_INPUT_TEMPLATE_H
 

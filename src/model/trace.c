@@ -1,4 +1,4 @@
-/* Copies and digests of traces. The digested text is frozen: docs/store.md has known answers. */
+/* Copies and digests of traces. The digested text is frozen: see docs/specification.md. */
 #include "model/trace.h"
 
 #include "core/digest.h"

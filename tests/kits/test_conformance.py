@@ -188,7 +188,7 @@ def test_a_starter_is_built_again_when_a_file_of_the_game_changes(tmp_path, runt
 # ---- The suite itself ----
 
 def test_the_model_gives_the_known_answers_of_the_protocol():
-    page = (ROOT / "docs/protocol.md").read_text()
+    page = (ROOT / "docs/specification.md").read_text()
     rolls = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| (\d+) \| (\S+) \| (\d+) \| (\d+) \|$",
                        page, re.MULTILINE)
     choices = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| `(\[.*)` \| `(.*)` \|$",

@@ -28,7 +28,7 @@ def odds(work, command):
 @both_kits
 def test_the_known_answers_of_the_protocol(work, kit):
     rows = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| (\d+) \| (\S+) \| (\d+) \| (\d+) \|$",
-                      (ROOT / "docs/protocol.md").read_text(), re.MULTILINE)
+                      (ROOT / "docs/specification.md").read_text(), re.MULTILINE)
     assert len(rows) == 10
     command = adapter(work, kit, python="""
         for step in play.steps:

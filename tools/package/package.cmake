@@ -10,7 +10,7 @@ install(DIRECTORY kits/conformance DESTINATION share/ruletrace/kits FILES_MATCHI
 install(FILES include/ruletrace/kit.h ${PROJECT_BINARY_DIR}/kit/kit.c
   DESTINATION share/ruletrace/kits/ruletrace) # the folder that #include names
 install(DIRECTORY docs DESTINATION share/doc/ruletrace)
-install(FILES README.md DESTINATION share/doc/ruletrace)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/ruletrace)
 
 # xxHash is compiled in, so its notice goes with ours: the one in the header that was used.
 file(READ LICENSE license)

@@ -23,13 +23,15 @@ static const struct {
                     "Reply with the byte 0x1E and one line of JSON: an outcome for each step, or\n"
                     "\"rejected\" for input that the game refuses."},
     [RT_ROLLS] = {"dice function",
-                  "Test the port against the known answers on the protocol's page. Look for\n"
+                  "Test the port against the known answers in the specification. Look for\n"
                   "arithmetic that is not unsigned 64-bit, a seed read as a float, and\n"
                   "n not counted for each label in each step."},
     [RT_OBEYS] = {"forced draws", "Before rolling, look for [step, label, n] in \"forced\", and "
                                   "use its value if it is within lo..hi."},
-    [RT_REPEATS] = {"determinism", "Take all chance from the dice: no clock, process id, address, "
-                                   "hash order or unseeded generator."},
+    [RT_REPEATS] =
+        {"determinism",
+         "Roll with the kit's dice, or put its stand-in in place of the game's generator.\n"
+         "Let nothing depend on a clock, a process id, an address or the order of a hash."},
     [RT_FORGETS] = {"state between scenarios",
                     "Build the game anew from \"given\" in each "
                     "scenario. Look for globals, caches and counters.\nWhere they cannot be reset, "

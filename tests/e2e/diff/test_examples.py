@@ -1,14 +1,14 @@
 """The worked examples of docs/diff-examples.md are run, and must print what the page says."""
 
 import re
-import subprocess
 
 import pytest
 
-from harness import BUILD, ENVIRONMENT, ROOT, SANITIZED
+import pages
+from harness import BUILD, ROOT, SANITIZED
 
 PAGE = (ROOT / "docs/diff-examples.md").read_text()
-SESSIONS = re.findall(r"^```console\n(.*?)^```$", PAGE, re.M | re.S)
+SESSIONS = re.findall(r"^```console\n.*?^```$", PAGE, re.M | re.S)
 
 
 def test_the_page_has_its_three_examples():
@@ -22,8 +22,4 @@ def test_the_output_is_true(work, session):
     for name, target in ("build", BUILD), ("src", ROOT / "src"), ("include", ROOT / "include"):
         (work.folder / name).symlink_to(target)
     compiler = 'cc() { command cc -fsanitize=address,undefined "$@"; }\n' if SANITIZED else ""
-    for command, output in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
-        done = subprocess.run(["sh", "-c", compiler + command], cwd=work.folder, env=ENVIRONMENT,
-                              capture_output=True, encoding="utf-8", timeout=300)
-        assert done.returncode == int("\nDIFFERENT: " in output), done.stderr
-        assert done.stdout == output
+    assert pages.follow(session, work.folder, prelude=compiler)

@@ -154,7 +154,7 @@ FAULTS = {
         def play(game):
             return {**healthy(game), "pid": os.getpid()}
     """),
-    "an unseeded generator": ("determinism", "in a fresh process: ", "unseeded generator", """
+    "an unseeded generator": ("determinism", "in a fresh process: ", "its stand-in", """
         def play(game):
             return {**healthy(game), "luck": os.urandom(8).hex()}
     """),

@@ -1,4 +1,4 @@
-/* The dice function. The known answers are frozen: docs/protocol.md has the same. */
+/* The dice function. The known answers are frozen: docs/specification.md has the same. */
 #include "unit.h"
 
 __extension__ typedef unsigned __int128 wide;

@@ -1,4 +1,4 @@
-/* Templates and corpora. The known answers are frozen: they follow from docs/corpora.md alone. */
+/* Templates and corpora. The known answers are frozen: they follow from docs/specification.md. */
 #include "unit.h"
 
 #include "input/corpus.h"

@@ -1,4 +1,4 @@
-/* Digests and shards. The known answers are frozen: they follow from docs/store.md alone. */
+/* Digests and shards. The known answers are frozen: they follow from docs/specification.md. */
 #include "unit.h"
 
 #include "core/digest.h"
