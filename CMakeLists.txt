@@ -19,6 +19,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2
   -Wstrict-prototypes -Wmissing-prototypes -Wvla $<$<BOOL:${RULETRACE_WERROR}>:-Werror>)
 add_compile_definitions(RT_VERSION="${PROJECT_VERSION}")
+if(WIN32)
+  add_link_options(-Wl,--stack,8388608) # as on Linux, so that the same nesting fits
+endif()
 if(RULETRACE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O1)
   add_link_options(-fsanitize=address,undefined)
@@ -26,7 +29,12 @@ endif()
 
 find_package(SQLite3 3.37 REQUIRED)
 find_package(Threads REQUIRED)
-find_package(Iconv REQUIRED)
+if(WIN32)
+  set(other_system posix)
+else()
+  set(other_system windows)
+  find_package(Iconv REQUIRED)
+endif()
 find_library(YAML_LIBRARY yaml)
 find_path(YAML_INCLUDE_DIR yaml.h)
 find_library(CSV_LIBRARY csv)
@@ -106,6 +114,7 @@ target_include_directories(harness-shared PRIVATE src)
 # The harness: all but main(), so that tests can link it.
 sources_of(harness_sources core os git model input engine store search archive report cli commands)
 list(REMOVE_ITEM harness_sources ${shared_with_kit})
+list(FILTER harness_sources EXCLUDE REGEX "/src/os/${other_system}/")
 add_library(harness STATIC ${harness_sources} $<TARGET_OBJECTS:harness-shared> assets.c)
 add_dependencies(harness kit-source)
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
@@ -113,7 +122,7 @@ target_include_directories(harness PUBLIC src)
 target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   ${GMP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
-  ${CSV_LIBRARY} Iconv::Iconv Threads::Threads m)
+  ${CSV_LIBRARY} $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 add_executable(ruletrace src/main.c)

@@ -83,7 +83,7 @@ static int report_failure(const rt_cli *cli)
 
 int main(int argc, char **argv)
 {
-    rt_system_setup(argv[0]);
+    const rt_words words = rt_system_setup(argc, argv);
     rt_out_of_memory = out_of_memory;
     if (rt_stream_is_terminal(RT_STANDARD_ERROR))
         rt_progress_listener = rt_progress_show;
@@ -91,7 +91,6 @@ int main(int argc, char **argv)
     rt_arena arena = {0};
     rt_error err = {0};
     rt_cli cli = {.arena = &arena, .err = &err, .in = {&arena, &err}, .commands = rt_command_table};
-    rt_words words = {(const char **)argv + 1, (size_t)argc - 1};
     serves_git = rt_words_have(words, RT_STR("--git-bisect")); /* even if parsing fails */
     int code = !parse(&cli, words) || !run(&cli) ? report_failure(&cli)
                : cli.result->ok                  ? EXIT_AGREES

@@ -11,6 +11,9 @@
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define RT_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#elif defined(__MINGW32__) && !defined(__clang__) && \
+    defined(_GNU_SOURCE) /* so it has its own printf */
+#define RT_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
 #else
 #define RT_PRINTF(format_at, first_at)
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/nearest.h"
 #include "model/field_path.h"
+#include "os/system.h"
 
 #include <inttypes.h>
 
@@ -27,13 +28,22 @@ const char *rt_exec_line_text(const char *command)
 
 static const char spaces[] = " \t\r\n";
 
+/* Whether a backslash before this character only takes its meaning away. On Windows, most are parts
+ * of paths. */
+static bool is_escaped(char next, char quote)
+{
+    if (RT_ON_WINDOWS)
+        return next == '"' && quote != '\'';
+    return !quote || (quote == '"' && strchr("\"\\", next));
+}
+
 /* Moves past one word, and appends it without its quotes. False if a quote is left open. */
 static bool unquote_word(const char **text, rt_buf *out)
 {
     const char *at = *text;
     char quote = 0;
     for (; *at && (quote || !strchr(spaces, *at)); at++) {
-        if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\", at[1]))))
+        if (*at == '\\' && at[1] && is_escaped(at[1], quote))
             rt_buf_putc(out, *++at);
         else if (*at == quote)
             quote = 0;

@@ -81,7 +81,8 @@ RT_MUST_USE static bool check_out(rt_checkout *checkout, rt_arena *arena, const 
 {
     if (!checkout->folder && !make_scratch(checkout, err))
         return false;
-    rt_command script = {.line = rt_asset_next("src/git/checkout.sh", NULL)->text.at};
+    rt_command script = {.line = rt_asset_next("src/git/checkout.sh", NULL)->text.at,
+                         .is_for_sh = true};
     rt_git_isolate(arena, &script.environment);
     set(arena, &script, "GIT_TERMINAL_PROMPT", "0");
     set(arena, &script, "GIT_FOLDER", checkout->git->folder);

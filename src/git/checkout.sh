@@ -17,7 +17,8 @@ ask() (
 common_folder() (
     cd "$1"
     [ ! -f commondir ] || cd "$(cat commondir)"
-    pwd
+    # Git for Windows reads C:/x in a file, and not /c/x
+    pwd -W 2>/dev/null || pwd
 )
 
 # The settings that decide what a checkout holds, and where missing objects come from.

@@ -10,6 +10,7 @@ const char *rt_current_commit(rt_arena *arena, const char *folder)
     rt_command git = {.line =
                           "(unset GIT_DIR GIT_WORK_TREE; git rev-parse --verify --quiet HEAD) ||"
                           " git rev-parse --verify --quiet HEAD",
+                      .is_for_sh = true,
                       .folder = folder};
     return rt_process_output(arena, &git, &no_git);
 }

@@ -10,10 +10,12 @@ typedef struct {
     char separator;
 } search_path;
 
+enum { USUAL = RT_PATH_LIST_SEPARATOR };
+
 static const search_path search_paths[] = {
-    {"PATH", ':'},      {"LD_LIBRARY_PATH", ':'}, {"PYTHONPATH", ':'}, {"NODE_PATH", ':'},
-    {"CLASSPATH", ':'}, {"MONO_PATH", ':'},       {"RUBYLIB", ':'},    {"PERL5LIB", ':'},
-    {"LUA_PATH", ';'},  {"LUA_CPATH", ';'}};
+    {"PATH", USUAL},      {"LD_LIBRARY_PATH", USUAL}, {"PYTHONPATH", USUAL}, {"NODE_PATH", USUAL},
+    {"CLASSPATH", USUAL}, {"MONO_PATH", USUAL},       {"RUBYLIB", USUAL},    {"PERL5LIB", USUAL},
+    {"LUA_PATH", ';'},    {"LUA_CPATH", ';'}};
 
 static const char *python_folder(rt_arena *arena, const char *scratch)
 {

@@ -15,7 +15,7 @@ const char *rt_git_ask(const rt_git *git, const char *script, const char *a, con
                        rt_error *err)
 {
     rt_arena *arena = git->arena;
-    rt_command command = {.line = script};
+    rt_command command = {.line = script, .is_for_sh = true};
     if (git->folder) {
         rt_words_add(arena, &command.environment, rt_format(arena, "GIT_DIR=%s", git->folder));
         rt_words_add(arena, &command.environment, rt_format(arena, "GIT_WORK_TREE=%s", git->top));
@@ -61,7 +61,8 @@ bool rt_git_open(rt_git *git, rt_arena *arena, rt_error *err)
 const char *rt_git_path_within(const rt_git *git, const char *path)
 {
     const char *inner = rt_path_relative(git->arena, git->top, path);
-    return strcmp(inner, "..") == 0 || strncmp(inner, "../", 3) == 0 ? NULL : inner;
+    bool is_above = strcmp(inner, "..") == 0 || strncmp(inner, "../", 3) == 0;
+    return is_above || rt_path_is_absolute(inner) ? NULL : inner;
 }
 
 const char *rt_git_shallow_hint(const rt_git *git)

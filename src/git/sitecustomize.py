@@ -16,9 +16,9 @@ from types import ModuleType
 from typing import Iterator, Optional, Sequence, Tuple
 from urllib.parse import unquote, urlparse
 
-HERE = os.path.dirname(__file__)
-WORK_TREE = os.environ["RULETRACE_WORK_TREE"]
-CHECKOUT = os.environ["RULETRACE_CHECKOUT"]
+HERE = os.path.normpath(os.path.dirname(__file__))
+WORK_TREE = os.path.normpath(os.environ["RULETRACE_WORK_TREE"])
+CHECKOUT = os.path.normpath(os.environ["RULETRACE_CHECKOUT"])
 Spec = importlib.machinery.ModuleSpec
 
 
@@ -47,13 +47,15 @@ def local_installations() -> Iterator[Tuple[str, str]]:
             with open(path, encoding="utf-8") as file:
                 origin = json.load(file)
             if "dir_info" in origin and not is_within(site, CHECKOUT):
-                yield os.path.dirname(path), unquote(urlparse(origin["url"]).path)
+                source = unquote(urlparse(origin["url"]).path)
+                yield os.path.dirname(path), source.lstrip("/") if os.name == "nt" else source
 
 
 def installed_files(record_folder: str) -> Iterator[str]:
     with open(os.path.join(record_folder, "RECORD"), encoding="utf-8") as record:
         for line in record:
-            yield os.path.join(os.path.dirname(record_folder), line.rsplit(",", 2)[0])
+            name = line.rsplit(",", 2)[0].replace("/", os.sep)
+            yield os.path.join(os.path.dirname(record_folder), name)
 
 
 class Finder:

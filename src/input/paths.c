@@ -10,6 +10,7 @@
 #include "input/sheet/sheet.h"
 #include "input/stray.h"
 #include "os/files.h"
+#include "os/process.h"
 #include "os/system.h"
 
 static const char *installed(rt_arena *arena, const char *path)
@@ -40,7 +41,8 @@ RT_MUST_USE static const char *find_reference(rt_arena *arena, rt_str rule, rt_e
     }
     rt_nearest nearest = {.wrong = rule};
     for (size_t i = 0; i < engines.count; i++) {
-        const char *name = rt_path_name(engines.at[i]);
+        const char *file = rt_path_name(engines.at[i]);
+        const char *name = rt_format(arena, "%.*s", (int)strcspn(file, "."), file);
         if (rt_str_is(rule, name))
             return engines.at[i];
         rt_nearest_offer(&nearest, rt_str_of(name));
@@ -57,8 +59,9 @@ const char *rt_reference_command(rt_arena *arena, const char *reference, rt_erro
     const char *engine = find_reference(arena, (rt_str){reference, rule_len}, err);
     if (!engine)
         return NULL;
-    return rt_format(arena, "exec %s %s", rt_shell_quote(arena, engine),
-                     reference[rule_len] ? rt_shell_quote(arena, reference + rule_len + 1) : "");
+    return rt_format(arena, "%s%s %s", RT_ON_WINDOWS ? "" : "exec ",
+                     rt_command_quote(arena, engine),
+                     reference[rule_len] ? rt_command_quote(arena, reference + rule_len + 1) : "");
 }
 
 static bool is_spec_name(const char *name)

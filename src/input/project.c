@@ -2,6 +2,7 @@
 #include "input/project.h"
 
 #include "os/files.h"
+#include "os/system.h"
 
 RT_MUST_USE static bool read_command(rt_reading *in, const rt_node *node, const char *what,
                                      const char **command)
@@ -43,6 +44,29 @@ RT_MUST_USE static bool read_paths(rt_reading *in, const rt_node *root, const ch
     return true;
 }
 
+/* It is checked on every system, so that a slip in it shows on all of them. */
+RT_MUST_USE static bool read_windows(rt_reading *in, const rt_node *node, rt_project *project)
+{
+    rt_project windows = {0};
+    if (rt_node_is_null(node))
+        return true;
+    if (!rt_node_check_keys(in, node, "windows", "engines build") ||
+        !read_engines(in, rt_node_get(node, "engines"), &windows) ||
+        !read_command(in, rt_node_get(node, "build"), "build", &windows.build))
+        return false;
+    for (size_t i = 0; i < windows.engine_names.count; i++)
+        if (!rt_project_engine(project, windows.engine_names.at[i]))
+            return rt_node_fail(rt_node_get(node, "engines")->pairs[i].key, in->err,
+                                "the project has no engine \"%s\" for this to replace",
+                                windows.engine_names.at[i]);
+    for (size_t i = 0; RT_ON_WINDOWS && i < project->engine_names.count; i++) {
+        const char *command = rt_project_engine(&windows, project->engine_names.at[i]);
+        project->engine_commands.at[i] = command ? command : project->engine_commands.at[i];
+    }
+    project->build = RT_ON_WINDOWS && windows.build ? windows.build : project->build;
+    return true;
+}
+
 static rt_project defaults(rt_arena *arena, const char *path)
 {
     const char *folder = path ? rt_path_folder(arena, path) : ".";
@@ -59,12 +83,14 @@ bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
         return rt_node_fail(file->documents[1], in->err, "a project file has only one document");
     const rt_node *root = file->documents[0];
     rt_str db = {0};
-    if (!rt_node_check_keys(in, root, "a project file", "engines golden corpus db build $schema") ||
+    if (!rt_node_check_keys(in, root, "a project file",
+                            "engines golden corpus db build windows $schema") ||
         !read_engines(in, rt_node_get(root, "engines"), project) ||
         !read_paths(in, root, "golden", project->folder, &project->golden) ||
         !read_paths(in, root, "corpus", project->folder, &project->corpus) ||
         !rt_node_name(in, rt_node_get(root, "db"), "db", &db) ||
-        !read_command(in, rt_node_get(root, "build"), "build", &project->build))
+        !read_command(in, rt_node_get(root, "build"), "build", &project->build) ||
+        !read_windows(in, rt_node_get(root, "windows"), project))
         return false;
     project->names_db = db.len > 0;
     if (project->names_db)
@@ -96,7 +122,8 @@ bool rt_project_load(rt_reading *in, rt_project *project)
         if (!rt_project_load_from(in, folder, project))
             return false;
         const char *real = rt_path_real(in->arena, folder);
-        if (project->path || !real || strcmp(real, "/") == 0)
+        const char *above = rt_path_real(in->arena, rt_path_join(in->arena, folder, ".."));
+        if (project->path || !real || !above || strcmp(real, above) == 0)
             return true;
     }
 }

@@ -1,25 +1,44 @@
 /* What is done with files and paths in the same way on every system. */
 #include "os/files.h"
 
+#include "os/system.h"
+
+static bool is_slash(char c)
+{
+    return c == '/' || (RT_ON_WINDOWS && c == '\\');
+}
+
+static size_t drive_length(const char *path)
+{
+    return RT_ON_WINDOWS && path[0] && path[1] == ':' ? 2 : 0;
+}
+
+bool rt_path_is_absolute(const char *path)
+{
+    return is_slash(path[0]) || drive_length(path);
+}
+
 const char *rt_path_join(rt_arena *arena, const char *folder, const char *path)
 {
     if (rt_path_is_absolute(path) || folder[0] == '\0' || strcmp(folder, ".") == 0)
         return rt_format(arena, "%s", path);
-    return rt_format(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
-}
-
-const char *rt_path_folder(rt_arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return ".";
-    return slash == path ? "/" : rt_str_copy(arena, (rt_str){path, (size_t)(slash - path)}).at;
+    return rt_format(arena, "%s%s%s", folder, is_slash(folder[strlen(folder) - 1]) ? "" : "/",
+                     path);
 }
 
 const char *rt_path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + drive_length(path);
+    for (const char *at = name; *at; at++)
+        name = is_slash(*at) ? at + 1 : name;
+    return name;
+}
+
+const char *rt_path_folder(rt_arena *arena, const char *path)
+{
+    size_t len = (size_t)(rt_path_name(path) - path);
+    bool is_root = len <= drive_length(path) + 1;
+    return len ? rt_str_copy(arena, (rt_str){path, is_root ? len : len - 1}).at : ".";
 }
 
 const char *rt_path_relative(rt_arena *arena, const char *folder, const char *path)
@@ -29,6 +48,8 @@ const char *rt_path_relative(rt_arena *arena, const char *folder, const char *pa
     size_t shared = 0;
     while (shared < from.count && shared < to.count && !strcmp(from.at[shared], to.at[shared]))
         shared++;
+    if (RT_ON_WINDOWS && shared == 0)
+        return path;
     for (size_t i = shared; i < from.count; i++)
         rt_words_add(arena, &way, "..");
     for (size_t i = shared; i < to.count; i++)

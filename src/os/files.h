@@ -1,4 +1,6 @@
-/* Files and paths. Returned paths live in the arena. No child process inherits an open file. */
+/* Files and paths. Returned paths live in the arena. No child process inherits an open file.
+ *
+ * Paths are UTF-8. On Windows they may have either slash, and those that we make have "/". */
 #ifndef RT_OS_FILES_H
 #define RT_OS_FILES_H
 
@@ -24,7 +26,8 @@ const char *rt_path_folder(rt_arena *arena, const char *path);
 const char *rt_path_name(const char *path);
 /* Absolute, with links resolved. NULL if there is nothing there. */
 const char *rt_path_real(rt_arena *arena, const char *path);
-/* The way from `folder` to `path`. Both are absolute, with links resolved. */
+/* The way from `folder` to `path`. Both are absolute, with links resolved. To another drive it is
+ * `path`. */
 const char *rt_path_relative(rt_arena *arena, const char *folder, const char *path);
 
 /* A file or a pipe that is being read. Its path is borrowed. */

@@ -8,7 +8,8 @@
 #include "core/words.h"
 
 typedef struct {
-    const char *line;     /* for the shell */
+    const char *line;     /* for the shell: /bin/sh, or cmd.exe on Windows */
+    bool is_for_sh;       /* on Windows too, where that of Git is used */
     rt_words words;       /* if there are any, a program and its arguments, run with no shell */
     const char *folder;   /* NULL for the current one */
     rt_words environment; /* changes to ours: "NAME=value" sets, "NAME" unsets */
@@ -22,7 +23,7 @@ typedef enum { RT_PIPE_INPUT, RT_PIPE_OUTPUT, RT_PIPE_LOG } rt_pipe;
 
 typedef struct {
     enum { RT_STILL_RUNNING, RT_EXITED, RT_KILLED } how;
-    int code; /* the exit status, or the signal */
+    int code; /* the exit status, or the signal or exception */
 } rt_ending;
 
 static inline bool rt_ending_is_failure(rt_ending ending)
@@ -34,6 +35,9 @@ static inline bool rt_ending_is_failure(rt_ending ending)
 bool rt_ending_is_deliberate(rt_ending ending);
 /* "exited with status 3", "was killed by signal 11 (Segmentation fault)" */
 const char *rt_ending_describe(rt_arena *arena, rt_ending ending);
+
+/* The word as the system's shell must be given it. */
+const char *rt_command_quote(rt_arena *arena, const char *word);
 
 /* The file that `name` stands for as the first of the command's words, as seen from its folder. A
  * name with no folder in it is looked for in the command's PATH. If there is no such program, the

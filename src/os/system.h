@@ -3,9 +3,17 @@
 #define RT_OS_SYSTEM_H
 
 #include "core/error.h"
+#include "core/words.h"
 
-/* Once, before any other call into os/. `program` is argv[0], and must last. */
-void rt_system_setup(const char *program);
+#ifdef _WIN32
+enum { RT_ON_WINDOWS = true, RT_PATH_LIST_SEPARATOR = ';' };
+#else
+enum { RT_ON_WINDOWS = false, RT_PATH_LIST_SEPARATOR = ':' };
+#endif
+
+/* Once, before any other call into os/, with what main() was given. Returns the arguments after the
+ * program's name, which last as long as the program. */
+rt_words rt_system_setup(int argc, char **argv);
 /* Ends the program with no clean-up of its own. Child processes still end with it. */
 _Noreturn void rt_system_exit(int status);
 

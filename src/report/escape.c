@@ -2,6 +2,8 @@
 #include "report/escape.h"
 
 #include "core/words.h"
+#include "os/process.h"
+#include "os/system.h"
 
 size_t rt_printable_length(rt_str str)
 {
@@ -81,8 +83,8 @@ const char *rt_shell_word(rt_arena *arena, const char *word)
     const char *at = word, *end = word + strlen(word);
     for (size_t len; (len = copyable_length(at));)
         at += len;
-    if (at == end)
-        return rt_shell_quote(arena, word);
+    if (at == end || RT_ON_WINDOWS) /* cmd.exe has no way to spell a character */
+        return rt_command_quote(arena, word);
     while (end > word && end[-1] == '\n')
         end--;
     rt_buf out = {0};

@@ -27,6 +27,8 @@ ENVIRONMENT = {
 
 
 class Workspace:
+    command = [PROGRAM]
+
     def __init__(self, folder):
         self.folder = folder
 
@@ -41,7 +43,7 @@ class Workspace:
 
     def start(self, *arguments, env=None, cwd=None, **options):
         streams = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        return subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=cwd or self.folder,
+        return subprocess.Popen([*self.command, *map(str, arguments)], cwd=cwd or self.folder,
                                 env={**ENVIRONMENT, **(env or {})}, encoding="utf-8",
                                 **{**streams, **options})
 

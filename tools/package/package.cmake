@@ -1,4 +1,4 @@
-# What is installed besides the programs, and the Debian package. All of it can be moved as a whole.
+# What is installed besides the programs, and the package for Debian or Windows. All of it can be moved as a whole.
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY golden corpus db/queries tools/schemas tools/ci DESTINATION share/ruletrace)
@@ -50,19 +50,11 @@ if(NOT CMAKE_CROSSCOMPILING)
   generate(zsh zsh/vendor-completions _ruletrace)
 endif()
 
-set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The ruletrace authors")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-  "Checks a game engine against golden cases, diffs two builds, and bisects rule changes.")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)") # for STRICT tables
-
-# Whatever the umask of the one who packs it, all may read what is installed.
-file(WRITE ${PROJECT_BINARY_DIR}/readable.cmake
-  [[execute_process(COMMAND chmod -R a+rX,go-w "${CPACK_TEMPORARY_DIRECTORY}")]])
-set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/readable.cmake)
+if(WIN32)
+  include(tools/package/windows.cmake)
+else()
+  include(tools/package/debian.cmake)
+endif()
 include(CPack)

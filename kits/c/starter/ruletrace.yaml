@@ -5,3 +5,7 @@ golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
 build: make -s engine   # in a checkout of another revision, for git:REVISION and bisect
+windows:   # for cmd.exe. Run this build yourself too, after each change
+  engines:
+    my-game: .\engine.exe
+  build: gcc -std=c11 -O2 -I. engine.c ruletrace/kit.c -o engine.exe

@@ -6,3 +6,5 @@ corpus: [corpus]
 db: .ruletrace/traces.db
 # Runs in a checkout of another revision, for git:REVISION and bisect.
 build: test ! -f package-lock.json || npm ci
+windows:   # for cmd.exe
+  build: if exist package-lock.json npm ci

@@ -4,3 +4,6 @@ engines:
 golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
+windows:   # for cmd.exe
+  engines:
+    my-game: python engine.py

@@ -5,3 +5,6 @@ golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
 build: cargo build   # in a checkout of another revision, for git:REVISION and bisect
+windows:   # for cmd.exe
+  engines:
+    my-game: cargo run --quiet

@@ -3,6 +3,8 @@
 
 #include "core/assets.h"
 #include "os/files.h"
+#include "os/process.h"
+#include "os/system.h"
 #include "report/terminal/parts.h"
 
 static const rt_option lang_option = {
@@ -92,7 +94,10 @@ static bool run_init(rt_cli *cli, void *result)
     }
     rt_buf_puts(&message, "\nNext:\n");
     if (strcmp(folder, ".") != 0)
-        rt_buf_printf(&message, "  cd %s\n", rt_shell_quote(cli->arena, folder));
+        rt_buf_printf(&message, "  cd %s\n", rt_command_quote(cli->arena, folder));
+    rt_project project;
+    if (ok && RT_ON_WINDOWS && rt_project_load_from(&cli->in, folder, &project) && project.build)
+        rt_buf_printf(&message, "  %s\n", project.build); /* there, no engine builds itself */
     rt_buf_puts(&message, "  ruletrace doctor    # tests the adapter\n"
                           "  ruletrace check     # judges it against golden/\n"
                           "  ruletrace record    # stores the traces of corpus/\n"

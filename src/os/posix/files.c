@@ -42,11 +42,6 @@ bool rt_path_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool rt_path_is_absolute(const char *path)
-{
-    return path[0] == '/';
-}
-
 bool rt_path_is_same_file(const char *a, const char *b)
 {
     struct stat one, other;

@@ -99,6 +99,16 @@ static struct pollfd interest_in(const rt_process *process, rt_pipe pipe)
     return (struct pollfd){process->pipes[pipe], pipe == RT_PIPE_INPUT ? POLLOUT : POLLIN, 0};
 }
 
+static int poll_us(struct pollfd *polled, size_t count, long wait_us)
+{
+#ifdef __APPLE__
+    return poll(polled, (nfds_t)count, (int)((wait_us + 999) / 1000));
+#else
+    const struct timespec wait = {.tv_sec = wait_us / 1000000, .tv_nsec = wait_us % 1000000 * 1000};
+    return ppoll(polled, count, &wait, NULL);
+#endif
+}
+
 bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms)
 {
     assert(count <= RT_MAX_JOBS);
@@ -113,8 +123,7 @@ bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms)
             processes[i]->pause_us = RT_MIN(processes[i]->pause_us * 2, LONGEST_PAUSE_US);
         }
     }
-    struct timespec wait = {.tv_sec = wait_us / 1000000, .tv_nsec = wait_us % 1000000 * 1000};
-    int ready = ppoll(polled, count * PIPES, &wait, NULL);
+    int ready = poll_us(polled, count * PIPES, wait_us);
     for (size_t i = 0; i < count * PIPES; i++)
         if (processes[i / PIPES])
             processes[i / PIPES]->is_ready[i % PIPES] = polled[i].revents != 0;
@@ -155,7 +164,7 @@ rt_ending rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *out
             break;
         struct pollfd polled[] = {interest_in(process, RT_PIPE_OUTPUT),
                                   interest_in(process, RT_PIPE_LOG)};
-        ppoll(polled, RT_COUNT(polled), &(struct timespec){.tv_nsec = pause_us * 1000}, NULL);
+        poll_us(polled, RT_COUNT(polled), pause_us);
     }
     rt_children_kill(process->pid);
     rt_pipe_close(&process->pipes[RT_PIPE_OUTPUT]);

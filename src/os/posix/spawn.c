@@ -11,6 +11,10 @@
 #include <spawn.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+extern char **environ;
+#endif
+
 static char **changed_environment(rt_arena *arena, rt_words changes)
 {
     rt_words result = {0};
@@ -46,6 +50,11 @@ static const char *obstacle_to(rt_arena *arena, const rt_command *command, const
     if (access(path, X_OK) != 0)
         return strerror(errno);
     return rt_path_is_folder(path) ? strerror(EISDIR) : NULL;
+}
+
+const char *rt_command_quote(rt_arena *arena, const char *word)
+{
+    return rt_shell_quote(arena, word);
 }
 
 /* posix_spawnp() would search our own PATH, and not the command's. */
@@ -118,12 +127,14 @@ static int spawn_with_pipes(const char *program, const rt_command *command, pid_
     int ours[3] = {-1, -1, -1}, theirs[3] = {-1, -1, -1}, cause = 0;
     for (int i = 0; i < 3 && !cause; i++) {
         int ends[2];
-        if (pipe2(ends, O_CLOEXEC) != 0) {
+        if (pipe(ends) != 0) {
             cause = errno;
             break;
         }
         ours[i] = ends[i == 0];
         theirs[i] = ends[i != 0];
+        fcntl(ours[i], F_SETFD, FD_CLOEXEC); /* no other thread starts a process meanwhile */
+        fcntl(theirs[i], F_SETFD, FD_CLOEXEC);
         fcntl(ours[i], F_SETFL, O_NONBLOCK);
 #ifdef F_SETPIPE_SZ
         if (i < 2)

@@ -1,4 +1,4 @@
-/* The surroundings, as POSIX tells them. Linux knows better in two places. */
+/* The surroundings, as POSIX tells them. Linux and macOS know better in places. */
 #include "os/system.h"
 
 #include "os/files.h"
@@ -9,6 +9,10 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 static const char *program_name = "ruletrace";
 
@@ -21,11 +25,12 @@ static void reserve_standard_streams(void)
     close(fd);
 }
 
-void rt_system_setup(const char *program)
+rt_words rt_system_setup(int argc, char **argv)
 {
-    program_name = program;
+    program_name = argv[0];
     reserve_standard_streams();
     rt_children_setup();
+    return (rt_words){(const char **)argv + 1, (size_t)argc - 1};
 }
 
 void rt_system_exit(int status)
@@ -40,7 +45,13 @@ const char *rt_environment(const char *name)
 
 const char *rt_program_path(rt_arena *arena)
 {
+#ifdef __APPLE__
+    char own[4096];
+    const char *path =
+        _NSGetExecutablePath(own, &(uint32_t){sizeof own}) == 0 ? rt_path_real(arena, own) : NULL;
+#else
     const char *path = rt_path_real(arena, "/proc/self/exe");
+#endif
     if (!path && strchr(program_name, '/'))
         path = rt_path_real(arena, program_name);
     rt_words folders = rt_words_split(arena, rt_str_of(getenv("PATH")), ':');
