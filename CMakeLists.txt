@@ -20,6 +20,7 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
   -Wstrict-prototypes -Wmissing-prototypes -Wvla $<$<BOOL:${RULETRACE_WERROR}>:-Werror>)
 add_compile_definitions(RT_VERSION="${PROJECT_VERSION}")
 if(WIN32)
+  add_compile_options(-Wno-float-conversion) # which the isnan() of MinGW sets off
   add_link_options(-Wl,--stack,8388608) # as on Linux, so that the same nesting fits
 endif()
 if(RULETRACE_SANITIZE)
