@@ -119,10 +119,8 @@ rt_input *rt_input_open_standard(rt_error *err)
 bool rt_input_read(rt_input *input, rt_buf *into, rt_error *err)
 {
     DWORD got = 0;
-    do {
-        if (!ReadFile(input->handle, rt_buf_room(into, CHUNK_BYTES), CHUNK_BYTES, &got, NULL))
-            return GetLastError() == ERROR_BROKEN_PIPE || rt_error_windows(err, "%s", input->name);
-    } while (got == 0 && GetFileType(input->handle) == FILE_TYPE_PIPE); /* after an empty write */
+    if (!ReadFile(input->handle, rt_buf_room(into, CHUNK_BYTES), CHUNK_BYTES, &got, NULL))
+        return GetLastError() == ERROR_BROKEN_PIPE || rt_error_windows(err, "%s", input->name);
     into->len += got;
     return true;
 }
