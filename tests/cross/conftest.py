@@ -16,7 +16,7 @@ def installation(tmp_path_factory):
     (CROSS / "wine").mkdir(exist_ok=True)
     subprocess.run(["wineserver", "--persistent=600"], env=environment, check=True, **quiet)
     try:
-        subprocess.run(["wine", "wineboot"], env=environment, check=True, **quiet)
+        subprocess.run(["wine", "winecfg", "-v", "win10"], env=environment, check=True, **quiet)
         kit = [f"-I{ROOT / 'include'}", CROSS / "windows/libruletrace-kit.a"]
         for source in (ROOT / "tests/cross/helpers").glob("*.c"):
             compile_for_windows(CROSS / f"helpers/{source.stem}.exe", source, *kit)

@@ -71,7 +71,7 @@ def test_the_commands_of_a_store(windows):
     for shard in (1, 2):
         windows.run("record", games, "-e", "wayward", "--shard", f"{shard}/2", "--db", f"{shard}.db")
     assert windows.json("merge", "1.db", "2.db", "--db", "all.db")["digest"] == digest
-    windows.run("replay", "-e", "wayward new", "--no-shrink", *db, status=1)
+    windows.run("replay", "-e", "wayward new", *db, status=1)
     for command in (["runs"], ["show", "baseline", 3], ["play", "baseline", 3, "-e", "wayward"],
                     ["verify"], ["report", "-o", "report.html"], ["delete", "baseline"]):
         windows.run(*command, *db)
@@ -101,8 +101,7 @@ def test_a_crash_is_pinned_on_its_scenario(windows):
     assert [case["status"] for case in cases] == ["passed", "crashed"]
     assert "access violation" in cases[1]["message"]
     assert "last words" in windows.run(*arguments, status=1).stdout
-    assert "never greeted" in windows.refused("check", "cases.yaml", "-e", "no-such-program") \
-        .replace("before its greeting", "never greeted").replace("before it greeted", "never greeted")
+    assert "before it greeted" in windows.refused("check", "cases.yaml", "-e", "no-such-program")
 
 
 def test_a_hanging_engine_and_its_children_are_ended(windows):
@@ -157,7 +156,6 @@ def test_a_console_gets_colour_and_a_progress_bar(windows):
             except OSError:
                 break
     os.close(ours)
-    print(shown)
     assert process.returncode == 0 and "été".encode() in shown
     assert re.search(rb"recording.*/s", shown) and re.search(rb"\[(1;)?32m", shown)
 
@@ -200,7 +198,7 @@ def test_bisect_and_git_sides(windows, tmp_path_factory):
         windows.write("source.cmd", f"@rem {number}\r\n@wayward {'new' * (number > 1)}\r\n".encode())
         git("add", "-A")
         git("commit", "-m", f"Change {number}")
-    result = windows.json("bisect", "HEAD~3", "HEAD", status=1)
+    result = windows.json("bisect", "HEAD~3", "HEAD")
     assert [change["subject"] for change in result["changes"]] == ["Change 2"]
     windows.run("diff", "git:HEAD~1", "git:HEAD", "--hunt", 0)
     assert not list((CROSS / "wine").glob("drive_c/users/*/**/Temp/ruletrace-*"))

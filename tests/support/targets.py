@@ -7,7 +7,7 @@ from harness import ENVIRONMENT, ROOT, Workspace
 
 CROSS = ROOT / "build/cross"
 WINE = {"WINEPREFIX": str(CROSS / "wine"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8",
-        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe="}
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="}
 
 
 def windows_path(path):

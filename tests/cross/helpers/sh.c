@@ -1,5 +1,5 @@
-/* Stands in for the sh.exe of Git for Windows. It has the sh of Linux run the script, with drive Z:
- * taken out of every path. Wine gives no handle to such a process, so files carry the results. */
+/* Stands in for the sh.exe of Git for Windows. It has the sh of Linux run the script, with each
+ * drive's folder in place of its letter. Wine gives no handle to such a process, so files carry the results. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +11,9 @@ static void export(FILE *script, const wchar_t *name)
     if (!_wgetenv(name))
         return;
     WideCharToMultiByte(CP_UTF8, 0, _wgetenv(name), -1, value, sizeof value, NULL, NULL);
-    fprintf(script, "export %ls='", name);
-    for (const char *at = value + (strncmp(value, "Z:", 2) == 0 ? 2 : 0); *at; at++)
+    int drive = value[0] && value[1] == ':' ? value[0] : 0;
+    fprintf(script, "export %ls=%s'", name, drive == 'C' ? "$WINEPREFIX/drive_c" : "");
+    for (const char *at = value + (drive ? 2 : 0); *at; at++)
         fprintf(script, *at == '\'' ? "'\\'%c" : "%c", *at);
     fputs("'\n", script);
 }
