@@ -15,7 +15,8 @@ import pytest
 from harness import ROOT
 from targets import CROSS, compile_for_windows, windows_path
 
-ODD = ['a b', 'say "hi"', '"', "100%", "%PATH%", "a&b|c", '"&', "^<>()!", "end\\", 'x\\"y', "é遊", ""]
+ODD = ['a b', 'say "hi"', '"', "100%", "%PATH%", "a&b|c", '"&', "^<>()!", "end\\", 'x\\"y',
+       "é遊", ""]
 
 
 def corpus(work, given, count=20, more=""):
@@ -69,7 +70,8 @@ def test_the_commands_of_a_store(windows):
     text = (windows.folder / "é.jsonl").read_text()
     assert windows.json("import", "-", "--name", "piped", feed=text)["digest"] == digest
     for shard in (1, 2):
-        windows.run("record", games, "-e", "wayward", "--shard", f"{shard}/2", "--db", f"{shard}.db")
+        windows.run("record", games, "-e", "wayward", "--shard", f"{shard}/2",
+                    "--db", f"{shard}.db")
     assert windows.json("merge", "1.db", "2.db", "--db", "all.db")["digest"] == digest
     windows.run("replay", "-e", "wayward new", *db, status=1)
     for command in (["runs"], ["show", "baseline", 3], ["play", "baseline", 3, "-e", "wayward"],
@@ -80,7 +82,8 @@ def test_the_commands_of_a_store(windows):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_files_as_windows_saves_them(windows, encoding):
-    text = "rule: r\r\ncases:\r\n  - {id: a, given: {does: é😀}, expect: {does: x}, basis: recorded}\r\n"
+    text = ("rule: r\r\nbasis: recorded\r\ncases:\r\n"
+            "  - {id: a, given: {does: é😀}, expect: {does: x}}\r\n")
     path = windows.write("règles/cas.yaml", text.encode(encoding))
     assert "é😀" in windows.run("check", "règles", "-e", "wayward", status=1).stdout
     windows.run("check", "règles\\cas.yaml", "-e", "wayward", "--update")
@@ -176,7 +179,8 @@ def test_a_starter_project(windows, work, language):
     windows.run("doctor")
     windows.run("check")
     work.run("init", "here", "--lang", "python")
-    assert windows.json("record")["digest"] == work.json("record", cwd=work.folder / "here")["digest"]
+    digest = work.json("record", cwd=work.folder / "here")["digest"]
+    assert windows.json("record")["digest"] == digest
     windows.run("replay", cwd=windows.folder / "golden")
 
 
@@ -195,7 +199,7 @@ def test_bisect_and_git_sides(windows, tmp_path_factory):
         windows: {engines: {game: built.cmd}, build: copy /y source.cmd built.cmd}
     """)
     for number in range(4):
-        windows.write("source.cmd", f"@rem {number}\r\n@wayward {'new' * (number > 1)}\r\n".encode())
+        windows.write("source.cmd", f"@rem {number}\n@wayward {'new' * (number > 1)}\n")
         git("add", "-A")
         git("commit", "-m", f"Change {number}")
     result = windows.json("bisect", "HEAD~3", "HEAD")
