@@ -73,7 +73,7 @@ static const char *expected_instead(rt_arena *arena, const rt_option *option, co
                    ? NULL
                    : "a count, or \"all\"";
     case RT_TAKES_SECONDS:
-        return read_real(value) >= 0.001 && read_real(value) <= MAX_SECONDS
+        return read_real(value) >= 0.001 && read_real(value) <= (double)MAX_SECONDS
                    ? NULL
                    : "seconds, from 0.001 to 1000000";
     case RT_TAKES_REAL:

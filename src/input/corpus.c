@@ -56,7 +56,7 @@ RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_e
         !rt_template_check_map(in, entry->given, "given") ||
         !rt_template_check_steps(in, entry->steps))
         return false;
-    if (entry->given->max_bytes + entry->steps->max_bytes > RT_MAX_SCENARIO_BYTES)
+    if (entry->given->max_bytes + entry->steps->max_bytes > (double)RT_MAX_SCENARIO_BYTES)
         return rt_node_fail(node, in->err,
                             "this entry can make a scenario past the limit of %d MiB",
                             RT_MAX_SCENARIO_BYTES >> 20);

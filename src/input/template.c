@@ -93,7 +93,7 @@ RT_MUST_USE static bool read_range(rt_reading *in, const rt_node *node, rt_templ
     shape->hi = ends[1];
     shape->max_bytes = whole ? (double)RT_MAX(rt_value_json(in->arena, ends[0]).len,
                                               rt_value_json(in->arena, ends[1]).len)
-                             : NUMBER_BYTES;
+                             : (double)NUMBER_BYTES;
     return rt_value_compare_numbers(ends[0], ends[1]) <= 0 ||
            rt_node_fail(node, in->err, "the range is backwards");
 }

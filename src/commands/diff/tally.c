@@ -19,7 +19,8 @@ static bool has_room(const rt_tally *tally, const rt_scenario *scenario, const r
     if (!group && tally->groups.by_key.count == 0 && tally->evidence.count >= KEPT_WHILE_ALL_AGREE)
         return false;
     return (lot < KEPT_OF_ALL || (group && group->count <= KEPT_OF_A_GROUP)) &&
-           (double)bytes <= KEPT_BYTES * (0.25 + 0.75 * (double)tally->sampled / (double)total);
+           (double)bytes <=
+               (double)KEPT_BYTES * (0.25 + 0.75 * (double)tally->sampled / (double)total);
 }
 
 void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game)

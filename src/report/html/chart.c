@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum { MAX_CHARTS = 4, MAX_FIELDS = 300, MAX_POINTS = 200, MARKED_POINTS = 24 };
-enum { LEFT = 44, RIGHT = 252, TOP = 8, BOTTOM = 72 };
+static const double LEFT = 44, RIGHT = 252, TOP = 8, BOTTOM = 72;
 
 typedef struct {
     double values[2][MAX_POINTS]; /* old and new; NaN where there is none */

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { LABELLED_WIDTH = 40, LABELLED_HEIGHT = 16 }; /* a cell of this size shows its number */
+/* A cell of this size shows its number. */
+static const double LABELLED_WIDTH = 40, LABELLED_HEIGHT = 16;
 
 /* plot.css has the same two ends, for the legend. */
 static const char *colour_of(rt_arena *arena, double share)

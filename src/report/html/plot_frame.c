@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-enum { TICKS = 8, LETTER_WIDTH = 7, LINE_HEIGHT = 16, LABEL_BYTES = 24, UPRIGHT_LABEL_BYTES = 10 };
+enum { LETTER_WIDTH = 7, LINE_HEIGHT = 16, LABEL_BYTES = 24, UPRIGHT_LABEL_BYTES = 10 };
+static const double TICKS = 8;
 
 rt_plot_scale rt_plot_scale_over(double least, double most, bool is_upright, bool is_share)
 {
@@ -66,11 +67,11 @@ void rt_plot_draw_scale(rt_page *page, const rt_plot_scale *scale, const char *n
     for (int tick = 0; tick <= (int)(scale->high - scale->low); tick++) {
         double number = (scale->low + tick) * scale->stride, place = rt_plot_place(scale, number);
         if (scale->is_upright)
-            rt_page_put(page, "<path class=axis d='M%d %fH%d'/>", (int64_t)RT_PLOT_LEFT, place,
-                        (int64_t)RT_PLOT_RIGHT);
+            rt_page_put(page, "<path class=axis d='M%f %fH%f'/>", RT_PLOT_LEFT, place,
+                        RT_PLOT_RIGHT);
         else
-            rt_page_put(page, "<path class=axis d='M%f %dV%d'/>", place, (int64_t)RT_PLOT_TOP,
-                        (int64_t)RT_PLOT_BOTTOM);
+            rt_page_put(page, "<path class=axis d='M%f %fV%f'/>", place, RT_PLOT_TOP,
+                        RT_PLOT_BOTTOM);
         draw_label(page, place, scale->is_upright,
                    rt_plot_number(page->arena, number, scale->is_share));
     }

@@ -5,7 +5,10 @@
 #include "report/html/page.h"
 
 /* In the units of the SVG. */
-enum { RT_PLOT_LEFT = 96, RT_PLOT_RIGHT = 700, RT_PLOT_TOP = 12, RT_PLOT_BOTTOM = 332 };
+#define RT_PLOT_LEFT 96.0
+#define RT_PLOT_RIGHT 700.0
+#define RT_PLOT_TOP 12.0
+#define RT_PLOT_BOTTOM 332.0
 
 typedef struct {
     const char *name;

@@ -178,7 +178,7 @@ static void propose_constants(proposer *self, const column *values, const rt_val
     size_t outside_count =
         distinct_values(values, self->evidence->members.count, self->points, &outside, scratch);
     bool is_length = values->feature.is_length;
-    self->constant_cost = log(fmax((double)outside_count / FEW_VALUES, 1)) / 2;
+    self->constant_cost = log(fmax((double)outside_count / (double)FEW_VALUES, 1)) / 2;
     for (size_t i = 0; i < count && (count <= MAX_THRESHOLDS || inside[i].type != RT_REAL); i++)
         if (!is_length || inside[i].type != RT_NULL)
             propose(self,

@@ -57,7 +57,7 @@ static double cost_of(const rt_planner *self, const rt_cell *cell, bool is_untri
 {
     double visits = (double)cell->visits + 1;
     if (!is_untried && are_all_new(self))
-        visits *= cell->route->length + MORE_WHERE_ALL_IS_NEW / 2.0;
+        visits *= cell->route->length + (double)MORE_WHERE_ALL_IS_NEW / 2;
     if (!is_untried)
         return rt_cell_is_noise(cell) ? -1 : cell->is_end && !cell->shortcut ? 4 * visits : visits;
     if (cell->is_reached || cell->visits >= MOST_TRIES ||
