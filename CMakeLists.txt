@@ -29,6 +29,10 @@ if(RULETRACE_SANITIZE)
 endif()
 
 find_package(SQLite3 3.37 REQUIRED)
+if(NOT TARGET SQLite3::SQLite3) # as newer releases of CMake name it
+  add_library(SQLite3::SQLite3 INTERFACE IMPORTED)
+  target_link_libraries(SQLite3::SQLite3 INTERFACE SQLite::SQLite3)
+endif()
 find_package(Threads REQUIRED)
 if(WIN32)
   set(other_system posix)
@@ -122,7 +126,7 @@ target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_include_directories(harness PUBLIC src)
 target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   ${GMP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
-target_link_libraries(harness PUBLIC SQLite::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
+target_link_libraries(harness PUBLIC SQLite3::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
   ${CSV_LIBRARY} $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> Threads::Threads m)
 
 # The build tree is laid out like an installation, so the program finds its files in either.

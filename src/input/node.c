@@ -301,7 +301,7 @@ rt_value *rt_node_map(rt_reading *in, const rt_node *node, const char *what)
 
 const rt_value *rt_node_empty_steps(rt_reading *in, const rt_node *count)
 {
-    int64_t left;
+    int64_t left = 0;
     if (!rt_node_int(in, count, "steps, if it is no list,", 1, RT_MAX_STEPS, &left))
         return NULL;
     rt_value *steps = rt_value_new(in->arena, RT_LIST), *empty = rt_value_new(in->arena, RT_MAP);
