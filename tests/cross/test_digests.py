@@ -39,8 +39,8 @@ def test_a_store_made_on_either_replays_on_the_other(other, rule):
     ours = here.json("record", f"ref:{rule}", "-e", f"ref:{rule}", "--count", 300, "--db", "a.db")
     theirs = there.json("record", f"ref:{rule}", "-e", engine(rule), "--count", 300, "--db", "b.db")
     assert ours["digest"] == theirs["digest"] and ours["traces"] >= 300
-    assert there.json("replay", "-e", engine(rule), "--db", "a.db")["compared"] == ours["traces"]
-    assert here.json("replay", "-e", f"ref:{rule}", "--db", "b.db")["compared"] == ours["traces"]
+    assert there.json("replay", "-e", engine(rule), "--db", "a.db")["scenarios"] == ours["traces"]
+    assert here.json("replay", "-e", f"ref:{rule}", "--db", "b.db")["scenarios"] == ours["traces"]
     there.run("verify", "--db", "a.db")
     there.run("check", f"ref:{rule}", "-e", engine(rule), "--count", 200, "--only", "*1*")
 
