@@ -200,6 +200,9 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
                       differing ? " more" : "");
     if (shared)
         rt_buf_printf(&line, "; %s crashed or hung on both sides", rt_thousands(arena, shared));
+    else if (result->shared_faults.count)
+        rt_buf_printf(&line, "; both sides crash or hang %s",
+                      result->shared_faults.at[0].explored ? "in explored games" : "at a boundary");
     if (result->shard.count > 1)
         rt_buf_printf(&line, ", in shard %s alone", rt_shard_text(arena, result->shard));
     return rt_buf_finish(&line, arena).at;

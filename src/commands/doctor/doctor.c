@@ -86,6 +86,7 @@ RT_MUST_USE static bool choose_scenarios(rt_doctor_run *run, const rt_corpus *co
         }
     }
     rt_buf_free(&text);
+    run->from_corpus = run->count;
     if (run->greeting.is_plain && run->count == 0)
         add_empty_scenarios(run, RT_STR("any"));
     for (size_t i = 0; i < run->greeting.editions->count; i++) {
@@ -105,6 +106,11 @@ static const char *advice_on(const rt_doctor_run *run, size_t check)
         return "Pass {seed} to the program, and keep the time and any address out of its output.";
     if (run->greeting.is_plain && check == RT_FORGETS)
         return "Look for a file that one run writes and the next reads.";
+    if (check == RT_REPLIES && run->answered >= run->from_corpus)
+        return rt_format(run->arena,
+                         "%s\nNo corpus has this rule, so its \"given\" was empty. If it needs "
+                         "input, write one.",
+                         known_checks[check].advice);
     return known_checks[check].advice;
 }
 

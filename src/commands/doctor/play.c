@@ -66,7 +66,7 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
                                : trace->fault_cause == RT_WRONG_DICE ? RT_ROLLS
                                                                      : RT_REPLIES,
                                "", trace);
-        traces[i] = *trace;
+        traces[run->answered++] = *trace;
         rejected += trace->status == RT_REJECTED;
     }
     if (rt_pool_has_printed_nothing(pool))

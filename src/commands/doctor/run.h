@@ -35,6 +35,8 @@ typedef struct {
     int64_t start_ms;       /* how long it took to greet */
     rt_scenario *scenarios; /* at least one, once the engine has greeted */
     size_t count;
+    size_t from_corpus; /* how many of them; the rest are empty ones */
+    size_t answered;    /* how many of them were played before the first fault */
     bool died_in_burst; /* of many requests at once */
     rt_doctor_answer answers[RT_DOCTOR_CHECKS];
     rt_error *err;

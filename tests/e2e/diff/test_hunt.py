@@ -31,6 +31,12 @@ def test_it_is_found_by_default_and_counted_apart(duel):
     assert text.endswith("DIFFERENT: 300 scenarios agree, but the sides differ at a boundary\n")
 
 
+def test_a_crash_of_both_sides_at_a_boundary_is_in_the_last_line(work):
+    source = DUEL + " or 1 / (g['defence'] - g['attack'] - 1) < 0"
+    text = Builds(work, source, source, WIDE).text("--hunt", 200, hunt=True)
+    assert text.endswith("FAILED: 300 scenarios agree; both sides crash or hang at a boundary\n")
+
+
 def test_it_is_repeatable_whatever_the_jobs(work, duel):
     arguments = "diff", duel.old, duel.new, duel.corpus, "--no-shrink", "--hunt", 1500
     assert work.json(*arguments, "-j", 1, status=1) == work.json(*arguments, "-j", 3, status=1)

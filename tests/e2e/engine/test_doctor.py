@@ -34,6 +34,13 @@ def having(status, checks):
     return [name for name, check in checks.items() if check["status"] == status]
 
 
+def test_a_crash_for_want_of_input_asks_for_a_corpus(work):
+    command = adapter(work, "def play(game): raise Failed('no such field')")
+    assert "No corpus has this rule" in examine(work, command, status=1)["replies"]["advice"]
+    path = work.write("corpus.yaml", "{rule: r, scenarios: [{id: e}]}")
+    assert "corpus" not in examine(work, command, path, status=1)["replies"]["advice"]
+
+
 def test_a_healthy_adapter_passes_every_check(work):
     command = adapter(work)
     assert work.run("doctor", "-e", command).stdout == command + """
