@@ -61,6 +61,18 @@ RT_MUST_USE static bool end_phase(diff_run *self, const char *phase, rt_work_end
     return end != RT_WORK_FAILED;
 }
 
+/* An adapter that forgets its outcome would agree with any other that does. */
+RT_MUST_USE static bool check_content(const diff_run *self)
+{
+    const rt_sample *sample = &self->sample;
+    return sample->has_content || sample->compared == sample->rejected.by_status[RT_REJECTED] ||
+           self->tally.groups.by_key.count || self->diff->shard.count > 1 ||
+           rt_bad_input(
+               self->err,
+               "every outcome is {} on both sides, and nothing is drawn or chosen, so there is "
+               "nothing to compare\nhave the rule put what happened into its outcome");
+}
+
 RT_MUST_USE static bool check_common_ground(const diff_run *self)
 {
     const rt_diff *diff = self->diff;
@@ -78,7 +90,7 @@ RT_MUST_USE static bool check_common_ground(const diff_run *self)
         !rt_builds_check_output(&builds, self->err))
         return false;
     if (sample->compared || rt_shard_size(diff->shard, diff->source->total) == 0)
-        return rt_status_counts_check(&sample->rejected, self->err);
+        return rt_status_counts_check(&sample->rejected, self->err) && check_content(self);
     return rt_bad_input(
         self->err, "`%s` and `%s` have no scenario in common: %s", diff->sides[RT_BEFORE].label,
         diff->sides[RT_AFTER].label,

@@ -54,15 +54,21 @@ static void note_substance(sampler *self, const rt_trace *trace)
 {
     const rt_compare_options *options = &self->diff->compare_options;
     rt_sample *sample = self->sample;
-    if (sample->has_substance || options->fields.only.count ||
-        (!options->fields.ignored.count && !options->ignored_draws.count))
+    bool ignores = !options->fields.only.count &&
+                   (options->fields.ignored.count || options->ignored_draws.count);
+    if (sample->has_content && (sample->has_substance || !ignores))
         return;
     rt_arena scratch = {0};
     rt_steps steps = rt_trace_steps(&scratch, trace);
     for (size_t i = 0; i < steps.count; i++) {
-        rt_step view = rt_compare_view(&scratch, options, steps.at[i]);
+        const rt_step *step = &steps.at[i];
+        sample->has_content |=
+            step->draw_count || step->options || (step->outcome && step->outcome->count);
+        if (!ignores)
+            continue;
+        rt_step view = rt_compare_view(&scratch, options, *step);
         sample->has_substance |= view.draw_count || has_scalar(view.outcome);
-        sample->hides_substance |= steps.at[i].draw_count || has_scalar(steps.at[i].outcome);
+        sample->hides_substance |= step->draw_count || has_scalar(step->outcome);
     }
     rt_arena_free(&scratch);
 }

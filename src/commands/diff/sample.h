@@ -28,6 +28,7 @@ typedef struct {
     rt_excused excused;
     rt_changed_cuts cuts;
     rt_measuring measuring;
+    bool has_content;     /* some step has a field, a draw or a choice */
     bool has_substance;   /* the options leave some field or draw to compare */
     bool hides_substance; /* they take one away */
 

@@ -3,6 +3,7 @@
 import pytest
 
 from builds import Builds, titles
+from kits import python_engine
 
 OUTCOME = "out.update(time=V, units=[{'hp': V, 'id': V}, {'hp': 5, 'id': V}], gold={'now': V})"
 
@@ -83,3 +84,21 @@ def test_a_bad_tolerance_is_refused(work, builds, tolerance):
 def test_ignoring_all_that_there_is_to_compare_is_refused(work, flags):
     builds = Builds(work, "out.update(hp=1, bag=[1])", "out.update(hp=2, bag=[2])", "count: 3")
     assert "leave no field and no draw" in work.refused(*builds.arguments(flags, False))
+
+
+def test_empty_outcomes_with_no_draw_or_choice_are_refused(work):
+    work.write("corpus.yaml", "rule: r\nscenarios: [{id: all, count: 3}]\n")
+    empty = python_engine(work, "empty", "return {}")
+    assert "every outcome is {}" in work.refused("diff", empty, empty, "corpus.yaml")
+    work.run("record", "corpus.yaml", "-e", empty, "--name", "base")
+    assert "every outcome is {}" in work.refused("replay", "base", "-e", empty)
+    work.run("diff", empty, python_engine(work, "full", "return {'hp': 1}"), "corpus.yaml",
+             status=1)
+
+
+@pytest.mark.parametrize("body", ["play.roll('d', 1, 6); return {}", "return {'bag': []}",
+                                  "play.choose('move', [1]); return {}"])
+def test_a_draw_a_choice_or_a_field_is_enough_to_compare(work, body):
+    work.write("corpus.yaml", "rule: r\nscenarios: [{id: all, count: 3}]\n")
+    engine = python_engine(work, "game", body)
+    work.run("diff", engine, engine, "corpus.yaml", "-j", 1)
