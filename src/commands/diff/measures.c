@@ -76,5 +76,10 @@ void rt_measuring_describe(const rt_measuring *measuring, rt_diff_result *result
         rt_measured *it = RT_APPEND(measuring->arena, result->measures);
         *it = rt_measure_judge(&measures.at[i], &sample->paired, (int64_t)measures.count);
         describe_gaps(measuring, it, sample, result);
+        if (it->is_test && it->within >= 1)
+            rt_problems_add(measuring->arena, &result->problems,
+                            "the measure `%s` is a rate, so every change is within %g\n"
+                            "is a %% sign missing? Each measure can have its own --within",
+                            it->expression, it->within);
     }
 }

@@ -43,6 +43,10 @@ def test_without_a_limit_the_exit_status_is_that_of_the_traces(work):
     assert measure(coins(work, COIN, 20), status=0)["change"] == 0
 
 
+def test_a_limit_that_no_rate_can_exceed_does_not_let_a_change_through(work):
+    assert "is a % sign missing?" in coins(work, LOADED, 20).text(*WON, "--within", 5)
+
+
 def test_other_dice_pass_only_with_games_enough(work):
     few = measure(coins(work, OTHER_DICE, 50), "--within", "10%")
     assert few["verdict"] == "too-few-games" and few["within"] == 0.1
