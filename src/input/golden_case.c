@@ -77,13 +77,26 @@ static bool claims_something(const rt_case_step *step)
     return step->expect.pattern || step->rejected || step->pins_are_all;
 }
 
-RT_MUST_USE static bool read_empty_steps(rt_reading *in, const rt_node *count, rt_case *golden)
+RT_MUST_USE static bool add_empty_steps(rt_reading *in, const rt_node *count, rt_case *golden)
 {
     const rt_value *steps = rt_node_empty_steps(in, count);
-    golden->steps = RT_NEW(in->arena, rt_case_step, golden->step_count = rt_length(steps));
     RT_EACH (step, steps)
-        golden->steps[step_at].input = step;
-    return steps && read_expectation(in, rt_node_get(golden->node, "expect"), &golden->expect);
+        *RT_PUSH(in->arena, golden->steps, golden->step_count) = (rt_case_step){.input = step};
+    return steps != NULL;
+}
+
+/* One item of a list of steps, which may stand for a number of empty ones. */
+RT_MUST_USE static bool add_steps(rt_reading *in, const rt_node *node, rt_case *golden)
+{
+    const rt_node *count = rt_node_get(node, "steps");
+    if (count)
+        return rt_node_check_keys(in, node, "a run of empty steps", "steps note") &&
+               add_empty_steps(in, count, golden);
+    rt_case_step *step = RT_PUSH(in->arena, golden->steps, golden->step_count);
+    *step = (rt_case_step){0};
+    return rt_node_check_keys(in, node, "a step", "do expect dice force rejected note") &&
+           (step->input = rt_node_map(in, rt_node_get(node, "do"), "do")) &&
+           read_claims(in, node, step);
 }
 
 RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case *golden)
@@ -94,21 +107,21 @@ RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case 
             return rt_node_fail(rt_node_get(golden->node, for_steps[i]), in->err,
                                 "in a case with steps, \"%s\" stands on a step", for_steps[i]);
     if (rt_node_counts_steps(list))
-        return read_empty_steps(in, list, golden);
+        return add_empty_steps(in, list, golden) &&
+               read_expectation(in, rt_node_get(golden->node, "expect"), &golden->expect);
     if (!rt_node_check_list(in, list, "steps"))
         return false;
-    if (list->count == 0 || list->count > RT_MAX_STEPS)
+    if (list->count == 0)
         return rt_node_fail(list, in->err, "a case has from 1 to %d steps", RT_MAX_STEPS);
 
-    golden->steps = RT_NEW(in->arena, rt_case_step, golden->step_count = list->count);
     bool refused = false;
     for (size_t i = 0; i < list->count; i++) {
         const rt_node *node = list->pairs[i].value;
-        rt_case_step *step = &golden->steps[i];
-        if (!rt_node_check_keys(in, node, "a step", "do expect dice force rejected note") ||
-            !(step->input = rt_node_map(in, rt_node_get(node, "do"), "do")) ||
-            !read_claims(in, node, step))
+        if (!add_steps(in, node, golden))
             return false;
+        if (golden->step_count > RT_MAX_STEPS)
+            return rt_node_fail(node, in->err, "a case has from 1 to %d steps", RT_MAX_STEPS);
+        const rt_case_step *step = &golden->steps[golden->step_count - 1];
         if (refused && (claims_something(step) || step->pins))
             return rt_node_fail(node, in->err,
                                 "this step follows a rejected one, so it never runs");
@@ -180,7 +193,7 @@ RT_MUST_USE static const rt_expr *read_last_test(rt_reading *in, const rt_node *
                                                  const char *key, const rt_case *golden)
 {
     const rt_expr *test = rt_node_expression(in, node, key, RT_A_TEST);
-    if (test && golden->step_count == 1 && rt_expr_fields(in->arena, test, RT_IN_BEFORE).count) {
+    if (test && golden->step_count == 1 && rt_expr_reads(test, RT_IN_BEFORE)) {
         rt_node_error(node, in->err, "a case of one step has no \"before\"");
         return NULL;
     }

@@ -40,13 +40,18 @@ static void weigh_entry(rt_arena *arena, const rt_case_chance *entry, const rt_e
                         rt_chance_findings *findings)
 {
     rt_fraction chance = {0};
-    RT_FOR_EACH (rt_value_chance, row, odds->values)
-        if (rt_value_is_true(row->value))
+    const char *flaw = NULL;
+    RT_FOR_EACH (rt_value_chance, row, odds->values) {
+        if (!rt_value_is(row->value, RT_BOOL))
+            flaw = rt_format(arena, "it can be %.40s, and only what is true or false has a chance",
+                             rt_value_json(arena, row->value).at);
+        else if (row->value->flag)
             chance = row->chance;
-    const char *flaw =
-        odds->values.count
-            ? rt_chance_flaw(arena, entry->chance, &chance, &findings->enumerated)
-            : "never put to the test: its list was empty, or the game had no step before";
+    }
+    if (!flaw)
+        flaw = odds->values.count
+                   ? rt_chance_flaw(arena, entry->chance, &chance, &findings->enumerated)
+                   : "never put to the test: its list was empty, or the game had no step before";
     if (flaw)
         rt_words_add(arena, &findings->flaws,
                      rt_format(arena, "chances[%zu] %s: %s", findings->found.count,

@@ -25,6 +25,11 @@ static rt_value **pins_by_step(rt_arena *arena, const rt_scenario *scenario)
     return pins;
 }
 
+static const rt_value *input_at(const rt_value *played, const rt_value *written, size_t step)
+{
+    return (step < played->count ? played : written)->items[step];
+}
+
 /* Once the engine is put right, a game that ended may go on, and `finally` must wait for its end.
  */
 static void write_steps(rt_buf *out, rt_arena *arena, const rt_verdict *verdict)
@@ -34,15 +39,27 @@ static void write_steps(rt_buf *out, rt_arena *arena, const rt_verdict *verdict)
     const rt_template *all = verdict->entry->steps;
     bool goes_on = verdict->golden->stated->kind == RT_FINALLY && verdict->status == RT_FAILED &&
                    all->kind == RT_FIXED;
-    for (size_t i = 0; i < (goes_on ? all->value->count : inputs->count); i++) {
+    const rt_value *steps = goes_on ? all->value : inputs;
+    size_t spelt = steps->count; /* the rest are empty */
+    while (spelt && input_at(inputs, steps, spelt - 1)->count == 0 &&
+           !(spelt <= inputs->count && pins[spelt - 1]))
+        spelt--;
+    if (spelt == 0) {
+        rt_buf_printf(out, "    steps: %" PRIu32 "\n", steps->count);
+        return;
+    }
+    rt_buf_puts(out, "    steps:\n");
+    for (size_t i = 0; i < spelt; i++) {
         rt_buf_puts(out, "      - {do: ");
-        rt_yaml_write(out, i < inputs->count ? inputs->items[i] : all->value->items[i]);
+        rt_yaml_write(out, input_at(inputs, steps, i));
         if (i < inputs->count && pins[i]) {
             rt_buf_puts(out, ", force: ");
             rt_yaml_write_pattern(out, pins[i]);
         }
         rt_buf_puts(out, "}\n");
     }
+    if (spelt < steps->count)
+        rt_buf_printf(out, "      - {steps: %zu}\n", steps->count - spelt);
 }
 
 static const char *claim_of(rt_arena *arena, const rt_verdict *verdict)
@@ -81,7 +98,7 @@ static rt_str body_of(rt_arena *arena, const rt_verdict *verdict)
     }
     rt_buf_puts(&out, "    given: ");
     rt_yaml_write(&out, rt_json_parse(arena, scenario->given));
-    rt_buf_printf(&out, "\n    seed: 0x%016" PRIx64 "\n    steps:\n", scenario->seed);
+    rt_buf_printf(&out, "\n    seed: 0x%016" PRIx64 "\n", scenario->seed);
     write_steps(&out, arena, verdict);
     write_text(&out, "holds", rt_str_of(claim_of(arena, verdict)));
     return rt_buf_finish(&out, arena);

@@ -9,6 +9,7 @@
 #include "search/odds/statistics.h"
 #include "search/source.h"
 
+#include <float.h>
 #include <math.h>
 
 const rt_option rt_of_option = {
@@ -61,6 +62,12 @@ static rt_odds_value *add_row(rt_arena *arena, rt_odds_of *of, const rt_value *v
     return row;
 }
 
+/* As for the value of an expression, the nearest number that JSON can hold. */
+static double finite_of(double number)
+{
+    return fmax(fmin(number, DBL_MAX), -DBL_MAX);
+}
+
 /* The interval of a sampled mean is the normal one. */
 static void add_mean(rt_arena *arena, rt_odds_of *of, const rt_expr_odds *odds, int64_t samples)
 {
@@ -77,16 +84,18 @@ static void add_mean(rt_arena *arena, rt_odds_of *of, const rt_expr_odds *odds, 
     if (odds->values.count == 0)
         return;
     const rt_fraction mean = rt_fraction_combine(arena, &sum, '/', &total);
-    double share = rt_fraction_real(&total), variance = 0;
+    double share = rt_fraction_real(&total), half_deviation = 0;
     of->has_mean = true;
-    of->mean = rt_fraction_real(&mean);
+    of->mean = finite_of(rt_fraction_real(&mean));
     of->exact_mean = samples ? NULL : rt_fraction_text(arena, &mean);
     of->is_sampled = samples > 0;
     RT_FOR_EACH (rt_value_chance, row, odds->values)
-        variance +=
-            pow(rt_value_real(row->value) - of->mean, 2) * rt_fraction_real(&row->chance) / share;
-    double reach = samples ? 1.959964 * sqrt(variance / fmax(share * (double)samples - 1, 1)) : 0;
-    of->mean_interval = (rt_odds_interval){of->mean - reach, of->mean + reach};
+        half_deviation = hypot(half_deviation, (rt_value_real(row->value) / 2 - of->mean / 2) *
+                                                   sqrt(rt_fraction_real(&row->chance) / share));
+    double reach =
+        samples ? half_deviation / sqrt(fmax(share * (double)samples - 1, 1)) * 2 * 1.959964 : 0;
+    of->mean_interval =
+        (rt_odds_interval){finite_of(of->mean - reach), finite_of(of->mean + reach)};
 }
 
 static rt_odds_point describe_point(rt_arena *arena, const rt_odds_question *question,

@@ -77,7 +77,7 @@ const rt_shown_search *rt_search_games(rt_store *store, const rt_run *run,
     rt_shown_search *result = RT_NEW(arena, rt_shown_search, 1);
     *result = (rt_shown_search){.run = run->name, .where = rt_expr_text(query->where)};
     game_search self = {.query = query,
-                        .reads_input = rt_expr_fields(arena, query->where, RT_IN_INPUT).count > 0,
+                        .reads_input = rt_expr_reads(query->where, RT_IN_INPUT),
                         .result = result,
                         .arena = arena};
     rt_reader *reader = rt_reader_open(store, run);

@@ -30,10 +30,13 @@ const char *rt_expr_text(const rt_expr *expr);
 typedef enum { RT_IN_OUTCOME, RT_IN_BEFORE, RT_IN_GIVEN, RT_IN_INPUT } rt_expr_source;
 enum { RT_EXPR_SOURCES = 4 };
 
-/* The fields that it reads from a source, each up to its first list: "p1.team", "hp". The empty
- * word stands for the whole source. */
-rt_words rt_expr_fields(rt_arena *arena, const rt_expr *expr, rt_expr_source source);
+bool rt_expr_reads(const rt_expr *expr, rt_expr_source source);
 bool rt_expr_reads_step(const rt_expr *expr);
+
+/* Writes a line for each field that it reads from this source, up to the field's first list. It
+ * cannot tell apart two maps that give the same text. Each line starts with its newline. */
+void rt_expr_write_reads(rt_buf *out, const rt_expr *expr, rt_expr_source source,
+                         const rt_value *map);
 
 /* The lists that it names with `[]` outside `some` and the functions, as written: "p1.team[]". */
 rt_words rt_expr_free_lists(rt_arena *arena, const rt_expr *expr);

@@ -1,7 +1,8 @@
 /* What can be told from an expression's tree alone: its lists, its fields and its types. */
 #include "model/expression/syntax.h"
 
-#include "model/fields.h"
+#include "core/json.h"
+#include "core/lookup.h"
 
 const char *rt_expr_text(const rt_expr *expr)
 {
@@ -13,20 +14,33 @@ bool rt_expr_reads_step(const rt_expr *expr)
     return expr->reads_step;
 }
 
-rt_words rt_expr_fields(rt_arena *arena, const rt_expr *expr, rt_expr_source source)
+bool rt_expr_reads(const rt_expr *expr, rt_expr_source source)
 {
-    rt_words fields = {0};
-    rt_buf field = {0};
+    for (size_t i = 0; i < expr->paths.count; i++)
+        if (expr->paths.at[i]->source == source)
+            return true;
+    return false;
+}
+
+/* Key by key, since the text of a path does not tell `a.b` from `"a.b"`. */
+void rt_expr_write_reads(rt_buf *out, const rt_expr *expr, rt_expr_source source,
+                         const rt_value *map)
+{
     for (size_t i = 0; i < expr->paths.count; i++) {
         const rt_expr_path *path = expr->paths.at[i];
-        field.len = 0;
-        for (size_t k = 0; k < path->parts.count && path->parts.at[k].kind == RT_PART_KEY; k++)
-            rt_path_push_key(&field, path->parts.at[k].key);
-        if (path->source == source)
-            rt_words_add_once(arena, &fields, rt_buf_str(&field));
+        if (path->source != source)
+            continue;
+        const rt_value *value = map;
+        rt_buf_putc(out, '\n');
+        RT_FOR_EACH (rt_expr_part, part, path->parts) {
+            if (part->kind != RT_PART_KEY || !rt_value_is(value, RT_MAP))
+                break;
+            value = rt_map_get(value, part->key);
+            rt_buf_putc(out, '.'); /* tells how far the path went */
+        }
+        if (value)
+            rt_json_write(out, value);
     }
-    rt_buf_free(&field);
-    return fields;
 }
 
 rt_words rt_expr_free_lists(rt_arena *arena, const rt_expr *expr)

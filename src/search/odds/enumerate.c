@@ -11,6 +11,7 @@
 #include "search/odds/recheck.h"
 #include "search/odds/tree.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum {
@@ -286,6 +287,7 @@ static rt_feed next_leaf(void *context, rt_scenario *scenario, void **tag, rt_er
         if (!self->ready)
             open_next(self);
         open_scenario *s = *tag = self->ready;
+        assert(s);
         rt_tree_path path;
         if (has_request(s, &path)) {
             *scenario = write_request(self, s, path);

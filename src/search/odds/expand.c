@@ -75,7 +75,6 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
         played.state = rt_trace_states(&graph->scratch, trace)[last];
     graph->leaves++;
     graph->steps += rt_trace_cost(trace);
-    graph->tells_ending |= trace->is_over && played.step.outcome;
     if (played.step.outcome && graph->nodes.count == 0)
         check_state_fields(graph, played.step.outcome);
     if (finished < last || (finished == last && trace->status == RT_OK))
@@ -161,9 +160,8 @@ rt_work_end rt_state_graph_expand(rt_state_graph *graph, rt_state_node *const *n
                              ? rt_enumerate(graph->build, limits, &enumeration, err)
                              : RT_WORK_DONE;
 
-    /* An engine from before play.state tells that a game is over only when it is asked for more. */
-    if (ending == RT_WORK_DONE && graph->question->state.count && !graph->tells_ending &&
-        !rt_state_graph_is_stuck(graph))
+    /* An engine may tell that a game is over only when it is asked for more. */
+    if (ending == RT_WORK_DONE && graph->question->state.count && !rt_state_graph_is_stuck(graph))
         ending = rt_drive(graph->build, (rt_task){next_probe, take_probe, &self}, err);
     rt_arena_free(&self.arena);
     return ending;

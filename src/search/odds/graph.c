@@ -50,15 +50,6 @@ static void remember(rt_state_graph *graph, uint64_t digest)
 
 rt_state_node *rt_state_graph_root(rt_state_graph *graph, const rt_scenario *scenario)
 {
-    const rt_odds_question *question = graph->question;
-    for (int source = 0; source < RT_EXPR_SOURCES && !graph->by_key.arena; source++) {
-        for (size_t i = 0; i < question->expressions.count; i++) {
-            rt_words fields =
-                rt_expr_fields(&graph->arena, question->expressions.at[i], (rt_expr_source)source);
-            for (size_t k = 0; k < fields.count; k++)
-                rt_words_add_once(&graph->arena, &graph->reads[source], rt_str_of(fields.at[k]));
-        }
-    }
     graph->by_key.arena = &graph->arena;
     graph->scenario = *scenario;
     rt_state_node *root = RT_NEW(&graph->arena, rt_state_node, 1);
@@ -74,14 +65,10 @@ const rt_transition *rt_transition_of(const rt_state_node *node, rt_str input)
     return transition;
 }
 
-static void write_fields(rt_buf *out, const rt_value *map, rt_words fields)
+static void write_reads(rt_state_graph *graph, rt_expr_source source, const rt_value *map)
 {
-    for (size_t i = 0; i < fields.count; i++) {
-        const rt_value *value = fields.at[i][0] ? rt_path_get(map, rt_str_of(fields.at[i])) : map;
-        rt_buf_putc(out, '\n');
-        if (value)
-            rt_json_write(out, value);
-    }
+    for (size_t i = 0; i < graph->question->expressions.count; i++)
+        rt_expr_write_reads(&graph->key, graph->question->expressions.at[i], source, map);
 }
 
 /* A game that is over needs no state. */
@@ -103,14 +90,14 @@ static size_t write_key(rt_state_graph *graph, const rt_played_step *played)
     key->len = 0;
     if (state) {
         rt_json_write(key, state);
-        write_fields(key, outcome, graph->reads[RT_IN_BEFORE]);
+        write_reads(graph, RT_IN_BEFORE, outcome);
     }
     size_t node_len = key->len;
     rt_buf_putc(key, outcome ? '+' : '-');
     if (outcome)
-        write_fields(key, outcome, graph->reads[RT_IN_OUTCOME]);
+        write_reads(graph, RT_IN_OUTCOME, outcome);
     if (outcome && played->step.choices)
-        write_fields(key, played->step.choices, graph->reads[RT_IN_INPUT]);
+        write_reads(graph, RT_IN_INPUT, played->step.choices);
     return node_len;
 }
 

@@ -59,7 +59,7 @@ typedef struct {
     rt_enumerated failure;
     const char *error;
 
-    bool tells_ending, has_open_choices;
+    bool has_open_choices;
     int64_t leaves, steps; /* played */
     int64_t step_limit;
     size_t node_limit;
@@ -69,7 +69,6 @@ typedef struct {
     /* The rest is for graph.c alone. */
     rt_arena arena, scratch;
     rt_table by_key;
-    rt_words reads[RT_EXPR_SOURCES];
     uint64_t transition_count, *digests; /* a hash set, of every leaf */
     size_t digest_count, digest_slots;
     rt_buf key, text;

@@ -8,6 +8,8 @@
 #include "search/odds/soundness.h"
 #include "search/odds/tally.h"
 
+#include <math.h>
+
 enum { STEPS_FOR_A_LEAF = 100 }; /* of the budget, over all states */
 
 typedef struct {
@@ -144,8 +146,8 @@ bool rt_can_merge(const rt_builds *build, const rt_scenario *scenario)
     return scenario->step_count > 1 && scenario->forced.len == 0 && rt_builds_force_dice(build);
 }
 
-rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, rt_arena *arena,
-                           rt_odds_answer *answer, rt_error *err)
+rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, size_t among,
+                           rt_arena *arena, rt_odds_answer *answer, rt_error *err)
 {
     advance self = {
         .graph = graph, .arena = arena, .answer = answer, .step_count = scenario->step_count};
@@ -153,13 +155,15 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, r
     self.ended = rt_odds_tally_of(graph->question, &self.own);
     rt_soundness_test test = {.root = rt_state_graph_root(graph, scenario),
                               .inputs = rt_json_parse(&self.own, scenario->steps),
-                              .first_node = graph->nodes.count};
+                              .first_node = graph->nodes.count,
+                              .among = among};
     int64_t steps_before = graph->steps;
     set_limits(graph);
     rt_work_end end = take_steps(&self, test.root, test.inputs, err);
     test.steps_played = graph->steps - steps_before;
-    test.whole_steps = self.whole_steps;
-    if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph) && !answer->error)
+    /* An expression may have failed in a game that only a bad state leads to. */
+    test.whole_steps = answer->error ? HUGE_VAL : self.whole_steps;
+    if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph))
         end = rt_test_soundness(graph, &test, arena, err);
 
     answer->enumerated = rt_enumerated_copy(arena, &graph->failure);

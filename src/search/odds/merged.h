@@ -7,8 +7,9 @@
 bool rt_can_merge(const rt_builds *build, const rt_scenario *scenario);
 
 /* The answer is left with no odds if the graph lacks states or meets an obstacle. What the graph
- * has learnt from earlier scenarios is used again. */
+ * has learnt from earlier scenarios is used again. `among` is how many there are in all. */
 RT_MUST_USE rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario,
-                                       rt_arena *arena, rt_odds_answer *answer, rt_error *err);
+                                       size_t among, rt_arena *arena, rt_odds_answer *answer,
+                                       rt_error *err);
 
 #endif

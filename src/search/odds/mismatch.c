@@ -68,12 +68,16 @@ static const char *blame_state(const rt_state_graph *graph, const rt_state_misma
     const char *through = describe_step(arena, &sides[0], &sides[1]),
                *merged = describe_step(arena, &sides[1], &sides[0]);
     if (graph->question->state.count == 0)
-        return rt_format(arena,
-                         "the saved state is not whole: going on from it is not the same as "
-                         "playing on\nstate    %.300s\n"
-                         "after    %s\nplayed   %s\nloaded   %s\nhave play.state save what is "
-                         "missing, and roll nothing while loading",
-                         state, history, through, merged);
+        return rt_format(
+            arena,
+            "the saved state is not whole: going on from it is not the same as "
+            "playing on\nstate    %.300s\n"
+            "after    %s\nplayed   %s\nloaded   %s\nhave play.state save what is "
+            "missing, and %s",
+            state, history, through, merged,
+            sides[0].is_over && !sides[1].is_over
+                ? "end the game right after its last outcome, not when the next step begins"
+                : "roll nothing while loading");
     return rt_format(
         arena,
         "the state is not whole: two games that reach it go on differently\nstate    %.300s\n"

@@ -17,7 +17,7 @@ rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *questio
     for (size_t i = 0; i < count && end == RT_WORK_DONE && !is_spoilt; i++) {
         const char *obstacle = NULL;
         if (rt_can_merge(build, &scenarios[i]) && !graph.lacks_states) {
-            end = rt_merged_odds(&graph, &scenarios[i], arena, &answers[i], err);
+            end = rt_merged_odds(&graph, &scenarios[i], count, arena, &answers[i], err);
             obstacle = graph.obstacle ? rt_format(arena, "%s", graph.obstacle) : NULL;
         }
         is_spoilt = rt_odds_answer_is_spoilt(&answers[i]);

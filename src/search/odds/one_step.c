@@ -33,7 +33,7 @@ rt_work_end rt_one_step_distribution(const rt_builds *build, const rt_scenario *
                                        .limits = options->limits};
     rt_state_graph graph = {.build = build, .question = &question};
     rt_odds_answer answer = {0};
-    rt_work_end end = rt_merged_odds(&graph, &cut, arena, &answer, err);
+    rt_work_end end = rt_merged_odds(&graph, &cut, 1, arena, &answer, err);
     rt_state_graph_clear(&graph);
     distribution->enumerated = answer.enumerated;
     if (answer.steps.count == 0 || rt_odds_answer_is_spoilt(&answer))

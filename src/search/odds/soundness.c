@@ -9,7 +9,8 @@
 #include "search/odds/mismatch.h"
 
 enum {
-    FIRST_STEPS = 20000, /* for the first scenario of a graph */
+    FIRST_STEPS = 20000,  /* for the first scenario of a graph */
+    LATER_STEPS = 100000, /* shared among the others, since a state may lack what they vary */
     FEWEST_GAMES = 4,
     SHARE_OF_PLAYED = 8, /* and one more for so many that the graph took */
     GAMES_IN_A_ROUND = 64,
@@ -64,10 +65,10 @@ static const rt_state_edge *least_tested(tester *self, const rt_transition *tran
 {
     size_t count = transition->edges.count,
            start = (size_t)rt_dice_scale(rt_dice_mix(++self->lots), count);
-    rt_state_edge *best = NULL;
-    for (size_t i = 0; i < count; i++) {
+    rt_state_edge *best = transition->edges.at[start];
+    for (size_t i = 1; i < count; i++) {
         rt_state_edge *edge = transition->edges.at[(start + i) % count];
-        if (!best || edge->tests * best->leaves < best->tests * edge->leaves)
+        if (edge->tests * best->leaves < best->tests * edge->leaves)
             best = edge;
     }
     best->tests++;
@@ -215,6 +216,15 @@ RT_MUST_USE static rt_work_end enumerate_games(tester *self, int64_t samples, rt
     return rt_enumerate(self->graph->build, limits, &every, err);
 }
 
+static int64_t steps_for(const rt_state_graph *graph, const rt_soundness_test *test)
+{
+    if (graph->question->limits.max_steps || rt_builds_start_often(graph->build))
+        return test->steps_played;
+    if (test->first_node == 0)
+        return FIRST_STEPS + test->steps_played / SHARE_OF_PLAYED;
+    return RT_MAX(test->steps_played, RT_MIN(LATER_STEPS / (int64_t)test->among, FIRST_STEPS));
+}
+
 rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *test, rt_arena *arena,
                               rt_error *err)
 {
@@ -227,10 +237,7 @@ rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *te
                    .lots = (uint64_t)graph->visits << 32};
     RT_EACH (input, test->inputs)
         self.inputs[input_at] = rt_value_json(&own, input);
-    bool is_brief =
-        test->first_node > 0 || question->limits.max_steps || rt_builds_start_often(graph->build);
-    self.steps_left =
-        is_brief ? test->steps_played : FIRST_STEPS + test->steps_played / SHARE_OF_PLAYED;
+    self.steps_left = steps_for(graph, test);
 
     rt_progress("testing the states", 0, 1);
     bool plays_all =

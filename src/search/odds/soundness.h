@@ -12,6 +12,7 @@
 typedef struct {
     rt_state_node *root;
     const rt_value *inputs;
+    size_t among;         /* the scenarios that share the graph */
     size_t first_node;    /* of those that are new with this scenario */
     int64_t steps_played; /* for them */
     double whole_steps;   /* that playing every game would take */

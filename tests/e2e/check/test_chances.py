@@ -55,7 +55,8 @@ def test_a_sample_says_so_and_still_fails_a_wrong_chance(work):
     check(work, case % "90%", *flags, body=body, status=1)
 
 
-@pytest.mark.parametrize("that, cause", [("ta = 2", '"at"'), ("'cheers[] = 1'", "never put")])
+@pytest.mark.parametrize("that, cause", [
+    ("ta = 2", '"at"'), ("'cheers[] = 1'", "never put"), ("at", "true or false")])
 def test_a_chance_of_0_does_not_pass_on_nothing(work, that, cause):
     case = check(work, f"steps: 3, chances: [{{that: {that}, chance: 0}}]", status=1)
     assert cause in case["message"]
@@ -96,6 +97,14 @@ def test_the_report_shows_them_and_update_refreshes_them(work):
     ("outcomes: [{expect: {at: 0}, within: 1%}]", "beside it"),
     ("state: [at], expect: {at: 0}", "chances"),
     ("seed: 1, chances: [{that: at = 1, chance: 1}]", "seed"),
+    ("steps: [{steps: 0}], holds: at = 1", "from 1 to"),
+    ("steps: [{steps: 2, do: {}}], holds: at = 1", 'unknown key "do"'),
+    ("steps: [{}, {steps: 100000}], holds: at = 1", "from 1 to 100000 steps"),
 ])
 def test_bad_cases(work, case, cause):
     assert cause in check(work, case, status=2)
+
+
+def test_a_run_of_empty_steps_stands_for_as_many(work):
+    case = check(work, "steps: [{steps: 2}, {}], chances: [{that: step = 2, chance: 8/9}]")
+    assert case["exact"]

@@ -227,3 +227,23 @@ def test_bisect_finds_the_commit_that_broke_a_property(tmp_path):
     game.commit()
     result = game.run("bisect", good, "HEAD", "--golden", "corpus")
     assert culprit[:7] in result.stdout and "duel/never-negative" in result.stdout
+
+
+@pytest.mark.parametrize("blow, steps", [
+    ("7", "    steps: 300\n"), ("play.roll('damage', 6, 7)", "}\n      - {steps: 29")])
+def test_a_saved_case_counts_its_empty_steps(work, blow, steps):
+    body = f"""
+        hp = 20
+        for _ in play.steps:
+            hp -= {blow}
+            yield {{"hp": hp}}
+            if hp <= 0:
+                return
+    """
+    failure(work, "finally: [{id: p, holds: hp = 0}]", "--save-cases", "saved.yaml", body=body,
+            entry="{id: duels, count: 20, steps: 300}")
+    saved = (work.folder / "saved.yaml").read_text()
+    assert steps in saved and saved.count("\n") < 20
+    work.run("check", "saved.yaml", "-e", python_engine(work, "game", body), status=1)
+    longer = changed(body, 'if hp <= 0:', 'if hp <= 0:\n                yield {"hp": 0}')
+    work.run("check", "saved.yaml", "-e", python_engine(work, "game", longer))

@@ -182,3 +182,75 @@ def test_diff_merges_states_for_the_odds_of_a_long_example(work):
     [group] = work.json("diff", old, python_engine(work, "new", new), games, status=1)["groups"]
     assert [(row["field"], row["old"], row["new"]) for row in group["odds"]] == [
         ("won", "39203/65536", "26333/65536")]
+
+
+@pytest.mark.parametrize("source", ["outcome", "before"])
+def test_a_key_of_any_spelling_keeps_its_values_apart(work, source):
+    body = """
+        play.state(lambda: {})
+        for _ in play.steps:
+            yield {"a": {"b": 7}, "a.b": play.roll("dot", 1, 2), "n\\0l": play.roll("nul", 1, 2)}
+    """
+    for key in '"a.b"', '"n\\u0000l"':
+        result = work.json("odds", "r", "-e", python_engine(work, "e", body), "-j", 1,
+                           "--steps", 3, "--of", f"{source}[{key}]")
+        assert odds_of(result["of"][0]) == {1: Fraction(1, 2), 2: Fraction(1, 2)}
+
+
+def test_a_state_that_lacks_the_swept_field_is_caught_at_a_later_point(work):
+    """The second point brings no new state, and differs only after a rare event."""
+    body = """
+        hp, rage = given["hp"], given.get("rage", 0)
+        play.state(lambda: {"hp": hp})
+        for _ in play.steps:
+            hp = max(0, hp - play.roll("damage", 1, 6))
+            if hp == 1 and play.chance("rally", 1, 20):
+                hp += 1 + rage
+            yield {"hp": hp}
+            if hp == 0:
+                return
+    """
+    message = work.run("odds", "r", "-e", python_engine(work, "e", body), "-j", 1, "--steps", 12,
+                       "--given", "{hp: 30}", "--of", "hp = 0", "--by", "rage=0,1", status=1)
+    assert '"rage":1}, the saved state is not whole' in message.stderr
+
+
+LATE_END = """
+    hp = given.get("hp", 3)
+    play.state(lambda: {"hp": hp})
+    for _ in play.steps:
+        if hp == 0:
+            return
+        hp -= play.roll("damage", 1, 2)
+        yield {"hp": hp}
+        if hp < 0:
+            return
+"""
+
+
+def test_a_game_that_ends_only_when_its_next_step_begins(work):
+    arguments = ("odds", "r", "-e", python_engine(work, "e", LATE_END), "-j", 1, "--steps", 5,
+                 "--of", "hp")
+    assert "end the game right after its last outcome" in work.run(*arguments, status=1).stderr
+    result = work.json(*arguments, "--state", "hp")
+    assert odds_of(result["of"][0]) == {0: Fraction(5, 8), -1: Fraction(3, 8)}
+
+
+def test_an_ignored_draw_that_decides_only_the_ending_is_caught(work):
+    body = """
+        yield {"hp": 1}
+        leaves = play.roll("mood", 1, 2) == 1
+        yield {"hp": 1}
+        if not leaves:
+            yield {"hp": 1}
+    """
+    message = work.run("odds", "r", "-e", python_engine(work, "e", body), "-j", 1, "--steps", 2,
+                       "--of", "hp", "--ignore-draws=mood", status=1)
+    assert "an ignored draw affects the answer" in message.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--budget", 1, "--samples", 50]])
+def test_a_mean_of_huge_numbers_stays_finite(work, flags):
+    engine = python_engine(work, "e", 'return {"x": play.roll("x", -2, 2) * 8e307}')
+    result = work.json("odds", "r", "-e", engine, "-j", 1, "--of", "x", "--of", "x * x", *flags)
+    assert abs(result["of"][0]["mean"]) < 1e308 < result["of"][1]["mean"] < float("inf")
