@@ -66,7 +66,8 @@ RT_MUST_USE static bool check_content(const diff_run *self)
 {
     const rt_sample *sample = &self->sample;
     return sample->has_content || sample->compared == sample->rejected.by_status[RT_REJECTED] ||
-           self->tally.groups.by_key.count || self->diff->shard.count > 1 ||
+           self->tally.groups.by_key.count || sample->lost_rules.count ||
+           self->diff->shard.count > 1 ||
            rt_bad_input(
                self->err,
                "every outcome is {} on both sides, and nothing is drawn or chosen, so there is "

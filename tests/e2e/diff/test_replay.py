@@ -143,7 +143,7 @@ def test_many_differences_fit_a_screen(work):
 
 
 def test_the_message_of_a_rejection_is_not_compared(work):
-    path = corpus(work, "id: a, given: {$each: [{}, {reject: old words}]}")
+    path = corpus(work, "id: a, given: {$each: [{say: {hp: 1}}, {reject: old words}]}")
     work.run("record", path, "-e", puppet(work), "--name", "old")
     extra = "def send(m): write({**m, 'rejected': m.get('rejected') and 'new words'})"
     work.run("replay", "old", "-e", puppet(work, extra=extra))

@@ -86,7 +86,7 @@ def test_bars_are_ascii_unless_the_locale_is_utf8(work):
 SLOW = """
 def play(game):
     time.sleep(0 if os.path.exists("hurry") else 0.02)
-    return {}
+    return {"hp": 0}
 """
 
 

@@ -64,7 +64,8 @@ def test_the_lines(work, export):
 
 @pytest.mark.parametrize("db", ["new.db", DB])
 def test_through_a_pipe_even_into_the_same_store(work, db):
-    made = record(work, entries=["id: a, count: 600, given: {pad: %s}" % ("x" * 2000)])
+    made = record(work, entries=["id: a, count: 600, given: {say: {hp: 1}, pad: %s}"
+                                 % ("x" * 2000)])
     with work.start("export", "baseline") as source:
         result = work.json("import", "-", "--name", "b", "--db", db, stdin=source.stdout)
     assert (source.returncode, result["digest"]) == (0, made["digest"])
