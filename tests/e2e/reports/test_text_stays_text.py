@@ -72,7 +72,7 @@ def hostile_corpus(work):
 
 @pytest.fixture(scope="module", params=["check", "diff", "replay"])
 def judged(request, tmp_path_factory):
-    """A workspace with the reports of one `command`, and what it `printed`."""
+    """A workspace with the reports of one `subcommand`, and what it `printed`."""
     work = Workspace(tmp_path_factory.mktemp(request.param))
     hostile, store = hostile_engine(work), ("--db", "t.db", "-j", 1)
     if request.param == "check":
@@ -83,7 +83,7 @@ def judged(request, tmp_path_factory):
         work.run("record", hostile_corpus(work), "-e", puppet(work), "--name", "base", *store)
         command = ("base", "-e", hostile)
     result = work.run(request.param, *command, *FILES, *store, status=1)
-    work.command = request.param
+    work.subcommand = request.param
     work.printed = result.stdout + result.stderr
     return work
 
@@ -152,7 +152,7 @@ def test_annotations_and_the_terminal(judged):
     for line in lines[-failures:]:
         place = re.fullmatch(r"::error (?:file=([^:,]*),line=\d,)?title=[^:,]*::.+", line)
         name = "<b class=made>%2C%250A%3A%0A%3A%3Aerror%3A%3Amade.yaml"
-        assert place[1] == (name if judged.command == "check" else "corpus" + name)
+        assert place[1] == (name if judged.subcommand == "check" else "corpus" + name)
         assert re.findall("[\0-\x1f\x7f-\x9f\u202e]|%(?!25|0A|2C|3A)", line) == []
 
 
