@@ -124,8 +124,9 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
     const char *home =
         rt_path_real(cli->arena, engine->command.folder ? engine->command.folder : ".");
     if (home) /* as under bisect, so that one command serves both */
-        rt_words_add(cli->arena, &engine->command.environment,
-                     rt_format(cli->arena, "RULETRACE_PROJECT=%s", home));
+        rt_words_add(
+            cli->arena, &engine->command.environment,
+            rt_format(cli->arena, "RULETRACE_PROJECT=%s", rt_path_for_shell(cli->arena, home)));
     if (rt_revision_is_named(engine->definition) &&
         !rt_revision_build(&cli->in, project, rt_cli_build_timeout_ms(cli), engine))
         return false;

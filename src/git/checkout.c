@@ -20,7 +20,7 @@ RT_MUST_USE static bool relocate(const rt_checkout *checkout, rt_arena *arena, c
         return rt_error_set(err, RT_ERROR_SYSTEM, "cannot find the current folder");
     command->environment = (rt_words){0};
     set(arena, command, "RULETRACE_REV", id);
-    set(arena, command, "RULETRACE_PROJECT", home);
+    set(arena, command, "RULETRACE_PROJECT", rt_path_for_shell(arena, home));
     if (!checkout->git)
         return true;
     const char *inner = rt_git_path_within(checkout->git, home);

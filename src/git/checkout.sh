@@ -24,7 +24,7 @@ common_folder() (
 # The settings that decide what a checkout holds, and where missing objects come from.
 copy_settings() {
     wanted='^(filter|lfs|remote|url|http|credential|protocol)[.]|^submodule[.].*[.](url|update)$'
-    wanted="$wanted"'|^core[.](autocrlf|eol|symlinks|attributesfile|sshcommand|askpass)$'
+    wanted="$wanted"'|^core[.](autocrlf|eol|symlinks|longpaths|attributesfile|sshcommand|askpass)$'
     # shellcheck disable=SC2016 # for the inner shell, which gets "KEY<newline>VALUE"
     for file in "$common/config" "$repository/config.worktree"; do
         ask "$repository" config --file "$file" --includes -z --get-regexp "$wanted" || :

@@ -43,7 +43,7 @@ static const char *redirect_entry(const rt_redirection *how, rt_arena *arena, co
     if (!inner || (keeps_missing && !rt_path_exists(rt_path_join(arena, how->checkout, inner))))
         return entry;
     const char *moved = rt_path_join(arena, how->target, inner);
-    return pattern ? rt_path_join(arena, moved, pattern) : moved;
+    return rt_path_for_shell(arena, pattern ? rt_path_join(arena, moved, pattern) : moved);
 }
 
 void rt_redirect(const rt_redirection *how, rt_arena *arena, rt_words *environment)

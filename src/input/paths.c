@@ -60,7 +60,7 @@ const char *rt_reference_command(rt_arena *arena, const char *reference, rt_erro
     if (!engine)
         return NULL;
     return rt_format(arena, "%s%s %s", RT_ON_WINDOWS ? "" : "exec ",
-                     rt_command_quote(arena, engine),
+                     rt_command_quote(arena, rt_path_for_shell(arena, engine)),
                      reference[rule_len] ? rt_command_quote(arena, reference + rule_len + 1) : "");
 }
 

@@ -57,6 +57,14 @@ const char *rt_path_relative(rt_arena *arena, const char *folder, const char *pa
     return way.count ? rt_words_join(arena, way, "/") : ".";
 }
 
+const char *rt_path_for_shell(rt_arena *arena, const char *path)
+{
+    rt_buf text = {0};
+    for (; *path; path++)
+        rt_buf_putc(&text, (char)(RT_ON_WINDOWS && *path == '/' ? '\\' : *path));
+    return rt_buf_finish(&text, arena).at;
+}
+
 bool rt_file_read(const char *path, size_t max_bytes, rt_buf *out, rt_error *err)
 {
     rt_input *input = rt_input_open(path, err);

@@ -29,6 +29,8 @@ const char *rt_path_real(rt_arena *arena, const char *path);
 /* The way from `folder` to `path`. Both are absolute, with links resolved. To another drive it is
  * `path`. */
 const char *rt_path_relative(rt_arena *arena, const char *folder, const char *path);
+/* With backslashes on Windows, where a command of cmd.exe takes "/" for the start of an option. */
+const char *rt_path_for_shell(rt_arena *arena, const char *path);
 
 /* A file or a pipe that is being read. Its path is borrowed. */
 typedef struct rt_input rt_input;

@@ -146,10 +146,9 @@ def test_an_again_line_works_in_cmd(windows, word):
     assert json.loads(again.stdout)["groups"][0]["example"]["given"] == {"does": word, "hp": 51}
 
 
-def test_a_console_gets_colour_and_a_progress_bar(windows):
+def in_a_console(windows, *arguments):
     ours, theirs = pty.openpty()
-    with windows.start("record", corpus(windows, "{does: dawdle}", 60), "-e", "wayward", "-j", 1,
-                       "--name", "été", "--recheck", 1, stdin=theirs, stdout=theirs, stderr=theirs,
+    with windows.start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs,
                        env={"TERM": "xterm"}, start_new_session=True) as process:
         os.close(theirs)
         shown = b""
@@ -159,8 +158,41 @@ def test_a_console_gets_colour_and_a_progress_bar(windows):
             except OSError:
                 break
     os.close(ours)
-    assert process.returncode == 0 and "été".encode() in shown
+    assert process.returncode == 0
+    return shown
+
+
+def test_a_console_gets_colour_and_a_progress_bar(windows):
+    shown = in_a_console(windows, "record", corpus(windows, "{does: dawdle}", 60), "-e", "wayward",
+                         "-j", 1, "--name", "été", "--recheck", 1)
+    assert "été".encode() in shown
     assert re.search(rb"recording.*/s", shown) and re.search(rb"\[(1;)?32m", shown)
+
+
+def test_a_console_shows_an_export_as_text(windows):
+    windows.run("record", corpus(windows, "{does: été}", 1), "-e", "wayward")
+    assert "été".encode() in in_a_console(windows, "export", "baseline")
+
+
+def test_init_in_a_folder_with_a_drive(windows):
+    folder = f"Z:{windows.folder}/jeu"
+    windows.write("jeu/golden", "")
+    assert folder + "/golden" in windows.refused("init", folder, "--lang", "lua")
+    windows.run("init", folder + "2", "--lang", "lua")
+    assert (windows.folder / "jeu2/engine.lua").exists()
+
+
+def test_a_command_of_several_lines_is_refused(windows):
+    windows.write("ruletrace.yaml", r'engines: {one: "wayward\r\n", two: "wayward\nexit 1\n"}')
+    windows.run("record", corpus(windows, "{}"), "-e", "one")
+    assert "join them with &&" in windows.refused("replay", "-e", "two")
+
+
+def test_the_project_folder_has_backslashes(windows):
+    windows.run("record", corpus(windows, "{}"), "-j", 1,
+                "-e", "arguments %RULETRACE_PROJECT% >home.txt && wayward")
+    home = (windows.folder / "home.txt").read_text().splitlines()
+    assert " ".join(home) == windows_path(windows.folder)
 
 
 def provide(windows, language):
@@ -196,7 +228,7 @@ def test_bisect_and_git_sides(windows, tmp_path_factory):
     windows.write("ruletrace.yaml", """
         engines: {game: "false"}
         corpus: corpus.yaml
-        windows: {engines: {game: built.cmd}, build: copy /y source.cmd built.cmd}
+        windows: {engines: {game: built.cmd}, build: wayward nest && copy /y source.cmd built.cmd}
     """)
     for number in range(4):
         windows.write("source.cmd", f"@rem {number}\n@wayward {'new' * (number > 1)}\n")

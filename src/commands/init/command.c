@@ -54,10 +54,10 @@ RT_MUST_USE static bool check_room(rt_cli *cli, new_files files)
         const char *path = files.at[i].path;
         if (rt_path_is_taken(path) && !is_optional(path))
             rt_words_add(cli->arena, &taken, path);
-        while (strchr(path + 1, '/'))
-            if (rt_path_is_taken(path = rt_path_folder(cli->arena, path)) &&
-                !rt_path_is_folder(path))
-                rt_words_add_once(cli->arena, &taken, rt_str_of(path));
+        for (const char *above; strcmp(above = rt_path_folder(cli->arena, path), path) != 0;
+             path = above)
+            if (rt_path_is_taken(above) && !rt_path_is_folder(above))
+                rt_words_add_once(cli->arena, &taken, rt_str_of(above));
     }
     return taken.count == 0 ||
            rt_bad_input(

@@ -7,6 +7,7 @@
 #include "os/files.h"
 #include "os/interrupt.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -16,7 +17,7 @@ static SRWLOCK lock = SRWLOCK_INIT;
 static HANDLE jobs[MAX_JOBS];
 static rt_arena lasting;
 static rt_words folders;
-static atomic_int holds;
+static atomic_int holds; /* negative once an interrupt is under way */
 static atomic_bool catches_ctrl_c, has_caught_ctrl_c;
 
 /* It waits, since the files of a process cannot be replaced or removed until it has gone. */
@@ -66,7 +67,7 @@ static BOOL WINAPI on_interrupt(DWORD event)
 {
     if (event == CTRL_C_EVENT && catches_ctrl_c && !atomic_exchange(&has_caught_ctrl_c, true))
         return TRUE;
-    while (holds > 0)
+    for (int none = 0; !atomic_compare_exchange_strong(&holds, &none, INT_MIN); none = 0)
         Sleep(PAUSE_MS);
     clean_up();
     TerminateProcess(GetCurrentProcess(), CONTROL_C_EXIT);
@@ -75,7 +76,8 @@ static BOOL WINAPI on_interrupt(DWORD event)
 
 void rt_interrupt_hold(void)
 {
-    holds++;
+    if (holds++ < 0)
+        Sleep(INFINITE);
 }
 
 void rt_interrupt_release(void)
@@ -137,6 +139,9 @@ void rt_children_kill(HANDLE job)
 void rt_children_remove_at_exit(const char *folder)
 {
     AcquireSRWLockExclusive(&lock);
-    rt_words_add_once(&lasting, &folders, rt_str_of(folder));
+    const char *unlimited = /* a build may make paths of more than 260 characters */
+        folder[0] == '/' ? rt_format(&lasting, "//?/UNC%s", folder + 1)
+                         : rt_format(&lasting, "//?/%s", folder);
+    rt_words_add(&lasting, &folders, unlimited);
     ReleaseSRWLockExclusive(&lock);
 }

@@ -10,6 +10,7 @@ void rt_children_setup(void);
 RT_MUST_USE HANDLE rt_children_new_job(void);
 void rt_children_kill(HANDLE job);
 
+/* `folder` is as rt_path_real() gives it. */
 void rt_children_remove_at_exit(const char *folder);
 
 #endif

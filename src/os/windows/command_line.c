@@ -40,13 +40,14 @@ const char *rt_command_quote(rt_arena *arena, const char *word)
     return rt_buf_finish(&escaped, arena).at;
 }
 
-/* The file, with .exe if it needs that; or NULL. */
+/* The file, with .exe if it needs that; or NULL. It is never opened, since the alias of a program
+ * from the Microsoft Store, such as python.exe, can only be run. */
 static const char *program_at(rt_arena *arena, const rt_command *command, const char *file)
 {
     const char *names[] = {rt_format(arena, "%s.exe", file), file};
     for (size_t i = 0; i < RT_COUNT(names); i++) {
         const char *path = rt_path_join(arena, command->folder ? command->folder : ".", names[i]);
-        if (strchr(rt_path_name(path), '.') && rt_path_exists(path) && !rt_path_is_folder(path))
+        if (strchr(rt_path_name(path), '.') && rt_path_is_taken(path) && !rt_path_is_folder(path))
             return names[i];
     }
     return NULL;
@@ -91,6 +92,19 @@ static const char *find_sh(rt_arena *arena, const rt_command *command, rt_error 
     return sh;
 }
 
+/* cmd.exe would run the first line, drop the others, and report success. */
+static const char *line_for_cmd(rt_arena *arena, const char *line, rt_error *err)
+{
+    size_t len = strcspn(line, "\r\n");
+    if (line[len + strspn(line + len, " \t\r\n")] == '\0')
+        return rt_format(arena, "cmd /d /v:off /s /c \"%.*s\"", (int)len, line);
+    rt_error_set(err, RT_ERROR_INPUT,
+                 "the command that starts with `%.*s` has several lines, and cmd.exe runs only "
+                 "one; join them with &&, or put them in a .cmd file",
+                 (int)len, line);
+    return NULL;
+}
+
 bool rt_launch_of(rt_arena *arena, const rt_command *command, rt_launch *launch, rt_error *err)
 {
     const char *program, *shell = rt_environment_after(command->environment, "COMSPEC");
@@ -103,19 +117,18 @@ bool rt_launch_of(rt_arena *arena, const rt_command *command, rt_launch *launch,
     if (words.count) {
         program = rt_program_find(arena, command, command->words.at[0], err);
         launch->line = rt_words_join(arena, words, " ");
-    } else if (command->is_for_sh) { /* it splits a line by rules of its own, so it is given no text
-                                        there */
+    } else if (command->is_for_sh) {
+        /* It splits a line by rules of its own, so it is given no text there. */
         program = find_sh(arena, command, err);
         launch->line = "sh -c \"eval \\\"$RULETRACE_SCRIPT\\\"\"";
         rt_words_add(arena, &launch->environment,
                      rt_format(arena, "RULETRACE_SCRIPT=%s", command->line));
     } else {
         program = rt_program_find(arena, &(rt_command){0}, shell ? shell : "cmd.exe", err);
-        launch->line = rt_format(arena, "cmd /d /v:off /s /c \"%s\"", command->line);
+        launch->line = line_for_cmd(arena, command->line, err);
     }
-    if (!program)
+    if (!program || !launch->line)
         return false;
-    launch->program =
-        rt_path_real(arena, rt_path_join(arena, command->folder ? command->folder : ".", program));
-    return launch->program || rt_error_windows(err, "cannot run %s", program);
+    launch->program = rt_path_join(arena, command->folder ? command->folder : ".", program);
+    return true;
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { CHUNK_BYTES = 1 << 16, SHARED = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+enum { MOST_TRIES = 100, PAUSE_MS = 20 };
 
 struct rt_input {
     HANDLE handle;
@@ -116,11 +117,14 @@ rt_input *rt_input_open_standard(rt_error *err)
     return input_of(copy_of_stream(STD_INPUT_HANDLE), "standard input", err);
 }
 
+/* A read of no bytes from a pipe that is still open only passes on a write of none. */
 bool rt_input_read(rt_input *input, rt_buf *into, rt_error *err)
 {
     DWORD got = 0;
-    if (!ReadFile(input->handle, rt_buf_room(into, CHUNK_BYTES), CHUNK_BYTES, &got, NULL))
-        return GetLastError() == ERROR_BROKEN_PIPE || rt_error_windows(err, "%s", input->name);
+    do {
+        if (!ReadFile(input->handle, rt_buf_room(into, CHUNK_BYTES), CHUNK_BYTES, &got, NULL))
+            return GetLastError() == ERROR_BROKEN_PIPE || rt_error_windows(err, "%s", input->name);
+    } while (got == 0 && PeekNamedPipe(input->handle, NULL, 0, NULL, NULL, NULL));
     into->len += got;
     return true;
 }
@@ -175,12 +179,23 @@ bool rt_output_write(rt_output *output, rt_str bytes, rt_error *err)
                             strcmp(output->path, "-") ? output->path : "the output");
 }
 
+/* It fails while either file is open, as a new one briefly is in a virus scanner or an indexer. */
+static bool replace_file(const char *draft, const char *path)
+{
+    for (int tries = 1;; tries++) {
+        if (MoveFileExW(rt_native(draft).at, rt_native(path).at, MOVEFILE_REPLACE_EXISTING))
+            return true;
+        if (tries == MOST_TRIES ||
+            (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION))
+            return false;
+        Sleep(PAUSE_MS);
+    }
+}
+
 bool rt_output_finish(rt_output *output, rt_error *err)
 {
-    bool ok =
-        CloseHandle(output->handle) &&
-        (!output->draft || MoveFileExW(rt_native(output->draft).at, rt_native(output->path).at,
-                                       MOVEFILE_REPLACE_EXISTING));
+    bool ok = CloseHandle(output->handle) &&
+              (!output->draft || replace_file(output->draft, output->path));
     if (!ok)
         rt_error_windows(err, "cannot write %s", output->path);
     free_output(output, !ok);

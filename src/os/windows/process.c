@@ -60,38 +60,44 @@ static bool open_streams(rt_process *process, const rt_command *command, HANDLE 
     return true;
 }
 
-/* It starts suspended, so that it is in its job before it can start anything. */
+/* It is in its job from the start, so it ends with us however early we are killed. */
 static bool create(rt_process *process, const rt_command *command, const rt_launch *launch,
                    const HANDLE theirs[PIPES], rt_arena *arena)
 {
-    STARTUPINFOW startup = {.cb = sizeof startup,
-                            .dwFlags = STARTF_USESTDHANDLES,
-                            .hStdInput = theirs[RT_PIPE_INPUT],
-                            .hStdOutput = theirs[RT_PIPE_OUTPUT],
-                            .hStdError = theirs[RT_PIPE_LOG]};
-    PROCESS_INFORMATION started;
-    if (!CreateProcessW(rt_native(launch->program).at, rt_wide(arena, rt_str_of(launch->line)),
-                        NULL, NULL, TRUE,
-                        CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT,
-                        rt_environment_block(arena, launch->environment),
-                        rt_native(command->folder ? command->folder : ".").at, &startup, &started))
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
+                                              .dwFlags = STARTF_USESTDHANDLES,
+                                              .hStdInput = theirs[RT_PIPE_INPUT],
+                                              .hStdOutput = theirs[RT_PIPE_OUTPUT],
+                                              .hStdError = theirs[RT_PIPE_LOG]},
+                              .lpAttributeList = rt_arena_take(arena, size)};
+    if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size))
         return false;
-    process->handle = started.hProcess;
-    bool ok = AssignProcessToJobObject(process->job, started.hProcess);
-    if (ok)
-        ResumeThread(started.hThread);
-    else
-        TerminateProcess(started.hProcess, 1);
-    CloseHandle(started.hThread);
+    PROCESS_INFORMATION started;
+    bool ok = UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST,
+                                        &process->job, sizeof process->job, NULL, NULL) &&
+              CreateProcessW(rt_native(launch->program).at, rt_wide(arena, rt_str_of(launch->line)),
+                             NULL, NULL, TRUE,
+                             EXTENDED_STARTUPINFO_PRESENT | CREATE_NEW_PROCESS_GROUP |
+                                 CREATE_UNICODE_ENVIRONMENT,
+                             rt_environment_block(arena, launch->environment),
+                             rt_native(command->folder ? command->folder : ".").at,
+                             &startup.StartupInfo, &started);
+    DeleteProcThreadAttributeList(startup.lpAttributeList);
+    if (ok) {
+        process->handle = started.hProcess;
+        CloseHandle(started.hThread);
+    }
     return ok;
 }
 
 static void free_process(rt_process *process)
 {
-    if (process->job)
-        rt_children_kill(process->job);
     if (process->handle)
         CloseHandle(process->handle);
+    if (process->job)
+        rt_children_kill(process->job);
     for (int i = 0; i < PIPES; i++)
         rt_pipe_close(&process->pipes[i]);
     free(process);

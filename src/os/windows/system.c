@@ -1,5 +1,4 @@
-/* A console is written to in UTF-16, whatever its code page. A file or a pipe gets UTF-8 with LF.
- */
+/* The arguments, the machine and the standard streams. */
 #include "os/system.h"
 
 #include "os/files.h"
@@ -7,8 +6,6 @@
 #include "os/windows/environment.h"
 
 #include <shellapi.h>
-
-enum { CONSOLE_CHUNK_UNITS = 8192 };
 
 static rt_arena lasting;
 
@@ -69,25 +66,8 @@ bool rt_terminal_has_unicode(void)
     return rt_environment("WT_SESSION") != NULL;
 }
 
-static bool write_to_console(HANDLE console, rt_str bytes)
-{
-    rt_arena arena = {0};
-    const wchar_t *at = rt_wide(&arena, bytes), *end = at + wcslen(at);
-    for (DWORD written; at < end; at += written) {
-        DWORD count = (DWORD)RT_MIN(end - at, CONSOLE_CHUNK_UNITS);
-        if (!WriteConsoleW(console, at, count + IS_HIGH_SURROGATE(at[count - 1]), &written, NULL))
-            break;
-    }
-    bool ok = at >= end;
-    rt_arena_free(&arena);
-    return ok;
-}
-
 bool rt_stream_write(rt_stream stream, rt_str bytes, rt_error *err)
 {
-    DWORD mode;
-    HANDLE handle = handle_of(stream);
-    return (GetConsoleMode(handle, &mode) ? write_to_console(handle, bytes)
-                                          : rt_handle_write(handle, bytes)) ||
+    return rt_handle_write(handle_of(stream), bytes) ||
            rt_error_windows(err, "cannot write the output");
 }

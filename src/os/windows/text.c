@@ -3,6 +3,8 @@
 
 #include "os/convert.h"
 
+enum { CONSOLE_CHUNK_UNITS = 8192 };
+
 wchar_t *rt_wide(rt_arena *arena, rt_str text)
 {
     wchar_t *wide = RT_NEW(arena, wchar_t, text.len + 1);
@@ -28,9 +30,25 @@ rt_native_path rt_native(const char *path)
     return native;
 }
 
+static bool write_to_console(HANDLE console, rt_str bytes)
+{
+    rt_arena arena = {0};
+    const wchar_t *at = rt_wide(&arena, bytes), *end = at + wcslen(at);
+    for (DWORD written; at < end; at += written) {
+        DWORD count = (DWORD)RT_MIN(end - at, CONSOLE_CHUNK_UNITS);
+        if (!WriteConsoleW(console, at, count + IS_HIGH_SURROGATE(at[count - 1]), &written, NULL))
+            break;
+    }
+    bool ok = at >= end;
+    rt_arena_free(&arena);
+    return ok;
+}
+
 bool rt_handle_write(HANDLE handle, rt_str bytes)
 {
-    DWORD written;
+    DWORD mode, written;
+    if (GetConsoleMode(handle, &mode))
+        return write_to_console(handle, bytes);
     for (size_t done = 0; done < bytes.len; done += written)
         if (!WriteFile(handle, bytes.at + done, (DWORD)RT_MIN(bytes.len - done, 1 << 20), &written,
                        NULL))

@@ -20,7 +20,8 @@ typedef struct {
 
 rt_native_path rt_native(const char *path);
 
-/* Writes all of the bytes, or leaves the cause for GetLastError(). */
+/* Writes all of the bytes, or leaves the cause for GetLastError(). A console gets them as UTF-16,
+ * whatever its code page. */
 RT_MUST_USE bool rt_handle_write(HANDLE handle, rt_str bytes);
 
 /* Adds what GetLastError() says, so call it straight after the call that failed. Returns false. */
