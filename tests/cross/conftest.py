@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from harness import ENVIRONMENT, ROOT
-from targets import CROSS, WINE, Foreign, compile_for_windows, unpack_for_windows, windows_path
+from targets import (CROSS, WINE, Foreign, compile_for_windows, unpack_for_windows, windows_path,
+                     wine)
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +17,7 @@ def installation(tmp_path_factory):
     (CROSS / "wine").mkdir(exist_ok=True)
     subprocess.run(["wineserver", "--persistent=600"], env=environment, check=True, **quiet)
     try:
-        subprocess.run(["wine", "winecfg", "-v", "win10"], env=environment, check=True, **quiet)
+        subprocess.run(wine("winecfg", "-v", "win10"), env=environment, check=True, **quiet)
         kit = [f"-I{ROOT / 'include'}", CROSS / "windows/libruletrace-kit.a"]
         for source in (ROOT / "tests/cross/helpers").glob("*.c"):
             compile_for_windows(CROSS / f"helpers/{source.stem}.exe", source, *kit)
@@ -29,5 +30,5 @@ def installation(tmp_path_factory):
 def windows(installation, tmp_path):
     """ruletrace.exe under Wine, in an empty folder whose name has a space and accents."""
     path = ";".join(map(windows_path, (installation / "bin", CROSS / "helpers")))
-    return Foreign(tmp_path / "mon café ☕", ["wine", installation / "bin/ruletrace.exe"],
+    return Foreign(tmp_path / "mon café ☕", wine(installation / "bin/ruletrace.exe"),
                    {**WINE, "WINEPATH": path})

@@ -48,7 +48,7 @@ def test_a_store_made_on_either_replays_on_the_other(other, rule):
 def test_generated_numbers_are_the_same(other):
     there, _ = other
     there.write("numbers.yaml", NUMBERS)
-    echo = "exec:arguments {whole}" if there.command[0] == "wine" else "exec:echo {whole}"
+    echo = "exec:arguments {whole}" if "wine" in there.command else "exec:echo {whole}"
     ours = Workspace(there.folder).json("record", "numbers.yaml", "-e", "exec:echo {whole}",
                                         "--db", "a.db")
     assert there.json("record", "numbers.yaml", "-e", echo, "--db", "b.db")["digest"] == \

@@ -10,6 +10,14 @@ WINE = {"WINEPREFIX": str(CROSS / "wine"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF
         "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="}
 
 
+def wine(*arguments):
+    """Debian's Wine needs a fixed address, on which a randomly placed heap now and then falls, and
+    the process then fails to start. So addresses are not random, where the system allows that."""
+    fixed = ["setarch", "--addr-no-randomize"]
+    is_allowed = subprocess.run([*fixed, "true"], capture_output=True).returncode == 0
+    return [*(fixed if is_allowed else []), "wine", *arguments]
+
+
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
@@ -27,7 +35,7 @@ class Foreign(Workspace):
 
     def cmd(self, line):
         """Types a line into cmd.exe. It goes by a variable, which Wine passes on as it is."""
-        return subprocess.run(["wine", CROSS / "helpers/type_line.exe"], cwd=self.folder,
+        return subprocess.run(wine(CROSS / "helpers/type_line.exe"), cwd=self.folder,
                               env={**ENVIRONMENT, **self.env, "LINE": line}, encoding="utf-8",
                               stdin=subprocess.DEVNULL, capture_output=True, timeout=300)
 
