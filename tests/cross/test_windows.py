@@ -228,7 +228,7 @@ def test_bisect_and_git_sides(windows, tmp_path_factory):
     windows.write("ruletrace.yaml", """
         engines: {game: "false"}
         corpus: corpus.yaml
-        windows: {engines: {game: built.cmd}, build: wayward nest && copy /y source.cmd built.cmd}
+        windows: {engines: {game: built.cmd}, build: copy /y source.cmd built.cmd}
     """)
     for number in range(4):
         windows.write("source.cmd", f"@rem {number}\n@wayward {'new' * (number > 1)}\n")

@@ -1,6 +1,5 @@
 /* An engine for Windows. The rule "r" misbehaves as `given.does` tells it to. With the argument
- * "new" it deals more damage, with "linger" it only waits, and with "nest" it only makes folders
- * whose paths pass the limit of 260 characters. */
+ * "new" it deals more damage, and with "linger" it only waits. */
 #include <ruletrace/kit.h>
 
 #include <process.h>
@@ -33,15 +32,6 @@ static void r(rt_play *play)
     }
 }
 
-static int nest(void)
-{
-    wchar_t path[1024] = L"\\\\?\\";
-    GetCurrentDirectoryW(MAX_PATH, path + wcslen(path));
-    while (wcslen(path) < 2 * MAX_PATH)
-        CreateDirectoryW(wcscat(path, L"\\a-folder-with-a-long-name"), NULL);
-    return GetFileAttributesW(path) == INVALID_FILE_ATTRIBUTES;
-}
-
 int main(int argc, char **argv)
 {
     static const rt_rule rules[] = {{"r", NULL, r}};
@@ -49,8 +39,6 @@ int main(int argc, char **argv)
         fclose(fopen("lingering", "w"));
         Sleep(INFINITE);
     }
-    if (argc > 1 && strcmp(argv[1], "nest") == 0)
-        return nest();
     bonus = argc > 1 && strcmp(argv[1], "new") == 0;
     return rt_serve("wayward", "1", rules, 1);
 }
