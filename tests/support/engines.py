@@ -21,7 +21,6 @@ source may use `os`, `sys`, `time` and all that this module defines. To misbehav
 
 import json
 import os
-import shlex
 import sys
 
 MASK = 2**64 - 1
@@ -31,7 +30,8 @@ def engine(work, name, source, rules=("r",), **greeting):
     """Writes NAME.py into the workspace, and returns a command that runs it from any folder.
     Each of `rules` is RULE or RULE@EDITION. Other keywords, such as dice="own", join the greeting.
     """
-    import textwrap  # here, since every engine process imports this module
+    import shlex  # here, since every engine process imports this module
+    import textwrap
     listed = [dict(zip(("name", "edition"), rule.split("@"))) for rule in rules]
     greeting = {"protocol": 1, "name": name, "rules": listed, **greeting}
     path = work.write(f"{name}.py", "\n".join([

@@ -1,5 +1,6 @@
 """Running the built program. RULETRACE_BUILD names the build folder, if not build/test."""
 
+import contextlib
 import json
 import os
 import shlex
@@ -16,13 +17,23 @@ PYTHON = shlex.quote(sys.executable)
 CACHE = BUILD / "CMakeCache.txt"
 SANITIZED = CACHE.exists() and "RULETRACE_SANITIZE:BOOL=ON" in CACHE.read_text()
 
+
+def python_folder():
+    """Has `python3` start this Python at once. A version manager's would take twice as long."""
+    link = BUILD / "python" / "python3"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileExistsError):
+        link.symlink_to(sys.executable)
+    return link.parent
+
+
 # A sanitizer's report must never look like one of the program's own exit codes.
 ENVIRONMENT = {
     **{k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "GIT_"))},
     "ASAN_OPTIONS": "exitcode=99",
     "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
     "PYTHONDONTWRITEBYTECODE": "1",
-    "PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}",
+    "PATH": os.pathsep.join(map(str, [PROGRAM.parent, python_folder(), os.environ["PATH"]])),
 }
 
 
