@@ -15,15 +15,27 @@ function, so they share no code, and no mistake, with the program under test.
 
 `play` yields an outcome for each step, or returns the outcome of the only one. If it stops early,
 the game is done. `Rejected` refuses the step in hand, and `Failed` replies with an error. The
-source may use `os`, `sys`, `time` and all that this module defines. To misbehave, it may define
-`send(message)`, which gets the greeting and each reply; the usual one is `write`.
+source may use `os`, `sys`, `time`, `json` and all that this module defines. To misbehave, it may
+define `send(message)`, which gets the greeting and each reply; the usual one is `write`.
 """
 
-import json
+import _json
 import os
 import sys
 
 MASK = 2**64 - 1
+
+
+class Reading:
+    """The tests start tens of thousands of these engines, and importing `json` would take half of
+    each one's time. So they call the C module that does its work."""
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
+scan = _json.make_scanner(Reading)
+encode = _json.make_encoder(None, None, _json.encode_basestring_ascii, None, ":", ",",
+                            False, False, True)
 
 
 def engine(work, name, source, rules=("r",), **greeting):
@@ -35,7 +47,7 @@ def engine(work, name, source, rules=("r",), **greeting):
     listed = [dict(zip(("name", "edition"), rule.split("@"))) for rule in rules]
     greeting = {"protocol": 1, "name": name, "rules": listed, **greeting}
     path = work.write(f"{name}.py", "\n".join([
-        "import os, sys, time",
+        "import os, sys, time" + (", json" if "json." in source else ""),
         f"sys.path.insert(0, {os.path.dirname(os.path.abspath(__file__))!r})",
         "from engines import *",
         "send = write",
@@ -114,7 +126,7 @@ def answer(request, play):
 
 
 def frame(message):
-    return b"\x1e" + json.dumps(message, separators=(",", ":")).encode() + b"\n"
+    return b"\x1e" + "".join(encode(message, 0)).encode() + b"\n"
 
 
 def write(message):
@@ -127,4 +139,4 @@ def write(message):
 def serve(greeting, play, send):
     send(greeting)
     for line in sys.stdin.buffer:
-        send(answer(json.loads(line), play))
+        send(answer(scan(line.decode(), 0)[0], play))

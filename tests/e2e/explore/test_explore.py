@@ -100,7 +100,8 @@ def test_record_keeps_a_crash_that_exploring_finds(work):
 
 
 @pytest.mark.slow
-def test_the_archive_is_bounded_when_every_outcome_is_new(work):
+def test_max_archive_bytes(work):
+    """The archive is bounded when every outcome is new."""
     engine = python_engine(work, "game", """
         for _ in play.steps:
             yield {"n": play.roll("x" * 1000, 1, 10 ** 12), "won": True}""")
@@ -110,7 +111,8 @@ def test_the_archive_is_bounded_when_every_outcome_is_new(work):
 
 
 @pytest.mark.parametrize("steps, uncovered", [(200, None), (201, 1)])
-def test_record_says_what_its_games_leave_out(work, steps, uncovered):
+def test_max_covering_games(work, steps, uncovered):
+    """`record` says what its games leave out."""
     engine = python_engine(work, "game", 'return {"n": play.seed >> 2}')
     entry = {"given": {"unused": {"$bool": 0.5}}}
     explored = work.json("record", corpus(work, "r", {}, **entry), "-e", engine, "-j", 1,

@@ -7,6 +7,7 @@ import pytest
 
 from engines import engine
 from harness import ROOT, SANITIZED, Workspace
+from kits import python_engine
 from puppet import corpus, golden, judge, puppet
 
 pytestmark = [pytest.mark.slow, pytest.mark.both_builds]  # memory is capped only when plain
@@ -34,9 +35,10 @@ def work(tmp_path):
     return CappedWorkspace(tmp_path)
 
 
-def test_every_limit_is_tested_here():
+def test_every_limit_is_tested():
+    tests = "".join(path.read_text() for path in ROOT.glob("tests/e2e/*/test_*.py"))
     assert set(re.findall(r"RT_MAX_(\w+) =", (ROOT / "src/core/limits.h").read_text())) == {
-        name[len("test_max_"):].upper() for name in globals() if name.startswith("test_max_")}
+        name.upper() for name in re.findall(r"^def test_max_(\w+)", tests, re.MULTILINE)}
 
 
 def assert_loads(work, over, cause, *arguments, command="check"):
@@ -118,6 +120,7 @@ def test_max_steps(work, over):
         work.run("check", path, "-e", puppet(work), *PATIENT, "--recheck", 1)
 
 
+@pytest.mark.plain_build
 @sides
 def test_max_draws(work, over):
     assert_replies(work, over, "2000000 draws", f"""
@@ -243,3 +246,47 @@ def test_max_timeouts_at_first(work):
 
 def test_max_timeouts_in_a_row(work):
     assert abandoned(work, 3, 50 + 2) == 2
+
+
+def odds_of(work, expression, *flags, status):
+    return work.run("odds", "r", "-e", puppet(work), "--of", expression, *flags, status=status)
+
+
+@sides
+def test_max_expression_bytes(work, over):
+    result = odds_of(work, "10" + "0" * over + "+1" * 2047, status=2 * over)
+    assert "4096" in result.stderr if over else "mean 2057" in result.stdout
+
+
+@sides
+def test_max_expression_depth(work, over):
+    result = odds_of(work, "(" * (32 + over) + "7" + ")" * (32 + over), status=2 * over)
+    assert "32" in result.stderr if over else "mean 7" in result.stdout
+
+
+@pytest.mark.plain_build
+@sides
+def test_max_expression_items(work, over):
+    given = f"say: {{a: {[0] * 2500}, b: {[0] * (3999 + over)}}}"  # each of `a` counts too
+    result = odds_of(work, "a[] = b[]", "--given", given, status=2 * over)
+    assert "limit of 10000000 items" in result.stderr if over else "true" in result.stdout
+
+
+@pytest.mark.plain_build
+@sides
+def test_max_sweep_points(work, over):
+    result = work.run("odds", "unit-capture", "-e", "ref:unit-capture@surround", "--of", "captured",
+                      "--by", "attacker.strength=1..200",
+                      "--by", f"defender.strength=1..{200 + over}", status=2 * over)
+    assert "limit of 40000" in result.stderr if over else result.stdout.count("%") == 40000
+
+
+@pytest.mark.plain_build
+@sides
+def test_max_coverage_bytes(work, over):
+    command = python_engine(work, "e", f"""
+        options = [chr(65 + i) * {MIB - 1000} for i in range({16 + over})]
+        return {{"n": len(play.choose("word", options))}}""")
+    work.write("c.yaml", "rule: r\nalways: [{id: a, holds: n > 0}]\nscenarios: [{id: e}]")
+    text = work.run("check", "c.yaml", "-e", command, *PATIENT).stdout
+    assert ("than could be counted" in text) is bool(over)

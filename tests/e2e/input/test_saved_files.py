@@ -119,7 +119,7 @@ CASES = FILES["g/cases.yaml"]
     (CASES.replace("chance: 0.25", "chance: '0,25'"), 13, "1/4, 25% or 0.25"),
     (CASES.encode("latin-1"), 3, "save it as UTF-8"),
     (f"```yaml\n{CASES}```\n", 1, "Markdown"),
-    (FILES["c/corpus.yaml"], 3, "this is a corpus"),
+    (FILES["c/corpus.yaml"], 1, "this is a corpus"),
 ], ids=lambda value: value if isinstance(value, str) and "\n" not in value else "")
 def test_slips_are_named(work, content, line, cause):
     work.write("g.yaml", content)

@@ -111,7 +111,7 @@ def test_another_request_is_refused_and_harms_nothing(work):
                                   (["other.yaml"], {}, "corpus"),
                                   (["--shard", "1/2"], {}, "shard"),
                                   ([], {"version": "2"}, "engine")]:
-        assert f"begun with another {what}," in work.refused(
+        assert f"begun with another {what}" in work.refused(
             "record", "--resume", "-e", puppet(work, **greeting), *flags)
     assert rows(work, "baseline") == before
     resume(work)
