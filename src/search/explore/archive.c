@@ -13,6 +13,7 @@ enum {
     MOST_BRANCHES = 32, /* a roll with more has only its two ends tried */
     MOST_REPEATS = 8,   /* later rolls of one label in a step count as this one */
     RARE = 4,           /* a branch that comes at most once in so many rolls */
+    WEAK_CUE = 3,       /* added to the familiarity of a move that only follows a rare value */
     MOST_EVENTS = 50000,
     BYTES_FOR_A_CELL = sizeof(rt_cell) + 128,
 };
@@ -24,7 +25,8 @@ typedef struct {
     const rt_value *inputs; /* as the scenario has them */
     size_t step;
     const rt_route *route;
-    const rt_cell *cue, *rarest; /* value of the step before, and of this step; or NULL */
+    const rt_cell *cue, *rarest;  /* value of the step before, and of this step; or NULL */
+    rt_str cue_text, rarest_text; /* the same, if they are text */
 } visit;
 
 rt_cell_archive *rt_cell_archive_open(const rt_entry *entry, size_t longest_game)
@@ -159,8 +161,10 @@ static void reach_feature(visit *self, const rt_feature *feature)
     if (cell)
         cell->steps++;
     if (cell && !rt_value_is_number(feature->value) && field->value_count <= MOST_VALUES / 2 &&
-        (!self->rarest || cell->steps < self->rarest->steps))
+        (!self->rarest || cell->steps < self->rarest->steps)) {
         self->rarest = cell;
+        self->rarest_text = rt_value_str(feature->value);
+    }
     reach(self, cell);
 }
 
@@ -179,21 +183,28 @@ uint32_t rt_cell_familiarity(const rt_cell_archive *archive, const rt_cell *move
     uint32_t least = move->option.len > 1 ? UINT32_MAX : 0;
     for (size_t at = 0; at + 1 < move->option.len; at++)
         least = RT_MIN(least, archive->letter_pairs[letter_pair(move->option, at)]);
-    if (move->cue && !rt_cell_is_noise(move->cue) && move->cue->steps <= least)
-        return (uint32_t)move->cue->steps - 1;
-    return least;
+    if (!move->cue || rt_cell_is_noise(move->cue))
+        return least;
+    return (uint32_t)RT_MIN(least, move->cue->steps + (move->names_cue ? -1 : WEAK_CUE));
 }
 
+/* A move that names a rare value of the outcome before it, such as a target that has just appeared,
+ * may well do something else than the same move does at other times. So it has a cell of its own.
+ */
 static void see_option(visit *self, rt_str name, const rt_value *option, bool is_taken)
 {
     rt_cell_archive *archive = self->archive;
     archive->text.len = 0;
     rt_json_write(&archive->text, option);
     rt_str text = rt_buf_str(&archive->text);
-    rt_cell *cell = find_cell(archive, RT_MOVE, rt_digest(name) + 3 * rt_digest(text), true);
+    bool names_cue = self->cue_text.len > 1 && rt_str_contains(text, self->cue_text);
+    uint64_t hash =
+        rt_digest(name) + 3 * rt_digest(text) + (names_cue ? self->cue->field->hash : 0);
+    rt_cell *cell = find_cell(archive, RT_MOVE, hash, true);
     if (!cell)
         return;
     if (!cell->route) {
+        cell->names_cue = names_cue;
         cell->name = rt_str_copy(&archive->arena, name);
         cell->option = rt_str_copy(&archive->arena, text);
         archive->routes.bytes += name.len + text.len;
@@ -260,7 +271,9 @@ bool rt_cell_archive_add(rt_cell_archive *archive, rt_arena *scratch, const rt_t
             offer_shortcut(&self, before, cell);
         before = cell;
         self.cue = self.rarest;
+        self.cue_text = self.rarest_text;
         self.rarest = NULL;
+        self.rarest_text = (rt_str){0};
         RT_FOR_EACH (rt_feature, feature, situations[self.step].features)
             reach_feature(&self, feature);
         for (size_t i = 0; step->options && i < step->options->count; i++) {

@@ -24,6 +24,7 @@ typedef struct rt_cell {
     const rt_field_record *field; /* of a value */
     int64_t steps;                /* that had this value */
     const struct rt_cell *cue; /* of a move: the rarest value in the step before its route's last */
+    bool names_cue;            /* its option has the text of that value in it */
     rt_str name, option;       /* of a move; the second is JSON */
     rt_forced draw;            /* of a branch */
 } rt_cell;
@@ -58,8 +59,8 @@ RT_MUST_USE bool rt_cell_archive_add(rt_cell_archive *archive, rt_arena *scratch
 /* Whether it is one of the first values of a field that turned out to have a great many. */
 bool rt_cell_is_noise(const rt_cell *cell);
 
-/* How ordinary an untried move is. It is 0 if part of its text was in no move taken, or if it was
- * offered just after a value that was seen only once. */
+/* How ordinary an untried move is. It is 0 if part of its text was in no move taken, or if it names
+ * a value that was seen only once, just before it. */
 uint32_t rt_cell_familiarity(const rt_cell_archive *archive, const rt_cell *move);
 
 #endif

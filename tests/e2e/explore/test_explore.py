@@ -127,3 +127,16 @@ def test_what_cannot_be_explored_is_refused(work):
     assert "two engines" in work.refused("diff", "run:baseline", GAMES, "--explore", 99)
     assert "needs a corpus" in work.refused("check", ROOT / "golden/gem-usage", "-e", GAMES,
                                             "--explore", 99)
+
+
+def test_it_tries_the_move_that_names_a_rare_value(work):
+    engine = python_engine(work, "game", """
+        wares = [f"{metal} {thing}" for metal in ("tin", "iron", "gold") for thing in range(20, 60)]
+        bargain = None
+        for step, _ in enumerate(play.steps):
+            won = play.choose("buy", wares) == bargain
+            bargain = wares[play.seed % 120] if step == 20 else None
+            yield {"bargain": bargain, "won": won}""", "dice='own'")
+    command = "check", corpus(work, "r", steps=22), "-e", engine, "-j", 1
+    work.run(*command, status=1)
+    work.run(*command, "--explore", 400)
