@@ -21,13 +21,14 @@ static bool has_substance(const rt_compare_options *options, const rt_trace *tra
 {
     if (rt_trace_is_fault(trace))
         return false;
-    if (!options->fields.only.count)
-        return trace->status != RT_REJECTED || trace->played.len > sizeof "[]";
     rt_arena arena = {0};
     rt_steps steps = rt_trace_steps(&arena, trace);
     bool found = false;
-    for (size_t i = 0; i < rt_steps_finished(steps); i++)
-        found |= rt_compare_view(&arena, options, steps.at[i]).outcome->count > 0;
+    for (size_t i = 0; i < steps.count && !found; i++) {
+        const rt_step view = rt_compare_view(&arena, options, steps.at[i]);
+        found = (view.outcome && view.outcome->count) || view.draw_count ||
+                (view.options && !options->fields.only.count);
+    }
     rt_arena_free(&arena);
     return found;
 }

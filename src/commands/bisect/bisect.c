@@ -71,9 +71,10 @@ RT_MUST_USE static bool require_substance(bisection *self, rt_error *err)
 {
     const rt_behaviour_summary *old = summary_at(self, end_at(self, RT_BEFORE)),
                                *new = summary_at(self, end_at(self, RT_AFTER));
-    const char *reason = rt_engine_is_plain(&self->request->engine)
-                             ? "the program printed nothing"
-                             : "the engine rejects every scenario or lacks its rule";
+    const char *reason =
+        rt_engine_is_plain(&self->request->engine)
+            ? "the program printed nothing"
+            : "the engine rejects every scenario or lacks its rule, or every outcome is empty";
     if (old->crashes || old->timeouts || new->crashes || new->timeouts)
         reason = "the engine crashes or hangs wherever there would be something to compare";
     else if (self->request->evidence.compare_options.fields.only.count)

@@ -66,6 +66,26 @@ RT_MUST_USE static bool check_room(rt_cli *cli, new_files files)
                rt_words_join(cli->arena, taken, ", "));
 }
 
+static void add_next_steps(rt_cli *cli, const char *folder, rt_buf *message)
+{
+    static const char *const steps[][2] = {{"doctor", "tests the adapter"},
+                                           {"check", "judges it against golden/"},
+                                           {"record", "stores the traces of corpus/"},
+                                           {"replay", "after a change to the rule: what differs?"}};
+    rt_buf_puts(message, "\nNext:\n");
+    if (strcmp(folder, ".") != 0)
+        rt_buf_printf(message, "  cd %s\n", rt_command_quote(cli->arena, folder));
+    rt_project project;
+    if (RT_ON_WINDOWS && rt_project_load_from(&cli->in, folder, &project) && project.build)
+        rt_buf_printf(message, "  %s\n", project.build); /* there, no engine builds itself */
+    for (size_t i = 0; i < RT_COUNT(steps); i++)
+        rt_buf_printf(message, "  ruletrace %-9s %s %s\n", steps[i][0],
+                      RT_ON_WINDOWS ? "& rem" : "#", steps[i][1]);
+    rt_buf_puts(
+        message,
+        "\nFor the CI job, put a git URL of ruletrace in .github/workflows/ruletrace.yml.\n");
+}
+
 static bool run_init(rt_cli *cli, void *result)
 {
     rt_init_result *init = result;
@@ -92,18 +112,8 @@ static bool run_init(rt_cli *cli, void *result)
             rt_words_add(cli->arena, &init->files, file->path);
         rt_buf_printf(&message, "%s %s\n", stays ? "kept " : "wrote", file->path);
     }
-    rt_buf_puts(&message, "\nNext:\n");
-    if (strcmp(folder, ".") != 0)
-        rt_buf_printf(&message, "  cd %s\n", rt_command_quote(cli->arena, folder));
-    rt_project project;
-    if (ok && RT_ON_WINDOWS && rt_project_load_from(&cli->in, folder, &project) && project.build)
-        rt_buf_printf(&message, "  %s\n", project.build); /* there, no engine builds itself */
-    rt_buf_puts(&message, "  ruletrace doctor    # tests the adapter\n"
-                          "  ruletrace check     # judges it against golden/\n"
-                          "  ruletrace record    # stores the traces of corpus/\n"
-                          "  ruletrace replay    # after a change to the rule: what differs?\n"
-                          "\nFor the CI job, put a git URL of ruletrace in "
-                          ".github/workflows/ruletrace.yml.\n");
+    if (ok)
+        add_next_steps(cli, folder, &message);
     init->head.message = rt_buf_finish(&message, cli->arena).at;
     return ok;
 }

@@ -190,6 +190,7 @@ def test_what_cannot_be_judged_is_exit_2(work, old, new, more, message):
 def test_evidence_that_tests_nothing_is_exit_2(two, work):
     other = work.write("other.yaml", "{rule: other, scenarios: [{id: e}]}")
     assert "the evidence tests nothing" in two.refused("start", "--corpus", other)
+    assert "outcome is empty" in two.refused("start", "--ignore", "*", "--ignore-draws=*")
     cases = work.write("cases.yaml", CASES)
     assert "c-*" in two.refused("start", "--golden", cases, "--only", "c-*")
 
