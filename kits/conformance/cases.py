@@ -71,9 +71,10 @@ def dice() -> Iterator[Case]:
 
 def games() -> Iterator[Case]:
     for count in 1, 3:
+        steps: list[Json] = [{}] * count
         for save in [], [0]:
             yield f"a rule of one step, with {count} steps and save {save}", request(
-                *[Json()] * count, rule="once", save=save)
+                *steps, rule="once", save=save)
     for last in range(3):
         for save in [], [0], [1], [0, 1]:
             yield f"two steps, the end at {last} and save {save}", request(

@@ -14,6 +14,7 @@ typedef struct {
     int64_t number;
     rt_arena *arena, scratch;
     uint64_t values_digest; /* since --ignore may keep what is measured out of a fingerprint */
+    bool has_accepted, has_rejected; /* which of the two it does may be all that a rule tells */
 } observer;
 
 /* Whether the trace shows anything that is compared. */
@@ -84,7 +85,11 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     self->behaviour->fingerprints[number] = fingerprint;
     self->behaviour->disregarded[number] = disregarded;
     self->behaviour->timed_out[number] = trace->status == RT_TIMED_OUT;
-    summary->has_substance = summary->has_substance || has_substance(options, trace);
+    self->has_accepted |= trace->status == RT_OK;
+    self->has_rejected |= trace->status == RT_REJECTED;
+    summary->has_substance =
+        summary->has_substance || has_substance(options, trace) ||
+        (self->has_accepted && self->has_rejected && !options->fields.only.count);
     summary->crashes += trace->status == RT_CRASHED;
     summary->timeouts += trace->status == RT_TIMED_OUT;
     summary->is_nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;

@@ -61,11 +61,12 @@ RT_MUST_USE static bool end_phase(diff_run *self, const char *phase, rt_work_end
     return end != RT_WORK_FAILED;
 }
 
-/* An adapter that forgets its outcome would agree with any other that does. */
+/* An adapter that forgets its outcome would agree with any other that does. A rule that rejects
+ * some scenarios may have nothing else to tell. */
 RT_MUST_USE static bool check_content(const diff_run *self)
 {
     const rt_sample *sample = &self->sample;
-    return sample->has_content || sample->compared == sample->rejected.by_status[RT_REJECTED] ||
+    return sample->has_content || sample->rejected.by_status[RT_REJECTED] ||
            self->tally.groups.by_key.count || sample->lost_rules.count ||
            self->diff->shard.count > 1 ||
            rt_bad_input(
