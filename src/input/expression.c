@@ -68,10 +68,11 @@ const rt_expr *rt_option_expression(rt_reading *in, const char *option, const ch
                                     rt_expr_use use)
 {
     rt_expr_mistake mistake;
-    const rt_expr *expr = rt_expr_parse(in->arena, rt_str_of(text), use, &mistake);
+    const rt_str whole = {text, strlen(text)};
+    const rt_expr *expr = rt_expr_parse(in->arena, whole, use, &mistake);
     if (!expr)
         rt_error_set(in->err, RT_ERROR_INPUT, "%s, column %d: %s", option,
                      count_characters((rt_str){text, mistake.offset}) + 1,
-                     describe(in->arena, rt_str_of(text), mistake));
+                     describe(in->arena, whole, mistake));
     return expr;
 }

@@ -1,6 +1,7 @@
 /* Each question walks the template as generate.c does, with no key. */
 #include "input/template_query.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -158,8 +159,11 @@ const rt_value *rt_template_simplest(rt_arena *arena, const rt_template *shape,
                : rt_value_real(shape->hi) < 0 ? shape->hi
                                               : rt_value_int(arena, 0);
     case RT_GEN_ONE_OF:
-    case RT_GEN_EACH:
-        return rt_template_simplest(arena, rt_template_choices(arena, shape).at[0], like);
+    case RT_GEN_EACH: {
+        const rt_choices choices = rt_template_choices(arena, shape);
+        assert(choices.count > 0);
+        return rt_template_simplest(arena, choices.at[0], like);
+    }
     default:
         return simplest_parts(arena, shape, like);
     }

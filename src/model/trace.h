@@ -46,13 +46,12 @@ typedef struct {
     rt_str log;     /* the engine's last output before a crash or time-out */
 
     /* The store keeps none of these. */
-    bool chose_wrongly; /* for RT_WRONG_DICE: it was a choice, and not a draw */
     size_t steps_begun; /* for a fault, 0 unless the engine named its step */
     rt_str site;        /* equal for crashes at one place in the engine; empty if not known */
     rt_str moves;       /* the reply's `choices`, even after an error; see moves.h */
     rt_str states;      /* the reply's list of [step, state], or empty */
-    bool is_over; /* the game has ended. At its last step, that is known only if it was saved there
-                   */
+    bool chose_wrongly; /* for RT_WRONG_DICE: it was a choice, and not a draw */
+    bool is_over;       /* the game has ended; known at its last step only if it was saved there */
 } rt_trace;
 
 static inline bool rt_trace_is_fault(const rt_trace *trace)

@@ -30,7 +30,8 @@ static void try_scenario(rt_arena *arena, const rt_corpus *corpus, int64_t numbe
 static void try_cases(rt_reading *in, const rt_node *document)
 {
     rt_suite suite = {0};
-    rt_suite_read(in, document, &suite);
+    if (!rt_suite_read(in, document, &suite))
+        return;
     for (size_t i = 0; i < suite.count; i++) {
         const rt_case *golden = &suite.cases[i];
         const rt_value *pattern = golden->steps[0].expect.pattern;

@@ -19,10 +19,10 @@ rt_alignment rt_alignment_of(rt_arena *arena, const rt_scenario *scenario, const
 
 /* Takes a judgement that was excused by a draw, and sets `has_changed` for the sides to run again.
  * Returns NULL, or why the draw cannot be made to fall alike. */
-const char *rt_alignment_advance(rt_alignment *alignment, const rt_judgement *judgement,
+const char *rt_alignment_advance(rt_alignment *self, const rt_judgement *judgement,
                                  rt_arena *scratch);
 
 /* A side's list of forced draws, in `text`. */
-rt_str rt_alignment_forced(const rt_alignment *alignment, int side, rt_buf *text);
+rt_str rt_alignment_forced(const rt_alignment *self, int side, rt_buf *text);
 
 #endif

@@ -79,7 +79,7 @@ static void add_probes(noting *self, cut_change *change, const rt_draw_change *f
 {
     rt_draw old = *found->draws[RT_BEFORE], new = *found->draws[RT_AFTER];
     int64_t rolled = old.value;
-    for (int64_t value = old.lo, last = value;; value = last + 1) {
+    for (int64_t value = old.lo, last;; value = last + 1) {
         int64_t first, old_last, new_last;
         old.value = new.value = value;
         rt_draw_branch_bounds(&old, rt_draw_branch_taken(&old), &first, &old_last);

@@ -66,8 +66,9 @@ RT_MUST_USE static rt_work_end test_candidates(batch *self, rt_error *err)
                 (rt_claim){.example = &c->example, .is_suspect = c->is_suspect};
         }
     }
+    size_t count = test.claim_count;
     rt_work_end end = rt_confirm(&test, self->work->arena, self->work->problems, err);
-    for (size_t i = 0; i < test.claim_count; i++)
+    for (size_t i = 0; i < count; i++)
         owners[i]->is_refuted = claims[i].is_refuted;
     self->work->steps_left -= test.steps;
     return end;
@@ -97,9 +98,10 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
                 .is_suspect = group->origin == RT_FROM_PROBE_AFTER_ERROR && group->count == 0};
     }
     test.pass_count = affordable_passes(sample, work->steps_left / SHARE_FOR_PASSES / test.rounds);
+    size_t count = test.claim_count;
     rt_work_end end = rt_confirm(&test, work->arena, work->problems, err);
     work->steps_left -= test.steps;
-    for (size_t i = 0; i < test.claim_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         owners[i]->is_confirmed = test.is_stable && !claims[i].is_refuted;
         if (claims[i].is_refuted &&
             claims[i].is_suspect) /* the error that did it has a group of its own */

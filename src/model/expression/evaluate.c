@@ -223,13 +223,12 @@ static void fold_number(folding *fold, const rt_expr_node *source, rt_expr_resul
     rt_expr_op op = fold->node->op;
     if (op == RT_OP_SUM && item.value->type == RT_BOOL)
         item = whole(self, item.value->flag);
+    bool is_first = fold->so_far.status == RT_EXPR_PASSED_OVER;
     if (!rt_value_is_number(item.value))
         fold->so_far = wrong_type(self, source, item, "a number");
-    else if (fold->so_far.status == RT_EXPR_PASSED_OVER)
-        fold->so_far = item;
-    else if (op == RT_OP_SUM)
+    else if (op == RT_OP_SUM && !is_first)
         fold->so_far = combine(self, fold->so_far, '+', item);
-    else if ((order_of(self, item, fold->so_far) < 0) == (op == RT_OP_MIN))
+    else if (is_first || (order_of(self, item, fold->so_far) < 0) == (op == RT_OP_MIN))
         fold->so_far = item;
 }
 

@@ -4,13 +4,13 @@
 
 #include "model/expression/items.h"
 
-rt_expr_result rt_expr_value_of(rt_evaluation *evaluation, const rt_expr_node *node);
+rt_expr_result rt_expr_value_of(rt_evaluation *self, const rt_expr_node *node);
 
 /* The same where it must be true or false. */
-rt_expr_result rt_expr_truth_of(rt_evaluation *evaluation, const rt_expr_node *node);
+rt_expr_result rt_expr_truth_of(rt_evaluation *self, const rt_expr_node *node);
 
 rt_expr_result rt_expr_boolean(bool flag);
-rt_expr_result rt_expr_too_many_items(rt_evaluation *evaluation);
+rt_expr_result rt_expr_too_many_items(rt_evaluation *self);
 
 /* For messages: a value as JSON, cut short if it is long, or a computed number as a fraction. */
 const char *rt_expr_brief(rt_arena *arena, rt_expr_result result);

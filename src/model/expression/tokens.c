@@ -19,7 +19,7 @@ static bool is_name_byte(char c)
 
 static char byte_at(rt_str text, size_t at)
 {
-    return at < text.len ? text.at[at] : '\0';
+    return (char)(at < text.len ? text.at[at] : '\0');
 }
 
 static rt_str name_at(rt_str text, size_t at)

@@ -13,24 +13,24 @@ typedef struct {
 } rt_tokens;
 
 /* Where the next token starts. */
-size_t rt_tokens_next(const rt_tokens *tokens);
+size_t rt_tokens_next(const rt_tokens *self);
 
 /* Notes a mistake, unless there is one already. Returns false. */
-bool rt_tokens_fail(rt_tokens *tokens, size_t offset, const char *format, ...) RT_PRINTF(3, 4);
+bool rt_tokens_fail(rt_tokens *self, size_t offset, const char *format, ...) RT_PRINTF(3, 4);
 
 /* The same for whatever comes next, where `wanted` should have. */
-bool rt_tokens_expected(rt_tokens *tokens, const char *wanted);
+bool rt_tokens_expected(rt_tokens *self, const char *wanted);
 
 /* Takes a sign, or a whole word, if that comes next. */
-bool rt_tokens_take(rt_tokens *tokens, const char *token);
+bool rt_tokens_take(rt_tokens *self, const char *token);
 
 /* Takes a name and the bracket after it, if they come next. */
-bool rt_tokens_take_call(rt_tokens *tokens, rt_str *name);
+bool rt_tokens_take_call(rt_tokens *self, rt_str *name);
 
 /* A number, text in quotes, true, false or null; or NULL if none comes next. */
-const rt_value *rt_tokens_take_constant(rt_tokens *tokens);
+const rt_value *rt_tokens_take_constant(rt_tokens *self);
 
 /* False if no path comes next. */
-bool rt_tokens_take_path(rt_tokens *tokens, rt_expr_path *path);
+bool rt_tokens_take_path(rt_tokens *self, rt_expr_path *path);
 
 #endif

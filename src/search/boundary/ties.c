@@ -86,7 +86,7 @@ static void choose_pairs(choosing *self, node_list numbers)
 {
     for (size_t picks = 0, pairs = 0; picks < (size_t)PAIRS * PICKS_FOR_EACH && pairs < PAIRS;
          picks++) {
-        rt_tie tie = {RT_TIE_TWO, pick_node(self, numbers), 0, 0};
+        rt_tie tie = {.kind = RT_TIE_TWO, .model = pick_node(self, numbers)};
         rt_value value;
         bool is_new = false;
         tie.changed = pick_node(self, numbers);
@@ -109,9 +109,9 @@ static void choose_repeats(choosing *self, node_list lists)
         size_t model = rt_input_tree_child(tree, list, pick_below(self, length));
         size_t changed = rt_input_tree_child(tree, list, pick_below(self, length));
         if (model != changed)
-            repeats += add_tie(self, (rt_tie){RT_TIE_ITEMS, model, changed, 0});
+            repeats += add_tie(self, (rt_tie){RT_TIE_ITEMS, 0, model, changed});
         else if ((int64_t)length < tree->nodes[list].hi)
-            repeats += add_tie(self, (rt_tie){RT_TIE_ADDED, model, model, 0});
+            repeats += add_tie(self, (rt_tie){RT_TIE_ADDED, 0, model, model});
     }
 }
 

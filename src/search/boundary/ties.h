@@ -12,8 +12,8 @@ typedef struct {
         RT_TIE_ITEMS, /* the item `changed` becomes a copy of the item `model` */
         RT_TIE_ADDED, /* a copy of the item `model` is put after it */
     } kind;
-    size_t model, changed;
     int offset;
+    size_t model, changed;
 } rt_tie;
 
 enum { RT_MAX_TIES = 16 };

@@ -90,14 +90,15 @@ rt_likeness rt_players_add(rt_players *players, rt_str first, rt_str second,
             return RT_UNLIKE;
         a = x, b = y, after = left;
     }
+    if (a.len == 0)
+        return RT_UNLIKE;
     bool are_numbered =
         rt_str_equal(stem_of(a), stem_of(b)) && suffix_of(a).len && suffix_of(b).len;
     rt_players more = *players;
     more.are_suffixes = are_numbered && after.len == 0 && !has_separator(first);
     int fresh = add_name(&more, more.are_suffixes ? suffix_of(a) : a) +
                 add_name(&more, more.are_suffixes ? suffix_of(b) : b);
-    if (a.len == 0 ||
-        (players->count && (fresh == 2 || more.are_suffixes != players->are_suffixes)))
+    if (players->count && (fresh == 2 || more.are_suffixes != players->are_suffixes))
         return RT_UNLIKE;
     *players = more;
     return are_numbered || have_same_keys(value_at(outcome, first, a), value_at(outcome, second, b))

@@ -1,5 +1,6 @@
 /* Stands in for the sh.exe of Git for Windows. It has the sh of Linux run the script, with each
- * drive's folder in place of its letter. Wine gives no handle to such a process, so files carry the results. */
+ * drive's folder in place of its letter. Wine gives no handle to such a process, so files carry the
+ * results. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,20 +36,25 @@ static void pass_on(FILE *from, DWORD stream)
 
 int main(void)
 {
-    static const wchar_t *const names[] = {L"RULETRACE_SCRIPT", L"A", L"B", L"GIT_DIR", L"GIT_WORK_TREE",
-                                           L"GIT_FOLDER", L"TOP", L"FOLDER", L"COMMIT", L"CLEAN"};
+    static const wchar_t *const names[] = {L"RULETRACE_SCRIPT", L"A",          L"B",   L"GIT_DIR",
+                                           L"GIT_WORK_TREE",    L"GIT_FOLDER", L"TOP", L"FOLDER",
+                                           L"COMMIT",           L"CLEAN"};
     char stem[256], line[1024];
-    snprintf(stem, sizeof stem, "%s/%lu-%lu", getenv("RELAY"), GetCurrentProcessId(), GetTickCount());
+    snprintf(stem, sizeof stem, "%s/%lu-%lu", getenv("RELAY"), GetCurrentProcessId(),
+             GetTickCount());
     FILE *script = open_file(stem, "sh", "wb"), *status;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         export(script, names[i]);
-    fputs("PATH=/usr/local/bin:/usr/bin:/bin sh -c \"$RULETRACE_SCRIPT\" </dev/null >$0.out 2>$0.err\n"
-          "echo $? >$0.part && mv $0.part $0.status\n", script);
+    fputs("PATH=/usr/local/bin:/usr/bin:/bin sh -c \"$RULETRACE_SCRIPT\" </dev/null >$0.out "
+          "2>$0.err\n"
+          "echo $? >$0.part && mv $0.part $0.status\n",
+          script);
     fclose(script);
 
     snprintf(line, sizeof line, "sh %s.sh", stem);
     PROCESS_INFORMATION started;
-    if (!CreateProcessA("Z:\\bin\\sh", line, NULL, NULL, FALSE, 0, NULL, NULL, &(STARTUPINFOA){.cb = sizeof(STARTUPINFOA)}, &started))
+    if (!CreateProcessA("Z:\\bin\\sh", line, NULL, NULL, FALSE, 0, NULL, NULL,
+                        &(STARTUPINFOA){.cb = sizeof(STARTUPINFOA)}, &started))
         return 127;
     while (!(status = open_file(stem, "sh.status", "rb")))
         Sleep(5);

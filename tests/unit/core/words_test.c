@@ -35,7 +35,8 @@ TEST(random_globs_agree_with_fnmatch)
         const char *glob = random_word("ab*?"), *text = random_word("ab");
         const char *odd = random_word("a*?\\"), *other = random_word("a*?\\");
         const char *quoted = rt_glob_quote(&arena, rt_str_of(odd));
-        assert_true(matches(quoted, odd) && matches(quoted, other) == !strcmp(odd, other));
+        assert_true(matches(quoted, odd) &&
+                    matches(quoted, other) == rt_str_is(rt_str_of(odd), other));
         REQUIRE(matches(glob, text) == (fnmatch(glob, text, 0) == 0), "%s on %s", glob, text);
     }
 }

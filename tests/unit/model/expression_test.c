@@ -3,6 +3,7 @@
 
 #include "input/expression.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static rt_scope scope_of(bool has_before)
@@ -261,6 +262,7 @@ TEST(arithmetic_agrees_with_plain_fractions)
 {
     for (int i = 0; i < 3000; i++) {
         term t = random_term(3);
+        assert(t.denominator > 0);
         int64_t down = t.numerator / t.denominator - (t.numerator % t.denominator < 0);
         const char *claim =
             rt_format(&arena, "(%s) * %" PRId64 " = %" PRId64 " and floor(%s) = %" PRId64, t.text,
