@@ -134,7 +134,8 @@ def check(bench: Bench) -> None:
     ours, theirs = bench.side_by_side(
         lambda: bench.ruletrace("check", "cases.yaml", "-e", ENGINE),
         lambda: bench.once("env", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-B", "-m",
-                           "pytest", "-q", "-p", "no:cacheprovider", HERE / "pytest_cases.py"))
+                           "pytest", "-q", "-p", "no:cacheprovider", "-o", "addopts=",
+                           HERE / "pytest_cases.py"))
     note_rate("check, 10,000 cases", len(cases), ours)
     note_rate("pytest", len(cases), theirs)
     bench.judge("check beside pytest", theirs.seconds / ours.seconds, "x", least=20)
