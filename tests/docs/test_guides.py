@@ -24,6 +24,7 @@ def tutorial(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_tutorial_ends_with_a_job_on_main(tutorial):
     job = pages.run(tutorial, "git show main:.github/workflows/ruletrace.yml").stdout
     assert all(name in job for name in ("RULETRACE_REPOSITORY:", "\n  rules:\n", "rules-change"))

@@ -25,6 +25,7 @@ def odds(work, command):
 
 # ---- Dice ----
 
+@pytest.mark.slow
 @both_kits
 def test_the_known_answers_of_the_protocol(work, kit):
     rows = re.findall(r"^\| `(\w{16})` \| (\d+) \| `(.*)` \| (\d+) \| (\S+) \| (\d+) \| (\d+) \|$",
@@ -260,6 +261,7 @@ def evenly(*values):
     return dict.fromkeys(map(str, values), str(Fraction(1, len(values))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("expression, chances", [
     ("random.randint(1, 3)", evenly(1, 2, 3)),
     ("Random(5).randrange(3)", evenly(0, 1, 2)),
@@ -284,6 +286,7 @@ def test_pythons_stand_in_has_exact_odds(work, expression, chances):
     assert odds(work, adapter(work, "python", python=f"return {{'x': {expression}}}")) == chances
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body, chances", [
     ("s = random.getstate(); a = preview(); random.setstate(s); x = a == roll()", {"true": "1"}),
     ("a = Random(); b = copy.deepcopy(a); x = roll(a) == roll(b)", {"true": "1"}),
@@ -349,6 +352,7 @@ def test_outside_a_scenario_every_process_draws_the_same(language, command):
 
 # ---- The page ----
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language, fence, name", [
     ("c", "c", "engine.c"), ("python", "python", "engine.py"), ("node", "js", "engine.cjs")])
 def test_the_engines_in_the_docs_pass_the_starter_cases(work, language, fence, name):

@@ -67,6 +67,7 @@ def test_the_example_is_shrunk(work):
     assert change["groups"][0]["example"]["given"] == {"x": 40}
 
 
+@pytest.mark.slow
 def test_golden_cases_tell_what_broke_and_what_was_fixed(two, work):
     cases = work.write("cases.yaml", CASES)
     result = two.bisect("start", "--golden", cases)

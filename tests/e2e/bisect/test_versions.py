@@ -23,6 +23,7 @@ def candidates(result):
     return [(change["revision"], change["candidates"]) for change in result["changes"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("commands", [IN_PLACE, SHARED], ids=["no build", "one shared binary"])
 def test_each_release_that_changed_behaviour(work, commands):
     command = publish(work, RELEASES)

@@ -23,6 +23,7 @@ def check(work, case, *flags, body=RACE, status=0):
     return work.json(*arguments, status=status)["cases"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chance, status", [
     ("7/27", 0), ("25.9%", 1), ("25.9%, within: 0.05%", 0), ("25.8%, within: 0.05%", 1),
     ("0.25, within: 1/108", 0), ("0.25, within: 1/109", 1), ("0", 1)])

@@ -30,6 +30,7 @@ PATTERNS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern, accepted, failed", PATTERNS, ids=[row[0] for row in PATTERNS])
 def test_patterns(work, pattern, accepted, failed):
     cases = [f"id: {n}, given: {{say: {{x: {value}}}}}, expect: {{x: {pattern}}}"
@@ -44,6 +45,7 @@ HIT = "given: {chance: [1, 4]}, "
 STEPS = "steps: [{do: {roll: {d: 2}}}, {do: {say: {x: 1}}}], "
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [
     D3 + "expect: {d: {$between: [1, 3]}}",
     D3 + "force: {d: [2]}, expect: {d: 2}",
@@ -70,6 +72,7 @@ def test_passes(work, case):
     assert (entry["status"], entry["exact"]) == ("passed", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case, message", [
     (D3 + "expect: {d: {$one-of: [1, 2]}}", "got 3\nwhen d = 3 (1..3)"),
     ("given: {chance: [999999999, 1000000000]}, expect: {hit: true}", "expected true, got false"),

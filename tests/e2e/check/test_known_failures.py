@@ -41,6 +41,7 @@ def test_a_listed_failure_passes_the_gate(accepted):
     assert "x: expected 1, got 2" in known(accepted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("now, complaint", [
     ([saying(1)], "r/a now passes"),
     ([], "r/a is gone"),
@@ -98,6 +99,7 @@ def test_updating_keeps_reasons(accepted):
     assert [entry.get("reason") for entry in result["cases"]] == [None, "we round: up", "new"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("message", ["a: b # c", "\"'\\", "é\t\x1b", "two\nlines", "nul\0", ""])
 @pytest.mark.parametrize("how", ["reject", "error"])
 def test_any_failure_survives_the_file(work, how, message):

@@ -56,6 +56,7 @@ finally: [{id: ends, holds: hp = 0}]""")
     assert result["coverage"][0]["sometimes"][0]["steps"] == dry
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["", "dice='own'"])
 def test_a_broken_property_has_a_shrunk_example_that_repeats(work, options):
     case = failure(work, NEVER_NEGATIVE, body=changed(DUEL, *NO_FLOOR), options=options)
@@ -67,6 +68,7 @@ def test_a_broken_property_has_a_shrunk_example_that_repeats(work, options):
     assert work.json(*shlex.split(case["again"])[1:], status=1)["cases"] == [case]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("properties, words", [
     ("always: [{id: p, when: hp > 500, holds: false}]", "never put to the test"),
     ("always: [{id: p, holds: 'wounds[] > 0'}]", "its list was always empty"),
@@ -125,6 +127,7 @@ def test_an_engine_that_is_not_deterministic_does_not_pass(work):
     assert "not deterministic" in failure(work, NEVER_NEGATIVE, body=body)["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("properties", [NEVER_NEGATIVE, "finally: [{id: p, holds: hp >= 0}]"])
 def test_a_saved_case_fails_until_the_engine_is_put_right(work, properties):
     broken = changed(changed(DUEL, *NO_FLOOR), "hp == 0", "hp <= 0")
@@ -144,6 +147,7 @@ def test_known_failures_hold_under_another_seed_and_go_stale(work):
     assert "now passes" in check(work, NEVER_NEGATIVE, *known, status=1)["problems"][0]["message"]
 
 
+@pytest.mark.slow
 def test_filters_editions_and_shards_choose_among_properties(work):
     properties = """
 always:
@@ -229,6 +233,7 @@ def test_bisect_finds_the_commit_that_broke_a_property(tmp_path):
     assert culprit[:7] in result.stdout and "duel/never-negative" in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blow, steps", [
     ("7", "    steps: 300\n"), ("play.roll('damage', 6, 7)", "}\n      - {steps: 29")])
 def test_a_saved_case_counts_its_empty_steps(work, blow, steps):

@@ -54,6 +54,7 @@ def test_a_forgotten_field_is_caught_when_it_is_set_for_one_step(work):
     assert example["steps"][1] == {"move": "strike"} and [0, "ward", 0, 0] in example["forced"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change, words", [
     (("    for _", '    "fuse" in given and play.roll("set-up", 1, 6)\n    for _'), "set-up"),
     (("    for _", '    "fuse" in given and 1 / 0\n    for _'), "the loaded game crashes"),

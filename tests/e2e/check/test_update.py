@@ -22,6 +22,7 @@ def update(work, before, body=BODY, status=0):
     return path.read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before, after", [
     ("expect: {name: Zoë,   hp: 3 }  # é\n", "expect: {name: Zoë,   hp: 7 }  # é\n"),
     ("expect:\n  # why\n  hp:   300  # so\n", "expect:\n  # why\n  hp:   7  # so\n"),
@@ -73,6 +74,7 @@ OUTCOMES = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("faces, after", [
     ("1, 2, 2, 2", OUTCOMES.replace("50%", '"1/4"').replace("1/2", '"3/4"')),
     ("1, 1, 2, 3", OUTCOMES.replace("1/2", '"1/4"') + '      - {chance: "1/4", expect: {x: 3}}\n'),
@@ -91,6 +93,7 @@ def test_outcomes_on_one_line_are_written_anew(work):
                                   '{chance: "1/2", expect: {x: 3}}]  # é\n')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("basis", ["", "basis: documented,", "basis: derived,", "basis: assumed,"])
 def test_other_cases_are_never_rewritten(work, basis):
     other = f"  - {{id: b, {basis} expect: {{hp: 1}}}}\n"

@@ -42,6 +42,7 @@ def test_a_declared_field_passes_and_is_shown(work):
         "declared, and seen: r: Patch 2\nok: 0 scenarios agree; 40 differ as declared\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more, title", [
     ("if n == 2: out['xp'] = 1", "xp"),
     ("if n == 2 and step: out['xp'] = 1", "xp"),
@@ -78,6 +79,7 @@ def test_a_declared_draw_answers_for_what_follows_from_it(work, change, label):
     fight(work, change).diff(*allow(work, f"draws: {label}"), status=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hidden, line", [
     ("if out['hit']: out['gold'] = 6", "step 0: gold: 5 -> 6"),
     ("if out['hit']: roll('crit', 1, 6)", "step 0: crit is newly rolled"),
@@ -139,6 +141,7 @@ def test_two_declared_changes_in_one_scenario(work):
     builds.diff(*allow(work, "fields: gold", "draws: accuracy"), status=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop, key", [("raise Rejected('no')", "rejections"),
                                        ("game.played[-1]['draws'] = []; return", "endings")])
 def test_a_stop_can_be_declared_and_hides_nothing_before_it(work, stop, key):

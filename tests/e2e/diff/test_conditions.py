@@ -53,6 +53,7 @@ def allow(work, **entry):
     return "--allow", "allow.yaml"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [("p1", "p2"), ("black", "white")])
 def test_one_bug_is_one_group_whose_condition_can_be_pasted(work, names):
     sides = battles(work, BURN_HEALS, names=names)
@@ -105,6 +106,7 @@ def only_group(work, *arguments):
     return group
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["name + field.title()", "field + name.title()"])
 def test_players_are_found_in_camel_case(work, key):
     body = """
@@ -118,6 +120,7 @@ def test_players_are_found_in_camel_case(work, key):
     assert len(group["fields"]) == 2 and len(terms(group)) == 2
 
 
+@pytest.mark.slow
 def test_a_condition_on_the_state_before_also_covers_the_first_step(work):
     sides = potions(work, ("hp += 5", "hp += 5 + (hp <= 8)"),
                     entry="count: 300, given: {hp: {$int: [1, 40]}}, steps: 20")
@@ -128,6 +131,7 @@ def test_a_condition_on_the_state_before_also_covers_the_first_step(work):
     work.run("diff", *sides, *allow(work, fields="hp", when=group["condition"]["text"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", ["armour", "kind", "weapon"])
 @pytest.mark.parametrize("source", ["given.", ""])
 def test_a_field_that_only_goes_along_with_the_cause_is_dropped(work, cause, source):
@@ -170,6 +174,7 @@ def test_a_name_is_preferred_to_a_number_that_follows_from_it(work):
     assert only_group(work, *sides)["condition"]["text"] == 'race = "ORC"'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause, expected", [
     ("a == 'x' or n > 90", [{'given.a = "x"'}, {"given.n >= 91"}]),
     ("n < 10 or n > 90", [{"given.n <= 9"}, {"given.n >= 91"}]),
@@ -193,6 +198,7 @@ def test_a_field_that_is_absent_or_null_gets_a_guard(work):
     work.run("diff", *sides, *allow(work, fields="x", when=text))
 
 
+@pytest.mark.slow
 def test_a_condition_that_misses_part_of_its_group_says_so(work):
     body = "return {'x': bool(False)}"
     sides = potions(work, ("False", "given['n'] > 500 or play.seed % 400 == 0"), body=body,
@@ -209,6 +215,7 @@ def test_knock_on_effects_of_a_declared_step_pass(work):
     assert result["declared"] > 40 and result["unjudged"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second, fields", [
     (("gold + 1", "gold + 1 + (gold == 7)"), ["gold"]),
     (("1, 12))", "1, 12) - (gold == 7))"), ["hp"]),
@@ -238,6 +245,7 @@ def test_given_before_and_step_mean_the_original_games(work):
     assert only_group(work, *sides, *allow(work, fields="hp", when=early))["count"] > 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body, change, obstacle", [
     (POTION.replace("play.state", "id"), (), "saved no state"),
     (POTION, [("play.state(", "assert_fresh(given); play.state(")], "the new build refuses")])
@@ -259,6 +267,7 @@ RARE_GEM = changed(POTION, "yield {",
                    'yield {"sip": 0, "gem": "dig" in step and play.chance("gem", 1, 9**9), ')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change, declared, steps", [
     (('"sip": 0', '"sip": int(move == "drink")'), {**DECLARED, "fields": "sip"},
      "{move: drink}, {move: rest, dig: 1}"),
@@ -290,6 +299,7 @@ def test_a_state_that_does_not_restore_the_game_leaves_it_unjudged(work):
     assert result["unjudged"] == 3 and "state lacks something" in result["problems"][0]["message"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second, note", [
     (('"gold": gold})', '"gold": gold + 1})'), 'the saved states also differ in "gold"'),
     (("if hp == 0", "if hp == 0 or move == 'drink'"), "the new build alone ends 3 games")])
@@ -321,6 +331,7 @@ def test_a_missing_field_in_a_declaration_is_an_error(work):
     assert "allow.yaml:1:" in error and 'no field "hpp"; the nearest is "hp"' in error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ['"fight", "rest", "flee"', '"fight"'])
 def test_other_moves_can_be_declared_and_hide_nothing(work, options):
     moves = '"fight", "rest"', options

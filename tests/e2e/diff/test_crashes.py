@@ -39,6 +39,7 @@ def examples(result):
     return sorted(group["example"]["given"]["n"] for group in result["groups"])
 
 
+@pytest.mark.slow
 def test_crashes_at_different_places_are_different_groups(work):
     result = diff(work, """
         if g["n"] >= 980: [][g["n"]]
@@ -84,6 +85,7 @@ def test_shrinking_a_crash_costs_no_restart_for_each_try(work):
     assert examples(result) == [123457] and starts(work) < 12
 
 
+@pytest.mark.slow
 def test_the_search_gives_up_on_an_engine_that_keeps_dying(work):
     result = diff(work, "g['n'] or os._exit(3)", "count: 300, given: {n: {$int: [0, 1000000]}}")
     assert {"phase": "the boundary search", "cause": "too many crashes"} in result["cut_short"]

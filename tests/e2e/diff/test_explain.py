@@ -16,6 +16,7 @@ def builds_for(work, condition):
                   f"die = roll('die', 1, 6); out['x'] = bool({condition})", INPUTS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("condition, text", [
     ("g['level'] == 'moderate' and g['fixed'] == 0",
      'given.level = "moderate" and given.fixed = 0'),
@@ -47,6 +48,7 @@ def test_a_condition_that_also_needs_luck_says_how_many_agreed(work):
             "that agree") in builds.text("--no-shrink")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("condition", [
     "die == 1", "game.seed % 100 == 0", "game.seed % 300 == 0", "game.seed % 50", "True",
     "(g['units'] + g['foes']) % 2",

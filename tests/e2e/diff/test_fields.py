@@ -13,6 +13,7 @@ def builds(work):
     return Builds(work, OUTCOME.replace("V", "1"), OUTCOME.replace("V", "2"), "count: 2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags, fields", [
     ("--ignore time", ["gold.now", "units[].hp", "units[].id"]),
     ("--ignore units --ignore gold", ["time"]),
@@ -59,6 +60,7 @@ def test_an_ignored_draw_does_not_hide_its_outcome(work):
     assert titles(builds.diff("--ignore-draws")) == [("x", 3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, new, tolerance, status", [
     ("0.1 + 0.2", "0.3", "0", 1),
     ("0.1 + 0.2", "0.3", "1e-9", 0),
@@ -96,6 +98,7 @@ def test_empty_outcomes_with_no_draw_or_choice_are_refused(work):
              status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", ["play.roll('d', 1, 6); return {}", "return {'bag': []}",
                                   "play.choose('move', [1]); return {}"])
 def test_a_draw_a_choice_or_a_field_is_enough_to_compare(work, body):

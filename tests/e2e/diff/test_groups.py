@@ -93,6 +93,7 @@ def test_a_changed_range_names_the_group(work):
                                      ("only draws: b: 1..6 -> 1..8", 50 - moved)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, new, title", [
     ("pass", "roll('fx', 0, 9)", "fx is newly rolled"),
     ("roll('fx', 0, 9)", "pass", "fx is no longer rolled"),
@@ -134,6 +135,7 @@ def test_a_rename_that_also_changes_the_odds_does_not(work):
     assert [g["same_odds"] for g in builds.diff()["groups"] if g["kind"] == "outcome"] == [False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["old", "new"])
 @pytest.mark.parametrize("fault, kind, title", [
     ("raise Rejected('too far')", "rejection", "a rejection"),
@@ -149,6 +151,7 @@ def test_one_side_stops(work, side, fault, kind, title):
                                                            {"n": 7})
 
 
+@pytest.mark.slow
 def test_one_side_hangs(work):
     builds = Builds(work, "pass", "if g['n'] == 7: time.sleep(3600)", TEN)
     group = builds.group(*SHORT_TIMEOUT)

@@ -84,6 +84,7 @@ def test_no_probe_leaves_the_ranges(work):
     assert builds.diff(hunt=True, status=0)["hunt"]["edges"] == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tie, smallest", [
     ("g['a'] == g['b'] > 1000", {"a": 1001, "b": 1001, "c": 0, "xs": []}),
     ("g['c'] - g['a'] == 1", {"a": 0, "b": 0, "c": 1, "xs": []}),

@@ -99,6 +99,7 @@ def test_a_rule_that_looks_ahead_is_not_cut_wrongly(work):
     assert (len(example["steps"]), example["step"]) == (7, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 @pytest.mark.parametrize("change, status, runs_out", [
     ("out['prize'] *= 2", 1, False),
@@ -194,6 +195,7 @@ def stopped(work, builds, how, status):
     return json.loads(out)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["the time limit", "Ctrl-C"])
 @pytest.mark.parametrize("value", [1, 2])
 def test_a_stop_ends_the_extra_work_and_reports(work, how, value):

@@ -73,6 +73,7 @@ def test_an_event_that_was_never_seen_has_an_interval(work):
     assert found["verdict"] == "too-few-games"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault, kind", [("raise Rejected('no')", "rejection"),
                                          ("raise Failed('bug')", "crash")])
 @pytest.mark.parametrize("allow", [False, True])
@@ -108,6 +109,7 @@ def test_games_without_a_value_never_make_a_pass(work):
     assert "no game gave" in none["problems"][0]["message"]
 
 
+@pytest.mark.slow
 def test_own_dice_and_stored_runs_give_the_same_figures(work):
     body = 'import random\nreturn {"won": random.Random(play.seed).random() < %s}'
     engines = [python_engine(work, name, body % rate, "dice='own'")

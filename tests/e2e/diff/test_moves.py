@@ -39,6 +39,7 @@ def only_group(work, *arguments):
     return group
 
 
+@pytest.mark.slow
 def test_the_order_of_the_options_makes_no_difference(work):
     old, new, games = builds(work, '"move", options', '"move", reversed(options)')
     work.run("diff", old, new, games)
@@ -48,6 +49,7 @@ def test_the_order_of_the_options_makes_no_difference(work):
         f'{{"move":"{move}"}}' for move in ("strike", "taste", "wait", "drink")}
 
 
+@pytest.mark.slow
 def test_notes_are_stored_and_never_compared(work):
     old, new, games = builds(work, "drinks a potion", "quaffs")
     digests = [work.json("record", games, "-e", each, "--replace")["digest"] for each in (old, new)]
@@ -57,6 +59,7 @@ def test_notes_are_stored_and_never_compared(work):
     work.run("diff", old, new, games)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", ["", "dice='own'"])
 def test_an_example_has_the_fewest_moves_by_name(work, options):
     example = only_group(work, *builds(work, *WEAK_POTION, options=options))["example"]
@@ -77,6 +80,7 @@ LOST = '["strike", "taste", "wait"]', '["strike", "taste"] + ["wait"] * (not poi
 GAINED = '["strike", "taste", "wait"]', '["strike", "taste", "wait"] + ["flee"] * poisoned'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change, title, moves", [
     (LOST, 'moves: move loses "wait"', {"gained": [], "lost": ["wait"]}),
     (GAINED, 'moves: move gains "flee"', {"gained": ["flee"], "lost": []})])
@@ -90,6 +94,7 @@ def test_other_options_are_a_difference_that_outranks_the_outcome(work, change, 
     assert (replayed["kind"], replayed["count"]) == ("moves", group["count"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", [WEAK_POTION, LOST, GAINED])
 def test_a_saved_case_names_its_moves(work, change):
     old, new, games = builds(work, *change)
@@ -120,6 +125,7 @@ def test_a_move_that_an_edit_made_illegal_does_not_stop_the_shrinker(work):
     assert group["example"]["steps"] == [{"move": f"{at} to {at + 1}"} for at in range(6)]
 
 
+@pytest.mark.slow
 def test_a_crash_on_both_sides_still_shows_its_moves(work):
     crashing = python_engine(work, "old", changed(DUEL, "hp + 5,", "hp + 5 // (not poisoned),"))
     result = work.json("diff", crashing, crashing, corpus(work, ENTRY), "-j", 1, status=1)

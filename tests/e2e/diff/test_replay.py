@@ -108,6 +108,7 @@ def test_a_mistyped_field_cannot_make_a_replay_pass(stored):
     assert "--field" in stored.refused("replay", "old", "-e", command, "--field", "smu")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change, kind", [
     ("raise Rejected('no')", "rejection"),
     ("raise Failed('no')", "crash"),

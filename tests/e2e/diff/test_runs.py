@@ -77,6 +77,7 @@ def test_engines_with_no_rule_in_common_are_exit_2(work):
     assert "they announce different rules" in work.refused("diff", *sides, corpus(work, A))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body, flags, status, cause", [
     (OLD, ("--shard", "1/2"), 0, "shard"),
     ("if g['n'] == 7: time.sleep(3600)", SHORT_TIMEOUT, 1, "incomplete"),

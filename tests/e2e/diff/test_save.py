@@ -28,6 +28,7 @@ def test_a_case_holds_the_shrunk_input_and_only_what_changed(work):
                                      "    given: {\"n\": 51}", "    expect: {big: true}"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, new, claim", [
     ("out['x'] = chance('c', 1, 2)", "out['x'] = chance('c', 1, 4)", "chance: 1/2}"),
     ("out['x'] = roll('d', 1, 10**6)", "out['x'] = -roll('d', 1, 10**6)", "force: {d: ["),

@@ -12,6 +12,7 @@ def shrunk(work, condition, entry, *flags):
     return builds.group(*flags)["example"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("condition, generator, smallest", [
     ("n > 123456", "{$int: [0, 1000000]}", 123457),
     ("n > 5", "{$int: [100, 200]}", 100),

@@ -25,6 +25,7 @@ def play(game):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("period", [2, 5])
 @pytest.mark.parametrize("command", ["check", "record", "diff", "replay"])
 def test_an_order_that_varies_by_process_is_named(work, command, period):
@@ -51,6 +52,7 @@ def test_a_difference_of_a_wandering_engine_gets_no_condition(work):
     assert [group.get("condition") for group in result["groups"]] == [None]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2, 7])
 @pytest.mark.parametrize("between", [0, 40])
 def test_check_names_the_case_that_leaks(work, jobs, between):

@@ -51,6 +51,7 @@ def test_a_sound_game(work, options, loading):
         ("choices", "passed"), ("saving states", "passed"), ("loading states", loading)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, new, check, message", [
     (', "rage": rage}', "}", "loading states", "went on otherwise"),
     ("    play.state", '    play.roll("weather", 1, 6)\n    play.state', "loading states",
@@ -68,6 +69,7 @@ def test_a_fault_of_the_game(work, old, new, check, message):
     assert name == check and message in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("request_edit, reply_edit, check, message", [
     ('request["steps"] = [{} for _ in request["steps"]]', "", "choices", "ignores a choice"),
     ('request.pop("preferred", 0)', "", "choices", "ignores preferred"),
@@ -88,6 +90,7 @@ def test_a_fault_of_the_kit(work, request_edit, reply_edit, check, message):
     assert name == check and message in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [2**53 + 1, -1234567890123456789, 2**63 - 1])
 def test_an_integer_that_comes_back_rounded(work, number):
     entry = "given: {unit: {id: %d}}" % number

@@ -21,6 +21,7 @@ def only_second(result, status):
     return result["cases"][1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.parametrize("deed, message", [
     ("os._exit(3)", "exited with status 3"),
@@ -74,6 +75,7 @@ def test_a_crash_on_the_way_out_fails_the_gate(work):
     assert "status 7" in result["problems"][0]["message"]
 
 
+@pytest.mark.slow
 def test_a_hang_is_blamed_on_its_case(work):
     cases = five_cases(work, "given: {hang: true}, rejected: true")
     result = work.json("check", cases, "-e", puppet(work), *SHORT_TIMEOUT, status=1)
@@ -107,6 +109,7 @@ def test_noise_changes_nothing(work, sending):
     assert work.json("check", five_cases(work, GOOD), "-e", command)["counts"]["passed"] == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reply, message", [
     ('{"id":ID,"steps":[', "broken reply"),
     ('[ID]', "broken reply"),

@@ -19,6 +19,7 @@ def corpus(work, rule, properties=WON, **entry):
     return "corpus.json"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule, entry, steps", [
     pytest.param("maze", {"steps": 200}, 60000, marks=pytest.mark.slow),
     pytest.param("maze", {"steps": 200, "explore": {"cells": ["x", "y", "key"]}}, 60000,
@@ -35,6 +36,7 @@ def test_it_gets_where_the_sample_does_not(work, rule, entry, steps):
         assert coverage["explored"]["situations"] <= 2 * 144
 
 
+@pytest.mark.slow
 def test_the_search_is_the_same_whatever_the_jobs_and_its_example_is_shrunk(work):
     games = corpus(work, "jackpot", {"always": [{"id": "lost", "holds": "not won"}]}, steps=50)
     one, three = (work.json("check", games, "-e", GAMES, "--explore", 2000, "-j", jobs, status=1)
@@ -76,6 +78,7 @@ STREAK = """
 """
 
 
+@pytest.mark.slow
 def test_a_recorded_run_keeps_its_explored_games_through_export(work):
     old, new = python_engine(work, "old", STREAK % 100), python_engine(work, "new", STREAK % 99)
     record = "record", corpus(work, "r", {}, steps=30), "-e", old, "--explore", 3000, "-j", 1

@@ -29,6 +29,7 @@ def test_every_character_stays(work, name, more, escaped):
     assert list(statuses(result).values()) == ["passed"] * len(TEXTS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_cases_have_their_lines_and_are_updated_in_place(work, newline):
     right = json.dumps(document(TEXTS), indent="\t", ensure_ascii=False)

@@ -73,6 +73,7 @@ def outcome(work, folder, change=str, suffix=".yaml", **options):
     return work.json("record", "-j", 1, **options)["digest"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_forms(work, form):
     assert outcome(work, "saved", FORMS[form]) == outcome(work, "clean")

@@ -151,6 +151,7 @@ BAD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place, text, is_good", [
     (place, text, table is GOOD) for table in (GOOD, BAD) for place in table
     for text in table[place]])

@@ -63,6 +63,7 @@ def odds_of(of):
     return {row["value"]: Fraction(row["chance"]) for row in of["values"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_whole_state_gives_the_odds_of_brute_force(work, seed):
     table, named = random_table(seed, may_end=True), seed % 2

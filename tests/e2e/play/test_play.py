@@ -143,6 +143,7 @@ def test_a_crash_shows_the_moves_that_led_to_it(duel):
     assert [step for step in result["inputs"] if step][-1] == {"move": "drink"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments, cause", [
     (("r/duel#0",), '"r/duels"'),
     (("r/duels#6",), "from 0 to 5"),

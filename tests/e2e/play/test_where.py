@@ -24,6 +24,7 @@ def walks(work):
     return work
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where, holds", [
     ("some team[].at < -1", lambda at, before, who, step: min(at) < -1),
     ("team[].at >= 2", lambda at, before, who, step: min(at) >= 2),
@@ -54,6 +55,7 @@ def test_the_terminal_lists_the_first_few(walks):
     assert walks.run("show", "--where", "step > 30").stdout == "it holds in 0 of 40 games\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments, cause", [
     (("--where", "some teem[].at = 1"), 'step 0 of trace 0 (r/walks#0), the outcome has no field'),
     (("--where", "step >"), "--where"),

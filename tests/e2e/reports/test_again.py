@@ -26,6 +26,7 @@ def saying(work, x):
     return puppet(work, f"says{x}", f"def play(game):\n    return {{'x': {x}}}\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES, ids=ascii)
 def test_with_an_odd_file_name(work, name):
     shell = "bash" if name.endswith("\n") else "sh"

@@ -36,6 +36,7 @@ def test_every_report_shows_the_difference(work, command):
         assert [part for part in SHOWN if part not in report] == [], name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evidence", ["--corpus", "--golden"])
 def test_bisect_shows_the_difference(work, evidence):
     old = saying(work, "old", OLD)

@@ -90,6 +90,7 @@ def play(game):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["record", "diff", "check"])
 def test_long_work_shows_its_rate_and_the_time_left(work, command):
     slow = puppet(work, extra=SLOW)
@@ -107,6 +108,7 @@ def test_long_work_shows_its_rate_and_the_time_left(work, command):
     assert "\r" not in (work.folder / "out").read_bytes().decode()
 
 
+@pytest.mark.slow
 def test_long_work_shows_no_progress_on_a_pipe(work):
     result = work.run("record", corpus(work, "id: a, count: 40"), "-e", puppet(work, extra=SLOW),
                       "--name", "a", "-j", 1, env=PLAIN_TERMINAL)

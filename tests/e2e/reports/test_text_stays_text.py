@@ -113,6 +113,7 @@ def assert_sound_report(browser, path, holding=LINE + SPELT):
     return page
 
 
+@pytest.mark.slow
 def test_html(judged, browser):
     page = assert_sound_report(browser, judged.folder / "out.html")
     assert any("\\x00\\xff\\xc3\ttab\n" + LINE in text for text in page.texts("pre"))

@@ -90,6 +90,7 @@ SAVED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_as_other_programs_save_it(work, form):
     """It is longer than one read, so that characters are split between two."""
@@ -115,6 +116,7 @@ def test_a_truncated_export(work, export):
     assert "no traces" in refusal(work, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, new, cause", [
     ('"d":1000', '"d":1001', ":2:1: the trace does not match its digest"),
     ('"cuts":[[85]]', '"cuts":[[85],null]', ':8:1: "cuts" must have'),
@@ -213,6 +215,7 @@ def test_a_run_is_replaced_only_when_told_and_only_by_a_whole_one(work, export):
     assert leftovers(work) == 12 + 2
 
 
+@pytest.mark.slow
 def test_an_incomplete_run_is_not_exported(work):
     record(work, *SHORT_TIMEOUT, entries=["id: a, given: {hang: {$each: [0, 1]}}"], status=1)
     assert "--resume" in work.refused("export", "baseline")

@@ -18,6 +18,7 @@ def shell(work, query):
     return [tuple(row.values()) for row in json.loads(out)]
 
 
+@pytest.mark.slow
 def test_the_stock_shell_reads_every_step_and_draw(work):
     record_games(work, 2, 500)
     games = list(enumerate(exported(work, "baseline")[1]))
@@ -32,6 +33,7 @@ def test_the_stock_shell_reads_every_step_and_draw(work):
     work.run("replay", "baseline", "-e", puppet(work, extra=ARMY), "-j", 1)
 
 
+@pytest.mark.slow
 def test_the_store_is_within_ten_times_xz(work):
     record_games(work, 5, 200)
     packed = lzma.compress(work.run("export", "baseline").stdout.encode(), preset=1)

@@ -49,6 +49,7 @@ def test_keeping_a_result_does_not_migrate(old):
     assert (format_of(old), old.sql("SELECT count(*) FROM results", db="old.db")) == (1, [(1,)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["record", "resume", "delete"])
 def test_changing_a_run_migrates_and_loses_nothing(old, task):
     old.sql("INSERT INTO memo_rows VALUES ('k', '1')", db="old.db")
@@ -70,6 +71,7 @@ def test_changing_a_run_migrates_and_loses_nothing(old, task):
     old.run("verify", *OLD, status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", ["played = ''", "played = replace(played, '50', '51')",
                                     "cuts = replace(cuts, '[1]', '[2]')"])
 def test_damage_is_still_damage_afterwards(old, change):

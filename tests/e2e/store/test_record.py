@@ -111,6 +111,7 @@ def test_a_failed_replacement_keeps_the_old_run(work, extra, flags):
     work.run("replay", "a", "-e", puppet(work))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 2, 600])
 @pytest.mark.parametrize("extra", [
     "def play(game): return {'x': os.getpid()}",
@@ -124,6 +125,7 @@ def test_an_engine_that_is_not_deterministic_is_refused(work, extra, count):
     assert complete(work) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_a_leak_is_found_though_each_scenario_could_have_a_process_of_its_own(work, count):
     extra = ("import time\nseen = []\n"
@@ -153,6 +155,7 @@ def test_a_crash_is_stored_and_is_exit_1(work):
     assert runs(work)[0][:3] == ("a", "complete", 3)
 
 
+@pytest.mark.slow
 def test_a_time_out_leaves_the_run_incomplete(work):
     record(work, "a", *SHORT_TIMEOUT, entries=["id: a, given: {hang: {$each: [1, 0]}}"], status=1)
     assert runs(work) == [("a", "incomplete", 1, None)]

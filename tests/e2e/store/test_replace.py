@@ -14,6 +14,7 @@ GOOD = ["id: a, count: 3"]
 CRASHES = ["id: a, count: 3, given: {error: no such table}"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["record", "accept", "import", "merge"])
 def test_the_old_run_is_kept(work, way):
     record(work, "--db", "bad.db", entries=GOOD, extra=BROKEN, status=1)

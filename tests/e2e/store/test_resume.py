@@ -29,6 +29,7 @@ def assert_as_if_never_stopped(work, *flags):
     work.run("verify")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["kill", "terminate"])
 def test_only_what_is_missing_is_run(work, how):
     kept = interrupt(work, how=how)
@@ -41,6 +42,7 @@ def test_only_what_is_missing_is_run(work, how):
     assert_as_if_never_stopped(work)
 
 
+@pytest.mark.slow
 def test_twice_interrupted(work):
     first = interrupt(work)
     work.write("slow", "")
@@ -92,6 +94,7 @@ def test_a_crash_from_before_still_counts(work):
     assert (result["status"], result["crashed"]) == ("complete", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--replace"]])
 def test_a_replacement_is_resumed(work, flags):
     record(work, "--seed", 1, entries=ENTRIES)
@@ -126,6 +129,7 @@ def test_two_builds_are_never_joined_into_one_run(work):
     assert runs(work) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change, cause", [
     ("UPDATE trace_rows SET rule = 'x' WHERE number = 0", 'trace 0 of the run "baseline" is'),
     ("DELETE FROM trace_rows WHERE number = 0", 'the run "baseline" is damaged'),

@@ -111,6 +111,7 @@ def test_a_missing_shard(work):
     assert "1999999999 shards" in refusal(work, "vast.db")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what, flags, entries, options", [
     ("seed", ["--seed", 1], VARIED, {}),
     ("corpus", ["--count", 2], VARIED, {}),

@@ -40,6 +40,7 @@ def test_a_sound_store_passes_and_is_not_written(stored):
     assert (stored.folder / DB).read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number, change", [
     (3, "rule = 'other'"),
     (3, "entry = 'other'"),
