@@ -104,13 +104,13 @@ void rt_children_setup(void)
     }
 }
 
-bool rt_children_watch(rt_error *err)
+RT_MUST_USE static bool start_watcher(rt_error *err)
 {
     pid_t pid;
     int pipes[3];
     if (watcher.pid)
         return true;
-    if (!rt_spawn(&(rt_command){.line = watcher_script, .folder = "/"}, &pid, pipes, err))
+    if (!rt_spawn(&(rt_command){.line = watcher_script, .folder = "/"}, NULL, &pid, pipes, err))
         return false;
     fcntl(pipes[STDIN_FILENO], F_SETFL, 0);
     close(pipes[STDOUT_FILENO]);
@@ -130,7 +130,7 @@ static void tell_watcher(rt_buf *order)
 
 bool rt_children_remove_at_exit(const char *folder, rt_error *err)
 {
-    if (!rt_children_watch(err))
+    if (!start_watcher(err))
         return false;
     rt_buf order = {0};
     rt_buf_puts(&order, "folder=$(printf '");
@@ -157,9 +157,29 @@ static void replace_group(pid_t before, pid_t after)
     tell_watcher(&order);
 }
 
-void rt_children_add(pid_t leader)
+/* A child tells the watcher of itself, since we may be killed as soon as it exists. Until its exec
+ * it holds the watcher's input open, so the watcher cannot act too early. */
+static void announce_own_group(void)
 {
-    replace_group(0, leader);
+    char order[] = "groups=\"$groups                       \"\n";
+    char *digit = strrchr(order, '"');
+    for (pid_t rest = getpid(); rest; rest /= 10)
+        *--digit = (char)('0' + rest % 10);
+    *--digit = '-';
+    if (write(watcher.input, order, strlen(order)) < 0)
+        errno = 0;
+}
+
+bool rt_children_start(const rt_command *command, pid_t *leader, int pipes[3], rt_error *err)
+{
+    rt_interrupt_hold();
+    bool ok = start_watcher(err);
+    if (ok) {
+        ok = rt_spawn(command, announce_own_group, leader, pipes, err);
+        replace_group(0, ok ? *leader : 0); /* a child whose exec failed is forgotten */
+    }
+    rt_interrupt_release();
+    return ok;
 }
 
 void rt_children_kill(pid_t leader)

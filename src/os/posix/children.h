@@ -2,16 +2,16 @@
 #ifndef RT_OS_POSIX_CHILDREN_H
 #define RT_OS_POSIX_CHILDREN_H
 
-#include "core/error.h"
+#include "os/process.h"
 
 #include <sys/types.h>
 
 /* Takes over SIGPIPE and the signals that interrupt. */
 void rt_children_setup(void);
 
-/* Starts the watcher, unless it runs. A group may be added only after this. */
-RT_MUST_USE bool rt_children_watch(rt_error *err);
-void rt_children_add(pid_t leader);
+/* As rt_spawn(), for a group that ends with us. */
+RT_MUST_USE bool rt_children_start(const rt_command *command, pid_t *leader, int pipes[3],
+                                   rt_error *err);
 /* Kills the group, and reaps its leader. */
 void rt_children_kill(pid_t leader);
 

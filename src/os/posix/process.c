@@ -2,7 +2,6 @@
 #include "os/process.h"
 
 #include "os/clock.h"
-#include "os/interrupt.h"
 #include "os/posix/children.h"
 #include "os/posix/spawn.h"
 
@@ -14,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PIPES = 3, SHELL_SIGNAL_BASE = 128, MAX_SIGNAL = 31 };
+enum { PIPES = 3, SHELL_SIGNAL_BASE = 128 };
 enum { SHORTEST_PAUSE_US = 50, LONGEST_PAUSE_US = 20000 };
 
 struct rt_process {
@@ -44,12 +43,7 @@ rt_process *rt_process_start(const rt_command *command, rt_error *err)
     rt_process *process = rt_alloc(1, sizeof *process);
     process->is_shell = command->words.count == 0;
     process->pause_us = SHORTEST_PAUSE_US;
-    rt_interrupt_hold();
-    bool ok = rt_children_watch(err) && rt_spawn(command, &process->pid, process->pipes, err);
-    if (ok)
-        rt_children_add(process->pid);
-    rt_interrupt_release();
-    if (ok)
+    if (rt_children_start(command, &process->pid, process->pipes, err))
         return process;
     free(process);
     return NULL;
@@ -143,7 +137,7 @@ rt_ending rt_process_ending(const rt_process *process)
     if (info.si_code != CLD_EXITED)
         return (rt_ending){RT_KILLED, info.si_status};
     int signal = info.si_status - SHELL_SIGNAL_BASE; /* how the shell reports a killed child */
-    return process->is_shell && signal > 0 && signal <= MAX_SIGNAL
+    return process->is_shell && signal > 0 && signal <= RT_MAX_SIGNAL
                ? (rt_ending){RT_KILLED, signal}
                : (rt_ending){RT_EXITED, info.si_status};
 }

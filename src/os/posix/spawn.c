@@ -1,4 +1,5 @@
-/* A child starts with the signals that we ignore set back to their defaults. */
+/* posix_spawn() will not do, since nothing of ours can run between its fork and its exec. vfork()
+ * is as quick: it copies none of our memory. */
 #include "os/posix/spawn.h"
 
 #include "os/files.h"
@@ -8,11 +9,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 extern char **environ;
+#define vfork fork /* which is what it does there */
 #endif
 
 static char **changed_environment(rt_arena *arena, rt_words changes)
@@ -57,7 +59,7 @@ const char *rt_command_quote(rt_arena *arena, const char *word)
     return rt_shell_quote(arena, word);
 }
 
-/* posix_spawnp() would search our own PATH, and not the command's. */
+/* execvp() would search our own PATH, and not the command's. */
 const char *rt_program_find(rt_arena *arena, const rt_command *command, const char *name,
                             rt_error *err)
 {
@@ -78,38 +80,89 @@ const char *rt_program_find(rt_arena *arena, const rt_command *command, const ch
     return NULL;
 }
 
-/* Returns 0, or an error number. */
-static int spawn(pid_t *pid, const char *program, const rt_command *command, const int streams[3])
+static bool open_pipe(int ends[2])
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < (command->shares_errors ? RT_PIPE_LOG : 3); i++)
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    if (command->folder)
-        posix_spawn_file_actions_addchdir_np(&actions, command->folder);
+    if (pipe(ends) != 0)
+        return false;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC); /* no other thread starts a process meanwhile */
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    return true;
+}
 
-    sigset_t ignored, none;
+/* All that a child needs. It is made beforehand, since a child may not allocate. */
+typedef struct {
+    const rt_command *command;
+    const char *program;
+    char **arguments, **environment;
+    const int *streams;
+    rt_before_exec *before_exec;
+    int failure; /* a pipe that takes an error number, and that a successful exec closes */
+} child_setup;
+
+/* No handler of ours may run in the child, and it must not inherit what we ignore for ourselves. */
+static void restore_signals(void)
+{
+    for (int number = 1; number <= RT_MAX_SIGNAL; number++)
+        if (signal(number, SIG_DFL) == SIG_IGN && number != SIGPIPE && number != SIGXFSZ)
+            signal(number, SIG_IGN);
+    sigset_t none;
     sigemptyset(&none);
-    sigemptyset(&ignored);
-    sigaddset(&ignored, SIGPIPE);
-    sigaddset(&ignored, SIGXFSZ);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &ignored);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
-                                              POSIX_SPAWN_SETSIGMASK);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
 
+static _Noreturn void run_child(const child_setup *setup)
+{
+    const rt_command *command = setup->command;
+    bool ok = setpgid(0, 0) == 0;
+    if (ok && setup->before_exec)
+        setup->before_exec();
+    restore_signals();
+    for (int i = 0; ok && i < (command->shares_errors ? RT_PIPE_LOG : 3); i++)
+        ok = dup2(setup->streams[i], i) == i;
+    if (ok && (!command->folder || chdir(command->folder) == 0))
+        execve(setup->program, setup->arguments, setup->environment);
+    int cause = errno;
+    _exit(write(setup->failure, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+/* Returns the child's id, or -1 with errno set. */
+static pid_t fork_child(const child_setup *setup)
+{
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGPIPE); /* if blocked, it would stay pending although it is ignored */
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    /* NOLINTBEGIN(clang-analyzer-*fork): the child only makes system calls, and never returns */
+    pid_t pid = vfork();
+    if (pid == 0)
+        run_child(setup);
+    /* NOLINTEND(clang-analyzer-*fork) */
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+/* Returns 0 once the program runs, or an error number. */
+static int spawn(pid_t *pid, child_setup setup)
+{
+    int failure[2], cause = 0;
+    if (!open_pipe(failure))
+        return errno;
     rt_arena arena = {0};
+    const rt_command *command = setup.command;
     const char *for_shell[] = {"sh", "-c", command->line};
     rt_words words = command->words.count ? command->words : (rt_words){for_shell, 3};
-    char **arguments = RT_NEW(&arena, char *, words.count + 1);
-    memcpy(arguments, words.at, words.count * sizeof *arguments);
-    int cause = posix_spawn(pid, program, &actions, &attributes, arguments,
-                            changed_environment(&arena, command->environment));
+    setup.arguments = RT_NEW(&arena, char *, words.count + 1);
+    memcpy(setup.arguments, words.at, words.count * sizeof *setup.arguments);
+    setup.environment = changed_environment(&arena, command->environment);
+    setup.failure = failure[1];
+    *pid = fork_child(&setup);
+    if (*pid < 0)
+        cause = errno;
+    close(failure[1]);
+    if (read(failure[0], &cause, sizeof cause) > 0)
+        waitpid(*pid, NULL, 0);
+    close(failure[0]);
     rt_arena_free(&arena);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
     return cause;
 }
 
@@ -121,28 +174,26 @@ void rt_pipe_close(int *fd)
 }
 
 /* Returns 0, or an error number. */
-static int spawn_with_pipes(const char *program, const rt_command *command, pid_t *pid,
-                            int pipes[3])
+static int spawn_with_pipes(child_setup setup, pid_t *pid, int pipes[3])
 {
     int ours[3] = {-1, -1, -1}, theirs[3] = {-1, -1, -1}, cause = 0;
     for (int i = 0; i < 3 && !cause; i++) {
         int ends[2];
-        if (pipe(ends) != 0) {
+        if (!open_pipe(ends)) {
             cause = errno;
             break;
         }
         ours[i] = ends[i == 0];
         theirs[i] = ends[i != 0];
-        fcntl(ours[i], F_SETFD, FD_CLOEXEC); /* no other thread starts a process meanwhile */
-        fcntl(theirs[i], F_SETFD, FD_CLOEXEC);
         fcntl(ours[i], F_SETFL, O_NONBLOCK);
 #ifdef F_SETPIPE_SZ
         if (i < 2)
             fcntl(ours[i], F_SETPIPE_SZ, RT_PIPE_BYTES);
 #endif
     }
+    setup.streams = theirs;
     if (!cause)
-        cause = spawn(pid, program, command, theirs);
+        cause = spawn(pid, setup);
     for (int i = 0; i < 3; i++) {
         rt_pipe_close(&theirs[i]);
         if (cause)
@@ -152,12 +203,12 @@ static int spawn_with_pipes(const char *program, const rt_command *command, pid_
     return cause;
 }
 
-RT_MUST_USE static bool spawn_program(const rt_command *command, pid_t *pid, int pipes[3],
-                                      rt_error *err)
+RT_MUST_USE static bool spawn_program(child_setup setup, pid_t *pid, int pipes[3], rt_error *err)
 {
     rt_arena arena = {0};
-    const char *name = command->words.at[0], *program = rt_program_find(&arena, command, name, err);
-    int cause = program ? spawn_with_pipes(program, command, pid, pipes) : 0;
+    const char *name = setup.command->words.at[0];
+    setup.program = rt_program_find(&arena, setup.command, name, err);
+    int cause = setup.program ? spawn_with_pipes(setup, pid, pipes) : 0;
     rt_arena_free(&arena);
     bool is_no_program = cause == ENOEXEC || cause == ENOENT;
     if (cause)
@@ -166,14 +217,16 @@ RT_MUST_USE static bool spawn_program(const rt_command *command, pid_t *pid, int
                      is_no_program ? "\na script needs a first line such as #!/bin/sh, which "
                                      "names a program that is there"
                                    : "");
-    return program && !cause;
+    return setup.program && !cause;
 }
 
-bool rt_spawn(const rt_command *command, pid_t *pid, int pipes[3], rt_error *err)
+bool rt_spawn(const rt_command *command, rt_before_exec *before_exec, pid_t *pid, int pipes[3],
+              rt_error *err)
 {
+    child_setup setup = {.command = command, .program = "/bin/sh", .before_exec = before_exec};
     if (command->words.count)
-        return spawn_program(command, pid, pipes, err);
-    errno = spawn_with_pipes("/bin/sh", command, pid, pipes);
+        return spawn_program(setup, pid, pipes, err);
+    errno = spawn_with_pipes(setup, pid, pipes);
     return !errno ||
            rt_error_errno(err, "cannot start a process%s%s", command->folder ? " in " : "",
                           command->folder ? command->folder : "");

@@ -1,5 +1,6 @@
 """The runner: an engine's fault is pinned on the right scenario, and no process is left behind."""
 
+import os
 import signal
 from pathlib import Path
 
@@ -239,4 +240,19 @@ def test_no_process_outlives_a_signal(work, number):
         finally:
             process.send_signal(number)
         assert process.wait(60) == -number
+    wait_until(lambda: all_gone(work))
+
+
+def give_way_to_children():
+    """On one core and as a batch job, a parent waits while the child that it has started runs."""
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def test_no_process_outlives_a_kill_that_comes_as_it_starts(work):
+    cases = golden(work, "id: a, " + GOOD)
+    killer = "echo $$ >>pids; kill -9 $PPID; exec sleep 100"
+    for _ in range(20):
+        work.run("check", cases, "-e", killer, "-j", 1, status=-signal.SIGKILL,
+                 preexec_fn=give_way_to_children)
     wait_until(lambda: all_gone(work))
