@@ -26,6 +26,9 @@ endif()
 if(RULETRACE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O1)
   add_link_options(-fsanitize=address,undefined)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU) # these take a third off the start of a program
+    set(quick_start -static-libasan -static-libubsan -static-libgcc -no-pie)
+  endif()
 endif()
 
 find_package(SQLite3 3.37 REQUIRED)
@@ -131,7 +134,7 @@ target_link_libraries(harness PUBLIC SQLite3::SQLite3 ${YAML_LIBRARY} ${GMP_LIBR
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 add_executable(ruletrace src/main.c)
-target_link_libraries(ruletrace PRIVATE harness)
+target_link_libraries(ruletrace PRIVATE harness ${quick_start})
 set_target_properties(ruletrace PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 install(TARGETS ruletrace DESTINATION bin)
 
@@ -139,7 +142,7 @@ file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/golden golden/*
 foreach(rule IN LISTS rules)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/rules/${rule}.c)
     add_executable(${rule} src/rules/${rule}.c src/rules/editions.c)
-    target_link_libraries(${rule} PRIVATE ruletrace::kit)
+    target_link_libraries(${rule} PRIVATE ruletrace::kit ${quick_start})
     set_target_properties(${rule} PROPERTIES RUNTIME_OUTPUT_DIRECTORY libexec/ruletrace)
     install(TARGETS ${rule} DESTINATION libexec/ruletrace)
   endif()

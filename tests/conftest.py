@@ -1,15 +1,27 @@
 """What pytest needs for all tests. The marks are listed in setup.cfg."""
 
+import py_compile
+
 import pytest
 
 import cmocka
-from harness import Workspace
+import engines
+from harness import PYTHON_KIT, Workspace
 
 
 @pytest.fixture
 def work(tmp_path):
     """The real program, run in an empty folder."""
     return Workspace(tmp_path)
+
+
+def pytest_configure(config):
+    """Compiles what thousands of engines import. Most may write no bytecode of their own, which
+    Python would trust by its source's size and second. This it checks by the source's hash."""
+    if not hasattr(config, "workerinput"):
+        for source in engines.__file__, PYTHON_KIT:
+            py_compile.compile(source, doraise=True,
+                               invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
 
 
 def pytest_collect_file(file_path, parent):

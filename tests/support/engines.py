@@ -20,7 +20,7 @@ define `send(message)`, which gets the greeting and each reply; the usual one is
 """
 
 import _json
-import os
+import posix
 import sys
 
 MASK = 2**64 - 1
@@ -42,13 +42,15 @@ def engine(work, name, source, rules=("r",), **greeting):
     """Writes NAME.py into the workspace, and returns a command that runs it from any folder.
     Each of `rules` is RULE or RULE@EDITION. Other keywords, such as dice="own", join the greeting.
     """
-    import shlex  # here, since every engine process imports this module
+    import re  # here, since every engine process imports this module
+    import shlex
     import textwrap
+    modules = ["sys", "time", *sorted(set(re.findall(r"\b(os|json)\.", source)))]
     listed = [dict(zip(("name", "edition"), rule.split("@"))) for rule in rules]
     greeting = {"protocol": 1, "name": name, "rules": listed, **greeting}
     path = work.write(f"{name}.py", "\n".join([
-        "import os, sys, time" + (", json" if "json." in source else ""),
-        f"sys.path.insert(0, {os.path.dirname(os.path.abspath(__file__))!r})",
+        "import " + ", ".join(modules),
+        f"sys.path.insert(0, {__file__.rpartition('/')[0]!r})",
         "from engines import *",
         "send = write",
         textwrap.dedent(source),
@@ -140,3 +142,6 @@ def serve(greeting, play, send):
     send(greeting)
     for line in sys.stdin.buffer:
         send(answer(scan(line.decode(), 0)[0], play))
+    if "atexit" not in sys.modules:  # a tidy end would add a fifth to the time
+        sys.stdout.flush()
+        posix._exit(0)

@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RULETRACE_BUILD", ROOT / "build/test")).resolve()
 PROGRAM = BUILD / "bin" / "ruletrace"
 PYTHON = shlex.quote(sys.executable)
+PYTHON_KIT = ROOT / "kits/python/ruletrace_kit.py"
 CACHE = BUILD / "CMakeCache.txt"
 SANITIZED = CACHE.exists() and "RULETRACE_SANITIZE:BOOL=ON" in CACHE.read_text()
 

@@ -5,14 +5,20 @@ import shutil
 import subprocess
 import textwrap
 
-from harness import ENVIRONMENT, PYTHON, ROOT
+from harness import ENVIRONMENT, PYTHON, PYTHON_KIT, ROOT
+
+
+def copy_python_kit(folder):
+    """With the bytecode that conftest.py has made."""
+    shutil.copy(PYTHON_KIT, folder)
+    shutil.copytree(PYTHON_KIT.parent / "__pycache__", folder / "__pycache__", dirs_exist_ok=True)
 
 
 def adapter(work, kit, **bodies):
     """Writes an engine whose rule "r" has the body for that kit, and returns its command."""
     body = textwrap.indent(textwrap.dedent(bodies[kit]).strip(), "    ")
     if kit == "python":
-        shutil.copy(ROOT / "kits/python/ruletrace_kit.py", work.folder)
+        copy_python_kit(work.folder)
         work.write("game.py", "\n".join([
             "import os, random, subprocess, sys",
             "from ruletrace_kit import *",
@@ -55,7 +61,7 @@ def ask(work, command, **fields):
 
 def python_engine(work, name, body, options=""):
     """The same for Python alone, in a file of its own, so that there can be two builds."""
-    shutil.copy(ROOT / "kits/python/ruletrace_kit.py", work.folder)
+    copy_python_kit(work.folder)
     lines = textwrap.indent(textwrap.dedent(body).strip(), "    ")
     work.write(f"{name}.py", "\n".join([
         "from ruletrace_kit import *", f"def r(given, play):\n{lines}",

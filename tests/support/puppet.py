@@ -14,7 +14,7 @@ def obey(game):
         if "log" in order:
             print(order["log"], file=sys.stderr, flush=True)
         if order.get("crash"):
-            os._exit(3)
+            posix._exit(3)
         if order.get("hang"):
             time.sleep(3600)
         if "error" in order:

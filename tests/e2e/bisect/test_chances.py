@@ -1,17 +1,17 @@
 """`bisect` on chances and weights that change where no sampled roll falls."""
 
 import sys
-from pathlib import Path
 
 import pytest
 
-from harness import Workspace
+from harness import PYTHON_KIT, Workspace
 from histories import History
 
 pytestmark = pytest.mark.slow
 
 ENGINE = """
-import os
+import os, sys
+sys.path.append(%r)
 from ruletrace_kit import serve
 
 rules = {"drop": 1, "gem": 1, "spark": 1}
@@ -25,14 +25,13 @@ def rule(given, play):
 
 
 serve("game", {"r": rule})
-"""
-KIT = Path(__file__).parents[3] / "kits/python/ruletrace_kit.py"
+""" % str(PYTHON_KIT.parent)
 GAME = ("--build", "true", "-e", f"{sys.executable} -E -S game.py")
 
 
 @pytest.fixture
 def history(work: Workspace) -> History:
-    made = History(work, files={"game.py": ENGINE, KIT.name: KIT.read_text(), "rules/a": "0"})
+    made = History(work, files={"game.py": ENGINE, "rules/a": "0"})
     made.commit("start")
     return made
 

@@ -9,10 +9,14 @@ pytestmark = [pytest.mark.slow, pytest.mark.plain_build]
 
 # A roll with one value agrees with the dice function, and spares Python a million calls of it.
 LONG = """
+    FIXED = b"".join(b'["d",%d,%d,%d],' % (n, n, n) for n in range(99))
+
     def play(game):
         for step, _ in enumerate(game):
-            game.played[-1]["draws"] = [["d", n, n, n] for n in range(99)]
             yield {"step": step, "last": game.roll("last", 1, 1000)}
+
+    def send(message):
+        write(frame(message).replace(b'"draws":[', b'"draws":[' + FIXED))
 """
 STEPS = "id: a, steps: {$list: {min: 10000, max: 10000, of: {}}}"
 PATIENT = ("--timeout", 250, "-j", 1)
