@@ -16,8 +16,8 @@ def work(tmp_path):
 
 
 def pytest_configure(config):
-    """Compiles what thousands of engines import. Most may write no bytecode of their own, which
-    Python would trust by its source's size and second. This it checks by the source's hash."""
+    """Compiles what thousands of engines import. They may write no bytecode of their own, which
+    Python would trust by its source's size and time. This it checks by the source's hash."""
     if not hasattr(config, "workerinput"):
         for source in engines.__file__, PYTHON_KIT:
             py_compile.compile(source, doraise=True,

@@ -142,6 +142,6 @@ def serve(greeting, play, send):
     send(greeting)
     for line in sys.stdin.buffer:
         send(answer(scan(line.decode(), 0)[0], play))
-    if "atexit" not in sys.modules:  # a tidy end would add a fifth to the time
+    if send is write and "atexit" not in sys.modules:  # then Python's own clean-up only takes time
         sys.stdout.flush()
         posix._exit(0)

@@ -1,7 +1,6 @@
 """Starter projects in real git repositories, set up in the ways that real games are."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,19 +27,13 @@ class Game(Workspace):
     def __init__(self, folder, language="python"):
         super().__init__(folder)
         folder.mkdir()
-        self.env = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1",
-                    "PYTHONDONTWRITEBYTECODE": ""}
+        self.env = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         self.git("init", "-q", "-b", "main")
         if language:
             self.run("init", "--lang", language)
 
     def start(self, *arguments, env=None, **options):
         return super().start(*arguments, env={**self.env, **(env or {})}, **options)
-
-    def write(self, name, content):
-        """Python would not notice a change of the same size within the same second."""
-        shutil.rmtree((self.folder / name).parent / "__pycache__", ignore_errors=True)
-        return super().write(name, content)
 
     def tool(self, *command):
         done = subprocess.run(command, cwd=self.folder, env={**ENVIRONMENT, **self.env},
@@ -58,9 +51,9 @@ class Game(Workspace):
         return self.git("rev-parse", "HEAD")
 
     def edit(self, name, old, new):
-        text = (self.folder / name).read_text()
-        assert old in text
-        self.write(name, text.replace(old, new).encode())
+        path = self.folder / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
 
     def ignore(self, *names):
         with open(self.folder / ".gitignore", "a") as file:
