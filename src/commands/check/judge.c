@@ -12,13 +12,18 @@ enum { MAX_FLAWS = 256, SHOWN_FLAWS = 8, NAMED_FLAWS = 3, SHOWN_BYTES = 160 };
 
 enum { FEWEST_CHARTED = 3, MAX_CHARTED_BYTES = 16384 };
 
+/* The test of determinism asks for each scenario three times more. Long ones are written anew,
+ * since all the cases of a file may share one large `given`. */
+enum { MAX_KEPT_SCENARIO_BYTES = 1024 };
+
 const char *const rt_case_status_names[6] = {"passed",    "failed", "crashed",
                                              "timed-out", "known",  "skipped"};
 
 typedef struct {
     rt_verdict **verdicts;
     rt_arena *keep;
-    rt_arena scratch; /* for one leaf */
+    rt_scenario *scenarios; /* for each verdict; zeroed unless it is kept */
+    rt_arena own, scratch;  /* for those, and for one leaf */
 } check_batch;
 
 typedef struct {
@@ -94,10 +99,15 @@ static void restart(void *state)
 
 static rt_scenario scenario_of(void *context, size_t index, rt_arena *arena, bool *one_seed)
 {
-    const check_batch *batch = context;
+    check_batch *batch = context;
     const rt_case *golden = batch->verdicts[index]->golden;
     *one_seed = golden->has_seed;
-    return rt_case_scenario(arena, golden);
+    if (batch->scenarios[index].rule.at)
+        return batch->scenarios[index];
+    rt_scenario scenario = rt_case_scenario(arena, golden);
+    if (scenario.given.len + scenario.steps.len + scenario.forced.len <= MAX_KEPT_SCENARIO_BYTES)
+        batch->scenarios[index] = rt_scenario_copy(&batch->own, &scenario);
+    return scenario;
 }
 
 static void *begin(void *context, size_t index, rt_arena *arena)
@@ -235,6 +245,7 @@ RT_MUST_USE static rt_work_end judge_leaves(const judging *self, rt_verdict **ve
                                             size_t count, const char *phase)
 {
     check_batch batch = {.verdicts = verdicts, .keep = self->arena};
+    batch.scenarios = RT_NEW(&batch.own, rt_scenario, count);
     const rt_enumeration enumeration = {.scenario = scenario_of,
                                         .begin = begin,
                                         .visit = visit,
@@ -247,6 +258,7 @@ RT_MUST_USE static rt_work_end judge_leaves(const judging *self, rt_verdict **ve
                                         .phase = phase,
                                         .ignored_draws = verdicts[0]->golden->ignored_draws};
     rt_work_end ending = rt_enumerate(self->build, self->limits, &enumeration, self->err);
+    rt_arena_free(&batch.own);
     rt_arena_free(&batch.scratch);
     return ending;
 }
