@@ -269,3 +269,43 @@ bool rt_fraction_to_int(const rt_fraction *fraction, int64_t *integer)
     *integer = (int64_t)(fraction->is_negative ? -magnitude : magnitude);
     return magnitude <= (uint64_t)INT64_MAX + fraction->is_negative;
 }
+
+/* The sum's denominator is the least common multiple of the two. */
+void rt_unreduced_add(rt_arena *arena, rt_unreduced *sum, const rt_unreduced *term)
+{
+    mpq_t left, right;
+    mpq_ptr result = scratch(0);
+    mpz_ptr common = mpq_numref(scratch(1)), factor = mpq_denref(scratch(1));
+    view_of(&sum->terms, left);
+    view_of(&term->terms, right);
+    mpz_gcd(common, mpq_denref(left), mpq_denref(right));
+    mpz_divexact(factor, mpq_denref(right), common);
+    mpz_mul(mpq_numref(result), mpq_numref(left), factor);
+    mpz_mul(mpq_denref(result), mpq_denref(left), factor);
+    mpz_divexact(factor, mpq_denref(left), common);
+    mpz_addmul(mpq_numref(result), mpq_numref(right), factor);
+    keep(arena, &sum->terms, result);
+}
+
+rt_unreduced rt_unreduced_product(rt_arena *arena, const rt_unreduced *a, const rt_fraction *b)
+{
+    mpq_t left, right;
+    mpq_ptr result = scratch(0);
+    rt_unreduced product = {0};
+    view_of(&a->terms, left);
+    view_of(b, right);
+    mpz_mul(mpq_numref(result), mpq_numref(left), mpq_numref(right));
+    mpz_mul(mpq_denref(result), mpq_denref(left), mpq_denref(right));
+    keep(arena, &product.terms, result);
+    return product;
+}
+
+rt_fraction rt_unreduced_value(rt_arena *arena, const rt_unreduced *number)
+{
+    mpq_t view;
+    rt_fraction value = {0};
+    mpq_set(scratch(0), view_of(&number->terms, view));
+    mpq_canonicalize(scratch(0));
+    keep(arena, &value, scratch(0));
+    return value;
+}

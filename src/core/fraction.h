@@ -51,4 +51,14 @@ int rt_fraction_compare(const rt_fraction *a, const rt_fraction *b);
 /* Whether it is a whole number that fits. */
 bool rt_fraction_to_int(const rt_fraction *fraction, int64_t *integer);
 
+/* A fraction that need not be in lowest terms. Reducing a long sum costs far more than adding to
+ * it, so a run of sums and products is reduced only at its end. */
+typedef struct {
+    rt_fraction terms;
+} rt_unreduced;
+
+void rt_unreduced_add(rt_arena *arena, rt_unreduced *sum, const rt_unreduced *term);
+rt_unreduced rt_unreduced_product(rt_arena *arena, const rt_unreduced *a, const rt_fraction *b);
+rt_fraction rt_unreduced_value(rt_arena *arena, const rt_unreduced *number);
+
 #endif

@@ -43,7 +43,7 @@ struct rt_state_node {
 
     /* For advancing the chances. */
     int64_t visit;
-    rt_fraction chance;
+    rt_unreduced chance;
     double games; /* that lead here */
 };
 

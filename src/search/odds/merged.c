@@ -12,9 +12,12 @@
 
 enum { STEPS_FOR_A_LEAF = 100 }; /* of the budget, over all states */
 
+/* Chances are reduced now and then, so that those whose terms cancel stay short in a long game. */
+enum { STEPS_UNREDUCED = 16 };
+
 typedef struct {
     rt_state_node *node;
-    rt_fraction chance;
+    rt_unreduced chance;
     double games;
 } holding;
 
@@ -34,7 +37,7 @@ typedef struct {
 } advance;
 
 static void count_values(advance *self, rt_odds_tally *tally, const rt_state_edge *edge,
-                         const rt_fraction *chance)
+                         const rt_unreduced *chance)
 {
     const rt_state_edge *in = edge->transition->from->first_in;
     const rt_scope scope = {{[RT_IN_OUTCOME] = edge->outcome,
@@ -48,27 +51,26 @@ static void count_values(advance *self, rt_odds_tally *tally, const rt_state_edg
         rt_odds_tally_add(tally, results, chance, &self->scratch);
 }
 
-static void arrive(advance *self, rt_state_node *node, const rt_fraction *chance, double games)
+static void arrive(advance *self, rt_state_node *node, const rt_unreduced *chance, double games)
 {
     if (node->visit != self->graph->visits) {
         node->visit = self->graph->visits;
-        node->chance = (rt_fraction){0};
+        node->chance = (rt_unreduced){0};
         node->games = 0;
         *RT_PUSH(self->layer, self->next.at, self->next.count) = node;
     }
-    rt_fraction_add(self->layer, &node->chance, chance);
+    rt_unreduced_add(self->layer, &node->chance, chance);
     node->games += games;
 }
 
 static void follow_edge(advance *self, const holding *from, const rt_state_edge *edge)
 {
     rt_arena_reset(&self->scratch);
-    const rt_fraction chance =
-        rt_fraction_combine(&self->scratch, &from->chance, '*', &edge->chance);
+    const rt_unreduced chance = rt_unreduced_product(&self->scratch, &from->chance, &edge->chance);
     bool goes_on = edge->to && !edge->to->is_over, is_last = self->step + 1 == self->step_count;
     double games = from->games * (double)edge->leaves;
     if (!edge->outcome) {
-        rt_fraction_add(self->ended.arena, &self->ended.rejected, &chance);
+        rt_unreduced_add(self->ended.arena, &self->ended.rejected, &chance);
         if (!self->answer->rejection.at)
             self->answer->rejection = rt_str_copy(self->arena, edge->rejection);
     } else if (!goes_on) {
@@ -76,7 +78,7 @@ static void follow_edge(advance *self, const holding *from, const rt_state_edge 
             count_values(self, &self->ended, edge, &chance);
     } else if (is_last || self->graph->question->by_step) {
         count_values(self, &self->going_on, edge, &chance);
-        rt_fraction_add(self->layer, &self->going_on.not_ended, &chance);
+        rt_unreduced_add(self->layer, &self->going_on.not_ended, &chance);
     }
     if (goes_on && !is_last)
         arrive(self, edge->to, &chance, games);
@@ -90,8 +92,11 @@ static void take_step(advance *self, frontier nodes, rt_str input)
     self->layer = &self->layers[(self->step + 1) % 2];
     rt_arena_reset(self->layer);
     holding *held = RT_NEW(self->layer, holding, nodes.count);
-    for (size_t i = 0; i < nodes.count; i++)
+    for (size_t i = 0; i < nodes.count; i++) {
         held[i] = (holding){nodes.at[i], nodes.at[i]->chance, nodes.at[i]->games};
+        if (self->step % STEPS_UNREDUCED == 0)
+            held[i].chance = (rt_unreduced){rt_unreduced_value(self->layer, &held[i].chance)};
+    }
     self->graph->visits++;
     self->next = (frontier){0};
     self->going_on = rt_odds_tally_of(self->graph->question, self->layer);
@@ -112,7 +117,7 @@ RT_MUST_USE static rt_work_end take_steps(advance *self, rt_state_node *root,
                                           const rt_value *inputs, rt_error *err)
 {
     rt_state_graph *graph = self->graph;
-    root->chance = rt_fraction_of(&self->own, 1, 1);
+    root->chance = (rt_unreduced){rt_fraction_of(&self->own, 1, 1)};
     root->games = 1;
     frontier nodes = {&root, 1};
     for (; self->step < self->step_count && !self->answer->error;

@@ -7,13 +7,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+typedef struct {
+    rt_value_chance of; /* all but the chance */
+    rt_unreduced chance;
+} value_sum;
+
 rt_odds_tally rt_odds_tally_of(const rt_odds_question *question, rt_arena *arena)
 {
     size_t count = question->expressions.count;
     rt_odds_tally tally = {.question = question,
                            .arena = arena,
                            .values = RT_NEW(arena, rt_table, count),
-                           .passed_over = RT_NEW(arena, rt_fraction, count)};
+                           .passed_over = RT_NEW(arena, rt_unreduced, count)};
     for (size_t i = 0; i < count; i++)
         tally.values[i].arena = arena;
     return tally;
@@ -44,14 +49,14 @@ static rt_value_chance copy_value(rt_arena *arena, const rt_value *value, const 
 }
 
 static void add_value(rt_table *values, rt_str key, const rt_value *value, const rt_fraction *exact,
-                      const rt_fraction *chance)
+                      const rt_unreduced *chance)
 {
     rt_table_entry *entry = rt_table_put(values, key);
     if (!entry->value) {
-        rt_value_chance *fresh = entry->value = RT_NEW(values->arena, rt_value_chance, 1);
-        *fresh = copy_value(values->arena, value, exact);
+        value_sum *fresh = entry->value = RT_NEW(values->arena, value_sum, 1);
+        fresh->of = copy_value(values->arena, value, exact);
     }
-    rt_fraction_add(values->arena, &((rt_value_chance *)entry->value)->chance, chance);
+    rt_unreduced_add(values->arena, &((value_sum *)entry->value)->chance, chance);
 }
 
 /* 1/2 may be computed on one path, and be the field 0.5 on another. */
@@ -66,14 +71,14 @@ static rt_str key_of(rt_expr_result result, rt_arena *scratch)
 }
 
 void rt_odds_tally_add(rt_odds_tally *tally, const rt_expr_result *results,
-                       const rt_fraction *chance, rt_arena *scratch)
+                       const rt_unreduced *chance, rt_arena *scratch)
 {
     for (size_t i = 0; i < tally->question->expressions.count; i++) {
         if (results[i].status == RT_EXPR_DONE)
             add_value(&tally->values[i], key_of(results[i], scratch), results[i].value,
                       results[i].exact, chance);
         else
-            rt_fraction_add(tally->arena, &tally->passed_over[i], chance);
+            rt_unreduced_add(tally->arena, &tally->passed_over[i], chance);
     }
 }
 
@@ -82,13 +87,13 @@ void rt_odds_tally_merge(rt_odds_tally *tally, const rt_odds_tally *other)
     for (size_t i = 0; i < tally->question->expressions.count; i++) {
         for (size_t k = 0; k < other->values[i].count; k++) {
             const rt_table_entry *entry = &other->values[i].entries[k];
-            const rt_value_chance *row = entry->value;
-            add_value(&tally->values[i], entry->key, row->value, row->exact, &row->chance);
+            const value_sum *row = entry->value;
+            add_value(&tally->values[i], entry->key, row->of.value, row->of.exact, &row->chance);
         }
-        rt_fraction_add(tally->arena, &tally->passed_over[i], &other->passed_over[i]);
+        rt_unreduced_add(tally->arena, &tally->passed_over[i], &other->passed_over[i]);
     }
-    rt_fraction_add(tally->arena, &tally->rejected, &other->rejected);
-    rt_fraction_add(tally->arena, &tally->not_ended, &other->not_ended);
+    rt_unreduced_add(tally->arena, &tally->rejected, &other->rejected);
+    rt_unreduced_add(tally->arena, &tally->not_ended, &other->not_ended);
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -104,16 +109,16 @@ rt_step_odds rt_odds_tally_finish(const rt_odds_tally *tally, rt_arena *arena)
     for (size_t i = 0; i < tally->question->expressions.count; i++) {
         rt_expr_odds *of = &odds.of[i];
         for (size_t k = 0; k < tally->values[i].count; k++) {
-            const rt_value_chance *row = tally->values[i].entries[k].value;
-            rt_value_chance copy = copy_value(arena, row->value, row->exact);
-            rt_fraction_add(arena, &copy.chance, &row->chance);
+            const value_sum *row = tally->values[i].entries[k].value;
+            rt_value_chance copy = copy_value(arena, row->of.value, row->of.exact);
+            copy.chance = rt_unreduced_value(arena, &row->chance);
             *RT_PUSH(arena, of->values.at, of->values.count) = copy;
         }
         if (of->values.count)
             qsort(of->values.at, of->values.count, sizeof *of->values.at, compare_rows);
-        rt_fraction_add(arena, &of->passed_over, &tally->passed_over[i]);
+        of->passed_over = rt_unreduced_value(arena, &tally->passed_over[i]);
     }
-    rt_fraction_add(arena, &odds.rejected, &tally->rejected);
-    rt_fraction_add(arena, &odds.not_ended, &tally->not_ended);
+    odds.rejected = rt_unreduced_value(arena, &tally->rejected);
+    odds.not_ended = rt_unreduced_value(arena, &tally->not_ended);
     return odds;
 }

@@ -9,9 +9,9 @@
 typedef struct {
     const rt_odds_question *question;
     rt_arena *arena;
-    rt_table *values;         /* for each expression */
-    rt_fraction *passed_over; /* the same */
-    rt_fraction rejected, not_ended;
+    rt_table *values;          /* for each expression */
+    rt_unreduced *passed_over; /* the same */
+    rt_unreduced rejected, not_ended;
 } rt_odds_tally;
 
 rt_odds_tally rt_odds_tally_of(const rt_odds_question *question, rt_arena *arena);
@@ -23,7 +23,7 @@ const rt_expr_result *rt_odds_evaluate(const rt_odds_question *question, const r
 
 /* `results` are those of rt_odds_evaluate(). */
 void rt_odds_tally_add(rt_odds_tally *tally, const rt_expr_result *results,
-                       const rt_fraction *chance, rt_arena *scratch);
+                       const rt_unreduced *chance, rt_arena *scratch);
 
 /* Adds all that another tally of the same question holds. */
 void rt_odds_tally_merge(rt_odds_tally *tally, const rt_odds_tally *other);

@@ -102,6 +102,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     rt_odds_answer *answer = c->job->answer;
     rt_arena_reset(&self->scratch);
     const rt_game game = rt_game_of_steps(&self->scratch, leaf->trace, leaf->steps);
+    const rt_unreduced weight = {*leaf->weight};
     answer->tells_ending |= leaf->trace->is_over && c->job->scenario->step_count > 1;
     if (leaf->trace->status == RT_REJECTED && !answer->rejection.at)
         answer->rejection = rt_str_copy(self->arena, leaf->trace->message);
@@ -109,11 +110,11 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
         rt_odds_tally *tally = &c->tallies[i];
         const rt_expr_result *results = values_at(self, &game, step_of(c, i), answer);
         if (results)
-            rt_odds_tally_add(tally, results, leaf->weight, &self->scratch);
+            rt_odds_tally_add(tally, results, &weight, &self->scratch);
         else
-            rt_fraction_add(tally->arena, &tally->rejected, leaf->weight);
+            rt_unreduced_add(tally->arena, &tally->rejected, &weight);
         if (results && !(leaf->trace->is_over && step_of(c, i) + 1 >= game.finished))
-            rt_fraction_add(tally->arena, &tally->not_ended, leaf->weight);
+            rt_unreduced_add(tally->arena, &tally->not_ended, &weight);
     }
     return answer->error ? RT_VISIT_NO_MORE : RT_VISIT_MORE;
 }

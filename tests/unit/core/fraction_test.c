@@ -46,6 +46,39 @@ TEST(sums_and_products_agree_with_wide_integers)
     }
 }
 
+static rt_fraction random_fraction(void)
+{
+    rt_fraction fraction =
+        rt_fraction_of(&arena, random_below(4) ? random_below(20) : random_size(),
+                       random_below(4) ? random_below(36) + 1 : random_size() | 1);
+    fraction.is_negative = !rt_fraction_is_zero(&fraction) && random_below(8) == 0;
+    return fraction;
+}
+
+TEST(reducing_at_the_end_gives_what_reducing_at_each_step_does)
+{
+    for (int i = 0; i < 200; i++, rt_arena_reset(&arena)) {
+        rt_fraction reduced = random_fraction();
+        rt_unreduced unreduced = {reduced};
+        for (int step = 0; step < 20; step++) {
+            rt_fraction expected = {0};
+            rt_unreduced sum = {0};
+            for (int term = 0; term < 3; term++) {
+                const rt_fraction factor = random_fraction(),
+                                  product = rt_fraction_combine(&arena, &reduced, '*', &factor);
+                rt_fraction_add(&arena, &expected, &product);
+                const rt_unreduced addend = rt_unreduced_product(&arena, &unreduced, &factor);
+                rt_unreduced_add(&arena, &sum, &addend);
+            }
+            const rt_fraction value = rt_unreduced_value(&arena, &sum);
+            assert_string_equal(rt_fraction_text(&arena, &value),
+                                rt_fraction_text(&arena, &expected));
+            reduced = expected;
+            unreduced = sum;
+        }
+    }
+}
+
 TEST(halves_add_up_to_the_last_bit_however_many)
 {
     rt_fraction sum = {0}, term = rt_fraction_of(&arena, 1, 1);
@@ -100,6 +133,7 @@ TEST(other_spellings_are_refused)
 }
 
 RUN_TESTS(CASE(sums_and_products_agree_with_wide_integers),
+          CASE(reducing_at_the_end_gives_what_reducing_at_each_step_does),
           CASE(halves_add_up_to_the_last_bit_however_many),
           CASE(a_fraction_gives_the_nearest_double), CASE(chances_are_read_exactly),
           CASE(other_spellings_are_refused))
