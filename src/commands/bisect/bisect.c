@@ -178,7 +178,9 @@ static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, 
 static rt_bisect_end search_measures(bisection *self, const int ends[2], rt_blame *blame,
                                      rt_error *err)
 {
-    const rt_measure_search request = rt_oracle_for_measures(&self->oracle);
+    rt_measure_search request;
+    if (!rt_oracle_for_measures(&self->oracle, &request, err))
+        return RT_BISECT_FAILED;
     rt_measure_findings findings;
     rt_bisect_end end =
         rt_bisect_search_measures(&request, self->line, ends, blame, &findings, err);
@@ -192,6 +194,10 @@ static rt_bisect_end search_measures(bisection *self, const int ends[2], rt_blam
         }
     }
     self->result->measures = findings.ends;
+    if (findings.has_passed_over)
+        ADD_NOTE(self,
+                 "commits were not tried where every game has the same values before and after "
+                 "them, so a move that was exactly undone there would not show");
     RT_FOR_EACH (rt_change, range, findings.unsettled)
         *RT_PUSH(self->arena, self->result->unsettled.at, self->result->unsettled.count) =
             (rt_bisect_range){
@@ -204,10 +210,11 @@ static rt_bisect_end search_measures(bisection *self, const int ends[2], rt_blam
 static void note_combining(bisection *self, size_t merge)
 {
     if (has_measures(self))
-        ADD_NOTE(self,
-                 "the merge %s may differ from its branch too, so an edit of its own that moved a "
-                 "measure would not show",
-                 name_of(self, merge));
+        ADD_NOTE(
+            self,
+            "the merge %s combines moves on both sides that may not add up, so a move of its own "
+            "could not be told from those",
+            name_of(self, merge));
     else
         ADD_NOTE(self,
                  "the merge %s combines changes to the same fields of the same scenarios, so an "

@@ -1,60 +1,158 @@
-/* Every range that is met ends in one of three ways: it is cleared, it is reported as unsettled, or
- * what moved in it is laid on the narrowest range that is known to have moved. */
+/* Moves can cancel, so a range that is within the limits says nothing of the commits in it. Halving
+ * only passes over ranges in which no game has another value, and every other step is judged alone.
+ *
+ * What the named commits do not account for is found by taking their moves away, game by game. That
+ * leaves a merge's own move, and on a line the small moves that add up. */
 #include "commands/bisect/measure_search.h"
+
+#include "search/measure/sample.h"
 
 #include <math.h>
 
-/* Any commit could be the unlucky one, so blame is corrected for all of them, and for no fewer than
- * this. That puts the risk for one commit at 1 in 1,000 or less. */
-enum { FEWEST_SUSPECTS = 50 };
+/* Any commit could be the unlucky one. Blame is corrected as for ten times as many, which puts the
+ * risk that any is blamed wrongly at 1 in 200, and for no fewer than make it 1 in 1,000 for each.
+ */
+enum { COMPARISONS_PER_COMMIT = 10, FEWEST_COMPARISONS = 50 };
+
+/* So many builds are bearable, and with all commits tried even a move that is exactly undone shows.
+ */
+enum { MOST_TRIED_IN_FULL = 32 };
 
 typedef struct {
     const rt_measure_search *request;
     rt_blame *blame;
     rt_measure_findings *findings;
     rt_error *err;
-    int *behaviours;  /* of each commit */
-    int64_t suspects; /* how many commits blame is corrected for */
+    int *behaviours;     /* of each commit */
+    int64_t comparisons; /* that blame is corrected for */
+    bool tries_all;
 } search;
 
-/* A line of descent whose ends are usable, and how the measures differ between those. */
+/* From a usable commit to a later one. */
 typedef struct {
-    rt_commits line;
-    rt_change change; /* as yet without candidates */
-    rt_measure_verdict verdict;
+    size_t before, after;
 } range;
 
-static rt_paired pair_up(const search *self, size_t before, size_t after, size_t measure)
+typedef RT_ARRAY(range) ranges;
+
+static const ranges nothing = {0};
+
+static range range_of(rt_commits line)
 {
-    const rt_measure_search *request = self->request;
-    void *context = request->oracle.context;
-    const rt_game_value *old = request->values_of(context, self->behaviours[before]),
-                        *new = request->values_of(context, self->behaviours[after]);
-    size_t count = request->measures.count;
-    rt_paired paired = {0};
-    for (size_t at = measure; at < request->games * count; at += count)
-        rt_measure_add(&paired, old[at], new[at]);
-    return paired;
+    return (range){line.at[0], line.at[line.count - 1]};
 }
 
-/* A range is cleared if `diff` would pass it, or if no game has another value. */
-static range judge(const search *self, rt_commits line, int64_t suspects)
+static const rt_game_value *values_at(const search *self, size_t commit, size_t game)
+{
+    const rt_measure_search *request = self->request;
+    return request->values_of(request->oracle.context, self->behaviours[commit]) +
+           game * request->measures.count;
+}
+
+/* The game's values at a commit, had the given ranges made their moves there. */
+static void expect(const search *self, size_t commit, ranges moves, size_t game,
+                   rt_game_value *values)
+{
+    for (size_t i = 0; i < self->request->measures.count; i++) {
+        rt_game_value *value = &values[i];
+        *value = values_at(self, commit, game)[i];
+        RT_FOR_EACH (range, move, moves)
+            value->number += values_at(self, move->after, game)[i].number -
+                             values_at(self, move->before, game)[i].number;
+        if (value->kind && (value->number < 0 || value->number > 1))
+            value->kind = RT_NUMBER_VALUE;
+    }
+}
+
+/* How the measures move across a range, less their moves across some others. */
+typedef struct {
+    rt_measured_list measures;
+    bool differs;               /* some game has another value */
+    rt_measure_verdict verdict; /* RT_WITHIN if none has, however few they are */
+} movement;
+
+static movement measure_among(const search *self, range whole, ranges less, int64_t comparisons,
+                              rt_arena *arena)
 {
     rt_measures measures = self->request->measures;
-    int64_t among = (int64_t)measures.count;
-    range it = {line, {.before = line.at[0], .after = line.at[line.count - 1]}, RT_WITHIN};
-    bool differs = false;
-    for (size_t i = 0; i < measures.count; i++) {
-        rt_paired paired = pair_up(self, it.change.before, it.change.after, i);
-        rt_measured *measured = RT_APPEND(self->blame->arena, it.change.measures);
-        *measured = rt_measure_judge(&measures.at[i], &paired, among);
-        if (measured->verdict != RT_WITHIN)
-            *measured = rt_measure_judge(&measures.at[i], &paired, among * suspects);
-        differs |= paired.largest_change > 0;
+    rt_arena scratch = {0};
+    rt_measure_sample sample = rt_measure_sample_of(measures, &scratch);
+    rt_game_value *old = RT_NEW(&scratch, rt_game_value, measures.count);
+    movement it = {0};
+    RT_FOR_EACH (rt_entry_games, entry, self->request->entries) {
+        for (size_t game = entry->first; game < entry->first + entry->count; game++) {
+            const rt_game_value *new = values_at(self, whole.after, game);
+            expect(self, whole.before, less, game, old);
+            rt_measure_sample_add(&sample, entry->name, old, new);
+            for (size_t i = 0; i < measures.count; i++)
+                it.differs |= old[i].number != new[i].number;
+        }
     }
-    if (differs)
-        it.verdict = rt_measured_verdict(it.change.measures);
+    it.measures = rt_measure_sample_judge(&sample, comparisons, arena);
+    it.verdict = it.differs ? rt_measured_verdict(it.measures) : RT_WITHIN;
+    rt_arena_free(&scratch);
     return it;
+}
+
+/* Its measures are not kept. */
+static movement judge(const search *self, range whole, ranges less)
+{
+    rt_arena scratch = {0};
+    movement it = measure_among(self, whole, less, self->comparisons, &scratch);
+    rt_arena_free(&scratch);
+    return (movement){.differs = it.differs, .verdict = it.verdict};
+}
+
+/* Whether a mean that is shown to have moved, of all games or of an entry, is past the limit on the
+ * same side in `other`. */
+static bool goes_along(rt_measured_list shown, rt_measured_list other)
+{
+    for (size_t i = 0; i < shown.count; i++) {
+        const rt_measured *one = &shown.at[i], *two = &other.at[i];
+        if ((rt_measured_has_moved(one) && copysign(1, one->change) * two->change > two->within) ||
+            goes_along(one->entries, two->entries))
+            return true;
+    }
+    return false;
+}
+
+static rt_change *add(search *self, rt_changes *list, range whole, ranges less)
+{
+    rt_arena *arena = self->blame->arena;
+    rt_change *change = RT_APPEND(arena, *list);
+    *change = (rt_change){whole.before, whole.after,
+                          .measures =
+                              measure_among(self, whole, less, self->comparisons, arena).measures};
+    return change;
+}
+
+/* The commits that the end of the range has and its start lacks, less those of other ranges. */
+static rt_commits commits_of(const rt_graph *graph, range whole, ranges less, rt_arena *arena)
+{
+    rt_arena scratch = {0};
+    rt_commits commits = {0};
+    bool *is_in = rt_graph_ancestors(graph, &scratch, whole.after);
+    const bool *had = rt_graph_ancestors(graph, &scratch, whole.before);
+    RT_FOR_EACH (range, part, less) {
+        const rt_commits taken = commits_of(graph, *part, nothing, &scratch);
+        RT_FOR_EACH (size_t, commit, taken)
+            is_in[*commit] = false;
+    }
+    for (size_t commit = 0; commit <= whole.after; commit++)
+        if (is_in[commit] && !had[commit])
+            rt_commits_insert(arena, &commits, commit);
+    rt_arena_free(&scratch);
+    return commits;
+}
+
+/* A commit is named alone only for its own step, so one that is left over keeps the others. */
+static void blame_range(search *self, range whole, ranges less)
+{
+    const rt_graph *graph = self->request->graph;
+    rt_arena *arena = self->blame->arena;
+    rt_commits rest = commits_of(graph, whole, less, arena);
+    add(self, &self->blame->changes, whole, less)->candidates =
+        rest.count > 1 ? rest : commits_of(graph, whole, nothing, arena);
 }
 
 static rt_bisect_end try_commit(search *self, size_t commit, size_t left)
@@ -66,60 +164,22 @@ static rt_bisect_end try_commit(search *self, size_t commit, size_t left)
                : RT_BISECT_DONE;
 }
 
-/* Sets `at` to the place of a usable commit inside the line, or to 0 if there is none. */
-static rt_bisect_end find_middle(search *self, rt_commits line, size_t *at)
+/* Cuts a line at the inner commit nearest to its middle that is known to be usable, if any is. */
+static bool has_halves(const search *self, rt_commits line, rt_commits halves[2])
 {
-    for (;;) {
-        for (*at = 1; *at + 1 < line.count; ++*at)
-            if (self->behaviours[line.at[*at]] >= 0)
-                return RT_BISECT_DONE;
-        *at = 0;
-        rt_need need =
-            rt_line_middle((rt_known){self->behaviours, NULL}, line, (rt_span){0, line.count - 1});
-        rt_bisect_end end = need.among ? try_commit(self, need.commit, need.among) : RT_BISECT_DONE;
-        if (!need.among || end != RT_BISECT_DONE)
-            return end;
-    }
-}
-
-/* Whether the changes from `first` on have each measure that moved in the range move that way. */
-static bool is_accounted_for(const search *self, const range *it, size_t first)
-{
-    const rt_changes changes = self->blame->changes;
-    for (size_t i = 0; i < it->change.measures.count; i++) {
-        const rt_measured *whole = &it->change.measures.at[i];
-        bool is_found = whole->verdict != RT_CHANGED;
-        for (size_t k = first; k < changes.count && !is_found; k++) {
-            const rt_measured *part = &changes.at[k].measures.at[i];
-            is_found = part->verdict == RT_CHANGED && (part->change > 0) == (whole->change > 0);
+    size_t middle = line.count / 2;
+    for (size_t distance = 0; distance < middle; distance++) {
+        size_t at = middle - distance;
+        if (self->behaviours[line.at[at]] < 0)
+            at = middle + distance;
+        if (at + 1 < line.count && self->behaviours[line.at[at]] >= 0) {
+            halves[0] = (rt_commits){line.at, at + 1};
+            halves[1] = (rt_commits){line.at + at, line.count - at};
+            return true;
         }
-        if (!is_found)
-            return false;
     }
-    return true;
+    return false;
 }
-
-static rt_change *add(search *self, rt_changes *list, const range *it)
-{
-    rt_change *change = RT_APPEND(self->blame->arena, *list);
-    *change = it->change;
-    return change;
-}
-
-/* Its candidates are all the commits that its end has and its start lacks. */
-static void blame_all(search *self, const range *it)
-{
-    rt_arena scratch = {0};
-    rt_change *change = add(self, &self->blame->changes, it);
-    const bool *had = rt_graph_ancestors(self->request->graph, &scratch, change->before),
-               *has = rt_graph_ancestors(self->request->graph, &scratch, change->after);
-    for (size_t commit = 0; commit <= change->after; commit++)
-        if (has[commit] && !had[commit])
-            rt_commits_insert(self->blame->arena, &change->candidates, commit);
-    rt_arena_free(&scratch);
-}
-
-static rt_bisect_end follow(search *self, const range *it);
 
 /* Drops the unusable commits at both ends of a line. */
 static rt_bisect_end trim(search *self, rt_commits *line)
@@ -137,158 +197,238 @@ static rt_bisect_end trim(search *self, rt_commits *line)
     return RT_BISECT_DONE;
 }
 
-/* What the branches of a merge say about it. */
+/* The branches that a step merges. */
 typedef struct {
-    bool are_cleared;     /* from their bases to their tips */
-    bool is_like_a_tip;   /* the merge is within the limits of a branch that is not cleared */
-    rt_commits witnesses; /* the bases and tips */
+    RT_ARRAY(rt_commits) lines; /* each from its first usable commit to its last */
+    ranges moves;               /* the ends of those */
+    bool are_whole;             /* they and the step's one commit are all that it brings */
 } branches;
 
-static rt_bisect_end follow_branch(search *self, const rt_change *merge, size_t tip, branches *sum)
+static rt_bisect_end add_branch(search *self, rt_commits line, branches *merged)
+{
+    rt_arena *arena = self->blame->arena;
+    size_t length = line.count;
+    rt_bisect_end end = trim(self, &line);
+    merged->are_whole &= line.count == length;
+    if (end == RT_BISECT_DONE && line.count > 1) {
+        *RT_PUSH(arena, merged->lines.at, merged->lines.count) = line;
+        *RT_PUSH(arena, merged->moves.at, merged->moves.count) = range_of(line);
+    }
+    return end;
+}
+
+/* Where branches may share commits, with each other or with the old side, each run of commits that
+ * are no merges is taken for a branch. The merges between the runs are left over. */
+static rt_bisect_end add_runs(search *self, rt_commits step, branches *merged)
+{
+    const rt_graph *graph = self->request->graph;
+    rt_arena scratch = {0};
+    const rt_commits brought = commits_of(graph, range_of(step), nothing, &scratch);
+    bool *is_left = RT_NEW(&scratch, bool, graph->ids.count);
+    RT_FOR_EACH (size_t, commit, brought)
+        is_left[*commit] = true;
+    RT_FOR_EACH (size_t, commit, step)
+        is_left[*commit] = false;
+    rt_bisect_end end = RT_BISECT_DONE;
+    for (size_t i = brought.count; i-- > 0 && end == RT_BISECT_DONE;) {
+        size_t last = brought.at[i], start = last;
+        for (; is_left[start] && graph->parents[start].count == 1;
+             start = graph->parents[start].at[0])
+            is_left[start] = false;
+        merged->are_whole &= !is_left[last];
+        if (start != last)
+            end = add_branch(self, rt_graph_line(graph, self->blame->arena, start, last), merged);
+    }
+    rt_arena_free(&scratch);
+    return end;
+}
+
+static rt_bisect_end find_branches(search *self, rt_commits step, branches *merged)
 {
     const rt_graph *graph = self->request->graph;
     rt_arena *arena = self->blame->arena;
-    /* With several bases, the line from one would have commits that the other side had already. */
-    rt_commits bases = rt_graph_merge_bases(graph, arena, merge->before, tip), line = {0};
-    if (bases.count == 1)
-        line = rt_graph_line(graph, arena, bases.at[0], tip);
-    size_t length = line.count;
-    rt_bisect_end end = trim(self, &line);
-    sum->are_cleared &= length && line.count == length;
-    if (end != RT_BISECT_DONE || line.count < 2)
-        return end;
-
-    range branch = judge(self, line, self->suspects);
-    rt_commits_insert(arena, &sum->witnesses, branch.change.before);
-    rt_commits_insert(arena, &sum->witnesses, branch.change.after);
-    if (branch.verdict == RT_WITHIN)
+    const rt_commits parents = graph->parents[step.at[1]];
+    *merged = (branches){.are_whole = step.count == 2};
+    if (step.count > 2 || parents.count > 2)
+        return add_runs(self, step, merged);
+    if (parents.count == 1)
         return RT_BISECT_DONE;
-    rt_commits to_merge = {(size_t[]){branch.change.after, merge->after}, 2};
-    sum->are_cleared = false;
-    sum->is_like_a_tip |= judge(self, to_merge, self->suspects).verdict == RT_WITHIN;
-    return follow(self, &branch);
+    size_t tip = parents.at[parents.at[0] == step.at[0]];
+    const rt_commits bases = rt_graph_merge_bases(graph, arena, step.at[0], tip);
+    return bases.count == 1
+               ? add_branch(self, rt_graph_line(graph, arena, bases.at[0], tip), merged)
+               : add_runs(self, step, merged);
 }
 
-/* For a range of one step, which moved. A merge is to blame only if its branches are cleared. */
-static rt_bisect_end follow_step(search *self, const range *it)
+static void blame_merge(search *self, range step, ranges moves)
 {
-    rt_blame *blame = self->blame;
-    size_t first = blame->changes.count, commit = it->change.after;
-    branches sum = {.are_cleared = true};
-    RT_FOR_EACH (size_t, parent, self->request->graph->parents[commit]) {
-        if (*parent == it->change.before)
+    rt_arena *arena = self->blame->arena;
+    rt_change *change = add(self, &self->blame->changes, step, nothing);
+    rt_commits_insert(arena, &change->candidates, step.after);
+    RT_FOR_EACH (range, move, moves) {
+        rt_commits_insert(arena, &change->witnesses, move->before);
+        rt_commits_insert(arena, &change->witnesses, move->after);
+    }
+}
+
+/* Whether no more than one of a merge's sides has moved since they parted. Otherwise the result may
+ * differ from their sum with no edit at all, as when both sides have the same change. */
+static bool is_sum_expected(const search *self, range step, ranges moves)
+{
+    size_t moved = 0;
+    bool has_old_side_moved = false;
+    RT_FOR_EACH (range, move, moves) {
+        if (judge(self, *move, nothing).verdict == RT_WITHIN)
             continue;
-        rt_bisect_end end = follow_branch(self, &it->change, *parent, &sum);
-        if (end != RT_BISECT_DONE)
-            return end;
+        moved++;
+        has_old_side_moved |=
+            judge(self, (range){move->before, step.before}, nothing).verdict != RT_WITHIN;
     }
-    if (sum.are_cleared) {
-        rt_change *change = add(self, &blame->changes, it);
-        rt_commits_insert(blame->arena, &change->candidates, commit);
-        change->witnesses = sum.witnesses;
-    } else if (!is_accounted_for(self, it, first)) {
-        blame->changes.count = first; /* the merge may have discarded those */
-    } else if (!sum.is_like_a_tip) {
-        rt_commits_insert(blame->arena, &blame->combining, commit);
-    }
-    return RT_BISECT_DONE;
+    return moved + has_old_side_moved <= 1;
 }
 
-/* How far the measure that moved most did so, in units of its limit. */
-static double movement_of(const range *it)
+/* For a merge that moved, and whose own move is not within the limits. */
+static void judge_merge(search *self, range step, ranges moves, rt_measure_verdict own)
 {
-    double most = 0;
-    RT_FOR_EACH (rt_measured, measured, it->change.measures)
-        most = fmax(most, fabs(measured->change) / measured->within);
-    return most;
+    bool is_own_edit = is_sum_expected(self, step, moves);
+    if (own == RT_CHANGED && is_own_edit)
+        blame_merge(self, step, moves);
+    else if (own == RT_CHANGED)
+        blame_range(self, step, nothing);
+    else if (is_own_edit)
+        add(self, &self->findings->unsettled, step, moves);
+    else
+        rt_commits_insert(self->blame->arena, &self->blame->combining, step.after);
 }
 
-/* A half with too few games is searched only if it is the likelier place for the change. Otherwise
- * a history in which each commit rolls other dice would be built in full, and to no avail. */
-static rt_bisect_end follow_halves(search *self, rt_commits line, size_t middle)
-{
-    const range halves[] = {
-        judge(self, (rt_commits){line.at, middle + 1}, self->suspects),
-        judge(self, (rt_commits){line.at + middle, line.count - middle}, self->suspects)};
-    size_t likelier = halves[0].verdict == halves[1].verdict
-                          ? movement_of(&halves[1]) > movement_of(&halves[0])
-                          : halves[1].verdict > halves[0].verdict;
-    rt_bisect_end end = RT_BISECT_DONE;
-    for (size_t i = 0; i < 2 && end == RT_BISECT_DONE; i++) {
-        if (halves[i].verdict == RT_TOO_FEW_GAMES && i != likelier)
-            add(self, &self->findings->unsettled, &halves[i]);
-        else if (halves[i].verdict != RT_WITHIN)
-            end = follow(self, &halves[i]);
-    }
-    return end;
-}
+static rt_bisect_end follow_line(search *self, rt_commits line, ranges *named);
 
-static rt_bisect_end follow(search *self, const range *it)
+/* A step is a line with only unusable commits between its ends. If it moved, it is added to
+ * `named`.
+ */
+static rt_bisect_end follow_step(search *self, rt_commits line, ranges *named)
 {
-    size_t first = self->blame->changes.count, middle;
-    rt_bisect_end end = find_middle(self, it->line, &middle);
+    const range step = range_of(line);
+    const movement all = judge(self, step, nothing);
+    size_t earlier = self->blame->changes.count;
+    branches merged = {0};
+    rt_bisect_end end =
+        all.differs || self->tries_all ? find_branches(self, line, &merged) : RT_BISECT_DONE;
     if (end != RT_BISECT_DONE)
         return end;
-    if (middle)
-        end = follow_halves(self, it->line, middle);
-    else if (it->verdict == RT_TOO_FEW_GAMES)
-        add(self, &self->findings->unsettled, it);
-    else if (it->line.count == 2)
-        end = follow_step(self, it);
-    if (end == RT_BISECT_DONE && !is_accounted_for(self, it, first))
-        blame_all(self, it);
+    const movement own = merged.moves.count ? judge(self, step, merged.moves) : all;
+    if (all.verdict == RT_WITHIN && (all.differs ? own.verdict == RT_CHANGED : own.differs))
+        return end; /* the merge discarded the move of its branch, or had it already */
+    RT_FOR_EACH (rt_commits, branch, merged.lines)
+        if ((end = follow_line(self, *branch, &(ranges){0})) != RT_BISECT_DONE)
+            return end;
+    if (all.verdict == RT_TOO_FEW_GAMES)
+        add(self, &self->findings->unsettled, step, nothing);
+    if (all.verdict != RT_CHANGED)
+        return end;
+
+    if (own.verdict != RT_WITHIN && !merged.are_whole)
+        self->blame->changes.count = earlier; /* what cannot be tried may have undone those */
+    else if (own.verdict != RT_WITHIN && merged.moves.count)
+        judge_merge(self, step, merged.moves, own.verdict);
+    if (self->blame->changes.count == earlier)
+        blame_range(self, step, nothing);
+    *RT_PUSH(self->blame->arena, named->at, named->count) = step;
     return end;
 }
 
-/* Two branches of one merge may share commits, which are then met twice. */
-static void drop_repeats(rt_changes *list)
+static rt_bisect_end follow_steps(search *self, rt_commits line, ranges *named)
 {
-    size_t kept = 0;
-    RT_FOR_EACH (rt_change, change, *list) {
-        bool is_new = true;
-        for (size_t i = 0; i < kept; i++)
-            is_new &= list->at[i].before != change->before || list->at[i].after != change->after;
-        if (is_new)
-            list->at[kept++] = *change;
+    rt_commits halves[2];
+    rt_bisect_end end = RT_BISECT_DONE;
+    while (end == RT_BISECT_DONE && !has_halves(self, line, halves)) {
+        rt_need need =
+            rt_line_middle((rt_known){self->behaviours, NULL}, line, (rt_span){0, line.count - 1});
+        if (!need.among)
+            return follow_step(self, line, named);
+        if (!self->tries_all && !judge(self, range_of(line), nothing).differs) {
+            self->findings->has_passed_over = true;
+            return end;
+        }
+        end = try_commit(self, need.commit, need.among);
     }
-    list->count = kept;
+    for (size_t i = 0; i < 2 && end == RT_BISECT_DONE; i++)
+        end = follow_steps(self, halves[i], named);
+    return end;
 }
 
-static int64_t count_suspects(const rt_graph *graph, size_t old)
+/* Along a line, commits come in rising order. */
+static ranges ranges_within(rt_arena *arena, ranges all, range whole)
 {
-    rt_arena scratch = {0};
-    const bool *had = rt_graph_ancestors(graph, &scratch, old);
-    int64_t count = 0;
-    for (size_t commit = 0; commit < graph->ids.count; commit++)
-        count += !had[commit];
-    rt_arena_free(&scratch);
-    return RT_MAX(count, FEWEST_SUSPECTS);
+    ranges within = {0};
+    RT_FOR_EACH (range, part, all)
+        if (part->before >= whole.before && part->after <= whole.after)
+            *RT_PUSH(arena, within.at, within.count) = *part;
+    return within;
+}
+
+/* If the line has moved by more than its named steps did, blames the narrowest parts that show it.
+ * Gives all the ranges in the line that are named after that. */
+static ranges blame_the_rest(search *self, rt_commits line, ranges steps)
+{
+    rt_arena *arena = self->blame->arena;
+    const range whole = range_of(line);
+    ranges named = ranges_within(arena, steps, whole);
+    rt_commits halves[2];
+    if (!has_halves(self, line, halves) || judge(self, whole, named).verdict != RT_CHANGED)
+        return named;
+    named = blame_the_rest(self, halves[0], steps);
+    const ranges later = blame_the_rest(self, halves[1], steps);
+    RT_FOR_EACH (range, part, later)
+        *RT_PUSH(arena, named.at, named.count) = *part;
+    if (judge(self, whole, named).verdict == RT_CHANGED) {
+        blame_range(self, whole, named);
+        named.count = 0;
+        *RT_PUSH(arena, named.at, named.count) = whole;
+    }
+    return named;
+}
+
+/* Sets `named` to the ranges of the line whose moves are laid on some commits. */
+static rt_bisect_end follow_line(search *self, rt_commits line, ranges *named)
+{
+    rt_bisect_end end = follow_steps(self, line, named);
+    if (end == RT_BISECT_DONE)
+        *named = blame_the_rest(self, line, *named);
+    return end;
 }
 
 rt_bisect_end rt_bisect_search_measures(const rt_measure_search *request, rt_commits line,
                                         const int ends[2], rt_blame *blame,
                                         rt_measure_findings *findings, rt_error *err)
 {
-    size_t count = request->graph->ids.count;
+    rt_arena *arena = blame->arena;
+    const range whole = range_of(line);
+    size_t count = request->graph->ids.count,
+           suspects = commits_of(request->graph, whole, nothing, arena).count;
     search self = {.request = request,
                    .blame = blame,
                    .findings = findings,
                    .err = err,
-                   .behaviours = RT_NEW(blame->arena, int, count),
-                   .suspects = count_suspects(request->graph, line.at[0])};
+                   .behaviours = RT_NEW(arena, int, count),
+                   .comparisons =
+                       (int64_t)RT_MAX(suspects * COMPARISONS_PER_COMMIT, FEWEST_COMPARISONS),
+                   .tries_all = suspects <= MOST_TRIED_IN_FULL};
     for (size_t commit = 0; commit < count; commit++)
         self.behaviours[commit] = RT_UNTRIED;
-    self.behaviours[line.at[0]] = ends[0];
-    self.behaviours[line.at[line.count - 1]] = ends[1];
+    self.behaviours[whole.before] = ends[0];
+    self.behaviours[whole.after] = ends[1];
 
-    *findings = (rt_measure_findings){.ends = judge(&self, line, 1).change.measures};
+    *findings =
+        (rt_measure_findings){.ends = measure_among(&self, whole, nothing, 1, arena).measures};
     if (rt_measured_verdict(findings->ends) != RT_CHANGED)
         return RT_BISECT_DONE;
-    range whole = judge(&self, line, self.suspects);
-    rt_bisect_end end = follow(&self, &whole);
-    if (blame->changes.count == 0 && findings->unsettled.count == 0)
-        add(&self, &findings->unsettled, &whole); /* its parts are cleared, though it is not */
-    drop_repeats(&blame->changes);
-    drop_repeats(&findings->unsettled);
+    ranges named = {0};
+    rt_bisect_end end = follow_line(&self, line, &named);
+    if (end == RT_BISECT_DONE && findings->unsettled.count == 0 &&
+        goes_along(findings->ends,
+                   measure_among(&self, whole, named, self.comparisons, arena).measures))
+        add(&self, &findings->unsettled, whole,
+            named); /* its steps are settled, though it is not */
     return end;
 }

@@ -3,6 +3,7 @@
 #include "commands/bisect/oracle.h"
 
 #include "commands/bisect/patterns.h"
+#include "search/measure/sample.h"
 
 enum {
     MOST_RUN_TWICE = 20000,
@@ -268,11 +269,34 @@ static const rt_game_value *values_of(void *context, int behaviour)
     return oracle->behaviours.at[behaviour].values;
 }
 
-rt_measure_search rt_oracle_for_measures(rt_bisect_oracle *oracle)
+static void add_game(rt_measure_search *search, rt_str entry, size_t number, rt_arena *arena)
+{
+    size_t count = search->entries.count;
+    rt_entry_games *last = count ? &search->entries.at[count - 1] : NULL;
+    if (last && last->first + last->count == number && rt_str_equal(last->name, entry))
+        last->count++;
+    else
+        *RT_PUSH(arena, search->entries.at, search->entries.count) =
+            (rt_entry_games){rt_str_copy(arena, entry), number, 1};
+}
+
+bool rt_oracle_for_measures(rt_bisect_oracle *oracle, rt_measure_search *search, rt_error *err)
 {
     const rt_evidence *evidence = &oracle->builder->request->evidence;
-    return (rt_measure_search){oracle->graph, rt_oracle_for_search(oracle), values_of,
-                               rt_evidence_size(evidence), evidence->measures};
+    *search = (rt_measure_search){oracle->graph, rt_oracle_for_search(oracle), values_of,
+                                  .measures = evidence->measures};
+    rt_arena scratch = {0};
+    bool ok = true;
+    for (size_t number = 0; ok && number < rt_evidence_size(evidence); number++) {
+        rt_scenario game;
+        rt_arena_reset(&scratch);
+        ok = rt_source_get(evidence->source, (int64_t)number, &game, err);
+        if (ok && rt_measures_apply(evidence->ranges, &game))
+            add_game(search, rt_measure_entry_name(&scratch, &game), number,
+                     oracle->builder->arena);
+    }
+    rt_arena_free(&scratch);
+    return ok;
 }
 
 bool rt_oracle_forget(const rt_bisect_oracle *oracle, rt_error *err)

@@ -46,7 +46,8 @@ RT_MUST_USE rt_bisect_end rt_oracle_try_end(rt_bisect_oracle *oracle, size_t com
 rt_oracle rt_oracle_for_search(rt_bisect_oracle *oracle);
 
 /* For rt_bisect_search_measures(). */
-rt_measure_search rt_oracle_for_measures(rt_bisect_oracle *oracle);
+RT_MUST_USE bool rt_oracle_for_measures(rt_bisect_oracle *oracle, rt_measure_search *search,
+                                        rt_error *err);
 
 /* rt_behaviour_repeat(), with the revision named in the error if it disagrees with itself. */
 RT_MUST_USE rt_bisect_end rt_oracle_repeat(const rt_bisect_oracle *oracle,

@@ -4,6 +4,10 @@
 #include "report/contrast.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+/* The entries shown of one measure: what fits a screen or a comment, and what a page can bear. */
+enum { FEW_ENTRIES = 12, MANY_ENTRIES = 200 };
 
 enum { EXPRESSION, OLD, NEW, CHANGE, INTERVAL, GAMES, VERDICT, COLUMNS };
 
@@ -28,6 +32,19 @@ static const char *figure(rt_arena *arena, const rt_measured *it, double value, 
                      it->is_test ? "%" : "");
 }
 
+static int64_t count_entries(const rt_measured *it, rt_measure_verdict verdict)
+{
+    int64_t count = 0;
+    RT_FOR_EACH (rt_measured, entry, it->entries)
+        count += entry->verdict == verdict;
+    return count;
+}
+
+static const char *entries_in_words(rt_arena *arena, int64_t count)
+{
+    return rt_format(arena, "%s %s", rt_thousands(arena, count), count == 1 ? "entry" : "entries");
+}
+
 static const char *verdict_of(rt_arena *arena, const rt_measured *it)
 {
     const char *limit = it->is_test ? rt_format(arena, "%g%%", 100 * it->within)
@@ -36,16 +53,23 @@ static const char *verdict_of(rt_arena *arena, const rt_measured *it)
         return "";
     if (!it->has_games)
         return "no value";
+    if (it->verdict == RT_WITHIN)
+        return rt_format(arena, "within %s", limit);
+    if (it->verdict == RT_ONE_SIDED)
+        return "some games have a value on one side only";
     if (it->verdict == RT_TOO_FEW_GAMES)
         return rt_format(arena, "too few games to tell, about %s needed for %s",
                          rt_thousands(arena, it->needed), limit);
-    return rt_format(arena, "%s %s", it->verdict == RT_CHANGED ? "changed by more than" : "within",
-                     limit);
+    return rt_measured_has_moved(it)
+               ? rt_format(arena, "changed by more than %s", limit)
+               : rt_format(arena, "changed by more than %s in %s", limit,
+                           entries_in_words(arena, count_entries(it, RT_CHANGED)));
 }
 
 static row row_of(rt_arena *arena, const rt_measured *it)
 {
-    row cells = {{rt_reveal(arena, rt_str_of(it->expression)), "-", "-", "-", "-",
+    const char *name = rt_reveal(arena, rt_str_of(it->entry ? it->entry : it->expression));
+    row cells = {{it->entry ? rt_format(arena, "  in %s", name) : name, "-", "-", "-", "-",
                   rt_thousands(arena, it->games), verdict_of(arena, it)}};
     if (!it->has_games)
         return cells;
@@ -57,77 +81,147 @@ static row row_of(rt_arena *arena, const rt_measured *it)
     return cells;
 }
 
-static rt_grid grid_of(rt_arena *arena, rt_measured_list list)
+static int worst_first(const void *a, const void *b)
 {
-    rt_grid grid = {have_limits(list) ? "lrrrrrl" : "lrrrrr", {0}};
-    for (size_t i = 0; i <= list.count; i++) {
-        row cells = i ? row_of(arena, &list.at[i - 1]) : heading;
-        for (size_t column = 0; grid.alignment[column]; column++)
-            rt_words_add(arena, &grid.cells, cells.at[column]);
-    }
-    return grid;
+    const rt_measured *one = a, *other = b;
+    if (rt_measured_has_moved(one) != rt_measured_has_moved(other))
+        return rt_measured_has_moved(one) ? -1 : 1;
+    if (fabs(one->change) != fabs(other->change))
+        return fabs(one->change) > fabs(other->change) ? -1 : 1;
+    return rt_str_compare(rt_str_of(one->entry), rt_str_of(other->entry));
 }
 
-/* What a pass takes for granted, or NULL. */
-static const char *assumption_of(rt_arena *arena, const rt_measured *it)
+/* All in their order; or if there are too many, those that moved most. */
+static rt_measured_list shown_entries(rt_arena *arena, const rt_measured *it, size_t most)
 {
-    if (!it->has_limit || it->verdict != RT_WITHIN || it->is_test)
-        return NULL;
-    return rt_format(arena, "this assumes that `%s` differs by at most %g in any game not played",
-                     it->expression, it->reach);
+    if (it->entries.count <= most)
+        return it->entries;
+    rt_measured *sorted = RT_NEW(arena, rt_measured, it->entries.count);
+    memcpy(sorted, it->entries.at, it->entries.count * sizeof *sorted);
+    qsort(sorted, it->entries.count, sizeof *sorted, worst_first);
+    return (rt_measured_list){sorted, most};
+}
+
+static void remark_on_gaps(rt_arena *arena, const rt_measured *it, rt_words *remarks)
+{
+    static const char *const sides[] = {"either side", "the old side", "the new side"};
+    const int64_t counts[] = {it->no_value.both, it->no_value.old, it->no_value.new};
+    for (size_t i = 0; i < RT_COUNT(counts); i++)
+        if (counts[i])
+            rt_words_add(arena, remarks,
+                         rt_format(arena, "`%s` leaves out %s game%s with no value on %s",
+                                   it->expression, rt_thousands(arena, counts[i]),
+                                   rt_plural(counts[i]), sides[i]));
+}
+
+/* What the figures leave out, and what a pass takes for granted. */
+static void add_remarks(rt_arena *arena, const rt_measured *it, size_t most, rt_words *remarks)
+{
+    bool passes = it->has_limit && it->verdict == RT_WITHIN;
+    int64_t unsettled = count_entries(it, RT_TOO_FEW_GAMES);
+    if (it->entries.count > most)
+        rt_words_add(arena, remarks,
+                     rt_format(arena,
+                               "`%s` has %s, of which the %zu that moved most are shown; --json "
+                               "has all",
+                               it->expression, entries_in_words(arena, (int64_t)it->entries.count),
+                               most));
+    remark_on_gaps(arena, it, remarks);
+    if (passes && unsettled)
+        rt_words_add(arena, remarks,
+                     rt_format(arena,
+                               "`%s` is within its limit as a whole, with too few games to tell "
+                               "for %s",
+                               it->expression, entries_in_words(arena, unsettled)));
+    if (passes && !it->is_test)
+        rt_words_add(
+            arena, remarks,
+            rt_format(arena, "this assumes that `%s` differs by at most %g in any game not played",
+                      it->expression, it->reach));
+}
+
+static void add_row(rt_arena *arena, rt_grid *grid, row cells)
+{
+    for (size_t column = 0; grid->alignment[column]; column++)
+        rt_words_add(arena, &grid->cells, cells.at[column]);
+}
+
+static rt_grid grid_of(rt_arena *arena, rt_measured_list list, size_t most)
+{
+    rt_grid grid = {.alignment = have_limits(list) ? "lrrrrrl" : "lrrrrr"};
+    add_row(arena, &grid, heading);
+    RT_FOR_EACH (rt_measured, it, list) {
+        const rt_measured_list entries = shown_entries(arena, it, most);
+        add_row(arena, &grid, row_of(arena, it));
+        RT_FOR_EACH (rt_measured, entry, entries)
+            add_row(arena, &grid, row_of(arena, entry));
+        add_remarks(arena, it, most, &grid.remarks);
+    }
+    return grid;
 }
 
 void rt_measures_put(rt_text *text, const char *margin, rt_measured_list list)
 {
     if (list.count == 0)
         return;
-    rt_grid grid = grid_of(text->arena, list);
+    size_t most = text->verbose ? SIZE_MAX : FEW_ENTRIES;
+    rt_grid grid = grid_of(text->arena, list, most);
     rt_text_table(text, margin, grid.alignment, grid.cells);
-    RT_FOR_EACH (rt_measured, it, list) {
-        const char *assumption = assumption_of(text->arena, it);
-        if (assumption)
-            rt_text_line(text, RT_FAINT, "%s%s", margin, assumption);
-    }
+    for (size_t i = 0; i < grid.remarks.count; i++)
+        rt_text_line(text, RT_FAINT, "%s%s", margin, grid.remarks.at[i]);
     rt_text_end(text);
+}
+
+static const char *in_one_line(rt_arena *arena, const rt_measured *it)
+{
+    row cells = row_of(arena, it);
+    if (!it->has_games)
+        return rt_format(arena, "%s: no value", cells.at[EXPRESSION]);
+    return rt_format(arena, "%s: %s -> %s, by %s (95%% interval %s, in %s game%s)%s%s",
+                     cells.at[EXPRESSION], cells.at[OLD], cells.at[NEW], cells.at[CHANGE],
+                     cells.at[INTERVAL], cells.at[GAMES], rt_plural(it->games),
+                     it->has_limit ? ": " : "", cells.at[VERDICT]);
 }
 
 void rt_measures_add_findings(rt_findings *findings, rt_measured_list list)
 {
     rt_arena *arena = findings->arena;
     if (list.count)
-        findings->figures = grid_of(arena, list);
+        findings->figures = grid_of(arena, list, FEW_ENTRIES);
     RT_FOR_EACH (rt_measured, it, list) {
         if (!it->has_games)
             continue; /* it is among the problems */
-        row cells = row_of(arena, it);
-        const char *assumption = assumption_of(arena, it);
-        const char *summary = rt_format(
-            arena, "%s: %s -> %s, by %s (95%% interval %s, in %s game%s)%s%s", cells.at[EXPRESSION],
-            cells.at[OLD], cells.at[NEW], cells.at[CHANGE], cells.at[INTERVAL], cells.at[GAMES],
-            rt_plural(it->games), it->has_limit ? ": " : "", cells.at[VERDICT]);
+        const char *summary = in_one_line(arena, it),
+                   *name = rt_format(arena, "measure %s", row_of(arena, it).at[EXPRESSION]);
+        const rt_measured_list entries = shown_entries(arena, it, FEW_ENTRIES);
+        rt_words remarks = {0};
+        add_remarks(arena, it, FEW_ENTRIES, &remarks);
         rt_text_line(&findings->details, RT_PLAIN, "%s", summary);
-        rt_text_block(&findings->details, RT_PLAIN, "", rt_str_of(assumption));
-        rt_findings_add(
-            findings,
-            (rt_finding){.kind = it->verdict == RT_WITHIN ? RT_FINDING_PASSED : RT_FINDING_FAILED,
-                         .suite = rt_str_of(findings->result->command),
-                         .name = rt_str_of(rt_format(arena, "measure %s", cells.at[EXPRESSION])),
-                         .summary = rt_str_of(summary),
-                         .is_figure = true});
+        RT_FOR_EACH (rt_measured, entry, entries)
+            rt_text_line(&findings->details, RT_PLAIN, "%s", in_one_line(arena, entry));
+        for (size_t i = 0; i < remarks.count; i++)
+            rt_text_line(&findings->details, RT_PLAIN, "%s", remarks.at[i]);
+        rt_findings_add(findings, (rt_finding){.kind = it->verdict == RT_WITHIN ? RT_FINDING_PASSED
+                                                                                : RT_FINDING_FAILED,
+                                               .suite = rt_str_of(findings->result->command),
+                                               .name = rt_str_of(name),
+                                               .summary = rt_str_of(summary),
+                                               .is_figure = true});
     }
 }
 
 static void write_row(rt_page *page, const rt_measured *it)
 {
-    static const char *const classes[] = {
-        [RT_WITHIN] = "passed", [RT_TOO_FEW_GAMES] = "known", [RT_CHANGED] = "failed"};
+    static const char *const classes[] = {[RT_WITHIN] = "passed",
+                                          [RT_TOO_FEW_GAMES] = "known",
+                                          [RT_ONE_SIDED] = "failed",
+                                          [RT_CHANGED] = "failed"};
     row cells = row_of(page->arena, it);
     rt_page_put(page, "<tr><th><code>%s</code>", cells.at[EXPRESSION]);
     for (int column = OLD; column < VERDICT; column++)
         rt_page_put(page, "<td class=number>%s", cells.at[column]);
     if (it->has_limit)
-        rt_page_put(page, "<td><span class=%s>%s</span><small>%s</small>", classes[it->verdict],
-                    cells.at[VERDICT], assumption_of(page->arena, it));
+        rt_page_put(page, "<td><span class=%s>%s</span>", classes[it->verdict], cells.at[VERDICT]);
 }
 
 void rt_measures_write(rt_page *page, rt_measured_list list)
@@ -139,7 +233,15 @@ void rt_measures_write(rt_page *page, rt_measured_list list)
         rt_page_put(page, column >= OLD && column < VERDICT ? "<th class=number>%s" : "<th>%s",
                     heading.at[column]);
     rt_page_put(page, "<tbody>");
-    RT_FOR_EACH (rt_measured, it, list)
+    rt_words remarks = {0};
+    RT_FOR_EACH (rt_measured, it, list) {
+        const rt_measured_list entries = shown_entries(page->arena, it, MANY_ENTRIES);
         write_row(page, it);
+        RT_FOR_EACH (rt_measured, entry, entries)
+            write_row(page, entry);
+        add_remarks(page->arena, it, MANY_ENTRIES, &remarks);
+    }
     rt_page_put(page, "</table></div>\n");
+    for (size_t i = 0; i < remarks.count; i++)
+        rt_page_put(page, "<p class=faint>%s</p>", remarks.at[i]);
 }

@@ -4,15 +4,12 @@
 
 #include <inttypes.h>
 
-typedef struct rt_measure_sample {
-    rt_paired paired;
-    int64_t one_sided;
-    const char *first_one_sided;
-} measure_sample;
-
 rt_measuring rt_measuring_of(const rt_diff *diff, rt_arena *arena)
 {
-    return (rt_measuring){diff, arena, RT_NEW(arena, measure_sample, diff->measures.count), {0}};
+    return (rt_measuring){.diff = diff,
+                          .arena = arena,
+                          .sample = rt_measure_sample_of(diff->measures, arena),
+                          .one_sided = RT_NEW(arena, const char *, diff->measures.count)};
 }
 
 bool rt_measuring_add(rt_measuring *measuring, const rt_trace pair[2], rt_error *err)
@@ -33,19 +30,18 @@ bool rt_measuring_add(rt_measuring *measuring, const rt_trace pair[2], rt_error 
         if (!rt_measures_evaluate(measures, &pair[side], scratch, values[side], err))
             return rt_error_prefix(err, "on the %s side, ", rt_diff_side_names[side]);
     }
-    for (size_t i = 0; i < measures.count; i++) {
-        measure_sample *sample = &measuring->samples[i];
-        rt_game_value old = values[RT_BEFORE][i], new = values[RT_AFTER][i];
-        rt_measure_add(&sample->paired, old, new);
-        if (!old.kind != !new.kind && sample->one_sided++ == 0)
-            sample->first_one_sided = rt_scenario_name(measuring->arena, &pair->scenario);
-    }
+    rt_measure_sample_add(&measuring->sample, rt_measure_entry_name(scratch, &pair->scenario),
+                          values[RT_BEFORE], values[RT_AFTER]);
+    for (size_t i = 0; i < measures.count; i++)
+        if (!measuring->one_sided[i] && !values[RT_BEFORE][i].kind != !values[RT_AFTER][i].kind)
+            measuring->one_sided[i] = rt_scenario_name(measuring->arena, &pair->scenario);
     return true;
 }
 
 static void describe_gaps(const rt_measuring *measuring, const rt_measured *it,
-                          const measure_sample *sample, rt_diff_result *result)
+                          const char *first_one_sided, rt_diff_result *result)
 {
+    int64_t one_sided = rt_measured_one_sided(it);
     rt_arena *arena = measuring->arena;
     if (!it->has_games)
         rt_problems_add(arena, &result->problems,
@@ -53,13 +49,13 @@ static void describe_gaps(const rt_measuring *measuring, const rt_measured *it,
                         "a game has none if it is rejected or crashes, if a list that the measure "
                         "tests is empty, or if it reads `before.` in a game of one step",
                         it->expression);
-    if (!it->has_games || sample->one_sided == 0)
+    if (!it->has_games || one_sided == 0)
         return;
-    const char *message = rt_format(
-        arena,
-        "the measure `%s` leaves out %" PRId64 " game%s with a value on "
-        "one side only, such as %s",
-        it->expression, sample->one_sided, rt_plural(sample->one_sided), sample->first_one_sided);
+    const char *message =
+        rt_format(arena,
+                  "the measure `%s` leaves out %" PRId64 " game%s with a value on "
+                  "one side only, such as %s",
+                  it->expression, one_sided, rt_plural(one_sided), first_one_sided);
     if (it->has_limit && !rt_diff_has_failing_group(result))
         rt_problems_add(arena, &result->problems,
                         "%s\nthose may be the games that differ most, so this cannot pass",
@@ -70,12 +66,10 @@ static void describe_gaps(const rt_measuring *measuring, const rt_measured *it,
 
 void rt_measuring_describe(const rt_measuring *measuring, rt_diff_result *result)
 {
-    rt_measures measures = measuring->diff->measures;
-    for (size_t i = 0; i < measures.count; i++) {
-        const measure_sample *sample = &measuring->samples[i];
-        rt_measured *it = RT_APPEND(measuring->arena, result->measures);
-        *it = rt_measure_judge(&measures.at[i], &sample->paired, (int64_t)measures.count);
-        describe_gaps(measuring, it, sample, result);
+    result->measures = rt_measure_sample_judge(&measuring->sample, 1, measuring->arena);
+    for (size_t i = 0; i < result->measures.count; i++) {
+        const rt_measured *it = &result->measures.at[i];
+        describe_gaps(measuring, it, measuring->one_sided[i], result);
         if (it->is_test && it->within >= 1)
             rt_problems_add(measuring->arena, &result->problems,
                             "the measure `%s` is a rate, so every change is within %g\n"

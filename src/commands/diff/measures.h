@@ -4,12 +4,14 @@
 
 #include "commands/diff/request.h"
 #include "commands/diff/result.h"
+#include "search/measure/sample.h"
 
 /* It lives in the arena, but for `scratch`, which its owner frees. */
 typedef struct {
     const rt_diff *diff;
     rt_arena *arena;
-    struct rt_measure_sample *samples; /* one for each measure */
+    rt_measure_sample sample;
+    const char **one_sided; /* for each measure, the first game with a value on one side only */
     rt_arena scratch;
 } rt_measuring;
 

@@ -161,6 +161,8 @@ static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_resu
     int64_t needed = rt_measured_games_needed(measures);
     if (count_failing(result->groups))
         rt_buf_puts(line, "one side alone crashed, hung or rejected a game; ");
+    else if (verdict == RT_ONE_SIDED)
+        rt_buf_puts(line, "some games give a measure a value on one side only; ");
     else if (verdict != RT_TOO_FEW_GAMES)
         rt_buf_printf(line, "%zu of %zu measure%s %s the limit; ", alike, measures.count,
                       rt_plural((int64_t)measures.count),

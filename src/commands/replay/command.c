@@ -69,7 +69,8 @@ RT_MUST_USE static bool require_finding(rt_cli *cli, const rt_diff_result *diff)
         return true;
     if (diff->is_partial)
         return rt_bad_input(cli->err, "the replay was cut short before it found any difference");
-    return rt_measured_verdict(diff->measures) != RT_TOO_FEW_GAMES ||
+    rt_measure_verdict verdict = rt_measured_verdict(diff->measures);
+    return verdict == RT_WITHIN || verdict == RT_CHANGED ||
            rt_bad_input(cli->err, "the measures cannot tell good from bad: %s",
                         rt_diff_summary(cli->arena, diff));
 }

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const char *alignment;
     rt_words cells;
+    rt_words remarks; /* lines that go below it, which may have users' text */
 } rt_grid;
 
 typedef struct {

@@ -70,6 +70,11 @@ static void write_figures(rt_buf *out, rt_grid grid, rt_arena *arena)
             rt_buf_puts(out, *side == 'r' ? "|--:" : "|---");
         rt_buf_puts(out, "|\n");
     }
+    for (size_t i = 0; i < grid.remarks.count; i++) {
+        rt_buf_puts(out, "\n");
+        write_span(out, rt_str_of(grid.remarks.at[i]), false, arena);
+        rt_buf_puts(out, "\n");
+    }
 }
 
 static void write_finding(rt_buf *out, const rt_finding *finding, bool open, rt_arena *arena)

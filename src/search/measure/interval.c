@@ -88,8 +88,7 @@ rt_interval rt_paired_interval(const rt_paired *paired, int64_t among)
     return (rt_interval){-upper_end(mirrored, reach, z), upper_end(paired->changes, reach, z)};
 }
 
-/* To two digits. */
-static int64_t round_up(double count)
+int64_t rt_games_round_up(double count)
 {
     int64_t whole = (int64_t)ceil(fmin(count, 1e18)), unit = 1;
     while (whole / unit >= 100)
@@ -112,5 +111,5 @@ int64_t rt_paired_games_needed(const rt_paired *paired, int64_t among, double wi
     double by_spread = (normal_quantile(tail) + for_nine_in_ten) * sqrt(paired->changes.m2 / games);
     double by_unseen = -log(tail) * rt_paired_reach(paired);
     double root = (by_spread + sqrt(by_spread * by_spread + 4 * margin * by_unseen)) / (2 * margin);
-    return round_up(fmax(root * root, 1.25 * games));
+    return rt_games_round_up(fmax(root * root, 1.25 * games));
 }

@@ -37,4 +37,7 @@ rt_interval rt_paired_interval(const rt_paired *paired, int64_t among);
 /* About how many games like these would put the interval inside or outside of ±`within`. */
 int64_t rt_paired_games_needed(const rt_paired *paired, int64_t among, double within);
 
+/* To two digits, as befits an estimate. */
+int64_t rt_games_round_up(double count);
+
 #endif

@@ -1,4 +1,4 @@
-/* From a trace to its values, and from a sample to a verdict. */
+/* From a trace to its values; and the results of measures, as JSON. */
 #include "search/measure/measure.h"
 
 #include "core/limits.h"
@@ -31,12 +31,19 @@ static bool read_interval(const rt_schema *schema, const rt_value *value, void *
 static const rt_schema rt_interval_schema = {
     .size = sizeof(rt_interval), .write = write_interval, .read = read_interval};
 
-static const char *const verdict_names[] = {"within", "too-few-games", "changed"};
+static const char *const verdict_names[] = {"within", "too-few-games", "one-sided", "changed"};
 RT_ENUM_SCHEMA(rt_measure_verdict, verdict_names);
+
+RT_STRUCT_SCHEMA(rt_valueless,
+    {RT_FIELD(rt_valueless, old)},
+    {RT_FIELD(rt_valueless, new)},
+    {RT_FIELD(rt_valueless, both)});
 
 RT_STRUCT_SCHEMA(rt_measured,
     {RT_FIELD(rt_measured, expression)},
+    {RT_FIELD(rt_measured, entry), .optional = true},
     {RT_FIELD(rt_measured, games)},
+    {RT_FIELD_OF(rt_measured, no_value, rt_valueless)},
     {RT_FIELD(rt_measured, is_test), .key = "test", RT_ONLY_IF(rt_measured, has_games)},
     {RT_FIELD(rt_measured, means[0]), .key = "old", RT_ONLY_IF(rt_measured, has_games)},
     {RT_FIELD(rt_measured, means[1]), .key = "new", RT_ONLY_IF(rt_measured, has_games)},
@@ -45,7 +52,8 @@ RT_STRUCT_SCHEMA(rt_measured,
     {RT_FIELD(rt_measured, reach), RT_ONLY_IF(rt_measured, has_games)},
     {RT_FIELD(rt_measured, within), RT_ONLY_IF(rt_measured, has_limit)},
     {RT_FIELD_OF(rt_measured, verdict, rt_measure_verdict), RT_ONLY_IF(rt_measured, has_limit)},
-    {RT_FIELD(rt_measured, needed), .optional = true});
+    {RT_FIELD(rt_measured, needed), .optional = true},
+    {RT_ARRAY_OF(rt_measured, entries, rt_measured), .optional = true});
 
 bool rt_measures_apply(const rt_corpus *corpus, const rt_scenario *scenario)
 {
@@ -86,39 +94,6 @@ bool rt_measures_evaluate(rt_measures measures, const rt_trace *trace, rt_arena 
                                 problem);
     }
     return true;
-}
-
-void rt_measure_add(rt_paired *paired, rt_game_value old, rt_game_value new)
-{
-    if (old.kind && new.kind)
-        rt_paired_add(paired, old.number, new.number,
-                      old.kind == RT_TEST_VALUE && new.kind == RT_TEST_VALUE);
-}
-
-rt_measured rt_measure_judge(const rt_measure *measure, const rt_paired *paired, int64_t among)
-{
-    double games = (double)paired->games, within = measure->within;
-    rt_measured it = {.expression = rt_expr_text(measure->expr),
-                      .games = paired->games,
-                      .has_games = paired->games > 0,
-                      .has_limit = within > 0,
-                      .within = within,
-                      .verdict = within > 0 ? RT_TOO_FEW_GAMES : RT_WITHIN};
-    if (!it.has_games)
-        return it;
-    it.is_test = !paired->has_numbers;
-    it.means[0] = paired->sums[0] / games;
-    it.means[1] = paired->sums[1] / games;
-    it.change = (paired->sums[1] - paired->sums[0]) / games;
-    it.interval = rt_paired_interval(paired, among);
-    it.reach = rt_paired_reach(paired);
-    if (!it.has_limit || (it.interval.low >= -within && it.interval.high <= within))
-        it.verdict = RT_WITHIN;
-    else if (it.interval.low > within || it.interval.high < -within)
-        it.verdict = RT_CHANGED;
-    else
-        it.needed = rt_paired_games_needed(paired, among, within);
-    return it;
 }
 
 rt_measure_verdict rt_measured_verdict(rt_measured_list list)

@@ -31,17 +31,24 @@ typedef struct {
 RT_MUST_USE bool rt_measures_evaluate(rt_measures measures, const rt_trace *trace,
                                       rt_arena *scratch, rt_game_value *values, rt_error *err);
 
-/* Passes over a game unless both sides have a value. */
-void rt_measure_add(rt_paired *paired, rt_game_value old, rt_game_value new);
+/* From best to worst. With RT_ONE_SIDED, some game has a value on one side only. */
+typedef enum { RT_WITHIN, RT_TOO_FEW_GAMES, RT_ONE_SIDED, RT_CHANGED } rt_measure_verdict;
 
-/* From best to worst. */
-typedef enum { RT_WITHIN, RT_TOO_FEW_GAMES, RT_CHANGED } rt_measure_verdict;
-
-/* A measure's result. */
+/* Counts of the games that have no value: on the old side only, on the new only, and on both. */
 typedef struct {
+    int64_t old, new, both;
+} rt_valueless;
+
+typedef struct rt_measured rt_measured;
+typedef RT_ARRAY(rt_measured) rt_measured_list;
+
+/* A measure's result, over all games or over those of one entry. */
+struct rt_measured {
     const char *expression;
-    int64_t games;
-    bool has_games; /* without any, only `within` and `verdict` mean anything */
+    const char *entry; /* RULE/ID, or NULL for all games */
+    int64_t games;     /* with a value on both sides */
+    rt_valueless no_value;
+    bool has_games; /* without any, the figures mean nothing */
     bool is_test;   /* so its means are shares of the games */
     double means[2], change;
     rt_interval interval;
@@ -49,16 +56,24 @@ typedef struct {
 
     bool has_limit;
     double within;
-    rt_measure_verdict verdict;
-    int64_t needed; /* games, if there are too few */
-} rt_measured;
-
-typedef RT_ARRAY(rt_measured) rt_measured_list;
+    rt_measure_verdict verdict; /* RT_CHANGED also if only an entry has moved */
+    int64_t needed;             /* games, if there are too few */
+    rt_measured_list entries;   /* if there are several */
+};
 
 extern const rt_schema rt_measured_schema;
 
-/* `among` is as rt_paired_interval() has it. The result borrows the expression's text. */
-rt_measured rt_measure_judge(const rt_measure *measure, const rt_paired *paired, int64_t among);
+/* Whether its own mean is shown to have moved past the limit. */
+static inline bool rt_measured_has_moved(const rt_measured *it)
+{
+    return it->has_limit && (it->interval.low > it->within || it->interval.high < -it->within);
+}
+
+/* How many games have a value on one side only. */
+static inline int64_t rt_measured_one_sided(const rt_measured *it)
+{
+    return it->no_value.old + it->no_value.new;
+}
 
 /* The worst of them. */
 rt_measure_verdict rt_measured_verdict(rt_measured_list list);

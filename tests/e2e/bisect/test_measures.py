@@ -55,6 +55,69 @@ def test_a_merge_is_blamed_only_if_its_branch_is_cleared(history, on_branch, bla
     assert history.blamed(history.bisect("start", *WON, "20%")) == [blamed]
 
 
+# Each of two weapons wins some games, and `b` is the second's share in percent.
+WEAPONS = "out=$(( x % 100 < a || x % 100 >= 100 - b ))"
+
+
+@pytest.mark.parametrize("idle", [0, 40])
+def test_moves_that_cancel_are_named(history, idle):
+    history.commit("weapons", hook=WEAPONS)
+    history.commit("buff the sword", a=60)
+    history.idle(1 + idle)
+    history.commit("revert", a=20)
+    history.commit("buff the shield", b=40)
+    result = history.bisect("weapons", *WON, "15%")
+    assert history.blamed(result) == ["buff the sword", "revert", "buff the shield"]
+    assert any("exactly undone" in note for note in result.get("notes", [])) == bool(idle)
+    assert result["builds"] < 24
+
+
+def test_a_reverted_buff_does_not_account_for_small_moves_that_add_up(history):
+    history.commit("buff", a=95)
+    history.commit("revert", a=20)
+    history.commit("first", a=50)
+    history.commit("second", a=80)
+    result = history.bisect("start", *WON, "42%", status=1)
+    assert history.blamed(result) == ["buff", "revert", ["first", "second"]]
+
+
+@pytest.mark.parametrize("in_merge, blamed", [(55, ["branch"]), (95, ["branch", "merge"]),
+                                              (21, ["later"])])
+def test_a_merge_is_named_for_its_own_move_and_may_discard_that_of_its_branch(history, in_merge,
+                                                                              blamed):
+    history.commit("branch", a=55)
+    history.commit("main", on="start", b=1)
+    history.commit("merge", merging=["branch"], a=in_merge)
+    history.commit("later", a=max(in_merge, 55))
+    assert history.blamed(history.bisect("start", *WON, "12%")) == blamed
+
+
+def test_a_commit_that_moves_two_entries_against_each_other_is_named(history, work):
+    corpus(work, "id: low, count: 200, given: {x: {$int: [1, 9]}}",
+           "id: high, count: 200, given: {x: {$int: [11, 19]}}")
+    history.commit("damage", hook="out=$(( 7000 + x + (x > 10 ? more : -more) ))")
+    history.commit("swap", more=90)
+    history.idle(1)
+    flags = "--measure", "a", "--within", 70
+    result = history.bisect("damage", *flags, "--html", work.folder / "out.html")
+    assert history.blamed(result) == ["swap"]
+    for [whole] in result["measures"], result["changes"][0]["measures"]:
+        assert [(each["entry"], each["change"], each["verdict"]) for each in whole["entries"]] == [
+            ("r/low", -90, "changed"), ("r/high", 90, "changed")]
+    assert (work.folder / "out.html").read_text().count("in r/low") == 2
+
+
+def test_games_that_never_have_a_value_are_counted(history, work):
+    corpus(work, "id: all, count: 200, given: {x: {$int: [1, 99999]}}",
+           "id: refused, count: 7, given: {x: {$each: [0]}}")
+    refuse = r'[ $x != 0 ] || { printf "\036{\"id\":$id,\"steps\":[],\"rejected\":\"no\"}\n"; '
+    history.commit("picky", files={"engine.sh": history.first_files["engine.sh"].replace(
+        'eval "$hook"', f'eval "$hook"; {refuse} continue; }}')})
+    history.commit("buff", a=80)
+    text = history.run(*history.command("picky", *WON, "20%")).stdout
+    assert text.count("leaves out 7 games with no value on either side") == 2
+
+
 def test_small_moves_that_add_up_blame_no_one_commit(history):
     history.commit("first", a=50)
     history.commit("second", a=80)

@@ -1,5 +1,6 @@
 """--measure and --within, in `diff` and `replay`."""
 
+import re
 import shlex
 import xml.etree.ElementTree as ET
 
@@ -13,6 +14,11 @@ COIN = 'out["won"] = chance("luck", 50, 100)'
 LOADED = changed(COIN, "50,", "80,")
 OTHER_DICE = changed(COIN, "luck", "fate")
 WON = "--measure", "won"
+REPORTS = "--html", "out.html", "--junit", "out.xml", "--markdown", "out.md", "--annotations"
+
+
+def reports(work):
+    return [(work.folder / name).read_text() for name in REPORTS[1::2]]
 
 
 def coins(work, new, count=400, more=""):
@@ -107,6 +113,67 @@ def test_games_without_a_value_never_make_a_pass(work):
     assert "on one side only" in some.diff(*every)["problems"][0]["message"]
     none = Builds(work, old, old, "count: 60").diff("--measure", "length(before.team)")
     assert "no game gave" in none["problems"][0]["message"]
+
+
+def test_games_without_a_value_are_counted_in_every_report(work):
+    some = 'out["team"] = [1] * roll("size", 0, 1)'
+    flags = "--measure", "team[] > 0", "--within", 0.9
+    builds = Builds(work, some, some, "count: 60")
+    [found] = builds.diff(*flags, status=0)["measures"]
+    assert found["no_value"] == {"old": 0, "new": 0, "both": 60 - found["games"]}
+    printed = builds.text(*flags, *REPORTS, status=0)
+    words = f"leaves out {60 - found['games']} games with no value on either side"
+    assert printed.count(words) == 2 and all(words in text for text in reports(work))
+
+
+@pytest.mark.parametrize("lacking", ["old", "new"])
+def test_moving_games_into_or_out_of_no_value_is_no_pass(work, lacking):
+    bodies = {side: 'size = play.roll("size", 0, 1)\nreturn {"team": [1] * %s}'
+              % ("size" if side == lacking else "1") for side in ("old", "new")}
+    work.run("record", corpus(work, "id: games, count: 60"), "-e",
+             python_engine(work, "old", bodies["old"]))
+    replay = ("replay", "-e", python_engine(work, "new", bodies["new"]),
+              "--measure", "team[] > 0", "--within", 0.9)
+    [found] = work.json(*replay, status=1)["measures"]
+    assert found["verdict"] == "one-sided"
+    assert found["no_value"] == {"old": 0, "new": 0, "both": 0, lacking: 60 - found["games"]}
+    assert "stayed within" not in work.run(*replay, status=1).stdout
+    work.run(*replay, "--git-bisect", status=128)
+
+
+DPS = 'out["dps"] = 7000 + roll("luck", 0, 200)'
+SWAPPED = DPS + ' + {"bow": -90, "trap": 90}.get(g["spec"], 0)'
+
+
+def specs(work, new, *names, count=500):
+    builds = Builds(work, DPS, new, "count: 1")
+    builds.corpus = corpus(work, *(f"id: {name}, count: {count}, given: {{spec: {name}}}"
+                                   for name in names))
+    return builds
+
+
+def test_entries_that_move_against_each_other_fail_and_are_in_every_report(work):
+    builds = specs(work, SWAPPED, "bow", "axe", "trap")
+    flags = "--measure", "dps", "--within", 70
+    [whole] = builds.diff(*flags)["measures"]
+    assert (whole["change"], whole["verdict"]) == (0, "changed")
+    assert [(each["entry"], each["change"], each["verdict"]) for each in whole["entries"]] == [
+        ("r/bow", -90, "changed"), ("r/axe", 0, "too-few-games"), ("r/trap", 90, "changed")]
+    printed = builds.text(*flags, *REPORTS, "--db", "store.db")
+    assert "changed by more than 70 in 2 entries" in printed
+    stored = work.run("report", "--db", "store.db", "-o", "-").stdout
+    for text in printed, printed.partition("::error")[2], stored, *reports(work):
+        assert re.search(r"r/bow.*-90\.", text) and re.search(r"r/trap.*\+90\.", text)
+    work.run("record", builds.corpus, "-e", builds.old)
+    assert work.json("replay", "-e", builds.new, *flags, status=1)["measures"] == [whole]
+    assert "too few games to tell for 3 entries" in builds.text(*flags[:3], 91, status=0)
+
+
+def test_of_many_entries_those_that_moved_most_are_shown(work):
+    builds = specs(work, SWAPPED, *(f"other{i}" for i in range(20)), "trap", count=2)
+    printed = builds.text("--measure", "dps")
+    assert "has 21 entries" in printed and re.findall(r"  in (r/\w+)", printed)[0] == "r/trap"
+    assert len(re.findall(r"^  in r/", builds.text("--measure", "dps", "--verbose"), re.M)) == 21
 
 
 @pytest.mark.slow
