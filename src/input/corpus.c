@@ -6,6 +6,7 @@
 #include "core/number.h"
 #include "input/expression.h"
 #include "input/properties.h"
+#include "input/sheet/sheet.h"
 
 RT_MUST_USE static const rt_template *read_or_default(rt_reading *in, const rt_node *entry,
                                                       const char *key, const char *fallback)
@@ -333,7 +334,10 @@ bool rt_corpus_restore(rt_reading *in, const rt_corpus_description *description,
         return rt_bad_input(in->err, "the description of the run's corpus is damaged");
     rt_yaml_files files = {0};
     RT_FOR_EACH (rt_corpus_file, stored, description->files) {
-        const rt_yaml *file = rt_file_parse(in->arena, stored->path, stored->text, in->err);
+        const rt_yaml *file =
+            rt_sheet_is_named(stored->path)
+                ? rt_sheet_parse(in->arena, stored->path, stored->text, true, in->err)
+                : rt_yaml_parse(in->arena, stored->path, stored->text, in->err);
         if (!file)
             return false;
         *RT_PUSH(in->arena, files.at, files.count) = file;

@@ -84,7 +84,8 @@ static bool is_other_kind(const rt_yaml *file)
 
 const rt_yaml *rt_file_parse(rt_arena *arena, const char *path, rt_str bytes, rt_error *err)
 {
-    return (rt_sheet_is_named(path) ? rt_sheet_parse : rt_yaml_parse)(arena, path, bytes, err);
+    return rt_sheet_is_named(path) ? rt_sheet_parse(arena, path, bytes, false, err)
+                                   : rt_yaml_parse(arena, path, bytes, err);
 }
 
 /* Adds a file of a folder to those `wanted`, or else to the notes if it looks meant for us. */

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     char separator;
     bool has_decimal_comma, has_decimal_point; /* in a cell that leaves no doubt of it */
-    rt_sheet_row *rows;                        /* those that are not empty */
+    bool is_stored;     /* a run keeps it, so it has been accepted, and no cell is doubted again */
+    rt_sheet_row *rows; /* those that are not empty */
     size_t row_count;
 } rt_sheet;
 

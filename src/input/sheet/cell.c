@@ -2,6 +2,7 @@
  * and 1.234 are read only where the separator or another cell settles what they mean. */
 #include "input/sheet/cell.h"
 
+#include "input/sheet/reserved.h"
 #include "input/spelling.h"
 
 #include <stdlib.h>
@@ -50,6 +51,12 @@ static char decimal_mark_of(rt_str text)
     return (char)(rt_spelling_of((rt_str){spelt, text.len}) == RT_SPELT_AS_REAL ? *mark : 0);
 }
 
+static bool is_number(rt_str text)
+{
+    rt_spelling spelling = rt_spelling_of(text);
+    return spelling == RT_SPELT_AS_INTEGER || spelling == RT_SPELT_AS_REAL || decimal_mark_of(text);
+}
+
 void rt_cell_learn_mark(rt_sheet *sheet, rt_str text)
 {
     int mark = may_be_grouped(text) ? 0 : decimal_mark_of(text);
@@ -71,29 +78,71 @@ static bool is_ambiguous(const rt_sheet *sheet, rt_str text)
            (sheet->separator == ';' && !sheet->has_decimal_point);
 }
 
-/* A spreadsheet saves a number of twelve digits or more as it shows it: 1.23457E+11. */
+/* A spreadsheet saves a number of twelve digits or more as it shows it: 1.23457E+11, 1E+016. */
 static bool may_be_rounded(rt_str text)
 {
     const char *exponent = strstr(text.at, "E+");
-    return exponent && decimal_mark_of(text) && strtol(exponent + 2, NULL, 10) >= 11;
+    return exponent && is_number(text) && strtol(exponent + 2, NULL, 10) >= 11;
+}
+
+/* 005 may be a name, or a number that is shown padded. */
+static bool has_leading_zeros(rt_str text)
+{
+    const char *at = text.at + (text.at[0] == '-' || text.at[0] == '+');
+    return at[0] == '0' && strspn(at, digits) > 1 && is_number(text);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* (30) and 30- as accountants write them, and −30 and –30 as typesetters do. */
+static bool has_other_minus(rt_str text)
+{
+    static const char in_number[] = "0123456789.,";
+    if (starts_with(text.at, "\xe2\x88\x92") || starts_with(text.at, "\xe2\x80\x93"))
+        return strspn(text.at + 3, digits) > 0;
+    bool has_bracket = text.at[0] == '(';
+    size_t len = strspn(text.at + has_bracket, in_number);
+    /* (2,9) is far more often a square than a sum. */
+    return strspn(text.at + has_bracket, digits) && !(has_bracket && strchr(text.at, ',')) &&
+           strcmp(text.at + has_bracket + len, has_bracket ? ")" : "-") == 0;
+}
+
+/* The full-width forms of East Asian keyboards: U+FF0B to U+FF19, which are + , - . / and digits.
+ */
+static bool is_wide_number(rt_str text)
+{
+    bool has_wide_digit = false;
+    for (uint32_t code; text.len;) {
+        size_t len = rt_utf8_decode(text, &code);
+        if (!len || !((code >= 0xff0b && code <= 0xff19) || (code >= '+' && code <= '9')))
+            return false;
+        has_wide_digit |= code >= 0xff10;
+        text = (rt_str){text.at + len, text.len - len};
+    }
+    return has_wide_digit;
 }
 
 /* NULL, or why a cell that is not YAML cannot be taken as it stands. */
 static const char *doubt_about(const rt_sheet *sheet, rt_str text)
 {
-    static const char *errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
-                                   "#NUM!",   "#REF!", "#VALUE!"};
-    static const char *flags[] = {"WAHR",       "FALSCH", "VRAI", "FAUX", "VERDADERO",
-                                  "VERDADEIRO", "FALSO",  "VERO", "WAAR", "ONWAAR"};
-    if (rt_words_have((rt_words){errors, RT_COUNT(errors)}, text))
+    if (rt_is_spreadsheet_error(text))
         return "is a spreadsheet's error; mend its formula";
-    if (rt_words_have((rt_words){flags, RT_COUNT(flags)}, text))
+    if (text.len >= strlen("###") && strspn(text.at, "#") == text.len)
+        return "is what a spreadsheet writes for a value that it cannot show; mend its format";
+    if (rt_is_foreign_boolean(text, sheet->separator))
         return "looks like a spreadsheet's TRUE or FALSE in another language; write true or false";
-    if (strncmp(text.at, "\xe2\x88\x92", 3) == 0 && strspn(text.at + 3, digits))
-        return "starts with a typographic minus; write -";
+    if (has_other_minus(text))
+        return "looks like a negative number; write a plain - in front";
+    if (is_wide_number(text))
+        return "has full-width digits; write plain ones";
     if (may_be_rounded(text))
         return "may have been rounded by the spreadsheet; have it show all digits, or write a "
                "small e";
+    if (has_leading_zeros(text))
+        return "could be a number or text; write a number with no zeros in front";
     if (!is_ambiguous(sheet, text))
         return NULL;
     return sheet->separator == ','
@@ -142,7 +191,8 @@ const rt_node *rt_cell_read(rt_reading *in, rt_node *cell)
 {
     if (rt_cell_is_yaml(cell->text))
         return read_yaml(in, cell);
-    const char *doubt = doubt_about(cell->file->sheet, cell->text);
+    const rt_sheet *sheet = cell->file->sheet;
+    const char *doubt = sheet->is_stored ? NULL : doubt_about(sheet, cell->text);
     if (doubt) {
         rt_node_error(cell, in->err, "%s %s, or '%s' for text", cell->text.at, doubt,
                       cell->text.at);

@@ -11,9 +11,9 @@ static const struct {
     const char *word;
     rt_column_kind kind;
 } columns[] = {
-    {"id", RT_COLUMN_TEXT},        {"rule", RT_COLUMN_TEXT},   {"cite", RT_COLUMN_TEXT},
-    {"note", RT_COLUMN_TEXT},      {"basis", RT_COLUMN_TEXT},  {"seed", RT_COLUMN_VALUE},
-    {"rejected", RT_COLUMN_VALUE}, {"given", RT_COLUMN_GIVEN}, {"expect", RT_COLUMN_EXPECT}};
+    {"id", RT_COLUMN_TEXT},           {"rule", RT_COLUMN_TEXT},   {"cite", RT_COLUMN_TEXT},
+    {"note", RT_COLUMN_TEXT},         {"basis", RT_COLUMN_TEXT},  {"seed", RT_COLUMN_SEED},
+    {"rejected", RT_COLUMN_REJECTED}, {"given", RT_COLUMN_GIVEN}, {"expect", RT_COLUMN_EXPECT}};
 
 static bool takes_path(rt_column_kind kind)
 {
@@ -52,6 +52,7 @@ rt_header_place rt_header_find(rt_str text)
             RT_FOR_EACH (rt_cell, cell, rows.filled.at[i].cells) {
                 rt_column_kind kind = kind_of(&arena, cell->text);
                 place.known += kind != RT_COLUMN_UNNAMED;
+                place.has_given |= kind == RT_COLUMN_GIVEN;
                 place.has_expect |= kind == RT_COLUMN_EXPECT;
             }
             best = is_better(place, best) ? place : best;
@@ -88,7 +89,8 @@ static bool fail_unknown(rt_reading *in, const rt_node *name)
         meant = rt_format(in->arena, "%s%s", meant, *rest ? rest : ".FIELD");
     return rt_node_fail(name, in->err,
                         "unknown column \"%s\" (did you mean \"%s\"?); the columns are id, rule, "
-                        "cite, note, basis, seed, rejected, given.PATH and expect.PATH",
+                        "cite, note, basis, seed, rejected, given.PATH and expect.PATH, and one "
+                        "whose name starts with # is not read",
                         name->text.at, meant);
 }
 
@@ -144,13 +146,30 @@ RT_MUST_USE static bool add_column(rt_reading *in, rt_table *known, const rt_nod
     return true;
 }
 
+/* A # must not turn a claim off unseen: some programs put one in front of every header. */
+RT_MUST_USE static bool add_comment(rt_reading *in, const rt_node *name, rt_columns *header)
+{
+    rt_str rest = rt_str_of(name->text.at + strspn(name->text.at, "# "));
+    header->kinds[name->column - 1] = RT_COLUMN_COMMENT;
+    return !rt_column_claims(kind_of(in->arena, rest)) ||
+           rt_node_fail(name, in->err,
+                        "\"%s\" could be a claim or a comment; remove the #, or give the comment "
+                        "another name",
+                        name->text.at);
+}
+
 bool rt_columns_read(rt_reading *in, const rt_yaml *file, const rt_row *row, rt_columns *header)
 {
     rt_table known = {.arena = in->arena};
     *header = (rt_columns){.width = row->cells.at[row->cells.count - 1].column + (size_t)1};
     header->kinds = RT_NEW(in->arena, rt_column_kind, header->width);
-    RT_FOR_EACH (rt_cell, cell, row->cells)
-        if (!add_column(in, &known, rt_cell_node(in->arena, file, row, cell), header))
+    RT_FOR_EACH (rt_cell, cell, row->cells) {
+        const rt_node *name = rt_cell_node(in->arena, file, row, cell);
+        bool is_comment = cell->text.at[0] == '#';
+        if (!(is_comment ? add_comment(in, name, header) : add_column(in, &known, name, header)))
             return false;
+        if (!is_comment && header->named++ == 0)
+            header->first = cell->column;
+    }
     return true;
 }

@@ -9,18 +9,25 @@ typedef struct {
     char separator;
     size_t row;   /* among those that are not empty */
     size_t known; /* how many of its cells are columns of ours; 0 if there is no header */
-    bool has_expect;
+    bool has_given, has_expect;
 } rt_header_place;
 
 rt_header_place rt_header_find(rt_str text);
 
 typedef enum {
     RT_COLUMN_UNNAMED,
-    RT_COLUMN_TEXT,  /* id, rule, cite, note and basis */
-    RT_COLUMN_VALUE, /* seed and rejected */
+    RT_COLUMN_COMMENT, /* its name starts with # */
+    RT_COLUMN_TEXT,    /* id, rule, cite, note and basis */
+    RT_COLUMN_SEED,
+    RT_COLUMN_REJECTED,
     RT_COLUMN_GIVEN,
     RT_COLUMN_EXPECT,
 } rt_column_kind;
+
+static inline bool rt_column_claims(rt_column_kind kind)
+{
+    return kind == RT_COLUMN_EXPECT || kind == RT_COLUMN_REJECTED;
+}
 
 /* The columns as a tree, shaped like a case: `given.a` and `given.b` are two children of `given`.
  */
@@ -35,6 +42,7 @@ typedef struct {
     rt_branch root;
     rt_column_kind *kinds;
     size_t width;
+    size_t first, named; /* of the columns that are no comments: the leftmost, and how many */
 } rt_columns;
 
 /* A scalar with the cell's text and place. */

@@ -9,10 +9,14 @@ typedef struct {
     rt_str text;         /* without its quotes and the spaces around it; NUL-terminated */
     uint32_t column;     /* from 0 */
     uint32_t start, end; /* of all that lies between its separators, in characters */
+    bool has_bare_quote; /* it starts with a quote that is part of its text */
+    /* Its quotes enclose the separator, and a line break. */
+    bool spans_cells, spans_lines;
 } rt_cell;
 
 typedef struct {
     RT_ARRAY(rt_cell) cells; /* those that are not empty */
+    uint32_t width;          /* with those that are */
     uint32_t number;         /* as a spreadsheet counts, from 1 */
     uint32_t line;           /* which is greater once a cell has held a line break */
 } rt_row;

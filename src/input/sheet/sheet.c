@@ -1,9 +1,10 @@
 /* Each row becomes a case, and each run of rows with one rule a document. Every cell from the
- * header down is either used or refused. */
+ * header down is used, refused, or part of a comment. */
 #include "input/sheet/sheet.h"
 
 #include "input/sheet/cell.h"
 #include "input/sheet/columns.h"
+#include "input/sheet/reserved.h"
 #include "input/spelling.h"
 #include "os/files.h"
 
@@ -33,9 +34,9 @@ bool rt_sheet_has_cases(rt_str start)
     rt_encoding encoding;
     rt_error broken; /* for whoever reads it in earnest to report */
     bool has_text = rt_encoding_decode("", start, &encoding, &text, &broken) || text.len;
-    bool has_cases = has_text && rt_header_find(rt_buf_str(&text)).has_expect;
+    rt_header_place place = has_text ? rt_header_find(rt_buf_str(&text)) : (rt_header_place){0};
     rt_buf_free(&text);
-    return has_cases;
+    return place.has_given || place.has_expect;
 }
 
 /* A node that stands for the row, and not for one of its cells. */
@@ -53,6 +54,19 @@ static void add_member(const builder *self, rt_node *map, const char *key, const
 static rt_column_kind kind_at(const builder *self, const rt_cell *cell)
 {
     return cell->column < self->header.width ? self->header.kinds[cell->column] : RT_COLUMN_UNNAMED;
+}
+
+/* A heading such as #Missiles. An error such as #SPILL! is none, though it leaves cells empty. */
+static bool is_comment(const builder *self, const rt_row *row)
+{
+    const rt_cell *first = row->cells.at;
+    bool has_content = false, claims = false;
+    RT_FOR_EACH (rt_cell, cell, row->cells) {
+        has_content |= kind_at(self, cell) != RT_COLUMN_COMMENT;
+        claims |= rt_column_claims(kind_at(self, cell));
+    }
+    return !has_content || (!claims && first->column <= self->header.first &&
+                            first->text.at[0] == '#' && !rt_is_spreadsheet_error(first->text));
 }
 
 /* Sets `node` to what the row has at and below the branch, which may be NULL. */
@@ -90,8 +104,12 @@ RT_MUST_USE static bool read_cells(builder *self)
         if (kind == RT_COLUMN_UNNAMED)
             return rt_node_fail(node, self->in.err,
                                 "the header names no column for this; a cell that holds the "
-                                "separator must stand in double quotes");
-        self->cells[cell->column] = kind == RT_COLUMN_TEXT ? node : rt_cell_read(&self->in, node);
+                                "separator must stand in double quotes, and a column that is not "
+                                "to be read needs a name that starts with #");
+        if (kind == RT_COLUMN_COMMENT)
+            continue;
+        bool is_text = kind == RT_COLUMN_TEXT || cell->has_bare_quote;
+        self->cells[cell->column] = is_text ? node : rt_cell_read(&self->in, node);
         if (!self->cells[cell->column])
             return false;
     }
@@ -144,17 +162,31 @@ RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
 }
 
 /* Sorting a sheet can move its header down, and the cases above it must not pass for a title. */
-RT_MUST_USE static bool check_title(builder *self, size_t named_columns)
+RT_MUST_USE static bool check_title(builder *self)
 {
-    size_t filled = self->row->cells.count;
+    size_t filled = 0;
     bool is_case = false;
+    RT_FOR_EACH (rt_cell, cell, self->row->cells)
+        filled += kind_at(self, cell) != RT_COLUMN_COMMENT;
     RT_FOR_EACH (rt_cell, cell, self->row->cells)
         is_case |= kind_at(self, cell) == RT_COLUMN_EXPECT && filled > 1 &&
                    (rt_cell_is_yaml(cell->text) || rt_spelling_of(cell->text) != RT_SPELT_AS_TEXT ||
-                    (filled >= named_columns && filled > 2));
+                    (filled >= self->header.named && filled > 2));
     return !is_case || rt_node_fail(row_node(self, ""), self->in.err,
                                     "this looks like a case, but stands above the header; move it "
                                     "below, or keep a title to one cell");
+}
+
+/* With tabs, two bare quotes may look like one pair, and would hide the cells between them. That
+ * leaves the row short, unless they are in different lines. */
+RT_MUST_USE static bool check_quotes(const builder *self, const rt_row *row, const rt_row *header)
+{
+    RT_FOR_EACH (rt_cell, cell, row->cells)
+        if (cell->spans_cells && (cell->spans_lines || row->width < header->width))
+            return rt_node_fail(rt_cell_node(self->in.arena, self->file, row, cell), self->in.err,
+                                "the quote that starts this cell is closed only after a tab, so "
+                                "this could be one cell or several; remove the quote or the tab");
+    return true;
 }
 
 RT_MUST_USE static bool read_rows(builder *self, rt_sheet *sheet, const rt_rows *rows,
@@ -164,28 +196,35 @@ RT_MUST_USE static bool read_rows(builder *self, rt_sheet *sheet, const rt_rows 
     if (!rt_columns_read(&self->in, self->file, first + header, &self->header))
         return false;
     for (self->row = first; self->row < first + header; self->row++)
-        if (!check_title(self, first[header].cells.count))
+        if (!check_title(self))
             return false;
-    for (const rt_row *row = first + header + 1; row < end; row++)
+    for (const rt_row *row = first + header + 1; row < end; row++) {
+        if (sheet->separator == '\t' && !sheet->is_stored &&
+            !check_quotes(self, row, first + header))
+            return false;
+        if (is_comment(self, row))
+            continue;
         RT_FOR_EACH (rt_cell, cell, row->cells)
-            if (kind_at(self, cell) != RT_COLUMN_TEXT)
+            if (kind_at(self, cell) != RT_COLUMN_TEXT && kind_at(self, cell) != RT_COLUMN_COMMENT)
                 rt_cell_learn_mark(sheet, cell->text);
+    }
 
     const char *name = rt_path_name(self->file->path);
     rt_str rule = rt_str_copy(self->in.arena, (rt_str){name, strlen(name) - strlen(".csv")});
     self->cells = RT_NEW(self->in.arena, const rt_node *, self->header.width);
     for (self->row = first + header + 1; self->row < end; self->row++)
-        if (!read_row(self, rule.at))
+        if (!is_comment(self, self->row) && !read_row(self, rule.at))
             return false;
     return true;
 }
 
-RT_MUST_USE static bool read_sheet(rt_reading in, rt_yaml *file)
+RT_MUST_USE static bool read_sheet(rt_reading in, rt_yaml *file, bool is_stored)
 {
     rt_header_place place = rt_header_find(file->text);
     rt_rows rows = rt_rows_read(in.arena, file->text, place.separator, SIZE_MAX);
     rt_sheet *sheet = RT_NEW(in.arena, rt_sheet, 1);
     sheet->separator = place.separator;
+    sheet->is_stored = is_stored;
     RT_FOR_EACH (rt_row, row, rows.filled)
         *RT_PUSH(in.arena, sheet->rows, sheet->row_count) = (rt_sheet_row){row->line, row->number};
     file->sheet = sheet;
@@ -205,8 +244,9 @@ RT_MUST_USE static bool read_sheet(rt_reading in, rt_yaml *file)
                         file->path);
 }
 
-const rt_yaml *rt_sheet_parse(rt_arena *arena, const char *path, rt_str bytes, rt_error *err)
+const rt_yaml *rt_sheet_parse(rt_arena *arena, const char *path, rt_str bytes, bool is_stored,
+                              rt_error *err)
 {
     rt_yaml *file = rt_yaml_decode(arena, path, bytes, err);
-    return file && read_sheet((rt_reading){arena, err}, file) ? file : NULL;
+    return file && read_sheet((rt_reading){arena, err}, file, is_stored) ? file : NULL;
 }

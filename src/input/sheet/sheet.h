@@ -7,11 +7,12 @@
 
 bool rt_sheet_is_named(const char *path);
 
-/* Whether a file that starts with these bytes has an `expect.` column. */
+/* Whether a file that starts with these bytes has a `given.` or an `expect.` column. */
 bool rt_sheet_has_cases(rt_str start);
 
+/* `is_stored` is as in rt_sheet. */
 RT_MUST_USE const rt_yaml *rt_sheet_parse(rt_arena *arena, const char *path, rt_str bytes,
-                                          rt_error *err);
+                                          bool is_stored, rt_error *err);
 
 /* rt_edit_to_match() for a node of a sheet. It replaces whole cells, and never adds or empties one.
  */

@@ -74,6 +74,9 @@ def test_every_way_of_saving_gives_the_same_cases(work, text):
     ("#1", "#1"), ("a: b", "a: b"), ("- a", "- a"), ("no", "no"), ("null", None), ("'5'", "5"),
     ('"5"', "5"), ("{a: [1]}", {"a": [1]}), ("1,2,3", "1,2,3"), ("1.2.3", "1.2.3"), ("0,5", 0.5),
     ("-1234,567", -1234.567), ("1,5E-3", 0.0015), ("0.25", 0.25), ('5" gun', '5" gun'),
+    ("#FF0000", "#FF0000"), ("#AIR/SEA", "#AIR/SEA"), ("#Go!", "#Go!"), ("hp:502", "hp:502"),
+    ("Room:101", "Room:101"), ("0", 0), ("0x05", 5), ("05b", "05b"), ("'005'", "005"),
+    ("1e+16", 10**16), ("Falsk", "Falsk"), ("(2,9)", "(2,9)"), ("3-4", "3-4"),
     ("two\nlines", "two\nlines"), ("9007199254740993", 9007199254740993),
 ])
 def test_a_cell_is_one_value(work, cell, value):
@@ -132,6 +135,13 @@ def test_a_failure_names_its_row(work):
     ("expect.a\n#DIV/0!", "a spreadsheet's error"),
     ("expect.a\nWAHR", "write true or false"),
     ("," * 27 + "expect.a\n" + "," * 27 + "#REF!", "cell AB2"),
+    ("given.a,expect.a\n#SPILL!,", "cell A2: #SPILL! is a spreadsheet's error"),
+    ("id,given.a,expect.a\n,#FF0000,", "row 2: this row expects nothing"),
+    ("# expect.a,expect.b\n1,1", "cell A1: \"# expect.a\" could be a claim or a comment"),
+    ("given.a,expect.a,#x,#y\n1,1,,,z", "needs a name that starts with #"),
+    ("a,b,c,,\nid,given.a,expect.a,#x,#y\nd,e,e,,", "row 1: this looks like a case"),
+    ('note\tgiven.a\texpect.a\n"\t1\t2\n"\t3\t3', "cell A2: the quote that starts this cell"),
+    ('note\tcite\texpect.a\texpect.b\n"a\t5"\t1\t2', "cell A2: the quote that starts this cell"),
     (b"expect.a\ncaf\xe9", "r.csv:2:4: this is not UTF-8"),
 ])
 def test_a_mistake_is_named_with_its_cell(work, text, message):
@@ -195,3 +205,51 @@ def test_a_run_keeps_its_table_and_no_yaml_is_saved_into_one(work):
     (work.folder / "r.csv").unlink()
     work.run("replay", *ENGINE)
     assert "writes YAML" in work.refused("replay", *ENGINE, "--save-cases", "r.csv")
+
+
+@pytest.mark.parametrize("cells, message", [
+    ("005 -05 00 01,5 007.5", "could be a number or text"),
+    ("1E+016 -2E+11 1,5E+020", "may have been rounded"),
+    ("Err:502 Err\u00a0:522 Fehler:502 Ошибка:504 #SPILL! #CALC! #WERT! #ERROR! #¡DIV/0! #¿NOMBRE? "
+     "#ЗНАЧ! #NV #N/D #Н/Д #HIÁNYZIK", "is a spreadsheet's error"),
+    ("(30) (0.5) 30- 1,5- −30 –30", "looks like a negative number"),
+    ("３０ ０．２５ -１.５", "has full-width digits"),
+    ("### ########", "a value that it cannot show"),
+    ("FAŁSZ ЛОЖЬ FALSKT EPÄTOSI FALSK SAND USANN HAMIS NEPRAVDA YANLIŞ ΛΆΘΟΣ 거짓", "true or false"),
+])
+def test_what_could_pass_as_something_else_is_refused_by_cell(work, cells, message):
+    for cell in cells.split(" "):
+        said = refusal(work, f"given.a;expect.a\n{cell};1\n")
+        assert f"cell A2: {cell} " in said and message in said
+
+
+def test_an_everyday_word_is_text_where_no_spreadsheet_means_true_by_it(work):
+    assert inputs(work, "given.a,expect.a\nSAND,1\n") == [{"a": "SAND"}]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_headings_and_unneeded_columns_are_comments(work, separator):
+    rows = [["#", "id", "given.a", "#tip", "expect.a", "#tip"],
+            ["#Missiles", "", "", "", "", ""],
+            ["", "#Small ones", "0,5", "", "", ""],
+            ["", "###", "", "", "", ""],
+            ["1", "dart", "1.2500", "[#REF!", "1.25", "0,5"],
+            ["", "", "", "to do", "", ""],
+            ["#", "#2", "1", "", "2", "005"]]
+    cases = check(work, saved(rows, delimiter=separator), status=1)["cases"]
+    assert [(case["case"], case["status"], case["row"]) for case in cases] == [
+        ("r/dart", "passed", 5), ("r/#2", "failed", 7)]
+
+
+def test_with_tabs_a_quote_that_encloses_no_cell_is_text(work):
+    texts = ['"Big" Bertha', '"open', 'the "big" one', '"a" and "b"', '"a" #1', '"']
+    table = "given.a\texpect.a\n" + "".join(f"{text}\t1\r\n" for text in texts)
+    assert inputs(work, table) == [{"a": text} for text in texts]
+    quoted = saved([["note", "given.a", "expect.a"], ['a\t"b"', '5"', '5"']], delimiter="\t")
+    assert check(work, quoted)["cases"][0]["note"] == 'a\t"b"'
+
+
+def test_a_table_whose_claims_are_misspelt_is_not_passed_over(work):
+    work.write("golden/r.csv", TABLE)
+    work.write("golden/s.csv", "given.a,expct.a\n1,2\n")
+    assert 'did you mean "expect.a"' in work.refused("check", "golden", *ENGINE)

@@ -63,6 +63,16 @@ def test_text_stays_text_in_a_spreadsheet(work):
     assert {row[1] for row in rows} == {"-2"}
 
 
+def test_dates_and_words_of_any_language_stay_text(work):
+    misread = ["May 5", "Mar-5", "5 AM", "5. Mai", "Sept 2020", "2020-01-02T03:04", "5 €", "5 мая",
+               "Friday, 5 June", "1 1/2", "wahr", "true ", "#N/A", "Err:502"]
+    plain = ["May", "2d6", "level 5", "5 gold", "Marine 2", "[1, 2]", "#FF0000"]
+    for word in misread + plain:
+        _, row = table(work, "odds", "r", "--of", "lines[0]", "-e", "exec:echo {word}",
+                       "--given", json.dumps({"word": word}))
+        assert row[1] == "'" * (word in misread) + word
+
+
 def test_words_get_a_column_each_and_the_rest_share_one(work):
     head, *rows = table(work, *echo(work, "--of", "word", "--by", "word=a,b,c,d,e"))
     assert len(head) == 9 and head[1:3] == ["chance of word = a", "chance of word = aa"]
