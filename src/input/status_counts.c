@@ -1,6 +1,8 @@
 /* One row of counts for each entry of a corpus. */
 #include "input/status_counts.h"
 
+#include "model/refusal.h"
+
 rt_status_counts rt_status_counts_of(rt_arena *arena, const rt_corpus *corpus)
 {
     static const rt_corpus none;
@@ -17,7 +19,7 @@ void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace)
     const rt_entry *entry = rt_corpus_entry_at(self->corpus, trace->scenario.number);
     rt_entry_counts *counts = &self->entries[entry - self->corpus->entries];
     if (counts->by_status[trace->status]++ == 0 && trace->status == RT_REJECTED)
-        counts->rejection = rt_str_copy(self->arena, trace->message);
+        counts->rejection = rt_trace_explained_message(self->arena, trace);
 }
 
 bool rt_status_counts_check(const rt_status_counts *self, rt_error *err)

@@ -253,7 +253,8 @@ void rt_compare_steps(rt_arena *arena, const rt_compare_options *options,
 void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
                 const rt_trace *new, rt_difference *difference)
 {
-    rt_compare_steps(arena, options, (const rt_trace *[]){old, new},
-                     (rt_steps[]){rt_trace_steps(arena, old), rt_trace_steps(arena, new)},
-                     difference);
+    const rt_trace *const traces[2] = {old, new};
+    rt_steps steps[2];
+    rt_steps_of_pair(arena, traces, steps);
+    rt_compare_steps(arena, options, traces, steps, difference);
 }

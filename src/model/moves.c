@@ -104,6 +104,51 @@ void rt_preferred_write(rt_buf *list, uint32_t step, rt_str name, const rt_value
     rt_buf_puts(list, "]]");
 }
 
+static void put_decision(rt_arena *arena, const rt_value **map, rt_str name, const rt_value *value)
+{
+    *map = *map ? *map : rt_value_new(arena, RT_MAP);
+    rt_map_put(arena, (rt_value *)*map, name, value);
+}
+
+/* A logged move that is not on offer counts as an option that was lost. */
+static void complete_step(rt_arena *arena, const rt_value *input, rt_step *step,
+                          const rt_step *other)
+{
+    for (size_t i = 0; other->options && i < other->options->count; i++) {
+        rt_member offer = other->options->members[i];
+        const rt_value *options = rt_map_get(step->options, offer.key);
+        const rt_value *move = rt_map_get(step->choices, offer.key);
+        move = move ? move : rt_map_get(input, offer.key);
+        move = move || offer.value->count != 1 ? move : offer.value->items[0];
+        if (!options && move && step->outcome && other->outcome) {
+            rt_value *all = rt_value_new(arena, RT_LIST);
+            RT_EACH (option, offer.value)
+                rt_list_add(arena, all, option);
+            rt_list_add(arena, all, move);
+            options = all;
+        }
+        if (!options)
+            continue;
+        put_decision(arena, &step->options, offer.key, rt_choice_sort(arena, options));
+        if (move && rt_choice_find(options, move) < options->count)
+            put_decision(arena, &step->choices, offer.key, move);
+    }
+}
+
+void rt_steps_of_pair(rt_arena *arena, const rt_trace *const traces[2], rt_steps steps[2])
+{
+    for (int side = 0; side < 2; side++)
+        steps[side] = rt_trace_steps(arena, traces[side]);
+    if (!traces[0]->scenario.logged && !traces[1]->scenario.logged)
+        return;
+    const rt_value *inputs = rt_json_parse(arena, traces[0]->scenario.steps);
+    for (size_t at = 0; at < RT_MIN(steps[0].count, steps[1].count); at++) {
+        const rt_step others[2] = {steps[1].at[at], steps[0].at[at]};
+        for (int side = 0; side < 2; side++)
+            complete_step(arena, rt_item(inputs, at), &steps[side].at[at], &others[side]);
+    }
+}
+
 /* Of two sorted lists, either of which may be NULL, the items that only the first has. */
 static const rt_value *without(rt_arena *arena, const rt_value *list, const rt_value *other)
 {
@@ -144,21 +189,28 @@ rt_move_changes rt_moves_compare(rt_arena *arena, const rt_step steps[2])
     return changes;
 }
 
-static void write_options(rt_buf *out, rt_arena *arena, const char *verb, const rt_value *options)
+const char *rt_options_describe(rt_arena *arena, const rt_value *options, size_t bytes_each)
 {
     size_t count = rt_length(options), named = RT_MIN(count, NAMED_OPTIONS);
-    rt_buf_puts(out, count ? verb : "");
+    rt_buf out = {0};
     for (size_t i = 0; i < named; i++) {
         rt_str text = rt_value_json(arena, options->items[i]);
-        size_t len = rt_utf8_valid_length((rt_str){text.at, RT_MIN(text.len, OPTION_BYTES)});
-        rt_buf_printf(out, "%s%.*s%s",
-                      i == 0           ? " "
+        size_t len = rt_utf8_valid_length((rt_str){text.at, RT_MIN(text.len, bytes_each)});
+        rt_buf_printf(&out, "%s%.*s%s",
+                      i == 0           ? ""
                       : i + 1 == count ? " and "
                                        : ", ",
                       (int)len, text.at, len < text.len ? "..." : "");
     }
     if (named < count)
-        rt_buf_printf(out, " and %zu more", count - named);
+        rt_buf_printf(&out, " and %zu more", count - named);
+    return rt_buf_finish(&out, arena).at;
+}
+
+static void write_options(rt_buf *out, rt_arena *arena, const char *verb, const rt_value *options)
+{
+    if (rt_length(options))
+        rt_buf_printf(out, "%s %s", verb, rt_options_describe(arena, options, OPTION_BYTES));
 }
 
 const char *rt_move_change_describe(rt_arena *arena, const rt_move_change *change)

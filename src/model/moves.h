@@ -40,6 +40,14 @@ const rt_value *rt_trace_inputs(rt_arena *arena, const rt_trace *first, const rt
  */
 void rt_preferred_write(rt_buf *list, uint32_t step, rt_str name, const rt_value *value);
 
+/* The steps of two traces of one scenario, to compare. A log of real play need only name its moves:
+ * the options that it leaves out are taken from the other side, and those that it has are sorted.
+ */
+void rt_steps_of_pair(rt_arena *arena, const rt_trace *const traces[2], rt_steps steps[2]);
+
+/* `"drink", "rest" and "wait"`: the first few of a list, each cut short past so many bytes. */
+const char *rt_options_describe(rt_arena *arena, const rt_value *options, size_t bytes_each);
+
 /* How the options of one choice differ between two builds. If neither list has an item, the builds
  * chose differently among the same options. */
 typedef struct {

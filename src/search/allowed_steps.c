@@ -201,10 +201,8 @@ rt_set_aside rt_allowance_set_aside(const rt_allowance *allowance, rt_arena *are
                                     const rt_trace *const traces[2], rt_resumption resumption)
 {
     const rt_trace *old = traces[RT_BEFORE];
-    rt_set_aside aside = {
-        .steps = {rt_trace_steps(arena, old), rt_trace_steps(arena, traces[RT_AFTER])},
-        .comparable = SIZE_MAX,
-        .is_used = RT_NEW(arena, bool, allowance->count)};
+    rt_set_aside aside = {.comparable = SIZE_MAX, .is_used = RT_NEW(arena, bool, allowance->count)};
+    rt_steps_of_pair(arena, traces, aside.steps);
     if (!rt_allowance_is_by_step(allowance, old->scenario.rule))
         return aside;
     aside.game = rt_game_resumed(arena, old, aside.steps[RT_BEFORE], resumption);

@@ -78,6 +78,7 @@ static rt_case_result describe_row(const rt_check *check, const rt_check_row *ro
                             .url = golden->source_url,
                             .status = verdict->status,
                             .exact = verdict->exact,
+                            .has_near_miss = verdict->has_near_miss,
                             .samples = verdict->exact ? 0 : verdict->leaves,
                             .held = golden->stated ? verdict->leaves : 0,
                             .message = verdict->message,

@@ -5,6 +5,7 @@
 
 #include "commands/check/leaf_check.h"
 #include "core/digest.h"
+#include "report/contrast.h"
 
 #include <inttypes.h>
 
@@ -35,8 +36,9 @@ typedef struct {
     check_batch *batch;
     rt_verdict *verdict;
     rt_arena *arena;
-    tally *tallies; /* for each entry of `outcomes` */
-    rt_table flaws; /* every different line, from all leaves */
+    tally *tallies;      /* for each entry of `outcomes` */
+    rt_table flaws;      /* every different line, from all leaves */
+    const char *refusal; /* what to say of a move that was rejected, as the case expects */
 } case_state;
 
 bool rt_case_forces_dice(const rt_case *golden)
@@ -70,6 +72,22 @@ static void note_flaws(case_state *t, rt_words flaws, const rt_leaf *example)
         rt_table_put(&t->flaws, rt_str_of(flaws.at[i]));
 }
 
+/* Letter case may tell two moves apart, as in bxc3 and Bxc3, so such a near miss does not fail. */
+static void note_refusal(case_state *t, const rt_refusal *refusal)
+{
+    rt_arena *scratch = &t->batch->scratch;
+    if (!refusal->move || t->verdict->has_near_miss || (t->refusal && !refusal->but_for_case))
+        return;
+    const char *move = rt_reveal_value(scratch, refusal->move, SHOWN_BYTES);
+    t->verdict->has_near_miss = refusal->but_for_case != NULL;
+    t->refusal = refusal->but_for_case
+                     ? rt_format(t->batch->keep,
+                                 "%s is rejected, but %s is on offer, and differs in letter case",
+                                 move, rt_reveal_value(scratch, refusal->but_for_case, SHOWN_BYTES))
+                     : rt_format(t->batch->keep, "%s is rejected; %s", move,
+                                 rt_refusal_nearest(scratch, refusal));
+}
+
 static rt_visit visit(void *state, const rt_leaf *leaf)
 {
     case_state *t = state;
@@ -83,6 +101,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
         rt_fraction_add(t->arena, &sum->chance, leaf->weight);
     }
     note_flaws(t, found.flaws, leaf);
+    note_refusal(t, &found.refusal);
     if (!verdict->timeline && rt_steps_finished(leaf->steps) >= FEWEST_CHARTED &&
         leaf->trace->played.len <= MAX_CHARTED_BYTES)
         verdict->timeline = rt_value_copy(t->batch->keep, rt_steps_outcomes(scratch, leaf->steps));
@@ -214,6 +233,9 @@ static void end(void *state, const rt_enumerated *result)
     else
         verdict->message =
             result->exact ? "" : rt_format(keep, "sampled, because %s", result->why_sampled);
+    if (t->refusal && !t->flaws.count)
+        verdict->message =
+            rt_format(keep, "%s%s%s", t->refusal, result->exact ? "" : "; ", verdict->message);
     record_misbehaviour(verdict, result, keep);
 }
 
@@ -263,6 +285,17 @@ RT_MUST_USE static rt_work_end judge_leaves(const judging *self, rt_verdict **ve
     return ending;
 }
 
+/* Known failures hold this line, so it names no options, which change as a game grows. */
+static const char *failure_of_chances(rt_arena *arena, const char *message)
+{
+    rt_words lines = rt_words_split(arena, rt_str_of(message), '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.at[i], *hint = strstr(line, RT_REFUSAL_HINT);
+        lines.at[i] = hint ? rt_format(arena, "%.*s", (int)(hint - line), line) : line;
+    }
+    return rt_words_join(arena, lines, "; ");
+}
+
 /* The verdict has passed so far. */
 RT_MUST_USE static rt_work_end judge_chances(const judging *self, rt_verdict *verdict)
 {
@@ -280,8 +313,7 @@ RT_MUST_USE static rt_work_end judge_chances(const judging *self, rt_verdict *ve
     if (findings.flaws.count) {
         verdict->status = RT_FAILED;
         verdict->message = rt_words_join(self->arena, findings.flaws, "\n");
-        verdict->failure = rt_words_join(
-            self->arena, rt_words_split(self->arena, rt_str_of(verdict->message), '\n'), "; ");
+        verdict->failure = failure_of_chances(self->arena, verdict->message);
     }
     record_misbehaviour(verdict, &findings.enumerated, self->arena);
     return ending;

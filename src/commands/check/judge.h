@@ -34,7 +34,9 @@ typedef struct {
     bool nondeterministic; /* the engine was not deterministic, so nothing else here can be relied
                               on */
     bool pin_missed;       /* a pinned value lay outside its roll, so the seed had a say */
-    int64_t leaves;        /* or the steps on which a property held */
+    bool has_near_miss;  /* a move that it expects to be rejected is on offer in another letter case
+                          */
+    int64_t leaves;      /* or the steps on which a property held */
     const char *message; /* for a failure, what is wrong with the example; it may have many lines */
     /* For a failure, one line that stays the same as long as the case fails in the same way. */
     const char *failure;

@@ -121,6 +121,21 @@ static void add_other_rejection(checker *self, size_t at, rt_str wanted, rt_str 
              RT_FMT(message));
 }
 
+/* `rejected: true` says that a move is not on offer, which is true of any misspelt one. */
+static void check_spelling(checker *self, size_t at)
+{
+    rt_arena *arena = self->arena;
+    const rt_refusal refusal = self->found.refusal = rt_refusal_of(arena, self->leaf->trace);
+    if (!refusal.but_for_spaces)
+        return;
+    add_flaw(self, at, "%s is rejected, but %s is on offer, and differs only in spaces or quotes%s",
+             rt_reveal_value(arena, refusal.move, SHOWN_BYTES),
+             rt_reveal_value(arena, refusal.but_for_spaces, SHOWN_BYTES),
+             self->explains ? "\nspell the move as the engine does; or if this spelling is meant, "
+                              "give the rejection's text in place of true"
+                            : "");
+}
+
 static void check_expectation(checker *self, size_t at, const rt_value *pattern)
 {
     if (!pattern)
@@ -142,8 +157,10 @@ static bool check_step(checker *self, size_t at)
     const rt_case_step *claim = &self->golden->steps[at];
     const rt_trace *trace = self->leaf->trace;
     bool refused = trace->status == RT_REJECTED && at == self->finished;
+    rt_str message =
+        refused && self->explains ? rt_trace_explained_message(self->arena, trace) : trace->message;
     if (refused && !claim->rejected) {
-        add_flaw(self, at, "the engine rejected it: %.*s", RT_FMT(trace->message));
+        add_flaw(self, at, "the engine rejected it: %.*s", RT_FMT(message));
         return false;
     }
     if (claim->rejected && at < self->finished)
@@ -152,7 +169,9 @@ static bool check_step(checker *self, size_t at)
     else if (claim->rejected && !refused)
         add_flaw(self, at, "expected a rejection, but the game ended before this step");
     else if (refused && !rt_str_contains(trace->message, claim->rejection))
-        add_other_rejection(self, at, claim->rejection, trace->message);
+        add_other_rejection(self, at, claim->rejection, message);
+    else if (refused && claim->rejection.len == 0)
+        check_spelling(self, at);
     else if (claim->pins_are_all && !refused && at >= self->finished && !claim->expect.pattern &&
              self->golden->outcome_count == 0)
         add_flaw(self, at, "its dice cannot be judged: the game ended before this step");

@@ -3,12 +3,14 @@
 #define RT_COMMANDS_CHECK_LEAF_CHECK_H
 
 #include "input/golden.h"
+#include "model/refusal.h"
 #include "search/odds/enumeration.h"
 
 typedef struct {
     rt_words flaws;                 /* a line for each claim that it breaks */
     const rt_case_outcome *outcome; /* the one entry of `outcomes` that it fits, or NULL */
-    bool pin_missed; /* a pinned value lay outside its roll, which the seed then decided */
+    bool pin_missed;    /* a pinned value lay outside its roll, which the seed then decided */
+    rt_refusal refusal; /* of a move that the case expects to be rejected, for no stated reason */
 } rt_leaf_findings;
 
 /* The flaws live in the arena. */

@@ -36,6 +36,7 @@ typedef struct {
     int64_t samples; /* 0 if it is exact */
     int64_t held;    /* the steps on which a property held */
     const char *message;
+    bool has_near_miss; /* as in rt_verdict; the message tells of it */
     RT_ARRAY(rt_case_odds) odds;
     RT_ARRAY(rt_found_chance) chances;
     const rt_value *timeline; /* the outcomes of one roll, or NULL */

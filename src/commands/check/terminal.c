@@ -131,7 +131,7 @@ static void put_in_one_line(rt_text *text, const rt_case_result *entry, bool nam
 static bool is_routine(const rt_case_result *entry)
 {
     return entry->status == RT_PASSED
-               ? entry->exact
+               ? entry->exact && !entry->has_near_miss
                : entry->status == RT_SKIPPED && !strstr(entry->message, "dice");
 }
 

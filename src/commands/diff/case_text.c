@@ -4,6 +4,7 @@
 #include "core/array.h"
 #include "core/dice.h"
 #include "input/yaml.h"
+#include "model/refusal.h"
 
 #include <inttypes.h>
 
@@ -92,6 +93,17 @@ static void write_line(rt_buf *out, const char *start, const char *key, const rt
     rt_buf_putc(out, '\n');
 }
 
+/* `rejected: true` fails on a move that looks misspelt. */
+static void write_rejected(rt_buf *out, const char *margin, rt_refusal refusal, rt_str message)
+{
+    rt_buf_printf(out, "%srejected: ", margin);
+    if (refusal.but_for_spaces)
+        rt_yaml_write_text(out, rt_str_take_line(&message));
+    else
+        rt_buf_puts(out, "true");
+    rt_buf_putc(out, '\n');
+}
+
 static void write_claims(rt_buf *out, const rt_case_draft *d, rt_case_form form, size_t at,
                          const char *margin)
 {
@@ -104,7 +116,7 @@ static void write_claims(rt_buf *out, const rt_case_draft *d, rt_case_form form,
     if (expect && expect->count)
         write_line(out, margin, "expect", expect);
     else if (!expect && d->old->status == RT_REJECTED)
-        rt_buf_printf(out, "%srejected: true\n", margin);
+        write_rejected(out, margin, rt_refusal_of(d->arena, d->old), d->old->message);
 }
 
 static void write_outcomes(rt_buf *out, const rt_case_draft *d)
@@ -130,7 +142,11 @@ static void write_changed_move(rt_buf *out, const rt_case_draft *d)
     rt_yaml_write(out, input);
     rt_buf_putc(out, '\n');
     if (!lost) {
-        rt_buf_puts(out, "        rejected: true\n");
+        const rt_step old = rt_steps_at(d->difference.steps[RT_BEFORE], d->last_step);
+        const rt_value *options = rt_map_get(old.options, change->name);
+        write_rejected(out, "        ",
+                       gained ? rt_refusal_among(d->arena, gained, options) : (rt_refusal){0},
+                       RT_STR("is not among the options")); /* as every kit says */
     } else if (outcome && outcome->count) {
         rt_value *any = rt_value_new(d->arena, RT_MAP);
         rt_map_put(d->arena, any, outcome->members[0].key,

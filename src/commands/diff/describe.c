@@ -3,6 +3,7 @@
 #include "commands/diff/describe.h"
 
 #include "commands/diff/tally.h"
+#include "model/refusal.h"
 
 static const rt_diff_draw *describe_draw(rt_arena *arena, const rt_draw_change *change)
 {
@@ -48,7 +49,7 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         example.sides[side] =
             (rt_diff_play){rt_steps_outcomes(arena, difference->steps[side]),
                            rt_json_parse(arena, traces[side].notes), traces[side].status,
-                           traces[side].message, traces[side].log};
+                           rt_trace_explained_message(arena, &traces[side]), traces[side].log};
     return example;
 }
 

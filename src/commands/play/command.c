@@ -134,7 +134,7 @@ static void play_terminal(rt_text *text, const void *result)
         return;
     rt_show_put_game(text, &play->game, !text->verbose);
     if (play->game.status != RT_OK) {
-        rt_str message = play->game.message;
+        rt_str message = play->game.explained_message;
         rt_text_put(text, RT_BAD, "%s: ", rt_status_names[play->game.status]);
         rt_text_str(text, RT_PLAIN, rt_str_take_line(&message));
         rt_text_end(text);

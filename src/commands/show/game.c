@@ -2,6 +2,7 @@
 #include "commands/show/game.h"
 
 #include "model/moves.h"
+#include "model/refusal.h"
 
 rt_shown_game rt_shown_game_of(rt_arena *arena, const rt_trace *borrowed)
 {
@@ -17,6 +18,7 @@ rt_shown_game rt_shown_game_of(rt_arena *arena, const rt_trace *borrowed)
                           .inputs = rt_trace_inputs(arena, &trace, NULL),
                           .status = trace.status,
                           .message = trace.message,
+                          .explained_message = rt_trace_explained_message(arena, &trace),
                           .played = rt_json_parse(arena, trace.played),
                           .notes = rt_json_parse(arena, trace.notes),
                           .forced = rt_json_parse(arena, scenario->forced),

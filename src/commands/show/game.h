@@ -14,6 +14,7 @@ typedef struct {
     const rt_value *inputs; /* the steps, with the choices that were made */
     rt_status status;
     rt_str message;           /* may be empty */
+    rt_str explained_message; /* with the options nearest to a refused move; not in the JSON */
     const rt_value *played;   /* draws and outcomes, as the digest covers them */
     RT_ARRAY(rt_words) rolls; /* for each step that ran, its draws in words */
     const rt_value *outcomes; /* of those that finished; the JSON has them in `played` alone */

@@ -101,7 +101,7 @@ void rt_show_put_game(rt_text *text, const rt_shown_game *game, bool as_changes)
     put_hex(text, "seed", game->seed);
     put_string(text, "status", rt_status_names[game->status]);
     if (game->message.len)
-        put_lines(text, "message", game->message);
+        put_lines(text, "message", game->explained_message);
     put_value(text, "given", game->given);
     for (size_t step = 0, count = steps_to_show(game); step < count; step++)
         put_step(text, game, step, as_changes);

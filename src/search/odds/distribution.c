@@ -3,6 +3,7 @@
 
 #include "core/order.h"
 #include "core/table.h"
+#include "model/refusal.h"
 
 #include <stdlib.h>
 
@@ -69,7 +70,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     if (!entry->value) {
         rt_possibility *fresh = entry->value = RT_NEW(arena, rt_possibility, 1);
         fresh->rejected = rejected;
-        fresh->message = rt_str_copy(arena, leaf->trace->message);
+        fresh->message = rt_trace_explained_message(arena, leaf->trace);
     }
     rt_possibility *tally = entry->value;
     tally->leaves++;

@@ -6,6 +6,7 @@
 #include "core/digest.h"
 #include "core/lookup.h"
 #include "model/fields.h"
+#include "model/refusal.h"
 #include "model/replay.h"
 #include "search/odds/witness.h"
 
@@ -152,7 +153,7 @@ void rt_transition_add(rt_state_graph *graph, rt_transition *transition, rt_tabl
         entry->value = new_edge(graph, transition, played, node_len);
     rt_state_edge *edge = entry->value;
     if (!edge->outcome && !edge->rejection.at)
-        edge->rejection = rt_str_copy(&graph->arena, leaf->trace->message);
+        edge->rejection = rt_trace_explained_message(&graph->arena, leaf->trace);
     remember(graph, digest_of(graph, transition->id, played));
     rt_fraction_add(&graph->arena, &edge->chance, leaf->weight);
 

@@ -3,6 +3,7 @@
 
 #include "core/lookup.h"
 #include "model/game.h"
+#include "model/refusal.h"
 #include "model/replay.h"
 #include "search/odds/tally.h"
 
@@ -105,7 +106,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     const rt_unreduced weight = {*leaf->weight};
     answer->tells_ending |= leaf->trace->is_over && c->job->scenario->step_count > 1;
     if (leaf->trace->status == RT_REJECTED && !answer->rejection.at)
-        answer->rejection = rt_str_copy(self->arena, leaf->trace->message);
+        answer->rejection = rt_trace_explained_message(self->arena, leaf->trace);
     for (size_t i = 0; i < c->tally_count && !answer->error; i++) {
         rt_odds_tally *tally = &c->tallies[i];
         const rt_expr_result *results = values_at(self, &game, step_of(c, i), answer);

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from engines import engine
+from kits import python_engine
 from stores import json_lines, leftovers, rows, runs
 
 FIGHT = """
@@ -125,3 +126,32 @@ def test_nothing_is_kept_even_of_batches_that_were_committed(work):
 def test_two_traces_cannot_share_an_identity(work):
     feed = json_lines(FIRST, {**FIRST, "entry": "b", "index": 0}, {**SECOND, "index": 0})
     assert "traces 0 and 2" in work.refused("import", "-", feed=feed)
+
+
+WALK = """
+    x = 0
+    for _ in play.steps:
+        play.choose("pace", ["slow"])
+        x += play.choose("move", ["left", "right", "wait"]) == "right"
+        yield {"x": x}
+"""
+
+
+@pytest.mark.parametrize("step, played, kind", [
+    ({"move": "right"}, {}, None),
+    ({}, {"choices": {"move": "right"}}, None),
+    ({"move": "right"}, {"options": {"move": ["wait", "right", "left"]}}, None),
+    ({"move": "left"}, {}, "outcome"),
+    ({"move": "up"}, {}, "rejection"),
+    ({}, {"choices": {"move": "up"}, "outcome": {"x": 0}}, "moves"),
+    ({"move": "right"}, {"options": {"move": ["left", "right"]}}, "moves"),
+    ({}, {}, "moves"),
+])
+def test_a_log_need_only_name_its_moves(work, step, played, kind):
+    work.write("log.jsonl", json_lines(
+        {"rule": "r", "steps": [step], "played": [{"outcome": {"x": 1}, **played}]}))
+    work.run("import", "log.jsonl")
+    walk = python_engine(work, "walk", WALK)
+    for command in ("replay", "log", "-e", walk), ("diff", walk, "run:log"):
+        result = work.json(*command, "-j", 1, status=1 if kind else 0)
+        assert [group["kind"] for group in result["groups"]] == [kind] * bool(kind)
