@@ -40,10 +40,12 @@ function routeDice(battle, play) {
 
   // The generator's `sample` and `shuffle` call its `random`.
   const dice = new PRNG(battle.prngSeed);
-  dice.randomChance = (n, d) => play.chance(label(), Math.ceil(n), d);
+  dice.randomChance = (n, d) =>
+    d >= 1 ? play.chance(label(), Math.ceil(n), Math.floor(d)) : dice.random(d) < n;
   dice.random = (from, to) => {
     if (from === undefined) return play.roll(label(), 0, 2 ** 32 - 1) / 2 ** 32;
-    const [lo, hi] = to ? [Math.floor(from), Math.floor(to) - 1] : [0, Math.floor(from) - 1];
+    const [start, end] = Math.floor(to) ? [from, to].map(Math.floor) : [0, Math.floor(from)];
+    const [lo, hi] = [Math.min(start, end), Math.max(start, end) - 1]; // they may be reversed
     return lo < hi ? play.roll(label(), lo, hi) : lo;
   };
   battle.prng = dice;

@@ -109,8 +109,13 @@ size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t 
 int64_t rt_range(const char *label, int64_t lo, int64_t hi);
 int rt_rand(const char *label); /* 0..RAND_MAX */
 
-/* Labelled by the calling function: `#define rnd(n) ((int)RT_RANGE(0, (n) - 1))`. To do the same
- * to rand(), compile the game with -DRT_REPLACE_RAND -include ruletrace/kit.h. */
+/* Call this where the game seeds its generator. A scenario's first use of a seed changes nothing.
+ * After the same seed again, the same calls give the same values. */
+void rt_reseed(uint64_t seed);
+void rt_srand(unsigned seed); /* calls srand() too */
+
+/* Labelled by the calling function: `#define rnd(n) ((int)RT_RANGE(0, (n) - 1))`. To replace rand()
+ * and srand() as well, compile the game with -DRT_REPLACE_RAND -include ruletrace/kit.h. */
 #define RT_RANGE(lo, hi) rt_range(__func__, lo, hi)
 
 /* ---- Whole games ---- */
@@ -131,7 +136,7 @@ size_t rt_choose_from(rt_out *options, const char *name);
 void rt_note(rt_play *play, const char *format, ...) RT_TAKES_FORMAT;
 
 /* Call it at the end of each step. It is NULL unless ruletrace asks for the state; then fill the
- * map with the `given` from which the game would go on. */
+ * map with the `given` from which the game would go on. Its keys keep the order that they get. */
 rt_out *rt_state(rt_play *play);
 
 /* ---- Input ----
@@ -150,8 +155,8 @@ int rt_in_word(rt_in *in, const char *key, const char *const *words, int fallbac
 rt_in *rt_in_map(rt_in *in, const char *key);
 rt_in *rt_in_list(rt_in *in, const char *key, size_t min_count, size_t max_count);
 
-/* The items of a list, or the fields of a map in the order of their keys. An item past the end
- * reads as absent. */
+/* The items of a list, or the fields of a map in the order of their keys; in a saved state, in the
+ * order of saving. An item past the end reads as absent. */
 size_t rt_in_count(const rt_in *in);
 rt_in *rt_in_item(rt_in *in, size_t index);
 const char *rt_in_key(rt_in *map, size_t index);
@@ -172,6 +177,7 @@ rt_out *rt_outcome(rt_play *play);
 
 void rt_out_int(rt_out *out, const char *key, int64_t value);
 void rt_out_real(rt_out *out, const char *key, double finite);
+void rt_out_float(rt_out *out, const char *key, float finite); /* so that 0.3f leaves as 0.3 */
 void rt_out_bool(rt_out *out, const char *key, bool value);
 void rt_out_text(rt_out *out, const char *key, const char *value);
 void rt_out_null(rt_out *out, const char *key);
@@ -182,6 +188,23 @@ rt_out *rt_out_list(rt_out *out, const char *key);
 }
 #endif
 
+/* rt_out_real() passes a float on to rt_out_float(). */
+#ifdef __cplusplus
+extern "C++" {
+template <typename Number> inline void rt_out_real(rt_out *out, const char *key, Number finite)
+{
+    rt_out_real(out, key, static_cast<double>(finite));
+}
+template <> inline void rt_out_real(rt_out *out, const char *key, float finite)
+{
+    rt_out_float(out, key, finite);
+}
+}
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+#define rt_out_real(out, key, ...) \
+    _Generic((__VA_ARGS__), float : rt_out_float, default : rt_out_real)(out, key, __VA_ARGS__)
+#endif
+
 /* The library's own declarations come first, or the macro would garble them. */
 #ifdef RT_REPLACE_RAND
 #include <stdlib.h>
@@ -190,9 +213,11 @@ rt_out *rt_out_list(rt_out *out, const char *key);
 namespace std
 {
 using ::rt_rand;
-}
+using ::rt_srand;
+} // namespace std
 #endif
 #define rand() rt_rand(__func__)
+#define srand rt_srand
 #endif
 
 #endif

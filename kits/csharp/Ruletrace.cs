@@ -1,7 +1,7 @@
 // The ruletrace engine kit for C# 7 and .NET Standard 2.0: makes a program speak ruletrace's
 // protocol. A rule is one method, called once for each scenario. It gives an outcome for each step:
 //
-//     static void Duel(Input given, Play play)
+//     static void Duel(Ruletrace.Input given, Ruletrace.Play play)
 //     {
 //         var hp = given.Get("hp", 10);
 //         foreach (var step in play.Steps())
@@ -12,26 +12,28 @@
 //         }
 //     }
 //
-//     new Engine("my-game", "0.1.0").Add("duel", Duel).Serve();
+//     new Ruletrace.Engine("my-game", "0.1.0").Add("duel", Duel).Serve();
 //
 // A value is null, a bool, a number, text, an enum member, a list, an array, a dictionary with text
 // keys, or an anonymous object. Integers arrive as long, and other numbers as double. Call the kit
 // from one thread.
 
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Collections.ObjectModel;
-using System.Diagnostics;
-using System.Globalization;
-using System.IO;
-using System.Linq;
-using System.Runtime.CompilerServices;
-using System.Text;
-using Fields = System.Collections.Generic.Dictionary<string, object>;
-
 namespace Ruletrace
 {
+    // In here, these come before the game's own types and global usings, such as its Random.
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Collections.ObjectModel;
+    using System.Diagnostics;
+    using System.Globalization;
+    using System.IO;
+    using System.Linq;
+    using System.Reflection;
+    using System.Runtime.CompilerServices;
+    using System.Text;
+    using Fields = System.Collections.Generic.Dictionary<string, object>;
+
     /// <summary>Plays one scenario. Returning before the steps run out ends the game.</summary>
     public delegate void Rule(Input given, Play play);
 
@@ -189,7 +191,13 @@ namespace Ruletrace
 
         internal static Play InHand { get; private set; }
 
-        private int StepInHand => Math.Min(finished.Count, steps.Count - 1);
+        internal int StepInHand => Math.Min(finished.Count, steps.Count - 1);
+
+        // What the stand-ins have drawn since each seed of this scenario.
+        internal Dictionary<long, Sequence> Sequences { get; } = new Dictionary<long, Sequence>();
+
+        // Why the game has state that no save holds, or null.
+        internal string Unsaved { get; set; }
 
         /// <summary>The input of each step. Give each its outcome before taking the next.</summary>
         public IEnumerable<Input> Steps()
@@ -275,9 +283,9 @@ namespace Ruletrace
         {
             if (finished.Count == steps.Count)
                 throw new InvalidOperationException("an outcome comes after the last step");
-            var copy = CopyMap(outcome, "an outcome");
+            var copy = CopyMap(outcome, "an outcome", false);
             if (save != null && savedSteps.Contains(StepInHand))
-                Report("states", CopyMap(save(), "a state"));
+                Report("states", CopyMap(save(), "a state", true));
             finished.Add(new Fields { ["draws"] = draws, ["outcome"] = copy });
             draws = new List<object>();
             counts.Clear();
@@ -305,6 +313,7 @@ namespace Ruletrace
                 reply["step"] = StepInHand;
                 reply["site"] = Site(failure);
             }
+            if (Unsaved != null) reply["unsaved"] = Unsaved;
             InHand = null;
         }
 
@@ -315,8 +324,8 @@ namespace Ruletrace
             request.GetList<List<object>>(key).ToDictionary(
                 entry => Json.Text(entry.GetRange(0, entry.Count - 1)), entry => entry.Last());
 
-        private static object CopyMap(object value, string what) =>
-            Json.Copy(value) as IDictionary
+        private static object CopyMap(object value, string what, bool keepsOrder) =>
+            Json.Copy(value, keepsOrder) as IDictionary
             ?? throw new ArgumentException($"{what} is a dictionary or an anonymous object");
 
         private static void Require(bool holds, string call, string label, string mistake)
@@ -410,18 +419,93 @@ namespace Ruletrace
         }
     }
 
+    // A seed stands for a sequence of fractions from 0 to 1, and each call scales the next to its
+    // range. Of a fraction, only as much is drawn as calls have needed.
+    internal sealed class Sequence
+    {
+        private readonly List<Fraction> fractions = new List<Fraction>();
+        private readonly int firstStep;
+
+        private Sequence(Play play)
+        {
+            Play = play;
+            firstStep = play.StepInHand;
+        }
+
+        public Play Play { get; }
+
+        public static Sequence Of(Play play, long seed)
+        {
+            if (!play.Sequences.TryGetValue(seed, out var sequence))
+                play.Sequences[seed] = sequence = new Sequence(play);
+            if (sequence.firstStep < play.StepInHand)
+                play.Unsaved = "it seeds its generator again with a seed of an earlier step";
+            return sequence;
+        }
+
+        public long Roll(int index, string label, long lo, long hi)
+        {
+            var span = hi - lo + 1;
+            if (index >= fractions.Count)
+            {
+                var cell = Play.Roll(label, lo, hi) - lo;
+                fractions.Add(new Fraction { Cell = cell, Cells = span, Step = Play.StepInHand });
+                return lo + cell;
+            }
+            var fraction = fractions[index];
+            if (fraction.Step < Play.StepInHand && Play.Unsaved == null)
+                Play.Unsaved = "its generator gives values of an earlier step again";
+            var parts = Math.Min(span / Gcd(span, fraction.Cells), Play.MaxSpan / fraction.Cells);
+            if (parts > 1)
+            {
+                fraction.Cell = fraction.Cell * parts + Play.Roll(label, 0, parts - 1);
+                fraction.Cells *= parts;
+            }
+            return lo + Math.Min((long)(fraction.Cell / ((double)fraction.Cells / span)), span - 1);
+        }
+
+        private static long Gcd(long a, long b) => b == 0 ? a : Gcd(b, a % b);
+
+        // It lies in this one of some equal cells, and was first drawn in this step.
+        private sealed class Fraction
+        {
+            public long Cell, Cells;
+            public int Step;
+        }
+    }
+
     /// <summary>A <see cref="Random"/> that draws from whichever scenario is in hand.</summary>
-    /// <remarks>Outside a scenario, every process gets the same sequence.</remarks>
+    /// <remarks>
+    /// Outside a scenario, and in a static initializer, every process gets the same sequence.
+    /// </remarks>
     public sealed class ScenarioRandom : Random
     {
-        private static readonly Random Idle = new Random(0);
+        // The real generator that stands behind it for each owner of dice but a scenario.
+        private static readonly Dictionary<Type, Random> Reals =
+            new Dictionary<Type, Random> { [typeof(Engine)] = new Random(0) };
+
         private readonly string label;
+        private readonly Type seeder; // the owner that gave it a seed, unless a scenario did
+        private readonly Random seeded;
+        private readonly Sequence sequence;
+        private int taken;
 
         /// <summary>
         /// All its draws have one label: by default the name of the member that makes it. The
         /// callers' names would not do, since the runtime inlines methods as it goes.
         /// </summary>
         public ScenarioRandom([CallerMemberName] string label = "random") => this.label = label;
+
+        /// <summary>
+        /// In place of <c>new Random(seed)</c>. A scenario's first use of a seed changes nothing.
+        /// With the same seed again, the same calls give the same values.
+        /// </summary>
+        public ScenarioRandom(int seed, [CallerMemberName] string label = "random") : this(label)
+        {
+            seeder = Owner();
+            if (seeder != null) seeded = new Random(seed);
+            else sequence = Sequence.Of(Play.InHand, Math.Abs((long)seed)); // as Random takes it
+        }
 
         /// <inheritdoc/>
         public override int Next() => Next(0, int.MaxValue);
@@ -430,9 +514,12 @@ namespace Ruletrace
         public override int Next(int maxValue) => Next(0, maxValue);
 
         /// <inheritdoc/>
-        public override int Next(int minValue, int maxValue) =>
-            Play.InHand?.Roll(label, minValue, minValue == maxValue ? maxValue : maxValue - 1)
-            ?? Idle.Next(minValue, maxValue);
+        public override int Next(int minValue, int maxValue)
+        {
+            if (minValue > maxValue) throw new ArgumentOutOfRangeException(nameof(maxValue));
+            return Real()?.Next(minValue, maxValue)
+                ?? (int)Roll(minValue, Math.Max(minValue, maxValue - 1L));
+        }
 
         /// <inheritdoc/>
         public override double NextDouble() => Sample();
@@ -440,13 +527,42 @@ namespace Ruletrace
         /// <inheritdoc/>
         public override void NextBytes(byte[] buffer)
         {
+            if (buffer == null) throw new ArgumentNullException(nameof(buffer));
             for (var i = 0; i < buffer.Length; i++) buffer[i] = (byte)Next(256);
         }
 
         /// <inheritdoc/>
         protected override double Sample() =>
-            Play.InHand?.Roll(label, 0, Play.MaxSpan - 1) / (double)Play.MaxSpan
-            ?? Idle.NextDouble();
+            Real()?.NextDouble() ?? Roll(0, Play.MaxSpan - 1) / (double)Play.MaxSpan;
+
+        // Whose dice are in use, or null for the scenario's. A type is initialized in whichever
+        // scenario first uses it, and types in any order, so the initializer of each has its own.
+        private static Type Owner()
+        {
+            if (Play.InHand == null) return typeof(Engine);
+            return new StackTrace(false).GetFrames().Select(frame => frame.GetMethod())
+                .TakeWhile(method => method?.DeclaringType != typeof(Engine))
+                .FirstOrDefault(method => method is ConstructorInfo && method.IsStatic)
+                ?.DeclaringType;
+        }
+
+        // The hash of a string differs between processes.
+        private static int SeedOf(Type type) =>
+            type.ToString().Aggregate(0, (hash, letter) => unchecked(hash * 31 + letter));
+
+        private Random Real()
+        {
+            var owner = Owner();
+            if (owner == null) return null;
+            if (owner == seeder) return seeded;
+            if (!Reals.TryGetValue(owner, out var real))
+                Reals[owner] = real = new Random(SeedOf(owner));
+            return real;
+        }
+
+        private long Roll(long lo, long hi) =>
+            sequence?.Play == Play.InHand
+                ? sequence.Roll(taken++, label, lo, hi) : Play.InHand.Roll(label, lo, hi);
     }
 
     // Copies, orders and writes values.
@@ -455,16 +571,22 @@ namespace Ruletrace
         public static readonly Comparer<object> Order = Comparer<object>.Create(Compare);
 
         private const int MaxDepth = 64;
+        private const int MaxFloatDigits = 9;
         private const double TwoTo63 = 9223372036854775808.0;
         private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
         private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
+
+        // These follow the hashes of their keys, which differ between processes.
+        private static readonly string[] UnorderedMaps =
+            { "Hashtable", "ConcurrentDictionary`2", "ImmutableDictionary`2" };
 
         public static bool IsInteger(Type type) =>
             !type.IsEnum && Type.GetTypeCode(type) >= TypeCode.SByte
             && Type.GetTypeCode(type) <= TypeCode.UInt64;
 
-        // A copy in which keys are sorted, and every whole number that fits is a long.
-        public static object Copy(object value, int depth = 0)
+        // A copy in which every whole number that fits is a long. Its keys are sorted, unless the
+        // order of each map is to be kept.
+        public static object Copy(object value, bool keepsOrder = false, int depth = 0)
         {
             if (depth > MaxDepth)
                 throw new ArgumentException("a value is nested more than 64 deep");
@@ -473,25 +595,26 @@ namespace Ruletrace
             if (value is string || value is char || value is Enum)
                 return WellFormed(value.ToString());
             if (IsInteger(type)) return Convert.ToInt64(value, Invariant);
-            if (value is double || value is float)
-                return Number(Convert.ToDouble(value, Invariant));
-            if (value is IList list)
-                return list.Cast<object>().Select(item => Copy(item, depth + 1)).ToList();
+            if (value is double real) return Number(real);
+            if (value is float narrow) return Number(Widen(narrow));
+            Func<object, object> inner = item => Copy(item, keepsOrder, depth + 1);
+            if (value is IList list) return list.Cast<object>().Select(inner).ToList();
 
-            var fields = new SortedList<object, object>(Order);
+            var fields = keepsOrder && !UnorderedMaps.Contains(type.Name)
+                ? (IDictionary)new Fields() : new SortedList<object, object>(Order);
             if (value is IDictionary map)
             {
                 foreach (DictionaryEntry field in map)
                 {
                     var key = Copy(field.Key) as string
                         ?? throw new ArgumentException($"the key {field.Key} is not text");
-                    fields.Add(key, Copy(field.Value, depth + 1));
+                    fields.Add(key, inner(field.Value));
                 }
             }
             else if (type.Name.Contains("AnonymousType") || type.Name.Contains("__AnonType"))
             {
                 foreach (var property in type.GetProperties())
-                    fields.Add(property.Name, Copy(property.GetValue(value), depth + 1));
+                    fields.Add(property.Name, inner(property.GetValue(value)));
             }
             else
             {
@@ -506,6 +629,18 @@ namespace Ruletrace
         {
             _ = StrictUtf8.GetByteCount(text); // which throws for half a surrogate pair
             return text;
+        }
+
+        // The shortest decimal that reads back as the same float, so that 0.3 stays 0.3.
+        private static double Widen(float narrow)
+        {
+            for (var digits = 1; digits <= MaxFloatDigits && !float.IsInfinity(narrow); digits++)
+            {
+                var text = ((double)narrow).ToString("G" + digits, Invariant);
+                var wide = double.Parse(text, Invariant);
+                if ((float)wide == narrow) return wide;
+            }
+            return narrow;
         }
 
         private static object Number(double real)

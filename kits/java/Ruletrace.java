@@ -8,11 +8,16 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +34,8 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -236,6 +243,7 @@ public final class Ruletrace {
         private final List<Object> finished = new ArrayList<>();
         private final Map<String, Long> counts = new HashMap<>();
         private final Set<String> chosen = new HashSet<>();
+        private final Dice dice = new Dice((lo, hi) -> roll(callerName(), lo, hi));
         private List<Object> draws = new ArrayList<>();
         private Supplier<? extends Map<String, ?>> save;
         private int drawCount;
@@ -366,9 +374,10 @@ public final class Ruletrace {
             }
             Object copy = Json.copy(Objects.requireNonNull(outcome, "the outcome"), 0);
             if (save != null && savedSteps.contains(stepInHand())) {
-                report("states", Json.copy(save.get(), 0));
+                report("states", Json.copy(save.get(), 0, true));
             }
             finished.add(Map.of("draws", draws, "outcome", copy));
+            dice.step = stepInHand();
             draws = new ArrayList<>();
             counts.clear();
             chosen.clear();
@@ -452,6 +461,9 @@ public final class Ruletrace {
                 reply.put("site", site(failure));
             }
             reply.putAll(lists);
+            if (dice.unsaved != null) {
+                reply.put("unsaved", dice.unsaved);
+            }
         }
 
         private void end() {
@@ -485,25 +497,162 @@ public final class Ruletrace {
         return type;
     }
 
+    private static String callerName() {
+        return StackWalker.getInstance().walk(frames -> frames
+                .filter(frame -> isTheGames(frame.getClassName()))
+                .map(StackWalker.StackFrame::getMethodName)
+                .filter(name -> !name.startsWith("lambda$"))
+                .findFirst().orElse("random"));
+    }
+
+    /** A fraction from 0 to 1, as far as it is drawn: which of some equal cells it lies in. */
+    private static final class Fraction {
+        private long cell;
+        private long cells;
+        private long step;
+    }
+
+    /**
+     * Where the stand-ins draw, and what they drew from each state that they could come to again.
+     *
+     * <p>A state is a number, and each call leads to the next. It stands for a fraction, which a
+     * call scales to its range. A generator has no state until it is seeded or serialized.
+     */
+    private static final class Dice {
+        private static final Dice IDLE = fixed(0);
+        private static final ClassValue<Dice> OF_CLASS = new ClassValue<>() {
+            @Override
+            protected Dice computeValue(Class<?> type) {
+                return fixed(Play.mix(type.getName().hashCode()));
+            }
+        };
+        private static final StackWalker WALKER =
+                StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+        private final LongBinaryOperator draw;
+        private final Map<Random, Long> states = new WeakHashMap<>();
+        private final Map<Long, Long> seededIn = new HashMap<>();
+        private final Map<Long, Fraction> fractions = new HashMap<>();
+        private long origin;
+        private long step;
+        private String unsaved; // why the game has state that no save holds
+
+        Dice(LongBinaryOperator draw) {
+            this.draw = draw;
+        }
+
+        private static Dice fixed(long seed) {
+            var real = new Random(seed);
+            return new Dice((lo, hi) -> lo + Math.floorMod(real.nextLong(), hi - lo + 1));
+        }
+
+        /**
+         * A class is initialized in whichever scenario first uses it, and classes in any order. So
+         * the initializer of each has dice of its own.
+         */
+        static Dice inHand() {
+            if (playInHand == null) {
+                return IDLE;
+            }
+            return WALKER.walk(frames -> frames
+                    .takeWhile(frame -> frame.getDeclaringClass() != Ruletrace.class)
+                    .filter(frame -> "<clinit>".equals(frame.getMethodName()))
+                    .findFirst().map(frame -> OF_CLASS.get(frame.getDeclaringClass()))
+                    .orElse(playInHand.dice));
+        }
+
+        void seed(Random generator, long seed) {
+            states.put(generator, Play.mix(seed));
+            if (seededIn.computeIfAbsent(seed, first -> step) < step) {
+                unsaved = "it seeds its generator again with a seed of an earlier step";
+            }
+        }
+
+        long getState(Random generator) {
+            return states.computeIfAbsent(generator, unseeded -> Play.mix(--origin));
+        }
+
+        void setState(Random generator, long state) {
+            states.put(generator, state);
+            origin += state; // a loaded state came from another origin, and ours must not meet it
+        }
+
+        long roll(Random generator, long lo, long hi) {
+            Long state = states.computeIfPresent(generator, (seeded, before) -> before + 1);
+            if (state == null) {
+                return draw.applyAsLong(lo, hi);
+            }
+            Fraction fraction = fractions.get(state);
+            if (fraction == null) {
+                fraction = new Fraction();
+                fraction.cell = draw.applyAsLong(lo, hi) - lo;
+                fraction.cells = hi - lo + 1;
+                fraction.step = step;
+                fractions.put(state, fraction);
+                return lo + fraction.cell;
+            }
+            if (fraction.step < step && unsaved == null) {
+                unsaved = "its generator gives values of an earlier step again";
+            }
+            return lo + scale(fraction, hi - lo + 1);
+        }
+
+        /** A fraction that was drawn before, as one of {@code span} values. */
+        private long scale(Fraction fraction, long span) {
+            BigInteger divisor = BigInteger.valueOf(span).gcd(BigInteger.valueOf(fraction.cells));
+            long parts = Math.min(span / divisor.longValue(), MAX_SPAN / fraction.cells);
+            if (parts > 1) {
+                fraction.cell = fraction.cell * parts + draw.applyAsLong(0, parts - 1);
+                fraction.cells *= parts;
+            }
+            return Math.min((long) (fraction.cell / ((double) fraction.cells / span)), span - 1);
+        }
+    }
+
     /**
      * A {@link Random} that draws from the scenario in hand, so one instance serves them all.
      *
-     * <p>Each draw is labelled with the calling method's name. Seeding changes nothing. Outside a
-     * scenario, as while tables are built, every process gets the same sequence.
+     * <p>Each draw is labelled with the calling method's name. Outside a scenario, and in a static
+     * initializer, every process gets the same sequence. The first use of a seed changes nothing.
+     * After the same seed again, or in a serialized copy, the same calls give the same values.
      */
     public static final class ScenarioRandom extends Random {
-        private static final long serialVersionUID = 1;
-        private static final Random IDLE = new Random(0);
+        private static final long serialVersionUID = 2;
+        private static final long SEED_MASK = (1L << 48) - 1; // all that Random uses of a seed
 
-        private static long roll(long lo, long hi) {
-            if (playInHand == null) {
-                return lo + Math.floorMod(IDLE.nextLong(), hi - lo + 1);
+        private final boolean isMade; // Random's constructor calls setSeed
+
+        /** In place of {@code new Random()}. */
+        public ScenarioRandom() {
+            super(0); // and not the clock, which would show in its serialized form
+            isMade = true;
+        }
+
+        /** In place of {@code new Random(seed)}. */
+        public ScenarioRandom(long seed) {
+            this();
+            setSeed(seed);
+        }
+
+        @Override
+        public void setSeed(long seed) {
+            if (isMade) {
+                Dice.inHand().seed(this, seed & SEED_MASK);
             }
-            return playInHand.roll(StackWalker.getInstance().walk(frames -> frames
-                    .filter(frame -> isTheGames(frame.getClassName()))
-                    .map(StackWalker.StackFrame::getMethodName)
-                    .filter(name -> !name.startsWith("lambda$"))
-                    .findFirst().orElse("random")), lo, hi);
+        }
+
+        private void writeObject(ObjectOutputStream out) throws IOException {
+            out.defaultWriteObject();
+            out.writeLong(Dice.inHand().getState(this));
+        }
+
+        private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+            in.defaultReadObject();
+            Dice.inHand().setState(this, in.readLong());
+        }
+
+        private long roll(long lo, long hi) {
+            return Dice.inHand().roll(this, lo, hi);
         }
 
         @Override
@@ -541,9 +690,15 @@ public final class Ruletrace {
     private static final class Json {
         private static final List<Class<?>> ORDER =
                 List.of(Boolean.class, Number.class, String.class, List.class, Map.class);
+        private static final Class<?> MAP_OF = Map.of().getClass();
 
         /** A copy in which keys are sorted, and every whole number that fits is a Long. */
         static Object copy(Object value, int depth) {
+            return copy(value, depth, false);
+        }
+
+        /** The same, or with each map in its own order. That of Map.of differs between runs. */
+        static Object copy(Object value, int depth, boolean keepsOrder) {
             if (depth > MAX_DEPTH) {
                 throw new IllegalArgumentException("a value is nested more than 64 deep");
             } else if (value == null || value instanceof Boolean) {
@@ -555,9 +710,10 @@ public final class Ruletrace {
             } else if (value instanceof CharSequence || value instanceof Character) {
                 return wellFormed(value.toString());
             } else if (value instanceof Map) {
-                Map<String, Object> fields = new TreeMap<>(Json::compareText);
+                Map<String, Object> fields = keepsOrder && !MAP_OF.isInstance(value)
+                        ? new LinkedHashMap<>() : new TreeMap<>(Json::compareText);
                 ((Map<?, ?>) value).forEach(
-                        (key, item) -> fields.put(key(key), copy(item, depth + 1)));
+                        (key, item) -> fields.put(key(key), copy(item, depth + 1, keepsOrder)));
                 return fields;
             }
             Object array = value instanceof List ? ((List<?>) value).toArray() : value;
@@ -566,7 +722,7 @@ public final class Ruletrace {
             }
             List<Object> items = new ArrayList<>();
             for (int i = 0; i < Array.getLength(array); i++) {
-                items.add(copy(Array.get(array, i), depth + 1));
+                items.add(copy(Array.get(array, i), depth + 1, keepsOrder));
             }
             return items;
         }
@@ -588,7 +744,7 @@ public final class Ruletrace {
 
         private static Object number(Number number) {
             if (number instanceof Double || number instanceof Float) {
-                double real = number.doubleValue();
+                double real = number instanceof Float ? widen((Float) number) : (Double) number;
                 if (!Double.isFinite(real)) {
                     throw new IllegalArgumentException(real + " is not JSON");
                 } else if (real == Math.rint(real) && -0x1p63 <= real && real < 0x1p63) {
@@ -599,6 +755,19 @@ public final class Ruletrace {
                 return number.longValue();
             }
             return new BigInteger(number.toString()).longValueExact();
+        }
+
+        /** The shortest decimal that reads back as the same float, so that 0.3 stays 0.3. */
+        private static double widen(float narrow) {
+            // Float.toString gives a digit too many for some numbers before Java 19.
+            for (int digits = 1; Float.isFinite(narrow); digits++) {
+                var precision = new MathContext(digits, RoundingMode.HALF_EVEN);
+                double wide = new BigDecimal(narrow, precision).doubleValue();
+                if ((float) wide == narrow) {
+                    return wide;
+                }
+            }
+            return narrow;
         }
 
         /** Orders copies as the protocol orders options. */

@@ -23,9 +23,12 @@ local ruletrace = {}
 local floor, concat, format = math.floor, table.concat, string.format
 -- luacheck: push ignore 143
 local math_type, to_integer = math.type, math.tointeger or floor -- Lua 5.3 and later have integers
+local unsigned_less = math.ult
 -- luacheck: pop
 
 local MAX_SPAN, MAX_DRAWS, MAX_DEPTH, N_OF_A_CHOICE = 2 ^ 53, 2000000, 64, 2 ^ 32 - 1
+
+local play_in_hand
 
 local function fail(message, ...)
   error(format(message, ...), 0)
@@ -62,9 +65,12 @@ function ruletrace.integer(digits)
   return math.abs(number) < MAX_SPAN and number or setmetatable({ digits = digits }, Integer)
 end
 
---- Refuses the step in hand, as for an illegal move. That is an ordinary result. It never returns.
+--- Refuses the step in hand, as for an illegal move. That is an ordinary result. It never returns,
+-- and the step stays refused even if the game catches the error.
 function ruletrace.reject(reason)
-  error(setmetatable({ reason = tostring(reason) }, Rejection))
+  local rejection = setmetatable({ reason = tostring(reason) }, Rejection)
+  if play_in_hand then play_in_hand._rejection = play_in_hand._rejection or rejection end
+  error(rejection)
 end
 
 -- Lua's own `<` follows the locale.
@@ -168,7 +174,7 @@ local function write_number(number)
   if size >= MAX_SPAN and number >= -2 ^ 63 and number < 2 ^ 63 then
     fail("%.0f is past 2^53 and may have been rounded", number)
   end
-  return size == 0 and "0" or (format("%.17g", number):gsub(",", "."))
+  return size == 0 and "0" or (format("%.17g", number):gsub("[^%de+-]+", ".")) -- in any locale
 end
 
 -- Values that are equal as JSON have the same text.
@@ -219,6 +225,13 @@ local function read_text(line, at)
   end
 end
 
+-- `tonumber` may want the locale's decimal point, so 1.25 is read as 125e-2.
+local function read_number(word)
+  if fits_64_bits(word) then return ruletrace.integer(word) end
+  local units, decimals, exponent = word:match("^(-?%d+)%.?(%d*)[eE]?(.*)$")
+  return tonumber(format("%s%se%d", units, decimals, (tonumber(exponent) or 0) - #decimals))
+end
+
 -- Returns the next value and the place after it. At the end of a list or map, the value is nil.
 local function read(line, at)
   local start, mark, after = line:match("^[%s,:]*()(.)()", at)
@@ -239,7 +252,7 @@ local function read(line, at)
   end
   local word, stop = line:match("^([^%s,%]}]+)()", start)
   if WORDS[word] ~= nil then return WORDS[word], stop end
-  return fits_64_bits(word) and ruletrace.integer(word) or tonumber(word), stop
+  return read_number(word), stop
 end
 
 ---- The dice function. A 64-bit number is its upper and lower half, which doubles can hold. ----
@@ -348,7 +361,7 @@ local function new_play(request)
     _steps = request.steps, _key = split_seed(request.seed),
     _forced = {}, _preferred = {}, _saved_steps = {},
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
-    _lists = { choices = {}, notes = {}, states = {} },
+    _lists = { choices = {}, notes = {}, states = {} }, _generator = { sequences = {} },
   }, Play)
   for _, pin in ipairs(optional(request.forced)) do
     play._forced[pin[1] .. " " .. pin[3] .. " " .. pin[2]] = pin[4]
@@ -377,6 +390,7 @@ function Play:_report(key, ...)
 end
 
 function Play:_require_step(call, label)
+  if self._rejection then error(self._rejection) end
   if type(label) ~= "string" then fail("a label is text, not %s", tostring(label)) end
   if #self._finished == #self._steps then
     fail('the %s "%s" is after the last step', call, label)
@@ -487,6 +501,7 @@ end
 
 --- Ends the step in hand. The outcome is copied at once.
 function Play:outcome(outcome)
+  if self._rejection then error(self._rejection) end
   local step = #self._finished
   if step == #self._steps then fail("an outcome comes after the last step") end
   local text = write_map(outcome, "an outcome")
@@ -507,9 +522,7 @@ function Play:_finish()
   return #self._finished < #self._steps or not self._goes_on and self._saved_steps[#self._steps - 1]
 end
 
----- Failures, and the stand-in ----
-
-local play_in_hand
+---- Failures ----
 
 -- The innermost of the game's functions that is being run, and has a name if that is asked for.
 local function find_caller(needs_name)
@@ -543,6 +556,7 @@ function Play:_run(rule, given)
     if last ~= nil then self:outcome(last) end
     return self:_finish()
   end, describe)
+  if self._rejection then ok, result = false, self._rejection end
   local fields
   if ok or getmetatable(result) == Rejection then
     if next(self._draws) then
@@ -562,26 +576,163 @@ function Play:_run(rule, given)
   for key, entries in pairs(self._lists) do
     if next(entries) then fields[#fields + 1] = write_list(key, entries) end
   end
+  local unsaved = self._generator.unsaved
+  if unsaved then fields[#fields + 1] = '"unsaved":' .. quote(unsaved) end
   return concat(fields, ",")
 end
 
-local idle_count = 0
+---- The stand-in. A seed stands for a sequence of fractions from 0 to 1, and each call scales the
+---- next to its range. Of a fraction, only as much is drawn as calls have needed: which of a number
+---- of equal cells it lies in.
 
---- A stand-in for `math.random`, which draws from the scenario in hand. Each draw is labelled with
--- the calling function's name. Outside a scenario, every process gets the same sequence.
-function ruletrace.random(m, n)
-  local lo, hi = n and m or 1, n or m
-  if not m then lo, hi = 0, MAX_SPAN - 1 end
-  local value
+local idle_generator, idle_count = { sequences = {} }, 0
+
+local function generator_and_step()
+  if not play_in_hand then return idle_generator, 0 end
+  return play_in_hand._generator, play_in_hand:_step_in_hand()
+end
+
+local function draw(lo, hi)
   if play_in_hand then
     local frame = find_caller(true)
-    value = play_in_hand:roll(frame and frame.name or "random", lo, hi)
-  else
-    idle_count = idle_count + 1
-    value = lo + below(hi - lo + 1, { 0, 0 }, "random", 0, idle_count % HALF)
+    return play_in_hand:roll(frame and frame.name or "random", lo, hi)
   end
-  return m and value or value / MAX_SPAN
+  idle_count = idle_count + 1
+  return to_integer(lo) + below(hi - lo + 1, { 0, 0 }, "random", 0, idle_count % HALF)
 end
+
+-- A fraction that was drawn before, as one of `span` values.
+local function scale(fraction, span)
+  local divisor, rest = span, fraction.cells
+  while rest > 0 do divisor, rest = rest, divisor % rest end
+  local parts = math.min(span / divisor, floor(MAX_SPAN / fraction.cells))
+  if parts > 1 then
+    fraction.cell = fraction.cell * parts + draw(0, parts - 1)
+    fraction.cells = fraction.cells * parts
+  end
+  return math.min(floor(fraction.cell / (fraction.cells / span)), to_integer(span - 1))
+end
+
+local function roll(lo, hi)
+  local generator, step = generator_and_step()
+  local sequence = generator.sequence
+  if not sequence then return draw(lo, hi) end
+  generator.taken = generator.taken + 1
+  local fraction = sequence[generator.taken]
+  if not fraction then
+    local value = draw(lo, hi)
+    sequence[generator.taken] = { cell = value - lo, cells = hi - lo + 1, step = step }
+    return value
+  end
+  if fraction.step < step then
+    generator.unsaved = generator.unsaved or "its generator gives values of an earlier step again"
+  end
+  return to_integer(lo) + scale(fraction, hi - lo + 1)
+end
+
+local function roll_fraction()
+  return roll(0, MAX_SPAN - 1) / MAX_SPAN
+end
+
+-- Any range of Lua 5.3's integers, whose width counts as unsigned.
+local function roll_integer(lo, hi)
+  local width, half = hi - lo, to_integer(HALF)
+  if 0 <= width and width < MAX_SPAN then return roll(lo, hi) end
+  local offset
+  repeat
+    offset = roll(0, (width - width % half) / HALF % HALF) * half
+    offset = offset + roll(0, half - 1)
+  until not unsigned_less(width, offset)
+  return lo + offset
+end
+
+-- A width such as 7.5 or 10 / 3 is a whole number of small parts, and so has exact odds.
+local MAX_PARTS, ROUNDING = 1000, 2 ^ -48
+
+-- Any two numbers, as LuaJIT and Lua 5.2 take them: lo + floor(fraction * width).
+local function roll_real(lo, hi)
+  if lo % 1 == 0 and hi % 1 == 0 and -MAX_SPAN < lo and lo <= hi and hi < MAX_SPAN
+    and hi - lo < MAX_SPAN then
+    return roll(lo, hi)
+  end
+  local width = hi - lo + 1
+  if width == 0 then return lo + roll(0, 0) end
+  for parts = 1, MAX_PARTS do
+    local size = math.abs(width) * parts
+    local cells = floor(size + 0.5)
+    if cells <= MAX_SPAN and math.abs(size - cells) <= size * ROUNDING then
+      local offset = floor(roll(0, cells - 1) / parts)
+      return lo + (width > 0 and offset or -offset - 1)
+    end
+  end
+  return lo + floor(roll_fraction() * width)
+end
+
+local IS_LUAJIT = rawget(_G, "jit") ~= nil
+local TAKES_REALS = IS_LUAJIT or _VERSION == "Lua 5.2"
+
+-- As C's casts do.
+local function to_32_bits(number)
+  local truncated = number < 0 and math.ceil(number) or floor(number)
+  return truncated == truncated and math.abs(truncated) < 2 ^ 63
+    and (truncated % HALF + HALF / 2) % HALF - HALF / 2 or 0
+end
+
+-- An argument, as this version's `math.random` reads it.
+local function read_bound(place, argument)
+  local number = tonumber(argument or "")
+  if not number then
+    fail("bad argument #%d to 'random' (number expected, got %s)", place, type(argument))
+  end
+  if not math_type then return TAKES_REALS and number or to_32_bits(number) end
+  return to_integer(number)
+    or fail("bad argument #%d to 'random' (number has no integer representation)", place)
+end
+
+--- A stand-in for `math.random`, which draws from the scenario in hand. It takes the arguments that
+-- this version of Lua takes. Each draw is labelled with the calling function's name. Outside a
+-- scenario, every process gets the same sequence.
+function ruletrace.random(...)
+  local count, m, n = select("#", ...), ...
+  if count == 0 then return roll_fraction() end
+  if count > 2 and not IS_LUAJIT then fail("wrong number of arguments to 'random'") end
+  local lo, hi = 1, read_bound(1, m)
+  if count > 1 then lo, hi = hi, read_bound(2, n) end
+  if count == 1 and hi == 0 and math_type and _VERSION ~= "Lua 5.3" then
+    lo = to_integer(-2 ^ 63)
+    hi = lo - 1 -- which wraps round, for all the integers
+  end
+  if lo > hi and not IS_LUAJIT then
+    fail("bad argument #%d to 'random' (interval is empty)", count)
+  end
+  return (math_type and roll_integer or roll_real)(lo, hi)
+end
+
+-- Tells the stand-in of a seed, given what the real `math.randomseed` took and returned.
+local function note_seed(argument, ...)
+  local generator, step = generator_and_step()
+  local number = tonumber(argument or 0)
+  local key = ... and concat({ ... }, " ") -- Lua 5.4 returns the seed as it understood it
+    or format("%.17g", IS_LUAJIT and number or to_32_bits(number))
+  local sequence = argument and generator.sequences[key] or { step = step }
+  if sequence.step < step then
+    generator.unsaved = "it seeds its generator again with a seed of an earlier step"
+  end
+  generator.sequence, generator.taken = sequence, 0
+  if argument or ... then generator.sequences[key] = sequence end
+  return ...
+end
+
+local real_randomseed = math.randomseed
+
+--- Seeds the real generator and the stand-in. For the stand-in, the first use of a seed changes
+-- nothing, and after the same seed again the same calls give the same values.
+-- Loading the kit puts this in the place of `math.randomseed`, unless the host forbids that.
+function ruletrace.randomseed(...)
+  return note_seed((...), real_randomseed(...))
+end
+
+if real_randomseed then pcall(rawset, math, "randomseed", ruletrace.randomseed) end
 
 ---- Serving ----
 

@@ -33,7 +33,7 @@ import sys
 import time
 import traceback
 from bisect import bisect_right
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import accumulate
 from types import FrameType
@@ -82,8 +82,38 @@ def _hash_and_json(label: str) -> tuple[int, bytes]:
 
 # ---- JSON that never rounds ----
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+def _from_numpy(value: Any) -> Any:
+    """Python's own value for a scalar or an array of numpy's. Any other is left as it is."""
+    numpy = sys.modules.get("numpy")
+    if numpy is None or not isinstance(value, (numpy.generic, numpy.ndarray)):
+        return value
+    if value.dtype.kind == "f" and value.dtype != float:
+        value = numpy.asanyarray(value).astype(str).astype(float)  # so a 32-bit 0.3 stays 0.3
+    return value.tolist()
+
+
+def _without_numpy(value: Any) -> Any:
+    value = _from_numpy(value)
+    if isinstance(value, dict):
+        return {_from_numpy(key): _without_numpy(item) for key, item in value.items()}
+    return [*map(_without_numpy, value)] if isinstance(value, (list, tuple)) else value
+
+
+def _whole(number: Any) -> int:
+    return number if type(number) is int else operator.index(_from_numpy(number))
+
+
+_encode_plain = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 _may_be_past_64_bits = re.compile(r"[0-9]{19}").search
+
+
+def _encode(value: object) -> str:
+    try:
+        return _encode_plain(value)
+    except TypeError:  # the encoder's own hook for other types does not see keys
+        if "numpy" not in sys.modules:
+            raise
+    return _encode_plain(_without_numpy(value))
 
 
 def _require_64_bits(digits: str) -> None:
@@ -112,9 +142,11 @@ def _rank(value: object) -> tuple[Any, ...]:
         return 4, *map(_rank, value)
     if isinstance(value, dict):
         return 5, *sorted((key, _rank(item)) for key, item in json.loads(_encode(value)).items())
-    if value is not None:
+    if value is None:
+        return (0,)
+    if (plain := _from_numpy(value)) is value:
         raise TypeError(f"an option is a JSON value, not {value!r}")
-    return (0,)
+    return _rank(plain)
 
 
 # ---- Failures ----
@@ -146,25 +178,6 @@ def _site(error: BaseException) -> str:
 
 
 # ---- A scenario ----
-
-class _History:
-    """What the stand-in drew from each state that the game could set again. A state is a number."""
-
-    def __init__(self, origin: int) -> None:
-        self._count = origin
-        self._results: dict[tuple[object, ...], tuple[int, int]] = {}
-
-    def new_state(self, after: int = 0) -> int:
-        self._count += 1
-        return _mix(after + self._count) % _MAX_SPAN
-
-    def draw(self, state: int, draw: Callable[..., int], *arguments: int) -> tuple[int, int]:
-        """The value and the next state. Only the first such call from this state is a draw."""
-        call = (state, draw, *arguments)
-        if call not in self._results:
-            self._results[call] = draw(*arguments), self.new_state(state)
-        return self._results[call]
-
 
 class _GameGoesOn(BaseException):
     """The rule has asked for a step after the last."""
@@ -220,16 +233,16 @@ class Play:
 
     def roll(self, label: str, lo: int, hi: int) -> int:
         """A whole number from `lo` to `hi`, both included."""
-        return self._draw(label, operator.index(lo), operator.index(hi), b"")
+        return self._draw(label, _whole(lo), _whole(hi), b"")
 
     def chance(self, label: str, n: int, d: int) -> bool:
         """True `n` times in `d`. Exact odds follow two branches for it, and not `d`."""
-        n, d = operator.index(n), operator.index(d)
+        n, d = _whole(n), _whole(d)
         return self._draw(label, 0, d - 1, b",[%d]" % n if 0 < n < d else b",[]") < n
 
     def pick(self, label: str, weights: Iterable[int]) -> int:
         """An index into `weights`, in proportion to them. None is negative, and one is positive."""
-        weights = [operator.index(weight) for weight in weights]
+        weights = [_whole(weight) for weight in weights]
         if min(weights, default=0) < 0:
             raise ValueError(f'the pick "{label}" has a negative weight')
         sums, total = list(accumulate(weights)), sum(weights)
@@ -369,14 +382,82 @@ class Play:
         fields = self._play(rule, given)
         for key, entries in self._lists.items():
             fields += b',"%b":[%b]' % (key, b",".join(entries))
+        if self._history.unsaved:
+            fields += b',"unsaved":' + _write_message(self._history.unsaved)
         return fields
 
 
 # ---- The stand-in for the random module ----
 
+class _History:
+    """What the stand-in drew from each state that the game could come to again.
+
+    A state is a number, and each call leads to the next. It stands for a fraction from 0 to 1,
+    which a call scales to its range. Of that fraction, only as much is drawn as calls have needed:
+    that it lies in some of a number of equal cells.
+    """
+
+    def __init__(self, origin: int) -> None:
+        self.unsaved = ""  # why the game has state that no save holds
+        self._origin = origin
+        self._seeds: dict[int, int] = {}
+        self._seeded_in: dict[int, int] = {}
+        self._drawn_in: dict[int, int] = {}
+        self._fractions: dict[int, tuple[range, int]] = {}
+
+    def new_state(self) -> int:
+        self._origin += 1
+        return _mix(self._origin) % (_MAX_SPAN // 2)  # so that later states, too, fit a double
+
+    def avoid(self, state: int) -> None:
+        """A loaded state came from another scenario's `new_state`. Ours must not lead to it."""
+        self._origin += state
+
+    def seed(self, seed: int) -> int:
+        """The seed's first state. It tells nothing of the seed, which may come from the clock."""
+        if self._is_of_an_earlier_step(self._seeded_in, seed):
+            self.unsaved = "it seeds its generator again with a seed of an earlier step"
+        return self._seeds.setdefault(seed, self.new_state())
+
+    def roll(self, state: int, lo: int, hi: int) -> int:
+        is_new, span = state not in self._fractions, hi - lo + 1
+        cells, count = self._divide(state, span)
+        if is_new:
+            cell = _roll(lo, hi) - lo
+        else:
+            cell = cells.start + (_roll(0, cells[-1] - cells.start) if cells[1:] else 0)
+        self._fractions[state] = range(cell, cell + 1), count
+        return lo + cell * span // count
+
+    def pick(self, state: int, weights: list[int]) -> int:
+        is_new, total = state not in self._fractions, sum(weights)
+        cells, count = self._divide(state, total)
+        ends = [min(max(part * count // total, cells.start), cells.stop)
+                for part in accumulate(weights, initial=0)]
+        shares = list(map(operator.sub, ends[1:], ends))
+        is_open = is_new or max(shares) < sum(shares)
+        index = _pick(shares) if is_open else shares.index(max(shares))
+        self._fractions[state] = range(ends[index], ends[index + 1]), count
+        return index
+
+    def _divide(self, state: int, span: int) -> tuple[range, int]:
+        """The state's fraction, in cells so small that each gives one of `span` values."""
+        if self._is_of_an_earlier_step(self._drawn_in, state) and not self.unsaved:
+            self.unsaved = "its generator gives values of an earlier step again"
+        cells, count = self._fractions.get(state, (range(1), 1))
+        parts = min(span // math.gcd(span, count), _MAX_SPAN // count)
+        return range(cells.start * parts, cells.stop * parts), count * parts
+
+    @staticmethod
+    def _is_of_an_earlier_step(first_steps: dict[int, int], key: int) -> bool:
+        step = _play_in_hand._step_in_hand() if _play_in_hand else 0
+        return first_steps.setdefault(key, step) < step
+
+
 _play_in_hand: Play | None = None
 _idle_dice = random.Random(0)
 _idle_history = _History(origin=0)
+_real: Any = random.Random(0)  # refuses the calls that this version of Python refuses
 
 
 def _history() -> _History:
@@ -398,34 +479,61 @@ def _roll(lo: int, hi: int) -> int:
     return _play_in_hand.roll(_caller_name(), lo, hi)
 
 
-def _pick(*weights: int) -> int:
+def _pick(weights: list[int]) -> int:
     if _play_in_hand is None:
         return _idle_dice.choices(range(len(weights)), weights)[0]
     return _play_in_hand.pick(_caller_name(), weights)
 
 
-def _whole_weights(weights: Iterable[Fraction]) -> list[int]:
-    """Whole numbers in the same proportion, or as near to it as one draw can hold."""
-    weights = list(weights)
-    scale = Fraction(math.lcm(*(weight.denominator for weight in weights)))
-    if sum(weights) * scale > _MAX_SPAN:
-        scale = Fraction(_MAX_SPAN) / sum(weights)
-    return [int(weight * scale) for weight in weights]
+def _whole_weights(weights: list[Any] | None, sums: Any) -> list[int] | None:
+    """Whole numbers in the same proportion, or as near to it as one draw can hold.
+
+    None if there are none, as for a negative weight.
+    """
+    def as_written(numbers: Iterable[Any]) -> list[Fraction]:
+        """So 0.1 is a tenth. Adding 0 makes a number of a boolean."""
+        return [Fraction(str(_from_numpy(number) + 0)) for number in numbers]
+
+    try:
+        if weights is not None and isinstance(_from_numpy(sums[-1]), float):
+            shares = as_written(weights)  # their sums are rounded
+        else:
+            ends = as_written(sums)
+            shares = list(map(operator.sub, ends, [0, *ends]))
+    except ValueError:
+        return None
+    if min(shares) < 0 or sum(shares) == 0:
+        return None
+    scale = Fraction(math.lcm(*(share.denominator for share in shares)))
+    if sum(shares) * scale > _MAX_SPAN:
+        scale = Fraction(_MAX_SPAN) / sum(shares)
+    return [int(share * scale) for share in shares]
+
+
+def _in_a_fixed_order(items: Set[Any]) -> list[Any]:
+    """The order of a set may differ from one process to the next."""
+    try:
+        return sorted(sorted(items, key=repr))
+    except TypeError:
+        return sorted(items, key=repr)
 
 
 class Random(random.Random):
     """A `random.Random` that draws from the scenario in hand, so one instance serves them all.
 
-    Each draw is labelled with the calling function's name. Seeding changes nothing. Outside a
-    scenario, as while tables are built on import, every process gets the same sequence.
-    After `setstate`, or in a copy, the same calls give the same values again.
+    Each draw is labelled with the calling function's name. Outside a scenario, as while tables are
+    built on import, every process gets the same sequence. The first use of a seed changes nothing.
+    After the same seed again, after `setstate`, or in a copy, the same calls give the same values.
     """
 
     _state = 0
-    _state_in: _History | None = None  # nothing is remembered until a state is got or set
+    _state_in: _History | None = None  # nothing is remembered until there is a seed or a state
 
-    def seed(self, *arguments: Any, **options: Any) -> None:
+    def seed(self, a: Any = None, version: int = 2) -> None:
         self._state_in = None
+        if a is not None:
+            _real.seed(a, version)  # which takes 5, -5 and 5.0 for one seed
+            self._state, self._state_in = _history().seed(_real.getrandbits(64)), _history()
 
     def getstate(self) -> tuple[Any, ...]:
         if self._state_in is not _history():
@@ -434,79 +542,80 @@ class Random(random.Random):
 
     def setstate(self, state: tuple[Any, ...]) -> None:
         self._state, self._state_in = sum(state[1]), _history()  # a real generator's will do too
+        _history().avoid(self._state)
 
-    def _next(self, draw: Callable[..., int], *arguments: int) -> int:
+    def _roll(self, lo: int, hi: int) -> int:
+        if hi - lo >= _MAX_SPAN or lo < _INT64_MIN or hi > _INT64_MAX:
+            bits = (hi - lo).bit_length() + 64  # so many that scaling them has no bias to speak of
+            return lo + (self.getrandbits(bits) * (hi - lo + 1) >> bits)
         if self._state_in is not _history():
-            return draw(*arguments)
-        value, self._state = _history().draw(self._state, draw, *arguments)
-        return value
+            return _roll(lo, hi)
+        self._state += 1
+        return _history().roll(self._state, lo, hi)
+
+    def _pick(self, weights: list[int]) -> int:
+        if self._state_in is not _history():
+            return _pick(weights)
+        self._state += 1
+        return _history().pick(self._state, weights)
+
+    def _randbelow(self, n: int) -> int:
+        """The library's `choice` and `shuffle` call this."""
+        if n == 0:
+            raise IndexError("cannot choose from an empty sequence")
+        return self._roll(0, n - 1)
 
     def random(self) -> float:
-        return self.getrandbits(_MAX_SPAN_BITS) / _MAX_SPAN
+        return self._roll(0, _MAX_SPAN - 1) / _MAX_SPAN
 
     def getrandbits(self, k: int) -> int:
-        if k < 0:
-            raise ValueError("number of bits must be non-negative")
-        return sum(self._next(_roll, 0, (1 << min(k - at, _MAX_SPAN_BITS)) - 1) << at
+        _real.getrandbits(k)
+        k = int(k)
+        return sum(self._roll(0, (1 << min(k - at, _MAX_SPAN_BITS)) - 1) << at
                    for at in range(0, k, _MAX_SPAN_BITS))
 
     def randint(self, a: int, b: int) -> int:
-        if b - a < _MAX_SPAN and _INT64_MIN <= a and b <= _INT64_MAX:
-            return self._next(_roll, a, b)
-        bits = (b - a).bit_length() + 64  # so many that scaling them has no bias to speak of
-        return a + (self.getrandbits(bits) * (b - a + 1) >> bits)
+        _real.randint(a, b)
+        return self._roll(int(a), int(b))
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
-        values = range(0, start, step) if stop is None else range(start, stop, step)
-        if not values:
-            raise ValueError(f"empty range for randrange(): {values}")
-        if step == 1:
-            return self.randint(values[0], values[-1])
-        return values[self.randint(0, values.index(values[-1]))]
+        _real.randrange(start, stop, step)
+        values = range(int(start)) if stop is None else range(int(start), int(stop), int(step))
+        if values.step == 1:
+            return self._roll(values[0], values[-1])
+        return values[self._roll(0, values.index(values[-1]))]
 
-    def choice(self, seq: Any) -> Any:
-        if len(seq) == 0:
-            raise IndexError("cannot choose from an empty sequence")
-        return seq[self.randrange(len(seq))]
-
-    def shuffle(self, x: Any) -> None:
-        for i in reversed(range(1, len(x))):
-            j = self._next(_roll, 0, i)
-            x[i], x[j] = x[j], x[i]
-
-    def sample(self, population: Sequence[_T], k: int, *,
-               counts: Iterable[int] | None = None) -> list[_T]:
+    def sample(self, population: Any, k: int, *, counts: Iterable[int] | None = None) -> list[Any]:
         if counts is not None:
             return super().sample(population, k, counts=counts)  # which comes back without them
-        if not 0 <= k <= len(population):
-            raise ValueError("sample larger than population or is negative")
+        _real.sample(population, k)
+        if isinstance(population, Set) and not hasattr(population, "__getitem__"):
+            population = _in_a_fixed_order(population)  # which Python takes before 3.11
         # The first k swaps of a shuffle. The library's way rolls again on a repeat, without bound.
         moved: dict[int, int] = {}
         chosen = []
-        for size in range(len(population), len(population) - k, -1):
-            i = self.randrange(size)
+        for size in range(len(population), len(population) - int(k), -1):
+            i = self._roll(0, size - 1)
             chosen.append(population[moved.get(i, i)])
             moved[i] = moved.get(size - 1, size - 1)
         return chosen
 
-    def choices(self, population: Any, weights: Iterable[float | Fraction] | None = None, *,
-                cum_weights: Iterable[float | Fraction] | None = None, k: int = 1) -> list[Any]:
-        if weights is not None and cum_weights is not None:
-            raise TypeError("cannot specify both weights and cumulative weights")
-        stated = cum_weights if weights is None else weights
-        if stated is None:
-            return [self.choice(population) for _ in range(k)]
-        # Each is read as written, so 0.1 is a tenth. Adding 0 makes a number of a boolean.
-        shares = [Fraction(str(weight + 0)) for weight in stated]
-        if len(shares) != len(population):
-            raise ValueError("the number of weights does not match the population")
-        whole = _whole_weights(map(operator.sub, shares, [0, *shares]) if weights is None
-                               else shares)
-        return [population[self._next(_pick, *whole)] for _ in range(k)]
+    def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None,
+                k: int = 1) -> list[Any]:
+        if isinstance(weights, Iterator):
+            weights = list(weights)
+        _real.choices(population, weights, cum_weights=cum_weights, k=0)
+        if weights is None and cum_weights is None:
+            return [population[self._randbelow(len(population))] for _ in range(k)]
+        sums = cum_weights if weights is None else list(accumulate(weights))
+        whole = _whole_weights(weights, sums)
+        if whole is None:
+            return super().choices(population, cum_weights=sums, k=k)
+        return [population[self._pick(whole)] for _ in range(k)]
 
-    def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+    def gauss(self, *arguments: float, **options: float) -> float:
         self.gauss_next = None  # the spare value would pass from one scenario to the next
-        return super().gauss(mu, sigma)
+        return super().gauss(*arguments, **options)
 
 
 def patch_random() -> None:

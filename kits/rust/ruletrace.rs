@@ -37,7 +37,7 @@ const TWO_TO_63: f64 = 9_223_372_036_854_775_808.0;
 
 // ---- Values ----
 
-/// The fields of a map, as for an outcome. [`map!`] makes one.
+/// The fields of a map, as for an outcome, in the order of their keys. [`map!`] makes one.
 pub type Map = BTreeMap<String, Value>;
 
 /// Makes a [`Map`]: `map! { "hp" => 7, "moves" => vec!["strike"] }`.
@@ -240,7 +240,14 @@ macro_rules! into_value {
         }
     )*};
 }
-into_value!(bool => Bool, f32 => Real, f64 => Real, &str => Text, String => Text, Map => Map);
+into_value!(bool => Bool, f64 => Real, &str => Text, String => Text, Map => Map);
+
+/// The shortest decimal that reads back as the same `f32`, so that 0.3 stays 0.3.
+impl From<f32> for Value {
+    fn from(value: f32) -> Self {
+        Value::Real(value.to_string().parse().unwrap_or(f64::NAN))
+    }
+}
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
@@ -294,6 +301,12 @@ impl FromValue<'_> for f64 {
             Value::Real(real) => Some(*real),
             _ => None,
         }
+    }
+}
+
+impl FromValue<'_> for f32 {
+    fn from_value(value: &Value) -> Option<Self> {
+        Some(f64::from_value(value)? as f32).filter(|real| real.is_finite())
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     size_t problem_offset;
     unsigned depth, max_depth;
     bool quotes_huge_integers; /* one past 64 bits is read as text, and not rounded */
+    bool keeps_order;          /* maps are left for the caller to sort and to test for repeats */
     bool first;                /* no item of the innermost list or map has been read yet */
 } rt_json;
 

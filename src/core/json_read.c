@@ -270,7 +270,7 @@ static rt_value *read_map(rt_json *json)
     rt_json_open(json, '{');
     while (rt_json_next_key(json, &key) && (value = rt_json_value(json)))
         rt_map_append(json->arena, map, key, value);
-    const rt_member *twice = rt_map_sort(map);
+    const rt_member *twice = json->keeps_order ? NULL : rt_map_sort(map);
     if (twice)
         rt_json_fail(json, "the key \"%.*s\" occurs twice", RT_FMT(twice->key));
     return map;

@@ -2,48 +2,25 @@
 
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
-import yaml
 
 import cases
 import model
 from builds import changed
-from harness import ENVIRONMENT, ROOT, Workspace
-from kits import converse
+from harness import ENVIRONMENT, ROOT
+from kits import LANGUAGES, RUNTIMES, WAYS, converse, new_project, runtimes_of
 
 pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
 SUITE = ROOT / "kits/conformance/suite.py"
-LANGUAGES = sorted(path.parent.name for path in ROOT.glob("kits/*/starter"))
-WAYS = {language: [line.split() for line in
-                   (ROOT / "kits" / language / "runtimes").read_text().splitlines()[1:]]
-        for language in LANGUAGES}
-RUNTIMES = {way[0]: (language, way[1:]) for language in LANGUAGES for way in WAYS[language]}
 
 # What the game's own loop and types can get wrong, where the kit has a call for each outcome.
 WITH_AN_OUTCOME_CALL = ["csharp", "java", "lua", "rust"]
 WITH_TYPED_INPUT = ["c", "csharp", "java", "rust"]
 WITH_A_STAND_IN_RULE = ["csharp", "java", "lua"]
-
-
-def runtimes_of(languages):
-    return pytest.mark.parametrize("engine", [way[0] for language in languages
-                                              for way in WAYS[language]], indirect=True)
-
-
-def new_project(folder, runtime):
-    """What `init` writes, and its engine's command with the runtime's settings."""
-    if not shutil.which(runtime):
-        pytest.skip(f"{runtime} is not installed")
-    language, settings = RUNTIMES[runtime]
-    work = Workspace(folder)
-    work.run("init", "--lang", language)
-    command = yaml.safe_load((folder / "ruletrace.yaml").read_text())["engines"]["my-game"]
-    return work, shlex.join(["env", *settings, "sh", "-c", command])
 
 
 @pytest.fixture(scope="module")

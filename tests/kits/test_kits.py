@@ -300,6 +300,14 @@ def test_pythons_stand_in_has_exact_odds(work, expression, chances):
     ("a = Random(); b = copy.copy(a); b.seed(1); x = roll(a) == roll(b)",
      {"true": "1/8", "false": "7/8"}),
     ("s = random.getstate(); roll(); random.setstate(s); x = random.randint(5, 6)", evenly(5, 6)),
+    ("x = roll(Random(-7)) == roll(Random(7.0))", {"true": "1"}),
+    ("x = roll(Random('a')) == roll(Random(b'a'))", {"true": "1"}),
+    ("x = roll(Random(7)) == roll(Random(8))", {"true": "1/8", "false": "7/8"}),
+    ("x = roll(Random(None)) == roll(Random(None))", {"true": "1/8", "false": "7/8"}),
+    ("x = [Random(1).choices([0, 1], [1, 2])[0], Random(1).randrange(2)]",
+     {"[0,0]": "1/3", "[1,0]": "1/6", "[1,1]": "1/2"}),
+    ("x = [Random(1).choices([0, 1], weights)[0] for weights in ([1, 1], [1, 2], [1, 1])]",
+     {"[0,0,0]": "1/3", "[0,1,0]": "1/6", "[1,1,1]": "1/2"}),
 ])
 def test_pythons_stand_in_rewinds(work, body, chances):
     assert odds(work, adapter(work, "python", python=f"""

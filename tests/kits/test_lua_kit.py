@@ -1,6 +1,7 @@
 """What only the Lua kit has: tables as values, large integers, and a host that has the streams."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,12 +10,13 @@ import pytest
 
 from harness import ROOT
 from kits import request
+from locales import comma_locale
 
 pytestmark = [pytest.mark.plain_build,
               pytest.mark.parametrize("lua", ["lua5.1", "luajit", "lua5.4"])]
 
 
-def play(lua, bodies, setup=""):
+def play(lua, bodies, setup="", env=(), **fields):
     """The reply of each rule, through `ruletrace.engine`."""
     if not shutil.which(lua):
         pytest.skip(f"{lua} is not installed")
@@ -26,9 +28,9 @@ def play(lua, bodies, setup=""):
         local _, answer = ruletrace.engine("game", {{ {rules} }})
         for line in input:lines() do output:write(answer(line)) end
     """
-    lines = "".join(request(rule=f"r{i}") + "\n" for i in range(len(bodies)))
+    lines = "".join(request(rule=f"r{i}", **fields) + "\n" for i in range(len(bodies)))
     output = subprocess.check_output([lua, "-e", script], input=lines.encode(),
-                                     cwd=ROOT / "kits/lua")
+                                     cwd=ROOT / "kits/lua", env={**os.environ, **dict(env)})
     replies = [json.loads(reply) for reply in output.split(b"\x1e")[1:]]
     assert len(replies) == len(bodies)
     return replies
@@ -78,3 +80,68 @@ def test_a_sandbox_needs_no_io_os_or_debug(lua):
               "error('boom', 0)"], setup="io, os, debug = nil")
     assert rolled["steps"] == [{"draws": [["random", 4, 4, 4]], "outcome": {"x": 4}}]
     assert refused["rejected"] == "no" and crashed == {"id": 0, "error": "boom", "step": 0}
+
+
+def test_a_comma_decimal_locale_changes_nothing(lua, work):
+    given = {"x": [1, 2.5, -0.1, 2.5e-7, 1.5e300, 1e21, 5e-324, 1 / 3, 1.7976931348623157e308, 3]}
+    [reply] = play(lua, ["return given"], given=given, env=comma_locale(work),
+                   setup='assert(os.setlocale("comma", "numeric"))')
+    assert reply["steps"][0]["outcome"] == given
+
+
+def test_a_game_cannot_catch_a_rejection(lua):
+    replies = play(lua, [f"pcall(ruletrace.reject, 'no') {rest}" for rest in (
+        "", "return {}", "play:roll('d', 1, 6)", "pcall(play.outcome, play, {})", "error('x')")])
+    assert replies == [{"id": 0, "steps": [], "rejected": "no"}] * 5
+
+
+CALLS = ["", "6", "1", "3, 8", "-3, 2", "4, 4", "0", "-3", "0, 0", "2, 1", "5, 1", "3, -3", "2.5",
+         "0.5", "-0.5", "1, 15 / 2", "1.5, 4.5", "1.5, 4", "-2.5, 2.5", "1, 10 / 3", "1, math.pi",
+         "4.5, 1", "2.7, 2.2", "1, 7.2", "6 / 2", "'3'", "'1', '2.5'", "'0x3'", "'x'", "nil",
+         "1, nil", "nil, 3", "true", "{}", "1, 2, 3", "2 ^ 31 - 1", "2 ^ 31", "2 ^ 32 + 3",
+         "2 ^ 40", "2 ^ 53", "-2 ^ 53, 2 ^ 53", "2 ^ 62", "2 ^ 63", "1e300", "math.huge", "0 / 0",
+         "math.maxinteger or 1", "math.mininteger or 1, math.maxinteger or 1",
+         "math.mininteger or 0, 0", "-1, math.maxinteger or 1", "9007199254740993",
+         "(math.maxinteger or 9) - 2, math.maxinteger or 9"]
+SAMPLES = 2000  # so that a share has a standard error of 0.011 at most
+SAMPLE = f"""
+    local function sample(call, random)
+        local values = {{}}
+        for i = 1, {SAMPLES} do
+            local ok, value = pcall(call, random)
+            values[i] = not ok and "error" or value ~= value and "nan"
+                or (math.type and math.type(value) or "") .. string.format(" %.17g", value + 0)
+        end
+        return values
+    end
+    math.randomseed(1)
+"""
+
+
+def test_the_stand_in_does_what_the_real_generator_does(lua):
+    replies = play(lua, [f"""local function call(random) return (random({call})) end
+        return {{ real = sample(call, math.random), ours = sample(call, ruletrace.random) }}"""
+                         for call in CALLS], setup=SAMPLE)
+    for call, reply in zip(CALLS, replies):
+        real, ours = (reply["steps"][0]["outcome"][side] for side in ("real", "ours"))
+        if len(set(real)) < 20:
+            assert set(ours) == set(real), call
+            assert all(abs(ours.count(v) - real.count(v)) < SAMPLES / 16 for v in set(real)), call
+            continue
+        assert {value.split(" ")[0] for value in ours} == {real[0].split(" ")[0]}, call
+        real, ours = (sorted(float(value.split()[-1]) for value in side) for side in (real, ours))
+        for rank in 0, SAMPLES // 4, SAMPLES // 2, -1:
+            assert abs(ours[rank] - real[rank]) < (real[-1] - real[0]) / 12, call
+
+
+def test_seeds_are_alike_where_the_real_generator_takes_them_so(lua):
+    pairs = [("5", "5"), ("5", "6"), ("5", "-5"), ("5", "'5'"), ("5", "5.0"), ("5, 1", "5, 2"),
+             ("5", "5, 0"), ("5", "2 ^ 32 + 5"), ("5", "math.type and 6 or 5.5")]
+    replies = play(lua, [f"""local function repeats(random)
+            math.randomseed({first}) local value = random()
+            math.randomseed({second}) return random() == value
+        end
+        return {{ real = repeats(math.random), ours = repeats(ruletrace.random) }}"""
+                         for first, second in pairs])
+    outcomes = [reply["steps"][0]["outcome"] for reply in replies]
+    assert [each["ours"] for each in outcomes] == [each["real"] for each in outcomes]

@@ -32,6 +32,11 @@ GAME = r"""
             abort();
         if (key == 'k')
             gold = getchar();
+        for (int i = 0; key == 's' && i < 9; i++) {
+            srand(7);
+            table[i % 2] = rand();
+            hp += i > 0 && table[0] != table[1];
+        }
         loot();
         printf("You have %d gold.", gold);
         hp -= 1;
@@ -139,14 +144,24 @@ def test_the_documented_adapter_wraps_a_compiled_game(work, shop):
     assert work.sql("SELECT DISTINCT label FROM draws") == [("loot",)]
     assert work.sql("SELECT DISTINCT step, outcome ->> 'hp', outcome ->> 'exit' FROM steps") == [
         (0, 9, None), (1, 9, 3)]
+    work.write("g.yaml", "{rule: game, cases: [{id: a, steps: [{do: {key: s}, expect: {hp: 9}}]}]}")
+    work.run("check", "g.yaml", "-e", shop.folder / "engine", "--samples", 20)
 
 
 def test_rand_is_replaced_in_cpp_too(work, shop):
     shop.write("game.cpp", """
         #include <algorithm>
         #include <cstdlib>
-        struct Orc { int attack() { return std::rand() % 6 + rand() % 6; } };
-        static void play(rt_play *play) { rt_out_int(rt_outcome(play), "a", Orc().attack()); }
+        struct Orc {
+            int attack() { std::srand(1); return std::rand() % 6 + rand() % 6; }
+            int again() { srand(1); return rand() % 6 + rand() % 6; }
+        };
+        static void play(rt_play *play)
+        {
+            int first = Orc().attack();
+            rt_out_real(rt_outcome(play), "change", Orc().again() - first);
+            rt_out_real(rt_outcome(play), "upkeep", 0.3f);
+        }
         int main()
         {
             static const rt_rule rules[] = {{"game", nullptr, play}};
@@ -158,6 +173,7 @@ def test_rand_is_replaced_in_cpp_too(work, shop):
     work.write("c.yaml", CORPUS)
     work.run("record", "c.yaml", "-e", shop.folder / "cpp")
     assert work.sql("SELECT label, count(*) FROM draws GROUP BY 1") == [("attack", 100)]
+    assert work.sql("SELECT DISTINCT outcome FROM steps") == [('{"change":0,"upkeep":0.3}',)]
 
 
 def test_without_fork_the_kit_compiles_and_says_so(work, shop, forking):

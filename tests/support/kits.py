@@ -1,11 +1,49 @@
-"""Writing an engine with the Python or the Node kit, and talking to it directly."""
+"""Writing an engine with a kit, and talking to it directly."""
 
 import json
+import shlex
 import shutil
 import subprocess
 import textwrap
 
-from harness import ENVIRONMENT, PYTHON, PYTHON_KIT, ROOT
+import pytest
+import yaml
+
+from harness import ENVIRONMENT, PYTHON, PYTHON_KIT, ROOT, Workspace
+
+LANGUAGES = sorted(path.parent.name for path in ROOT.glob("kits/*/starter"))
+WAYS = {language: [line.split() for line in
+                   (ROOT / "kits" / language / "runtimes").read_text().splitlines()[1:]]
+        for language in LANGUAGES}
+RUNTIMES = {way[0]: (language, way[1:]) for language in LANGUAGES for way in WAYS[language]}
+
+
+def runtimes_of(languages):
+    return pytest.mark.parametrize("engine", [way[0] for language in languages
+                                              for way in WAYS[language]], indirect=True)
+
+
+def new_project(folder, runtime):
+    """What `init` writes, and its engine's command with the runtime's settings."""
+    if not shutil.which(runtime):
+        pytest.skip(f"{runtime} is not installed")
+    language, settings = RUNTIMES[runtime]
+    work = Workspace(folder)
+    work.run("init", "--lang", language)
+    command = yaml.safe_load((folder / "ruletrace.yaml").read_text())["engines"]["my-game"]
+    return work, shlex.join(["env", *settings, "sh", "-c", command])
+
+
+def engines_of(programs):
+    """A fixture for `runtimes_of`: the starter, with its language's program as its engine."""
+    @pytest.fixture(scope="module")
+    def engine(request, tmp_path_factory):
+        work, command = new_project(tmp_path_factory.mktemp("kit"), request.param)
+        language = RUNTIMES[request.param][0]
+        [source] = (ROOT / "kits" / language / "conformance").glob("*.*")
+        work.write(source.name, programs[language])
+        return work, command
+    return engine
 
 
 def copy_python_kit(folder):

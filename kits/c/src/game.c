@@ -35,7 +35,7 @@ static bool may_choose(rt_play *play, const char *name, const rt_value *options)
 rt_out *rt_options(rt_play *play)
 {
     rt_out *options = RT_NEW(play->arena, rt_out, 1);
-    *options = (rt_out){play, rt_value_new(play->arena, RT_LIST), 1};
+    *options = (rt_out){.play = play, .value = rt_value_new(play->arena, RT_LIST), .depth = 1};
     return options;
 }
 
@@ -112,7 +112,8 @@ rt_out *rt_state(rt_play *play)
     if (play->states && is_of_this_step(play, play->states->items[play->states->count - 1]))
         play->states->count--;
     rt_out *state = RT_NEW(play->arena, rt_out, 1);
-    *state = (rt_out){play, rt_value_new(play->arena, RT_MAP), 1};
+    *state = (rt_out){
+        .play = play, .value = rt_value_new(play->arena, RT_MAP), .depth = 1, .keeps_order = true};
     rt_list_add(play->arena, add_entry(play, &play->states), state->value);
     return state;
 }
@@ -130,4 +131,8 @@ void rt_play_write_lists(const rt_play *play)
     write_list(play->reply, "choices", play->choices);
     write_list(play->reply, "notes", play->notes);
     write_list(play->reply, "states", play->states);
+    if (play->generator.unsaved) {
+        rt_buf_puts(play->reply, ",\"unsaved\":");
+        rt_json_write_text(play->reply, rt_str_of(play->generator.unsaved));
+    }
 }

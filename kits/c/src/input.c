@@ -9,11 +9,23 @@
 
 enum { SHOWN_VALUE_BYTES = 60 };
 
+static const rt_value *sorted_copy(rt_arena *arena, const rt_value *map)
+{
+    rt_value *copy = rt_value_new(arena, RT_MAP);
+    copy->count = map->count;
+    copy->members = rt_arena_take(arena, map->count * sizeof *map->members);
+    memcpy(copy->members, map->members, map->count * sizeof *map->members);
+    rt_map_sort(copy);
+    return copy;
+}
+
 static rt_in *new_input(rt_play *play, const rt_value *value, const rt_in *parent)
 {
     rt_in *in = rt_arena_take(play->arena, sizeof *in);
     *in = (rt_in){.play = play, .value = value, .parent = parent};
     if (rt_value_is(value, RT_MAP) && value->count) {
+        in->order = value->members;
+        in->value = sorted_copy(play->arena, value);
         in->fields = RT_NEW(play->arena, rt_in *, value->count);
         in->next_unchecked = play->unchecked;
         play->unchecked = in;
@@ -232,7 +244,8 @@ rt_in *rt_in_item(rt_in *in, size_t index)
         return absent;
     }
     if (in->value->type == RT_MAP)
-        return field_at(in, index);
+        return field_at(
+            in, (size_t)(rt_map_find(in->value, in->order[index].key) - in->value->members));
     if (!in->items)
         in->items = RT_NEW(in->play->arena, rt_in *, in->value->count);
     if (!in->items[index]) {
@@ -246,7 +259,7 @@ const char *rt_in_key(rt_in *map, size_t index)
 {
     if (!rt_value_is(map->value, RT_MAP) || index >= map->value->count)
         return "";
-    return rt_str_copy(map->play->arena, map->value->members[index].key).at;
+    return rt_str_copy(map->play->arena, map->order[index].key).at;
 }
 
 bool rt_in_has(const rt_in *in, const char *key)

@@ -4,16 +4,39 @@
 #include "core/limits.h"
 
 #include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#undef rt_out_real /* which is defined here */
+
+enum { MAX_FLOAT_DIGITS = 9 }; /* so many tell any two floats apart */
 
 rt_out *rt_outcome(rt_play *play)
 {
     return &play->outcome;
 }
 
+/* A key that is set again keeps its place. */
+static void put_in_order(rt_out *map, rt_str key, const rt_value *value)
+{
+    rt_arena *arena = map->play->arena;
+    if (!map->places)
+        map->places = rt_value_new(arena, RT_MAP);
+    const rt_value *place = rt_map_get(map->places, key);
+    if (place) {
+        map->value->members[place->integer].value = value;
+    } else {
+        rt_map_put(arena, map->places, key, rt_value_int(arena, map->value->count));
+        rt_map_append(arena, map->value, key, value);
+    }
+}
+
 static void put_value(rt_out *out, const char *key, const rt_value *value)
 {
     rt_arena *arena = out->play->arena;
-    if (out->value->type == RT_MAP && key)
+    if (out->value->type == RT_MAP && key && out->keeps_order)
+        put_in_order(out, rt_str_copy(arena, rt_str_of(key)), value);
+    else if (out->value->type == RT_MAP && key)
         rt_map_put(arena, out->value, rt_str_copy(arena, rt_str_of(key)), value);
     else if (out->value->type == RT_LIST && !key)
         rt_list_add(arena, out->value, value);
@@ -33,6 +56,21 @@ void rt_out_real(rt_out *out, const char *key, double finite)
         put_value(out, key, rt_value_number(out->play->arena, finite));
     else
         rt_fail(out->play, "the outcome's %s is NaN or infinite", key ? key : "item");
+}
+
+/* Printing and reading follow one locale, so its decimal point does not matter. */
+void rt_out_float(rt_out *out, const char *key, float finite)
+{
+    double wide = finite;
+    for (int digits = 1; digits <= MAX_FLOAT_DIGITS; digits++) {
+        char text[32];
+        snprintf(text, sizeof text, "%.*g", digits, (double)finite);
+        wide = strtod(text, NULL);
+        float narrow = (float)wide;
+        if (narrow == finite)
+            break;
+    }
+    rt_out_real(out, key, wide);
 }
 
 void rt_out_bool(rt_out *out, const char *key, bool value)
@@ -57,7 +95,10 @@ void rt_out_null(rt_out *out, const char *key)
 static rt_out *put_container(rt_out *out, const char *key, rt_type type)
 {
     rt_out *inner = rt_arena_take(out->play->arena, sizeof *inner);
-    *inner = (rt_out){out->play, rt_value_new(out->play->arena, type), out->depth + 1};
+    *inner = (rt_out){.play = out->play,
+                      .value = rt_value_new(out->play->arena, type),
+                      .depth = out->depth + 1,
+                      .keeps_order = out->keeps_order};
     if (inner->depth <= RT_MAX_DEPTH)
         put_value(out, key, inner->value);
     else

@@ -40,7 +40,7 @@ static void open_step(rt_play *play)
 
 static void clear_outcome(rt_play *play)
 {
-    play->outcome = (rt_out){play, rt_value_new(play->arena, RT_MAP), 1};
+    play->outcome = (rt_out){.play = play, .value = rt_value_new(play->arena, RT_MAP), .depth = 1};
 }
 
 static void finish_step(rt_play *play)
@@ -78,6 +78,7 @@ void rt_play_run(rt_play *play, const rt_rule *rule)
     size_t start = reply->len;
     rt_buf_puts(reply, ",\"steps\":[");
     clear_outcome(play);
+    play->generator.arena = play->arena;
     rt_stand_in_use(play);
     rule->play(play);
     rt_stand_in_use(NULL);

@@ -13,8 +13,9 @@ struct rt_in {
     size_t index;
 
     /* For a map: */
-    rt_in **fields;     /* one for each member, NULL until that is read */
-    const char **asked; /* for "did you mean": the keys that were asked for and absent */
+    const rt_member *order; /* its members as the request lists them; `value` has them sorted */
+    rt_in **fields;         /* one for each member, NULL until that is read */
+    const char **asked;     /* for "did you mean": the keys that were asked for and absent */
     size_t asked_count;
     bool allows_unknown;
     rt_in *next_unchecked;
@@ -26,11 +27,24 @@ struct rt_out {
     rt_play *play;
     rt_value *value;
     unsigned depth;
+    bool keeps_order; /* as a state does: its maps are not sorted, and can only be written */
+    rt_value *places; /* for such a map: the index of each key's member */
 };
+
+/* The state of the stand-ins. */
+typedef struct rt_sequence rt_sequence;
+typedef struct {
+    rt_arena *arena;
+    rt_sequence *sequences; /* what was drawn after each seed */
+    rt_sequence *sequence;  /* that of the latest seed, or NULL */
+    size_t taken;           /* the calls since that seed */
+    const char *unsaved;    /* why the game has state that no save holds, or NULL */
+} rt_generator;
 
 struct rt_play {
     rt_arena *arena; /* lasts for the scenario */
     rt_dice dice;
+    rt_generator generator;
     rt_in *given;
     const rt_value *steps;
     size_t steps_begun, steps_finished;
@@ -65,7 +79,7 @@ bool rt_play_can_fork(void);
 /* Sets the scenario that rt_range() rolls in, or NULL. */
 void rt_stand_in_use(rt_play *play);
 
-/* `given`, or the input of a step. */
+/* `given`, or the input of a step. Its maps need not be sorted. */
 rt_in *rt_in_root(rt_play *play, const rt_value *map);
 
 /* When all steps are finished, the last one is still in hand. */
@@ -78,7 +92,7 @@ static inline size_t rt_play_step_in_hand(const rt_play *play)
 /* Whether the request asks for the state after this step. */
 bool rt_play_saves(const rt_play *play, size_t step);
 
-/* Appends the reply's choices, notes and states. */
+/* Appends the reply's choices, notes and states, and why no state would be whole. */
 void rt_play_write_lists(const rt_play *play);
 
 #endif

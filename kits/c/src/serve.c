@@ -119,6 +119,7 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
     while (rt_json_next_key(json, &key)) {
         if (rt_json_skip_null(json))
             continue; /* which stands for an absent key */
+        json->keeps_order = rt_str_is(key, "given");
         if (rt_str_is(key, "id"))
             *id = rt_json_int(json);
         else if (rt_str_is(key, "rule"))

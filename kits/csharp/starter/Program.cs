@@ -1,13 +1,13 @@
 // A small engine to start from. Make the rule call your game, and give the game these dice.
+// The kit's types are named in full, since Godot and Unity have an Input or an Engine too.
 using System;
-using Ruletrace;
 
 internal static class Program
 {
     private static readonly string[] Moves = { "strike", "wait" };
 
     // Gives an outcome for each step. A rule of one step needs no loop.
-    private static void Duel(Input given, Play play)
+    private static void Duel(Ruletrace.Input given, Ruletrace.Play play)
     {
         var hp = given.Get("hp", 10);
         var accuracy = given.Get("accuracy", 75);
@@ -22,5 +22,5 @@ internal static class Program
         }
     }
 
-    private static void Main() => new Engine("my-game", "0.1.0").Add("duel", Duel).Serve();
+    private static void Main() => new Ruletrace.Engine("my-game", "0.1.0").Add("duel", Duel).Serve();
 }
