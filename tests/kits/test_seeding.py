@@ -275,3 +275,14 @@ def test_python_tells_of_a_rewind_across_steps(work, before, each, unsaved):
     """)
     reply = ask(work, command, steps=[{}, {}])
     assert (reply.get("unsaved"), len(set(values(reply)))) == (unsaved, 1 if unsaved else 2)
+
+
+def test_builds_that_seed_differently_differ(work):
+    command = adapter(work, "python", python="""
+        for turn, _ in enumerate(play.steps):
+            random.seed(turn * int(sys.argv[1]))
+            yield {"quest": random.randint(1, 4)}
+    """)
+    work.write("c.yaml", "{rule: r, scenarios: [{id: a, count: 20, steps: 8}]}")
+    work.run("diff", f"{command} 1", f"{command} 2", "c.yaml")
+    work.run("diff", f"{command} 1", f"{command} 0", "c.yaml", status=1)
