@@ -8,12 +8,14 @@
 #include "report/escape.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 enum {
     TIMEOUT_MS = 10000,
     START_TIMEOUT_MS = 60000,
     BUILD_TIMEOUT_MS = 3600 * 1000,
     MAX_NAME_BYTES = 200,
+    NAMED_ENTRIES = 5, /* in notes of one kind */
     MAX_CASE_RECHECKS = 1000
 };
 
@@ -50,6 +52,28 @@ void rt_cli_note_unread(rt_cli *cli, const rt_yaml_files *files)
 {
     for (size_t i = 0; i < files->notes.count; i++)
         rt_words_add_once(cli->arena, &cli->result->notes, rt_str_of(files->notes.at[i]));
+}
+
+void rt_cli_note_ignored_count(rt_cli *cli, const rt_corpus *corpus)
+{
+    int64_t ignoring = 0;
+    for (size_t i = 0; i < corpus->entry_count && rt_arg_given(&cli->args, &rt_count_option); i++) {
+        const rt_entry *entry = &corpus->entries[i];
+        if (!entry->ignores_count || ++ignoring > NAMED_ENTRIES)
+            continue;
+        const char *cure =
+            entry->document ? rt_format(cli->arena, "write count: %" PRId64 " there", corpus->count)
+                            : "for more, write it as an entry of a corpus";
+        rt_cli_note(cli,
+                    "--count does not apply to %s/%s (%s:%u), which %s and still has %" PRId64
+                    " scenario%s; %s",
+                    entry->rule.at, entry->id.at, entry->node->file->path, entry->node->line,
+                    entry->document ? "has no generator" : "is a golden case", entry->count,
+                    rt_plural(entry->count), cure);
+    }
+    if (ignoring > NAMED_ENTRIES)
+        rt_cli_note(cli, "--count does not apply to %" PRId64 " more such entries",
+                    ignoring - NAMED_ENTRIES);
 }
 
 const rt_project *rt_cli_project(rt_cli *cli)
@@ -246,6 +270,7 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_description *lik
         (!given.count && engines.count && !keep_announced_rules(cli, corpus)))
         return false;
     rt_cli_note_unread(cli, &corpus->files);
+    rt_cli_note_ignored_count(cli, corpus);
     cli->source = rt_source_of_corpus(corpus);
     return true;
 }

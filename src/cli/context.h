@@ -38,6 +38,9 @@ void rt_cli_note(rt_cli *cli, const char *format, ...) RT_PRINTF(2, 3);
 /* Notes the files that look meant for us, and were not read along with these. */
 void rt_cli_note_unread(rt_cli *cli, const rt_yaml_files *files);
 
+/* Notes the entries that --count leaves as they are. */
+void rt_cli_note_ignored_count(rt_cli *cli, const rt_corpus *corpus);
+
 /* Loads the project file, once. */
 RT_MUST_USE const rt_project *rt_cli_project(rt_cli *cli);
 

@@ -64,6 +64,7 @@ RT_MUST_USE static bool read_entry(rt_reading *in, const rt_corpus *corpus, rt_e
     if (corpus->count && (entry->given->kind != RT_FIXED || entry->steps->kind != RT_FIXED ||
                           rt_node_counts_steps(entry->steps->node)))
         count = corpus->count;
+    entry->ignores_count = corpus->count && count != corpus->count;
     int64_t combinations = entry->given->combinations * entry->steps->combinations;
     entry->count = count * RT_MIN(combinations, (int64_t)RT_MAX_SCENARIOS + 1);
     return true;
@@ -103,6 +104,7 @@ RT_MUST_USE static bool read_golden(rt_reading *in, const rt_node *document, rt_
             .given = rt_template_fixed(in->arena, rt_get(input, "given"), golden->node),
             .steps = rt_template_fixed(in->arena, rt_get(input, "steps"), golden->node),
             .count = 1,
+            .ignores_count = corpus->count > 1,
             .has_seed = golden->has_seed,
             .seed = golden->seed,
             .may_be_rejected = golden->editions.count > 0};

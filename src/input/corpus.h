@@ -15,6 +15,7 @@ typedef struct {
     uint64_t hash;                   /* of its identity */
     bool has_seed;                   /* a golden case may name its own */
     uint64_t seed;
+    bool ignores_count;   /* the corpus's `count` would change it, but it has no generator */
     bool may_be_rejected; /* a golden case that expects to be, or that is for some editions only */
 } rt_entry;
 

@@ -39,8 +39,7 @@ static void write_float(rt_buf *out, const rt_template *shape, uint64_t key)
         rt_number_write_real(out, number);
 }
 
-/* Takes a part's share of the combination. The last part changes fastest, as in nested loops. */
-static int64_t share_of(const rt_template *part, int64_t combination, int64_t *remaining)
+int64_t rt_template_share(const rt_template *part, int64_t combination, int64_t *remaining)
 {
     if (part->combinations == 1)
         return 0;
@@ -59,29 +58,35 @@ RT_MUST_USE static bool write_parts(rt_buf *out, const rt_template *shape, uint6
         rt_buf_add(out, part->prefix);
         if (!rt_template_write(out, part->shape,
                                is_map ? rt_template_field_key(key, part->hash) : item_key(key, i),
-                               share_of(part->shape, combination, &remaining), &length, err))
+                               rt_template_share(part->shape, combination, &remaining), &length,
+                               err))
             return false;
     }
     rt_buf_putc(out, is_map ? '}' : ']');
     return true;
 }
 
+const rt_template *rt_template_swept(const rt_template *each, int64_t *combination)
+{
+    const rt_template_part *part = each->parts;
+    if (each->combinations == (int64_t)each->part_count)
+        part += *combination;
+    else
+        for (; *combination >= part->shape->combinations; part++)
+            *combination -= part->shape->combinations;
+    *combination %= part->shape->combinations;
+    return part->shape;
+}
+
 static const rt_template *choose(const rt_template *shape, uint64_t key, int64_t *combination)
 {
     const rt_template_part *part = shape->parts;
-    if (shape->kind == RT_GEN_EACH) {
-        if (shape->combinations == (int64_t)shape->part_count)
-            part += *combination;
-        else
-            for (; *combination >= part->shape->combinations; part++)
-                *combination -= part->shape->combinations;
-        *combination %= part->shape->combinations;
-        return part->shape;
-    }
+    if (shape->kind == RT_GEN_EACH)
+        return rt_template_swept(shape, combination);
     const rt_template_part *chosen = part + rt_dice_scale(key, shape->part_count);
     int64_t remaining = shape->combinations, share = 0;
     for (; shape->combinations > 1 && part <= chosen; part++)
-        share = share_of(part->shape, *combination, &remaining);
+        share = rt_template_share(part->shape, *combination, &remaining);
     *combination = share;
     return chosen->shape;
 }

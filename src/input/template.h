@@ -50,6 +50,12 @@ RT_MUST_USE bool rt_template_check_steps(rt_reading *in, const rt_template *shap
 
 uint64_t rt_template_field_key(uint64_t key, uint64_t name_hash);
 
+/* A part's share of its parent's combination. Take the parts in order, with `remaining` at first
+ * the parent's count of combinations. The last part changes fastest, as in nested loops. */
+int64_t rt_template_share(const rt_template *part, int64_t combination, int64_t *remaining);
+/* The choice of a $each in a combination, which becomes that choice's own. */
+const rt_template *rt_template_swept(const rt_template *each, int64_t *combination);
+
 /* Appends canonical text, and if it is a list, sets `length`. Fails only when a unique list cannot
  * be filled. */
 RT_MUST_USE bool rt_template_write(rt_buf *out, const rt_template *shape, uint64_t key,

@@ -63,39 +63,90 @@ static bool is_between(const rt_template *shape, const rt_value *number)
            rt_value_compare_numbers(number, shape->hi) <= 0;
 }
 
-bool rt_template_admits_start(const rt_template *shape, const rt_value *list)
+/* Sweeps side by side are free of each other. Only the items of a $list must share theirs. */
+enum { ANY_COMBINATION = -1 };
+
+static bool admits(const rt_template *shape, int64_t combination, const rt_value *value);
+
+static bool part_admits(const rt_template *part, int64_t combination, int64_t *remaining,
+                        const rt_value *value)
+{
+    if (combination != ANY_COMBINATION)
+        combination = rt_template_share(part, combination, remaining);
+    return admits(part, combination, value);
+}
+
+static bool admits_items(const rt_template *item, int64_t combination, const rt_value *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (!admits(item, combination, list->items[i]))
+            return false;
+    return true;
+}
+
+bool rt_template_find_combination(const rt_template *shape, const rt_value *list,
+                                  int64_t *combination)
+{
+    for (int64_t tried = 0; tried < shape->combinations; tried++) {
+        if (admits_items(shape->parts[0].shape, *combination, list))
+            return true;
+        *combination = (*combination + 1) % shape->combinations;
+    }
+    return false;
+}
+
+static bool admits_start(const rt_template *shape, int64_t combination, const rt_value *list)
 {
     int64_t most = shape->kind == RT_GEN_LIST ? shape->hi->integer
                    : shape->kind == RT_FIXED  ? shape->value->count
                                               : (int64_t)shape->part_count;
     bool fits = list->type == RT_LIST && list->count <= most;
+    if (fits && shape->kind == RT_GEN_LIST)
+        return combination == ANY_COMBINATION
+                   ? rt_template_find_combination(shape, list, &(int64_t){0})
+                   : admits_items(shape->parts[0].shape, combination, list);
+    int64_t remaining = shape->combinations;
     for (size_t i = 0; fits && i < list->count; i++)
         fits = shape->kind == RT_FIXED
                    ? rt_value_equal(shape->value->items[i], list->items[i])
-                   : rt_template_admits(rt_template_of_part(shape, i), list->items[i]);
+                   : part_admits(shape->parts[i].shape, combination, &remaining, list->items[i]);
     return fits;
 }
 
-static bool admits_fields(const rt_template *shape, const rt_value *map)
+static bool admits_fields(const rt_template *shape, int64_t combination, const rt_value *map)
 {
     bool fits = map->type == RT_MAP && map->count == shape->part_count;
+    int64_t remaining = shape->combinations;
     for (size_t i = 0; fits && i < map->count; i++)
         fits = rt_str_equal(map->members[i].key, shape->parts[i].key) &&
-               rt_template_admits(shape->parts[i].shape, map->members[i].value);
+               part_admits(shape->parts[i].shape, combination, &remaining, map->members[i].value);
     return fits;
 }
 
-bool rt_template_admits(const rt_template *shape, const rt_value *value)
+static bool admits_choice(const rt_template *shape, int64_t combination, const rt_value *value)
+{
+    if (shape->kind == RT_GEN_EACH && combination != ANY_COMBINATION) {
+        const rt_template *chosen = rt_template_swept(shape, &combination);
+        return admits(chosen, combination, value);
+    }
+    int64_t remaining = shape->combinations;
+    for (size_t i = 0; i < shape->part_count; i++)
+        if (part_admits(shape->parts[i].shape, combination, &remaining, value))
+            return true;
+    return false;
+}
+
+static bool admits(const rt_template *shape, int64_t combination, const rt_value *value)
 {
     switch (shape->kind) {
     case RT_FIXED:
         return rt_value_equal(shape->value, value);
     case RT_FIELDS:
-        return admits_fields(shape, value);
+        return admits_fields(shape, combination, value);
     case RT_ITEMS:
-        return value->count == shape->part_count && rt_template_admits_start(shape, value);
+        return value->count == shape->part_count && admits_start(shape, combination, value);
     case RT_GEN_LIST:
-        return value->count >= shape->lo->integer && rt_template_admits_start(shape, value);
+        return value->count >= shape->lo->integer && admits_start(shape, combination, value);
     case RT_GEN_BOOL:
         return value->type == RT_BOOL && rt_value_real(shape->value) != !value->flag;
     case RT_GEN_INT:
@@ -106,10 +157,17 @@ bool rt_template_admits(const rt_template *shape, const rt_value *value)
     case RT_GEN_EACH:
         break;
     }
-    for (size_t i = 0; i < shape->part_count; i++)
-        if (rt_template_admits(shape->parts[i].shape, value))
-            return true;
-    return false;
+    return admits_choice(shape, combination, value);
+}
+
+bool rt_template_admits(const rt_template *shape, const rt_value *value)
+{
+    return admits(shape, ANY_COMBINATION, value);
+}
+
+bool rt_template_admits_start(const rt_template *shape, const rt_value *list)
+{
+    return admits_start(shape, ANY_COMBINATION, list);
 }
 
 bool rt_template_equal(const rt_template *a, const rt_template *b)

@@ -20,6 +20,10 @@ const rt_template *rt_template_of_part(const rt_template *shape, size_t index);
 bool rt_template_admits(const rt_template *shape, const rt_value *value);
 /* Whether it can yield a list that starts with these items. */
 bool rt_template_admits_start(const rt_template *shape, const rt_value *list);
+/* Of a $list: moves `combination` on, and round, to the first in which it yields all these items.
+ * False if there is none. */
+bool rt_template_find_combination(const rt_template *shape, const rt_value *list,
+                                  int64_t *combination);
 /* Whether the two yield the same values. Either may be NULL. */
 bool rt_template_equal(const rt_template *a, const rt_template *b);
 

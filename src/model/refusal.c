@@ -69,8 +69,12 @@ rt_refusal rt_refusal_of(rt_arena *arena, const rt_trace *trace)
     for (size_t i = 0; input && i < step.options->count; i++) {
         rt_member offer = step.options->members[i];
         const rt_value *move = rt_map_get(input, offer.key);
-        if (move && rt_choice_find(offer.value, move) == offer.value->count && offer.value->count)
-            return rt_refusal_among(arena, move, offer.value);
+        if (!move || !offer.value->count || rt_choice_find(offer.value, move) < offer.value->count)
+            continue;
+        rt_refusal refusal = rt_refusal_among(arena, move, offer.value);
+        refusal.step = at;
+        refusal.name = offer.key;
+        return refusal;
     }
     return (rt_refusal){0};
 }

@@ -8,12 +8,14 @@
 typedef struct {
     const rt_value *move; /* as the step's input names it; NULL if no move was refused */
     const rt_value *options;
+    size_t step;
+    rt_str name;                    /* of the choice */
     const rt_value *but_for_spaces; /* an option that differs only in spaces or quotes, or NULL */
     const rt_value *but_for_case;   /* one that differs in letter case too, or NULL */
 } rt_refusal;
 
 rt_refusal rt_refusal_of(rt_arena *arena, const rt_trace *trace);
-/* The same for a move that is not among these options. */
+/* The same for a move that is not among these options. It has no step or name. */
 rt_refusal rt_refusal_among(rt_arena *arena, const rt_value *move, const rt_value *options);
 
 /* `the nearest options are "b4", "b3" and "a4"`. A move must have been refused. */

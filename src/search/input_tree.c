@@ -189,7 +189,7 @@ static bool write_node(rt_buf *out, const rt_input_tree *tree, size_t at)
         rt_json_write(out, &node->value);
         return true;
     }
-    bool is_map = node->kind == RT_INPUT_MAP, is_distinct = true;
+    bool is_map = node->kind == RT_INPUT_MAP, is_valid = true;
     rt_arena scratch = {0};
     rt_table seen = {.arena = &scratch};
     rt_buf_putc(out, is_map ? '{' : '[');
@@ -201,28 +201,32 @@ static bool write_node(rt_buf *out, const rt_input_tree *tree, size_t at)
             rt_buf_putc(out, ':');
         }
         size_t start = out->len;
-        is_distinct &= write_node(out, tree, child);
+        is_valid &= write_node(out, tree, child);
         if (node->shape && node->shape->unique) {
             rt_table_put(&seen, (rt_str){out->at + start, out->len - start});
-            is_distinct &= seen.count == count;
+            is_valid &= seen.count == count;
         }
     }
     rt_buf_putc(out, is_map ? '}' : ']');
+    if (is_valid && node->shape && node->shape->kind == RT_GEN_LIST &&
+        node->shape->combinations > 1)
+        is_valid = rt_template_find_combination(
+            node->shape, rt_input_tree_value(tree, &scratch, at), &(int64_t){0});
     rt_arena_free(&scratch);
-    return is_distinct;
+    return is_valid;
 }
 
 bool rt_input_tree_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario)
 {
     size_t steps = rt_input_tree_steps(tree);
     text->len = 0;
-    bool is_distinct = write_node(text, tree, 0);
+    bool is_valid = write_node(text, tree, 0);
     size_t given_len = text->len;
-    is_distinct &= write_node(text, tree, steps);
+    is_valid &= write_node(text, tree, steps);
 
     *scenario = tree->scenario;
     scenario->given = (rt_str){text->at, given_len};
     scenario->steps = (rt_str){text->at + given_len, text->len - given_len};
     scenario->step_count = rt_input_tree_length(tree, steps);
-    return is_distinct;
+    return is_valid;
 }

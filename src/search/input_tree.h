@@ -81,7 +81,8 @@ void rt_input_set_real(rt_input_node *node, double real);
 
 /* The value of a subtree, in the arena. */
 const rt_value *rt_input_tree_value(const rt_input_tree *tree, rt_arena *arena, size_t at);
-/* The scenario as edited, with its input in `text`. False if a unique list has a repeat. */
+/* The scenario as edited, with its input in `text`. False if a unique list has a repeat, or the
+ * items of a list have different choices of one $each. */
 bool rt_input_tree_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario);
 
 #endif

@@ -63,6 +63,10 @@ bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *chec
         !rt_suite_load(&cli->in, paths, corpus_paths, suite, corpus))
         return false;
     rt_cli_note_unread(cli, &suite->files);
+    rt_cli_note_ignored_count(cli, corpus);
+    if (corpus->count && corpus->total == 0)
+        rt_cli_note(cli,
+                    "--count does not apply to golden cases; --samples sets the size of a sample");
     return check->explore == 0 || corpus->total > 0 ||
            rt_bad_input(cli->err, "--explore needs a corpus, and these files have none");
 }

@@ -96,13 +96,12 @@ RT_MUST_USE static bool open_engine_and_corpus(rt_cli *cli, const rt_engine *eng
 }
 
 /* A run that is resumed must come to as many games as it was begun with. */
-RT_MUST_USE static bool explore(rt_cli *cli, const rt_record *record, rt_record_result *result)
+RT_MUST_USE static bool explore(rt_cli *cli, rt_record *record, rt_record_result *result)
 {
     int64_t steps = rt_arg_count(&cli->args, &rt_explore_option, 0);
     rt_explored *explored = steps ? RT_NEW(cli->arena, rt_explored, 1) : NULL;
     result->explored = explored;
-    if (steps &&
-        !rt_record_explore(record->pool, steps, cli->arena, &cli->source, explored, cli->err))
+    if (steps && !rt_record_explore(record, steps, cli->arena, explored, cli->err))
         return false;
     const rt_run *begun = record->resumed;
     return !begun || begun->total == cli->source.total ||

@@ -43,8 +43,28 @@ RT_MUST_USE static bool refuse(const recording *self, const rt_trace *trace, con
     return rt_error_attach_log(err, trace->log);
 }
 
+/* The run can hold a fault that exploring met only if its game fails again. `again` may be NULL. */
+RT_MUST_USE static bool check_explored_faults(const recording *self, const rt_trace *again,
+                                              rt_error *err)
+{
+    RT_FOR_EACH (rt_trace, fault, self->request->explored_faults)
+        if (fault->fault_cause == RT_NOT_REPEATABLE ||
+            (again && again->scenario.number == fault->scenario.number &&
+             !rt_trace_is_fault(again)))
+            return refuse(
+                self, fault, "the engine is not deterministic",
+                rt_format(
+                    self->arena,
+                    "%s\nthat was while exploring, and the game went well when it was played again",
+                    fault->message.at),
+                err);
+    return true;
+}
+
 RT_MUST_USE static bool count_trace(recording *self, const rt_trace *trace, rt_error *err)
 {
+    if (!check_explored_faults(self, trace, err))
+        return false;
     if (trace->status == RT_CRASHED &&
         (trace->fault_cause == RT_WRONG_DICE || trace->fault_cause == RT_NOT_REPEATABLE))
         return refuse(self, trace,
@@ -236,6 +256,7 @@ RT_MUST_USE static bool record_and_recheck(recording *self, rt_error *err)
 {
     const rt_builds build = {.pools = {self->request->pool}};
     bool recorded =
+        check_explored_faults(self, NULL, err) &&
         rt_drive(&build, (rt_task){next_missing, store_trace, self}, err) == RT_WORK_DONE &&
         rt_writer_flush(self->writer, err) && rt_pool_finish(self->request->pool, err);
     bool useless =

@@ -15,7 +15,8 @@ typedef struct {
     rt_shard shard;
     int64_t recheck; /* about how many scenarios are run again */
     bool replace;
-    const rt_run *resumed; /* the run to finish, or NULL */
+    const rt_run *resumed;              /* the run to finish, or NULL */
+    RT_ARRAY(rt_trace) explored_faults; /* each under the number of the scenario that repeats it */
 } rt_record;
 
 /* Fills in the result, with its text in the arena. Crashes and time-outs are in it. An engine that

@@ -171,7 +171,7 @@ RT_MUST_USE static bool fill_batch(searcher *self, rt_error *err)
     return true;
 }
 
-/* False if the probe repeats an item of a unique list. The scenario lasts until the next call. */
+/* False if the entry could not have made the probe. The scenario lasts until the next call. */
 static bool write_probe(searcher *self, const item *it, int64_t at, size_t steps,
                         rt_scenario *scenario)
 {

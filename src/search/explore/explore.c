@@ -185,7 +185,10 @@ RT_MUST_USE static rt_work_end play_to_keep(explorer *self, const rt_builds *bui
     rt_work_end end = rt_drive_one(builds, &scenario, traces, err);
     if (end != RT_WORK_DONE)
         return end;
-    request->keep(request->context, traces[0]);
+    if (!rt_trace_is_fault(traces[0]))
+        request->keep(request->context, traces[0]);
+    else if (request->take)
+        request->take(request->context, traces);
     return rt_cell_archive_add(self->archive, &self->scratch, traces[0], err) ? end
                                                                               : RT_WORK_FAILED;
 }

@@ -19,7 +19,7 @@ typedef struct {
     /* Is given each game; or NULL. The search follows the first build. */
     void (*take)(void *context, const rt_trace *traces[2]);
     /* If it is not NULL, a few games that between them cover what was reached are played once more
-     * at the end, and given to it. */
+     * at the end, and given to it. One that crashes or hangs then goes to `take` instead. */
     void (*keep)(void *context, const rt_trace *trace);
     void *context;
 } rt_exploration;

@@ -96,7 +96,9 @@ static rt_cell *choose_goal(rt_planner *self)
                                                                     : &archive->situations);
 }
 
-static const rt_value *generate(rt_planner *self, rt_arena *arena, const rt_template *shape)
+/* `combination` may be NULL, for any. */
+static const rt_value *generate(rt_planner *self, rt_arena *arena, const rt_template *shape,
+                                const int64_t *combination)
 {
     if (shape->kind == RT_FIXED)
         return shape->value;
@@ -104,20 +106,38 @@ static const rt_value *generate(rt_planner *self, rt_arena *arena, const rt_temp
     rt_error unfilled;
     size_t length;
     uint64_t key = rt_dice_mix(below(self, SIZE_MAX));
-    bool ok = rt_template_write(
-        &text, shape, key, (int64_t)below(self, (size_t)shape->combinations), &length, &unfilled);
+    int64_t any = (int64_t)below(self, (size_t)shape->combinations);
+    bool ok =
+        rt_template_write(&text, shape, key, combination ? *combination : any, &length, &unfilled);
     rt_str written = rt_buf_finish(&text, arena);
     return ok ? rt_json_parse(arena, written) : NULL;
 }
 
-static bool is_admitted(const rt_planner *self, const rt_plan *plan)
+static const rt_value *inputs_of(const rt_plan *plan)
 {
     rt_value *inputs = rt_value_new(plan->arena, RT_LIST);
-    rt_table seen = {.arena = plan->arena};
-    RT_FOR_EACH (rt_planned_step, step, plan->steps) {
+    RT_FOR_EACH (rt_planned_step, step, plan->steps)
         rt_list_add(plan->arena, inputs, step->input);
-        rt_table_put(&seen, rt_value_json(plan->arena, step->input));
-    }
+    return inputs;
+}
+
+/* All the steps of a $list have one choice of each $each. False if those of the plan do not. */
+static bool find_combination(rt_planner *self, const rt_plan *plan, int64_t *combination)
+{
+    const rt_template *steps = self->entry->steps;
+    *combination = 0;
+    if (steps->kind != RT_GEN_LIST || steps->combinations == 1)
+        return true;
+    *combination = (int64_t)below(self, (size_t)steps->combinations);
+    return rt_template_find_combination(steps, inputs_of(plan), combination);
+}
+
+static bool is_admitted(const rt_planner *self, const rt_plan *plan)
+{
+    const rt_value *inputs = inputs_of(plan);
+    rt_table seen = {.arena = plan->arena};
+    RT_EACH (input, inputs)
+        rt_table_put(&seen, rt_value_json(plan->arena, input));
     rt_choices lists = rt_template_choices(plan->arena, self->entry->steps);
     for (size_t i = 0; i < lists.count; i++)
         if (rt_template_admits_start(lists.at[i], inputs) &&
@@ -131,10 +151,16 @@ static bool add_steps(rt_planner *self, rt_plan *plan, size_t length)
 {
     const rt_template *steps = self->entry->steps;
     bool is_open = steps->kind == RT_GEN_LIST && !steps->unique;
-    const rt_value *list = is_open ? NULL : generate(self, plan->arena, steps);
+    int64_t combination;
+    if (!find_combination(self, plan, &combination))
+        return false;
+    const rt_value *list = is_open ? NULL
+                                   : generate(self, plan->arena, steps,
+                                              steps->kind == RT_GEN_LIST ? &combination : NULL);
     while (plan->steps.count < length) {
-        const rt_value *input = is_open ? generate(self, plan->arena, steps->parts[0].shape)
-                                        : rt_item(list, plan->steps.count);
+        const rt_value *input =
+            is_open ? generate(self, plan->arena, steps->parts[0].shape, &combination)
+                    : rt_item(list, plan->steps.count);
         if (!input)
             break;
         *RT_PUSH(plan->arena, plan->steps.at, plan->steps.count) =
@@ -204,6 +230,10 @@ rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_plan *plan)
         return NULL;
     goal->visits++;
     *plan = rt_plan_of(arena, goal->shortcut ? goal->shortcut : goal->route);
+    if (goal->shortcut && !find_combination(planner, plan, &(int64_t){0})) {
+        goal->shortcut = NULL; /* it joins two games that cannot be one */
+        *plan = rt_plan_of(arena, goal->route);
+    }
     size_t last = plan->steps.count - 1;
     if (!goal->is_reached && goal->kind == RT_MOVE) {
         prefer_move(plan, last, goal);

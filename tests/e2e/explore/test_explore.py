@@ -143,3 +143,90 @@ def test_it_tries_the_move_that_names_a_rare_value(work):
     command = "check", corpus(work, "r", steps=22), "-e", engine, "-j", 1
     work.run(*command, status=1)
     work.run(*command, "--explore", 400)
+
+
+SWEEP = {"style": {"$each": ["sneak", "fight", "run"]}, "n": {"$int": [0, 99]}}
+# It logs the styles of each game, and of its given's party.
+STYLES = """
+    seen, total = {step["style"] for step in given.get("party", [])}, 0
+    own = set()
+    for step in play.steps:
+        own.add(step.get("style"))
+        total += step.get("n", 0) * (step.get("style") != "sneak") + play.roll("d", 0, 1)
+        if len(own) > 1 or len(seen) > 1:
+            open("mixed", "w")
+        yield {"total": min(total, LIMIT), "party": "fight" in seen}
+"""
+
+
+@pytest.mark.parametrize("entry", [
+    {"steps": {"$list": {"min": 6, "max": 6, "of": SWEEP}}},
+    {"steps": {"$list": {"min": 6, "max": 6, "of": SWEEP, "unique": True}}},
+    {"steps": {"$one-of": [{"$list": {"min": 6, "max": 6, "of": SWEEP}}, [{}]]}},
+    {"steps": {"$list": {"min": 6, "max": 6, "of": {"$each": [SWEEP, {"style": "hide"}]}}}},
+    {"steps": {"$list": {"min": 6, "max": 6, "of": SWEEP}},
+     "given": {"party": {"$list": {"min": 2, "max": 4, "of": SWEEP}}}},
+], ids=["list", "unique", "one-of", "nested", "given"])
+def test_no_search_mixes_the_choices_of_one_sweep(work, entry):
+    old, new = (python_engine(work, name, STYLES.replace("LIMIT", limit))
+                for name, limit in [("old", "250"), ("new", "251")])
+    games = corpus(work, "r", {"always": [{"id": "low", "holds": "total < 250"}]}, **entry)
+    result = work.json("check", games, "-e", old, "-j", 1, "--explore", 1500, status=1)
+    assert result["coverage"][0]["explored"]["steps"] == 1500
+    work.run("diff", old, old, games, "-j", 1, "--explore", 500)
+    assert not (work.folder / "mixed").exists()
+    for group in work.json("diff", old, new, games, "-j", 1, status=1)["groups"]:
+        assert len({step.get("style") for step in group["example"]["steps"]}) == 1
+
+
+# It fails once, in its NTH game.
+FAILS_ONCE = """
+    import os, time
+    r.games = getattr(r, "games", 0) + 1
+    if r.games == NTH and not os.path.exists("failed"):
+        open("failed", "w")
+        FAULT
+    for _ in play.steps:
+        yield {"x": play.roll("x", 1, 3)}
+"""
+
+
+@pytest.mark.parametrize("fault", ["os._exit(3)", "1 / 0", "time.sleep(60)"])
+@pytest.mark.parametrize("command", ["record", "record --shard 1/2", "record --shard 2/2", "check",
+                                     "diff"])
+def test_a_fault_that_does_not_repeat_is_not_forgiven(work, command, fault):
+    flaky = python_engine(work, "e", FAILS_ONCE.replace("NTH", "20").replace("FAULT", fault))
+    sound = python_engine(work, "sound", FAILS_ONCE.replace("NTH", "0").replace("FAULT", fault))
+    games = corpus(work, "r", {"always": [{"id": "p", "holds": "x > 0"}]}, steps=10)
+    engines = (sound, flaky) if command == "diff" else ("-e", flaky)
+    said = work.run(*command.split(), *engines, games, "-j", 1, "--explore", 600, "--timeout", 1,
+                    status=1)
+    assert (work.folder / "failed").exists()
+    if command.startswith("record"):
+        assert "not deterministic" in said.stderr and work.json("runs")["runs"] == []
+
+
+def test_a_crash_in_a_covering_game_is_not_forgiven(work):
+    games = corpus(work, "r", steps=10, properties={})
+    options = games, "-j", 1, "--explore", 300
+    sound = python_engine(work, "sound", FAILS_ONCE.replace("NTH", "0").replace("FAULT", "pass"))
+    explored = work.json("record", *options, "-e", sound, "--db", "sound.db")["explored"]["games"]
+    flaky = FAILS_ONCE.replace("NTH", str(explored + 1)).replace("FAULT", "1 / 0")
+    said = work.run("record", *options, "-e", python_engine(work, "e", flaky), status=1)
+    assert "while exploring" in said.stderr
+
+
+def test_a_crash_after_moves_that_were_not_on_offer_is_kept(work):
+    dies = python_engine(work, "e", """
+        import os
+        for at, _ in enumerate(play.steps):
+            move = play.choose("move", [f"{at}a", f"{at}b"])
+            if at == 15 and play.chance("dies", 1, 1000):
+                os._exit(3)
+            yield {"move": move, "at": at % 5}
+    """)
+    games = corpus(work, "r", steps=20, properties={})
+    for seed in range(4):
+        result = work.json("record", games, "-e", dies, "-j", 1, "--explore", 2000, "--seed", seed,
+                           "--name", seed, status=1)
+        assert (result["status"], result["crashed"], result["rejected"]) == ("complete", 1, 0)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from puppet import corpus, golden, puppet
 
 
@@ -102,3 +104,19 @@ def test_an_entry_that_is_rejected_throughout_is_exit_2(work):
     message = work.refused("record", path, "-e", puppet(work))
     assert "corpus.yaml:4:" in message and "useless" in message and "too far" in message
     assert work.sql("SELECT name FROM runs") == []
+
+
+@pytest.mark.parametrize("command", ["record -e", "check -e", "diff ENGINE"])
+def test_an_entry_that_count_does_not_reach_is_named(work, command):
+    work.write("c.yaml", """
+        rule: r
+        always: [{id: p, holds: true}]
+        scenarios:
+          - {id: dice, count: 5}
+          - {id: same, count: 7}
+          - {id: varied, given: {n: {$int: [0, 9]}}}
+    """)
+    words = [word.replace("ENGINE", "exec:echo a") for word in command.split()]
+    notes = work.json(*words, "exec:echo a", "c.yaml", "--count", 7)["notes"]
+    assert notes == ["--count does not apply to r/dice (c.yaml:4), which has no generator and "
+                     "still has 5 scenarios; write count: 7 there"]
