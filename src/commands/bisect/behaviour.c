@@ -121,6 +121,39 @@ static rt_check *plan_check(const rt_evidence *evidence, const rt_engine *engine
     return check;
 }
 
+rt_verdict *rt_verdict_on(const rt_check *check, const rt_case *golden)
+{
+    size_t low = 0, high = check->row_count;
+    while (low < high) { /* the rows of one engine are in the suite's order */
+        size_t middle = low + (high - low) / 2;
+        rt_verdict *verdict = &check->rows[middle].verdict;
+        if (verdict->golden == golden)
+            return verdict;
+        if (verdict->golden < golden)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+/* A property that is found to hold may yet be found to fail, so the trials go in that order. */
+RT_MUST_USE static bool run_check(const rt_evidence *evidence, rt_check *check, rt_error *err)
+{
+    if (!rt_check_run(check, err))
+        return false;
+    for (rt_showing goal = RT_SHOWS_HOLDING; goal <= RT_SHOWS_FAILURE; goal++) {
+        RT_FOR_EACH (rt_trial, trial, *evidence->trials) {
+            rt_verdict *verdict = rt_verdict_on(check, trial->golden);
+            rt_trial_end end;
+            if (verdict && trial->goal == goal &&
+                !rt_trial_run(check, check->engines, trial, verdict, &end, err))
+                return false;
+        }
+    }
+    return true;
+}
+
 static size_t number_of(const rt_check *check, const rt_verdict *verdict)
 {
     return (size_t)(verdict->golden - check->suite->cases);
@@ -135,7 +168,7 @@ RT_MUST_USE static bool observe_cases(observer *self, rt_check *check, rt_error 
 {
     rt_behaviour_summary *summary = &self->behaviour->summary;
     self->behaviour->check = check;
-    if (!rt_check_run(check, err))
+    if (!run_check(self->evidence, check, err))
         return false;
     for (size_t i = 0; i < check->row_count; i++) {
         const rt_verdict *verdict = &check->rows[i].verdict;
@@ -246,7 +279,7 @@ RT_MUST_USE static bool repeat_cases(repeater *self, const rt_engine *engine, in
     check->only = (rt_words){0};
     RT_FOR_EACH (size_t, number, self->numbers)
         rt_words_add(&self->arena, &check->only, check->suite->cases[*number].name.at);
-    if (!rt_check_run(check, err))
+    if (!run_check(self->evidence, check, err))
         return false;
     for (size_t i = 0; i < check->row_count && !self->mismatch; i++) {
         const rt_verdict *verdict = &check->rows[i].verdict;

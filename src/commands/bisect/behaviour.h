@@ -1,6 +1,6 @@
 /* The behaviour of one build on the evidence. A scenario counts by rt_compare_fingerprint() plus
- * rt_disregarded_cuts(). A
- * golden case counts as passed, failed or skipped, whatever way it fails. */
+ * rt_disregarded_cuts(). A golden case counts as passed, failed or skipped after its trials,
+ * whatever way it fails. */
 #ifndef RT_COMMANDS_BISECT_BEHAVIOUR_H
 #define RT_COMMANDS_BISECT_BEHAVIOUR_H
 
@@ -29,6 +29,9 @@ typedef struct {
 RT_MUST_USE bool rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
                                       rt_field_writer *fields, rt_arena *arena,
                                       rt_behaviour *behaviour, rt_error *err);
+
+/* Of a behaviour's check. NULL if the case does not apply. */
+rt_verdict *rt_verdict_on(const rt_check *check, const rt_case *golden);
 
 /* Which scenarios or cases to run again, and how often. */
 typedef struct {

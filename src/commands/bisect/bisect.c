@@ -1,7 +1,8 @@
 /* The course of a bisect: try both ends, search, and confirm each change.
  *
  * The search trusts incremental builds and the cache. If a fresh build then behaves otherwise, all
- * of that is dropped, and the search is made once more with clean builds alone. */
+ * of that is dropped, and the search is made once more with clean builds alone. It is also
+ * made anew whenever a case turns out to differ by luck, with the games that showed that. */
 #include "commands/bisect/bisect.h"
 
 #include "commands/bisect/confirm.h"
@@ -146,6 +147,17 @@ static const char *name_of(bisection *self, size_t commit)
     return rt_builder_name(self->oracle.builder, rt_oracle_revision(&self->oracle, commit));
 }
 
+static rt_bisect_range *add_unsettled(bisection *self, const rt_change *change)
+{
+    rt_bisect_range *range = RT_APPEND(self->arena, self->result->unsettled);
+    range->ends[RT_BEFORE] =
+        describe_commit(&rt_oracle_revision(&self->oracle, change->before)->commit);
+    range->ends[RT_AFTER] =
+        describe_commit(&rt_oracle_revision(&self->oracle, change->after)->commit);
+    range->measures = change->measures;
+    return range;
+}
+
 static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt_error *err)
 {
     rt_bisect_effect effect = {0};
@@ -153,6 +165,10 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
     if (end != RT_BISECT_DONE)
         return end;
     effect.measures = change->measures;
+    if (effect.unsettled.count)
+        add_unsettled(self, change)->cases = effect.unsettled;
+    if (effect.unsettled.count && !effect.cases.count)
+        return RT_BISECT_DONE;
     if (has_measures(self) || !is_without_effect(self, change, &effect))
         return add_change(self, change, &effect, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
     ADD_NOTE(self,
@@ -175,6 +191,18 @@ static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, 
     return end;
 }
 
+RT_MUST_USE static bool require_measurable(rt_measured_list ends, rt_error *err)
+{
+    RT_FOR_EACH (rt_measured, it, ends) {
+        if (!it->has_games)
+            return rt_bad_input(err, "the evidence tests nothing: no game gives `%s` a value",
+                                it->expression);
+        if (rt_measured_has_idle_limit(it))
+            return rt_bad_input(err, RT_IDLE_LIMIT_FORMAT, it->expression, it->within);
+    }
+    return true;
+}
+
 static rt_bisect_end search_measures(bisection *self, const int ends[2], rt_blame *blame,
                                      rt_error *err)
 {
@@ -186,24 +214,15 @@ static rt_bisect_end search_measures(bisection *self, const int ends[2], rt_blam
         rt_bisect_search_measures(&request, self->line, ends, blame, &findings, err);
     if (end != RT_BISECT_DONE)
         return end;
-    RT_FOR_EACH (rt_measured, it, findings.ends) {
-        if (!it->has_games) {
-            rt_error_set(err, RT_ERROR_INPUT,
-                         "the evidence tests nothing: no game gives `%s` a value", it->expression);
-            return RT_BISECT_FAILED;
-        }
-    }
+    if (!require_measurable(findings.ends, err))
+        return RT_BISECT_FAILED;
     self->result->measures = findings.ends;
     if (findings.has_passed_over)
         ADD_NOTE(self,
                  "commits were not tried where every game has the same values before and after "
                  "them, so a move that was exactly undone there would not show");
     RT_FOR_EACH (rt_change, range, findings.unsettled)
-        *RT_PUSH(self->arena, self->result->unsettled.at, self->result->unsettled.count) =
-            (rt_bisect_range){
-                {describe_commit(&rt_oracle_revision(&self->oracle, range->before)->commit),
-                 describe_commit(&rt_oracle_revision(&self->oracle, range->after)->commit)},
-                range->measures};
+        add_unsettled(self, range);
     return RT_BISECT_DONE;
 }
 
@@ -241,7 +260,8 @@ static rt_bisect_end find_changes(bisection *self, rt_error *err)
     }
     for (size_t i = 0; i < blame.changes.count && end == RT_BISECT_DONE; i++)
         end = confirm_change(self, &blame.changes.at[i], err);
-    if (end == RT_BISECT_DONE && blame.changes.count && !self->result->changes.count)
+    if (end == RT_BISECT_DONE && blame.changes.count && !self->result->changes.count &&
+        !self->result->unsettled.count)
         end = confirm_ends_agree(self, &blame, err);
     for (size_t i = 0; i < blame.combining.count && end == RT_BISECT_DONE; i++)
         note_combining(self, blame.combining.at[i]);
@@ -306,32 +326,45 @@ static rt_bisect_verdict verdict_of(const rt_bisect_result *result)
     return result->changes.count ? RT_BISECT_LOCATED : RT_BISECT_ENDS_AGREE;
 }
 
-/* Drops all that the search has found, from the result and from the cache. */
-RT_MUST_USE static bool retract(bisection *self, rt_error *err)
+static void clear_result(bisection *self)
 {
     self->result->changes.count = self->result->unsettled.count = self->result->measures.count = 0;
     self->result->head.notes.count = 0;
-    return rt_oracle_forget(&self->oracle, err);
 }
 
-RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
+static void note_detours(bisection *self, bool was_stale)
 {
-    rt_bisect_oracle untouched = self->oracle;
-    rt_bisect_end end = find_changes(self, err);
-    if (end == RT_BISECT_STALE) {
-        if (!retract(self, err))
-            return false;
-        self->oracle = untouched;
-        self->oracle.ignores_cache = self->oracle.builds_clean = true;
+    if (was_stale)
         ADD_NOTE(self, "a clean build behaved otherwise than an incremental or remembered one, so "
                        "the search was made again with clean builds; if the build misses "
                        "dependencies, --clean saves that detour");
-        end = find_changes(self, err);
+    if (self->request->evidence.check)
+        RT_FOR_EACH (rt_trial, trial, *self->request->evidence.trials)
+            ADD_NOTE(self, "%s", trial->reason);
+}
+
+/* This ends, since clean builds are never stale, and each trial overturns a verdict for good. */
+RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
+{
+    rt_bisect_oracle fresh = self->oracle;
+    bool was_stale = false;
+    rt_bisect_end end;
+    while ((end = find_changes(self, err)) == RT_BISECT_STALE || end == RT_BISECT_LUCKY) {
+        if (end == RT_BISECT_LUCKY)
+            fresh.cache = (rt_bisect_cache){0}; /* it knows nothing of trials */
+        else if (rt_oracle_forget(&self->oracle, err))
+            was_stale = fresh.ignores_cache = fresh.builds_clean = true;
+        else
+            return false;
+        self->oracle = fresh;
+        clear_result(self);
+        note_detours(self, was_stale);
     }
     if (end != RT_BISECT_NONDETERMINISTIC)
         return end == RT_BISECT_DONE;
     self->result->head.message = rt_format(self->arena, "%s", err->text);
-    return retract(self, err);
+    clear_result(self);
+    return rt_oracle_forget(&self->oracle, err);
 }
 
 bool rt_bisect_run(const rt_bisect *bisect, rt_arena *arena, rt_bisect_result *result,

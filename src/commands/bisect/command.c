@@ -105,6 +105,7 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
     if (by_cases) {
         rt_check *check = RT_NEW(cli->arena, rt_check, 1);
         evidence->check = check;
+        evidence->trials = RT_NEW(cli->arena, rt_trials, 1);
         return rt_check_load(cli, rt_arg_all(args, &golden_option), (rt_words){0}, check);
     }
     if (!rt_cli_corpus(cli, rt_arg_all(args, &corpus_option), NULL))

@@ -11,6 +11,7 @@ typedef struct {
     rt_revision *revision;
     rt_built built;
     rt_behaviour seen;
+    rt_trials trials; /* for the cases in which it shows what the other side lacks */
 } side;
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     const rt_evidence *evidence;
     rt_arena scratch;
     side sides[2];
+    bool *is_unsettled; /* for each case */
+    bool was_lucky;
 } confirmation;
 
 /* A clean build has contradicted what the search saw. */
@@ -77,12 +80,104 @@ static rt_bisect_end repeat(confirmation *self, int at, rt_error *err)
                                   &self->sides[!at].seen, err);
 }
 
-static const rt_verdict *verdict_on(const rt_check *check, const rt_case *golden)
+/* The verdict on the same case on the other side, if that passes where this fails, or the reverse.
+ */
+static const rt_verdict *opposite_of(const confirmation *self, int at, const rt_verdict *own)
 {
-    for (size_t i = 0; i < check->row_count; i++)
-        if (check->rows[i].verdict.golden == golden)
-            return &check->rows[i].verdict;
-    return NULL;
+    const rt_verdict *other = rt_verdict_on(self->sides[!at].seen.check, own->golden);
+    return other && own->status != RT_SKIPPED && other->status != RT_SKIPPED &&
+                   (own->status == RT_PASSED) != (other->status == RT_PASSED)
+               ? other
+               : NULL;
+}
+
+/* Of two opposite verdicts, the one that luck could not have given makes the trial. A property that
+ * was never put to the test has shown no failure. */
+static rt_bisect_end plan_trials(confirmation *self, int at, rt_error *err)
+{
+    side *it = &self->sides[at];
+    const rt_check *check = it->seen.check;
+    for (size_t i = 0; check && i < check->row_count; i++) {
+        const rt_verdict *own = &check->rows[i].verdict, *other = opposite_of(self, at, own);
+        if (other && rt_trial_goal_for(other) && rt_trial_goal_for(own) != RT_SHOWS_HOLDING &&
+            !rt_trial_plan(check, &it->built.engine, own, other,
+                           RT_APPEND(self->builder->arena, it->trials), err))
+            return RT_BISECT_FAILED;
+    }
+    return RT_BISECT_DONE;
+}
+
+static size_t number_of(const confirmation *self, const rt_case *golden)
+{
+    return (size_t)(golden - self->evidence->check->suite->cases);
+}
+
+/* A trial that overturns a verdict joins the evidence, with no more games than that took. */
+static void keep_trial(confirmation *self, const side *it, rt_trial trial, rt_trial_end end)
+{
+    rt_arena *arena = self->builder->arena;
+    rt_trials *kept = self->evidence->trials;
+    trial.games = end == RT_OVERTURNED_BY_EXAMPLE ? 0 : trial.games;
+    trial.reason =
+        rt_format(arena,
+                  "%s %s at %s too, though its sample did not show that; the search was "
+                  "made again with the games that do",
+                  trial.golden->name.at, trial.goal == RT_SHOWS_FAILURE ? "fails" : "holds",
+                  rt_builder_name(self->builder, it->revision));
+    *RT_PUSH(arena, kept->at, kept->count) = trial;
+    self->was_lucky = true;
+}
+
+static rt_bisect_end run_trials(confirmation *self, const side *it, rt_trials trials, rt_error *err)
+{
+    RT_FOR_EACH (rt_trial, trial, trials) {
+        const rt_verdict *seen = rt_verdict_on(it->seen.check, trial->golden);
+        if (!seen)
+            continue;
+        rt_verdict verdict = *seen;
+        rt_trial_end end;
+        if (!rt_trial_run(it->seen.check, &it->built.engine, trial, &verdict, &end, err))
+            return RT_BISECT_FAILED;
+        if (end == RT_TRIAL_UNDECIDED)
+            self->is_unsettled[number_of(self, trial->golden)] = true;
+        else if (end != RT_TRIAL_UPHELD)
+            keep_trial(self, it, *trial, end);
+    }
+    return RT_BISECT_DONE;
+}
+
+/* A branch may have had the fault that its merge is blamed for, and have passed by luck. */
+static rt_bisect_end try_witness(confirmation *self, size_t commit, rt_error *err)
+{
+    side witness = {.revision = rt_oracle_revision(self->oracle, commit)};
+    if (witness.revision->behaviour < 0 || witness.revision == self->sides[RT_BEFORE].revision)
+        return RT_BISECT_DONE;
+    rt_bisect_end end = observe(self, &witness, RT_SEARCH_CHECKOUT, &self->scratch, err);
+    for (int at = RT_BEFORE; at <= RT_AFTER && end == RT_BISECT_DONE; at++)
+        end = run_trials(self, &witness, self->sides[at].trials, err);
+    rt_arena_reset(&self->scratch);
+    return end;
+}
+
+/* The new side's trials are planned already. If the sides share a folder, the old one is in place
+ * before and after. */
+static rt_bisect_end rule_out_luck(confirmation *self, const rt_change *change, bool is_old_intact,
+                                   rt_error *err)
+{
+    side *old = &self->sides[RT_BEFORE], *new = &self->sides[RT_AFTER];
+    rt_bisect_end end;
+    if ((end = plan_trials(self, RT_BEFORE, err)) != RT_BISECT_DONE ||
+        (end = run_trials(self, old, new->trials, err)) != RT_BISECT_DONE)
+        return end;
+    bool swaps = !is_old_intact && old->trials.count;
+    if ((swaps && (end = build(self, new, RT_AFTER, err)) != RT_BISECT_DONE) ||
+        (end = run_trials(self, new, old->trials, err)) != RT_BISECT_DONE ||
+        (swaps && (end = build(self, old, RT_BEFORE, err)) != RT_BISECT_DONE))
+        return end;
+    RT_FOR_EACH (size_t, witness, change->witnesses)
+        if (end == RT_BISECT_DONE && !self->was_lucky && (old->trials.count || new->trials.count))
+            end = try_witness(self, *witness, err);
+    return end == RT_BISECT_DONE && self->was_lucky ? RT_BISECT_LUCKY : end;
 }
 
 /* Lists the cases that broke or were fixed, and gives scenarios that should show how. */
@@ -94,14 +189,18 @@ static rt_source describe_cases(const confirmation *self, rt_bisect_effect *effe
     effect->has_cases = true;
     for (size_t i = 0; i < after->row_count; i++) {
         const rt_verdict *new = &after->rows[i].verdict,
-                         *old = verdict_on(self->sides[RT_BEFORE].seen.check, new->golden);
+                         *old = rt_verdict_on(self->sides[RT_BEFORE].seen.check, new->golden);
         if (!old || old->status == new->status ||
             (rt_case_status_fails(old->status) && rt_case_status_fails(new->status)))
             continue;
         const rt_verdict *failure = rt_case_status_fails(new->status) ? new : old;
         const char *how = failure->status == RT_FAILED ? failure->message : failure->failure;
-        *RT_PUSH(arena, effect->cases.at, effect->cases.count) =
+        bool is_unsettled = self->is_unsettled[number_of(self, new->golden)];
+        rt_bisect_cases *list = is_unsettled ? &effect->unsettled : &effect->cases;
+        *RT_PUSH(arena, list->at, list->count) =
             (rt_bisect_case){new->golden->name, {old->status, new->status}, how};
+        if (is_unsettled)
+            continue;
         int64_t count = failure->example ? 1 : new->golden->stated ? 0 : SEEDS_PER_CASE;
         for (int64_t k = 0; k < count; k++) {
             rt_scenario *scenario = RT_APPEND(arena, scenarios);
@@ -195,19 +294,22 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
     return err->kind == RT_ERROR_SYSTEM ? RT_BISECT_FAILED : RT_BISECT_DONE;
 }
 
-static rt_bisect_end confirm_sides(confirmation *self, rt_bisect_effect *effect, rt_error *err)
+static rt_bisect_end confirm_sides(confirmation *self, const rt_change *change,
+                                   rt_bisect_effect *effect, rt_error *err)
 {
     /* The effect points into the verdicts of cases, but into nothing that scenarios leave. */
     rt_arena *arena = self->evidence->check ? self->builder->arena : &self->scratch;
     rt_bisect_end end;
     if ((end = observe(self, &self->sides[RT_BEFORE], RT_BEFORE, arena, err)) != RT_BISECT_DONE ||
         (end = observe(self, &self->sides[RT_AFTER], RT_AFTER, arena, err)) != RT_BISECT_DONE ||
-        (end = repeat(self, RT_AFTER, err)) != RT_BISECT_DONE)
+        (end = repeat(self, RT_AFTER, err)) != RT_BISECT_DONE ||
+        (end = plan_trials(self, RT_AFTER, err)) != RT_BISECT_DONE)
         return end;
     bool is_old_intact = is_old_side_intact(self);
     if (!is_old_intact)
         end = build(self, &self->sides[RT_BEFORE], RT_BEFORE, err);
-    if (end != RT_BISECT_DONE || (end = repeat(self, RT_BEFORE, err)) != RT_BISECT_DONE)
+    if (end != RT_BISECT_DONE || (end = repeat(self, RT_BEFORE, err)) != RT_BISECT_DONE ||
+        (end = rule_out_luck(self, change, is_old_intact, err)) != RT_BISECT_DONE)
         return end;
     rt_source cases = self->evidence->check ? describe_cases(self, effect) : (rt_source){0};
     rt_source *source = self->evidence->check ? &cases : self->evidence->source;
@@ -222,9 +324,11 @@ rt_bisect_end rt_bisect_confirm(rt_bisect_oracle *oracle, const rt_change *chang
                          .evidence = &oracle->builder->request->evidence,
                          .sides = {{.revision = rt_oracle_revision(oracle, change->before)},
                                    {.revision = rt_oracle_revision(oracle, change->after)}}};
+    if (self.evidence->check)
+        self.is_unsettled = RT_NEW(self.builder->arena, bool, rt_evidence_size(self.evidence));
     rt_bisect_end end = check_witnesses(&self, change, err);
     if (end == RT_BISECT_DONE)
-        end = confirm_sides(&self, effect, err);
+        end = confirm_sides(&self, change, effect, err);
     rt_arena_free(&self.scratch);
     return end;
 }

@@ -2,6 +2,7 @@
 #ifndef RT_COMMANDS_BISECT_EVIDENCE_H
 #define RT_COMMANDS_BISECT_EVIDENCE_H
 
+#include "commands/bisect/trial.h"
 #include "commands/check/check.h"
 #include "model/compare.h"
 #include "search/measure/measure.h"
@@ -9,6 +10,7 @@
 
 typedef struct {
     const rt_check *check; /* its suite and selection; or NULL */
+    rt_trials *trials;     /* that go with those cases; they grow from one search to the next */
     rt_source *source;
     const rt_corpus *ranges; /* for shrinking, or NULL */
     rt_compare_options compare_options;

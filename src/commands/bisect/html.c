@@ -73,6 +73,8 @@ static void write_unsettled(rt_page *page, const rt_bisect_range *range)
                 rt_bisect_short_name(&range->ends[RT_BEFORE]),
                 rt_bisect_short_name(&range->ends[RT_AFTER]));
     rt_measures_write(page, range->measures);
+    RT_FOR_EACH (rt_bisect_case, entry, range->cases)
+        rt_page_put(page, "<p>%s</p>", rt_bisect_doubt(page->arena, entry));
     rt_page_put(page, "</div>\n");
 }
 

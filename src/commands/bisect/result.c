@@ -45,7 +45,8 @@ RT_STRUCT_SCHEMA(rt_bisect_change,
 RT_STRUCT_SCHEMA(rt_bisect_range,
     {RT_FIELD_OF(rt_bisect_range, ends[RT_BEFORE], rt_bisect_commit), .key = "before"},
     {RT_FIELD_OF(rt_bisect_range, ends[RT_AFTER], rt_bisect_commit), .key = "after"},
-    {RT_ARRAY_OF(rt_bisect_range, measures, rt_measured)});
+    {RT_ARRAY_OF(rt_bisect_range, measures, rt_measured)},
+    {RT_ARRAY_OF(rt_bisect_range, cases, rt_bisect_case), .optional = true});
 
 RT_STRUCT_SCHEMA(rt_bisect_skip,
     {RT_FIELD_OF(rt_bisect_skip, commit, rt_bisect_commit), .flattened = true},
@@ -77,14 +78,14 @@ static const char *shortfall_of(rt_arena *arena, const rt_bisect_result *result)
     int64_t needed = was_searched ? 0 : rt_measured_games_needed(result->measures);
     RT_FOR_EACH (rt_bisect_range, range, result->unsettled)
         needed = RT_MAX(needed, rt_measured_games_needed(range->measures));
-    if (needed == 0)
+    if (needed == 0 && result->unsettled.count == 0)
         return "";
-    return rt_format(arena, "%stoo few games to tell%s, about %s needed",
-                     result->changes.count ? "; " : "",
+    return rt_format(arena, "%stoo few games to tell%s%s", result->changes.count ? "; " : "",
                      result->verdict == RT_BISECT_TOO_FEW_GAMES && result->changes.count
                          ? " whether there are more"
                          : "",
-                     rt_thousands(arena, needed));
+                     needed ? rt_format(arena, ", about %s needed", rt_thousands(arena, needed))
+                            : "");
 }
 
 const char *rt_bisect_summary(rt_arena *arena, const rt_bisect_result *result)
@@ -127,4 +128,13 @@ const char *rt_bisect_case_word(const rt_bisect_case *entry)
     if (old == RT_SKIPPED)
         return new == RT_PASSED ? "now applies, and passes" : "now applies, and fails";
     return old == RT_PASSED ? "broke" : "fixed";
+}
+
+const char *rt_bisect_doubt(rt_arena *arena, const rt_bisect_case *entry)
+{
+    return rt_format(arena,
+                     "%.*s %s here, but what decides that is too rare to tell from luck; give the "
+                     "case more games, or an entry that reaches it more often",
+                     RT_FMT(entry->name),
+                     entry->statuses[RT_AFTER] == RT_PASSED ? "begins to pass" : "begins to fail");
 }

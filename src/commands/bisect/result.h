@@ -18,10 +18,13 @@ typedef struct {
     const char *message; /* how it fails, on the side where it does */
 } rt_bisect_case;
 
+typedef RT_ARRAY(rt_bisect_case) rt_bisect_cases;
+
 /* What a change did. */
 typedef struct {
     bool has_cases; /* golden cases were the evidence */
-    RT_ARRAY(rt_bisect_case) cases;
+    rt_bisect_cases cases;
+    rt_bisect_cases unsettled;    /* which may differ by luck; they are reported as a range */
     const rt_diff_counts *counts; /* NULL if the sides were not diffed */
     rt_diff_groups groups;
     const char *note; /* why they could not be, or NULL */
@@ -36,10 +39,12 @@ typedef struct {
     rt_bisect_effect effect;
 } rt_bisect_change;
 
-/* Two revisions between which there are too few games to tell whether a measure moved. */
+/* Two revisions between which there are too few games to tell whether a measure moved, or whether
+ * cases differ by more than luck. */
 typedef struct {
     rt_bisect_commit ends[2];
     rt_measured_list measures;
+    rt_bisect_cases cases;
 } rt_bisect_range;
 
 /* A revision that does not build or run. */
@@ -92,5 +97,8 @@ rt_str rt_bisect_short_name(const rt_bisect_commit *commit);
 
 /* What a change did to a case: "broke", "fixed" and so on. */
 const char *rt_bisect_case_word(const rt_bisect_case *entry);
+
+/* What is said of a case in a range that is not settled. */
+const char *rt_bisect_doubt(rt_arena *arena, const rt_bisect_case *entry);
 
 #endif

@@ -90,6 +90,8 @@ void rt_bisect_terminal(rt_text *text, const void *result)
                      RT_FMT(rt_bisect_short_name(&range->ends[RT_BEFORE])),
                      RT_FMT(rt_bisect_short_name(&range->ends[RT_AFTER])));
         rt_measures_put(text, "  ", range->measures);
+        RT_FOR_EACH (rt_bisect_case, entry, range->cases)
+            rt_text_line(text, RT_PLAIN, "  %s", rt_bisect_doubt(text->arena, entry));
     }
     for (size_t i = 0; i < shown_of(text, bisect->skipped.count); i++)
         put_skip(text, &bisect->skipped.at[i]);

@@ -70,10 +70,8 @@ void rt_measuring_describe(const rt_measuring *measuring, rt_diff_result *result
     for (size_t i = 0; i < result->measures.count; i++) {
         const rt_measured *it = &result->measures.at[i];
         describe_gaps(measuring, it, measuring->one_sided[i], result);
-        if (it->is_test && it->within >= 1)
-            rt_problems_add(measuring->arena, &result->problems,
-                            "the measure `%s` is a rate, so every change is within %g\n"
-                            "is a %% sign missing? Each measure can have its own --within",
+        if (rt_measured_has_idle_limit(it))
+            rt_problems_add(measuring->arena, &result->problems, RT_IDLE_LIMIT_FORMAT,
                             it->expression, it->within);
     }
 }

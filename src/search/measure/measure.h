@@ -69,6 +69,17 @@ static inline bool rt_measured_has_moved(const rt_measured *it)
     return it->has_limit && (it->interval.low > it->within || it->interval.high < -it->within);
 }
 
+/* Whether no change could exceed its limit; and what to say then, given its expression and limit.
+ */
+static inline bool rt_measured_has_idle_limit(const rt_measured *it)
+{
+    return it->is_test && it->within >= 1;
+}
+
+#define RT_IDLE_LIMIT_FORMAT                                     \
+    "the measure `%s` is a rate, so every change is within %g\n" \
+    "is a %% sign missing? Each measure can have its own --within"
+
 /* How many games have a value on one side only. */
 static inline int64_t rt_measured_one_sided(const rt_measured *it)
 {

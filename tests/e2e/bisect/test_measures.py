@@ -152,4 +152,5 @@ def test_bad_input(history, work):
     cases = work.write("cases.yaml", "{rule: r, cases: [{id: a, given: {x: 1}, expect: {a: 0}}]}")
     assert "with --within" in history.refused("start", "--measure", "a")
     assert "not golden cases" in history.refused("start", *WON, 1, "--golden", cases)
+    assert "is a % sign missing?" in history.refused("start", *WON, 5)
     assert "no game gives" in history.refused("start", "--measure", "before.a", "--within", 1)
