@@ -48,10 +48,16 @@ static void weigh_entry(rt_arena *arena, const rt_case_chance *entry, const rt_e
         else if (row->value->flag)
             chance = row->chance;
     }
+    if (!flaw && odds->values.count == 0)
+        flaw = RT_NOTHING_TO_JUDGE;
+    if (!flaw && !rt_fraction_is_zero(&odds->passed_over))
+        flaw = rt_format(arena,
+                         "it is neither true nor false with a chance of %s, where its list is "
+                         "empty or the game has no step before; say which with `is empty` or "
+                         "`step > 0`",
+                         rt_brief_chance(arena, rt_chance_of(arena, &odds->passed_over)));
     if (!flaw)
-        flaw = odds->values.count
-                   ? rt_chance_flaw(arena, entry->chance, &chance, &findings->enumerated)
-                   : "never put to the test: its list was empty, or the game had no step before";
+        flaw = rt_chance_flaw(arena, entry->chance, &chance, &findings->enumerated);
     if (flaw)
         rt_words_add(arena, &findings->flaws,
                      rt_format(arena, "chances[%zu] %s: %s", findings->found.count,

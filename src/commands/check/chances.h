@@ -6,6 +6,9 @@
 #include "input/golden.h"
 #include "search/odds/enumerate.h"
 
+#define RT_NOTHING_TO_JUDGE \
+    "never put to the test: its list was empty, or the game had no step before"
+
 typedef struct {
     const char *that;
     rt_chance chance; /* the text of a sampled one says so */

@@ -39,6 +39,7 @@ typedef struct {
     tally *tallies;      /* for each entry of `outcomes` */
     rt_table flaws;      /* every different line, from all leaves */
     const char *refusal; /* what to say of a move that was rejected, as the case expects */
+    bool is_put_to_test;
 } case_state;
 
 bool rt_case_forces_dice(const rt_case *golden)
@@ -105,6 +106,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     if (!verdict->timeline && rt_steps_finished(leaf->steps) >= FEWEST_CHARTED &&
         leaf->trace->played.len <= MAX_CHARTED_BYTES)
         verdict->timeline = rt_value_copy(t->batch->keep, rt_steps_outcomes(scratch, leaf->steps));
+    t->is_put_to_test |= found.is_put_to_test;
     verdict->pin_missed |= found.pin_missed;
     return t->flaws.count >= MAX_FLAWS ? RT_VISIT_NO_MORE : RT_VISIT_MORE;
 }
@@ -227,6 +229,10 @@ static void end(void *state, const rt_enumerated *result)
     verdict->leaves = result->leaves;
     if (t->flaws.count < MAX_FLAWS && !result->fault)
         weigh_outcomes(t, result);
+    /* A case with a seed is one game that went wrong once, and its cure may be an empty list. */
+    if (verdict->golden->holds && !verdict->golden->has_seed && !t->is_put_to_test &&
+        t->flaws.count == 0)
+        note_flaws(t, (rt_words){(const char *[]){"holds: " RT_NOTHING_TO_JUDGE}, 1}, NULL);
     verdict->status = t->flaws.count ? RT_FAILED : RT_PASSED;
     if (t->flaws.count)
         verdict->failure = summarize_flaws(t);

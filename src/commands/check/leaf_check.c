@@ -247,7 +247,6 @@ static const rt_case_outcome *check_outcomes(checker *self)
     return fit;
 }
 
-/* What has nothing to judge holds: the cure for a bad item may be an empty list. */
 static void check_holds(checker *self)
 {
     const rt_expr *holds = self->golden->holds;
@@ -255,6 +254,9 @@ static void check_holds(checker *self)
     size_t last = self->finished - 1;
     const rt_scope scope = rt_game_scope(&game, last);
     rt_expr_result result = rt_expr_judge(NULL, holds, &scope, self->arena);
+    self->found.is_put_to_test =
+        result.status != RT_EXPR_PASSED_OVER ||
+        rt_expr_evaluate(holds, &scope, self->arena).status == RT_EXPR_DONE;
     if (result.status == RT_EXPR_ERROR)
         add_flaw(self, last, "holds: %s", result.message);
     else if (result.status == RT_EXPR_DONE && !rt_expr_is_true(result))

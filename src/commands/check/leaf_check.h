@@ -9,8 +9,9 @@
 typedef struct {
     rt_words flaws;                 /* a line for each claim that it breaks */
     const rt_case_outcome *outcome; /* the one entry of `outcomes` that it fits, or NULL */
-    bool pin_missed;    /* a pinned value lay outside its roll, which the seed then decided */
-    rt_refusal refusal; /* of a move that the case expects to be rejected, for no stated reason */
+    bool pin_missed;     /* a pinned value lay outside its roll, which the seed then decided */
+    rt_refusal refusal;  /* of a move that the case expects to be rejected, for no stated reason */
+    bool is_put_to_test; /* its `holds` had something to judge */
 } rt_leaf_findings;
 
 /* The flaws live in the arena. */

@@ -86,16 +86,16 @@ static const char *cell_of(rt_arena *arena, const rt_odds_point *point, size_t e
                            const rt_odds_figure *sole)
 {
     const rt_odds_of *of = &point->of.at[expression];
-    const rt_odds_value *last = &of->values.at[of->values.count - 1];
     double number = sole ? rt_odds_figure_at(sole, point).number : (double)NAN;
     const char *figure = isnan(number)           ? likeliest_value(arena, of)
                          : sole->kind == RT_MEAN ? rt_format(arena, "%.5g", number)
                                                  : rt_percent(arena, number);
-    return rt_format(
-        arena, "%s%s%s", point->method.exact ? "" : "~", figure,
-        last->is_rejected && of->values.count > 1
-            ? rt_format(arena, " (%s rejected)", rt_percent(arena, last->chance.probability))
-            : "");
+    RT_FOR_EACH (rt_odds_value, row, of->values)
+        if ((row->is_rejected || row->is_passed_over) && of->values.count > 1)
+            figure =
+                rt_format(arena, "%s (%s %s)", figure, rt_percent(arena, row->chance.probability),
+                          rt_odds_value_text(arena, row));
+    return rt_format(arena, "%s%s", point->method.exact ? "" : "~", figure);
 }
 
 static const char *heading_of(rt_arena *arena, const rt_odds_result *odds, size_t expression,

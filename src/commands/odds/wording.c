@@ -25,11 +25,15 @@ const char *rt_odds_chance_text(rt_arena *arena, const rt_odds_value *row)
 
 const char *rt_odds_mean_text(rt_arena *arena, const rt_odds_of *of)
 {
+    const rt_odds_value *last = &of->values.at[of->values.count - 1];
+    const char *among =
+        last->is_rejected || last->is_passed_over ? ", of the games that have a value" : "";
     if (of->is_sampled)
-        return rt_format(arena, "%.6g (%.6g to %.6g)", of->mean, of->mean_interval.low,
-                         of->mean_interval.high);
+        return rt_format(arena, "%.6g (%.6g to %.6g)%s", of->mean, of->mean_interval.low,
+                         of->mean_interval.high, among);
     const char *brief = rt_brief_fraction(arena, of->exact_mean, of->mean);
-    return strchr(brief, '/') ? rt_format(arena, "%s = %.6g", brief, of->mean) : brief;
+    return strchr(brief, '/') ? rt_format(arena, "%s = %.6g%s", brief, of->mean, among)
+                              : rt_format(arena, "%s%s", brief, among);
 }
 
 /* NULL if every game ends, or if the sweep is over the steps and so shows the game going on. */

@@ -38,7 +38,7 @@ RT_MUST_USE static bool judge_steps(game_search *self, const rt_trace *trace, rt
         scope.sources[RT_IN_OUTCOME] = steps.at[i].outcome;
         scope.sources[RT_IN_INPUT] = rt_item(inputs, i);
         rt_arena_reset(&self->step);
-        rt_expr_result result = rt_expr_evaluate(self->query->where, &scope, &self->step);
+        rt_expr_result result = rt_expr_judge(NULL, self->query->where, &scope, &self->step);
         if (result.status == RT_EXPR_ERROR)
             return fail_at(self, &trace->scenario, scope.step, result.message, err);
         self->judged_steps += result.status == RT_EXPR_DONE;

@@ -1,7 +1,7 @@
 /* Arithmetic is exact. Small whole numbers are worked as they are, and all else as fractions.
  *
- * What is passed over spreads as an error does, but for two places: the other side of an `or` may
- * still hold, and a quantifier goes on with its next item. */
+ * What is passed over spreads as an error does, but for two places: the other side of an `and` or
+ * an `or` may still decide it, and a quantifier goes on with its next item. */
 #include "model/expression/evaluate.h"
 
 #include "core/limits.h"
@@ -11,6 +11,8 @@
 #include <math.h>
 
 enum { BRIEF_BYTES = 60 };
+
+enum { SHORT_LIST = 16 }; /* that is searched faster than it is indexed */
 
 rt_expr_result rt_expr_boolean(bool flag)
 {
@@ -24,10 +26,31 @@ rt_expr_result rt_expr_too_many_items(rt_evaluation *self)
                          RT_MAX_EXPRESSION_ITEMS);
 }
 
+static rt_expr_result item_of(rt_expr_result list, size_t index)
+{
+    return list.items ? list.items[index] : rt_expr_done(list.value->items[index]);
+}
+
+/* 1/2 may be computed in one game, and be the field 0.5 in another. */
+rt_str rt_expr_exact_text(rt_arena *arena, rt_expr_result result)
+{
+    if (result.items) {
+        rt_words items = {0};
+        for (size_t i = 0; i < result.value->count; i++)
+            rt_words_add(arena, &items, rt_expr_exact_text(arena, result.items[i]).at);
+        return rt_str_of(rt_format(arena, "[%s]", rt_words_join(arena, items, ",")));
+    }
+    const rt_fraction written =
+        result.exact ? rt_fraction_of_number(arena, result.value) : (rt_fraction){0};
+    return result.exact && !rt_fraction_equal(&written, result.exact)
+               ? rt_str_of(rt_fraction_text(arena, result.exact))
+               : rt_value_json(arena, result.value);
+}
+
 const char *rt_expr_brief(rt_arena *arena, rt_expr_result result)
 {
     rt_str text = result.exact ? rt_str_of(rt_fraction_text(arena, result.exact))
-                               : rt_value_json(arena, result.value);
+                               : rt_expr_exact_text(arena, result);
     if (text.len <= BRIEF_BYTES)
         return text.at;
     text.len = rt_utf8_valid_length((rt_str){text.at, BRIEF_BYTES});
@@ -50,6 +73,11 @@ static rt_expr_result wrong_type(rt_evaluation *self, const rt_expr_node *node,
 rt_expr_result rt_expr_truth_of(rt_evaluation *self, const rt_expr_node *node)
 {
     rt_expr_result found = rt_expr_value_of(self, node);
+    bool is_logic = node->op >= RT_OP_OR && node->op <= RT_OP_NOT;
+    /* As in `max(foes[].hp) >= foes[].hp`, a test of no item may not even have its other side. */
+    if (found.status == RT_EXPR_ERROR && !is_logic && rt_expr_reads_nothing(self, node))
+        return (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
+    self->has_judged |= found.status == RT_EXPR_DONE;
     return found.status != RT_EXPR_DONE || found.value->type == RT_BOOL
                ? found
                : wrong_type(self, node, found, "true or false");
@@ -81,7 +109,7 @@ static rt_expr_result from_fraction(rt_evaluation *self, rt_fraction fraction)
     rt_fraction *exact = RT_NEW(self->arena, rt_fraction, 1);
     *exact = fraction;
     double nearest = fmax(fmin(rt_fraction_real(exact), DBL_MAX), -DBL_MAX);
-    return (rt_expr_result){RT_EXPR_DONE, rt_value_number(self->arena, nearest), exact, NULL};
+    return (rt_expr_result){RT_EXPR_DONE, rt_value_number(self->arena, nearest), .exact = exact};
 }
 
 /* Whether no sum or product of two such numbers can overflow. */
@@ -112,6 +140,8 @@ static int order_of(rt_evaluation *self, rt_expr_result a, rt_expr_result b)
 
 static bool are_equal(rt_evaluation *self, rt_expr_result a, rt_expr_result b)
 {
+    if (a.items || b.items)
+        return rt_str_equal(rt_expr_exact_text(self->arena, a), rt_expr_exact_text(self->arena, b));
     return rt_value_is_number(a.value) && rt_value_is_number(b.value)
                ? order_of(self, a, b) == 0
                : rt_value_equal(a.value, b.value);
@@ -124,17 +154,42 @@ static bool are_comparable(const rt_value *a, const rt_value *b)
            (rt_value_is_number(a) && rt_value_is_number(b));
 }
 
+/* The place where something is kept for the rest of this evaluation. It may move at the next call.
+ */
+static void **known_of(rt_evaluation *self, const void *address)
+{
+    self->known.arena = self->arena;
+    return &rt_table_put(&self->known, (rt_str){(const char *)&address, sizeof address})->value;
+}
+
+static bool has_item(rt_evaluation *self, rt_expr_result list, rt_expr_result item)
+{
+    if (!self->bindings || list.value->count <= SHORT_LIST) {
+        for (size_t i = 0; i < list.value->count; i++)
+            if (are_equal(self, item, item_of(list, i)))
+                return true;
+        return false;
+    }
+    rt_table *index = *known_of(self, list.value);
+    if (!index) {
+        *known_of(self, list.value) = index = RT_NEW(self->arena, rt_table, 1);
+        index->arena = self->arena;
+        for (size_t i = 0; i < list.value->count; i++)
+            rt_table_put(index, rt_expr_exact_text(self->arena, item_of(list, i)))->value = index;
+    }
+    return rt_table_get(index, rt_expr_exact_text(self->arena, item));
+}
+
 static rt_expr_result test_membership(rt_evaluation *self, const rt_expr_node *node,
                                       rt_expr_result item, rt_expr_result list)
 {
     if (list.value->type != RT_LIST)
         return wrong_type(self, node->operands.at[1], list, "a list");
+    if (has_item(self, list, item))
+        return rt_expr_boolean(true);
     bool is_comparable = list.value->count == 0;
-    RT_EACH (other, list.value) {
-        if (are_equal(self, item, rt_expr_done(other)))
-            return rt_expr_boolean(true);
-        is_comparable |= are_comparable(item.value, other);
-    }
+    for (size_t i = 0; i < list.value->count && !is_comparable; i++)
+        is_comparable = are_comparable(item.value, list.value->items[i]);
     return is_comparable ? rt_expr_boolean(false)
                          : wrong_type(self, node->operands.at[0], item,
                                       rt_expr_type_name(list.value->items[0]->type));
@@ -176,11 +231,16 @@ static rt_expr_result apply_logic(rt_evaluation *self, const rt_expr_node *node)
     rt_expr_result first = rt_expr_truth_of(self, node->operands.at[0]);
     if (node->op == RT_OP_NOT)
         return first.status == RT_EXPR_DONE ? rt_expr_boolean(!first.value->flag) : first;
-    if (first.status == RT_EXPR_ERROR || rt_expr_is_true(first) == (node->op == RT_OP_OR))
+    bool decisive = node->op == RT_OP_OR;
+    if (first.status == RT_EXPR_ERROR ||
+        (first.status == RT_EXPR_DONE && first.value->flag == decisive))
         return first;
+    /* A side that is passed over may be the guard of the other, whose error then does not count. */
     rt_expr_result second = rt_expr_truth_of(self, node->operands.at[1]);
-    bool is_false = second.status == RT_EXPR_DONE && !second.value->flag;
-    return is_false && first.status == RT_EXPR_PASSED_OVER ? first : second;
+    return first.status == RT_EXPR_DONE ||
+                   (second.status == RT_EXPR_DONE && second.value->flag == decisive)
+               ? second
+               : first;
 }
 
 static rt_expr_result apply_to_number(rt_evaluation *self, const rt_expr_node *node)
@@ -215,6 +275,7 @@ typedef struct {
     const rt_expr_node *node;
     rt_expr_result so_far; /* passed over, until there is an item */
     bool has_passed_over;
+    const rt_binding *outer; /* the bindings around it */
 } folding;
 
 static void fold_number(folding *fold, const rt_expr_node *source, rt_expr_result item)
@@ -242,23 +303,39 @@ static bool fold_operand(folding *fold, const rt_expr_node *operand)
         fold->has_passed_over = true;
     else if (item.status == RT_EXPR_ERROR || is_some)
         fold->so_far = item;
+    else if (item.value->type != RT_LIST && rt_expr_is_quantifier(fold->node) &&
+             fold->node->lists.count == 0)
+        fold->so_far = wrong_type(fold->evaluation, operand, item, "a list");
     else if (item.value->type != RT_LIST)
         fold_number(fold, operand, item);
     else
         for (size_t i = 0; i < item.value->count && fold->so_far.status != RT_EXPR_ERROR; i++)
-            fold_number(fold, operand, rt_expr_done(item.value->items[i]));
+            fold_number(fold, operand, item_of(item, i));
     return fold->so_far.status != RT_EXPR_ERROR && !rt_expr_is_true(fold->so_far);
 }
 
+/* One empty list leaves nothing to add up. `some` may still hold for an item of another. */
 static bool fold_item(void *context)
 {
     folding *fold = context;
-    return fold_operand(fold, fold->node->operands.at[0]);
+    const rt_expr_node *operand = fold->node->operands.at[0];
+    bool has_empty = false, has_item = false;
+    for (const rt_binding *item = fold->evaluation->bindings; item != fold->outer;
+         item = item->outer)
+        *(item->is_empty ? &has_empty : &has_item) = true;
+    if (!has_empty)
+        return fold_operand(fold, operand);
+    if (fold->node->op == RT_OP_SOME && has_item &&
+        rt_expr_is_true(rt_expr_truth_of(fold->evaluation, operand)))
+        fold->so_far = rt_expr_boolean(true);
+    return !rt_expr_is_true(fold->so_far);
 }
 
 static rt_expr_result apply_fold(rt_evaluation *self, const rt_expr_node *node)
 {
-    folding fold = {self, node, {.status = RT_EXPR_PASSED_OVER}, false};
+    if (self->bindings && rt_expr_is_of_no_item(self, node->inputs))
+        return (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
+    folding fold = {self, node, {.status = RT_EXPR_PASSED_OVER}, false, self->bindings};
     if (!rt_expr_is_quantifier(node)) {
         for (size_t i = 0; i < node->operands.count && fold_operand(&fold, node->operands.at[i]);
              i++)
@@ -278,16 +355,19 @@ static rt_expr_result apply_fold(rt_evaluation *self, const rt_expr_node *node)
 static rt_expr_result make_list(rt_evaluation *self, const rt_expr_node *node)
 {
     rt_value *list = rt_value_new(self->arena, RT_LIST);
+    rt_expr_result *items = RT_NEW(self->arena, rt_expr_result, node->operands.count);
+    bool is_rounded = false;
     for (size_t i = 0; i < node->operands.count; i++) {
-        rt_expr_result item = rt_expr_value_of(self, node->operands.at[i]);
-        if (item.status != RT_EXPR_DONE)
-            return item;
-        rt_list_add(self->arena, list, item.value);
+        items[i] = rt_expr_value_of(self, node->operands.at[i]);
+        if (items[i].status != RT_EXPR_DONE)
+            return items[i];
+        rt_list_add(self->arena, list, items[i].value);
+        is_rounded |= items[i].exact || items[i].items;
     }
-    return rt_expr_done(list);
+    return (rt_expr_result){RT_EXPR_DONE, list, .items = is_rounded ? items : NULL};
 }
 
-rt_expr_result rt_expr_value_of(rt_evaluation *self, const rt_expr_node *node)
+static rt_expr_result work_out(rt_evaluation *self, const rt_expr_node *node)
 {
     switch (node->op) {
     case RT_OP_CONSTANT:
@@ -321,4 +401,25 @@ rt_expr_result rt_expr_value_of(rt_evaluation *self, const rt_expr_node *node)
     default:
         return apply_binary(self, node);
     }
+}
+
+typedef struct {
+    int64_t newest_item; /* that it was worked out for */
+    rt_expr_result result;
+} known_value;
+
+rt_expr_result rt_expr_value_of(rt_evaluation *self, const rt_expr_node *node)
+{
+    if (!self->bindings || node->operands.count == 0)
+        return work_out(self, node);
+    int64_t newest = rt_expr_newest_item(self, node->inputs);
+    if (newest == self->bindings->serial)
+        return work_out(self, node);
+    known_value *known = *known_of(self, node);
+    if (known && known->newest_item == newest)
+        return known->result;
+    if (!known)
+        *known_of(self, node) = known = RT_NEW(self->arena, known_value, 1);
+    *known = (known_value){newest, work_out(self, node)};
+    return known->result;
 }

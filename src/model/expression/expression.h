@@ -54,18 +54,25 @@ typedef enum {
     RT_EXPR_DONE,
 } rt_expr_status;
 
-typedef struct {
+typedef struct rt_expr_result {
     rt_expr_status status;
     const rt_value *value;    /* it may point into the scope */
     const rt_fraction *exact; /* NULL, or the computed number that `value` is only nearest to */
     const char *message;
+    const struct rt_expr_result *items; /* of a list in brackets, since they may be exact */
 } rt_expr_result;
 
-/* A test with free lists is true if it holds for every item. Any other value has none. */
+/* As JSON, but with a fraction for each number that JSON would round. Two values are equal if and
+ * only if these texts are. */
+rt_str rt_expr_exact_text(rt_arena *arena, rt_expr_result result);
+
+/* A test with free lists is true if it holds for every item. Over an empty list it is decided by
+ * its other parts, and has no value if there are none. */
 rt_expr_result rt_expr_evaluate(const rt_expr *expr, const rt_scope *scope, rt_arena *arena);
 
 /* Whether `holds` is true for every item for which `when` is. `when` may be NULL. The value is a
- * boolean. */
+ * boolean. Where an item or `before` is missing, it has one only if that would make no difference.
+ */
 rt_expr_result rt_expr_judge(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
                              rt_arena *arena);
 

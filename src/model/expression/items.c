@@ -95,7 +95,7 @@ static rt_expr_result follow(rt_evaluation *self, const rt_expr_path *path, size
     for (size_t at = 0; value && at < count; at++) {
         const rt_expr_part *part = &path->parts.at[at];
         const rt_binding *item = rt_expr_part_is_list(part) ? binding_of(self, part) : NULL;
-        if (rt_expr_part_is_list(part) && !item)
+        if (rt_expr_part_is_list(part) && (!item || item->is_empty))
             return passed_over;
         const rt_value *next = part_of(value, part, item);
         if (!next && item && value->type == type_holding(part))
@@ -112,12 +112,51 @@ rt_expr_result rt_expr_follow(rt_evaluation *self, const rt_expr_path *path, boo
     return follow(self, path, path->parts.count, may_be_absent);
 }
 
+int64_t rt_expr_newest_item(const rt_evaluation *self, rt_expr_lists lists)
+{
+    int64_t newest = 0;
+    RT_FOR_EACH (rt_expr_list, list, lists) {
+        const rt_binding *item = binding_of(self, rt_expr_list_part(list));
+        newest = item ? RT_MAX(newest, item->serial) : newest;
+    }
+    return newest;
+}
+
+bool rt_expr_is_of_no_item(const rt_evaluation *self, rt_expr_lists lists)
+{
+    RT_FOR_EACH (rt_expr_list, list, lists) {
+        const rt_binding *item = binding_of(self, rt_expr_list_part(list));
+        if (item && item->is_empty)
+            return true;
+    }
+    return false;
+}
+
+bool rt_expr_reads_nothing(const rt_evaluation *self, const rt_expr_node *node)
+{
+    bool is_missing = node->op == RT_OP_PATH && (!self->scope->sources[node->path.source] ||
+                                                 rt_expr_is_of_no_item(self, node->inputs));
+    for (size_t i = 0; i < node->operands.count && !is_missing; i++)
+        is_missing = rt_expr_reads_nothing(self, node->operands.at[i]);
+    return is_missing;
+}
+
 typedef struct {
     rt_evaluation *evaluation;
     rt_expr_lists lists;
     bool (*visit)(void *context);
     void *context;
 } item_walk;
+
+static bool is_within_empty(const rt_evaluation *self, const rt_expr_list *list)
+{
+    for (const rt_expr_part *part = list->path->parts.at; part < rt_expr_list_part(list); part++) {
+        const rt_binding *item = rt_expr_part_is_list(part) ? binding_of(self, part) : NULL;
+        if (item && item->is_empty)
+            return true;
+    }
+    return false;
+}
 
 /* Returns whether to go on. */
 static bool walk_items(const item_walk *walk, size_t at)
@@ -132,14 +171,16 @@ static bool walk_items(const item_walk *walk, size_t at)
 
     rt_expr_result found = follow(self, list->path, list->part, true);
     bool is_there = rt_value_is(found.value, type_holding(part));
-    size_t count = is_there ? found.value->count : 1;
     rt_binding item = {.outer = self->bindings, .list = part->list};
+    item.is_empty = is_there ? found.value->count == 0 : is_within_empty(self, list);
+    size_t count = is_there && !item.is_empty && !list->is_unread ? found.value->count : 1;
     bool goes_on = true;
     self->bindings = &item;
     for (; item.index < count && goes_on; item.index++) {
-        if (is_there && part->kind == RT_PART_MEMBERS)
+        if (is_there && !item.is_empty && part->kind == RT_PART_MEMBERS)
             item.key = found.value->members[item.index].key;
-        goes_on = ++self->items <= RT_MAX_EXPRESSION_ITEMS && walk_items(walk, at + 1);
+        item.serial = ++self->items;
+        goes_on = self->items <= RT_MAX_EXPRESSION_ITEMS && walk_items(walk, at + 1);
     }
     self->bindings = item.outer;
     return goes_on;

@@ -1,11 +1,16 @@
-/* Giving an expression's free lists their meaning: every item, or the item that changed. */
+/* Giving an expression's free lists their meaning: every item, or the item that changed.
+ *
+ * The parts of a claim that `and` joins are judged one by one. So a part with nothing to judge
+ * hides no other, and two lists in two parts cost their sum and not their product. */
 #include "model/expression/evaluate.h"
 
 typedef struct {
     rt_evaluation evaluation;
-    const rt_expr *when, *holds;
-    rt_expr_result result;
-    rt_words *values; /* where the explanation of a failure goes, or NULL */
+    const rt_expr *when;
+    rt_expr_lists lists;      /* the free ones, of `when` and of the claim */
+    const rt_expr_node *part; /* in hand */
+    rt_expr_result result;    /* of that part */
+    rt_words *values;         /* where the explanation of a failure goes, or NULL */
 } judging;
 
 static void list_values(judging *self, const rt_expr_node *node)
@@ -36,61 +41,69 @@ static bool judge_item(void *context)
     if (found.status != RT_EXPR_ERROR && !rt_expr_is_true(found))
         return true;
     if (found.status != RT_EXPR_ERROR)
-        found = rt_expr_truth_of(&self->evaluation, self->holds->root);
+        found = rt_expr_truth_of(&self->evaluation, self->part);
     if (found.status == RT_EXPR_PASSED_OVER)
         return true;
     self->result = found;
     if (self->values && !rt_expr_is_true(found))
-        list_values(self, self->holds->root);
+        list_values(self, self->part);
     return rt_expr_is_true(found);
 }
 
-static bool lacks_before(const rt_expr *expr, const rt_scope *scope)
+static rt_expr_result judge_part(judging *self, const rt_expr_node *node)
 {
-    return expr && expr->reads_before && !scope->sources[RT_IN_BEFORE];
+    if (node->op == RT_OP_AND) {
+        rt_expr_result first = judge_part(self, node->operands.at[0]);
+        if (first.status != RT_EXPR_PASSED_OVER && !rt_expr_is_true(first))
+            return first;
+        rt_expr_result second = judge_part(self, node->operands.at[1]);
+        return rt_expr_is_true(second) ? first : second;
+    }
+    for (size_t i = 0; i < self->lists.count; i++) {
+        rt_expr_list *list = &self->lists.at[i];
+        list->is_unread = !rt_expr_lists_find(node->inputs, list) &&
+                          !(self->when && rt_expr_lists_find(self->when->root->inputs, list));
+    }
+    self->part = node;
+    self->result = (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
+    return rt_expr_each_item(&self->evaluation, self->lists, judge_item, self)
+               ? self->result
+               : rt_expr_too_many_items(&self->evaluation);
 }
 
-static rt_expr_result judge(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
-                            rt_arena *arena, rt_words *values)
+static rt_expr_result judge(judging *self, const rt_expr *holds)
 {
-    judging self = {
-        {.scope = scope, .arena = arena}, when, holds, {.status = RT_EXPR_PASSED_OVER}, values};
-    if (lacks_before(when, scope) || lacks_before(holds, scope))
-        return self.result;
-    rt_expr_lists lists = holds->free_lists;
-    if (when && when->free_lists.count) {
-        lists = (rt_expr_lists){0};
-        RT_FOR_EACH (rt_expr_list, list, when->free_lists)
-            rt_expr_lists_add(arena, &lists, *list);
-        RT_FOR_EACH (rt_expr_list, list, holds->free_lists)
-            rt_expr_lists_add(arena, &lists, *list);
-    }
-    return rt_expr_each_item(&self.evaluation, lists, judge_item, &self)
-               ? self.result
-               : rt_expr_too_many_items(&self.evaluation);
+    for (size_t i = 0; self->when && i < self->when->free_lists.count; i++)
+        rt_expr_lists_add(self->evaluation.arena, &self->lists, self->when->free_lists.at[i]);
+    RT_FOR_EACH (rt_expr_list, list, holds->free_lists)
+        rt_expr_lists_add(self->evaluation.arena, &self->lists, *list);
+    return judge_part(self, holds->root);
 }
 
 rt_expr_result rt_expr_judge(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
                              rt_arena *arena)
 {
-    return judge(when, holds, scope, arena, NULL);
+    return judge(&(judging){{.scope = scope, .arena = arena}, .when = when}, holds);
 }
 
 const char *rt_expr_explain(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
                             rt_arena *arena)
 {
     rt_words values = {0};
-    judge(when, holds, scope, arena, &values);
+    judge(&(judging){{.scope = scope, .arena = arena}, when, .values = &values}, holds);
     return rt_words_join(arena, values, ", ");
 }
 
 rt_expr_result rt_expr_evaluate(const rt_expr *expr, const rt_scope *scope, rt_arena *arena)
 {
-    if (expr->free_lists.count)
-        return rt_expr_judge(NULL, expr, scope, arena);
-    if (lacks_before(expr, scope))
-        return (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
-    return rt_expr_value_of(&(rt_evaluation){.scope = scope, .arena = arena}, expr->root);
+    judging self = {.evaluation = {.scope = scope, .arena = arena}};
+    if (expr->free_lists.count == 0)
+        return rt_expr_value_of(&self.evaluation, expr->root);
+    rt_expr_result result = judge(&self, expr);
+    bool lacks_before = expr->reads_before && !scope->sources[RT_IN_BEFORE];
+    return result.status == RT_EXPR_PASSED_OVER && self.evaluation.has_judged && !lacks_before
+               ? rt_expr_boolean(true)
+               : result;
 }
 
 rt_expr_result rt_expr_judge_change(const rt_expr *condition, const rt_scope *scope, rt_str path,

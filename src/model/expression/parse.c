@@ -54,8 +54,7 @@ static const rt_expr_node *finish(parser *self, rt_expr_node *node, size_t start
     node->written = (rt_str){tokens->text.at + start, RT_MAX(tokens->at, start) - start};
     if (tokens->mistake.message)
         return node;
-    if (rt_expr_is_quantifier(node))
-        rt_expr_lists_gather(tokens->arena, &node->lists, node->operands.at[0]);
+    rt_expr_find_lists(tokens->arena, node);
     const rt_expr_node *culprit;
     const char *wrong = rt_expr_check_types(tokens->arena, node, &culprit);
     if (wrong)

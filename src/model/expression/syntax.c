@@ -51,17 +51,21 @@ rt_words rt_expr_free_lists(rt_arena *arena, const rt_expr *expr)
     return lists;
 }
 
+rt_expr_list *rt_expr_lists_find(rt_expr_lists lists, const rt_expr_list *list)
+{
+    for (size_t i = 0; i < lists.count; i++)
+        if (rt_str_equal(rt_expr_list_part(&lists.at[i])->list, rt_expr_list_part(list)->list))
+            return &lists.at[i];
+    return NULL;
+}
+
 void rt_expr_lists_add(rt_arena *arena, rt_expr_lists *lists, rt_expr_list list)
 {
-    for (size_t i = 0; i < lists->count; i++) {
-        rt_expr_list *known = &lists->at[i];
-        if (rt_str_equal(rt_expr_list_part(known)->list, rt_expr_list_part(&list)->list)) {
-            known->is_innermost |= list.is_innermost;
-            known->path = known->path->source == RT_IN_BEFORE ? list.path : known->path;
-            return;
-        }
-    }
-    *RT_PUSH(arena, lists->at, lists->count) = list;
+    rt_expr_list *known = rt_expr_lists_find(*lists, &list);
+    if (!known)
+        *(known = RT_PUSH(arena, lists->at, lists->count)) = list;
+    known->is_innermost |= list.is_innermost;
+    known->path = known->path->source == RT_IN_BEFORE ? list.path : known->path;
 }
 
 void rt_expr_lists_gather(rt_arena *arena, rt_expr_lists *lists, const rt_expr_node *node)
@@ -71,9 +75,25 @@ void rt_expr_lists_gather(rt_arena *arena, rt_expr_lists *lists, const rt_expr_n
         innermost = rt_expr_part_is_list(&node->path.parts.at[i]) ? i : innermost;
     for (size_t i = 0; i < node->path.parts.count; i++)
         if (rt_expr_part_is_list(&node->path.parts.at[i]))
-            rt_expr_lists_add(arena, lists, (rt_expr_list){&node->path, i, i == innermost});
+            rt_expr_lists_add(arena, lists,
+                              (rt_expr_list){&node->path, i, .is_innermost = i == innermost});
     for (size_t i = 0; i < node->operands.count && !rt_expr_is_quantifier(node); i++)
         rt_expr_lists_gather(arena, lists, node->operands.at[i]);
+}
+
+void rt_expr_find_lists(rt_arena *arena, rt_expr_node *node)
+{
+    if (node->op == RT_OP_PATH)
+        rt_expr_lists_gather(arena, &node->inputs, node);
+    if (rt_expr_is_quantifier(node))
+        rt_expr_lists_gather(arena, &node->lists, node->operands.at[0]);
+    for (size_t i = 0; i < node->operands.count; i++) {
+        RT_FOR_EACH (rt_expr_list, list, node->operands.at[i]->inputs) {
+            const rt_expr_list *own = rt_expr_lists_find(node->lists, list);
+            if (!own || !own->is_innermost)
+                rt_expr_lists_add(arena, &node->inputs, *list);
+        }
+    }
 }
 
 const char *rt_expr_type_name(rt_type type)
@@ -108,7 +128,7 @@ static rt_type type_wanted(const rt_expr_node *node, size_t operand)
     if (op == RT_OP_IN)
         return operand == 1 ? RT_LIST : RT_NULL;
     if (op == RT_OP_LENGTH || rt_expr_is_quantifier(node))
-        return RT_NULL;
+        return op == RT_OP_LENGTH || node->lists.count ? RT_NULL : RT_LIST;
     return (op >= RT_OP_BELOW && op <= RT_OP_AT_LEAST) || op >= RT_OP_ADD ? RT_INT : RT_NULL;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     const rt_expr_path *path;
     size_t part;
     bool is_innermost; /* of some path: then a quantifier binds it even if it is bound already */
+    bool is_unread;    /* by the test in hand, so one of its items is as good as all */
 } rt_expr_list;
 
 /* Each comes after the lists that it lies in. */
@@ -67,7 +68,8 @@ struct rt_expr_node {
     const rt_value *constant;
     rt_expr_path path;
     RT_ARRAY(const rt_expr_node *) operands;
-    rt_expr_lists lists; /* that it binds, if it is a quantifier */
+    rt_expr_lists lists;  /* that it binds, if it is a quantifier */
+    rt_expr_lists inputs; /* whose items, if they are bound outside it, decide its value */
 };
 
 struct rt_expr {
@@ -99,6 +101,12 @@ void rt_expr_lists_add(rt_arena *arena, rt_expr_lists *lists, rt_expr_list list)
 
 /* Adds those that the node leaves for a quantifier around it to bind. */
 void rt_expr_lists_gather(rt_arena *arena, rt_expr_lists *lists, const rt_expr_node *node);
+
+/* Sets its `lists` and `inputs`, from those of its operands. */
+void rt_expr_find_lists(rt_arena *arena, rt_expr_node *node);
+
+/* NULL if that list is not among them. */
+rt_expr_list *rt_expr_lists_find(rt_expr_lists lists, const rt_expr_list *list);
 
 /* "a number", "text" and so on. */
 const char *rt_expr_type_name(rt_type type);

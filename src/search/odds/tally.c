@@ -59,23 +59,12 @@ static void add_value(rt_table *values, rt_str key, const rt_value *value, const
     rt_unreduced_add(values->arena, &((value_sum *)entry->value)->chance, chance);
 }
 
-/* 1/2 may be computed on one path, and be the field 0.5 on another. */
-static rt_str key_of(rt_expr_result result, rt_arena *scratch)
-{
-    if (!result.exact)
-        return rt_value_json(scratch, result.value);
-    const rt_fraction written = rt_fraction_of_number(scratch, result.value);
-    return rt_fraction_equal(&written, result.exact)
-               ? rt_value_json(scratch, result.value)
-               : rt_str_of(rt_fraction_text(scratch, result.exact));
-}
-
 void rt_odds_tally_add(rt_odds_tally *tally, const rt_expr_result *results,
                        const rt_unreduced *chance, rt_arena *scratch)
 {
     for (size_t i = 0; i < tally->question->expressions.count; i++) {
         if (results[i].status == RT_EXPR_DONE)
-            add_value(&tally->values[i], key_of(results[i], scratch), results[i].value,
+            add_value(&tally->values[i], rt_expr_exact_text(scratch, results[i]), results[i].value,
                       results[i].exact, chance);
         else
             rt_unreduced_add(tally->arena, &tally->passed_over[i], chance);

@@ -83,10 +83,10 @@ static const char *describe_values(void *context, size_t index, const rt_leaf *l
         const rt_expr_result *results = values_at(self, &game, step_of(c, i), c->job->answer);
         for (size_t k = 0; k < self->question->expressions.count; k++)
             rt_words_add(arena, &parts,
-                         !results                            ? "rejected"
-                         : results[k].status != RT_EXPR_DONE ? "no value"
-                         : results[k].exact ? rt_fraction_text(arena, results[k].exact)
-                                            : rt_value_json(arena, results[k].value).at);
+                         !results ? "rejected"
+                         : results[k].status != RT_EXPR_DONE
+                             ? "no value"
+                             : rt_expr_exact_text(arena, results[k]).at);
     }
     /* The chance that the game has not ended is part of the answer too. */
     size_t ended = RT_MAX(game.finished, step_of(c, 0) + 1);

@@ -32,7 +32,8 @@ static const char *describe(rt_expr_result result)
 {
     if (result.status != RT_EXPR_DONE)
         return result.status == RT_EXPR_ERROR ? result.message : "passed over";
-    return result.exact ? rt_fraction_text(&arena, result.exact) : canonical(result.value);
+    return result.exact ? rt_fraction_text(&arena, result.exact)
+                        : rt_expr_exact_text(&arena, result).at;
 }
 
 static void assert_results(const char *const (*rows)[2], size_t count, bool has_before)
@@ -114,12 +115,152 @@ TEST(items)
     assert_results(rows, RT_COUNT(rows), true);
 }
 
-TEST(what_reads_before_passes_over_step_0)
+TEST(an_empty_list_hides_no_other_part)
+{
+    static const char *const rows[][2] = {
+        {"hp < 0 and none[] > 0", "false"},
+        {"none[] > 0 and hp < 0", "false"},
+        {"none[] > 0 and hp > 0", "true"},
+        {"not (none[] > 0 or hp > 0)", "false"},
+        {"none[] > 0 or hp > 0", "true"},
+        {"none[] > 0 and team[].hp > 0", "false"},
+        {"team[].bag[] > 0 and not team[].boss", "false"},
+        {"none[].bag[] > 0 and hp < 0", "false"},
+        {"some (team[].bag[] = 9 or team[].boss)", "true"},
+        {"some (none[] = 9 or hp = 7)", "false"},
+        {"max(none[]) >= none[]", "passed over"},
+        {"sum(none[].bag[]) > none[].top", "passed over"},
+        {"not none[].boss or boss.hp > 0", "passed over"},
+        {"none[] > 0 and hq > 0", "the outcome has no field \"hq\"; the nearest is \"hp\""}};
+    assert_results(rows, RT_COUNT(rows), true);
+
+    const rt_scope scope = scope_of(true);
+    assert_string_equal(
+        describe(rt_expr_judge(NULL, parse("hp > 0 and none[] > 0"), &scope, &arena)),
+        "passed over");
+}
+
+TEST(only_what_reads_before_passes_over_step_0)
 {
     static const char *const rows[][2] = {{"hp < before.hp", "passed over"},
-                                          {"hp < 0 and before.hp > 0", "passed over"},
+                                          {"hp < 0 and before.hp > 0", "false"},
+                                          {"before.hp > 0 and hp < 0", "false"},
+                                          {"hp > 0 and before.hp > 0", "passed over"},
+                                          {"team[].hp > 0 and team[].hp < before.hp", "false"},
                                           {"sum(before.team[].hp)", "passed over"}};
     assert_results(rows, RT_COUNT(rows), false);
+}
+
+TEST(a_list_keeps_its_fractions)
+{
+    static const char *const rows[][2] = {{"2 / 6 in [1/3, 2/3]", "true"},
+                                          {"0.3333333333333333 in [1/3]", "false"},
+                                          {"[[1/3], 1/2] = [[2/6], 0.5]", "true"},
+                                          {"[1/3] = [0.3333333333333333]", "false"},
+                                          {"[big + 1] = [big + 2]", "false"},
+                                          {"sum([1/3, 1/3, 1/3])", "1"},
+                                          {"max([1/3, 1/7]) * 3", "1"},
+                                          {"[hp / 3, 1/2]", "[7/3,0.5]"}};
+    assert_results(rows, RT_COUNT(rows), true);
+}
+
+/* With 4,000 items, each of these would pass the limit if it took the square. */
+TEST(what_is_the_same_for_each_item_is_worked_out_once)
+{
+    static const char *const claims[] = {"a[] <= max(a[])",
+                                         "a[] > 0 or not some a[] = 1",
+                                         "a[] = 0 and b[] = 0",
+                                         "a[] <= sum(b[]) and b[] in a",
+                                         "some a[] > min(b[]) or true",
+                                         "sum(a[] - max(a[])) = 0"};
+    const char *many = rt_format(&arena, "[0%s]", repeated(",0", 3999));
+    const rt_scope scope = {{json(rt_format(&arena, "{'a': %s, 'b': %s}", many, many))}, 0};
+    for (size_t i = 0; i < RT_COUNT(claims); i++)
+        assert_string_equal(describe(rt_expr_evaluate(parse(claims[i]), &scope, &arena)), "true");
+}
+
+enum { MOST_ITEMS = 20 };
+
+typedef struct {
+    int x, lists[2][MOST_ITEMS];
+    size_t counts[2];
+} small_game;
+
+typedef struct formula {
+    const char *text;
+    size_t kind, list; /* of a test; or a kind past those, for `not`, `and` and `or` */
+    int bound;
+    const struct formula *parts[2];
+} formula;
+
+enum { OF_X, OF_ITEM, OF_SOME, OF_SUM, IS_IN_OTHER, NOT, AND, OR };
+
+static const formula *random_formula(int depth)
+{
+    formula *f = RT_NEW(&arena, formula, 1);
+    *f = (formula){
+        NULL, random_below(depth ? OR + 4 : NOT), random_below(2), (int)random_below(4), {0}};
+    f->kind = f->kind > OR ? AND + f->kind % 2 : f->kind;
+    for (size_t i = 0; i < 2 && f->kind >= NOT; i++)
+        f->parts[i] = random_formula(depth - 1);
+    char own = "ab"[f->list], other = "ba"[f->list];
+    f->text = f->kind == OF_X          ? rt_format(&arena, "x >= %d", f->bound)
+              : f->kind == OF_ITEM     ? rt_format(&arena, "%c[] >= %d", own, f->bound)
+              : f->kind == OF_SOME     ? rt_format(&arena, "some %c[] = %d", own, f->bound)
+              : f->kind == OF_SUM      ? rt_format(&arena, "sum(%c[]) > %c[]", other, own)
+              : f->kind == IS_IN_OTHER ? rt_format(&arena, "%c[] in %c", own, other)
+              : f->kind == NOT         ? rt_format(&arena, "not (%s)", f->parts[0]->text)
+                                       : rt_format(&arena, "(%s) %s (%s)", f->parts[0]->text,
+                                           f->kind == AND ? "and" : "or", f->parts[1]->text);
+    return f;
+}
+
+/* 0 is false, 2 is true, and 1 is a test of an item that is not there. */
+static int truth_of(const formula *f, const small_game *game, const size_t at[2])
+{
+    if (f->kind >= NOT) {
+        int a = truth_of(f->parts[0], game, at), b = truth_of(f->parts[1], game, at);
+        return f->kind == NOT ? 2 - a : f->kind == AND ? RT_MIN(a, b) : RT_MAX(a, b);
+    }
+    size_t searched = f->kind == OF_SOME ? f->list : !f->list;
+    int item = game->lists[f->list][at[f->list]], sum = 0;
+    bool is_found = false;
+    for (size_t i = 0; i < game->counts[searched]; i++) {
+        sum += game->lists[searched][i];
+        is_found |= game->lists[searched][i] == (f->kind == OF_SOME ? f->bound : item);
+    }
+    if (f->kind == OF_X || f->kind == OF_SOME)
+        return 2 * (f->kind == OF_X ? game->x >= f->bound : is_found);
+    if (game->counts[f->list] == 0)
+        return 1;
+    return 2 * (f->kind == OF_ITEM ? item >= f->bound : f->kind == OF_SUM ? sum > item : is_found);
+}
+
+TEST(a_claim_is_false_just_where_some_items_make_it_so)
+{
+    for (int round = 0; round < 5000; round++) {
+        small_game game = {.x = (int)random_below(4)};
+        rt_words lists[2] = {{0}, {0}};
+        for (size_t k = 0; k < 2; k++) {
+            game.counts[k] = random_below(5) ? random_below(3) : MOST_ITEMS;
+            for (size_t i = 0; i < game.counts[k]; i++)
+                rt_words_add(&arena, &lists[k],
+                             rt_format(&arena, "%d", game.lists[k][i] = (int)random_below(9)));
+        }
+        const char *outcome =
+            rt_format(&arena, "{'x': %d, 'a': [%s], 'b': [%s]}", game.x,
+                      rt_words_join(&arena, lists[0], ","), rt_words_join(&arena, lists[1], ","));
+        const formula *f = random_formula(3);
+        bool is_false = false;
+        for (size_t a = 0; a < RT_MAX(game.counts[0], 1); a++)
+            for (size_t b = 0; b < RT_MAX(game.counts[1], 1); b++)
+                is_false |= truth_of(f, &game, (size_t[]){a, b}) == 0;
+        const char *got =
+            describe(rt_expr_judge(NULL, parse(f->text), &(rt_scope){{json(outcome)}, 0}, &arena));
+        REQUIRE(is_false ? !strcmp(got, "false")
+                         : !strcmp(got, "true") || !strcmp(got, "passed over"),
+                "%s gives %s on %s", f->text, got, outcome);
+    }
 }
 
 TEST(nothing_is_silently_false)
@@ -137,6 +278,8 @@ TEST(nothing_is_silently_false)
         {"status > 1", "status is null, where a number is needed"},
         {"hp and true", "hp is 7, where true or false is needed"},
         {"1 / team[0].hp", "team[0].hp is 0, and is divided by"},
+        {"sum(hp)", "hp is 7, where a list is needed"},
+        {"max(hp)", "hp is 7, where a list is needed"},
         {"max(none[])", "`max(none[])` has no items; guard it with `is not empty`"}};
     assert_results(rows, RT_COUNT(rows), true);
 }
@@ -180,6 +323,7 @@ TEST(a_mistake_is_named_at_its_place_in_the_file)
         {"hp + \"a\" > 0", "1:9: holds: `\"a\"` is text, where a number is needed"},
         {"flor(hp) = 1", "1:4: holds: there is no function \"flor\" (did you mean \"floor\"?)"},
         {"some hp = 1", "1:9: holds: `some` needs the items of a list"},
+        {"sum(hp = 1) > 0", "1:8: holds: `hp = 1` is true or false, where a list is needed"},
         {"a = \"b", "1:8: holds: this quote is never closed"},
         {"[1]", "1:4: holds must be an expression"}};
     for (size_t i = 0; i < RT_COUNT(rows); i++) {
@@ -273,7 +417,9 @@ TEST(arithmetic_agrees_with_plain_fractions)
 }
 
 RUN_TESTS(CASE(fields_and_values), CASE(arithmetic_is_exact), CASE(items),
-          CASE(what_reads_before_passes_over_step_0), CASE(nothing_is_silently_false),
+          CASE(an_empty_list_hides_no_other_part), CASE(only_what_reads_before_passes_over_step_0),
+          CASE(a_list_keeps_its_fractions), CASE(what_is_the_same_for_each_item_is_worked_out_once),
+          CASE(a_claim_is_false_just_where_some_items_make_it_so), CASE(nothing_is_silently_false),
           CASE(when_and_holds_share_their_item),
           CASE(a_condition_is_bound_to_the_item_that_changed),
           CASE(a_mistake_is_named_at_its_place_in_the_file), CASE(limits_hold_at_their_edge),
