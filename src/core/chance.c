@@ -28,3 +28,12 @@ rt_chance rt_chance_of(rt_arena *arena, const rt_fraction *fraction)
 {
     return (rt_chance){rt_fraction_text(arena, fraction), rt_fraction_real(fraction)};
 }
+
+const rt_chance *rt_chance_unless_zero(rt_arena *arena, const rt_fraction *fraction)
+{
+    if (rt_fraction_is_zero(fraction))
+        return NULL;
+    rt_chance *chance = RT_NEW(arena, rt_chance, 1);
+    *chance = rt_chance_of(arena, fraction);
+    return chance;
+}

@@ -12,6 +12,9 @@ typedef struct {
 
 rt_chance rt_chance_of(rt_arena *arena, const rt_fraction *fraction);
 
+/* NULL for 0. */
+const rt_chance *rt_chance_unless_zero(rt_arena *arena, const rt_fraction *fraction);
+
 /* Its text alone. Reading works the probability out from that. */
 extern const rt_schema rt_chance_schema;
 

@@ -161,6 +161,8 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
         rt_buf_puts(out, ",\"preferred\":");
         rt_buf_add(out, scenario->preferred);
     }
+    if (scenario->is_brief)
+        rt_buf_puts(out, ",\"brief\":true");
     if (scenario->save.len) {
         rt_buf_puts(out, ",\"save\":");
         rt_buf_add(out, scenario->save);
@@ -171,7 +173,7 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
 typedef struct {
     int64_t id;
     rt_steps steps;
-    const rt_value *rejected, *error, *step, *site;
+    const rt_value *rejected, *error, *step, *site, *unsaved;
     rt_reply_lists lists;
     bool has_id, has_steps, done;
 } reply;
@@ -200,12 +202,16 @@ static void read_reply(rt_json *json, reply *out)
                 out->step = value;
             else if (rt_str_is(key, "site"))
                 out->site = value;
+            else if (rt_str_is(key, "unsaved"))
+                out->unsaved = value;
             else if (rt_str_is(key, "done"))
                 out->done = rt_value_is(value, RT_BOOL) && value->flag;
         }
     }
     if (!is_absent_or_text(out->rejected) || !is_absent_or_text(out->error))
         rt_json_fail(json, "\"rejected\" and \"error\" must be text");
+    if (!is_absent_or_text(out->unsaved))
+        rt_json_fail(json, "\"unsaved\" must be text");
 }
 
 /* NULL, or a description of the first draw that is not what the dice give. */
@@ -310,6 +316,8 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
     trace->steps_begun = rt_steps_finished(got.steps) + (status == RT_REJECTED);
     if (got.rejected)
         trace->message = keep_message(keep, rt_value_str(got.rejected));
+    if (got.unsaved)
+        trace->unsaved = keep_message(keep, rt_value_str(got.unsaved));
     rt_steps_pack(got.steps, trace, keep, &reader->text);
     rt_reply_lists_keep(&got.lists, &reader->arena, trace, keep);
     return NULL;

@@ -86,7 +86,6 @@ rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count)
         return cut;
     cut.scenario = rt_scenario_part(arena, &cut.scenario, 0, count);
     cut.moves = rt_entries_within(arena, cut.moves, 0, count);
-    cut.states = rt_entries_within(arena, cut.states, 0, count);
     if (cut.notes.len)
         cut.notes = items_within(arena, cut.notes, 0, count);
 
@@ -114,10 +113,49 @@ rt_str rt_save_steps(rt_arena *arena, size_t first, size_t count)
     return rt_buf_finish(&list, arena);
 }
 
-const rt_value **rt_trace_states(rt_arena *arena, const rt_trace *trace)
+const rt_str *rt_trace_states(rt_arena *arena, const rt_trace *trace)
 {
-    const rt_value **states = RT_NEW(arena, const rt_value *, trace->scenario.step_count);
-    RT_EACH (entry, trace->states.len ? rt_json_parse(arena, trace->states) : NULL)
-        states[entry->items[0]->integer] = entry->items[1];
+    rt_str *states = RT_NEW(arena, rt_str, trace->scenario.step_count);
+    if (trace->states.len == 0)
+        return states;
+    rt_json json = rt_json_reader(arena, trace->states);
+    rt_json_open(&json, '[');
+    while (rt_json_next_item(&json) && rt_json_open(&json, '[') && rt_json_next_item(&json)) {
+        size_t step = (size_t)rt_json_int(&json);
+        rt_json_next_item(&json);
+        const char *start = json.at;
+        rt_json_value(&json);
+        if (step < trace->scenario.step_count) /* the trace may have been cut */
+            states[step] = (rt_str){start, (size_t)(json.at - start)};
+        rt_json_next_item(&json);
+    }
     return states;
+}
+
+rt_played_game rt_played_game_of(rt_arena *arena, const rt_trace *trace)
+{
+    return (rt_played_game){trace->scenario, rt_json_parse(arena, trace->scenario.steps),
+                            rt_trace_steps(arena, trace)};
+}
+
+rt_steps rt_played_steps(const rt_played_game *game, size_t first, size_t count)
+{
+    const rt_steps steps = game->steps;
+    return first < steps.count ? (rt_steps){steps.at + first, RT_MIN(count, steps.count - first)}
+                               : (rt_steps){0};
+}
+
+rt_scenario rt_played_game_from(rt_arena *arena, const rt_played_game *game, rt_str state,
+                                size_t first, size_t count)
+{
+    rt_scenario rest = game->scenario;
+    rest.given = state;
+    rest.step_count = RT_MIN(count, rest.step_count - first);
+    rest.steps = rt_value_json(arena, &(rt_value){RT_LIST, (uint32_t)rest.step_count,
+                                                  .items = game->inputs->items + first});
+    const rt_steps steps = rt_played_steps(game, first, rest.step_count);
+    rest.forced = rt_steps_as_forced(arena, steps);
+    rest.preferred = rt_steps_as_preferred(arena, steps);
+    rest.save = (rt_str){0};
+    return rest;
 }

@@ -30,7 +30,26 @@ rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count);
 /* A scenario's `save`, for `count` steps from `first` on. */
 rt_str rt_save_steps(rt_arena *arena, size_t first, size_t count);
 
-/* The state after each of the scenario's steps, which is NULL where none was saved. */
-const rt_value **rt_trace_states(rt_arena *arena, const rt_trace *trace);
+/* The state after each of the scenario's steps, which is empty where none was saved. Each is as the
+ * engine wrote it, since a game may depend on the order of its keys, and points into the trace. */
+const rt_str *rt_trace_states(rt_arena *arena, const rt_trace *trace);
+
+/* A game that was played, unpacked so that any stretch of it can be played again at the cost of
+ * that stretch alone. It points into the trace. */
+typedef struct {
+    rt_scenario scenario;
+    const rt_value *inputs; /* as the scenario has them */
+    rt_steps steps;
+} rt_played_game;
+
+rt_played_game rt_played_game_of(rt_arena *arena, const rt_trace *trace);
+
+/* Its steps from `first` on, at most `count` of them. */
+rt_steps rt_played_steps(const rt_played_game *game, size_t first, size_t count);
+
+/* The scenario that plays those steps from a state, with the game's moves and dice. An engine with
+ * its own dice may still make some rolls with ours, and otherwise passes over them. */
+rt_scenario rt_played_game_from(rt_arena *arena, const rt_played_game *game, rt_str state,
+                                size_t first, size_t count);
 
 #endif

@@ -40,6 +40,7 @@ rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
     copy.site = copy_text(arena, copy.site);
     copy.moves = copy_text(arena, copy.moves);
     copy.states = copy_text(arena, copy.states);
+    copy.unsaved = copy_text(arena, copy.unsaved);
     return copy;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     rt_str preferred; /* a list of [step, name, value] for choices that the steps leave open, or
                          empty */
     rt_str save;      /* a rising list of the steps after which the state is wanted, or empty */
+    bool is_brief;    /* a choice that takes its preferred value need list no other option */
     bool logged;      /* it comes from real play: its draws are forced when it is run again */
 } rt_scenario;
 
@@ -50,6 +51,7 @@ typedef struct {
     rt_str site;        /* equal for crashes at one place in the engine; empty if not known */
     rt_str moves;       /* the reply's `choices`, even after an error; see moves.h */
     rt_str states;      /* the reply's list of [step, state], or empty */
+    rt_str unsaved;     /* why no saved state can hold all of this game; empty as a rule */
     bool chose_wrongly; /* for RT_WRONG_DICE: it was a choice, and not a draw */
     bool is_over;       /* the game has ended; known at its last step only if it was saved there */
 } rt_trace;

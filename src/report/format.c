@@ -1,6 +1,7 @@
 /* Numbers as people read them. */
 #include "report/format.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 const char *rt_thousands(rt_arena *arena, int64_t number)
@@ -36,4 +37,13 @@ const char *rt_duration(rt_arena *arena, double seconds)
         return rt_format(arena, "%ld h %ld min", whole / 3600, whole / 60 % 60);
     return whole >= 60 ? rt_format(arena, "%ld min %ld s", whole / 60, whole % 60)
                        : rt_format(arena, "%ld s", whole);
+}
+
+const char *rt_unfollowed_text(rt_arena *arena, const rt_chance *unfollowed)
+{
+    return rt_format(
+        arena,
+        "not exact: its dice can go on past the depth that was followed, with a chance "
+        "of %.1g (--budget)",
+        RT_MAX(unfollowed->probability, DBL_MIN));
 }

@@ -18,4 +18,7 @@ const char *rt_brief_chance(rt_arena *arena, rt_chance chance);
 /* "2 min 5 s" */
 const char *rt_duration(rt_arena *arena, double seconds);
 
+/* "not exact: ...", with the chance that was not followed. */
+const char *rt_unfollowed_text(rt_arena *arena, const rt_chance *unfollowed);
+
 #endif

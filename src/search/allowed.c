@@ -14,12 +14,10 @@ static rt_words joined(rt_arena *arena, rt_words first, rt_words second)
     return all;
 }
 
-/* Whether the difference is that one side stops before the other, in a way that is declared. */
-static bool is_stop(const rt_declaration *declaration, const rt_difference *difference)
+/* Whether one side's game is over, and the other's goes on. */
+static bool is_ending(const rt_difference *difference)
 {
-    return difference->kind == RT_REJECTION ? declaration->rejections
-                                            : difference->kind == RT_OUTCOME &&
-                                                  !difference->fields.count && declaration->endings;
+    return difference->kind == RT_OUTCOME && !difference->fields.count;
 }
 
 typedef struct {
@@ -74,6 +72,21 @@ static bool applies_at(rt_arena *arena, const rt_declaration *declaration,
                : applies(arena, declaration, test, scenario);
 }
 
+/* Whether the difference is that one side stops before the other, as this declares. An ending may
+ * be declared for the last step that both played, or for the one after. */
+static bool declares_stop(rt_arena *arena, const rt_declaration *declaration,
+                          const rt_difference_test *test, const rt_scenario *scenario,
+                          rt_set_aside *aside, const rt_difference *difference)
+{
+    size_t step = difference->step;
+    if (difference->kind == RT_REJECTION)
+        return declaration->rejections &&
+               applies_at(arena, declaration, test, scenario, aside, step);
+    return is_ending(difference) && declaration->endings &&
+           ((step && applies_at(arena, declaration, test, scenario, aside, step - 1)) ||
+            applies_at(arena, declaration, test, scenario, aside, step));
+}
+
 void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_difference_test *test,
                          const rt_trace *const traces[2])
 {
@@ -93,8 +106,7 @@ void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_diff
     for (size_t i = 0; i < allowance->count; i++) {
         rt_declaration *declaration = &allowance->at[i];
         bool shows = (asides[0].is_used && (asides[0].is_used[i] || asides[1].is_used[i])) ||
-                     (is_stop(declaration, &stop) &&
-                      applies_at(arena, declaration, test, scenario, asides, stop.step)) ||
+                     declares_stop(arena, declaration, test, scenario, asides, &stop) ||
                      (applies(arena, declaration, test, scenario) &&
                       has_part(arena, declaration, stop.steps));
         declaration->matches += shows && !(test->resumption.first_step && declaration->matches);
@@ -199,6 +211,20 @@ static void leave_rest(rt_arena *arena, const rt_set_aside *aside,
     judgement->parted_by = has_rest ? aside->parts_by : NULL;
 }
 
+/* Whether only one game ends with the step in which they part. Going on from the old state would
+ * hide that, and nothing tells an effect of the declared change from a second one. */
+static bool ends_undeclared(const rt_difference_test *test, rt_arena *arena,
+                            const rt_scenario *scenario, rt_set_aside *aside,
+                            const rt_difference *difference)
+{
+    if (!is_ending(difference) || difference->step != aside->comparable || aside->chose_otherwise)
+        return false;
+    RT_FOR_EACH (rt_declaration, declaration, *test->allowance)
+        if (declares_stop(arena, declaration, test, scenario, aside, difference))
+            return false;
+    return true;
+}
+
 static void keep_undeclared(rt_arena *arena, const rt_set_aside *aside, rt_difference *difference)
 {
     if (difference->kind != RT_OUTCOME || difference->step + 1 != aside->comparable)
@@ -239,15 +265,14 @@ void rt_allowance_apply(const rt_difference_test *test, rt_arena *arena,
     rt_set_aside aside =
         rt_allowance_set_aside(test->allowance, arena, &rest, traces, test->resumption);
     rt_compare_steps(arena, &rest, traces, aside.steps, difference);
-    if (aside.parts_by)
+    if (aside.parts_by && !ends_undeclared(test, arena, scenario, &aside, difference))
         leave_rest(arena, &aside, &rest, traces, judgement);
     else if (aside.undeclared.count)
         keep_undeclared(arena, &aside, difference);
     memcpy(difference->steps, played, sizeof played);
 
     RT_FOR_EACH (rt_declaration, declaration, *test->allowance)
-        if (is_stop(declaration, difference) &&
-            applies_at(arena, declaration, test, scenario, &aside, difference->step))
+        if (declares_stop(arena, declaration, test, scenario, &aside, difference))
             set_aside_stop(arena, declaration, judgement);
     if (difference->kind)
         excuse_by_draw(test, arena, scenario, &aside, judgement);

@@ -146,6 +146,7 @@ static bool set_aside_moves(sorting *self)
             return false;
     if (declaration && !rt_value_equal(old->choices, new->choices)) {
         self->aside->parts_by = declaration;
+        self->aside->chose_otherwise = true;
         self->aside->needs_old_moves = offers_all(new, old->choices);
         *new = *old;
         return false;

@@ -14,7 +14,8 @@ typedef struct {
     size_t comparable; /* how many steps that is; all, if there is no such step */
     /* If all that differs in that step is declared, the games part there: by this declaration. */
     const rt_declaration *parts_by;
-    bool needs_old_moves; /* the sides chose differently there, though the old move was legal */
+    bool chose_otherwise;                 /* there, so nothing else of that step can be compared */
+    bool needs_old_moves;                 /* and yet the old move was legal */
     RT_ARRAY(rt_field_change) undeclared; /* in that step, if others are declared */
 
     bool *is_used;                  /* for each declaration */

@@ -1,7 +1,11 @@
 /* Going on from every state to the end of the game would cost the square of its length. So half of
  * the loads play 1 step, a quarter 2, an eighth 4, and so on, and a few play to the end: every
  * state is loaded, a field that matters only much later still shows, and a game of n steps costs
- * about n log n. */
+ * about n log n.
+ *
+ * A player loads a game in a new process, so what the game has left behind in the one that played
+ * it must not help. Loads therefore have processes of their own, which never start a game, and they
+ * go from the last state to the first, so that none follows an earlier part of its own game. */
 #include "search/reload.h"
 
 #include "core/dice.h"
@@ -15,6 +19,8 @@ enum {
     WHOLE_LOADS = 3,  /* in a longer one, about so many do */
     MOST_FLAWS = 16,
     MOST_FAILURES = 100,
+    OTHER_SEEDS = 16,   /* so that one coin is seen to fall both ways */
+    MOST_RESTARTS = 64, /* while shrinking, since each may take an engine a second */
 };
 
 typedef struct {
@@ -25,17 +31,12 @@ typedef struct {
 typedef struct {
     rt_arena arena, scratch;
     rt_trace trace;
-    rt_steps steps;
-    const rt_value *inputs, **states;
+    rt_played_game played;
+    const rt_str *states;
     RT_ARRAY(load) loads;
     size_t sent;
     rt_reload_test *test;
 } reloading;
-
-static rt_steps steps_within(rt_steps steps, size_t first, size_t count)
-{
-    return (rt_steps){steps.at + first, RT_MIN(count, steps.count - first)};
-}
 
 static rt_feed next_load(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
@@ -43,16 +44,10 @@ static rt_feed next_load(void *context, rt_scenario *scenario, void **tag, rt_er
     (void)err;
     if (self->sent == self->loads.count)
         return RT_FEED_NOTHING;
-    const load *next = *tag = &self->loads.at[self->sent++];
-    const rt_steps rest = steps_within(self->steps, next->step + 1, next->length);
-    const rt_value inputs = {RT_LIST, (uint32_t)next->length,
-                             .items = self->inputs->items + next->step + 1};
+    const load *next = *tag = &self->loads.at[self->loads.count - ++self->sent];
     rt_arena_reset(&self->scratch);
-    *scenario = self->trace.scenario;
-    rt_scenario_set_input(scenario, &self->scratch, self->states[next->step], &inputs);
-    scenario->forced = rt_steps_as_forced(&self->scratch, rest);
-    scenario->preferred = rt_steps_as_preferred(&self->scratch, rest);
-    scenario->save = (rt_str){0};
+    *scenario = rt_played_game_from(&self->scratch, &self->played, self->states[next->step],
+                                    next->step + 1, next->length);
     return RT_FEED_SCENARIO;
 }
 
@@ -66,16 +61,12 @@ static rt_trace splice(reloading *self, const rt_trace *original, size_t step,
     whole.scenario.save = rt_save_steps(arena, step, 1);
     whole.steps_begun = loaded->steps_begun ? loaded->steps_begun + step + 1 : 0;
     whole.moves = whole.notes = (rt_str){0};
-    rt_value *entry = rt_value_new(arena, RT_LIST), *states = rt_value_new(arena, RT_LIST);
-    rt_list_add(arena, entry, rt_value_int(arena, (int64_t)step));
-    rt_list_add(arena, entry, self->states[step]);
-    rt_list_add(arena, states, entry);
-    whole.states = rt_value_json(arena, states);
+    whole.states = rt_str_of(rt_format(arena, "[[%zu,%.*s]]", step, RT_FMT(self->states[step])));
     if (rt_trace_is_fault(loaded))
         return whole;
     rt_steps steps = {RT_NEW(arena, rt_step, step + 1 + rest.count), step + 1 + rest.count};
     for (size_t i = 0; i < steps.count; i++)
-        steps.at[i] = i <= step ? self->steps.at[i] : rest.at[i - step - 1];
+        steps.at[i] = i <= step ? self->played.steps.at[i] : rest.at[i - step - 1];
     rt_buf text = {0};
     rt_steps_pack(steps, &whole, arena, &text);
     rt_buf_free(&text);
@@ -93,6 +84,18 @@ static void note_flaws(rt_reload_test *test, const rt_difference *difference)
                                             : rt_difference_kind_names[difference->kind]));
 }
 
+static void compare_load(rt_arena *arena, const rt_trace *game, const rt_played_game *played,
+                         load done, const rt_trace *loaded, rt_difference *difference)
+{
+    rt_trace original = *game;
+    if (rt_steps_finished(played->steps) >= done.step + 1 + done.length)
+        original.status = RT_OK;
+    const rt_steps steps[2] = {rt_played_steps(played, done.step + 1, done.length),
+                               rt_trace_steps(arena, loaded)};
+    rt_compare_steps(arena, &(rt_compare_options){0}, (const rt_trace *[]){&original, loaded},
+                     steps, difference);
+}
+
 static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     reloading *self = context;
@@ -101,14 +104,8 @@ static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_er
     size_t end = done->step + 1 + done->length;
     (void)err;
     rt_arena_reset(&self->scratch);
-    rt_trace original = self->trace;
-    if (rt_steps_finished(self->steps) >= end)
-        original.status = RT_OK;
-    const rt_steps steps[2] = {steps_within(self->steps, done->step + 1, done->length),
-                               rt_trace_steps(&self->scratch, traces[0])};
     rt_difference difference;
-    rt_compare_steps(&self->scratch, &(rt_compare_options){0},
-                     (const rt_trace *[]){&original, traces[0]}, steps, &difference);
+    compare_load(&self->scratch, &self->trace, &self->played, *done, traces[0], &difference);
     test->loads++;
     test->steps_left -= rt_trace_cost(traces[0]);
     if (!difference.kind)
@@ -116,10 +113,12 @@ static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_er
     test->failures += difference.kind == RT_TIMEOUT ? MOST_FAILURES : 1;
     note_flaws(test, &difference);
     size_t shortest = test->example.traces->scenario.step_count;
-    if (shortest == 0 || end < shortest) {
-        original = rt_trace_cut(&self->scratch, &self->trace, end);
+    if (shortest == 0 || end < shortest ||
+        (end == shortest && done->step < rt_reload_step(&test->example))) {
+        rt_trace original = rt_trace_cut(&self->scratch, &self->trace, end);
         original.states = original.scenario.save = (rt_str){0};
-        const rt_trace reloaded = splice(self, &original, done->step, traces[0], steps[1]);
+        const rt_trace reloaded =
+            splice(self, &original, done->step, traces[0], difference.steps[1]);
         rt_example_set(&test->example, (const rt_trace *[]){&original, &reloaded});
     }
     return true;
@@ -139,8 +138,7 @@ RT_MUST_USE static rt_work_end play_through(reloading *self, const rt_scenario *
     if (end != RT_WORK_DONE)
         return end;
     self->trace = rt_trace_copy(&self->arena, traces[0]);
-    self->steps = rt_trace_steps(&self->arena, &self->trace);
-    self->inputs = rt_json_parse(&self->arena, self->trace.scenario.steps);
+    self->played = rt_played_game_of(&self->arena, &self->trace);
     self->states = rt_trace_states(&self->arena, &self->trace);
     self->test->steps_left -= rt_trace_cost(&self->trace);
     return end;
@@ -154,14 +152,15 @@ RT_MUST_USE static rt_work_end play_loads(reloading *self, rt_error *err)
     size_t end = RT_MIN(played + 1, self->trace.scenario.step_count);
     int64_t steps_left = self->test->steps_left;
     RT_FOR_EACH (load, each, self->loads) {
-        if (each->step + 1 >= played || !self->states[each->step] || (kept && steps_left <= 0))
+        if (each->step + 1 >= played || self->states[each->step].len == 0 ||
+            (kept && steps_left <= 0))
             continue;
         size_t length = RT_MIN(each->length, end - each->step - 1);
         self->loads.at[kept++] = (load){each->step, length};
         steps_left -= (int64_t)length;
     }
     self->loads.count = kept;
-    return rt_drive(self->test->build, (rt_task){next_load, take_load, self}, err);
+    return rt_drive(self->test->loader, (rt_task){next_load, take_load, self}, err);
 }
 
 /* Holds the game that was saved to the same game without saves. If they differ, the saving is at
@@ -181,8 +180,10 @@ RT_MUST_USE static rt_work_end test_saving(reloading *self, bool *can_load, rt_e
         return end;
     rt_difference difference;
     rt_compare(&self->scratch, &(rt_compare_options){0}, traces[0], &self->trace, &difference);
-    *can_load = difference.kind == RT_SAME;
-    if (*can_load)
+    if (self->trace.unsaved.len && !test->unsaved)
+        test->unsaved = rt_str_copy(test->arena, self->trace.unsaved).at;
+    *can_load = difference.kind == RT_SAME && self->trace.unsaved.len == 0;
+    if (difference.kind == RT_SAME)
         return end;
     rt_trace saved = self->trace;
     saved.states = (rt_str){0};
@@ -258,6 +259,7 @@ typedef struct {
     rt_reload_test test;
     const rt_example *best;
     rt_trace passing;
+    int restarts_left; /* of the loader, one for each game; or -1 while it keeps running */
     rt_arena arena;
 } shrinking;
 
@@ -266,8 +268,12 @@ static rt_work_end play_candidate(void *context, const rt_scenario *scenario,
                                   const rt_trace *traces[2], rt_error *err)
 {
     shrinking *self = context;
-    if (self->test.steps_left <= 0)
+    if (self->test.steps_left <= 0 || self->restarts_left == 0)
         return RT_WORK_STOPPED;
+    if (self->restarts_left > 0) {
+        self->restarts_left--;
+        rt_pool_restart(self->test.loader->pools[0]);
+    }
     reloading game = {.test = &self->test};
     size_t count = scenario->step_count, saved = rt_reload_step(self->best);
     size_t after = self->best->traces->scenario.step_count - saved;
@@ -305,22 +311,118 @@ static rt_failure judge_pair(const void *context, rt_arena *arena, const rt_trac
                         knows_step ? difference.step : RT_STEP_UNKNOWN};
 }
 
-bool rt_reload_shrink(const rt_builds *build, rt_shrink_problem problem, rt_example *example,
+/* A time-out is too dear to repeat. */
+static bool can_be_loaded_again(const rt_example *example)
+{
+    return example->traces[1].states.len && example->traces[1].status != RT_TIMED_OUT;
+}
+
+static rt_scenario rest_of_example(rt_arena *arena, const rt_example *example,
+                                   const rt_played_game *game)
+{
+    size_t step = rt_reload_step(example);
+    return rt_played_game_from(arena, game, rt_trace_states(arena, example->traces + 1)[step],
+                               step + 1, SIZE_MAX);
+}
+
+typedef enum { ALONE, AFTER_ITS_GAME } company;
+
+/* Loads the example's state in a new process. */
+RT_MUST_USE static bool load_example(const rt_builds *loader, const rt_example *example,
+                                     company with, bool *differs, rt_error *err)
+{
+    rt_arena arena = {0};
+    const rt_played_game game = rt_played_game_of(&arena, example->traces);
+    const rt_scenario rest = rest_of_example(&arena, example, &game);
+    const rt_trace *traces[2];
+    rt_pool_restart(loader->pools[0]);
+    bool ok =
+        (with == ALONE || rt_drive_one(loader, &game.scenario, traces, err) == RT_WORK_DONE) &&
+        rt_drive_one(loader, &rest, traces, err) == RT_WORK_DONE;
+    rt_difference difference = {0};
+    if (ok)
+        compare_load(&arena, example->traces, &game,
+                     (load){rt_reload_step(example), rest.step_count}, traces[0], &difference);
+    *differs = difference.kind != RT_SAME;
+    rt_arena_free(&arena);
+    return ok;
+}
+
+RT_MUST_USE static bool shrink_pair(shrinking *self, rt_shrink_problem problem, rt_example *example,
+                                    rt_shrink_result *result, rt_error *err)
+{
+    problem.property = (rt_property){.builds = 2, .judge = judge_pair};
+    problem.play = play_candidate;
+    problem.context = self;
+    self->best = example;
+    bool ok = rt_shrink(&problem, example, result, err);
+    result->steps = problem.max_steps - self->test.steps_left;
+    if (self->test.steps_left <= 0 || self->restarts_left == 0)
+        result->extent = RT_SHRUNK_TO_BUDGET;
+    return ok;
+}
+
+/* Loads may leave things behind for each other too. So an example that does not fail in a new
+ * process is shrunk once more, with a new one for each edit. */
+bool rt_reload_shrink(const rt_reload_test *test, rt_shrink_problem problem, rt_example *example,
                       rt_shrink_result *result, rt_error *err)
 {
     rt_arena flaws = {0};
-    shrinking self = {.test = {.build = build, .arena = &flaws, .steps_left = problem.max_steps},
-                      .best = example};
-    problem.property = (rt_property){.builds = 2, .judge = judge_pair};
-    problem.play = play_candidate;
-    problem.context = &self;
-    problem.forces_dice = true;
-    bool ok = rt_shrink(&problem, example, result, err);
-    result->steps = problem.max_steps - self.test.steps_left;
-    if (self.test.steps_left <= 0)
-        result->extent = RT_SHRUNK_TO_BUDGET;
+    shrinking self = {.test = {test->build, test->loader, &flaws, .steps_left = problem.max_steps},
+                      .restarts_left = -1};
+    rt_example shrunk = {0};
+    rt_example_set(&shrunk, (const rt_trace *[]){example->traces, example->traces + 1});
+    bool is_real = true, ok = shrink_pair(&self, problem, &shrunk, result, err);
+    ok = ok && (!can_be_loaded_again(&shrunk) ||
+                load_example(test->loader, &shrunk, ALONE, &is_real, err));
+    self.restarts_left = MOST_RESTARTS;
+    self.test.steps_left = problem.max_steps;
+    if (is_real)
+        rt_example_set(example, (const rt_trace *[]){shrunk.traces, shrunk.traces + 1});
+    ok = ok && (is_real || shrink_pair(&self, problem, example, result, err));
+    rt_arena_free(&shrunk.arena);
     rt_arena_free(&self.test.example.arena);
     rt_arena_free(&self.arena);
     rt_arena_free(&flaws);
+    return ok;
+}
+
+/* Sets `varies` if the loaded game comes out otherwise under other seeds. */
+RT_MUST_USE static bool load_under_other_seeds(const rt_builds *loader, const rt_example *example,
+                                               bool *varies, rt_error *err)
+{
+    rt_arena arena = {0};
+    const rt_played_game game = rt_played_game_of(&arena, example->traces);
+    rt_scenario rest = rest_of_example(&arena, example, &game);
+    uint64_t first = 0;
+    bool ok = true;
+    for (int i = 0; i < OTHER_SEEDS && ok && !*varies;
+         i++, rest.seed = rt_dice_mix(rest.seed + 1)) {
+        const rt_trace *traces[2];
+        ok = rt_drive_one(loader, &rest, traces, err) == RT_WORK_DONE;
+        uint64_t seen = ok ? rt_compare_fingerprint(&(rt_compare_options){0}, traces[0]) : 0;
+        first = i ? first : seen;
+        *varies = seen != first;
+    }
+    rt_arena_free(&arena);
+    return ok;
+}
+
+bool rt_reload_find_cause(const rt_builds *loader, const rt_example *example,
+                          rt_reload_cause *cause, rt_error *err)
+{
+    bool fails_alone = true, fails_after_game = true, varies = false;
+    rt_pool_use_one_process(loader->pools[0], true);
+    bool ok =
+        !can_be_loaded_again(example) ||
+        (load_example(loader, example, ALONE, &fails_alone, err) &&
+         load_example(loader, example, AFTER_ITS_GAME, &fails_after_game, err) &&
+         (rt_builds_force_dice(loader) || load_under_other_seeds(loader, example, &varies, err)));
+    rt_pool_use_one_process(loader->pools[0], false);
+    *cause = !fails_alone                    ? RT_LEFT_BY_ANOTHER_LOAD
+             : !fails_after_game             ? RT_LEFT_IN_THE_PROCESS
+             : varies                        ? RT_LACKS_GENERATOR
+             : !rt_builds_force_dice(loader) ? RT_MAY_LACK_GENERATOR
+                                             : RT_STATE_LACKS_SOMETHING;
     return ok;
 }

@@ -13,13 +13,14 @@
 
 /* Set the first part and zero the rest. */
 typedef struct {
-    const rt_builds *build; /* one pool, which obeys forced draws */
-    rt_arena *arena;        /* for `flaws` */
+    const rt_builds *build, *loader; /* one pool each, of the same engine */
+    rt_arena *arena;                 /* for `flaws` and `unsaved` */
     int64_t steps_left;
 
     int64_t games, loads, failures;
-    rt_words flaws;     /* the first few different things that came out otherwise, such as fields */
-    rt_example example; /* the shortest failure so far. The caller frees it */
+    rt_words flaws; /* the first few different things that came out otherwise, such as fields */
+    const char *unsaved; /* why the states of some game were not loaded, or NULL */
+    rt_example example;  /* the shortest failure so far. The caller frees it */
 } rt_reload_test;
 
 /* Plays a game, and goes on from its states for as long as steps are left. */
@@ -29,9 +30,21 @@ RT_MUST_USE rt_work_end rt_reload_game(rt_reload_test *test, const rt_scenario *
 /* Whether another game would be of any use. */
 bool rt_reload_wants_more(const rt_reload_test *test);
 
-/* Replaces the example. Only `entry` and `max_steps` of the problem need be set. */
-RT_MUST_USE bool rt_reload_shrink(const rt_builds *build, rt_shrink_problem problem,
+/* Replaces the example. It takes only the builds of the test, and `entry`, `forces_dice` and
+ * `max_steps` of the problem. */
+RT_MUST_USE bool rt_reload_shrink(const rt_reload_test *test, rt_shrink_problem problem,
                                   rt_example *example, rt_shrink_result *result, rt_error *err);
+
+typedef enum {
+    RT_STATE_LACKS_SOMETHING,
+    RT_MAY_LACK_GENERATOR,   /* the same, of an engine with its own dice */
+    RT_LACKS_GENERATOR,      /* the seed has a say in the loaded game */
+    RT_LEFT_IN_THE_PROCESS,  /* the load goes right in the process that played the game */
+    RT_LEFT_BY_ANOTHER_LOAD, /* it goes right in a new one */
+} rt_reload_cause;
+
+RT_MUST_USE bool rt_reload_find_cause(const rt_builds *loader, const rt_example *example,
+                                      rt_reload_cause *cause, rt_error *err);
 
 /* The step after which an example was saved. */
 size_t rt_reload_step(const rt_example *example);

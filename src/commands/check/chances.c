@@ -9,6 +9,15 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* What was not followed may have gone either way. */
+static bool may_be_met(rt_arena *arena, const rt_stated_chance *stated, const rt_fraction *chance,
+                       const rt_fraction *unfollowed)
+{
+    const rt_fraction most = rt_fraction_combine(arena, chance, '+', unfollowed);
+    return rt_fraction_compare(chance, &stated->high) <= 0 &&
+           rt_fraction_compare(&most, &stated->low) >= 0;
+}
+
 const char *rt_chance_flaw(rt_arena *arena, const rt_stated_chance *stated,
                            const rt_fraction *chance, const rt_enumerated *enumerated)
 {
@@ -16,14 +25,15 @@ const char *rt_chance_flaw(rt_arena *arena, const rt_stated_chance *stated,
     int64_t hits = llround(share * (double)enumerated->leaves);
     double nearest =
         fmin(fmax(share, rt_fraction_real(&stated->low)), rt_fraction_real(&stated->high));
-    if (enumerated->exact ? rt_stated_chance_is_met(stated, chance)
-                          : !rt_sample_excludes(hits, enumerated->leaves, nearest))
+    if (enumerated->why_sampled ? !rt_sample_excludes(hits, enumerated->leaves, nearest)
+                                : may_be_met(arena, stated, chance, &enumerated->unfollowed))
         return NULL;
     const char *got =
-        !enumerated->exact
+        enumerated->why_sampled
             ? rt_format(arena, "%" PRId64 " in %" PRId64 " samples", hits, enumerated->leaves)
-        : rt_stated_chance_is_rounded(stated) ? rt_format(arena, "%.10g%%", 100 * share)
-                                              : rt_brief_chance(arena, rt_chance_of(arena, chance));
+        : rt_stated_chance_is_rounded(stated) || !enumerated->exact
+            ? rt_format(arena, "%.10g%%", 100 * share)
+            : rt_brief_chance(arena, rt_chance_of(arena, chance));
     return rt_format(arena, "expected a chance of %s, got %s", stated->text, got);
 }
 
@@ -31,7 +41,7 @@ rt_chance rt_chance_found(rt_arena *arena, const rt_fraction *chance,
                           const rt_enumerated *enumerated)
 {
     rt_chance found = rt_chance_of(arena, chance);
-    if (!enumerated->exact)
+    if (enumerated->why_sampled)
         found.text = rt_format(arena, "%s of the sample", found.text);
     return found;
 }

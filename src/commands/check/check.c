@@ -143,8 +143,6 @@ static const char *reason_to_skip(const rt_check *check, const rt_case *golden, 
                          rt_words_join(check->arena, golden->editions, " or "));
     if (rt_pool_greeting(pool)->own_dice && rt_case_forces_dice(golden))
         return "it forces dice, and the engine keeps its own";
-    if (is_save_and_load(golden) && rt_pool_greeting(pool)->own_dice)
-        return "the engine keeps its own dice, so a loaded game cannot be given the same ones";
     if (is_save_and_load(golden) && !rt_rule_has_second_step(check->corpus, golden->rule))
         return "no game of the corpus has a second step to go on with";
     return NULL;
@@ -258,8 +256,8 @@ RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engi
         if (verdict->status == RT_PASSED && !verdict->exact) {
             verdict->status = RT_FAILED;
             verdict->failure = "--require-exact, but it could only be sampled";
-            verdict->message =
-                rt_format(check->arena, "--require-exact, but it was %s", verdict->message);
+            verdict->message = rt_format(check->arena, "--require-exact, but it %s %s",
+                                         verdict->unfollowed ? "is" : "was", verdict->message);
         }
     }
     rt_error bad_exit;

@@ -236,7 +236,10 @@ static bool is_reloaded(const player *self, const rt_entry *entry)
 RT_MUST_USE static bool reload_games(player *self, rt_property_tally *tally, rt_error *err)
 {
     const rt_corpus *corpus = self->games->check->corpus;
-    rt_reload_test test = {.build = &self->games->build, .arena = self->games->check->arena};
+    rt_games *games = self->games;
+    rt_reload_test test = {&games->build, &games->loader, .arena = games->check->arena};
+    if (!(games->loader.pools[0] = rt_pool_open(rt_pool_engine(games->build.pools[0]), err)))
+        return false;
     int64_t left = rt_tally_budget(self->games, tally), entries = 0;
     for (size_t i = 0; i < corpus->entry_count; i++)
         entries += is_reloaded(self, &corpus->entries[i]);
@@ -253,6 +256,7 @@ RT_MUST_USE static bool reload_games(player *self, rt_property_tally *tally, rt_
     tally->missed = tally->games_broken = test.failures;
     tally->games_held = test.games;
     tally->flaws = test.flaws;
+    tally->unsaved = test.unsaved;
     tally->witness.example = test.example;
     if (test.failures)
         tally->witness.entry = rt_corpus_entry_of(corpus, &test.example.traces->scenario);
@@ -285,6 +289,7 @@ bool rt_games_play(rt_games *games, rt_error *err)
 
 void rt_games_free(rt_games *games)
 {
+    rt_pool_free(games->loader.pools[0]);
     for (size_t i = 0; i < games->tallies.count; i++)
         rt_arena_free(&games->tallies.at[i].witness.example.arena);
     for (size_t i = 0; i < games->faults.count; i++)

@@ -6,7 +6,7 @@
 #include "commands/check/state.h"
 #include "search/budget.h"
 #include "search/determinism.h"
-#include "search/property.h"
+#include "search/reload.h"
 
 /* A game that shows something, and the entry that made it. */
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     const rt_entry *entry; /* NULL while there is none */
     bool is_explored;
     bool is_shrunk, is_out_of_budget;
+    rt_reload_cause cause; /* for RULE/save-and-load */
 } rt_witness;
 
 /* The games of one entry that crash at one place, or that time out. */
@@ -27,10 +28,11 @@ typedef struct {
     int64_t games, steps; /* that it is about, explored ones among them */
     int64_t held, missed; /* steps; or loads, for RULE/save-and-load */
     int64_t games_held, games_broken;
-    bool is_in_error;   /* it could not be evaluated in some game */
-    rt_words flaws;     /* of RULE/save-and-load */
-    size_t broken_at;   /* the step, in the witness */
-    rt_witness witness; /* the shortest game that breaks it; or else one where `sometimes` holds */
+    bool is_in_error;    /* it could not be evaluated in some game */
+    rt_words flaws;      /* of RULE/save-and-load */
+    const char *unsaved; /* the same: why some of its games have no whole state, or NULL */
+    size_t broken_at;    /* the step, in the witness */
+    rt_witness witness;  /* the shortest game that breaks it; or else one where `sometimes` holds */
 } rt_property_tally;
 
 /* Set the first part and zero the rest. */
@@ -40,6 +42,7 @@ typedef struct {
     rt_str rule;
     RT_ARRAY(rt_property_tally) tallies;
 
+    rt_builds loader; /* for RULE/save-and-load */
     rt_rule_coverage coverage;
     RT_ARRAY(rt_game_fault) faults;
     RT_ARRAY(rt_observation) observations; /* an even part of the games, to be played again */

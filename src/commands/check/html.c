@@ -164,7 +164,9 @@ static void write_cell(rt_page *page, const rt_case_result *entry)
     }
     const char *status = rt_case_status_names[entry->status];
     rt_page_put(page, "<td class=build><span class='badge %s'>%s%s</span>", status, status,
-                entry->status == RT_PASSED && !entry->exact ? ", sampled" : "");
+                entry->status != RT_PASSED || entry->exact ? ""
+                : entry->unfollowed                        ? ", not exact"
+                                                           : ", sampled");
 }
 
 static bool fails(const rt_case_result *entry)

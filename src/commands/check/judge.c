@@ -6,6 +6,7 @@
 #include "commands/check/leaf_check.h"
 #include "core/digest.h"
 #include "report/contrast.h"
+#include "report/format.h"
 
 #include <inttypes.h>
 
@@ -148,8 +149,8 @@ static void *begin(void *context, size_t index, rt_arena *arena)
 static const char *weigh_entry(rt_arena *arena, const rt_case_outcome *entry, const tally *sum,
                                const rt_enumerated *result)
 {
-    if (result->exact && sum->leaves == 0)
-        return "this can never happen";
+    if (!result->why_sampled && sum->leaves == 0)
+        return result->exact ? "this can never happen" : "this never happens in the ways followed";
     return entry->chance ? rt_chance_flaw(arena, entry->chance, &sum->chance, result) : NULL;
 }
 
@@ -220,12 +221,24 @@ static void record_misbehaviour(rt_verdict *verdict, const rt_enumerated *result
     }
 }
 
+static void note_inexact(rt_verdict *verdict, const rt_enumerated *result, rt_arena *keep)
+{
+    if (result->exact)
+        return;
+    verdict->exact = false;
+    verdict->leaves = result->leaves;
+    verdict->unfollowed = rt_chance_unless_zero(keep, &result->unfollowed);
+    if (verdict->status == RT_PASSED)
+        verdict->message = verdict->unfollowed
+                               ? rt_unfollowed_text(keep, verdict->unfollowed)
+                               : rt_format(keep, "sampled, because %s", result->why_sampled);
+}
+
 static void end(void *state, const rt_enumerated *result)
 {
     case_state *t = state;
     rt_verdict *verdict = t->verdict;
     rt_arena *keep = t->batch->keep;
-    verdict->exact = result->exact;
     verdict->leaves = result->leaves;
     if (t->flaws.count < MAX_FLAWS && !result->fault)
         weigh_outcomes(t, result);
@@ -236,9 +249,7 @@ static void end(void *state, const rt_enumerated *result)
     verdict->status = t->flaws.count ? RT_FAILED : RT_PASSED;
     if (t->flaws.count)
         verdict->failure = summarize_flaws(t);
-    else
-        verdict->message =
-            result->exact ? "" : rt_format(keep, "sampled, because %s", result->why_sampled);
+    note_inexact(verdict, result, keep);
     if (t->refusal && !t->flaws.count)
         verdict->message =
             rt_format(keep, "%s%s%s", t->refusal, result->exact ? "" : "; ", verdict->message);
@@ -310,12 +321,8 @@ RT_MUST_USE static rt_work_end judge_chances(const judging *self, rt_verdict *ve
                                           &findings, self->err);
     verdict->chances.at = findings.found.at;
     verdict->chances.count = findings.found.count;
-    if (ending == RT_WORK_DONE && !findings.enumerated.exact) {
-        verdict->exact = false;
-        verdict->leaves = findings.enumerated.leaves;
-        verdict->message =
-            rt_format(self->arena, "sampled, because %s", findings.enumerated.why_sampled);
-    }
+    if (ending == RT_WORK_DONE)
+        note_inexact(verdict, &findings.enumerated, self->arena);
     if (findings.flaws.count) {
         verdict->status = RT_FAILED;
         verdict->message = rt_words_join(self->arena, findings.flaws, "\n");

@@ -31,6 +31,7 @@ typedef struct {
     const rt_case *golden;
     rt_case_status status;
     bool exact;
+    const rt_chance *unfollowed; /* of dice that go on past the depth that was followed, or NULL */
     bool nondeterministic; /* the engine was not deterministic, so nothing else here can be relied
                               on */
     bool pin_missed;       /* a pinned value lay outside its roll, so the seed had a say */

@@ -202,6 +202,9 @@ RT_MUST_USE static bool judge_rule(rt_check *check, rt_games *games, rt_error *e
     RT_FOR_EACH (rt_game_fault, fault, games->faults)
         if (fault->witness.is_shrunk && !flaky)
             report_unshown_fault(check, games, fault);
+    rt_error bad_exit;
+    if (games->loader.pools[0] && !rt_pool_finish(games->loader.pools[0], &bad_exit))
+        rt_problems_add_error(check->arena, &check->problems, &bad_exit);
     *RT_PUSH(check->arena, check->coverage.at, check->coverage.count) = games->coverage;
     return true;
 }

@@ -33,8 +33,9 @@ typedef struct {
 
     rt_case_status status;
     bool exact;
-    int64_t samples; /* 0 if it is exact */
-    int64_t held;    /* the steps on which a property held */
+    int64_t samples;             /* 0 if it is not sampled */
+    const rt_chance *unfollowed; /* or NULL */
+    int64_t held;                /* the steps on which a property held */
     const char *message;
     bool has_near_miss; /* as in rt_verdict; the message tells of it */
     RT_ARRAY(rt_case_odds) odds;

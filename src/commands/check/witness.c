@@ -81,9 +81,12 @@ bool rt_witness_shrink(const rt_games *games, const rt_property_tally *tally, rt
                                        .forces_dice = rt_builds_force_dice(&games->build),
                                        .max_steps = rt_tally_budget(games, tally) / SHARE_FOR_ONE};
     rt_shrink_result result = {0};
-    bool ok = !is_fault && test.stated->kind == RT_SAVE_AND_LOAD
-                  ? rt_reload_shrink(&games->build, problem, &witness->example, &result, err)
-                  : shrink_game(&problem, &witness->example, &result, err);
+    bool ok =
+        !is_fault && test.stated->kind == RT_SAVE_AND_LOAD
+            ? rt_reload_shrink(&(rt_reload_test){.build = &games->build, .loader = &games->loader},
+                               problem, &witness->example, &result, err) &&
+                  rt_reload_find_cause(&games->loader, &witness->example, &witness->cause, err)
+            : shrink_game(&problem, &witness->example, &result, err);
     witness->is_shrunk = true;
     witness->is_out_of_budget = result.extent != RT_SHRUNK_FULLY;
     rt_arena_free(&self.scratch);

@@ -79,6 +79,16 @@ static const char *describe_desync(rt_arena *arena, const rt_difference *differe
 
 static void word_desync(rt_arena *arena, const rt_property_tally *tally)
 {
+    static const char *const causes[] = {
+        [RT_STATE_LACKS_SOMETHING] = "",
+        [RT_MAY_LACK_GENERATOR] =
+            "\nthe engine keeps its own dice, so see that the state holds its generator too",
+        [RT_LACKS_GENERATOR] = "\nthe state lacks the generator: a loaded game takes its dice from "
+                               "the seed, where it should go on with those that were saved",
+        [RT_LEFT_IN_THE_PROCESS] = "\nit goes on rightly in the process that played the game, so "
+                                   "something outside the state, such as a cache, decides the rest",
+        [RT_LEFT_BY_ANOTHER_LOAD] = "\nit goes on rightly in a new process, so loading does not "
+                                    "clear what another loaded game has left behind"};
     const rt_example *example = &tally->witness.example;
     const rt_trace *loaded = &example->traces[1];
     rt_verdict *verdict = tally->verdict;
@@ -101,9 +111,9 @@ static void word_desync(rt_arena *arena, const rt_property_tally *tally)
     verdict->message =
         rt_format(arena,
                   "a game that is saved after step %" PRId64 " and loaded goes on otherwise\n%s\n"
-                  "the state was %s",
+                  "the state was %s%s",
                   verdict->saved_at, describe_desync(arena, &difference, loaded, LOADED),
-                  rt_reveal_value(arena, state, SHOWN_BYTES));
+                  rt_reveal_value(arena, state, SHOWN_BYTES), causes[tally->witness.cause]);
 }
 
 static void word_untested(rt_arena *arena, const rt_property_tally *tally)
@@ -138,6 +148,8 @@ static const char *describe_pass(rt_arena *arena, const rt_property_tally *tally
     if (kind == RT_FINALLY)
         return rt_format(arena, "held at the last step of %s, which is evidence and not proof",
                          games);
+    if (tally->unsaved)
+        games = rt_format(arena, "%s (no state can hold some others: %s)", games, tally->unsaved);
     return rt_format(arena, "held on %s in %s%s",
                      counted(arena, tally->held, kind == RT_SAVE_AND_LOAD ? "load" : "step"), games,
                      kind == RT_SOMETIMES ? "" : ", which is evidence and not proof");
@@ -150,11 +162,13 @@ void rt_word_verdict(rt_arena *arena, const rt_property_tally *tally)
     verdict->leaves = RT_MAX(tally->held, 0);
     if (tally->games_broken)
         (kind == RT_SAVE_AND_LOAD ? word_desync : word_broken)(arena, tally);
-    else if (tally->held == 0)
+    else if (tally->held == 0 && !tally->unsaved)
         word_untested(arena, tally);
+    else if (tally->held == 0)
+        verdict->message = rt_format(arena, "no state can hold its games: %s", tally->unsaved);
     else
         verdict->message = describe_pass(arena, tally);
-    verdict->status = verdict->failure ? RT_FAILED : RT_PASSED;
+    verdict->status = verdict->failure ? RT_FAILED : tally->held ? RT_PASSED : RT_SKIPPED;
     verdict->exact = kind == RT_SOMETIMES && !verdict->failure; /* one game is proof of it */
 }
 

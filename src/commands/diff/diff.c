@@ -305,25 +305,6 @@ static void describe_unjudged(diff_run *self, const rt_declaration *declaration,
     problem->line = declaration->node->line;
 }
 
-static void describe_dropped(diff_run *self, const rt_node *node, const rt_unjudged *unjudged)
-{
-    rt_arena *arena = self->arena;
-    const char *step =
-        rt_format(arena, "a step that %s:%d declares", node->file->path, (int)node->line);
-    if (unjudged->state_field)
-        rt_words_add(arena, &self->result->head.notes,
-                     rt_format(arena,
-                               "after %s, the saved states also differ in \"%s\"; that is not "
-                               "judged unless the outcome shows it",
-                               step, unjudged->state_field));
-    if (unjudged->endings)
-        rt_words_add(arena, &self->result->head.notes,
-                     rt_format(arena,
-                               "the new build alone ends %" PRId64 " game%s in %s; that is taken "
-                               "as an effect of the change",
-                               unjudged->endings, rt_plural(unjudged->endings), step));
-}
-
 /* A declaration is stale only if all the scenarios of its rule were compared. */
 static void describe_declarations(diff_run *self)
 {
@@ -337,7 +318,6 @@ static void describe_declarations(diff_run *self)
         const rt_unjudged *unjudged = &self->unjudged[declaration - diff->allowance->at];
         allowed->unjudged += unjudged->games;
         describe_unjudged(self, declaration, unjudged);
-        describe_dropped(self, node, unjudged);
         bool is_covered = rt_words_have(self->sample.rules, declaration->rule) &&
                           diff->shard.count <= 1 && !self->result->is_partial;
         if (declaration->matches || !is_covered) {

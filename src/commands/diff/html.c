@@ -143,7 +143,9 @@ static void write_facts(rt_page *page, const rt_diff_group *group)
     if (group->same_odds)
         rt_page_put(
             page,
-            "<dt>odds<dd>The same: outcomes differ seed by seed, but the exact odds are equal.");
+            "<dt>odds<dd>Outcomes differ seed by seed, but the exact odds are equal in the %d "
+            "scenario%s tried.",
+            group->same_odds_in, rt_plural(group->same_odds_in));
     rt_page_put(page, "</dl>");
 }
 

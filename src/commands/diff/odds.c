@@ -73,17 +73,17 @@ static bool are_same_odds(const rt_distribution *old, const rt_distribution *new
     return same;
 }
 
-/* Sets `same` to how many scenarios have the same odds on both sides, or to 0 if any has not. The
- * example's are known already. */
+/* Sets `same` to how many scenarios have the same odds on both sides, or to 0 if any has not or is
+ * out of reach. The example's are known already. */
 RT_MUST_USE static rt_work_end count_same_odds(comparing *self, const rt_group *group,
                                                int64_t *same, rt_error *err)
 {
     rt_work_end end = RT_WORK_DONE;
     for (int64_t i = 0; end == RT_WORK_DONE; i++) {
         rt_scenario scenario;
-        if (are_exact(self) && !are_same_odds(&self->sides[RT_BEFORE], &self->sides[RT_AFTER]))
+        if (!are_exact(self) || !are_same_odds(&self->sides[RT_BEFORE], &self->sides[RT_AFTER]))
             break;
-        *same += are_exact(self);
+        ++*same;
         if (i == RT_MIN(group->count, RT_GROUP_MEMBERS))
             return RT_WORK_DONE;
         end = rt_diff_scenario(self->diff, group->members[i], &scenario, err)

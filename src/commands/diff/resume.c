@@ -5,26 +5,30 @@
 #include "commands/diff/resume.h"
 
 #include "commands/diff/result.h"
-#include "core/digest.h"
 #include "core/lookup.h"
 #include "core/progress.h"
 #include "model/replay.h"
+#include "model/state_drift.h"
 
 #include <stdlib.h>
 
-enum { BATCH_GAMES = 256, BATCH_BYTES = 16 << 20, GROWTH = 3 };
+enum { BATCH_GAMES = 256, BATCH_BYTES = 8 << 20, GROWTH = 3 };
+
+static const char UNSAVED[] = "no state can hold the game, which seeds its generator as it did in "
+                              "an earlier step";
 
 typedef struct {
     rt_arena arena, window_arena;
-    rt_scenario whole; /* the original, with the old side's dice and moves */
-    size_t finished;   /* steps of the original */
-    uint64_t *digests; /* of their outcomes; NULL if the dice cannot be made to fall alike */
+    rt_played_game original; /* on the old side */
+    size_t finished, length; /* its steps with an outcome, and those to be played again */
     rt_group_origin origin;
     const rt_declaration *declaration; /* by which it last parted */
     rt_resumption resumption;
     rt_str state; /* to start from */
     size_t window, first_saved;
-    bool is_open, is_unjudged, was_ended;
+    bool is_open, is_unjudged;
+    bool is_restored; /* so far, the old build has played it again as it did at first */
+    bool is_foreign;  /* `state` may not be one that the new build could have saved */
 } parted_game;
 
 typedef struct {
@@ -50,7 +54,7 @@ static void count_unjudged(resumer *self, parted_game *game, const char *obstacl
     if (game->is_unjudged && known->first)
         return;
     if (known->games + known->probes == 0) {
-        known->first = rt_scenario_name(self->arena, &game->whole);
+        known->first = rt_scenario_name(self->arena, &game->original.scenario);
         known->obstacle = rt_str_copy(self->arena, rt_str_of(obstacle)).at;
     }
     ++*(game->origin == RT_FROM_SAMPLE ? &known->games : &known->probes);
@@ -63,38 +67,26 @@ static void give_up(resumer *self, parted_game *game, const char *obstacle)
     game->is_open = false;
 }
 
-static uint64_t digest_of_step(const rt_diff *diff, rt_arena *scratch, rt_step step)
-{
-    const rt_value *outcome = rt_compare_view(scratch, &diff->compare_options, step).outcome;
-    return outcome ? rt_digest(rt_value_json(scratch, outcome)) : 0;
-}
-
 static void open_game(resumer *self, const rt_kept_game *kept)
 {
     const rt_diff *diff = self->tally->diff;
-    const rt_builds builds = rt_diff_builds(diff);
     parted_game *game = &self->batch[self->count++];
     rt_arena_reset(&game->arena);
-    rt_arena_reset(&self->scratch);
-    rt_scenario whole =
-        rt_trace_repeat(&self->scratch, &kept->trace, rt_builds_force_dice(&builds));
-    const rt_steps steps = rt_trace_steps(&self->scratch, &kept->trace);
-    game->finished = rt_steps_finished(steps);
-    game->digests =
-        rt_builds_force_dice(&builds) ? RT_NEW(&game->arena, uint64_t, game->finished) : NULL;
-    for (size_t at = 0; game->digests && at < game->finished; at++)
-        game->digests[at] = digest_of_step(diff, &self->scratch, steps.at[at]);
+    const rt_trace trace = rt_trace_copy(&game->arena, &kept->trace);
+    game->original = rt_played_game_of(&game->arena, &trace);
+    game->finished = rt_steps_finished(game->original.steps);
     /* One step more shows whether the new build ends the game there too. */
-    whole = rt_scenario_part(&self->scratch, &whole, 0, game->finished + 1);
-    game->whole = rt_scenario_copy(&game->arena, &whole);
+    game->length = RT_MIN(game->finished + 1, trace.scenario.step_count);
     game->origin = (rt_group_origin)kept->tag;
     game->declaration = kept->declaration;
-    game->resumption = (rt_resumption){.given = game->whole.given};
-    game->state = game->whole.given;
+    game->resumption = (rt_resumption){.given = trace.scenario.given};
+    game->state = trace.scenario.given;
     game->window = kept->step + 1;
-    game->first_saved = kept->step;
-    game->is_open = true;
-    game->is_unjudged = game->was_ended = false;
+    game->first_saved = kept->step - (kept->step > 0);
+    game->is_open = game->is_restored = true;
+    game->is_unjudged = game->is_foreign = false;
+    if (kept->is_unsaved)
+        give_up(self, game, UNSAVED);
     if (rt_diff_has_two_engines(diff))
         return;
     game->is_open = false;
@@ -112,9 +104,9 @@ static rt_feed next_window(void *context, rt_scenario *scenario, void **tag, rt_
         if (!game->is_open)
             continue;
         rt_arena_reset(&self->scratch);
-        *scenario = rt_scenario_part(&self->scratch, &game->whole, game->resumption.first_step,
-                                     game->window);
-        scenario->given = game->state;
+        size_t first = game->resumption.first_step;
+        *scenario = rt_played_game_from(&self->scratch, &game->original, game->state, first,
+                                        RT_MIN(game->window, game->length - first));
         scenario->save = rt_save_steps(&self->scratch, game->first_saved,
                                        scenario->step_count - game->first_saved);
         return RT_FEED_SCENARIO;
@@ -122,56 +114,28 @@ static rt_feed next_window(void *context, rt_scenario *scenario, void **tag, rt_
     return RT_FEED_NOTHING;
 }
 
-typedef struct {
-    rt_arena *arena;
-    rt_words declared;
-    RT_ARRAY(rt_field_change) shown; /* by the outcomes; only their values are kept */
-    const char *found;
-} state_search;
-
-static void note_shown(void *context, const rt_field_change *change)
-{
-    state_search *search = context;
-    *RT_PUSH(search->arena, search->shown.at, search->shown.count) = *change;
-}
-
-/* A state need not use the outcome's names, so a change is known by its values too. */
-static void look_for_unshown(void *context, const rt_field_change *change)
-{
-    state_search *search = context;
-    bool is_known = search->found || !change->values[RT_BEFORE] || !change->values[RT_AFTER];
-    for (size_t i = 0; i < search->declared.count; i++)
-        is_known |= rt_field_covers(search->declared.at[i], rt_str_of(change->path));
-    RT_FOR_EACH (rt_field_change, shown, search->shown)
-        is_known |= rt_value_equal(shown->values[RT_BEFORE], change->values[RT_BEFORE]) &&
-                    rt_value_equal(shown->values[RT_AFTER], change->values[RT_AFTER]);
-    if (!is_known)
-        search->found = rt_str_copy(search->arena, rt_str_of(change->path)).at;
-}
-
-static void note_dropped(resumer *self, parted_game *game, const rt_trace *traces[2],
-                         const rt_steps steps[2], size_t step, const rt_value *old_state)
+/* Going on from the old state drops whatever else the new build has saved. So that must be
+ * declared, or be shown by the outcomes, where it has been judged. */
+static void check_dropped(resumer *self, parted_game *game, const rt_trace *traces[2],
+                          const rt_steps steps[2], size_t step)
 {
     rt_arena *scratch = &self->tally->scratch;
-    rt_unjudged *known = unjudged_of(self, game);
-    const rt_step old = steps[RT_BEFORE].at[step], new = rt_steps_at(steps[RT_AFTER], step);
-    if (!new.outcome || !rt_value_equal(old.choices, new.choices))
-        return;
-    if (traces[RT_AFTER]->is_over && rt_steps_finished(steps[RT_AFTER]) == step + 1) {
-        known->endings += !game->was_ended && game->origin == RT_FROM_SAMPLE;
-        game->was_ended = true;
-    }
-    const rt_value *new_state =
-        known->state_field ? NULL : rt_trace_states(scratch, traces[RT_AFTER])[step];
-    if (!new_state)
-        return;
-    state_search search = {.arena = scratch, .declared = game->declaration->fields};
-    rt_compare_each_field(scratch, &(rt_compare_options){0}, old.outcome, new.outcome, note_shown,
-                          &search);
-    rt_compare_each_field(scratch, &self->tally->diff->compare_options, old_state, new_state,
-                          look_for_unshown, &search);
-    if (search.found)
-        known->state_field = rt_str_copy(self->arena, rt_str_of(search.found)).at;
+    rt_difference_test test = rt_diff_test(self->tally->diff);
+    test.resumption = game->resumption;
+    const rt_compare_options options =
+        rt_allowance_narrow(&test, scratch, &traces[RT_BEFORE]->scenario);
+    const rt_state_drift drift =
+        rt_states_compare(scratch, &options, game->declaration->fields, traces, steps, step);
+    game->is_foreign = drift.is_foreign;
+    if (drift.is_missing)
+        count_unjudged(self, game, "the new build saved no state, which takes play.state");
+    else if (drift.undeclared)
+        count_unjudged(self, game,
+                       rt_format(scratch,
+                                 "the saved states also differ in \"%s\", which going on from the "
+                                 "old one drops\nif that is part of this change, add it to the "
+                                 "entry's fields",
+                                 drift.undeclared));
 }
 
 /* Without these, the condition of a second bug would have few steps to be told from. */
@@ -190,22 +154,31 @@ static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *t
 {
     const rt_trace *old = traces[RT_BEFORE];
     size_t next = game->resumption.first_step + step + 1;
-    bool is_over = old->is_over && rt_steps_finished(*steps) == step + 1;
-    if (is_over || next >= game->whole.step_count || !steps->at[step].outcome) {
+    bool ends[2];
+    for (int side = 0; side < 2; side++)
+        ends[side] = traces[side]->is_over && rt_steps_finished(steps[side]) == step + 1;
+    if (ends[RT_BEFORE] != ends[RT_AFTER] && step + 1 == old->scenario.step_count &&
+        next < game->length) {
+        game->window++; /* so that the ending shows, and is judged */
+        return;
+    }
+    if (ends[RT_BEFORE] || next >= game->length || !steps->at[step].outcome) {
         keep_agreeing(self, game, old, step);
         game->is_open = false;
         return;
     }
-    const rt_value *state = rt_trace_states(&self->tally->scratch, old)[step];
-    if (!state && step < game->first_saved) {
-        game->first_saved = step;
-    } else if (!state) {
+    const rt_str state = rt_trace_states(&self->tally->scratch, old)[step];
+    if (game->first_saved && step <= game->first_saved) {
+        game->first_saved = step - (step > 0);
+    } else if (old->unsaved.len || traces[RT_AFTER]->unsaved.len) {
+        give_up(self, game, UNSAVED);
+    } else if (state.len == 0) {
         give_up(self, game, "the old build saved no state, which takes play.state");
     } else {
         keep_agreeing(self, game, old, step);
-        note_dropped(self, game, traces, steps, step, state);
+        check_dropped(self, game, traces, steps, step);
         rt_arena_reset(&game->window_arena);
-        game->state = rt_value_json(&game->window_arena, state);
+        game->state = rt_str_copy(&game->window_arena, state);
         game->resumption.before = rt_value_json(&game->window_arena, steps->at[step].outcome);
         game->resumption.first_step = next;
         game->window = RT_MIN(step + 1, game->window);
@@ -213,10 +186,14 @@ static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *t
     }
 }
 
-/* The side that refuses to start from the state, or -1. */
+/* The side that refuses to start from the state, or -1. A build that crashes on a state unlike its
+ * own has refused it too, since no game of its own would have gone there. */
 static int refusing_side(const parted_game *game, const rt_trace *traces[2],
                          const rt_judgement *judgement)
 {
+    if (game->is_foreign && rt_trace_is_fault(traces[RT_AFTER]) &&
+        !rt_trace_is_fault(traces[RT_BEFORE]))
+        return RT_AFTER;
     bool was_played = game->resumption.first_step && game->resumption.first_step < game->finished;
     for (int side = 0; side < 2 && was_played && judgement->difference.kind != RT_MOVES; side++)
         if (traces[side]->status == RT_REJECTED && traces[side]->steps_begun == 1 &&
@@ -230,20 +207,22 @@ static int refusing_side(const parted_game *game, const rt_trace *traces[2],
 static void check_restored(resumer *self, parted_game *game, const rt_trace *old)
 {
     size_t first = game->resumption.first_step;
-    if (!game->digests || first == 0)
+    if (!game->is_restored || first == 0)
         return;
     rt_arena *scratch = &self->tally->scratch;
+    const rt_compare_options *options = &self->tally->diff->compare_options;
     const rt_steps steps = rt_trace_steps(scratch, old);
     for (size_t at = first; at < RT_MIN(first + old->scenario.step_count, game->finished); at++) {
-        if (digest_of_step(self->tally->diff, scratch, rt_steps_at(steps, at - first)) ==
-            game->digests[at])
+        if (rt_value_equal(
+                rt_compare_view(scratch, options, rt_steps_at(steps, at - first)).outcome,
+                rt_compare_view(scratch, options, game->original.steps.at[at]).outcome))
             continue;
         count_unjudged(self, game,
                        rt_format(scratch,
                                  "the old build's saved state lacks something: going on after "
                                  "step %zu, it plays step %zu otherwise than before",
                                  first - 1, at));
-        game->digests = NULL;
+        game->is_restored = false;
         return;
     }
 }
@@ -280,11 +259,14 @@ static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_
 
     size_t played = old->scenario.step_count;
     bool is_whole = (old->is_over && traces[RT_AFTER]->is_over) || old->status != RT_OK ||
-                    game->resumption.first_step + played == game->whole.step_count;
+                    game->resumption.first_step + played == game->length;
     if (refusing >= 0) {
+        rt_str message = traces[refusing]->message;
+        const char *reason = rt_str_copy(scratch, rt_str_take_line(&message)).at;
         give_up(self, game,
-                rt_format(scratch, "the %s build refuses the state: %.200s",
-                          rt_diff_side_names[refusing], traces[refusing]->message.at));
+                rt_format(
+                    scratch, "the %s build %s the old state: %.200s", rt_diff_side_names[refusing],
+                    rt_trace_is_fault(traces[refusing]) ? "cannot go on from" : "refuses", reason));
     } else if (judgement.difference.kind) {
         add_difference(self, game, traces, &judgement.difference);
     } else if (judgement.excused_by_draw) {
@@ -335,9 +317,10 @@ static void fill_batch(resumer *self)
         if (kept.tag != RT_FROM_SAMPLE && probe_steps <= 0)
             continue;
         open_game(self, &kept);
-        const rt_scenario *whole = &self->batch[self->count - 1].whole;
-        probe_steps -= kept.tag == RT_FROM_SAMPLE ? 0 : (int64_t)whole->step_count * 2 * GROWTH;
-        bytes += whole->given.len + whole->steps.len + whole->forced.len + whole->preferred.len;
+        int64_t length = (int64_t)self->batch[self->count - 1].length;
+        probe_steps -= kept.tag == RT_FROM_SAMPLE ? 0 : length * 2 * GROWTH;
+        bytes +=
+            kept.trace.scenario.given.len + kept.trace.scenario.steps.len + kept.trace.played.len;
     }
 }
 

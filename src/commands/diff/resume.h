@@ -12,11 +12,6 @@
 typedef struct {
     int64_t games, probes;
     const char *first, *obstacle; /* a scenario's name, and why it could not go on */
-
-    /* What going on from the old state dropped in a declared step. It may be a knock-on effect or a
-     * second change, and nothing can tell which. */
-    const char *state_field; /* the first in which only the saved states differ, or NULL */
-    int64_t endings;         /* games that the new build alone ended there */
 } rt_unjudged;
 
 /* Empties the tally's parted games. What differs in their rest joins the groups. `unjudged` has an

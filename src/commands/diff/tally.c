@@ -105,10 +105,13 @@ rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_gro
     if (judgement.difference.kind)
         tallied.group = rt_tally_difference(tally, traces, &judgement.difference, origin, whole);
     else if (judgement.parted_by)
-        rt_game_file_add(&tally->parted, &(rt_kept_game){.trace = *traces[RT_BEFORE],
-                                                         .tag = (uint8_t)origin,
-                                                         .step = judgement.difference.step,
-                                                         .declaration = judgement.parted_by});
+        rt_game_file_add(&tally->parted,
+                         &(rt_kept_game){.trace = *traces[RT_BEFORE],
+                                         .tag = (uint8_t)origin,
+                                         .step = judgement.difference.step,
+                                         .is_unsaved = traces[RT_BEFORE]->unsaved.len ||
+                                                       traces[RT_AFTER]->unsaved.len,
+                                         .declaration = judgement.parted_by});
     else if (origin == RT_FROM_SAMPLE && !judgement.is_declared)
         keep_agreeing(tally, traces[RT_BEFORE]);
     return tallied;

@@ -203,8 +203,8 @@ static void put_odds(rt_text *text, const char *margin, const rt_diff_group *gro
     if (group->same_odds) {
         put_label(text, margin, "odds");
         rt_text_line(text, RT_GOOD,
-                     "the same: outcomes differ seed by seed, but the exact odds are equal "
-                     "(%" PRId64 " scenario%s tried)",
+                     "outcomes differ seed by seed, but the exact odds are equal in the "
+                     "%" PRId64 " scenario%s tried",
                      group->same_odds_in, rt_plural(group->same_odds_in));
     }
     RT_FOR_EACH (rt_diff_odds_row, row, group->odds) {

@@ -33,9 +33,9 @@ RT_MUST_USE static bool test_last_step(rt_doctor_run *run, rt_pool *pool, const 
         play_saving(run, pool, game, step + 1, rt_save_steps(run->arena, step, 1));
     if (!saved)
         return false;
-    const rt_value **states = rt_trace_states(run->arena, saved);
+    const rt_str *states = rt_trace_states(run->arena, saved);
     for (size_t i = 0; i < step; i++)
-        if (states[i])
+        if (states[i].len)
             rt_doctor_fail(run, RT_SAVES, saved, "it saved after step %zu without being asked", i);
     if (saved->is_over != is_over)
         rt_doctor_fail(
@@ -58,10 +58,10 @@ static rt_trace rest_of(rt_doctor_run *run, const rt_trace *game, size_t first)
 }
 
 RT_MUST_USE static bool test_load(rt_doctor_run *run, rt_pool *pool, const rt_trace *game,
-                                  size_t step, const rt_value *state)
+                                  size_t step, rt_str state)
 {
     rt_trace expected = rest_of(run, game, step + 1);
-    expected.scenario.given = rt_value_json(run->arena, state);
+    expected.scenario.given = state;
     const rt_trace *loaded = rt_doctor_play_one(run, pool, &expected.scenario);
     if (!loaded)
         return false;
@@ -75,24 +75,33 @@ RT_MUST_USE static bool test_load(rt_doctor_run *run, rt_pool *pool, const rt_tr
     else if (mismatch)
         rt_doctor_fail(run, RT_LOADS, loaded,
                        "from the state after step %zu, it went on otherwise: %s\n"
-                       "that counts steps from the loading",
-                       step, mismatch);
+                       "that counts steps from the loading%s",
+                       step, mismatch,
+                       run->greeting.own_dice
+                           ? "\nit keeps its own dice, so the state must hold its generator too"
+                           : "");
     else if (!has_failed(run))
         rt_doctor_note(run, RT_LOADS, RT_CHECK_PASSED, "games go on as they did");
     return true;
 }
 
-/* After the first step, one in the middle, and one near the end. */
+/* Near the end, in the middle, and after the first step. They go in that order to a new process, so
+ * that none finds there what an earlier part of the game has left behind. */
 RT_MUST_USE static bool test_loads(rt_doctor_run *run, rt_pool *pool, const rt_trace *game,
-                                   size_t played, const rt_value *const *states)
+                                   size_t played, const rt_str *states)
 {
     if (!run->answers[RT_LOADS].message)
         rt_doctor_note(run, RT_LOADS, RT_CHECK_UNTESTED, "%s",
-                       run->greeting.own_dice ? "it keeps its own dice, which cannot be forced"
-                                              : "no game went on after a saved step");
-    for (size_t step = 0; step + 1 < played && !run->greeting.own_dice && !has_failed(run);
-         step += RT_MAX((played - 2) / 2, 1))
-        if (states[step] && !test_load(run, pool, game, step, states[step]))
+                       game->unsaved.len ? rt_format(run->arena, "no state can hold its game: %s",
+                                                     game->unsaved.at)
+                                         : "no game went on after a saved step");
+    if (played < 2 || game->unsaved.len)
+        return true;
+    rt_pool_restart(pool);
+    const size_t steps[] = {played - 2, (played - 2) / 2, 0};
+    for (size_t i = 0; i < RT_COUNT(steps) && !has_failed(run); i++)
+        if (states[steps[i]].len && (i == 0 || steps[i] < steps[i - 1]) &&
+            !test_load(run, pool, game, steps[i], states[steps[i]]))
             return false;
     return true;
 }

@@ -27,7 +27,7 @@ RT_MUST_USE static bool check_substance(rt_cli *cli, const rt_odds_result *odds)
 static void describe(const rt_distribution *odds, rt_arena *arena, rt_odds_result *result)
 {
     int64_t leaves = odds->enumerated.leaves;
-    result->whole.method = rt_odds_method_of(&odds->enumerated);
+    result->whole.method = rt_odds_method_of(arena, &odds->enumerated);
     result->has_outcomes = true;
     RT_FOR_EACH (rt_possibility, possibility, *odds) {
         rt_odds_outcome *outcome = RT_APPEND(arena, result->outcomes);
@@ -35,7 +35,7 @@ static void describe(const rt_distribution *odds, rt_arena *arena, rt_odds_resul
                                      .is_rejected = possibility->rejected,
                                      .rejection = possibility->message,
                                      .chance = rt_chance_of(arena, &possibility->chance),
-                                     .is_sampled = !odds->enumerated.exact,
+                                     .is_sampled = odds->enumerated.why_sampled,
                                      .count = possibility->leaves};
         if (outcome->is_sampled)
             rt_sample_interval(outcome->count, leaves, &outcome->interval.low,

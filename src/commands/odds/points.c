@@ -39,14 +39,15 @@ bool rt_odds_check_engine(const rt_enumerated *enumerated, rt_error *err)
                         enumerated->unstable);
 }
 
-rt_odds_method rt_odds_method_of(const rt_enumerated *enumerated)
+rt_odds_method rt_odds_method_of(rt_arena *arena, const rt_enumerated *enumerated)
 {
-    bool exact = enumerated->exact;
-    return (rt_odds_method){.exact = exact,
+    bool is_sampled = enumerated->why_sampled;
+    return (rt_odds_method){.exact = enumerated->exact,
                             .open_choices = enumerated->has_open_choices,
-                            .leaves = exact ? enumerated->leaves : 0,
-                            .samples = exact ? 0 : enumerated->leaves,
-                            .sampled_because = exact ? NULL : enumerated->why_sampled};
+                            .leaves = is_sampled ? 0 : enumerated->leaves,
+                            .samples = is_sampled ? enumerated->leaves : 0,
+                            .sampled_because = enumerated->why_sampled,
+                            .unfollowed = rt_chance_unless_zero(arena, &enumerated->unfollowed)};
 }
 
 static rt_odds_value *add_row(rt_arena *arena, rt_odds_of *of, const rt_value *value,
@@ -87,7 +88,7 @@ static void add_mean(rt_arena *arena, rt_odds_of *of, const rt_expr_odds *odds, 
     double share = rt_fraction_real(&total), half_deviation = 0;
     of->has_mean = true;
     of->mean = finite_of(rt_fraction_real(&mean));
-    of->exact_mean = samples ? NULL : rt_fraction_text(arena, &mean);
+    of->exact_mean = rt_fraction_text(arena, &mean);
     of->is_sampled = samples > 0;
     RT_FOR_EACH (rt_value_chance, row, odds->values)
         half_deviation = hypot(half_deviation, (rt_value_real(row->value) / 2 - of->mean / 2) *
@@ -102,7 +103,7 @@ static rt_odds_point describe_point(rt_arena *arena, const rt_odds_question *que
                                     const rt_odds_answer *answer, size_t step)
 {
     const rt_step_odds *odds = &answer->steps.at[step];
-    rt_odds_point point = {.method = rt_odds_method_of(&answer->enumerated)};
+    rt_odds_point point = {.method = rt_odds_method_of(arena, &answer->enumerated)};
     int64_t samples = point.method.samples;
     point.method.states = answer->states;
     if (answer->tells_ending) {
@@ -117,6 +118,7 @@ static rt_odds_point describe_point(rt_arena *arena, const rt_odds_question *que
             add_row(arena, of, row->value, &row->chance, samples)->fraction =
                 row->exact ? rt_fraction_text(arena, row->exact) : NULL;
         add_mean(arena, of, &odds->of[i], samples);
+        of->exact_mean = point.method.exact ? of->exact_mean : NULL;
         if (!rt_fraction_is_zero(&odds->of[i].passed_over))
             add_row(arena, of, NULL, &odds->of[i].passed_over, samples)->is_passed_over = true;
         if (rt_fraction_is_zero(&odds->rejected))
@@ -196,6 +198,9 @@ static void add_to_whole(rt_odds_method *whole, const rt_odds_method *method)
     whole->open_choices |= method->open_choices;
     whole->samples = RT_MAX(whole->samples, method->samples);
     whole->states = RT_MAX(whole->states, method->states);
+    if (method->unfollowed &&
+        (!whole->unfollowed || whole->unfollowed->probability < method->unfollowed->probability))
+        whole->unfollowed = method->unfollowed;
     whole->sampled_because =
         whole->sampled_because ? whole->sampled_because : method->sampled_because;
 }
@@ -245,6 +250,13 @@ bool rt_odds_find_points(rt_cli *cli, const rt_scenario *scenario, rt_odds_resul
     for (size_t side = 0; engines && side < count; side++) {
         if (!(answers[side] = ask_engine(cli, &engines[side], &question, &sweep)))
             return count > 1 && rt_error_prefix(cli->err, "`%s`: ", engines[side].label);
+        for (size_t i = 0; i < sweep.scenarios.count; i++)
+            if (answers[side][i].unsaved)
+                rt_words_add_once(
+                    cli->arena, &result->head.notes,
+                    rt_str_of(rt_format(cli->arena,
+                                        "no states were merged, since none can hold the game: %s",
+                                        answers[side][i].unsaved)));
         if (count > 1)
             rt_words_add(cli->arena, &result->engines, engines[side].label);
     }

@@ -13,6 +13,6 @@ RT_MUST_USE bool rt_odds_find_points(rt_cli *cli, const rt_scenario *scenario,
 /* Fails if the engine crashed or hung, or something else spoilt the odds. */
 RT_MUST_USE bool rt_odds_check_engine(const rt_enumerated *enumerated, rt_error *err);
 
-rt_odds_method rt_odds_method_of(const rt_enumerated *enumerated);
+rt_odds_method rt_odds_method_of(rt_arena *arena, const rt_enumerated *enumerated);
 
 #endif

@@ -58,7 +58,8 @@ RT_STRUCT_SCHEMA(rt_odds_method,
     {RT_FIELD(rt_odds_method, leaves), .optional = true},
     {RT_FIELD(rt_odds_method, states), .optional = true},
     {RT_FIELD(rt_odds_method, samples), .optional = true},
-    {RT_FIELD(rt_odds_method, sampled_because), .optional = true});
+    {RT_FIELD(rt_odds_method, sampled_because), .optional = true},
+    {RT_POINTER_TO(rt_odds_method, unfollowed, rt_chance)});
 
 RT_STRUCT_SCHEMA(rt_odds_point,
     {RT_FIELD(rt_odds_point, at), .optional = true},

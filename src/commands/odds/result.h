@@ -35,7 +35,7 @@ typedef struct {
     const char *expression;
     bool has_mean; /* its values are numbers. The mean is of the games that give it one */
     double mean;
-    const char *exact_mean; /* or NULL, if it is sampled */
+    const char *exact_mean; /* or NULL, if it is not exact */
     bool is_sampled;
     rt_odds_interval mean_interval;
     RT_ARRAY(rt_odds_value) values; /* in order of value */
@@ -47,8 +47,9 @@ typedef struct {
     bool open_choices;           /* there were some, and each counts as a fair pick */
     int64_t leaves;              /* the ways that the dice can fall, or 0 if it is sampled */
     int64_t states;              /* that were merged, or 0 */
-    int64_t samples;             /* or 0 if it is exact */
+    int64_t samples;             /* or 0 */
     const char *sampled_because; /* or NULL */
+    const rt_chance *unfollowed; /* of dice that go on past the depth that was followed, or NULL */
 } rt_odds_method;
 
 /* The odds on one engine, at one value of each --by. */

@@ -4,6 +4,7 @@
 #include "commands/odds/wording.h"
 #include "core/lookup.h"
 #include "report/contrast.h"
+#include "report/format.h"
 
 enum { BAR_WIDTH = 20, SHOWN_OUTCOMES = 60, OUTCOME_BYTES = 400, WIDEST_FRACTION = 25 };
 
@@ -45,7 +46,7 @@ static const char *describe_outcome(rt_arena *arena, const rt_odds_outcome *outc
 static const char *describe_chance(rt_arena *arena, const rt_odds_outcome *outcome)
 {
     if (!outcome->is_sampled)
-        return outcome->chance.text;
+        return rt_brief_chance(arena, outcome->chance);
     return rt_format(arena, "(%s to %s)", rt_percent(arena, outcome->interval.low),
                      rt_percent(arena, outcome->interval.high));
 }

@@ -95,7 +95,7 @@ static const char *cell_of(rt_arena *arena, const rt_odds_point *point, size_t e
             figure =
                 rt_format(arena, "%s (%s %s)", figure, rt_percent(arena, row->chance.probability),
                           rt_odds_value_text(arena, row));
-    return rt_format(arena, "%s%s", point->method.exact ? "" : "~", figure);
+    return rt_format(arena, "%s%s", point->method.samples ? "~" : "", figure);
 }
 
 static const char *heading_of(rt_arena *arena, const rt_odds_result *odds, size_t expression,

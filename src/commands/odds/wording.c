@@ -31,6 +31,8 @@ const char *rt_odds_mean_text(rt_arena *arena, const rt_odds_of *of)
     if (of->is_sampled)
         return rt_format(arena, "%.6g (%.6g to %.6g)%s", of->mean, of->mean_interval.low,
                          of->mean_interval.high, among);
+    if (!of->exact_mean)
+        return rt_format(arena, "about %.6g%s", of->mean, among);
     const char *brief = rt_brief_fraction(arena, of->exact_mean, of->mean);
     return strchr(brief, '/') ? rt_format(arena, "%s = %.6g%s", brief, of->mean, among)
                               : rt_format(arena, "%s%s", brief, among);
@@ -63,7 +65,9 @@ rt_words rt_odds_warnings(rt_arena *arena, const rt_odds_result *odds)
                       rt_percent(arena, not_ended->probability)));
     if (method->open_choices)
         rt_words_add(arena, &lines, "each open choice counts as a fair pick among its options");
-    if (!method->exact)
+    if (method->unfollowed)
+        rt_words_add(arena, &lines, rt_unfollowed_text(arena, method->unfollowed));
+    if (method->samples)
         rt_words_add(arena, &lines,
                      rt_format(arena, "%s from %s seeds, with 95%% intervals, because %s",
                                odds->points.count ? "figures marked ~ are sampled" : "sampled",

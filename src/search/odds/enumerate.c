@@ -2,7 +2,12 @@
  *
  * A scenario explores its tree, and samples if that fails. Its requests form a fixed sequence and
  * traces come back in order, so `sent` and `received` are two cursors over that sequence, and
- * nothing is stored for a request in flight. */
+ * nothing is stored for a request in flight.
+ *
+ * A first run may suggest far more leaves than the budget, as a shuffle does, but so does a long
+ * chain whose other branches all end at once. Probing tells them apart in a few runs: it takes
+ * another branch at the first fork, then at the second, and so on, and counts only the forks whose
+ * other branch looks as wide. */
 #include "search/odds/enumerate.h"
 
 #include "core/progress.h"
@@ -20,12 +25,15 @@ enum {
     FEWEST_RECHECKS = 2,
     RECHECK_STEPS_IN_ALL = 512, /* shared among the scenarios, when that gives each more */
     CAUTIOUS_WINDOW = 8,
+    /* Times the budget. A walk by even chances overrates a tree so much at most once in as many. */
+    SURELY_TOO_WIDE = 100,
+    MOST_PROBES = 100, /* enough for coins, where three forks in four end the game */
 };
 
 /* For an engine that starts a process for each scenario. */
 enum { SLOW_BUDGET = 2000, SLOW_SAMPLES = 200, SLOW_RECHECKS = 4, SAMPLES_WITH_NO_SEED = 2 };
 
-typedef enum { EXPLORING, SAMPLING, ENDING } phase;
+typedef enum { EXPLORING, PROBING, SAMPLING, ENDING } phase;
 
 typedef struct {
     rt_tree_path path;
@@ -43,6 +51,12 @@ typedef struct open_scenario {
     rt_tree tree;
     int64_t budget;
     bool looks_too_wide; /* to judge by its first trace */
+    struct {
+        rt_tree_path wide, next; /* the last run that looked wide, and its deviation */
+        uint32_t depth;
+        double width, next_width; /* of the forks so far that were counted; and with this one */
+    } probe;
+    int64_t cuts; /* runs that led to no leaf */
     rt_tree_cursor sent, received;
     int64_t samples_sent, samples;
     int64_t in_flight, stale; /* the first `stale` in flight belong to a phase that is over */
@@ -94,9 +108,10 @@ static void give_up_tree(enumerator *self, open_scenario *s)
 /* What is in flight when a tree is given up is wasted, so one that is likely to be keeps few. */
 static bool has_request(open_scenario *s, rt_tree_path *path)
 {
-    *path = (rt_tree_path){0};
+    *path = s->phase == PROBING ? s->probe.next : (rt_tree_path){0};
     if (s->phase != EXPLORING)
-        return s->phase == SAMPLING && s->samples_sent < s->samples;
+        return s->phase == PROBING ? s->in_flight == 0
+                                   : s->phase == SAMPLING && s->samples_sent < s->samples;
     return !(s->looks_too_wide && s->in_flight >= CAUTIOUS_WINDOW + s->result.leaves / 4) &&
            rt_tree_next(&s->tree, &s->sent, path);
 }
@@ -113,55 +128,126 @@ static rt_scenario write_request(enumerator *self, open_scenario *s, rt_tree_pat
     rt_tree_write_preferred(path, &self->preferred);
     request.forced = rt_buf_str(&self->text);
     request.preferred = rt_buf_str(&self->preferred);
+    request.is_brief = s->phase == EXPLORING && rt_tree_has_long_choice(path);
     return request;
 }
 
-/* Keeps a fixed, even sample of the leaves. */
-static void keep_leaf(open_scenario *s, rt_tree_path path, const rt_trace *trace)
+/* Keeps a fixed, even sample of the leaves. They will be run again in full. */
+static void keep_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
 {
     uint64_t seen = (uint64_t)s->result.leaves, slot = rt_dice_scale(rt_dice_mix(seen), seen);
-    sampled_leaf *leaf = s->kept_count < KEPT_LEAVES ? RT_PUSH(&s->arena, s->kept, s->kept_count)
+    sampled_leaf *kept = s->kept_count < KEPT_LEAVES ? RT_PUSH(&s->arena, s->kept, s->kept_count)
                          : slot < KEPT_LEAVES        ? &s->kept[slot]
                                                      : NULL;
-    if (leaf)
-        *leaf = (sampled_leaf){path, trace->scenario.seed, rt_leaf_fingerprint(trace)};
+    if (!kept)
+        return;
+    rt_trace trace = *leaf->trace;
+    if (trace.scenario.is_brief)
+        rt_steps_pack(leaf->steps, &trace, &self->scratch, &self->text);
+    *kept = (sampled_leaf){path, trace.scenario.seed, rt_leaf_fingerprint(&trace)};
+}
+
+static rt_tree_growth grow(enumerator *self, rt_tree *tree, rt_tree_path *path, const rt_leaf *leaf,
+                           int64_t budget)
+{
+    const rt_trace *trace = leaf->trace;
+    const rt_moves moves = trace->moves.len ? rt_trace_moves(&self->scratch, trace) : (rt_moves){0};
+    if (trace->scenario.is_brief)
+        rt_tree_restore_options(&self->scratch, *path, leaf->steps, moves);
+    return rt_tree_grow(tree, path, leaf->steps, moves, budget);
+}
+
+static bool is_surely_too_wide(const open_scenario *s, double leaves)
+{
+    return leaves > SURELY_TOO_WIDE * (double)s->budget;
+}
+
+static void probe_further(open_scenario *s)
+{
+    uint32_t depth = ++s->probe.depth;
+    s->probe.next = s->probe.wide;
+    s->probe.next_width = s->probe.width * (double)rt_tree_deviate(&s->probe.next, depth, depth);
+    s->phase = s->probe.next_width > 0 && depth <= MOST_PROBES ? PROBING : EXPLORING;
+}
+
+static void begin_probing(open_scenario *s, rt_tree_path first)
+{
+    s->probe.wide = first;
+    s->probe.width = 1;
+    probe_further(s);
+}
+
+/* Its forks go into a tree of their own, since exploring will find them again. */
+static void receive_probe(enumerator *self, open_scenario *s, const rt_trace *trace)
+{
+    const rt_leaf leaf = {trace, rt_trace_steps(&self->scratch, trace), NULL};
+    rt_tree aside = s->tree;
+    rt_tree_path path = s->probe.next;
+    aside.first = aside.last = NULL;
+    aside.leaves = aside.deep_rolls = aside.remote_rolls = 0;
+    if (grow(self, &aside, &path, &leaf, s->budget) != RT_TREE_UNSTABLE && /* exploring will tell */
+        is_surely_too_wide(s, s->probe.next_width * rt_tree_estimate(path, s->probe.depth))) {
+        s->probe.wide = path;
+        s->probe.width = s->probe.next_width;
+    }
+    if (is_surely_too_wide(s, s->probe.width))
+        give_up_tree(self, s);
+    else
+        probe_further(s);
+}
+
+static void count_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
+{
+    s->result.leaves++;
+    keep_leaf(self, s, path, leaf);
+    if (self->caller->ignored_draws.count && self->caller->answer && s->phase == EXPLORING)
+        rt_ignored_sample_offer(&self->ignored[s->index], self->caller, leaf, &self->arena,
+                                &self->scratch);
+    if (self->caller->visit(s->state, leaf) == RT_VISIT_NO_MORE)
+        enter(s, ENDING, 0);
+}
+
+static void receive_sample(enumerator *self, open_scenario *s, const rt_trace *trace)
+{
+    const rt_fraction weight = rt_fraction_of(&self->scratch, 1, (uint64_t)s->samples);
+    count_leaf(self, s, (rt_tree_path){0},
+               &(rt_leaf){trace, rt_trace_steps(&self->scratch, trace), &weight});
+    s->is_whole = s->phase == SAMPLING && s->result.leaves == s->samples;
 }
 
 static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *trace)
 {
     rt_fraction weight = {0};
-    rt_leaf leaf = {trace, rt_trace_steps(&self->scratch, trace), &weight};
-    rt_tree_path path = {0};
-    rt_tree_growth growth = RT_TREE_GROWN;
-    if (s->phase == EXPLORING) {
-        rt_tree_next(&s->tree, &s->received, &path);
-        growth = rt_tree_grow(
-            &s->tree, &path, leaf.steps,
-            trace->moves.len ? rt_trace_moves(&self->scratch, trace) : (rt_moves){0}, s->budget);
-        s->looks_too_wide |= s->result.leaves == 0 && rt_tree_estimate(path) > (double)s->budget;
-    }
+    const rt_leaf leaf = {trace, rt_trace_steps(&self->scratch, trace), &weight};
+    rt_tree_path path;
+    rt_tree_next(&s->tree, &s->received, &path);
+    bool is_first = !path.fork;
+    rt_tree_growth growth = grow(self, &s->tree, &path, &leaf, s->budget);
     if (growth == RT_TREE_UNSTABLE) {
         s->result.unstable = "after the same draws, it went on to roll something else";
         enter(s, ENDING, 0);
         return;
     }
-    /* A leaf of a tree that is given up is still a true run, and may be a counter-example. */
-    if (growth == RT_TREE_GROWN)
-        weight = s->phase == EXPLORING ? rt_tree_weight(&self->scratch, path)
-                                       : rt_fraction_of(&self->scratch, 1, (uint64_t)s->samples);
-    s->result.leaves++;
-    keep_leaf(s, path, trace);
-    if (self->caller->ignored_draws.count && self->caller->answer && s->phase == EXPLORING)
-        rt_ignored_sample_offer(&self->ignored[s->index], self->caller, &leaf, &self->arena,
-                                &self->scratch);
-
-    if (self->caller->visit(s->state, &leaf) == RT_VISIT_NO_MORE)
-        enter(s, ENDING, 0);
-    else if (growth == RT_TREE_TOO_WIDE ||
-             (s->phase == EXPLORING && s->looks_too_wide && self->limits.max_steps))
+    if (growth == RT_TREE_GROWN || growth == RT_TREE_CUT)
+        weight = rt_tree_weight(&self->scratch, path);
+    if (growth == RT_TREE_CUT) {
+        rt_fraction_add(&s->arena, &s->result.unfollowed, &weight);
+        s->result.exact = false;
+        s->cuts++;
+    } else { /* a leaf of a tree that is given up is a true run too, and may be a counter-example */
+        count_leaf(self, s, path, &leaf);
+    }
+    if (s->phase == ENDING)
+        return;
+    s->looks_too_wide |= is_first && rt_tree_estimate(path, 0) > (double)s->budget;
+    if (growth == RT_TREE_TOO_DEEP)
+        begin_sampling(self, s, "its runs of dice are too long to follow (--budget)");
+    else if (growth == RT_TREE_TOO_WIDE || (s->looks_too_wide && self->limits.max_steps))
         give_up_tree(self, s);
+    else if (is_first && is_surely_too_wide(s, rt_tree_estimate(path, 0)))
+        begin_probing(s, path);
     else
-        s->is_whole = s->result.leaves == (s->phase == EXPLORING ? s->tree.leaves : s->samples);
+        s->is_whole = s->result.leaves + s->cuts == s->tree.leaves;
 }
 
 static void make_ready(enumerator *self, open_scenario *s)
@@ -189,7 +275,9 @@ static bool take_leaf(void *context, const rt_trace *traces[2], void *tag, rt_er
         enter(s, ENDING, 0);
         rt_pool_cancel(self->pool, s);
     } else if (!stale) {
-        receive_leaf(self, s, traces[0]);
+        (s->phase == EXPLORING ? receive_leaf
+         : s->phase == PROBING ? receive_probe
+                               : receive_sample)(self, s, traces[0]);
     }
     make_ready(self, s);
     if (self->caller->phase)
@@ -208,6 +296,7 @@ static void open_next(enumerator *self)
     s->state = caller->begin(caller->context, s->index, &s->arena);
     s->tree = rt_tree_of(&s->arena, &s->scenario);
     s->tree.ignored_draws = caller->ignored_draws;
+    s->tree.most_remote_rolls = self->limits.remote_rolls ? self->limits.remote_rolls : s->budget;
     self->ignored[s->index].index = s->index;
     if (self->limits.max_steps)
         s->budget = RT_MIN(s->budget, self->limits.max_steps / (int64_t)s->scenario.step_count -
@@ -230,7 +319,8 @@ static void plan_rechecks(enumerator *self, const open_scenario *s)
     plan->runs = self->limits.rechecks
                      ? self->limits.rechecks
                      : (int64_t)RT_MAX(RT_MIN(affordable, KEPT_LEAVES), FEWEST_RECHECKS);
-    plan->takes_any_seed = s->result.exact && !s->one_seed && self->ignored[s->index].seen == 0;
+    plan->takes_any_seed =
+        !s->result.why_sampled && !s->one_seed && self->ignored[s->index].seen == 0;
     plan->count = RT_MIN(s->kept_count, (size_t)plan->runs);
     plan->leaves = RT_NEW(&self->arena, rt_kept_leaf, plan->count);
     for (size_t i = 0; i < plan->count; i++) {
@@ -268,7 +358,7 @@ static void close_scenario(enumerator *self, open_scenario *s)
         keep_crash(self, s);
     else if (s->is_whole && !s->result.fault && !self->caller->skips_rechecks)
         plan_rechecks(self, s);
-    if (!s->is_whole || !s->result.exact || s->result.fault)
+    if (!s->is_whole || s->result.why_sampled || s->result.fault)
         self->ignored[s->index].kept.count = 0;
     s->result.steps = most_games_played(self, s) * (int64_t)s->scenario.step_count;
     s->result.has_open_choices = s->tree.has_open_choices;
@@ -317,6 +407,8 @@ rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result)
 {
     rt_enumerated copy = *result;
     copy.why_sampled = copy.why_sampled ? rt_format(arena, "%s", copy.why_sampled) : NULL;
+    copy.unfollowed = (rt_fraction){0};
+    rt_fraction_add(arena, &copy.unfollowed, &result->unfollowed);
     copy.unstable = copy.unstable ? rt_format(arena, "%s", copy.unstable) : NULL;
     copy.unsound = copy.unsound ? rt_format(arena, "%s", copy.unsound) : NULL;
     if (result->fault) {

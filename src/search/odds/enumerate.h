@@ -17,7 +17,8 @@ typedef struct {
      * then given up as soon as the first trace suggests that it is too large, and its leaves are
      * run again with no restart of the engine. */
     int64_t max_steps;
-    int fresh_rounds; /* beyond the usual RT_FRESH_ROUNDS */
+    int64_t remote_rolls; /* for a tree with no end; 0 gives as many as the budget has leaves */
+    int fresh_rounds;     /* beyond the usual RT_FRESH_ROUNDS */
 } rt_enumeration_limits;
 
 /* A copy that lives in the arena. */

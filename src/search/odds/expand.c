@@ -5,6 +5,8 @@
 #include "model/fields.h"
 #include "model/replay.h"
 
+enum { SHARE_OF_REMOTE_ROLLS = 20 }; /* since each of many states has a tree of its own */
+
 typedef struct {
     rt_state_graph *graph;
     RT_ARRAY(rt_transition *) transitions;
@@ -70,7 +72,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     const rt_trace *trace = leaf->trace;
     size_t last = trace->scenario.step_count - 1, finished = rt_steps_finished(leaf->steps);
     rt_arena_reset(&graph->scratch);
-    rt_played_step played = {rt_steps_at(leaf->steps, last), NULL, trace->is_over};
+    rt_played_step played = {rt_steps_at(leaf->steps, last), {0}, trace->is_over};
     if (trace->states.len && graph->question->state.count == 0)
         played.state = rt_trace_states(&graph->scratch, trace)[last];
     graph->leaves++;
@@ -80,7 +82,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     if (finished < last || (finished == last && trace->status == RT_OK))
         graph->failure.unstable =
             "a game that it had gone on with was over when it was played again";
-    graph->lacks_states |= played.step.outcome && !played.is_over && !played.state &&
+    graph->lacks_states |= played.step.outcome && !played.is_over && !played.state.len &&
                            graph->question->state.count == 0;
     check_budget(graph, 0);
     if (rt_state_graph_is_stuck(graph))
@@ -102,6 +104,9 @@ static void end(void *state, const rt_enumerated *result)
 {
     rt_state_graph *graph = ((open_transition *)state)->graph;
     graph->has_open_choices |= result->has_open_choices;
+    graph->has_unfollowed |= !rt_fraction_is_zero(&result->unfollowed);
+    rt_fraction_add(&graph->arena, &((open_transition *)state)->transition->unfollowed,
+                    &result->unfollowed);
     if ((result->fault || result->unstable) && !graph->failure.fault)
         graph->failure = rt_enumerated_copy(&graph->arena, result);
 }
@@ -147,6 +152,7 @@ rt_work_end rt_state_graph_expand(rt_state_graph *graph, rt_state_node *const *n
     check_budget(graph, steps_each * (int64_t)self.transitions.count);
     rt_enumeration_limits limits = graph->question->limits;
     limits.samples = limits.max_steps = 0;
+    limits.remote_rolls = limits.budget / SHARE_OF_REMOTE_ROLLS + 1;
     const rt_enumeration enumeration = {.scenario = scenario_of,
                                         .begin = begin,
                                         .visit = visit,

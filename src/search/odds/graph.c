@@ -21,8 +21,10 @@ void rt_state_graph_clear(rt_state_graph *graph)
     rt_buf_free(&graph->key);
     rt_buf_free(&graph->text);
     free(graph->digests);
-    *graph = (rt_state_graph){
-        .build = graph->build, .question = graph->question, .lacks_states = graph->lacks_states};
+    *graph = (rt_state_graph){.build = graph->build,
+                              .question = graph->question,
+                              .lacks_states = graph->lacks_states,
+                              .minds_order = graph->minds_order || graph->needs_order};
 }
 
 static uint64_t *slot_of(const rt_state_graph *graph, uint64_t digest)
@@ -72,27 +74,28 @@ static void write_reads(rt_state_graph *graph, rt_expr_source source, const rt_v
         rt_expr_write_reads(&graph->key, graph->question->expressions.at[i], source, map);
 }
 
-/* A game that is over needs no state. */
-static const rt_value *state_after(rt_state_graph *graph, const rt_played_step *played)
+static void write_state(rt_state_graph *graph, const rt_played_step *played)
 {
     const rt_field_filter filter = {.only = graph->question->state};
-    if (!played->step.outcome || played->is_over)
-        return NULL;
-    return filter.only.count ? rt_fields_keep(&graph->scratch, played->step.outcome, &filter)
-                             : played->state;
+    if (filter.only.count)
+        rt_json_write(&graph->key, rt_fields_keep(&graph->scratch, played->step.outcome, &filter));
+    else if (graph->minds_order)
+        rt_buf_add(&graph->key, played->state);
+    else if (played->state.len)
+        rt_json_write(&graph->key, rt_json_parse(&graph->scratch, played->state));
 }
 
 /* Writes to `key` the next node's key, and then the rest of what tells one edge from another.
  * Returns the length of the first part, which is 0 if there is no next node. */
 static size_t write_key(rt_state_graph *graph, const rt_played_step *played)
 {
-    const rt_value *state = state_after(graph, played), *outcome = played->step.outcome;
+    const rt_value *outcome = played->step.outcome;
     rt_buf *key = &graph->key;
     key->len = 0;
-    if (state) {
-        rt_json_write(key, state);
+    if (outcome && !played->is_over) /* a game that is over needs no state */
+        write_state(graph, played);
+    if (key->len)
         write_reads(graph, RT_IN_BEFORE, outcome);
-    }
     size_t node_len = key->len;
     rt_buf_putc(key, outcome ? '+' : '-');
     if (outcome)
@@ -110,16 +113,18 @@ static uint64_t digest_of(rt_state_graph *graph, uint64_t id, const rt_played_st
            1;
 }
 
-static rt_state_node *reach(rt_state_graph *graph, const rt_state_edge *edge, size_t node_len)
+static rt_state_node *reach(rt_state_graph *graph, const rt_state_edge *edge, rt_str saved,
+                            size_t node_len)
 {
     rt_table_entry *entry = rt_table_put(&graph->by_key, (rt_str){graph->key.at, node_len});
     rt_state_node *node = entry->value;
     if (!node) {
-        rt_str key = entry->key;
+        rt_str key = entry->key, state = rt_str_take_line(&key);
+        if (saved.len && !rt_str_equal(saved, state))
+            state = rt_str_copy(&graph->arena, saved);
         node = entry->value = RT_NEW(&graph->arena, rt_state_node, 1);
-        *node = (rt_state_node){.state = rt_str_take_line(&key),
-                                .first_in = edge,
-                                .depth = edge->transition->from->depth + 1};
+        *node = (rt_state_node){
+            .state = state, .first_in = edge, .depth = edge->transition->from->depth + 1};
         *RT_PUSH(&graph->arena, graph->nodes.at, graph->nodes.count) = node;
     } else if (rt_dice_scale(rt_dice_mix(graph->digest_count), ++node->in_count) == 0) {
         node->other_in = edge;
@@ -140,7 +145,7 @@ static rt_state_edge *new_edge(rt_state_graph *graph, rt_transition *transition,
     *edge = (rt_state_edge){.transition = transition,
                             .outcome = rt_value_copy(arena, played->step.outcome),
                             .input = input};
-    edge->to = node_len ? reach(graph, edge, node_len) : NULL;
+    edge->to = node_len ? reach(graph, edge, played->state, node_len) : NULL;
     return *RT_PUSH(arena, transition->edges.at, transition->edges.count) = edge;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     rt_str rejection;
     rt_fraction chance;
     int64_t leaves, tests;
-    RT_ARRAY(rt_step) witnesses; /* a few of its leaves; the first stays */
+    RT_ARRAY(rt_step) witnesses; /* a few of its leaves */
 } rt_state_edge;
 
 struct rt_transition {
@@ -30,16 +30,21 @@ struct rt_transition {
     rt_str input; /* as written */
     uint64_t id;
     RT_ARRAY(rt_state_edge *) edges;
+    rt_fraction unfollowed;
     rt_transition *next; /* of the same node */
 };
 
 struct rt_state_node {
-    rt_str state;                             /* for a root, the scenario's `given` */
+    rt_str state; /* as it was first saved; for a root, the scenario's `given` */
     const rt_state_edge *first_in, *other_in; /* NULL for a root */
     uint64_t in_count;
     size_t depth; /* of its first history */
     bool is_over; /* though the engine did not say so when it got there */
     rt_transition *transitions;
+
+    /* For testing the states: the most steps that a game can have from here, once it is known. */
+    size_t longest;
+    int64_t measured;
 
     /* For advancing the chances. */
     int64_t visit;
@@ -53,13 +58,17 @@ typedef struct {
     const rt_odds_question *question;
     rt_scenario scenario; /* in hand: the rule, and a name for messages */
 
+    bool minds_order; /* states whose keys are in another order are other states */
+
     /* Any of these ends the work. */
+    const char *unsaved;  /* why no state can hold the game */
+    bool needs_order;     /* it must start again, and mind the order */
     bool lacks_states;    /* the rule saves none, and the question names none */
     const char *obstacle; /* the budget ran out: completes "sampled, because ..." */
     rt_enumerated failure;
     const char *error;
 
-    bool has_open_choices;
+    bool has_open_choices, has_unfollowed;
     int64_t leaves, steps; /* played */
     int64_t step_limit;
     size_t node_limit;
@@ -76,11 +85,12 @@ typedef struct {
 
 static inline bool rt_state_graph_is_stuck(const rt_state_graph *graph)
 {
-    return graph->lacks_states || graph->obstacle || rt_enumerated_is_spoilt(&graph->failure) ||
-           graph->error;
+    return graph->lacks_states || graph->unsaved || graph->needs_order || graph->obstacle ||
+           rt_enumerated_is_spoilt(&graph->failure) || graph->error;
 }
 
-/* Frees all that it holds, and keeps only what it started with and `lacks_states`. */
+/* Frees all that it holds, and keeps only what it started with and what it has learnt of the rule.
+ */
 void rt_state_graph_clear(rt_state_graph *graph);
 
 /* Takes a scenario in hand, and gives the node where it starts. */
@@ -101,7 +111,7 @@ rt_scenario rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *nod
 /* One step of a trace, as the graph sees it. */
 typedef struct {
     rt_step step;
-    const rt_value *state; /* that was saved after it, or NULL */
+    rt_str state; /* that was saved after it, or empty */
     bool is_over;
 } rt_played_step;
 

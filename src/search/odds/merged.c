@@ -30,7 +30,8 @@ typedef struct {
     const rt_value *given;
     size_t step, step_count;
     rt_odds_tally ended, going_on; /* of all steps so far, and of this one */
-    rt_arena *layer;               /* for the next step's chances */
+    rt_unreduced unfollowed;
+    rt_arena *layer; /* for the next step's chances */
     frontier next;
     double whole_steps; /* that every whole game would take */
     rt_arena own, layers[2], scratch;
@@ -104,6 +105,11 @@ static void take_step(advance *self, frontier nodes, rt_str input)
         const rt_transition *transition = rt_transition_of(held[i].node, input);
         for (size_t k = 0; k < transition->edges.count; k++)
             follow_edge(self, &held[i], transition->edges.at[k]);
+        if (!rt_fraction_is_zero(&transition->unfollowed)) {
+            const rt_unreduced lost =
+                rt_unreduced_product(&self->scratch, &held[i].chance, &transition->unfollowed);
+            rt_unreduced_add(&self->own, &self->unfollowed, &lost);
+        }
     }
     if (self->graph->question->by_step || self->step + 1 == self->step_count) {
         rt_odds_answer *answer = self->answer;
@@ -167,12 +173,13 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, s
     rt_work_end end = take_steps(&self, test.root, test.inputs, err);
     test.steps_played = graph->steps - steps_before;
     /* An expression may have failed in a game that only a bad state leads to. */
-    test.whole_steps = answer->error ? HUGE_VAL : self.whole_steps;
+    test.whole_steps = answer->error || graph->has_unfollowed ? HUGE_VAL : self.whole_steps;
     if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph))
         end = rt_test_soundness(graph, &test, arena, err);
 
     answer->enumerated = rt_enumerated_copy(arena, &graph->failure);
-    answer->enumerated.exact = true;
+    answer->enumerated.unfollowed = rt_unreduced_value(arena, &self.unfollowed);
+    answer->enumerated.exact = rt_fraction_is_zero(&answer->enumerated.unfollowed);
     answer->enumerated.has_open_choices = graph->has_open_choices;
     answer->enumerated.leaves = graph->leaves;
     answer->enumerated.steps = graph->steps - steps_before;

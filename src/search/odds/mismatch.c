@@ -33,12 +33,13 @@ static const char *describe_step(rt_arena *arena, const rt_played_step *played,
                                  const rt_played_step *other)
 {
     const rt_value *outcome = played->step.outcome;
-    bool shows_state = played->state && rt_value_equal(outcome, other->step.outcome) &&
-                       !rt_value_equal(played->state, other->state);
+    const rt_value *state = rt_json_parse(arena, played->state);
+    bool shows_state = state && rt_value_equal(outcome, other->step.outcome) &&
+                       !rt_value_equal(state, rt_json_parse(arena, other->state));
     return rt_format(arena, "%.200s gives %.250s%s%.200s%s", rt_witness_text(arena, &played->step),
                      outcome ? rt_value_json(arena, outcome).at : "no outcome",
                      shows_state ? " and the state " : "",
-                     shows_state ? rt_value_json(arena, played->state).at : "",
+                     shows_state ? rt_value_json(arena, state).at : "",
                      played->is_over ? ", and the game is over" : "");
 }
 

@@ -18,12 +18,17 @@ rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *questio
         const char *obstacle = NULL;
         if (rt_can_merge(build, &scenarios[i]) && !graph.lacks_states) {
             end = rt_merged_odds(&graph, &scenarios[i], count, arena, &answers[i], err);
+            if (end == RT_WORK_DONE && graph.needs_order) {
+                rt_state_graph_clear(&graph);
+                end = rt_merged_odds(&graph, &scenarios[i], count, arena, &answers[i], err);
+            }
+            answers[i].unsaved = graph.unsaved ? rt_format(arena, "%s", graph.unsaved) : NULL;
             obstacle = graph.obstacle ? rt_format(arena, "%s", graph.obstacle) : NULL;
         }
         is_spoilt = rt_odds_answer_is_spoilt(&answers[i]);
         if (answers[i].steps.count == 0)
             left[left_count++] = (rt_whole_games){&scenarios[i], obstacle, &answers[i]};
-        if (question->state.count ||
+        if (question->state.count || graph.unsaved ||
             graph.obstacle) /* a history holds only under its own `given` */
             rt_state_graph_clear(&graph);
     }

@@ -28,7 +28,7 @@ typedef struct {
     rt_fraction passed_over;          /* the chance that the expression has no value */
 } rt_expr_odds;
 
-/* The chances of each expression's values, and of a rejection, add up to 1. */
+/* The chances of each expression's values, of a rejection and of what is unfollowed add up to 1. */
 typedef struct {
     rt_expr_odds *of; /* for each expression */
     rt_fraction rejected, not_ended;
@@ -36,9 +36,10 @@ typedef struct {
 
 typedef struct {
     rt_enumerated enumerated;
-    int64_t states;    /* that were merged; 0 if whole games were followed */
-    bool tells_ending; /* so `not_ended` is known */
-    rt_str rejection;  /* the message of one */
+    int64_t states;      /* that were merged; 0 if whole games were followed */
+    bool tells_ending;   /* so `not_ended` is known */
+    const char *unsaved; /* why states could not be merged after all, or NULL */
+    rt_str rejection;    /* the message of one */
 
     const char *error; /* why an expression could not be evaluated, or a field is not there */
 

@@ -6,12 +6,17 @@
 #include "core/lookup.h"
 #include "core/progress.h"
 #include "model/replay.h"
+#include "search/odds/longest.h"
 #include "search/odds/mismatch.h"
+#include "search/odds/witness.h"
+
+#include <assert.h>
 
 enum {
     FIRST_STEPS = 20000,  /* for the first scenario of a graph */
     LATER_STEPS = 100000, /* shared among the others, since a state may lack what they vary */
     FEWEST_GAMES = 4,
+    KINDS_OF_GAME = 8, /* two that last long, four that are steered to a state, and two by chance */
     SHARE_OF_PLAYED = 8, /* and one more for so many that the graph took */
     GAMES_IN_A_ROUND = 64,
 };
@@ -24,11 +29,12 @@ typedef struct {
     rt_state_mismatch mismatch;
     int64_t steps_left, games, games_back, round_end;
     uint64_t lots;
+    rt_buf text;
 } tester;
 
 static bool is_done(const tester *self)
 {
-    return self->mismatch.transition || rt_enumerated_is_spoilt(&self->graph->failure);
+    return self->mismatch.transition || rt_state_graph_is_stuck(self->graph);
 }
 
 static rt_str save_list(const tester *self, size_t steps, rt_arena *arena)
@@ -42,10 +48,14 @@ static rt_str save_list(const tester *self, size_t steps, rt_arena *arena)
 static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
                        const rt_state_edge *const *route)
 {
-    const rt_value **states = rt_trace_states(&self->scratch, trace);
+    const rt_str *states = rt_trace_states(&self->scratch, trace);
     size_t finished = rt_steps_finished(steps), asked = trace->scenario.step_count;
     rt_state_node *node = route ? route[0]->transition->from : self->test->root;
     self->graph->steps += rt_trace_cost(trace);
+    if (trace->unsaved.len) {
+        self->graph->unsaved = rt_str_copy(self->arena, trace->unsaved).at;
+        return;
+    }
     for (size_t at = 0; node && at < finished + (trace->status == RT_REJECTED); at++) {
         const rt_transition *transition =
             rt_transition_of(node, route ? route[at]->transition->input : self->inputs[at]);
@@ -53,7 +63,13 @@ static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
                                        at + 1 == finished && trace->is_over};
         if (!transition)
             return;
+        bool is_reordered = at && !self->graph->minds_order &&
+                            !self->graph->question->state.count &&
+                            !rt_str_equal(states[at - 1], node->state);
         bool fits = rt_transition_has(self->graph, transition, &played, &node);
+        self->graph->needs_order = !fits && is_reordered;
+        if (self->graph->needs_order)
+            return;
         if (!fits || (node && node->is_over && !played.is_over && at + 1 < asked)) {
             self->mismatch = (rt_state_mismatch){transition, rt_trace_copy(self->arena, trace), at};
             return;
@@ -61,18 +77,72 @@ static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
     }
 }
 
-static const rt_state_edge *least_tested(tester *self, const rt_transition *transition)
+static const rt_transition *transition_at(const tester *self, const rt_state_node *node,
+                                          size_t step)
+{
+    const rt_transition *own = rt_transition_of(node, self->inputs[step]);
+    return own ? own : node->transitions;
+}
+
+/* Among the edges after which the game can have so many more steps. */
+static const rt_state_edge *least_tested(tester *self, const rt_transition *transition,
+                                         size_t lasts)
 {
     size_t count = transition->edges.count,
            start = (size_t)rt_dice_scale(rt_dice_mix(++self->lots), count);
-    rt_state_edge *best = transition->edges.at[start];
-    for (size_t i = 1; i < count; i++) {
+    rt_state_edge *best = NULL;
+    for (size_t i = 0; i < count; i++) {
         rt_state_edge *edge = transition->edges.at[(start + i) % count];
-        if (edge->tests * best->leaves < best->tests * edge->leaves)
+        if (rt_edge_lasts(edge) >= lasts &&
+            (!best || edge->tests * best->leaves < best->tests * edge->leaves))
             best = edge;
     }
+    assert(best);
     best->tests++;
     return best;
+}
+
+/* The same, but whose moves and dice rank first by a key. With one key, a game does the same thing
+ * over and over, which runs up whatever counts that thing. It is a copy, with that one witness. */
+static const rt_state_edge *favourite(tester *self, const rt_transition *transition, size_t lasts,
+                                      uint64_t key)
+{
+    rt_state_edge *best = RT_NEW(&self->plan, rt_state_edge, 1);
+    uint64_t best_rank = 0;
+    for (size_t i = 0; i < transition->edges.count; i++) {
+        const rt_state_edge *edge = transition->edges.at[i];
+        for (size_t k = 0; k < edge->witnesses.count && rt_edge_lasts(edge) >= lasts; k++) {
+            rt_step witness = edge->witnesses.at[k];
+            witness.options = witness.choices; /* so that these count, whatever else is offered */
+            uint64_t rank = rt_witness_digest(key, &witness, (rt_words){0}, &self->text);
+            if (rank < best_rank)
+                continue;
+            *best = *edge;
+            best->witnesses.at += k;
+            best->witnesses.count = 1;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+/* A game that lasts as long as any can, since a state often lacks a counter that ends it. Returns
+ * its length. */
+static size_t plan_long_route(tester *self, const rt_state_edge **route, bool has_favourite)
+{
+    size_t most = self->test->inputs->count, count = 0;
+    uint64_t key = rt_dice_mix(++self->lots);
+    for (const rt_state_node *node = self->test->root; node && node->transitions && count < most;
+         node = route[count++]->to) {
+        const rt_transition *transition = transition_at(self, node, count);
+        size_t lasts = 0;
+        for (size_t i = 0; i < transition->edges.count; i++)
+            lasts = RT_MAX(lasts, rt_edge_lasts(transition->edges.at[i]));
+        lasts = RT_MIN(lasts, most - count - 1);
+        route[count] = has_favourite ? favourite(self, transition, lasts, key)
+                                     : least_tested(self, transition, lasts);
+    }
+    return count;
 }
 
 /* Back from a node by any of its histories that fits the steps, and on from it. Returns its length.
@@ -101,10 +171,8 @@ static size_t plan_route(tester *self, const rt_state_edge **route)
         route[i] = last;
     }
     for (const rt_state_node *node = target; node && node->transitions && count < most;
-         node = route[count++]->to) {
-        const rt_transition *own = rt_transition_of(node, self->inputs[count]);
-        route[count] = least_tested(self, own ? own : node->transitions);
-    }
+         node = route[count++]->to)
+        route[count] = least_tested(self, transition_at(self, node, count), 0);
     return count;
 }
 
@@ -125,9 +193,10 @@ static rt_feed next_game(void *context, rt_scenario *scenario, void **tag, rt_er
         return RT_FEED_NOTHING;
     *scenario = self->graph->scenario;
     *tag = NULL;
-    if (self->games++ % 4) {
+    int64_t kind = self->games++ % KINDS_OF_GAME;
+    if (kind % 4 != 3) { /* or else it is left to the dice */
         const rt_state_edge **route = *tag = RT_NEW(&self->plan, const rt_state_edge *, most);
-        size_t count = plan_route(self, route);
+        size_t count = kind % 4 ? plan_route(self, route) : plan_long_route(self, route, kind > 0);
         *scenario = rt_state_graph_history(self->graph, route, count, (rt_str){0}, &self->lots,
                                            &self->plan);
     }
@@ -243,12 +312,15 @@ rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *te
     bool plays_all =
         test->whole_steps <= (double)self.steps_left && question->ignored_draws.count == 0;
     rt_work_end ending = enumerate_games(&self, plays_all ? 0 : FEWEST_GAMES, err);
-    if (ending == RT_WORK_DONE && !plays_all)
+    if (ending == RT_WORK_DONE && !plays_all) {
+        rt_measure_longest_games(graph, test->root);
         ending = rt_drive(graph->build, (rt_task){next_game, take_game, &self}, err);
+    }
     if (ending == RT_WORK_DONE && self.mismatch.transition)
         ending = rt_explain_mismatch(graph, &self.mismatch, arena, &graph->failure.unsound, err);
     rt_arena_free(&self.scratch);
     rt_arena_free(&self.plan);
     rt_arena_free(&own);
+    rt_buf_free(&self.text);
     return ending;
 }

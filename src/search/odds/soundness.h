@@ -2,8 +2,8 @@
  *
  * Whole games are played from the start, with no state loaded, and each of their steps must be a
  * leaf that the graph has for that state. If there are few enough games, all are played, and that
- * is a proof. Otherwise some are left to the dice, and some are steered to a merged state by
- * another history, and on through its rarer edges. */
+ * is a proof. Otherwise some are left to the dice, some are steered to last as long as they can,
+ * and some to a merged state by another history, and on through its rarer edges. */
 #ifndef RT_SEARCH_ODDS_SOUNDNESS_H
 #define RT_SEARCH_ODDS_SOUNDNESS_H
 

@@ -3,14 +3,24 @@
 #include "search/odds/tree.h"
 
 #include "core/choice.h"
+#include "core/lookup.h"
 #include "model/compare.h"
 
 #include <stdlib.h>
 
+enum {
+    DEEP = 24, /* forks in one step: more than a tree within the budget has, unless it is a chain */
+    DEEP_ROLLS_PER_LEAF = 32, /* of the budget. Past that a sample costs less than the chain */
+    LONG_CHOICE = 32,         /* options, past which listing them is most of a step's work */
+};
+
+static const double REMOTE = 1e-12; /* a chance that no player will ever meet */
+
 struct rt_fork {
     rt_tree_path before;
-    uint32_t step, depth;    /* the first fork of a path has depth 1 */
-    rt_draw draw;            /* as first seen */
+    uint32_t step, depth, depth_in_step; /* the first fork has depth 1 */
+    double chance;                       /* of getting here */
+    rt_draw draw;                        /* as first seen */
     const rt_value *options; /* of a choice, for which `draw` is a roll of their index; or NULL */
     rt_fork *next;
 };
@@ -22,6 +32,7 @@ rt_tree rt_tree_of(rt_arena *arena, const rt_scenario *scenario)
                     .pins = pins,
                     .pinned.arena = arena,
                     .inputs = rt_json_parse(arena, scenario->steps),
+                    .most_remote_rolls = INT64_MAX,
                     .leaves = 1};
     if (pins.len) {
         rt_json json = rt_json_reader(arena, pins);
@@ -78,6 +89,31 @@ void rt_tree_write_preferred(rt_tree_path path, rt_buf *out)
                                path.fork->options->items[path.value]);
 }
 
+bool rt_tree_has_long_choice(rt_tree_path path)
+{
+    while (path.fork && rt_length(path.fork->options) <= LONG_CHOICE)
+        path = path.fork->before;
+    return path.fork;
+}
+
+/* The moves are in the order of the forks, so both are gone through once, from the end. */
+void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps, rt_moves moves)
+{
+    for (size_t at = moves.count; path.fork; path = path.fork->before) {
+        const rt_fork *fork = path.fork;
+        while (fork->options && at > 0) {
+            rt_move *move = &moves.at[--at];
+            if (move->step != fork->step || !rt_str_equal(move->name, fork->draw.label))
+                continue;
+            if (move->options->count == 1 &&
+                rt_value_equal(move->value, fork->options->items[path.value]))
+                rt_map_put(arena, (rt_value *)steps.at[move->step].options, move->name,
+                           move->options = fork->options);
+            break;
+        }
+    }
+}
+
 static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
 {
     const rt_draw *known = &fork->draw, *draw = &seen->draw;
@@ -86,19 +122,15 @@ static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
            known->hi == draw->hi && known->cut_count == draw->cut_count &&
            (!draw->cut_count ||
             !memcmp(known->cuts, draw->cuts, draw->cut_count * sizeof *draw->cuts)) &&
-           rt_value_equal(fork->options, seen->options);
+           (fork->options == seen->options || rt_value_equal(fork->options, seen->options));
 }
 
 static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
 {
     const rt_draw *draw = &seen->draw;
     rt_fork *fork = RT_NEW(tree->arena, rt_fork, 1);
-    *fork = (rt_fork){*path,
-                      seen->step,
-                      path->fork ? path->fork->depth + 1 : 1,
-                      *draw,
-                      rt_value_copy(tree->arena, seen->options),
-                      NULL};
+    *fork = *seen;
+    fork->options = rt_value_copy(tree->arena, seen->options);
     fork->draw.label = rt_str_copy(tree->arena, draw->label);
     if (draw->cuts)
         fork->draw.cuts = memcpy(RT_NEW(tree->arena, int64_t, draw->cut_count), draw->cuts,
@@ -120,25 +152,64 @@ typedef struct {
     rt_tree_growth growth;
 } descent;
 
+/* Of the branch that the path takes at its last fork. */
+static void count_values(rt_tree_path path, uint64_t *taken, uint64_t *all)
+{
+    rt_draw draw = path.fork->draw;
+    int64_t first, last;
+    draw.value = path.value;
+    rt_draw_branch_bounds(&draw, rt_draw_branch_taken(&draw), &first, &last);
+    *taken = (uint64_t)(last - first + 1);
+    *all = (uint64_t)(draw.hi - draw.lo + 1);
+}
+
+static rt_fork fork_after(rt_tree_path path, rt_fork seen)
+{
+    const rt_fork *last = path.fork;
+    uint64_t taken = 1, all = 1;
+    if (last)
+        count_values(path, &taken, &all);
+    seen.before = path;
+    seen.depth = last ? last->depth + 1 : 1;
+    seen.depth_in_step = last && last->step == seen.step ? last->depth_in_step + 1 : 1;
+    seen.chance = (last ? last->chance : 1) * (double)taken / (double)all;
+    return seen;
+}
+
+static rt_tree_growth meet_new_fork(descent *self, const rt_fork *seen)
+{
+    rt_tree *tree = self->tree;
+    const rt_fork fork = fork_after(*self->path, *seen);
+    if (fork.depth_in_step >= DEEP) {
+        int64_t others = RT_MIN(rt_draw_branch_count(&fork.draw) - 1, INT32_MAX);
+        int64_t rolls = others * fork.depth_in_step;
+        if (fork.chance < REMOTE && (tree->remote_rolls += rolls) > tree->most_remote_rolls)
+            return RT_TREE_CUT;
+        tree->deep_rolls += rolls;
+    }
+    add_fork(tree, self->path, &fork);
+    return tree->leaves > self->budget                             ? RT_TREE_TOO_WIDE
+           : tree->deep_rolls / DEEP_ROLLS_PER_LEAF > self->budget ? RT_TREE_TOO_DEEP
+                                                                   : RT_TREE_GROWN;
+}
+
 static void pass_fork(descent *self, const rt_fork *seen)
 {
     if (self->growth != RT_TREE_GROWN || rt_draw_branch_count(&seen->draw) == 1)
         return;
     if (self->pending == 0)
-        add_fork(self->tree, self->path, seen);
+        self->growth = meet_new_fork(self, seen);
     else if (!is_same_fork(self->known[--self->pending], seen))
         self->growth = RT_TREE_UNSTABLE;
-    if (self->growth == RT_TREE_GROWN && self->tree->leaves > self->budget)
-        self->growth = RT_TREE_TOO_WIDE;
 }
 
 static void pass_move(descent *self, const rt_move *move)
 {
     if (rt_map_get(self->tree->inputs->items[move->step], move->name))
         return;
-    const rt_draw roll = {.label = move->name,
-                          .hi = (int64_t)move->options->count - 1,
-                          .value = (int64_t)rt_choice_find(move->options, move->value)};
+    rt_draw roll = {.label = move->name, .hi = (int64_t)move->options->count - 1};
+    if (self->pending == 0)
+        roll.value = (int64_t)rt_choice_find(move->options, move->value);
     pass_fork(self, &(rt_fork){.step = move->step, .draw = roll, .options = move->options});
 }
 
@@ -175,16 +246,13 @@ rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)
     rt_fraction weight = rt_fraction_of(arena, 1, 1);
     uint64_t numerator = 1, denominator = 1;
     for (; path.fork; path = path.fork->before) {
-        rt_draw draw = path.fork->draw;
-        int64_t first, last;
-        draw.value = path.value;
-        rt_draw_branch_bounds(&draw, rt_draw_branch_taken(&draw), &first, &last);
-        uint64_t span = (uint64_t)(draw.hi - draw.lo + 1);
+        uint64_t taken, span;
+        count_values(path, &taken, &span);
         if (denominator > UINT64_MAX / span) {
             rt_fraction_scale(arena, &weight, numerator, denominator);
             numerator = denominator = 1;
         }
-        numerator *= (uint64_t)(last - first + 1);
+        numerator *= taken;
         denominator *= span;
     }
     if (denominator > 1)
@@ -192,10 +260,25 @@ rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)
     return weight;
 }
 
-double rt_tree_estimate(rt_tree_path path)
+double rt_tree_estimate(rt_tree_path path, uint32_t depth)
 {
     double leaves = 1;
-    for (const rt_fork *fork = path.fork; fork; fork = fork->before.fork)
+    for (const rt_fork *fork = path.fork; fork && fork->depth > depth; fork = fork->before.fork)
         leaves *= (double)rt_draw_branch_count(&fork->draw);
     return leaves;
+}
+
+int64_t rt_tree_deviate(rt_tree_path *path, uint32_t depth, uint64_t lots)
+{
+    while (path->fork && path->fork->depth > depth)
+        *path = path->fork->before;
+    if (!path->fork || path->fork->depth < depth)
+        return 0;
+    const rt_draw *draw = &path->fork->draw;
+    int64_t branch =
+        (int64_t)rt_dice_scale(rt_dice_mix(lots), (uint64_t)rt_draw_branch_count(draw) - 1);
+    int64_t last;
+    rt_draw_branch_bounds(draw, branch + (branch >= rt_draw_branch_taken(draw)), &path->value,
+                          &last);
+    return rt_draw_branch_count(draw);
 }

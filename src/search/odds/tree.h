@@ -2,7 +2,10 @@
  *
  * Each run shows one path from the root to a leaf. Every draw on it that could have gone another
  * way is a fork, and each of a fork's other branches is one more run, with the draws before it
- * forced. Forks are taken in the order that they were found, so the order of leaves is fixed. */
+ * forced. Forks are taken in the order that they were found, so the order of leaves is fixed.
+ *
+ * A die that is rolled again on a 6 has a tree with no end. So where a step has forked many times
+ * and very little chance is left, forks are followed only for a bounded number of rolls. */
 #ifndef RT_SEARCH_ODDS_TREE_H
 #define RT_SEARCH_ODDS_TREE_H
 
@@ -31,11 +34,13 @@ typedef struct {
     rt_arena *arena;
     rt_str pins; /* the scenario's own forced draws, which are no forks */
     rt_dice pinned;
-    const rt_value *inputs; /* its steps, whose choices are no forks either */
-    rt_words ignored_draws; /* nor are draws with such labels */
+    const rt_value *inputs;    /* its steps, whose choices are no forks either */
+    rt_words ignored_draws;    /* nor are draws with such labels */
+    int64_t most_remote_rolls; /* that its runs may make where very little chance is left */
     bool has_open_choices;
     rt_fork *first, *last;
-    int64_t leaves; /* known so far */
+    int64_t leaves;                   /* known so far */
+    int64_t deep_rolls, remote_rolls; /* that its runs will make, far into one step */
 } rt_tree;
 
 /* It borrows the scenario's text. */
@@ -51,7 +56,19 @@ void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_b
 /* Writes the preferred choices for a path. */
 void rt_tree_write_preferred(rt_tree_path path, rt_buf *out);
 
-typedef enum { RT_TREE_GROWN, RT_TREE_TOO_WIDE, RT_TREE_UNSTABLE } rt_tree_growth;
+/* Whether a choice on the path has so many options that its runs had better be brief. */
+bool rt_tree_has_long_choice(rt_tree_path path);
+
+/* Gives the choices of a brief run of the path all their options again. */
+void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps, rt_moves moves);
+
+typedef enum {
+    RT_TREE_GROWN,
+    RT_TREE_CUT, /* the path ends where the tree is followed no further, and is no leaf */
+    RT_TREE_TOO_WIDE,
+    RT_TREE_TOO_DEEP,
+    RT_TREE_UNSTABLE,
+} rt_tree_growth;
 
 /* Adds the forks that a run of `path` showed, and extends the path to its leaf. */
 rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, rt_moves moves,
@@ -59,8 +76,13 @@ rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, r
 
 /* The chance of taking a path. */
 rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path);
-/* How many leaves the tree would have if every path forked as this one does. It is too high where
- * most branches end the game early, and too low where this one did. */
-double rt_tree_estimate(rt_tree_path path);
+/* How many leaves the tree would have if every path forked as this one does, after its first
+ * `depth` forks. It is too high where most branches end the game early, and too low where this did.
+ */
+double rt_tree_estimate(rt_tree_path path, uint32_t depth);
+
+/* Turns the path into one that takes another branch, picked by `lots`, at its fork of this depth,
+ * counted from 1. Returns how many branches that has, or 0 if there is none so deep. */
+int64_t rt_tree_deviate(rt_tree_path *path, uint32_t depth, uint64_t lots);
 
 #endif

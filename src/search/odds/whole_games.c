@@ -127,17 +127,18 @@ static void end(void *state, const rt_enumerated *result)
     rt_arena *arena = self->owner->arena;
     rt_odds_answer *answer = c->job->answer;
     answer->enumerated = rt_enumerated_copy(arena, result);
-    if (c->job->obstacle && !result->exact)
+    if (c->job->obstacle && result->why_sampled)
         answer->enumerated.why_sampled = c->job->obstacle;
-    else if (!result->exact && strstr(result->why_sampled, "--budget"))
+    else if (result->why_sampled && strstr(result->why_sampled, "--budget"))
         answer->enumerated.why_sampled =
             rt_format(arena, "%s; %s", result->why_sampled,
-                      c->job->scenario->step_count > 1 && c->job->scenario->forced.len == 0
+                      c->job->scenario->step_count > 1 && c->job->scenario->forced.len == 0 &&
+                              !answer->unsaved
                           ? "with play.state or --state, games that reach the same state are merged"
                           : "a chance or a pick has fewer branches than a roll, and --ignore-draws "
                             "leaves rolls out");
     for (size_t i = 0; i < c->tally_count && result->leaves > 0 &&
-                       (result->exact || self->owner->question->limits.samples);
+                       (!result->why_sampled || self->owner->question->limits.samples);
          i++)
         *RT_PUSH(arena, answer->steps.at, answer->steps.count) =
             rt_odds_tally_finish(&c->tallies[i], arena);

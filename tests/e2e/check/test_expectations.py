@@ -3,6 +3,7 @@
 import pytest
 
 from engines import die
+from kits import python_engine
 from puppet import golden, judge, puppet, statuses
 
 # A pattern, values that it accepts, and values that it fails.
@@ -138,3 +139,29 @@ def test_a_seed_is_used_whole(work):
     seed = 2**64 - 1
     judge(work, f"seed: {seed}, given: {{roll: {{d: {2**53}}}}}, "
                 f"expect: {{d: {die(seed, 0, 'd', 0, 1, 2**53)}}}")
+
+
+FOES = """
+    foes = [{"hp": 3}] * play.roll("foes", given.get("least", 0), given.get("most", 1))
+    return {"gold": 5 if foes else -999, "foes": foes}
+"""
+
+
+@pytest.mark.parametrize("case, words", [
+    ("holds: 'gold > 0 and foes[].hp > 0'", "got gold = -999"),
+    ("given: {most: 0}, holds: 'foes[].hp > 0'", "never put to the test"),
+    ("chances: [{that: 'foes[].hp > 9', chance: 0}]",
+     "neither true nor false with a chance of 1/2"),
+    ("chances: [{that: 'foes[].hp > 0 and gold < 0', chance: 1/2}]", None),
+    ("holds: 'foes[].hp > 0'", None)])
+def test_an_empty_list_hides_nothing(work, case, words):
+    work.write("cases.yaml", f"{{rule: r, cases: [{{id: a, {case}}}]}}")
+    command = "check", "cases.yaml", "-e", python_engine(work, "game", FOES)
+    [result] = work.json(*command, status=int(bool(words)))["cases"]
+    assert result["exact"] and (words or "") in result.get("message", "")
+
+
+def test_a_sweep_tells_of_the_games_that_have_no_value(work):
+    shown = work.run("odds", "r", "-e", python_engine(work, "game", FOES), "--by", "most=1,3",
+                     "--of", "foes[].hp > 0").stdout
+    assert "(50.0% no value)" in shown and "(25.0% no value)" in shown

@@ -97,11 +97,68 @@ def test_a_state_that_comes_only_after_a_round_is_tested_too(work):
     assert case["example"]["saved_at"] == 9
 
 
-def test_it_is_skipped_for_own_dice_and_absent_without_a_state(work):
+def test_it_is_absent_without_a_state(work):
     entry = ENTRY.replace("steps:", "always: [{id: p, holds: hp < 999}], steps:")
-    _, case = work.json(*arguments(work, GAME, "dice='own'", entry))["cases"]
-    assert case["status"] == "skipped" and "own dice" in case["message"]
     stateless = changed(GAME, "play.state(", "(")
     assert len(work.json(*arguments(work, stateless, entry=entry))["cases"]) == 1
     assert "nothing in it can be checked" in work.refused(*arguments(work, stateless))
-    assert "own dice" in work.refused(*arguments(work, GAME, "dice='own'"))
+
+
+OWN_DICE = """
+    gold, rng = given["hp"], given.get("rng", play.seed % 65521)
+    play.state(lambda: {"hp": gold, "rng": rng})
+    for _ in play.steps:
+        rng = (rng * 17 + 3) % 65521
+        gold += 1 + rng % 6
+        yield {"gold": gold}
+"""
+SHORT = "{id: games, count: 20, given: {hp: 1000, new: true}, steps: 8}"
+
+
+def test_an_engine_with_its_own_dice_must_save_its_generator(work):
+    [case] = work.json(*arguments(work, OWN_DICE, "dice='own'", SHORT))["cases"]
+    assert case["status"] == "passed"
+    forgetful = arguments(work, changed(OWN_DICE, ', "rng": rng', ""), "dice='own'", SHORT)
+    assert "the state lacks the generator" in work.run(*forgetful, status=1).stdout
+    assert "must hold its generator" in work.run("doctor", *forgetful[1:4], status=1).stdout
+
+
+CACHED = """
+    cache = vars(r)
+    if "new" in given:
+        cache.clear()
+        SET_UP
+    track, time = given["hp"], given.get("time", 0)
+    play.state(lambda: {"hp": track, "time": time})
+    for _ in play.steps:
+        if play.choose("move", ["build", "drive"]) == "build":
+            track += 1
+        else:
+            time += COST
+        yield {"track": track, "time": time}
+"""
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("set_up, cost", [
+    ("pass", 'cache.setdefault("cost", track)'), ('cache["cost"] = 5', 'cache["cost"]')])
+def test_a_load_gets_no_help_from_the_process_that_played_the_game(work, jobs, set_up, cost):
+    command = arguments(work, CACHED.replace("SET_UP", set_up).replace("COST", cost), entry=SHORT)
+    [case] = work.json(*command[:-1], jobs, status=1)["cases"]
+    assert "such as a cache" in case["message"] and len(case["example"]["steps"]) <= 3
+    work.run("doctor", *command[1:4], status=1)
+
+
+def test_a_state_is_loaded_with_its_keys_in_their_order(work):
+    body = """
+        hp, effects = given["hp"], dict(given.get("effects", {}))
+        play.state(lambda: {"hp": hp, "effects": effects})
+        for _ in play.steps:
+            effects[play.choose("cast", ["poison", "halve"])] = True
+            for name in effects:
+                hp = hp - 3 if name == "poison" else hp // 2
+            yield {"hp": hp}
+    """
+    command = arguments(work, body, entry=SHORT)
+    work.run(*command)
+    work.run("doctor", *command[1:4])

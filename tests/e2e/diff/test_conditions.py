@@ -299,16 +299,50 @@ def test_a_state_that_does_not_restore_the_game_leaves_it_unjudged(work):
     assert result["unjudged"] == 3 and "state lacks something" in result["problems"][0]["message"]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("second, note", [
-    (('"gold": gold})', '"gold": gold + 1})'), 'the saved states also differ in "gold"'),
-    (("if hp == 0", "if hp == 0 or move == 'drink'"), "the new build alone ends 3 games")])
-def test_what_going_on_drops_is_noted(work, second, note):
-    entry = "count: 3, given: {hp: 900}, steps: 30"
-    flags = allow(work, **DECLARED)
-    assert not work.json("diff", *potions(work, STRONGER, entry=entry), *flags).get("notes")
-    [said] = work.json("diff", *potions(work, STRONGER, second, entry=entry), *flags)["notes"]
-    assert note in said
+LONG_LIVED = "count: 3, given: {hp: 900}, steps: 30"
+SAVES = '"gold": gold})'
+
+
+@pytest.mark.parametrize("body, second, field", [
+    (POTION, (SAVES, '"gold": gold + 1})'), "gold"),
+    (POTION, (SAVES, '"gold": gold, "drunk": hp % 2 > 0})'), "drunk"),
+    (changed(POTION, SAVES, '"gold": gold, "mood": {"drunk": 1}})'), ('"drunk": 1', ""), "mood")])
+def test_state_that_going_on_drops_fails_unless_it_is_declared(work, body, second, field):
+    sides = potions(work, STRONGER, second, body=body, entry=LONG_LIVED)
+    result = work.json("diff", *sides, *allow(work, **DECLARED), status=1)
+    assert f'the saved states also differ in "{field}' in result["problems"][0]["message"]
+    work.run("diff", *sides, *allow(work, **{**DECLARED, "fields": ["hp", field]}))
+    assert work.json("diff", *sides, *allow(work, **DECLARED, rest="unjudged"))["unjudged"] == 3
+
+
+@pytest.mark.parametrize("ending", ["move == 'drink'", "move == 'drink' and gold == 3"])
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_game_that_one_build_ends_in_a_declared_step_fails(work, ending, side):
+    old, new, *rest = potions(work, STRONGER, ("if hp == 0", f"if hp == 0 or {ending}"),
+                              entry="count: 30, given: {hp: 900}, steps: 30")
+    sides = [(old, new), (new, old)][side] + tuple(rest)
+    for leaves_rest in {}, {"rest": "unjudged"}:
+        group = only_group(work, *sides, *allow(work, **DECLARED, **leaves_rest))
+        assert (group["kind"], group["fields"]) == ("outcome", [])
+    work.run("diff", *sides, *allow(work, **DECLARED, endings=True))
+
+
+@pytest.mark.parametrize("reads", ["True", "move == 'rest'"])
+def test_a_crash_on_a_state_unlike_its_own_is_no_crash_of_the_new_build(work, reads):
+    sides = potions(work, STRONGER, (SAVES, '"gold": gold, "luck": 1})'),
+                    ("        yield", f"        'gold' in given and {reads} and given['luck']\n"
+                     "        yield"), entry=LONG_LIVED)
+    declared = {**DECLARED, "fields": ["hp", "luck"]}
+    result = work.json("diff", *sides, *allow(work, **declared), status=1)
+    assert result["groups"] == []
+    assert "cannot go on from the old state: KeyError" in result["problems"][0]["message"]
+    work.run("diff", *sides, *allow(work, **declared, rest="unjudged"))
+
+
+def test_a_crash_on_a_state_like_its_own_is_one(work):
+    sides = potions(work, STRONGER, ("        yield", "        'gold' in given and 1 / 0\n"
+                                     "        yield"), entry=LONG_LIVED)
+    assert only_group(work, *sides, *allow(work, **DECLARED, rest="unjudged"))["kind"] == "crash"
 
 
 def test_a_run_cannot_go_on_from_a_state(work):

@@ -218,3 +218,10 @@ def test_git_bisect_is_not_told_that_a_stopped_replay_is_bad(work):
     builds = Builds(work, "out['x'] = 1", STALLS, "given: {n: 0}")
     work.run("record", builds.corpus, "-e", builds.old)
     work.run("replay", "-e", builds.new, "--git-bisect", "--time-limit", 0.2, status=128)
+
+
+def test_odds_are_not_called_equal_on_the_strength_of_a_shrunk_example(work):
+    old = "out['n'] = chance('crit', 1, 10) if state else roll('a', 1, 20); state['begun'] = 1"
+    new = changed(changed(old, "'a'", "'b'"), "1, 10", "5, 10")
+    groups = Builds(work, old, new, "count: 8, steps: 20").diff()["groups"]
+    assert groups and not any(group.get("same_odds") for group in groups)

@@ -44,11 +44,11 @@ def only_failure(work, command, *entry):
     return failure
 
 
-@pytest.mark.parametrize("options, loading", [("", "passed"), ("dice='own'", "untested")])
-def test_a_sound_game(work, options, loading):
+@pytest.mark.parametrize("options", ["", "dice='own'"])
+def test_a_sound_game(work, options):
     checks = examine(work, python_engine(work, "duel", DUEL, options), 0)
     assert [(name, check["status"]) for name, check in checks.items()][-3:] == [
-        ("choices", "passed"), ("saving states", "passed"), ("loading states", loading)]
+        ("choices", "passed"), ("saving states", "passed"), ("loading states", "passed")]
 
 
 @pytest.mark.slow

@@ -255,3 +255,42 @@ def test_a_mean_of_huge_numbers_stays_finite(work, flags):
     engine = python_engine(work, "e", 'return {"x": play.roll("x", -2, 2) * 8e307}')
     result = work.json("odds", "r", "-e", engine, "-j", 1, "--of", "x", "--of", "x * x", *flags)
     assert abs(result["of"][0]["mean"]) < 1e308 < result["of"][1]["mean"] < float("inf")
+
+
+def chances_of(work, body, given, steps, of="x", status=0):
+    return work.json("odds", "r", "-e", python_engine(work, "game", body), "--given", given,
+                     "--steps", steps, "--of", of, "-j", 1, status=status)
+
+
+def test_states_that_differ_only_in_the_order_of_their_keys_are_kept_apart_if_it_matters(work):
+    body = """
+        x, cast = given["x"], dict(given.get("cast", {}))
+        play.state(lambda: {"x": x, "cast": cast})
+        for step in play.steps:
+            cast[play.choose("cast", "ph")] = True
+            for name in cast if step.get("acts") else []:
+                x = x - 4 if name == "p" else x // 2
+            yield {"x": x}
+    """
+    steps = "[{}, {}, {acts: true}]"
+    merged = chances_of(work, body, "x: 100", steps)
+    whole = chances_of(work, changed(body, "play.state", "id"), "x: 100", steps)
+    assert merged["states"] and merged["of"] == whole["of"] and len(whole["of"][0]["values"]) == 4
+
+
+@pytest.mark.parametrize("counts, limit", [("1", 80), ("not hit", 70), ("move == 'hide'", 90)])
+def test_a_forgotten_counter_shows_in_a_game_that_lasts_as_long_as_it_can(work, counts, limit):
+    body = f"""
+        hp, count = given["hp"], 0
+        play.state(lambda: {{"hp": hp}})
+        for _ in play.steps:
+            move = play.choose("move", ["hide", "stand"])
+            hit = play.chance("hit", 3, 4)
+            hp, count = max(0, hp - hit * play.roll("damage", 1, 3)), count + ({counts})
+            yield {{"x": count == {limit}}}
+            if hp == 0 or count == {limit}:
+                return
+    """
+    result = work.run("odds", "r", "-e", python_engine(work, "game", body), "--given", "hp: 40",
+                      "--steps", 100, "--of", "x", status=1)
+    assert "the saved state is not whole" in result.stderr

@@ -128,7 +128,7 @@ TEST(a_long_path_has_its_exact_weight_and_an_estimate_of_its_tree)
     assert_int_equal(rt_tree_grow(&tree, &path, steps, (rt_moves){0}, 10000), RT_TREE_GROWN);
     rt_fraction weight = rt_tree_weight(&arena, path);
     assert_true(rt_fraction_equal(&weight, &expected));
-    assert_true(rt_tree_estimate(path) == 0x1p400);
+    assert_true(rt_tree_estimate(path, 0) == 0x1p400);
 }
 
 TEST(another_draw_at_a_known_fork_is_unstable)

@@ -1,0 +1,100 @@
+"""Dice with no end, or with far too many ways to fall, cost few plays. So does a long choice."""
+
+from fractions import Fraction
+
+import pytest
+
+from kits import python_engine
+
+COUNTED = """
+    r.log = getattr(r, "log", None) or open("log", "ab", 0)
+    r.log.write(b"P")
+    def roll(label, lo, hi):
+        r.log.write(b".")
+        return play.roll(label, lo, hi)
+"""
+EXPLODES = COUNTED + """
+    total = 0
+    while total % 6 == 0:
+        total += roll(LABEL, 1, 6)
+    return {"x": total}
+"""
+
+
+def odds(work, body, *options):
+    return work.json("odds", "r", "-e", python_engine(work, "game", body), "-j", 1, *options)
+
+
+def logged(work, mark):
+    return (work.folder / "log").read_text().count(mark)
+
+
+@pytest.mark.parametrize("label", ["'d6'", "f'd6-{total}'"])
+@pytest.mark.parametrize("of", [[], ["--of", "x"]])
+def test_a_die_that_is_rolled_again_is_followed_to_a_depth(work, label, of):
+    result = odds(work, EXPLODES.replace("LABEL", label), *of)
+    rows = result["of"][0]["values"] if of else result["outcomes"]
+    assert not result["exact"] and "samples" not in result and logged(work, ".") < 150_000
+    assert [row["chance"] for row in rows[4:6]] == ["1/6", "1/36"]
+    assert 0 < Fraction(result["unfollowed"]) == 1 - sum(Fraction(row["chance"]) for row in rows)
+    assert Fraction(result["unfollowed"]) < 1e-12
+    assert not of or ("exact_mean" not in result["of"][0] and result["of"][0]["mean"] == 4.2)
+
+
+def test_merged_states_add_up_what_is_unfollowed(work):
+    body = """
+        hp = given["hp"]
+        play.state(lambda: {"hp": hp})
+        for _ in play.steps:
+            while play.chance("again", 1, 2):
+                hp = max(0, hp - 1)
+            yield {"x": hp}
+    """
+    result = odds(work, body, "--given", "hp: 3", "--steps", 4, "--of", "x")
+    chances = [Fraction(row["chance"]) for row in result["of"][0]["values"]]
+    assert result["states"] and not result["exact"] and chances[-1] == Fraction(1, 16)
+    assert 0 < Fraction(result["unfollowed"]) == 1 - sum(chances)
+
+
+@pytest.mark.parametrize("claim, status", [
+    ("holds: x >= 1", 0), ("holds: x != 100", 1), ("chances: [{that: x > 6, chance: 1/6}]", 0),
+    ("chances: [{that: x > 6, chance: 1/7}]", 1)])
+def test_a_case_about_such_a_die_is_judged_and_is_not_exact(work, claim, status):
+    work.write("cases.yaml", f"{{rule: r, cases: [{{id: a, {claim}}}]}}")
+    command = "check", "cases.yaml", "-e", python_engine(work, "game",
+                                                         EXPLODES.replace("LABEL", "'d6'"))
+    [case] = work.json(*command, status=status)["cases"]
+    assert not case["exact"] and Fraction(case["unfollowed"]) > 0
+    work.run(*command, "--require-exact", status=1)
+
+
+def test_a_loop_that_nearly_always_goes_on_is_sampled(work):
+    body = """
+    while play.chance("more", 999, 1000):
+        pass
+    return {"x": 1}
+    """
+    result = odds(work, body, "--samples", 10, "--budget", 1000)
+    assert result["samples"] == 10 and "too long to follow" in result["sampled_because"]
+
+
+@pytest.mark.parametrize("draws", ["roll('card', 0, i) for i in range(1, 25)",
+                                   "play.chance('coin', 1, 2) for i in range(1000)",
+                                   "roll('d', 1, 6) for i in "
+                                   "iter(lambda: play.chance('end', 1, 200), True)"])
+def test_a_tree_that_is_plainly_too_wide_is_not_walked(work, draws):
+    result = odds(work, COUNTED + f"    return {{'x': sum({draws}) % 2}}", "--samples", 30)
+    assert result["samples"] == 30 and logged(work, "P") < 100
+
+
+def test_a_long_chain_only_looks_wide(work):
+    body = """
+        lives = 2
+        for turn in range(60):
+            lives -= play.chance("hit", 1, 500)
+            if lives == 0:
+                break
+        return {"x": lives}
+    """
+    result = odds(work, body, "--of", "x")
+    assert result["exact"] and result["leaves"] == 1 + 60 + 60 * 59 // 2
