@@ -11,7 +11,8 @@ typedef struct {
     rt_command command;
     rt_command control; /* for an engine from git: the command without the checkout's files */
     int jobs;
-    bool isolates; /* each scenario gets a fresh process */
+    bool isolates;        /* each scenario gets a fresh process */
+    bool takes_no_sample; /* so a plain program's way of reading {seed} is not tested */
     int64_t timeout_ms, start_timeout_ms;
 } rt_engine;
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 typedef struct {
-    enum { LITERAL, SEED, FIELD } kind;
+    enum { LITERAL, SEED, SEED31, FIELD } kind;
     rt_str text; /* of a place, what stands between its braces */
     rt_field_path path;
 } piece;
@@ -17,7 +17,7 @@ typedef RT_ARRAY(piece) word;
 
 struct rt_exec_line {
     RT_ARRAY(word) words;
-    bool has_seed;
+    bool has_seed, has_seed31;
 };
 
 const char *rt_exec_line_text(const char *command)
@@ -60,7 +60,10 @@ static bool read_place(rt_arena *arena, rt_str name, piece *place)
 {
     static const char given[] = "given.";
     size_t skipped = strncmp(name.at, given, strlen(given)) == 0 ? strlen(given) : 0;
-    *place = (piece){.kind = rt_str_is(name, "seed") ? SEED : FIELD, .text = name};
+    *place = (piece){.kind = rt_str_is(name, "seed")     ? SEED
+                             : rt_str_is(name, "seed31") ? SEED31
+                                                         : FIELD,
+                     .text = name};
     return rt_field_path_read(arena, (rt_str){name.at + skipped, name.len - skipped}, &place->path);
 }
 
@@ -83,6 +86,7 @@ RT_MUST_USE static bool read_pieces(rt_arena *arena, const char *text, rt_exec_l
                                 "{level} or {team[0].hp}; write {{ for a brace",
                                 text);
         line->has_seed |= next->kind == SEED;
+        line->has_seed31 |= next->kind == SEED31;
         at += name.len + 2;
     }
     return true;
@@ -112,6 +116,11 @@ const char *rt_exec_line_program(const rt_exec_line *line)
 }
 
 bool rt_exec_line_has_seed(const rt_exec_line *line)
+{
+    return line->has_seed || line->has_seed31;
+}
+
+bool rt_exec_line_has_whole_seed(const rt_exec_line *line)
 {
     return line->has_seed;
 }
@@ -148,6 +157,9 @@ bool rt_exec_line_fill(const rt_exec_line *line, const rt_scenario *scenario, rt
                             "it has %zu steps, and a plain program plays only one; a game of many "
                             "steps needs an adapter",
                             scenario->step_count);
+    if (!rt_str_is(scenario->steps, "[{}]"))
+        return rt_bad_input(
+            err, "its step has input, which a plain program is not given; move that into given");
     const rt_value *given = rt_json_parse(arena, scenario->given);
     bool ok = true;
     *words = (rt_words){0};
@@ -158,6 +170,8 @@ bool rt_exec_line_fill(const rt_exec_line *line, const rt_scenario *scenario, rt
                 rt_buf_add(&text, next->text);
             else if (next->kind == SEED)
                 rt_buf_printf(&text, "%" PRIu64, scenario->seed);
+            else if (next->kind == SEED31)
+                rt_buf_printf(&text, "%" PRIu64, scenario->seed & INT32_MAX);
             else
                 ok = ok && put_field(next, given, arena, &text, err);
         }

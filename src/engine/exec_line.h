@@ -18,9 +18,12 @@ RT_MUST_USE const rt_exec_line *rt_exec_line_read(rt_arena *arena, const char *t
 
 /* The first word, or NULL if that depends on the scenario. */
 const char *rt_exec_line_program(const rt_exec_line *line);
+/* The first asks for {seed} or {seed31}, and the second for {seed}. */
 bool rt_exec_line_has_seed(const rt_exec_line *line);
+bool rt_exec_line_has_whole_seed(const rt_exec_line *line);
 
-/* Fails if the scenario has more than one step, or lacks a field that the line names. */
+/* Fails if the scenario has more than one step, has input in its step, or lacks a field that the
+ * line names. */
 RT_MUST_USE bool rt_exec_line_fill(const rt_exec_line *line, const rt_scenario *scenario,
                                    rt_arena *arena, rt_words *words, rt_error *err);
 

@@ -1,5 +1,7 @@
 /* A worker has at most one job, and a process only while it has one. So a fault needs no search for
- * its scenario, and whatever the program prints is the answer to that job. */
+ * its scenario, and whatever the program prints is the answer to that job. While the
+ * program's seeds are being tested, a job stays with its worker for the runs that the test asks
+ * for. */
 #include "engine/plain.h"
 
 #include "model/steps.h"
@@ -31,15 +33,22 @@ static void refuse(rt_pool *pool, rt_worker *worker, const rt_error *why, rt_are
                     scenario->entry.len ? rt_scenario_name(scratch, scenario) : "the scenario");
 }
 
+static uint64_t seed_of_run(const rt_job *job)
+{
+    return job->probe.runs ? job->probe.seed : job->trace.scenario.seed;
+}
+
 void rt_plain_send(rt_pool *pool, rt_worker *worker)
 {
     if (worker->queued == 0 || worker->sent || pool->failed)
         return;
     rt_arena scratch = {0};
     rt_command command = pool->engine.command;
+    const rt_job *job = rt_worker_first_job(worker);
+    rt_scenario scenario = job->trace.scenario;
     rt_error why;
-    if (!rt_exec_line_fill(pool->plain, &rt_worker_first_job(worker)->trace.scenario, &scratch,
-                           &command.words, &why)) {
+    scenario.seed = seed_of_run(job);
+    if (!rt_exec_line_fill(pool->plain, &scenario, &scratch, &command.words, &why)) {
         refuse(pool, worker, &why, &scratch);
     } else if (rt_channel_open(&worker->channel, &command, &pool->error)) {
         rt_process_close_input(worker->channel.process);
@@ -113,32 +122,59 @@ static const char *find_fault(const rt_pool *pool, rt_ending ending, rt_str outp
                      valid + 1, (unsigned char)output.at[valid]);
 }
 
-static void end_job(rt_pool *pool, rt_worker *worker, rt_ending ending, bool timed_out)
+static void blame(rt_job *job, rt_status status, const char *fault, rt_ending ending, rt_str output,
+                  rt_str log, rt_arena *scratch)
+{
+    size_t tail = RT_MIN(output.len, RT_MAX_LOG_BYTES);
+    if (log.len == 0 && tail && text_length(output) == output.len)
+        log = (rt_str){output.at + output.len - tail, tail};
+    rt_job_blame(job, status, rt_str_of(rt_format(scratch, "the program %s", fault)), log);
+    if (rt_ending_is_failure(ending) && output.len <= RT_MAX_OUTPUT_BYTES)
+        job->trace.site = rt_site_of_death(&job->arena, ending, log);
+}
+
+/* Returns whether the job is to be run again with another seed. A search only follows a sample. */
+static bool test_seeds(rt_pool *pool, rt_job *job, rt_str output)
+{
+    if (!rt_exec_line_has_whole_seed(pool->plain) || pool->engine.takes_no_sample ||
+        pool->survives_errors || job->cancelled)
+        return false;
+    bool goes_on = rt_seed_test_take(&pool->seeds, &job->probe, seed_of_run(job), output);
+    if (pool->seeds.verdict == RT_SEEDS_MERGED) {
+        pool->failed = true;
+        rt_error_set(&pool->error, RT_ERROR_UNFIT,
+                     "the engine `%s` does not tell large seeds apart, as it does small ones, so "
+                     "many of its games would be the same game\n"
+                     "{seed} has 64 bits, too many for atoi, strtol or a double; write {seed31} in "
+                     "its place, and record any run anew",
+                     pool->engine.label);
+    }
+    return goes_on;
+}
+
+static void end_run(rt_pool *pool, rt_worker *worker, rt_ending ending, bool timed_out)
 {
     rt_arena scratch = {0};
     rt_channel *channel = &worker->channel;
-    rt_job *job = rt_worker_take_job(worker);
+    rt_job *job = rt_worker_first_job(worker);
     rt_str output = rt_buf_str(&channel->inbox);
     rt_str log = rt_str_copy(&scratch, rt_channel_log(channel));
     rt_channel_close(channel, 0);
-    rt_pool_keep_log(pool, log);
+    worker->sent = 0;
 
     const char *fault = timed_out && ending.how != RT_STILL_RUNNING
                             ? "exited, but left a process that kept its output open past --timeout"
                             : find_fault(pool, ending, output, &scratch);
-    if (fault) {
-        size_t tail = RT_MIN(output.len, RT_MAX_LOG_BYTES);
-        if (log.len == 0 && tail && text_length(output) == output.len)
-            log = (rt_str){output.at + output.len - tail, tail};
-        rt_job_blame(job, timed_out ? RT_TIMED_OUT : RT_CRASHED,
-                     rt_str_of(rt_format(&scratch, "the program %s", fault)), log);
-        if (rt_ending_is_failure(ending) && output.len <= RT_MAX_OUTPUT_BYTES)
-            job->trace.site = rt_site_of_death(&job->arena, ending, log);
-    } else {
-        answer(pool, job, output, &scratch);
+    if (job->probe.runs == 0) {
+        rt_pool_keep_log(pool, log);
+        if (fault)
+            blame(job, timed_out ? RT_TIMED_OUT : RT_CRASHED, fault, ending, output, log, &scratch);
+        else
+            answer(pool, job, output, &scratch);
+        pool->timeouts_in_a_row = timed_out ? pool->timeouts_in_a_row + 1 : 0;
     }
-    pool->timeouts_in_a_row = timed_out ? pool->timeouts_in_a_row + 1 : 0;
-    rt_job_complete(pool, job);
+    if (timed_out || !test_seeds(pool, job, fault ? RT_STR("") : output))
+        rt_job_complete(pool, rt_worker_take_job(worker));
     rt_arena_free(&scratch);
 }
 
@@ -155,5 +191,5 @@ void rt_plain_attend(rt_pool *pool, rt_worker *worker)
         rt_ending_is_failure(ending) || channel->inbox.len > RT_MAX_OUTPUT_BYTES ||
         (ending.how == RT_EXITED && !rt_process_is_open(channel->process, RT_PIPE_OUTPUT));
     if (is_over || pool->clock_us - worker->heard_at_us >= pool->engine.timeout_ms * 1000)
-        end_job(pool, worker, ending, !is_over);
+        end_run(pool, worker, ending, !is_over);
 }

@@ -164,6 +164,7 @@ void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag)
     job->id = pool->tail++;
     job->tag = tag;
     job->done = job->cancelled = false;
+    job->probe = (rt_seed_probe){0};
     job->trace.scenario = rt_scenario_copy(&job->arena, scenario);
     job->bytes =
         scenario->given.len + scenario->steps.len + scenario->forced.len + scenario->preferred.len;

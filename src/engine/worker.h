@@ -6,6 +6,7 @@
 #include "engine/channel.h"
 #include "engine/engine.h"
 #include "engine/protocol.h"
+#include "engine/seed_test.h"
 
 enum { RT_WORKER_MAX_WINDOW = 1024 };
 
@@ -17,6 +18,7 @@ typedef struct {
     size_t bytes;   /* of that text */
     int64_t sent_at_us;
     bool done, cancelled;
+    rt_seed_probe probe; /* of a plain program, which has the job until the probe is over */
 } rt_job;
 
 /* The search for the scenario behind a fault that struck with several in flight. */
@@ -48,6 +50,7 @@ struct rt_pool {
     rt_reply_reader reader;
     const rt_exec_line *plain; /* NULL unless the engine is a plain program */
     bool has_printed;          /* that program, in some scenario that it finished */
+    rt_seed_test seeds;        /* of that program */
     bool lingers;              /* an isolated process did not exit, so none is waited for again */
     rt_buf past_log;           /* the end of what processes for one scenario have logged */
 

@@ -103,7 +103,8 @@ static const char *advice_on(const rt_doctor_run *run, size_t check)
     if (run->greeting.is_plain && check == RT_REPLIES)
         return "Print the outcome as UTF-8 text on standard output, and exit with status 0.";
     if (run->greeting.is_plain && check == RT_REPEATS)
-        return "Pass {seed} to the program, and keep the time and any address out of its output.";
+        return "Pass {seed} or {seed31} to the program, and keep the time and any address out of "
+               "its output.";
     if (run->greeting.is_plain && check == RT_FORGETS)
         return "Look for a file that one run writes and the next reads.";
     if (check == RT_REPLIES && run->answered >= run->from_corpus)

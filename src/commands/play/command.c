@@ -26,6 +26,7 @@ RT_MUST_USE static bool start_engine(rt_cli *cli)
         return false;
     rt_engine engine = *named;
     engine.jobs = 1;
+    engine.takes_no_sample = true;
     engine.timeout_ms = engine.start_timeout_ms = no_timeout_ms;
     engine.command.shares_errors = true;
     return rt_cli_pool(cli, &engine) != NULL;

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import ENVIRONMENT
+from harness import ENVIRONMENT, ROOT
 from histories import History, is_running
 
 SIM = """
@@ -87,6 +87,26 @@ def test_a_line_that_cannot_run_is_refused(work, command, line, message):
     work.write("g.yaml",
                r'{rule: r, cases: [{id: a, given: {level: 1, nul: "\0"}, expect: {a: 1}}]}')
     assert message in work.refused(command, "g.yaml", "-e", f"exec:{line}")
+
+
+def test_the_input_of_a_step_is_not_dropped(work):
+    work.write("c.yaml", "{rule: r, scenarios: [{id: a, steps: [{move: hit}]}]}")
+    assert "its step has input" in work.refused("diff", "exec:echo a", "exec:echo a", "c.yaml")
+
+
+def test_the_manuals_pipe_shows_a_crash(work):
+    manual = (ROOT / "docs/existing-code.md").read_text().splitlines()
+    [line] = [line.strip() for line in manual if line.startswith("    exec:sh")]
+    script(work, "sim", """
+        #!/bin/sh
+        read -r orders; echo "$orders $2"; echo "elapsed $$"
+        [ "$2" = 1 ] || kill -SEGV $$
+    """)
+    work.write("g.yaml", """{rule: r, cases: [
+        {id: a, given: {orders: go on, world: 1}, expect: {lines: [go on 1]}},
+        {id: b, given: {orders: go on, world: 2}, expect: {lines: [go on 2]}}]}""")
+    cases = work.json("check", "g.yaml", "-e", line, status=1)["cases"]
+    assert [case["status"] for case in cases] == ["passed", "crashed"]
 
 
 def test_more_than_one_step_is_refused(work):
@@ -175,7 +195,7 @@ def test_the_boundary_search_finds_one_value_within_its_budget(work):
 
 
 @pytest.mark.parametrize("seed, options, samples", [
-    ("", [], 2), ("{seed}", [], 200), ("{seed}", ["--samples", 210], 210)])
+    ("", [], 2), ("{seed31}", [], 200), ("{seed31}", ["--samples", 210], 210)])
 def test_samples_are_few_unless_chosen(work, seed, options, samples):
     work.write("g.yaml", "{rule: r, cases: [{id: a, expect: {lines: [x]}}]}")
     program = f"exec:sh -c 'echo x | tee -a runs' {seed}"
