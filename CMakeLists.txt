@@ -111,7 +111,7 @@ add_custom_command(OUTPUT assets.c VERBATIM
 file(GLOB languages RELATIVE ${PROJECT_SOURCE_DIR}/kits CONFIGURE_DEPENDS kits/*/starter)
 list(TRANSFORM languages REPLACE "/starter" "")
 list(JOIN languages " " languages)
-set_source_files_properties(src/commands/init/command.c
+set_source_files_properties(src/commands/init.c
   PROPERTIES COMPILE_DEFINITIONS "RT_LANGUAGES=\"${languages}\"")
 
 # The harness's own copy of the shared files: one unit, so that their small functions are inlined.
@@ -120,7 +120,8 @@ set_target_properties(harness-shared PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 target_include_directories(harness-shared PRIVATE src)
 
 # The harness: all but main(), so that tests can link it.
-sources_of(harness_sources core os git model input engine store search archive report cli commands)
+sources_of(harness_sources core os git model input wording engine store archive run search jobs report
+  cli commands)
 list(REMOVE_ITEM harness_sources ${shared_with_kit})
 list(FILTER harness_sources EXCLUDE REGEX "/src/os/${other_system}/")
 add_library(harness STATIC ${harness_sources} $<TARGET_OBJECTS:harness-shared> assets.c)

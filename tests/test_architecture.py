@@ -9,8 +9,8 @@ import pytest
 from harness import ROOT
 
 # The parts of src/, lowest first. Each may include those before it.
-LAYERS = ["core", "os", "git", "model", "input", "engine", "store", "archive", "search", "report",
-          "cli", "commands", "main"]
+LAYERS = ["core", "os", "git", "model", "input", "wording", "engine", "store", "archive", "search",
+          "jobs", "report", "cli", "commands", "main"]
 # What runs in an engine's process stands outside the layers.
 ENGINE_SIDE = {"rules": {"rules", "kit.h", "core"}, "kit": {"kit", "kit.h", "core"}, "kit.h": set()}
 
@@ -52,8 +52,8 @@ def module(path):
     return str(path.with_suffix(""))
 
 
-def command(path):
-    return path.parts[2] if part(path) == "commands" and len(path.parts) > 3 else None
+def job(path):
+    return path.parts[2] if part(path) == "jobs" and len(path.parts) > 3 else None
 
 
 def test_every_part_has_its_place():
@@ -65,7 +65,7 @@ def test_no_part_includes_one_above_it():
             if part(header) not in may_include(part(file))] == []
 
 
-@pytest.mark.parametrize("unit", [module, command])
+@pytest.mark.parametrize("unit", [module, job])
 def test_nothing_is_included_in_a_circle(unit):
     graph = graphlib.TopologicalSorter()
     for file, header in OURS:
@@ -75,6 +75,10 @@ def test_nothing_is_included_in_a_circle(unit):
         graph.prepare()
     except graphlib.CycleError as error:
         pytest.fail(" includes ".join(reversed(error.args[1])), pytrace=False)
+
+
+def test_no_command_includes_another():
+    assert {header.name for _, header in OURS if part(header) == "commands"} == {"table.h"}
 
 
 def test_only_os_includes_the_systems_headers():

@@ -5,7 +5,7 @@
 #include "core/nearest.h"
 #include "core/number.h"
 #include "input/golden.h"
-#include "report/escape.h"
+#include "wording/escape.h"
 
 enum { MAX_SECONDS = 1000000 };
 

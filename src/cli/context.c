@@ -5,7 +5,7 @@
 #include "core/nearest.h"
 #include "os/files.h"
 #include "os/system.h"
-#include "report/escape.h"
+#include "wording/escape.h"
 
 #include <assert.h>
 #include <inttypes.h>

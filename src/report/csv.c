@@ -5,7 +5,7 @@
 #include "core/json.h"
 #include "core/lookup.h"
 #include "input/sheet/reserved.h"
-#include "report/contrast.h"
+#include "wording/contrast.h"
 
 #include <csv.h>
 

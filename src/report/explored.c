@@ -1,7 +1,7 @@
 /* A limit that was reached is never silent. */
 #include "report/explored.h"
 
-#include "report/format.h"
+#include "wording/format.h"
 
 const char *rt_explored_text(rt_arena *arena, const rt_explored *explored)
 {

@@ -4,7 +4,7 @@
 
 #include "engine/protocol.h"
 #include "model/compare.h"
-#include "report/difference.h"
+#include "wording/difference.h"
 
 static bool read_reply(rt_arena *arena, rt_str line, bool own_dice, rt_trace *trace)
 {

@@ -4,7 +4,7 @@
 
 #include "os/files.h"
 #include "os/system.h"
-#include "report/escape.h"
+#include "wording/escape.h"
 
 #include <inttypes.h>
 

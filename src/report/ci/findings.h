@@ -4,7 +4,7 @@
 #define RT_REPORT_CI_FINDINGS_H
 
 #include "core/table.h"
-#include "report/result.h"
+#include "jobs/result.h"
 #include "report/terminal/text.h"
 
 typedef enum {

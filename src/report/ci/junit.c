@@ -2,7 +2,7 @@
  * a time of its own: the command's is shared out evenly. */
 #include "report/ci/formats.h"
 
-#include "report/escape.h"
+#include "wording/escape.h"
 
 static void write_attribute(rt_buf *out, const char *name, rt_str value)
 {

@@ -2,7 +2,7 @@
  * <code> and <pre> within blocks of HTML, where it can neither format, link nor mention anyone. */
 #include "report/ci/formats.h"
 
-#include "report/escape.h"
+#include "wording/escape.h"
 
 #include <inttypes.h>
 

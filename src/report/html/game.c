@@ -5,10 +5,11 @@
 
 #include "core/lookup.h"
 #include "model/fields.h"
-#include "report/contrast.h"
 #include "report/html/chart.h"
 #include "report/html/game_fields.h"
 #include "report/terminal/game.h"
+#include "wording/contrast.h"
+#include "wording/input.h"
 
 enum { MAX_FIELDS = 300, MAX_NOTES = 40, NOTE_WIDTH = 400, CELL_WIDTH = 120 };
 enum { GAME_BYTES = 256 << 10, PAGE_BYTES = 2 << 20, GAME_BYTES_ON_A_FULL_PAGE = 16 << 10 };

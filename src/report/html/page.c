@@ -2,8 +2,8 @@
 #include "report/html/page.h"
 
 #include "core/assets.h"
-#include "report/contrast.h"
-#include "report/escape.h"
+#include "wording/contrast.h"
+#include "wording/escape.h"
 
 enum { VALUE_BYTES = 2000 };
 

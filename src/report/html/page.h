@@ -4,8 +4,8 @@
 #ifndef RT_REPORT_HTML_PAGE_H
 #define RT_REPORT_HTML_PAGE_H
 
-#include "report/format.h"
-#include "report/result.h"
+#include "jobs/result.h"
+#include "wording/format.h"
 
 typedef struct {
     rt_buf *out;

@@ -2,7 +2,7 @@
 #include "report/html/plot_frame.h"
 
 #include "core/lookup.h"
-#include "report/contrast.h"
+#include "wording/contrast.h"
 
 #include <math.h>
 

@@ -3,28 +3,10 @@
 
 #include "core/json.h"
 #include "core/lookup.h"
-#include "report/contrast.h"
+#include "wording/contrast.h"
+#include "wording/input.h"
 
-enum { FIRST_STEPS = 4, LAST_STEPS = 12, SHOWN_NOTES = 8, VALUE_BYTES = 60, WIDEST_MOVES = 48 };
-
-/* Text that starts with a letter, and is no word of JSON, cannot be taken for anything else. */
-static const char *move_text(rt_arena *arena, const rt_value *move)
-{
-    rt_str text = rt_value_str(move);
-    bool is_plain = text.len && text.len <= VALUE_BYTES && rt_is_ascii_letter(text.at[0]) &&
-                    !rt_json_parse(arena, text);
-    return is_plain ? rt_reveal(arena, text) : rt_reveal_value(arena, move, VALUE_BYTES);
-}
-
-const char *rt_step_input_text(rt_arena *arena, const rt_value *input)
-{
-    rt_words fields = {0};
-    for (size_t i = 0; rt_value_is(input, RT_MAP) && i < input->count; i++)
-        rt_words_add(arena, &fields,
-                     rt_format(arena, "%s: %s", rt_reveal(arena, input->members[i].key),
-                               move_text(arena, input->members[i].value)));
-    return rt_words_join(arena, fields, "   ");
-}
+enum { FIRST_STEPS = 4, LAST_STEPS = 12, SHOWN_NOTES = 8, WIDEST_MOVES = 48 };
 
 static bool is_shown(const rt_text *text, size_t step, size_t count)
 {

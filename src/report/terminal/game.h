@@ -16,7 +16,4 @@ typedef struct {
 /* Unless the text is verbose, the middle of a long game is left out. */
 void rt_text_game(rt_text *text, const char *margin, rt_game_rows game);
 
-/* "p1: move splash   p2: move willowisp" */
-const char *rt_step_input_text(rt_arena *arena, const rt_value *input);
-
 #endif

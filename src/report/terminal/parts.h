@@ -2,7 +2,7 @@
 #ifndef RT_REPORT_TERMINAL_PARTS_H
 #define RT_REPORT_TERMINAL_PARTS_H
 
-#include "report/result.h"
+#include "jobs/result.h"
 #include "report/terminal/text.h"
 
 /* The whole report of a result that has only its message to show. */

@@ -2,8 +2,8 @@
 #include "report/terminal/text.h"
 
 #include "os/system.h"
-#include "report/contrast.h"
-#include "report/escape.h"
+#include "wording/contrast.h"
+#include "wording/escape.h"
 
 enum { WIDTH = 100, LOG_LINES = 12, MAX_VALUE_BYTES = 1200 };
 

@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/value.h"
 #include "core/words.h"
-#include "report/format.h"
+#include "wording/format.h"
 
 typedef enum { RT_PLAIN, RT_BOLD, RT_FAINT, RT_GOOD, RT_BAD, RT_WARN } rt_style;
 

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "model/compare.h"
-#include "report/difference.h"
+#include "wording/difference.h"
 
 static rt_trace trace_of(rt_status status, const char *text)
 {

@@ -1,0 +1,151 @@
+/* `ruletrace check` */
+#include "cli/check_options.h"
+#include "jobs/check/known.h"
+#include "jobs/check/refresh.h"
+#include "jobs/check/save.h"
+#include "os/files.h"
+#include "report/results/check/report.h"
+
+static const rt_option known_option = {
+    .name = "known-failures",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "accept the failures that this file lists",
+};
+
+static const rt_option update_known_option = {
+    .name = "update-known-failures",
+    .kind = RT_TAKES_NOTHING,
+    .help = "rewrite that file from this check",
+};
+
+static const rt_option reason_option = {
+    .name = "reason",
+    .kind = RT_TAKES_TEXT,
+    .placeholder = "TEXT",
+    .help = "the reason to give to new known failures",
+};
+
+static const rt_option update_option = {
+    .name = "update",
+    .kind = RT_TAKES_NOTHING,
+    .help = "refresh the failing cases whose basis is recorded",
+};
+
+static const rt_option require_exact_option = {
+    .name = "require-exact",
+    .kind = RT_TAKES_NOTHING,
+    .help = "fail a case that can only be sampled",
+};
+
+static const rt_option save_cases_option = {
+    .name = "save-cases",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "add the example of each broken property to this golden file",
+};
+
+RT_MUST_USE static bool load_cases(rt_cli *cli, rt_check *check)
+{
+    return rt_check_load(cli, cli->args.operands, rt_arg_all(&cli->args, &rt_engine_option), check);
+}
+
+RT_MUST_USE static bool load_known(rt_cli *cli, rt_known *known)
+{
+    bool updates = rt_arg_given(&cli->args, &update_known_option);
+    known->path = rt_arg_text(&cli->args, &known_option, NULL);
+    if (!known->path)
+        return !updates ||
+               rt_bad_input(cli->err, "--update-known-failures needs --known-failures FILE");
+    return (updates && !rt_path_exists(known->path)) || rt_known_load(&cli->in, known->path, known);
+}
+
+RT_MUST_USE static bool apply_known(rt_cli *cli, rt_known *known, rt_check *check)
+{
+    if (rt_arg_given(&cli->args, &update_known_option)) {
+        if (!rt_known_update(known, check, rt_arg_text(&cli->args, &reason_option, NULL), cli->err))
+            return false;
+        rt_cli_note(cli, "wrote %zu known failure%s to %s", known->count,
+                    rt_plural((int64_t)known->count), known->path);
+    }
+    rt_known_apply(known, check);
+    return true;
+}
+
+/* Runs the check. With --update it refreshes what it can, and then runs what the files now say. */
+RT_MUST_USE static bool judge(rt_cli *cli, rt_check *check)
+{
+    rt_words refreshed = {0}, left = {0};
+    if (!rt_check_run(check, cli->err) || (rt_arg_given(&cli->args, &update_option) &&
+                                           !rt_check_refresh(check, &refreshed, &left, cli->err)))
+        return false;
+    for (size_t i = 0; i < refreshed.count; i++)
+        rt_cli_note(cli, "updated %s", refreshed.at[i]);
+    for (size_t i = 0; i < left.count; i++)
+        rt_cli_note(cli, "left %s as it is: new expected values alone would not make it pass",
+                    left.at[i]);
+    return refreshed.count == 0 || (load_cases(cli, check) && rt_check_run(check, cli->err));
+}
+
+/* The command, with the options that pick out each failure's case and engine. */
+static void add_again(rt_arena *arena, rt_command_line command, rt_check_result *result)
+{
+    for (size_t i = 0; i < result->cases.count; i++) {
+        rt_case_result *entry = &result->cases.at[i];
+        if (entry->failure)
+            entry->again = rt_format(
+                arena, "%s%s%s%s", command.start,
+                rt_option_repeat(arena, &rt_only_option, rt_glob_quote(arena, entry->name)),
+                rt_option_repeat(arena, &rt_engine_option, entry->engine), command.end);
+    }
+}
+
+static bool run_check(rt_cli *cli, void *result)
+{
+    const rt_args *args = &cli->args;
+    rt_check check = {.require_exact = rt_arg_given(args, &require_exact_option)};
+    rt_known known = {0};
+    rt_casebook book;
+    const char *book_path = rt_arg_text(args, &save_cases_option, NULL);
+    if (!(check.engines = rt_cli_engines(cli, &check.engine_count)))
+        return false;
+    cli->keeps_result = rt_cli_names_store(cli) ? RT_KEEP : RT_KEEP_NOT;
+    if (!load_cases(cli, &check) || !load_known(cli, &known) ||
+        (book_path && !rt_casebook_open(&cli->in, book_path, &book)) || !judge(cli, &check) ||
+        (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
+        !apply_known(cli, &known, &check) ||
+        (book_path && !rt_check_save_cases(&check, &book, cli->err)))
+        return false;
+    rt_options repeated =
+        RT_OPTIONS(&rt_edition_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
+                   &require_exact_option, &rt_seed_option, &rt_count_option, &rt_explore_option,
+                   &rt_isolate_option, &rt_timeout_option);
+    rt_check_describe(&check, result);
+    add_again(cli->arena, rt_args_repeat(cli->arena, "check", args, repeated), result);
+    return true;
+}
+
+const rt_cli_command rt_check_command = {
+    .name = "check",
+    .operands = "[PATH...]",
+    .most = SIZE_MAX,
+    .summary = "judge engines against golden cases and properties",
+    .description =
+        "Judges golden cases on each engine that announces their rule. A case must hold for\n"
+        "every roll of the dice. The properties of a corpus are judged as cases too, on its\n"
+        "games. A PATH is a file, a folder or ref:RULE.",
+    .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
+    .options =
+        RT_TAKES(&rt_engine_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
+                 &known_option, &update_known_option, &reason_option, &update_option,
+                 &require_exact_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
+                 &rt_seed_option, &rt_count_option, &rt_explore_option, &save_cases_option,
+                 &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option,
+                 RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .schema = &rt_check_result_schema,
+    .run = run_check,
+    .terminal = rt_check_terminal,
+    .findings = rt_check_findings,
+    .html = rt_check_html,
+    .history = {.count = 12, .rank = 40},
+};

@@ -1,0 +1,133 @@
+/* `ruletrace diff` */
+#include "cli/diff_options.h"
+#include "cli/example_option.h"
+#include "cli/revision.h"
+#include "os/files.h"
+#include "report/results/diff/report.h"
+
+static const rt_option hunt_option = {
+    .name = "hunt",
+    .kind = RT_TAKES_AMOUNT,
+    .placeholder = "N",
+    .help = "scenarios to spend on finding boundaries; 0 for none",
+};
+
+static const rt_option no_shrink_option = {
+    .name = "no-shrink",
+    .kind = RT_TAKES_NOTHING,
+    .help = "show examples as the corpus made them",
+};
+
+static const rt_option no_odds_option = {
+    .name = "no-odds",
+    .kind = RT_TAKES_NOTHING,
+    .help = "do not work out the odds of examples",
+};
+
+/* With a run on either side and no PATH, the scenarios are the run's. */
+RT_MUST_USE static bool choose_source(rt_cli *cli, rt_words paths, rt_diff *diff)
+{
+    const rt_run *run = diff->sides[diff->sides[RT_BEFORE].run ? RT_BEFORE : RT_AFTER].run;
+    if (diff->sides[RT_AFTER].run && diff->casebook)
+        return rt_bad_input(cli->err,
+                            "--save-cases tries each case on NEW, so that must be an engine");
+    if (run && paths.count == 0) {
+        cli->source = rt_source_of_run(cli->store, run);
+        return !(rt_arg_given(&cli->args, &rt_seed_option) ||
+                 rt_arg_given(&cli->args, &rt_count_option)) ||
+               rt_bad_input(
+                   cli->err,
+                   "--seed and --count are for a corpus, and the scenarios of a run are fixed");
+    }
+    const rt_origin *origin = run ? rt_store_origin(cli->store, cli->arena, run, cli->err) : NULL;
+    if ((run && !origin) || !rt_cli_corpus(cli, paths, origin ? origin->corpus : NULL))
+        return false;
+    diff->ranges = cli->source.corpus;
+    return true;
+}
+
+RT_MUST_USE static bool open_side(rt_cli *cli, const char *name, rt_side *side)
+{
+    rt_engine engine;
+    if (strncmp(name, "run:", 4) == 0 &&
+        !(rt_cli_project(cli) && rt_project_engine(&cli->project, name)))
+        return rt_diff_open_run(cli, name + 4, side);
+    return rt_cli_engine(cli, name, &engine) && rt_diff_open_engine(cli, &engine, side);
+}
+
+/* Whether the operand after git:REVISION is a PATH, since no engine could be started by it. */
+static bool is_corpus(const rt_project *project, const char *operand)
+{
+    bool is_file =
+        rt_path_exists(operand) && (rt_glob_match(RT_STR("*.yaml"), rt_str_of(operand)) ||
+                                    rt_glob_match(RT_STR("*.yml"), rt_str_of(operand)) ||
+                                    rt_glob_match(RT_STR("*.json"), rt_str_of(operand)));
+    return !rt_project_engine(project, operand) && (is_file || rt_path_is_folder(operand));
+}
+
+/* With git:REVISION as OLD, NEW may be left out, and is then the same engine in the work tree. */
+RT_MUST_USE static bool read_operands(rt_cli *cli, const char *names[2], rt_words *paths)
+{
+    rt_words operands = cli->args.operands;
+    const char *old = names[RT_BEFORE] = operands.at[0];
+    const rt_project *project = &cli->project;
+    bool is_revision = rt_revision_is_named(old);
+    if ((is_revision || operands.count == 1) && !rt_cli_project(cli))
+        return false;
+    is_revision = is_revision && !rt_project_engine(project, old);
+    if (operands.count > 1 && !(is_revision && is_corpus(project, operands.at[1]))) {
+        names[RT_AFTER] = operands.at[1];
+        *paths = (rt_words){operands.at + 2, operands.count - 2};
+        return true;
+    }
+    if (!is_revision)
+        return rt_bad_input(cli->err, "too few arguments; usage: ruletrace diff OLD NEW [PATH...], "
+                                      "or ruletrace diff git:REVISION [PATH...]");
+    *paths = (rt_words){operands.at + 1, operands.count - 1};
+    names[RT_AFTER] = rt_revision_engine_name(&cli->in, project, old);
+    const char *command = names[RT_AFTER] ? rt_project_engine(project, names[RT_AFTER]) : NULL;
+    if (command && project->build && !strstr(command, project->build))
+        rt_cli_note(cli, "only %s was built; the work tree's engine ran as it was last built", old);
+    return command != NULL;
+}
+
+static bool run_diff(rt_cli *cli, void *result)
+{
+    rt_diff diff;
+    const char *names[2];
+    rt_words paths;
+    if (!read_operands(cli, names, &paths) || !rt_diff_read_options(cli, &diff))
+        return false;
+    diff.hunt_budget = rt_arg_count(&cli->args, &hunt_option, RT_HUNT_AS_FITS);
+    diff.explore = rt_arg_count(&cli->args, &rt_explore_option, 0);
+    diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
+    diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
+    return open_side(cli, names[RT_BEFORE], &diff.sides[RT_BEFORE]) &&
+           open_side(cli, names[RT_AFTER], &diff.sides[RT_AFTER]) &&
+           choose_source(cli, paths, &diff) && rt_diff_compare(cli, &diff, result);
+}
+
+const rt_cli_command rt_diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW [PATH...]",
+    .fewest = 1,
+    .most = SIZE_MAX,
+    .summary = "say what behaves differently between two builds",
+    .description =
+        "Compares two sides, each an ENGINE or run:NAME, over a corpus or the scenarios of the\n"
+        "run. With two engines it also searches boundaries, and shrinks its examples.\n"
+        "The ENGINE git:REVISION is the project's, built in that revision. With it as OLD, NEW\n"
+        "may be left out, and is then the work tree's.",
+    .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
+    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS,
+                        &rt_save_cases_option, &hunt_option, &rt_explore_option, &no_shrink_option,
+                        &no_odds_option, &rt_time_limit_option, &rt_number_option,
+                        &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option,
+                        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .schema = &rt_diff_result_schema,
+    .run = run_diff,
+    .terminal = rt_diff_terminal,
+    .findings = rt_diff_findings,
+    .html = rt_diff_html,
+    .history = {.count = 3, .rank = 10},
+};

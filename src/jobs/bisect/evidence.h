@@ -1,0 +1,26 @@
+/* What behaviour is judged by: golden cases, or the scenarios of a source. It is read once. */
+#ifndef RT_JOBS_BISECT_EVIDENCE_H
+#define RT_JOBS_BISECT_EVIDENCE_H
+
+#include "jobs/bisect/trial.h"
+#include "jobs/check/check.h"
+#include "model/compare.h"
+#include "search/measure/measure.h"
+#include "search/source.h"
+
+typedef struct {
+    const rt_check *check; /* its suite and selection; or NULL */
+    rt_trials *trials;     /* that go with those cases; they grow from one search to the next */
+    rt_source *source;
+    const rt_corpus *ranges; /* for shrinking, or NULL */
+    rt_compare_options compare_options;
+    rt_measures measures; /* if there are any, only they count; they have limits */
+} rt_evidence;
+
+/* How many scenarios or cases it has. */
+static inline size_t rt_evidence_size(const rt_evidence *evidence)
+{
+    return evidence->check ? evidence->check->suite->count : (size_t)evidence->source->total;
+}
+
+#endif

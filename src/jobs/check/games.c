@@ -1,0 +1,297 @@
+/* Each game is unpacked once, for all its properties and for coverage. What a property sees does
+ * not depend on which others are selected, so --only and --shard repeat a verdict exactly. */
+#include "jobs/check/games.h"
+
+#include "core/dice.h"
+#include "core/progress.h"
+#include "input/status_counts.h"
+#include "model/replay.h"
+#include "search/explore/planner.h"
+#include "search/reload.h"
+#include "search/source.h"
+#include "search/stated.h"
+
+enum {
+    MOST_FAULTS = 48, /* in one entry, whose other games are then not played */
+    FAULTS_PER_TIMEOUT = MOST_FAULTS / 3,
+    OBSERVATIONS = 256,
+    OBSERVED_STEPS = 1000,
+    MOST_RELOADED_GAMES = 1000, /* of one entry */
+};
+
+typedef struct {
+    rt_games *games;
+    const rt_entry *entry;
+    bool is_exploring;
+    int64_t index, faults; /* in this entry */
+    int64_t observed_steps;
+    rt_status_counts statuses;
+    rt_coverage_counts coverage;
+    RT_ARRAY(rt_scenario) covering; /* the explored games that cover all that was reached */
+    rt_arena scratch;
+    rt_buf text;
+} player;
+
+static rt_stated_kind kind_of(const rt_property_tally *tally)
+{
+    return tally->verdict->golden->stated->kind;
+}
+
+/* Whether a property of this kind is about the entry. With NULL, any kind will do. */
+static rt_property_tally *find_tally(const rt_games *games, const rt_entry *entry,
+                                     const rt_stated_kind *kind)
+{
+    for (size_t i = 0; i < games->tallies.count; i++) {
+        rt_property_tally *tally = &games->tallies.at[i];
+        if (rt_entry_is_under(entry, tally->verdict->golden) && (!kind || kind_of(tally) == *kind))
+            return tally;
+    }
+    return NULL;
+}
+
+static void set_witness(const player *self, rt_witness *witness, const rt_trace *trace)
+{
+    rt_example_set(&witness->example, (const rt_trace *[]){trace, NULL});
+    witness->entry = self->entry;
+    witness->is_explored = self->is_exploring;
+}
+
+static void note_fault(player *self, const rt_trace *trace)
+{
+    rt_games *games = self->games;
+    rt_str key = rt_fault_key(&self->scratch, trace);
+    self->faults += trace->status == RT_TIMED_OUT ? FAULTS_PER_TIMEOUT : 1;
+    for (size_t i = 0; i < games->faults.count; i++) {
+        rt_witness *known = &games->faults.at[i].witness;
+        if (known->entry != self->entry || !rt_str_equal(games->faults.at[i].key, key))
+            continue;
+        if (trace->fault_cause == RT_NOT_REPEATABLE ||
+            (known->example.traces->fault_cause != RT_NOT_REPEATABLE &&
+             trace->fault_cause != RT_NOT_RUN &&
+             rt_trace_cost(trace) < rt_trace_cost(known->example.traces)))
+            set_witness(self, known, trace);
+        return;
+    }
+    rt_game_fault *fault = RT_APPEND(games->check->arena, games->faults);
+    fault->key = rt_str_copy(games->check->arena, key);
+    set_witness(self, &fault->witness, trace);
+}
+
+static void count_finding(player *self, rt_property_tally *tally, const rt_game *game)
+{
+    const rt_stated *stated = tally->verdict->golden->stated;
+    rt_stated_finding found = rt_stated_judge(&self->scratch, stated, self->entry, game);
+    bool is_first = found.is_broken ? !tally->games_broken || found.step < tally->broken_at
+                                    : stated->kind == RT_SOMETIMES && !tally->witness.entry;
+    if (is_first && (found.is_broken || found.held)) {
+        set_witness(self, &tally->witness, game->trace);
+        tally->broken_at = found.step;
+    }
+    tally->held += found.held;
+    tally->missed += found.missed;
+    tally->games_held += found.held > 0;
+    tally->games_broken += found.is_broken;
+    tally->is_in_error |= found.error != NULL;
+}
+
+/* The first game of each entry, and an even part of the others. */
+static void observe(player *self, const rt_trace *trace)
+{
+    rt_games *games = self->games;
+    const rt_scenario *scenario = &trace->scenario;
+    int64_t wanted = RT_MAX(OBSERVATIONS, games->check->limits.rechecks);
+    uint64_t place = rt_dice_scale(rt_dice_mix((uint64_t)(scenario->index + scenario->number)),
+                                   (uint64_t)games->check->corpus->total);
+    if (scenario->index > 0 && ((int64_t)place >= wanted || self->observed_steps > OBSERVED_STEPS))
+        return;
+    uint64_t fingerprint = rt_compare_fingerprint(&(rt_compare_options){0}, trace);
+    self->observed_steps += rt_trace_cost(trace);
+    *RT_PUSH(games->check->arena, games->observations.at, games->observations.count) =
+        (rt_observation){rt_scenario_copy(games->check->arena, scenario), fingerprint};
+}
+
+static void take_game(void *context, const rt_trace *traces[2])
+{
+    player *self = context;
+    rt_games *games = self->games;
+    const rt_trace *trace = traces[0];
+    rt_arena_reset(&self->scratch);
+    const rt_game game = rt_game_of(&self->scratch, trace);
+    rt_coverage_add(&self->coverage, game.steps);
+    if (rt_trace_is_fault(trace))
+        note_fault(self, trace);
+    else
+        observe(self, trace);
+    for (size_t i = 0; i < games->tallies.count; i++) {
+        rt_property_tally *tally = &games->tallies.at[i];
+        if (!rt_entry_is_under(self->entry, tally->verdict->golden))
+            continue;
+        tally->games++;
+        tally->steps += rt_trace_cost(trace);
+        if (kind_of(tally) != RT_SAVE_AND_LOAD)
+            count_finding(self, tally, &game);
+    }
+}
+
+static rt_feed next_sampled(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    player *self = context;
+    if (self->index == self->entry->count || self->faults >= MOST_FAULTS)
+        return RT_FEED_NOTHING;
+    if (!rt_entry_scenario(self->games->check->corpus, self->entry, self->index++, &self->text,
+                           scenario, err) ||
+        !rt_pool_can_run(self->games->build.pools[0], scenario, err))
+        return RT_FEED_FAILED;
+    *tag = self;
+    return RT_FEED_SCENARIO;
+}
+
+static bool take_sampled(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    player *self = context;
+    rt_rule_coverage *coverage = &self->games->coverage;
+    (void)err;
+    if (self->faults >= MOST_FAULTS)
+        return true;
+    rt_status_counts_add(&self->statuses, traces[0]);
+    coverage->games++;
+    coverage->steps += rt_trace_cost(traces[0]);
+    coverage->rejected += traces[0]->status == RT_REJECTED;
+    rt_progress("checking properties", traces[0]->scenario.number,
+                self->games->check->corpus->total);
+    take_game(self, traces);
+    if (self->faults >= MOST_FAULTS)
+        rt_pool_cancel(self->games->build.pools[0], tag);
+    return true;
+}
+
+static void keep_covering(void *context, const rt_trace *trace)
+{
+    player *self = context;
+    rt_arena *arena = self->games->check->arena;
+    *RT_PUSH(arena, self->covering.at, self->covering.count) =
+        rt_scenario_copy(arena, &trace->scenario);
+}
+
+RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explored *explored,
+                                   rt_error *err)
+{
+    rt_games *games = self->games;
+    const rt_check *check = games->check;
+    self->entry = entry;
+    self->index = self->faults = 0;
+    self->is_exploring = false;
+    if (rt_drive(&games->build, (rt_task){next_sampled, take_sampled, self}, err) != RT_WORK_DONE)
+        return false;
+    if (!rt_status_counts_check(&self->statuses, err)) {
+        err->kind = RT_ERROR_UNFIT; /* another build may well accept them */
+        return false;
+    }
+    if (check->explore == 0 || self->faults >= MOST_FAULTS)
+        return true;
+    const rt_exploration exploration = {
+        .corpus = check->corpus,
+        .entry = entry,
+        .max_steps = rt_explore_share(&games->build, check->corpus, entry, check->explore),
+        .asks_ending = find_tally(games, entry, &(rt_stated_kind){RT_FINALLY}) != NULL,
+        .take = take_game,
+        .keep =
+            find_tally(games, entry, &(rt_stated_kind){RT_SAVE_AND_LOAD}) ? keep_covering : NULL,
+        .context = self};
+    self->is_exploring = true;
+    return rt_explore(&games->build, &exploration, explored, err) == RT_WORK_DONE;
+}
+
+/* The entry's covering games and its own take turns. */
+RT_MUST_USE static bool reload_entry(player *self, const rt_entry *entry, rt_reload_test *test,
+                                     rt_error *err)
+{
+    size_t next = 0;
+    for (int64_t index = 0; index < MOST_RELOADED_GAMES && rt_reload_wants_more(test); index++) {
+        rt_scenario scenario;
+        while (next < self->covering.count &&
+               !rt_str_equal(self->covering.at[next].entry, entry->id))
+            next++;
+        rt_progress("saving and loading", test->loads, 0);
+        if (next < self->covering.count &&
+            rt_reload_game(test, &self->covering.at[next++], err) != RT_WORK_DONE)
+            return false;
+        if (index < entry->count && (!rt_entry_scenario(self->games->check->corpus, entry, index,
+                                                        &self->text, &scenario, err) ||
+                                     rt_reload_game(test, &scenario, err) != RT_WORK_DONE))
+            return false;
+    }
+    return true;
+}
+
+static bool is_reloaded(const player *self, const rt_entry *entry)
+{
+    RT_FOR_EACH (rt_game_fault, fault, self->games->faults)
+        if (fault->witness.entry == entry && fault->witness.example.traces->status == RT_TIMED_OUT)
+            return false;
+    return rt_str_equal(entry->rule, self->games->rule) && rt_longest_game(entry->steps) > 1;
+}
+
+/* The entries share the budget evenly, and each passes on what it leaves. */
+RT_MUST_USE static bool reload_games(player *self, rt_property_tally *tally, rt_error *err)
+{
+    const rt_corpus *corpus = self->games->check->corpus;
+    rt_games *games = self->games;
+    rt_reload_test test = {&games->build, &games->loader, .arena = games->check->arena};
+    if (!(games->loader.pools[0] = rt_pool_open(rt_pool_engine(games->build.pools[0]), err)))
+        return false;
+    int64_t left = rt_tally_budget(self->games, tally), entries = 0;
+    for (size_t i = 0; i < corpus->entry_count; i++)
+        entries += is_reloaded(self, &corpus->entries[i]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < corpus->entry_count && entries > 0; i++) {
+        if (!is_reloaded(self, &corpus->entries[i]))
+            continue;
+        int64_t share = test.steps_left = RT_MAX(left / entries, 1);
+        ok = reload_entry(self, &corpus->entries[i], &test, err);
+        left -= share - test.steps_left;
+        entries--;
+    }
+    tally->held = test.loads - test.failures;
+    tally->missed = tally->games_broken = test.failures;
+    tally->games_held = test.games;
+    tally->flaws = test.flaws;
+    tally->unsaved = test.unsaved;
+    tally->witness.example = test.example;
+    if (test.failures)
+        tally->witness.entry = rt_corpus_entry_of(corpus, &test.example.traces->scenario);
+    return ok;
+}
+
+bool rt_games_play(rt_games *games, rt_error *err)
+{
+    const rt_check *check = games->check;
+    const rt_corpus *corpus = check->corpus;
+    player self = {.games = games,
+                   .statuses = rt_status_counts_of(check->arena, corpus),
+                   .coverage = rt_coverage_begin(check->arena)};
+    rt_explored *explored = check->explore ? RT_NEW(check->arena, rt_explored, 1) : NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < corpus->entry_count; i++)
+        if (find_tally(games, &corpus->entries[i], NULL))
+            ok = play_entry(&self, &corpus->entries[i], explored, err);
+    for (size_t i = 0; ok && i < games->tallies.count; i++)
+        if (kind_of(&games->tallies.at[i]) == RT_SAVE_AND_LOAD)
+            ok = reload_games(&self, &games->tallies.at[i], err);
+    if (explored)
+        explored->kept = explored->uncovered = 0;
+    games->coverage.explored = explored;
+    games->coverage.reached = rt_coverage_end(&self.coverage);
+    rt_arena_free(&self.scratch);
+    rt_buf_free(&self.text);
+    return ok;
+}
+
+void rt_games_free(rt_games *games)
+{
+    rt_pool_free(games->loader.pools[0]);
+    for (size_t i = 0; i < games->tallies.count; i++)
+        rt_arena_free(&games->tallies.at[i].witness.example.arena);
+    for (size_t i = 0; i < games->faults.count; i++)
+        rt_arena_free(&games->faults.at[i].witness.example.arena);
+}

@@ -1,0 +1,262 @@
+/* The edits are first made in memory, and the edited cases are judged again. Only those that pass
+ * reach the disk, so a value that holds for one roll or one engine alone is never written down. */
+#include "jobs/check/refresh.h"
+
+#include "input/edit.h"
+#include "input/pattern.h"
+#include "input/sheet/sheet.h"
+#include "input/suite.h"
+#include "os/files.h"
+#include "search/odds/distribution.h"
+
+enum { MAX_OUTCOMES = 64 };
+
+typedef struct {
+    const rt_case *golden;
+    rt_edits edits; /* none if it cannot be refreshed */
+} case_update;
+
+static bool edit_expectations(const rt_verdict *verdict, rt_edits *edits)
+{
+    const rt_case *golden = verdict->golden;
+    rt_steps steps = rt_trace_steps(edits->arena, verdict->example);
+    for (size_t i = 0; i <= golden->step_count; i++) {
+        const rt_expectation *expect =
+            i < golden->step_count ? &golden->steps[i].expect : &golden->expect;
+        if (expect->node &&
+            !(golden->node->file->sheet ? rt_sheet_edit_to_match : rt_edit_to_match)(
+                edits, expect->node, rt_steps_at(steps, RT_MIN(i, golden->step_count - 1)).outcome))
+            return false;
+    }
+    return true;
+}
+
+/* `narrow` tells that the odds are of the last step alone. */
+static bool fits(const rt_case *golden, size_t entry, const rt_possibility *possibility,
+                 bool narrow)
+{
+    const rt_case_outcome *outcome = &golden->outcomes[entry];
+    const rt_value *last = rt_item(possibility->steps, narrow ? 0 : golden->step_count - 1);
+    return rt_pattern_matches(outcome->pattern,
+                              outcome->covers_all_steps ? possibility->steps : last);
+}
+
+static bool fits_any(const rt_case *golden, const rt_possibility *possibility, bool narrow)
+{
+    for (size_t i = 0; i < golden->outcome_count; i++)
+        if (fits(golden, i, possibility, narrow))
+            return true;
+    return false;
+}
+
+static const rt_value *chance_text(rt_arena *arena, const rt_fraction *chance)
+{
+    return rt_value_text(arena, rt_str_of(rt_fraction_text(arena, chance)));
+}
+
+/* A rounded figure stays a percentage. */
+static bool edit_chance(rt_edits *edits, const rt_stated_chance *stated, const rt_fraction *chance)
+{
+    const char *percentage = rt_format(edits->arena, "%.6f%%", 100 * rt_fraction_real(chance));
+    return rt_stated_chance_is_met(stated, chance) ||
+           rt_edit_replace(edits, stated->node,
+                           rt_stated_chance_is_rounded(stated)
+                               ? rt_value_text(edits->arena, rt_str_of(percentage))
+                               : chance_text(edits->arena, chance));
+}
+
+static bool edit_chances(const rt_verdict *verdict, rt_edits *edits)
+{
+    for (size_t i = 0; i < verdict->chances.count; i++) {
+        rt_fraction chance = {0};
+        if (!rt_fraction_read(edits->arena, rt_str_of(verdict->chances.at[i].chance.text),
+                              &chance) ||
+            !edit_chance(edits, verdict->golden->chances.at[i].chance, &chance))
+            return false;
+    }
+    return true;
+}
+
+static bool add_entry(rt_arena *arena, rt_value *entries, const rt_possibility *possibility)
+{
+    const rt_value *last = rt_item(possibility->steps, 0);
+    if (!last || last->count == 0 || entries->count == MAX_OUTCOMES)
+        return false;
+    rt_value *entry = rt_value_new(arena, RT_MAP);
+    rt_map_put(arena, entry, RT_STR("expect"), rt_pattern_of(arena, last));
+    rt_map_put(arena, entry, RT_STR("chance"), chance_text(arena, &possibility->chance));
+    rt_list_add(arena, entries, entry);
+    return true;
+}
+
+/* Corrects the chances, and drops the entries that can no longer happen. Only from narrow odds can
+ * it also add the entries that are missing. */
+static bool edit_entries(const rt_case *golden, const rt_distribution *odds, bool narrow,
+                         rt_edits *edits)
+{
+    rt_arena *arena = edits->arena;
+    const rt_node *list = rt_node_get(golden->node, "outcomes");
+    rt_value *missing = rt_value_new(arena, RT_LIST);
+    RT_FOR_EACH (rt_possibility, possibility, *odds)
+        if (!fits_any(golden, possibility, narrow) &&
+            !(narrow && add_entry(arena, missing, possibility)))
+            return false;
+
+    for (size_t i = 0; i < golden->outcome_count; i++) {
+        rt_fraction sum = {0};
+        RT_FOR_EACH (rt_possibility, possibility, *odds)
+            if (fits(golden, i, possibility, narrow))
+                rt_fraction_add(arena, &sum, &possibility->chance);
+        const rt_stated_chance *stated = golden->outcomes[i].chance;
+        if (rt_fraction_is_zero(&sum) ? !rt_edit_drop_item(edits, list, i)
+                                      : stated && !edit_chance(edits, stated, &sum))
+            return false;
+    }
+    return missing->count == 0 || rt_edit_append(edits, list, missing);
+}
+
+static bool replace_entries(const rt_case *golden, const rt_distribution *odds, rt_edits *edits)
+{
+    rt_value *entries = rt_value_new(edits->arena, RT_LIST);
+    RT_FOR_EACH (rt_possibility, possibility, *odds)
+        if (!add_entry(edits->arena, entries, possibility))
+            return false;
+    return rt_edit_replace(edits, rt_node_get(golden->node, "outcomes"), entries);
+}
+
+/* With `narrow`, the odds of the last step's fields that the case's entries name, if that is all
+ * that they name. */
+RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt_case *golden,
+                                  bool narrow, rt_distribution *odds, rt_error *err)
+{
+    rt_odds_options options = {.limits = {.budget = check->limits.budget,
+                                          .is_budget_chosen = check->limits.is_budget_chosen},
+                               .ignored_draws = golden->ignored_draws,
+                               .one_step = narrow,
+                               .step = golden->step_count - 1};
+    *odds = (rt_distribution){0};
+    for (size_t i = 0; narrow && i < golden->outcome_count; i++) {
+        const rt_value *pattern = golden->outcomes[i].pattern;
+        if (golden->outcomes[i].covers_all_steps)
+            return true;
+        for (size_t k = 0; k < pattern->count; k++)
+            rt_words_add_once(check->arena, &options.fields.only, pattern->members[k].key);
+    }
+    rt_scenario scenario = rt_case_scenario(check->arena, golden);
+    return rt_distribution_find(&(rt_builds){.pools = {pool}}, &scenario, &options, check->arena,
+                                odds, err) == RT_WORK_DONE;
+}
+
+/* Sets `is_edited` if some way of editing the case's `outcomes` fits its exact odds. */
+RT_MUST_USE static bool edit_outcomes(const rt_check *check, const rt_check_row *row,
+                                      rt_edits *edits, bool *is_edited, rt_error *err)
+{
+    const rt_case *golden = row->verdict.golden;
+    rt_pool *pool = rt_pool_open(&check->engines[row->engine], err);
+    size_t before = edits->count;
+    rt_distribution odds = {0};
+    bool ok = pool != NULL;
+    *is_edited = false;
+    for (int narrow = 0; ok && narrow < 2 && !*is_edited; narrow++) {
+        ok = find_odds(check, pool, golden, narrow, &odds, err);
+        *is_edited = rt_distribution_is_exact(&odds) && edit_entries(golden, &odds, narrow, edits);
+        edits->count = *is_edited ? edits->count : before;
+    }
+    if (!*is_edited && rt_distribution_is_exact(&odds))
+        *is_edited = replace_entries(golden, &odds, edits);
+    rt_pool_free(pool);
+    return ok;
+}
+
+RT_MUST_USE static bool plan_update(const rt_check *check, const rt_check_row *row,
+                                    case_update *update, rt_error *err)
+{
+    const rt_verdict *verdict = &row->verdict;
+    const char *file = rt_path_real(check->arena, verdict->golden->node->file->path);
+    *update = (case_update){verdict->golden, {.arena = check->arena}};
+    bool is_editable = verdict->status == RT_FAILED && !verdict->nondeterministic && file &&
+                       !rt_path_is_reference(check->arena, file) &&
+                       (!verdict->example || edit_expectations(verdict, &update->edits)) &&
+                       edit_chances(verdict, &update->edits);
+    if (is_editable && verdict->golden->outcome_count &&
+        !edit_outcomes(check, row, &update->edits, &is_editable, err))
+        return false;
+    update->edits.count = is_editable ? update->edits.count : 0;
+    return true;
+}
+
+static rt_edits all_edits(rt_arena *arena, const rt_table *updates)
+{
+    rt_edits all = {.arena = arena};
+    for (size_t i = 0; i < updates->count; i++) {
+        const case_update *update = updates->entries[i].value;
+        for (size_t k = 0; k < update->edits.count; k++)
+            *RT_PUSH(arena, all.at, all.count) = update->edits.at[k];
+    }
+    return all;
+}
+
+/* Judges the suite as it would be, and drops the edits of each case that still fails. */
+RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates, rt_error *err)
+{
+    rt_edits edits = all_edits(check->arena, updates);
+    rt_reading in = {check->arena, err};
+    rt_suite suite = {0};
+    for (size_t i = 0; edits.count && i < check->suite->files.count; i++) {
+        const rt_yaml *before = check->suite->files.at[i];
+        const rt_yaml *file =
+            rt_file_parse(check->arena, before->path, rt_edits_apply(&edits, before), err);
+        bool ok = file != NULL;
+        for (size_t k = 0; ok && k < file->document_count; k++)
+            ok = rt_document_is_corpus(file->documents[k]) ||
+                 rt_suite_read(&in, file->documents[k], &suite);
+        if (!ok)
+            return rt_error_prefix(err,
+                                   "nothing was updated, since the file would then be wrong: ");
+    }
+    for (size_t i = 0; i < check->suite->count; i++) /* --only and --edition may name these */
+        if (check->suite->cases[i].stated && !rt_suite_add(&in, &suite, &check->suite->cases[i]))
+            return false;
+    rt_check edited = *check;
+    edited.suite = &suite;
+    edited.rows = NULL;
+    edited.row_count = 0;
+    if (edits.count && !rt_check_run(&edited, err))
+        return false;
+    for (size_t i = 0; i < edited.row_count; i++) {
+        case_update *update = rt_table_get(updates, edited.rows[i].verdict.golden->name);
+        if (update && rt_case_status_fails(edited.rows[i].verdict.status))
+            update->edits.count = 0;
+    }
+    return true;
+}
+
+bool rt_check_refresh(const rt_check *check, rt_words *refreshed, rt_words *left, rt_error *err)
+{
+    rt_table updates = {.arena = check->arena};
+    for (size_t i = 0; i < check->row_count; i++) {
+        const rt_verdict *verdict = &check->rows[i].verdict;
+        if (verdict->golden->basis != RT_RECORDED || verdict->golden->stated ||
+            !rt_case_status_fails(verdict->status) || rt_table_get(&updates, verdict->golden->name))
+            continue;
+        case_update *update = RT_NEW(check->arena, case_update, 1);
+        if (!plan_update(check, &check->rows[i], update, err))
+            return false;
+        rt_table_put(&updates, verdict->golden->name)->value = update;
+    }
+    if (!try_edits(check, &updates, err))
+        return false;
+    rt_edits edits = all_edits(check->arena, &updates);
+    rt_words written = {0};
+    for (size_t i = 0; i < updates.count; i++) {
+        const case_update *update = updates.entries[i].value;
+        const rt_yaml *file = update->golden->node->file;
+        rt_words_add(check->arena, update->edits.count ? refreshed : left, update->golden->name.at);
+        if (update->edits.count == 0 || rt_words_have(written, rt_str_of(file->path)))
+            continue;
+        rt_words_add(check->arena, &written, file->path);
+        if (!rt_file_write(file->path, rt_edits_apply(&edits, file), err))
+            return false;
+    }
+    return true;
+}

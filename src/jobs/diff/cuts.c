@@ -1,0 +1,268 @@
+/* Most changes show in their first probe, so probes go in rounds that start small and double, and a
+ * change that has shown gets no more. */
+#include "jobs/diff/cuts.h"
+
+#include "core/dice.h"
+#include "core/progress.h"
+
+enum { MAX_PROBES = 100000, MAX_COPIED_BYTES = 4 << 20, LARGEST_ROUND = 512 };
+
+typedef struct {
+    rt_str label; /* folded */
+    rt_example example;
+    rt_group_origin origin;
+    rt_resumption resumption;     /* of the example */
+    int64_t scenarios, last_pair; /* of the sample; and the pair that it was last seen in */
+    int64_t unplayed;             /* probes that it needs, whether or not they could be kept */
+    bool is_disregarded;          /* by --ignore-draws or --field: only its effects count */
+    bool has_shown;               /* some group stands for it already */
+} cut_change;
+
+typedef struct rt_cut_probe {
+    cut_change *change;
+    int64_t number;
+    const rt_scenario *scenario; /* NULL if it is the source's */
+    rt_forced forced;
+} cut_probe;
+
+typedef struct {
+    rt_changed_cuts *cuts;
+    const rt_trace *const *traces;
+    rt_group_origin origin;
+    rt_resumption resumption;
+    const rt_scenario *copy; /* of a scenario that the source does not have */
+} noting;
+
+static cut_change *change_of(noting *self, const rt_draw *draw)
+{
+    rt_changed_cuts *cuts = self->cuts;
+    rt_str rule = self->traces[0]->scenario.rule;
+    rt_buf key = {0};
+    rt_buf_add(&key, rule);
+    rt_buf_putc(&key, '\0');
+    rt_label_fold(&key, draw->label);
+    rt_table_entry *entry = rt_table_put(&cuts->by_label, rt_buf_finish(&key, &cuts->scratch));
+    if (!entry->value) {
+        cut_change *change = entry->value = RT_NEW(cuts->by_label.arena, cut_change, 1);
+        change->label = (rt_str){entry->key.at + rule.len + 1, entry->key.len - rule.len - 1};
+        change->is_disregarded = true;
+    }
+    return entry->value;
+}
+
+static void add_probe(noting *self, cut_change *change, rt_forced forced)
+{
+    rt_changed_cuts *cuts = self->cuts;
+    rt_arena *arena = cuts->by_label.arena;
+    const rt_scenario *scenario = &self->traces[0]->scenario;
+    bool needs_copy = self->origin != RT_FROM_SAMPLE && !self->copy;
+    bool has_room = cuts->probes.count < MAX_PROBES && cuts->copied_bytes < MAX_COPIED_BYTES;
+    if (!has_room && self->origin != RT_FROM_SAMPLE)
+        return; /* the boundary search is extra work, so not all of it need be followed up */
+    change->unplayed++;
+    if (!has_room || scenario->forced.len)
+        return;
+    if (needs_copy) {
+        rt_scenario *copy = RT_NEW(arena, rt_scenario, 1);
+        *copy = rt_scenario_copy(arena, scenario);
+        self->copy = copy;
+        cuts->copied_bytes += scenario->given.len + scenario->steps.len;
+    }
+    forced.label = rt_str_copy(arena, forced.label);
+    *RT_PUSH(arena, cuts->probes.at, cuts->probes.count) =
+        (cut_probe){change, scenario->number, self->copy, forced};
+}
+
+/* The cuts of both builds part the range. A part needs a probe unless it lies in the same branch on
+ * both, or is the one that was rolled. */
+static void add_probes(noting *self, cut_change *change, const rt_draw_change *found)
+{
+    rt_draw old = *found->draws[RT_BEFORE], new = *found->draws[RT_AFTER];
+    int64_t rolled = old.value;
+    for (int64_t value = old.lo, last;; value = last + 1) {
+        int64_t first, old_last, new_last;
+        old.value = new.value = value;
+        rt_draw_branch_bounds(&old, rt_draw_branch_taken(&old), &first, &old_last);
+        rt_draw_branch_bounds(&new, rt_draw_branch_taken(&new), &first, &new_last);
+        last = RT_MIN(old_last, new_last);
+        if ((rolled < value || rolled > last) &&
+            (old.cut_count != new.cut_count ||
+             rt_draw_branch_taken(&old) != rt_draw_branch_taken(&new)))
+            add_probe(self, change, (rt_forced){(uint32_t)found->step, old.n, old.label, value});
+        if (last == old.hi)
+            return;
+    }
+}
+
+static void note_draw(void *context, const rt_draw_change *found)
+{
+    noting *self = context;
+    const rt_draw *old = found->draws[RT_BEFORE], *new = found->draws[RT_AFTER];
+    if (found->kind != RT_OTHER_CUTS || !old->cuts || !new->cuts)
+        return;
+    cut_change *change = change_of(self, old);
+    if (change->is_disregarded &&
+        !rt_compare_ignores_draw(&self->cuts->diff->compare_options, old->label)) {
+        rt_example_set(&change->example, self->traces);
+        change->origin = self->origin;
+        change->resumption = rt_resumption_copy(self->cuts->by_label.arena, self->resumption);
+        change->is_disregarded = false;
+    }
+    change->scenarios += self->origin == RT_FROM_SAMPLE && change->last_pair != self->cuts->pairs;
+    change->last_pair = self->cuts->pairs;
+    add_probes(self, change, found);
+}
+
+void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
+                         rt_group_origin origin, rt_resumption resumption)
+{
+    static const rt_allowance nothing;
+    const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
+    if (old->cuts.len == 0 || new->cuts.len == 0 || rt_str_equal(old->cuts, new->cuts))
+        return;
+    rt_arena *scratch = &cuts->scratch;
+    noting self = {.cuts = cuts, .traces = traces, .origin = origin, .resumption = resumption};
+    rt_arena_reset(scratch);
+    cuts->pairs++;
+    rt_difference_test test = {cuts->diff->compare_options, cuts->diff->allowance, resumption};
+    test.options.ignored_draws = (rt_words){0};
+    const rt_compare_options declared = rt_allowance_narrow(&test, scratch, &old->scenario);
+    const rt_set_aside aside = rt_allowance_set_aside(test.allowance ? test.allowance : &nothing,
+                                                      scratch, &declared, traces, resumption);
+    const rt_steps *sides = aside.steps;
+    size_t count = RT_MIN(RT_MIN(sides[RT_BEFORE].count, sides[RT_AFTER].count), aside.comparable);
+    for (size_t at = 0; at < count; at++)
+        rt_compare_each_draw(
+            scratch, &(rt_compare_options){.ignored_draws = declared.ignored_draws},
+            (rt_step[]){sides[RT_BEFORE].at[at], sides[RT_AFTER].at[at]}, at, note_draw, &self);
+}
+
+typedef struct {
+    rt_changed_cuts *cuts;
+    rt_tally *tally;
+    int64_t *steps_left;
+    size_t next, sent, received, round_size;
+    int64_t steps_asked; /* in this round */
+    rt_buf forced;
+} prober;
+
+static rt_feed next_probe(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    prober *self = context;
+    if (self->received == self->sent && self->received > 0) {
+        self->round_size = RT_MIN(2 * self->round_size, LARGEST_ROUND);
+        self->sent = self->received = 0;
+        self->steps_asked = 0;
+    }
+    while (self->next < self->cuts->probes.count &&
+           self->cuts->probes.at[self->next].change->has_shown && self->received == 0)
+        self->next++;
+    if (self->next == self->cuts->probes.count || self->sent == self->round_size ||
+        self->received > 0)
+        return RT_FEED_NOTHING;
+
+    cut_probe *probe = *tag = &self->cuts->probes.at[self->next];
+    if (probe->scenario)
+        *scenario = *probe->scenario;
+    else if (!rt_diff_scenario(self->cuts->diff, probe->number, scenario, err))
+        return RT_FEED_FAILED;
+    if (self->steps_asked + 2 * (int64_t)scenario->step_count > *self->steps_left)
+        return RT_FEED_NOTHING;
+    self->steps_asked += 2 * (int64_t)scenario->step_count;
+    self->next++;
+    self->sent++;
+    self->forced.len = 0;
+    rt_buf_putc(&self->forced, '[');
+    rt_forced_write(&self->forced, probe->forced);
+    rt_buf_putc(&self->forced, ']');
+    scenario->forced = rt_buf_str(&self->forced);
+    return RT_FEED_SCENARIO;
+}
+
+static bool take_probe(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    prober *self = context;
+    cut_change *change = ((cut_probe *)tag)->change;
+    (void)err;
+    rt_tallied tallied = rt_tally_add(self->tally, traces, RT_FROM_PROBE);
+    change->has_shown |= tallied.group != NULL;
+    change->unplayed -= !tallied.is_excused_by_draw;
+    *self->steps_left -= rt_trace_cost(traces[RT_BEFORE]) + rt_trace_cost(traces[RT_AFTER]);
+    self->received++;
+    rt_progress("trying changed chances", (int64_t)self->next, (int64_t)self->cuts->probes.count);
+    return true;
+}
+
+/* Judges the change's example as if its cuts were a difference. */
+static void judge_cuts(rt_changed_cuts *cuts, const cut_change *change, rt_judgement *judgement)
+{
+    rt_difference_test test = rt_diff_test(cuts->diff);
+    const rt_trace *traces = change->example.traces;
+    test.options.counted_cuts = change->label;
+    test.resumption = change->resumption;
+    rt_arena_reset(&cuts->scratch);
+    rt_difference_judge(&test, &cuts->scratch, (const rt_trace *[]){traces, traces + 1}, judgement);
+}
+
+/* Whether a sampled roll did fall between the cuts, and changed an outcome. */
+static bool has_group(const rt_groups *groups, rt_str rule, const cut_change *change)
+{
+    for (size_t i = 0; i < groups->by_key.count; i++) {
+        const rt_group *group = groups->by_key.entries[i].value;
+        if (rt_str_equal(group->rule, rule) && rt_str_equal(group->cut_label, change->label))
+            return true;
+    }
+    return false;
+}
+
+static void add_group(rt_changed_cuts *cuts, const cut_change *change, rt_groups *groups)
+{
+    const rt_trace *traces = change->example.traces;
+    rt_judgement judgement;
+    judge_cuts(cuts, change, &judgement);
+    if (judgement.difference.kind != RT_DRAWS)
+        return; /* it follows a declared draw, so it is verified with all else that does */
+    rt_group *group =
+        rt_groups_add(groups, &cuts->scratch, &judgement.difference,
+                      (const rt_trace *[]){traces, traces + 1}, change->origin, change->resumption);
+    group->counts_cuts = true;
+    group->count = RT_MAX(group->count, change->scenarios);
+    for (size_t i = 0; i < RT_GROUP_MEMBERS; i++)
+        group->members[i] = traces->scenario.number;
+}
+
+rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally, int64_t *steps_left,
+                                    bool *left_untried, rt_error *err)
+{
+    const rt_builds builds = rt_diff_builds(cuts->diff);
+    const rt_table_entry *entries = cuts->by_label.entries;
+    bool can_force = rt_diff_has_two_engines(cuts->diff) && rt_builds_force_dice(&builds);
+    for (size_t i = 0; i < cuts->by_label.count; i++) {
+        cut_change *change = entries[i].value;
+        change->has_shown = has_group(&tally->groups, rt_str_of(entries[i].key.at), change);
+    }
+    prober self = {.cuts = cuts, .tally = tally, .steps_left = steps_left, .round_size = 1};
+    rt_work_end end = can_force && cuts->probes.count
+                          ? rt_drive(&builds, (rt_task){next_probe, take_probe, &self}, err)
+                          : RT_WORK_DONE;
+    rt_buf_free(&self.forced);
+
+    *left_untried = false;
+    for (size_t i = 0; i < cuts->by_label.count; i++) {
+        const cut_change *change = entries[i].value;
+        if (change->has_shown || (can_force && change->unplayed == 0))
+            continue;
+        if (change->is_disregarded)
+            *left_untried |= can_force;
+        else
+            add_group(cuts, change, &tally->groups);
+    }
+    return end;
+}
+
+void rt_changed_cuts_free(rt_changed_cuts *cuts)
+{
+    for (size_t i = 0; i < cuts->by_label.count; i++)
+        rt_arena_free(&((cut_change *)cuts->by_label.entries[i].value)->example.arena);
+    rt_arena_free(&cuts->scratch);
+}

@@ -1,0 +1,92 @@
+/* The example's traces are copied first, since what is unpacked from them points into their text.
+ */
+#include "jobs/diff/describe.h"
+
+#include "jobs/diff/tally.h"
+#include "model/refusal.h"
+
+static const rt_diff_draw *describe_draw(rt_arena *arena, const rt_draw_change *change)
+{
+    if (!change->kind)
+        return NULL;
+    rt_diff_draw *draw = RT_NEW(arena, rt_diff_draw, 1);
+    draw->step = (int64_t)change->step;
+    draw->change = rt_draw_change_describe(arena, change);
+    for (int side = 0; side < 2; side++)
+        draw->rolls[side] =
+            change->draws[side] ? rt_draw_describe(arena, change->draws[side]) : NULL;
+    return draw;
+}
+
+static rt_diff_example describe_example(const rt_diff *diff, const rt_group *group, rt_arena *arena)
+{
+    const rt_difference_test test = rt_group_test(diff, group);
+    const rt_trace traces[2] = {rt_trace_copy(arena, &group->example.traces[RT_BEFORE]),
+                                rt_trace_copy(arena, &group->example.traces[RT_AFTER])};
+    const rt_scenario *scenario = &traces->scenario;
+    rt_judgement judgement;
+    const rt_difference *difference = &judgement.difference;
+    rt_difference_judge(&test, arena, (const rt_trace *[]){traces, traces + 1}, &judgement);
+
+    rt_diff_example example = {
+        .scenario = rt_scenario_name(arena, scenario),
+        .number = scenario->number,
+        .seed = scenario->seed,
+        .given = rt_json_parse(arena, scenario->given),
+        .steps = rt_trace_inputs(arena, &traces[RT_BEFORE], &traces[RT_AFTER]),
+        .has_choices =
+            rt_trace_moves(arena, traces).count || rt_trace_moves(arena, traces + 1).count,
+        .forced = rt_json_parse(arena, scenario->forced.len ? scenario->forced : RT_STR("[]")),
+        .shrunk = group->is_shrunk || diff->example,
+        .hunted = group->origin != RT_FROM_SAMPLE && group->origin != RT_FROM_EXPLORING,
+        .explored = group->origin == RT_FROM_EXPLORING,
+        .resumed_at = (int64_t)group->resumption.first_step,
+        .step = (int64_t)difference->step,
+        .changes = {difference->changes, difference->change_count},
+        .moves = difference->moves,
+        .draw = describe_draw(arena, &difference->draw)};
+    for (int side = 0; side < 2; side++)
+        example.sides[side] =
+            (rt_diff_play){rt_steps_outcomes(arena, difference->steps[side]),
+                           rt_json_parse(arena, traces[side].notes), traces[side].status,
+                           rt_trace_explained_message(arena, &traces[side]), traces[side].log};
+    return example;
+}
+
+static const rt_diff_condition *describe_condition(const rt_group *group, rt_arena *arena)
+{
+    const char *text = group->condition.count ? rt_condition_text(arena, &group->condition) : NULL;
+    rt_cover members = group->members_covered, agreeing = group->agreeing_covered;
+    if (!text)
+        return NULL;
+    rt_diff_condition *condition = RT_NEW(arena, rt_diff_condition, 1);
+    *condition = (rt_diff_condition){text,           members.count, members.of,
+                                     agreeing.count, agreeing.of,   members.count < members.of};
+    return condition;
+}
+
+rt_diff_group rt_diff_describe_group(const rt_diff *diff, const rt_groups *groups,
+                                     const rt_group *group, int64_t compared, rt_arena *arena)
+{
+    const rt_corpus *corpus = diff->places;
+    const rt_entry *entry =
+        corpus ? rt_corpus_entry_of(corpus, &group->example.traces->scenario) : NULL;
+    const rt_diff_example example = describe_example(diff, group, arena);
+    return (rt_diff_group){
+        .rule = group->rule,
+        .kind = group->kind,
+        .title =
+            example.moves.count && !group->draw && !group->is_overflow
+                ? rt_format(arena, "moves: %s", rt_move_change_describe(arena, example.moves.at))
+                : rt_group_title(arena, groups, group),
+        .fields = group->fields,
+        .count = group->count,
+        .share = (double)group->count / (double)RT_MAX(compared, 1),
+        .hunted = group->probes - group->explored,
+        .explored = group->explored,
+        .is_tolerated = rt_group_is_tolerated(diff, group),
+        .example = example,
+        .file = entry ? entry->node->file->path : NULL,
+        .line = entry ? entry->node->line : 0,
+        .condition = describe_condition(group, arena)};
+}

@@ -1,0 +1,391 @@
+/* The phases of a diff, and its verdict.
+ *
+ * The sample, and the verification of what --allow has excused, decide the verdict: if either is
+ * cut short, the diff fails. All else is extra work. It shares one budget of steps, and may stop
+ * early. */
+#include "jobs/diff/diff.h"
+
+#include "core/progress.h"
+#include "jobs/diff/describe.h"
+#include "jobs/diff/examples.h"
+#include "jobs/diff/explain.h"
+#include "jobs/diff/explore.h"
+#include "jobs/diff/odds.h"
+#include "jobs/diff/probes.h"
+#include "jobs/diff/resume.h"
+#include "jobs/diff/save.h"
+#include "os/interrupt.h"
+#include "search/budget.h"
+
+#include <inttypes.h>
+
+/* Each phase gets one in so many of the steps that are left. */
+enum {
+    SHARE_FOR_PROBES = 3,
+    SHARE_FOR_PARTED_PROBES = 4,
+    SHARE_FOR_CUTS = 2,
+    SHARE_FOR_TRIALS = 5,
+    SHARE_FOR_ODDS = 8
+};
+
+typedef struct {
+    const rt_diff *diff;
+    rt_arena *arena;
+    rt_diff_result *result;
+    rt_error *err;
+    rt_tally tally;
+    rt_sample sample;
+    rt_unjudged *unjudged; /* for each declaration */
+    int64_t steps_left;
+    RT_ARRAY(rt_group *) set_aside;
+} diff_run;
+
+static const char *cause_of_stop(void)
+{
+    return rt_interrupt_was_caught() ? "Ctrl-C" : "the time limit";
+}
+
+static void note_cut_short(diff_run *self, const char *phase, const char *cause)
+{
+    RT_FOR_EACH (rt_diff_cut, known, self->result->cut_short)
+        if (strcmp(known->phase, phase) == 0)
+            return;
+    *(rt_diff_cut *)RT_APPEND(self->arena, self->result->cut_short) = (rt_diff_cut){phase, cause};
+}
+
+/* Notes a phase that was stopped. False if it failed. */
+RT_MUST_USE static bool end_phase(diff_run *self, const char *phase, rt_work_end end)
+{
+    if (end == RT_WORK_STOPPED)
+        note_cut_short(self, phase, cause_of_stop());
+    return end != RT_WORK_FAILED;
+}
+
+/* An adapter that forgets its outcome would agree with any other that does. A rule that rejects
+ * some scenarios may have nothing else to tell. */
+RT_MUST_USE static bool check_content(const diff_run *self)
+{
+    const rt_sample *sample = &self->sample;
+    return sample->has_content || sample->rejected.by_status[RT_REJECTED] ||
+           self->tally.groups.by_key.count || sample->lost_rules.count ||
+           self->diff->shard.count > 1 ||
+           rt_bad_input(
+               self->err,
+               "every outcome is {} on both sides, and nothing is drawn or chosen, so there is "
+               "nothing to compare\nhave the rule put what happened into its outcome");
+}
+
+RT_MUST_USE static bool check_common_ground(const diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    const rt_sample *sample = &self->sample;
+    rt_words wanted = diff->compare_options.fields.only;
+    for (size_t i = 0; i < wanted.count && sample->compared && diff->shard.count <= 1; i++)
+        if (!rt_words_have(sample->seen_fields, rt_str_of(wanted.at[i])))
+            return rt_bad_input(self->err, "--field \"%s\" matches no field of any outcome",
+                                wanted.at[i]);
+    if (sample->hides_substance && !sample->has_substance && self->tally.groups.by_key.count == 0)
+        return rt_bad_input(self->err,
+                            "--ignore and --ignore-draws leave no field and no draw to compare");
+    const rt_builds builds = rt_diff_builds(diff);
+    if (self->tally.groups.by_key.count == 0 && diff->shard.count <= 1 &&
+        !rt_builds_check_output(&builds, self->err))
+        return false;
+    if (sample->compared || rt_shard_size(diff->shard, diff->source->total) == 0)
+        return rt_status_counts_check(&sample->rejected, self->err) && check_content(self);
+    return rt_bad_input(
+        self->err, "`%s` and `%s` have no scenario in common: %s", diff->sides[RT_BEFORE].label,
+        diff->sides[RT_AFTER].label,
+        rt_diff_has_two_engines(diff)
+            ? "they announce different rules"
+            : "scenarios match by rule, entry and index, and by equal input and seed; "
+              "use the same corpus and --seed for both");
+}
+
+RT_MUST_USE static bool compare_sample(diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    rt_sample *sample = &self->sample;
+    rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
+    const rt_builds builds = rt_diff_builds(diff);
+    self->steps_left = rt_extra_steps(sample->steps, sample->games, rt_builds_start_often(&builds));
+    self->result->is_partial = end == RT_WORK_STOPPED;
+    if (end == RT_WORK_STOPPED)
+        rt_problems_add(
+            self->arena, &self->result->problems,
+            "the sample was cut short by %s, after %" PRId64 " of %" PRId64 " scenarios\n"
+            "nothing is known of the rest, so this cannot pass",
+            cause_of_stop(), sample->compared, rt_shard_size(diff->shard, diff->source->total));
+    return end_phase(self, "the sample", end) &&
+           (end == RT_WORK_STOPPED || check_common_ground(self));
+}
+
+RT_MUST_USE static bool search_boundaries(diff_run *self)
+{
+    static const char phase[] = "the boundary search";
+    if (!rt_probes_apply(self->diff))
+        return true;
+    rt_probes probes;
+    int64_t share = self->steps_left / SHARE_FOR_PROBES;
+    rt_work_end end =
+        rt_probes_compare(self->diff, &self->tally, &self->sample, share, &probes, self->err);
+    self->steps_left -= RT_MIN(probes.counts.steps, share); /* --hunt may have asked for more */
+    if (probes.counts.gave_up)
+        note_cut_short(self, phase, probes.counts.gave_up);
+
+    rt_diff_boundaries *boundaries = RT_NEW(self->arena, rt_diff_boundaries, 1);
+    *boundaries = (rt_diff_boundaries){probes.counts.edges, probes.counts.probes, probes.differing};
+    self->result->boundaries = boundaries;
+    return end_phase(self, phase, end);
+}
+
+RT_MUST_USE static bool explore(diff_run *self)
+{
+    if (self->diff->explore == 0)
+        return true;
+    rt_explored *explored = RT_NEW(self->arena, rt_explored, 1);
+    self->result->explored = explored;
+    return end_phase(self, "exploring",
+                     rt_diff_explore(self->diff, &self->tally, &self->sample, explored, self->err));
+}
+
+RT_MUST_USE static bool try_changed_cuts(diff_run *self)
+{
+    static const char phase[] = "trying changed chances";
+    int64_t share = self->steps_left / SHARE_FOR_CUTS, left = share;
+    bool left_untried;
+    rt_work_end end =
+        rt_changed_cuts_resolve(&self->sample.cuts, &self->tally, &left, &left_untried, self->err);
+    self->steps_left -= share - left;
+    self->result->has_untried_cuts = left_untried || end == RT_WORK_STOPPED;
+    if (left_untried && end == RT_WORK_DONE)
+        note_cut_short(self, phase, "its budget");
+    return end_phase(self, phase, end);
+}
+
+RT_MUST_USE static bool resume_within(diff_run *self, int64_t *probe_steps)
+{
+    rt_work_end end = rt_resume_parted(&self->tally, &self->sample, probe_steps, self->arena,
+                                       self->unjudged, self->err);
+    if (end == RT_WORK_STOPPED)
+        rt_problems_add(
+            self->arena, &self->result->problems,
+            "what follows a declared change was not compared before %s, so this cannot pass",
+            cause_of_stop());
+    if (self->tally.has_failed)
+        *self->err = self->tally.failure;
+    return end_phase(self, "going on from saved states", end) && !self->tally.has_failed;
+}
+
+RT_MUST_USE static bool resume_parted(diff_run *self)
+{
+    int64_t share = self->steps_left / SHARE_FOR_PARTED_PROBES, left = share;
+    bool ok = resume_within(self, &left);
+    self->steps_left -= share - RT_MAX(left, 0);
+    return ok;
+}
+
+/* A changed chance has passed on the strength of these probes, so none may be left out. */
+RT_MUST_USE static bool resume_cut_probes(diff_run *self)
+{
+    return resume_within(self, &(int64_t){INT64_MAX});
+}
+
+RT_MUST_USE static bool verify_allowed(diff_run *self)
+{
+    rt_problems *problems = &self->result->problems;
+    rt_work_end end = rt_verify_allowed(self->diff, &self->sample.excused, &self->tally.groups,
+                                        problems, self->err);
+    if (end == RT_WORK_STOPPED)
+        rt_problems_add(
+            self->arena, problems,
+            "what follows a declared draw was not verified before %s, so this cannot pass",
+            cause_of_stop());
+    return end_phase(self, "verifying what is allowed", end);
+}
+
+/* No steps are spent on a group that does not fail, unless its example is to be saved. */
+static void set_tolerated_aside(diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    rt_groups *groups = &self->tally.groups;
+    for (size_t i = 0; i < groups->ranked_count && !diff->casebook; i++)
+        if (rt_group_is_tolerated(diff, groups->ranked[i]))
+            *RT_PUSH(self->arena, self->set_aside.at, self->set_aside.count) = groups->ranked[i];
+    for (size_t i = 0; i < self->set_aside.count; i++) {
+        rt_groups_drop(groups, self->set_aside.at[i]);
+        if (!diff->keeps_examples)
+            rt_example_cut_unplayed(diff, self->set_aside.at[i]);
+    }
+}
+
+RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
+{
+    static const char testing[] = "testing conditions";
+    const rt_diff *diff = self->diff;
+    rt_groups *groups = &self->tally.groups;
+    rt_explainer *explainer = rt_explainer_of(&self->tally, conditions);
+    int64_t for_odds = diff->skips_odds ? 0 : self->steps_left / SHARE_FOR_ODDS;
+    int64_t for_trials = self->steps_left / SHARE_FOR_TRIALS;
+    rt_example_work work = {self->steps_left - for_odds - for_trials, self->arena,
+                            &self->result->problems, 0, true};
+    bool ok = end_phase(self, "the test of determinism",
+                        rt_examples_confirm(diff, &self->sample, groups, &work, self->err)) &&
+              (!work.is_stable ||
+               end_phase(self, testing, rt_explain_groups(explainer, &for_trials, self->err)));
+    work.steps_left += for_trials / 2;
+    for_trials -= for_trials / 2;
+    ok = ok &&
+         (diff->keeps_examples || groups->ranked_count == 0 ||
+          end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err))) &&
+         end_phase(self, testing, rt_explain_examples(explainer, &for_trials, self->err));
+    if (work.out_of_budget)
+        note_cut_short(self, "shrinking",
+                       rt_format(self->arena, "its budget, for %zu example%s", work.out_of_budget,
+                                 rt_plural((int64_t)work.out_of_budget)));
+    if (self->tally.evidence.is_lost && groups->ranked_count)
+        note_cut_short(self, "explaining", "a temporary file that could not be written");
+    self->steps_left = work.steps_left + for_trials + for_odds;
+    return ok;
+}
+
+RT_MUST_USE static bool describe_group(diff_run *self, size_t rank, rt_diff_group *described)
+{
+    const rt_diff *diff = self->diff;
+    const rt_groups *groups = &self->tally.groups;
+    const rt_group *group = groups->ranked[rank];
+    *described = rt_diff_describe_group(diff, groups, group, self->sample.compared, self->arena);
+    rt_progress(diff->casebook ? "saving cases" : "working out odds", (int64_t)rank,
+                (int64_t)groups->ranked_count);
+
+    if (group->is_confirmed && group->kind == RT_OUTCOME && rt_diff_has_two_engines(diff) &&
+        !diff->skips_odds) {
+        int64_t share = rt_share_of_steps(self->steps_left, groups->ranked_count - rank),
+                left = share;
+        if (!end_phase(
+                self, "the odds",
+                rt_diff_describe_odds(diff, group, &left, self->arena, described, self->err)))
+            return false;
+        self->steps_left -= share - left;
+    }
+    return !diff->casebook || rt_group_is_shared_fault(group) ||
+           end_phase(self, "saving cases",
+                     rt_diff_save_case(diff, group, self->arena, described, self->err));
+}
+
+RT_MUST_USE static bool describe_groups(diff_run *self)
+{
+    rt_diff_result *result = self->result;
+    rt_groups *groups = &self->tally.groups;
+    for (size_t i = 0; i < self->set_aside.count; i++) /* they come after those that fail */
+        groups->ranked[groups->ranked_count++] = self->set_aside.at[i];
+    for (size_t i = 0; i < groups->ranked_count; i++) {
+        const rt_group *group = groups->ranked[i];
+        rt_diff_groups *list =
+            rt_group_is_shared_fault(group) ? &result->shared_faults : &result->groups;
+        if (!describe_group(self, i, RT_APPEND(self->arena, *list)))
+            return false;
+        result->counts.differing += rt_group_is_shared_fault(group) ? 0 : group->count;
+    }
+    return true;
+}
+
+static void describe_unjudged(diff_run *self, const rt_declaration *declaration,
+                              const rt_unjudged *unjudged)
+{
+    int64_t count = unjudged->games ? unjudged->games : unjudged->probes;
+    if (count == 0 || declaration->leaves_rest)
+        return;
+    rt_problem *problem = rt_problems_add(
+        self->arena, &self->result->problems,
+        "after this declared change, the rest of %" PRId64 " game%s is unjudged, so another change "
+        "could hide there\nin %s, %s\nto accept that, add `rest: unjudged` to the entry",
+        count, rt_plural(count), unjudged->first, unjudged->obstacle);
+    problem->file = declaration->node->file->path;
+    problem->line = declaration->node->line;
+}
+
+/* A declaration is stale only if all the scenarios of its rule were compared. */
+static void describe_declarations(diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    rt_diff_allowed *allowed = RT_NEW(self->arena, rt_diff_allowed, 1);
+    allowed->declared = self->sample.declared;
+    allowed->knock_on = self->sample.excused.count;
+    self->result->allowed = allowed;
+    RT_FOR_EACH (rt_declaration, declaration, *diff->allowance) {
+        const rt_node *node = declaration->node;
+        const rt_unjudged *unjudged = &self->unjudged[declaration - diff->allowance->at];
+        allowed->unjudged += unjudged->games;
+        describe_unjudged(self, declaration, unjudged);
+        bool is_covered = rt_words_have(self->sample.rules, declaration->rule) &&
+                          diff->shard.count <= 1 && !self->result->is_partial;
+        if (declaration->matches || !is_covered) {
+            *(rt_diff_declaration *)RT_APPEND(self->arena, allowed->declarations) =
+                (rt_diff_declaration){node->file->path, node->line, declaration->rule,
+                                      declaration->reason, declaration->matches};
+            continue;
+        }
+        rt_problem *stale =
+            rt_problems_add(self->arena, &self->result->problems,
+                            "this declared change matches nothing\n%s", declaration->reason.at);
+        *stale = (rt_problem){.message = stale->message,
+                              .file = node->file->path,
+                              .line = node->line,
+                              .is_declaration = true,
+                              .rule = declaration->rule,
+                              .reason = declaration->reason};
+    }
+}
+
+static void conclude(diff_run *self)
+{
+    const rt_side *sides = self->diff->sides;
+    const rt_sample *sample = &self->sample;
+    rt_diff_result *result = self->result;
+    if (self->diff->allowance)
+        describe_declarations(self);
+    for (size_t i = 0; i < sample->lost_rules.count; i++)
+        rt_problems_add(self->arena, &result->problems,
+                        "`%s` does not announce the rule \"%s\", which the old side has",
+                        sides[RT_AFTER].label, sample->lost_rules.at[i]);
+    for (int side = 0; side < 2; side++) {
+        rt_error bad_exit;
+        if (sides[side].pool && !rt_pool_finish(sides[side].pool, &bad_exit))
+            rt_problems_add_error(self->arena, &result->problems, &bad_exit);
+        result->labels[side] = sides[side].label;
+        result->counts.only[side] = sample->only[side];
+    }
+    result->counts.compared = sample->compared;
+    result->counts.differing =
+        RT_MIN(result->counts.differing, sample->compared); /* cuts may overlap */
+    result->rejected = sample->rejected.by_status[RT_REJECTED];
+    rt_measuring_describe(&sample->measuring, result);
+    result->head.ok = !rt_diff_has_failing_group(result) && result->problems.count == 0 &&
+                      rt_measured_verdict(result->measures) == RT_WITHIN;
+}
+
+bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, rt_error *err)
+{
+    diff_run self = {diff,
+                     arena,
+                     result,
+                     err,
+                     .tally = {.diff = diff, .groups.by_key.arena = arena},
+                     .unjudged =
+                         RT_NEW(arena, rt_unjudged, diff->allowance ? diff->allowance->count : 0)};
+    rt_arena conditions = {0};
+    bool ok = compare_sample(&self) && search_boundaries(&self) && explore(&self) &&
+              resume_parted(&self) && try_changed_cuts(&self) && resume_cut_probes(&self) &&
+              verify_allowed(&self);
+    rt_groups_rank(&self.tally.groups);
+    set_tolerated_aside(&self);
+    ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
+         (!diff->casebook || rt_casebook_write(diff->casebook, err));
+    if (ok)
+        conclude(&self);
+    rt_arena_free(&conditions);
+    rt_tally_free(&self.tally);
+    rt_sample_free(&self.sample);
+    return ok;
+}

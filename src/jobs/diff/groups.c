@@ -1,0 +1,330 @@
+/* Differences with one key make one group. But one change may spread to any subset of the fields
+ * that depend on it, so when a rule has many groups, those whose fields include another's are
+ * folded into it. */
+#include "jobs/diff/groups.h"
+
+#include "search/difference.h"
+
+#include <stdlib.h>
+
+enum {
+    FEW_GROUPS = 4,
+    MANY_GROUPS = 8,
+    MAX_FIELDS = 64,
+    TITLE_FIELDS = 6,
+    TITLE_MESSAGE_BYTES = 60
+};
+
+static rt_group *group_at(const rt_groups *groups, size_t index)
+{
+    return groups->by_key.entries[index].value;
+}
+
+static void add_fields(rt_arena *arena, rt_words *fields, rt_words more)
+{
+    for (size_t i = 0; i < more.count && fields->count < MAX_FIELDS; i++)
+        rt_words_add_once(arena, fields, rt_str_of(more.at[i]));
+}
+
+static rt_group *new_group(rt_groups *groups, rt_str key, rt_str rule,
+                           const rt_difference *difference)
+{
+    rt_arena *arena = groups->by_key.arena;
+    rt_table_entry *entry = rt_table_put(&groups->by_key, key);
+    rt_group *group = entry->value = RT_NEW(arena, rt_group, 1);
+    group->id = (uint8_t)groups->by_key.count;
+    group->key = entry->key;
+    group->rule = rt_str_copy(arena, rule);
+    group->kind = difference->kind;
+    group->is_overflow = key.len == 0;
+    if (group->is_overflow)
+        return group;
+    if (rt_difference_is_by_draw(difference) && difference->draw.kind == RT_OTHER_CUTS) {
+        rt_buf label = {0};
+        rt_label_fold(&label, difference->draw.draws[RT_BEFORE]->label);
+        group->cut_label = rt_buf_finish(&label, arena);
+    }
+    if (rt_difference_is_by_draw(difference))
+        group->draw = rt_draw_change_describe(arena, &difference->draw);
+    else
+        memcpy(group->at_fault, difference->at_fault, sizeof group->at_fault);
+    add_fields(arena, &group->own_fields, difference->fields);
+    return group;
+}
+
+static bool is_subset(rt_words some, rt_words all)
+{
+    for (size_t i = 0; i < some.count; i++)
+        if (!rt_words_have(all, rt_str_of(some.at[i])))
+            return false;
+    return true;
+}
+
+static bool is_foldable(const rt_group *group, rt_str rule)
+{
+    return group->kind == RT_OUTCOME && !group->draw && group->own_fields.count &&
+           rt_str_equal(group->rule, rule);
+}
+
+/* Of the groups whose fields are all among these, the one with the fewest, and then the largest. */
+static rt_group *find_root(const rt_groups *groups, rt_str rule, rt_words fields)
+{
+    rt_group *best = NULL;
+    for (size_t i = 0; i < groups->by_key.count; i++) {
+        rt_group *group = group_at(groups, i);
+        if (!is_foldable(group, rule) || !is_subset(group->own_fields, fields))
+            continue;
+        if (!best || group->own_fields.count < best->own_fields.count ||
+            (group->own_fields.count == best->own_fields.count && group->count > best->count))
+            best = group;
+    }
+    return best;
+}
+
+/* An example that both sides play to its end comes first, then the one that differs soonest, and
+ * then the shortest input. */
+static bool is_better_example(const rt_group *group, const rt_trace *old, const rt_trace *new,
+                              size_t step)
+{
+    const rt_trace *held = group->example.traces;
+    if (!rt_traces_were_run(old, new))
+        return false;
+    bool is_whole = old->status == RT_OK && new->status == RT_OK;
+    if (is_whole != (held[RT_BEFORE].status == RT_OK && held[RT_AFTER].status == RT_OK))
+        return is_whole;
+    return step != group->example_step ? step < group->example_step
+                                       : old->scenario.given.len + old->scenario.steps.len <
+                                             held->scenario.given.len + held->scenario.steps.len;
+}
+
+static void note_early_member(rt_group *group, rt_early_member member)
+{
+    size_t at = group->early_count;
+    if (at == RT_GROUP_MEMBERS && member.step >= group->earliest[--at].step)
+        return;
+    for (group->early_count = at + 1; at > 0 && group->earliest[at - 1].step > member.step; at--)
+        group->earliest[at] = group->earliest[at - 1];
+    group->earliest[at] = member;
+}
+
+/* A rejection in an explored game counts only if all before it was the same, dice included. */
+static bool is_failure(const rt_trace *old, const rt_trace *new, const rt_difference *difference)
+{
+    return rt_trace_is_fault(old) || rt_trace_is_fault(new) || rt_rejects_alone(old, new) ||
+           (difference->kind == RT_REJECTION && old->status != new->status &&
+            !difference->draw.kind);
+}
+
+rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
+                        const rt_trace *const traces[2], rt_group_origin origin,
+                        rt_resumption resumption)
+{
+    const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
+    rt_str rule = old->scenario.rule;
+    bool is_sampled = origin == RT_FROM_SAMPLE;
+    rt_difference_key(&groups->key, traces, difference);
+    rt_str key = rt_buf_str(&groups->key);
+    rt_group *group = rt_table_get(&groups->by_key, key);
+    if (!group && groups->by_key.count >= RT_MAX_GROUPS) {
+        if (difference->kind == RT_OUTCOME && !difference->has_cause)
+            group = find_root(groups, rule, difference->fields);
+        if (!group)
+            group = rt_table_get(&groups->by_key, key = RT_STR(""));
+    }
+    if (!group)
+        group = new_group(groups, key, rule, difference);
+
+    bool is_first = group->count + group->probes == 0;
+    if (is_first || (is_sampled && !resumption.first_step && rt_str_equal(key, group->key) &&
+                     is_better_example(group, old, new, difference->step))) {
+        rt_example_set(&group->example, traces);
+        group->example_step = difference->step;
+        group->origin = origin;
+        group->resumption =
+            is_first ? rt_resumption_copy(groups->by_key.arena, resumption) : resumption;
+    }
+    if (group->draw && !group->draw_varies)
+        group->draw_varies =
+            strcmp(group->draw, rt_draw_change_describe(scratch, &difference->draw)) != 0;
+    add_fields(groups->by_key.arena, &group->fields, difference->fields);
+    if (is_sampled && group->count < RT_GROUP_MEMBERS)
+        group->members[group->count] = old->scenario.number;
+    if (is_sampled && !resumption.first_step)
+        note_early_member(group, (rt_early_member){old->scenario.number, difference->step});
+    group->has_failure |= is_failure(old, new, difference);
+    group->count += is_sampled;
+    group->probes += !is_sampled;
+    group->explored += origin == RT_FROM_EXPLORING;
+    return group;
+}
+
+static rt_group *resolve(rt_group *group)
+{
+    while (group->folded_into)
+        group = group->folded_into;
+    return group;
+}
+
+const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id)
+{
+    return resolve(group_at(groups, id - 1U));
+}
+
+static size_t count_foldable(const rt_groups *groups, rt_str rule)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < groups->by_key.count; i++)
+        count += is_foldable(group_at(groups, i), rule) && !group_at(groups, i)->folded_into;
+    return count;
+}
+
+static void fold(rt_groups *groups, rt_group *from, rt_group *into)
+{
+    from = resolve(from);
+    into = resolve(into);
+    if (from == into)
+        return;
+    for (int64_t i = 0; i < from->count && into->count + i < RT_GROUP_MEMBERS; i++)
+        into->members[into->count + i] = from->members[i];
+    from->folded_into = into;
+    into->has_failure |= from->has_failure;
+    into->count += from->count;
+    into->probes += from->probes;
+    into->explored += from->explored;
+    add_fields(groups->by_key.arena, &into->fields, from->fields);
+}
+
+static bool share_a_field(const rt_group *a, const rt_group *b)
+{
+    for (size_t i = 0; i < a->own_fields.count; i++)
+        if (rt_words_have(b->own_fields, rt_str_of(a->own_fields.at[i])))
+            return true;
+    return false;
+}
+
+static void fold_rule(rt_groups *groups, rt_str rule)
+{
+    size_t count = groups->by_key.count;
+    if (count_foldable(groups, rule) <= FEW_GROUPS)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        rt_group *group = group_at(groups, i);
+        if (is_foldable(group, rule))
+            fold(groups, group, find_root(groups, rule, group->own_fields));
+    }
+    if (count_foldable(groups, rule) <= MANY_GROUPS)
+        return;
+    for (size_t i = 0; i < count; i++) /* still many: join all that are ever seen together */
+        for (size_t k = 0; k < i; k++)
+            if (is_foldable(group_at(groups, i), rule) && is_foldable(group_at(groups, k), rule) &&
+                share_a_field(group_at(groups, i), group_at(groups, k)))
+                fold(groups, group_at(groups, i), group_at(groups, k));
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const rt_group *a = *(rt_group *const *)left, *b = *(rt_group *const *)right;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return a->id - b->id;
+}
+
+void rt_groups_sort(rt_groups *groups)
+{
+    qsort(groups->ranked, groups->ranked_count, sizeof *groups->ranked, compare_ranks);
+}
+
+void rt_groups_rank(rt_groups *groups)
+{
+    rt_words rules = {0};
+    for (size_t i = 0; i < groups->by_key.count; i++)
+        rt_words_add_once(groups->by_key.arena, &rules, group_at(groups, i)->rule);
+    for (size_t i = 0; i < rules.count; i++)
+        fold_rule(groups, rt_str_of(rules.at[i]));
+    for (size_t i = 0; i < groups->by_key.count; i++) {
+        rt_group *group = group_at(groups, i);
+        rt_words_sort(group->fields);
+        if (!group->folded_into)
+            groups->ranked[groups->ranked_count++] = group;
+    }
+    rt_groups_sort(groups);
+}
+
+void rt_groups_merge(rt_groups *groups, rt_group *into, rt_group *from)
+{
+    for (size_t i = 0; i < from->early_count; i++)
+        note_early_member(into, from->earliest[i]);
+    fold(groups, from, into);
+    add_fields(groups->by_key.arena, &into->own_fields, from->own_fields);
+    rt_words_sort(into->own_fields);
+    rt_words_sort(into->fields);
+    rt_groups_drop(groups, from);
+}
+
+void rt_groups_drop(rt_groups *groups, const rt_group *dropped)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < groups->ranked_count; i++)
+        if (groups->ranked[i] != dropped)
+            groups->ranked[kept++] = groups->ranked[i];
+    groups->ranked_count = kept;
+}
+
+static const char *list_fields(rt_arena *arena, rt_words fields)
+{
+    const char *shown =
+        rt_words_join(arena, (rt_words){fields.at, RT_MIN(fields.count, TITLE_FIELDS)}, ", ");
+    return fields.count > TITLE_FIELDS
+               ? rt_format(arena, "%s and %zu more", shown, fields.count - TITLE_FIELDS)
+               : shown;
+}
+
+/* Where one title would fit several crashes, each gets the first line of its message. */
+static const char *tell_crash_apart(rt_arena *arena, const rt_groups *groups, const rt_group *group)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < groups->ranked_count && group->kind == RT_CRASH; i++) {
+        const rt_group *other = groups->ranked[i];
+        alike += other->kind == RT_CRASH && rt_str_equal(other->rule, group->rule) &&
+                 !memcmp(other->at_fault, group->at_fault, sizeof group->at_fault);
+    }
+    rt_str message =
+        group->example.traces[group->at_fault[RT_AFTER] ? RT_AFTER : RT_BEFORE].message;
+    rt_str line = rt_str_take_line(&message);
+    line.len = rt_utf8_valid_length((rt_str){line.at, RT_MIN(line.len, TITLE_MESSAGE_BYTES)});
+    return alike > 1 ? rt_format(arena, " (%.*s)", RT_FMT(line)) : "";
+}
+
+const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_group *group)
+{
+    static const char *const faults[] = {[RT_OUTCOME] = "an earlier end",
+                                         [RT_REJECTION] = "a rejection",
+                                         [RT_CRASH] = "a crash",
+                                         [RT_TIMEOUT] = "a time-out",
+                                         [RT_MOVES] = "other moves"};
+    if (group->is_overflow)
+        return "other differences, of too many kinds to list";
+    if (group->draw)
+        return rt_format(arena, "%s%s%s", group->kind == RT_DRAWS ? "only draws: " : "",
+                         group->draw, group->draw_varies ? ", and the like" : "");
+    if (group->own_fields.count == 0)
+        return rt_format(arena, "%s on %s%s", faults[group->kind],
+                         rt_group_is_shared_fault(group) ? "both sides"
+                         : group->at_fault[RT_AFTER]     ? "the new side only"
+                                                         : "the old side only",
+                         tell_crash_apart(arena, groups, group));
+    rt_words others = {0};
+    for (size_t i = 0; i < group->fields.count; i++)
+        if (!rt_words_have(group->own_fields, rt_str_of(group->fields.at[i])))
+            rt_words_add(arena, &others, group->fields.at[i]);
+    const char *own = list_fields(arena, group->own_fields);
+    return others.count ? rt_format(arena, "%s (at times with %s)", own, list_fields(arena, others))
+                        : own;
+}
+
+void rt_groups_free(rt_groups *groups)
+{
+    for (size_t i = 0; i < groups->by_key.count; i++)
+        rt_arena_free(&group_at(groups, i)->example.arena);
+    rt_buf_free(&groups->key);
+}

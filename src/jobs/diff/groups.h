@@ -1,0 +1,100 @@
+/* Differences, gathered into groups of like ones. Memory does not grow with their number. */
+#ifndef RT_JOBS_DIFF_GROUPS_H
+#define RT_JOBS_DIFF_GROUPS_H
+
+#include "core/table.h"
+#include "model/compare.h"
+#include "model/game.h"
+#include "search/explain/condition.h"
+#include "search/property.h"
+
+enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
+
+typedef enum {
+    RT_FROM_SAMPLE,
+    RT_FROM_PROBE,
+    RT_FROM_EXPLORING,
+    RT_FROM_PROBE_AFTER_ERROR, /* by a process that an earlier probe may have left broken */
+} rt_group_origin;
+
+/* How many of some scenarios a condition holds for. */
+typedef struct {
+    int64_t count, of;
+} rt_cover;
+
+typedef struct {
+    int64_t number;
+    size_t step;
+} rt_early_member;
+
+typedef struct rt_group {
+    uint8_t id; /* from 1 */
+    rt_str key, rule;
+    rt_difference_kind kind;
+    bool at_fault[2];
+    const char *draw;                  /* the change of draws that it is grouped by, or NULL */
+    rt_str cut_label;                  /* folded, if that is a change of cuts */
+    bool counts_cuts;                  /* they are all that differs */
+    bool draw_varies;                  /* its members differ in the details of that */
+    bool is_overflow;                  /* it holds whatever came after the table was full */
+    bool has_failure;                  /* in some member, a side crashed, hung or rejected */
+    rt_words fields;                   /* of all its members */
+    rt_words own_fields;               /* of those that have its own key */
+    int64_t count, probes;             /* members from the sample, and from the boundary search */
+    int64_t explored;                  /* of the latter, those that exploring found instead */
+    int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
+    rt_early_member earliest[RT_GROUP_MEMBERS]; /* those that differ soonest, in order */
+    size_t early_count;
+    struct rt_group *folded_into;
+
+    rt_condition condition;                     /* that picks it out; it may have no term */
+    rt_cover members_covered, agreeing_covered; /* games */
+    rt_players players;                         /* whose groups were joined to make this one */
+    bool is_joined;
+
+    rt_example example; /* at first the member that differs soonest, and has the shortest input */
+    size_t example_step;
+    rt_group_origin origin;
+    rt_resumption resumption; /* of the example */
+    bool is_confirmed;        /* the example came out the same in fresh processes */
+    bool is_shrunk;           /* beyond a cut */
+} rt_group;
+
+/* Start with `{.by_key.arena = arena}`. */
+typedef struct {
+    rt_table by_key;
+    rt_group *ranked[RT_MAX_GROUPS + 1]; /* after rt_groups_rank(): those left, largest first */
+    size_t ranked_count;
+    rt_buf key;
+} rt_groups;
+
+rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
+                        const rt_trace *const traces[2], rt_group_origin origin,
+                        rt_resumption resumption);
+
+/* Folds groups together where one change has made many, and ranks the rest. */
+void rt_groups_rank(rt_groups *groups);
+/* Makes one group of two ranked ones, with the example of the first. */
+void rt_groups_merge(rt_groups *groups, rt_group *into, rt_group *from);
+
+/* Puts the ranked ones in order again. */
+void rt_groups_sort(rt_groups *groups);
+
+/* Takes a group out of the ranked ones. */
+void rt_groups_drop(rt_groups *groups, const rt_group *dropped);
+
+/* The group that the one with this id ended up in. */
+const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id);
+
+/* Both sides crash or hang: no difference, but no pass either. */
+static inline bool rt_group_is_shared_fault(const rt_group *group)
+{
+    return group->at_fault[RT_BEFORE] && group->at_fault[RT_AFTER];
+}
+
+/* "totals.gems", "accuracy: 85/100 -> 84/100", "a crash on the new side only" */
+const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_group *group);
+
+void rt_groups_free(rt_groups *groups);
+
+#endif

@@ -1,0 +1,181 @@
+/* Trials are played one at a time, so that they are the same whatever -j is. */
+#include "jobs/diff/refute.h"
+
+#include "core/dice.h"
+#include "core/progress.h"
+#include "search/explain/learn.h"
+#include "search/explain/mutate.h"
+
+enum {
+    MOST_ROUNDS = 12,
+    TELLING_TRIALS = 4, /* for each clause: those that do make it false */
+    MOST_TRIALS = 12,
+    DONORS_TRIED = 200,
+    MOST_FAULTS = 12, /* each costs a restart; a time-out counts for all */
+};
+
+typedef struct {
+    const rt_diff *diff;
+    const rt_groups *groups;
+    rt_group *group;
+    rt_group_evidence *found;
+    int64_t *steps_left;
+    rt_arena *arena, scratch;
+    rt_buf key;
+    uint64_t lots;
+    int faults;
+    rt_work_end end;
+    rt_error *err;
+} refuter;
+
+static size_t draw_below(refuter *self, size_t count)
+{
+    return (size_t)rt_dice_scale(rt_dice_mix(++self->lots), count);
+}
+
+static bool is_of_group(refuter *self, const rt_trace *const traces[2],
+                        const rt_difference *difference)
+{
+    rt_difference_key(&self->key, traces, difference);
+    const rt_group *group = rt_table_get(&self->groups->by_key, rt_buf_str(&self->key));
+    return group && rt_groups_resolve(self->groups, group->id) == self->group;
+}
+
+/* A game that differs in another way, or does not get to its last step, tells nothing. */
+static void take_trial(refuter *self, const rt_point *parent, const rt_trace *const traces[2])
+{
+    const rt_difference_test test = rt_diff_test(self->diff);
+    rt_evidence *evidence = &self->found->evidence;
+    rt_arena *scratch = &self->scratch;
+    rt_trial trial = {*parent, *parent, false};
+    rt_judgement judgement;
+    rt_differing_step step;
+    rt_difference_judge(&test, scratch, traces, &judgement);
+    if (judgement.difference.kind) {
+        if (!is_of_group(self, traces, &judgement.difference) ||
+            !rt_differing_step_of(&test, traces, scratch, &step))
+            return;
+        trial.mutant =
+            rt_point_of_step(evidence->focus, &step.scope, rt_str_copy(self->arena, step.changed));
+        trial.still_differs = true;
+    } else {
+        const rt_game game =
+            rt_game_resumed(scratch, traces[RT_BEFORE], rt_trace_steps(scratch, traces[RT_BEFORE]),
+                            (rt_resumption){0});
+        size_t last = traces[RT_BEFORE]->scenario.step_count - 1;
+        if (judgement.is_declared || rt_steps_finished(game.steps) <= last)
+            return;
+        trial.mutant.scope = rt_game_scope(&game, last);
+    }
+    trial.mutant.scope = rt_scope_copy(self->arena, &trial.mutant.scope);
+    *RT_PUSH(self->arena, evidence->trials.at, evidence->trials.count) = trial;
+}
+
+static void play(refuter *self, const rt_point *parent, const rt_scenario *scenario)
+{
+    const rt_builds builds = rt_diff_builds(self->diff);
+    const rt_trace *traces[2];
+    if ((self->end = rt_drive_one(&builds, scenario, traces, self->err)) != RT_WORK_DONE)
+        return;
+    for (int side = 0; side < 2; side++) {
+        *self->steps_left -= rt_trace_cost(traces[side]);
+        self->faults +=
+            traces[side]->status == RT_TIMED_OUT ? MOST_FAULTS : rt_trace_is_fault(traces[side]);
+    }
+    take_trial(self, parent, traces);
+}
+
+/* One that can be played again, and that only this term holds for; or SIZE_MAX. */
+static size_t choose_member(refuter *self, rt_condition *condition, size_t term)
+{
+    const rt_points members = self->found->evidence.members;
+    size_t chosen = SIZE_MAX;
+    for (size_t at = 0, seen = 0; at < members.count; at++) {
+        bool is_own = self->found->scenarios.at[at] != NULL;
+        for (size_t k = 0; k < condition->count && is_own; k++)
+            is_own = rt_term_holds(condition->focus, &condition->terms[k], &members.at[at]) ==
+                     (k == term);
+        if (is_own && draw_below(self, ++seen) == 0)
+            chosen = at;
+    }
+    return chosen;
+}
+
+static const rt_point *choose_donor(refuter *self, rt_clause clause)
+{
+    const rt_evidence *evidence = &self->found->evidence;
+    for (int i = 0; i < DONORS_TRIED; i++) {
+        const rt_point *donor = &evidence->others.at[draw_below(self, evidence->others.count)];
+        if (!rt_clause_holds(evidence->focus, &clause, donor))
+            return donor;
+    }
+    return NULL;
+}
+
+static bool can_play(const refuter *self)
+{
+    return self->end == RT_WORK_DONE && *self->steps_left > 0 && self->faults < MOST_FAULTS;
+}
+
+/* Returns whether the clause is refuted. */
+static bool try_clause(refuter *self, size_t term, const rt_clause *clause)
+{
+    const rt_evidence *evidence = &self->found->evidence;
+    rt_condition condition = self->group->condition;
+    for (int i = 0; i < MOST_TRIALS && can_play(self) &&
+                    rt_trials_of(evidence, clause).broken < TELLING_TRIALS;
+         i++) {
+        size_t member = choose_member(self, &condition, term);
+        const rt_point *donor = choose_donor(self, *clause);
+        if (member == SIZE_MAX || !donor)
+            break;
+        const rt_mutation mutation = {evidence->focus, clause, &evidence->members.at[member], donor,
+                                      rt_dice_mix(++self->lots)};
+        rt_scenario scenario = *self->found->scenarios.at[member];
+        rt_arena_reset(&self->scratch);
+        if (rt_mutate(&mutation, &self->scratch, &scenario))
+            play(self, mutation.member, &scenario);
+    }
+    return rt_trials_refute(rt_trials_of(evidence, clause));
+}
+
+static bool is_refuted(refuter *self)
+{
+    const rt_condition *condition = &self->group->condition;
+    bool refuted = false;
+    for (size_t term = 0; term < condition->count; term++)
+        for (size_t i = 0; i < condition->terms[term].count; i++)
+            refuted |= try_clause(self, term, &condition->terms[term].clauses[i]);
+    return refuted;
+}
+
+static bool is_confirmed(const rt_evidence *evidence, const rt_term *term)
+{
+    for (size_t i = 0; i < term->count; i++)
+        if (!rt_trials_confirm(rt_trials_of(evidence, &term->clauses[i])))
+            return false;
+    return true;
+}
+
+rt_work_end rt_refute(const rt_diff *diff, const rt_groups *groups, rt_group *group,
+                      rt_group_evidence *found, int64_t *steps_left, rt_arena *arena, rt_error *err)
+{
+    refuter self = {.diff = diff,
+                    .groups = groups,
+                    .group = group,
+                    .found = found,
+                    .steps_left = steps_left,
+                    .arena = arena,
+                    .end = RT_WORK_DONE,
+                    .err = err};
+    for (int round = 0; is_refuted(&self); round++) {
+        rt_progress("testing conditions", round, MOST_ROUNDS);
+        group->condition =
+            round < MOST_ROUNDS ? rt_condition_learn(&found->evidence, arena) : (rt_condition){0};
+    }
+    if (found->evidence.is_tentative && !is_confirmed(&found->evidence, group->condition.terms))
+        group->condition.count = 0;
+    rt_arena_free(&self.scratch);
+    rt_buf_free(&self.key);
+    return self.end;
+}

@@ -1,0 +1,87 @@
+/* What a diff is asked to do. Everything here is borrowed. */
+#ifndef RT_JOBS_DIFF_REQUEST_H
+#define RT_JOBS_DIFF_REQUEST_H
+
+#include "input/casebook.h"
+#include "search/difference.h"
+#include "search/drive.h"
+#include "search/measure/measure.h"
+#include "search/source.h"
+
+enum { RT_HUNT_AS_FITS = -1 };
+
+/* An engine, or a complete run. */
+typedef struct {
+    const char *label;
+    rt_pool *pool;
+    rt_store *store;
+    const rt_run *run;
+    const rt_greeting *greeting; /* of the engine that made the run, if that is known */
+} rt_side;
+
+typedef struct {
+    rt_side sides[2];  /* old and new */
+    rt_source *source; /* if it is a run, it is one of the sides, or both sides are engines */
+    rt_shard shard;
+    rt_compare_options compare_options;
+    rt_allowance *allowance; /* or NULL */
+    rt_casebook *casebook;   /* or NULL; the new side is an engine */
+    int64_t deadline_us;     /* or 0 */
+    const rt_corpus *places; /* gives each group its file and line, or NULL */
+    bool keeps_examples;     /* as they are: neither shrunk nor cut */
+    rt_measures measures;    /* set by rt_diff_set_measures() */
+
+    /* These count only when both sides are engines. */
+    const rt_corpus *ranges; /* within which examples are shrunk, or NULL */
+    int64_t hunt_budget;     /* probes for the boundary search, if the source is a corpus */
+    int64_t explore;         /* steps for exploring, likewise; or 0 */
+    bool skips_odds;
+    const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
+} rt_diff;
+
+/* With limits on the measures, a difference no longer fails, so none may hide a rejection. */
+static inline void rt_diff_set_measures(rt_diff *diff, rt_measures measures)
+{
+    diff->measures = measures;
+    diff->compare_options.rejection_first = rt_measures_have_limits(measures);
+}
+
+static inline bool rt_diff_has_two_engines(const rt_diff *diff)
+{
+    return diff->sides[RT_BEFORE].pool && diff->sides[RT_AFTER].pool;
+}
+
+/* Whether traces may differ, so long as neither side crashes, hangs or rejects alone. */
+static inline bool rt_diff_is_tolerant(const rt_diff *diff)
+{
+    return rt_measures_have_limits(diff->measures);
+}
+
+static inline rt_builds rt_diff_builds(const rt_diff *diff)
+{
+    return (rt_builds){{diff->sides[RT_BEFORE].pool, diff->sides[RT_AFTER].pool},
+                       diff->deadline_us};
+}
+
+/* One side, which must be an engine. */
+static inline rt_builds rt_diff_build(const rt_diff *diff, int side)
+{
+    return (rt_builds){{diff->sides[side].pool}, diff->deadline_us};
+}
+
+static inline rt_difference_test rt_diff_test(const rt_diff *diff)
+{
+    return (rt_difference_test){.options = diff->compare_options, .allowance = diff->allowance};
+}
+
+/* As rt_source_get(). */
+RT_MUST_USE static inline bool rt_diff_scenario(const rt_diff *diff, int64_t number,
+                                                rt_scenario *scenario, rt_error *err)
+{
+    if (!diff->example)
+        return rt_source_get(diff->source, number, scenario, err);
+    *scenario = *diff->example;
+    return true;
+}
+
+#endif

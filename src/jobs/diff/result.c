@@ -1,0 +1,271 @@
+/* The result of `diff`, as JSON and in the phrases that its reports share. */
+#include "jobs/diff/result.h"
+
+#include "core/lookup.h"
+#include "input/yaml.h"
+#include "model/schemas.h"
+#include "wording/format.h"
+
+#include <inttypes.h>
+
+const char *const rt_diff_side_names[2] = {"old", "new"};
+
+RT_STRUCT_SCHEMA(rt_move_change,
+    {RT_FIELD(rt_move_change, name)},
+    {RT_FIELD(rt_move_change, gained)},
+    {RT_FIELD(rt_move_change, lost)});
+
+RT_STRUCT_SCHEMA(rt_diff_draw,
+    {RT_FIELD(rt_diff_draw, step)},
+    {RT_FIELD(rt_diff_draw, change)},
+    {RT_FIELD(rt_diff_draw, rolls[RT_BEFORE]), .key = "old", .optional = true},
+    {RT_FIELD(rt_diff_draw, rolls[RT_AFTER]), .key = "new", .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_example,
+    {RT_FIELD(rt_diff_example, scenario)},
+    {RT_FIELD(rt_diff_example, number)},
+    {RT_FIELD(rt_diff_example, seed)},
+    {RT_FIELD(rt_diff_example, given)},
+    {RT_FIELD(rt_diff_example, steps)},
+    {RT_FIELD(rt_diff_example, has_choices), .optional = true},
+    {RT_FIELD(rt_diff_example, forced), .optional = true},
+    {RT_FIELD(rt_diff_example, shrunk)},
+    {RT_FIELD(rt_diff_example, hunted)},
+    {RT_FIELD(rt_diff_example, resumed_at), .optional = true},
+    {RT_FIELD(rt_diff_example, explored), .optional = true},
+    {RT_FIELD(rt_diff_example, step)},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].notes), .key = "old_notes", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].notes), .key = "new_notes", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].outcomes), .key = "old"},
+    {RT_FIELD_OF(rt_diff_example, sides[RT_BEFORE].status, rt_status), .key = "old_status"},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].message), .key = "old_message", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_BEFORE].log), .key = "old_log", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].outcomes), .key = "new"},
+    {RT_FIELD_OF(rt_diff_example, sides[RT_AFTER].status, rt_status), .key = "new_status"},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].message), .key = "new_message", .optional = true},
+    {RT_FIELD(rt_diff_example, sides[RT_AFTER].log), .key = "new_log", .optional = true},
+    {RT_ARRAY_OF(rt_diff_example, changes, rt_field_change)},
+    {RT_ARRAY_OF(rt_diff_example, moves, rt_move_change), .optional = true},
+    {RT_POINTER_TO(rt_diff_example, draw, rt_diff_draw)});
+
+RT_STRUCT_SCHEMA(rt_diff_condition,
+    {RT_FIELD(rt_diff_condition, text)},
+    {RT_FIELD(rt_diff_condition, covers)},
+    {RT_FIELD(rt_diff_condition, of)},
+    {RT_FIELD(rt_diff_condition, covers_agreeing)},
+    {RT_FIELD(rt_diff_condition, of_agreeing)},
+    {RT_FIELD(rt_diff_condition, is_partial), .key = "partial", .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_odds_row,
+    {RT_FIELD(rt_diff_odds_row, field)},
+    {RT_FIELD(rt_diff_odds_row, value)},
+    {RT_FIELD_OF(rt_diff_odds_row, chances[RT_BEFORE], rt_chance), .key = "old"},
+    {RT_FIELD_OF(rt_diff_odds_row, chances[RT_AFTER], rt_chance), .key = "new"});
+
+RT_STRUCT_SCHEMA(rt_diff_group,
+    {RT_FIELD(rt_diff_group, rule)},
+    {RT_FIELD_OF(rt_diff_group, kind, rt_difference_kind)},
+    {RT_FIELD(rt_diff_group, title)},
+    {RT_FIELD(rt_diff_group, fields)},
+    {RT_FIELD(rt_diff_group, count)},
+    {RT_FIELD(rt_diff_group, share)},
+    {RT_FIELD(rt_diff_group, hunted)},
+    {RT_FIELD(rt_diff_group, explored), .optional = true},
+    {RT_FIELD(rt_diff_group, is_tolerated), .key = "tolerated", .optional = true},
+    {RT_FIELD_OF(rt_diff_group, example, rt_diff_example)},
+    {RT_FIELD(rt_diff_group, file), .optional = true},
+    {RT_FIELD(rt_diff_group, line), .optional = true},
+    {RT_POINTER_TO(rt_diff_group, condition, rt_diff_condition)},
+    {RT_FIELD(rt_diff_group, same_odds), RT_ONLY_IF(rt_diff_group, has_odds)},
+    {RT_FIELD(rt_diff_group, same_odds_in), .optional = true},
+    {RT_ARRAY_OF(rt_diff_group, odds, rt_diff_odds_row), RT_ONLY_IF(rt_diff_group, has_odds)},
+    {RT_FIELD(rt_diff_group, saved_as), .null_if_unset = true,
+     RT_ONLY_IF(rt_diff_group, tried_saving)},
+    {RT_FIELD(rt_diff_group, again), .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_counts,
+    {RT_FIELD(rt_diff_counts, compared), .key = "scenarios"},
+    {RT_FIELD(rt_diff_counts, differing)},
+    {RT_FIELD(rt_diff_counts, only[RT_BEFORE]), .key = "only_old"},
+    {RT_FIELD(rt_diff_counts, only[RT_AFTER]), .key = "only_new"});
+
+RT_STRUCT_SCHEMA(rt_diff_boundaries,
+    {RT_FIELD(rt_diff_boundaries, edges)},
+    {RT_FIELD(rt_diff_boundaries, probes)},
+    {RT_FIELD(rt_diff_boundaries, differing)});
+
+RT_STRUCT_SCHEMA(rt_diff_declaration,
+    {RT_FIELD(rt_diff_declaration, file)},
+    {RT_FIELD(rt_diff_declaration, line)},
+    {RT_FIELD(rt_diff_declaration, rule)},
+    {RT_FIELD(rt_diff_declaration, reason)},
+    {RT_FIELD(rt_diff_declaration, matches)});
+
+RT_STRUCT_SCHEMA(rt_diff_allowed,
+    {RT_FIELD(rt_diff_allowed, declared)},
+    {RT_FIELD(rt_diff_allowed, knock_on)},
+    {RT_FIELD(rt_diff_allowed, unjudged)},
+    {RT_ARRAY_OF(rt_diff_allowed, declarations, rt_diff_declaration)});
+
+RT_STRUCT_SCHEMA(rt_diff_cut,
+    {RT_FIELD(rt_diff_cut, phase)},
+    {RT_FIELD(rt_diff_cut, cause)});
+
+RT_STRUCT_SCHEMA(rt_diff_result,
+    RT_RESULT_HEAD(rt_diff_result),
+    {RT_FIELD(rt_diff_result, labels[RT_BEFORE]), .key = "old"},
+    {RT_FIELD(rt_diff_result, labels[RT_AFTER]), .key = "new"},
+    {RT_FIELD_OF(rt_diff_result, shard, rt_shard)},
+    {RT_FIELD_OF(rt_diff_result, counts, rt_diff_counts), .flattened = true},
+    {RT_FIELD(rt_diff_result, rejected)},
+    {RT_ARRAY_OF(rt_diff_result, groups, rt_diff_group)},
+    {RT_ARRAY_OF(rt_diff_result, shared_faults, rt_diff_group)},
+    {RT_ARRAY_OF(rt_diff_result, measures, rt_measured), .optional = true},
+    {RT_ARRAY_OF(rt_diff_result, problems, rt_problem)},
+    {RT_ARRAY_OF(rt_diff_result, cut_short, rt_diff_cut), .optional = true},
+    {RT_FIELD(rt_diff_result, is_partial), .key = "partial", .optional = true},
+    {RT_POINTER_TO(rt_diff_result, boundaries, rt_diff_boundaries), .key = "hunt"},
+    {RT_POINTER_TO(rt_diff_result, explored, rt_explored)},
+    {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
+
+static size_t count_failing(rt_diff_groups groups)
+{
+    size_t count = 0;
+    RT_FOR_EACH (rt_diff_group, group, groups)
+        count += !group->is_tolerated;
+    return count;
+}
+
+bool rt_diff_has_failing_group(const rt_diff_result *result)
+{
+    return count_failing(result->groups) || result->shared_faults.count;
+}
+
+const char *rt_diff_failure_word(const rt_diff_result *result, bool in_capitals)
+{
+    if (count_failing(result->groups))
+        return in_capitals ? "DIFFERENT" : "different";
+    if (rt_measured_verdict(result->measures) == RT_CHANGED)
+        return in_capitals ? "CHANGED" : "changed";
+    return in_capitals ? "FAILED" : "failed";
+}
+
+/* What --within makes of the diff. */
+static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_result *result)
+{
+    rt_measured_list measures = result->measures;
+    rt_measure_verdict verdict = rt_measured_verdict(measures);
+    size_t alike = 0;
+    RT_FOR_EACH (rt_measured, it, measures)
+        alike += it->verdict == verdict;
+    int64_t needed = rt_measured_games_needed(measures);
+    if (count_failing(result->groups))
+        rt_buf_puts(line, "one side alone crashed, hung or rejected a game; ");
+    else if (verdict == RT_ONE_SIDED)
+        rt_buf_puts(line, "some games give a measure a value on one side only; ");
+    else if (verdict != RT_TOO_FEW_GAMES)
+        rt_buf_printf(line, "%zu of %zu measure%s %s the limit; ", alike, measures.count,
+                      rt_plural((int64_t)measures.count),
+                      verdict == RT_CHANGED ? "changed by more than" : "stayed within");
+    else if (needed)
+        rt_buf_printf(line, "too few games to tell, about %s needed; ",
+                      rt_thousands(arena, needed));
+}
+
+const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
+{
+    int64_t compared = result->counts.compared, differing = result->counts.differing;
+    int64_t declared = result->allowed ? result->allowed->declared : 0, shared = 0;
+    RT_FOR_EACH (rt_diff_group, group, result->shared_faults)
+        shared += group->count;
+    int64_t agreeing = compared - shared - declared;
+    size_t groups = result->groups.count;
+
+    rt_buf line = {0};
+    if (result->measures.count && result->measures.at->has_limit)
+        summarize_measures(&line, arena, result);
+    if (differing)
+        rt_buf_printf(&line, "%s of %s scenario%s differ%s (%s), in %zu group%s",
+                      rt_thousands(arena, differing), rt_thousands(arena, compared),
+                      rt_plural(compared), differing == 1 ? "s" : "",
+                      rt_percent(arena, (double)differing / (double)RT_MAX(compared, 1)), groups,
+                      rt_plural((int64_t)groups));
+    else
+        rt_buf_printf(&line, "%s scenario%s agree%s", rt_thousands(arena, agreeing),
+                      rt_plural(agreeing), agreeing == 1 ? "s" : "");
+    if (groups && !differing)
+        rt_buf_puts(&line, result->groups.at[0].explored
+                               ? ", but the sides differ in explored games"
+                               : ", but the sides differ at a boundary");
+    if (declared)
+        rt_buf_printf(&line, "; %s%s differ as declared", rt_thousands(arena, declared),
+                      differing ? " more" : "");
+    if (shared)
+        rt_buf_printf(&line, "; %s crashed or hung on both sides", rt_thousands(arena, shared));
+    else if (result->shared_faults.count)
+        rt_buf_printf(&line, "; both sides crash or hang %s",
+                      result->shared_faults.at[0].explored ? "in explored games" : "at a boundary");
+    if (result->shard.count > 1)
+        rt_buf_printf(&line, ", in shard %s alone", rt_shard_text(arena, result->shard));
+    return rt_buf_finish(&line, arena).at;
+}
+
+const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group)
+{
+    if (group->count == 0)
+        return group->explored ? "found only by exploring" : "found only at a boundary";
+    return rt_format(arena, "%s scenario%s (%s)", rt_thousands(arena, group->count),
+                     rt_plural(group->count), rt_percent(arena, group->share));
+}
+
+const char *rt_diff_example_origin(const rt_diff_example *example)
+{
+    if (example->resumed_at)
+        return "from a saved state of ";
+    if (example->explored)
+        return example->shrunk ? "shrunk from the explored game " : "the explored game ";
+    return example->shrunk ? "shrunk from " : example->hunted ? "near " : "";
+}
+
+bool rt_diff_example_has_steps(const rt_diff_example *example)
+{
+    size_t count = rt_length(example->steps);
+    return count > 1 || (count == 1 && rt_item(example->steps, 0)->count);
+}
+
+const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side)
+{
+    return rt_item(example->sides[side].outcomes, (size_t)example->step);
+}
+
+const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example)
+{
+    enum { SHOWN_DRAWS = 24, NUMBER_BYTES = 24 };
+    rt_buf text = {0};
+    const rt_value *last_step = NULL;
+    size_t count = rt_length(example->forced);
+    for (size_t i = 0; i < RT_MIN(count, SHOWN_DRAWS); i++) {
+        const rt_value *draw = example->forced->items[i], *step = rt_item(draw, 0),
+                       *n = rt_item(draw, 2);
+        bool opens_step = rt_length(example->steps) > 1 && !rt_value_equal(step, last_step);
+        rt_buf_puts(&text, i == 0 ? "" : opens_step ? "; " : ", ");
+        if (opens_step)
+            rt_buf_printf(&text, "step %s: ", rt_yaml_brief(arena, step, NUMBER_BYTES));
+        rt_buf_add(&text, rt_value_str(rt_item(draw, 1)));
+        if (rt_value_is(n, RT_INT) && n->integer > 0 && n->integer <= UINT32_MAX)
+            rt_buf_printf(&text, "#%" PRId64, n->integer + 1);
+        rt_buf_printf(&text, " = %s", rt_yaml_brief(arena, rt_item(draw, 3), NUMBER_BYTES));
+        last_step = step;
+    }
+    if (count > SHOWN_DRAWS)
+        rt_buf_printf(&text, ", and %zu more", count - SHOWN_DRAWS);
+    return rt_buf_finish(&text, arena).at;
+}
+
+const rt_value *rt_diff_example_earlier(const rt_diff_example *example,
+                                        const rt_field_change *change, size_t step)
+{
+    return rt_path_get(step ? rt_item(example->sides[RT_BEFORE].outcomes, step - 1)
+                            : example->given,
+                       rt_str_of(change->path));
+}

@@ -1,0 +1,171 @@
+/* The result of `diff`, which `replay` and `bisect` build on. A pair is indexed by RT_BEFORE and
+ * RT_AFTER. */
+#ifndef RT_JOBS_DIFF_RESULT_H
+#define RT_JOBS_DIFF_RESULT_H
+
+#include "core/chance.h"
+#include "jobs/result.h"
+#include "model/compare.h"
+#include "search/explore/explore.h"
+#include "search/measure/measure.h"
+
+/* How one side played an example. */
+typedef struct {
+    const rt_value *outcomes; /* a list, of the steps that finished */
+    const rt_value *notes;    /* for each step, a list of texts; or NULL */
+    rt_status status;
+    rt_str message, log; /* each may be empty */
+} rt_diff_play;
+
+/* The draw that differs. */
+typedef struct {
+    int64_t step;
+    const char *change;   /* in words */
+    const char *rolls[2]; /* in words; NULL where it was not rolled */
+} rt_diff_draw;
+
+typedef struct {
+    const char *scenario; /* the name of the one that it was made from */
+    int64_t number;
+    uint64_t seed;
+    const rt_value *given, *steps; /* the choices that were made are among the steps' input */
+    bool has_choices;
+    const rt_value *forced; /* a list of [step, label, n, value]; NULL in an older stored result */
+    bool shrunk;
+    bool hunted;        /* the boundary search found it, near that scenario */
+    bool explored;      /* exploring found it, in that scenario's entry */
+    int64_t resumed_at; /* if not 0, `given` is the state that the scenario had before this step */
+    int64_t step;       /* the first that differs */
+    rt_diff_play sides[2];
+    RT_ARRAY(rt_field_change) changes; /* the first few, in that step */
+    rt_move_changes moves;             /* for the kind `moves` */
+    const rt_diff_draw *draw;          /* or NULL */
+} rt_diff_example;
+
+/* What tells a group's scenarios from those on which the sides agree. */
+typedef struct {
+    const char *text;
+    int64_t covers, of;                   /* scenarios of the group */
+    int64_t covers_agreeing, of_agreeing; /* and those that agree */
+    bool is_partial;                      /* it misses some of the group */
+} rt_diff_condition;
+
+/* One value of one field, and its exact chance on each side. */
+typedef struct {
+    const char *field;
+    const rt_value *value;
+    rt_chance chances[2];
+} rt_diff_odds_row;
+
+/* Scenarios that differ in the same way. */
+typedef struct {
+    rt_str rule;
+    rt_difference_kind kind;
+    const char *title;
+    rt_words fields;
+    int64_t count;     /* of the sample; 0 if only the boundary search found it */
+    double share;      /* of the sample */
+    int64_t hunted;    /* how many more the boundary search found */
+    int64_t explored;  /* and how many more exploring did */
+    bool is_tolerated; /* by --within, so it does not fail the diff */
+    rt_diff_example example;
+    const char *file; /* where the example's entry stands in the corpus, or NULL */
+    int64_t line;
+    const rt_diff_condition *condition; /* or NULL */
+
+    bool has_odds;        /* they were looked for, though there may be no rows */
+    bool same_odds;       /* outcomes differ seed by seed, but not their odds */
+    int64_t same_odds_in; /* in so many scenarios */
+    RT_ARRAY(rt_diff_odds_row) odds;
+
+    bool tried_saving;    /* for --save-cases */
+    const char *saved_as; /* RULE/ID, or NULL if no case can express it */
+    const char *again;    /* the command that repeats it, or NULL */
+} rt_diff_group;
+
+typedef RT_ARRAY(rt_diff_group) rt_diff_groups;
+
+/* Of scenarios. */
+typedef struct {
+    int64_t compared, differing;
+    int64_t only[2]; /* that one side alone has */
+} rt_diff_counts;
+
+/* What the boundary search did. */
+typedef struct {
+    int64_t edges, probes, differing;
+} rt_diff_boundaries;
+
+/* An entry of the --allow file. One that should have matched and did not is a problem instead. */
+typedef struct {
+    const char *file;
+    int64_t line;
+    rt_str rule, reason;
+    int64_t matches;
+} rt_diff_declaration;
+
+typedef struct {
+    int64_t declared; /* scenarios that differ only as declared */
+    int64_t knock_on; /* those of them that were excused by a declared draw */
+    int64_t unjudged; /* those whose rest could not be compared */
+    RT_ARRAY(rt_diff_declaration) declarations;
+} rt_diff_allowed;
+
+/* Work that ended before it was done. */
+typedef struct {
+    const char *phase, *cause;
+} rt_diff_cut;
+
+typedef struct {
+    rt_result head;
+    const char *labels[2];
+    rt_shard shard;
+    rt_diff_counts counts;
+    int64_t rejected;             /* by both sides */
+    rt_diff_groups groups;        /* largest first, but the tolerated last */
+    rt_diff_groups shared_faults; /* crashes and time-outs that both sides have */
+    rt_measured_list measures;
+    rt_problems problems;
+    RT_ARRAY(rt_diff_cut) cut_short;
+    bool is_partial;                      /* the sample is among them */
+    bool has_untried_cuts;                /* so is trying changed chances */
+    const rt_diff_boundaries *boundaries; /* NULL if there was no such search */
+    const rt_explored *explored;          /* the same */
+    const rt_diff_allowed *allowed;       /* NULL without --allow */
+} rt_diff_result;
+
+extern const rt_schema rt_diff_group_schema, rt_diff_counts_schema, rt_diff_result_schema;
+
+/* "old" and "new" */
+extern const char *const rt_diff_side_names[2];
+
+/* Whether any group, shared faults included, is not tolerated. */
+bool rt_diff_has_failing_group(const rt_diff_result *result);
+
+/* The verdict of one that is not ok: "different", "changed" or "failed". */
+const char *rt_diff_failure_word(const rt_diff_result *result, bool in_capitals);
+
+/* One line: "12 of 300 scenarios differ (4.0%), in 1 group". */
+const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result);
+
+/* "12 scenarios (4.0%)" */
+const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group);
+
+/* What goes before the name of its scenario: "shrunk from ", "near " and so on, or nothing. */
+const char *rt_diff_example_origin(const rt_diff_example *example);
+
+/* Whether its steps are more than the one empty step that a scenario has by default. */
+bool rt_diff_example_has_steps(const rt_diff_example *example);
+
+/* Its forced draws: "step 0: hit = 0, damage = 6; step 1: hit = 0". Many are cut short. */
+const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example);
+
+/* A side's outcome in the step that differs, or NULL if it did not finish that step. */
+const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side);
+
+/* What the field that changed held before a step: in the old side's outcome of the step before, or
+ * in `given`. NULL if it is not there. */
+const rt_value *rt_diff_example_earlier(const rt_diff_example *example,
+                                        const rt_field_change *change, size_t step);
+
+#endif

@@ -1,0 +1,352 @@
+/* A game may part again at its very next step, so to play all the rest each time would be
+ * quadratic. Each round plays a window of steps instead, which grows until the games part or end.
+ * A larger window starts from the same state, since a fresh one would wipe out whatever the new
+ * build has got wrong and not yet shown. */
+#include "jobs/diff/resume.h"
+
+#include "core/lookup.h"
+#include "core/progress.h"
+#include "jobs/diff/result.h"
+#include "model/replay.h"
+#include "model/state_drift.h"
+
+#include <stdlib.h>
+
+enum { BATCH_GAMES = 256, BATCH_BYTES = 8 << 20, GROWTH = 3 };
+
+static const char UNSAVED[] = "no state can hold the game, which seeds its generator as it did in "
+                              "an earlier step";
+
+typedef struct {
+    rt_arena arena, window_arena;
+    rt_played_game original; /* on the old side */
+    size_t finished, length; /* its steps with an outcome, and those to be played again */
+    rt_group_origin origin;
+    const rt_declaration *declaration; /* by which it last parted */
+    rt_resumption resumption;
+    rt_str state; /* to start from */
+    size_t window, first_saved;
+    bool is_open, is_unjudged;
+    bool is_restored; /* so far, the old build has played it again as it did at first */
+    bool is_foreign;  /* `state` may not be one that the new build could have saved */
+} parted_game;
+
+typedef struct {
+    rt_tally *tally;
+    rt_sample *sample;
+    int64_t *probe_steps;
+    rt_arena *arena;
+    rt_unjudged *unjudged;
+    parted_game batch[BATCH_GAMES];
+    size_t count, cursor;
+    int64_t done;
+    rt_arena scratch;
+} resumer;
+
+static rt_unjudged *unjudged_of(const resumer *self, const parted_game *game)
+{
+    return &self->unjudged[game->declaration - self->tally->diff->allowance->at];
+}
+
+static void count_unjudged(resumer *self, parted_game *game, const char *obstacle)
+{
+    rt_unjudged *known = unjudged_of(self, game);
+    if (game->is_unjudged && known->first)
+        return;
+    if (known->games + known->probes == 0) {
+        known->first = rt_scenario_name(self->arena, &game->original.scenario);
+        known->obstacle = rt_str_copy(self->arena, rt_str_of(obstacle)).at;
+    }
+    ++*(game->origin == RT_FROM_SAMPLE ? &known->games : &known->probes);
+    game->is_unjudged = true;
+}
+
+static void give_up(resumer *self, parted_game *game, const char *obstacle)
+{
+    count_unjudged(self, game, obstacle);
+    game->is_open = false;
+}
+
+static void open_game(resumer *self, const rt_kept_game *kept)
+{
+    const rt_diff *diff = self->tally->diff;
+    parted_game *game = &self->batch[self->count++];
+    rt_arena_reset(&game->arena);
+    const rt_trace trace = rt_trace_copy(&game->arena, &kept->trace);
+    game->original = rt_played_game_of(&game->arena, &trace);
+    game->finished = rt_steps_finished(game->original.steps);
+    /* One step more shows whether the new build ends the game there too. */
+    game->length = RT_MIN(game->finished + 1, trace.scenario.step_count);
+    game->origin = (rt_group_origin)kept->tag;
+    game->declaration = kept->declaration;
+    game->resumption = (rt_resumption){.given = trace.scenario.given};
+    game->state = trace.scenario.given;
+    game->window = kept->step + 1;
+    game->first_saved = kept->step - (kept->step > 0);
+    game->is_open = game->is_restored = true;
+    game->is_unjudged = game->is_foreign = false;
+    if (kept->is_unsaved)
+        give_up(self, game, UNSAVED);
+    if (rt_diff_has_two_engines(diff))
+        return;
+    game->is_open = false;
+    if (kept->step + 1 < game->finished || kept->trace.status != RT_OK ||
+        kept->declaration->moves.count)
+        give_up(self, game, "a side is a run, which cannot go on from a state");
+}
+
+static rt_feed next_window(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    resumer *self = context;
+    (void)err;
+    while (self->cursor < self->count) {
+        parted_game *game = *tag = &self->batch[self->cursor++];
+        if (!game->is_open)
+            continue;
+        rt_arena_reset(&self->scratch);
+        size_t first = game->resumption.first_step;
+        *scenario = rt_played_game_from(&self->scratch, &game->original, game->state, first,
+                                        RT_MIN(game->window, game->length - first));
+        scenario->save = rt_save_steps(&self->scratch, game->first_saved,
+                                       scenario->step_count - game->first_saved);
+        return RT_FEED_SCENARIO;
+    }
+    return RT_FEED_NOTHING;
+}
+
+/* Going on from the old state drops whatever else the new build has saved. So that must be
+ * declared, or be shown by the outcomes, where it has been judged. */
+static void check_dropped(resumer *self, parted_game *game, const rt_trace *traces[2],
+                          const rt_steps steps[2], size_t step)
+{
+    rt_arena *scratch = &self->tally->scratch;
+    rt_difference_test test = rt_diff_test(self->tally->diff);
+    test.resumption = game->resumption;
+    const rt_compare_options options =
+        rt_allowance_narrow(&test, scratch, &traces[RT_BEFORE]->scenario);
+    const rt_state_drift drift =
+        rt_states_compare(scratch, &options, game->declaration->fields, traces, steps, step);
+    game->is_foreign = drift.is_foreign;
+    if (drift.is_missing)
+        count_unjudged(self, game, "the new build saved no state, which takes play.state");
+    else if (drift.undeclared)
+        count_unjudged(self, game,
+                       rt_format(scratch,
+                                 "the saved states also differ in \"%s\", which going on from the "
+                                 "old one drops\nif that is part of this change, add it to the "
+                                 "entry's fields",
+                                 drift.undeclared));
+}
+
+/* Without these, the condition of a second bug would have few steps to be told from. */
+static void keep_agreeing(resumer *self, const parted_game *game, const rt_trace *old, size_t steps)
+{
+    if (game->origin == RT_FROM_SAMPLE && steps > 0)
+        rt_tally_agreeing(self->tally, &(rt_kept_game){.trace = *old,
+                                                       .resumption = game->resumption,
+                                                       .step = steps,
+                                                       .declaration = game->declaration});
+}
+
+/* The games part after `step` of the window. */
+static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *traces[2],
+                             const rt_steps steps[2], size_t step)
+{
+    const rt_trace *old = traces[RT_BEFORE];
+    size_t next = game->resumption.first_step + step + 1;
+    bool ends[2];
+    for (int side = 0; side < 2; side++)
+        ends[side] = traces[side]->is_over && rt_steps_finished(steps[side]) == step + 1;
+    if (ends[RT_BEFORE] != ends[RT_AFTER] && step + 1 == old->scenario.step_count &&
+        next < game->length) {
+        game->window++; /* so that the ending shows, and is judged */
+        return;
+    }
+    if (ends[RT_BEFORE] || next >= game->length || !steps->at[step].outcome) {
+        keep_agreeing(self, game, old, step);
+        game->is_open = false;
+        return;
+    }
+    const rt_str state = rt_trace_states(&self->tally->scratch, old)[step];
+    if (game->first_saved && step <= game->first_saved) {
+        game->first_saved = step - (step > 0);
+    } else if (old->unsaved.len || traces[RT_AFTER]->unsaved.len) {
+        give_up(self, game, UNSAVED);
+    } else if (state.len == 0) {
+        give_up(self, game, "the old build saved no state, which takes play.state");
+    } else {
+        keep_agreeing(self, game, old, step);
+        check_dropped(self, game, traces, steps, step);
+        rt_arena_reset(&game->window_arena);
+        game->state = rt_str_copy(&game->window_arena, state);
+        game->resumption.before = rt_value_json(&game->window_arena, steps->at[step].outcome);
+        game->resumption.first_step = next;
+        game->window = RT_MIN(step + 1, game->window);
+        game->first_saved = 0;
+    }
+}
+
+/* The side that refuses to start from the state, or -1. A build that crashes on a state unlike its
+ * own has refused it too, since no game of its own would have gone there. */
+static int refusing_side(const parted_game *game, const rt_trace *traces[2],
+                         const rt_judgement *judgement)
+{
+    if (game->is_foreign && rt_trace_is_fault(traces[RT_AFTER]) &&
+        !rt_trace_is_fault(traces[RT_BEFORE]))
+        return RT_AFTER;
+    bool was_played = game->resumption.first_step && game->resumption.first_step < game->finished;
+    for (int side = 0; side < 2 && was_played && judgement->difference.kind != RT_MOVES; side++)
+        if (traces[side]->status == RT_REJECTED && traces[side]->steps_begun == 1 &&
+            !judgement->is_declared)
+            return side;
+    return -1;
+}
+
+/* A state that lacks something starts another game, which may never reach what the original did.
+ * That game is still compared, since a difference in it is a real one. */
+static void check_restored(resumer *self, parted_game *game, const rt_trace *old)
+{
+    size_t first = game->resumption.first_step;
+    if (!game->is_restored || first == 0)
+        return;
+    rt_arena *scratch = &self->tally->scratch;
+    const rt_compare_options *options = &self->tally->diff->compare_options;
+    const rt_steps steps = rt_trace_steps(scratch, old);
+    for (size_t at = first; at < RT_MIN(first + old->scenario.step_count, game->finished); at++) {
+        if (rt_value_equal(
+                rt_compare_view(scratch, options, rt_steps_at(steps, at - first)).outcome,
+                rt_compare_view(scratch, options, game->original.steps.at[at]).outcome))
+            continue;
+        count_unjudged(self, game,
+                       rt_format(scratch,
+                                 "the old build's saved state lacks something: going on after "
+                                 "step %zu, it plays step %zu otherwise than before",
+                                 first - 1, at));
+        game->is_restored = false;
+        return;
+    }
+}
+
+static void add_difference(resumer *self, parted_game *game, const rt_trace *traces[2],
+                           const rt_difference *difference)
+{
+    rt_trace pair[2] = {*traces[RT_BEFORE], *traces[RT_AFTER]};
+    /* A crash may come of saving, and then repeats only with it. */
+    if (!rt_trace_is_fault(pair) && !rt_trace_is_fault(pair + 1))
+        pair[RT_BEFORE].scenario.save = pair[RT_AFTER].scenario.save = (rt_str){0};
+    rt_tally_difference(self->tally, (const rt_trace *[]){pair, pair + 1}, difference, game->origin,
+                        game->resumption);
+    self->sample->declared -= game->origin == RT_FROM_SAMPLE;
+    game->is_open = false;
+}
+
+static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    resumer *self = context;
+    parted_game *game = tag;
+    const rt_trace *old = traces[RT_BEFORE];
+    rt_arena *scratch = &self->tally->scratch;
+    rt_judgement judgement;
+    rt_tally_judge(self->tally, traces, game->resumption, &judgement);
+    if (game->origin != RT_FROM_SAMPLE)
+        *self->probe_steps -= rt_trace_cost(old) + rt_trace_cost(traces[RT_AFTER]);
+    int refusing = refusing_side(game, traces, &judgement);
+    if (refusing < 0 && !judgement.difference.kind)
+        check_restored(self, game, old);
+    bool is_new_ground = game->resumption.first_step || game->declaration->moves.count;
+    if (refusing < 0 && !judgement.difference.kind && !judgement.excused_by_draw && is_new_ground)
+        rt_changed_cuts_add(&self->sample->cuts, traces, RT_FROM_PROBE, game->resumption);
+
+    size_t played = old->scenario.step_count;
+    bool is_whole = (old->is_over && traces[RT_AFTER]->is_over) || old->status != RT_OK ||
+                    game->resumption.first_step + played == game->length;
+    if (refusing >= 0) {
+        rt_str message = traces[refusing]->message;
+        const char *reason = rt_str_copy(scratch, rt_str_take_line(&message)).at;
+        give_up(self, game,
+                rt_format(
+                    scratch, "the %s build %s the old state: %.200s", rt_diff_side_names[refusing],
+                    rt_trace_is_fault(traces[refusing]) ? "cannot go on from" : "refuses", reason));
+    } else if (judgement.difference.kind) {
+        add_difference(self, game, traces, &judgement.difference);
+    } else if (judgement.excused_by_draw) {
+        give_up(self, game, "a draw that is declared with no fields then fell differently");
+    } else if (judgement.parted_by || (judgement.parts_at_step && !is_whole)) {
+        game->declaration = judgement.parts_at_step;
+        go_on_from_state(self, game, traces, judgement.difference.steps, judgement.difference.step);
+    } else if (is_whole) {
+        keep_agreeing(self, game, old,
+                      judgement.parts_at_step ? judgement.difference.step
+                                              : rt_steps_finished(rt_trace_steps(scratch, old)));
+        game->is_open = false;
+    } else {
+        game->window *= GROWTH;
+    }
+    if (self->tally->has_failed)
+        *err = self->tally->failure;
+    return !self->tally->has_failed;
+}
+
+RT_MUST_USE static rt_work_end finish_batch(resumer *self, rt_error *err)
+{
+    const rt_builds builds = rt_diff_builds(self->tally->diff);
+    for (;;) {
+        size_t open = 0;
+        for (size_t i = 0; i < self->count; i++)
+            open += self->batch[i].is_open;
+        rt_progress("going on from saved states", self->done + (int64_t)(self->count - open),
+                    self->tally->parted.count);
+        self->cursor = 0;
+        rt_work_end end =
+            open ? rt_drive(&builds, (rt_task){next_window, take_window, self}, err) : RT_WORK_DONE;
+        if (end != RT_WORK_DONE || open == 0)
+            return end;
+    }
+}
+
+/* Leaves the batch empty after the last. */
+static void fill_batch(resumer *self)
+{
+    rt_kept_game kept;
+    size_t bytes = 0;
+    int64_t probe_steps = *self->probe_steps;
+    self->done += (int64_t)self->count;
+    self->count = 0;
+    while (self->count < BATCH_GAMES && bytes < BATCH_BYTES &&
+           rt_game_file_next(&self->tally->parted, &kept)) {
+        if (kept.tag != RT_FROM_SAMPLE && probe_steps <= 0)
+            continue;
+        open_game(self, &kept);
+        int64_t length = (int64_t)self->batch[self->count - 1].length;
+        probe_steps -= kept.tag == RT_FROM_SAMPLE ? 0 : length * 2 * GROWTH;
+        bytes +=
+            kept.trace.scenario.given.len + kept.trace.scenario.steps.len + kept.trace.played.len;
+    }
+}
+
+rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, int64_t *probe_steps,
+                             rt_arena *arena, rt_unjudged *unjudged, rt_error *err)
+{
+    if (tally->parted.count == 0)
+        return RT_WORK_DONE;
+    resumer *self = rt_alloc(1, sizeof *self);
+    self->tally = tally;
+    self->sample = sample;
+    self->probe_steps = probe_steps;
+    self->arena = arena;
+    self->unjudged = unjudged;
+    rt_game_file_rewind(&tally->parted);
+    rt_work_end end;
+    do {
+        fill_batch(self);
+        end = rt_game_file_check(&tally->parted, err) ? finish_batch(self, err) : RT_WORK_FAILED;
+    } while (end == RT_WORK_DONE && self->count > 0);
+    for (parted_game *game = self->batch; game < self->batch + BATCH_GAMES; game++) {
+        rt_arena_free(&game->arena);
+        rt_arena_free(&game->window_arena);
+    }
+    rt_arena_free(&self->scratch);
+    free(self);
+    rt_game_file_free(&tally->parted);
+    return end;
+}

@@ -1,0 +1,299 @@
+/* Engines are kept busy far ahead of the comparison. A stored trace is not held that long: its
+ * digest is, and it is read again only if the engine's trace has another. */
+#include "jobs/diff/sample.h"
+
+#include "core/dice.h"
+#include "core/digest.h"
+#include "core/progress.h"
+
+#include <stdlib.h>
+
+enum { MAX_AHEAD = 16384 };
+
+typedef struct {
+    const rt_diff *diff;
+    rt_tally *tally;
+    rt_sample *sample;
+    rt_arena *arena;
+    int64_t number, size;            /* of the next scenario, and of the shard */
+    rt_reader *ahead[2], *behind[2]; /* for the sides that are runs */
+    const rt_stored *stored[2];      /* what they have for the last scenario given */
+    int64_t last_number;
+    uint64_t digests[MAX_AHEAD]; /* a ring: those of the stored traces still to be compared */
+    int64_t given, taken;
+    rt_run_sum read; /* of the source, if it is a run */
+    rt_buf scratch;
+} sampler;
+
+static void note_fields(sampler *self, const rt_trace *trace)
+{
+    rt_field_filter all = self->diff->compare_options.fields;
+    rt_words *seen = &self->sample->seen_fields;
+    for (size_t i = 0; i < all.only.count; i++) {
+        if (rt_words_have(*seen, rt_str_of(all.only.at[i])))
+            continue;
+        const rt_field_filter one = {{all.only.at + i, 1}, all.ignored};
+        rt_arena scratch = {0};
+        rt_steps steps = rt_trace_steps(&scratch, trace);
+        for (size_t k = 0; k < rt_steps_finished(steps); k++)
+            if (rt_fields_keep(&scratch, steps.at[k].outcome, &one)->count)
+                rt_words_add_once(self->arena, seen, rt_str_of(all.only.at[i]));
+        rt_arena_free(&scratch);
+    }
+}
+
+static bool has_scalar(const rt_value *value)
+{
+    for (size_t i = 0; value && value->type >= RT_LIST && i < value->count; i++)
+        if (has_scalar(value->type == RT_LIST ? value->items[i] : value->members[i].value))
+            return true;
+    return value && value->type < RT_LIST;
+}
+
+static void note_substance(sampler *self, const rt_trace *trace)
+{
+    const rt_compare_options *options = &self->diff->compare_options;
+    rt_sample *sample = self->sample;
+    bool ignores = !options->fields.only.count &&
+                   (options->fields.ignored.count || options->ignored_draws.count);
+    if (sample->has_content && (sample->has_substance || !ignores))
+        return;
+    rt_arena scratch = {0};
+    rt_steps steps = rt_trace_steps(&scratch, trace);
+    for (size_t i = 0; i < steps.count; i++) {
+        const rt_step *step = &steps.at[i];
+        sample->has_content |=
+            step->draw_count || step->options || (step->outcome && step->outcome->count);
+        if (!ignores)
+            continue;
+        rt_step view = rt_compare_view(&scratch, options, *step);
+        sample->has_substance |= view.draw_count || has_scalar(view.outcome);
+        sample->hides_substance |= step->draw_count || has_scalar(step->outcome);
+    }
+    rt_arena_free(&scratch);
+}
+
+static void keep_pass(sampler *self, const rt_trace pair[2])
+{
+    rt_sample *sample = self->sample;
+    const rt_scenario *scenario = &pair->scenario;
+    uint64_t rank =
+        rt_dice_mix((uint64_t)scenario->number + 1) >> 1 | (uint64_t)(scenario->index > 0) << 63;
+    size_t at = sample->pass_count;
+    if (at == RT_KEPT_PASSES && rank >= sample->passes[--at].rank)
+        return;
+    for (sample->pass_count = at + 1; at > 0 && sample->passes[at - 1].rank > rank; at--)
+        sample->passes[at] = sample->passes[at - 1];
+    rt_pass *pass = &sample->passes[at];
+    *pass = (rt_pass){.number = scenario->number, .rank = rank};
+    for (int side = 0; side < 2; side++) {
+        pass->steps += self->diff->sides[side].pool ? rt_trace_cost(&pair[side]) : 0;
+        pass->fingerprints[side] =
+            rt_compare_fingerprint(&self->diff->compare_options, &pair[side]);
+    }
+}
+
+RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2],
+                                  const rt_scenario *scenario, rt_error *err)
+{
+    rt_sample *sample = self->sample;
+    rt_trace pair[2] = {*traces[RT_BEFORE], *traces[RT_AFTER]};
+    bool logged = pair[RT_BEFORE].scenario.logged || pair[RT_AFTER].scenario.logged;
+    for (int side = 0; side < 2; side++) {
+        pair[side].scenario = *scenario; /* a run may number its traces otherwise than the source */
+        pair[side].scenario.logged = logged;
+        note_fields(self, &pair[side]);
+        note_substance(self, &pair[side]);
+    }
+    sample->compared++;
+
+    rt_words_add_once(self->arena, &sample->rules, scenario->rule);
+    if (pair[RT_BEFORE].status == RT_REJECTED && pair[RT_AFTER].status == RT_REJECTED)
+        rt_status_counts_add(&sample->rejected, &pair[RT_AFTER]);
+
+    const rt_trace *const both[2] = {pair, pair + 1};
+    rt_tallied tallied = rt_tally_add(self->tally, both, RT_FROM_SAMPLE);
+    if (!tallied.group || rt_group_is_tolerated(self->diff, tallied.group))
+        keep_pass(self, pair);
+    if (!tallied.group && !tallied.is_excused_by_draw)
+        rt_changed_cuts_add(&sample->cuts, both, RT_FROM_SAMPLE, (rt_resumption){0});
+    sample->declared += tallied.is_declared;
+
+    if (tallied.is_excused_by_draw)
+        rt_excused_add(&sample->excused, &pair->scenario);
+    return rt_measuring_add(&sample->measuring, pair, err);
+}
+
+/* Sets whether a side has the scenario. */
+RT_MUST_USE static bool look_for(sampler *self, int side, const rt_scenario *scenario, bool *has,
+                                 rt_error *err)
+{
+    const rt_source *source = self->diff->source;
+    const rt_pool *pool = self->diff->sides[side].pool;
+    if (pool) {
+        *has = rt_greeting_has_rule(rt_pool_greeting(pool), scenario->rule);
+        bool must = *has ? scenario->logged : source->run != NULL;
+        return !must || rt_pool_can_run(pool, scenario, err);
+    }
+    self->stored[side] = source->stored;
+    if (source->run != self->diff->sides[side].run &&
+        !rt_reader_find(self->ahead[side], scenario, &self->stored[side], err))
+        return false;
+    *has = self->stored[side] != NULL;
+    return true;
+}
+
+RT_MUST_USE static bool note_absence(sampler *self, const rt_scenario *scenario, const bool has[2],
+                                     rt_error *err)
+{
+    rt_pool *new_engine = self->diff->sides[RT_AFTER].pool;
+    self->sample->only[RT_BEFORE] += has[RT_BEFORE];
+    self->sample->only[RT_AFTER] += has[RT_AFTER];
+    const rt_greeting *made_run = self->diff->sides[RT_AFTER].greeting;
+    if (has[RT_BEFORE] &&
+        (new_engine || (made_run && !rt_greeting_has_rule(made_run, scenario->rule))))
+        rt_words_add_once(self->arena, &self->sample->lost_rules, scenario->rule);
+    if (has[RT_BEFORE] || has[RT_AFTER] || !rt_diff_has_two_engines(self->diff))
+        return true;
+    return rt_pool_can_run(new_engine, scenario, err); /* for its error */
+}
+
+static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    sampler *self = context;
+    const rt_source *source = self->diff->source;
+    (void)tag;
+    for (bool has[2] = {0}; !has[RT_BEFORE] || !has[RT_AFTER];) {
+        if (self->number >= source->total || self->given - self->taken == MAX_AHEAD)
+            return RT_FEED_NOTHING;
+        if (!rt_diff_scenario(self->diff, self->number, scenario, err) ||
+            !look_for(self, RT_BEFORE, scenario, &has[RT_BEFORE], err) ||
+            !look_for(self, RT_AFTER, scenario, &has[RT_AFTER], err) ||
+            !((has[RT_BEFORE] && has[RT_AFTER]) || note_absence(self, scenario, has, err)))
+            return RT_FEED_FAILED;
+        self->number += rt_shard_stride(self->diff->shard);
+        if (source->run) {
+            self->read.traces++;
+            self->read.sum += source->stored->digest;
+        }
+    }
+    for (int side = 0; side < 2; side++)
+        if (self->stored[side])
+            self->digests[self->given % MAX_AHEAD] =
+                self->stored[side]->digest + rt_digest(self->stored[side]->trace.cuts);
+    self->last_number = scenario->number;
+    self->given++;
+    return RT_FEED_SCENARIO;
+}
+
+/* The stored twin of an engine's trace, or that trace itself if they are the same. */
+RT_MUST_USE static const rt_trace *stored_twin(sampler *self, int side, const rt_trace *live,
+                                               rt_error *err)
+{
+    if (!rt_trace_is_fault(live) && rt_trace_digest(live, &self->scratch) + rt_digest(live->cuts) ==
+                                        self->digests[self->taken % MAX_AHEAD])
+        return live;
+    const rt_stored *stored;
+    if (!rt_reader_find(self->behind[side], &live->scenario, &stored, err))
+        return NULL;
+    if (!stored)
+        rt_error_set(err, RT_ERROR_INPUT, "`%s` was deleted while it was being read",
+                     self->diff->sides[side].label);
+    return stored ? &stored->trace : NULL;
+}
+
+/* A budget rests on this, so a fault counts only for the steps that it is known to have played. */
+static void count_game(rt_sample *sample, const rt_trace *trace)
+{
+    sample->games++;
+    sample->steps += (int64_t)RT_MAX(trace->steps_begun, 1);
+    sample->longest_game = RT_MAX(sample->longest_game, (size_t)rt_trace_cost(trace));
+}
+
+static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    sampler *self = context;
+    const rt_trace *live = traces[traces[RT_BEFORE] ? RT_BEFORE : RT_AFTER];
+    (void)tag;
+    for (int side = 0; side < 2; side++) {
+        if (traces[side])
+            count_game(self->sample, traces[side]);
+        else if (!live) /* with no engine to wait for, it is the last scenario given */
+            traces[side] = &self->stored[side]->trace;
+        else if (!(traces[side] = stored_twin(self, side, live, err)))
+            return false;
+    }
+    rt_scenario scenario = (live ? live : traces[RT_BEFORE])->scenario;
+    scenario.number = live ? scenario.number : self->last_number;
+    if (!take_pair(self, traces, &scenario, err))
+        return false;
+    rt_progress("comparing", ++self->taken, self->size);
+    if (self->tally->has_failed)
+        *err = self->tally->failure;
+    return !self->tally->has_failed;
+}
+
+/* If the scenarios are the new run's, none of a lost rule is among them. */
+static void find_rules_not_recorded(sampler *self)
+{
+    const rt_side *old = &self->diff->sides[RT_BEFORE], *new = &self->diff->sides[RT_AFTER];
+    if (!old->pool || !new->greeting || self->diff->source->run != new->run)
+        return;
+    const rt_value *rules = rt_pool_greeting(old->pool)->editions;
+    for (size_t i = 0; i < rules->count; i++)
+        if (!rt_greeting_has_rule(new->greeting, rules->members[i].key))
+            rt_words_add_once(self->arena, &self->sample->lost_rules, rules->members[i].key);
+}
+
+/* For when the whole source has been read. */
+RT_MUST_USE static bool close_counts(sampler *self, rt_error *err)
+{
+    const rt_diff *diff = self->diff;
+    for (int side = 0; side < 2; side++) /* a run may have more than the source asked about */
+        if (diff->sides[side].run)
+            self->sample->only[side] = diff->sides[side].run->sum.traces - self->sample->compared;
+    return !diff->source->run || rt_reader_check_sum(diff->source->reader, self->read, err);
+}
+
+rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,
+                              rt_sample *sample, rt_error *err)
+{
+    *sample = (rt_sample){.rejected = rt_status_counts_of(arena, diff->source->corpus),
+                          .measuring = rt_measuring_of(diff, arena),
+                          .excused.arena = arena,
+                          .cuts = {.diff = diff, .by_label.arena = arena}};
+    sampler *self = rt_alloc(1, sizeof *self);
+    self->diff = diff;
+    self->tally = tally;
+    self->sample = sample;
+    self->arena = arena;
+    self->number = rt_shard_first(diff->shard);
+    self->size = rt_shard_size(diff->shard, diff->source->total);
+    for (int side = 0; side < 2; side++) {
+        if (diff->sides[side].run) {
+            self->ahead[side] = rt_reader_open(diff->sides[side].store, diff->sides[side].run);
+            self->behind[side] = rt_reader_open(diff->sides[side].store, diff->sides[side].run);
+        }
+    }
+
+    find_rules_not_recorded(self);
+    const rt_builds builds = rt_diff_builds(diff);
+    rt_work_end end = rt_drive(&builds, (rt_task){next_shared, take_traces, self}, err);
+    if (end == RT_WORK_DONE && self->size == diff->source->total && !close_counts(self, err))
+        end = RT_WORK_FAILED;
+
+    for (int side = 0; side < 2; side++) {
+        rt_reader_close(self->ahead[side]);
+        rt_reader_close(self->behind[side]);
+    }
+    rt_buf_free(&self->scratch);
+    free(self);
+    return end;
+}
+
+void rt_sample_free(rt_sample *sample)
+{
+    rt_arena_free(&sample->measuring.scratch);
+    rt_game_file_free(&sample->excused.scenarios);
+    rt_changed_cuts_free(&sample->cuts);
+}

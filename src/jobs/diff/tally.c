@@ -1,0 +1,135 @@
+/* Nearly all pairs are equal as text, and cost no more than that comparison. */
+#include "jobs/diff/tally.h"
+
+#include "core/dice.h"
+
+enum {
+    KEPT_WHILE_ALL_AGREE = 4096, /* games: most diffs never need them */
+    KEPT_OF_ALL = 100000,
+    KEPT_OF_A_GROUP = 20000,
+    KEPT_BYTES = 96 << 20, /* of games that agree, and as many of those that differ */
+};
+
+/* Spreads what is kept evenly over the sample. */
+static bool has_room(const rt_tally *tally, const rt_scenario *scenario, const rt_group *group)
+{
+    int64_t total = rt_shard_size(tally->diff->shard, tally->diff->source->total);
+    int64_t bytes = group ? tally->evidence.bytes - tally->agreeing_bytes : tally->agreeing_bytes;
+    uint64_t lot = rt_dice_scale(rt_dice_mix((uint64_t)scenario->number + 1), (uint64_t)total);
+    if (!group && tally->groups.by_key.count == 0 && tally->evidence.count >= KEPT_WHILE_ALL_AGREE)
+        return false;
+    return (lot < KEPT_OF_ALL || (group && group->count <= KEPT_OF_A_GROUP)) &&
+           (double)bytes <=
+               (double)KEPT_BYTES * (0.25 + 0.75 * (double)tally->sampled / (double)total);
+}
+
+void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game)
+{
+    if (!has_room(tally, &game->trace.scenario, NULL))
+        return;
+    int64_t before = tally->evidence.bytes;
+    rt_game_file_add(&tally->evidence, game);
+    tally->agreeing_bytes += tally->evidence.bytes - before;
+    tally->agreeing_steps += (int64_t)game->step;
+}
+
+static void keep_agreeing(rt_tally *tally, const rt_trace *trace)
+{
+    if (!has_room(tally, &trace->scenario, NULL)) /* before its steps are unpacked */
+        return;
+    size_t steps = trace->steps_begun || trace->scenario.step_count == 1
+                       ? (size_t)rt_trace_cost(trace)
+                       : rt_trace_steps(&tally->scratch, trace).count;
+    rt_tally_agreeing(tally, &(rt_kept_game){.trace = *trace, .step = steps});
+}
+
+rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
+                               const rt_difference *difference, rt_resumption resumption)
+{
+    const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
+    bool is_fault = rt_trace_is_fault(old) || rt_trace_is_fault(new);
+    bool knows_step = !is_fault || old->scenario.step_count == 1 ||
+                      (rt_trace_is_fault(new) ? new : old)->steps_begun;
+    rt_buf changed = {0};
+    for (size_t i = 0; i < difference->change_count; i++)
+        rt_buf_add(&changed,
+                   (rt_str){difference->changes[i].path, strlen(difference->changes[i].path) + 1});
+    return (rt_kept_game){.trace = rt_trace_is_fault(old) ? *new : *old,
+                          .resumption = resumption,
+                          .step = !knows_step             ? RT_STEP_UNKNOWN
+                                  : difference->has_cause ? difference->draw.step
+                                                          : difference->step,
+                          .forces_dice = !difference->draw.kind,
+                          .changed = rt_buf_finish(&changed, arena)};
+}
+
+const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
+                                    const rt_difference *difference, rt_group_origin origin,
+                                    rt_resumption resumption)
+{
+    const rt_group *group =
+        rt_groups_add(&tally->groups, &tally->scratch, difference, traces, origin, resumption);
+    if (origin == RT_FROM_SAMPLE && has_room(tally, &traces[RT_BEFORE]->scenario, group)) {
+        rt_kept_game game = rt_differing_game(&tally->scratch, traces, difference, resumption);
+        game.tag = group->id;
+        rt_game_file_add(&tally->evidence, &game);
+        tally->agreeing_steps += game.step == RT_STEP_UNKNOWN ? 0 : (int64_t)game.step;
+    }
+    return group;
+}
+
+void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
+                    rt_judgement *judgement)
+{
+    rt_difference_test test = rt_diff_test(tally->diff);
+    test.resumption = resumption;
+    rt_arena_reset(&tally->scratch);
+    rt_difference_judge(&test, &tally->scratch, traces, judgement);
+    if (tally->diff->allowance && !rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]))
+        rt_allowance_credit(tally->diff->allowance, &tally->scratch, &test, traces);
+    if (judgement->error && !tally->has_failed) {
+        tally->has_failed = true;
+        rt_node_error(
+            rt_node_get(judgement->at_fault->node, "when"), &tally->failure, "when: on %s, %s",
+            rt_scenario_name(&tally->scratch, &traces[RT_BEFORE]->scenario), judgement->error);
+    }
+}
+
+rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin)
+{
+    const rt_resumption whole = {0};
+    rt_judgement judgement;
+    rt_tally_judge(tally, traces, whole, &judgement);
+    tally->sampled += origin == RT_FROM_SAMPLE;
+    rt_tallied tallied = {NULL, judgement.is_declared, judgement.excused_by_draw != NULL};
+    if (judgement.difference.kind)
+        tallied.group = rt_tally_difference(tally, traces, &judgement.difference, origin, whole);
+    else if (judgement.parted_by)
+        rt_game_file_add(&tally->parted,
+                         &(rt_kept_game){.trace = *traces[RT_BEFORE],
+                                         .tag = (uint8_t)origin,
+                                         .step = judgement.difference.step,
+                                         .is_unsaved = traces[RT_BEFORE]->unsaved.len ||
+                                                       traces[RT_AFTER]->unsaved.len,
+                                         .declaration = judgement.parted_by});
+    else if (origin == RT_FROM_SAMPLE && !judgement.is_declared)
+        keep_agreeing(tally, traces[RT_BEFORE]);
+    return tallied;
+}
+
+void rt_tally_free(rt_tally *tally)
+{
+    rt_groups_free(&tally->groups);
+    rt_game_file_free(&tally->evidence);
+    rt_game_file_free(&tally->parted);
+    rt_arena_free(&tally->scratch);
+}
+
+rt_difference_test rt_group_test(const rt_diff *diff, const rt_group *group)
+{
+    rt_difference_test test = rt_diff_test(diff);
+    test.resumption = group->resumption;
+    if (group->counts_cuts)
+        test.options.counted_cuts = group->cut_label;
+    return test;
+}

@@ -1,0 +1,62 @@
+/* Where each pair of traces goes, be it from the sample or from a probe: it is judged, credited to
+ * the declarations that it shows, and put into its group. */
+#ifndef RT_JOBS_DIFF_TALLY_H
+#define RT_JOBS_DIFF_TALLY_H
+
+#include "jobs/diff/game_file.h"
+#include "jobs/diff/groups.h"
+#include "jobs/diff/request.h"
+
+/* Start with `{.diff = diff, .groups.by_key.arena = arena}`. */
+typedef struct {
+    const rt_diff *diff;
+    rt_groups groups;
+
+    /* Much of the sample, for explaining the groups. Each is tagged with its group's id, or 0. */
+    rt_game_file evidence;
+    int64_t sampled, agreeing_bytes;
+    int64_t agreeing_steps; /* in those games, before any that differs */
+
+    /* The old side's games that a declared change made the new side's part from, whose rest is yet
+     * to be compared. Each is tagged with its rt_group_origin. */
+    rt_game_file parted;
+
+    bool has_failed; /* a declaration's condition could not be evaluated */
+    rt_error failure;
+    rt_arena scratch; /* for one pair */
+} rt_tally;
+
+typedef struct {
+    const rt_group *group; /* NULL if the pair agrees, or differs only as declared */
+    bool is_declared;
+    bool is_excused_by_draw; /* so that is yet to be verified */
+} rt_tallied;
+
+rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin);
+
+/* The same for the rest of a game. Where the games part again is left to the caller. The judgement
+ * lasts until the next pair. */
+void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
+                    rt_judgement *judgement);
+const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
+                                    const rt_difference *difference, rt_group_origin origin,
+                                    rt_resumption resumption);
+
+/* Keeps the steps before `game->step` for explaining, if there is room. */
+void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game);
+
+void rt_tally_free(rt_tally *tally);
+
+static inline bool rt_group_is_tolerated(const rt_diff *diff, const rt_group *group)
+{
+    return rt_diff_is_tolerant(diff) && !group->has_failure;
+}
+
+/* The test that the group's members fail. */
+rt_difference_test rt_group_test(const rt_diff *diff, const rt_group *group);
+
+/* A difference as it is kept for explaining. Its text lives in the arena, or is the traces'. */
+rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
+                               const rt_difference *difference, rt_resumption resumption);
+
+#endif

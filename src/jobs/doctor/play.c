@@ -1,0 +1,221 @@
+/* Tests that play scenarios. A result that changes in a fresh process, with the order kept, shows
+ * chance from outside. One that changes only with the order shows state that leaks. */
+#include "jobs/doctor/run.h"
+
+#include "core/dice.h"
+#include "search/leak.h"
+#include "wording/difference.h"
+
+enum { MOST_FORCED = 24 };
+
+static rt_feed get_chosen(void *context, int64_t index, rt_observation *observation, rt_error *err)
+{
+    const rt_doctor_run *run = context;
+    (void)err;
+    observation->scenario = run->scenarios[index];
+    return RT_FEED_SCENARIO;
+}
+
+/* Finds why the scenario of a trace does not always come out so. */
+RT_MUST_USE static bool find_cause(rt_doctor_run *run, rt_pool *pool, const rt_trace *trace,
+                                   rt_flaky_cause *cause)
+{
+    const rt_recheck others = {.get = get_chosen, .context = run, .count = (int64_t)run->count};
+    const rt_observation subject = {trace->scenario,
+                                    rt_compare_fingerprint(&others.options, trace)};
+    return rt_find_flaky_cause(&(rt_builds){.pools = {pool}}, &subject, &others, run->arena, cause,
+                               run->err) == RT_WORK_DONE;
+}
+
+/* Blames a fault on `check`, unless it does not happen alone in a fresh process. */
+RT_MUST_USE static bool blame_fault(rt_doctor_run *run, rt_pool *pool, rt_doctor_check check,
+                                    const char *prefix, const rt_trace *fault)
+{
+    const rt_trace trace = rt_trace_copy(run->arena, fault);
+    rt_flaky_cause cause = {.kind = RT_CAUSE_OWN_CRASH};
+    if (trace.status == RT_CRASHED && trace.fault_cause != RT_WRONG_DICE &&
+        !find_cause(run, pool, &trace, &cause))
+        return false;
+    if (cause.kind != RT_CAUSE_OWN_CRASH) {
+        check = cause.kind == RT_CAUSE_PROCESS ? RT_REPEATS : RT_FORGETS;
+        prefix = "";
+    }
+    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s%s: %.*s%s", prefix,
+                   rt_scenario_name(run->arena, &trace.scenario), RT_FMT(trace.message),
+                   rt_flaky_cause_text(run->arena, &cause));
+    run->answers[check].log = trace.log;
+    return true;
+}
+
+static bool is_flaky(const rt_doctor_run *run)
+{
+    return rt_doctor_has_failed(run, RT_REPEATS) || rt_doctor_has_failed(run, RT_FORGETS);
+}
+
+/* Plays each scenario once, up to the first fault, and keeps the traces. */
+static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
+{
+    size_t rejected = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        const rt_trace *trace = rt_doctor_play_one(run, pool, &run->scenarios[i]);
+        if (!trace)
+            return false;
+        if (rt_trace_is_fault(trace))
+            return blame_fault(run, pool,
+                               trace->chose_wrongly                  ? RT_CHOOSES
+                               : trace->fault_cause == RT_WRONG_DICE ? RT_ROLLS
+                                                                     : RT_REPLIES,
+                               "", trace);
+        traces[run->answered++] = *trace;
+        rejected += trace->status == RT_REJECTED;
+    }
+    if (rt_pool_has_printed_nothing(pool))
+        rt_doctor_note(run, RT_REPLIES, RT_CHECK_FAILED, "it printed nothing in any scenario");
+    else if (rejected < run->count)
+        rt_doctor_note(run, RT_REPLIES, RT_CHECK_PASSED, "%zu scenarios, of which %zu rejected",
+                       run->count, rejected);
+    for (rt_doctor_check check = RT_REPLIES; rejected == run->count && check < RT_CHOOSES; check++)
+        rt_doctor_note(run, check, RT_CHECK_UNTESTED,
+                       "every scenario was rejected (%.*s); give doctor a corpus",
+                       RT_FMT(traces[0].message));
+    return true;
+}
+
+/* Forces a draw to another value, and then past each end of its range. The pool checks them. */
+static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, uint32_t step,
+                       const rt_draw *draw)
+{
+    const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
+                              draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
+                              draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
+    for (size_t i = 0;
+         i < RT_COUNT(values) && !rt_doctor_has_failed(run, RT_OBEYS) && !is_flaky(run); i++) {
+        rt_buf forced = {0};
+        rt_buf_putc(&forced, '[');
+        rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
+        rt_buf_putc(&forced, ']');
+        scenario.forced = rt_buf_finish(&forced, run->arena);
+        const rt_trace *trace = rt_doctor_play_one(run, pool, &scenario);
+        if (!trace)
+            return false;
+        if (rt_trace_is_fault(trace))
+            return blame_fault(run, pool, RT_OBEYS,
+                               rt_format(run->arena, "with %s forced, ", scenario.forced.at),
+                               trace);
+    }
+    return true;
+}
+
+static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
+{
+    size_t draws = 0, forced = 0;
+    for (size_t i = 0; i < run->count && !run->greeting.own_dice; i++) {
+        rt_steps steps = rt_trace_steps(run->arena, &traces[i]);
+        for (uint32_t step = 0; step < steps.count; step++) {
+            const rt_step *played = &steps.at[step];
+            const rt_draw *last =
+                played->draw_count ? &played->draws[played->draw_count - 1] : NULL;
+            draws += played->draw_count;
+            if (last && last->lo < last->hi && forced++ < MOST_FORCED &&
+                !force_draw(run, pool, traces[i].scenario, step, last))
+                return false;
+        }
+    }
+    const char *untested = run->greeting.own_dice
+                               ? "it keeps its own dice, so its odds can only be sampled"
+                               : "no scenario rolled; give doctor a corpus that does";
+    rt_doctor_note(run, RT_ROLLS, draws ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
+                   draws ? rt_format(run->arena, "%zu draws are right", draws) : untested);
+    if (!rt_doctor_has_failed(run, RT_OBEYS) && !is_flaky(run))
+        rt_doctor_note(run, RT_OBEYS, forced ? RT_CHECK_PASSED : RT_CHECK_UNTESTED, "%s",
+                       forced ? "used when in range, and not otherwise" : untested);
+    return true;
+}
+
+typedef struct {
+    rt_doctor_run *run;
+    const rt_trace *traces;
+    rt_doctor_check check;
+    int64_t times_each;
+    const char *how;
+    const rt_trace *flaky; /* the first trace whose scenario came out otherwise */
+} replaying;
+
+static rt_feed get_played(void *context, int64_t index, rt_observation *observation, rt_error *err)
+{
+    const replaying *self = context;
+    const rt_trace *trace = &self->traces[index / self->times_each];
+    (void)err;
+    *observation = (rt_observation){
+        trace->scenario, rt_compare_fingerprint(&(rt_compare_options){.tolerance = 0}, trace)};
+    return self->run->answers[self->check].state == RT_CHECK_FAILED ? RT_FEED_NOTHING
+                                                                    : RT_FEED_SCENARIO;
+}
+
+static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
+{
+    replaying *self = context;
+    const rt_trace *before = self->flaky = &self->traces[index / self->times_each];
+    rt_arena *arena = self->run->arena;
+    rt_difference difference;
+    (void)err;
+    rt_compare(arena, &(rt_compare_options){.tolerance = 0}, before, again, &difference);
+    rt_doctor_note(self->run, self->check, RT_CHECK_FAILED, "%s came out otherwise %s: %s",
+                   rt_scenario_name(arena, &before->scenario), self->how,
+                   rt_difference_describe(arena, &difference));
+    return true;
+}
+
+/* Plays the scenarios again in a fresh process: as before, or backwards and each twice. */
+RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces,
+                                   rt_doctor_check check)
+{
+    bool backwards = check == RT_FORGETS;
+    replaying self = {run,
+                      traces,
+                      check,
+                      backwards ? 2 : 1,
+                      backwards ? "in another order" : "in a fresh process",
+                      NULL};
+    rt_error bad_exit;
+    if (!rt_pool_finish(pool, &bad_exit) && run->answers[RT_EXITS].state != RT_CHECK_FAILED)
+        rt_doctor_note(run, RT_EXITS, RT_CHECK_FAILED, "%s", bad_exit.text);
+    rt_doctor_note(run, check, RT_CHECK_PASSED, "the same results %s", self.how);
+
+    const rt_recheck recheck = {.get = get_played,
+                                .mismatch = note_mismatch,
+                                .context = &self,
+                                .count = (int64_t)run->count * self.times_each,
+                                .fresh_rounds = 1,
+                                .backwards = backwards,
+                                .one_at_a_time = true};
+    /* Each is a test of its own, since more rounds of one test would change the order. */
+    for (int i = 0; i < (backwards ? 1 : RT_FRESH_ROUNDS); i++)
+        if (rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, run->err) != RT_WORK_DONE)
+            return false;
+    rt_flaky_cause cause;
+    if (!self.flaky)
+        return true;
+    if (!find_cause(run, pool, self.flaky, &cause))
+        return false;
+    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s%s", run->answers[check].message,
+                   rt_flaky_cause_text(run->arena, &cause));
+    return true;
+}
+
+bool rt_doctor_play(rt_doctor_run *run)
+{
+    rt_trace *traces = RT_NEW(run->arena, rt_trace, run->count);
+    rt_pool *pool = rt_pool_open(&run->engine, run->err);
+    bool ok = pool && test_replies(run, pool, traces);
+    if (ok && run->answers[RT_REPLIES].state == RT_CHECK_PASSED)
+        ok = test_dice(run, pool, traces) &&
+             (is_flaky(run) || test_again(run, pool, traces, RT_REPEATS)) &&
+             (is_flaky(run) || test_again(run, pool, traces, RT_FORGETS));
+    if (ok && run->answers[RT_FORGETS].state == RT_CHECK_PASSED)
+        ok = rt_doctor_choices(run, pool, traces) && rt_doctor_integers(run, pool, traces) &&
+             (run->greeting.is_plain || rt_doctor_has_failed(run, RT_CHOOSES) ||
+              rt_doctor_states(run, pool, traces));
+    rt_pool_free(pool);
+    return ok;
+}
