@@ -24,7 +24,7 @@ enum { TIMES_THE_SAMPLES = 16 };
 typedef struct {
     const rt_check *check;
     const rt_case *golden;
-    rt_builds build;
+    rt_builds build, loader; /* the second has a pool once a state is to be loaded */
     rt_buf text;
     rt_arena scratch; /* for the last game, of which the rest tell */
     rt_trace trace;
@@ -42,6 +42,7 @@ RT_MUST_USE static bool open_player(player *self, const rt_check *check, const r
 static void close_player(player *self)
 {
     rt_pool_free(self->build.pools[0]);
+    rt_pool_free(self->loader.pools[0]);
     rt_buf_free(&self->text);
     rt_arena_free(&self->scratch);
 }
@@ -72,7 +73,10 @@ static void judge_property(player *self, const rt_entry *entry)
 RT_MUST_USE static bool judge_loads(player *self, rt_error *err)
 {
     rt_arena *arena = &self->scratch;
-    rt_reload_test test = {.build = &self->build, .arena = arena, .steps_left = INT64_MAX};
+    rt_pool **loader = &self->loader.pools[0];
+    if (!*loader && !(*loader = rt_pool_open(rt_pool_engine(self->build.pools[0]), err)))
+        return false;
+    rt_reload_test test = {&self->build, &self->loader, arena, .steps_left = INT64_MAX};
     bool ok = rt_reload_game(&test, &self->trace.scenario, err) == RT_WORK_DONE;
     self->showing = test.loads ? RT_SHOWS_HOLDING : RT_SHOWS_NOTHING;
     if (test.failures)
