@@ -90,7 +90,7 @@ target_include_directories(ruletrace-kit PRIVATE include/ruletrace
 file(GLOB starters CONFIGURE_DEPENDS kits/starter kits/*/starter)
 list(TRANSFORM starters APPEND /*)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  db/migrations/* src/git/*.py src/git/*.sh src/report/html/assets/* ${starters})
+  db/migrations/* src/git/*.props src/git/*.py src/git/*.sh src/report/html/assets/* ${starters})
 list(FILTER assets EXCLUDE REGEX "__pycache__|node_modules|[.]ruletrace/")
 list(TRANSFORM assets REPLACE "(.+)" "\\1=${PROJECT_SOURCE_DIR}/\\1")
 file(GLOB kit_files CONFIGURE_DEPENDS kits/*/[Rr]uletrace*)

@@ -66,6 +66,15 @@ const char *rt_lower_case(rt_arena *arena, rt_str text)
     return lower;
 }
 
+const char *rt_upper_case(rt_arena *arena, rt_str text)
+{
+    char *upper = (char *)rt_str_copy(arena, text).at;
+    for (size_t i = 0; i < text.len; i++)
+        if (upper[i] >= 'a' && upper[i] <= 'z')
+            upper[i] = (char)(upper[i] - 'a' + 'A');
+    return upper;
+}
+
 static bool is_glob_mark(char c)
 {
     return c == '*' || c == '?' || c == '\\';

@@ -21,8 +21,9 @@ void rt_words_sort(rt_words words);
 rt_words rt_words_split(rt_arena *arena, rt_str text, char separator);
 const char *rt_words_join(rt_arena *arena, rt_words words, const char *separator);
 
-/* A copy in the arena, with the letters of ASCII in lower case. */
+/* A copy in the arena, with the letters of ASCII in lower case, or in upper. */
 const char *rt_lower_case(rt_arena *arena, rt_str text);
+const char *rt_upper_case(rt_arena *arena, rt_str text);
 
 /* `*` matches any run of characters, `?` any one, and all else itself. A backslash before
  * either of them, or before another backslash, makes that match only itself. */

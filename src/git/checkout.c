@@ -30,11 +30,16 @@ RT_MUST_USE static bool relocate(const rt_checkout *checkout, rt_arena *arena, c
                             "has a matching one",
                             home, checkout->git->top);
     rt_git_isolate(arena, &command->environment);
-    rt_redirection how = {checkout->git, checkout->scratch, checkout->folder, target,
-                          checkout->is_strict};
-    rt_redirect(&how, arena, &command->environment);
+    rt_redirection how = {checkout->git,
+                          checkout->scratch,
+                          checkout->folder,
+                          target,
+                          inner,
+                          checkout->is_strict,
+                          checkout->installs_with_maven};
     command->folder = rt_path_join(arena, target, inner);
-    return rt_folder_make(command->folder, err); /* it may be newer than the revision */
+    return rt_redirect(&how, arena, &command->environment, err) &&
+           rt_folder_make(command->folder, err); /* it may be newer than the revision */
 }
 
 bool rt_checkout_relocate(const rt_checkout *checkout, rt_arena *arena, const char *id,
@@ -140,6 +145,8 @@ bool rt_checkout_build(rt_checkout *checkout, rt_arena *arena, const rt_build_re
                        rt_build *build, rt_error *err)
 {
     bool clean = request->clean || !checkout->is_reusable || !checkout->git;
+    const char *maven = request->command.line ? strstr(request->command.line, "mvn") : NULL;
+    checkout->installs_with_maven = maven && strstr(maven, " install");
     *build = (rt_build){0};
     if (!attempt(checkout, arena, request, clean, build, err))
         return false;

@@ -11,6 +11,7 @@ typedef struct {
     const rt_git *git;
     bool is_strict; /* libraries are not sought in the work tree, even if the checkout lacks them */
     const char *scratch, *folder; /* NULL until they are needed; the first holds the second */
+    bool installs_with_maven;     /* its build does, and so needs a local repository of its own */
     bool is_reusable;             /* its last build went well, so the next may be incremental */
 } rt_checkout;
 

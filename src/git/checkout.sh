@@ -102,9 +102,28 @@ find_copy() (
     printf %s "$best"
 )
 
+# Whether the user has told git to leave a submodule alone, and the work tree does without it.
+is_passed_over() (
+    [ -n "$name" ] && [ ! -e "$top/$path/.git" ] || return 1
+    update=$(ask "$repository" config "submodule.$name.update" ||
+        git config -f .gitmodules "submodule.$name.update") || :
+    [ "$update" != none ] || return 0
+    if active=$(ask "$repository" config --bool "submodule.$name.active"); then
+        [ "$active" = false ]
+    else
+        ask "$repository" config submodule.active >/dev/null &&
+            ! ask "$repository" config -z --get-all submodule.active |
+            xargs -0 git -c core.quotePath=false ls-files -- | grep -qxF -- "$path"
+    fi
+)
+
 check_out_submodule() (
     repository=$1 top=$2 commit=$3 path=$4
     name=$(submodule_name "$path")
+    if is_passed_over; then
+        rm -rf "./$path" && mkdir "./$path"
+        return
+    fi
     copy=$(find_copy)
     if [ "$CLEAN" ] || [ "$copy" != "$(cat "./$path/.git/borrowed-from" 2>/dev/null)" ]; then
         rm -rf "./$path" && mkdir "./$path"
@@ -130,7 +149,12 @@ check_out_submodules() {
 
 check_out() {
     git checkout -q --force --no-recurse-submodules --detach "$1"
-    [ -z "$CLEAN" ] || git clean -q -ffdx
+    if [ "$CLEAN" ]; then
+        git clean -q -ffdx
+    else
+        # Python trusts its bytecode if the source has the same size, and was written in the same second.
+        git clean -q -fx -- '*.pyc' ':!*/site-packages/*'
+    fi
 }
 
 mkdir -p "$FOLDER"

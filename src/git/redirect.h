@@ -7,16 +7,18 @@
 
 typedef struct {
     const rt_git *git;
-    const char *scratch, *checkout; /* folders; the first holds the second */
-    const char *target;             /* the checkout, or a folder that stands in for it */
-    bool is_strict;                 /* as in rt_checkout */
+    const char *scratch, *checkout;      /* folders; the first holds the second */
+    const char *target;                  /* the checkout, or a folder that stands in for it */
+    const char *inner;                   /* the command's folder, from the top of either */
+    bool is_strict, installs_with_maven; /* as in rt_checkout */
 } rt_redirection;
 
 /* Writes what the redirection needs into a checkout's scratch folder. */
 RT_MUST_USE bool rt_redirect_prepare(rt_arena *arena, const char *scratch, rt_error *err);
 
-/* Adds the changes that lead search paths, and Python's editable installations, from the work tree
- * to the target. */
-void rt_redirect(const rt_redirection *how, rt_arena *arena, rt_words *environment);
+/* Adds the changes that lead search paths, output folders and Python's editable installations
+ * from the work tree to the target. */
+RT_MUST_USE bool rt_redirect(const rt_redirection *how, rt_arena *arena, rt_words *environment,
+                             rt_error *err);
 
 #endif

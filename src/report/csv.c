@@ -67,10 +67,7 @@ static bool may_be_reserved(rt_arena *scratch, const char *lower)
     rt_str word = rt_str_of(lower);
     while (word.len && word.at[word.len - 1] == ' ')
         word.len--;
-    word = rt_str_copy(scratch, word);
-    for (char *at = (char *)word.at; *at; at++)
-        if (rt_is_ascii_letter(*at))
-            *at = (char)(*at - 'a' + 'A');
+    word = rt_str_of(rt_upper_case(scratch, word));
     return rt_str_is(word, "TRUE") || rt_str_is(word, "FALSE") ||
            rt_is_foreign_boolean(word, ',') || rt_is_spreadsheet_error(word);
 }
