@@ -4,6 +4,8 @@
 
 #include "core/progress.h"
 #include "git/checkout.h"
+#include "git/work_tree.h"
+#include "os/files.h"
 #include "search/drive.h"
 
 static const char prefix[] = "git:";
@@ -18,6 +20,12 @@ static const char *find_separator(const char *text)
 {
     const char *colon = strrchr(text, ':');
     return colon > text + strlen(prefix) && !strchr(colon, '}') ? colon : NULL;
+}
+
+static const char *revision_in(rt_arena *arena, const char *text)
+{
+    const char *start = text + strlen(prefix), *end = find_separator(text);
+    return end ? rt_format(arena, "%.*s", (int)(end - start), start) : start;
 }
 
 /* The names of the engines that are not themselves from git. */
@@ -104,14 +112,67 @@ bool rt_revision_build(rt_reading *in, const rt_project *project, int64_t timeou
     const char *text = engine->definition, *name = rt_revision_engine_name(in, project, text);
     if (!name)
         return false;
-    const char *start = text + strlen(prefix), *end = find_separator(text);
-    const char *revision = end ? rt_format(in->arena, "%.*s", (int)(end - start), start) : start;
     rt_progress("building", 0, 0);
-    if (!build_engine(in, project, revision, name, timeout_ms, engine))
+    if (!build_engine(in, project, revision_in(in->arena, text), name, timeout_ms, engine))
         return rt_error_prefix(in->err, "%s: ", text);
     if (strstr(engine->definition, "RULETRACE_REV")) /* it finds the revision's build by itself */
         engine->control.line = NULL;
     return true;
+}
+
+/* No build reads a page, the project file, the cases or the corpus. */
+static const char *first_source(rt_arena *arena, const rt_project *project, rt_words files)
+{
+    const rt_words lists[] = {
+        {(const char *[]){project->path}, 1}, project->golden, project->corpus};
+    rt_words others = {0};
+    rt_words_add(arena, &others, "*.md");
+    for (const rt_words *list = lists; list < lists + RT_COUNT(lists); list++) {
+        for (size_t i = 0; i < list->count; i++) {
+            const char *real = rt_path_real(arena, list->at[i]);
+            if (real)
+                rt_words_add(arena, &others,
+                             rt_format(arena, "%s%s", rt_glob_quote(arena, rt_str_of(real)),
+                                       rt_path_is_folder(real) ? "/*.y*ml" : ""));
+        }
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        size_t k = 0;
+        while (k < others.count && !rt_glob_match(rt_str_of(others.at[k]), rt_str_of(files.at[i])))
+            k++;
+        if (k == others.count)
+            return files.at[i];
+    }
+    return NULL;
+}
+
+bool rt_revision_refresh(rt_reading *in, const rt_project *project, const char *old,
+                         int64_t timeout_ms, rt_engine *engine, const char **newer)
+{
+    rt_git git;
+    rt_words files = {0};
+    const char *id;
+    if (!rt_git_open(&git, in->arena, in->err) ||
+        !(id = rt_git_resolve(&git, revision_in(in->arena, old), in->err)) ||
+        !rt_git_newer_changes(&git, id, &engine->command, &files, in->err))
+        return false;
+    if (!(*newer = first_source(in->arena, project, files)))
+        return true;
+    *newer = rt_git_path_within(&git, *newer);
+    rt_checkout checkout = {.git = &git, .is_strict = true};
+    const rt_build_request request = {
+        .id = rt_git_resolve(&git, "HEAD", in->err),
+        .command = {.line = project->build, .folder = project->folder},
+        .timeout_ms = timeout_ms,
+        .takes_changes = true,
+        .clean = true};
+    rt_progress("building", 0, 0);
+    return (request.id && build(in, &checkout, &request) &&
+            rt_checkout_relocate(&checkout, in->arena, request.id, &engine->command, in->err)) ||
+           rt_error_prefix(
+               in->err,
+               "%s is newer than the engine `%s`, so a copy of the work tree was to be built: ",
+               *newer, engine->label);
 }
 
 typedef struct {

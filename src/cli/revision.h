@@ -18,6 +18,12 @@ RT_MUST_USE const char *rt_revision_engine_name(rt_reading *in, const rt_project
 RT_MUST_USE bool rt_revision_build(rt_reading *in, const rt_project *project, int64_t timeout_ms,
                                    rt_engine *engine);
 
+/* If the engine, which is one of the project's, runs a product that is older than a change since
+ * `old`, which is git:REVISION, builds a copy of the work tree and moves the engine there. Sets
+ * `newer` to the changed file, or to NULL. */
+RT_MUST_USE bool rt_revision_refresh(rt_reading *in, const rt_project *project, const char *old,
+                                     int64_t timeout_ms, rt_engine *engine, const char **newer);
+
 /* Fails if the pool's engine has a control that plays all of the source just as it does. Its code
  * then comes from outside the checkout, and says nothing about the revision. */
 RT_MUST_USE bool rt_revision_verify(rt_pool *pool, rt_source *source, rt_error *err);

@@ -46,13 +46,37 @@ RT_MUST_USE static bool choose_source(rt_cli *cli, rt_words paths, rt_diff *diff
     return true;
 }
 
-RT_MUST_USE static bool open_side(rt_cli *cli, const char *name, rt_side *side)
+/* An engine that has not been built since the change would agree with the revision. */
+RT_MUST_USE static bool refresh_engine(rt_cli *cli, const char *old, rt_engine *engine)
+{
+    const rt_project *project = &cli->project;
+    if (!rt_revision_is_named(old) || rt_project_engine(project, old) || !project->build ||
+        strstr(engine->definition, project->build))
+        return true;
+    const char *name = rt_revision_engine_name(&cli->in, project, old), *newer;
+    if (!name || strcmp(name, engine->label) != 0)
+        return name != NULL;
+    if (!rt_revision_refresh(&cli->in, project, old, rt_cli_build_timeout_ms(cli), engine, &newer))
+        return false;
+    if (newer)
+        rt_cli_note(cli,
+                    "%s is newer than the work tree's engine, so a copy of the work tree was built "
+                    "and compared",
+                    newer);
+    else
+        rt_cli_note(cli, "only %s was built; the work tree's engine ran as it was last built", old);
+    return true;
+}
+
+/* `old` is the other side's name if this is the new side, and otherwise NULL. */
+RT_MUST_USE static bool open_side(rt_cli *cli, const char *name, const char *old, rt_side *side)
 {
     rt_engine engine;
     if (strncmp(name, "run:", 4) == 0 &&
         !(rt_cli_project(cli) && rt_project_engine(&cli->project, name)))
         return rt_diff_open_run(cli, name + 4, side);
-    return rt_cli_engine(cli, name, &engine) && rt_diff_open_engine(cli, &engine, side);
+    return rt_cli_engine(cli, name, &engine) && (!old || refresh_engine(cli, old, &engine)) &&
+           rt_diff_open_engine(cli, &engine, side);
 }
 
 /* Whether the operand after git:REVISION is a PATH, since no engine could be started by it. */
@@ -85,10 +109,7 @@ RT_MUST_USE static bool read_operands(rt_cli *cli, const char *names[2], rt_word
                                       "or ruletrace diff git:REVISION [PATH...]");
     *paths = (rt_words){operands.at + 1, operands.count - 1};
     names[RT_AFTER] = rt_revision_engine_name(&cli->in, project, old);
-    const char *command = names[RT_AFTER] ? rt_project_engine(project, names[RT_AFTER]) : NULL;
-    if (command && project->build && !strstr(command, project->build))
-        rt_cli_note(cli, "only %s was built; the work tree's engine ran as it was last built", old);
-    return command != NULL;
+    return names[RT_AFTER] != NULL;
 }
 
 static bool run_diff(rt_cli *cli, void *result)
@@ -102,8 +123,8 @@ static bool run_diff(rt_cli *cli, void *result)
     diff.explore = rt_arg_count(&cli->args, &rt_explore_option, 0);
     diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
     diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
-    return open_side(cli, names[RT_BEFORE], &diff.sides[RT_BEFORE]) &&
-           open_side(cli, names[RT_AFTER], &diff.sides[RT_AFTER]) &&
+    return open_side(cli, names[RT_BEFORE], NULL, &diff.sides[RT_BEFORE]) &&
+           open_side(cli, names[RT_AFTER], names[RT_BEFORE], &diff.sides[RT_AFTER]) &&
            choose_source(cli, paths, &diff) && rt_diff_compare(cli, &diff, result);
 }
 

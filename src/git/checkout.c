@@ -81,9 +81,10 @@ RT_MUST_USE static bool run(const rt_command *command, int64_t timeout_ms, rt_ar
     return true;
 }
 
-RT_MUST_USE static bool check_out(rt_checkout *checkout, rt_arena *arena, const char *id,
-                                  rt_build *build, rt_error *err)
+RT_MUST_USE static bool check_out(rt_checkout *checkout, rt_arena *arena,
+                                  const rt_build_request *request, rt_build *build, rt_error *err)
 {
+    const char *id = request->id;
     if (!checkout->folder && !make_scratch(checkout, err))
         return false;
     rt_command script = {.line = rt_asset_next("src/git/checkout.sh", NULL)->text.at,
@@ -95,6 +96,7 @@ RT_MUST_USE static bool check_out(rt_checkout *checkout, rt_arena *arena, const 
     set(arena, &script, "FOLDER", checkout->folder);
     set(arena, &script, "COMMIT", id);
     set(arena, &script, "CLEAN", build->is_clean ? "yes" : "");
+    set(arena, &script, "CHANGES", request->takes_changes ? "yes" : "");
     rt_ending ending;
     if (!run(&script, INT32_MAX, arena, &ending, &build->log, err))
         return false;
@@ -132,7 +134,7 @@ RT_MUST_USE static bool attempt(rt_checkout *checkout, rt_arena *arena,
                                 rt_error *err)
 {
     *build = (rt_build){.is_clean = clean, .attempts = build->attempts + 1};
-    if (checkout->git && !check_out(checkout, arena, request->id, build, err))
+    if (checkout->git && !check_out(checkout, arena, request, build, err))
         return false;
     if (build->status == RT_BUILT && request->command.line &&
         !run_build(checkout, arena, request, build, err))

@@ -19,7 +19,8 @@ typedef struct {
     const char *id;     /* of a commit */
     rt_command command; /* its folder is the user's; a NULL line means nothing to build */
     int64_t timeout_ms;
-    bool clean; /* first remove all that earlier builds left */
+    bool takes_changes; /* the work tree's files replace the commit's, less the ignored ones */
+    bool clean;         /* first remove all that earlier builds left */
 } rt_build_request;
 
 typedef struct {

@@ -2,7 +2,8 @@
 # Checks out COMMIT in FOLDER, with its submodules. FOLDER is a repository of its own, which borrows
 # the objects of the user's: GIT_FOLDER, whose work tree is TOP. The user's is only ever read.
 #
-# With CLEAN, all that builds have left goes. Exits with 3 if only a submodule is at fault.
+# With CLEAN, all that builds have left goes. With CHANGES, the files that differ in the work tree
+# are copied from there. Exits with 3 if only a submodule is at fault.
 # shellcheck disable=SC2030,SC2031,SC2153 # a function in parentheses has variables of its own
 set -eu
 
@@ -137,7 +138,25 @@ check_out_submodule() (
     [ -e .git ] || borrow "$copy" "$top/$path"
     has_commit .git "$commit" || git fetch -q origin "$commit" || git fetch -q --all
     check_out "$commit"
+    copy_changes "$copy" "$top/$path"
     check_out_submodules "$copy" "$top/$path"
+)
+
+# The copies keep their times, or a product that is not ignored would look up to date.
+copy_changes() (
+    [ "$CHANGES" ] && [ -e "$2/.git" ] || return 0
+    here=$PWD commit=$(git rev-parse HEAD)
+    cd "$2"
+    # shellcheck disable=SC2016 # for the inner shell
+    {
+        ask "$1" diff-index -z --name-only --ignore-submodules "$commit"
+        ask "$1" ls-files -z --others --exclude-standard
+    } | xargs -0 sh -ec 'for file; do
+        [ -L "$file" ] || [ ! -d "$file" ] || continue
+        rm -rf "$0/$file"
+        [ -L "$file" ] || [ -f "$file" ] || continue
+        mkdir -p "$(dirname "$0/$file")" && cp -Pp "./$file" "$0/$file"
+    done' "$here"
 )
 
 check_out_submodules() {
@@ -161,5 +180,6 @@ mkdir -p "$FOLDER"
 cd "$FOLDER"
 [ -e .git ] || borrow "$GIT_FOLDER" "$TOP"
 check_out "$COMMIT"
+copy_changes "$GIT_FOLDER" "$TOP"
 trap '[ $? = 0 ] || exit 3' EXIT
 check_out_submodules "$GIT_FOLDER" "$TOP"

@@ -145,3 +145,42 @@ def test_a_submodule_that_git_passes_over_need_not_be_had(game, setting, status)
     game.commit()
     said = game.run("diff", "git:main", "-j", 1, status=status)
     assert ("its submodules cannot be checked out" in said.stderr) == bool(status)
+
+
+@pytest.mark.parametrize("ignored", [True, False])
+@pytest.mark.parametrize("change", ["edit", "commit", "add", "remove", "submodule"])
+def test_an_engine_that_was_not_built_again_does_not_hide_the_change(game, change, ignored):
+    library = Game(game.folder / "lib", None)
+    library.write("b", "1\n")
+    library.commit()
+    game.git("submodule", "add", "./lib", "lib")
+    game.write("Makefile", b"sim: src/a lib/b\n\tcat src/* lib/b >sim\n")
+    game.write("src/a", "6\n")
+    game.write("src/old", "0\n")
+    game.write("ruletrace.yaml", "{engines: {e: 'exec:cat sim'}, corpus: c.yaml, build: make}")
+    game.ignore(*["sim"] * ignored)
+    base = f"git:{game.commit()}"
+    game.tool("make")
+    game.write("c.yaml", CORPUS + "\n")
+    assert "as it was last built" in game.json("diff", base)["notes"][0]
+
+    if change in ("edit", "commit"):
+        game.write("src/a", "8\n")
+    elif change == "add":
+        game.write("src/new file", "2\n")
+    elif change == "remove":
+        (game.folder / "src/old").unlink()
+    else:
+        library.write("b", "2\n")
+    if change in ("add", "remove"):
+        game.edit("Makefile", "sim:", "sim :")
+    if change == "commit":
+        game.git("commit", "-am", "Eight")
+    built = (game.folder / "sim").stat().st_mtime - 10
+    os.utime(game.folder / "sim", (built, built))
+    before = game.git("status", "--short"), (game.folder / "sim").read_text()
+    for operands in [base], [base, "e"]:
+        result = game.json("diff", *operands, status=1)
+        assert "a copy of the work tree was built" in result["notes"][0]
+        assert [group["kind"] for group in result["groups"]] == ["outcome"]
+    assert (game.git("status", "--short"), (game.folder / "sim").read_text()) == before
