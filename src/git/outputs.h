@@ -3,7 +3,7 @@
 #ifndef RT_GIT_OUTPUTS_H
 #define RT_GIT_OUTPUTS_H
 
-#include "git/redirect.h"
+#include "git/redirection.h"
 
 /* As rt_redirect_prepare(). */
 RT_MUST_USE bool rt_outputs_prepare(rt_arena *arena, const char *scratch, rt_error *err);

@@ -3,15 +3,7 @@
 #ifndef RT_GIT_REDIRECT_H
 #define RT_GIT_REDIRECT_H
 
-#include "git/repository.h"
-
-typedef struct {
-    const rt_git *git;
-    const char *scratch, *checkout;      /* folders; the first holds the second */
-    const char *target;                  /* the checkout, or a folder that stands in for it */
-    const char *inner;                   /* the command's folder, from the top of either */
-    bool is_strict, installs_with_maven; /* as in rt_checkout */
-} rt_redirection;
+#include "git/redirection.h"
 
 /* Writes what the redirection needs into a checkout's scratch folder. */
 RT_MUST_USE bool rt_redirect_prepare(rt_arena *arena, const char *scratch, rt_error *err);
