@@ -19,6 +19,7 @@ typedef struct {
     rt_commits line;
     rt_bisect_oracle oracle;
     rt_bisect_result *result;
+    size_t earlier_notes; /* those about the evidence, which outlast a search */
 } bisection;
 
 #define ADD_NOTE(self, ...) \
@@ -329,7 +330,7 @@ static rt_bisect_verdict verdict_of(const rt_bisect_result *result)
 static void clear_result(bisection *self)
 {
     self->result->changes.count = self->result->unsettled.count = self->result->measures.count = 0;
-    self->result->head.notes.count = 0;
+    self->result->head.notes.count = self->earlier_notes;
 }
 
 static void note_detours(bisection *self, bool was_stale)
@@ -347,6 +348,7 @@ static void note_detours(bisection *self, bool was_stale)
 RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
 {
     rt_bisect_oracle fresh = self->oracle;
+    self->earlier_notes = self->result->head.notes.count;
     bool was_stale = false;
     rt_bisect_end end;
     while ((end = find_changes(self, err)) == RT_BISECT_STALE || end == RT_BISECT_LUCKY) {

@@ -7,6 +7,8 @@
 #include "model/replay.h"
 #include "search/stated.h"
 
+#include <assert.h>
+
 typedef struct {
     rt_record *record;
     rt_arena *arena;
@@ -59,6 +61,7 @@ RT_MUST_USE static bool confirm_fault(collecting *self, const rt_builds *build, 
                                       rt_error *err)
 {
     rt_arena *scratch = &self->scratch;
+    assert(self->games.at);
     rt_scenario *game = &self->games.at[fault->scenario.number - self->record->source->total];
     for (;;) {
         const rt_trace *again[2];

@@ -206,3 +206,11 @@ def test_a_revision_is_refused_as_the_engine_before_anything_is_built(two, engin
 def test_outside_a_repository_the_message_points_to_versions(two):
     message = two.refused("start", cwd=two.scratch)
     assert "without --versions" in message and "must be in a work tree" in message
+
+
+def test_an_entry_that_count_does_not_reach_is_named(work):
+    history = History(work)
+    history.commit("start")
+    history.commit("raise a", a=1)
+    work.write("corpus.yaml", "{rule: r, scenarios: [{id: one, given: {x: 1}}]}")
+    assert "--count does not apply to r/one" in history.bisect("start", "--count", 3)["notes"][0]
