@@ -94,6 +94,22 @@ def games() -> Iterator[Case]:
         step(DIE), forced=None, preferred=None, save=None, later={"x": [1]})
 
 
+def brief() -> Iterator[Case]:
+    for order, options in ("rising", VALUES), ("falling", VALUES[::-1]):
+        yield f"brief choices among {order} options", request(
+            *[step(call("choose", "m", value=options))] * len(VALUES), brief=True,
+            preferred=[[at, "m", value] for at, value in enumerate(VALUES)])
+    absent: list[Any] = [True, 0, "2", None, [], [2], [2, 3, 4], {}, {"a": None}, {"b": 1}]
+    offer = call("choose", "m", value=[1, False, 2, [2, 3], {"a": 1}, {"b": 1, "c": None}])
+    yield "brief choices that prefer no option", request(
+        *[step(offer)] * len(absent), brief=True,
+        preferred=[[at, "m", value] for at, value in enumerate(absent)])
+    for flag in True, False, None:
+        yield f"brief is {flag}, with an open choice and two of the input's", request(
+            step(MOVE), step(MOVE), step(MOVE, move="strike"), step(MOVE, move="dance"), brief=flag,
+            preferred=[[at, "move", "strike"] for at in (1, 2, 3)])
+
+
 def failures() -> Iterator[Case]:
     for kind in "fail", "fail-elsewhere":
         for before in 0, 2:
@@ -140,5 +156,5 @@ def mixed() -> Iterator[Case]:
 
 
 def cases() -> list[Case]:
-    named = [*values(), *dice(), *games(), *failures(), *mixed()]
+    named = [*values(), *dice(), *games(), *brief(), *failures(), *mixed()]
     return [(name, {"id": 3 * i, **fields}) for i, (name, fields) in enumerate(named)]

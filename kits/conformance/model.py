@@ -47,8 +47,9 @@ def in_order(options: list[Any]) -> list[Any]:
 
 
 class Scenario:
-    def __init__(self, request: Json) -> None:
+    def __init__(self, request: Json, heeds_brief: bool) -> None:
         self.request = request
+        self.is_brief = heeds_brief and request.get("brief")
         self.step = 0
         self.draws: list[list[Any]] = []
         self.reply: Json = {"id": request["id"], "steps": [], "choices": [], "notes": [],
@@ -77,8 +78,11 @@ class Scenario:
             if rank(stated[name]) not in ranks:
                 raise Refused(name)
             entry.append(stated[name])
+        elif wishes and rank(wishes[0]) in ranks:
+            entry[2] = wishes[:1] if self.is_brief else options
+            entry.append(wishes[0])
         elif wishes:
-            entry.append(wishes[0] if rank(wishes[0]) in ranks else options[0])
+            entry.append(options[0])
         else:
             entry.append(options[die(self.request["seed"], self.step, name, 2**32 - 1, 0,
                                      len(options) - 1)])
@@ -124,11 +128,11 @@ class Scenario:
                 return
 
 
-def reply_to(request: Json) -> Json:
+def reply_to(request: Json, heeds_brief: bool = False) -> Json:
     """Its `rejected` and `error` are text that the engine's must contain."""
     if request["rule"] not in ("once", "script"):
         return {"id": request["id"], "error": request["rule"]}
-    scenario = Scenario(request)
+    scenario = Scenario(request, heeds_brief)
     try:
         scenario.play()
     except Refused as reason:

@@ -90,13 +90,16 @@ def greeting_faults(greeting: Json, dice: str | None) -> Iterator[str]:
 
 
 def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
-    """The faults, and the optional keys that the kit leaves out."""
+    """The faults, and remarks on what is optional and the kit leaves out."""
     greeting, *replies = converse(command, [request for _, request in suite])
     faults = [*greeting_faults(greeting, None),
               *greeting_faults(converse(command, [], OWN_DICE="1")[0], "own")]
+    ignores_brief = False
     for (name, request), reply in zip(suite, replies):
         try:
-            found = "\n  ".join(differences(reply_to(request), reply))
+            found = "\n  ".join(differences(reply_to(request, heeds_brief=True), reply))
+            if found and not any(differences(reply_to(request), reply)):
+                found, ignores_brief = "", True
         except (AttributeError, TypeError, ValueError):
             found = f"the reply has the wrong shape: {canonical(reply)[:400]}"
         if found:
@@ -106,7 +109,9 @@ def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
     here, here_again, there, there_again = sites = [reply.get("site") for reply in failures]
     if any(sites) and not (all(sites) and here == here_again != there == there_again):
         faults.append(f"two places should have one site each, but have {sites}")
-    return faults, [key for key in ("step", "site") if any(r.get(key) is None for r in failures)]
+    absent = [key for key in ("step", "site") if any(r.get(key) is None for r in failures)]
+    remarks = [f"errors have no {' or '.join(absent)}"] if absent else []
+    return faults, remarks + ["brief is ignored"] * ignores_brief
 
 
 def main() -> int:
@@ -121,13 +126,13 @@ def main() -> int:
             print(canonical({"name": name, "request": request, "reply": reply_to(request)}))
         return 0
     try:
-        faults, absent = judge(options.command, suite)
+        faults, remarks = judge(options.command, suite)
     except (Broken, UnicodeDecodeError) as error:
         print(f"FAILED: {error}")
         return 1
     for fault in faults[:SHOWN_FAULTS]:
         print(fault)
-    remark = f"; errors have no {' or '.join(absent)}, which is allowed" if absent else ""
+    remark = f"; {' and '.join(remarks)}, which is allowed" if remarks else ""
     print(f"FAILED: {len(faults)} faults" if faults else f"ok: {len(suite)} requests{remark}")
     return 1 if faults else 0
 

@@ -164,6 +164,7 @@ namespace Ruletrace
         private readonly HashSet<int> savedSteps;
         private readonly Fields forced;
         private readonly Fields preferred;
+        private readonly bool isBrief;
         private readonly Fields reply;
         private readonly List<object> finished = new List<object>();
         private readonly Dictionary<string, long> counts = new Dictionary<string, long>();
@@ -181,6 +182,7 @@ namespace Ruletrace
             savedSteps = new HashSet<int>(request.GetList<int>("save"));
             forced = Index(request, "forced");
             preferred = Index(request, "preferred");
+            isBrief = request.Get("brief", false);
         }
 
         /// <summary>For an engine that keeps its own generator.</summary>
@@ -244,6 +246,13 @@ namespace Ruletrace
             Require(offered.Count > 0, "choice", name, "has no options");
             Require(finished.Count < steps.Count, "choice", name, "is after the last step");
             Require(chosen.Add(name), "choice", name, "is asked for twice in one step");
+            if (isBrief && !Step.ContainsKey(name)
+                && preferred.TryGetValue(Place(StepInHand, name), out var wish))
+            {
+                var copy = Json.Copy(wish);
+                var at = offered.FindIndex(option => Json.IsCopiedAs(option, copy));
+                if (at >= 0) offered = offered.GetRange(at, 1);
+            }
             var values = offered.ConvertAll(option => Json.Copy(option));
             var ordered = new SortedSet<object>(values, Json.Order).ToList();
             int index;
@@ -602,25 +611,47 @@ namespace Ruletrace
 
             var fields = keepsOrder && !UnorderedMaps.Contains(type.Name)
                 ? (IDictionary)new Fields() : new SortedList<object, object>(Order);
+            foreach (var field in FieldsOf(value)) fields.Add(field.Key, inner(field.Value));
+            return fields;
+        }
+
+        // Whether the value's copy would equal this one. It stops at a difference.
+        public static bool IsCopiedAs(object value, object copy)
+        {
+            if (value is string text) return text.Equals(copy);
+            if (value is IList list)
+            {
+                return copy is List<object> items && list.Count == items.Count
+                    && list.Cast<object>().Zip(items, IsCopiedAs).All(same => same);
+            }
+            if (value != null && copy is IDictionary map && IsMap(value))
+            {
+                return FieldsOf(value).All(field => map.Contains(field.Key)
+                    && IsCopiedAs(field.Value, map[field.Key]))
+                    && FieldsOf(value).Count() == map.Count;
+            }
+            return Equals(Copy(value), copy);
+        }
+
+        private static bool IsMap(object value) =>
+            value is IDictionary || value.GetType().Name.Contains("AnonymousType")
+            || value.GetType().Name.Contains("__AnonType");
+
+        private static IEnumerable<DictionaryEntry> FieldsOf(object value)
+        {
+            if (!IsMap(value)) throw new ArgumentException($"{value.GetType()} is not JSON");
             if (value is IDictionary map)
             {
                 foreach (DictionaryEntry field in map)
                 {
                     var key = Copy(field.Key) as string
                         ?? throw new ArgumentException($"the key {field.Key} is not text");
-                    fields.Add(key, inner(field.Value));
+                    yield return new DictionaryEntry(key, field.Value);
                 }
+                yield break;
             }
-            else if (type.Name.Contains("AnonymousType") || type.Name.Contains("__AnonType"))
-            {
-                foreach (var property in type.GetProperties())
-                    fields.Add(property.Name, inner(property.GetValue(value)));
-            }
-            else
-            {
-                throw new ArgumentException($"{type} is not JSON");
-            }
-            return fields;
+            foreach (var property in value.GetType().GetProperties())
+                yield return new DictionaryEntry(property.Name, property.GetValue(value));
         }
 
         public static string Text(object value) => Write(value, new StringBuilder()).ToString();

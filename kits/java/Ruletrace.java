@@ -238,6 +238,7 @@ public final class Ruletrace {
         private final Set<Long> savedSteps;
         private final Map<List<?>, Object> forced;
         private final Map<List<?>, Object> preferred;
+        private final boolean isBrief;
         private final Map<String, Object> reply;
         private final Map<String, List<Object>> lists = new HashMap<>(); // choices, notes, states
         private final List<Object> finished = new ArrayList<>();
@@ -257,6 +258,7 @@ public final class Ruletrace {
             savedSteps = new HashSet<>(request.getList("save", Long.class));
             forced = index(request, "forced");
             preferred = index(request, "preferred");
+            isBrief = request.getBoolean("brief", false);
         }
 
         /** For an engine that keeps its own generator. */
@@ -334,7 +336,7 @@ public final class Ruletrace {
             require(finished.size() < steps.size(), "the choice", name, "is after the last step");
             require(chosen.add(name), "the choice", name, "is asked for twice in one step");
             TreeMap<Object, T> byValue = new TreeMap<>(Json::compare);
-            options.forEach(option -> byValue.put(Json.copy(option, 0), option));
+            listed(name, options).forEach(option -> byValue.put(Json.copy(option, 0), option));
             List<Object> ordered = new ArrayList<>(byValue.keySet());
             List<?> place = List.of(stepInHand(), name);
             Object value;
@@ -352,6 +354,21 @@ public final class Ruletrace {
             }
             report("choices", name, ordered, draws.size(), value);
             return byValue.get(value);
+        }
+
+        /** All of the options; or in a brief reply, the last that is the preferred one. */
+        private <T> Collection<? extends T> listed(String name, Collection<? extends T> options) {
+            List<?> place = List.of(stepInHand(), name);
+            Collection<? extends T> listed = options;
+            if (isBrief && preferred.containsKey(place) && !step().fields.containsKey(name)) {
+                Object wanted = Json.copy(preferred.get(place), 0);
+                for (T option : options) {
+                    if (Json.isCopiedAs(option, wanted)) {
+                        listed = Collections.singleton(option);
+                    }
+                }
+            }
+            return listed;
         }
 
         /** A line of narration for this step. It is shown with examples, and never compared. */
@@ -725,6 +742,28 @@ public final class Ruletrace {
                 items.add(copy(Array.get(array, i), depth + 1, keepsOrder));
             }
             return items;
+        }
+
+        /** Whether the value's copy would equal this one. It stops at a difference. */
+        static boolean isCopiedAs(Object value, Object copy) {
+            if (value instanceof String) {
+                return value.equals(copy);
+            } else if (value instanceof Map && copy instanceof Map) {
+                Map<?, ?> fields = (Map<?, ?>) copy;
+                for (Map.Entry<?, ?> field : ((Map<?, ?>) value).entrySet()) {
+                    if (!isCopiedAs(field.getValue(), fields.get(key(field.getKey())))) {
+                        return false;
+                    }
+                }
+            } else if (value instanceof List && copy instanceof List) {
+                Iterator<?> items = ((List<?>) copy).iterator();
+                for (Object item : (List<?>) value) {
+                    if (!items.hasNext() || !isCopiedAs(item, items.next())) {
+                        return false;
+                    }
+                }
+            }
+            return Objects.equals(copy(value, 0), copy);
         }
 
         private static String key(Object key) {

@@ -137,6 +137,24 @@ local function precedes(a, b)
   return a_count < b_count
 end
 
+-- Whether an option is, as JSON, this value of the request. It stops at a difference.
+local function equals(option, value)
+  if option == value then return true end
+  if type(option) ~= "table" or type(value) ~= "table" then return false end
+  for key, item in pairs(value) do
+    if not equals(option[key], item) then return false end
+  end
+  return not precedes(option, value) and not precedes(value, option)
+end
+
+-- The first option that equals `value`, alone; or all of them if none does.
+local function narrow(options, value)
+  for _, option in ipairs(options) do
+    if equals(option, value) then return { option } end
+  end
+  return options
+end
+
 ---- Writing JSON ----
 
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\" }
@@ -359,7 +377,7 @@ local function new_play(request)
   local play = setmetatable({
     step = request.steps[1], seed = request.seed,
     _steps = request.steps, _key = split_seed(request.seed),
-    _forced = {}, _preferred = {}, _saved_steps = {},
+    _forced = {}, _preferred = {}, _is_brief = request.brief == true, _saved_steps = {},
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
     _lists = { choices = {}, notes = {}, states = {} }, _generator = { sequences = {} },
   }, Play)
@@ -463,6 +481,11 @@ function Play:choose(name, options)
   if #options == 0 then fail('the choice "%s" has no options', name) end
   if self._chosen[name] then fail('the choice "%s" is asked for twice in one step', name) end
   self._chosen[name] = true
+  local step = #self._finished
+  local wish = self._preferred[step .. " " .. name]
+  if self._is_brief and wish ~= nil and self.step[name] == nil then
+    options = narrow(options, wish)
+  end
   local texts, by_text = {}, {}
   for _, option in ipairs(options) do
     local text = write(option)
@@ -470,8 +493,8 @@ function Play:choose(name, options)
   end
   table.sort(texts, function(a, b) return precedes(by_text[a], by_text[b]) end)
 
-  local step, offer = #self._finished, write(name) .. ",[" .. concat(texts, ",") .. "]"
-  local wish, chosen = self._preferred[step .. " " .. name]
+  local offer = write(name) .. ",[" .. concat(texts, ",") .. "]"
+  local chosen
   if self.step[name] ~= nil then
     chosen = write(self.step[name])
     if by_text[chosen] == nil then

@@ -48,6 +48,7 @@ const { inspect } = require("node:util");
  * @property {Input[]} [steps]
  * @property {[step: number, label: string, n: number, value: number][]} [forced]
  * @property {[step: number, name: string, value: unknown][]} [preferred]
+ * @property {boolean} [brief]
  * @property {number[]} [save]
  */
 
@@ -199,6 +200,42 @@ function compareRanks(a, b) {
 }
 
 /**
+ * Whether an option is, as JSON, this value of the request. It stops at a difference.
+ * @param {any} option
+ * @param {any} value
+ * @returns {boolean}
+ */
+function equals(option, value) {
+  if (typeof option === "bigint" || typeof value === "bigint") {
+    return compareRanks(rank(option), rank(value)) === 0;
+  }
+  if (typeof option !== "object" || option === null) return option === value;
+  if (typeof option.toJSON === "function") return equals(option.toJSON(), value);
+  if (Array.isArray(option)) {
+    if (!Array.isArray(value) || option.length !== value.length) return false;
+    return value.every((item, i) => equals(option[i], item));
+  }
+  if (!isMap(value)) return false;
+  const keys = Object.keys(option).filter((key) => option[key] !== undefined);
+  return (
+    keys.every((key) => Object.hasOwn(value, key) && equals(option[key], value[key])) &&
+    keys.length === Object.keys(value).length
+  );
+}
+
+/**
+ * The first option that equals `value`, alone; or all of them if none does.
+ * @template T
+ * @param {Iterable<T>} options
+ * @param {unknown} value
+ */
+function narrow(options, value) {
+  const all = Array.isArray(options) ? options : Array.from(options);
+  const at = all.findIndex((option) => equals(option, value));
+  return /** @type {T[]} */ (at < 0 ? all : [all[at]]);
+}
+
+/**
  * The distinct options, in the protocol's order.
  * @template T
  * @param {Iterable<T>} options
@@ -230,7 +267,7 @@ class Trace {
   drawCount = 0;
 
   /** @param {Request} request */
-  constructor({ seed, steps, forced, preferred, save }) {
+  constructor({ seed, steps, forced, preferred, brief, save }) {
     this.steps = steps ?? [{}];
     this.stepCount = this.steps.length;
     this.seed = BigInt(`0x${seed}`);
@@ -239,6 +276,7 @@ class Trace {
       this.forced.set(`${step} ${n} ${label}`, value);
     }
     for (const [step, name, value] of preferred ?? []) this.preferred.set(`${step} ${name}`, value);
+    this.isBrief = brief === true;
     this.savedSteps = new Set(save);
     this.tellsEnding = this.savedSteps.has(this.stepCount - 1);
     if (this.tellsEnding) this.addExtraStep();
@@ -323,8 +361,6 @@ class Trace {
    */
   choose(name, options) {
     const { hash, json } = prepareLabel(name);
-    const ordered = sortOptions(options);
-    if (ordered.length === 0) throw new RangeError(`the choice "${name}" has no options`);
     if (this.isComplete) throw new Error(`the choice "${name}" comes after the last step`);
     if (this.chosen.has(name)) {
       throw new Error(`the choice "${name}" is asked for twice in one step`);
@@ -334,6 +370,9 @@ class Trace {
     const input = this.steps[this.finished.length];
     const isSupplied = Object.hasOwn(input, name);
     const named = isSupplied ? input[name] : this.preferred.get(`${this.finished.length} ${name}`);
+    const isBrief = this.isBrief && !isSupplied && named !== undefined;
+    const ordered = sortOptions(isBrief ? narrow(options, named) : options);
+    if (ordered.length === 0) throw new RangeError(`the choice "${name}" has no options`);
     const wanted = named === undefined ? undefined : rank(named);
     const chosen = wanted
       ? ordered.find((option) => compareRanks(option.rank, wanted) === 0)

@@ -149,6 +149,21 @@ def _rank(value: object) -> tuple[Any, ...]:
     return _rank(plain)
 
 
+def _equals(option: Any, value: Any) -> bool:
+    """Whether an option is, as JSON, this value of the request. It stops at a difference."""
+    if type(option) in (str, int, float):
+        return option == value and not isinstance(value, bool)
+    if isinstance(option, (list, tuple)):
+        return (isinstance(value, list) and len(option) == len(value)
+                and all(map(_equals, option, value)))
+    if isinstance(option, dict) and isinstance(value, dict):
+        if option.keys() == value.keys():
+            return all(map(_equals, option.values(), map(value.get, option)))
+        if all(isinstance(key, str) for key in option):
+            return False
+    return _rank(option) == _rank(value)
+
+
 # ---- Failures ----
 
 def _write_error(error: BaseException) -> bytes:
@@ -217,6 +232,7 @@ class Play:
         self._draw_count = 0
         self._preferred = {(step, name): value
                            for step, name, value in request.get("preferred") or ()}
+        self._is_brief = request.get("brief") is True
         self._chosen: set[tuple[int, str]] = set()
         self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes and states
         self._save: Callable[[], Input] | None = None
@@ -255,7 +271,11 @@ class Play:
         If the step's input has `name`, that is the choice, and one that is not among the options
         rejects the step. Otherwise the kit picks evenly, whatever the order of the options.
         """
-        step, by_rank = len(self._finished), {_rank(option): option for option in options}
+        step = len(self._finished)
+        if self._is_brief and (step, name) in self._preferred and name not in self.step:
+            options, wanted = list(options), self._preferred[step, name]
+            options = next(([each] for each in reversed(options) if _equals(each, wanted)), options)
+        by_rank = {_rank(option): option for option in options}
         if not by_rank:
             raise ValueError(f'the choice "{name}" has no options')
         if step == self._step_count:

@@ -418,6 +418,7 @@ pub struct Play<'a> {
     saved_steps: &'a [Value],
     forced: BTreeMap<&'a [Value], &'a Value>,
     preferred: BTreeMap<&'a [Value], &'a Value>,
+    is_brief: bool,
     finished: Vec<Map>,
     draws: Vec<Value>,
     counts: HashMap<String, u32>,
@@ -437,6 +438,7 @@ impl<'a> Play<'a> {
             saved_steps: request["save"].items(),
             forced: index(&request["forced"]),
             preferred: index(&request["preferred"]),
+            is_brief: request["brief"] == Value::Bool(true),
             ..Play::default()
         })
     }
@@ -509,12 +511,17 @@ impl<'a> Play<'a> {
             self.chosen.insert(name.to_owned()),
             "the choice {name:?} is asked for twice in one step"
         );
+        let place = [self.step_in_hand().into(), name.into()];
+        let preferred = self.preferred.get(&place[..]).copied();
+        let listed = preferred
+            .filter(|_| self.is_brief && self.step().field(name).is_none())
+            .and_then(|wanted| options.iter().rfind(|&each| each.clone().into() == *wanted))
+            .map_or(options, std::slice::from_ref);
         let mut by_value = BTreeMap::new();
-        for option in options {
+        for option in listed {
             by_value.insert(option.clone().into().checked(), option);
         }
         let ordered: Vec<Value> = by_value.keys().cloned().collect();
-        let place = [self.step_in_hand().into(), name.into()];
         let mut entry = vec![name.into(), ordered.clone().into(), self.draws.len().into()];
         let value = if let Some(wanted) = self.step().field(name) {
             if !by_value.contains_key(wanted) {
@@ -522,7 +529,7 @@ impl<'a> Play<'a> {
                 return Err(Reject(format!("{name}: {wanted} is not among the options")));
             }
             wanted
-        } else if let Some(wanted) = self.preferred.get(&place[..]) {
+        } else if let Some(wanted) = preferred {
             &ordered[ordered.binary_search(wanted).unwrap_or(0)]
         } else {
             &ordered[self.below(ordered.len() as u64, name, N_OF_A_CHOICE) as usize]

@@ -189,8 +189,9 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
     ("{file}:{line}", "{file}", "one site each"),
     ('greeting["dice"] = dice', "pass", "the greeting"),
     ('{"id":%d,%b}', '{"id":%d,,%b}', "is not JSON"),
+    (" and name not in self.step:", ":", "two of the input's"),
     ("filter(bytes.strip, lines)", "[]", "sent 1 of"),
-], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "no replies"])
+], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "brief", "no replies"])
 def test_the_suite_finds_a_fault(work, right, wrong, fault):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
     assert kit.count(right) == 1
@@ -198,6 +199,14 @@ def test_the_suite_finds_a_fault(work, right, wrong, fault):
     shutil.copy(ROOT / "kits/python/conformance/engine.py", work.folder)
     result = run_suite(work, f"{sys.executable} engine.py")
     assert result.returncode == 1 and fault in result.stdout and "FAILED" in result.stdout
+
+
+def test_a_kit_may_ignore_brief(work):
+    kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
+    work.write("ruletrace_kit.py", changed(kit, '"brief"', '"other"').encode())
+    shutil.copy(ROOT / "kits/python/conformance/engine.py", work.folder)
+    result = run_suite(work, f"{sys.executable} engine.py")
+    assert result.returncode == 0 and "brief is ignored, which is allowed" in result.stdout
 
 
 def test_the_suite_lists_its_requests_and_replies(work):

@@ -39,6 +39,26 @@ rt_out *rt_options(rt_play *play)
     return options;
 }
 
+/* The preferred value, if a choice that has it among its options need list no other; or NULL. */
+static const rt_value *only_option_to_list(const rt_play *play, const char *name)
+{
+    size_t step = play->steps_finished;
+    if (!play->is_brief || step == play->steps->count ||
+        rt_map_get(play->steps->items[step], rt_str_of(name)))
+        return NULL;
+    return rt_preferred_find(play->arena, play->preferred, (uint32_t)step, rt_str_of(name));
+}
+
+static rt_value *options_to_list(const rt_play *play, const char *name, const rt_value *options)
+{
+    const rt_value *only = only_option_to_list(play, name);
+    if (!only || rt_choice_find(options, only) == options->count)
+        return rt_choice_sort(play->arena, options);
+    rt_value *list = rt_value_new(play->arena, RT_LIST);
+    rt_list_add(play->arena, list, only);
+    return list;
+}
+
 size_t rt_choose_from(rt_out *options, const char *name)
 {
     rt_play *play = options->play;
@@ -48,7 +68,7 @@ size_t rt_choose_from(rt_out *options, const char *name)
     rt_choice choice = {.seed = play->dice.seed,
                         .step = (uint32_t)play->steps_finished,
                         .name = rt_str_of(name),
-                        .options = rt_choice_sort(arena, options->value)};
+                        .options = options_to_list(play, name, options->value)};
     choice.supplied = rt_map_get(play->steps->items[choice.step], choice.name);
     choice.preferred = rt_preferred_find(arena, play->preferred, choice.step, choice.name);
     if (play->step)
@@ -73,9 +93,16 @@ size_t rt_choose_from(rt_out *options, const char *name)
 size_t rt_choose(rt_play *play, const char *name, const char *const *options, size_t count)
 {
     rt_out *list = rt_options(play);
-    for (size_t i = 0; i < count; i++)
+    const rt_value *only = only_option_to_list(play, name);
+    size_t first = 0;
+    for (size_t i = 0; rt_value_is(only, RT_TEXT) && i < count; i++)
+        if (options[i] && rt_str_is(rt_value_str(only), options[i])) {
+            first = i;
+            count = i + 1;
+        }
+    for (size_t i = first; i < count; i++)
         rt_out_text(list, NULL, options[i]);
-    return rt_choose_from(list, name);
+    return first + rt_choose_from(list, name);
 }
 
 void rt_note(rt_play *play, const char *format, ...)

@@ -55,9 +55,10 @@ struct rt_play {
     size_t draws;      /* and the scenario */
     rt_out outcome;
 
-    rt_in *step;                        /* the input of the step in hand; NULL before the first */
-    const rt_value *preferred;          /* see rt_preferred_index() */
-    const rt_value *save;               /* the steps to save the state after, rising; or NULL */
+    rt_in *step;               /* the input of the step in hand; NULL before the first */
+    const rt_value *preferred; /* see rt_preferred_index() */
+    bool is_brief;             /* a choice that takes its preferred value lists no other option */
+    const rt_value *save;      /* the steps to save the state after, rising; or NULL */
     rt_value *choices, *notes, *states; /* the reply's lists; each NULL until it has an item */
     bool wants_more_steps;              /* the rule asked for one after the last */
 

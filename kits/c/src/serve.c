@@ -132,6 +132,8 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
             rt_dice_read_forced(&play->dice, json);
         else if (rt_str_is(key, "preferred"))
             play->preferred = rt_preferred_index(play->arena, rt_json_value(json));
+        else if (rt_str_is(key, "brief"))
+            play->is_brief = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
         else if (rt_str_is(key, "save"))
             play->save = rt_json_value(json);
         else if (!rt_str_is(key, "seed"))
