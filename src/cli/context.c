@@ -128,6 +128,16 @@ int64_t rt_cli_build_timeout_ms(const rt_cli *cli)
     return rt_arg_ms(&cli->args, &rt_build_timeout_option, BUILD_TIMEOUT_MS);
 }
 
+/* Once for a command, so that no build replaces a program that is running. */
+RT_MUST_USE static bool rebuild_for(rt_cli *cli, const char *definition)
+{
+    if (!cli->project.rebuilds || cli->skips_rebuild || rt_revision_is_named(definition) ||
+        strncmp(definition, "ref:", 4) == 0)
+        return true;
+    cli->skips_rebuild = true;
+    return rt_revision_build_work_tree(&cli->in, &cli->project, rt_cli_build_timeout_ms(cli));
+}
+
 bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
 {
     const rt_project *project = rt_cli_project(cli);
@@ -142,6 +152,8 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
         .timeout_ms = rt_arg_ms(&cli->args, &rt_timeout_option, TIMEOUT_MS),
         .start_timeout_ms = rt_arg_ms(&cli->args, &rt_start_timeout_option, START_TIMEOUT_MS)};
     const char *defined = rt_project_engine(project, spelling);
+    if (defined && !rebuild_for(cli, defined))
+        return false;
     if (defined)
         engine->command = (rt_command){.line = defined, .folder = project->folder};
     engine->definition = engine->command.line;

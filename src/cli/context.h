@@ -22,6 +22,7 @@ struct rt_cli {
     rt_args args;
     rt_result *result;
     rt_project project;
+    bool skips_rebuild; /* the work tree is built already, or no engine will run in it */
     rt_store *store;
     rt_pool *pools[2];
     rt_source source;

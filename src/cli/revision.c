@@ -175,6 +175,16 @@ bool rt_revision_refresh(rt_reading *in, const rt_project *project, const char *
                *newer, engine->label);
 }
 
+bool rt_revision_build_work_tree(rt_reading *in, const rt_project *project, int64_t timeout_ms)
+{
+    const rt_build_request request = {
+        .id = "",
+        .command = {.line = project->build, .folder = project->folder},
+        .timeout_ms = timeout_ms};
+    rt_progress("building", 0, 0);
+    return build(in, &(rt_checkout){0}, &request) || rt_error_prefix(in->err, "the work tree: ");
+}
+
 typedef struct {
     rt_source *source;
     const rt_pool *pool;

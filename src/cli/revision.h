@@ -24,6 +24,10 @@ RT_MUST_USE bool rt_revision_build(rt_reading *in, const rt_project *project, in
 RT_MUST_USE bool rt_revision_refresh(rt_reading *in, const rt_project *project, const char *old,
                                      int64_t timeout_ms, rt_engine *engine, const char **newer);
 
+/* Runs the project's `build` in the work tree. */
+RT_MUST_USE bool rt_revision_build_work_tree(rt_reading *in, const rt_project *project,
+                                             int64_t timeout_ms);
+
 /* Fails if the pool's engine has a control that plays all of the source just as it does. Its code
  * then comes from outside the checkout, and says nothing about the revision. */
 RT_MUST_USE bool rt_revision_verify(rt_pool *pool, rt_source *source, rt_error *err);

@@ -154,6 +154,7 @@ static bool run_bisect(rt_cli *cli, void *result)
                         .ignores_cache = rt_arg_given(args, &no_cache_option),
                         .builds_clean = rt_arg_given(args, &clean_option),
                         .announce = rt_bisect_announce};
+    cli->skips_rebuild = true;
     const rt_engine *engine =
         refuse_revisions(cli) && read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || !read_evidence(cli, &bisect.evidence) || !read_measures(cli, &bisect.evidence) ||

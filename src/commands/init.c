@@ -75,9 +75,6 @@ static void add_next_steps(rt_cli *cli, const char *folder, rt_buf *message)
     rt_buf_puts(message, "\nNext:\n");
     if (strcmp(folder, ".") != 0)
         rt_buf_printf(message, "  cd %s\n", rt_command_quote(cli->arena, folder));
-    rt_project project;
-    if (RT_ON_WINDOWS && rt_project_load_from(&cli->in, folder, &project) && project.build)
-        rt_buf_printf(message, "  %s\n", project.build); /* there, no engine builds itself */
     for (size_t i = 0; i < RT_COUNT(steps); i++)
         rt_buf_printf(message, "  ruletrace %-9s %s %s\n", steps[i][0],
                       RT_ON_WINDOWS ? "& rem" : "#", steps[i][1]);

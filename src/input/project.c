@@ -44,15 +44,25 @@ RT_MUST_USE static bool read_paths(rt_reading *in, const rt_node *root, const ch
     return true;
 }
 
+RT_MUST_USE static bool read_rebuild(rt_reading *in, const rt_node *map, bool has_build,
+                                     bool *rebuilds)
+{
+    const rt_node *node = rt_node_get(map, "rebuild");
+    return rt_node_bool(in, node, "rebuild", rebuilds) &&
+           (!*rebuilds || has_build ||
+            rt_node_fail(node, in->err, "rebuild needs a \"build\" command to run"));
+}
+
 /* It is checked on every system, so that a slip in it shows on all of them. */
 RT_MUST_USE static bool read_windows(rt_reading *in, const rt_node *node, rt_project *project)
 {
-    rt_project windows = {0};
+    rt_project windows = {.rebuilds = project->rebuilds};
     if (rt_node_is_null(node))
         return true;
-    if (!rt_node_check_keys(in, node, "windows", "engines build") ||
+    if (!rt_node_check_keys(in, node, "windows", "engines build rebuild") ||
         !read_engines(in, rt_node_get(node, "engines"), &windows) ||
-        !read_command(in, rt_node_get(node, "build"), "build", &windows.build))
+        !read_command(in, rt_node_get(node, "build"), "build", &windows.build) ||
+        !read_rebuild(in, node, windows.build || project->build, &windows.rebuilds))
         return false;
     for (size_t i = 0; i < windows.engine_names.count; i++)
         if (!rt_project_engine(project, windows.engine_names.at[i]))
@@ -64,6 +74,7 @@ RT_MUST_USE static bool read_windows(rt_reading *in, const rt_node *node, rt_pro
         project->engine_commands.at[i] = command ? command : project->engine_commands.at[i];
     }
     project->build = RT_ON_WINDOWS && windows.build ? windows.build : project->build;
+    project->rebuilds = RT_ON_WINDOWS ? windows.rebuilds : project->rebuilds;
     return true;
 }
 
@@ -84,12 +95,13 @@ bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
     const rt_node *root = file->documents[0];
     rt_str db = {0};
     if (!rt_node_check_keys(in, root, "a project file",
-                            "engines golden corpus db build windows $schema") ||
+                            "engines golden corpus db build rebuild windows $schema") ||
         !read_engines(in, rt_node_get(root, "engines"), project) ||
         !read_paths(in, root, "golden", project->folder, &project->golden) ||
         !read_paths(in, root, "corpus", project->folder, &project->corpus) ||
         !rt_node_name(in, rt_node_get(root, "db"), "db", &db) ||
         !read_command(in, rt_node_get(root, "build"), "build", &project->build) ||
+        !read_rebuild(in, root, project->build, &project->rebuilds) ||
         !read_windows(in, rt_node_get(root, "windows"), project))
         return false;
     project->names_db = db.len > 0;

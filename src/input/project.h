@@ -12,6 +12,7 @@ typedef struct {
     const char *db;
     bool names_db;
     const char *build; /* or NULL */
+    bool rebuilds;     /* `build` is run in the work tree too, before its engines start */
 } rt_project;
 
 /* Looks in the current folder and each one above. */

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from builds import changed
 from harness import ROOT
 from targets import CROSS, compile_for_windows, windows_path
 
@@ -196,12 +197,14 @@ def test_the_project_folder_has_backslashes(windows):
 
 
 def provide(windows, language):
-    """Puts what the starter needs on the PATH, or builds its engine with the cross compiler."""
+    """Puts what the starter needs on the PATH. Its gcc relays to the cross compiler."""
+    folder = CROSS / "tools" / f"windows-{language}"
     if language == "c":
-        build = re.search(r"  build: gcc (.*)", (windows.folder / "ruletrace.yaml").read_text())[1]
-        subprocess.run(["x86_64-w64-mingw32-gcc", *build.split()], cwd=windows.folder, check=True)
-    else:
-        windows.env["WINEPATH"] += ";" + windows_path(CROSS / "tools" / f"windows-{language}")
+        folder = windows.folder.parent / "compiler"
+        folder.mkdir()
+        (folder / "gcc.cmd").write_text("@set RULETRACE_SCRIPT=x86_64-w64-mingw32-gcc %*\n@sh\n")
+        windows.env["RELAY"] = str(folder)
+    windows.env["WINEPATH"] += ";" + windows_path(folder)
 
 
 @pytest.mark.parametrize("language", ["c", "lua", "python", "node"])
@@ -214,6 +217,29 @@ def test_a_starter_project(windows, work, language):
     digest = work.json("record", cwd=work.folder / "here")["digest"]
     assert windows.json("record")["digest"] == digest
     windows.run("replay", cwd=windows.folder / "golden")
+
+
+def test_the_c_starter_is_built_again_after_a_change(windows):
+    windows.run("init", "--lang", "c")
+    provide(windows, "c")
+    windows.run("record")
+    source = (windows.folder / "engine.c").read_text()
+    windows.write("engine.c", changed(source, "1, 6", "1, 8"))
+    assert windows.json("replay", status=1)["groups"]
+    windows.write("engine.c", source + "a slip")
+    assert "the work tree: its build exited" in windows.refused("replay")
+
+
+@pytest.mark.parametrize("language, compiler, runtime", [("csharp", "dotnet", "dotnet"),
+                                                         ("java", "javac", "java")])
+def test_the_other_starters_run_their_build(windows, language, compiler, runtime):
+    """Neither is to be had for Wine, so a script notes how each is called."""
+    windows.run("init", "--lang", language)
+    for name in compiler, runtime:
+        windows.write(f"{name}.cmd", f"@echo {name} %1>>calls.txt\n")
+    assert "before it greeted" in windows.refused("check")
+    first, second = (windows.folder / "calls.txt").read_text().splitlines()
+    assert first in ("dotnet build", "javac --release") and second.startswith(runtime)
 
 
 def test_bisect_and_git_sides(windows, tmp_path_factory):

@@ -5,7 +5,8 @@ golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
 build: make -s engine   # in a checkout of another revision, for git:REVISION and bisect
-windows:   # for cmd.exe. Run this build yourself too, after each change
+windows:   # for cmd.exe
   engines:
     my-game: .\engine.exe
   build: gcc -std=c11 -O2 -I. engine.c ruletrace/kit.c -o engine.exe
+  rebuild: true   # run that build here too, once for each command

@@ -6,7 +6,8 @@ golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
 build: make -s   # in a checkout of another revision, for git:REVISION and bisect
-windows:   # for cmd.exe. Run this build yourself too, after each change
+windows:   # for cmd.exe
   engines:
     my-game: dotnet bin\Engine.dll
   build: dotnet build --nologo --verbosity quiet --disable-build-servers --output bin
+  rebuild: true   # run that build here too, once for each command

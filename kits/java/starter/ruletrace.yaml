@@ -6,7 +6,8 @@ golden: [golden]
 corpus: [corpus]
 db: .ruletrace/traces.db
 build: make -s   # in a checkout of another revision, for git:REVISION and bisect
-windows:   # for cmd.exe. Run this build yourself too, after each change
+windows:   # for cmd.exe
   engines:
     my-game: java -XX:-OmitStackTraceInFastThrow -XX:+UseSerialGC -cp classes Engine
   build: javac --release 11 -encoding UTF-8 -d classes Engine.java Ruletrace.java
+  rebuild: true   # run that build here too, once for each command
