@@ -84,16 +84,16 @@ static void note_flaws(rt_reload_test *test, const rt_difference *difference)
                                             : rt_difference_kind_names[difference->kind]));
 }
 
-static void compare_load(rt_arena *arena, const rt_trace *game, const rt_played_game *played,
-                         load done, const rt_trace *loaded, rt_difference *difference)
+static void compare_load(rt_arena *arena, const rt_compare_options *options, const rt_trace *game,
+                         const rt_played_game *played, load done, const rt_trace *loaded,
+                         rt_difference *difference)
 {
     rt_trace original = *game;
     if (rt_steps_finished(played->steps) >= done.step + 1 + done.length)
         original.status = RT_OK;
     const rt_steps steps[2] = {rt_played_steps(played, done.step + 1, done.length),
                                rt_trace_steps(arena, loaded)};
-    rt_compare_steps(arena, &(rt_compare_options){0}, (const rt_trace *[]){&original, loaded},
-                     steps, difference);
+    rt_compare_steps(arena, options, (const rt_trace *[]){&original, loaded}, steps, difference);
 }
 
 static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
@@ -105,7 +105,8 @@ static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_er
     (void)err;
     rt_arena_reset(&self->scratch);
     rt_difference difference;
-    compare_load(&self->scratch, &self->trace, &self->played, *done, traces[0], &difference);
+    compare_load(&self->scratch, &test->compare_options, &self->trace, &self->played, *done,
+                 traces[0], &difference);
     test->loads++;
     test->steps_left -= rt_trace_cost(traces[0]);
     if (!difference.kind)
@@ -179,7 +180,7 @@ RT_MUST_USE static rt_work_end test_saving(reloading *self, bool *can_load, rt_e
     if (rt_trace_is_fault(traces[0]))
         return end;
     rt_difference difference;
-    rt_compare(&self->scratch, &(rt_compare_options){0}, traces[0], &self->trace, &difference);
+    rt_compare(&self->scratch, &test->compare_options, traces[0], &self->trace, &difference);
     if (self->trace.unsaved.len && !test->unsaved)
         test->unsaved = rt_str_copy(test->arena, self->trace.unsaved).at;
     *can_load = difference.kind == RT_SAME && self->trace.unsaved.len == 0;
@@ -341,7 +342,7 @@ RT_MUST_USE static bool load_example(const rt_builds *loader, const rt_example *
         rt_drive_one(loader, &rest, traces, err) == RT_WORK_DONE;
     rt_difference difference = {0};
     if (ok)
-        compare_load(&arena, example->traces, &game,
+        compare_load(&arena, &(rt_compare_options){0}, example->traces, &game,
                      (load){rt_reload_step(example), rest.step_count}, traces[0], &difference);
     *differs = difference.kind != RT_SAME;
     rt_arena_free(&arena);

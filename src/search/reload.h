@@ -8,6 +8,7 @@
 #define RT_SEARCH_RELOAD_H
 
 #include "core/words.h"
+#include "model/compare.h"
 #include "search/drive.h"
 #include "search/shrink/shrink.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const rt_builds *build, *loader; /* one pool each, of the same engine */
     rt_arena *arena;                 /* for `flaws` and `unsaved` */
     int64_t steps_left;
+    rt_compare_options compare_options; /* for rt_reload_game() alone; zero to compare all */
 
     int64_t games, loads, failures;
     rt_words flaws; /* the first few different things that came out otherwise, such as fields */

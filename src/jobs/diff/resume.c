@@ -9,10 +9,12 @@
 #include "jobs/diff/result.h"
 #include "model/replay.h"
 #include "model/state_drift.h"
+#include "search/reload.h"
 
 #include <stdlib.h>
 
 enum { BATCH_GAMES = 256, BATCH_BYTES = 8 << 20, GROWTH = 3 };
+enum { FIRST_RELOAD_STEPS = 2000 }; /* enough for a few games; later ones add their length */
 
 static const char UNSAVED[] = "no state can hold the game, which seeds its generator as it did in "
                               "an earlier step";
@@ -40,6 +42,7 @@ typedef struct {
     parted_game batch[BATCH_GAMES];
     size_t count, cursor;
     int64_t done;
+    rt_reload_test reloads; /* of the new build */
     rt_arena scratch;
 } resumer;
 
@@ -304,6 +307,29 @@ RT_MUST_USE static rt_work_end finish_batch(resumer *self, rt_error *err)
     }
 }
 
+/* Going on also drops whatever the new build keeps and does not save, which no state shows. So its
+ * own games must go on from its own states. */
+RT_MUST_USE static rt_work_end test_new_states(resumer *self, rt_error *err)
+{
+    rt_reload_test *test = &self->reloads;
+    rt_work_end end = RT_WORK_DONE;
+    for (parted_game *game = self->batch; game < self->batch + self->count; game++) {
+        if (end != RT_WORK_DONE || test->failures || game->resumption.first_step == 0 ||
+            (test->steps_left += (int64_t)game->length) <= 0)
+            continue;
+        rt_arena_reset(&self->scratch);
+        const rt_scenario scenario = rt_played_game_from(
+            &self->scratch, &game->original, game->original.scenario.given, 0, game->length);
+        end = rt_reload_game(test, &scenario, err);
+    }
+    for (size_t i = 0; i < self->count && test->failures; i++)
+        if (self->batch[i].resumption.first_step)
+            count_unjudged(self, &self->batch[i],
+                           "the new build's saved state lacks something, which going on drops; "
+                           "`ruletrace check` on this corpus shows what");
+    return end;
+}
+
 /* Leaves the batch empty after the last. */
 static void fill_batch(resumer *self)
 {
@@ -335,16 +361,23 @@ rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, int64_t *probe_
     self->probe_steps = probe_steps;
     self->arena = arena;
     self->unjudged = unjudged;
+    const rt_builds new_build = {.pools = {rt_diff_builds(tally->diff).pools[RT_AFTER]},
+                                 .deadline_us = rt_diff_builds(tally->diff).deadline_us};
+    self->reloads = (rt_reload_test){&new_build, &new_build, arena, FIRST_RELOAD_STEPS,
+                                     .compare_options = tally->diff->compare_options};
     rt_game_file_rewind(&tally->parted);
     rt_work_end end;
     do {
         fill_batch(self);
         end = rt_game_file_check(&tally->parted, err) ? finish_batch(self, err) : RT_WORK_FAILED;
+        if (end == RT_WORK_DONE)
+            end = test_new_states(self, err);
     } while (end == RT_WORK_DONE && self->count > 0);
     for (parted_game *game = self->batch; game < self->batch + BATCH_GAMES; game++) {
         rt_arena_free(&game->arena);
         rt_arena_free(&game->window_arena);
     }
+    rt_arena_free(&self->reloads.example.arena);
     rt_arena_free(&self->scratch);
     free(self);
     rt_game_file_free(&tally->parted);

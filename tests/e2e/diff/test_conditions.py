@@ -304,7 +304,7 @@ SAVES = '"gold": gold})'
 
 
 @pytest.mark.parametrize("body, second, field", [
-    (POTION, (SAVES, '"gold": gold + 1})'), "gold"),
+    (changed(POTION, SAVES, '"gold": gold, "tax": 2})'), ('"tax": 2', '"tax": 3'), "tax"),
     (POTION, (SAVES, '"gold": gold, "drunk": hp % 2 > 0})'), "drunk"),
     (changed(POTION, SAVES, '"gold": gold, "mood": {"drunk": 1}})'), ('"drunk": 1', ""), "mood")])
 def test_state_that_going_on_drops_fails_unless_it_is_declared(work, body, second, field):
@@ -313,6 +313,39 @@ def test_state_that_going_on_drops_fails_unless_it_is_declared(work, body, secon
     assert f'the saved states also differ in "{field}' in result["problems"][0]["message"]
     work.run("diff", *sides, *allow(work, **{**DECLARED, "fields": ["hp", field]}))
     assert work.json("diff", *sides, *allow(work, **DECLARED, rest="unjudged"))["unjudged"] == 3
+
+
+RAGING = """
+    hp, foe, rage = given["hp"], given.get("foe", 5000), given.get("rage", START)
+    play.state(lambda: {"foe": foe, STATE})
+    for step in play.steps:
+        move, bonus = play.choose("move", ["drink", "fight"]), 0
+        if move == "drink":
+            hp += 5
+        else:
+            foe -= play.roll("damage", 1, 3) * (1 if rage == START else 10)
+        yield {"hp": hp, "foe": foe, "bonus": bonus}
+"""
+
+
+@pytest.mark.parametrize("start, state, rage, said", [
+    ("0", '"hp": hp, "rage": rage', "1", 'also differ in "rage"'),
+    ("905", '"hp": hp, "rage": rage', "906", 'also differ in "rage"'),
+    ("0", '"hp": hp', "1", "the new build's saved state lacks something")])
+def test_state_that_changes_like_an_outcome_or_is_not_saved_is_not_dropped(work, start, state,
+                                                                           rage, said):
+    body = RAGING.replace("START", start).replace("STATE", state)
+    change = "hp += 5", f"hp, bonus = hp + 6, 1; rage = {rage} if hp == 906 else rage"
+    result = work.json("diff", *potions(work, change, body=body, entry=LONG_LIVED),
+                       *allow(work, **{**DECLARED, "fields": ["hp", "bonus"]}), status=1)
+    assert said in result["problems"][0]["message"]
+
+
+def test_a_state_may_have_its_own_name_for_a_declared_field(work):
+    body = RAGING.replace("START", "0").replace("STATE", '"health": hp')
+    body = changed(body, 'given["hp"]', 'given.get("health") or given["hp"]')
+    work.run("diff", *potions(work, STRONGER, body=body, entry=LONG_LIVED),
+             *allow(work, **DECLARED))
 
 
 @pytest.mark.parametrize("ending", ["move == 'drink'", "move == 'drink' and gold == 3"])
