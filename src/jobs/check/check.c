@@ -266,6 +266,17 @@ RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engi
     return true;
 }
 
+/* That no state can hold the games shows only once they are played. */
+RT_MUST_USE static bool require_a_verdict(const rt_check *check, rt_error *err)
+{
+    bool has_any = check->shard.count > 1 || check->problems.count || check->row_count == 0;
+    for (size_t i = 0; i < check->row_count; i++)
+        has_any |= check->rows[i].verdict.status != RT_SKIPPED;
+    const rt_verdict *last = has_any ? NULL : &check->rows[check->row_count - 1].verdict;
+    return has_any || rt_unfit_engine(err, "every case is skipped, as %s is: %s",
+                                      last->golden->name.at, last->message);
+}
+
 bool rt_check_run(rt_check *check, rt_error *err)
 {
     rt_words rules = {0};
@@ -282,5 +293,5 @@ bool rt_check_run(rt_check *check, rt_error *err)
         ok = ok && judge_engine(check, pools[i], i, err);
         rt_pool_free(pools[i]);
     }
-    return ok;
+    return ok && require_a_verdict(check, err);
 }
