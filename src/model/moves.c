@@ -3,6 +3,8 @@
 #include "model/moves.h"
 
 #include "core/choice.h"
+#include "core/dice.h"
+#include "core/digest.h"
 #include "core/limits.h"
 #include "core/lookup.h"
 #include "core/number.h"
@@ -90,6 +92,22 @@ const rt_value *rt_trace_inputs(rt_arena *arena, const rt_trace *first, const rt
     if (second)
         add_inputs(arena, steps, rt_trace_moves(arena, second));
     return steps;
+}
+
+uint64_t rt_options_digest(rt_str name, const rt_value *options, rt_buf *scratch)
+{
+    scratch->len = 0;
+    rt_json_write(scratch, options);
+    return rt_dice_mix(rt_dice_mix(rt_digest(name)) + rt_digest(rt_buf_str(scratch)));
+}
+
+uint64_t rt_step_options_digest(const rt_step *step, rt_buf *scratch)
+{
+    const rt_value *map = step->options;
+    uint64_t sum = step->options_digest;
+    for (size_t i = 0; map && !step->options_digest && i < map->count; i++)
+        sum += rt_options_digest(map->members[i].key, map->members[i].value, scratch);
+    return sum;
 }
 
 void rt_preferred_write(rt_buf *list, uint32_t step, rt_str name, const rt_value *value)

@@ -40,6 +40,10 @@ const rt_value *rt_trace_inputs(rt_arena *arena, const rt_trace *first, const rt
  */
 void rt_preferred_write(rt_buf *list, uint32_t step, rt_str name, const rt_value *value);
 
+/* A step's digest is the sum of those of its choices, so one list can be put in another's place. */
+uint64_t rt_options_digest(rt_str name, const rt_value *options, rt_buf *scratch);
+uint64_t rt_step_options_digest(const rt_step *step, rt_buf *scratch);
+
 /* The steps of two traces of one scenario, to compare. A log of real play need only name its moves:
  * the options that it leaves out are taken from the other side, and those that it has are sorted.
  */

@@ -20,6 +20,7 @@ typedef struct {
     const rt_value *outcome; /* NULL for a step that rolled and was then refused */
     const rt_value *choices; /* a map from each decision's name to the value chosen, or NULL */
     const rt_value *options; /* a map from its name to the list of legal values, or NULL */
+    uint64_t options_digest; /* if it is known already, or 0; see rt_step_options_digest() */
 } rt_step;
 
 typedef struct {

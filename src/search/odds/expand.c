@@ -4,6 +4,7 @@
 #include "core/lookup.h"
 #include "model/fields.h"
 #include "model/replay.h"
+#include "search/odds/tree.h"
 
 enum { SHARE_OF_REMOTE_ROLLS = 20 }; /* since each of many states has a tree of its own */
 
@@ -65,6 +66,15 @@ static void check_budget(rt_state_graph *graph, int64_t more_steps)
                       graph->question->state.count ? "play.state, and " : "");
 }
 
+/* What a brief run of the step costs, as a share of one that lists all of its options. */
+static double brief_share(const rt_step *step)
+{
+    size_t longest = RT_LONG_CHOICE;
+    for (size_t i = 0; step->options && i < step->options->count; i++)
+        longest = RT_MAX(longest, step->options->members[i].value->count);
+    return RT_LONG_CHOICE / (double)longest;
+}
+
 static rt_visit visit(void *state, const rt_leaf *leaf)
 {
     open_transition *open = state;
@@ -77,6 +87,10 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
         played.state = rt_trace_states(&graph->scratch, trace)[last];
     graph->leaves++;
     graph->steps += rt_trace_cost(trace);
+    if (trace->scenario.is_brief)
+        graph->steps_spared += 1 - brief_share(&played.step);
+    if (trace->unsaved.len && !graph->unsaved)
+        graph->unsaved = rt_str_copy(&graph->arena, trace->unsaved).at;
     if (played.step.outcome && graph->nodes.count == 0)
         check_state_fields(graph, played.step.outcome);
     if (finished < last || (finished == last && trace->status == RT_OK))

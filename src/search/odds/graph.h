@@ -70,6 +70,7 @@ typedef struct {
 
     bool has_open_choices, has_unfollowed;
     int64_t leaves, steps; /* played */
+    double steps_spared;   /* by brief replies, counted in steps that list every option */
     int64_t step_limit;
     size_t node_limit;
     int64_t visits;

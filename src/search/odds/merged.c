@@ -169,9 +169,11 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, s
                               .first_node = graph->nodes.count,
                               .among = among};
     int64_t steps_before = graph->steps;
+    double spared_before = graph->steps_spared;
     set_limits(graph);
     rt_work_end end = take_steps(&self, test.root, test.inputs, err);
-    test.steps_played = graph->steps - steps_before;
+    test.steps_played =
+        graph->steps - steps_before - (int64_t)(graph->steps_spared - spared_before);
     /* An expression may have failed in a game that only a bad state leads to. */
     test.whole_steps = answer->error || graph->has_unfollowed ? HUGE_VAL : self.whole_steps;
     if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph))

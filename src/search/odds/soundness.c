@@ -5,9 +5,11 @@
 #include "core/dice.h"
 #include "core/lookup.h"
 #include "core/progress.h"
+#include "model/moves.h"
 #include "model/replay.h"
 #include "search/odds/longest.h"
 #include "search/odds/mismatch.h"
+#include "search/odds/tree.h"
 #include "search/odds/witness.h"
 
 #include <assert.h>
@@ -16,7 +18,8 @@ enum {
     FIRST_STEPS = 20000,  /* for the first scenario of a graph */
     LATER_STEPS = 100000, /* shared among the others, since a state may lack what they vary */
     FEWEST_GAMES = 4,
-    KINDS_OF_GAME = 8, /* two that last long, four that are steered to a state, and two by chance */
+    /* Two that last long, four that are steered to a state, two by chance, and one streak. */
+    KINDS_OF_GAME = 9,
     SHARE_OF_PLAYED = 8, /* and one more for so many that the graph took */
     GAMES_IN_A_ROUND = 64,
 };
@@ -43,6 +46,13 @@ static rt_str save_list(const tester *self, size_t steps, rt_arena *arena)
                                               : rt_save_steps(arena, 0, steps);
 }
 
+/* A die that is forced to be rolled again goes on past the depth that the graph has. */
+static bool may_be_unfollowed(const rt_transition *transition, const rt_step *step)
+{
+    return !rt_fraction_is_zero(&transition->unfollowed) &&
+           step->draw_count + (step->choices ? step->choices->count : 0) >= RT_DEEP_STEP;
+}
+
 /* `route` has the edges that the game was steered by, or is NULL for one of the scenario in hand.
  */
 static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
@@ -67,6 +77,8 @@ static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
                             !self->graph->question->state.count &&
                             !rt_str_equal(states[at - 1], node->state);
         bool fits = rt_transition_has(self->graph, transition, &played, &node);
+        if (!fits && may_be_unfollowed(transition, &played.step))
+            return;
         self->graph->needs_order = !fits && is_reordered;
         if (self->graph->needs_order)
             return;
@@ -176,6 +188,29 @@ static size_t plan_route(tester *self, const rt_state_edge **route)
     return count;
 }
 
+/* Every die falls the same way in each step, since a state often lacks the length of a streak, and
+ * an edge keeps too few witnesses to have each face. The first such game takes the last branches,
+ * the second the first, and the others are spread evenly by the golden ratio. */
+static void plan_streak(tester *self, uint64_t number, rt_scenario *scenario)
+{
+    const rt_state_edge **route =
+        RT_NEW(&self->plan, const rt_state_edge *, self->test->inputs->count);
+    size_t count = plan_long_route(self, route, true);
+    uint64_t share = number ? (number - 1) * UINT64_C(0x9e3779b97f4a7c15) : UINT64_MAX;
+    rt_buf forced = {0}, preferred = {0};
+    rt_buf_putc(&forced, '[');
+    for (uint32_t at = 0; at < count; at++) {
+        const rt_step *witness = route[at]->witnesses.at;
+        rt_witness_write_alike(witness, at, share, &forced);
+        for (size_t i = 0; witness->choices && i < witness->choices->count; i++)
+            rt_preferred_write(&preferred, at, witness->choices->members[i].key,
+                               witness->choices->members[i].value);
+    }
+    rt_buf_putc(&forced, ']');
+    scenario->forced = rt_buf_finish(&forced, &self->plan);
+    scenario->preferred = rt_buf_finish(&preferred, &self->plan);
+}
+
 /* A game that is left to the dice has no known length, so the cost is counted a round at a time. */
 static rt_feed next_game(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
@@ -194,7 +229,9 @@ static rt_feed next_game(void *context, rt_scenario *scenario, void **tag, rt_er
     *scenario = self->graph->scenario;
     *tag = NULL;
     int64_t kind = self->games++ % KINDS_OF_GAME;
-    if (kind % 4 != 3) { /* or else it is left to the dice */
+    if (kind == KINDS_OF_GAME - 1) {
+        plan_streak(self, (uint64_t)(self->games / KINDS_OF_GAME - 1), scenario);
+    } else if (kind % 4 != 3) { /* or else it is left to the dice */
         const rt_state_edge **route = *tag = RT_NEW(&self->plan, const rt_state_edge *, most);
         size_t count = kind % 4 ? plan_route(self, route) : plan_long_route(self, route, kind > 0);
         *scenario = rt_state_graph_history(self->graph, route, count, (rt_str){0}, &self->lots,

@@ -9,9 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    DEEP = 24, /* forks in one step: more than a tree within the budget has, unless it is a chain */
     DEEP_ROLLS_PER_LEAF = 32, /* of the budget. Past that a sample costs less than the chain */
-    LONG_CHOICE = 32,         /* options, past which listing them is most of a step's work */
 };
 
 static const double REMOTE = 1e-12; /* a chance that no player will ever meet */
@@ -22,6 +20,7 @@ struct rt_fork {
     double chance;                       /* of getting here */
     rt_draw draw;                        /* as first seen */
     const rt_value *options; /* of a choice, for which `draw` is a roll of their index; or NULL */
+    uint64_t options_digest;
     rt_fork *next;
 };
 
@@ -91,14 +90,23 @@ void rt_tree_write_preferred(rt_tree_path path, rt_buf *out)
 
 bool rt_tree_has_long_choice(rt_tree_path path)
 {
-    while (path.fork && rt_length(path.fork->options) <= LONG_CHOICE)
+    while (path.fork && rt_length(path.fork->options) <= RT_LONG_CHOICE)
         path = path.fork->before;
     return path.fork;
+}
+
+static void restore(rt_arena *arena, const rt_fork *fork, rt_step *step, rt_move *move,
+                    rt_buf *text)
+{
+    step->options_digest = rt_step_options_digest(step, text) + fork->options_digest -
+                           rt_options_digest(move->name, move->options, text);
+    rt_map_put(arena, (rt_value *)step->options, move->name, move->options = fork->options);
 }
 
 /* The moves are in the order of the forks, so both are gone through once, from the end. */
 void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps, rt_moves moves)
 {
+    rt_buf text = {0};
     for (size_t at = moves.count; path.fork; path = path.fork->before) {
         const rt_fork *fork = path.fork;
         while (fork->options && at > 0) {
@@ -107,11 +115,11 @@ void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps,
                 continue;
             if (move->options->count == 1 &&
                 rt_value_equal(move->value, fork->options->items[path.value]))
-                rt_map_put(arena, (rt_value *)steps.at[move->step].options, move->name,
-                           move->options = fork->options);
+                restore(arena, fork, &steps.at[move->step], move, &text);
             break;
         }
     }
+    rt_buf_free(&text);
 }
 
 static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
@@ -131,6 +139,11 @@ static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
     rt_fork *fork = RT_NEW(tree->arena, rt_fork, 1);
     *fork = *seen;
     fork->options = rt_value_copy(tree->arena, seen->options);
+    if (fork->options) {
+        rt_buf text = {0};
+        fork->options_digest = rt_options_digest(draw->label, fork->options, &text);
+        rt_buf_free(&text);
+    }
     fork->draw.label = rt_str_copy(tree->arena, draw->label);
     if (draw->cuts)
         fork->draw.cuts = memcpy(RT_NEW(tree->arena, int64_t, draw->cut_count), draw->cuts,
@@ -180,7 +193,7 @@ static rt_tree_growth meet_new_fork(descent *self, const rt_fork *seen)
 {
     rt_tree *tree = self->tree;
     const rt_fork fork = fork_after(*self->path, *seen);
-    if (fork.depth_in_step >= DEEP) {
+    if (fork.depth_in_step >= RT_DEEP_STEP) {
         int64_t others = RT_MIN(rt_draw_branch_count(&fork.draw) - 1, INT32_MAX);
         int64_t rolls = others * fork.depth_in_step;
         if (fork.chance < REMOTE && (tree->remote_rolls += rolls) > tree->most_remote_rolls)

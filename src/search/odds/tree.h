@@ -14,6 +14,11 @@
 #include "core/words.h"
 #include "model/moves.h"
 
+enum {
+    RT_LONG_CHOICE = 32, /* options, past which listing them is most of a step's work */
+    RT_DEEP_STEP = 24,   /* forks: more than a tree within the budget has, unless it is a chain */
+};
+
 typedef struct rt_fork rt_fork;
 
 /* A path: all that leads to a fork, and then one value of it. The root has no fork. */

@@ -5,6 +5,7 @@
 #include "core/digest.h"
 #include "core/lookup.h"
 #include "model/compare.h"
+#include "model/moves.h"
 
 enum { SHOWN_DRAWS = 8 };
 
@@ -56,6 +57,17 @@ void rt_witness_write(const rt_step *witness, uint32_t step, rt_words ignored, u
     }
 }
 
+void rt_witness_write_alike(const rt_step *witness, uint32_t step, uint64_t share, rt_buf *forced)
+{
+    for (size_t i = 0; i < witness->draw_count; i++) {
+        const rt_draw *draw = &witness->draws[i];
+        uint64_t branch = rt_dice_scale(share, (uint64_t)rt_draw_branch_count(draw));
+        int64_t first, last;
+        rt_draw_branch_bounds(draw, (int64_t)branch, &first, &last);
+        rt_forced_write(forced, (rt_forced){step, draw->n, draw->label, first});
+    }
+}
+
 uint64_t rt_witness_digest(uint64_t digest, const rt_step *step, rt_words ignored, rt_buf *scratch)
 {
     for (size_t i = 0; i < step->draw_count; i++) {
@@ -70,8 +82,8 @@ uint64_t rt_witness_digest(uint64_t digest, const rt_step *step, rt_words ignore
     }
     if (!step->options)
         return digest;
+    digest = rt_dice_mix(digest + rt_step_options_digest(step, scratch));
     scratch->len = 0;
-    rt_json_write(scratch, step->options);
     if (step->choices)
         rt_json_write(scratch, step->choices);
     return rt_dice_mix(digest + rt_digest(rt_buf_str(scratch)));

@@ -14,6 +14,9 @@ rt_step rt_witness_of(rt_arena *arena, const rt_step *step);
 void rt_witness_write(const rt_step *witness, uint32_t step, rt_words ignored, uint64_t *lots,
                       rt_buf *forced);
 
+/* The same, but each takes the branch that is `share` / 2^64 of the way through its branches. */
+void rt_witness_write_alike(const rt_step *witness, uint32_t step, uint64_t share, rt_buf *forced);
+
 /* Adds to a digest the odds and the branch of each draw that is not ignored, and the choices. */
 uint64_t rt_witness_digest(uint64_t digest, const rt_step *step, rt_words ignored, rt_buf *scratch);
 

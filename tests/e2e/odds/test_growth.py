@@ -1,5 +1,6 @@
 """Dice with no end, or with far too many ways to fall, cost few plays. So does a long choice."""
 
+import json
 from fractions import Fraction
 
 import pytest
@@ -98,3 +99,46 @@ def test_a_long_chain_only_looks_wide(work):
     """
     result = odds(work, body, "--of", "x")
     assert result["exact"] and result["leaves"] == 1 + 60 + 60 * 59 // 2
+
+
+NEVER_BRIEF = "sed -u 's/,.brief.:true//' | "
+LONG_CHOICE = """
+    options = [*range(given["n"] - 1), True]
+    play.state(lambda: given)
+    for _ in play.steps:
+        first = play.chance("first", 1, 3)
+        card = play.choose("card", options)
+        yield {"x": 9 if card is True else (card + first) % 3}
+"""
+
+
+def weigh_replies(work, engine, *command, status=0):
+    """The result, and how many bytes the engine wrote for it."""
+    work.write("replies", "")
+    result = work.json(*command, "-e", f"{engine} | tee -a replies", "-j", 1, status=status)
+    return result, (work.folder / "replies").stat().st_size
+
+
+@pytest.mark.parametrize("of, key", [([], "outcomes"), (["--of", "x"], "of")])
+def test_a_long_choice_is_not_listed_once_for_each_option(work, of, key):
+    engine = python_engine(work, "game", LONG_CHOICE)
+    (small, few), (large, many), (full, all_bytes) = [
+        weigh_replies(work, command, "odds", "r", "--given", f"n: {n}", *of)
+        for command, n in [(engine, 200), (engine, 2000), (NEVER_BRIEF + engine, 200)]]
+    assert small["exact"] and large["exact"] and large["leaves"] == 4000
+    assert small[key] == full[key] and '"1/200"' in json.dumps(small[key])
+    assert many < 15 * few and few < all_bytes / 3
+
+
+@pytest.mark.parametrize("claim, status", [
+    ("holds: x <= 9", 0), ("holds: x < 9", 1),
+    ("steps: 2, chances: [{that: x = 9, chance: 1/40}]", 0),
+    ("steps: 2, chances: [{that: x = 9, chance: 1/41}]", 1)])
+def test_brief_replies_change_no_verdict(work, claim, status):
+    work.write("cases.yaml", f"{{rule: r, cases: [{{id: a, given: {{n: 40}}, {claim}}}]}}")
+    engine = python_engine(work, "game", LONG_CHOICE)
+    (brief, few), (full, many) = [weigh_replies(work, command, "check", "cases.yaml", status=status)
+                                  for command in (engine, NEVER_BRIEF + engine)]
+    for key in "status", "message", "exact", "chances":
+        assert brief["cases"][0].get(key) == full["cases"][0].get(key)
+    assert few < many

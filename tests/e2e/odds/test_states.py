@@ -294,3 +294,32 @@ def test_a_forgotten_counter_shows_in_a_game_that_lasts_as_long_as_it_can(work, 
     result = work.run("odds", "r", "-e", python_engine(work, "game", body), "--given", "hp: 40",
                       "--steps", 100, "--of", "x", status=1)
     assert "the saved state is not whole" in result.stderr
+
+
+@pytest.mark.parametrize("sides, face", [(20, 20), (100, 100), (100, 1), (20, 13)])
+def test_a_forgotten_streak_shows_in_a_game_that_always_rolls_the_same(work, sides, face):
+    body = f"""
+        won, streak = given.get("won", False), 0
+        play.state(lambda: {{"won": won}})
+        for _ in play.steps:
+            streak = streak + 1 if play.roll("d", 1, {sides}) == {face} else 0
+            won = won or streak == 4
+            yield {{"x": won}}
+    """
+    result = work.run("odds", "r", "-e", python_engine(work, "game", body), "--steps", 30,
+                      "--of", "x", status=1)
+    assert "the saved state is not whole" in result.stderr
+
+
+def test_long_options_that_the_state_does_not_decide_are_noticed(work):
+    body = """
+        turn = 0
+        play.state(lambda: {})
+        for _ in play.steps:
+            turn += 1
+            play.choose("card", range(turn > 2, 40))
+            yield {"x": 1}
+    """
+    result = work.run("odds", "r", "-e", python_engine(work, "game", body), "--steps", 3,
+                      "--of", "x", status=1)
+    assert "the saved state is not whole" in result.stderr
