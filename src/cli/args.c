@@ -78,6 +78,8 @@ static const char *expected_instead(rt_arena *arena, const rt_option *option, co
                    : "seconds, from 0.001 to 1000000";
     case RT_TAKES_REAL:
         return read_real(value) >= 0 ? NULL : "a number that is not negative";
+    case RT_TAKES_FACTOR:
+        return read_real(value) > 0 ? NULL : "a number above 0, such as 4 or 0.5";
     case RT_TAKES_CHOICES:
         return expected_choices(arena, option, text);
     case RT_TAKES_SEED:

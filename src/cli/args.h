@@ -21,6 +21,7 @@ typedef enum {
     RT_TAKES_JOBS,
     RT_TAKES_SECONDS,
     RT_TAKES_REAL,
+    RT_TAKES_FACTOR, /* a real above 0 */
     RT_TAKES_SEED,
     RT_TAKES_SHARD,
     RT_TAKES_RECHECK, /* a count, or "all" */

@@ -46,6 +46,7 @@ bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *chec
     corpus->seed = rt_arg_seed(args, &rt_seed_option, 0);
     corpus->count = rt_arg_count(args, &rt_count_option, 0);
     *check = (rt_check){.arena = cli->arena,
+                        .effort = rt_cli_effort(cli),
                         .suite = suite,
                         .corpus = corpus,
                         .explore = rt_arg_count(args, &rt_explore_option, 0),

@@ -5,6 +5,7 @@
 #include "core/nearest.h"
 #include "os/files.h"
 #include "os/system.h"
+#include "run/budget.h"
 #include "wording/escape.h"
 
 #include <assert.h>
@@ -299,9 +300,15 @@ rt_compare_options rt_cli_compare_options(rt_cli *cli)
     return compare_options;
 }
 
+double rt_cli_effort(const rt_cli *cli)
+{
+    return rt_arg_real(&cli->args, &rt_effort_option, 1);
+}
+
 rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli)
 {
-    int64_t budget = rt_arg_count(&cli->args, &rt_budget_option, RT_DEFAULT_BUDGET);
+    int64_t budget = rt_arg_count(&cli->args, &rt_budget_option,
+                                  rt_with_effort(RT_DEFAULT_BUDGET, rt_cli_effort(cli)));
     int64_t rechecks = rt_arg_count(&cli->args, &rt_recheck_option, 0);
     return (rt_enumeration_limits){
         .budget = budget,

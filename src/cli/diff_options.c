@@ -58,6 +58,7 @@ bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)
 {
     const rt_args *args = &cli->args;
     *diff = (rt_diff){.source = &cli->source,
+                      .effort = rt_cli_effort(cli),
                       .compare_options = rt_cli_compare_options(cli),
                       .hunt_budget = RT_HUNT_AS_FITS};
     rt_measures measures;
@@ -125,7 +126,7 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
 {
     rt_options repeated =
         RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
-                   &rt_db_option, &rt_isolate_option, &rt_timeout_option);
+                   &rt_effort_option, &rt_db_option, &rt_isolate_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     for (size_t i = 0; i < groups.count; i++) {
         const rt_diff_example *example = &groups.at[i].example;

@@ -86,6 +86,13 @@ const rt_option rt_budget_option = {
     .help = "follow at most N falls of the dice, then sample (100000)",
 };
 
+const rt_option rt_effort_option = {
+    .name = "effort",
+    .kind = RT_TAKES_FACTOR,
+    .placeholder = "N",
+    .help = "multiply the default budgets for searching, shrinking and odds (1)",
+};
+
 const rt_option rt_samples_option = {
     .name = "samples",
     .kind = RT_TAKES_COUNT,

@@ -13,7 +13,7 @@ extern const rt_option rt_seed_option, rt_count_option, rt_shard_option, rt_run_
     rt_explore_option;
 
 /* Dice and determinism. */
-extern const rt_option rt_budget_option, rt_samples_option, rt_recheck_option;
+extern const rt_option rt_effort_option, rt_budget_option, rt_samples_option, rt_recheck_option;
 
 /* What counts as a difference. */
 extern const rt_option rt_field_option, rt_ignore_option, rt_ignore_draws_option,

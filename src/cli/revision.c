@@ -6,7 +6,7 @@
 #include "git/checkout.h"
 #include "git/work_tree.h"
 #include "os/files.h"
-#include "search/drive.h"
+#include "run/runner.h"
 
 static const char prefix[] = "git:";
 
@@ -223,12 +223,12 @@ bool rt_revision_verify(rt_pool *pool, rt_source *source, rt_error *err)
     control.command = control.control;
     control.jobs = 1;
     rt_error expected; /* nearly every engine needs its files even to greet */
-    rt_builds builds = {.pools = {pool, rt_pool_open(&control, &expected)}};
+    rt_runner builds = {.pools = {pool, rt_pool_open(&control, &expected)}};
     if (!builds.pools[1])
         return true;
     verification self = {.source = source, .pool = pool};
-    rt_builds_survive_errors(&(rt_builds){.pools = {builds.pools[1]}}, true);
-    rt_work_end end = rt_drive(&builds, (rt_task){next_scenario, take_traces, &self}, err);
+    rt_runner_survive_errors(&(rt_runner){.pools = {builds.pools[1]}}, true);
+    rt_work_end end = rt_runner_play(&builds, (rt_task){next_scenario, take_traces, &self}, err);
     rt_pool_free(builds.pools[1]);
     if (end == RT_WORK_FAILED)
         return false;

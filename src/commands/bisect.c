@@ -100,6 +100,7 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
                  : picks_cases)
         return rt_bad_input(cli->err, "--only and --basis choose among golden cases; --field and "
                                       "--ignore are for --corpus and --run");
+    evidence->effort = rt_cli_effort(cli);
     if (rt_arg_given(args, &rt_run_option))
         return read_run(cli, evidence);
     if (by_cases) {
@@ -180,12 +181,13 @@ const rt_cli_command rt_bisect_command = {
         "changed behaviour, with what it changed. Commands get RULETRACE_REV, the revision, and\n"
         "RULETRACE_PROJECT, the folder that they would run in otherwise.",
     .example = "ruletrace bisect v1.0 HEAD --build make -e ./engine --corpus corpus",
-    .options = RT_TAKES(
-        &rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
-        &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option, &rt_field_option,
-        &rt_ignore_option, &rt_ignore_draws_option, RT_MEASURE_OPTIONS, &rt_seed_option,
-        &rt_count_option, &rt_budget_option, &rt_samples_option, &clean_option, &no_cache_option,
-        &rt_html_option, &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options =
+        RT_TAKES(&rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
+                 &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
+                 &rt_field_option, &rt_ignore_option, &rt_ignore_draws_option, RT_MEASURE_OPTIONS,
+                 &rt_seed_option, &rt_count_option, &rt_effort_option, &rt_budget_option,
+                 &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option,
+                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
     .terminal = rt_bisect_terminal,

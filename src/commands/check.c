@@ -117,9 +117,9 @@ static bool run_check(rt_cli *cli, void *result)
         (book_path && !rt_check_save_cases(&check, &book, cli->err)))
         return false;
     rt_options repeated =
-        RT_OPTIONS(&rt_edition_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
-                   &require_exact_option, &rt_seed_option, &rt_count_option, &rt_explore_option,
-                   &rt_isolate_option, &rt_timeout_option);
+        RT_OPTIONS(&rt_edition_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
+                   &rt_recheck_option, &require_exact_option, &rt_seed_option, &rt_count_option,
+                   &rt_explore_option, &rt_isolate_option, &rt_timeout_option);
     rt_check_describe(&check, result);
     add_again(cli->arena, rt_args_repeat(cli->arena, "check", args, repeated), result);
     return true;
@@ -138,10 +138,10 @@ const rt_cli_command rt_check_command = {
     .options =
         RT_TAKES(&rt_engine_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
                  &known_option, &update_known_option, &reason_option, &update_option,
-                 &require_exact_option, &rt_budget_option, &rt_samples_option, &rt_recheck_option,
-                 &rt_seed_option, &rt_count_option, &rt_explore_option, &save_cases_option,
-                 &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option,
-                 RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+                 &require_exact_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
+                 &rt_recheck_option, &rt_seed_option, &rt_count_option, &rt_explore_option,
+                 &save_cases_option, &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS,
+                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_check_result_schema,
     .run = run_check,
     .terminal = rt_check_terminal,

@@ -92,7 +92,7 @@ const rt_cli_command rt_odds_command = {
         "ruletrace odds unit-capture -e ref:unit-capture@chance --given 'attacker: {strength: 15}'",
     .options = RT_TAKES(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &of_option,
                         &rt_by_option, &state_option, &rt_ignore_draws_option, &rt_field_option,
-                        &rt_ignore_option, &rt_budget_option, &rt_samples_option,
+                        &rt_ignore_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
                         &rt_recheck_option, RT_RUNNING_OPTIONS, &rt_csv_option, &rt_html_option,
                         &rt_verbose_option, &rt_json_option),
     .schema = &rt_odds_result_schema,

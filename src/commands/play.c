@@ -8,7 +8,7 @@
 #include "os/files.h"
 #include "report/results/show/report.h"
 #include "report/terminal/parts.h"
-#include "search/drive.h"
+#include "run/runner.h"
 
 /* Someone may be sitting in a debugger. It is small enough to be counted in microseconds. */
 static const int64_t no_timeout_ms = INT64_MAX / 4000;
@@ -86,7 +86,7 @@ RT_MUST_USE static bool play_selected(rt_cli *cli, const rt_play_selection *sele
     rt_pool *pool = cli->pools[0];
     const rt_trace *traces[2];
     if (!rt_pool_can_run(pool, &selection->scenario, cli->err) ||
-        rt_drive_one(&(rt_builds){.pools = {pool}}, &selection->scenario, traces, cli->err) !=
+        rt_runner_play_one(&(rt_runner){.pools = {pool}}, &selection->scenario, traces, cli->err) !=
             RT_WORK_DONE)
         return false;
     pass_on_output(cli, traces[0]);

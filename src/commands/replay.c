@@ -120,9 +120,9 @@ const rt_cli_command rt_replay_command = {
     .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
     .options =
         RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS, &rt_save_cases_option,
-                 &accept_option, &rt_replace_option, &rt_time_limit_option, &rt_number_option,
-                 &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_db_option,
-                 RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+                 &accept_option, &rt_replace_option, &rt_effort_option, &rt_time_limit_option,
+                 &rt_number_option, &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS,
+                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_replay_result_schema,
     .run = run_replay,
     .terminal = rt_diff_terminal,

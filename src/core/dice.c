@@ -45,7 +45,8 @@ int64_t rt_dice_value(uint64_t seed, uint32_t step, rt_str label, uint32_t n, in
 
 void rt_forced_write(rt_buf *out, rt_forced forced)
 {
-    rt_buf_puts(out, out->at[out->len - 1] == '[' ? "[" : ",[");
+    out->len -= out->len > 0;
+    rt_buf_puts(out, out->len ? ",[" : "[[");
     rt_number_write_int(out, forced.step);
     rt_buf_putc(out, ',');
     rt_json_write_text(out, forced.label);
@@ -53,7 +54,7 @@ void rt_forced_write(rt_buf *out, rt_forced forced)
     rt_number_write_int(out, forced.n);
     rt_buf_putc(out, ',');
     rt_number_write_int(out, forced.value);
-    rt_buf_putc(out, ']');
+    rt_buf_puts(out, "]]");
 }
 
 static int compare_forced(const void *left, const void *right)
@@ -135,5 +136,5 @@ int64_t rt_dice_roll(const rt_dice *dice, rt_str label, uint32_t n, int64_t lo, 
     const rt_forced *forced = rt_dice_find_forced(dice, label, n);
     if (forced && forced->value >= lo && forced->value <= hi)
         return forced->value;
-    return rt_dice_value(dice->seed, dice->step, label, n, lo, hi);
+    return rt_dice_value(dice->seed, dice->step + dice->offset, label, n, lo, hi);
 }

@@ -29,7 +29,7 @@ typedef struct {
     int64_t value;
 } rt_forced;
 
-/* Appends `[step, label, n, value]` to the JSON list that is open at the end of `out`. */
+/* Appends `[step, label, n, value]` to a list that is empty text at first, and whole after each call. */
 void rt_forced_write(rt_buf *out, rt_forced forced);
 
 /* The dice of one scenario. Start with `{.arena = arena, .seed = seed}`; the arena owns the rest.
@@ -37,7 +37,7 @@ void rt_forced_write(rt_buf *out, rt_forced forced);
 typedef struct {
     rt_arena *arena;
     uint64_t seed;
-    uint32_t step;
+    uint32_t step, offset; /* the dice function is given their sum */
     rt_forced *forced; /* sorted */
     size_t forced_count;
     struct rt_dice_tally *tallies; /* a hash table of the labels rolled in this step */

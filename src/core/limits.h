@@ -25,6 +25,7 @@ enum {
     RT_MAX_COVERING_GAMES = 200,        /* that record --explore adds for an entry */
     RT_MAX_SWEEP_POINTS = 40000,        /* of `odds --by` */
     RT_MAX_JOBS = 256,                  /* processes of one engine */
+    RT_MAX_FAULTS = 100, /* restarts of an engine in one search; a time-out counts a third */
     RT_MAX_TIMEOUTS_IN_A_ROW = 50,      /* then the engine is given up */
     RT_MAX_TIMEOUTS_AT_FIRST = 6,       /* the same, for one that has never replied */
 };

@@ -5,11 +5,21 @@
 #include "engine/exec_line.h"
 #include "os/process.h"
 
+/* An engine that answers in this process, as the unit tests' do. */
+typedef struct {
+    const char *greeting; /* as JSON */
+    /* Appends the reply to a request, as JSON. */
+    void (*answer)(void *context, rt_str request, rt_buf *reply);
+    void (*restart)(void *context); /* where a process would be started anew; or NULL */
+    void *context;
+} rt_inner_engine;
+
 typedef struct {
     const char *label;      /* as the user names it */
     const char *definition; /* what that name stands for: a command, ref:RULE or exec:WORDS */
     rt_command command;
     rt_command control; /* for an engine from git: the command without the checkout's files */
+    const rt_inner_engine *inner; /* or NULL; then it has no command */
     int jobs;
     bool isolates;        /* each scenario gets a fresh process */
     bool takes_no_sample; /* so a plain program's way of reading {seed} is not tested */
@@ -19,7 +29,7 @@ typedef struct {
 /* Whether it is a program that knows nothing of the protocol. */
 static inline bool rt_engine_is_plain(const rt_engine *engine)
 {
-    return rt_exec_line_text(engine->command.line) != NULL;
+    return !engine->inner && rt_exec_line_text(engine->command.line) != NULL;
 }
 
 /* Whether every scenario costs the start of a process, so that searches must play far fewer. */

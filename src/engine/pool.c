@@ -4,6 +4,7 @@
  * backlog. Memory is bounded by the size of the ring, and by the bytes that it holds. */
 #include "engine/pool.h"
 
+#include "engine/inner.h"
 #include "engine/plain.h"
 #include "os/clock.h"
 
@@ -111,8 +112,10 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
         pool->most_pending = RT_MIN(pool->most_pending, workers * PENDING_PER_PROCESS);
     pool->jobs = rt_alloc(pool->ring_size, sizeof *pool->jobs);
 
-    const char *plain = rt_exec_line_text(engine->command.line);
-    if (plain)
+    const char *plain = engine->inner ? NULL : rt_exec_line_text(engine->command.line);
+    if (engine->inner)
+        pool->failed = !rt_inner_open(pool, &pool->error);
+    else if (plain)
         pool->failed = !rt_plain_open(pool, plain, &pool->error);
     else
         rt_worker_start(pool, &pool->workers[0]);
@@ -169,7 +172,9 @@ void rt_pool_submit(rt_pool *pool, const rt_scenario *scenario, void *tag)
     job->bytes =
         scenario->given.len + scenario->steps.len + scenario->forced.len + scenario->preferred.len;
     pool->bytes_held += job->bytes;
-    if (pool->tail % TURN_EVERY == 0)
+    if (pool->engine.inner)
+        rt_inner_play(pool, job);
+    else if (pool->tail % TURN_EVERY == 0)
         rt_pool_turn(pool, false);
 }
 
@@ -219,6 +224,11 @@ void rt_pool_survive_errors(rt_pool *pool, bool survives)
             rt_worker_reset(&pool->workers[i]);
 }
 
+bool rt_pool_survives_errors(const rt_pool *pool)
+{
+    return pool->survives_errors;
+}
+
 rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
 {
     rt_channel *channel = &pool->workers[0].channel;
@@ -232,6 +242,8 @@ rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
 void rt_pool_restart(rt_pool *pool)
 {
     assert(rt_pool_pending(pool) == 0);
+    if (pool->engine.inner)
+        rt_inner_restart(pool);
     for (int i = 0; i < pool->engine.jobs; i++)
         if (rt_channel_is_open(&pool->workers[i].channel))
             rt_process_close_input(pool->workers[i].channel.process); /* all exit side by side */

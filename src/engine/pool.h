@@ -1,4 +1,4 @@
-/* A pool of processes of one engine. search/drive.h has the loop that feeds it.
+/* A pool of processes of one engine. run/runner.h has the loop that feeds it.
  *
  * Submit while there is room, and take traces out in the same order. Many requests are in flight
  * on each process. A crash, a hang or a broken reply becomes the trace of the scenario that caused
@@ -50,6 +50,7 @@ void rt_pool_use_one_process(rt_pool *pool, bool only_one);
  * fresh process. A scenario that a plain program cannot be given is then rejected, and is no error.
  * Nothing may be pending. */
 void rt_pool_survive_errors(rt_pool *pool, bool survives);
+bool rt_pool_survives_errors(const rt_pool *pool);
 
 /* What the pool's first process has logged since the last call, in the arena. Where each scenario
  * has a process, what they all have. */

@@ -67,6 +67,7 @@ static const char *read_greeting(rt_arena *arena, const rt_value *value, rt_gree
     *greeting = (rt_greeting){.name = rt_get_str(value, "name"),
                               .version = rt_get_str(value, "version"),
                               .own_dice = rt_str_is(rt_get_str(value, "dice"), "own"),
+.takes_offset = rt_get_bool(value, "offset"),
                               .value = known};
     rt_map_put(arena, known, RT_STR("protocol"), rt_value_int(arena, PROTOCOL));
     put_text(arena, known, "name", greeting->name);
@@ -161,6 +162,10 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
         rt_buf_puts(out, ",\"preferred\":");
         rt_buf_add(out, scenario->preferred);
     }
+    if (scenario->offset) {
+        rt_buf_puts(out, ",\"offset\":");
+        rt_number_write_int(out, scenario->offset);
+    }
     if (scenario->is_brief)
         rt_buf_puts(out, ",\"brief\":true");
     if (scenario->save.len) {
@@ -217,7 +222,7 @@ static void read_reply(rt_json *json, reply *out)
 /* NULL, or a description of the first draw that is not what the dice give. */
 static const char *find_wrong_draw(rt_arena *arena, const rt_scenario *scenario, rt_steps steps)
 {
-    rt_dice dice = {.arena = arena, .seed = scenario->seed};
+    rt_dice dice = {.arena = arena, .seed = scenario->seed, .offset = scenario->offset};
     if (scenario->forced.len) {
         rt_json json = rt_json_reader(arena, scenario->forced);
         rt_dice_read_forced(&dice, &json);

@@ -89,7 +89,7 @@ const char *rt_reply_wrong_choice(const rt_reply_lists *lists, rt_arena *arena,
         rt_preferred_index(arena, rt_json_parse(arena, scenario->preferred));
     RT_FOR_EACH (rt_move, move, lists->moves) {
         rt_choice choice = {scenario->seed,
-                            move->step,
+                            move->step + scenario->offset,
                             move->name,
                             move->options,
                             rt_map_get(inputs->items[move->step], move->name),

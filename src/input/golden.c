@@ -1,7 +1,7 @@
 /* Golden files, and the scenario of a case. */
 #include "input/golden.h"
 
-#include "core/dice.h"
+#include "model/script.h"
 
 const char *const rt_basis_names[4] = {"documented", "derived", "assumed", "recorded"};
 const char *const rt_stated_kind_names[4] = {"always", "sometimes", "finally", "save-and-load"};
@@ -62,26 +62,18 @@ bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite)
     return true;
 }
 
-static rt_str pins_as_forced(rt_arena *arena, const rt_case *golden)
+static void force_pins(rt_script *script, size_t step, const rt_value *pins)
 {
-    rt_buf forced = {0};
-    for (uint32_t step = 0; step < golden->step_count; step++) {
-        const rt_value *pins = golden->steps[step].pins;
-        for (size_t i = 0; pins && i < pins->count; i++) {
-            RT_EACH (value, pins->members[i].value) {
-                rt_buf_puts(&forced, forced.len ? "" : "[");
-                rt_forced_write(&forced, (rt_forced){step, (uint32_t)value_at, pins->members[i].key,
-                                                     value->integer});
-            }
-        }
-    }
-    rt_buf_puts(&forced, forced.len ? "]" : "");
-    return rt_buf_finish(&forced, arena);
+    for (size_t i = 0; pins && i < pins->count; i++)
+        RT_EACH (value, pins->members[i].value)
+            rt_script_add_die(
+                script, step,
+                (rt_script_die){pins->members[i].key, (uint32_t)value_at, value->integer});
 }
 
 rt_scenario rt_case_scenario(rt_arena *arena, const rt_case *golden)
 {
-    rt_value *given = rt_value_new(arena, RT_MAP), *steps = rt_value_new(arena, RT_LIST);
+    rt_value *given = rt_value_new(arena, RT_MAP);
     const rt_value *shared = golden->shared_given, *own = golden->given;
     for (size_t i = 0; i < shared->count; i++)
         if (!rt_map_find(own, shared->members[i].key))
@@ -89,13 +81,12 @@ rt_scenario rt_case_scenario(rt_arena *arena, const rt_case *golden)
     for (size_t i = 0; i < own->count; i++)
         rt_map_append(arena, given, own->members[i].key, own->members[i].value);
     rt_map_sort(given);
+    rt_script script = rt_script_begin(arena, &(rt_scenario){.rule = golden->rule,
+                                                             .entry = golden->id,
+                                                             .seed = golden->seed,
+                                                             .given = rt_value_json(arena, given)});
     for (size_t i = 0; i < golden->step_count; i++)
-        rt_list_add(arena, steps, golden->steps[i].input);
-
-    rt_scenario scenario = {.rule = golden->rule,
-                            .entry = golden->id,
-                            .seed = golden->seed,
-                            .forced = pins_as_forced(arena, golden)};
-    rt_scenario_set_input(&scenario, arena, given, steps);
-    return scenario;
+        force_pins(&script, rt_script_add_step(&script, golden->steps[i].input),
+                   golden->steps[i].pins);
+    return rt_script_write(arena, &script);
 }

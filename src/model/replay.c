@@ -4,79 +4,84 @@
 #include "core/dice.h"
 #include "core/lookup.h"
 #include "core/number.h"
-#include "model/moves.h"
-
-rt_str rt_steps_as_forced(rt_arena *arena, rt_steps steps)
-{
-    rt_buf forced = {0};
-    rt_buf_putc(&forced, '[');
-    for (uint32_t i = 0; i < steps.count; i++) {
-        for (size_t k = 0; k < steps.at[i].draw_count; k++) {
-            const rt_draw *draw = &steps.at[i].draws[k];
-            rt_forced_write(&forced, (rt_forced){i, draw->n, draw->label, draw->value});
-        }
-    }
-    rt_buf_putc(&forced, ']');
-    return rt_buf_finish(&forced, arena);
-}
-
-rt_str rt_steps_as_preferred(rt_arena *arena, rt_steps steps)
-{
-    rt_buf preferred = {0};
-    for (uint32_t i = 0; i < steps.count; i++) {
-        const rt_value *choices = steps.at[i].choices;
-        for (size_t k = 0; choices && k < choices->count; k++)
-            rt_preferred_write(&preferred, i, choices->members[k].key, choices->members[k].value);
-    }
-    return rt_buf_finish(&preferred, arena);
-}
-
-rt_str rt_entries_within(rt_arena *arena, rt_str entries, size_t first, size_t count)
-{
-    rt_value *kept = rt_value_new(arena, RT_LIST);
-    RT_EACH (entry, entries.len ? rt_json_parse(arena, entries) : NULL) {
-        size_t step = (size_t)entry->items[0]->integer;
-        if (step >= first && step - first < count) {
-            entry->items[0] = rt_value_int(arena, (int64_t)(step - first));
-            rt_list_add(arena, kept, entry);
-        }
-    }
-    return kept->count ? rt_value_json(arena, kept) : (rt_str){0};
-}
 
 rt_scenario rt_trace_repeat(rt_arena *arena, const rt_trace *trace, bool forces_dice)
 {
-    rt_scenario scenario = rt_scenario_copy(arena, &trace->scenario);
+    const rt_scenario scenario = rt_scenario_copy(arena, &trace->scenario);
     if (rt_trace_is_fault(trace))
         return scenario;
-    rt_steps steps = rt_trace_steps(arena, trace);
-    scenario.preferred = rt_steps_as_preferred(arena, steps);
-    if (forces_dice)
-        scenario.forced = rt_steps_as_forced(arena, steps);
-    return scenario;
-}
-
-/* Of a list as text. */
-static rt_str items_within(rt_arena *arena, rt_str list, size_t first, size_t count)
-{
-    rt_value *items = rt_json_parse(arena, list);
-    first = RT_MIN(first, items->count);
-    items->count = (uint32_t)RT_MIN(count, items->count - first);
-    if (items->count)
-        items->items += first;
-    return rt_value_json(arena, items);
+    const rt_script script = rt_script_of_game(arena, &scenario, rt_trace_steps(arena, trace),
+                                               forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE);
+    rt_scenario again = rt_script_write(arena, &script);
+    again.save = scenario.save;
+    return again;
 }
 
 rt_scenario rt_scenario_part(rt_arena *arena, const rt_scenario *scenario, size_t first,
                              size_t count)
 {
-    rt_scenario part = *scenario;
-    part.step_count = RT_MIN(count, scenario->step_count - first);
-    part.steps = items_within(arena, scenario->steps, first, count);
-    part.forced = rt_entries_within(arena, scenario->forced, first, count);
-    part.preferred = rt_entries_within(arena, scenario->preferred, first, count);
-    part.save = (rt_str){0};
-    return part;
+    const rt_script whole = rt_script_of(arena, scenario),
+                    part = rt_script_part(&whole, first, count);
+    return rt_script_write(arena, &part);
+}
+
+/* Appends a trace's moves in its first `count` steps, which become those from `first` on. */
+static void add_moves(rt_arena *arena, rt_value *all, rt_str moves, size_t first, size_t count)
+{
+    RT_EACH (move, moves.len ? rt_json_parse(arena, moves) : NULL) {
+        if ((size_t)move->items[0]->integer >= count)
+            break;
+        move->items[0] = rt_value_int(arena, move->items[0]->integer + (int64_t)first);
+        rt_list_add(arena, all, move);
+    }
+}
+
+/* The same for its notes, of which each step has a list. */
+static void add_notes(rt_arena *arena, rt_value *all, rt_str notes, size_t first, size_t count)
+{
+    RT_EACH (lines, notes.len ? rt_json_parse(arena, notes) : NULL) {
+        while (all->count < first)
+            rt_list_add(arena, all, rt_value_new(arena, RT_LIST));
+        if (lines_at < count)
+            rt_list_add(arena, all, lines);
+    }
+}
+
+/* Gives `whole` the moves and notes of the first `count` steps of `start`, and then of `rest`. */
+static void join_lists(rt_arena *arena, const rt_trace *start, size_t count, const rt_trace *rest,
+                       rt_trace *whole)
+{
+    rt_value *moves = rt_value_new(arena, RT_LIST), *notes = rt_value_new(arena, RT_LIST);
+    add_moves(arena, moves, start->moves, 0, count);
+    add_moves(arena, moves, rest->moves, count, SIZE_MAX);
+    add_notes(arena, notes, start->notes, 0, count);
+    add_notes(arena, notes, rest->notes, count, SIZE_MAX);
+    whole->moves = moves->count ? rt_value_json(arena, moves) : (rt_str){0};
+    whole->notes = notes->count ? rt_value_json(arena, notes) : (rt_str){0};
+}
+
+static void pack(rt_arena *arena, rt_steps steps, rt_trace *trace)
+{
+    rt_buf scratch = {0};
+    rt_steps_pack(steps, trace, arena, &scratch);
+    rt_buf_free(&scratch);
+}
+
+rt_trace rt_trace_join(rt_arena *arena, const rt_trace *start, size_t count, const rt_trace *rest)
+{
+    rt_trace whole = *rest;
+    whole.scenario = start->scenario;
+    whole.states = (rt_str){0};
+    whole.steps_begun += whole.steps_begun || !rt_trace_is_fault(rest) ? count : 0;
+    join_lists(arena, start, count, rest, &whole);
+    if (rt_trace_is_fault(rest))
+        return whole;
+    const rt_steps parts[2] = {rt_trace_steps(arena, start), rt_trace_steps(arena, rest)};
+    rt_steps steps = {RT_NEW(arena, rt_step, count + parts[1].count), count + parts[1].count};
+    for (size_t i = 0; i < steps.count; i++)
+        steps.at[i] = i < count ? parts[0].at[i] : parts[1].at[i - count];
+    pack(arena, steps, &whole);
+    return whole;
 }
 
 rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count)
@@ -85,19 +90,15 @@ rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count)
     if (count >= trace->scenario.step_count)
         return cut;
     cut.scenario = rt_scenario_part(arena, &cut.scenario, 0, count);
-    cut.moves = rt_entries_within(arena, cut.moves, 0, count);
-    if (cut.notes.len)
-        cut.notes = items_within(arena, cut.notes, 0, count);
+    join_lists(arena, trace, count, &(rt_trace){0}, &cut);
 
     rt_steps steps = rt_trace_steps(arena, &cut);
     if (rt_steps_finished(steps) >= count) {
-        rt_buf scratch = {0};
         cut.is_over &= rt_steps_finished(steps) == count;
         cut.steps_begun = steps.count = count;
         cut.status = RT_OK;
         cut.message = RT_STR("");
-        rt_steps_pack(steps, &cut, arena, &scratch);
-        rt_buf_free(&scratch);
+        pack(arena, steps, &cut);
     }
     return cut;
 }
@@ -134,8 +135,9 @@ const rt_str *rt_trace_states(rt_arena *arena, const rt_trace *trace)
 
 rt_played_game rt_played_game_of(rt_arena *arena, const rt_trace *trace)
 {
-    return (rt_played_game){trace->scenario, rt_json_parse(arena, trace->scenario.steps),
-                            rt_trace_steps(arena, trace)};
+    const rt_steps steps = rt_trace_steps(arena, trace);
+    return (rt_played_game){rt_script_of_game(arena, &trace->scenario, steps, RT_MOVES_AND_DICE),
+                            steps};
 }
 
 rt_steps rt_played_steps(const rt_played_game *game, size_t first, size_t count)
@@ -148,14 +150,23 @@ rt_steps rt_played_steps(const rt_played_game *game, size_t first, size_t count)
 rt_scenario rt_played_game_from(rt_arena *arena, const rt_played_game *game, rt_str state,
                                 size_t first, size_t count)
 {
-    rt_scenario rest = game->scenario;
-    rest.given = state;
-    rest.step_count = RT_MIN(count, rest.step_count - first);
-    rest.steps = rt_value_json(arena, &(rt_value){RT_LIST, (uint32_t)rest.step_count,
-                                                  .items = game->inputs->items + first});
-    const rt_steps steps = rt_played_steps(game, first, rest.step_count);
-    rest.forced = rt_steps_as_forced(arena, steps);
-    rest.preferred = rt_steps_as_preferred(arena, steps);
-    rest.save = (rt_str){0};
-    return rest;
+    rt_script rest = rt_script_part(&game->script, first, count);
+    rest.start.given = state;
+    return rt_script_write(arena, &rest);
+}
+
+/* The inverse of rt_dice_mix(). The factors are those of its own, inverted modulo 2^64. */
+static uint64_t unmix(uint64_t z)
+{
+    z = (z ^ z >> 31 ^ z >> 62) * 0x319642b2d24d8ec3;
+    z = (z ^ z >> 27 ^ z >> 54) * 0x96de1b173f119089;
+    return z ^ z >> 30 ^ z >> 60;
+}
+
+uint64_t rt_seed_moving_roll(uint64_t seed, rt_str label, uint32_t from, uint32_t to)
+{
+    const uint64_t increment = 0x9e3779b97f4a7c15, hash = rt_dice_hash_label(label);
+    uint64_t key = rt_dice_mix(rt_dice_mix(seed + increment) ^ hash);
+    key += ((uint64_t)from << 32) - ((uint64_t)to << 32);
+    return unmix(unmix(key) ^ hash) - increment;
 }

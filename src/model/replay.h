@@ -3,18 +3,7 @@
 #ifndef RT_MODEL_REPLAY_H
 #define RT_MODEL_REPLAY_H
 
-#include "model/steps.h"
-
-/* Every draw as [step, label, n, value]: what forces a scenario down the same path again. */
-rt_str rt_steps_as_forced(rt_arena *arena, rt_steps steps);
-
-/* Every choice as [step, name, value]: what has a scenario make the same moves again. Empty if
- * there is none. */
-rt_str rt_steps_as_preferred(rt_arena *arena, rt_steps steps);
-
-/* Of a list whose items start with their step, such as forced draws, those in `count` steps from
- * `first` on, renumbered from 0. Empty if there is none. */
-rt_str rt_entries_within(rt_arena *arena, rt_str entries, size_t first, size_t count);
+#include "model/script.h"
 
 /* The trace's scenario, with its moves preferred and, if asked, its draws forced. */
 rt_scenario rt_trace_repeat(rt_arena *arena, const rt_trace *trace, bool forces_dice);
@@ -27,6 +16,13 @@ rt_scenario rt_scenario_part(rt_arena *arena, const rt_scenario *scenario, size_
 /* The trace that the first `count` steps of its scenario would have left. */
 rt_trace rt_trace_cut(rt_arena *arena, const rt_trace *trace, size_t count);
 
+/* The trace of a game that is the first `count` steps of `start`, and then `rest`. It has the
+ * scenario of `start`, and no states. */
+rt_trace rt_trace_join(rt_arena *arena, const rt_trace *start, size_t count, const rt_trace *rest);
+
+/* A seed under which a label rolls in step `to` what it rolled in step `from` under this one. */
+uint64_t rt_seed_moving_roll(uint64_t seed, rt_str label, uint32_t from, uint32_t to);
+
 /* A scenario's `save`, for `count` steps from `first` on. */
 rt_str rt_save_steps(rt_arena *arena, size_t first, size_t count);
 
@@ -37,8 +33,7 @@ const rt_str *rt_trace_states(rt_arena *arena, const rt_trace *trace);
 /* A game that was played, unpacked so that any stretch of it can be played again at the cost of
  * that stretch alone. It points into the trace. */
 typedef struct {
-    rt_scenario scenario;
-    const rt_value *inputs; /* as the scenario has them */
+    rt_script script; /* with its moves and dice */
     rt_steps steps;
 } rt_played_game;
 

@@ -3,6 +3,7 @@
 #include "search/input_tree.h"
 
 #include "input/template_query.h"
+#include "model/replay.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,8 @@ rt_input_tree rt_input_tree_of(rt_arena *arena, const rt_scenario *scenario, con
 void rt_input_tree_copy(rt_input_tree *copy, const rt_input_tree *tree)
 {
     copy->scenario = tree->scenario;
+    copy->has_moves = tree->has_moves;
+    copy->has_dice = tree->has_dice;
     rt_input_tree_splice(copy, 0, copy->count, tree->nodes, tree->count);
 }
 
@@ -182,51 +185,57 @@ const rt_value *rt_input_tree_value(const rt_input_tree *tree, rt_arena *arena, 
     return value;
 }
 
-static bool write_node(rt_buf *out, const rt_input_tree *tree, size_t at)
+/* Each item may be one that the entry could make, and yet the list not be. */
+static bool is_admitted_list(const rt_input_tree *tree, rt_arena *arena, size_t at)
 {
-    const rt_input_node *node = &tree->nodes[at];
-    if (!has_children(node)) {
-        rt_json_write(out, &node->value);
+    const rt_template *shape = tree->nodes[at].shape;
+    if (!shape || shape->kind != RT_GEN_LIST || (!shape->unique && shape->combinations == 1))
         return true;
-    }
-    bool is_map = node->kind == RT_INPUT_MAP, is_valid = true;
-    rt_arena scratch = {0};
-    rt_table seen = {.arena = &scratch};
-    rt_buf_putc(out, is_map ? '{' : '[');
-    for (size_t child = at + 1, count = 0; is_child(tree, at, child);
-         child = rt_input_tree_end(tree, child)) {
-        rt_buf_puts(out, count++ ? "," : "");
-        if (is_map) {
-            rt_json_write_text(out, tree->nodes[child].key);
-            rt_buf_putc(out, ':');
-        }
-        size_t start = out->len;
-        is_valid &= write_node(out, tree, child);
-        if (node->shape && node->shape->unique) {
-            rt_table_put(&seen, (rt_str){out->at + start, out->len - start});
-            is_valid &= seen.count == count;
-        }
-    }
-    rt_buf_putc(out, is_map ? '}' : ']');
-    if (is_valid && node->shape && node->shape->kind == RT_GEN_LIST &&
-        node->shape->combinations > 1)
-        is_valid = rt_template_find_combination(
-            node->shape, rt_input_tree_value(tree, &scratch, at), &(int64_t){0});
-    rt_arena_free(&scratch);
-    return is_valid;
+    rt_table seen = {.arena = arena};
+    const rt_value *items = rt_input_tree_value(tree, arena, at);
+    for (size_t i = 0; shape->unique && i < items->count; i++)
+        rt_table_put(&seen, rt_value_json(arena, items->items[i]));
+    return (!shape->unique || seen.count == items->count) &&
+           (shape->combinations == 1 || rt_template_find_combination(shape, items, &(int64_t){0}));
 }
 
-bool rt_input_tree_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario)
+/* The likeliest cause of a failure is the first split die of the last step to have one, so that is
+ * the one that the seed carries. */
+static void add_step(const rt_input_tree *tree, size_t at, const rt_script *own, rt_script *script)
 {
-    size_t steps = rt_input_tree_steps(tree);
-    text->len = 0;
-    bool is_valid = write_node(text, tree, 0);
-    size_t given_len = text->len;
-    is_valid &= write_node(text, tree, steps);
+    size_t step = rt_script_add_step(script, rt_input_tree_value(tree, script->arena, at));
+    if (step < own->steps.count && !tree->has_moves)
+        script->steps.at[step].moves = own->steps.at[step].moves;
+    if (step < own->steps.count && !tree->has_dice)
+        script->steps.at[step].dice = own->steps.at[step].dice;
+    bool is_carried = false;
+    for (size_t end = rt_input_tree_end(tree, at); at < end; at++) {
+        const rt_input_node *node = &tree->nodes[at];
+        if (node->kind == RT_INPUT_MOVE)
+            rt_script_prefer(script, step, node->key, &node->value);
+        if (node->kind == RT_INPUT_DIE)
+            rt_script_add_die(script, step,
+                              (rt_script_die){node->key, node->n, node->value.integer});
+        if (node->kind == RT_INPUT_SPLIT_DIE && !is_carried)
+            script->start.seed = rt_seed_moving_roll(tree->scenario.seed, node->key,
+                                                     node->rolled_in, (uint32_t)step);
+        is_carried |= node->kind == RT_INPUT_SPLIT_DIE;
+    }
+}
 
-    *scenario = tree->scenario;
-    scenario->given = (rt_str){text->at, given_len};
-    scenario->steps = (rt_str){text->at + given_len, text->len - given_len};
-    scenario->step_count = rt_input_tree_length(tree, steps);
-    return is_valid;
+bool rt_input_tree_write(const rt_input_tree *tree, rt_arena *arena, rt_scenario *scenario)
+{
+    bool lays_down = (tree->scenario.forced.len && !tree->has_dice) ||
+                     (tree->scenario.preferred.len && !tree->has_moves);
+    const rt_script own = lays_down ? rt_script_of(arena, &tree->scenario) : (rt_script){0};
+    rt_script script = rt_script_begin(arena, &tree->scenario);
+    script.start.given = rt_value_json(arena, rt_input_tree_value(tree, arena, 0));
+    for (size_t at = rt_input_tree_steps(tree) + 1; at < tree->count;
+         at = rt_input_tree_end(tree, at))
+        add_step(tree, at, &own, &script);
+    *scenario = rt_script_write(arena, &script);
+    for (size_t at = 0; at < tree->count; at++)
+        if (!is_admitted_list(tree, arena, at))
+            return false;
+    return true;
 }

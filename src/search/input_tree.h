@@ -1,5 +1,5 @@
-/* A scenario's input as a tree that can be edited, in which each node knows what its corpus entry
- * could have put there. Shrinking and the boundary search both work on it.
+/* A script laid out as a tree, in which each node knows what its corpus entry could have put there.
+ * Shrinking and the boundary search edit its values within those ranges.
  *
  * The nodes stand in one array, each before its children, and know only their depth. So a subtree
  * is a range of the array, and every edit is a splice. There are two roots: `given`, and then the
@@ -9,6 +9,7 @@
 #define RT_SEARCH_INPUT_TREE_H
 
 #include "input/corpus.h"
+#include "model/script.h"
 
 typedef enum {
     RT_INPUT_FIXED, /* a value of any type, with no generator in it */
@@ -42,7 +43,8 @@ typedef struct {
 
 /* A zeroed tree is empty. It owns its array. */
 typedef struct {
-    rt_scenario scenario; /* all but its input */
+    rt_scenario scenario;     /* all but its input */
+    bool has_moves, has_dice; /* attached, in place of the scenario's own */
     rt_input_node *nodes;
     size_t count, room;
 } rt_input_tree;
@@ -81,8 +83,7 @@ void rt_input_set_real(rt_input_node *node, double real);
 
 /* The value of a subtree, in the arena. */
 const rt_value *rt_input_tree_value(const rt_input_tree *tree, rt_arena *arena, size_t at);
-/* The scenario as edited, with its input in `text`. False if a unique list has a repeat, or the
- * items of a list have different choices of one $each. */
-bool rt_input_tree_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario);
+/* The scenario as edited, in the arena. False if its entry could not have made it. */
+bool rt_input_tree_write(const rt_input_tree *tree, rt_arena *arena, rt_scenario *scenario);
 
 #endif

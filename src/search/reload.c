@@ -18,9 +18,8 @@ enum {
     SHORT_GAME = 16,  /* in which every load plays to the end */
     WHOLE_LOADS = 3,  /* in a longer one, about so many do */
     MOST_FLAWS = 16,
-    MOST_FAILURES = 100,
-    OTHER_SEEDS = 16,   /* so that one coin is seen to fall both ways */
-    MOST_RESTARTS = 64, /* while shrinking, since each may take an engine a second */
+    ENOUGH_FAILURES = 100, /* to have seen what the state lacks, and a short example */
+    OTHER_SEEDS = 16,      /* so that one coin is seen to fall both ways */
 };
 
 typedef struct {
@@ -53,23 +52,13 @@ static rt_feed next_load(void *context, rt_scenario *scenario, void **tag, rt_er
 
 /* The trace of a game that is the original up to the save, and the loaded one after it. */
 static rt_trace splice(reloading *self, const rt_trace *original, size_t step,
-                       const rt_trace *loaded, rt_steps rest)
+                       const rt_trace *loaded)
 {
     rt_arena *arena = &self->scratch;
-    rt_trace whole = *loaded;
-    whole.scenario = original->scenario;
+    rt_trace whole = rt_trace_join(arena, original, step + 1, loaded);
     whole.scenario.save = rt_save_steps(arena, step, 1);
-    whole.steps_begun = loaded->steps_begun ? loaded->steps_begun + step + 1 : 0;
     whole.moves = whole.notes = (rt_str){0};
     whole.states = rt_str_of(rt_format(arena, "[[%zu,%.*s]]", step, RT_FMT(self->states[step])));
-    if (rt_trace_is_fault(loaded))
-        return whole;
-    rt_steps steps = {RT_NEW(arena, rt_step, step + 1 + rest.count), step + 1 + rest.count};
-    for (size_t i = 0; i < steps.count; i++)
-        steps.at[i] = i <= step ? self->played.steps.at[i] : rest.at[i - step - 1];
-    rt_buf text = {0};
-    rt_steps_pack(steps, &whole, arena, &text);
-    rt_buf_free(&text);
     return whole;
 }
 
@@ -108,18 +97,16 @@ static bool take_load(void *context, const rt_trace *traces[2], void *tag, rt_er
     compare_load(&self->scratch, &test->compare_options, &self->trace, &self->played, *done,
                  traces[0], &difference);
     test->loads++;
-    test->steps_left -= rt_trace_cost(traces[0]);
     if (!difference.kind)
         return true;
-    test->failures += difference.kind == RT_TIMEOUT ? MOST_FAILURES : 1;
+    test->failures++;
     note_flaws(test, &difference);
     size_t shortest = test->example.traces->scenario.step_count;
     if (shortest == 0 || end < shortest ||
         (end == shortest && done->step < rt_reload_step(&test->example))) {
         rt_trace original = rt_trace_cut(&self->scratch, &self->trace, end);
         original.states = original.scenario.save = (rt_str){0};
-        const rt_trace reloaded =
-            splice(self, &original, done->step, traces[0], difference.steps[1]);
+        const rt_trace reloaded = splice(self, &original, done->step, traces[0]);
         rt_example_set(&test->example, (const rt_trace *[]){&original, &reloaded});
     }
     return true;
@@ -135,13 +122,12 @@ RT_MUST_USE static rt_work_end play_through(reloading *self, const rt_scenario *
     rt_scenario saving = *scenario;
     saving.save = saved->count ? rt_value_json(&self->arena, saved) : (rt_str){0};
     const rt_trace *traces[2];
-    rt_work_end end = rt_drive_one(self->test->build, &saving, traces, err);
+    rt_work_end end = rt_runner_play_one(self->test->runner, &saving, traces, err);
     if (end != RT_WORK_DONE)
         return end;
     self->trace = rt_trace_copy(&self->arena, traces[0]);
     self->played = rt_played_game_of(&self->arena, &self->trace);
     self->states = rt_trace_states(&self->arena, &self->trace);
-    self->test->steps_left -= rt_trace_cost(&self->trace);
     return end;
 }
 
@@ -151,7 +137,8 @@ RT_MUST_USE static rt_work_end play_loads(reloading *self, rt_error *err)
 {
     size_t played = self->trace.steps_begun, kept = 0;
     size_t end = RT_MIN(played + 1, self->trace.scenario.step_count);
-    int64_t steps_left = self->test->steps_left;
+    rt_runner *runner = self->test->runner, loader = rt_runner_side(runner, 0);
+    int64_t steps_left = rt_runner_steps_left(runner);
     RT_FOR_EACH (load, each, self->loads) {
         if (each->step + 1 >= played || self->states[each->step].len == 0 ||
             (kept && steps_left <= 0))
@@ -161,7 +148,10 @@ RT_MUST_USE static rt_work_end play_loads(reloading *self, rt_error *err)
         steps_left -= (int64_t)length;
     }
     self->loads.count = kept;
-    return rt_drive(self->test->loader, (rt_task){next_load, take_load, self}, err);
+    loader.pools[0] = self->test->loader;
+    rt_work_end end_of_work = rt_runner_play(&loader, (rt_task){next_load, take_load, self}, err);
+    runner->faults += loader.faults;
+    return end_of_work;
 }
 
 /* Holds the game that was saved to the same game without saves. If they differ, the saving is at
@@ -173,10 +163,9 @@ RT_MUST_USE static rt_work_end test_saving(reloading *self, bool *can_load, rt_e
     plain.save = (rt_str){0};
     const rt_trace *traces[2];
     *can_load = false;
-    rt_work_end end = rt_drive_one(test->build, &plain, traces, err);
+    rt_work_end end = rt_runner_play_one(test->runner, &plain, traces, err);
     if (end != RT_WORK_DONE)
         return end;
-    test->steps_left -= rt_trace_cost(traces[0]);
     if (rt_trace_is_fault(traces[0]))
         return end;
     rt_difference difference;
@@ -188,7 +177,7 @@ RT_MUST_USE static rt_work_end test_saving(reloading *self, bool *can_load, rt_e
         return end;
     rt_trace saved = self->trace;
     saved.states = (rt_str){0};
-    test->failures += saved.status == RT_TIMED_OUT ? MOST_FAILURES : 1;
+    test->failures++;
     rt_words_add_once(test->arena, &test->flaws, RT_STR("saving"));
     if (test->example.traces->scenario.step_count == 0)
         rt_example_set(&test->example, (const rt_trace *[]){traces[0], &saved});
@@ -244,7 +233,7 @@ rt_work_end rt_reload_game(rt_reload_test *test, const rt_scenario *scenario, rt
 
 bool rt_reload_wants_more(const rt_reload_test *test)
 {
-    return test->steps_left > 0 && test->failures < MOST_FAILURES;
+    return rt_runner_can_go_on(test->runner) && test->failures < ENOUGH_FAILURES;
 }
 
 size_t rt_reload_step(const rt_example *example)
@@ -260,7 +249,7 @@ typedef struct {
     rt_reload_test test;
     const rt_example *best;
     rt_trace passing;
-    int restarts_left; /* of the loader, one for each game; or -1 while it keeps running */
+    bool restarts_loader; /* for each game, which then counts as a fault */
     rt_arena arena;
 } shrinking;
 
@@ -269,11 +258,9 @@ static rt_work_end play_candidate(void *context, const rt_scenario *scenario,
                                   const rt_trace *traces[2], rt_error *err)
 {
     shrinking *self = context;
-    if (self->test.steps_left <= 0 || self->restarts_left == 0)
-        return RT_WORK_STOPPED;
-    if (self->restarts_left > 0) {
-        self->restarts_left--;
-        rt_pool_restart(self->test.loader->pools[0]);
+    if (self->restarts_loader) {
+        self->test.runner->faults++;
+        rt_pool_restart(self->test.loader);
     }
     reloading game = {.test = &self->test};
     size_t count = scenario->step_count, saved = rt_reload_step(self->best);
@@ -329,17 +316,17 @@ static rt_scenario rest_of_example(rt_arena *arena, const rt_example *example,
 typedef enum { ALONE, AFTER_ITS_GAME } company;
 
 /* Loads the example's state in a new process. */
-RT_MUST_USE static bool load_example(const rt_builds *loader, const rt_example *example,
-                                     company with, bool *differs, rt_error *err)
+RT_MUST_USE static bool load_example(rt_runner *loader, const rt_example *example, company with,
+                                     bool *differs, rt_error *err)
 {
     rt_arena arena = {0};
     const rt_played_game game = rt_played_game_of(&arena, example->traces);
     const rt_scenario rest = rest_of_example(&arena, example, &game);
     const rt_trace *traces[2];
     rt_pool_restart(loader->pools[0]);
-    bool ok =
-        (with == ALONE || rt_drive_one(loader, &game.scenario, traces, err) == RT_WORK_DONE) &&
-        rt_drive_one(loader, &rest, traces, err) == RT_WORK_DONE;
+    bool ok = (with == ALONE || rt_runner_play_one(loader, &example->traces->scenario, traces,
+                                                   err) == RT_WORK_DONE) &&
+              rt_runner_play_one(loader, &rest, traces, err) == RT_WORK_DONE;
     rt_difference difference = {0};
     if (ok)
         compare_load(&arena, &(rt_compare_options){0}, example->traces, &game,
@@ -356,28 +343,23 @@ RT_MUST_USE static bool shrink_pair(shrinking *self, rt_shrink_problem problem, 
     problem.play = play_candidate;
     problem.context = self;
     self->best = example;
-    bool ok = rt_shrink(&problem, example, result, err);
-    result->steps = problem.max_steps - self->test.steps_left;
-    if (self->test.steps_left <= 0 || self->restarts_left == 0)
-        result->extent = RT_SHRUNK_TO_BUDGET;
-    return ok;
+    return rt_shrink(&problem, example, result, err);
 }
 
 /* Loads may leave things behind for each other too. So an example that does not fail in a new
  * process is shrunk once more, with a new one for each edit. */
-bool rt_reload_shrink(const rt_reload_test *test, rt_shrink_problem problem, rt_example *example,
+bool rt_reload_shrink(rt_shrink_problem problem, rt_pool *loader, rt_example *example,
                       rt_shrink_result *result, rt_error *err)
 {
     rt_arena flaws = {0};
-    shrinking self = {.test = {test->build, test->loader, &flaws, .steps_left = problem.max_steps},
-                      .restarts_left = -1};
+    shrinking self = {.test = {problem.runner, loader, .arena = &flaws}};
     rt_example shrunk = {0};
     rt_example_set(&shrunk, (const rt_trace *[]){example->traces, example->traces + 1});
     bool is_real = true, ok = shrink_pair(&self, problem, &shrunk, result, err);
     ok = ok && (!can_be_loaded_again(&shrunk) ||
-                load_example(test->loader, &shrunk, ALONE, &is_real, err));
-    self.restarts_left = MOST_RESTARTS;
-    self.test.steps_left = problem.max_steps;
+                load_example(&(rt_runner){.pools = {loader}}, &shrunk, ALONE, &is_real, err));
+    self.restarts_loader = true;
+    problem.runner->budget += problem.runner->steps;
     if (is_real)
         rt_example_set(example, (const rt_trace *[]){shrunk.traces, shrunk.traces + 1});
     ok = ok && (is_real || shrink_pair(&self, problem, example, result, err));
@@ -389,7 +371,7 @@ bool rt_reload_shrink(const rt_reload_test *test, rt_shrink_problem problem, rt_
 }
 
 /* Sets `varies` if the loaded game comes out otherwise under other seeds. */
-RT_MUST_USE static bool load_under_other_seeds(const rt_builds *loader, const rt_example *example,
+RT_MUST_USE static bool load_under_other_seeds(rt_runner *loader, const rt_example *example,
                                                bool *varies, rt_error *err)
 {
     rt_arena arena = {0};
@@ -400,7 +382,7 @@ RT_MUST_USE static bool load_under_other_seeds(const rt_builds *loader, const rt
     for (int i = 0; i < OTHER_SEEDS && ok && !*varies;
          i++, rest.seed = rt_dice_mix(rest.seed + 1)) {
         const rt_trace *traces[2];
-        ok = rt_drive_one(loader, &rest, traces, err) == RT_WORK_DONE;
+        ok = rt_runner_play_one(loader, &rest, traces, err) == RT_WORK_DONE;
         uint64_t seen = ok ? rt_compare_fingerprint(&(rt_compare_options){0}, traces[0]) : 0;
         first = i ? first : seen;
         *varies = seen != first;
@@ -409,21 +391,22 @@ RT_MUST_USE static bool load_under_other_seeds(const rt_builds *loader, const rt
     return ok;
 }
 
-bool rt_reload_find_cause(const rt_builds *loader, const rt_example *example,
-                          rt_reload_cause *cause, rt_error *err)
+bool rt_reload_find_cause(rt_pool *pool, const rt_example *example, rt_reload_cause *cause,
+                          rt_error *err)
 {
+    rt_runner *loader = &(rt_runner){.pools = {pool}};
     bool fails_alone = true, fails_after_game = true, varies = false;
     rt_pool_use_one_process(loader->pools[0], true);
     bool ok =
         !can_be_loaded_again(example) ||
         (load_example(loader, example, ALONE, &fails_alone, err) &&
          load_example(loader, example, AFTER_ITS_GAME, &fails_after_game, err) &&
-         (rt_builds_force_dice(loader) || load_under_other_seeds(loader, example, &varies, err)));
+         (rt_runner_forces_dice(loader) || load_under_other_seeds(loader, example, &varies, err)));
     rt_pool_use_one_process(loader->pools[0], false);
-    *cause = !fails_alone                    ? RT_LEFT_BY_ANOTHER_LOAD
-             : !fails_after_game             ? RT_LEFT_IN_THE_PROCESS
-             : varies                        ? RT_LACKS_GENERATOR
-             : !rt_builds_force_dice(loader) ? RT_MAY_LACK_GENERATOR
-                                             : RT_STATE_LACKS_SOMETHING;
+    *cause = !fails_alone                     ? RT_LEFT_BY_ANOTHER_LOAD
+             : !fails_after_game              ? RT_LEFT_IN_THE_PROCESS
+             : varies                         ? RT_LACKS_GENERATOR
+             : !rt_runner_forces_dice(loader) ? RT_MAY_LACK_GENERATOR
+                                              : RT_STATE_LACKS_SOMETHING;
     return ok;
 }

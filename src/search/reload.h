@@ -9,14 +9,14 @@
 
 #include "core/words.h"
 #include "model/compare.h"
-#include "search/drive.h"
+#include "run/runner.h"
 #include "search/shrink/shrink.h"
 
 /* Set the first part and zero the rest. */
 typedef struct {
-    const rt_builds *build, *loader; /* one pool each, of the same engine */
-    rt_arena *arena;                 /* for `flaws` and `unsaved` */
-    int64_t steps_left;
+    rt_runner *runner; /* whose budget it is */
+    rt_pool *loader;   /* a second pool of the same engine */
+    rt_arena *arena;   /* for `flaws` and `unsaved` */
     rt_compare_options compare_options; /* for rt_reload_game() alone; zero to compare all */
 
     int64_t games, loads, failures;
@@ -32,10 +32,9 @@ RT_MUST_USE rt_work_end rt_reload_game(rt_reload_test *test, const rt_scenario *
 /* Whether another game would be of any use. */
 bool rt_reload_wants_more(const rt_reload_test *test);
 
-/* Replaces the example. It takes only the builds of the test, and `entry`, `forces_dice` and
- * `max_steps` of the problem. */
-RT_MUST_USE bool rt_reload_shrink(const rt_reload_test *test, rt_shrink_problem problem,
-                                  rt_example *example, rt_shrink_result *result, rt_error *err);
+/* Replaces the example. Only `runner`, `entry` and `effort` of the problem need be set. */
+RT_MUST_USE bool rt_reload_shrink(rt_shrink_problem problem, rt_pool *loader, rt_example *example,
+                                  rt_shrink_result *result, rt_error *err);
 
 typedef enum {
     RT_STATE_LACKS_SOMETHING,
@@ -45,7 +44,7 @@ typedef enum {
     RT_LEFT_BY_ANOTHER_LOAD, /* it goes right in a new one */
 } rt_reload_cause;
 
-RT_MUST_USE bool rt_reload_find_cause(const rt_builds *loader, const rt_example *example,
+RT_MUST_USE bool rt_reload_find_cause(rt_pool *pool, const rt_example *example,
                                       rt_reload_cause *cause, rt_error *err);
 
 /* The step after which an example was saved. */

@@ -11,20 +11,19 @@ enum { SCENARIOS_TRIED = 4, LARGEST_TRIED = 20000 };
 static void try_scenario(rt_arena *arena, const rt_corpus *corpus, int64_t number)
 {
     const rt_entry *entry = rt_corpus_entry_at(corpus, number);
-    rt_buf text = {0}, edited = {0};
+    rt_buf text = {0};
     rt_scenario scenario, again;
     rt_error err;
     if (entry->given->max_bytes + entry->steps->max_bytes < LARGEST_TRIED &&
         rt_corpus_scenario(corpus, number, &text, &scenario, &err)) {
         rt_input_tree tree = rt_input_tree_of(arena, &scenario, entry);
-        bool distinct = rt_input_tree_write(&tree, &edited, &again);
+        bool distinct = rt_input_tree_write(&tree, arena, &again);
         rt_input_tree_free(&tree);
         assert(distinct && again.step_count == scenario.step_count);
         assert(rt_str_equal(again.given, scenario.given) &&
                rt_str_equal(again.steps, scenario.steps));
     }
     rt_buf_free(&text);
-    rt_buf_free(&edited);
 }
 
 static void try_cases(rt_reading *in, const rt_node *document)

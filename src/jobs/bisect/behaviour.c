@@ -4,7 +4,7 @@
 #include "core/dice.h"
 #include "core/digest.h"
 #include "core/progress.h"
-#include "search/determinism.h"
+#include "run/confirm.h"
 
 typedef struct {
     const rt_evidence *evidence;
@@ -102,9 +102,9 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
 RT_MUST_USE static bool observe_scenarios(observer *self, const rt_engine *engine, rt_error *err)
 {
     self->pool = rt_pool_open(engine, err);
-    bool ok =
-        self->pool && rt_drive(&(rt_builds){.pools = {self->pool}},
-                               (rt_task){next_scenario, take_trace, self}, err) == RT_WORK_DONE;
+    bool ok = self->pool &&
+              rt_runner_play(&(rt_runner){.pools = {self->pool}},
+                             (rt_task){next_scenario, take_trace, self}, err) == RT_WORK_DONE;
     if (ok && rt_pool_has_printed_nothing(self->pool))
         self->behaviour->summary.has_substance = false;
     rt_pool_free(self->pool);
@@ -244,29 +244,20 @@ static rt_feed get_observation(void *context, int64_t index, rt_observation *obs
                : RT_FEED_FAILED;
 }
 
-static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
-{
-    repeater *self = context;
-    (void)index;
-    (void)err;
-    if (!self->mismatch)
-        self->mismatch = rt_scenario_name(&self->arena, &again->scenario);
-    return true;
-}
-
 RT_MUST_USE static bool repeat_scenarios(repeater *self, const rt_engine *engine, int rounds,
                                          rt_error *err)
 {
-    rt_recheck recheck = {.get = get_observation,
-                          .mismatch = note_mismatch,
-                          .context = self,
-                          .count = (int64_t)self->numbers.count,
-                          .options = self->evidence->compare_options,
+    rt_recheck recheck = {.seen = {get_observation, self, (int64_t)self->numbers.count,
+                                   self->evidence->compare_options},
+                          .skips_cause = true,
                           .fresh_rounds = rounds > 1 ? rounds : 0, /* a new pool is fresh once */
                           .backwards = true};
     rt_pool *pool = rt_pool_open(engine, err);
-    bool ok =
-        pool && rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, err) == RT_WORK_DONE;
+    rt_flaky flaky = {0};
+    bool ok = pool && rt_runner_confirm(&(rt_runner){.pools = {pool}}, &recheck, &self->arena,
+                                        &flaky, err) == RT_WORK_DONE;
+    if (flaky.again)
+        self->mismatch = rt_scenario_name(&self->arena, &flaky.again->scenario);
     rt_pool_free(pool);
     return ok;
 }

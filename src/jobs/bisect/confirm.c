@@ -274,6 +274,7 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
     rt_diff diff = {.sides = {{.label = self->sides[RT_BEFORE].revision->commit.id},
                               {.label = self->sides[RT_AFTER].revision->commit.id}},
                     .source = source,
+                    .effort = self->evidence->effort,
                     .compare_options = self->evidence->compare_options,
                     .ranges = self->evidence->ranges};
     rt_run run;

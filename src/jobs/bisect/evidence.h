@@ -14,6 +14,7 @@ typedef struct {
     rt_source *source;
     const rt_corpus *ranges; /* for shrinking, or NULL */
     rt_compare_options compare_options;
+    double effort;
     rt_measures measures; /* if there are any, only they count; they have limits */
 } rt_evidence;
 

@@ -24,7 +24,8 @@ enum { TIMES_THE_SAMPLES = 16 };
 typedef struct {
     const rt_check *check;
     const rt_case *golden;
-    rt_builds build, loader; /* the second has a pool once a state is to be loaded */
+    rt_runner build;
+    rt_pool *loader; /* once a state is to be loaded */
     rt_buf text;
     rt_arena scratch; /* for the last game, of which the rest tell */
     rt_trace trace;
@@ -42,7 +43,7 @@ RT_MUST_USE static bool open_player(player *self, const rt_check *check, const r
 static void close_player(player *self)
 {
     rt_pool_free(self->build.pools[0]);
-    rt_pool_free(self->loader.pools[0]);
+    rt_pool_free(self->loader);
     rt_buf_free(&self->text);
     rt_arena_free(&self->scratch);
 }
@@ -73,10 +74,10 @@ static void judge_property(player *self, const rt_entry *entry)
 RT_MUST_USE static bool judge_loads(player *self, rt_error *err)
 {
     rt_arena *arena = &self->scratch;
-    rt_pool **loader = &self->loader.pools[0];
+    rt_pool **loader = &self->loader;
     if (!*loader && !(*loader = rt_pool_open(rt_pool_engine(self->build.pools[0]), err)))
         return false;
-    rt_reload_test test = {&self->build, &self->loader, arena, .steps_left = INT64_MAX};
+    rt_reload_test test = {&self->build, self->loader, .arena = arena};
     bool ok = rt_reload_game(&test, &self->trace.scenario, err) == RT_WORK_DONE;
     self->showing = test.loads ? RT_SHOWS_HOLDING : RT_SHOWS_NOTHING;
     if (test.failures)
@@ -91,7 +92,7 @@ RT_MUST_USE static bool play(player *self, const rt_scenario *scenario, const rt
 {
     const rt_stated *stated = self->golden->stated;
     const rt_trace *traces[2];
-    if (rt_drive_one(&self->build, scenario, traces, err) != RT_WORK_DONE)
+    if (rt_runner_play_one(&self->build, scenario, traces, err) != RT_WORK_DONE)
         return false;
     rt_arena_reset(&self->scratch);
     self->trace = rt_trace_copy(&self->scratch, traces[0]);
@@ -163,7 +164,7 @@ static void set_example(const player *self, const rt_trace *trace, const rt_entr
     rt_scenario *example = RT_NEW(self->check->arena, rt_scenario, 1);
     *example =
         rt_trace_repeat(self->check->arena, trace,
-                        rt_builds_force_dice(&self->build) && !rt_case_forces_dice(self->golden));
+                        rt_runner_forces_dice(&self->build) && !rt_case_forces_dice(self->golden));
     trial->example = example;
     trial->entry = entry;
 }
@@ -246,7 +247,7 @@ static bool is_subset(rt_arena *arena, rt_str part, rt_str whole)
 /* Whether the last game had no move and no roll but those that its scenario lays down. */
 static bool was_followed(player *self)
 {
-    if (self->trace.status != RT_OK || !rt_builds_force_dice(&self->build))
+    if (self->trace.status != RT_OK || !rt_runner_forces_dice(&self->build))
         return false;
     const rt_scenario *asked = &self->trace.scenario,
                       played = rt_trace_repeat(&self->scratch, &self->trace, true);

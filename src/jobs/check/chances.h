@@ -29,7 +29,7 @@ rt_chance rt_chance_found(rt_arena *arena, const rt_fraction *chance,
                           const rt_enumerated *enumerated);
 
 /* Works out the case's `chances`. All that is found lives in the arena. */
-RT_MUST_USE rt_work_end rt_chances_check(const rt_builds *build, rt_enumeration_limits limits,
+RT_MUST_USE rt_work_end rt_chances_check(rt_runner *build, rt_enumeration_limits limits,
                                          const rt_case *golden, rt_arena *arena,
                                          rt_chance_findings *findings, rt_error *err);
 

@@ -229,7 +229,7 @@ RT_MUST_USE static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict *
         if (verdicts[i]->status != RT_FAILED || !verdicts[i]->example)
             continue;
         const rt_trace *traces[2];
-        if (rt_drive_one(&(rt_builds){.pools = {pool}}, &verdicts[i]->example->scenario, traces,
+        if (rt_runner_play_one(&(rt_runner){.pools = {pool}}, &verdicts[i]->example->scenario, traces,
                          err) != RT_WORK_DONE)
             return false;
         verdicts[i]->log = rt_pool_take_log(pool, check->arena);
@@ -246,7 +246,7 @@ RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engi
         if (check->rows[i].engine == engine && check->rows[i].verdict.status != RT_SKIPPED &&
             !check->rows[i].verdict.golden->stated)
             verdicts[count++] = &check->rows[i].verdict;
-    if (rt_judge_all(&(rt_builds){.pools = {pool}}, check->limits, verdicts, count, "checking",
+    if (rt_judge_all(&(rt_runner){.pools = {pool}}, check->limits, verdicts, count, "checking",
                      check->arena, err) != RT_WORK_DONE ||
         !gather_logs(check, pool, verdicts, count, err) ||
         !rt_properties_judge(check, pool, engine, err))

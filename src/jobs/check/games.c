@@ -12,10 +12,8 @@
 #include "search/stated.h"
 
 enum {
-    MOST_FAULTS = 48, /* in one entry, whose other games are then not played */
-    FAULTS_PER_TIMEOUT = MOST_FAULTS / 3,
-    OBSERVATIONS = 256,
-    OBSERVED_STEPS = 1000,
+    OBSERVATIONS = 256,         /* games that are played again, to test determinism */
+    OBSERVED_STEPS = 1000,      /* in those, which five rounds then play */
     MOST_RELOADED_GAMES = 1000, /* of one entry */
 };
 
@@ -23,7 +21,9 @@ typedef struct {
     rt_games *games;
     const rt_entry *entry;
     bool is_exploring;
-    int64_t index, faults; /* in this entry */
+    rt_runner runner; /* for this entry, which is left after too many faults */
+    bool has_left;
+    int64_t index;
     int64_t observed_steps;
     rt_status_counts statuses;
     rt_coverage_counts coverage;
@@ -60,7 +60,6 @@ static void note_fault(player *self, const rt_trace *trace)
 {
     rt_games *games = self->games;
     rt_str key = rt_fault_key(&self->scratch, trace);
-    self->faults += trace->status == RT_TIMED_OUT ? FAULTS_PER_TIMEOUT : 1;
     for (size_t i = 0; i < games->faults.count; i++) {
         rt_witness *known = &games->faults.at[i].witness;
         if (known->entry != self->entry || !rt_str_equal(games->faults.at[i].key, key))
@@ -94,7 +93,8 @@ static void count_finding(player *self, rt_property_tally *tally, const rt_game 
     tally->is_in_error |= found.error != NULL;
 }
 
-/* The first game of each entry, and an even part of the others. */
+/* The first game of each entry, and an even part of the others. An explored one may have gone on
+ * from a checkpoint, and so says nothing of determinism. */
 static void observe(player *self, const rt_trace *trace)
 {
     rt_games *games = self->games;
@@ -107,7 +107,8 @@ static void observe(player *self, const rt_trace *trace)
     uint64_t fingerprint = rt_compare_fingerprint(&(rt_compare_options){0}, trace);
     self->observed_steps += rt_trace_cost(trace);
     *RT_PUSH(games->check->arena, games->observations.at, games->observations.count) =
-        (rt_observation){rt_scenario_copy(games->check->arena, scenario), fingerprint};
+        (rt_observation){rt_scenario_copy(games->check->arena, scenario),
+                         .fingerprint = fingerprint};
 }
 
 static void take_game(void *context, const rt_trace *traces[2])
@@ -120,7 +121,7 @@ static void take_game(void *context, const rt_trace *traces[2])
     rt_coverage_add(&self->coverage, game.steps);
     if (rt_trace_is_fault(trace))
         note_fault(self, trace);
-    else
+    else if (!self->is_exploring)
         observe(self, trace);
     for (size_t i = 0; i < games->tallies.count; i++) {
         rt_property_tally *tally = &games->tallies.at[i];
@@ -133,10 +134,28 @@ static void take_game(void *context, const rt_trace *traces[2])
     }
 }
 
+/* Whether the game would break a property, or be the first in which one holds. */
+static bool is_finding(void *context, const rt_trace *const traces[2])
+{
+    player *self = context;
+    rt_arena_reset(&self->scratch);
+    const rt_game game = rt_game_of(&self->scratch, traces[0]);
+    RT_FOR_EACH (rt_property_tally, tally, self->games->tallies) {
+        const rt_case *property = tally->verdict->golden;
+        if (!rt_entry_is_under(self->entry, property) || kind_of(tally) == RT_SAVE_AND_LOAD)
+            continue;
+        const rt_stated_finding found =
+            rt_stated_judge(&self->scratch, property->stated, self->entry, &game);
+        if (found.is_broken || (found.held && !tally->held))
+            return true;
+    }
+    return false;
+}
+
 static rt_feed next_sampled(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
     player *self = context;
-    if (self->index == self->entry->count || self->faults >= MOST_FAULTS)
+    if (self->index == self->entry->count || self->has_left)
         return RT_FEED_NOTHING;
     if (!rt_entry_scenario(self->games->check->corpus, self->entry, self->index++, &self->text,
                            scenario, err) ||
@@ -151,7 +170,7 @@ static bool take_sampled(void *context, const rt_trace *traces[2], void *tag, rt
     player *self = context;
     rt_rule_coverage *coverage = &self->games->coverage;
     (void)err;
-    if (self->faults >= MOST_FAULTS)
+    if (self->has_left)
         return true;
     rt_status_counts_add(&self->statuses, traces[0]);
     coverage->games++;
@@ -160,7 +179,7 @@ static bool take_sampled(void *context, const rt_trace *traces[2], void *tag, rt
     rt_progress("checking properties", traces[0]->scenario.number,
                 self->games->check->corpus->total);
     take_game(self, traces);
-    if (self->faults >= MOST_FAULTS)
+    if ((self->has_left = rt_runner_has_given_up(&self->runner)))
         rt_pool_cancel(self->games->build.pools[0], tag);
     return true;
 }
@@ -179,15 +198,17 @@ RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explo
     rt_games *games = self->games;
     const rt_check *check = games->check;
     self->entry = entry;
-    self->index = self->faults = 0;
-    self->is_exploring = false;
-    if (rt_drive(&games->build, (rt_task){next_sampled, take_sampled, self}, err) != RT_WORK_DONE)
+    self->index = 0;
+    self->is_exploring = self->has_left = false;
+    self->runner = rt_runner_share(&games->build, rt_runner_steps_left(&games->build));
+    if (rt_runner_play(&self->runner, (rt_task){next_sampled, take_sampled, self}, err) !=
+        RT_WORK_DONE)
         return false;
     if (!rt_status_counts_check(&self->statuses, err)) {
         err->kind = RT_ERROR_UNFIT; /* another build may well accept them */
         return false;
     }
-    if (check->explore == 0 || self->faults >= MOST_FAULTS)
+    if (check->explore == 0 || self->has_left)
         return true;
     const rt_exploration exploration = {
         .corpus = check->corpus,
@@ -195,6 +216,7 @@ RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explo
         .max_steps = rt_explore_share(&games->build, check->corpus, entry, check->explore),
         .asks_ending = find_tally(games, entry, &(rt_stated_kind){RT_FINALLY}) != NULL,
         .take = take_game,
+        .is_finding = is_finding,
         .keep =
             find_tally(games, entry, &(rt_stated_kind){RT_SAVE_AND_LOAD}) ? keep_covering : NULL,
         .context = self};
@@ -237,20 +259,22 @@ RT_MUST_USE static bool reload_games(player *self, rt_property_tally *tally, rt_
 {
     const rt_corpus *corpus = self->games->check->corpus;
     rt_games *games = self->games;
-    rt_reload_test test = {&games->build, &games->loader, .arena = games->check->arena};
-    if (!(games->loader.pools[0] = rt_pool_open(rt_pool_engine(games->build.pools[0]), err)))
+    if (!(games->loader = rt_pool_open(rt_pool_engine(games->build.pools[0]), err)))
         return false;
-    int64_t left = rt_tally_budget(self->games, tally), entries = 0;
+    rt_runner all = rt_runner_share(&games->build,
+                                    rt_tally_budget(games, tally, RT_MAX(games->check->effort, 1)));
+    rt_runner share;
+    rt_reload_test test = {&share, games->loader, .arena = games->check->arena};
+    int64_t entries = 0;
     for (size_t i = 0; i < corpus->entry_count; i++)
         entries += is_reloaded(self, &corpus->entries[i]);
     bool ok = true;
     for (size_t i = 0; ok && i < corpus->entry_count && entries > 0; i++) {
         if (!is_reloaded(self, &corpus->entries[i]))
             continue;
-        int64_t share = test.steps_left = RT_MAX(left / entries, 1);
-        ok = reload_entry(self, &corpus->entries[i], &test, err);
-        left -= share - test.steps_left;
+        share = rt_runner_share(&all, RT_MAX(rt_runner_steps_left(&all) / entries, 1));
         entries--;
+        ok = reload_entry(self, &corpus->entries[i], &test, err);
     }
     tally->held = test.loads - test.failures;
     tally->missed = tally->games_broken = test.failures;
@@ -289,7 +313,7 @@ bool rt_games_play(rt_games *games, rt_error *err)
 
 void rt_games_free(rt_games *games)
 {
-    rt_pool_free(games->loader.pools[0]);
+    rt_pool_free(games->loader);
     for (size_t i = 0; i < games->tallies.count; i++)
         rt_arena_free(&games->tallies.at[i].witness.example.arena);
     for (size_t i = 0; i < games->faults.count; i++)

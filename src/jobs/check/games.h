@@ -4,8 +4,8 @@
 #define RT_JOBS_CHECK_GAMES_H
 
 #include "jobs/check/state.h"
-#include "search/budget.h"
-#include "search/determinism.h"
+#include "run/budget.h"
+#include "run/confirm.h"
 #include "search/reload.h"
 
 /* A game that shows something, and the entry that made it. */
@@ -38,20 +38,22 @@ typedef struct {
 /* Set the first part and zero the rest. */
 typedef struct {
     const rt_check *check;
-    rt_builds build;
+    rt_runner build;
     rt_str rule;
     RT_ARRAY(rt_property_tally) tallies;
 
-    rt_builds loader; /* for RULE/save-and-load */
+    rt_pool *loader; /* for RULE/save-and-load */
     rt_rule_coverage coverage;
     RT_ARRAY(rt_game_fault) faults;
     RT_ARRAY(rt_observation) observations; /* an even part of the games, to be played again */
 } rt_games;
 
 /* The steps that work beyond a property's games may take. */
-static inline int64_t rt_tally_budget(const rt_games *games, const rt_property_tally *tally)
+static inline int64_t rt_tally_budget(const rt_games *games, const rt_property_tally *tally,
+                                      double effort)
 {
-    return rt_extra_steps(tally->steps, tally->games, rt_builds_start_often(&games->build));
+    return rt_extra_steps(tally->steps, tally->games, rt_runner_starts_often(&games->build),
+                          effort);
 }
 
 /* Plays the entries that any of the properties is about, explores them if the check says so, and

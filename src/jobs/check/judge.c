@@ -273,7 +273,7 @@ static const char *answer(void *context, size_t index, const rt_leaf *leaf, rt_a
 }
 
 typedef struct {
-    const rt_builds *build;
+    rt_runner *build;
     rt_enumeration_limits limits;
     rt_arena *arena;
     rt_error *err;
@@ -337,7 +337,7 @@ static const char *ignored_by(rt_arena *arena, const rt_verdict *verdict)
     return rt_words_join(arena, verdict->golden->ignored_draws, "\n");
 }
 
-rt_work_end rt_judge_all(const rt_builds *build, rt_enumeration_limits limits,
+rt_work_end rt_judge_all(rt_runner *build, rt_enumeration_limits limits,
                          rt_verdict **verdicts, size_t count, const char *phase, rt_arena *arena,
                          rt_error *err)
 {

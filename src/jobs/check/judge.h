@@ -56,7 +56,7 @@ typedef struct {
 bool rt_case_forces_dice(const rt_case *golden);
 
 /* Fills in each verdict from its `golden`, with text in the arena. `phase` may be NULL. */
-RT_MUST_USE rt_work_end rt_judge_all(const rt_builds *build, rt_enumeration_limits limits,
+RT_MUST_USE rt_work_end rt_judge_all(rt_runner *build, rt_enumeration_limits limits,
                                      rt_verdict **verdicts, size_t count, const char *phase,
                                      rt_arena *arena, rt_error *err);
 

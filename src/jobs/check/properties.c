@@ -12,10 +12,9 @@
 enum { ASKED_ENTRIES = 32, ASKED_GAMES = 16, ASKED_STEPS = 64 };
 
 typedef struct {
-    rt_builds build;
+    rt_runner build;
     bool saves, has_timed_out;
     bool is_cut_short; /* the last game ended, was rejected or crashed within the steps asked for */
-    int64_t steps;     /* played in this entry */
 } state_search;
 
 /* Plays the game's first steps, and saves after each. A crash that only saving causes shows that
@@ -27,14 +26,13 @@ RT_MUST_USE static bool ask_for_state(state_search *self, const rt_scenario *gam
     rt_arena arena = {0};
     rt_scenario start = rt_scenario_part(&arena, game, 0, steps);
     start.save = rt_save_steps(&arena, 0, start.step_count);
-    bool ok = rt_drive_one(&self->build, &start, traces, err) == RT_WORK_DONE;
+    bool ok = rt_runner_play_one(&self->build, &start, traces, err) == RT_WORK_DONE;
     self->saves = ok && traces[0]->states.len > 0;
     start.save = (rt_str){0};
     if (ok && !self->saves && rt_trace_is_fault(traces[0])) {
-        ok = rt_drive_one(&self->build, &start, traces, err) == RT_WORK_DONE;
+        ok = rt_runner_play_one(&self->build, &start, traces, err) == RT_WORK_DONE;
         self->saves = ok && !rt_trace_is_fault(traces[0]);
     }
-    self->steps += ok ? rt_trace_cost(traces[0]) : 0;
     self->has_timed_out = ok && traces[0]->status == RT_TIMED_OUT;
     self->is_cut_short =
         ok && (traces[0]->status != RT_OK || traces[0]->steps_begun < start.step_count);
@@ -54,14 +52,14 @@ RT_MUST_USE static bool ask_entry(state_search *self, const rt_corpus *corpus,
     rt_buf text = {0};
     int64_t index = 0;
     bool ok;
-    self->steps = 0;
+    const int64_t most_steps = self->build.steps + ASKED_STEPS;
     do {
         rt_scenario game;
         ok = rt_entry_scenario(corpus, entry, index, &text, &game, err) &&
              ask_for_state(self, &game, 1, err);
         if (ok && !is_settled(self) && !self->is_cut_short && game.step_count > 1)
             ok = ask_for_state(self, &game, ASKED_STEPS, err);
-    } while (ok && !is_settled(self) && self->is_cut_short && self->steps < ASKED_STEPS &&
+    } while (ok && !is_settled(self) && self->is_cut_short && self->build.steps < most_steps &&
              ++index < RT_MIN(entry->count, ASKED_GAMES));
     rt_buf_free(&text);
     return ok;
@@ -203,7 +201,7 @@ RT_MUST_USE static bool judge_rule(rt_check *check, rt_games *games, rt_error *e
         if (fault->witness.is_shrunk && !flaky)
             report_unshown_fault(check, games, fault);
     rt_error bad_exit;
-    if (games->loader.pools[0] && !rt_pool_finish(games->loader.pools[0], &bad_exit))
+    if (games->loader && !rt_pool_finish(games->loader, &bad_exit))
         rt_problems_add_error(check->arena, &check->problems, &bad_exit);
     *RT_PUSH(check->arena, check->coverage.at, check->coverage.count) = games->coverage;
     return true;

@@ -143,7 +143,7 @@ RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt
             rt_words_add_once(check->arena, &options.fields.only, pattern->members[k].key);
     }
     rt_scenario scenario = rt_case_scenario(check->arena, golden);
-    return rt_distribution_find(&(rt_builds){.pools = {pool}}, &scenario, &options, check->arena,
+    return rt_distribution_find(&(rt_runner){.pools = {pool}}, &scenario, &options, check->arena,
                                 odds, err) == RT_WORK_DONE;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     rt_words editions; /* RULE@EDITION */
     rt_shard shard;
     rt_enumeration_limits limits;
+    double effort;
     bool require_exact;
 
     const rt_greeting **greetings; /* for each engine */

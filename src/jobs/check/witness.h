@@ -5,7 +5,7 @@
 #include "jobs/check/games.h"
 
 /* Shrinks a game that breaks the tally's property, or that crashes, once. */
-RT_MUST_USE bool rt_witness_shrink(const rt_games *games, const rt_property_tally *tally,
+RT_MUST_USE bool rt_witness_shrink(rt_games *games, const rt_property_tally *tally,
                                    rt_witness *witness, rt_error *err);
 
 /* Plays the witnesses and the observations again in fresh processes. Sets `flaky` to NULL, or to

@@ -177,7 +177,7 @@ const char *rt_witness_origin(rt_arena *arena, const rt_witness *witness)
     return rt_format(
         arena, "this is %s%s game of %s/%s%s", witness->is_shrunk ? "shrunk from " : "",
         witness->is_explored ? "an explored" : "a", witness->entry->rule.at, witness->entry->id.at,
-        witness->is_out_of_budget ? ", as far as the budget for shrinking went" : "");
+        witness->is_out_of_budget ? ", as far as the budget for shrinking went (--effort)" : "");
 }
 
 const char *rt_game_in_words(rt_arena *arena, const rt_trace *trace)

@@ -4,47 +4,20 @@
  * never a difference, and the next round sees the rest. */
 #include "jobs/diff/align.h"
 
-static rt_table_entry *entry_for(rt_alignment *self, int side, const rt_forced *draw)
-{
-    rt_buf key = {0};
-    rt_buf_printf(&key, "%u %u ", (unsigned)draw->step, (unsigned)draw->n);
-    rt_buf_add(&key, draw->label);
-    rt_table_entry *entry = rt_table_put(&self->forced[side], rt_buf_str(&key));
-    rt_buf_free(&key);
-    return entry;
-}
-
-static void force(rt_alignment *self, int side, rt_forced draw)
-{
-    rt_table_entry *entry = entry_for(self, side, &draw);
-    rt_forced *known = entry->value;
-    if (known && known->value == draw.value)
-        return;
-    if (!known)
-        known = entry->value = RT_NEW(self->arena, rt_forced, 1);
-    *known = draw;
-    known->label = (rt_str){entry->key.at + entry->key.len - draw.label.len, draw.label.len};
-    self->has_changed[side] = true;
-}
-
 rt_alignment rt_alignment_of(rt_arena *arena, const rt_scenario *scenario, const bool can_force[2])
 {
-    rt_alignment self = {
-        arena, {can_force[0], can_force[1]}, {{.arena = arena}, {.arena = arena}}, {true, true}};
-    rt_dice dice = {.arena = arena};
-    if (scenario->forced.len) {
-        rt_json json = rt_json_reader(arena, scenario->forced);
-        rt_dice_read_forced(&dice, &json);
-    }
-    for (size_t i = 0; i < 2 * dice.forced_count; i++)
-        force(&self, (int)(i % 2), dice.forced[i / 2]);
-    return self;
+    return (rt_alignment){{can_force[0], can_force[1]},
+                          {rt_script_of(arena, scenario), rt_script_of(arena, scenario)},
+                          {true, true}};
 }
 
 static void force_draw(rt_alignment *self, const rt_draw_change *change, int side, int64_t value)
 {
     const rt_draw *draw = change->draws[side];
-    force(self, side, (rt_forced){(uint32_t)change->step, draw->n, draw->label, value});
+    rt_script *script = &self->scripts[side];
+    self->has_changed[side] |=
+        rt_script_force(script, change->step,
+                        (rt_script_die){rt_str_copy(script->arena, draw->label), draw->n, value});
 }
 
 /* A value that gives `draw` the result that `model` had, if there is one. It is the model's own
@@ -80,13 +53,14 @@ static void guess_later(void *context, const rt_draw_change *change)
 /* The old side's game is about to take another course, so what was guessed from it is void. */
 static void forget_after(rt_alignment *self, size_t step)
 {
-    for (size_t i = 0; i < self->forced[RT_AFTER].count; i++) {
-        const rt_forced *draw = self->forced[RT_AFTER].entries[i].value;
-        if (draw && draw->step > step &&
-            !rt_table_get(&self->forced[RT_BEFORE], self->forced[RT_AFTER].entries[i].key)) {
-            self->forced[RT_AFTER].entries[i].value = NULL;
-            self->has_changed[RT_AFTER] = true;
-        }
+    rt_script *new = &self->scripts[RT_AFTER];
+    for (size_t at = step + 1; at < new->steps.count; at++) {
+        const rt_script_step guessed = new->steps.at[at];
+        new->steps.at[at] = (rt_script_step){.input = guessed.input, .moves = guessed.moves};
+        RT_FOR_EACH (rt_script_die, die, guessed.dice)
+            if (rt_script_find_die(&self->scripts[RT_BEFORE].steps.at[at], die->label, die->n))
+                rt_script_add_die(new, at, *die);
+        self->has_changed[RT_AFTER] |= new->steps.at[at].dice.count < guessed.dice.count;
     }
 }
 
@@ -134,15 +108,4 @@ const char *rt_alignment_advance(rt_alignment *self, const rt_judgement *judgeme
             (rt_step[]){difference->steps[RT_BEFORE].at[at], difference->steps[RT_AFTER].at[at]},
             at, guess_later, &guess);
     return NULL;
-}
-
-rt_str rt_alignment_forced(const rt_alignment *self, int side, rt_buf *text)
-{
-    text->len = 0;
-    rt_buf_putc(text, '[');
-    for (size_t i = 0; i < self->forced[side].count; i++)
-        if (self->forced[side].entries[i].value)
-            rt_forced_write(text, *(const rt_forced *)self->forced[side].entries[i].value);
-    rt_buf_putc(text, ']');
-    return rt_buf_str(text);
 }

@@ -1,8 +1,7 @@
 /* The observations are the claims, and then the passes. */
 #include "jobs/diff/confirm.h"
 
-#include "search/leak.h"
-#include "wording/difference.h"
+#include "run/confirm.h"
 
 enum { EARLIER_SCENARIOS = 1000 }; /* among which the source of a leak is looked for */
 
@@ -10,8 +9,7 @@ typedef struct {
     rt_confirmation *request;
     int side;
     rt_arena scratch;
-    const char *how; /* NULL until something has come out otherwise */
-    rt_scenario flaky;
+    rt_observations earlier;
     int64_t first_earlier;
 } confirming;
 
@@ -20,48 +18,37 @@ static rt_feed get_observed(void *context, int64_t index, rt_observation *observ
 {
     confirming *self = context;
     rt_confirmation *request = self->request;
-    if (self->how)
-        return RT_FEED_NOTHING;
     if ((size_t)index >= request->claim_count) {
         const rt_pass *pass = &request->passes[(size_t)index - request->claim_count];
         observation->fingerprint = pass->fingerprints[self->side];
-        request->steps += pass->steps / (rt_diff_has_two_engines(request->diff) ? 2 : 1);
         return rt_diff_scenario(request->diff, pass->number, &observation->scenario, err)
                    ? RT_FEED_SCENARIO
                    : RT_FEED_FAILED;
     }
     const rt_claim *claim = &request->claims[index];
-    const rt_trace *trace = &claim->example->traces[self->side];
-    *observation = (rt_observation){trace->scenario,
-                                    rt_compare_fingerprint(&request->diff->compare_options, trace)};
-    if (claim->is_refuted)
-        return RT_FEED_NOTHING;
-    request->steps += rt_trace_cost(trace);
-    return RT_FEED_SCENARIO;
+    *observation = rt_observe(&request->diff->compare_options, &claim->example->traces[self->side]);
+    return claim->is_refuted ? RT_FEED_NOTHING : RT_FEED_SCENARIO;
 }
 
 /* Of a pass only the fingerprint is kept, which knows nothing of a tolerance. */
-static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
+static rt_mismatch_verdict judge_mismatch(void *context, int64_t index, const rt_trace *again,
+                                          rt_error *err)
 {
     confirming *self = context;
-    const rt_compare_options *options = &self->request->diff->compare_options;
-    const char *how = options->tolerance > 0 ? NULL : "came out otherwise";
+    const rt_diff *diff = self->request->diff;
+    bool counts = diff->compare_options.tolerance == 0;
     (void)err;
     if ((size_t)index < self->request->claim_count) {
         rt_claim *claim = &self->request->claims[index];
         rt_difference difference;
-        rt_compare(&self->scratch, options, &claim->example->traces[self->side], again,
-                   &difference);
-        if (difference.kind)
-            how = rt_difference_describe(&self->scratch, &difference);
-        claim->is_refuted |= how != NULL;
-        how = claim->is_suspect ? NULL : how;
+        rt_compare(&self->scratch, &diff->compare_options, &claim->example->traces[self->side],
+                   again, &difference);
+        claim->is_refuted |= counts || difference.kind;
+        counts = claim->is_refuted && !claim->is_suspect;
     }
-    if (how && !self->how) {
-        self->how = how;
-        self->flaky = rt_scenario_copy(&self->scratch, &again->scenario);
-    }
-    return true;
+    self->first_earlier = RT_MAX(again->scenario.number - EARLIER_SCENARIOS, 0);
+    self->earlier.count = RT_MIN(diff->source->total - self->first_earlier, EARLIER_SCENARIOS);
+    return counts ? RT_MISMATCH_COUNTS : RT_MISMATCH_EXCUSED;
 }
 
 static rt_feed get_earlier(void *context, int64_t index, rt_observation *observation, rt_error *err)
@@ -76,49 +63,30 @@ static rt_feed get_earlier(void *context, int64_t index, rt_observation *observa
                : RT_FEED_NOTHING;
 }
 
-RT_MUST_USE static rt_work_end report(confirming *self, const rt_builds *build, rt_arena *arena,
-                                      rt_problems *problems, rt_error *err)
+rt_work_end rt_diff_confirm(rt_confirmation *confirmation, rt_arena *arena, rt_problems *problems,
+                            rt_error *err)
 {
-    const rt_diff *diff = self->request->diff;
-    self->first_earlier = RT_MAX(self->flaky.number - EARLIER_SCENARIOS, 0);
-    const rt_recheck earlier = {
-        .get = get_earlier,
-        .context = self,
-        .count = RT_MIN(diff->source->total - self->first_earlier, EARLIER_SCENARIOS),
-        .options = diff->compare_options};
-    rt_flaky_cause cause;
-    rt_work_end end = rt_find_flaky_cause(build, &(rt_observation){.scenario = self->flaky},
-                                          &earlier, &self->scratch, &cause, err);
-    rt_problems_add(arena, problems,
-                    "`%s` is not deterministic, so %s may mean nothing\n%s was run again, and %s%s",
-                    diff->sides[self->side].label,
-                    self->request->claim_count ? "these differences" : "this agreement",
-                    rt_scenario_name(&self->scratch, &self->flaky), self->how,
-                    rt_flaky_cause_text(&self->scratch, &cause));
-    return end;
-}
-
-rt_work_end rt_confirm(rt_confirmation *confirmation, rt_arena *arena, rt_problems *problems,
-                       rt_error *err)
-{
-    confirming self = {.request = confirmation};
-    const rt_recheck recheck = {.get = get_observed,
-                                .mismatch = note_mismatch,
-                                .context = &self,
-                                .count =
-                                    (int64_t)(confirmation->claim_count + confirmation->pass_count),
-                                .options = confirmation->diff->compare_options,
+    const rt_diff *diff = confirmation->diff;
+    confirming self = {confirmation, .earlier = {get_earlier, &self, 0, diff->compare_options}};
+    int64_t count = (int64_t)(confirmation->claim_count + confirmation->pass_count);
+    const rt_recheck recheck = {.seen = {get_observed, &self, count, diff->compare_options},
+                                .judge = judge_mismatch,
+                                .suspects = &self.earlier,
                                 .fresh_rounds = confirmation->rounds};
     rt_work_end end = RT_WORK_DONE;
     confirmation->is_stable = true;
     for (; self.side < 2 && end == RT_WORK_DONE; self.side++) {
-        const rt_builds build = rt_diff_build(confirmation->diff, self.side);
-        self.how = NULL;
-        if (build.pools[0])
-            end = rt_determinism_test(&build, &recheck, err);
-        confirmation->is_stable &= !self.how && end == RT_WORK_DONE;
-        if (self.how && end != RT_WORK_FAILED)
-            end = report(&self, &build, arena, problems, err);
+        rt_runner runner = rt_runner_side(confirmation->runner, self.side);
+        rt_flaky flaky = {0};
+        if (runner.pools[0])
+            end = rt_runner_confirm(&runner, &recheck, &self.scratch, &flaky, err);
+        confirmation->is_stable &= !flaky.again && end == RT_WORK_DONE;
+        if (flaky.again && end != RT_WORK_FAILED)
+            rt_problems_add(arena, problems,
+                            "`%s` is not deterministic, so %s may mean nothing\n%s",
+                            diff->sides[self.side].label,
+                            confirmation->claim_count ? "these differences" : "this agreement",
+                            rt_flaky_text(&self.scratch, &flaky));
     }
     rt_arena_free(&self.scratch);
     return end;

@@ -15,19 +15,19 @@ typedef struct {
 
 typedef struct {
     const rt_diff *diff;
+    rt_runner *runner;
     rt_claim *claims;
     size_t claim_count;
     const rt_pass *passes;
     size_t pass_count;
     int rounds;
 
-    int64_t steps;  /* that it played */
     bool is_stable; /* nothing came out otherwise, but for suspect claims */
 } rt_confirmation;
 
 /* Plays the claims and the passes again on each side that is an engine. Adds a problem, in the
  * arena, for each engine that is not deterministic. */
-RT_MUST_USE rt_work_end rt_confirm(rt_confirmation *confirmation, rt_arena *arena,
-                                   rt_problems *problems, rt_error *err);
+RT_MUST_USE rt_work_end rt_diff_confirm(rt_confirmation *confirmation, rt_arena *arena,
+                                        rt_problems *problems, rt_error *err);
 
 #endif

@@ -2,8 +2,9 @@
  * change that has shown gets no more. */
 #include "jobs/diff/cuts.h"
 
-#include "core/dice.h"
 #include "core/progress.h"
+#include "model/script.h"
+#include "run/rounds.h"
 
 enum { MAX_PROBES = 100000, MAX_COPIED_BYTES = 4 << 20, LARGEST_ROUND = 512 };
 
@@ -22,7 +23,8 @@ typedef struct rt_cut_probe {
     cut_change *change;
     int64_t number;
     const rt_scenario *scenario; /* NULL if it is the source's */
-    rt_forced forced;
+    size_t step;
+    rt_script_die die;
 } cut_probe;
 
 typedef struct {
@@ -50,7 +52,7 @@ static cut_change *change_of(noting *self, const rt_draw *draw)
     return entry->value;
 }
 
-static void add_probe(noting *self, cut_change *change, rt_forced forced)
+static void add_probe(noting *self, cut_change *change, size_t step, rt_script_die die)
 {
     rt_changed_cuts *cuts = self->cuts;
     rt_arena *arena = cuts->by_label.arena;
@@ -60,17 +62,17 @@ static void add_probe(noting *self, cut_change *change, rt_forced forced)
     if (!has_room && self->origin != RT_FROM_SAMPLE)
         return; /* the boundary search is extra work, so not all of it need be followed up */
     change->unplayed++;
-    if (!has_room || scenario->forced.len)
+    if (!has_room)
         return;
     if (needs_copy) {
         rt_scenario *copy = RT_NEW(arena, rt_scenario, 1);
         *copy = rt_scenario_copy(arena, scenario);
         self->copy = copy;
-        cuts->copied_bytes += scenario->given.len + scenario->steps.len;
+        cuts->copied_bytes += scenario->given.len + scenario->steps.len + scenario->forced.len;
     }
-    forced.label = rt_str_copy(arena, forced.label);
+    die.label = rt_str_copy(arena, die.label);
     *RT_PUSH(arena, cuts->probes.at, cuts->probes.count) =
-        (cut_probe){change, scenario->number, self->copy, forced};
+        (cut_probe){change, scenario->number, self->copy, step, die};
 }
 
 /* The cuts of both builds part the range. A part needs a probe unless it lies in the same branch on
@@ -88,7 +90,7 @@ static void add_probes(noting *self, cut_change *change, const rt_draw_change *f
         if ((rolled < value || rolled > last) &&
             (old.cut_count != new.cut_count ||
              rt_draw_branch_taken(&old) != rt_draw_branch_taken(&new)))
-            add_probe(self, change, (rt_forced){(uint32_t)found->step, old.n, old.label, value});
+            add_probe(self, change, found->step, (rt_script_die){old.label, old.n, value});
         if (last == old.hi)
             return;
     }
@@ -140,43 +142,32 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
 typedef struct {
     rt_changed_cuts *cuts;
     rt_tally *tally;
-    int64_t *steps_left;
-    size_t next, sent, received, round_size;
-    int64_t steps_asked; /* in this round */
-    rt_buf forced;
+    size_t next, round_size;
+    rt_arena scratch;
 } prober;
 
-static rt_feed next_probe(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+static bool plan_probes(void *context, rt_round *round, rt_error *err)
 {
     prober *self = context;
-    if (self->received == self->sent && self->received > 0) {
-        self->round_size = RT_MIN(2 * self->round_size, LARGEST_ROUND);
-        self->sent = self->received = 0;
-        self->steps_asked = 0;
+    for (; self->next < self->cuts->probes.count && rt_round_size(round) < self->round_size;
+         self->next++) {
+        cut_probe *probe = &self->cuts->probes.at[self->next];
+        if (probe->change->has_shown)
+            continue;
+        rt_scenario scenario;
+        if (probe->scenario)
+            scenario = *probe->scenario;
+        else if (!rt_diff_scenario(self->cuts->diff, probe->number, &scenario, err))
+            return false;
+        rt_arena_reset(&self->scratch);
+        rt_script script = rt_script_of(&self->scratch, &scenario);
+        rt_script_force(&script, probe->step, probe->die);
+        scenario = rt_script_write(&self->scratch, &script);
+        if (!rt_round_add(round, &scenario, probe))
+            break;
     }
-    while (self->next < self->cuts->probes.count &&
-           self->cuts->probes.at[self->next].change->has_shown && self->received == 0)
-        self->next++;
-    if (self->next == self->cuts->probes.count || self->sent == self->round_size ||
-        self->received > 0)
-        return RT_FEED_NOTHING;
-
-    cut_probe *probe = *tag = &self->cuts->probes.at[self->next];
-    if (probe->scenario)
-        *scenario = *probe->scenario;
-    else if (!rt_diff_scenario(self->cuts->diff, probe->number, scenario, err))
-        return RT_FEED_FAILED;
-    if (self->steps_asked + 2 * (int64_t)scenario->step_count > *self->steps_left)
-        return RT_FEED_NOTHING;
-    self->steps_asked += 2 * (int64_t)scenario->step_count;
-    self->next++;
-    self->sent++;
-    self->forced.len = 0;
-    rt_buf_putc(&self->forced, '[');
-    rt_forced_write(&self->forced, probe->forced);
-    rt_buf_putc(&self->forced, ']');
-    scenario->forced = rt_buf_str(&self->forced);
-    return RT_FEED_SCENARIO;
+    self->round_size = RT_MIN(2 * self->round_size, LARGEST_ROUND);
+    return true;
 }
 
 static bool take_probe(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
@@ -187,8 +178,6 @@ static bool take_probe(void *context, const rt_trace *traces[2], void *tag, rt_e
     rt_tallied tallied = rt_tally_add(self->tally, traces, RT_FROM_PROBE);
     change->has_shown |= tallied.group != NULL;
     change->unplayed -= !tallied.is_excused_by_draw;
-    *self->steps_left -= rt_trace_cost(traces[RT_BEFORE]) + rt_trace_cost(traces[RT_AFTER]);
-    self->received++;
     rt_progress("trying changed chances", (int64_t)self->next, (int64_t)self->cuts->probes.count);
     return true;
 }
@@ -231,21 +220,21 @@ static void add_group(rt_changed_cuts *cuts, const cut_change *change, rt_groups
         group->members[i] = traces->scenario.number;
 }
 
-rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally, int64_t *steps_left,
+rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally, rt_runner *runner,
                                     bool *left_untried, rt_error *err)
 {
-    const rt_builds builds = rt_diff_builds(cuts->diff);
     const rt_table_entry *entries = cuts->by_label.entries;
-    bool can_force = rt_diff_has_two_engines(cuts->diff) && rt_builds_force_dice(&builds);
+    bool can_force = rt_diff_has_two_engines(cuts->diff) && rt_runner_forces_dice(runner);
     for (size_t i = 0; i < cuts->by_label.count; i++) {
         cut_change *change = entries[i].value;
         change->has_shown = has_group(&tally->groups, rt_str_of(entries[i].key.at), change);
     }
-    prober self = {.cuts = cuts, .tally = tally, .steps_left = steps_left, .round_size = 1};
-    rt_work_end end = can_force && cuts->probes.count
-                          ? rt_drive(&builds, (rt_task){next_probe, take_probe, &self}, err)
-                          : RT_WORK_DONE;
-    rt_buf_free(&self.forced);
+    prober self = {.cuts = cuts, .tally = tally, .round_size = 1};
+    rt_work_end end =
+        can_force && cuts->probes.count
+            ? rt_runner_search(runner, (rt_search){plan_probes, take_probe, .context = &self}, err)
+            : RT_WORK_DONE;
+    rt_arena_free(&self.scratch);
 
     *left_untried = false;
     for (size_t i = 0; i < cuts->by_label.count; i++) {

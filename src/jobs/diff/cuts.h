@@ -26,7 +26,7 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
 /* Plays the probes within `steps_left`, and adds groups to the tally. Sets `left_untried` if the
  * budget ran out on a draw that the options disregard, which therefore got no group. */
 RT_MUST_USE rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally,
-                                                int64_t *steps_left, bool *left_untried,
+                                                rt_runner *runner, bool *left_untried,
                                                 rt_error *err);
 
 void rt_changed_cuts_free(rt_changed_cuts *cuts);

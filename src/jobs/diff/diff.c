@@ -15,7 +15,7 @@
 #include "jobs/diff/resume.h"
 #include "jobs/diff/save.h"
 #include "os/interrupt.h"
-#include "search/budget.h"
+#include "run/budget.h"
 
 #include <inttypes.h>
 
@@ -25,7 +25,8 @@ enum {
     SHARE_FOR_PARTED_PROBES = 4,
     SHARE_FOR_CUTS = 2,
     SHARE_FOR_TRIALS = 5,
-    SHARE_FOR_ODDS = 8
+    SHARE_FOR_ODDS = 8,
+    SHARE_FOR_PASSES = 8, /* the games that agree, in the test of determinism */
 };
 
 typedef struct {
@@ -35,10 +36,15 @@ typedef struct {
     rt_error *err;
     rt_tally tally;
     rt_sample sample;
-    rt_unjudged *unjudged; /* for each declaration */
-    int64_t steps_left;
+    rt_unjudged *unjudged;  /* for each declaration */
+    rt_runner whole, extra; /* the second has the budget for extra work */
     RT_ARRAY(rt_group *) set_aside;
 } diff_run;
+
+static rt_runner take_share(diff_run *self, int64_t one_in)
+{
+    return rt_runner_share(&self->extra, rt_runner_steps_left(&self->extra) / one_in);
+}
 
 static const char *cause_of_stop(void)
 {
@@ -87,9 +93,8 @@ RT_MUST_USE static bool check_common_ground(const diff_run *self)
     if (sample->hides_substance && !sample->has_substance && self->tally.groups.by_key.count == 0)
         return rt_bad_input(self->err,
                             "--ignore and --ignore-draws leave no field and no draw to compare");
-    const rt_builds builds = rt_diff_builds(diff);
     if (self->tally.groups.by_key.count == 0 && diff->shard.count <= 1 &&
-        !rt_builds_check_output(&builds, self->err))
+        !rt_runner_check_output(&self->whole, self->err))
         return false;
     if (sample->compared || rt_shard_size(diff->shard, diff->source->total) == 0)
         return rt_status_counts_check(&sample->rejected, self->err) && check_content(self);
@@ -107,8 +112,9 @@ RT_MUST_USE static bool compare_sample(diff_run *self)
     const rt_diff *diff = self->diff;
     rt_sample *sample = &self->sample;
     rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
-    const rt_builds builds = rt_diff_builds(diff);
-    self->steps_left = rt_extra_steps(sample->steps, sample->games, rt_builds_start_often(&builds));
+    self->extra = rt_runner_share(
+        &self->whole, rt_extra_steps(sample->runner.known_steps, sample->runner.games,
+                                     rt_runner_starts_often(&self->whole), diff->effort));
     self->result->is_partial = end == RT_WORK_STOPPED;
     if (end == RT_WORK_STOPPED)
         rt_problems_add(
@@ -126,12 +132,11 @@ RT_MUST_USE static bool search_boundaries(diff_run *self)
     if (!rt_probes_apply(self->diff))
         return true;
     rt_probes probes;
-    int64_t share = self->steps_left / SHARE_FOR_PROBES;
-    rt_work_end end =
-        rt_probes_compare(self->diff, &self->tally, &self->sample, share, &probes, self->err);
-    self->steps_left -= RT_MIN(probes.counts.steps, share); /* --hunt may have asked for more */
-    if (probes.counts.gave_up)
-        note_cut_short(self, phase, probes.counts.gave_up);
+    rt_work_end end = rt_probes_compare(self->diff, &self->tally, &self->sample, &self->extra,
+                                        rt_runner_steps_left(&self->extra) / SHARE_FOR_PROBES,
+                                        &probes, self->err);
+    if (probes.gave_up)
+        note_cut_short(self, phase, probes.gave_up);
 
     rt_diff_boundaries *boundaries = RT_NEW(self->arena, rt_diff_boundaries, 1);
     *boundaries = (rt_diff_boundaries){probes.counts.edges, probes.counts.probes, probes.differing};
@@ -152,20 +157,19 @@ RT_MUST_USE static bool explore(diff_run *self)
 RT_MUST_USE static bool try_changed_cuts(diff_run *self)
 {
     static const char phase[] = "trying changed chances";
-    int64_t share = self->steps_left / SHARE_FOR_CUTS, left = share;
+    rt_runner share = take_share(self, SHARE_FOR_CUTS);
     bool left_untried;
     rt_work_end end =
-        rt_changed_cuts_resolve(&self->sample.cuts, &self->tally, &left, &left_untried, self->err);
-    self->steps_left -= share - left;
+        rt_changed_cuts_resolve(&self->sample.cuts, &self->tally, &share, &left_untried, self->err);
     self->result->has_untried_cuts = left_untried || end == RT_WORK_STOPPED;
     if (left_untried && end == RT_WORK_DONE)
-        note_cut_short(self, phase, "its budget");
+        note_cut_short(self, phase, "its budget (--effort)");
     return end_phase(self, phase, end);
 }
 
-RT_MUST_USE static bool resume_within(diff_run *self, int64_t *probe_steps)
+RT_MUST_USE static bool resume_within(diff_run *self, rt_runner *for_probes)
 {
-    rt_work_end end = rt_resume_parted(&self->tally, &self->sample, probe_steps, self->arena,
+    rt_work_end end = rt_resume_parted(&self->tally, &self->sample, for_probes, self->arena,
                                        self->unjudged, self->err);
     if (end == RT_WORK_STOPPED)
         rt_problems_add(
@@ -179,16 +183,14 @@ RT_MUST_USE static bool resume_within(diff_run *self, int64_t *probe_steps)
 
 RT_MUST_USE static bool resume_parted(diff_run *self)
 {
-    int64_t share = self->steps_left / SHARE_FOR_PARTED_PROBES, left = share;
-    bool ok = resume_within(self, &left);
-    self->steps_left -= share - RT_MAX(left, 0);
-    return ok;
+    rt_runner share = take_share(self, SHARE_FOR_PARTED_PROBES);
+    return resume_within(self, &share);
 }
 
 /* A changed chance has passed on the strength of these probes, so none may be left out. */
 RT_MUST_USE static bool resume_cut_probes(diff_run *self)
 {
-    return resume_within(self, &(int64_t){INT64_MAX});
+    return resume_within(self, &self->whole);
 }
 
 RT_MUST_USE static bool verify_allowed(diff_run *self)
@@ -225,27 +227,33 @@ RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
     const rt_diff *diff = self->diff;
     rt_groups *groups = &self->tally.groups;
     rt_explainer *explainer = rt_explainer_of(&self->tally, conditions);
-    int64_t for_odds = diff->skips_odds ? 0 : self->steps_left / SHARE_FOR_ODDS;
-    int64_t for_trials = self->steps_left / SHARE_FOR_TRIALS;
-    rt_example_work work = {self->steps_left - for_odds - for_trials, self->arena,
-                            &self->result->problems, 0, true};
+    int64_t left = rt_runner_steps_left(&self->extra);
+    int64_t for_odds = diff->skips_odds ? 0 : left / SHARE_FOR_ODDS;
+    rt_runner studying = rt_runner_share(&self->extra, left - for_odds);
+    rt_runner trials = rt_runner_share(&studying, left / SHARE_FOR_TRIALS);
+    rt_example_work work = {.runner = &studying,
+                            .steps_for_passes = rt_with_effort(studying.budget / SHARE_FOR_PASSES,
+                                                               RT_MAX(1 / diff->effort, 1)),
+                            .arena = self->arena,
+                            .problems = &self->result->problems};
     bool ok = end_phase(self, "the test of determinism",
                         rt_examples_confirm(diff, &self->sample, groups, &work, self->err)) &&
               (!work.is_stable ||
-               end_phase(self, testing, rt_explain_groups(explainer, &for_trials, self->err)));
-    work.steps_left += for_trials / 2;
-    for_trials -= for_trials / 2;
+               end_phase(self, testing, rt_explain_groups(explainer, &trials, self->err)));
+
+    /* Half of what the trials have left is kept for those after shrinking. */
+    trials.budget -= rt_runner_steps_left(&trials) / 2;
+    studying.budget -= rt_runner_steps_left(&trials);
     ok = ok &&
          (diff->keeps_examples || groups->ranked_count == 0 ||
           end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err))) &&
-         end_phase(self, testing, rt_explain_examples(explainer, &for_trials, self->err));
+         end_phase(self, testing, rt_explain_examples(explainer, &trials, self->err));
     if (work.out_of_budget)
         note_cut_short(self, "shrinking",
-                       rt_format(self->arena, "its budget, for %zu example%s", work.out_of_budget,
-                                 rt_plural((int64_t)work.out_of_budget)));
+                       rt_format(self->arena, "its budget (--effort), for %zu example%s",
+                                 work.out_of_budget, rt_plural((int64_t)work.out_of_budget)));
     if (self->tally.evidence.is_lost && groups->ranked_count)
         note_cut_short(self, "explaining", "a temporary file that could not be written");
-    self->steps_left = work.steps_left + for_trials + for_odds;
     return ok;
 }
 
@@ -260,13 +268,13 @@ RT_MUST_USE static bool describe_group(diff_run *self, size_t rank, rt_diff_grou
 
     if (group->is_confirmed && group->kind == RT_OUTCOME && rt_diff_has_two_engines(diff) &&
         !diff->skips_odds) {
-        int64_t share = rt_share_of_steps(self->steps_left, groups->ranked_count - rank),
-                left = share;
+        rt_runner share =
+            rt_runner_share(&self->extra, rt_share_of_steps(rt_runner_steps_left(&self->extra),
+                                                            groups->ranked_count - rank));
         if (!end_phase(
                 self, "the odds",
-                rt_diff_describe_odds(diff, group, &left, self->arena, described, self->err)))
+                rt_diff_describe_odds(diff, group, &share, self->arena, described, self->err)))
             return false;
-        self->steps_left -= share - left;
     }
     return !diff->casebook || rt_group_is_shared_fault(group) ||
            end_phase(self, "saving cases",
@@ -371,6 +379,7 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
                      arena,
                      result,
                      err,
+                     .whole = rt_diff_runner(diff),
                      .tally = {.diff = diff, .groups.by_key.arena = arena},
                      .unjudged =
                          RT_NEW(arena, rt_unjudged, diff->allowance ? diff->allowance->count : 0)};

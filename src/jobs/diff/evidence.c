@@ -68,7 +68,6 @@ static bool takes_member(sampler *self, const rt_kept_game *kept)
 
 static void add_member(sampler *self, const rt_kept_game *kept, const rt_game *game)
 {
-    const rt_builds builds = rt_diff_builds(self->tally->diff);
     rt_differing_steps *list = &self->steps->differing[kept->tag];
     rt_scope scope = rt_kept_scope(kept, game);
     rt_differing_step step = {rt_scope_copy(self->arena, &scope),
@@ -76,8 +75,9 @@ static void add_member(sampler *self, const rt_kept_game *kept, const rt_game *g
     if (list->count < REPLAYABLE_MEMBERS && !kept->resumption.first_step &&
         rt_diff_has_two_engines(self->tally->diff)) {
         rt_scenario *copy = RT_NEW(self->arena, rt_scenario, 1);
-        rt_scenario whole = rt_trace_repeat(&self->scratch, &kept->trace,
-                                            kept->forces_dice && rt_builds_force_dice(&builds));
+        rt_scenario whole =
+            rt_trace_repeat(&self->scratch, &kept->trace,
+                            kept->forces_dice && rt_diff_forces_dice(self->tally->diff));
         whole = rt_scenario_part(&self->scratch, &whole, 0,
                                  kept->step == RT_STEP_UNKNOWN ? whole.step_count : kept->step + 1);
         *copy = rt_scenario_copy(self->arena, &whole);

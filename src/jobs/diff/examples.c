@@ -1,25 +1,21 @@
-/* While an example is shrunk, an engine that replies with an error keeps running. If the result
- * then comes out otherwise in a fresh process, it is shrunk once more, with a restart after each
- * error. */
+/* An example is confirmed twice: before steps are spent on it, and once it has been edited. */
 #include "jobs/diff/examples.h"
 
-#include "core/progress.h"
 #include "jobs/diff/confirm.h"
 #include "jobs/diff/explain.h"
 #include "model/replay.h"
-#include "search/budget.h"
-#include "search/determinism.h"
+#include "run/budget.h"
+#include "run/checkpoints.h"
+#include "run/confirm.h"
 #include "search/shrink/shrink.h"
 
-enum { MOST_SHRUNK = 40, SHARE_FOR_PASSES = 8 };
+enum { MOST_SHRUNK = 40 }; /* groups: more than anyone reads */
 
 /* An example that becomes its group's if it is confirmed. */
 typedef struct {
     rt_group *group;
     rt_example example;
-    bool is_wanted;  /* in the next test of determinism */
-    bool is_edited;  /* beyond a cut */
-    bool is_suspect; /* it was played by a process that had replied with an error */
+    bool is_edited; /* beyond a cut */
     bool is_refuted;
 } candidate;
 
@@ -30,6 +26,7 @@ typedef struct {
     size_t count;
 
     candidate *current; /* being shrunk */
+    rt_runner runner;   /* for that one */
     rt_trace cuts[2];
     rt_arena scratch;
 } batch;
@@ -42,7 +39,7 @@ static void copy_example(rt_example *to, const rt_example *from)
 static void add_candidate(batch *self, rt_group *group)
 {
     candidate *c = &self->candidates[self->count++];
-    *c = (candidate){.group = group, .is_wanted = true};
+    *c = (candidate){.group = group};
     copy_example(&c->example, &group->example);
 }
 
@@ -53,24 +50,22 @@ static void free_batch(batch *self)
     rt_arena_free(&self->scratch);
 }
 
-/* Plays the wanted candidates again, in one fresh process. */
+/* Plays the edited candidates again, in one fresh process. */
 RT_MUST_USE static rt_work_end test_candidates(batch *self, rt_error *err)
 {
     rt_claim claims[MOST_SHRUNK];
     candidate *owners[MOST_SHRUNK];
-    rt_confirmation test = {.diff = self->diff, .claims = claims, .rounds = 1};
+    rt_confirmation test = {self->diff, self->work->runner, .claims = claims, .rounds = 1};
     for (candidate *c = self->candidates; c < self->candidates + self->count; c++) {
-        if (c->is_wanted) {
+        if (c->is_edited) {
             owners[test.claim_count] = c;
-            claims[test.claim_count++] =
-                (rt_claim){.example = &c->example, .is_suspect = c->is_suspect};
+            claims[test.claim_count++] = (rt_claim){.example = &c->example};
         }
     }
     size_t count = test.claim_count;
-    rt_work_end end = rt_confirm(&test, self->work->arena, self->work->problems, err);
+    rt_work_end end = rt_diff_confirm(&test, self->work->arena, self->work->problems, err);
     for (size_t i = 0; i < count; i++)
         owners[i]->is_refuted = claims[i].is_refuted;
-    self->work->steps_left -= test.steps;
     return end;
 }
 
@@ -88,8 +83,8 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
 {
     rt_claim claims[MOST_SHRUNK];
     rt_group *owners[MOST_SHRUNK];
-    rt_confirmation test = {
-        .diff = diff, .claims = claims, .passes = sample->passes, .rounds = RT_FRESH_ROUNDS};
+    rt_confirmation test = {diff, work->runner, .claims = claims, .passes = sample->passes,
+                            .rounds = RT_FRESH_ROUNDS};
     for (size_t i = 0; i < RT_MIN(groups->ranked_count, MOST_SHRUNK); i++) {
         rt_group *group = owners[test.claim_count] = groups->ranked[i];
         if (group->kind != RT_TIMEOUT && !group->is_overflow)
@@ -97,10 +92,9 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
                 .example = &group->example,
                 .is_suspect = group->origin == RT_FROM_PROBE_AFTER_ERROR && group->count == 0};
     }
-    test.pass_count = affordable_passes(sample, work->steps_left / SHARE_FOR_PASSES / test.rounds);
+    test.pass_count = affordable_passes(sample, work->steps_for_passes / test.rounds);
     size_t count = test.claim_count;
-    rt_work_end end = rt_confirm(&test, work->arena, work->problems, err);
-    work->steps_left -= test.steps;
+    rt_work_end end = rt_diff_confirm(&test, work->arena, work->problems, err);
     for (size_t i = 0; i < count; i++) {
         owners[i]->is_confirmed = test.is_stable && !claims[i].is_refuted;
         if (claims[i].is_refuted &&
@@ -112,12 +106,11 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
 }
 
 /* A side that is a run gives the start of the trace that it has. */
-static rt_work_end play(void *context, const rt_scenario *scenario, const rt_trace *traces[2],
-                        rt_error *err)
+static rt_work_end play_beside_run(void *context, const rt_scenario *scenario,
+                                   const rt_trace *traces[2], rt_error *err)
 {
     batch *self = context;
-    const rt_builds builds = rt_diff_builds(self->diff);
-    rt_work_end end = rt_drive_one(&builds, scenario, traces, err);
+    rt_work_end end = rt_runner_play_one(&self->runner, scenario, traces, err);
     rt_arena_reset(&self->scratch);
     for (int side = 0; side < 2 && end == RT_WORK_DONE; side++) {
         if (!traces[side]) {
@@ -125,9 +118,7 @@ static rt_work_end play(void *context, const rt_scenario *scenario, const rt_tra
                 &self->scratch, &self->current->group->example.traces[side], scenario->step_count);
             traces[side] = &self->cuts[side];
         }
-        self->current->is_suspect |= traces[side]->fault_cause == RT_ERROR_REPLY;
     }
-    rt_progress("shrinking", self->current - self->candidates, (int64_t)self->count);
     return end;
 }
 
@@ -148,7 +139,7 @@ RT_MUST_USE static rt_work_end play_member(batch *self, rt_early_member member, 
     if (!rt_diff_scenario(self->diff, member.number, &scenario, err))
         return RT_WORK_FAILED;
     scenario = rt_scenario_part(&arena, &scenario, 0, member.step + 1);
-    rt_work_end end = play(self, &scenario, traces, err);
+    rt_work_end end = rt_runner_play_one(&self->runner, &scenario, traces, err);
     if (end == RT_WORK_DONE)
         rt_example_set(example, traces);
     rt_arena_free(&arena);
@@ -174,7 +165,6 @@ RT_MUST_USE static bool shrink_other_members(batch *self, rt_shrink_problem prob
 {
     candidate *c = self->current;
     const rt_group *group = c->group;
-    const int64_t budget = problem.max_steps;
     rt_example other = {0};
     rt_work_end end = RT_WORK_DONE;
     for (size_t i = 0; i < group->early_count && end == RT_WORK_DONE &&
@@ -182,17 +172,16 @@ RT_MUST_USE static bool shrink_other_members(batch *self, rt_shrink_problem prob
          i++) {
         rt_early_member member = group->earliest[i];
         rt_shrink_result result;
-        problem.max_steps = budget - total->steps - 4 * (int64_t)(member.step + 1);
-        if (problem.max_steps <= 0 || member.number == group->example.traces->scenario.number)
+        if (rt_runner_steps_left(&self->runner) <=
+                2 * rt_runner_price(&self->runner, member.step + 1) ||
+            member.number == group->example.traces->scenario.number)
             continue;
-        total->steps += 2 * (int64_t)(member.step + 1);
         if ((end = play_member(self, member, &other, err)) != RT_WORK_DONE ||
             !is_typical(self, &problem, &other))
             continue;
         problem.entry = rt_corpus_entry_of(self->diff->ranges, &other.traces->scenario);
         if (!rt_shrink(&problem, &other, &result, err))
             end = RT_WORK_FAILED;
-        total->steps += result.steps;
         if (result.extent == RT_SHRUNK_FULLY &&
             other.traces->scenario.step_count < c->example.traces->scenario.step_count) {
             copy_example(&c->example, &other);
@@ -204,60 +193,53 @@ RT_MUST_USE static bool shrink_other_members(batch *self, rt_shrink_problem prob
 }
 
 RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max_steps,
-                                          bool survives_errors, rt_error *err)
+                                          rt_error *err)
 {
     const rt_diff *diff = self->diff;
-    const rt_builds builds = rt_diff_builds(diff);
     const rt_difference_test test = rt_group_test(diff, c->group);
     const rt_scenario *found = &c->group->example.traces->scenario;
     const rt_shrink_problem problem = {.property = rt_difference_property(&test),
-                                       .play = play,
+                                       .runner = &self->runner,
+                                       .play =
+                                           rt_diff_has_two_engines(diff) ? NULL : play_beside_run,
                                        .allows = c->group->condition.count ? keeps_condition : NULL,
                                        .context = self,
                                        .entry = diff->ranges && !c->group->resumption.first_step
                                                     ? rt_corpus_entry_of(diff->ranges, found)
                                                     : NULL,
-                                       .forces_dice = rt_builds_force_dice(&builds),
                                        .only_cuts = !rt_diff_has_two_engines(diff),
-                                       .max_steps = max_steps};
-    rt_shrink_result result;
+                                       .effort = diff->effort};
+    rt_shrink_result result = {0};
     self->current = c;
-    copy_example(&c->example, &c->group->example);
-    rt_builds_survive_errors(&builds, survives_errors);
+    self->runner = rt_runner_share(self->work->runner, max_steps);
+    self->runner.checkpoints = rt_checkpoints_open(&self->runner);
     bool ok = rt_shrink(&problem, &c->example, &result, err);
     if (ok && result.extent == RT_SHRUNK_FULLY && problem.entry && !problem.only_cuts &&
         c->example.traces->moves.len)
         ok = shrink_other_members(self, problem, &result, err);
-    rt_builds_survive_errors(&builds, false);
+    rt_checkpoints_free(self->runner.checkpoints);
 
-    c->is_suspect &= survives_errors;
-    c->is_wanted = c->is_edited = result.is_edited;
-    c->is_refuted = false;
-    self->work->steps_left -= result.steps;
+    c->is_edited = result.is_edited;
     self->work->out_of_budget += result.extent == RT_SHRUNK_TO_BUDGET;
     return !ok                                        ? RT_WORK_FAILED
            : result.extent == RT_SHRUNK_UNTIL_STOPPED ? RT_WORK_STOPPED
                                                       : RT_WORK_DONE;
 }
 
-/* Shrinks the wanted candidates and tests them. Those that deserve another try stay wanted. */
-RT_MUST_USE static rt_work_end shrink_wanted(batch *self, bool survives_errors, rt_error *err)
+RT_MUST_USE static rt_work_end shrink_candidates(batch *self, rt_error *err)
 {
-    int64_t reserved = 0; /* for a cut and a test of each, on both sides */
+    rt_runner *runner = self->work->runner;
+    int64_t reserved = 0; /* for a cut and a test of each */
     for (size_t i = 0; i < self->count; i++)
-        reserved += 4 * rt_trace_cost(self->candidates[i].example.traces);
+        reserved +=
+            2 * rt_runner_price(runner, (size_t)rt_trace_cost(self->candidates[i].example.traces));
 
     rt_work_end end = RT_WORK_DONE;
     for (size_t i = 0; i < self->count && end == RT_WORK_DONE; i++)
-        if (self->candidates[i].is_wanted)
-            end = shrink_one(self, &self->candidates[i],
-                             rt_share_of_steps(self->work->steps_left - reserved, self->count - i),
-                             survives_errors, err);
-    if (end == RT_WORK_DONE)
-        end = test_candidates(self, err);
-    for (candidate *c = self->candidates; c < self->candidates + self->count; c++)
-        c->is_wanted = c->is_refuted && c->is_suspect;
-    return end;
+        end = shrink_one(
+            self, &self->candidates[i],
+            rt_share_of_steps(rt_runner_steps_left(runner) - reserved, self->count - i), err);
+    return end == RT_WORK_DONE ? test_candidates(self, err) : end;
 }
 
 void rt_example_cut_unplayed(const rt_diff *diff, rt_group *group)
@@ -297,9 +279,7 @@ rt_work_end rt_examples_shrink(const rt_diff *diff, rt_groups *groups, rt_exampl
         else if (!has_stored_crash(diff, group))
             rt_example_cut_unplayed(diff, group);
     }
-    rt_work_end end = shrink_wanted(&self, true, err);
-    if (end == RT_WORK_DONE)
-        end = shrink_wanted(&self, false, err);
+    rt_work_end end = shrink_candidates(&self, err);
     for (const candidate *c = self.candidates; c < self.candidates + self.count; c++) {
         if (!c->is_refuted) {
             copy_example(&c->group->example, &c->example);

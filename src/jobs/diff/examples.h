@@ -5,7 +5,8 @@
 #include "jobs/diff/sample.h"
 
 typedef struct {
-    int64_t steps_left; /* of the budget; it is spent here */
+    rt_runner *runner;
+    int64_t steps_for_passes; /* in the test of determinism, which --effort never lowers */
     rt_arena *arena;
     rt_problems *problems;
     size_t out_of_budget; /* examples that were shrunk only until it ran out */

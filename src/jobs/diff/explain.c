@@ -6,7 +6,7 @@
 #include "core/progress.h"
 #include "jobs/diff/join.h"
 #include "jobs/diff/refute.h"
-#include "search/budget.h"
+#include "run/budget.h"
 #include "search/explain/learn.h"
 
 enum {
@@ -267,10 +267,9 @@ static bool point_of(const rt_diff *diff, const rt_group *group, const rt_trace 
 
 /* The example was chosen for being short, and may be one of the few that have another cause. */
 RT_MUST_USE static rt_work_end choose_typical_example(explainer *self, subject *of,
-                                                      int64_t *steps_left, rt_error *err)
+                                                      rt_runner *runner, rt_error *err)
 {
     const rt_diff *diff = self->tally->diff;
-    const rt_builds builds = rt_diff_builds(diff);
     rt_group *group = of->group;
     const rt_trace *traces[2] = {group->example.traces, group->example.traces + 1};
     rt_point point;
@@ -282,10 +281,9 @@ RT_MUST_USE static rt_work_end choose_typical_example(explainer *self, subject *
         if (!of->found.scenarios.at[i] ||
             !rt_condition_holds(&group->condition, &of->found.evidence.members.at[i]))
             continue;
-        rt_work_end end = rt_drive_one(&builds, of->found.scenarios.at[i], traces, err);
+        rt_work_end end = rt_runner_play_one(runner, of->found.scenarios.at[i], traces, err);
         if (end != RT_WORK_DONE)
             return end;
-        *steps_left -= rt_trace_cost(traces[RT_BEFORE]) + rt_trace_cost(traces[RT_AFTER]);
         if (!group->resumption.first_step &&
             point_of(diff, group, traces, &self->scratch, &point) &&
             rt_condition_holds(&group->condition, &point))
@@ -296,17 +294,17 @@ RT_MUST_USE static rt_work_end choose_typical_example(explainer *self, subject *
 }
 
 /* Tests the conditions by trials, and widens them to take in all their members. */
-RT_MUST_USE static rt_work_end test_conditions(explainer *self, int64_t *steps_left, rt_error *err)
+RT_MUST_USE static rt_work_end test_conditions(explainer *self, rt_runner *runner, rt_error *err)
 {
     const rt_tally *tally = self->tally;
     rt_work_end end = RT_WORK_DONE;
     for (size_t i = 0; i < self->count; i++) {
         subject *of = &self->subjects[i];
-        int64_t share = rt_share_of_steps(*steps_left, self->count - i), left = share;
+        rt_runner share = rt_runner_share(
+            runner, rt_share_of_steps(rt_runner_steps_left(runner), self->count - i));
         if (end == RT_WORK_DONE && of->group->is_confirmed && !of->is_settled)
-            end = rt_refute(tally->diff, &tally->groups, of->group, &of->found, &left, self->arena,
+            end = rt_refute(tally->diff, &tally->groups, of->group, &of->found, &share, self->arena,
                             err);
-        *steps_left -= share - left;
         if (end != RT_WORK_DONE && of->found.evidence.is_tentative)
             of->group->condition.count = 0;
         if (!of->is_settled)
@@ -324,7 +322,7 @@ rt_explainer *rt_explainer_of(rt_tally *tally, rt_arena *arena)
     return self;
 }
 
-rt_work_end rt_explain_groups(rt_explainer *self, int64_t *steps_left, rt_error *err)
+rt_work_end rt_explain_groups(rt_explainer *self, rt_runner *runner, rt_error *err)
 {
     rt_tally *tally = self->tally;
     if (tally->groups.ranked_count == 0)
@@ -334,11 +332,11 @@ rt_work_end rt_explain_groups(rt_explainer *self, int64_t *steps_left, rt_error 
     rt_join_players(tally->diff, self->steps, &tally->groups);
     choose_subjects(self);
     learn_from_mistakes(self);
-    rt_work_end end = test_conditions(self, steps_left, err);
+    rt_work_end end = test_conditions(self, runner, err);
     count_covers(self);
     drop_weak_conditions(self);
     for (size_t i = 0; i < self->count && end == RT_WORK_DONE; i++)
-        end = choose_typical_example(self, &self->subjects[i], steps_left, err);
+        end = choose_typical_example(self, &self->subjects[i], runner, err);
     rt_arena_free(&self->scratch);
     return end;
 }
@@ -381,7 +379,7 @@ static void learn_from_example(explainer *self, subject *of)
     of->is_settled = false;
 }
 
-rt_work_end rt_explain_examples(rt_explainer *self, int64_t *steps_left, rt_error *err)
+rt_work_end rt_explain_examples(rt_explainer *self, rt_runner *runner, rt_error *err)
 {
     rt_point point;
     size_t changed = 0;
@@ -395,7 +393,7 @@ rt_work_end rt_explain_examples(rt_explainer *self, int64_t *steps_left, rt_erro
             self->subjects[changed++] = *of;
     }
     self->count = changed;
-    rt_work_end end = test_conditions(self, steps_left, err);
+    rt_work_end end = test_conditions(self, runner, err);
     for (subject *of = self->subjects; of < self->subjects + self->count; of++)
         if (of->group->condition.count && point_of_example(self, of->group, &point))
             rt_condition_admit(&of->group->condition, &point);

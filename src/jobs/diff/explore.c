@@ -19,7 +19,7 @@ static void judge_game(void *context, const rt_trace *traces[2])
 rt_work_end rt_diff_explore(const rt_diff *diff, rt_tally *tally, rt_sample *sample,
                             rt_explored *explored, rt_error *err)
 {
-    const rt_builds builds = rt_diff_builds(diff);
+    rt_runner runner = rt_diff_runner(diff);
     const rt_corpus *corpus = diff->source->corpus;
     exploring self = {tally, sample};
     rt_work_end end = RT_WORK_DONE;
@@ -27,11 +27,11 @@ rt_work_end rt_diff_explore(const rt_diff *diff, rt_tally *tally, rt_sample *sam
         const rt_exploration exploration = {
             .corpus = corpus,
             .entry = &corpus->entries[i],
-            .max_steps = rt_explore_share(&builds, corpus, &corpus->entries[i], diff->explore),
+            .max_steps = rt_explore_share(&runner, corpus, &corpus->entries[i], diff->explore),
             .take = judge_game,
             .context = &self};
         if (rt_shard_has(diff->shard, (int64_t)i))
-            end = rt_explore(&builds, &exploration, explored, err);
+            end = rt_explore(&runner, &exploration, explored, err);
     }
     return end;
 }

@@ -2,6 +2,7 @@
  * there is a row for each value whose chance has changed in the step that differs. */
 #include "jobs/diff/odds.h"
 
+#include "run/budget.h"
 #include "search/odds/one_step.h"
 
 enum { BUDGET = 5000, RECHECKS = 2, SHOWN_ROWS = 6 };
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const rt_diff *diff;
-    int64_t *steps_left;
+    rt_runner *runner;
     bool merges_states;
     rt_arena arena;
     rt_distribution sides[2];
@@ -25,24 +26,24 @@ RT_MUST_USE static rt_work_end find_side(const comparing *self, int side,
                                          const rt_scenario *scenario, rt_odds_options options,
                                          rt_arena *arena, rt_distribution *odds, rt_error *err)
 {
-    const rt_builds build = rt_diff_build(self->diff, side);
+    rt_runner build = rt_runner_side(self->runner, side);
     rt_scenario free_dice = *scenario;
     free_dice.forced = (rt_str){0};
-    options.limits = (rt_enumeration_limits){
-        .budget = BUDGET, .rechecks = RECHECKS, .max_steps = RT_MAX(*self->steps_left / 2, 1)};
-    rt_work_end end = self->merges_states
-                          ? rt_one_step_distribution(&build, &free_dice, &options, arena, odds, err)
-                          : rt_distribution_find(&build, &free_dice, &options, arena, odds, err);
-    *self->steps_left -= odds->enumerated.steps;
-    return end;
+    options.limits =
+        (rt_enumeration_limits){.budget = rt_with_effort(BUDGET, self->diff->effort),
+                                .rechecks = RECHECKS,
+                                .max_steps = RT_MAX(rt_runner_steps_left(self->runner) / 2, 1)};
+    return self->merges_states
+               ? rt_one_step_distribution(&build, &free_dice, &options, arena, odds, err)
+               : rt_distribution_find(&build, &free_dice, &options, arena, odds, err);
 }
 
 rt_work_end rt_diff_side_odds(const rt_diff *diff, int side, const rt_scenario *scenario,
-                              rt_odds_options options, int64_t *steps_left, rt_arena *arena,
+                              rt_odds_options options, rt_runner *runner, rt_arena *arena,
                               rt_distribution *odds, rt_error *err)
 {
-    return find_side(&(comparing){.diff = diff, .steps_left = steps_left}, side, scenario, options,
-                     arena, odds, err);
+    return find_side(&(comparing){.diff = diff, .runner = runner}, side, scenario, options, arena,
+                     odds, err);
 }
 
 static bool are_exact(const comparing *self)
@@ -190,10 +191,10 @@ RT_MUST_USE static rt_work_end describe(comparing *self, const rt_group *group, 
     return end;
 }
 
-rt_work_end rt_diff_describe_odds(const rt_diff *diff, const rt_group *group, int64_t *steps_left,
+rt_work_end rt_diff_describe_odds(const rt_diff *diff, const rt_group *group, rt_runner *runner,
                                   rt_arena *arena, rt_diff_group *described, rt_error *err)
 {
-    comparing self = {.diff = diff, .steps_left = steps_left};
+    comparing self = {.diff = diff, .runner = runner};
     rt_work_end end = describe(&self, group, arena, described, err);
     described->has_odds = end == RT_WORK_DONE;
     rt_arena_free(&self.arena);

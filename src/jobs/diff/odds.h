@@ -9,15 +9,15 @@
 #include "search/odds/distribution.h"
 
 /* One side's distribution, with the scenario's dice set free. It may cost up to half of
- * `steps_left`, and is taken from that. The caller asks whether it is exact. */
+ * the runner's budget. The caller asks whether it is exact. */
 RT_MUST_USE rt_work_end rt_diff_side_odds(const rt_diff *diff, int side,
                                           const rt_scenario *scenario, rt_odds_options options,
-                                          int64_t *steps_left, rt_arena *arena,
-                                          rt_distribution *odds, rt_error *err);
+                                          rt_runner *runner, rt_arena *arena, rt_distribution *odds,
+                                          rt_error *err);
 
 /* Fills in the odds of a group whose example is described already. */
 RT_MUST_USE rt_work_end rt_diff_describe_odds(const rt_diff *diff, const rt_group *group,
-                                              int64_t *steps_left, rt_arena *arena,
+                                              rt_runner *runner, rt_arena *arena,
                                               rt_diff_group *described, rt_error *err);
 
 #endif

@@ -3,6 +3,8 @@
 #include "jobs/diff/probes.h"
 
 #include "os/clock.h"
+#include "run/budget.h"
+#include "run/checkpoints.h"
 #include "search/boundary/threshold.h"
 
 enum { FEWEST_PROBES = 2000, MOST_PROBES = 50000, PROBES_PER_SCENARIO = 16 };
@@ -40,32 +42,39 @@ static void keep_probe(void *context, const rt_scenario *probe)
 }
 
 rt_work_end rt_probes_compare(const rt_diff *diff, rt_tally *tally, rt_sample *sample,
-                              int64_t max_steps, rt_probes *probes, rt_error *err)
+                              rt_runner *runner, int64_t max_steps, rt_probes *probes,
+                              rt_error *err)
 {
     probing self = {tally, sample, probes, RT_FROM_PROBE};
     bool is_chosen = diff->hunt_budget != RT_HUNT_AS_FITS;
     int64_t usual =
         RT_MIN(RT_MAX(sample->compared * PROBES_PER_SCENARIO, FEWEST_PROBES), MOST_PROBES);
-    const rt_boundary_search search = {.corpus = diff->source->corpus,
-                                       .shard = diff->shard,
-                                       .rules = sample->rules,
-                                       .fields = diff->compare_options.fields,
-                                       .max_probes = is_chosen ? diff->hunt_budget : usual,
-                                       .max_steps = is_chosen ? INT64_MAX : max_steps,
-                                       .longest_game =
-                                           2 * sample->longest_game + RT_PROBE_LOOKAHEAD,
-                                       .judge = judge_probe,
-                                       .keep = keep_probe,
-                                       .context = &self};
+    const rt_boundary_search search = {
+        .corpus = diff->source->corpus,
+        .shard = diff->shard,
+        .rules = sample->rules,
+        .fields = diff->compare_options.fields,
+        .max_probes = is_chosen ? diff->hunt_budget : rt_with_effort(usual, diff->effort),
+        .longest_game = 2 * sample->runner.longest_game + RT_PROBE_LOOKAHEAD,
+        .judge = judge_probe,
+        .keep = keep_probe,
+        .context = &self};
+
+    rt_runner apart = rt_diff_runner(diff);
+    rt_runner share = is_chosen ? rt_runner_share(&apart, rt_runner_steps_left(&apart))
+                                : rt_runner_share(runner, max_steps);
+    share.checkpoints = rt_checkpoints_open(&share);
 
     /* Examples that are waiting to be shrunk get half of the time. */
-    rt_builds builds = rt_diff_builds(diff);
-    if (builds.deadline_us && tally->groups.by_key.count)
-        builds.deadline_us -= (builds.deadline_us - rt_clock_us()) / 2;
+    if (share.deadline_us && tally->groups.by_key.count)
+        share.deadline_us -= (share.deadline_us - rt_clock_us()) / 2;
 
     *probes = (rt_probes){0};
-    rt_builds_survive_errors(&builds, true);
-    rt_work_end end = rt_boundary_run(&builds, &search, &probes->counts, err);
-    rt_builds_survive_errors(&builds, false);
+    rt_runner_survive_errors(&share, true);
+    rt_work_end end = rt_boundary_run(&share, &search, &probes->counts, err);
+    rt_runner_survive_errors(&share, false);
+    if (rt_runner_has_given_up(&share))
+        probes->gave_up = share.has_timed_out ? "a time-out" : "too many crashes";
+    rt_checkpoints_free(share.checkpoints);
     return end;
 }

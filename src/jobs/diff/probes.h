@@ -8,13 +8,16 @@
 typedef struct {
     rt_boundary_counts counts;
     int64_t differing;
+    const char *gave_up; /* NULL, or what ended it before its budget did */
 } rt_probes;
 
 /* Whether this diff has such a search. */
 bool rt_probes_apply(const rt_diff *diff);
 
-/* `max_steps` holds unless the user chose a number of probes. */
+/* It takes `max_steps` of the runner, unless the user chose a number of probes, which cost it
+ * nothing. */
 RT_MUST_USE rt_work_end rt_probes_compare(const rt_diff *diff, rt_tally *tally, rt_sample *sample,
-                                          int64_t max_steps, rt_probes *probes, rt_error *err);
+                                          rt_runner *runner, int64_t max_steps, rt_probes *probes,
+                                          rt_error *err);
 
 #endif

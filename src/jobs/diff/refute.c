@@ -1,17 +1,15 @@
 /* Trials are played one at a time, so that they are the same whatever -j is. */
 #include "jobs/diff/refute.h"
 
-#include "core/dice.h"
 #include "core/progress.h"
 #include "search/explain/learn.h"
 #include "search/explain/mutate.h"
 
 enum {
-    MOST_ROUNDS = 12,
+    MOST_ROUNDS = 12,   /* of learning anew: as many as a condition can have clauses */
     TELLING_TRIALS = 4, /* for each clause: those that do make it false */
-    MOST_TRIALS = 12,
-    DONORS_TRIED = 200,
-    MOST_FAULTS = 12, /* each costs a restart; a time-out counts for all */
+    MOST_TRIALS = 3 * TELLING_TRIALS, /* since an edit often fails to */
+    DONORS_TRIED = 200, /* so a clause that is false for one step in 50 mostly finds one */
 };
 
 typedef struct {
@@ -19,19 +17,12 @@ typedef struct {
     const rt_groups *groups;
     rt_group *group;
     rt_group_evidence *found;
-    int64_t *steps_left;
+    rt_runner *runner;
     rt_arena *arena, scratch;
     rt_buf key;
-    uint64_t lots;
-    int faults;
     rt_work_end end;
     rt_error *err;
 } refuter;
-
-static size_t draw_below(refuter *self, size_t count)
-{
-    return (size_t)rt_dice_scale(rt_dice_mix(++self->lots), count);
-}
 
 static bool is_of_group(refuter *self, const rt_trace *const traces[2],
                         const rt_difference *difference)
@@ -71,18 +62,13 @@ static void take_trial(refuter *self, const rt_point *parent, const rt_trace *co
     *RT_PUSH(self->arena, evidence->trials.at, evidence->trials.count) = trial;
 }
 
-static void play(refuter *self, const rt_point *parent, const rt_scenario *scenario)
+static void play(refuter *self, const rt_point *parent, const rt_script *script)
 {
-    const rt_builds builds = rt_diff_builds(self->diff);
+    const rt_scenario scenario = rt_script_write(&self->scratch, script);
     const rt_trace *traces[2];
-    if ((self->end = rt_drive_one(&builds, scenario, traces, self->err)) != RT_WORK_DONE)
-        return;
-    for (int side = 0; side < 2; side++) {
-        *self->steps_left -= rt_trace_cost(traces[side]);
-        self->faults +=
-            traces[side]->status == RT_TIMED_OUT ? MOST_FAULTS : rt_trace_is_fault(traces[side]);
-    }
-    take_trial(self, parent, traces);
+    if ((self->end = rt_runner_play_one(self->runner, &scenario, traces, self->err)) ==
+        RT_WORK_DONE)
+        take_trial(self, parent, traces);
 }
 
 /* One that can be played again, and that only this term holds for; or SIZE_MAX. */
@@ -95,7 +81,7 @@ static size_t choose_member(refuter *self, rt_condition *condition, size_t term)
         for (size_t k = 0; k < condition->count && is_own; k++)
             is_own = rt_term_holds(condition->focus, &condition->terms[k], &members.at[at]) ==
                      (k == term);
-        if (is_own && draw_below(self, ++seen) == 0)
+        if (is_own && rt_runner_random_below(self->runner, ++seen) == 0)
             chosen = at;
     }
     return chosen;
@@ -105,7 +91,8 @@ static const rt_point *choose_donor(refuter *self, rt_clause clause)
 {
     const rt_evidence *evidence = &self->found->evidence;
     for (int i = 0; i < DONORS_TRIED; i++) {
-        const rt_point *donor = &evidence->others.at[draw_below(self, evidence->others.count)];
+        const rt_point *donor =
+            &evidence->others.at[rt_runner_random_below(self->runner, evidence->others.count)];
         if (!rt_clause_holds(evidence->focus, &clause, donor))
             return donor;
     }
@@ -114,7 +101,7 @@ static const rt_point *choose_donor(refuter *self, rt_clause clause)
 
 static bool can_play(const refuter *self)
 {
-    return self->end == RT_WORK_DONE && *self->steps_left > 0 && self->faults < MOST_FAULTS;
+    return self->end == RT_WORK_DONE && rt_runner_can_go_on(self->runner);
 }
 
 /* Returns whether the clause is refuted. */
@@ -130,11 +117,11 @@ static bool try_clause(refuter *self, size_t term, const rt_clause *clause)
         if (member == SIZE_MAX || !donor)
             break;
         const rt_mutation mutation = {evidence->focus, clause, &evidence->members.at[member], donor,
-                                      rt_dice_mix(++self->lots)};
-        rt_scenario scenario = *self->found->scenarios.at[member];
+                                      rt_runner_random(self->runner)};
         rt_arena_reset(&self->scratch);
-        if (rt_mutate(&mutation, &self->scratch, &scenario))
-            play(self, mutation.member, &scenario);
+        rt_script script = rt_script_of(&self->scratch, self->found->scenarios.at[member]);
+        if (rt_mutate(&mutation, &script))
+            play(self, mutation.member, &script);
     }
     return rt_trials_refute(rt_trials_of(evidence, clause));
 }
@@ -158,13 +145,13 @@ static bool is_confirmed(const rt_evidence *evidence, const rt_term *term)
 }
 
 rt_work_end rt_refute(const rt_diff *diff, const rt_groups *groups, rt_group *group,
-                      rt_group_evidence *found, int64_t *steps_left, rt_arena *arena, rt_error *err)
+                      rt_group_evidence *found, rt_runner *runner, rt_arena *arena, rt_error *err)
 {
     refuter self = {.diff = diff,
                     .groups = groups,
                     .group = group,
                     .found = found,
-                    .steps_left = steps_left,
+                    .runner = runner,
                     .arena = arena,
                     .end = RT_WORK_DONE,
                     .err = err};

@@ -6,11 +6,11 @@
 
 #include "jobs/diff/evidence.h"
 
-/* Learns the group's condition anew, for as long as trials refute a clause of it and `steps_left`
- * lasts. The trials count for nothing else, since they may lie outside the corpus. All that the
+/* Learns the group's condition anew, for as long as trials refute a clause of it and the runner
+ * can go on. The trials count for nothing else, since they may lie outside the corpus. All that the
  * condition points to lives in the arena. */
 RT_MUST_USE rt_work_end rt_refute(const rt_diff *diff, const rt_groups *groups, rt_group *group,
-                                  rt_group_evidence *found, int64_t *steps_left, rt_arena *arena,
+                                  rt_group_evidence *found, rt_runner *runner, rt_arena *arena,
                                   rt_error *err);
 
 #endif

@@ -3,8 +3,8 @@
 #define RT_JOBS_DIFF_REQUEST_H
 
 #include "input/casebook.h"
+#include "run/runner.h"
 #include "search/difference.h"
-#include "search/drive.h"
 #include "search/measure/measure.h"
 #include "search/source.h"
 
@@ -26,6 +26,7 @@ typedef struct {
     rt_compare_options compare_options;
     rt_allowance *allowance; /* or NULL */
     rt_casebook *casebook;   /* or NULL; the new side is an engine */
+    double effort;
     int64_t deadline_us;     /* or 0 */
     const rt_corpus *places; /* gives each group its file and line, or NULL */
     bool keeps_examples;     /* as they are: neither shrunk nor cut */
@@ -57,16 +58,17 @@ static inline bool rt_diff_is_tolerant(const rt_diff *diff)
     return rt_measures_have_limits(diff->measures);
 }
 
-static inline rt_builds rt_diff_builds(const rt_diff *diff)
+/* With no budget. */
+static inline rt_runner rt_diff_runner(const rt_diff *diff)
 {
-    return (rt_builds){{diff->sides[RT_BEFORE].pool, diff->sides[RT_AFTER].pool},
-                       diff->deadline_us};
+    return (rt_runner){.pools = {diff->sides[RT_BEFORE].pool, diff->sides[RT_AFTER].pool},
+                       .deadline_us = diff->deadline_us};
 }
 
-/* One side, which must be an engine. */
-static inline rt_builds rt_diff_build(const rt_diff *diff, int side)
+static inline bool rt_diff_forces_dice(const rt_diff *diff)
 {
-    return (rt_builds){{diff->sides[side].pool}, diff->deadline_us};
+    const rt_runner runner = rt_diff_runner(diff);
+    return rt_runner_forces_dice(&runner);
 }
 
 static inline rt_difference_test rt_diff_test(const rt_diff *diff)

@@ -9,6 +9,7 @@
 #include "jobs/diff/result.h"
 #include "model/replay.h"
 #include "model/state_drift.h"
+#include "run/rounds.h"
 #include "search/reload.h"
 
 #include <stdlib.h>
@@ -36,11 +37,11 @@ typedef struct {
 typedef struct {
     rt_tally *tally;
     rt_sample *sample;
-    int64_t *probe_steps;
+    rt_runner runner, *for_probes; /* the sample's games are followed whatever they cost */
     rt_arena *arena;
     rt_unjudged *unjudged;
     parted_game batch[BATCH_GAMES];
-    size_t count, cursor;
+    size_t count;
     int64_t done;
     rt_reload_test reloads; /* of the new build */
     rt_arena scratch;
@@ -57,7 +58,7 @@ static void count_unjudged(resumer *self, parted_game *game, const char *obstacl
     if (game->is_unjudged && known->first)
         return;
     if (known->games + known->probes == 0) {
-        known->first = rt_scenario_name(self->arena, &game->original.scenario);
+        known->first = rt_scenario_name(self->arena, &game->original.script.start);
         known->obstacle = rt_str_copy(self->arena, rt_str_of(obstacle)).at;
     }
     ++*(game->origin == RT_FROM_SAMPLE ? &known->games : &known->probes);
@@ -98,23 +99,25 @@ static void open_game(resumer *self, const rt_kept_game *kept)
         give_up(self, game, "a side is a run, which cannot go on from a state");
 }
 
-static rt_feed next_window(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+static bool plan_windows(void *context, rt_round *round, rt_error *err)
 {
     resumer *self = context;
     (void)err;
-    while (self->cursor < self->count) {
-        parted_game *game = *tag = &self->batch[self->cursor++];
+    for (parted_game *game = self->batch; game < self->batch + self->count; game++) {
         if (!game->is_open)
             continue;
         rt_arena_reset(&self->scratch);
         size_t first = game->resumption.first_step;
-        *scenario = rt_played_game_from(&self->scratch, &game->original, game->state, first,
-                                        RT_MIN(game->window, game->length - first));
-        scenario->save = rt_save_steps(&self->scratch, game->first_saved,
-                                       scenario->step_count - game->first_saved);
-        return RT_FEED_SCENARIO;
+        rt_scenario window = rt_played_game_from(&self->scratch, &game->original, game->state,
+                                                 first, RT_MIN(game->window, game->length - first));
+        window.save =
+            rt_save_steps(&self->scratch, game->first_saved, window.step_count - game->first_saved);
+        rt_round_add(round, &window, game);
     }
-    return RT_FEED_NOTHING;
+    rt_progress("going on from saved states",
+                self->done + (int64_t)(self->count - rt_round_size(round)),
+                self->tally->parted.count);
+    return true;
 }
 
 /* Going on from the old state drops whatever else the new build has saved. So that must be
@@ -251,8 +254,8 @@ static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_
     rt_arena *scratch = &self->tally->scratch;
     rt_judgement judgement;
     rt_tally_judge(self->tally, traces, game->resumption, &judgement);
-    if (game->origin != RT_FROM_SAMPLE)
-        *self->probe_steps -= rt_trace_cost(old) + rt_trace_cost(traces[RT_AFTER]);
+    for (int side = 0; side < 2 && game->origin == RT_FROM_SAMPLE; side++)
+        rt_runner_refund(&self->runner, traces[side]);
     int refusing = refusing_side(game, traces, &judgement);
     if (refusing < 0 && !judgement.difference.kind)
         check_restored(self, game, old);
@@ -290,23 +293,6 @@ static bool take_window(void *context, const rt_trace *traces[2], void *tag, rt_
     return !self->tally->has_failed;
 }
 
-RT_MUST_USE static rt_work_end finish_batch(resumer *self, rt_error *err)
-{
-    const rt_builds builds = rt_diff_builds(self->tally->diff);
-    for (;;) {
-        size_t open = 0;
-        for (size_t i = 0; i < self->count; i++)
-            open += self->batch[i].is_open;
-        rt_progress("going on from saved states", self->done + (int64_t)(self->count - open),
-                    self->tally->parted.count);
-        self->cursor = 0;
-        rt_work_end end =
-            open ? rt_drive(&builds, (rt_task){next_window, take_window, self}, err) : RT_WORK_DONE;
-        if (end != RT_WORK_DONE || open == 0)
-            return end;
-    }
-}
-
 /* Going on also drops whatever the new build keeps and does not save, which no state shows. So its
  * own games must go on from its own states. */
 RT_MUST_USE static rt_work_end test_new_states(resumer *self, rt_error *err)
@@ -315,11 +301,11 @@ RT_MUST_USE static rt_work_end test_new_states(resumer *self, rt_error *err)
     rt_work_end end = RT_WORK_DONE;
     for (parted_game *game = self->batch; game < self->batch + self->count; game++) {
         if (end != RT_WORK_DONE || test->failures || game->resumption.first_step == 0 ||
-            (test->steps_left += (int64_t)game->length) <= 0)
+            (test->runner->budget += (int64_t)game->length) <= test->runner->steps)
             continue;
         rt_arena_reset(&self->scratch);
         const rt_scenario scenario = rt_played_game_from(
-            &self->scratch, &game->original, game->original.scenario.given, 0, game->length);
+            &self->scratch, &game->original, game->original.script.start.given, 0, game->length);
         end = rt_reload_game(test, &scenario, err);
     }
     for (size_t i = 0; i < self->count && test->failures; i++)
@@ -335,7 +321,7 @@ static void fill_batch(resumer *self)
 {
     rt_kept_game kept;
     size_t bytes = 0;
-    int64_t probe_steps = *self->probe_steps;
+    int64_t probe_steps = rt_runner_steps_left(self->for_probes);
     self->done += (int64_t)self->count;
     self->count = 0;
     while (self->count < BATCH_GAMES && bytes < BATCH_BYTES &&
@@ -350,7 +336,7 @@ static void fill_batch(resumer *self)
     }
 }
 
-rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, int64_t *probe_steps,
+rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, rt_runner *for_probes,
                              rt_arena *arena, rt_unjudged *unjudged, rt_error *err)
 {
     if (tally->parted.count == 0)
@@ -358,18 +344,25 @@ rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, int64_t *probe_
     resumer *self = rt_alloc(1, sizeof *self);
     self->tally = tally;
     self->sample = sample;
-    self->probe_steps = probe_steps;
+    self->for_probes = for_probes;
+    self->runner = rt_diff_runner(tally->diff);
+    self->runner.whole = for_probes;
     self->arena = arena;
     self->unjudged = unjudged;
-    const rt_builds new_build = {.pools = {rt_diff_builds(tally->diff).pools[RT_AFTER]},
-                                 .deadline_us = rt_diff_builds(tally->diff).deadline_us};
-    self->reloads = (rt_reload_test){&new_build, &new_build, arena, FIRST_RELOAD_STEPS,
+    rt_runner new_build = {.pools = {self->runner.pools[RT_AFTER]},
+                           .deadline_us = self->runner.deadline_us,
+                           .has_budget = true,
+                           .budget = FIRST_RELOAD_STEPS};
+    self->reloads = (rt_reload_test){&new_build, new_build.pools[0], arena,
                                      .compare_options = tally->diff->compare_options};
     rt_game_file_rewind(&tally->parted);
     rt_work_end end;
     do {
         fill_batch(self);
-        end = rt_game_file_check(&tally->parted, err) ? finish_batch(self, err) : RT_WORK_FAILED;
+        end = rt_game_file_check(&tally->parted, err)
+                  ? rt_runner_search(&self->runner,
+                                     (rt_search){plan_windows, take_window, .context = self}, err)
+                  : RT_WORK_FAILED;
         if (end == RT_WORK_DONE)
             end = test_new_states(self, err);
     } while (end == RT_WORK_DONE && self->count > 0);

@@ -16,8 +16,8 @@ typedef struct {
 
 /* Empties the tally's parted games. What differs in their rest joins the groups. `unjudged` has an
  * item for each declaration, and its text lives in the arena. Probes are followed up only while
- * `probe_steps` lasts. */
-RT_MUST_USE rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, int64_t *probe_steps,
+ * the budget of `for_probes` lasts. */
+RT_MUST_USE rt_work_end rt_resume_parted(rt_tally *tally, rt_sample *sample, rt_runner *for_probes,
                                          rt_arena *arena, rt_unjudged *unjudged, rt_error *err);
 
 #endif

@@ -202,14 +202,6 @@ RT_MUST_USE static const rt_trace *stored_twin(sampler *self, int side, const rt
     return stored ? &stored->trace : NULL;
 }
 
-/* A budget rests on this, so a fault counts only for the steps that it is known to have played. */
-static void count_game(rt_sample *sample, const rt_trace *trace)
-{
-    sample->games++;
-    sample->steps += (int64_t)RT_MAX(trace->steps_begun, 1);
-    sample->longest_game = RT_MAX(sample->longest_game, (size_t)rt_trace_cost(trace));
-}
-
 static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     sampler *self = context;
@@ -217,8 +209,8 @@ static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_
     (void)tag;
     for (int side = 0; side < 2; side++) {
         if (traces[side])
-            count_game(self->sample, traces[side]);
-        else if (!live) /* with no engine to wait for, it is the last scenario given */
+            continue;
+        if (!live) /* with no engine to wait for, it is the last scenario given */
             traces[side] = &self->stored[side]->trace;
         else if (!(traces[side] = stored_twin(self, side, live, err)))
             return false;
@@ -277,8 +269,9 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
     }
 
     find_rules_not_recorded(self);
-    const rt_builds builds = rt_diff_builds(diff);
-    rt_work_end end = rt_drive(&builds, (rt_task){next_shared, take_traces, self}, err);
+    sample->runner = rt_diff_runner(diff);
+    rt_work_end end =
+        rt_runner_play(&sample->runner, (rt_task){next_shared, take_traces, self}, err);
     if (end == RT_WORK_DONE && self->size == diff->source->total && !close_counts(self, err))
         end = RT_WORK_FAILED;
 

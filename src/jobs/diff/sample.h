@@ -37,8 +37,7 @@ typedef struct {
     rt_pass passes[RT_KEPT_PASSES];
     size_t pass_count;
 
-    int64_t games, steps; /* that the engines played */
-    size_t longest_game;
+    rt_runner runner; /* that played it */
 } rt_sample;
 
 RT_MUST_USE rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,

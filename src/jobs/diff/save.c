@@ -48,7 +48,7 @@ static const rt_case *read_back(const saving *self, const char *text)
 RT_MUST_USE static rt_work_end try_on_engine(const saving *self, int side, const rt_case *golden,
                                              bool *works, rt_error *err)
 {
-    const rt_builds build = rt_diff_build(self->diff, side);
+    rt_runner both = rt_diff_runner(self->diff), build = rt_runner_side(&both, side);
     int64_t samples = RT_MIN(SAMPLES, STEPS_FOR_A_FORM / (int64_t)golden->step_count + 1);
     const rt_enumeration_limits limits = {
         .budget = BUDGET,
@@ -84,8 +84,10 @@ RT_MUST_USE static rt_work_end find_odds(saving *self, rt_error *err)
     const rt_value *expect = rt_case_expectation(draft);
     for (size_t i = 0; expect && i < expect->count; i++)
         rt_words_add_once(draft->arena, &options.fields.only, expect->members[i].key);
-    return rt_diff_side_odds(self->diff, RT_BEFORE, &scenario, options,
-                             &(int64_t){2L * STEPS_FOR_A_FORM}, draft->arena, &draft->odds, err);
+    rt_runner both = rt_diff_runner(self->diff),
+              share = rt_runner_share(&both, 2L * STEPS_FOR_A_FORM);
+    return rt_diff_side_odds(self->diff, RT_BEFORE, &scenario, options, &share, draft->arena,
+                             &draft->odds, err);
 }
 
 /* Sets `text` if the form works. */
@@ -161,11 +163,10 @@ static rt_case_draft draft_of(const rt_diff *diff, const rt_group *group, const 
 rt_work_end rt_diff_save_case(const rt_diff *diff, const rt_group *group, rt_arena *arena,
                               rt_diff_group *described, rt_error *err)
 {
-    const rt_builds builds = rt_diff_builds(diff);
     const rt_greeting *old_greeting = diff->sides[RT_BEFORE].greeting;
     rt_casebook *book = diff->casebook;
     saving self = {diff, group, draft_of(diff, group, described->title, arena),
-                   !rt_builds_force_dice(&builds) || (old_greeting && old_greeting->own_dice)};
+                   !rt_diff_forces_dice(diff) || (old_greeting && old_greeting->own_dice)};
     const char *name = rt_format(arena, "%s/%s", group->rule.at, self.draft.id), *text = NULL;
     bool is_there = rt_table_get(&book->existing.by_name, rt_str_of(name)) != NULL;
 

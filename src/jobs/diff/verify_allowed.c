@@ -114,8 +114,8 @@ static rt_feed next_changed(void *context, rt_scenario *scenario, void **tag, rt
     while (self->cursor < self->count) {
         excused_scenario *s = *tag = &self->batch[self->cursor++];
         if (s->is_open && s->alignment.has_changed[self->side]) {
-            *scenario = s->scenario;
-            scenario->forced = rt_alignment_forced(&s->alignment, self->side, &self->text);
+            rt_arena_reset(&self->scratch);
+            *scenario = rt_script_write(&self->scratch, &s->alignment.scripts[self->side]);
             return RT_FEED_SCENARIO;
         }
     }
@@ -219,11 +219,12 @@ RT_MUST_USE static rt_work_end verify_batch(verifier *self, rt_error *err)
 {
     for (int round = 0, open = 1; open; round++) {
         for (self->side = 0; self->side < 2; self->side++) {
-            const rt_builds build = rt_diff_build(self->diff, self->side);
+            rt_runner both = rt_diff_runner(self->diff), build = rt_runner_side(&both, self->side);
             self->cursor = 0;
             rt_work_end end =
-                build.pools[0] ? rt_drive(&build, (rt_task){next_changed, take_changed, self}, err)
-                               : RT_WORK_DONE;
+                build.pools[0]
+                    ? rt_runner_play(&build, (rt_task){next_changed, take_changed, self}, err)
+                    : RT_WORK_DONE;
             if (end != RT_WORK_DONE)
                 return end;
         }

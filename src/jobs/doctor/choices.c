@@ -53,10 +53,10 @@ RT_MUST_USE static bool test_other_choices(rt_doctor_run *run, rt_pool *pool, co
     if (rt_value_equal(other, move->value))
         other = rt_item(move->options, move->options->count - 1);
     const rt_value *illegal = rt_value_text(run->arena, RT_STR("no such option, asked by doctor"));
-    rt_scenario open = lead_up_to(run, trace, move), preferring = open;
-    rt_buf preferred = {0};
-    rt_preferred_write(&preferred, move->step, move->name, other);
-    preferring.preferred = rt_buf_finish(&preferred, run->arena);
+    const rt_scenario open = lead_up_to(run, trace, move);
+    rt_script script = rt_script_of(run->arena, &open);
+    rt_script_prefer(&script, move->step, move->name, other);
+    const rt_scenario preferring = rt_script_write(run->arena, &script);
     bool is_open =
         !rt_map_get(rt_item(rt_json_parse(run->arena, open.steps), move->step), move->name);
     return test_move(run, pool, with_input(run, open, move, other), move, other) &&

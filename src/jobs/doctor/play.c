@@ -2,9 +2,8 @@
  * chance from outside. One that changes only with the order shows state that leaks. */
 #include "jobs/doctor/run.h"
 
-#include "core/dice.h"
-#include "search/leak.h"
-#include "wording/difference.h"
+#include "model/script.h"
+#include "run/confirm.h"
 
 enum { MOST_FORCED = 24 };
 
@@ -20,10 +19,10 @@ static rt_feed get_chosen(void *context, int64_t index, rt_observation *observat
 RT_MUST_USE static bool find_cause(rt_doctor_run *run, rt_pool *pool, const rt_trace *trace,
                                    rt_flaky_cause *cause)
 {
-    const rt_recheck others = {.get = get_chosen, .context = run, .count = (int64_t)run->count};
-    const rt_observation subject = {trace->scenario,
-                                    rt_compare_fingerprint(&others.options, trace)};
-    return rt_find_flaky_cause(&(rt_builds){.pools = {pool}}, &subject, &others, run->arena, cause,
+    const rt_observations others = {
+        .get = get_chosen, .context = run, .count = (int64_t)run->count};
+    const rt_observation subject = rt_observe(&others.options, trace);
+    return rt_find_flaky_cause(&(rt_runner){.pools = {pool}}, &subject, &others, run->arena, cause,
                                run->err) == RT_WORK_DONE;
 }
 
@@ -90,11 +89,9 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
                               draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
     for (size_t i = 0;
          i < RT_COUNT(values) && !rt_doctor_has_failed(run, RT_OBEYS) && !is_flaky(run); i++) {
-        rt_buf forced = {0};
-        rt_buf_putc(&forced, '[');
-        rt_forced_write(&forced, (rt_forced){step, draw->n, draw->label, values[i]});
-        rt_buf_putc(&forced, ']');
-        scenario.forced = rt_buf_finish(&forced, run->arena);
+        rt_script script = rt_script_of(run->arena, &scenario);
+        rt_script_force(&script, step, (rt_script_die){draw->label, draw->n, values[i]});
+        scenario = rt_script_write(run->arena, &script);
         const rt_trace *trace = rt_doctor_play_one(run, pool, &scenario);
         if (!trace)
             return false;
@@ -132,74 +129,36 @@ static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
     return true;
 }
 
-typedef struct {
-    rt_doctor_run *run;
-    const rt_trace *traces;
-    rt_doctor_check check;
-    int64_t times_each;
-    const char *how;
-    const rt_trace *flaky; /* the first trace whose scenario came out otherwise */
-} replaying;
-
-static rt_feed get_played(void *context, int64_t index, rt_observation *observation, rt_error *err)
-{
-    const replaying *self = context;
-    const rt_trace *trace = &self->traces[index / self->times_each];
-    (void)err;
-    *observation = (rt_observation){
-        trace->scenario, rt_compare_fingerprint(&(rt_compare_options){.tolerance = 0}, trace)};
-    return self->run->answers[self->check].state == RT_CHECK_FAILED ? RT_FEED_NOTHING
-                                                                    : RT_FEED_SCENARIO;
-}
-
-static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
-{
-    replaying *self = context;
-    const rt_trace *before = self->flaky = &self->traces[index / self->times_each];
-    rt_arena *arena = self->run->arena;
-    rt_difference difference;
-    (void)err;
-    rt_compare(arena, &(rt_compare_options){.tolerance = 0}, before, again, &difference);
-    rt_doctor_note(self->run, self->check, RT_CHECK_FAILED, "%s came out otherwise %s: %s",
-                   rt_scenario_name(arena, &before->scenario), self->how,
-                   rt_difference_describe(arena, &difference));
-    return true;
-}
-
 /* Plays the scenarios again in a fresh process: as before, or backwards and each twice. */
 RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces,
                                    rt_doctor_check check)
 {
     bool backwards = check == RT_FORGETS;
-    replaying self = {run,
-                      traces,
-                      check,
-                      backwards ? 2 : 1,
-                      backwards ? "in another order" : "in a fresh process",
-                      NULL};
+    const char *how = backwards ? "in another order" : "in a fresh process";
+    size_t times_each = backwards ? 2 : 1;
+    rt_observation *seen = RT_NEW(run->arena, rt_observation, run->count * times_each);
+    for (size_t i = 0; i < run->count * times_each; i++)
+        seen[i] = rt_observe(&(rt_compare_options){0}, &traces[i / times_each]);
     rt_error bad_exit;
     if (!rt_pool_finish(pool, &bad_exit) && run->answers[RT_EXITS].state != RT_CHECK_FAILED)
         rt_doctor_note(run, RT_EXITS, RT_CHECK_FAILED, "%s", bad_exit.text);
-    rt_doctor_note(run, check, RT_CHECK_PASSED, "the same results %s", self.how);
+    rt_doctor_note(run, check, RT_CHECK_PASSED, "the same results %s", how);
 
-    const rt_recheck recheck = {.get = get_played,
-                                .mismatch = note_mismatch,
-                                .context = &self,
-                                .count = (int64_t)run->count * self.times_each,
+    const rt_observations once_each = {
+        .get = get_chosen, .context = run, .count = (int64_t)run->count};
+    const rt_recheck recheck = {.seen = rt_observations_of(seen, run->count * times_each),
+                                .suspects = &once_each,
                                 .fresh_rounds = 1,
                                 .backwards = backwards,
                                 .one_at_a_time = true};
+    rt_flaky flaky = {0};
     /* Each is a test of its own, since more rounds of one test would change the order. */
-    for (int i = 0; i < (backwards ? 1 : RT_FRESH_ROUNDS); i++)
-        if (rt_determinism_test(&(rt_builds){.pools = {pool}}, &recheck, run->err) != RT_WORK_DONE)
+    for (int i = 0; i < (backwards ? 1 : RT_FRESH_ROUNDS) && !flaky.again; i++)
+        if (rt_runner_confirm(&(rt_runner){.pools = {pool}}, &recheck, run->arena, &flaky,
+                              run->err) != RT_WORK_DONE)
             return false;
-    rt_flaky_cause cause;
-    if (!self.flaky)
-        return true;
-    if (!find_cause(run, pool, self.flaky, &cause))
-        return false;
-    rt_doctor_note(run, check, RT_CHECK_FAILED, "%s%s", run->answers[check].message,
-                   rt_flaky_cause_text(run->arena, &cause));
+    if (flaky.again)
+        rt_doctor_note(run, check, RT_CHECK_FAILED, "%s", rt_flaky_text(run->arena, &flaky));
     return true;
 }
 

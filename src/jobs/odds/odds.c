@@ -148,7 +148,7 @@ RT_MUST_USE static const rt_odds_answer *ask_engine(const rt_odds_request *reque
     size_t count = sweep->scenarios.count;
     rt_odds_answer *answers = RT_NEW(arena, rt_odds_answer, count);
     if (!rt_pool_can_run(pool, sweep->scenarios.at, err) ||
-        rt_odds_find(&(rt_builds){.pools = {pool}}, question, sweep->scenarios.at, count, arena,
+        rt_odds_find(&(rt_runner){.pools = {pool}}, question, sweep->scenarios.at, count, arena,
                      answers, err) != RT_WORK_DONE)
         return NULL;
     for (size_t i = 0; i < count; i++) {
@@ -277,7 +277,7 @@ RT_MUST_USE static bool find_outcomes(const rt_odds_request *request, rt_arena *
                                      .ignored_draws = request->question.ignored_draws};
     rt_distribution odds;
     if (!rt_pool_can_run(pool, scenario, err) ||
-        rt_distribution_find(&(rt_builds){.pools = {pool}}, scenario, &options, arena, &odds,
+        rt_distribution_find(&(rt_runner){.pools = {pool}}, scenario, &options, arena, &odds,
                              err) != RT_WORK_DONE ||
         !check_engine(&odds.enumerated, err))
         return false;

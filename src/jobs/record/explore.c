@@ -57,7 +57,7 @@ static void keep_new_fault(void *context, const rt_trace *traces[2])
 
 /* Plays a fault's game again, as it will be kept. A move that was only preferred gave way to the
  * first option where it was not on offer, and so that option is written in. */
-RT_MUST_USE static bool confirm_fault(collecting *self, const rt_builds *build, rt_trace *fault,
+RT_MUST_USE static bool confirm_fault(collecting *self, rt_runner *build, rt_trace *fault,
                                       rt_error *err)
 {
     rt_arena *scratch = &self->scratch;
@@ -65,7 +65,7 @@ RT_MUST_USE static bool confirm_fault(collecting *self, const rt_builds *build, 
     rt_scenario *game = &self->games.at[fault->scenario.number - self->record->source->total];
     for (;;) {
         const rt_trace *again[2];
-        if (rt_drive_one(build, game, again, err) != RT_WORK_DONE)
+        if (rt_runner_play_one(build, game, again, err) != RT_WORK_DONE)
             return false;
         rt_arena_reset(scratch);
         const rt_refusal refusal = rt_refusal_of(scratch, again[0]);
@@ -84,13 +84,13 @@ RT_MUST_USE static bool confirm_fault(collecting *self, const rt_builds *build, 
 bool rt_record_explore(rt_record *record, int64_t steps, rt_arena *arena, rt_explored *explored,
                        rt_error *err)
 {
-    const rt_builds build = {.pools = {record->pool}};
+    rt_runner build = {.pools = {record->pool}};
     rt_source *source = record->source;
     const rt_corpus *corpus = source->corpus;
     collecting self = {.record = record,
                        .arena = arena,
                        .faults.arena = arena,
-                       .forces_dice = rt_builds_force_dice(&build)};
+                       .forces_dice = rt_runner_forces_dice(&build)};
     bool ok = true;
     for (size_t i = 0; ok && i < corpus->entry_count; i++) {
         const rt_entry *entry = &corpus->entries[i];

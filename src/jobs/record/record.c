@@ -9,9 +9,8 @@
 
 #include "input/status_counts.h"
 #include "os/clock.h"
-#include "search/leak.h"
+#include "run/confirm.h"
 #include "store/writer.h"
-#include "wording/difference.h"
 
 #include <inttypes.h>
 
@@ -28,8 +27,6 @@ typedef struct {
     int64_t size;
     int64_t number; /* of the next scenario */
     int64_t rechecks_wanted;
-    const rt_trace *mismatch; /* the first trace that came out otherwise, or NULL */
-    const char *how;
 } recording;
 
 RT_MUST_USE static bool refuse(const recording *self, const rt_trace *trace, const char *why,
@@ -144,62 +141,30 @@ RT_MUST_USE static rt_feed get_stored(void *context, int64_t index, rt_observati
     if (!stored || !get_scenario(self, number_at(self, index), &observation->scenario, err))
         return RT_FEED_FAILED;
     observation->fingerprint = rt_compare_fingerprint(&(rt_compare_options){0}, &stored->trace);
-
+    observation->trace = &stored->trace;
     return RT_FEED_SCENARIO;
 }
 
-static bool note_mismatch(void *context, int64_t index, const rt_trace *again, rt_error *err)
+/* A time-out leaves the run incomplete, as it would have done at first. */
+static rt_mismatch_verdict judge_mismatch(void *context, int64_t index, const rt_trace *again,
+                                          rt_error *err)
 {
-    recording *self = context;
-    if (again->status == RT_TIMED_OUT)
-        return count_trace(self, again, err);
-    if (self->mismatch)
-        return true;
-    const rt_stored *stored = rt_reader_get(self->reader, number_at(self, index), err);
-    if (!stored)
-        return false;
-    rt_difference difference;
-    rt_trace *copy = RT_NEW(self->arena, rt_trace, 1);
-    rt_compare(self->arena, &(rt_compare_options){0}, &stored->trace, again, &difference);
-    *copy = rt_trace_copy(self->arena, again);
-    self->mismatch = copy;
-    self->how = difference.kind ? rt_difference_describe(self->arena, &difference)
-                                : "a draw had other cuts";
-    return true;
+    (void)index;
+    return again->status != RT_TIMED_OUT      ? RT_MISMATCH_COUNTS
+           : count_trace(context, again, err) ? RT_MISMATCH_EXCUSED
+                                              : RT_MISMATCH_FAILED;
 }
 
-static bool refuse_mismatch(recording *self, const rt_builds *build, const rt_recheck *test,
-                            rt_error *err)
-{
-    rt_flaky_cause cause;
-    if (rt_find_flaky_cause(build, &(rt_observation){.scenario = self->mismatch->scenario}, test,
-                            self->arena, &cause, err) != RT_WORK_DONE)
-        return false;
-    const char *advice = rt_flaky_cause_text(self->arena, &cause);
-    return refuse(self, self->mismatch,
-                  self->request->resumed
-                      ? "the engine is not deterministic, or is not the one that began this run"
-                      : "the engine is not deterministic",
-                  rt_format(self->arena, "in a fresh process and another order, %s%s", self->how,
-                            advice[0]
-                                ? advice
-                                : "\nlook for a clock, an address, a generator of its own, "
-                                  "or state kept from one scenario to the next (see --isolate)"),
-                  err);
-}
-
-RT_MUST_USE static bool recheck(recording *self, const rt_builds *build, rt_error *err)
+RT_MUST_USE static bool recheck(recording *self, rt_runner *build, rt_error *err)
 {
     const rt_record *request = self->request;
-    const rt_recheck test = {.get = get_stored,
-                             .mismatch = note_mismatch,
-                             .context = self,
-                             .count = self->size,
+    const rt_recheck test = {.seen = {get_stored, self, .count = self->size},
+                             .judge = judge_mismatch,
                              .fresh_rounds = RT_FRESH_ROUNDS,
                              .whole_rounds = 1,
                              .starts_in_pool = true,
                              .backwards = true};
-    int64_t fewest = rt_builds_start_often(build) ? FEWEST_SLOW_RECHECKS : FEWEST_RECHECKS;
+    int64_t fewest = rt_runner_starts_often(build) ? FEWEST_SLOW_RECHECKS : FEWEST_RECHECKS;
     self->rechecks_wanted = request->recheck
                                 ? request->recheck
                                 : RT_MIN(RT_MAX(self->size / 100, fewest), MOST_RECHECKS);
@@ -207,8 +172,13 @@ RT_MUST_USE static bool recheck(recording *self, const rt_builds *build, rt_erro
     self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
     for (int64_t index = 0; index < self->size; index++)
         self->result->rechecked += is_rechecked(self, index);
-    return rt_determinism_test(build, &test, err) == RT_WORK_DONE &&
-           (!self->mismatch || refuse_mismatch(self, build, &test, err)) &&
+    const char *why = request->resumed
+                          ? "the engine is not deterministic, or is not the one that began this run"
+                          : "the engine is not deterministic";
+    rt_flaky flaky;
+    return rt_runner_confirm(build, &test, self->arena, &flaky, err) == RT_WORK_DONE &&
+           (!flaky.again ||
+            refuse(self, flaky.again, why, rt_flaky_text(self->arena, &flaky), err)) &&
            rt_pool_finish(request->pool, err);
 }
 
@@ -254,14 +224,14 @@ static bool has_timed_out(const recording *self)
 
 RT_MUST_USE static bool record_and_recheck(recording *self, rt_error *err)
 {
-    const rt_builds build = {.pools = {self->request->pool}};
+    rt_runner build = {.pools = {self->request->pool}};
     bool recorded =
         check_explored_faults(self, NULL, err) &&
-        rt_drive(&build, (rt_task){next_missing, store_trace, self}, err) == RT_WORK_DONE &&
+        rt_runner_play(&build, (rt_task){next_missing, store_trace, self}, err) == RT_WORK_DONE &&
         rt_writer_flush(self->writer, err) && rt_pool_finish(self->request->pool, err);
     bool useless =
         recorded && !(rt_status_counts_check(&self->statuses, err) &&
-                      (self->request->shard.count > 1 || rt_builds_check_output(&build, err)));
+                      (self->request->shard.count > 1 || rt_runner_check_output(&build, err)));
     bool ok = recorded && !useless && (has_timed_out(self) || recheck(self, &build, err));
     if (ok && (has_timed_out(self) || rt_writer_complete(self->writer, err)))
         return true;

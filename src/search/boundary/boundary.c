@@ -1,21 +1,19 @@
 /* Scenarios are taken from each entry in turn, and their ties and threshold searches make a batch.
- * A batch goes in rounds: each search sends one probe, and all come back before the next round. So
- * every choice rests on a fixed set of traces, and never on how many happened to be in flight. */
+ * In each round, every search of the batch sends one probe. */
 #include "search/boundary/boundary.h"
 
 #include "core/progress.h"
-
+#include "run/rounds.h"
 #include "search/boundary/threshold.h"
 #include "search/boundary/ties.h"
 
 #include <stdlib.h>
 
 enum {
-    SEARCHES_AT_ONCE = 32,
-    NUMBERS_PER_SCENARIO = 16,
+    SEARCHES_AT_ONCE = 32,     /* so that a round keeps several processes busy */
+    NUMBERS_PER_SCENARIO = 16, /* so that one with a long list leaves room for others */
     MAX_BATCH = SEARCHES_AT_ONCE + NUMBERS_PER_SCENARIO + RT_MAX_TIES,
     PROBES_PER_EDGE = RT_THRESHOLD_ANCHORS + 64, /* enough in any range */
-    MAX_LOST_PROCESSES = 32,
 };
 
 /* A threshold search, or a tie, which has one probe. */
@@ -30,8 +28,7 @@ typedef struct {
 typedef struct {
     const rt_boundary_search *search;
     rt_boundary_counts *counts;
-    int64_t build_count, lost_processes;
-    bool has_timed_out;
+    rt_runner *runner;
     int64_t turn; /* of the next scenario of an entry */
     size_t entry;
     bool has_found_scenario; /* in this turn */
@@ -41,12 +38,7 @@ typedef struct {
     item items[MAX_BATCH];
     size_t tree_count, item_count;
     rt_buf text;
-
-    /* `counts` takes these in only at the end of a round. */
-    struct {
-        size_t cursor;
-        int64_t sent, received, steps_asked, steps_played;
-    } round;
+    rt_arena scratch; /* for one probe */
 } searcher;
 
 static bool may_have_boundaries(const rt_template *shape)
@@ -93,10 +85,10 @@ static int64_t next_scenario(searcher *self)
 static size_t searches_affordable(const searcher *self)
 {
     const rt_boundary_counts *spent = self->counts;
-    int64_t steps_each = spent->probes ? spent->steps / spent->probes
-                                       : self->build_count * (int64_t)self->search->longest_game;
+    int64_t steps_each = spent->probes ? self->runner->steps / spent->probes
+                                       : rt_runner_price(self->runner, self->search->longest_game);
     int64_t probes = RT_MIN(self->search->max_probes - spent->probes,
-                            (self->search->max_steps - spent->steps) / RT_MAX(steps_each, 1));
+                            rt_runner_steps_left(self->runner) / RT_MAX(steps_each, 1));
     return (size_t)RT_MIN(RT_MAX(probes / PROBES_PER_EDGE, 1), SEARCHES_AT_ONCE);
 }
 
@@ -181,33 +173,24 @@ static bool write_probe(searcher *self, const item *it, int64_t at, size_t steps
     else
         rt_threshold_place(&it->threshold, at, &self->draft);
     rt_input_tree_cut(&self->draft, steps);
-    return rt_input_tree_write(&self->draft, &self->text, scenario);
+    rt_arena_reset(&self->scratch);
+    return rt_input_tree_write(&self->draft, &self->scratch, scenario);
 }
 
-static bool is_affordable(const searcher *self, size_t steps)
+static void add_probes(searcher *self, rt_round *round)
 {
-    return !self->counts->gave_up &&
-           self->counts->probes + self->round.sent < self->search->max_probes &&
-           self->counts->steps + self->round.steps_asked + self->build_count * (int64_t)steps <=
-               self->search->max_steps;
-}
-
-/* The next item of this round that has a probe to send, or NULL. */
-static item *next_in_round(searcher *self, rt_scenario *scenario)
-{
-    while (self->round.cursor < self->item_count) {
-        item *it = &self->items[self->round.cursor++];
+    int64_t most = self->search->max_probes - self->counts->probes;
+    for (item *it = self->items;
+         it < self->items + self->item_count && (int64_t)rt_round_size(round) < most; it++) {
         if (it->is_over)
             continue;
+        rt_scenario scenario;
         size_t steps = it->steps;
         int64_t at = it->is_tie ? 0 : rt_threshold_next(&it->threshold, &steps);
-        if (!is_affordable(self, steps))
-            continue;
-        it->is_over = !write_probe(self, it, at, steps, scenario);
+        it->is_over = !write_probe(self, it, at, steps, &scenario);
         if (!it->is_over)
-            return it;
+            rt_round_add(round, &scenario, it);
     }
-    return NULL;
 }
 
 static bool is_batch_over(const searcher *self)
@@ -218,36 +201,19 @@ static bool is_batch_over(const searcher *self)
     return true;
 }
 
-/* After a time-out or many crashes the caller has a failure to report, and more are costly. */
-static void end_round(searcher *self)
-{
-    rt_boundary_counts *counts = self->counts;
-    counts->probes += self->round.received;
-    counts->steps += self->round.steps_played;
-    memset(&self->round, 0, sizeof self->round);
-    if (self->has_timed_out)
-        counts->gave_up = "a time-out";
-    else if (self->lost_processes >= MAX_LOST_PROCESSES)
-        counts->gave_up = "too many crashes";
-    rt_progress("searching boundaries", counts->probes, self->search->max_probes);
-}
-
-static rt_feed next_probe(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+/* The round stays empty once the corpus is used up, or the budget. */
+static bool plan_probes(void *context, rt_round *round, rt_error *err)
 {
     searcher *self = context;
-    while (!(*tag = next_in_round(self, scenario))) {
-        if (self->round.received < self->round.sent)
-            return RT_FEED_NOTHING;
-        bool has_sent = self->round.sent > 0, needs_batch = is_batch_over(self);
-        end_round(self);
-        if (needs_batch && !fill_batch(self, err))
-            return RT_FEED_FAILED;
-        if (needs_batch ? self->item_count == 0 : !has_sent)
-            return RT_FEED_NOTHING; /* the corpus is used up, or the budget */
+    rt_progress("searching boundaries", self->counts->probes, self->search->max_probes);
+    for (add_probes(self, round); rt_round_size(round) == 0 && is_batch_over(self);
+         add_probes(self, round)) {
+        if (!fill_batch(self, err))
+            return false;
+        if (self->item_count == 0)
+            break;
     }
-    self->round.sent++;
-    self->round.steps_asked += self->build_count * (int64_t)scenario->step_count;
-    return RT_FEED_SCENARIO;
+    return true;
 }
 
 static void take_point(searcher *self, item *it, const rt_trace *traces[2], bool is_marked)
@@ -267,23 +233,12 @@ static void take_point(searcher *self, item *it, const rt_trace *traces[2], bool
     it->is_over = rt_threshold_is_over(&it->threshold);
 }
 
-static void count_trace(searcher *self, const rt_trace *trace)
-{
-    self->round.steps_played += rt_trace_cost(trace);
-
-    self->lost_processes += rt_trace_ended_process(trace);
-    self->has_timed_out |= trace->status == RT_TIMED_OUT;
-}
-
 static bool take_probe(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     searcher *self = context;
     const rt_boundary_search *search = self->search;
     item *it = tag;
     (void)err;
-    for (size_t side = 0; side < 2; side++)
-        if (traces[side])
-            count_trace(self, traces[side]);
     bool is_marked = search->judge(search->context, traces);
     if (it->is_tie && is_marked)
         search->keep(search->context, &traces[traces[0] ? 0 : 1]->scenario);
@@ -291,25 +246,24 @@ static bool take_probe(void *context, const rt_trace *traces[2], void *tag, rt_e
         it->is_over = true;
     else
         take_point(self, it, traces, is_marked);
-    self->round.received++;
+    self->counts->probes++;
     return true;
 }
 
-rt_work_end rt_boundary_run(const rt_builds *builds, const rt_boundary_search *search,
+rt_work_end rt_boundary_run(rt_runner *runner, const rt_boundary_search *search,
                             rt_boundary_counts *counts, rt_error *err)
 {
     searcher *self = rt_alloc(1, sizeof *self);
     self->search = search;
     self->counts = counts;
-    self->build_count = (builds->pools[0] != NULL) + (builds->pools[1] != NULL);
+    self->runner = runner;
     *counts = (rt_boundary_counts){0};
-
-    rt_work_end end = rt_drive(builds, (rt_task){next_probe, take_probe, self}, err);
-    end_round(self);
-
+    rt_work_end end =
+        rt_runner_search(runner, (rt_search){plan_probes, take_probe, .context = self}, err);
     clear_batch(self);
     rt_input_tree_free(&self->draft);
     rt_arena_free(&self->arena);
+    rt_arena_free(&self->scratch);
     rt_buf_free(&self->text);
     free(self);
     return end;

@@ -11,14 +11,14 @@
 
 #include "input/corpus.h"
 #include "model/fields.h"
-#include "search/drive.h"
+#include "run/runner.h"
 
 typedef struct {
     const rt_corpus *corpus;
     rt_shard shard;
     rt_words rules;         /* the entries of other rules are left out */
     rt_field_filter fields; /* the parts of an outcome in which to look for edges */
-    int64_t max_probes, max_steps;
+    int64_t max_probes;
     size_t longest_game; /* no probe has more steps */
 
     /* Judges a probe, and returns whether to pass it to `keep` should it be a tie or next to an
@@ -29,12 +29,11 @@ typedef struct {
 } rt_boundary_search;
 
 typedef struct {
-    int64_t probes, edges, steps;
-
-    const char *gave_up; /* NULL, or what ended it before its budget did */
+    int64_t probes, edges;
 } rt_boundary_counts;
 
-RT_MUST_USE rt_work_end rt_boundary_run(const rt_builds *builds, const rt_boundary_search *search,
+/* It goes on for as long as the runner can. */
+RT_MUST_USE rt_work_end rt_boundary_run(rt_runner *runner, const rt_boundary_search *search,
                                         rt_boundary_counts *counts, rt_error *err);
 
 #endif

@@ -7,7 +7,6 @@
 
 #include "core/dice.h"
 #include "core/lookup.h"
-#include "model/replay.h"
 
 /* The place that the path names, as far as its first list that is not bound; or NULL. */
 static const rt_value **place_of(const rt_value **place, const rt_feature_path *path,
@@ -144,26 +143,25 @@ static bool cross_given(const rt_mutation *self, const rt_value **given)
     return pick.place != NULL;
 }
 
-static bool drop_first_steps(const rt_mutation *self, rt_arena *arena, rt_scenario *scenario)
+static bool drop_first_steps(const rt_mutation *self, rt_script *script)
 {
-    size_t count = scenario->step_count;
+    size_t count = script->steps.count;
     if (count < 2)
         return false;
-    *scenario = rt_scenario_part(arena, scenario,
-                                 1 + rt_dice_scale(rt_dice_mix(self->lot), count - 1), count);
+    *script = rt_script_part(script, 1 + rt_dice_scale(rt_dice_mix(self->lot), count - 1), count);
     return true;
 }
 
-bool rt_mutate(const rt_mutation *self, rt_arena *arena, rt_scenario *scenario)
+bool rt_mutate(const rt_mutation *self, rt_script *script)
 {
+    rt_arena *arena = script->arena;
     const rt_clause *clause = self->clause;
     const rt_feature *feature =
         clause->relation >= RT_EQUALS_OTHER && self->lot & 1 ? &clause->other : &clause->feature;
     if (feature->is_step)
-        return drop_first_steps(self, arena, scenario);
-    const rt_value *given = rt_json_parse(arena, scenario->given),
-                   *steps = rt_json_parse(arena, scenario->steps);
-    const rt_value **input = &steps->items[steps->count - 1];
+        return drop_first_steps(self, script);
+    const rt_value *given = rt_json_parse(arena, script->start.given);
+    const rt_value **input = &script->steps.at[script->steps.count - 1].input;
     bool is_edited;
     if (feature->source == RT_IN_INPUT) {
         *input = rt_value_copy(arena, self->member->scope.sources[RT_IN_INPUT]);
@@ -173,10 +171,10 @@ bool rt_mutate(const rt_mutation *self, rt_arena *arena, rt_scenario *scenario)
     } else {
         is_edited = replace_source(self, feature, given, arena) ||
                     (self->lot & 2 && cross_given(self, &given));
-        if (!is_edited && drop_first_steps(self, arena, scenario))
+        if (!is_edited && drop_first_steps(self, script))
             return true;
         is_edited = is_edited || cross_given(self, &given);
     }
-    rt_scenario_set_input(scenario, arena, given, steps);
+    script->start.given = rt_value_json(arena, given);
     return is_edited;
 }

@@ -3,6 +3,7 @@
 #ifndef RT_SEARCH_EXPLAIN_MUTATE_H
 #define RT_SEARCH_EXPLAIN_MUTATE_H
 
+#include "model/script.h"
 #include "model/trace.h"
 #include "search/explain/condition.h"
 
@@ -15,6 +16,6 @@ typedef struct {
 } rt_mutation;
 
 /* Edits the scenario, with new text in the arena. Returns false if it finds nothing to edit. */
-bool rt_mutate(const rt_mutation *mutation, rt_arena *arena, rt_scenario *scenario);
+bool rt_mutate(const rt_mutation *mutation, rt_script *script);
 
 #endif

@@ -229,8 +229,8 @@ static void see_branch(visit *self, const rt_draw *draw, uint64_t roll, int64_t 
         rt_draw_branch_bounds(draw, branch, &first, &last);
         if (!cell->route && (last - first + 1) * RARE <= draw->hi - draw->lo + 1)
             add_to(archive, &archive->rare_draws, cell);
-        cell->draw = (rt_forced){0, draw->n, rt_str_copy(&archive->arena, draw->label),
-                                 is_last ? last : first};
+        cell->draw = (rt_script_die){rt_str_copy(&archive->arena, draw->label), draw->n,
+                                     is_last ? last : first};
         archive->routes.bytes += draw->label.len;
     }
     (is_taken ? reach : offer)(self, cell);

@@ -6,6 +6,7 @@
 #ifndef RT_SEARCH_EXPLORE_ARCHIVE_H
 #define RT_SEARCH_EXPLORE_ARCHIVE_H
 
+#include "core/dice.h"
 #include "search/explore/route.h"
 #include "search/explore/situation.h"
 
@@ -26,7 +27,7 @@ typedef struct rt_cell {
     const struct rt_cell *cue; /* of a move: the rarest value in the step before its route's last */
     bool names_cue;            /* its option has the text of that value in it */
     rt_str name, option;       /* of a move; the second is JSON */
-    rt_forced draw;            /* of a branch */
+    rt_script_die draw;        /* of a branch */
 } rt_cell;
 
 typedef RT_ARRAY(rt_cell *) rt_cell_list;

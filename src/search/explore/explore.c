@@ -1,9 +1,9 @@
-/* Games go out in rounds of a fixed size, each planned before any of its traces is seen, so the
- * search does not depend on -j. A game reserves its steps, and gives back what it did not play. */
+/* Rounds are small, so that what one game has reached is soon built on. */
 #include "search/explore/explore.h"
 
 #include "core/progress.h"
 #include "model/replay.h"
+#include "run/checkpoints.h"
 #include "search/explore/planner.h"
 
 #include <stdlib.h>
@@ -11,8 +11,6 @@
 enum {
     ROUND = 4,
     LONGEST_WEIGHED = 200, /* a longer game gives its entry no greater share */
-    MOST_FAULTS = 100,     /* each costs a new process */
-    FAULTS_PER_TIMEOUT = 34,
     FORGIVEN_SHORTCUTS = 8,
 };
 
@@ -26,7 +24,6 @@ RT_STRUCT_SCHEMA(rt_explored,
     {RT_FIELD(rt_explored, is_given_up), .key = "given_up"});
 
 typedef struct {
-    rt_scenario scenario;
     rt_cell *goal; /* NULL for a new game */
     const rt_route *shortcut;
 } errand;
@@ -36,34 +33,34 @@ typedef struct {
     rt_cell_archive *archive;
     rt_planner planner;
     errand round[ROUND];
-    size_t planned, sent, received; /* in this round */
-    int64_t steps_left, games, faults;
+    rt_runner runner;
+    int64_t games;
     int64_t shortcut_credit; /* those that worked, less those that did not */
     bool has_freedom;        /* some game has had a move or a roll */
     rt_arena plans, scratch;
     rt_buf text;
 } explorer;
 
-static int64_t weight_of(const rt_builds *builds, const rt_entry *entry)
+static int64_t weight_of(rt_runner *runner, const rt_entry *entry)
 {
     for (size_t i = 0; i < 2; i++)
-        if (builds->pools[i] &&
-            !rt_greeting_has_rule(rt_pool_greeting(builds->pools[i]), entry->rule))
+        if (runner->pools[i] &&
+            !rt_greeting_has_rule(rt_pool_greeting(runner->pools[i]), entry->rule))
             return 0;
     size_t longest = rt_longest_game(entry->steps);
     return (int64_t)RT_MIN(longest, LONGEST_WEIGHED);
 }
 
-int64_t rt_explore_share(const rt_builds *builds, const rt_corpus *corpus, const rt_entry *entry,
+int64_t rt_explore_share(rt_runner *runner, const rt_corpus *corpus, const rt_entry *entry,
                          int64_t steps)
 {
     int64_t total = 0, before = 0;
     for (const rt_entry *each = corpus->entries; each < corpus->entries + corpus->entry_count;
          each++) {
         before = each == entry ? total : before;
-        total += weight_of(builds, each);
+        total += weight_of(runner, each);
     }
-    return total ? steps * (before + weight_of(builds, entry)) / total - steps * before / total : 0;
+    return total ? steps * (before + weight_of(runner, entry)) / total - steps * before / total : 0;
 }
 
 /* With no move, no roll and no generator, every game is the first one over again. */
@@ -74,47 +71,53 @@ static bool is_exhausted(const explorer *self)
            entry->given->kind == RT_FIXED && entry->steps->kind == RT_FIXED;
 }
 
-RT_MUST_USE static bool plan_game(explorer *self, errand *next, rt_error *err)
+static rt_scenario scenario_of(const explorer *self, rt_script *script)
+{
+    script->start.rule = self->request->entry->rule;
+    script->start.entry = self->request->entry->id;
+    return rt_script_write(script->arena, script);
+}
+
+RT_MUST_USE static bool plan_game(explorer *self, rt_round *round, size_t most_steps, rt_error *err)
 {
     const rt_exploration *request = self->request;
     rt_arena *arena = &self->plans;
-    rt_plan plan;
+    rt_script plan;
     rt_cell *goal = rt_planner_next(&self->planner, arena, &plan);
     int64_t index = request->entry->count + self->games++;
-    rt_scenario scenario = {.rule = request->entry->rule, .entry = request->entry->id};
+    rt_scenario scenario;
     if (goal)
-        rt_plan_write(&plan, self->planner.forces_dice, &scenario);
-    else if (rt_entry_scenario(request->corpus, request->entry, index, &self->text, &scenario, err))
-        scenario = rt_scenario_copy(arena, &scenario);
-    else
+        scenario = scenario_of(self, &plan);
+    else if (!rt_entry_scenario(request->corpus, request->entry, index, &self->text, &scenario,
+                                err))
         return false;
     scenario.index = index;
     scenario.number = request->entry->first;
-    if ((int64_t)scenario.step_count > self->steps_left)
-        scenario = rt_scenario_part(arena, &scenario, 0, (size_t)self->steps_left);
+    if (scenario.step_count > most_steps)
+        scenario = rt_scenario_part(arena, &scenario, 0, most_steps);
     if (request->asks_ending)
         scenario.save = rt_save_steps(arena, scenario.step_count - 1, 1);
-    self->steps_left -= (int64_t)scenario.step_count;
-    *next = (errand){scenario, goal, goal ? goal->shortcut : NULL};
-    return true;
+    errand *next = &self->round[rt_round_size(round)];
+    *next = (errand){goal, goal ? goal->shortcut : NULL};
+    return rt_round_add(round, &scenario, next);
 }
 
-static rt_feed next_game(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+static bool plan_round(void *context, rt_round *round, rt_error *err)
 {
     explorer *self = context;
-    if (self->received == self->planned) {
-        self->planned = self->sent = self->received = 0;
-        rt_arena_reset(&self->plans);
-        bool goes_on = self->faults < MOST_FAULTS && !is_exhausted(self);
-        while (goes_on && self->planned < ROUND && self->steps_left > 0)
-            if (!plan_game(self, &self->round[self->planned++], err))
-                return RT_FEED_FAILED;
-    }
-    if (self->sent == self->planned)
-        return RT_FEED_NOTHING;
-    const errand *next = *tag = &self->round[self->sent++];
-    *scenario = next->scenario;
-    return RT_FEED_SCENARIO;
+    int64_t price = rt_runner_price(&self->runner, 1);
+    rt_progress("exploring", self->runner.steps, self->runner.budget);
+    rt_arena_reset(&self->plans);
+    bool ok = true, goes_on = !is_exhausted(self);
+    while (ok && goes_on && rt_round_size(round) < ROUND && rt_round_steps_left(round) >= price)
+        ok = plan_game(self, round, (size_t)(rt_round_steps_left(round) / price), err);
+    return ok;
+}
+
+static bool is_finding(void *context, const rt_trace *const traces[2])
+{
+    const rt_exploration *request = ((const explorer *)context)->request;
+    return request->is_finding && request->is_finding(request->context, traces);
 }
 
 /* A shortcut that led to its cell has become the route by now. */
@@ -139,13 +142,7 @@ static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_er
     const rt_exploration *request = self->request;
     const errand *done = tag;
     const rt_trace *trace = traces[0];
-    self->received++;
-    self->steps_left += (int64_t)done->scenario.step_count - rt_trace_cost(trace);
     self->has_freedom |= trace->moves.len || rt_str_contains(trace->played, RT_STR("\"draws\":"));
-    for (size_t i = 0; i < 2 && traces[i]; i++)
-        self->faults += traces[i]->status == RT_TIMED_OUT ? FAULTS_PER_TIMEOUT
-                                                          : traces[i]->status == RT_CRASHED;
-    rt_progress("exploring", request->max_steps - self->steps_left, request->max_steps);
     if (request->take)
         request->take(request->context, traces);
     rt_arena_reset(&self->scratch);
@@ -173,16 +170,16 @@ static int compare_for_cover(const void *left, const void *right)
     return a->place < b->place ? -1 : 1;
 }
 
-RT_MUST_USE static rt_work_end play_to_keep(explorer *self, const rt_builds *builds,
+RT_MUST_USE static rt_work_end play_to_keep(explorer *self, rt_runner *runner,
                                             const rt_route *route, rt_error *err)
 {
     const rt_exploration *request = self->request;
-    rt_scenario scenario = {.rule = request->entry->rule, .entry = request->entry->id};
     const rt_trace *traces[2];
     rt_arena_reset(&self->scratch);
-    const rt_plan plan = rt_plan_of(&self->scratch, route);
-    rt_plan_write(&plan, self->planner.forces_dice, &scenario);
-    rt_work_end end = rt_drive_one(builds, &scenario, traces, err);
+    rt_script script = rt_route_script(
+        &self->scratch, route, self->planner.forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE);
+    const rt_scenario scenario = scenario_of(self, &script);
+    rt_work_end end = rt_runner_play_one(runner, &scenario, traces, err);
     if (end != RT_WORK_DONE)
         return end;
     if (!rt_trace_is_fault(traces[0]))
@@ -194,7 +191,7 @@ RT_MUST_USE static rt_work_end play_to_keep(explorer *self, const rt_builds *bui
 }
 
 /* Greedy: plays the route of each cell that no game kept so far has passed through. */
-RT_MUST_USE static rt_work_end cover(explorer *self, const rt_builds *builds, rt_explored *counts,
+RT_MUST_USE static rt_work_end cover(explorer *self, rt_runner *runner, rt_explored *counts,
                                      rt_error *err)
 {
     rt_cell_archive *archive = self->archive;
@@ -213,7 +210,7 @@ RT_MUST_USE static rt_work_end cover(explorer *self, const rt_builds *builds, rt
         if (cell->last_game > explored || rt_cell_is_noise(cell))
             continue;
         if (archive->games - explored < RT_MAX_COVERING_GAMES)
-            end = play_to_keep(self, builds, cell->route, err);
+            end = play_to_keep(self, runner, cell->route, err);
         else
             counts->uncovered += cell->kind == RT_SITUATION;
     }
@@ -222,25 +219,29 @@ RT_MUST_USE static rt_work_end cover(explorer *self, const rt_builds *builds, rt
     return end;
 }
 
-rt_work_end rt_explore(const rt_builds *builds, const rt_exploration *exploration,
-                       rt_explored *counts, rt_error *err)
+rt_work_end rt_explore(rt_runner *runner, const rt_exploration *exploration, rt_explored *counts,
+                       rt_error *err)
 {
     const rt_entry *entry = exploration->entry;
     rt_cell_archive *archive = rt_cell_archive_open(entry, rt_longest_game(entry->steps));
-    explorer self = {.request = exploration,
-                     .archive = archive,
-                     .planner = {archive, entry, rt_builds_force_dice(builds),
-                                 rt_dice_mix(exploration->corpus->seed) ^ entry->hash, 0},
-                     .steps_left = exploration->max_steps};
+    explorer self = {
+        .request = exploration,
+        .archive = archive,
+        .planner = {archive, entry, &self.runner, rt_runner_forces_dice(runner), 0},
+        .runner = rt_runner_share(runner, rt_runner_price(runner, (size_t)exploration->max_steps))};
+    self.runner.random = rt_dice_mix(exploration->corpus->seed) ^ entry->hash;
+    self.runner.checkpoints = rt_checkpoints_open(runner);
     archive->takes_shortcuts = rt_steps_are_alike(entry->steps);
-    rt_work_end end = rt_drive(builds, (rt_task){next_game, take_game, &self}, err);
+    rt_work_end end =
+        rt_runner_search(&self.runner, (rt_search){plan_round, take_game, &self, is_finding}, err);
     if (end == RT_WORK_DONE && exploration->keep)
-        end = cover(&self, builds, counts, err);
-    counts->steps += exploration->max_steps - self.steps_left;
+        end = cover(&self, runner, counts, err);
+    counts->steps += self.runner.steps / rt_runner_price(runner, 1);
     counts->games += self.games;
     counts->situations += (int64_t)archive->situations.count;
-    counts->is_given_up |= self.faults >= MOST_FAULTS;
+    counts->is_given_up |= rt_runner_has_given_up(&self.runner);
     counts->is_full |= archive->is_full;
+    rt_checkpoints_free(self.runner.checkpoints);
     rt_cell_archive_close(archive);
     rt_arena_free(&self.plans);
     rt_arena_free(&self.scratch);

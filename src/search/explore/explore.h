@@ -2,13 +2,14 @@
  * and play on from there with other moves and with rare dice forced. The idea is Go-Explore's
  * (arXiv 1901.10995).
  *
- * Going back means playing the way again, and those steps count. Every game is an ordinary scenario
- * that its entry could have made, less some steps. The same request makes the same search. */
+ * Going back means loading a checkpoint, or else playing the way again, and those steps count.
+ * Every game is an ordinary scenario that its entry could have made, less some steps. The same
+ * request makes the same search. */
 #ifndef RT_SEARCH_EXPLORE_EXPLORE_H
 #define RT_SEARCH_EXPLORE_EXPLORE_H
 
 #include "input/corpus.h"
-#include "search/drive.h"
+#include "run/rounds.h"
 
 typedef struct {
     const rt_corpus *corpus;
@@ -18,6 +19,7 @@ typedef struct {
 
     /* Is given each game; or NULL. The search follows the first build. */
     void (*take)(void *context, const rt_trace *traces[2]);
+    rt_is_finding *is_finding; /* or NULL */
     /* If it is not NULL, a few games that between them cover what was reached are played once more
      * at the end, and given to it. One that crashes or hangs then goes to `take` instead. */
     void (*keep)(void *context, const rt_trace *trace);
@@ -34,11 +36,11 @@ typedef struct {
 extern const rt_schema rt_explored_schema;
 
 /* An entry's share of `steps`, among the entries whose rule every build announces. */
-int64_t rt_explore_share(const rt_builds *builds, const rt_corpus *corpus, const rt_entry *entry,
+int64_t rt_explore_share(rt_runner *runner, const rt_corpus *corpus, const rt_entry *entry,
                          int64_t steps);
 
 /* Adds to `counts`. An entry's cell that cannot be evaluated is an input error. */
-RT_MUST_USE rt_work_end rt_explore(const rt_builds *builds, const rt_exploration *exploration,
+RT_MUST_USE rt_work_end rt_explore(rt_runner *runner, const rt_exploration *exploration,
                                    rt_explored *counts, rt_error *err);
 
 #endif

@@ -15,7 +15,7 @@ enum {
 
 static size_t below(rt_planner *self, size_t count)
 {
-    return (size_t)rt_dice_scale(rt_dice_mix(self->random += 0x9e3779b97f4a7c15), count);
+    return rt_runner_random_below(self->runner, count);
 }
 
 static bool one_in(rt_planner *self, size_t count)
@@ -113,16 +113,16 @@ static const rt_value *generate(rt_planner *self, rt_arena *arena, const rt_temp
     return ok ? rt_json_parse(arena, written) : NULL;
 }
 
-static const rt_value *inputs_of(const rt_plan *plan)
+static const rt_value *inputs_of(const rt_script *plan)
 {
     rt_value *inputs = rt_value_new(plan->arena, RT_LIST);
-    RT_FOR_EACH (rt_planned_step, step, plan->steps)
+    RT_FOR_EACH (rt_script_step, step, plan->steps)
         rt_list_add(plan->arena, inputs, step->input);
     return inputs;
 }
 
 /* All the steps of a $list have one choice of each $each. False if those of the plan do not. */
-static bool find_combination(rt_planner *self, const rt_plan *plan, int64_t *combination)
+static bool find_combination(rt_planner *self, const rt_script *plan, int64_t *combination)
 {
     const rt_template *steps = self->entry->steps;
     *combination = 0;
@@ -132,7 +132,7 @@ static bool find_combination(rt_planner *self, const rt_plan *plan, int64_t *com
     return rt_template_find_combination(steps, inputs_of(plan), combination);
 }
 
-static bool is_admitted(const rt_planner *self, const rt_plan *plan)
+static bool is_admitted(const rt_planner *self, const rt_script *plan)
 {
     const rt_value *inputs = inputs_of(plan);
     rt_table seen = {.arena = plan->arena};
@@ -147,7 +147,7 @@ static bool is_admitted(const rt_planner *self, const rt_plan *plan)
 }
 
 /* Adds steps as the entry makes them, up to a length. False if it could not have made them all. */
-static bool add_steps(rt_planner *self, rt_plan *plan, size_t length)
+static bool add_steps(rt_planner *self, rt_script *plan, size_t length)
 {
     const rt_template *steps = self->entry->steps;
     bool is_open = steps->kind == RT_GEN_LIST && !steps->unique;
@@ -163,47 +163,44 @@ static bool add_steps(rt_planner *self, rt_plan *plan, size_t length)
                     : rt_item(list, plan->steps.count);
         if (!input)
             break;
-        *RT_PUSH(plan->arena, plan->steps.at, plan->steps.count) =
-            (rt_planned_step){.input = input};
+        rt_script_add_step(plan, input);
     }
     return plan->steps.count && (is_open || steps->kind == RT_FIXED || is_admitted(self, plan));
 }
 
 /* What has just led somewhere new may do so again. */
-static void repeat_last_step(rt_planner *self, rt_plan *plan, size_t first)
+static void repeat_last_step(rt_planner *self, rt_script *plan, size_t first)
 {
-    const rt_planned_step last = plan->steps.at[first - 1];
+    const rt_script_step last = plan->steps.at[first - 1];
     size_t end = first + 1 + below(self, FEWEST_NEW_STEPS);
     for (size_t at = first; at < RT_MIN(end, plan->steps.count); at++) {
         if (self->entry->steps->kind == RT_GEN_LIST && !self->entry->steps->unique)
             plan->steps.at[at].input = last.input;
-        for (size_t i = 0; last.choices && i < last.choices->count; i++)
-            rt_plan_prefer(plan, at, last.choices->members[i].key, last.choices->members[i].value);
-        RT_FOR_EACH (rt_forced, draw, last.draws)
-            *RT_PUSH(plan->arena, plan->steps.at[at].draws.at, plan->steps.at[at].draws.count) =
-                *draw;
+        plan->steps.at[at].moves = last.moves;
+        RT_FOR_EACH (rt_script_die, die, last.dice)
+            rt_script_add_die(plan, at, *die);
     }
 }
 
-static void force_rare_draw(rt_planner *self, rt_plan *plan, size_t first)
+static void force_rare_draw(rt_planner *self, rt_script *plan, size_t first)
 {
     const rt_cell_list *rare = &self->archive->rare_draws;
-    rt_forced draw = rare->at[below(self, rare->count)]->draw;
+    rt_script_die draw = rare->at[below(self, rare->count)]->draw;
     size_t gap = one_in(self, 2) ? 1 : 1 + below(self, FEWEST_NEW_STEPS);
     uint32_t from = one_in(self, 2) ? draw.n : 0, to = from ? from + 1 : FORCED_REPEATS;
     for (size_t at = first; at < plan->steps.count; at++)
         if (one_in(self, gap))
             for (draw.n = from; draw.n < to; draw.n++)
-                rt_plan_force(plan, at, draw);
+                rt_script_force(plan, at, draw);
 }
 
-static void prefer_move(rt_plan *plan, size_t step, const rt_cell *move)
+static void prefer_move(rt_script *plan, size_t step, const rt_cell *move)
 {
-    rt_plan_prefer(plan, step, move->name, rt_json_parse(plan->arena, move->option));
+    rt_script_prefer(plan, step, move->name, rt_json_parse(plan->arena, move->option));
 }
 
 /* An engine with its own dice must keep its seed, and would then choose as it did before. */
-static void vary_moves(rt_planner *self, rt_plan *plan, size_t first)
+static void vary_moves(rt_planner *self, rt_script *plan, size_t first)
 {
     const rt_cell_list *moves = &self->archive->moves;
     for (size_t at = first; at < plan->steps.count; at++)
@@ -211,10 +208,10 @@ static void vary_moves(rt_planner *self, rt_plan *plan, size_t first)
             prefer_move(plan, at, moves->at[below(self, moves->count)]);
 }
 
-static void play_on(rt_planner *self, rt_plan *plan, size_t first)
+static void play_on(rt_planner *self, rt_script *plan, size_t first)
 {
     if (self->forces_dice)
-        plan->seed = rt_dice_mix(below(self, SIZE_MAX));
+        plan->start.seed = rt_dice_mix(below(self, SIZE_MAX));
     else
         vary_moves(self, plan, first);
     if (first > 0 && one_in(self, 4))
@@ -223,22 +220,23 @@ static void play_on(rt_planner *self, rt_plan *plan, size_t first)
         force_rare_draw(self, plan, first);
 }
 
-rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_plan *plan)
+rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_script *plan)
 {
     rt_cell *goal = choose_goal(planner);
     if (!goal)
         return NULL;
     goal->visits++;
-    *plan = rt_plan_of(arena, goal->shortcut ? goal->shortcut : goal->route);
+    rt_script_pins pins = planner->forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE;
+    *plan = rt_route_script(arena, goal->shortcut ? goal->shortcut : goal->route, pins);
     if (goal->shortcut && !find_combination(planner, plan, &(int64_t){0})) {
         goal->shortcut = NULL; /* it joins two games that cannot be one */
-        *plan = rt_plan_of(arena, goal->route);
+        *plan = rt_route_script(arena, goal->route, pins);
     }
     size_t last = plan->steps.count - 1;
     if (!goal->is_reached && goal->kind == RT_MOVE) {
         prefer_move(plan, last, goal);
     } else if (!goal->is_reached) {
-        rt_plan_force(plan, last, goal->draw);
+        rt_script_force(plan, last, goal->draw);
     } else if (goal->is_end && !goal->shortcut) {
         size_t back = one_in(planner, 2) ? 0 : below(planner, RT_MIN(last + 1, FEWEST_NEW_STEPS));
         plan->steps.count = last - back;

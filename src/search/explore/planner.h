@@ -2,13 +2,14 @@
 #ifndef RT_SEARCH_EXPLORE_PLANNER_H
 #define RT_SEARCH_EXPLORE_PLANNER_H
 
+#include "run/runner.h"
 #include "search/explore/archive.h"
 
 typedef struct {
     rt_cell_archive *archive;
     const rt_entry *entry;
+    rt_runner *runner;
     bool forces_dice;
-    uint64_t random;   /* the state of its generator */
     int64_t new_steps; /* planned beyond a route, so far */
 } rt_planner;
 
@@ -20,6 +21,6 @@ bool rt_steps_are_alike(const rt_template *steps);
 
 /* Gives a plan in the arena, and the cell that it goes back to. NULL stands for a new game of the
  * entry instead. */
-rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_plan *plan);
+rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_script *plan);
 
 #endif

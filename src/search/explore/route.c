@@ -3,7 +3,6 @@
 #include "search/explore/route.h"
 
 #include "core/number.h"
-#include "model/moves.h"
 
 enum { BYTES_FOR_A_NODE = 128 }; /* with its share of the table */
 
@@ -46,73 +45,34 @@ const rt_route *rt_route_extend(rt_routes *routes, const rt_route *route, const 
     rt_json_write(key, input);
     rt_buf_putc(key, ',');
     rt_json_write(key, step->choices ? step->choices : &(rt_value){.type = RT_NULL});
-    rt_buf_puts(key, ",[");
-    for (size_t i = 0; i < step->draw_count; i++)
-        rt_forced_write(
-            key, (rt_forced){0, step->draws[i].n, step->draws[i].label, step->draws[i].value});
-    rt_buf_putc(key, ']');
+    for (const rt_draw *draw = step->draws; draw && draw < step->draws + step->draw_count; draw++) {
+        rt_buf_putc(key, ',');
+        rt_json_write_text(key, draw->label);
+        rt_buf_putc(key, ',');
+        rt_number_write_int(key, draw->n);
+        rt_buf_putc(key, ',');
+        rt_number_write_int(key, draw->value);
+    }
     return node_for_key(routes, route);
 }
 
-rt_plan rt_plan_of(rt_arena *arena, const rt_route *route)
+rt_script rt_route_script(rt_arena *arena, const rt_route *route, rt_script_pins pins)
 {
-    rt_plan plan = {.arena = arena};
-    for (size_t i = 0; i < route->length; i++)
-        RT_APPEND(arena, plan.steps);
-    for (size_t i = plan.steps.count; i-- > 0; route = route->parent) {
-        const rt_value *const *parts = rt_json_parse(arena, route->text)->items;
-        rt_planned_step *step = &plan.steps.at[i];
-        step->input = parts[0];
-        step->choices = parts[1]->type == RT_MAP ? (rt_value *)parts[1] : NULL;
-        RT_EACH (draw, parts[2])
-            *RT_PUSH(arena, step->draws.at, step->draws.count) =
-                (rt_forced){0, (uint32_t)draw->items[2]->integer, rt_value_str(draw->items[1]),
-                            draw->items[3]->integer};
+    rt_script script = {.arena = arena};
+    while (script.steps.count < route->length)
+        rt_script_add_step(&script, NULL);
+    for (size_t at = script.steps.count; at-- > 0; route = route->parent) {
+        const rt_value *step = rt_json_parse(arena, route->text), *const *parts = step->items;
+        script.steps.at[at].input = parts[0];
+        script.steps.at[at].moves = parts[1]->type == RT_MAP ? parts[1] : NULL;
+        for (size_t i = 2; i < step->count && pins == RT_MOVES_AND_DICE; i += 3)
+            rt_script_add_die(&script, at,
+                              (rt_script_die){rt_value_str(parts[i]),
+                                              (uint32_t)parts[i + 1]->integer,
+                                              parts[i + 2]->integer});
     }
     const rt_value *start = rt_json_parse(arena, route->text);
-    plan.given = start->items[0];
-    plan.seed = (uint64_t)start->items[1]->integer;
-    return plan;
-}
-
-void rt_plan_prefer(rt_plan *plan, size_t step, rt_str name, const rt_value *value)
-{
-    rt_value **choices = &plan->steps.at[step].choices;
-    *choices = *choices ? *choices : rt_value_new(plan->arena, RT_MAP);
-    rt_map_put(plan->arena, *choices, name, value);
-}
-
-void rt_plan_force(rt_plan *plan, size_t step, rt_forced draw)
-{
-    rt_planned_step *planned = &plan->steps.at[step];
-    size_t at = 0;
-    while (at < planned->draws.count && !(planned->draws.at[at].n == draw.n &&
-                                          rt_str_equal(planned->draws.at[at].label, draw.label)))
-        at++;
-    if (at == planned->draws.count)
-        RT_APPEND(plan->arena, planned->draws);
-    planned->draws.at[at] = draw;
-}
-
-void rt_plan_write(const rt_plan *plan, bool forces_dice, rt_scenario *scenario)
-{
-    rt_value *inputs = rt_value_new(plan->arena, RT_LIST);
-    rt_buf forced = {0}, preferred = {0};
-    for (uint32_t at = 0; at < plan->steps.count; at++) {
-        const rt_planned_step *step = &plan->steps.at[at];
-        rt_list_add(plan->arena, inputs, step->input);
-        for (size_t i = 0; step->choices && i < step->choices->count; i++)
-            rt_preferred_write(&preferred, at, step->choices->members[i].key,
-                               step->choices->members[i].value);
-        for (size_t i = 0; forces_dice && i < step->draws.count; i++) {
-            const rt_forced *draw = &step->draws.at[i];
-            rt_buf_puts(&forced, forced.len ? "" : "[");
-            rt_forced_write(&forced, (rt_forced){at, draw->n, draw->label, draw->value});
-        }
-    }
-    rt_buf_puts(&forced, forced.len ? "]" : "");
-    rt_scenario_set_input(scenario, plan->arena, plan->given, inputs);
-    scenario->seed = plan->seed;
-    scenario->forced = rt_buf_finish(&forced, plan->arena);
-    scenario->preferred = rt_buf_finish(&preferred, plan->arena);
+    script.start.given = rt_value_json(arena, start->items[0]);
+    script.start.seed = (uint64_t)start->items[1]->integer;
+    return script;
 }

@@ -122,7 +122,7 @@ static void end(void *state, const rt_enumerated *enumerated)
         qsort(result->at, result->count, sizeof *result->at, compare_possibilities);
 }
 
-rt_work_end rt_distribution_find(const rt_builds *build, const rt_scenario *scenario,
+rt_work_end rt_distribution_find(rt_runner *build, const rt_scenario *scenario,
                                  const rt_odds_options *options, rt_arena *arena,
                                  rt_distribution *distribution, rt_error *err)
 {

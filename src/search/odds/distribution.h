@@ -34,7 +34,7 @@ static inline bool rt_distribution_is_exact(const rt_distribution *distribution)
 }
 
 /* All of the distribution lives in the arena. Unless the work is done, it has no possibility. */
-RT_MUST_USE rt_work_end rt_distribution_find(const rt_builds *build, const rt_scenario *scenario,
+RT_MUST_USE rt_work_end rt_distribution_find(rt_runner *build, const rt_scenario *scenario,
                                              const rt_odds_options *options, rt_arena *arena,
                                              rt_distribution *distribution, rt_error *err);
 

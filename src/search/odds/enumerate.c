@@ -11,7 +11,7 @@
 #include "search/odds/enumerate.h"
 
 #include "core/progress.h"
-#include "search/determinism.h"
+#include "run/confirm.h"
 #include "search/odds/ignored.h"
 #include "search/odds/recheck.h"
 #include "search/odds/tree.h"
@@ -71,6 +71,7 @@ typedef struct open_scenario {
 } open_scenario;
 
 typedef struct {
+    rt_runner *runner;
     rt_pool *pool;
     rt_enumeration_limits limits;
     const rt_enumeration *caller;
@@ -267,6 +268,8 @@ static bool take_leaf(void *context, const rt_trace *traces[2], void *tag, rt_er
     (void)err;
     s->stale -= stale;
     s->in_flight--;
+    if (stale) /* how many those are depends on timing */
+        rt_runner_refund(self->runner, traces[0]);
     rt_arena_reset(&self->scratch);
     if (rt_trace_is_fault(traces[0]) && !s->result.fault) {
         rt_trace *fault = RT_NEW(&s->arena, rt_trace, 1);
@@ -343,14 +346,6 @@ static void keep_crash(enumerator *self, const open_scenario *s)
     self->rechecks[s->index] = (rt_kept_leaves){.leaves = leaf, .count = 1, .has_crashed = true};
 }
 
-/* How many were in flight when a tree was given up depends on timing, so all that it knew count. */
-static int64_t most_games_played(const enumerator *self, const open_scenario *s)
-{
-    if (s->is_whole)
-        return s->result.leaves + self->limits.rechecks;
-    return s->looks_too_wide || s->budget < 1 ? 1 : RT_MIN(s->tree.leaves, s->budget);
-}
-
 static void close_scenario(enumerator *self, open_scenario *s)
 {
     if (s->result.fault && s->result.fault->status == RT_CRASHED &&
@@ -360,7 +355,6 @@ static void close_scenario(enumerator *self, open_scenario *s)
         plan_rechecks(self, s);
     if (!s->is_whole || s->result.why_sampled || s->result.fault)
         self->ignored[s->index].kept.count = 0;
-    s->result.steps = most_games_played(self, s) * (int64_t)s->scenario.step_count;
     s->result.has_open_choices = s->tree.has_open_choices;
     self->caller->end(s->state, &s->result);
     rt_arena_free(&s->arena);
@@ -427,10 +421,11 @@ void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_a
     result->unsound = copy.unsound;
 }
 
-rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
+rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
                          const rt_enumeration *enumeration, rt_error *err)
 {
-    enumerator self = {.pool = build->pools[0],
+    enumerator self = {.runner = build,
+                       .pool = build->pools[0],
                        .limits = fit_limits(limits, build->pools[0]),
                        .caller = enumeration};
     size_t slot_count = RT_MIN(enumeration->count, MAX_OPEN);
@@ -442,7 +437,7 @@ rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
     self.rechecks = RT_NEW(&self.arena, rt_kept_leaves, enumeration->count);
     self.ignored = RT_NEW(&self.arena, rt_ignored_sample, enumeration->count);
 
-    rt_work_end end = rt_drive(build, (rt_task){next_leaf, take_leaf, &self}, err);
+    rt_work_end end = rt_runner_play(build, (rt_task){next_leaf, take_leaf, &self}, err);
     if (end == RT_WORK_DONE && !enumeration->skips_rechecks)
         end = rt_recheck_leaves(build, enumeration, self.rechecks,
                                 limits.max_steps ? 0 : RT_FRESH_ROUNDS + limits.fresh_rounds, err);

@@ -3,7 +3,7 @@
 #ifndef RT_SEARCH_ODDS_ENUMERATE_H
 #define RT_SEARCH_ODDS_ENUMERATE_H
 
-#include "search/drive.h"
+#include "run/runner.h"
 #include "search/odds/enumeration.h"
 
 enum { RT_DEFAULT_BUDGET = 100000, RT_DEFAULT_SAMPLES = 10000 };
@@ -28,7 +28,7 @@ rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result);
 void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena);
 
 /* Works on many scenarios at once, so they end in no fixed order. `build` has one pool. */
-RT_MUST_USE rt_work_end rt_enumerate(const rt_builds *build, rt_enumeration_limits limits,
+RT_MUST_USE rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
                                      const rt_enumeration *enumeration, rt_error *err);
 
 #endif

@@ -20,7 +20,6 @@ typedef struct {
     rt_fraction unfollowed; /* the chance of those that were not, unless it is sampled */
     bool has_open_choices;  /* which count as fair picks */
     int64_t leaves;
-    int64_t steps;           /* at most so many were played for its tree, if `max_steps` is set */
     const char *why_sampled; /* NULL, or what completes "sampled, because ..." */
     const char *unstable;    /* NULL, or how the engine showed that it is not deterministic */
     const char *unsound;   /* NULL, or how a state proved not whole, or an ignored draw to matter */

@@ -26,7 +26,9 @@ static rt_scenario scenario_of(void *context, size_t index, rt_arena *arena, boo
 {
     const expansion *self = context;
     *one_seed = false;
-    return rt_state_graph_go_on(self->graph, self->transitions.at[index]->from, self->input, arena);
+    const rt_script script =
+        rt_state_graph_go_on(self->graph, self->transitions.at[index]->from, self->input, arena);
+    return rt_state_graph_request(&script);
 }
 
 static void *begin(void *context, size_t index, rt_arena *arena)
@@ -58,7 +60,7 @@ static void check_budget(rt_state_graph *graph, int64_t more_steps)
                       "it has more than %zu states (--budget); leave out of the state "
                       "what does not decide the rest, or give fewer steps",
                       graph->node_limit);
-    else if (graph->steps + more_steps > graph->step_limit)
+    else if (graph->runner.steps + more_steps > graph->runner.budget)
         graph->obstacle =
             rt_format(&graph->arena,
                       "its states take too many steps to follow; raise --budget, or use "
@@ -86,7 +88,6 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     if (trace->states.len && graph->question->state.count == 0)
         played.state = rt_trace_states(&graph->scratch, trace)[last];
     graph->leaves++;
-    graph->steps += rt_trace_cost(trace);
     if (trace->scenario.is_brief)
         graph->steps_spared += 1 - brief_share(&played.step);
     if (trace->unsaved.len && !graph->unsaved)
@@ -133,16 +134,16 @@ static rt_feed next_probe(void *context, rt_scenario *scenario, void **tag, rt_e
         return RT_FEED_NOTHING;
     rt_arena_reset(&self->arena);
     rt_state_node *node = *tag = self->graph->nodes.at[self->next_node++];
-    *scenario = rt_state_graph_go_on(self->graph, node, self->input, &self->arena);
+    const rt_script script = rt_state_graph_go_on(self->graph, node, self->input, &self->arena);
+    *scenario = rt_state_graph_request(&script);
     return RT_FEED_SCENARIO;
 }
 
 static bool take_probe(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
-    const expansion *self = context;
     rt_state_node *node = tag;
+    (void)context;
     (void)err;
-    self->graph->steps += rt_trace_cost(traces[0]);
     node->is_over = traces[0]->status == RT_OK && traces[0]->steps_begun == node->depth;
     return true;
 }
@@ -151,7 +152,8 @@ rt_work_end rt_state_graph_expand(rt_state_graph *graph, rt_state_node *const *n
                                   rt_str input, rt_error *err)
 {
     expansion self = {.graph = graph, .input = input, .next_node = graph->nodes.count};
-    int64_t steps_each = graph->steps / (int64_t)RT_MAX(graph->transition_count, 1);
+    int64_t steps_each =
+        (graph->steps + graph->runner.steps) / (int64_t)RT_MAX(graph->transition_count, 1);
     for (size_t i = 0; i < count; i++) {
         if (rt_transition_of(nodes[i], input))
             continue;
@@ -177,12 +179,12 @@ rt_work_end rt_state_graph_expand(rt_state_graph *graph, rt_state_node *const *n
                                         .ignored_draws = graph->question->ignored_draws,
                                         .skips_rechecks = true};
     rt_work_end ending = self.transitions.count && !rt_state_graph_is_stuck(graph)
-                             ? rt_enumerate(graph->build, limits, &enumeration, err)
+                             ? rt_enumerate(&graph->runner, limits, &enumeration, err)
                              : RT_WORK_DONE;
 
     /* An engine may tell that a game is over only when it is asked for more. */
     if (ending == RT_WORK_DONE && graph->question->state.count && !rt_state_graph_is_stuck(graph))
-        ending = rt_drive(graph->build, (rt_task){next_probe, take_probe, &self}, err);
+        ending = rt_runner_play(&graph->runner, (rt_task){next_probe, take_probe, &self}, err);
     rt_arena_free(&self.arena);
     return ending;
 }

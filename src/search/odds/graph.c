@@ -198,49 +198,46 @@ bool rt_state_graph_same_leaf(rt_state_graph *graph, const rt_played_step *a,
     return first == digest_of(graph, 0, b);
 }
 
-rt_scenario rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *const *edges,
-                                   size_t count, rt_str input, uint64_t *lots, rt_arena *arena)
+rt_script rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *const *edges,
+                                 size_t count, rt_runner *varying, rt_arena *arena)
 {
-    rt_scenario scenario = graph->scenario;
-    rt_buf steps = {0}, forced = {0};
-    rt_buf_putc(&forced, '[');
-    for (uint32_t i = 0; i < count; i++) {
-        const rt_state_edge *edge = edges[i];
-        const rt_step *witness =
-            &edge->witnesses
-                 .at[lots ? rt_dice_scale(rt_dice_mix(++*lots), edge->witnesses.count) : 0];
-        rt_buf_putc(&steps, i ? ',' : '[');
-        rt_value *with_choices =
-            witness->choices ? rt_json_parse(arena, edge->transition->input) : NULL;
-        for (size_t k = 0; with_choices && k < witness->choices->count; k++)
-            rt_map_put(arena, with_choices, witness->choices->members[k].key,
-                       witness->choices->members[k].value);
-        rt_buf_add(&steps,
-                   with_choices ? rt_value_json(arena, with_choices) : edge->transition->input);
-        rt_witness_write(witness, i, graph->question->ignored_draws, lots, &forced);
-    }
-    rt_buf_puts(&steps, input.len == 0 ? "" : count ? "," : "[");
-    rt_buf_add(&steps, input);
-    rt_buf_putc(&steps, ']');
-    rt_buf_putc(&forced, ']');
+    rt_script script = rt_script_begin(arena, &graph->scenario);
     if (count)
-        scenario.given = edges[0]->transition->from->state;
-    scenario.steps = rt_buf_finish(&steps, arena);
-    scenario.forced = rt_buf_finish(&forced, arena);
-    scenario.step_count = count + (input.len > 0);
-    scenario.save = rt_save_steps(arena, scenario.step_count - 1, 1);
-    return scenario;
+        script.start.given = edges[0]->transition->from->state;
+    for (size_t i = 0; i < count; i++) {
+        const rt_state_edge *edge = edges[i];
+        rt_value *input = rt_json_parse(arena, edge->transition->input);
+        rt_script_add_step(&script, input);
+        rt_witness_pin(
+            &edge->witnesses
+                 .at[varying ? rt_runner_random_below(varying, edge->witnesses.count) : 0],
+            graph->question->ignored_draws, varying, &script, i);
+        /* The tree follows every choice that the input leaves open. */
+        const rt_value *moves = script.steps.at[i].moves;
+        for (size_t k = 0; moves && k < moves->count; k++)
+            rt_map_put(arena, input, moves->members[k].key, moves->members[k].value);
+        script.steps.at[i].moves = NULL;
+    }
+    return script;
 }
 
-rt_scenario rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *node, rt_str input,
-                                 rt_arena *arena)
+rt_script rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *node, rt_str input,
+                               rt_arena *arena)
 {
     size_t depth = graph->question->state.count ? node->depth : 0;
     const rt_state_edge **edges = RT_NEW(arena, const rt_state_edge *, depth);
     const rt_state_node *at = node;
     for (size_t i = depth; i-- > 0; at = edges[i]->transition->from)
         edges[i] = at->first_in;
-    rt_scenario scenario = rt_state_graph_history(graph, edges, depth, input, NULL, arena);
-    scenario.given = at->state;
+    rt_script script = rt_state_graph_history(graph, edges, depth, NULL, arena);
+    script.start.given = at->state;
+    rt_script_add_step(&script, rt_json_parse(arena, input));
+    return script;
+}
+
+rt_scenario rt_state_graph_request(const rt_script *script)
+{
+    rt_scenario scenario = rt_script_write(script->arena, script);
+    scenario.save = rt_save_steps(script->arena, scenario.step_count - 1, 1);
     return scenario;
 }

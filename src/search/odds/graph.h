@@ -8,6 +8,7 @@
 #define RT_SEARCH_ODDS_GRAPH_H
 
 #include "core/table.h"
+#include "model/script.h"
 #include "search/odds/question.h"
 
 typedef struct rt_state_node rt_state_node;
@@ -54,7 +55,7 @@ struct rt_state_node {
 
 /* Start with its build and question. */
 typedef struct {
-    const rt_builds *build;
+    rt_runner *build;
     const rt_odds_question *question;
     rt_scenario scenario; /* in hand: the rule, and a name for messages */
 
@@ -69,9 +70,9 @@ typedef struct {
     const char *error;
 
     bool has_open_choices, has_unfollowed;
-    int64_t leaves, steps; /* played */
+    rt_runner runner;      /* for the scenario in hand, with the budget for following its states */
+    int64_t leaves, steps; /* that the graph took */
     double steps_spared;   /* by brief replies, counted in steps that list every option */
-    int64_t step_limit;
     size_t node_limit;
     int64_t visits;
     RT_ARRAY(rt_state_node *) nodes;
@@ -100,14 +101,17 @@ rt_state_node *rt_state_graph_root(rt_state_graph *graph, const rt_scenario *sce
 /* NULL if it has not been worked out. */
 const rt_transition *rt_transition_of(const rt_state_node *node, rt_str input);
 
-/* The scenario that plays these edges, from the root where the first starts, and then one more step
- * if `input` is not empty. With `lots`, the draws are varied as rt_witness_write() has it. */
-rt_scenario rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *const *edges,
-                                   size_t count, rt_str input, uint64_t *lots, rt_arena *arena);
+/* The game that plays these edges, from the root where the first starts. With `varying`, the draws
+ * are varied as rt_witness_pin() has it. */
+rt_script rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *const *edges,
+                                 size_t count, rt_runner *varying, rt_arena *arena);
 
-/* The scenario whose last step goes on from the node. */
-rt_scenario rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *node, rt_str input,
-                                 rt_arena *arena);
+/* The game whose last step goes on from the node. */
+rt_script rt_state_graph_go_on(rt_state_graph *graph, const rt_state_node *node, rt_str input,
+                               rt_arena *arena);
+
+/* The scenario of such a game, which saves the state after its last step. */
+rt_scenario rt_state_graph_request(const rt_script *script);
 
 /* One step of a trace, as the graph sees it. */
 typedef struct {

@@ -14,9 +14,8 @@ typedef struct {
     rt_scenario scenario;
     size_t tests_left;
     bool is_overturned;
-    uint64_t lots;
+    rt_runner runner;
     rt_arena scratch;
-    rt_buf forced;
 } tester;
 
 static uint64_t digest_of(rt_steps steps, rt_words ignored)
@@ -61,16 +60,13 @@ static rt_feed next_test(void *context, rt_scenario *scenario, void **tag, rt_er
     rt_ignored_leaf *kept = *tag =
         &self->sample->kept.at[--self->tests_left % self->sample->kept.count];
     rt_arena_reset(&self->scratch);
-    *scenario = self->scenario;
-    scenario->seed = rt_dice_mix(++self->lots);
-    scenario->preferred = rt_steps_as_preferred(&self->scratch, kept->witnesses);
-    self->forced.len = 0;
-    rt_buf_putc(&self->forced, '[');
-    for (uint32_t i = 0; i < kept->witnesses.count; i++)
-        rt_witness_write(&kept->witnesses.at[i], i, self->enumeration->ignored_draws, &self->lots,
-                         &self->forced);
-    rt_buf_putc(&self->forced, ']');
-    scenario->forced = rt_buf_str(&self->forced);
+    rt_script script = rt_script_of(&self->scratch, &self->scenario);
+    script.start.seed = rt_runner_random(&self->runner);
+    for (size_t i = 0; i < kept->witnesses.count; i++)
+        rt_witness_pin(&kept->witnesses.at[i], self->enumeration->ignored_draws, &self->runner,
+                       &script, i);
+    *scenario = rt_script_write(&self->scratch, &script);
+    scenario->save = self->scenario.save;
     return RT_FEED_SCENARIO;
 }
 
@@ -117,19 +113,19 @@ static bool take_test(void *context, const rt_trace *traces[2], void *tag, rt_er
     return true;
 }
 
-rt_work_end rt_ignored_sample_test(const rt_ignored_sample *sample, const rt_builds *build,
+rt_work_end rt_ignored_sample_test(const rt_ignored_sample *sample, rt_runner *build,
                                    const rt_enumeration *enumeration, rt_error *err)
 {
     if (sample->kept.count == 0)
         return RT_WORK_DONE;
     rt_arena arena = {0};
-    tester self = {.sample = sample, .enumeration = enumeration};
+    tester self = {
+        .sample = sample, .enumeration = enumeration, .runner = rt_runner_side(build, 0)};
     self.scenario = enumeration->scenario(enumeration->context, sample->index, &arena, &(bool){0});
     size_t affordable = TEST_STEPS / enumeration->count / self.scenario.step_count;
     self.tests_left = RT_MIN(RT_MAX(affordable, FEWEST_TESTS), MOST_TESTS);
-    rt_work_end end = rt_drive(build, (rt_task){next_test, take_test, &self}, err);
+    rt_work_end end = rt_runner_play(&self.runner, (rt_task){next_test, take_test, &self}, err);
     rt_arena_free(&arena);
     rt_arena_free(&self.scratch);
-    rt_buf_free(&self.forced);
     return end;
 }

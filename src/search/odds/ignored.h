@@ -4,7 +4,7 @@
 #define RT_SEARCH_ODDS_IGNORED_H
 
 #include "core/array.h"
-#include "search/drive.h"
+#include "run/runner.h"
 #include "search/odds/enumeration.h"
 
 typedef struct {
@@ -25,7 +25,7 @@ void rt_ignored_sample_offer(rt_ignored_sample *sample, const rt_enumeration *en
 
 /* Overturns the scenario if a leaf comes out otherwise. */
 RT_MUST_USE rt_work_end rt_ignored_sample_test(const rt_ignored_sample *sample,
-                                               const rt_builds *build,
+                                               rt_runner *build,
                                                const rt_enumeration *enumeration, rt_error *err);
 
 #endif

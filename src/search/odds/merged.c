@@ -130,7 +130,7 @@ RT_MUST_USE static rt_work_end take_steps(advance *self, rt_state_node *root,
          self->step++, nodes = self->next) {
         rt_str input = rt_value_json(&self->own, inputs->items[self->step]);
         rt_progress("working out odds", (int64_t)self->step, (int64_t)self->step_count);
-        rt_work_end end = rt_builds_must_stop(graph->build)
+        rt_work_end end = rt_runner_must_stop(graph->build)
                               ? RT_WORK_STOPPED
                               : rt_state_graph_expand(graph, nodes.at, nodes.count, input, err);
         if (end != RT_WORK_DONE || rt_state_graph_is_stuck(graph))
@@ -143,18 +143,18 @@ RT_MUST_USE static rt_work_end take_steps(advance *self, rt_state_node *root,
 static void set_limits(rt_state_graph *graph)
 {
     const rt_enumeration_limits *limits = &graph->question->limits;
-    bool is_slow = rt_builds_start_often(graph->build) && !limits->is_budget_chosen;
+    bool is_slow = rt_runner_starts_often(graph->build) && !limits->is_budget_chosen;
     int64_t steps = RT_MIN(limits->budget, INT64_MAX / 2 / STEPS_FOR_A_LEAF) * STEPS_FOR_A_LEAF;
     graph->node_limit = graph->nodes.count + (size_t)limits->budget;
-    graph->step_limit = graph->steps + (limits->max_steps ? limits->max_steps / 2
-                                        : is_slow         ? limits->budget / 10
-                                                          : steps);
+    graph->runner = rt_runner_share(graph->build, limits->max_steps ? limits->max_steps / 2
+                                                  : is_slow         ? limits->budget / 10
+                                                                    : steps);
 }
 
 /* Pinned draws belong to their steps, and so could not be remembered by state. */
-bool rt_can_merge(const rt_builds *build, const rt_scenario *scenario)
+bool rt_can_merge(rt_runner *build, const rt_scenario *scenario)
 {
-    return scenario->step_count > 1 && scenario->forced.len == 0 && rt_builds_force_dice(build);
+    return scenario->step_count > 1 && scenario->forced.len == 0 && rt_runner_forces_dice(build);
 }
 
 rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, size_t among,
@@ -168,12 +168,11 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, s
                               .inputs = rt_json_parse(&self.own, scenario->steps),
                               .first_node = graph->nodes.count,
                               .among = among};
-    int64_t steps_before = graph->steps;
     double spared_before = graph->steps_spared;
     set_limits(graph);
     rt_work_end end = take_steps(&self, test.root, test.inputs, err);
-    test.steps_played =
-        graph->steps - steps_before - (int64_t)(graph->steps_spared - spared_before);
+    test.steps_played = graph->runner.steps - (int64_t)(graph->steps_spared - spared_before);
+    graph->steps += graph->runner.steps;
     /* An expression may have failed in a game that only a bad state leads to. */
     test.whole_steps = answer->error || graph->has_unfollowed ? HUGE_VAL : self.whole_steps;
     if (end == RT_WORK_DONE && !rt_state_graph_is_stuck(graph))
@@ -184,14 +183,13 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, s
     answer->enumerated.exact = rt_fraction_is_zero(&answer->enumerated.unfollowed);
     answer->enumerated.has_open_choices = graph->has_open_choices;
     answer->enumerated.leaves = graph->leaves;
-    answer->enumerated.steps = graph->steps - steps_before;
     answer->states = (int64_t)graph->nodes.count + 1;
     answer->tells_ending = true;
     if (graph->error)
         answer->error = rt_format(arena, "%s", graph->error);
     if (end != RT_WORK_DONE ||
         (rt_state_graph_is_stuck(graph) && !rt_odds_answer_is_spoilt(answer)))
-        *answer = (rt_odds_answer){.enumerated.steps = answer->enumerated.steps};
+        *answer = (rt_odds_answer){0};
     rt_arena_free(&self.own);
     rt_arena_free(&self.layers[0]);
     rt_arena_free(&self.layers[1]);

@@ -4,7 +4,7 @@
 
 #include "search/odds/graph.h"
 
-bool rt_can_merge(const rt_builds *build, const rt_scenario *scenario);
+bool rt_can_merge(rt_runner *build, const rt_scenario *scenario);
 
 /* The answer is left with no odds if the graph lacks states or meets an obstacle. What the graph
  * has learnt from earlier scenarios is used again. `among` is how many there are in all. */

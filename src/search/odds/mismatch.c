@@ -3,7 +3,6 @@
 #include "search/odds/mismatch.h"
 
 #include "core/lookup.h"
-#include "model/moves.h"
 #include "model/replay.h"
 #include "search/odds/witness.h"
 
@@ -92,21 +91,14 @@ rt_work_end rt_explain_mismatch(rt_state_graph *graph, const rt_state_mismatch *
                                 rt_arena *arena, const char **message, rt_error *err)
 {
     rt_played_step sides[2] = {step_of(arena, &mismatch->trace, mismatch->step)};
-    rt_scenario scenario =
+    rt_script script =
         rt_state_graph_go_on(graph, mismatch->transition->from, mismatch->transition->input, arena);
-    uint32_t last = (uint32_t)scenario.step_count - 1;
-    rt_buf forced = {0}, preferred = {0};
-    rt_buf_add(&forced, (rt_str){scenario.forced.at, scenario.forced.len - 1});
-    rt_witness_write(&sides[0].step, last, (rt_words){0}, NULL, &forced);
-    rt_buf_putc(&forced, ']');
-    for (size_t i = 0; sides[0].step.choices && i < sides[0].step.choices->count; i++)
-        rt_preferred_write(&preferred, last, sides[0].step.choices->members[i].key,
-                           sides[0].step.choices->members[i].value);
-    scenario.forced = rt_buf_finish(&forced, arena);
-    scenario.preferred = rt_buf_finish(&preferred, arena);
+    size_t last = script.steps.count - 1;
+    rt_script_pin(&script, last, &sides[0].step, RT_MOVES_AND_DICE);
+    const rt_scenario scenario = rt_state_graph_request(&script);
 
     const rt_trace *traces[2];
-    rt_work_end end = rt_drive_one(graph->build, &scenario, traces, err);
+    rt_work_end end = rt_runner_play_one(graph->build, &scenario, traces, err);
     if (end != RT_WORK_DONE)
         return end;
     sides[1] = step_of(arena, traces[0], last);

@@ -4,7 +4,7 @@
 #include "search/odds/merged.h"
 #include "search/odds/whole_games.h"
 
-rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *question,
+rt_work_end rt_odds_find(rt_runner *build, const rt_odds_question *question,
                          const rt_scenario *scenarios, size_t count, rt_arena *arena,
                          rt_odds_answer *answers, rt_error *err)
 {

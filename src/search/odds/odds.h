@@ -9,7 +9,7 @@
 
 /* Gives an answer for each scenario, in the arena. The scenarios are of one rule, and `build` has
  * one pool. Once an answer is spoilt, later ones may have no odds. */
-RT_MUST_USE rt_work_end rt_odds_find(const rt_builds *build, const rt_odds_question *question,
+RT_MUST_USE rt_work_end rt_odds_find(rt_runner *build, const rt_odds_question *question,
                                      const rt_scenario *scenarios, size_t count, rt_arena *arena,
                                      rt_odds_answer *answers, rt_error *err);
 

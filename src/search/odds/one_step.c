@@ -15,7 +15,7 @@ static rt_scenario cut_after(rt_arena *arena, const rt_scenario *scenario, size_
     return cut;
 }
 
-rt_work_end rt_one_step_distribution(const rt_builds *build, const rt_scenario *scenario,
+rt_work_end rt_one_step_distribution(rt_runner *build, const rt_scenario *scenario,
                                      const rt_odds_options *options, rt_arena *arena,
                                      rt_distribution *distribution, rt_error *err)
 {

@@ -3,7 +3,7 @@
 #include "search/odds/recheck.h"
 
 #include "core/dice.h"
-#include "search/leak.h"
+#include "run/confirm.h"
 
 enum { MOST_EXPLAINED = 4 };
 
@@ -44,7 +44,7 @@ static rt_observation observation_of(rechecking *self, size_t index, int64_t run
         self->loaded = index;
     }
     const rt_kept_leaf *leaf = &kept->leaves[(size_t)run % kept->count];
-    rt_observation observation = {self->scenario, leaf->fingerprint};
+    rt_observation observation = {self->scenario, .fingerprint = leaf->fingerprint};
     observation.scenario.forced = leaf->forced;
     observation.scenario.preferred = leaf->preferred;
     observation.scenario.seed = kept->takes_any_seed ? rt_dice_mix((uint64_t)run + 1) : leaf->seed;
@@ -78,13 +78,16 @@ static void keep_finding(rechecking *self, size_t index, const rt_observation *o
                          rt_enumerated result)
 {
     if (self->finding_count < MOST_EXPLAINED)
-        self->findings[self->finding_count++] = (finding){
-            index,
-            {rt_scenario_copy(&self->arena, &observation->scenario), observation->fingerprint},
-            result};
+        self->findings[self->finding_count++] =
+            (finding){index,
+                      {rt_scenario_copy(&self->arena, &observation->scenario),
+                       .fingerprint = observation->fingerprint},
+                      result};
 }
 
-static bool overturn(void *context, int64_t place, const rt_trace *again, rt_error *err)
+/* Each spoils only its own scenario, so the test goes on. */
+static rt_mismatch_verdict overturn(void *context, int64_t place, const rt_trace *again,
+                                    rt_error *err)
 {
     rechecking *self = context;
     size_t index = (size_t)(place / self->places);
@@ -92,19 +95,20 @@ static bool overturn(void *context, int64_t place, const rt_trace *again, rt_err
     rt_enumerated result = {.unstable = describe_mismatch(kept, again)};
     (void)err;
     if (kept->is_overturned)
-        return true;
+        return RT_MISMATCH_EXCUSED;
     kept->is_overturned = true;
     if (again->status != RT_TIMED_OUT)
-        keep_finding(self, index, &(rt_observation){again->scenario, rt_leaf_fingerprint(again)},
+        keep_finding(self, index,
+                     &(rt_observation){again->scenario, .fingerprint = rt_leaf_fingerprint(again)},
                      result);
     if (rt_trace_is_fault(again))
         result = (rt_enumerated){.fault = again};
     self->enumeration->overturn(self->enumeration->context, index, &result);
-    return true;
+    return RT_MISMATCH_EXCUSED;
 }
 
-RT_MUST_USE static rt_work_end explain(rechecking *self, const rt_builds *build,
-                                       const rt_recheck *others, const finding *found,
+RT_MUST_USE static rt_work_end explain(rechecking *self, rt_runner *build,
+                                       const rt_observations *others, const finding *found,
                                        rt_error *err)
 {
     rt_flaky_cause cause;
@@ -124,7 +128,7 @@ RT_MUST_USE static rt_work_end explain(rechecking *self, const rt_builds *build,
     return end;
 }
 
-RT_MUST_USE static rt_work_end test_in_fresh_processes(rechecking *self, const rt_builds *build,
+RT_MUST_USE static rt_work_end test_in_fresh_processes(rechecking *self, rt_runner *build,
                                                        rt_recheck recheck, rt_error *err)
 {
     for (size_t i = 0; i < self->enumeration->count; i++)
@@ -134,28 +138,26 @@ RT_MUST_USE static rt_work_end test_in_fresh_processes(rechecking *self, const r
                          (rt_enumerated){.unstable = "it crashed, and does not always"});
         }
     self->places = self->first_run = 1;
-    recheck.count = (int64_t)self->enumeration->count;
-    rt_work_end end = rt_determinism_test(build, &recheck, err);
+    recheck.seen.count = (int64_t)self->enumeration->count;
+    rt_work_end end = rt_runner_confirm(build, &recheck, &self->arena, &(rt_flaky){0}, err);
     self->skips_overturned = false;
     for (size_t i = 0; i < self->finding_count && end == RT_WORK_DONE; i++)
-        end = explain(self, build, &recheck, &self->findings[i], err);
+        end = explain(self, build, &recheck.seen, &self->findings[i], err);
     return end;
 }
 
-rt_work_end rt_recheck_leaves(const rt_builds *build, const rt_enumeration *enumeration,
+rt_work_end rt_recheck_leaves(rt_runner *build, const rt_enumeration *enumeration,
                               rt_kept_leaves *kept, int fresh_rounds, rt_error *err)
 {
     rechecking self = {
         .enumeration = enumeration, .kept = kept, .skips_overturned = true, .loaded = SIZE_MAX};
     for (size_t i = 0; i < enumeration->count; i++)
         self.places = RT_MAX(self.places, kept[i].runs);
-    rt_recheck recheck = {.get = get_leaf,
-                          .mismatch = overturn,
-                          .context = &self,
-                          .count = (int64_t)enumeration->count * self.places,
-                          .options = by_branch,
-                          .backwards = true};
-    rt_work_end end = rt_determinism_test(build, &recheck, err);
+    rt_recheck recheck = {
+        .seen = {get_leaf, &self, (int64_t)enumeration->count * self.places, by_branch},
+        .judge = overturn,
+        .backwards = true};
+    rt_work_end end = rt_runner_confirm(build, &recheck, &self.arena, &(rt_flaky){0}, err);
     recheck.fresh_rounds = fresh_rounds;
     recheck.whole_rounds = 2;
     if (end == RT_WORK_DONE && fresh_rounds)

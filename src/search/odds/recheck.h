@@ -3,7 +3,7 @@
 #ifndef RT_SEARCH_ODDS_RECHECK_H
 #define RT_SEARCH_ODDS_RECHECK_H
 
-#include "search/drive.h"
+#include "run/runner.h"
 #include "search/odds/enumeration.h"
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 uint64_t rt_leaf_fingerprint(const rt_trace *trace);
 
 /* `kept` has an item for each scenario of the enumeration. */
-RT_MUST_USE rt_work_end rt_recheck_leaves(const rt_builds *build, const rt_enumeration *enumeration,
+RT_MUST_USE rt_work_end rt_recheck_leaves(rt_runner *build, const rt_enumeration *enumeration,
                                           rt_kept_leaves *kept, int fresh_rounds, rt_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include "core/progress.h"
 #include "model/moves.h"
 #include "model/replay.h"
+#include "run/rounds.h"
 #include "search/odds/longest.h"
 #include "search/odds/mismatch.h"
 #include "search/odds/tree.h"
@@ -30,8 +31,8 @@ typedef struct {
     rt_arena *arena, scratch, plan;
     rt_str *inputs; /* as text */
     rt_state_mismatch mismatch;
-    int64_t steps_left, games, games_back, round_end;
-    uint64_t lots;
+    rt_runner runner; /* with no budget, since the last game may pass `max_steps` */
+    int64_t max_steps, games;
     rt_buf text;
 } tester;
 
@@ -61,7 +62,6 @@ static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
     const rt_str *states = rt_trace_states(&self->scratch, trace);
     size_t finished = rt_steps_finished(steps), asked = trace->scenario.step_count;
     rt_state_node *node = route ? route[0]->transition->from : self->test->root;
-    self->graph->steps += rt_trace_cost(trace);
     if (trace->unsaved.len) {
         self->graph->unsaved = rt_str_copy(self->arena, trace->unsaved).at;
         return;
@@ -100,8 +100,7 @@ static const rt_transition *transition_at(const tester *self, const rt_state_nod
 static const rt_state_edge *least_tested(tester *self, const rt_transition *transition,
                                          size_t lasts)
 {
-    size_t count = transition->edges.count,
-           start = (size_t)rt_dice_scale(rt_dice_mix(++self->lots), count);
+    size_t count = transition->edges.count, start = rt_runner_random_below(&self->runner, count);
     rt_state_edge *best = NULL;
     for (size_t i = 0; i < count; i++) {
         rt_state_edge *edge = transition->edges.at[(start + i) % count];
@@ -143,7 +142,7 @@ static const rt_state_edge *favourite(tester *self, const rt_transition *transit
 static size_t plan_long_route(tester *self, const rt_state_edge **route, bool has_favourite)
 {
     size_t most = self->test->inputs->count, count = 0;
-    uint64_t key = rt_dice_mix(++self->lots);
+    uint64_t key = rt_runner_random(&self->runner);
     for (const rt_state_node *node = self->test->root; node && node->transitions && count < most;
          node = route[count++]->to) {
         const rt_transition *transition = transition_at(self, node, count);
@@ -166,14 +165,14 @@ static size_t plan_route(tester *self, const rt_state_edge **route)
     const rt_state_node *target =
         graph->nodes.count > first
             ? graph->nodes
-                  .at[first + rt_dice_scale(rt_dice_mix(++self->lots), graph->nodes.count - first)]
+                  .at[first + rt_runner_random_below(&self->runner, graph->nodes.count - first)]
             : self->test->root;
     if (target->depth > most)
         target = self->test->root;
     for (const rt_state_node *node = target; node->first_in;
          node = route[count++]->transition->from) {
         const rt_state_edge *other = node->other_in;
-        bool takes_other = other && rt_dice_mix(++self->lots) % 4 > 0 &&
+        bool takes_other = other && rt_runner_random(&self->runner) % 4 > 0 &&
                            count + other->transition->from->depth + 2 <= most;
         route[count] = takes_other ? other : node->first_in;
     }
@@ -191,63 +190,53 @@ static size_t plan_route(tester *self, const rt_state_edge **route)
 /* Every die falls the same way in each step, since a state often lacks the length of a streak, and
  * an edge keeps too few witnesses to have each face. The first such game takes the last branches,
  * the second the first, and the others are spread evenly by the golden ratio. */
-static void plan_streak(tester *self, uint64_t number, rt_scenario *scenario)
+static rt_scenario plan_streak(tester *self, uint64_t number)
 {
     const rt_state_edge **route =
         RT_NEW(&self->plan, const rt_state_edge *, self->test->inputs->count);
     size_t count = plan_long_route(self, route, true);
     uint64_t share = number ? (number - 1) * UINT64_C(0x9e3779b97f4a7c15) : UINT64_MAX;
-    rt_buf forced = {0}, preferred = {0};
-    rt_buf_putc(&forced, '[');
-    for (uint32_t at = 0; at < count; at++) {
-        const rt_step *witness = route[at]->witnesses.at;
-        rt_witness_write_alike(witness, at, share, &forced);
-        for (size_t i = 0; witness->choices && i < witness->choices->count; i++)
-            rt_preferred_write(&preferred, at, witness->choices->members[i].key,
-                               witness->choices->members[i].value);
-    }
-    rt_buf_putc(&forced, ']');
-    scenario->forced = rt_buf_finish(&forced, &self->plan);
-    scenario->preferred = rt_buf_finish(&preferred, &self->plan);
+    rt_script script = rt_script_of(&self->plan, &self->graph->scenario);
+    for (size_t at = 0; at < count; at++)
+        rt_witness_pin_alike(route[at]->witnesses.at, share, &script, at);
+    return rt_script_write(&self->plan, &script);
 }
 
-/* A game that is left to the dice has no known length, so the cost is counted a round at a time. */
-static rt_feed next_game(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+static void add_game(tester *self, rt_round *round)
 {
-    tester *self = context;
-    size_t most = self->test->inputs->count;
-    int64_t round = RT_MIN(RT_MAX(self->steps_left / (int64_t)most, 1), GAMES_IN_A_ROUND);
-    (void)err;
-    if (self->games_back == self->games) {
-        rt_arena_reset(&self->plan);
-        self->round_end = is_done(self) || (self->steps_left <= 0 && self->games >= FEWEST_GAMES)
-                              ? self->games
-                              : self->games + round;
-    }
-    if (self->games == self->round_end)
-        return RT_FEED_NOTHING;
-    *scenario = self->graph->scenario;
-    *tag = NULL;
+    rt_scenario scenario = self->graph->scenario;
+    const rt_state_edge **route = NULL;
     int64_t kind = self->games++ % KINDS_OF_GAME;
     if (kind == KINDS_OF_GAME - 1) {
-        plan_streak(self, (uint64_t)(self->games / KINDS_OF_GAME - 1), scenario);
+        scenario = plan_streak(self, (uint64_t)(self->games / KINDS_OF_GAME - 1));
     } else if (kind % 4 != 3) { /* or else it is left to the dice */
-        const rt_state_edge **route = *tag = RT_NEW(&self->plan, const rt_state_edge *, most);
+        route = RT_NEW(&self->plan, const rt_state_edge *, self->test->inputs->count);
         size_t count = kind % 4 ? plan_route(self, route) : plan_long_route(self, route, kind > 0);
-        *scenario = rt_state_graph_history(self->graph, route, count, (rt_str){0}, &self->lots,
-                                           &self->plan);
+        const rt_script script =
+            rt_state_graph_history(self->graph, route, count, &self->runner, &self->plan);
+        scenario = rt_script_write(&self->plan, &script);
     }
-    scenario->seed = rt_dice_mix(++self->lots);
-    scenario->save = save_list(self, scenario->step_count, &self->plan);
-    return RT_FEED_SCENARIO;
+    scenario.seed = rt_runner_random(&self->runner);
+    scenario.save = save_list(self, scenario.step_count, &self->plan);
+    rt_round_add(round, &scenario, route);
+}
+
+static bool plan_games(void *context, rt_round *round, rt_error *err)
+{
+    tester *self = context;
+    int64_t left = self->max_steps - self->runner.steps;
+    int64_t count = RT_MIN(RT_MAX(left / (int64_t)self->test->inputs->count, 1), GAMES_IN_A_ROUND);
+    (void)err;
+    rt_arena_reset(&self->plan);
+    while (!is_done(self) && (left > 0 || self->games < FEWEST_GAMES) && count-- > 0)
+        add_game(self, round);
+    return true;
 }
 
 static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     tester *self = context;
     (void)err;
-    self->games_back++;
-    self->steps_left -= rt_trace_cost(traces[0]);
     rt_arena_reset(&self->scratch);
     if (is_done(self))
         return true;
@@ -324,7 +313,7 @@ RT_MUST_USE static rt_work_end enumerate_games(tester *self, int64_t samples, rt
 
 static int64_t steps_for(const rt_state_graph *graph, const rt_soundness_test *test)
 {
-    if (graph->question->limits.max_steps || rt_builds_start_often(graph->build))
+    if (graph->question->limits.max_steps || rt_runner_starts_often(graph->build))
         return test->steps_played;
     if (test->first_node == 0)
         return FIRST_STEPS + test->steps_played / SHARE_OF_PLAYED;
@@ -340,18 +329,22 @@ rt_work_end rt_test_soundness(rt_state_graph *graph, const rt_soundness_test *te
                    .test = test,
                    .arena = arena,
                    .inputs = RT_NEW(&own, rt_str, test->inputs->count),
-                   .lots = (uint64_t)graph->visits << 32};
+                   .runner = {.pools = {graph->build->pools[0]},
+                              .deadline_us = graph->build->deadline_us,
+                              .random = (uint64_t)graph->visits << 32,
+                              .whole = graph->build}};
     RT_EACH (input, test->inputs)
         self.inputs[input_at] = rt_value_json(&own, input);
-    self.steps_left = steps_for(graph, test);
+    self.max_steps = steps_for(graph, test);
 
     rt_progress("testing the states", 0, 1);
     bool plays_all =
-        test->whole_steps <= (double)self.steps_left && question->ignored_draws.count == 0;
+        test->whole_steps <= (double)self.max_steps && question->ignored_draws.count == 0;
     rt_work_end ending = enumerate_games(&self, plays_all ? 0 : FEWEST_GAMES, err);
     if (ending == RT_WORK_DONE && !plays_all) {
         rt_measure_longest_games(graph, test->root);
-        ending = rt_drive(graph->build, (rt_task){next_game, take_game, &self}, err);
+        ending = rt_runner_search(&self.runner,
+                                  (rt_search){plan_games, take_game, .context = &self}, err);
     }
     if (ending == RT_WORK_DONE && self.mismatch.transition)
         ending = rt_explain_mismatch(graph, &self.mismatch, arena, &graph->failure.unsound, err);

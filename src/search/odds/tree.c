@@ -65,7 +65,7 @@ bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *pat
 
 void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_buf *out)
 {
-    rt_buf_add(out, tree->pins.len ? (rt_str){tree->pins.at, tree->pins.len - 1} : RT_STR("["));
+    rt_buf_add(out, tree->pinned.forced_count ? tree->pins : (rt_str){0});
     for (; path.fork; path = path.fork->before) {
         rt_draw draw = path.fork->draw;
         draw.value = path.value;
@@ -77,7 +77,6 @@ void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_b
         if (!path.fork->options)
             rt_forced_write(out, (rt_forced){path.fork->step, draw.n, draw.label, draw.value});
     }
-    rt_buf_putc(out, ']');
 }
 
 void rt_tree_write_preferred(rt_tree_path path, rt_buf *out)

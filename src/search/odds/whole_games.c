@@ -150,7 +150,7 @@ static void overturn(void *context, size_t index, const rt_enumerated *result)
     rt_enumerated_overturn(&self->jobs[index].answer->enumerated, result, self->arena);
 }
 
-RT_MUST_USE static rt_work_end follow(const rt_builds *build, const rt_odds_question *question,
+RT_MUST_USE static rt_work_end follow(rt_runner *build, const rt_odds_question *question,
                                       rt_enumeration_limits limits, const rt_whole_games *jobs,
                                       size_t count, rt_arena *arena, rt_error *err)
 {
@@ -173,7 +173,7 @@ RT_MUST_USE static rt_work_end follow(const rt_builds *build, const rt_odds_ques
     return ending;
 }
 
-rt_work_end rt_whole_game_odds(const rt_builds *build, const rt_odds_question *question,
+rt_work_end rt_whole_game_odds(rt_runner *build, const rt_odds_question *question,
                                const rt_whole_games *jobs, size_t count, rt_arena *arena,
                                rt_error *err)
 {

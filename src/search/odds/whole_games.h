@@ -10,7 +10,7 @@ typedef struct {
     rt_odds_answer *answer;
 } rt_whole_games;
 
-RT_MUST_USE rt_work_end rt_whole_game_odds(const rt_builds *build, const rt_odds_question *question,
+RT_MUST_USE rt_work_end rt_whole_game_odds(rt_runner *build, const rt_odds_question *question,
                                            const rt_whole_games *jobs, size_t count,
                                            rt_arena *arena, rt_error *err);
 

@@ -32,39 +32,38 @@ rt_step rt_witness_of(rt_arena *arena, const rt_step *step)
 }
 
 /* The ends of a range come up often, since that is where rules differ. */
-static int64_t draw_within(uint64_t *lots, int64_t first, int64_t last)
+static int64_t draw_within(rt_runner *runner, int64_t first, int64_t last)
 {
-    uint64_t lot = rt_dice_mix(++*lots);
-    return lot % 4 == 0   ? first
-           : lot % 4 == 1 ? last
-                          : first + (int64_t)rt_dice_scale(lot, (uint64_t)(last - first) + 1);
+    size_t lot = rt_runner_random_below(runner, 4);
+    return lot == 0   ? first
+           : lot == 1 ? last
+                      : first + (int64_t)rt_runner_random_below(runner, (size_t)(last - first) + 1);
 }
 
-void rt_witness_write(const rt_step *witness, uint32_t step, rt_words ignored, uint64_t *lots,
-                      rt_buf *forced)
+void rt_witness_pin(const rt_step *witness, rt_words ignored, rt_runner *varying, rt_script *script,
+                    size_t step)
 {
-    for (size_t i = 0; i < witness->draw_count; i++) {
+    rt_script_pin(script, step, witness, RT_MOVES_AND_DICE);
+    for (size_t i = 0; varying && i < witness->draw_count; i++) {
         const rt_draw *draw = &witness->draws[i];
-        int64_t value = draw->value, first, last;
-        if (lots) {
-            int64_t branch = is_ignored(ignored, draw->label)
-                                 ? draw_within(lots, 0, rt_draw_branch_count(draw) - 1)
-                                 : rt_draw_branch_taken(draw);
-            rt_draw_branch_bounds(draw, branch, &first, &last);
-            value = draw_within(lots, first, last);
-        }
-        rt_forced_write(forced, (rt_forced){step, draw->n, draw->label, value});
+        int64_t first, last,
+            branch = is_ignored(ignored, draw->label)
+                         ? draw_within(varying, 0, rt_draw_branch_count(draw) - 1)
+                         : rt_draw_branch_taken(draw);
+        rt_draw_branch_bounds(draw, branch, &first, &last);
+        script->steps.at[step].dice.at[i].value = draw_within(varying, first, last);
     }
 }
 
-void rt_witness_write_alike(const rt_step *witness, uint32_t step, uint64_t share, rt_buf *forced)
+void rt_witness_pin_alike(const rt_step *witness, uint64_t share, rt_script *script, size_t step)
 {
+    rt_script_pin(script, step, witness, RT_MOVES_AND_DICE);
     for (size_t i = 0; i < witness->draw_count; i++) {
         const rt_draw *draw = &witness->draws[i];
         uint64_t branch = rt_dice_scale(share, (uint64_t)rt_draw_branch_count(draw));
         int64_t first, last;
         rt_draw_branch_bounds(draw, (int64_t)branch, &first, &last);
-        rt_forced_write(forced, (rt_forced){step, draw->n, draw->label, first});
+        script->steps.at[step].dice.at[i].value = first;
     }
 }
 

@@ -4,18 +4,19 @@
 #define RT_SEARCH_ODDS_WITNESS_H
 
 #include "core/words.h"
-#include "model/steps.h"
+#include "model/script.h"
+#include "run/runner.h"
 
 /* The step's draws and choices, in the arena, with no outcome. */
 rt_step rt_witness_of(rt_arena *arena, const rt_step *step);
 
-/* Appends its draws to a list of forced draws that is open at the end of `forced`. With `lots`,
- * each takes another value between the same cuts, and an ignored one takes any branch. */
-void rt_witness_write(const rt_step *witness, uint32_t step, rt_words ignored, uint64_t *lots,
-                      rt_buf *forced);
+/* Has a step of the script make its moves and roll its dice. With `varying`, each die takes another
+ * value between the same cuts, and an ignored one takes any branch. */
+void rt_witness_pin(const rt_step *witness, rt_words ignored, rt_runner *varying, rt_script *script,
+                    size_t step);
 
 /* The same, but each takes the branch that is `share` / 2^64 of the way through its branches. */
-void rt_witness_write_alike(const rt_step *witness, uint32_t step, uint64_t share, rt_buf *forced);
+void rt_witness_pin_alike(const rt_step *witness, uint64_t share, rt_script *script, size_t step);
 
 /* Adds to a digest the odds and the branch of each draw that is not ignored, and the choices. */
 uint64_t rt_witness_digest(uint64_t digest, const rt_step *step, rt_words ignored, rt_buf *scratch);

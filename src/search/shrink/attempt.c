@@ -3,9 +3,11 @@
 #include "search/shrink/attempt.h"
 
 #include "core/digest.h"
+#include "core/progress.h"
 #include "model/moves.h"
 #include "model/replay.h"
-#include "model/steps.h"
+#include "run/budget.h"
+#include "run/rounds.h"
 #include "search/shrink/crash.h"
 #include "search/shrink/dice.h"
 #include "search/shrink/moves.h"
@@ -15,10 +17,36 @@
 enum {
     MAX_TRIES = 20000,
     MAX_NODES_DRAFTED = 50000000,
-    MAX_RESTARTS = 300,
-    RESTARTS_PER_TIMEOUT = MAX_RESTARTS / 3,
     MAX_CARRIED_BYTES = 4 << 20, /* of a trace whose dice are forced */
 };
+
+static int64_t with_effort(const rt_shrinker *self, int64_t amount)
+{
+    return self->problem->effort > 0 ? rt_with_effort(amount, self->problem->effort) : amount;
+}
+
+static bool fails(void *context, const rt_trace *const traces[2])
+{
+    const rt_property *property = context;
+    rt_arena arena = {0};
+    bool has_key = property->judge(property->context, &arena, traces).key.len > 0;
+    rt_arena_free(&arena);
+    return has_key;
+}
+
+rt_work_end rt_shrink_play(const rt_shrink_problem *problem, rt_scenario scenario,
+                           const rt_trace *traces[2], rt_error *err)
+{
+    rt_arena arena = {0};
+    if (problem->asks_ending)
+        scenario.save = rt_save_steps(&arena, scenario.step_count - 1, 1);
+    rt_work_end end = problem->play ? problem->play(problem->context, &scenario, traces, err)
+                                    : rt_runner_try(problem->runner, &scenario, fails,
+                                                    (void *)&problem->property, traces, err);
+    rt_arena_free(&arena);
+    rt_progress("shrinking", 0, 0);
+    return end;
+}
 
 bool rt_shrinker_is_over(const rt_shrinker *self)
 {
@@ -28,7 +56,7 @@ bool rt_shrinker_is_over(const rt_shrinker *self)
 rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base)
 {
     self->nodes_drafted += (int64_t)base->count;
-    if (self->nodes_drafted > MAX_NODES_DRAFTED && !rt_shrinker_is_over(self))
+    if (self->nodes_drafted > with_effort(self, MAX_NODES_DRAFTED) && !rt_shrinker_is_over(self))
         self->result.extent = RT_SHRUNK_TO_BUDGET;
     rt_input_tree_copy(&self->draft, base);
     return &self->draft;
@@ -36,18 +64,7 @@ rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base)
 
 static bool write_draft(rt_shrinker *self, rt_scenario *scenario)
 {
-    bool is_valid = rt_input_tree_write(&self->draft, &self->input, scenario);
-    if (self->carries_moves)
-        rt_moves_write(&self->draft, &self->preferred, scenario);
-    else
-        scenario->preferred =
-            rt_entries_within(&self->scratch, scenario->preferred, 0, scenario->step_count);
-    if (self->forces_dice)
-        rt_dice_write(&self->draft, &self->forced, scenario);
-    else
-        scenario->forced =
-            rt_entries_within(&self->scratch, scenario->forced, 0, scenario->step_count);
-    return is_valid;
+    return rt_input_tree_write(&self->draft, &self->scratch, scenario);
 }
 
 static uint64_t digest_of(const rt_scenario *scenario)
@@ -67,7 +84,7 @@ static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace 
     const rt_shrink_problem *problem = self->problem;
     uint64_t digest = digest_of(scenario);
     rt_table_put(&self->tried, (rt_str){(const char *)&digest, sizeof digest})->value = self;
-    rt_work_end end = problem->play(problem->context, scenario, traces, self->err);
+    rt_work_end end = rt_shrink_play(problem, *scenario, traces, self->err);
     self->has_failed = end == RT_WORK_FAILED;
     if (end == RT_WORK_DONE && !rt_traces_were_run(traces[0], traces[problem->property.builds - 1]))
         end = RT_WORK_STOPPED;
@@ -76,14 +93,9 @@ static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace 
     if (end != RT_WORK_DONE)
         return false;
 
-    self->result.tries++;
-    for (size_t i = 0; i < problem->property.builds; i++) {
-        self->result.steps += rt_trace_cost(traces[i]);
-        if (traces[i]->status == RT_TIMED_OUT)
-            self->restarts += RESTARTS_PER_TIMEOUT;
-        else
-            self->restarts += rt_trace_ended_process(traces[i]);
-    }
+    self->tries++;
+    for (size_t i = 0; i < problem->property.builds; i++)
+        self->has_seen_error |= traces[i]->fault_cause == RT_ERROR_REPLY;
     return true;
 }
 
@@ -131,6 +143,8 @@ static bool adopt_if_failing(rt_shrinker *self, const rt_scenario *scenario)
     rt_example_set(self->example, traces);
     self->failed_at = failure.step;
     self->improvements++;
+    if (traces[0]->status != RT_TIMED_OUT && !(traces[1] && traces[1]->status == RT_TIMED_OUT))
+        self->problem->runner->faults = 0; /* the crashes so far have been worth their restarts */
     return true;
 }
 
@@ -163,9 +177,9 @@ static void search_for_cut(rt_shrinker *self)
 
 static bool is_affordable(const rt_shrinker *self, const rt_scenario *scenario)
 {
-    int64_t most = (int64_t)(scenario->step_count * self->problem->property.builds);
-    return self->result.steps + most <= self->problem->max_steps &&
-           self->result.tries < MAX_TRIES && self->restarts < MAX_RESTARTS;
+    const rt_runner *runner = self->problem->runner;
+    return rt_runner_price(runner, scenario->step_count) <= rt_runner_steps_left(runner) &&
+           !rt_runner_has_given_up(runner) && self->tries < with_effort(self, MAX_TRIES);
 }
 
 bool rt_shrinker_attempt(rt_shrinker *self)
@@ -234,7 +248,7 @@ void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_e
         search_for_cut(self);
     else
         cut_after_failure(self);
-    self->forces_dice = problem->forces_dice && !problem->only_cuts &&
+    self->forces_dice = rt_runner_forces_dice(problem->runner) && !problem->only_cuts &&
                         example->traces->played.len <= MAX_CARRIED_BYTES;
     self->carries_moves =
         !problem->only_cuts && (traces[0]->moves.len || (traces[1] && traces[1]->moves.len));
@@ -248,8 +262,8 @@ void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_e
 static void force_own_dice(rt_shrinker *self)
 {
     rt_example *example = self->example;
-    rt_scenario scenario = example->traces->scenario;
-    rt_dice_write(&self->best, &self->forced, &scenario);
+    rt_scenario scenario;
+    rt_input_tree_write(&self->best, &self->scratch, &scenario);
     example->traces[0].scenario.forced = example->traces[1].scenario.forced =
         rt_str_copy(&example->arena, scenario.forced);
 }
@@ -262,15 +276,12 @@ bool rt_shrinker_end(rt_shrinker *self, rt_shrink_result *result)
         if (crash->moves.len == 0)
             crash->moves = rt_moves_text(&self->example->arena, moves);
     }
-    if (self->forces_dice)
+    if (self->best.has_dice)
         force_own_dice(self);
     *result = self->result;
     rt_input_tree_free(&self->best);
     rt_input_tree_free(&self->draft);
     rt_arena_free(&self->arena);
     rt_arena_free(&self->scratch);
-    rt_buf_free(&self->input);
-    rt_buf_free(&self->preferred);
-    rt_buf_free(&self->forced);
     return !self->has_failed;
 }

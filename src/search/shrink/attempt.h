@@ -14,20 +14,24 @@ typedef struct {
     rt_example *example; /* the traces of the best */
     rt_input_tree best, draft;
     int64_t improvements;
-    rt_arena arena; /* for what the trees point to */
+    bool has_seen_error; /* a reply with one */
+    rt_arena arena;      /* for what the trees point to */
 
     /* The rest is for attempt.c alone. */
     rt_str key;
     size_t failed_at;
     bool carries_moves, forces_dice;
     rt_table tried, texts;
-    int64_t nodes_drafted, restarts;
+    int64_t tries, nodes_drafted;
     rt_arena scratch;
-    rt_buf input, preferred, forced;
     rt_shrink_result result;
     rt_error *err;
     bool has_failed;
 } rt_shrinker;
+
+/* Plays a scenario as the problem has it played. A failure comes from the start of its game. */
+RT_MUST_USE rt_work_end rt_shrink_play(const rt_shrink_problem *problem, rt_scenario scenario,
+                                       const rt_trace *traces[2], rt_error *err);
 
 /* Starts from an example that fails the property, and cuts it after the step that fails. */
 void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_example *example,

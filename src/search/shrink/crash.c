@@ -66,11 +66,11 @@ static rt_steps play_for_steps(rt_arena *arena, const rt_scenario *scenario, rt_
 static void learn_last_step(reconstruction *self, rt_steps steps, rt_crash_player player)
 {
     const rt_steps before = {steps.at, steps.count - 1};
-    rt_scenario other = *self->scenario;
-    other.forced = rt_steps_as_forced(self->arena, before);
+    rt_script script = rt_script_of_game(self->arena, self->scenario, before, RT_MOVES_AND_DICE);
     for (int i = 0; i < OTHER_SEEDS; i++) {
-        other.seed = rt_dice_mix(other.seed + 1);
-        other.preferred = rt_steps_as_preferred(self->arena, i % 2 ? steps : before);
+        script.start.seed = rt_dice_mix(script.start.seed + 1);
+        script.steps.at[before.count].moves = i % 2 ? self->last->choices : NULL;
+        const rt_scenario other = rt_script_write(self->arena, &script);
         rt_step seen = rt_steps_at(play_for_steps(self->arena, &other, player), before.count);
         learn_choices(self, seen);
         learn_draws(self, seen);
@@ -83,7 +83,8 @@ static void learn_last_step(reconstruction *self, rt_steps steps, rt_crash_playe
 static bool still_crashes(reconstruction *self, rt_steps steps, rt_crash_player player)
 {
     rt_scenario scenario = *self->scenario;
-    scenario.forced = rt_steps_as_forced(self->arena, steps);
+    const rt_script pinned = rt_script_of_game(self->arena, &scenario, steps, RT_MOVES_AND_DICE);
+    scenario.forced = rt_script_write(self->arena, &pinned).forced;
     const rt_trace *trace = player.play(player.context, &scenario);
     return trace && trace->status == RT_CRASHED;
 }

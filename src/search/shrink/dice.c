@@ -86,7 +86,7 @@ static void add_dice(attaching *self, uint32_t step)
 
 void rt_dice_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const traces[2])
 {
-    rt_input_tree fresh = {.scenario = tree->scenario};
+    rt_input_tree fresh = {tree->scenario, tree->has_moves, .has_dice = true};
     attaching self = {.texts = texts, .forced.arena = &self.arena, .tree = &fresh};
     fresh.scenario.seed = traces[0]->scenario.seed;
     for (size_t i = 0; i < 2 && traces[i]; i++)
@@ -110,41 +110,4 @@ void rt_dice_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const 
     rt_input_tree_free(tree);
     *tree = fresh;
     rt_arena_free(&self.arena);
-}
-
-/* The inverse of rt_dice_mix(). The factors are those of its own, inverted modulo 2^64. */
-static uint64_t unmix(uint64_t z)
-{
-    z = (z ^ z >> 31 ^ z >> 62) * 0x319642b2d24d8ec3;
-    z = (z ^ z >> 27 ^ z >> 54) * 0x96de1b173f119089;
-    return z ^ z >> 30 ^ z >> 60;
-}
-
-uint64_t rt_dice_move_seed(uint64_t seed, rt_str label, uint32_t from, uint32_t to)
-{
-    const uint64_t increment = 0x9e3779b97f4a7c15, hash = rt_dice_hash_label(label);
-    uint64_t key = rt_dice_mix(rt_dice_mix(seed + increment) ^ hash);
-    key += ((uint64_t)from << 32) - ((uint64_t)to << 32);
-    return unmix(unmix(key) ^ hash) - increment;
-}
-
-void rt_dice_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario)
-{
-    text->len = 0;
-    rt_buf_putc(text, '[');
-    uint32_t steps = 0, carried_at = 0;
-    for (size_t at = rt_input_tree_steps(tree) + 1; at < tree->count; at++) {
-        const rt_input_node *node = &tree->nodes[at];
-        steps += node->depth == 1;
-        if (node->kind == RT_INPUT_DIE)
-            rt_forced_write(text, (rt_forced){steps - 1, node->n, node->key, node->value.integer});
-        /* The likeliest cause of a failure is the first split die of the last step to have one. */
-        if (node->kind == RT_INPUT_SPLIT_DIE && carried_at < steps) {
-            carried_at = steps;
-            scenario->seed =
-                rt_dice_move_seed(tree->scenario.seed, node->key, node->rolled_in, steps - 1);
-        }
-    }
-    rt_buf_putc(text, ']');
-    scenario->forced = (rt_str){text->at, text->len > strlen("[]") ? text->len : 0};
 }

@@ -44,7 +44,7 @@ void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const
     rt_moves moves = rt_trace_moves(&scratch, trace);
 
     const rt_value *inputs = moves.count ? rt_json_parse(&scratch, trace->scenario.steps) : NULL;
-    rt_input_tree fresh = {.scenario = tree->scenario};
+    rt_input_tree fresh = {tree->scenario, .has_moves = true, .has_dice = tree->has_dice};
     size_t at = rt_input_tree_steps(tree) + 1, next = 0;
     append(&fresh, tree->nodes, at);
     for (uint32_t step = 0; at < tree->count; step++) {
@@ -65,17 +65,4 @@ void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const
     rt_input_tree_free(tree);
     *tree = fresh;
     rt_arena_free(&scratch);
-}
-
-void rt_moves_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario)
-{
-    uint32_t steps = 0;
-    text->len = 0;
-    for (size_t at = rt_input_tree_steps(tree) + 1; at < tree->count; at++) {
-        const rt_input_node *node = &tree->nodes[at];
-        steps += node->depth == 1;
-        if (node->kind == RT_INPUT_MOVE)
-            rt_preferred_write(text, steps - 1, node->key, &node->value);
-    }
-    scenario->preferred = rt_buf_str(text);
 }

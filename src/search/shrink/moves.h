@@ -10,7 +10,4 @@
  * options are kept in `texts`, once each. */
 void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const traces[2]);
 
-/* Sets the scenario's preferred choices, with their text in `text`. */
-void rt_moves_write(const rt_input_tree *tree, rt_buf *text, rt_scenario *scenario);
-
 #endif

@@ -3,12 +3,14 @@
 #define RT_SEARCH_SHRINK_PROBLEM_H
 
 #include "input/corpus.h"
+#include "run/runner.h"
 #include "search/property.h"
-#include "search/work.h"
 
 typedef struct {
     rt_property property;
-    /* Gives the traces of a scenario on each build. They last until the next call. */
+    rt_runner *runner; /* whose budget it is. Cutting is done even past that */
+    /* If it is not NULL, it gives the traces of a scenario in place of the runner, which it
+     * charges. They last until the next call. */
     rt_work_end (*play)(void *context, const rt_scenario *scenario, const rt_trace *traces[2],
                         rt_error *err);
     /* Whether a candidate that fails may take the place of the best so far. It may be NULL. */
@@ -17,13 +19,12 @@ typedef struct {
     void *context;
 
     const rt_entry *entry; /* candidates are what it could make, less some steps; or NULL */
-    bool forces_dice;      /* the builds obey forced draws */
     bool only_cuts;        /* nothing is to be tried but cutting steps off the end */
-    int64_t max_steps;     /* over all builds. Cutting is done even past it */
+    bool asks_ending;      /* a trace is to tell whether its game ended at the very last step */
+    double effort;         /* or 0, for 1 */
 } rt_shrink_problem;
 
 typedef struct {
-    int64_t tries, steps;
     bool is_edited; /* beyond a cut */
     enum { RT_SHRUNK_FULLY, RT_SHRUNK_TO_BUDGET, RT_SHRUNK_UNTIL_STOPPED } extent;
 } rt_shrink_result;

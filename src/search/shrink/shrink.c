@@ -1,7 +1,12 @@
 /* The order of the passes. Steps are what a try costs, so those that shorten a game cheaply come
- * first: a budget that runs out then leaves the most behind. */
+ * first: a budget that runs out then leaves the most behind.
+ *
+ * While an example is shrunk, an engine that replies with an error keeps running, which is far
+ * cheaper. If the result then comes out otherwise in a fresh process, it is shrunk once more, with
+ * a restart after each error. */
 #include "search/shrink/shrink.h"
 
+#include "model/compare.h"
 #include "search/shrink/passes.h"
 
 typedef void pass(rt_shrinker *self, size_t at);
@@ -47,8 +52,8 @@ static void sweep(rt_shrinker *self)
         apply(self, fine_passes[i], EVERYWHERE);
 }
 
-bool rt_shrink(const rt_shrink_problem *problem, rt_example *example, rt_shrink_result *result,
-               rt_error *err)
+RT_MUST_USE static bool shrink(const rt_shrink_problem *problem, rt_example *example,
+                               rt_shrink_result *result, bool *has_seen_error, rt_error *err)
 {
     rt_shrinker self;
     rt_shrinker_begin(&self, problem, example, err);
@@ -60,5 +65,55 @@ bool rt_shrink(const rt_shrink_problem *problem, rt_example *example, rt_shrink_
         if (before == self.improvements)
             apply(&self, rt_pass_scan, EVERYWHERE);
     }
-    return rt_shrinker_end(&self, result);
+    bool ok = rt_shrinker_end(&self, result);
+    *has_seen_error = self.has_seen_error;
+    return ok;
+}
+
+/* Leaves `is_real` true if it is stopped. */
+RT_MUST_USE static bool try_afresh(rt_shrink_problem problem, const rt_example *example,
+                                   bool *is_real, rt_error *err)
+{
+    const rt_compare_options everything = {0};
+    const rt_property *property = &problem.property;
+    const rt_trace *again[2] = {0}, *shrunk[2] = {0};
+    rt_checkpoints *checkpoints = problem.runner->checkpoints;
+    problem.runner->checkpoints = NULL;
+    rt_runner_restart(problem.runner);
+    rt_work_end end = rt_shrink_play(&problem, example->traces->scenario, again, err);
+    problem.runner->checkpoints = checkpoints;
+    if (end != RT_WORK_DONE)
+        return end == RT_WORK_STOPPED;
+    for (size_t i = 0; i < property->builds; i++) {
+        shrunk[i] = &example->traces[i];
+        *is_real &= rt_compare_fingerprint(&everything, again[i]) ==
+                    rt_compare_fingerprint(&everything, shrunk[i]);
+    }
+    rt_arena arena = {0};
+    *is_real &= rt_str_equal(property->judge(property->context, &arena, again).key,
+                             property->judge(property->context, &arena, shrunk).key);
+    rt_arena_free(&arena);
+    return true;
+}
+
+static void copy_example(const rt_shrink_problem *problem, rt_example *to, const rt_example *from)
+{
+    rt_example_set(to, (const rt_trace *[]){
+                           from->traces, problem->property.builds > 1 ? from->traces + 1 : NULL});
+}
+
+bool rt_shrink(const rt_shrink_problem *problem, rt_example *example, rt_shrink_result *result,
+               rt_error *err)
+{
+    rt_example shrunk = {0};
+    bool has_seen_error, is_real = true;
+    copy_example(problem, &shrunk, example);
+    rt_runner_survive_errors(problem->runner, true);
+    bool ok = shrink(problem, &shrunk, result, &has_seen_error, err);
+    rt_runner_survive_errors(problem->runner, false);
+    ok = ok && (!has_seen_error || try_afresh(*problem, &shrunk, &is_real, err));
+    if (ok && is_real)
+        copy_example(problem, example, &shrunk);
+    rt_arena_free(&shrunk.arena);
+    return ok && (is_real || shrink(problem, example, result, &has_seen_error, err));
 }

@@ -165,13 +165,13 @@ FAULTS = {
         def play(game):
             return {**healthy(game), "luck": os.urandom(8).hex()}
     """),
-    "a counter": ("state between scenarios", "in another order: ", "counters", """
+    "a counter": ("state between scenarios", "state leaks", "counters", """
         games = []
         def play(game):
             games.append(game)
             return {**healthy(game), "number": len(games)}
     """),
-    "the first result kept": ("state between scenarios", "in another order: ", "caches", """
+    "the first result kept": ("state between scenarios", "state leaks", "caches", """
         cache = {}
         def play(game):
             return cache.setdefault("r", healthy(game))

@@ -1,116 +1,59 @@
 /* The shrinker, on games that are played in this process. */
-#include "unit.h"
+#include "inner.h"
 
 #include "core/digest.h"
 #include "input/template_query.h"
-#include "model/steps.h"
+#include "model/replay.h"
 #include "search/shrink/dice.h"
 #include "search/shrink/order.h"
 #include "search/shrink/shrink.h"
 
+/* A rule returns 0, or the number of the fault that shows in the step. */
 typedef struct {
-    const rt_value *given, *input; /* the second is the step's */
-    rt_dice dice;
-    rt_step step;
-    int64_t state;
-} game;
-
-/* Plays one step, and returns 0 or the number of the fault that shows in it. */
-typedef int rule(game *g);
-
-typedef struct {
-    rule *play;
-    rt_arena arena;
-    rt_trace trace;
+    rt_runner *runner;
     rt_table played;
-    int64_t steps, stops_after;
-} engine;
-
-static int64_t roll(game *g, const char *label, int64_t lo, int64_t hi)
-{
-    rt_draw draw = {.label = rt_str_of(label), .lo = lo, .hi = hi};
-    draw.n = rt_dice_count(&g->dice, draw.label);
-    draw.value = rt_dice_roll(&g->dice, draw.label, draw.n, lo, hi);
-    *RT_PUSH(g->dice.arena, g->step.draws, g->step.draw_count) = draw;
-    return draw.value;
-}
-
-static rt_trace run(rule *play, rt_arena *memory, const rt_scenario *scenario)
-{
-    rt_trace trace = {.scenario = rt_scenario_copy(memory, scenario),
-                      .steps_begun = scenario->step_count};
-    game g = {.given = rt_json_parse(memory, trace.scenario.given),
-              .dice = {.arena = memory, .seed = scenario->seed}};
-    rt_steps steps = {0};
-    if (scenario->forced.len) {
-        rt_json reader = rt_json_reader(memory, trace.scenario.forced);
-        rt_dice_read_forced(&g.dice, &reader);
-    }
-    RT_EACH (input, rt_json_parse(memory, trace.scenario.steps)) {
-        rt_value *outcome = rt_value_new(memory, RT_MAP);
-        g.input = input;
-        g.step = (rt_step){.outcome = outcome};
-        rt_dice_enter_step(&g.dice, (uint32_t)input_at);
-        rt_map_put(memory, outcome, RT_STR("fault"), rt_value_int(memory, play(&g)));
-        *RT_PUSH(memory, steps.at, steps.count) = g.step;
-    }
-    rt_buf scratch = {0};
-    rt_steps_pack(steps, &trace, memory, &scratch);
-    rt_buf_free(&scratch);
-    return trace;
-}
+    int64_t stops_after;
+} watcher;
 
 static rt_failure judge(const void *context, rt_arena *memory, const rt_trace *const traces[2])
 {
     rt_steps steps = rt_trace_steps(memory, traces[0]);
     (void)context;
     for (size_t i = 0; i < steps.count; i++)
-        if (rt_get_int(steps.at[i].outcome, "fault"))
+        if (rt_get_int(steps.at[i].outcome, "value"))
             return (rt_failure){rt_value_json(memory, steps.at[i].outcome), i};
     return (rt_failure){0};
 }
 
 static rt_str fault_of(rule *play, const rt_scenario *scenario)
 {
-    rt_trace trace = run(play, &arena, scenario);
+    rt_trace trace = play_inner(play, scenario);
     return judge(NULL, &arena, (const rt_trace *[]){&trace, NULL}).key;
 }
 
 static rt_work_end play_once(void *context, const rt_scenario *scenario, const rt_trace *traces[2],
                              rt_error *error)
 {
-    engine *self = context;
+    watcher *self = context;
     size_t known = self->played.count;
-    (void)error;
     if (self->stops_after && (int64_t)known == self->stops_after)
         return RT_WORK_STOPPED;
     rt_table_put(&self->played,
                  rt_str_of(rt_format(&arena, "%.*s%.*s%.*s", RT_FMT(scenario->given),
                                      RT_FMT(scenario->steps), RT_FMT(scenario->forced))));
     REQUIRE(self->played.count > known, "played twice: %.*s", RT_FMT(scenario->steps));
-    rt_arena_reset(&self->arena);
-    self->trace = run(self->play, &self->arena, scenario);
-    self->steps += (int64_t)scenario->step_count;
-    traces[0] = &self->trace;
-    return RT_WORK_DONE;
+    return rt_runner_play_one(self->runner, scenario, traces, error);
 }
 
 static const rt_corpus *corpus_of(const char *entry, uint64_t seed)
 {
-    const char *text =
-        rt_format(&arena, "{rule: r, scenarios: [{id: e, count: 100000, %s}]}", entry);
-    const rt_yaml **file = RT_NEW(&arena, const rt_yaml *, 1);
-    rt_corpus *corpus = RT_NEW(&arena, rt_corpus, 1);
-    corpus->seed = seed;
-    *file = yaml(text)->file;
-    REQUIRE(rt_corpus_read(&in, (rt_yaml_files){.at = file, .count = 1}, corpus), "%s", err.text);
-    return corpus;
+    return corpus_with(rt_format(&arena, "count: 100000, %s", entry), seed);
 }
 
 typedef struct {
     rt_scenario found, shrunk;
     rt_shrink_result result;
-    int64_t steps; /* as the engine counted them */
+    int64_t games, steps; /* as the engine counted them */
 } shrinking;
 
 /* Shrinks the corpus's first scenario that fails. */
@@ -127,24 +70,26 @@ static shrinking shrink_within(rule *play, const rt_corpus *corpus, int64_t max_
     done.found = rt_scenario_copy(&arena, &done.found);
     rt_buf_free(&text);
 
-    engine e = {.play = play, .played.arena = &arena, .stops_after = stops_after};
+    inner_engine engine = {.play = play};
+    rt_runner whole = {.pools = {open_inner(&engine)}}, runner = rt_runner_share(&whole, max_steps);
+    watcher watch = {&runner, {.arena = &arena}, stops_after};
     const rt_shrink_problem problem = {.property = {.builds = 1, .judge = judge},
                                        .play = play_once,
-                                       .context = &e,
-                                       .entry = corpus->entries,
-                                       .forces_dice = true,
-                                       .max_steps = max_steps};
-    rt_trace trace = run(play, &arena, &done.found);
+                                       .context = &watch,
+                                       .runner = &runner,
+                                       .entry = corpus->entries};
+    rt_trace trace = play_inner(play, &done.found);
     rt_example example = {0};
     rt_example_set(&example, (const rt_trace *[]){&trace, NULL});
     assert_true(rt_shrink(&problem, &example, &done.result, &err));
     done.shrunk = rt_scenario_copy(&arena, &example.traces->scenario);
-    done.steps = e.steps;
+    done.games = engine.games;
+    done.steps = engine.steps;
     rt_arena_free(&example.arena);
-    rt_arena_free(&e.arena);
+    rt_pool_free(whole.pools[0]);
 
     assert_str(fault_of(play, &done.shrunk), fault_of(play, &done.found).at);
-    assert_int_equal(done.result.steps, done.steps);
+    assert_int_equal(runner.steps, done.steps);
     return done;
 }
 
@@ -243,14 +188,9 @@ static int is_arbitrary(game *g)
 
 static bool draft_fails_alike(const rt_input_tree *draft, rt_str key)
 {
-    rt_buf input = {0}, forced = {0};
     rt_scenario scenario;
-    bool is_valid = rt_input_tree_write(draft, &input, &scenario);
-    rt_dice_write(draft, &forced, &scenario);
-    bool fails = is_valid && rt_str_equal(fault_of(is_arbitrary, &scenario), key);
-    rt_buf_free(&input);
-    rt_buf_free(&forced);
-    return fails;
+    return rt_input_tree_write(draft, &arena, &scenario) &&
+           rt_str_equal(fault_of(is_arbitrary, &scenario), key);
 }
 
 /* By brute force: no item can go, and no number or die can be simpler. */
@@ -296,7 +236,7 @@ TEST(a_random_rule_gives_a_local_minimum_that_the_corpus_could_make)
             for (size_t k = 0; k < item_at; k++)
                 assert_false(rt_value_equal(item, set->items[k]));
 
-        rt_trace trace = run(is_arbitrary, &arena, &done.shrunk);
+        rt_trace trace = play_inner(is_arbitrary, &done.shrunk);
         rt_input_tree tree = rt_input_tree_of(&arena, &done.shrunk, corpus->entries);
         rt_dice_attach(&tree, &(rt_table){.arena = &arena}, (const rt_trace *[]){&trace, NULL});
         assert_no_single_edit_helps(&tree, fault_of(is_arbitrary, &done.found));
@@ -308,7 +248,7 @@ TEST(the_budget_is_kept_and_a_cut_is_free)
 {
     for (int64_t budget = 0; budget <= 600; budget += 50) {
         shrinking done = shrink_within(two_lucky_steps, corpus_of(hundred_steps, 1), budget, 0);
-        rt_trace trace = run(two_lucky_steps, &arena, &done.shrunk);
+        rt_trace trace = play_inner(two_lucky_steps, &done.shrunk);
         assert_true(done.steps <= RT_MAX(budget, 100));
         assert_int_equal(judge(NULL, &arena, (const rt_trace *[]){&trace, NULL}).step + 1,
                          done.shrunk.step_count);
@@ -320,7 +260,7 @@ TEST(a_stop_leaves_the_best_so_far)
 {
     shrinking done = shrink_within(two_lucky_steps, corpus_of(hundred_steps, 1), 1000000, 9);
     assert_int_equal(done.result.extent, RT_SHRUNK_UNTIL_STOPPED);
-    assert_int_equal(done.result.tries, 9);
+    assert_int_equal(done.games, 9);
     assert_true(done.shrunk.step_count < done.found.step_count);
 }
 
@@ -331,7 +271,7 @@ TEST(a_seed_can_carry_a_die_to_another_step)
         uint32_t from = (uint32_t)random_below(500), to = (uint32_t)random_below(500),
                  n = (uint32_t)random_below(3);
         rt_str label = random_text();
-        assert_int_equal(rt_dice_value(rt_dice_move_seed(seed, label, from, to), to, label, n, 0,
+        assert_int_equal(rt_dice_value(rt_seed_moving_roll(seed, label, from, to), to, label, n, 0,
                                        INT64_C(1) << 50),
                          rt_dice_value(seed, from, label, n, 0, INT64_C(1) << 50));
     }

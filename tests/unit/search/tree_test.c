@@ -31,7 +31,8 @@ static uint64_t play(uint64_t history, const rt_tree *tree, rt_tree_path path, b
     rt_tree_write_forced(tree, path, far, &forced);
     rt_json reader = rt_json_reader(&arena, rt_buf_finish(&forced, &arena));
     rt_dice dice = {.arena = &arena, .seed = random_bits()};
-    rt_dice_read_forced(&dice, &reader);
+    if (reader.at < reader.end)
+        rt_dice_read_forced(&dice, &reader);
     assert_true(rt_json_finish(&reader));
 
     *steps = (rt_steps){RT_NEW(&arena, rt_step, 2), 2};

@@ -1,9 +1,9 @@
 /* Finding out why a scenario does not come out the same each time: it varies by process, or state
  * leaks into it from an earlier scenario, which is then named. */
-#ifndef RT_SEARCH_LEAK_H
-#define RT_SEARCH_LEAK_H
+#ifndef RT_RUN_LEAK_H
+#define RT_RUN_LEAK_H
 
-#include "search/determinism.h"
+#include "run/observation.h"
 
 typedef struct {
     enum {
@@ -16,10 +16,10 @@ typedef struct {
     const char *culprit_name; /* that of its scenario, which the caller may improve on */
 } rt_flaky_cause;
 
-/* Only `get`, `context`, `count` and `options` of `others` are used, and of an observation only its
- * scenario. The subject's fingerprint is needed only if it crashed. Text lives in the arena. */
-RT_MUST_USE rt_work_end rt_find_flaky_cause(const rt_builds *build, const rt_observation *subject,
-                                            const rt_recheck *others, rt_arena *arena,
+/* Of the others only the scenarios are used. The subject's fingerprint is needed only if it crashed.
+ * Text lives in the arena. */
+RT_MUST_USE rt_work_end rt_find_flaky_cause(rt_runner *runner, const rt_observation *subject,
+                                            const rt_observations *others, rt_arena *arena,
                                             rt_flaky_cause *cause, rt_error *err);
 
 /* A line for the end of a message, with a newline before it; or "" if nothing is known. */

@@ -2,8 +2,8 @@
  *
  * Cost is counted in the steps that engines play. That is fair to a slow engine, and the same on
  * every machine, so a budget never makes a result depend on timing. */
-#ifndef RT_SEARCH_WORK_H
-#define RT_SEARCH_WORK_H
+#ifndef RT_RUN_WORK_H
+#define RT_RUN_WORK_H
 
 #include "core/error.h"
 #include "model/trace.h"

@@ -1,13 +1,13 @@
 /* Each experiment is a fresh process that plays the first so many of the other scenarios, and then
  * the subject. Bisection finds the one whose coming first changes the subject's trace. */
-#include "search/leak.h"
+#include "run/leak.h"
 
 enum { TIMES_ALONE = 4, CONFIRMATIONS = 3 };
 
 typedef struct {
-    const rt_builds *build;
+    rt_runner *runner;
     const rt_scenario *subject;
-    const rt_recheck *others;
+    const rt_observations *others;
     bool backwards;
     rt_error *err;
     rt_work_end end;
@@ -67,8 +67,8 @@ static uint64_t play_after(experiment *self, int64_t others, int64_t subjects)
     self->turn = 0;
     self->others_left = others;
     self->subjects_left = subjects;
-    rt_pool_restart(self->build->pools[0]);
-    self->end = rt_drive(self->build, (rt_task){next_in_turn, take_last, self}, self->err);
+    rt_pool_restart(self->runner->pools[0]);
+    self->end = rt_runner_play(self->runner, (rt_task){next_in_turn, take_last, self}, self->err);
     return self->fingerprint;
 }
 
@@ -133,18 +133,18 @@ static void find_cause(experiment *self, uint64_t seen, rt_arena *arena, rt_flak
     name_leak(self, alone, arena, cause);
 }
 
-rt_work_end rt_find_flaky_cause(const rt_builds *build, const rt_observation *subject,
-                                const rt_recheck *others, rt_arena *arena, rt_flaky_cause *cause,
+rt_work_end rt_find_flaky_cause(rt_runner *runner, const rt_observation *subject,
+                                const rt_observations *others, rt_arena *arena, rt_flaky_cause *cause,
                                 rt_error *err)
 {
     rt_arena own = {0};
     const rt_scenario scenario = rt_scenario_copy(&own, &subject->scenario);
     experiment self = {
-        .build = build, .subject = &scenario, .others = others, .err = err, .end = RT_WORK_DONE};
+        .runner = runner, .subject = &scenario, .others = others, .err = err, .end = RT_WORK_DONE};
     *cause = (rt_flaky_cause){0};
-    rt_pool_use_one_process(build->pools[0], true);
+    rt_pool_use_one_process(runner->pools[0], true);
     find_cause(&self, subject->fingerprint, arena, cause);
-    rt_pool_use_one_process(build->pools[0], false);
+    rt_pool_use_one_process(runner->pools[0], false);
     rt_arena_free(&own);
     if (self.end != RT_WORK_DONE)
         *cause = (rt_flaky_cause){0};

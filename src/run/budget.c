@@ -1,0 +1,34 @@
+/* The rule is continuous in the size of the sample and in the length of its games. */
+#include "run/budget.h"
+
+#include "core/memory.h"
+
+#include <math.h>
+
+enum {
+    TIMES_THE_SAMPLE = 3,        /* so that a diff costs at most four times its sample */
+    FEWEST_STEPS = 30000,        /* a small sample says little of what its examples need */
+    STEPS_FOR_ONE_STEP = 2000000, /* a second of a fast engine, for rules of one step */
+    FEWEST_PROCESSES = 2000,     /* some seconds of a program that starts for each game */
+    JOBS_THAT_MATTER = 4,        /* the first, which are the ones that a report shows in full */
+};
+
+int64_t rt_with_effort(int64_t amount, double effort)
+{
+    return (int64_t)fmin(fmax((double)amount * effort, 1), 0x1p60);
+}
+
+int64_t rt_extra_steps(int64_t steps, int64_t games, bool starts_often, double effort)
+{
+    double length = fmax((double)steps / (double)RT_MAX(games, 1), 1);
+    double extra = fmax(fmax(TIMES_THE_SAMPLE * (double)steps, FEWEST_STEPS),
+                        STEPS_FOR_ONE_STEP / (length * length));
+    if (starts_often)
+        extra = fmin(extra, fmax((double)steps, FEWEST_PROCESSES * length));
+    return rt_with_effort((int64_t)extra, effort);
+}
+
+int64_t rt_share_of_steps(int64_t left, size_t count)
+{
+    return left / (int64_t)RT_MIN(count, JOBS_THAT_MATTER);
+}
