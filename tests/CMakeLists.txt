@@ -13,3 +13,12 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${name} PRIVATE harness ${CMOCKA_LIBRARY})
   add_test(NAME unit.${name} COMMAND ${name})
 endforeach()
+
+# Engines that the end-to-end tests start too often for them to be in Python.
+file(GLOB engines CONFIGURE_DEPENDS e2e/*/*.c)
+foreach(source IN LISTS engines)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ruletrace::kit ${quick_start})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY engines)
+endforeach()

@@ -8,6 +8,8 @@ import cmocka
 import engines
 from harness import PYTHON_KIT, Workspace
 
+pytest_plugins = ["extras"]
+
 
 @pytest.fixture
 def work(tmp_path):

@@ -57,8 +57,9 @@ def shop(tmp_path_factory):
     return Workspace(folder)
 
 
-@pytest.fixture(scope="module", params=[("cc", "c11", "c"), ("c++", "c++11", "cpp")],
-                ids=["C", "C++"])
+@pytest.fixture(scope="module", params=[
+    pytest.param(("cc", "c11", "c"), id="C"),
+    pytest.param(("c++", "c++11", "cpp"), id="C++", marks=pytest.mark.needs("c++"))])
 def mine(request, shop):
     compiler, standard, suffix = request.param
     program = shop.folder / f"engine-{suffix}"

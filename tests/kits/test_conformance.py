@@ -12,9 +12,9 @@ import cases
 import model
 from builds import changed
 from harness import ENVIRONMENT, ROOT
-from kits import LANGUAGES, RUNTIMES, WAYS, converse, new_project, runtimes_of
+from kits import LANGUAGES, RUNTIMES, WAYS, by_runtime, converse, new_project, runtimes_of
 
-pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
+pytestmark = pytest.mark.plain_build
 SUITE = ROOT / "kits/conformance/suite.py"
 
 # What the game's own loop and types can get wrong, where the kit has a call for each outcome.
@@ -73,8 +73,8 @@ def results(engines):
     return of, of(*engines("python3"))
 
 
-@pytest.mark.parametrize("engine", [WAYS[language][0][0] for language in LANGUAGES
-                                    if language != "python"], indirect=True)
+@by_runtime("engine", [WAYS[language][0][0] for language in LANGUAGES
+                       if language != "python"], indirect=True)
 def test_all_kits_give_the_same_digest_and_replies(engine, results):
     of, pythons = results
     assert of(*engine) == pythons
@@ -123,7 +123,7 @@ def starters(tmp_path_factory):
     return record, record("python")[1]
 
 
-@pytest.mark.parametrize("language", WITH_AN_OUTCOME_CALL)
+@by_runtime("language", WITH_AN_OUTCOME_CALL)
 def test_a_starter_plays_like_the_others(starters, language):
     """test_init.py goes further with the kits that are quick to start."""
     record, pythons = starters
@@ -147,7 +147,7 @@ RULES_ELSEWHERE = {
     "mcs": RULES_IN_CSHARP, "dotnet": RULES_IN_CSHARP}
 
 
-@pytest.mark.parametrize("runtime", RULES_ELSEWHERE)
+@by_runtime("runtime", RULES_ELSEWHERE)
 def test_a_starter_is_built_again_when_a_file_of_the_game_changes(tmp_path, runtime):
     """A stale engine would agree with any change."""
     path, source, edits = RULES_ELSEWHERE[runtime]

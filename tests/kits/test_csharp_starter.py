@@ -7,10 +7,10 @@ import yaml
 
 from builds import changed
 from harness import ENVIRONMENT
-from kits import ask, new_project
+from kits import ask, by_runtime, new_project
 
-pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
-both_runtimes = pytest.mark.parametrize("runtime", ["mcs", "dotnet"])
+pytestmark = pytest.mark.plain_build
+both_runtimes = by_runtime("runtime", ["mcs", "dotnet"])
 
 
 def edit(work, name, old, new):
@@ -38,6 +38,7 @@ def test_it_compiles_beside_the_names_of_game_engines(tmp_path, runtime):
     assert "hp" in ask(work, command, rule="duel")["steps"][0]["outcome"]
 
 
+@pytest.mark.needs("dotnet")
 @pytest.mark.parametrize("line", ["GAME_SOURCES = ../My Game", "GAME_SOURCES := ..\\My Game # a\r"])
 def test_the_build_for_windows_compiles_the_games_sources(tmp_path, line):
     (tmp_path / "adapter").mkdir()

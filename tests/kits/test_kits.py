@@ -9,10 +9,10 @@ import pytest
 
 from engines import die
 from harness import ENVIRONMENT, PYTHON, ROOT, Workspace
-from kits import adapter, ask, converse, request
+from kits import adapter, ask, by_runtime, converse, request
 
 pytestmark = pytest.mark.plain_build
-both_kits = pytest.mark.parametrize("kit", ["python", "node"])
+both_kits = by_runtime("kit", ["python", "node"])
 
 
 def odds(work, command):
@@ -100,7 +100,7 @@ def test_an_exception_is_a_reply_with_its_trace(work, kit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kit, body, summary", [
+@by_runtime("kit, body, summary", [
     ("python", "return {'x': [float('nan')]}", "Out of range float values"),
     ("python", "return {'x': [2**63]}", "holds 9223372036854775808, which is past 64 bits"),
     ("python", "return {'x': -2**63 - 1}", "past 64 bits"),
@@ -165,7 +165,7 @@ def test_an_error_names_the_step_in_hand(work, kit):
     assert list(replies[-1]) == ["error"]
 
 
-@pytest.mark.parametrize("kit, sites", [
+@by_runtime("kit, sites", [
     ("python", ["KeyError at game.py:6", "JSONDecodeError at game.py:7", "ValueError at game.py:8",
                 "Oops at rules/a/duel.py:2", "Oops at rules/b/duel.py:2", "TypeError"]),
     ("node", ["TypeError at game.cjs:4:36", "SyntaxError at game.cjs:5:33",
@@ -197,6 +197,7 @@ def test_a_site_is_the_games_own_line_whatever_the_data_or_folder(work, kit, sit
         assert [reply["site"] for reply in converse(work, command, *requests)[1]] == sites
 
 
+@pytest.mark.needs("node")
 def test_node_names_a_file_outside_the_engines_folder_by_its_last_two_parts(work):
     work.write("lib/rules/duel.cjs", "module.exports = () => null.x;")
     work = Workspace(work.write("adapter/empty", "").parent)
@@ -250,6 +251,7 @@ def test_a_slow_scenario_is_answered_before_the_next_begins(work, kit):
     assert (result.returncode, re.findall(r'"id":(\d+)', result.stdout)) == (3, ["7"])
 
 
+@pytest.mark.needs("node")
 def test_a_timer_does_not_keep_node_alive(work):
     command = adapter(work, "node", node="setInterval(() => {}, 1000); return {};")
     assert outcomes(ask(work, command)) == ([{}], False)
@@ -349,7 +351,7 @@ def test_pythons_stand_in_keeps_nothing_between_scenarios(work):
     assert first["steps"][0]["draws"][-1][:3] == ["r", 1, 6]
 
 
-@pytest.mark.parametrize("language, command", [
+@by_runtime("language, command", [
     ("python", f"{PYTHON} -c 'from ruletrace_kit import *; print(Random().random())'"),
     ("node", "node -p 'require(\"./ruletrace-kit.cjs\").random()'")], ids=["python", "node"])
 def test_outside_a_scenario_every_process_draws_the_same(language, command):
@@ -361,7 +363,7 @@ def test_outside_a_scenario_every_process_draws_the_same(language, command):
 # ---- The page ----
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language, fence, name", [
+@by_runtime("language, fence, name", [
     ("c", "c", "engine.c"), ("python", "python", "engine.py"), ("node", "js", "engine.cjs")])
 def test_the_engines_in_the_docs_pass_the_starter_cases(work, language, fence, name):
     page = (ROOT / "docs/kits.md").read_text()

@@ -3,23 +3,19 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
 
 from harness import ROOT
-from kits import request
+from kits import by_runtime, request
 from locales import comma_locale
 
-pytestmark = [pytest.mark.plain_build,
-              pytest.mark.parametrize("lua", ["lua5.1", "luajit", "lua5.4"])]
+pytestmark = [pytest.mark.plain_build, by_runtime("lua", ["lua5.1", "luajit", "lua5.4"])]
 
 
 def play(lua, bodies, setup="", env=(), **fields):
     """The reply of each rule, through `ruletrace.engine`."""
-    if not shutil.which(lua):
-        pytest.skip(f"{lua} is not installed")
     rules = ", ".join(f"r{i} = function(given, play) {body} end" for i, body in enumerate(bodies))
     script = f"""
         local input, output = io.stdin, io.stdout

@@ -148,6 +148,7 @@ def test_the_documented_adapter_wraps_a_compiled_game(work, shop):
     work.run("check", "g.yaml", "-e", shop.folder / "engine", "--samples", 20)
 
 
+@pytest.mark.needs("c++")
 def test_rand_is_replaced_in_cpp_too(work, shop):
     shop.write("game.cpp", """
         #include <algorithm>

@@ -10,9 +10,9 @@ import sys
 import pytest
 
 from harness import ENVIRONMENT
-from kits import RUNTIMES, ask, converse, copy_python_kit, new_project
+from kits import RUNTIMES, ask, by_runtime, converse, copy_python_kit, new_project
 
-pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
+pytestmark = pytest.mark.plain_build
 SAMPLES = 1000  # so that a share has a standard error of 0.016 at most
 
 
@@ -92,6 +92,7 @@ PYTHON_ENGINE = """
 """
 
 
+@pytest.mark.needs  # NumPy, and other releases of Python
 @pytest.mark.parametrize("python, table", [
     (sys.executable, PYTHON_CALLS + NUMPY_CALLS),
     *((f"python3.{minor}", PYTHON_CALLS) for minor in range(9, 15)
@@ -182,7 +183,7 @@ CSHARP_ENGINE = """
 """
 
 
-@pytest.mark.parametrize("runtime, table", [
+@by_runtime("runtime, table", [
     ("javac", JAVA_CALLS + JAVA_17_CALLS), ("mcs", CSHARP_CALLS),
     ("dotnet", CSHARP_CALLS + DOTNET_8_CALLS)], ids=["java", "mono", "dotnet"])
 def test_java_and_csharp(tmp_path, runtime, table):

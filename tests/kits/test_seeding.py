@@ -9,7 +9,7 @@ import pytest
 from engines import die
 from kits import adapter, ask, converse, engines_of, runtimes_of
 
-pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
+pytestmark = pytest.mark.plain_build
 
 # The rule "r" makes the calls of each step: [SEED] seeds, and [LO, HI] rolls. The rule "tables"
 # reads those of two tables that it is given, which are built on first use.

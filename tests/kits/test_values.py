@@ -8,7 +8,7 @@ import pytest
 
 from kits import adapter, ask, converse, engines_of, runtimes_of
 
-pytestmark = [pytest.mark.plain_build, pytest.mark.slow]
+pytestmark = pytest.mark.plain_build
 
 # The rule "floats" gives back the list `x`, by way of 32 bits. The rule "keys" gives the keys of
 # the map `units` as it finds them, and saves a state whose maps it fills in another order.
@@ -144,6 +144,7 @@ def test_a_map_whose_order_varies_by_process_is_saved_sorted(engine):
     assert list(state) == sorted(UNITS)
 
 
+@pytest.mark.needs  # NumPy
 def test_numpy_plays_as_plain_python_does(work):
     """One rule is run with numpy's values, and then with Python's own."""
     command = adapter(work, "python", python="""
@@ -173,6 +174,7 @@ def test_numpy_plays_as_plain_python_does(work):
         assert "error" not in plain and with_numpy == plain
 
 
+@pytest.mark.needs  # NumPy
 @pytest.mark.parametrize("value, error", [
     ("np.float32('nan')", "Out of range float"), ("np.uint64([2**63])", "past 64 bits"),
     ("np.complex64(1)", "not JSON serializable"), ("{1}", "not JSON serializable")])

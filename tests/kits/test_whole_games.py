@@ -2,10 +2,10 @@
 
 import pytest
 
-from kits import adapter, ask
+from kits import adapter, ask, by_runtime
 
 pytestmark = pytest.mark.plain_build
-both_kits = pytest.mark.parametrize("kit", ["python", "node"])
+both_kits = by_runtime("kit", ["python", "node"])
 
 
 @both_kits

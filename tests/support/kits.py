@@ -18,15 +18,27 @@ WAYS = {language: [line.split() for line in
 RUNTIMES = {way[0]: (language, way[1:]) for language in LANGUAGES for way in WAYS[language]}
 
 
+def row_for(runtime, *more):
+    """A test's parameters, of which the first is a runtime, or a language with its first one."""
+    program = WAYS[runtime][0][0] if runtime in WAYS else runtime
+    return pytest.param(runtime, *more,
+                        marks=[] if program in ("cc", "python3") else pytest.mark.needs(program))
+
+
+def by_runtime(names, rows, **options):
+    """pytest.mark.parametrize, for rows that start with a runtime or a language."""
+    return pytest.mark.parametrize(
+        names, [row_for(*row) if isinstance(row, tuple) else row_for(row) for row in rows],
+        **options)
+
+
 def runtimes_of(languages):
-    return pytest.mark.parametrize("engine", [way[0] for language in languages
-                                              for way in WAYS[language]], indirect=True)
+    return by_runtime("engine", [way[0] for language in languages for way in WAYS[language]],
+                      indirect=True)
 
 
 def new_project(folder, runtime):
     """What `init` writes, and its engine's command with the runtime's settings."""
-    if not shutil.which(runtime):
-        pytest.skip(f"{runtime} is not installed")
     language, settings = RUNTIMES[runtime]
     work = Workspace(folder)
     work.run("init", "--lang", language)

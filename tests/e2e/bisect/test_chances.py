@@ -4,34 +4,27 @@ import sys
 
 import pytest
 
-from harness import PYTHON_KIT, Workspace
+from engines import engine
+from harness import Workspace
 from histories import History
 
-pytestmark = pytest.mark.slow
-
 ENGINE = """
-import os, sys
-sys.path.append(%r)
-from ruletrace_kit import serve
-
 rules = {"drop": 1, "gem": 1, "spark": 1}
-rules.update({name: int(open("rules/" + name).read()) for name in os.listdir("rules")})
+for name in posix.listdir("rules"):
+    rules[name] = int(open("rules/" + name).read())
 
-
-def rule(given, play):
-    play.chance("spark", rules["spark"], 100000)
-    return {"a": rules["a"], "drop": play.chance("drop", rules["drop"], 100000),
-            "loot": play.pick("loot", [rules["gem"], 100000 - rules["gem"]])}
-
-
-serve("game", {"r": rule})
-""" % str(PYTHON_KIT.parent)
-GAME = ("--build", "true", "-e", f"{sys.executable} -E -S game.py")
+def play(game):
+    game.chance("spark", rules["spark"], 100000)
+    return {"a": rules["a"], "drop": game.chance("drop", rules["drop"], 100000),
+            "loot": int(game.roll("loot", 0, 99999, [rules["gem"]]) >= rules["gem"])}
+"""
+GAME = ("--build", "true", "-e", f"{sys.executable} -E -B -S game.py")
 
 
 @pytest.fixture
 def history(work: Workspace) -> History:
-    made = History(work, files={"game.py": ENGINE, "rules/a": "0"})
+    engine(work, "game", ENGINE)
+    made = History(work, files={"game.py": (work.folder / "game.py").read_text(), "rules/a": "0"})
     made.commit("start")
     return made
 

@@ -311,6 +311,7 @@ def test_a_submodule_that_cannot_be_had_is_said_to_be_the_cause(work):
     assert "its submodules cannot be checked out" in history.refused("start")
 
 
+@pytest.mark.needs
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
 def test_a_repository_of_another_owner_that_is_declared_safe(work):
     history = library_user(work)

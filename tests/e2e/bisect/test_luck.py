@@ -1,35 +1,13 @@
 """`bisect --golden` blames no commit for having changed which games a sample has."""
 
 import random
+import shlex
 
 import pytest
 
+from harness import BUILD
 from histories import History
-from kits import PYTHON, python_engine
 
-pytestmark = pytest.mark.slow
-
-# A rare event has an effect if rules/bug is there. rules/shuffle changes the games in one of three
-# harmless ways: by idle moves, by another label for the roll, or by other dice of the game's own.
-GAME = """
-    import os, random
-    if not hasattr(r, "rules"):
-        r.rules = {name: open(f"rules/{name}").read().strip() for name in os.listdir("rules")}
-    rule = lambda name: r.rules.get(name, "")
-    bug, shuffle, how, effect = rule("bug"), rule("shuffle"), rule("how"), rule("effect")
-    own = random.Random(f"{play.seed} {shuffle}")
-    marked = given.get("marked", False)
-    play.state(lambda: {"marked": marked and not (bug and effect == "unsaved")})
-    for _ in play.steps:
-        idle = [f"idle {i}" for i in range(int(shuffle))] if how == "move" else []
-        move = play.choose("move", ["strike", "wait", *idle])
-        label, odds = "crit" + shuffle * (how == "label"), int(rule("odds") or 100)
-        if move == "strike":
-            marked |= own.randrange(odds) == 0 if how == "own" else play.chance(label, 1, odds)
-        if marked and bug and effect == "crash":
-            raise ValueError("marked")
-        yield {"bad": bool(marked and bug), "marked": marked}
-"""
 GAMES = "scenarios: [{id: e, count: 35, steps: 4}]"
 KINDS = {
     "always": f"always: [{{id: p, holds: not bad}}]\n{GAMES}",
@@ -49,13 +27,11 @@ class Luck:
 
     def __init__(self, work, kind, how, cases=None, flags=SAMPLED, **rules):
         self.work, self.rules = work, {"how": how, "effect": kind, **rules}
-        python_engine(work, "game", GAME, "dice='own'" * (how == "own"))
         self.cases = work.write("cases.yaml", f"rule: r\n{cases or KINDS[kind]}")
         self.flags = "--only", NAME[kind], "-j", 1, *flags
         self.shown_status = 0 if kind in ("sometimes", "untested") else 1
-        files = {name: (work.folder / name).read_text() for name in ("game.py", "ruletrace_kit.py")}
-        self.history = History(work, files=files)
-        self.engine = f"{PYTHON} -S -B game.py"
+        self.history = History(work, files={"rules/how": how})
+        self.engine = shlex.quote(str(BUILD / "tests/engines/luck"))
         self.shuffles = map(str, range(200))
 
     def shuffle(self, shows):
@@ -135,10 +111,8 @@ def test_a_failure_too_rare_to_count_on_needs_the_same_game_on_the_parent(work, 
     luck = Luck(work, "sampled", "label", "cases: [{id: p, expect: {bad: false}}]",
                 ("--budget", 4, "--samples", 20), odds=1000000)
     # With a roll that is too wide to enumerate, the parent can only be sampled.
-    wide = luck.history.first_files["game.py"].replace(
-        'play.chance(label, 1, odds)', 'play.roll(label, 0, odds - 1) == odds // 2')
-    luck.history.commit("start", files={"game.py": wide}, **luck.rules, shuffle=label)
-    luck.history.commit("bug", files=luck.history.first_files, bug=1, shuffle="")
+    luck.start(shuffle=label, wide=1)
+    luck.history.commit("bug", wide=None, bug=1, shuffle="")
     result = luck.bisect(status=int(verdict != "located"))
     assert (result["verdict"], len(result["changes"])) == (verdict, verdict == "located")
     if verdict != "located":
@@ -147,7 +121,6 @@ def test_a_failure_too_rare_to_count_on_needs_the_same_game_on_the_parent(work, 
         assert "r/p begins to fail here" in page
 
 
-@pytest.mark.plain_build
 @pytest.mark.parametrize("seed", range(3))
 def test_random_histories_against_the_truth(work, seed):
     choice = random.Random(seed).choice

@@ -144,6 +144,7 @@ def test_an_adapter_from_outside_may_read_the_checkout_late(game):
     assert differing(game, "git:main") > 0
 
 
+@pytest.mark.needs  # pip
 @pytest.mark.plain_build
 @pytest.mark.parametrize("layout", ["src", "mapped"])
 def test_an_editable_installation_is_imported_from_the_checkout(game, layout):
@@ -165,6 +166,7 @@ def import_at_once(game):
     game.edit("engine.py", "from ruletrace_kit", "import game\nfrom ruletrace_kit")
 
 
+@pytest.mark.needs  # pip
 @pytest.mark.plain_build
 def test_an_installed_copy_of_the_work_tree_is_refused(game):
     dice = game.make_package("src")
@@ -176,6 +178,7 @@ def test_an_installed_copy_of_the_work_tree_is_refused(game):
     assert "is a copy that was installed from the work tree" in game.refused("diff", "git:main")
 
 
+@pytest.mark.needs  # pip
 @pytest.mark.plain_build
 @pytest.mark.parametrize("how", [".", "-e ."])
 def test_a_build_that_installs_over_the_work_trees_game_is_refused(game, how):

@@ -1,7 +1,6 @@
 """A build in a checkout never writes to a folder that the work tree's build uses."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -18,10 +17,6 @@ CSPROJ = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
     <InvariantGlobalization>true</InvariantGlobalization>
     <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>%s
 </PropertyGroup></Project>"""
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"there is no {program}")
 
 
 @pytest.fixture
@@ -51,7 +46,7 @@ def assert_sides_differ(game, build, engine, source):
     return before
 
 
-@needs("cargo")
+@pytest.mark.needs("cargo")
 @pytest.mark.plain_build
 @pytest.mark.parametrize("where, setting", [
     ("env", "CARGO_TARGET_DIR"), ("env", "CARGO_BUILD_TARGET_DIR"),
@@ -74,7 +69,7 @@ def test_cargo(game, tmp_path, where, setting):
     assert game.tool("cargo", "run", "-q") == "8"
 
 
-@needs("dotnet")
+@pytest.mark.needs("dotnet")
 @pytest.mark.plain_build
 @pytest.mark.parametrize("where", ["env", "Directory.Build.props", "Sim.csproj"])
 def test_msbuild(game, where):

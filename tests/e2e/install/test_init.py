@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from harness import ENVIRONMENT, ROOT
+from kits import by_runtime
 
 SHARED = [".github/workflows/ruletrace.yml", ".gitignore", "corpus/duel.yaml", "golden/duel.yaml",
           "ruletrace.yaml"]
@@ -22,7 +23,7 @@ def contents(folder):
 
 @pytest.mark.slow
 @pytest.mark.plain_build
-@pytest.mark.parametrize("language", OWN)
+@by_runtime("language", OWN)
 def test_a_new_project_works_with_no_flags(work, language):
     project = work.folder / "my gäme"
     work.run("init", project.name, "--lang", language)

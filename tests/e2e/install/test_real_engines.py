@@ -8,8 +8,7 @@ import pytest
 
 from harness import ENVIRONMENT, ROOT, Workspace
 
-pytestmark = [pytest.mark.slow, pytest.mark.plain_build,
-              pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")]
+pytestmark = [pytest.mark.slow, pytest.mark.plain_build, pytest.mark.needs("npm")]
 
 # A change to each engine's source: its file, the text before and after, and what must be reported.
 CHANGES = {

@@ -143,6 +143,7 @@ def test_did_you_mean(work, words, meant):
     assert re.search(f'did you mean "?{meant}"?\\?', work.refused(*words))
 
 
+@pytest.mark.needs("man")
 def test_the_man_page_renders_without_warnings(work):
     path = BUILD / "share/man/man1/ruletrace.1"
     assert path.read_text() == work.run("generate", "man").stdout
@@ -173,7 +174,7 @@ SHELLS = {
     """)}
 
 
-@pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.parametrize("shell", ["bash", pytest.param("zsh", marks=pytest.mark.needs("zsh"))])
 def test_completion_completes(work, shell):
     command, name, settings = SHELLS[shell]
     work.write(name, settings)

@@ -121,6 +121,7 @@ def test_html(judged, browser):
     assert_sound_report(browser, judged.folder / "report.html")
 
 
+@pytest.mark.needs("xmllint")
 def test_xml(judged):
     subprocess.run(["xmllint", "--noout", judged.folder / "out.xml"], check=True)
     root = ET.parse(judged.folder / "out.xml").getroot()

@@ -151,6 +151,7 @@ def test_an_export_that_does_not_fit_leaves_the_last_one(stored):
     assert {path: path.read_bytes() for path in stored.folder.glob("*json*")} == before
 
 
+@pytest.mark.needs("unshare")
 def test_a_full_file_system(stored):
     """It is mounted in a private namespace, so it goes away with the shell."""
     def in_small_disk(script):
@@ -161,7 +162,7 @@ def test_a_full_file_system(stored):
             cwd=stored.folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=300)
 
     (stored.folder / "small").mkdir()
-    if not shutil.which("unshare") or in_small_disk("true").returncode:
+    if in_small_disk("true").returncode:
         pytest.skip("mounting is not allowed here, so only a limit on file size is tested")
     result = in_small_disk(f"""
         cp {DB} small/a.db
