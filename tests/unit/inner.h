@@ -8,6 +8,7 @@
 #include "core/choice.h"
 #include "core/number.h"
 #include "input/corpus.h"
+#include "model/game.h" /* before our `game`, which its parameters would shadow */
 #include "model/moves.h"
 #include "run/runner.h"
 
@@ -18,7 +19,8 @@ typedef struct {
     int64_t state, more;           /* both last from step to step, and are saved */
     int64_t unsaved;               /* lasts too, and is not */
     int64_t *global;               /* lasts until the engine is restarted */
-    bool is_over, crashes;
+    const char *outcome;           /* JSON, to be sent in place of the value; or NULL */
+    bool is_over, crashes, rejects;
 
     /* The rest is for this file alone. */
     rt_dice dice;
@@ -73,7 +75,8 @@ static inline int64_t choose(game *g, const char *name, int64_t count)
     while (options->count < count)
         rt_list_add(memory, options, rt_value_int(memory, options->count));
     const rt_value *chosen = rt_choice_make(
-        &(rt_choice){g->dice.seed, g->dice.step + g->dice.offset, rt_str_of(name), options, NULL,
+        &(rt_choice){g->dice.seed, g->dice.step + g->dice.offset, rt_str_of(name), options,
+                     rt_get(g->input, name),
                      rt_preferred_find(memory, g->preferred, g->dice.step, rt_str_of(name))});
     add_row(memory, g->choices,
             rt_format(memory, "[%" PRIu32 ",\"%s\",%s,%" PRIu32 ",%" PRId64 "]", g->dice.step, name,
@@ -113,6 +116,8 @@ static inline void answer_request(void *context, rt_str text, rt_buf *reply)
         g.draws = rt_value_new(&memory, RT_LIST);
         engine->steps++;
         int value = engine->play(&g);
+        if (g.rejects)
+            break;
         if (engine->saves && rt_item(rt_get(request, "save"), states->count) &&
             rt_item(rt_get(request, "save"), states->count)->integer == steps->count)
             add_row(&memory, states,
@@ -121,13 +126,16 @@ static inline void answer_request(void *context, rt_str text, rt_buf *reply)
                               "}]",
                               steps->count, rt_value_json(&memory, g.given).at, g.state, g.more));
         add_row(&memory, steps,
-                rt_format(&memory, "{\"draws\":%s,\"outcome\":{\"value\":%d}}",
-                          rt_value_json(&memory, g.draws).at, value));
+                rt_format(&memory, "{\"draws\":%s,\"outcome\":%s}",
+                          rt_value_json(&memory, g.draws).at,
+                          g.outcome ? g.outcome : rt_format(&memory, "{\"value\":%d}", value)));
     }
     rt_buf_printf(reply, "{\"id\":%" PRId64 ",\"choices\":%s,", rt_get_int(request, "id"),
                   rt_value_json(&memory, g.choices).at);
     if (g.crashes)
         rt_buf_printf(reply, "\"error\":\"it crashed\",\"step\":%" PRIu32 "}", g.dice.step);
+    else if (g.rejects)
+        rt_buf_printf(reply, "\"steps\":%s,\"rejected\":\"no\"}", rt_value_json(&memory, steps).at);
     else
         rt_buf_printf(reply, "\"steps\":%s,\"states\":%s,\"done\":%s}",
                       rt_value_json(&memory, steps).at, rt_value_json(&memory, states).at,

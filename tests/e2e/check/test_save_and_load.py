@@ -39,17 +39,10 @@ def test_a_whole_state_passes(work):
     assert case["status"] == "passed" and case["held"] > 1000
 
 
-@pytest.mark.slow
-def test_a_forgotten_field_is_caught_when_it_matters_only_much_later(work):
-    case = failure(work, '"fuse": fuse, ', "")
-    example = case["example"]
-    assert len(example["steps"]) == 41 and example["steps"][0] == {"move": "curse"}
-    assert "in step 40, hp is" in case["message"]
-    assert f"saved after step {example['saved_at']}" in case["message"]
-
-
 def test_a_forgotten_field_is_caught_when_it_is_set_for_one_step(work):
-    example = failure(work, ', "ward": ward', "")["example"]
+    case = failure(work, ', "ward": ward', "")
+    example = case["example"]
+    assert "in step 1, " in case["message"] and "saved after step 0" in case["message"]
     assert (len(example["steps"]), example["saved_at"]) == (2, 0)
     assert example["steps"][1] == {"move": "strike"} and [0, "ward", 0, 0] in example["forced"]
 

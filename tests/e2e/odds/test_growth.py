@@ -9,7 +9,6 @@ from kits import python_engine
 
 COUNTED = """
     r.log = getattr(r, "log", None) or open("log", "ab", 0)
-    r.log.write(b"P")
     def roll(label, lo, hi):
         r.log.write(b".")
         return play.roll(label, lo, hi)
@@ -77,28 +76,6 @@ def test_a_loop_that_nearly_always_goes_on_is_sampled(work):
     """
     result = odds(work, body, "--samples", 10, "--budget", 1000)
     assert result["samples"] == 10 and "too long to follow" in result["sampled_because"]
-
-
-@pytest.mark.parametrize("draws", ["roll('card', 0, i) for i in range(1, 25)",
-                                   "play.chance('coin', 1, 2) for i in range(1000)",
-                                   "roll('d', 1, 6) for i in "
-                                   "iter(lambda: play.chance('end', 1, 200), True)"])
-def test_a_tree_that_is_plainly_too_wide_is_not_walked(work, draws):
-    result = odds(work, COUNTED + f"    return {{'x': sum({draws}) % 2}}", "--samples", 30)
-    assert result["samples"] == 30 and logged(work, "P") < 100
-
-
-def test_a_long_chain_only_looks_wide(work):
-    body = """
-        lives = 2
-        for turn in range(60):
-            lives -= play.chance("hit", 1, 500)
-            if lives == 0:
-                break
-        return {"x": lives}
-    """
-    result = odds(work, body, "--of", "x")
-    assert result["exact"] and result["leaves"] == 1 + 60 + 60 * 59 // 2
 
 
 NEVER_BRIEF = "sed -u 's/,.brief.:true//' | "

@@ -1,6 +1,6 @@
-"""Merged states give the odds of brute force, or else say that the state is not whole."""
+"""Merged states give the odds of brute force, or else say that the state is not whole.
+tests/unit/search/odds_test.c tries many more games."""
 
-import json
 import random
 from collections import Counter
 from fractions import Fraction
@@ -23,16 +23,15 @@ CHAIN = """
             return
 """
 WHOLE = 'play.state(lambda: {"shown": shown, "hidden": hidden})'
-PARTIAL = 'play.state(lambda: {"shown": shown})'
 
 
-def random_table(seed, may_end):
+def random_table(seed):
     """The hidden part matters at a few of the shown values, or at none."""
     dice = random.Random(seed)
 
     def rows():
         return [(dice.randint(1, 9), dice.randrange(5), dice.randrange(2),
-                 may_end and dice.random() < 0.1) for _ in range(dice.randint(2, 3))]
+                 dice.random() < 0.1) for _ in range(dice.randint(2, 3))]
 
     return [(plain, rows() if dice.random() < 0.15 else plain)
             for plain in [rows() for _ in range(5)]]
@@ -63,10 +62,9 @@ def odds_of(of):
     return {row["value"]: Fraction(row["chance"]) for row in of["values"]}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_whole_state_gives_the_odds_of_brute_force(work, seed):
-    table, named = random_table(seed, may_end=True), seed % 2
+    table, named = random_table(seed), seed % 2
     result = work.json("odds", "r", "-e", chain(work, table, "" if named else WHOLE), "-j", 1,
                        "--steps", 8, "--of", "shown", "--of", "step",
                        "--of", "shown - before.shown",
@@ -75,24 +73,6 @@ def test_a_whole_state_gives_the_odds_of_brute_force(work, seed):
     values = (lambda shown, before, step: shown, lambda shown, before, step: step,
               lambda shown, before, step: shown - before if step else None)
     assert [odds_of(of) for of in result["of"]] == [brute_force(table, 8, v) for v in values]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("save, flags", [(PARTIAL, []), ("", ["--state", "shown"])])
-def test_a_partial_state_never_gives_a_wrong_fraction(work, save, flags):
-    caught = 0
-    for seed in range(8):
-        table = random_table(seed, may_end=False)
-        arguments = ("odds", "r", "-e", chain(work, table, save), "-j", 1, "--steps", 8,
-                     "--of", "shown", *flags)
-        with work.start(*arguments, "--json") as process:
-            out, _ = process.communicate()
-        if process.returncode == 0:
-            assert odds_of(json.loads(out)["of"][0]) == brute_force(table, 8, lambda s, *_: s)
-        else:
-            assert process.returncode == 1 and "state is not whole" in json.loads(out)["error"]
-            caught += 1
-    assert 0 < caught < 8
 
 
 POISON = """
@@ -111,6 +91,8 @@ def test_a_rare_hidden_field_is_explained_with_both_sides(work, flags):
                        "--of", "hp", *flags, status=1)
     assert message.stdout == "" and "is not whole" in message.stderr
     assert message.stderr.count(" gives {") == 2
+    result = work.json(*message.args, status=1)
+    assert "state is not whole" in result["error"]
 
 
 ENDLESS = """
@@ -276,39 +258,6 @@ def test_states_that_differ_only_in_the_order_of_their_keys_are_kept_apart_if_it
     merged = chances_of(work, body, "x: 100", steps)
     whole = chances_of(work, changed(body, "play.state", "id"), "x: 100", steps)
     assert merged["states"] and merged["of"] == whole["of"] and len(whole["of"][0]["values"]) == 4
-
-
-@pytest.mark.parametrize("counts, limit", [("1", 80), ("not hit", 70), ("move == 'hide'", 90)])
-def test_a_forgotten_counter_shows_in_a_game_that_lasts_as_long_as_it_can(work, counts, limit):
-    body = f"""
-        hp, count = given["hp"], 0
-        play.state(lambda: {{"hp": hp}})
-        for _ in play.steps:
-            move = play.choose("move", ["hide", "stand"])
-            hit = play.chance("hit", 3, 4)
-            hp, count = max(0, hp - hit * play.roll("damage", 1, 3)), count + ({counts})
-            yield {{"x": count == {limit}}}
-            if hp == 0 or count == {limit}:
-                return
-    """
-    result = work.run("odds", "r", "-e", python_engine(work, "game", body), "--given", "hp: 40",
-                      "--steps", 100, "--of", "x", status=1)
-    assert "the saved state is not whole" in result.stderr
-
-
-@pytest.mark.parametrize("sides, face", [(20, 20), (100, 100), (100, 1), (20, 13)])
-def test_a_forgotten_streak_shows_in_a_game_that_always_rolls_the_same(work, sides, face):
-    body = f"""
-        won, streak = given.get("won", False), 0
-        play.state(lambda: {{"won": won}})
-        for _ in play.steps:
-            streak = streak + 1 if play.roll("d", 1, {sides}) == {face} else 0
-            won = won or streak == 4
-            yield {{"x": won}}
-    """
-    result = work.run("odds", "r", "-e", python_engine(work, "game", body), "--steps", 30,
-                      "--of", "x", status=1)
-    assert "the saved state is not whole" in result.stderr
 
 
 def test_long_options_that_the_state_does_not_decide_are_noticed(work):
