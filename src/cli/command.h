@@ -4,11 +4,11 @@
 #define RT_CLI_COMMAND_H
 
 #include "cli/options.h"
-#include "report/ci/findings.h"
-#include "report/html/page.h"
-#include "report/terminal/text.h"
+#include "report/document.h"
 
 typedef struct rt_cli rt_cli;
+
+enum { RT_LAST_RANK = 4 };
 
 typedef struct {
     const char *name, *operands;
@@ -23,19 +23,14 @@ typedef struct {
     /* Fills in a result that is zeroed, but for its command and an `ok` that is true. */
     bool (*run)(rt_cli *cli, void *result);
 
-    /* NULL if `run` prints for itself. */
-    void (*terminal)(rt_text *text, const void *result);
+    /* Says what there is to say of it, for every format. NULL if its message is all. */
+    void (*document)(rt_doc *doc, const void *result);
 
-    /* Needed by a command that takes --junit, --markdown or --annotations. */
-    void (*findings)(rt_findings *findings, const void *result);
-
-    /* Needed by one that takes --html. It gets an array of results, oldest first. */
-    void (*html)(rt_page *page, const void *results, size_t count);
-
-    /* Needed by one that takes --csv: a list of rows, of which the first is the header. */
+    /* Needed by a command that takes --csv: a list of rows, of which the first is the header. */
     const rt_value *(*table)(rt_arena *arena, const void *result);
 
-    /* How many of its stored results `ruletrace report` shows, and where: lowest rank first. */
+    /* How many of its stored results `ruletrace report` shows, and where: from 1 to RT_LAST_RANK.
+     */
     struct {
         int64_t count;
         int rank;

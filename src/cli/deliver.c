@@ -4,9 +4,8 @@
 #include "git/commit.h"
 #include "os/files.h"
 #include "os/system.h"
-#include "report/ci/formats.h"
 #include "report/csv.h"
-#include "report/terminal/parts.h"
+#include "report/formats.h"
 
 #include <assert.h>
 
@@ -88,34 +87,39 @@ RT_MUST_USE static bool print_json(const rt_schema *schema, const void *result, 
     return rt_text_print(&text, err);
 }
 
-RT_MUST_USE static bool print_result(const rt_cli *cli)
+static rt_doc *document_for(const rt_cli *cli, rt_arena *arena, rt_medium medium)
+{
+    rt_doc *doc = rt_doc_new(arena, cli->result, medium);
+    doc->is_verbose = medium == RT_SCREEN && rt_arg_given(&cli->args, &rt_verbose_option);
+    if (cli->command->document)
+        cli->command->document(doc, cli->result);
+    else
+        rt_doc_lines(doc->body, RT_PLAIN, rt_str_of(cli->result->message));
+    return doc;
+}
+
+RT_MUST_USE static bool print_result(const rt_cli *cli, rt_arena *arena)
 {
     if (rt_arg_given(&cli->args, &rt_json_option))
-        return print_json(cli->command->schema, cli->result, cli->arena, cli->err);
-    rt_text text = rt_text_for_output(cli->arena);
-    text.verbose = rt_arg_given(&cli->args, &rt_verbose_option);
-    if (cli->command->terminal)
-        cli->command->terminal(&text, cli->result);
+        return print_json(cli->command->schema, cli->result, arena, cli->err);
+    rt_text text = rt_text_for_output();
+    rt_write_terminal(&text, document_for(cli, arena, RT_SCREEN));
     return rt_text_print(&text, cli->err);
 }
 
-static rt_findings list_findings(const rt_cli *cli, double seconds)
-{
-    rt_findings findings = rt_findings_new(cli->arena, cli->result, seconds);
-    assert(cli->command->findings);
-    cli->command->findings(&findings, cli->result);
-    return findings;
-}
-
-RT_MUST_USE static bool print_annotations(const rt_cli *cli, double seconds)
+static bool wants_annotations(const rt_cli *cli)
 {
     bool is_on_github = rt_str_is(rt_str_of(rt_environment("GITHUB_ACTIONS")), "true");
-    if (!cli->command->findings ||
-        !(is_on_github || rt_arg_given(&cli->args, &rt_annotations_option)))
-        return true;
-    rt_findings findings = list_findings(cli, seconds);
+    for (rt_options option = cli->command->options; *option; option++)
+        if (*option == &rt_annotations_option)
+            return is_on_github || rt_arg_given(&cli->args, *option);
+    return false;
+}
+
+RT_MUST_USE static bool print_annotations(const rt_cli *cli, rt_arena *arena)
+{
     rt_text text = {0};
-    rt_write_annotations(&text.out, &findings);
+    rt_write_annotations(&text.out, document_for(cli, arena, RT_CI));
     if (!rt_arg_given(&cli->args, &rt_json_option))
         return rt_text_print(&text, cli->err);
     rt_text_print_to_errors(&text); /* the JSON must stand alone, and GitHub reads both streams */
@@ -125,41 +129,16 @@ RT_MUST_USE static bool print_annotations(const rt_cli *cli, double seconds)
 /* Frees the report. A job's summary on GitHub is shared among its steps, so that is added to. */
 RT_MUST_USE static bool save_report(rt_cli *cli, const char *path, rt_buf *report)
 {
-    rt_buf text = {0};
+    rt_buf both = {0};
     bool adds =
         is_same_file(cli, path, rt_environment("GITHUB_STEP_SUMMARY")) && rt_path_exists(path);
-    bool ok = !adds || rt_file_read(path, RT_MAX_FILE_BYTES, &text, cli->err);
-    rt_buf_add(&text, rt_buf_str(report));
-    ok = ok && rt_file_write(path, rt_buf_str(&text), cli->err);
+    bool ok = !adds || rt_file_read(path, RT_MAX_FILE_BYTES, &both, cli->err);
+    if (adds)
+        rt_buf_add(&both, rt_buf_str(report));
+    ok = ok && rt_file_write(path, rt_buf_str(adds ? &both : report), cli->err);
     rt_buf_free(report);
-    rt_buf_free(&text);
+    rt_buf_free(&both);
     return ok;
-}
-
-RT_MUST_USE static bool save_findings(rt_cli *cli, const rt_option *option,
-                                      void (*format)(rt_buf *, const rt_findings *), double seconds)
-{
-    const char *path = rt_arg_text(&cli->args, option, NULL);
-    if (!path)
-        return true;
-    rt_findings findings = list_findings(cli, seconds);
-    rt_buf report = {0};
-    format(&report, &findings);
-    return save_report(cli, path, &report);
-}
-
-RT_MUST_USE static bool save_html(rt_cli *cli)
-{
-    const char *path = rt_arg_text(&cli->args, &rt_html_option, NULL);
-    if (!path)
-        return true;
-    rt_buf report = {0};
-    rt_page page = {.out = &report, .arena = cli->arena};
-    assert(cli->command->html);
-    rt_page_begin(&page, cli->command->name);
-    cli->command->html(&page, cli->result, 1);
-    rt_page_end(&page);
-    return save_report(cli, path, &report);
 }
 
 RT_MUST_USE static bool save_csv(rt_cli *cli)
@@ -175,16 +154,39 @@ RT_MUST_USE static bool save_csv(rt_cli *cli)
 
 bool rt_cli_deliver(rt_cli *cli, double seconds)
 {
-    return keep_result(cli) && print_result(cli) && print_annotations(cli, seconds) &&
-           save_findings(cli, &rt_junit_option, rt_write_junit, seconds) &&
-           save_findings(cli, &rt_markdown_option, rt_write_markdown, seconds) && save_html(cli) &&
-           save_csv(cli);
+    static const struct {
+        const rt_option *option;
+        rt_medium medium;
+        void (*write)(rt_buf *out, const rt_doc *doc);
+    } files[] = {{&rt_junit_option, RT_CI, rt_write_junit},
+                 {&rt_markdown_option, RT_CI, rt_write_markdown},
+                 {&rt_html_option, RT_PAGE, rt_write_html}};
+    rt_arena arena = {0};
+    bool ok = keep_result(cli) && print_result(cli, &arena) &&
+              (!wants_annotations(cli) || print_annotations(cli, &arena));
+    for (size_t i = 0; ok && i < RT_COUNT(files); i++) {
+        const char *path = rt_arg_text(&cli->args, files[i].option, NULL);
+        if (!path)
+            continue;
+        rt_arena_free(&arena); /* so that only one document is held at a time */
+        rt_doc *doc = document_for(cli, &arena, files[i].medium);
+        rt_buf report = {0};
+        doc->seconds = seconds;
+        files[i].write(&report, doc);
+        ok = save_report(cli, path, &report);
+    }
+    rt_arena_free(&arena);
+    return ok && save_csv(cli);
 }
 
 void rt_cli_print_error(const rt_cli *cli)
 {
-    rt_text text = rt_text_for_errors(cli->arena);
-    rt_text_error(&text, cli->err);
+    const rt_error *err = cli->err;
+    rt_doc *doc = rt_doc_new(cli->arena, NULL, RT_SCREEN);
+    rt_doc_explain(rt_doc_line(doc->body, RT_BAD, "ruletrace: "), RT_PLAIN, rt_str_of(err->text),
+                   (rt_str){err->log, err->log_len});
+    rt_text text = rt_text_for_errors();
+    rt_write_terminal(&text, doc);
     rt_text_print_to_errors(&text);
 }
 

@@ -5,7 +5,9 @@
 #include "cli/measure_options.h"
 #include "cli/revision.h"
 #include "jobs/bisect/bisect.h"
-#include "report/results/bisect/report.h"
+#include "report/results/documents.h"
+#include "report/terminal/progress.h"
+#include "report/terminal/text.h"
 
 static const rt_option build_option = {
     .name = "build",
@@ -147,6 +149,18 @@ RT_MUST_USE static bool refuse_revisions(const rt_cli *cli)
     return true;
 }
 
+/* A line on standard error, for each revision that is built. */
+static void announce(const char *doing, const char *revision, int64_t left, double seconds)
+{
+    rt_arena arena = {0};
+    rt_text text = rt_text_for_errors();
+    rt_progress_clear();
+    rt_text_line(&text, RT_FAINT, "%s %s; %s left to search, %s so far", doing, revision,
+                 rt_thousands(&arena, left), rt_duration(&arena, seconds));
+    rt_text_print_to_errors(&text);
+    rt_arena_free(&arena);
+}
+
 static bool run_bisect(rt_cli *cli, void *result)
 {
     const rt_args *args = &cli->args;
@@ -154,7 +168,7 @@ static bool run_bisect(rt_cli *cli, void *result)
                         .build_timeout_ms = rt_cli_build_timeout_ms(cli),
                         .ignores_cache = rt_arg_given(args, &no_cache_option),
                         .builds_clean = rt_arg_given(args, &clean_option),
-                        .announce = rt_bisect_announce};
+                        .announce = announce};
     cli->skips_rebuild = true;
     const rt_engine *engine =
         refuse_revisions(cli) && read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
@@ -190,7 +204,6 @@ const rt_cli_command rt_bisect_command = {
                  &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
-    .terminal = rt_bisect_terminal,
-    .html = rt_bisect_html,
-    .history = {.count = 2, .rank = 30},
+    .document = rt_bisect_document,
+    .history = {.count = 2, .rank = 3},
 };

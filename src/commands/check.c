@@ -4,7 +4,7 @@
 #include "jobs/check/refresh.h"
 #include "jobs/check/save.h"
 #include "os/files.h"
-#include "report/results/check/report.h"
+#include "report/results/documents.h"
 
 static const rt_option known_option = {
     .name = "known-failures",
@@ -144,8 +144,6 @@ const rt_cli_command rt_check_command = {
                  &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_check_result_schema,
     .run = run_check,
-    .terminal = rt_check_terminal,
-    .findings = rt_check_findings,
-    .html = rt_check_html,
-    .history = {.count = 12, .rank = 40},
+    .document = rt_check_document,
+    .history = {.count = 12, .rank = 4},
 };

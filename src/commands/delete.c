@@ -1,8 +1,6 @@
 /* `ruletrace delete` */
 #include "cli/context.h"
 
-#include "report/terminal/parts.h"
-
 typedef struct {
     rt_result head;
     const char *run;
@@ -33,5 +31,4 @@ const rt_cli_command rt_delete_command = {
     .options = RT_TAKES(&rt_db_option, &rt_json_option),
     .schema = &rt_delete_result_schema,
     .run = run_delete,
-    .terminal = rt_text_message,
 };

@@ -3,7 +3,7 @@
 #include "cli/example_option.h"
 #include "cli/revision.h"
 #include "os/files.h"
-#include "report/results/diff/report.h"
+#include "report/results/documents.h"
 
 static const rt_option hunt_option = {
     .name = "hunt",
@@ -147,8 +147,6 @@ const rt_cli_command rt_diff_command = {
                         &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_diff_result_schema,
     .run = run_diff,
-    .terminal = rt_diff_terminal,
-    .findings = rt_diff_findings,
-    .html = rt_diff_html,
-    .history = {.count = 3, .rank = 10},
+    .document = rt_diff_document,
+    .history = {.count = 3, .rank = 1},
 };

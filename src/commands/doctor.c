@@ -2,7 +2,7 @@
 #include "cli/context.h"
 
 #include "jobs/doctor/doctor.h"
-#include "report/results/doctor/report.h"
+#include "report/results/documents.h"
 
 /* Any scenarios will do: those named, the project's corpus or cases, or a reference rule's. */
 RT_MUST_USE static bool load_scenarios(rt_cli *cli)
@@ -44,5 +44,5 @@ const rt_cli_command rt_doctor_command = {
                         &rt_start_timeout_option, &rt_json_option),
     .schema = &rt_doctor_result_schema,
     .run = run_doctor,
-    .terminal = rt_doctor_terminal,
+    .document = rt_doctor_document,
 };

@@ -2,7 +2,6 @@
 #include "cli/context.h"
 
 #include "archive/archive.h"
-#include "report/terminal/parts.h"
 
 typedef struct {
     rt_result head;
@@ -46,5 +45,4 @@ const rt_cli_command rt_export_command = {
     .options = RT_TAKES(&rt_output_option, &rt_db_option, &rt_json_option),
     .schema = &rt_export_result_schema,
     .run = run_export,
-    .terminal = rt_text_message,
 };

@@ -2,7 +2,6 @@
 #include "cli/context.h"
 
 #include "commands/table.h"
-#include "report/terminal/parts.h"
 
 enum { SUMMARY_COLUMN = 14, HELP_COLUMN = 29 };
 
@@ -62,5 +61,4 @@ const rt_cli_command rt_help_command = {
     .options = RT_OPTIONS(&rt_help_option),
     .schema = &rt_result_schema,
     .run = run_help,
-    .terminal = rt_text_message,
 };

@@ -2,7 +2,7 @@
 #include "cli/context.h"
 
 #include "archive/archive.h"
-#include "report/results/record/report.h"
+#include "report/results/documents.h"
 
 typedef struct {
     rt_result head;
@@ -29,10 +29,10 @@ static bool run_import(rt_cli *cli, void *result)
     return ok;
 }
 
-static void put_import(rt_text *text, const void *result)
+static void import_document(rt_doc *doc, const void *result)
 {
     const rt_import_result *import = result;
-    rt_record_put_stored(text, &import->head, &import->run);
+    rt_stored_run_document(doc, &import->run);
 }
 
 const rt_cli_command rt_import_command = {
@@ -49,5 +49,5 @@ const rt_cli_command rt_import_command = {
     .options = RT_TAKES(&rt_name_option, &rt_replace_option, &rt_db_option, &rt_json_option),
     .schema = &rt_import_result_schema,
     .run = run_import,
-    .terminal = put_import,
+    .document = import_document,
 };

@@ -5,7 +5,6 @@
 #include "os/files.h"
 #include "os/process.h"
 #include "os/system.h"
-#include "report/terminal/parts.h"
 
 static const rt_option lang_option = {
     .name = "lang",
@@ -126,5 +125,4 @@ const rt_cli_command rt_init_command = {
     .options = RT_TAKES(&lang_option, &rt_json_option),
     .schema = &rt_init_result_schema,
     .run = run_init,
-    .terminal = rt_text_message,
 };

@@ -2,7 +2,7 @@
 #include "cli/context.h"
 
 #include "archive/archive.h"
-#include "report/results/record/report.h"
+#include "report/results/documents.h"
 
 typedef struct {
     rt_result head;
@@ -24,10 +24,10 @@ static bool run_merge(rt_cli *cli, void *result)
                     cli->arena, &merge->merged, cli->err);
 }
 
-static void put_merge(rt_text *text, const void *result)
+static void merge_document(rt_doc *doc, const void *result)
 {
     const rt_merge_result *merge = result;
-    rt_record_put_stored(text, &merge->head, &merge->merged.run);
+    rt_stored_run_document(doc, &merge->merged.run);
 }
 
 const rt_cli_command rt_merge_command = {
@@ -44,5 +44,5 @@ const rt_cli_command rt_merge_command = {
                         &rt_json_option),
     .schema = &rt_merge_result_schema,
     .run = run_merge,
-    .terminal = put_merge,
+    .document = merge_document,
 };

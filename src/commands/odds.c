@@ -5,7 +5,7 @@
 #include "cli/sweep_options.h"
 #include "input/expression.h"
 #include "jobs/odds/odds.h"
-#include "report/results/odds/report.h"
+#include "report/results/documents.h"
 
 static const rt_option of_option = {
     .name = "of",
@@ -97,7 +97,6 @@ const rt_cli_command rt_odds_command = {
                         &rt_verbose_option, &rt_json_option),
     .schema = &rt_odds_result_schema,
     .run = run_odds,
-    .terminal = rt_odds_terminal,
-    .html = rt_odds_html,
+    .document = rt_odds_document,
     .table = rt_odds_table,
 };

@@ -6,8 +6,8 @@
 #include "cli/scenario.h"
 #include "jobs/play/result.h"
 #include "os/files.h"
-#include "report/results/show/report.h"
-#include "report/terminal/parts.h"
+#include "report/results/documents.h"
+#include "report/terminal/text.h"
 #include "run/runner.h"
 
 /* Someone may be sitting in a debugger. It is small enough to be counted in microseconds. */
@@ -73,10 +73,10 @@ static void compare_with_stored(rt_cli *cli, const rt_trace *stored, const rt_tr
 /* What the engine printed beside its messages goes where its standard error went. */
 static void pass_on_output(rt_cli *cli, const rt_trace *trace)
 {
-    rt_text text = rt_text_for_errors(cli->arena);
-    rt_text_block(&text, RT_PLAIN, "", trace->log);
+    rt_text text = rt_text_for_errors();
+    rt_text_lines(&text, 0, "", RT_PLAIN, trace->log);
     if (!rt_trace_is_fault(trace))
-        rt_text_block(&text, RT_PLAIN, "", rt_pool_take_log(cli->pools[0], cli->arena));
+        rt_text_lines(&text, 0, "", RT_PLAIN, rt_pool_take_log(cli->pools[0], cli->arena));
     rt_text_print_to_errors(&text);
 }
 
@@ -128,19 +128,18 @@ static bool run_play(rt_cli *cli, void *result)
     return true;
 }
 
-static void play_terminal(rt_text *text, const void *result)
+static void play_document(rt_doc *doc, const void *result)
 {
     const rt_play_result *play = result;
     if (!play->game.given) /* the request was printed instead */
         return;
-    rt_show_put_game(text, &play->game, !text->verbose);
+    rt_shown_game_document(doc, &play->game, !doc->is_verbose);
     if (play->game.status != RT_OK) {
         rt_str message = play->game.explained_message;
-        rt_text_put(text, RT_BAD, "%s: ", rt_status_names[play->game.status]);
-        rt_text_str(text, RT_PLAIN, rt_str_take_line(&message));
-        rt_text_end(text);
+        rt_doc_str(rt_doc_line(doc->remarks, RT_BAD, "%s: ", rt_status_names[play->game.status]),
+                   RT_PLAIN, rt_str_take_line(&message));
     }
-    rt_text_notes(text, RT_FAINT, &(rt_result){.notes = play->remarks});
+    rt_doc_notes(doc, play->remarks);
 }
 
 const rt_cli_command rt_play_command = {
@@ -159,5 +158,5 @@ const rt_cli_command rt_play_command = {
                         &rt_build_timeout_option, &rt_verbose_option, &rt_json_option),
     .schema = &rt_play_result_schema,
     .run = run_play,
-    .terminal = play_terminal,
+    .document = play_document,
 };

@@ -3,7 +3,7 @@
 
 #include "jobs/record/explore.h"
 #include "jobs/record/record.h"
-#include "report/results/record/report.h"
+#include "report/results/documents.h"
 #include "store/reader.h"
 
 static const rt_option resume_option = {
@@ -145,5 +145,5 @@ const rt_cli_command rt_record_command = {
                         &rt_shard_option, &rt_db_option, RT_RUNNING_OPTIONS, &rt_json_option),
     .schema = &rt_record_result_schema,
     .run = run_record,
-    .terminal = rt_record_terminal,
+    .document = rt_record_document,
 };

@@ -3,7 +3,7 @@
 #include "jobs/record/record.h"
 #include "jobs/replay/outgrown.h"
 #include "jobs/replay/result.h"
-#include "report/results/diff/report.h"
+#include "report/results/documents.h"
 
 static const rt_option accept_option = {
     .name = "accept",
@@ -104,12 +104,6 @@ static bool run_replay(rt_cli *cli, void *result)
     return !rt_arg_given(&cli->args, &rt_git_bisect_option) || require_finding(cli, &replay->diff);
 }
 
-static void write_html(rt_page *page, const void *results, size_t count)
-{
-    while (count--)
-        rt_diff_html(page, &((const rt_replay_result *)results)[count].diff, 1);
-}
-
 const rt_cli_command rt_replay_command = {
     .name = "replay",
     .operands = "[RUN]",
@@ -125,8 +119,6 @@ const rt_cli_command rt_replay_command = {
                  &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_replay_result_schema,
     .run = run_replay,
-    .terminal = rt_diff_terminal,
-    .findings = rt_diff_findings,
-    .html = write_html,
-    .history = {.count = 3, .rank = 20},
+    .document = rt_diff_document,
+    .history = {.count = 3, .rank = 2},
 };

@@ -2,9 +2,8 @@
 #include "cli/context.h"
 
 #include "os/files.h"
-#include "report/terminal/parts.h"
-
-#include <stdlib.h>
+#include "report/formats.h"
+#include "report/results/documents.h"
 
 typedef struct {
     rt_result head;
@@ -18,97 +17,61 @@ RT_STRUCT_SCHEMA(rt_report_result,
 static const char how_to_keep[] = "check, replay and diff keep their results in a store that --db, "
                                   "or `db:` in ruletrace.yaml, names";
 
-/* The stored results of one command, oldest first. */
-typedef struct {
-    const rt_cli_command *command;
-    char *results;
-    size_t count;
-} section;
-
-typedef RT_ARRAY(section) sections;
+/* Puts a new document at the top of the page. */
+static rt_doc *prepend(rt_doc *page, const rt_result *result)
+{
+    rt_doc *doc = rt_doc_new(page->arena, result, RT_PAGE);
+    doc->next = page->next;
+    page->next = doc;
+    return doc;
+}
 
 /* A damaged result is passed over, so that it does not hide the sound ones. */
-RT_MUST_USE static bool load_section(rt_cli *cli, const rt_cli_command *command, section *loaded)
+RT_MUST_USE static bool add_results(rt_cli *cli, const rt_cli_command *command, rt_doc *page)
 {
     rt_stored_reports reports;
     if (!rt_store_reports(cli->store, cli->arena, command->name, command->history.count, &reports,
                           cli->err))
         return false;
-    size_t size = command->schema->size;
-    *loaded = (section){command, rt_arena_zeroed(cli->arena, reports.count, size), 0};
     RT_FOR_EACH (rt_stored_report, report, reports) {
-        rt_result *result = memset(loaded->results + loaded->count * size, 0, size);
+        rt_result *result = rt_arena_zeroed(cli->arena, 1, command->schema->size);
         result->created = report->created;
-        loaded->count += rt_value_is(report->document, RT_MAP) &&
-                         rt_schema_read(command->schema, report->document, result, cli->arena);
+        if (rt_value_is(report->document, RT_MAP) &&
+            rt_schema_read(command->schema, report->document, result, cli->arena))
+            command->document(prepend(page, result), result);
     }
     return true;
-}
-
-static int compare_ranks(const void *a, const void *b)
-{
-    return ((const section *)a)->command->history.rank -
-           ((const section *)b)->command->history.rank;
-}
-
-RT_MUST_USE static bool load_sections(rt_cli *cli, sections *all)
-{
-    for (rt_cli_commands command = cli->commands; *command; command++) {
-        section loaded = {0};
-        if ((*command)->history.count && !load_section(cli, *command, &loaded))
-            return false;
-        if (loaded.count)
-            *RT_PUSH(cli->arena, all->at, all->count) = loaded;
-    }
-    if (all->count)
-        qsort(all->at, all->count, sizeof *all->at, compare_ranks);
-    return true;
-}
-
-static void write_runs(rt_page *page, rt_runs runs)
-{
-    rt_page_put(page, "<section><h2>Runs</h2><div class=scroll><table><thead><tr><th>name<th>status"
-                      "<th class=number>traces<th>digest<th>created<th>engine<tbody>\n");
-    RT_FOR_EACH (rt_run, run, runs)
-        rt_page_put(page,
-                    "<tr class=item><th>%s<td>%s<td class=number>%d"
-                    "<td><code>%s</code><td>%s<td><code>%s</code>\n",
-                    run->name, rt_run_status_names[run->status], run->sum.traces,
-                    run->status == RT_RUN_INCOMPLETE ? "" : rt_run_digest_text(page->arena, run),
-                    run->created, run->engine);
-    rt_page_put(page, "</table></div></section>\n");
-}
-
-static rt_str write_page(rt_arena *arena, sections all, rt_runs runs)
-{
-    rt_buf html = {0};
-    rt_page page = {.out = &html, .arena = arena};
-    rt_page_begin(&page, "report");
-    RT_FOR_EACH (section, one, all)
-        one->command->html(&page, one->results, one->count);
-    if (runs.count)
-        write_runs(&page, runs);
-    rt_page_end(&page);
-    return rt_buf_finish(&html, arena);
 }
 
 static bool run_report(rt_cli *cli, void *result)
 {
     rt_report_result *report = result;
     rt_runs runs;
-    sections all = {0};
     if (!rt_cli_store(cli, RT_STORE_EXISTING) ||
-        !rt_store_runs(cli->store, cli->arena, false, &runs, cli->err) || !load_sections(cli, &all))
+        !rt_store_runs(cli->store, cli->arena, false, &runs, cli->err))
         return false;
-    if (all.count == 0 && runs.count == 0)
+    rt_doc *page = rt_doc_new(cli->arena, &report->head, RT_PAGE);
+    if (runs.count)
+        rt_runs_document(prepend(page, &report->head), runs);
+    const rt_doc *runs_alone = page->next;
+    for (int rank = RT_LAST_RANK; rank > 0; rank--)
+        for (rt_cli_commands command = cli->commands; *command; command++)
+            if ((*command)->history.rank == rank && !add_results(cli, *command, page))
+                return false;
+    if (!page->next)
         return rt_bad_input(cli->err, "%s holds nothing to report\n%s", rt_store_path(cli->store),
                             how_to_keep);
     const char *path = report->file = rt_arg_text(&cli->args, &rt_output_option, "report.html");
     if (strcmp(path, "-") != 0)
         report->head.message =
-            all.count ? rt_format(cli->arena, "wrote %s", path)
-                      : rt_format(cli->arena, "wrote %s, with runs alone\n%s", path, how_to_keep);
-    return rt_file_write(path, write_page(cli->arena, all, runs), cli->err);
+            page->next != runs_alone
+                ? rt_format(cli->arena, "wrote %s", path)
+                : rt_format(cli->arena, "wrote %s, with runs alone\n%s", path, how_to_keep);
+    rt_buf html = {0};
+    rt_write_html(&html, page);
+    bool ok = rt_file_write(path, rt_buf_str(&html), cli->err);
+    rt_buf_free(&html);
+    return ok;
 }
 
 const rt_cli_command rt_report_command = {
@@ -122,5 +85,4 @@ const rt_cli_command rt_report_command = {
     .options = RT_TAKES(&rt_output_option, &rt_db_option, &rt_json_option),
     .schema = &rt_report_result_schema,
     .run = run_report,
-    .terminal = rt_text_message,
 };

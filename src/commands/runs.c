@@ -1,7 +1,7 @@
 /* `ruletrace runs` */
 #include "cli/context.h"
 
-#include "report/terminal/parts.h"
+#include "report/results/documents.h"
 
 typedef struct {
     rt_result head;
@@ -24,22 +24,9 @@ static bool run_runs(rt_cli *cli, void *result)
     return true;
 }
 
-static void put_runs(rt_text *text, const void *result)
+static void runs_document(rt_doc *doc, const void *result)
 {
-    const rt_runs_result *list = result;
-    rt_arena *arena = text->arena;
-    if (list->runs.count == 0) {
-        rt_text_line(text, RT_PLAIN, "no runs");
-        return;
-    }
-    rt_words cells = {0};
-    RT_ADD_ROW(arena, &cells, "name", "status", "traces", "digest", "created", "engine");
-    RT_FOR_EACH (rt_run, run, list->runs)
-        RT_ADD_ROW(arena, &cells, run->name, rt_run_status_names[run->status],
-                   rt_thousands(arena, run->sum.traces), rt_run_digest_text(arena, run),
-                   run->created, run->engine);
-    rt_text_table(text, "", "llrlll", cells);
-    rt_text_notes(text, RT_BAD, &list->head);
+    rt_runs_document(doc, ((const rt_runs_result *)result)->runs);
 }
 
 const rt_cli_command rt_runs_command = {
@@ -51,5 +38,5 @@ const rt_cli_command rt_runs_command = {
     .options = RT_TAKES(&rt_db_option, &rt_json_option),
     .schema = &rt_runs_result_schema,
     .run = run_runs,
-    .terminal = put_runs,
+    .document = runs_document,
 };

@@ -5,7 +5,7 @@
 #include "input/expression.h"
 #include "jobs/show/inspect.h"
 #include "jobs/show/search.h"
-#include "report/results/show/report.h"
+#include "report/results/documents.h"
 
 enum { LISTED_MATCHES = 20 };
 
@@ -81,5 +81,5 @@ const rt_cli_command rt_show_command = {
         RT_TAKES(&where_option, &rule_option, &rt_db_option, &rt_verbose_option, &rt_json_option),
     .schema = &rt_show_result_schema,
     .run = run_show,
-    .terminal = rt_show_terminal,
+    .document = rt_show_document,
 };

@@ -2,7 +2,7 @@
 #include "cli/context.h"
 
 #include "archive/archive.h"
-#include "report/terminal/parts.h"
+#include "report/results/documents.h"
 
 typedef struct {
     rt_result head;
@@ -33,22 +33,19 @@ static bool run_verify(rt_cli *cli, void *result)
     return true;
 }
 
-static void put_verify(rt_text *text, const void *result)
+static void verify_document(rt_doc *doc, const void *result)
 {
     const rt_verify_result *verify = result;
-    rt_arena *arena = text->arena;
-    RT_FOR_EACH (rt_damage, damage, verify->found.damage) {
-        rt_text_put(text, RT_BAD, "DAMAGED ");
-        rt_text_line(text, RT_PLAIN, "%s", damage->message);
-    }
-    rt_words cells = {0};
-    RT_ADD_ROW(arena, &cells, "name", "status", "traces", "digest", "damaged");
+    rt_arena *arena = doc->arena;
+    RT_FOR_EACH (rt_damage, damage, verify->found.damage)
+        rt_doc_put(rt_doc_line(doc->body, RT_BAD, "DAMAGED "), RT_PLAIN, "%s", damage->message);
+    rt_block *table = rt_doc_table(doc->body, (rt_table_layout){.alignment = "llrlr"});
+    RT_DOC_CELLS(table, "name", "status", "traces", "digest", "damaged");
     RT_FOR_EACH (rt_verified_run, row, verify->found.runs)
-        RT_ADD_ROW(arena, &cells, row->run.name, rt_run_status_names[row->run.status],
-                   rt_thousands(arena, row->run.sum.traces), rt_run_digest_text(arena, &row->run),
-                   rt_thousands(arena, row->damaged));
-    rt_text_table(text, "", "llrlr", cells);
-    rt_text_verdict(text, &verify->head, "FAILED", "%s",
+        RT_DOC_CELLS(table, row->run.name, rt_run_status_names[row->run.status],
+                     rt_thousands(arena, row->run.sum.traces), rt_run_digest_text(arena, &row->run),
+                     rt_thousands(arena, row->damaged));
+    rt_doc_conclude(doc, "FAILED",
                     verify->head.ok ? "every digest is right" : "the store is damaged");
 }
 
@@ -64,5 +61,5 @@ const rt_cli_command rt_verify_command = {
     .options = RT_TAKES(&rt_db_option, &rt_json_option),
     .schema = &rt_verify_result_schema,
     .run = run_verify,
-    .terminal = put_verify,
+    .document = verify_document,
 };

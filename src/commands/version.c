@@ -1,8 +1,6 @@
 /* `ruletrace version` */
 #include "cli/context.h"
 
-#include "report/terminal/parts.h"
-
 typedef struct {
     rt_result head;
     const char *version;
@@ -30,5 +28,4 @@ const rt_cli_command rt_version_command = {
     .options = RT_TAKES(&rt_json_option),
     .schema = &rt_version_result_schema,
     .run = run_version,
-    .terminal = rt_text_message,
 };

@@ -141,13 +141,13 @@ bool rt_diff_has_failing_group(const rt_diff_result *result)
     return count_failing(result->groups) || result->shared_faults.count;
 }
 
-const char *rt_diff_failure_word(const rt_diff_result *result, bool in_capitals)
+const char *rt_diff_failure_word(const rt_diff_result *result)
 {
     if (count_failing(result->groups))
-        return in_capitals ? "DIFFERENT" : "different";
+        return "DIFFERENT";
     if (rt_measured_verdict(result->measures) == RT_CHANGED)
-        return in_capitals ? "CHANGED" : "changed";
-    return in_capitals ? "FAILED" : "failed";
+        return "CHANGED";
+    return "FAILED";
 }
 
 /* What --within makes of the diff. */

@@ -142,8 +142,8 @@ extern const char *const rt_diff_side_names[2];
 /* Whether any group, shared faults included, is not tolerated. */
 bool rt_diff_has_failing_group(const rt_diff_result *result);
 
-/* The verdict of one that is not ok: "different", "changed" or "failed". */
-const char *rt_diff_failure_word(const rt_diff_result *result, bool in_capitals);
+/* The verdict of one that is not ok: "DIFFERENT", "CHANGED" or "FAILED". */
+const char *rt_diff_failure_word(const rt_diff_result *result);
 
 /* One line: "12 of 300 scenarios differ (4.0%), in 1 group". */
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result);

@@ -1,16 +1,24 @@
 /* Markdown for a job summary or a pull request. Users' text goes only into code spans, and into
  * <code> and <pre> within blocks of HTML, where it can neither format, link nor mention anyone. */
-#include "report/ci/formats.h"
+#include "report/formats.h"
 
+#include "report/terminal/blocks.h"
 #include "wording/escape.h"
 
 #include <inttypes.h>
 
-enum { MAX_BYTES = 60000, MAX_DETAIL_BYTES = 6000, OPEN_FINDINGS = 5 }; /* a comment holds 65,536 */
+/* A comment holds 65,536 bytes. The remarks come first, and leave half of that to the failures. */
+enum { MAX_BYTES = 60000, REMARK_BYTES = 30000, MAX_DETAIL_BYTES = 6000, OPEN_FINDINGS = 5 };
+
+typedef struct {
+    rt_buf *out;
+    rt_buf lines; /* escaped, which wait to be written as one <pre> */
+    size_t left_out;
+} markdown;
 
 static rt_str on_one_line(rt_arena *arena, rt_str text)
 {
-    rt_text line = {.arena = arena};
+    rt_text line = {0};
     rt_text_str(&line, RT_PLAIN, text);
     return rt_buf_finish(&line.out, arena);
 }
@@ -42,87 +50,131 @@ static void write_span(rt_buf *out, rt_str text, bool in_table, rt_arena *arena)
         rt_buf_putc(out, '`');
 }
 
-static void write_engines(rt_buf *out, const rt_findings *findings)
+/* Words and figures, which can neither format nor link. */
+static bool is_inert(rt_str text)
 {
-    if (findings->engines.count)
-        rt_buf_puts(out, "| engine | passed | failed | known | skipped |\n|---|--:|--:|--:|--:|\n");
-    RT_FOR_EACH (rt_engine_totals, row, findings->engines) {
-        rt_buf_puts(out, "| ");
-        write_span(out, rt_str_of(row->engine), true, findings->arena);
-        rt_buf_printf(out, " | %" PRId64 " | %" PRId64 " | %" PRId64 " | %" PRId64 " |\n",
-                      row->passed, row->failed, row->known, row->skipped);
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.at[i];
+        bool is_point = c == '.' && i > 0 && text.at[i - 1] >= '0' && text.at[i - 1] <= '9';
+        if (!rt_is_ascii_letter(c) && !is_point && !(c && strchr("0123456789 ,%+-", c)))
+            return false;
     }
+    return true;
 }
 
-static void write_figures(rt_buf *out, rt_grid grid, rt_arena *arena)
+static void write_table(rt_buf *out, const rt_block *table)
 {
-    size_t columns = grid.cells.count ? strlen(grid.alignment) : 1;
-    for (size_t i = 0; i < grid.cells.count; i++) {
-        rt_buf_puts(out, i == 0 ? "\n| " : i % columns ? " " : "| ");
-        if (i && i % columns == 0)
-            write_span(out, rt_str_of(grid.cells.at[i]), true, arena);
+    size_t columns = strlen(table->layout->alignment);
+    for (size_t i = 0; i < table->spans.count; i++) {
+        const rt_span *cell = &table->spans.at[i];
+        rt_buf_puts(out, i % columns ? " " : "| ");
+        if (cell->style == RT_CODE || !is_inert(cell->text))
+            write_span(out, cell->text, true, table->doc->arena);
         else
-            rt_buf_puts(out, grid.cells.at[i]);
+            rt_buf_add(out, cell->text);
         rt_buf_puts(out, (i + 1) % columns ? " |" : " |\n");
         if (i + 1 != columns)
             continue;
-        for (const char *side = grid.alignment; *side; side++)
+        for (const char *side = table->layout->alignment; *side; side++)
             rt_buf_puts(out, *side == 'r' ? "|--:" : "|---");
         rt_buf_puts(out, "|\n");
     }
-    for (size_t i = 0; i < grid.remarks.count; i++) {
-        rt_buf_puts(out, "\n");
-        write_span(out, rt_str_of(grid.remarks.at[i]), false, arena);
-        rt_buf_puts(out, "\n");
-    }
+    rt_buf_putc(out, '\n');
 }
 
-static void write_finding(rt_buf *out, const rt_finding *finding, bool open, rt_arena *arena)
+/* Moves the text into `markup`, cut short if it is long. */
+static void escape_lines(rt_buf *markup, rt_text *text)
 {
-    rt_str details = finding->details;
-    details.len = rt_utf8_valid_length((rt_str){details.at, RT_MIN(details.len, MAX_DETAIL_BYTES)});
-    rt_buf_printf(out, "\n<details%s><summary>", open ? " open" : "");
-    write_code(out, finding->is_headed_by_summary ? finding->summary : finding->name, arena);
-    if (finding->file.len && !finding->is_headed_by_summary) {
-        rt_buf_puts(out, " in ");
-        write_code(
-            out, rt_str_of(rt_format(arena, "%.*s:%" PRId64, RT_FMT(finding->file), finding->line)),
-            arena);
-    }
-    rt_buf_puts(out, "</summary>\n\n<pre>\n");
-    rt_markup_text(out, details);
-    rt_buf_printf(out, "%s</pre>\n\n</details>\n",
-                  details.len < finding->details.len ? "...\n" : "");
+    size_t len =
+        rt_utf8_valid_length((rt_str){text->out.at, RT_MIN(text->out.len, MAX_DETAIL_BYTES)});
+    rt_markup_text(markup, (rt_str){text->out.at, len});
+    rt_buf_puts(markup, len < text->out.len ? "...\n" : "");
+    rt_buf_free(&text->out);
 }
 
-void rt_write_markdown(rt_buf *out, const rt_findings *findings)
+static void flush_lines(markdown *self)
 {
-    rt_arena *arena = findings->arena;
-    rt_buf_printf(out, "### ruletrace %s: %s\n\n%s.\n\n", findings->result->command,
-                  findings->result->ok ? "ok" : "failed", findings->summary);
-    if (findings->old) {
-        rt_buf_puts(out, "From ");
-        write_span(out, rt_str_of(findings->old), false, arena);
-        rt_buf_puts(out, " to ");
-        write_span(out, rt_str_of(findings->new), false, arena);
-        rt_buf_puts(out, ".\n");
-    }
-    write_engines(out, findings);
-    write_figures(out, findings->figures, arena);
-    size_t shown = 0, hidden = 0;
-    for (size_t i = 0; i < findings->list.count; i++) {
-        size_t before = out->len;
-        if (findings->list.at[i].kind < RT_FINDING_FAILED)
+    if (self->lines.len)
+        rt_buf_printf(self->out, "<pre>\n%s</pre>\n\n", rt_buf_cstr(&self->lines));
+    rt_buf_free(&self->lines);
+}
+
+/* Faint lines are the first to be left out, so that a long list cannot crowd out a warning. */
+static bool has_room(const markdown *self, const rt_block *block)
+{
+    bool is_faint = block->spans.count && block->spans.at->style == RT_FAINT;
+    return self->out->len + self->lines.len < (is_faint ? REMARK_BYTES / 2 : REMARK_BYTES);
+}
+
+/* All but the failures. Tables are Markdown's own, and the rest is as the terminal has it. */
+static void write_children(markdown *self, const rt_block *parent)
+{
+    RT_EACH_CHILD (child, parent) {
+        if (rt_block_fails(child) || !rt_block_is_listed(child) || child->kind == RT_GAP)
             continue;
-        if (!hidden)
-            write_finding(out, &findings->list.at[i], shown++ < OPEN_FINDINGS, arena);
-        if (hidden || out->len > MAX_BYTES) {
-            out->len = before;
-            hidden++;
+        if (child->kind == RT_CASES) {
+            write_children(self, child);
+        } else if (!has_room(self, child)) {
+            self->left_out++;
+        } else if (child->kind == RT_TABLE && !child->layout->is_headless) {
+            flush_lines(self);
+            write_table(self->out, child);
+            write_children(self, child);
+        } else {
+            rt_text text = {0};
+            rt_text_block(&text, 0, child);
+            escape_lines(&self->lines, &text);
         }
     }
-    if (hidden)
-        rt_buf_printf(out, "\nAnd %zu more, which the job's log and the HTML report have.\n",
-                      hidden);
-    rt_buf_putc(out, '\n');
+}
+
+static void write_failure(rt_buf *out, const rt_block *section, bool open)
+{
+    rt_arena *arena = section->doc->arena;
+    const rt_finding *finding = section->finding;
+    const rt_place *place = finding->places.at;
+    rt_buf_printf(out, "<details%s><summary>", open ? " open" : "");
+    write_code(out, finding->is_headed_by_summary ? finding->summary : finding->name, arena);
+    if (place && !finding->is_headed_by_summary) {
+        rt_buf_puts(out, " in ");
+        write_code(out, rt_str_of(rt_format(arena, "%s:%" PRId64, place->file, place->line)),
+                   arena);
+    }
+    rt_buf_puts(out, "</summary>\n\n<pre>\n");
+    rt_text details = {0};
+    rt_text_details(&details, section);
+    escape_lines(out, &details);
+    rt_buf_puts(out, "</pre>\n\n</details>\n\n");
+}
+
+void rt_write_markdown(rt_buf *out, const rt_doc *doc)
+{
+    markdown self = {.out = out};
+    rt_buf_printf(out, "### ruletrace %s: %s\n\n%s.\n\n", doc->result->command,
+                  doc->result->ok ? "ok" : "failed", doc->summary);
+    if (doc->sides[0]) {
+        rt_buf_puts(out, "From ");
+        write_span(out, rt_str_of(doc->sides[0]), false, doc->arena);
+        rt_buf_puts(out, " to ");
+        write_span(out, rt_str_of(doc->sides[1]), false, doc->arena);
+        rt_buf_puts(out, ".\n\n");
+    }
+    write_children(&self, doc->remarks);
+    flush_lines(&self);
+    write_children(&self, doc->body);
+    flush_lines(&self);
+    bool is_full = false;
+    for (size_t i = 0, shown = 0; i < doc->findings.count; i++) {
+        size_t before = out->len;
+        if (!rt_block_fails(doc->findings.at[i]))
+            continue;
+        if (!is_full)
+            write_failure(out, doc->findings.at[i], shown++ < OPEN_FINDINGS);
+        is_full |= out->len > MAX_BYTES;
+        out->len = is_full ? before : out->len;
+        self.left_out += is_full;
+    }
+    if (self.left_out)
+        rt_buf_printf(out, "And %zu more, which the job's log and the HTML report have.\n\n",
+                      self.left_out);
 }

@@ -1,6 +1,6 @@
 /* Timelines: a small chart for each number or flag that moves from step to step, or that differs.
  */
-#include "report/html/chart.h"
+#include "report/html/page.h"
 
 #include "core/lookup.h"
 #include "model/fields.h"

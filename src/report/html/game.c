@@ -1,13 +1,11 @@
 /* The log is the only copy of the game on the page. Its first step has a row for every field, and
  * each later one for those that changed on either side, so a long game stays small. assets/game.js
  * adds those rows up to show the whole outcome of any step. */
-#include "report/html/game.h"
+#include "report/html/page.h"
 
 #include "core/lookup.h"
 #include "model/fields.h"
-#include "report/html/chart.h"
 #include "report/html/game_fields.h"
-#include "report/terminal/game.h"
 #include "wording/contrast.h"
 #include "wording/input.h"
 
@@ -15,17 +13,17 @@ enum { MAX_FIELDS = 300, MAX_NOTES = 40, NOTE_WIDTH = 400, CELL_WIDTH = 120 };
 enum { GAME_BYTES = 256 << 10, PAGE_BYTES = 2 << 20, GAME_BYTES_ON_A_FULL_PAGE = 16 << 10 };
 
 typedef struct {
-    const rt_page_game *game;
+    const rt_game_picture *game;
     rt_words fields;
     size_t first; /* the first step in the log */
 } game_log;
 
-static const char *side_name(const rt_page_game *game, size_t side)
+static const char *side_name(const rt_game_picture *game, size_t side)
 {
     return game->side_count == 1 ? "value" : side ? "new" : "old";
 }
 
-static int64_t column_count(const rt_page_game *game)
+static int64_t column_count(const rt_game_picture *game)
 {
     return (int64_t)game->side_count + 1;
 }
@@ -40,7 +38,7 @@ static const rt_value *field_at(const rt_game_side *side, size_t step, const cha
 
 static void write_field(rt_page *page, const game_log *log, size_t step, const char *path)
 {
-    const rt_page_game *game = log->game;
+    const rt_game_picture *game = log->game;
     const rt_value *values[2];
     bool changed[2], is_first = step == log->first;
     for (size_t i = 0; i < 2; i++) {
@@ -63,7 +61,7 @@ static void write_field(rt_page *page, const game_log *log, size_t step, const c
 }
 
 /* Lines are paired by position, and one that both sides have is written once. */
-static void write_notes(rt_page *page, const rt_page_game *game, size_t step)
+static void write_notes(rt_page *page, const rt_game_picture *game, size_t step)
 {
     const rt_value *old = rt_item(game->sides[0].notes, step);
     const rt_value *new = rt_item(game->sides[game->side_count - 1].notes, step);
@@ -84,7 +82,7 @@ static void write_notes(rt_page *page, const rt_page_game *game, size_t step)
         rt_page_put(page, "<p>and %d more lines", (int64_t)(count - MAX_NOTES));
 }
 
-static void write_endings(rt_page *page, const rt_page_game *game, size_t step)
+static void write_endings(rt_page *page, const rt_game_picture *game, size_t step)
 {
     bool has_ended[2] = {false, false};
     for (size_t i = 0; i < game->side_count; i++)
@@ -98,13 +96,16 @@ static void write_endings(rt_page *page, const rt_page_game *game, size_t step)
 
 static void write_step(rt_page *page, const game_log *log, size_t step)
 {
-    const rt_page_game *game = log->game;
+    const rt_game_picture *game = log->game;
     rt_page_put(page,
                 step == game->step ? "<tbody class=key><tr><th colspan=%d><i>%d</i> %s <em>%s</em>"
                                    : "<tbody><tr><th colspan=%d><i>%d</i> %s",
                 column_count(game), (int64_t)step,
                 rt_step_input_text(page->arena, rt_item(game->inputs, step)), game->remark);
     write_notes(page, game, step);
+    if (game->draws && step < rt_length(game->inputs) && game->draws[step])
+        rt_page_put(page, "<tr class=notes><td colspan=%d><p>forced: %s", column_count(game),
+                    game->draws[step]);
     write_endings(page, game, step);
     for (size_t i = 0; i < log->fields.count; i++)
         write_field(page, log, step, log->fields.at[i]);
@@ -135,7 +136,7 @@ static size_t choose_steps(game_log *log, size_t count, size_t room)
     return end;
 }
 
-void rt_page_put_game(rt_page *page, const rt_page_game *game)
+void rt_page_game(rt_page *page, const rt_game_picture *game)
 {
     const rt_value *old = game->side_count == 2 ? game->sides[0].outcomes : NULL;
     const rt_value *new = game->sides[game->side_count - 1].outcomes;

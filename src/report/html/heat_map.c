@@ -1,5 +1,5 @@
 /* Heat maps. The colours are one hue from light to dark, which also reads in grey. */
-#include "report/html/plot.h"
+#include "report/html/plot_frame.h"
 
 #include <math.h>
 
@@ -16,9 +16,10 @@ static const char *colour_of(rt_arena *arena, double share)
     return rt_format(arena, "#%06x", rgb);
 }
 
-void rt_page_heat_map(rt_page *page, const rt_plot *plot, rt_plot_axis up, double least,
-                      double most)
+void rt_page_heat_map(rt_page *page, const rt_plot *plot)
 {
+    const rt_plot_axis up = plot->up;
+    const double least = plot->least, most = plot->most;
     rt_arena *arena = page->arena;
     double width = rt_plot_band(plot->across, false), height = rt_plot_band(up, true);
     rt_plot_begin(page, plot->title);

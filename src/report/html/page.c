@@ -2,10 +2,7 @@
 #include "report/html/page.h"
 
 #include "core/assets.h"
-#include "wording/contrast.h"
 #include "wording/escape.h"
-
-enum { VALUE_BYTES = 2000 };
 
 void rt_page_put(rt_page *page, const char *format, ...)
 {
@@ -17,10 +14,6 @@ void rt_page_put(rt_page *page, const char *format, ...)
             rt_markup_text(page->out, rt_str_of(va_arg(arguments, const char *)));
         else if (kind == 'S')
             rt_markup_text(page->out, va_arg(arguments, rt_str));
-        else if (kind == 'v')
-            rt_markup_text(page->out,
-                           rt_str_of(rt_reveal_value(
-                               page->arena, va_arg(arguments, const rt_value *), VALUE_BYTES)));
         else if (kind == 'd')
             rt_buf_puts(page->out, rt_thousands(page->arena, va_arg(arguments, int64_t)));
         else if (kind == 'f')
@@ -29,27 +22,6 @@ void rt_page_put(rt_page *page, const char *format, ...)
             rt_buf_putc(page->out, *at);
     }
     va_end(arguments);
-}
-
-void rt_page_bar(rt_page *page, const char *side, double share, const char *label)
-{
-    rt_page_put(page,
-                "<span class='bar %s'><span class=track><i "
-                "style='width:%f%%'></i></span><span>%s</span></span>",
-                side, 100 * share, label);
-}
-
-void rt_page_verdict(rt_page *page, const rt_result *result, const char *failure)
-{
-    rt_page_put(page, "<span class='badge %s'>%s</span> ", result->ok ? "passed" : "failed",
-                result->ok ? "ok" : failure);
-}
-
-void rt_page_problems(rt_page *page, rt_problems problems)
-{
-    RT_FOR_EACH (rt_problem, problem, problems)
-        rt_page_put(page, "<pre class='item bad problem'>%s\n%S</pre>\n", problem->message,
-                    problem->log);
 }
 
 static void write_asset(rt_page *page, const char *path)

@@ -1,11 +1,9 @@
-/* The HTML page. Commands write its sections between rt_page_begin() and rt_page_end(). It is
- * written whole, so it reads well with scripts blocked; its script only filters, and steps through
- * games. */
+/* The HTML page. It is written whole, so it reads well with scripts blocked; its script only
+ * filters, and steps through games. */
 #ifndef RT_REPORT_HTML_PAGE_H
 #define RT_REPORT_HTML_PAGE_H
 
-#include "jobs/result.h"
-#include "wording/format.h"
+#include "report/document.h"
 
 typedef struct {
     rt_buf *out;
@@ -17,15 +15,23 @@ void rt_page_begin(rt_page *page, const char *command);
 void rt_page_end(rt_page *page);
 
 /* The only way that text reaches the page. The format is markup, and every argument is escaped:
- * %s is a C string or NULL, %S an rt_str, %v a value in flow style, %d an int64_t and %f a double.
- */
+ * %s is a C string or NULL, %S an rt_str, %d an int64_t and %f a double. */
 void rt_page_put(rt_page *page, const char *format, ...);
 
-/* `share` of a full bar. `side` is "old", "new" or "". */
-void rt_page_bar(rt_page *page, const char *side, double share, const char *label);
+/* In blocks.c. A finding is a card, unless it is `in_matrix`, whose row is the item to filter. */
+void rt_page_block(rt_page *page, const rt_block *block, bool in_matrix);
 
-/* A badge that says "ok", or else the word `failure`. */
-void rt_page_verdict(rt_page *page, const rt_result *result, const char *failure);
-void rt_page_problems(rt_page *page, rt_problems problems);
+/* In matrix.c: the cases of the document and of those earlier than it. */
+void rt_page_matrices(rt_page *page, const rt_doc *doc);
+
+/* In game.c: its charts, and a log of each step's moves, notes and changes. */
+void rt_page_game(rt_page *page, const rt_game_picture *game);
+
+/* In chart.c: a chart of each field that moves, over lists of outcomes. `old` may be NULL. */
+void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new);
+
+/* In plot.c and heat_map.c: inline SVG, whose marks show their tips on hover with no script. */
+void rt_page_plot(rt_page *page, const rt_plot *plot);
+void rt_page_heat_map(rt_page *page, const rt_plot *plot);
 
 #endif

@@ -1,5 +1,5 @@
 /* Curves and bars. The upright axis always has 0 on it, so that heights can be compared. */
-#include "report/html/plot.h"
+#include "report/html/plot_frame.h"
 
 #include "core/lookup.h"
 

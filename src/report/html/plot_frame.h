@@ -10,11 +10,6 @@
 #define RT_PLOT_TOP 12.0
 #define RT_PLOT_BOTTOM 332.0
 
-typedef struct {
-    const char *name;
-    const rt_value *values; /* a list, not empty */
-} rt_plot_axis;
-
 /* An axis of numbers, which runs between round ones. */
 typedef struct {
     double low, high; /* in strides */

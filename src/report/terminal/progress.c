@@ -15,7 +15,7 @@ static struct {
 static void draw(int64_t done, int64_t total, double seconds)
 {
     rt_arena arena = {0};
-    rt_text text = rt_text_for_errors(&arena);
+    rt_text text = rt_text_for_errors();
     double rate = (double)(done - bar.began_at) / seconds;
     rt_buf_puts(&text.out, "\r\x1b[K");
     rt_text_put(&text, RT_PLAIN, "%s ", bar.task);

@@ -1,28 +1,24 @@
-/* Building terminal text. Columns are counted in characters, which is near enough for layout. */
+/* Building terminal text. */
 #include "report/terminal/text.h"
 
 #include "os/system.h"
-#include "wording/contrast.h"
 #include "wording/escape.h"
 
-enum { WIDTH = 100, LOG_LINES = 12, MAX_VALUE_BYTES = 1200 };
-
-static rt_text text_for(rt_stream stream, rt_arena *arena)
+static rt_text text_for(rt_stream stream)
 {
     bool is_terminal = rt_stream_is_terminal(stream);
-    return (rt_text){.arena = arena,
-                     .colour = is_terminal && rt_str_of(rt_environment("NO_COLOR")).len == 0,
+    return (rt_text){.colour = is_terminal && rt_str_of(rt_environment("NO_COLOR")).len == 0,
                      .unicode = is_terminal && rt_terminal_has_unicode()};
 }
 
-rt_text rt_text_for_output(rt_arena *arena)
+rt_text rt_text_for_output(void)
 {
-    return text_for(RT_STANDARD_OUTPUT, arena);
+    return text_for(RT_STANDARD_OUTPUT);
 }
 
-rt_text rt_text_for_errors(rt_arena *arena)
+rt_text rt_text_for_errors(void)
 {
-    return text_for(RT_STANDARD_ERROR, arena);
+    return text_for(RT_STANDARD_ERROR);
 }
 
 /* A CI runner takes "::" at the start of a line, and "##[" anywhere, for a command to itself. */
@@ -41,9 +37,10 @@ static bool completes_ci_command(const rt_text *text, char next)
 
 void rt_text_str(rt_text *text, rt_style style, rt_str str)
 {
-    static const char *const codes[] = {"",         "\x1b[1m",    "\x1b[2m",
-                                        "\x1b[32m", "\x1b[1;31m", "\x1b[33m"};
-    bool styled = text->colour && style != RT_PLAIN;
+    static const char *const codes[RT_NEW_CODE + 1] = {
+        [RT_BOLD] = "\x1b[1m",  [RT_FAINT] = "\x1b[2m",  [RT_FAINT_CODE] = "\x1b[2m",
+        [RT_GOOD] = "\x1b[32m", [RT_BAD] = "\x1b[1;31m", [RT_WARN] = "\x1b[33m"};
+    bool styled = text->colour && codes[style] && str.len;
     rt_buf_puts(&text->out, styled ? codes[style] : "");
     for (size_t len; str.len; str.at += len, str.len -= len) {
         size_t before = text->out.len;
@@ -79,54 +76,22 @@ void rt_text_end(rt_text *text)
     text->column = 0;
 }
 
-void rt_text_tab(rt_text *text, size_t column)
+void rt_text_pad(rt_text *text, size_t column)
 {
-    do
+    for (; text->column < column; text->column++)
         rt_buf_putc(&text->out, ' ');
-    while (++text->column < column);
 }
 
-void rt_text_block(rt_text *text, rt_style style, const char *margin, rt_str lines)
+void rt_text_lines(rt_text *text, size_t indent, const char *mark, rt_style style, rt_str lines)
 {
     while (lines.len) {
         rt_str line = rt_str_take_line(&lines);
         line.len -= line.len && line.at[line.len - 1] == '\r';
-        rt_text_put(text, RT_FAINT, "%s", margin);
+        rt_text_pad(text, indent);
+        rt_text_str(text, RT_FAINT, rt_str_of(mark));
         rt_text_str(text, style, line);
         rt_text_end(text);
     }
-}
-
-void rt_text_log(rt_text *text, const char *margin, rt_str log)
-{
-    size_t start = log.len, lines = 0;
-    while (start > 0 && (start == log.len || log.at[start - 1] != '\n' || ++lines < LOG_LINES))
-        start--;
-    if (log.len)
-        rt_text_block(text, RT_FAINT, rt_format(text->arena, "%s| ", margin),
-                      (rt_str){log.at + start, log.len - start});
-}
-
-void rt_text_value(rt_text *text, const rt_value *value)
-{
-    rt_text_wrapped(text, rt_reveal_value(text->arena, value, MAX_VALUE_BYTES));
-}
-
-void rt_text_wrapped(rt_text *text, const char *line)
-{
-    rt_str rest = rt_str_of(line);
-    size_t indent = text->column + 1;
-    for (bool first = true; rest.len; first = false) {
-        const char *comma = strstr(rest.at, ", ");
-        size_t len = comma ? (size_t)(comma + 2 - rest.at) : rest.len;
-        if (!first && text->column + len > WIDTH) {
-            rt_text_end(text);
-            rt_text_tab(text, indent);
-        }
-        rt_text_str(text, RT_PLAIN, (rt_str){rest.at, len});
-        rest = (rt_str){rest.at + len, rest.len - len};
-    }
-    rt_text_end(text);
 }
 
 void rt_text_bar(rt_text *text, double share, size_t width)
@@ -142,39 +107,7 @@ void rt_text_bar(rt_text *text, double share, size_t width)
     rt_buf_puts(&bar, text->unicode ? eighths[filled % 8] : "");
     rt_text_str(text, RT_GOOD, rt_buf_str(&bar));
     rt_buf_free(&bar);
-    if (text->column < end)
-        rt_text_tab(text, end);
-}
-
-static size_t width_of(const char *cell)
-{
-    size_t width = 0;
-    for (; *cell; cell++)
-        width += !rt_utf8_is_tail(*cell);
-    return width;
-}
-
-void rt_cells_add(rt_arena *arena, rt_words *cells, const char *const *row)
-{
-    for (; *row; row++)
-        rt_words_add(arena, cells, *row);
-}
-
-void rt_text_table(rt_text *text, const char *margin, const char *alignment, rt_words cells)
-{
-    size_t columns = strlen(alignment), *widths = RT_NEW(text->arena, size_t, columns);
-    for (size_t i = 0; i < cells.count; i++)
-        widths[i % columns] = RT_MAX(widths[i % columns], width_of(cells.at[i]));
-    for (size_t i = 0; i < cells.count; i++) {
-        size_t column = i % columns;
-        int padding = (int)(widths[column] - width_of(cells.at[i]));
-        bool right = alignment[column] == 'r';
-        rt_text_put(text, RT_PLAIN, "%s%*s", column ? "  " : margin, right ? padding : 0, "");
-        rt_text_put(text, i < columns ? RT_FAINT : RT_PLAIN, "%s", cells.at[i]);
-        rt_text_put(text, RT_PLAIN, "%*s", right ? 0 : padding, "");
-        if (column + 1 == columns)
-            rt_text_end(text);
-    }
+    rt_text_pad(text, end);
 }
 
 bool rt_text_print(rt_text *text, rt_error *err)

@@ -174,7 +174,7 @@ def test_every_report_shows_the_example_and_the_coverage(work):
     assert "move: strike" in xml.parse(work.folder / "r.xml").find(".//failure").text
     assert "r/p" in (work.folder / "r.md").read_text()
     page = (work.folder / "r.html").read_text()
-    assert "<h2>Coverage</h2>" in page and "&lt;luck&gt;" in page and "<luck>" not in page
+    assert "<h3>coverage of r: " in page and "&lt;luck&gt;" in page and "<luck>" not in page
 
 
 def test_coverage_names_what_never_came_up(work):

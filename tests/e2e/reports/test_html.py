@@ -73,8 +73,8 @@ def test_the_matrix_has_cases_by_engine_with_citations_and_basis(project, browse
     assert set(page.each("a", "e.href")) == {"https://example.invalid/manual"}
     assert page.each(".more", "e.checkVisibility()") == [True, False, False, False, False]
     assert page.texts(".bad .more td > *") == [
-        "cases.yaml:4", "Our reading.",
-        "new\nhp: expected 1, got 2\nagain: ruletrace check --only r/moved -e new"]
+        "FAIL r/moved  cases.yaml:4  on new", "assumed", "Our reading.", "hp: expected 1, got 2",
+        "again: ruletrace check --only r/moved -e new"]
 
 
 def test_a_case_opens_to_its_odds_and_its_timeline(project, browser):
@@ -142,12 +142,12 @@ def test_what_the_store_keeps_for_report(project, browser):
 def test_a_group_has_old_beside_new(project, browser):
     page = browser.open(page_of(project, "diff", "old", "new"))
     assert page.texts(".summary") == ["different 2 of 4 scenarios differ (50.0%), in 1 group"]
-    assert page.texts("article header > *") == ["r: hp", "2 scenarios (50.0%)"]
-    assert page.each("article header i", FILLED) == [50]
+    assert page.texts("article h3 > *") == ["1. r: hp", "2 scenarios (50.0%)"]
+    assert page.each("article h3 i", FILLED) == [50]
     assert page.rows(".sides tr") == [["step 0", "old", "new"], ["hp", "1", "2"]]
     old, new = page.each(".sides td", "e.getBoundingClientRect().toJSON()")
     assert old["top"] == new["top"] and old["right"] <= new["left"]
-    assert page.texts("article > small code")[0].startswith("ruletrace diff old new --number ")
+    assert page.texts("dd code")[-1].startswith("ruletrace diff old new --number ")
 
 
 def test_a_group_shows_changed_odds_and_both_timelines(work, browser):
@@ -160,8 +160,8 @@ def test_a_group_shows_changed_odds_and_both_timelines(work, browser):
     old, luckier, harder = (engine(work, f"e{n}{k}", source % (n, k))
                             for n, k in ((1, 0), (3, 0), (1, 2)))
     page = browser.open(page_of(work, "diff", old, luckier, "corpus.yaml"))
-    assert page.rows(".sides tr")[-1] == ["odds of hit", "1/4", "3/4"]
-    assert page.each(".sides i", FILLED) == [25, 75]
+    assert page.texts("dl:has(.bar) > *") == ["odds", "hit: 1/4 -> 3/4"]
+    assert page.each("dd .bar i", FILLED) == [25, 75]
     page = browser.open(page_of(work, "diff", old, harder, "corpus.yaml", "--no-shrink"))
     assert page.texts("figcaption")[0] == "hp"
     assert page.each("figure:first-child polyline", "Array.from(e.points, p => p.y)") == [
@@ -186,7 +186,7 @@ def test_a_bisect_is_a_strip_of_commits(work, browser):
     assert [colours.index(colour) for colour in colours] == [0] * 4 + [4] * 4 + [8]
     assert page.each(".strip li", "getComputedStyle(e).opacity == 1") == [
         name in history.built() for name in history.trees]
-    assert [text.split(" Test ")[0] for text in page.texts(".change > h3")] == [names[4], names[8]]
+    assert [text.split("  (")[0] for text in page.texts(".part > h3")] == [names[4], names[8]]
     assert page.rows(".sides tbody tr") == [["a", "0", "1"], ["b", "0", "1"]]
 
     history.bisect("raise a", "--html", work.folder / "page.html", new="idle 7", status=1)

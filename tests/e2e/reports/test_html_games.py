@@ -100,8 +100,7 @@ def test_a_very_long_game_is_cut_around_its_difference(work, browser):
 def test_other_moves_and_hostile_text(work, browser):
     path, _ = report(work, "[0, 1])", "[0, 1] + [-1] * (step == 3))", name=HOSTILE, steps=4)
     page = browser.open(path)
-    assert page.rows(".sides tbody tr")[0] == [
-        "options of who", "none that the other lacks", "only here: [-1]"]
+    assert "moveswho gains -1" in page.texts("dl")
     assert page.texts(".current .notes p")[0].removeprefix("old: ").startswith(HOSTILE)
     assert HOSTILE in page.texts(".outcome th")
     assert (page.each("img", "1"), page.value("window.made"), page.complaints()) == ([], None, [])

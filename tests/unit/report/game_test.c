@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "model/changes.h"
-#include "report/html/game.h"
+#include "report/html/page.h"
 
 TEST(values_have_changes_exactly_when_they_differ)
 {
@@ -28,14 +28,14 @@ TEST(a_change_is_named_by_its_path)
 
 TEST(one_side_has_one_column_and_no_difference)
 {
-    const rt_page_game game = {
+    const rt_game_picture game = {
         .inputs = json("[{},{'move':'fall'}]"),
         .sides = {{json("[{'hp':3,'x':0},{'hp':-1,'x':0}]"), json("[[],['falls']]"), "over"}},
         .side_count = 1,
         .step = 1,
         .remark = "fails here"};
     rt_buf out = {0};
-    rt_page_put_game(&(rt_page){.out = &out, .arena = &arena}, &game);
+    rt_page_game(&(rt_page){.out = &out, .arena = &arena}, &game);
     const char *markup = rt_buf_finish(&out, &arena).at;
     assert_contains(markup, "<th colspan=2><i>1</i> move: fall <em>fails here</em>"
                             "<tr class=notes><td colspan=2><p>falls"

@@ -1,9 +1,8 @@
 /* `odds --csv`. A sweep has a row for each point; without one, each value has a row. Chances are
  * decimals, since a spreadsheet would read 3/4 as a date. */
-#include "report/results/odds/report.h"
+#include "report/results/odds/parts.h"
 
 #include "core/lookup.h"
-#include "report/results/odds/figures.h"
 
 #include <math.h>
 

@@ -1,17 +1,14 @@
 /* Sampled figures always come with their intervals. */
-#include "report/results/odds/wording.h"
+#include "report/results/odds/parts.h"
 
 #include "wording/contrast.h"
-#include "wording/format.h"
-
-enum { VALUE_BYTES = 60 };
 
 const char *rt_odds_value_text(rt_arena *arena, const rt_odds_value *row)
 {
     if (row->is_rejected || row->is_passed_over)
         return row->is_rejected ? "rejected" : "no value";
     return row->fraction ? rt_brief_fraction(arena, row->fraction, rt_value_real(row->value))
-                         : rt_reveal_value(arena, row->value, VALUE_BYTES);
+                         : rt_reveal_value(arena, row->value, RT_ODDS_VALUE_BYTES);
 }
 
 const char *rt_odds_chance_text(rt_arena *arena, const rt_odds_value *row)
@@ -52,30 +49,7 @@ static const rt_chance *most_not_ended(const rt_odds_result *odds)
     return most && strcmp(most->text, "0") != 0 ? most : NULL;
 }
 
-rt_words rt_odds_warnings(rt_arena *arena, const rt_odds_result *odds)
-{
-    const rt_odds_method *method = &odds->whole.method;
-    const rt_chance *not_ended = most_not_ended(odds);
-    rt_words lines = {0};
-    if (not_ended)
-        rt_words_add(
-            arena, &lines,
-            rt_format(arena, "the game has not ended within its steps with a chance of %s%s (%s)",
-                      odds->points.count ? "up to " : "", rt_brief_chance(arena, *not_ended),
-                      rt_percent(arena, not_ended->probability)));
-    if (method->open_choices)
-        rt_words_add(arena, &lines, "each open choice counts as a fair pick among its options");
-    if (method->unfollowed)
-        rt_words_add(arena, &lines, rt_unfollowed_text(arena, method->unfollowed));
-    if (method->samples)
-        rt_words_add(arena, &lines,
-                     rt_format(arena, "%s from %s seeds, with 95%% intervals, because %s",
-                               odds->points.count ? "figures marked ~ are sampled" : "sampled",
-                               rt_thousands(arena, method->samples), method->sampled_because));
-    return lines;
-}
-
-const char *rt_odds_exactness(rt_arena *arena, const rt_odds_result *odds)
+static const char *exactness(rt_arena *arena, const rt_odds_result *odds)
 {
     const rt_odds_method *method = &odds->whole.method;
     if (method->states)
@@ -85,4 +59,27 @@ const char *rt_odds_exactness(rt_arena *arena, const rt_odds_result *odds)
         return "exact, from every way that the dice can fall";
     return rt_format(arena, "exact, from the %s way%s that the dice can fall",
                      rt_thousands(arena, method->leaves), rt_plural(method->leaves));
+}
+
+void rt_odds_add_remarks(rt_doc *doc, const rt_odds_result *odds)
+{
+    rt_arena *arena = doc->arena;
+    const rt_odds_method *method = &odds->whole.method;
+    const rt_chance *not_ended = most_not_ended(odds);
+    if (not_ended)
+        rt_doc_line(doc->remarks, RT_WARN,
+                    "the game has not ended within its steps with a chance of %s%s (%s)",
+                    odds->points.count ? "up to " : "", rt_brief_chance(arena, *not_ended),
+                    rt_percent(arena, not_ended->probability));
+    if (method->open_choices)
+        rt_doc_line(doc->remarks, RT_WARN,
+                    "each open choice counts as a fair pick among its options");
+    if (method->unfollowed)
+        rt_doc_line(doc->remarks, RT_WARN, "%s", rt_unfollowed_text(arena, method->unfollowed));
+    if (method->samples)
+        rt_doc_line(doc->remarks, RT_WARN, "%s from %s seeds, with 95%% intervals, because %s",
+                    odds->points.count ? "figures marked ~ are sampled" : "sampled",
+                    rt_thousands(arena, method->samples), method->sampled_because);
+    if (method->exact)
+        rt_doc_line(doc->remarks, RT_FAINT, "%s", exactness(arena, odds));
 }

@@ -1,0 +1,76 @@
+/* The parts of a document that a page draws, and that text shows in brief or not at all. */
+#ifndef RT_REPORT_PICTURES_H
+#define RT_REPORT_PICTURES_H
+
+#include "jobs/check/result.h"
+
+typedef struct {
+    const rt_value *outcomes; /* a list, of the steps that finished */
+    const rt_value *notes;    /* for each step, a list of texts; or NULL */
+    const char *ending;       /* why there are no more outcomes, such as "crashed" */
+} rt_game_side;
+
+typedef struct {
+    const rt_value *inputs; /* a list of maps, with the choices among them */
+    bool has_choices;
+    rt_game_side sides[2]; /* old and new, or only the first */
+    size_t side_count;
+    size_t step;        /* the one that matters, at which a page opens the game */
+    const char *remark; /* on that step, such as "first difference" */
+
+    /* Each is NULL, or has a line or NULL for each input. */
+    const char **draws;
+    const char **changes; /* what text shows in place of the outcomes */
+} rt_game_picture;
+
+enum { RT_PLOT_COLOURS = 8 };
+
+typedef struct {
+    const char *name;
+    const rt_value *values; /* a list, not empty */
+} rt_plot_axis;
+
+typedef struct {
+    double number;    /* NaN leaves the mark out */
+    double low, high; /* its interval; the same if it has none */
+    const char *tip;
+} rt_plot_mark;
+
+typedef struct {
+    const char *name;
+    size_t colour;
+    bool is_dashed;
+    const rt_plot_mark *marks; /* one for each value of the axis */
+} rt_plot_series;
+
+/* Curves over numbers, bars over anything else, or a heat map. */
+typedef struct {
+    const char *title, *measure; /* the second names what the marks are */
+    bool is_share;               /* they are from 0 to 1, and shown in per cent */
+    bool wants_bars;             /* even where the axis has numbers */
+    rt_plot_axis across;
+    RT_ARRAY(rt_plot_series) series;
+    rt_plot_axis up;    /* if it has values, each series is the row of a heat map for one */
+    double least, most; /* and the colours run between these */
+} rt_plot;
+
+typedef struct {
+    const char *tip, *state; /* the second is "tried", "untried" or "skipped" */
+    int64_t colour;
+    bool is_tall;
+} rt_strip_mark;
+
+/* Revisions, oldest first. */
+typedef struct {
+    RT_ARRAY(rt_strip_mark) marks;
+    const char *caption;
+} rt_strip;
+
+/* One case on one build, which is one engine in one check. */
+typedef struct {
+    const rt_case_result *entry;
+    const rt_checked_engine *build;
+    const struct rt_block *about; /* what its row shows when it is opened, or NULL */
+} rt_matrix_cell;
+
+#endif

@@ -1,0 +1,313 @@
+/* The details of a group of differences. Old and new are always told apart, however alike. */
+#include "report/results/parts.h"
+
+#include "wording/contrast.h"
+
+#include <inttypes.h>
+
+/* Two cells and a name fit across a screen; a page wraps them. */
+enum { CELL_WIDTH = 44, CELL_WIDTH_ON_PAGE = 400 };
+
+enum { DRAWS_BESIDE_NOTES = 6 }; /* more would crowd out the game */
+
+static rt_block *add_row(rt_block *section, const char *label)
+{
+    return rt_doc_row(section, RT_LABEL_WIDTH, label);
+}
+
+static size_t cell_width(const rt_doc *doc)
+{
+    return doc->medium == RT_PAGE ? CELL_WIDTH_ON_PAGE : CELL_WIDTH;
+}
+
+static size_t shared_length(const char *a, const char *b)
+{
+    size_t len = 0;
+    while (a[len] && a[len] == b[len])
+        len++;
+    return len;
+}
+
+/* The path, told apart from that of a field which only the other side has. */
+static const char *change_name(rt_arena *arena, const rt_diff_example *example,
+                               const rt_field_change *change)
+{
+    const char *path = change->path, *rival = NULL;
+    RT_FOR_EACH (rt_field_change, other, example->changes) {
+        bool is_opposite = (!change->values[RT_BEFORE] && !other->values[RT_AFTER]) ||
+                           (!change->values[RT_AFTER] && !other->values[RT_BEFORE]);
+        if (is_opposite &&
+            (!rival || shared_length(path, other->path) > shared_length(path, rival)))
+            rival = other->path;
+    }
+    return rt_contrast_texts(arena, rt_str_of(path), rt_str_of(rival ? rival : path), SIZE_MAX)
+        .first;
+}
+
+static rt_contrast change_cells(const rt_doc *doc, const rt_field_change *change)
+{
+    return rt_contrast_values(doc->arena, change->values[RT_BEFORE], change->values[RT_AFTER],
+                              cell_width(doc));
+}
+
+static const char *ending_of(const rt_diff_play *play)
+{
+    return play->status == RT_OK ? "the game is over" : rt_status_names[play->status];
+}
+
+static const char *result_of(const rt_doc *doc, const rt_diff_example *example, int side)
+{
+    const rt_value *outcome = rt_diff_example_outcome(example, side);
+    return outcome ? rt_reveal_value(doc->arena, outcome, cell_width(doc))
+                   : ending_of(&example->sides[side]);
+}
+
+static void add_sides(rt_block *table, const char *name, rt_contrast sides)
+{
+    rt_doc_str(table, RT_CODE, rt_str_of(name));
+    rt_doc_str(table, RT_OLD_CODE, rt_str_of(sides.first));
+    rt_doc_str(table, RT_NEW_CODE, rt_str_of(sides.second));
+}
+
+static void add_draw(rt_block *table, const rt_diff_draw *draw, int64_t step)
+{
+    rt_arena *arena = table->doc->arena;
+    const char *old = draw->rolls[RT_BEFORE], *new = draw->rolls[RT_AFTER];
+    add_sides(table,
+              draw->step == step ? "draw" : rt_format(arena, "draw in step %" PRId64, draw->step),
+              rt_contrast_texts(arena, rt_str_of(old ? old : "not rolled"),
+                                rt_str_of(new ? new : "not rolled"), SIZE_MAX));
+}
+
+static void add_side_by_side(rt_block *section, const rt_diff_group *group)
+{
+    const rt_doc *doc = section->doc;
+    const rt_diff_example *example = &group->example;
+    bool is_fault = group->kind == RT_CRASH || group->kind == RT_TIMEOUT;
+    bool has_results =
+        example->changes.count == 0 && group->kind != RT_DRAWS && group->kind != RT_MOVES;
+    if (!example->draw && example->changes.count == 0 && !has_results)
+        return;
+    rt_block *table =
+        rt_doc_table(add_row(section, ""), (rt_table_layout){.name = "sides", .alignment = "lll"});
+    RT_DOC_CELLS(table, is_fault ? "" : rt_format(doc->arena, "step %" PRId64, example->step),
+                 "old", "new");
+    if (example->draw)
+        add_draw(table, example->draw, example->step);
+    RT_FOR_EACH (rt_field_change, change, example->changes)
+        add_sides(table, change_name(doc->arena, example, change), change_cells(doc, change));
+    if (has_results)
+        add_sides(
+            table, "result",
+            (rt_contrast){result_of(doc, example, RT_BEFORE), result_of(doc, example, RT_AFTER)});
+}
+
+static void add_earlier_state(rt_block *section, const rt_diff_example *example)
+{
+    rt_arena *arena = section->doc->arena;
+    rt_words fields = {0};
+    RT_FOR_EACH (rt_field_change, change, example->changes) {
+        const rt_value *value = rt_diff_example_earlier(example, change, (size_t)example->step);
+        if (value && example->step > 0)
+            rt_words_add(arena, &fields,
+                         rt_format(arena, "%s = %s", change_name(arena, example, change),
+                                   rt_reveal_value(arena, value, cell_width(section->doc))));
+    }
+    if (fields.count)
+        rt_doc_wrapped(add_row(section, "before"), rt_words_join(arena, fields, ", "));
+}
+
+static bool is_narrated(const rt_diff_example *example)
+{
+    return example->has_choices || example->sides[RT_BEFORE].notes ||
+           example->sides[RT_AFTER].notes;
+}
+
+/* Text has only moves and notes to show of a game, but a page charts any that has several steps. */
+static bool is_game(const rt_doc *doc, const rt_diff_example *example)
+{
+    bool is_long = example->step > 0 || rt_length(example->sides[RT_BEFORE].outcomes) > 1 ||
+                   rt_length(example->sides[RT_AFTER].outcomes) > 1;
+    return is_narrated(example) || (doc->medium == RT_PAGE && is_long);
+}
+
+static const char *describe_moves(rt_arena *arena, const rt_diff_example *example)
+{
+    rt_words changes = {0};
+    RT_FOR_EACH (rt_move_change, move, example->moves)
+        rt_words_add(arena, &changes,
+                     rt_reveal(arena, rt_str_of(rt_move_change_describe(arena, move))));
+    return rt_words_join(arena, changes, "; ");
+}
+
+/* How the first field that differs got there, and then the difference. */
+static const char *change_in(const rt_doc *doc, const rt_diff_example *example, size_t step)
+{
+    rt_arena *arena = doc->arena;
+    const rt_field_change *change = example->changes.at;
+    if (step == (size_t)example->step && example->moves.count)
+        return describe_moves(arena, example);
+    if (example->changes.count == 0 || step > (size_t)example->step)
+        return NULL;
+    const char *name = change_name(arena, example, change);
+    if (step == (size_t)example->step) {
+        rt_contrast sides = change_cells(doc, change);
+        return rt_format(arena, "%s  old %s, new %s", name, sides.first, sides.second);
+    }
+    const rt_value *value = rt_diff_example_earlier(example, change, step + 1);
+    return !value || (step && rt_value_equal(value, rt_diff_example_earlier(example, change, step)))
+               ? NULL
+               : rt_format(arena, "%s  %s", name, rt_reveal_value(arena, value, CELL_WIDTH));
+}
+
+static void add_game(rt_block *section, const rt_diff_example *example)
+{
+    rt_arena *arena = section->doc->arena;
+    size_t count = rt_length(example->steps);
+    rt_game_picture *game = RT_NEW(arena, rt_game_picture, 1);
+    *game = (rt_game_picture){.inputs = example->steps,
+                              .has_choices = example->has_choices,
+                              .side_count = 2,
+                              .step = (size_t)example->step,
+                              .remark = "first difference",
+                              .changes = RT_NEW(arena, const char *, count)};
+    for (int side = 0; side < 2; side++) {
+        const rt_diff_play *play = &example->sides[side];
+        game->sides[side] = (rt_game_side){play->outcomes, play->notes, ending_of(play)};
+    }
+    for (size_t step = 0; step < count; step++)
+        game->changes[step] = change_in(section->doc, example, step);
+    rt_doc_add(add_row(section, ""), RT_GAME, 0)->game = game;
+}
+
+/* The notes of the step that differs, where they are not the old side's. */
+static void add_new_notes(rt_block *section, const rt_diff_example *example)
+{
+    const rt_value *old = example->sides[RT_BEFORE].notes;
+    size_t step = (size_t)example->step;
+    rt_block *row = NULL;
+    RT_EACH (note, old ? rt_item(example->sides[RT_AFTER].notes, step) : NULL) {
+        if (rt_value_equal(note, rt_item(rt_item(old, step), note_at)))
+            continue;
+        row = row ? row : add_row(section, "new says");
+        rt_doc_str(rt_doc_add(row, RT_SECTION, 0), RT_FAINT, rt_value_str(note));
+    }
+}
+
+static void add_line_diffs(rt_block *section, const rt_diff_example *example)
+{
+    RT_FOR_EACH (rt_field_change, change, example->changes) {
+        rt_words lines = rt_contrast_lines(section->doc->arena, change->values[RT_BEFORE],
+                                           change->values[RT_AFTER]);
+        if (lines.count == 0)
+            continue;
+        rt_block *row = add_row(section, "");
+        rt_doc_line(row, RT_FAINT, "%s, by line:", change->path);
+        for (size_t i = 0; i < lines.count; i++)
+            rt_doc_line(row, lines.at[i][0] == ' ' ? RT_FAINT_CODE : RT_CODE, "%s", lines.at[i]);
+    }
+}
+
+static void add_input(rt_block *section, const rt_diff_example *example)
+{
+    const rt_doc *doc = section->doc;
+    size_t draws = rt_length(example->forced);
+    rt_block *origin = rt_doc_line(add_row(section, "example"), RT_PLAIN, "%s%s",
+                                   rt_diff_example_origin(example), example->scenario);
+    rt_doc_put(origin, RT_FAINT, " (number %" PRId64 ", seed 0x%016" PRIx64 ")", example->number,
+               example->seed);
+    rt_doc_value(add_row(section, "given"), example->given);
+    if (rt_diff_example_has_steps(example) && !is_game(doc, example))
+        rt_doc_value(add_row(section, "steps"), example->steps);
+    if (is_narrated(example) && rt_doc_fit(doc, draws, DRAWS_BESIDE_NOTES, SIZE_MAX) < draws)
+        rt_doc_line(add_row(section, "forced"), RT_FAINT, "%zu draws; --verbose shows them", draws);
+    else if (draws)
+        rt_doc_wrapped(add_row(section, "forced"), rt_diff_example_dice(doc->arena, example));
+}
+
+static void add_condition(rt_block *section, const rt_diff_condition *condition)
+{
+    rt_arena *arena = section->doc->arena;
+    rt_block *row = add_row(section, "when");
+    rt_doc_line(row, RT_CODE, "%s", rt_reveal(arena, rt_str_of(condition->text)));
+    rt_block *line = rt_doc_add(row, RT_SECTION, 0);
+    if (condition->is_partial)
+        rt_doc_put(line, RT_WARN, "it misses part of the group: ");
+    rt_doc_put(line, RT_FAINT, "true for %s of %s in this group, and for %s of %s that agree",
+               rt_thousands(arena, condition->covers), rt_thousands(arena, condition->of),
+               rt_thousands(arena, condition->covers_agreeing),
+               rt_thousands(arena, condition->of_agreeing));
+}
+
+/* The row's value, told apart from that of a row next to it. */
+static const char *odds_value(const rt_doc *doc, const rt_diff_group *group,
+                              const rt_diff_odds_row *row)
+{
+    const rt_diff_odds_row *rival = row;
+    if (row > group->odds.at && strcmp(row[-1].field, row->field) == 0)
+        rival = row - 1;
+    else if (row + 1 < group->odds.at + group->odds.count && strcmp(row[1].field, row->field) == 0)
+        rival = row + 1;
+    return rival == row
+               ? rt_reveal_value(doc->arena, row->value, cell_width(doc))
+               : rt_contrast_values(doc->arena, row->value, rival->value, cell_width(doc)).first;
+}
+
+static void add_odds(rt_block *section, const rt_diff_group *group)
+{
+    rt_arena *arena = section->doc->arena;
+    if (group->same_odds)
+        rt_doc_line(add_row(section, "odds"), RT_GOOD,
+                    "outcomes differ seed by seed, but the exact odds are equal in the "
+                    "%" PRId64 " scenario%s tried",
+                    group->same_odds_in, rt_plural(group->same_odds_in));
+    rt_block *odds = group->odds.count ? add_row(section, "odds") : NULL;
+    RT_FOR_EACH (rt_diff_odds_row, row, group->odds) {
+        const rt_chance old = row->chances[RT_BEFORE], new = row->chances[RT_AFTER];
+        rt_block *line = rt_doc_line(odds, RT_CODE, "%s", row->field);
+        if (!rt_value_is_true(row->value))
+            rt_doc_put(line, RT_CODE, " = %s", odds_value(section->doc, group, row));
+        rt_doc_put(line, RT_PLAIN, ": ");
+        rt_doc_bar(line, RT_OLD_CODE, rt_brief_chance(arena, old), old.probability);
+        rt_doc_put(line, RT_PLAIN, " -> ");
+        rt_doc_bar(line, RT_NEW_CODE, rt_brief_chance(arena, new), new.probability);
+    }
+}
+
+/* Why a side did not finish the step that differs. */
+static void add_message(rt_block *section, const rt_diff_example *example, int side)
+{
+    const rt_diff_play *play = &example->sides[side];
+    if (play->message.len == 0 || rt_diff_example_outcome(example, side))
+        return;
+    rt_block *row = add_row(section, rt_diff_side_names[side]);
+    rt_doc_lines(row, RT_PLAIN, play->message);
+    rt_doc_log(row, play->log);
+}
+
+/* In text, the last row of a game tells the difference. On a page it is told apart from the game,
+ * which may have been stepped away from it. */
+void rt_doc_group_details(rt_block *section, const rt_diff_group *group)
+{
+    const rt_doc *doc = section->doc;
+    const rt_diff_example *example = &group->example;
+    bool is_told = is_narrated(example) && doc->medium != RT_PAGE;
+    if (group->condition)
+        add_condition(section, group->condition);
+    add_input(section, example);
+    if (is_game(doc, example))
+        add_game(section, example);
+    add_new_notes(section, example);
+    if (!is_told && example->moves.count)
+        rt_doc_wrapped(add_row(section, "moves"), describe_moves(doc->arena, example));
+    if (!is_told || example->changes.count != 1 || example->draw) {
+        add_earlier_state(section, example);
+        add_side_by_side(section, group);
+    }
+    add_line_diffs(section, example);
+    add_odds(section, group);
+    add_message(section, example, RT_BEFORE);
+    add_message(section, example, RT_AFTER);
+    if (group->again)
+        rt_doc_line(add_row(section, "again"), RT_FAINT_CODE, "%s", group->again);
+}

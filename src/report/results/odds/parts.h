@@ -1,0 +1,30 @@
+/* What the document of `odds` is made of. The words live in the arena. */
+#ifndef RT_REPORT_RESULTS_ODDS_PARTS_H
+#define RT_REPORT_RESULTS_ODDS_PARTS_H
+
+#include "report/results/documents.h"
+#include "report/results/odds/figures.h"
+
+/* Rows of a table. A screen has all the points of a sweep, but only so many values of one. */
+enum { RT_ODDS_ROWS = 60, RT_ODDS_ROWS_ON_PAGE = 600 };
+
+enum { RT_ODDS_VALUE_BYTES = 60 };
+
+/* Bars for a distribution, curves for one --by, and heat maps for two. */
+void rt_odds_add_plots(rt_doc *doc, const rt_odds_result *odds);
+
+/* The tables of two engines or of a sweep. */
+void rt_odds_add_points(rt_doc *doc, const rt_odds_result *odds);
+
+/* What a row's games give: its value, "rejected" or "no value". */
+const char *rt_odds_value_text(rt_arena *arena, const rt_odds_value *row);
+
+/* Its fraction, or its interval. NULL is a value that never comes. */
+const char *rt_odds_chance_text(rt_arena *arena, const rt_odds_value *row);
+
+const char *rt_odds_mean_text(rt_arena *arena, const rt_odds_of *of);
+
+/* What a reader must know so as not to take the figures for more than they are. */
+void rt_odds_add_remarks(rt_doc *doc, const rt_odds_result *odds);
+
+#endif
