@@ -57,7 +57,7 @@ def known_failure(work):
 def coverage(work):
     games = corpus(work, "id: a, count: 2, given: {say: {hp: 1}}")
     with open(work.folder / games, "a") as file:
-        file.write("\nproperties: [{id: p, always: hp = 2}]\n")
+        file.write("\nalways: [{id: p, holds: hp = 2}]\n")
     return ["check", games, "-e", puppet(work)], 1, ["coverage of r: 2 steps"]
 
 
