@@ -110,6 +110,14 @@ def brief() -> Iterator[Case]:
             preferred=[[at, "move", "strike"] for at in (1, 2, 3)])
 
 
+def offsets() -> Iterator[Case]:
+    wide = call("roll", "d", lo=0, hi=2**40)
+    for offset in 0, None, 1, 16, 99_984:
+        yield f"the offset {offset}", request(
+            *[step(wide, call("choose", "m", value=VALUES))] * 3, offset=offset, save=[1],
+            forced=[[1, "d", 0, 7]], preferred=[[2, "m", "ab"]])
+
+
 def failures() -> Iterator[Case]:
     for kind in "fail", "fail-elsewhere":
         for before in 0, 2:
@@ -156,5 +164,5 @@ def mixed() -> Iterator[Case]:
 
 
 def cases() -> list[Case]:
-    named = [*values(), *dice(), *games(), *brief(), *failures(), *mixed()]
+    named = [*values(), *dice(), *games(), *brief(), *offsets(), *failures(), *mixed()]
     return [(name, {"id": 3 * i, **fields}) for i, (name, fields) in enumerate(named)]

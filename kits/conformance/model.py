@@ -55,13 +55,18 @@ class Scenario:
         self.reply: Json = {"id": request["id"], "steps": [], "choices": [], "notes": [],
                             "states": []}
 
+    def die(self, label: str, n: int, lo: int, hi: int) -> int:
+        step = (self.request.get("offset") or 0) + self.step
+        return die(self.request["seed"], step, label, n, lo, hi)
+
     def draw(self, label: str, lo: int, hi: int, *cuts: list[int]) -> int:
         if not 0 <= hi - lo < 2**53:
             raise Failed(label)
-        place = self.step, label, sum(draw[0] == label for draw in self.draws)
-        pins = [pin[3] for pin in self.request.get("forced") or [] if pin[:3] == list(place)]
+        n = sum(draw[0] == label for draw in self.draws)
+        pins = [pin[3] for pin in self.request.get("forced") or []
+                if pin[:3] == [self.step, label, n]]
         is_pinned = pins and lo <= pins[0] <= hi
-        value: int = pins[0] if is_pinned else die(self.request["seed"], *place, lo, hi)
+        value: int = pins[0] if is_pinned else self.die(label, n, lo, hi)
         self.draws.append([label, lo, hi, value, *cuts])
         return value
 
@@ -84,8 +89,7 @@ class Scenario:
         elif wishes:
             entry.append(options[0])
         else:
-            entry.append(options[die(self.request["seed"], self.step, name, 2**32 - 1, 0,
-                                     len(options) - 1)])
+            entry.append(options[self.die(name, 2**32 - 1, 0, len(options) - 1)])
         return entry[-1]
 
     def perform(self, call: Json) -> Any:

@@ -96,6 +96,8 @@ def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
               *greeting_faults(converse(command, [], OWN_DICE="1")[0], "own")]
     ignores_brief = False
     for (name, request), reply in zip(suite, replies):
+        if request.get("offset") and not greeting.get("offset"):
+            continue
         try:
             found = "\n  ".join(differences(reply_to(request, heeds_brief=True), reply))
             if found and not any(differences(reply_to(request), reply)):
@@ -111,7 +113,8 @@ def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
         faults.append(f"two places should have one site each, but have {sites}")
     absent = [key for key in ("step", "site") if any(r.get(key) is None for r in failures)]
     remarks = [f"errors have no {' or '.join(absent)}"] if absent else []
-    return faults, remarks + ["brief is ignored"] * ignores_brief
+    remarks += ["brief is ignored"] * ignores_brief
+    return faults, remarks + ["the greeting has no offset"] * (not greeting.get("offset"))
 
 
 def main() -> int:

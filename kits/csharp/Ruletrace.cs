@@ -85,7 +85,8 @@ namespace Ruletrace
         public void Serve(Stream requests, Stream replies)
         {
             var dice = OwnDice ? "own" : null;
-            Send(replies, Json.Copy(new { protocol = 1, name, version, rules = announced, dice }));
+            Send(replies, Json.Copy(
+                new { protocol = 1, name, version, rules = announced, dice, offset = true }));
             using (var reader = new StreamReader(requests, Encoding.UTF8, false, 1 << 16))
             {
                 for (string line; (line = reader.ReadLine()) != null;)
@@ -165,6 +166,7 @@ namespace Ruletrace
         private readonly Fields forced;
         private readonly Fields preferred;
         private readonly bool isBrief;
+        private readonly long offset;
         private readonly Fields reply;
         private readonly List<object> finished = new List<object>();
         private readonly Dictionary<string, long> counts = new Dictionary<string, long>();
@@ -183,6 +185,7 @@ namespace Ruletrace
             forced = Index(request, "forced");
             preferred = Index(request, "preferred");
             isBrief = request.Get("brief", false);
+            offset = request.Get("offset", 0L);
         }
 
         /// <summary>For an engine that keeps its own generator.</summary>
@@ -380,7 +383,7 @@ namespace Ruletrace
                 var hash = 0xcbf29ce484222325;
                 foreach (var unit in Encoding.UTF8.GetBytes(label))
                     hash = (hash ^ unit) * 0x100000001b3;
-                var place = (ulong)((long)StepInHand << 32 | n);
+                var place = (ulong)((offset + StepInHand) << 32 | n);
                 var key = Mix(Mix(Mix(Seed + 0x9e3779b97f4a7c15) ^ hash) + place);
                 return (long)High(key, (ulong)span);
             }

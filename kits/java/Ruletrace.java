@@ -81,6 +81,7 @@ public final class Ruletrace {
         greeting.put("name", name);
         greeting.put("version", version);
         greeting.put("rules", announced);
+        greeting.put("offset", true);
     }
 
     /** Adds a rule, under its name or under {@code NAME@EDITION}. */
@@ -239,6 +240,7 @@ public final class Ruletrace {
         private final Map<List<?>, Object> forced;
         private final Map<List<?>, Object> preferred;
         private final boolean isBrief;
+        private final long offset;
         private final Map<String, Object> reply;
         private final Map<String, List<Object>> lists = new HashMap<>(); // choices, notes, states
         private final List<Object> finished = new ArrayList<>();
@@ -259,6 +261,7 @@ public final class Ruletrace {
             forced = index(request, "forced");
             preferred = index(request, "preferred");
             isBrief = request.getBoolean("brief", false);
+            offset = request.getLong("offset", 0);
         }
 
         /** For an engine that keeps its own generator. */
@@ -426,7 +429,8 @@ public final class Ruletrace {
             for (byte unit : label.getBytes(UTF_8)) {
                 hash = (hash ^ Byte.toUnsignedLong(unit)) * 0x100000001b3L;
             }
-            long key = mix(mix(mix(seed + 0x9e3779b97f4a7c15L) ^ hash) + (stepInHand() << 32 | n));
+            long place = (offset + stepInHand()) << 32 | n;
+            long key = mix(mix(mix(seed + 0x9e3779b97f4a7c15L) ^ hash) + place);
             return Math.multiplyHigh(key, span) + (key < 0 ? span : 0); // the key is unsigned
         }
 

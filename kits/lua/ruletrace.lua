@@ -377,6 +377,7 @@ local function new_play(request)
   local play = setmetatable({
     step = request.steps[1], seed = request.seed,
     _steps = request.steps, _key = split_seed(request.seed),
+    _offset = type(request.offset) == "number" and request.offset or 0,
     _forced = {}, _preferred = {}, _is_brief = request.brief == true, _saved_steps = {},
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
     _lists = { choices = {}, notes = {}, states = {} }, _generator = { sequences = {} },
@@ -427,7 +428,7 @@ function Play:_draw(label, lo, hi, cuts)
 
   local value = next(self._forced) and self._forced[step .. " " .. n .. " " .. label]
   if type(value) ~= "number" or value < lo or value > hi then
-    value = lo + below(hi - lo + 1, self._key, label, step, n)
+    value = lo + below(hi - lo + 1, self._key, label, self._offset + step, n)
   end
   self._draws[#self._draws + 1] = "[" .. write(label) .. "," .. write_number(lo) .. ","
     .. write_number(hi) .. "," .. write_number(value) .. (cuts and "," .. write(cuts) or "") .. "]"
@@ -504,7 +505,7 @@ function Play:choose(name, options)
   elseif wish ~= nil then
     chosen = by_text[write(wish)] ~= nil and write(wish) or texts[1]
   else
-    chosen = texts[1 + below(#texts, self._key, name, step, N_OF_A_CHOICE)]
+    chosen = texts[1 + below(#texts, self._key, name, self._offset + step, N_OF_A_CHOICE)]
   end
   self:_report("choices", offer, #self._draws, chosen)
   return by_text[chosen]
@@ -770,6 +771,7 @@ function ruletrace.engine(name, rules, options)
   end
   local greeting = write({
     protocol = 1, name = name, version = options.version, rules = announced, dice = options.dice,
+    offset = true,
   })
   return "\30" .. greeting .. "\n", function(line)
     local request, fields = (read(line, 1))

@@ -49,6 +49,7 @@ const { inspect } = require("node:util");
  * @property {[step: number, label: string, n: number, value: number][]} [forced]
  * @property {[step: number, name: string, value: unknown][]} [preferred]
  * @property {boolean} [brief]
+ * @property {number} [offset]
  * @property {number[]} [save]
  */
 
@@ -267,7 +268,7 @@ class Trace {
   drawCount = 0;
 
   /** @param {Request} request */
-  constructor({ seed, steps, forced, preferred, brief, save }) {
+  constructor({ seed, steps, forced, preferred, brief, offset, save }) {
     this.steps = steps ?? [{}];
     this.stepCount = this.steps.length;
     this.seed = BigInt(`0x${seed}`);
@@ -277,6 +278,7 @@ class Trace {
     }
     for (const [step, name, value] of preferred ?? []) this.preferred.set(`${step} ${name}`, value);
     this.isBrief = brief === true;
+    this.offset = offset ?? 0;
     this.savedSteps = new Set(save);
     this.tellsEnding = this.savedSteps.has(this.stepCount - 1);
     if (this.tellsEnding) this.addExtraStep();
@@ -314,7 +316,8 @@ class Trace {
    * @param {number} n
    */
   below(span, hash, n) {
-    const key = mix(mix(this.key ^ hash) + BigInt(this.finished.length * 2 ** 32 + n));
+    const step = this.offset + this.finished.length;
+    const key = mix(mix(this.key ^ hash) + BigInt(step * 2 ** 32 + n));
     return Number((key * BigInt(span)) >> 64n);
   }
 
@@ -736,7 +739,7 @@ async function serve(name, rules, { version, dice } = {}) {
   const byName = new Map(announced.map(({ name, rule }) => [name, rule]));
   const outbox = new Outbox();
   divertPrints();
-  const greeting = { protocol: 1, name, version, dice, rules: announced };
+  const greeting = { protocol: 1, name, version, dice, rules: announced, offset: true };
   outbox.send(JSON.stringify(greeting, [...Object.keys(greeting), "edition"]));
   outbox.flush();
   for await (const lines of arrivals()) {

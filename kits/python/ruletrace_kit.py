@@ -224,6 +224,7 @@ class Play:
         self._step_count = len(self.steps)
         self.seed = int(request["seed"], 16)  # for an engine that keeps its own generator
         self._key = _mix(self.seed + 0x9e3779b97f4a7c15)
+        self._offset: int = request.get("offset") or 0
         self._forced = {(step, label, n): value
                         for step, label, n, value in request.get("forced") or ()}
         self._finished: list[bytes] = []
@@ -316,7 +317,8 @@ class Play:
         return min(len(self._finished), self._step_count - 1)
 
     def _below(self, span: int, label_hash: int, n: int) -> int:
-        return _mix(_mix(self._key ^ label_hash) + (len(self._finished) << 32 | n)) * span >> 64
+        step = self._offset + len(self._finished)
+        return _mix(_mix(self._key ^ label_hash) + (step << 32 | n)) * span >> 64
 
     def _draw(self, label: str, lo: int, hi: int, cuts: bytes) -> int:
         step = len(self._finished)
@@ -702,7 +704,7 @@ def serve(name: str, rules: Mapping[str, Rule], *, version: str | None = None,
     """
     announced = [dict(zip(("name", "edition"), key.split("@", 1))) for key in rules]
     by_name = {key.split("@")[0]: rule for key, rule in rules.items()}
-    greeting = {"protocol": 1, "name": name, "version": version, "rules": announced}
+    greeting = {"protocol": 1, "name": name, "version": version, "rules": announced, "offset": True}
     if dice:
         greeting["dice"] = dice
     requests, replies = _take_streams()

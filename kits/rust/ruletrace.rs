@@ -414,6 +414,7 @@ fn index(entries: &Value) -> BTreeMap<&[Value], &Value> {
 #[derive(Default)]
 pub struct Play<'a> {
     seed: u64,
+    offset: u64,
     steps: &'a [Value],
     saved_steps: &'a [Value],
     forced: BTreeMap<&'a [Value], &'a Value>,
@@ -434,6 +435,7 @@ impl<'a> Play<'a> {
     fn new(request: &'a Value) -> Option<Self> {
         Some(Play {
             seed: u64::from_str_radix(request.get("seed").ok()?, 16).ok()?,
+            offset: request.get_or("offset", 0).ok()?,
             steps: Some(request["steps"].items()).filter(|steps| !steps.is_empty())?,
             saved_steps: request["save"].items(),
             forced: index(&request["forced"]),
@@ -591,7 +593,8 @@ impl<'a> Play<'a> {
             (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
         });
         let stream = mix(mix(self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15)) ^ hash);
-        let key = mix(stream.wrapping_add(((self.step_in_hand() as u64) << 32) | u64::from(n)));
+        let step = self.offset + self.step_in_hand() as u64;
+        let key = mix(stream.wrapping_add((step << 32) | u64::from(n)));
         ((u128::from(key) * u128::from(span)) >> 64) as i64
     }
 
@@ -703,7 +706,9 @@ impl<'r> Engine<'r> {
     /// An engine with no rules yet.
     pub fn new(name: &str, version: &str) -> Self {
         Engine {
-            greeting: map! { "protocol" => 1, "name" => name, "version" => version },
+            greeting: map! {
+                "protocol" => 1, "name" => name, "version" => version, "offset" => true
+            },
             announced: Vec::new(),
             rules: HashMap::new(),
         }

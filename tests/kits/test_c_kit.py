@@ -116,7 +116,8 @@ def test_the_wire(mine):
     out = subprocess.run(mine, shell=True, env=ENVIRONMENT, check=True, capture_output=True,
                          input="".join(json.dumps(r) + "\n" for r in requests).encode()).stdout
     greeting, played, unknown = [json.loads(m.split(b"\n")[0]) for m in out.split(b"\x1e")[1:]]
-    assert greeting == {"protocol": 1, "name": "mine", "version": "1.0", "rules": [{"name": "r"}]}
+    assert greeting == {"protocol": 1, "name": "mine", "version": "1.0", "rules": [{"name": "r"}],
+                        "offset": True}
     cut = die(2**64 - 1, 0, "cut", 0, 1, 2)
     assert played == {"id": 7, "done": True, "steps": [{
         "draws": [["hit", 0, 99, 14, [85]], ["cut", 1, 2, cut]],

@@ -190,8 +190,10 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
     ('greeting["dice"] = dice', "pass", "the greeting"),
     ('{"id":%d,%b}', '{"id":%d,,%b}', "is not JSON"),
     (" and name not in self.step:", ":", "two of the input's"),
+    ("self._offset + len", "len", "the offset 16"),
     ("filter(bytes.strip, lines)", "[]", "sent 1 of"),
-], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "brief", "no replies"])
+], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "brief", "offset",
+        "no replies"])
 def test_the_suite_finds_a_fault(work, right, wrong, fault):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
     assert kit.count(right) == 1
@@ -201,12 +203,14 @@ def test_the_suite_finds_a_fault(work, right, wrong, fault):
     assert result.returncode == 1 and fault in result.stdout and "FAILED" in result.stdout
 
 
-def test_a_kit_may_ignore_brief(work):
+@pytest.mark.parametrize("key, remark", [('"brief"', "brief is ignored"),
+                                         ('"offset"', "the greeting has no offset")])
+def test_a_kit_may_ignore_an_optional_key(work, key, remark):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
-    work.write("ruletrace_kit.py", changed(kit, '"brief"', '"other"').encode())
+    work.write("ruletrace_kit.py", kit.replace(key, '"other"').encode())
     shutil.copy(ROOT / "kits/python/conformance/engine.py", work.folder)
     result = run_suite(work, f"{sys.executable} engine.py")
-    assert result.returncode == 0 and "brief is ignored, which is allowed" in result.stdout
+    assert result.returncode == 0 and f"{remark}, which is allowed" in result.stdout
 
 
 def test_the_suite_lists_its_requests_and_replies(work):

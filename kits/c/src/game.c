@@ -65,12 +65,13 @@ size_t rt_choose_from(rt_out *options, const char *name)
     rt_arena *arena = play->arena;
     if (!may_choose(play, name, options->value))
         return 0;
+    uint32_t step = (uint32_t)play->steps_finished;
     rt_choice choice = {.seed = play->dice.seed,
-                        .step = (uint32_t)play->steps_finished,
+                        .step = play->dice.offset + step,
                         .name = rt_str_of(name),
                         .options = options_to_list(play, name, options->value)};
-    choice.supplied = rt_map_get(play->steps->items[choice.step], choice.name);
-    choice.preferred = rt_preferred_find(arena, play->preferred, choice.step, choice.name);
+    choice.supplied = rt_map_get(play->steps->items[step], choice.name);
+    choice.preferred = rt_preferred_find(arena, play->preferred, step, choice.name);
     if (play->step)
         play->step->allows_unknown = true;
 

@@ -95,7 +95,7 @@ static void greet(server *self, const char *name, const char *version, const cha
         write_member(out, ",\"edition\":", self->rules[i].edition);
         rt_buf_putc(out, '}');
     }
-    rt_buf_puts(out, "]}\n");
+    rt_buf_puts(out, "],\"offset\":true}\n");
 }
 
 static const rt_rule *find_rule(const server *self, rt_str name)
@@ -134,6 +134,8 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
             play->preferred = rt_preferred_index(play->arena, rt_json_value(json));
         else if (rt_str_is(key, "brief"))
             play->is_brief = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
+        else if (rt_str_is(key, "offset"))
+            play->dice.offset = (uint32_t)rt_json_int(json);
         else if (rt_str_is(key, "save"))
             play->save = rt_json_value(json);
         else if (!rt_str_is(key, "seed"))
