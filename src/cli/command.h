@@ -1,5 +1,5 @@
 /* What the program knows of a command: how it is called, how to run it and how to show its result.
- * Each command defines one of these in its own folder. */
+ * Each command defines one of these in its own file. */
 #ifndef RT_CLI_COMMAND_H
 #define RT_CLI_COMMAND_H
 

@@ -12,12 +12,12 @@
 #include <stdlib.h>
 
 enum {
-    SPACING = 16,               /* steps, since saving a state may cost as much as a few of them */
+    SPACING = 16,                /* steps, since saving a state may cost as much as a few of them */
     SHORTEST_GAME = 2 * SPACING, /* in a shorter one a checkpoint saves less than it costs */
-    FIRST_TESTS = 4,            /* so that a state that lacks much is found out at once */
-    TESTED_ONE_IN = 32,         /* after those: a small part of what checkpoints save */
-    GAMES_TO_SHOW_A_STATE = 4,  /* then the rule is taken to save none */
-    MOST_BYTES = 64 << 20,
+    FIRST_TESTS = 4,             /* so that a state that lacks much is found out at once */
+    TESTED_ONE_IN = 32,          /* after those: a small part of what checkpoints save */
+    GAMES_TO_SHOW_A_STATE = 4,   /* then the rule is taken to save none */
+    MOST_BYTES = 64 << 20,       /* then all are forgotten, and new ones are kept */
 };
 
 typedef struct rt_checkpoint {
@@ -192,7 +192,8 @@ static void keep_states(rt_checkpoints *self, size_t first, const rt_trace *cons
         *point = (checkpoint){game, length, rt_str_copy(&self->arena, state)};
         self->bytes += state.len;
         put(self, under_seed(as_asked[length], scenario->seed), point);
-        put(self, self->forces_dice ? as_played[length] : under_seed(as_played[length], scenario->seed),
+        put(self,
+            self->forces_dice ? as_played[length] : under_seed(as_played[length], scenario->seed),
             point);
     }
 }
@@ -208,8 +209,8 @@ void rt_checkpoints_complete(rt_checkpoints *self, rt_shortcut *shortcut,
     rt_arena_reset(&self->scratch);
     for (size_t i = 0; i < 2 && played[i]; i++) {
         rt_trace *whole = &self->whole[i];
-        *whole = from ? rt_trace_join(&self->scratch, from->game, from->length, played[i])
-                      : *played[i];
+        *whole =
+            from ? rt_trace_join(&self->scratch, from->game, from->length, played[i]) : *played[i];
         whole->scenario = rt_scenario_copy(&self->scratch, scenario);
         whole->states = (rt_str){0};
         traces[i] = whole;
@@ -237,6 +238,6 @@ void rt_checkpoints_test(rt_checkpoints *self, const rt_shortcut *shortcut,
 {
     self->tests++;
     for (size_t i = 0; i < 2 && traces[i]; i++)
-        self->is_given_up |=
-            rt_compare_fingerprint(&(rt_compare_options){0}, traces[i]) != shortcut->fingerprints[i];
+        self->is_given_up |= rt_compare_fingerprint(&(rt_compare_options){0}, traces[i]) !=
+                             shortcut->fingerprints[i];
 }

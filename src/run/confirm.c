@@ -8,7 +8,10 @@
 
 #include <stdlib.h>
 
-enum { MAX_IN_FLIGHT = 4096, FEW_OBSERVATIONS = 16 };
+enum {
+    MAX_IN_FLIGHT = 4096,  /* more than keeps every process busy */
+    FEW_OBSERVATIONS = 16, /* what varies by process shows in most scenarios */
+};
 
 typedef struct {
     int64_t index;
@@ -56,7 +59,8 @@ static void begin_round(test_round *self)
 
 static bool must_wait(const test_round *self)
 {
-    return self->flaky->again || self->sent - self->received >= (self->recheck->one_at_a_time ? 1 : MAX_IN_FLIGHT);
+    return self->flaky->again ||
+           self->sent - self->received >= (self->recheck->one_at_a_time ? 1 : MAX_IN_FLIGHT);
 }
 
 static rt_feed next_observed(void *context, rt_scenario *scenario, void **tag, rt_error *err)

@@ -2,7 +2,10 @@
  * the subject. Bisection finds the one whose coming first changes the subject's trace. */
 #include "run/leak.h"
 
-enum { TIMES_ALONE = 4, CONFIRMATIONS = 3 };
+enum {
+    TIMES_ALONE = 4,   /* so that what varies by itself mostly shows first */
+    CONFIRMATIONS = 3, /* before another scenario is named as the cause */
+};
 
 typedef struct {
     rt_runner *runner;
@@ -134,8 +137,8 @@ static void find_cause(experiment *self, uint64_t seen, rt_arena *arena, rt_flak
 }
 
 rt_work_end rt_find_flaky_cause(rt_runner *runner, const rt_observation *subject,
-                                const rt_observations *others, rt_arena *arena, rt_flaky_cause *cause,
-                                rt_error *err)
+                                const rt_observations *others, rt_arena *arena,
+                                rt_flaky_cause *cause, rt_error *err)
 {
     rt_arena own = {0};
     const rt_scenario scenario = rt_scenario_copy(&own, &subject->scenario);

@@ -14,10 +14,10 @@
 #include "model/replay.h"
 
 enum {
-    MOST_SAVES = 256, /* in one game */
-    SHORT_GAME = 16,  /* in which every load plays to the end */
-    WHOLE_LOADS = 3,  /* in a longer one, about so many do */
-    MOST_FLAWS = 16,
+    MOST_SAVES = 256,      /* in one game */
+    SHORT_GAME = 16,       /* in which every load plays to the end */
+    WHOLE_LOADS = 3,       /* in a longer one, about so many do */
+    MOST_FLAWS = 16,       /* more than a report names */
     ENOUGH_FAILURES = 100, /* to have seen what the state lacks, and a short example */
     OTHER_SEEDS = 16,      /* so that one coin is seen to fall both ways */
 };

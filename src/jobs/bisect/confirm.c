@@ -4,7 +4,7 @@
 #include "jobs/diff/diff.h"
 #include "jobs/record/record.h"
 
-enum { SEEDS_PER_CASE = 32 };
+enum { SEEDS_PER_CASE = 32 }; /* so that most of its branches are played again */
 
 /* A revision on a clean build. */
 typedef struct {

@@ -6,11 +6,11 @@
 #include "search/measure/sample.h"
 
 enum {
-    MOST_RUN_TWICE = 20000,
+    MOST_RUN_TWICE = 20000,   /* at each revision: a moment, beside a build */
     MOST_STARTED_TWICE = 200, /* the same, where each scenario starts a process */
-    MOST_REPEATED = 32,
-    REPEATS = 20,
-    REPEATS_OF_A_HANG = 2,
+    MOST_REPEATED = 32,       /* scenarios, so that the rounds stay cheap */
+    REPEATS = 20,             /* a fault of 1 run in 10 shows in 88% of so many */
+    REPEATS_OF_A_HANG = 2,    /* each costs a whole time-out */
 };
 
 rt_revision *rt_oracle_revision(rt_bisect_oracle *oracle, size_t commit)

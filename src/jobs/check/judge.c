@@ -10,7 +10,12 @@
 
 #include <inttypes.h>
 
-enum { MAX_FLAWS = 256, SHOWN_FLAWS = 8, NAMED_FLAWS = 3, SHOWN_BYTES = 160 };
+enum {
+    MAX_FLAWS = 256, /* the case has failed, and more would not be read */
+    SHOWN_FLAWS = 8,
+    NAMED_FLAWS = 3,
+    SHOWN_BYTES = 160,
+};
 
 enum { FEWEST_CHARTED = 3, MAX_CHARTED_BYTES = 16384 };
 
@@ -337,9 +342,8 @@ static const char *ignored_by(rt_arena *arena, const rt_verdict *verdict)
     return rt_words_join(arena, verdict->golden->ignored_draws, "\n");
 }
 
-rt_work_end rt_judge_all(rt_runner *build, rt_enumeration_limits limits,
-                         rt_verdict **verdicts, size_t count, const char *phase, rt_arena *arena,
-                         rt_error *err)
+rt_work_end rt_judge_all(rt_runner *build, rt_enumeration_limits limits, rt_verdict **verdicts,
+                         size_t count, const char *phase, rt_arena *arena, rt_error *err)
 {
     typedef RT_ARRAY(rt_verdict *) batch;
     const judging self = {build, limits, arena, err};

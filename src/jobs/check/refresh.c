@@ -9,7 +9,7 @@
 #include "os/files.h"
 #include "search/odds/distribution.h"
 
-enum { MAX_OUTCOMES = 64 };
+enum { MAX_OUTCOMES = 64 }; /* a longer list is no case that a person keeps */
 
 typedef struct {
     const rt_case *golden;

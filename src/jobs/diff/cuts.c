@@ -6,7 +6,11 @@
 #include "model/script.h"
 #include "run/rounds.h"
 
-enum { MAX_PROBES = 100000, MAX_COPIED_BYTES = 4 << 20, LARGEST_ROUND = 512 };
+enum {
+    MAX_PROBES = 100000, /* bounds memory; a cut with no probe counts as a difference */
+    MAX_COPIED_BYTES = 4 << 20,
+    LARGEST_ROUND = 512, /* keeps every process busy */
+};
 
 typedef struct {
     rt_str label; /* folded */

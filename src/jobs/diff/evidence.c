@@ -5,13 +5,13 @@
 #include "model/replay.h"
 
 enum {
-    AGREEING_STEPS = 3000,
+    AGREEING_STEPS = 3000,    /* enough to see a clause that holds at one step in 100 */
     AGREEING_BYTES = 8 << 20, /* of their text */
     MOST_OTHERS = 12000,      /* points */
-    MEMBERS = 256,
-    MEMBER_BYTES = 1 << 20, /* for one tag */
-    FEWEST_MEMBERS = 32,    /* whatever they take */
-    REPLAYABLE_MEMBERS = 24,
+    MEMBERS = 256,            /* more hardly change what is learnt */
+    MEMBER_BYTES = 1 << 20,   /* for one tag */
+    FEWEST_MEMBERS = 32,      /* whatever they take */
+    REPLAYABLE_MEMBERS = 24,  /* for trials, which cost steps */
 };
 
 rt_scope rt_scope_copy(rt_arena *arena, const rt_scope *scope)

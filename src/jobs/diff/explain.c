@@ -10,10 +10,10 @@
 #include "search/explain/learn.h"
 
 enum {
-    MAX_EXPLAINED = 12,
-    NEAR_MISSES = 400, /* points that agree though the condition holds, to learn from once more */
-    FAILED_WIDENINGS = 32,
-    FEW_MEMBERS = 24,
+    MAX_EXPLAINED = 12, /* the groups that the terminal lists */
+    NEAR_MISSES = 400,  /* points that agree though the condition holds, to learn from once more */
+    FAILED_WIDENINGS = 32, /* then the condition is left partial */
+    FEW_MEMBERS = 24,      /* in so small a group, the example adds evidence */
 };
 
 typedef struct {

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    FEW_GROUPS = 4,
-    MANY_GROUPS = 8,
-    MAX_FIELDS = 64,
+    FEW_GROUPS = 4,  /* fit a screen in full, so none is folded */
+    MANY_GROUPS = 8, /* past which all that share a field are folded */
+    MAX_FIELDS = 64, /* of one group, far more than a title shows */
     TITLE_FIELDS = 6,
     TITLE_MESSAGE_BYTES = 60
 };

@@ -8,7 +8,10 @@
 #include "search/explain/condition.h"
 #include "search/property.h"
 
-enum { RT_MAX_GROUPS = 250, RT_GROUP_MEMBERS = 8 };
+enum {
+    RT_MAX_GROUPS = 250,
+    RT_GROUP_MEMBERS = 8, /* kept, as other starts for shrinking and for odds */
+};
 
 typedef enum {
     RT_FROM_SAMPLE,

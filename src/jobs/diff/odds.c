@@ -5,7 +5,11 @@
 #include "run/budget.h"
 #include "search/odds/one_step.h"
 
-enum { BUDGET = 5000, RECHECKS = 2, SHOWN_ROWS = 6 };
+enum {
+    BUDGET = 5000, /* leaves, since odds only illustrate an example */
+    RECHECKS = 2,  /* the example itself has been confirmed */
+    SHOWN_ROWS = 6,
+};
 
 /* One value of one field, and its chance on each side. */
 typedef struct {

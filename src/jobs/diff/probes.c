@@ -7,7 +7,11 @@
 #include "run/checkpoints.h"
 #include "search/boundary/threshold.h"
 
-enum { FEWEST_PROBES = 2000, MOST_PROBES = 50000, PROBES_PER_SCENARIO = 16 };
+enum {
+    FEWEST_PROBES = 2000,     /* some sixty edges, at 33 probes for a wide range */
+    MOST_PROBES = 50000,      /* by then the same edges come again */
+    PROBES_PER_SCENARIO = 16, /* the ties of one scenario */
+};
 
 typedef struct {
     rt_tally *tally;

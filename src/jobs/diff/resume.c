@@ -14,7 +14,11 @@
 
 #include <stdlib.h>
 
-enum { BATCH_GAMES = 256, BATCH_BYTES = 8 << 20, GROWTH = 3 };
+enum {
+    BATCH_GAMES = 256, /* keeps every process busy */
+    BATCH_BYTES = 8 << 20,
+    GROWTH = 3, /* of a window, so that a game costs a few times its length */
+};
 enum { FIRST_RELOAD_STEPS = 2000 }; /* enough for a few games; later ones add their length */
 
 static const char UNSAVED[] = "no state can hold the game, which seeds its generator as it did in "

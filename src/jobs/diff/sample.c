@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_AHEAD = 16384 };
+enum { MAX_AHEAD = 16384 }; /* more than any pool holds */
 
 typedef struct {
     const rt_diff *diff;

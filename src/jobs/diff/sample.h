@@ -14,7 +14,7 @@ typedef struct {
     uint64_t rank, fingerprints[2];
 } rt_pass;
 
-enum { RT_KEPT_PASSES = 256 };
+enum { RT_KEPT_PASSES = 256 }; /* scenarios that agree, for the test of determinism */
 
 /* It lives in the arena, but for what rt_sample_free() frees. */
 typedef struct {

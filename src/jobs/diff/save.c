@@ -13,11 +13,11 @@
 #include <inttypes.h>
 
 enum {
-    MAX_OUTCOMES = 16,
+    MAX_OUTCOMES = 16, /* a longer list is no case that a person reads */
     SLUG_BYTES = 40,
-    BUDGET = 5000,
-    SAMPLES = 2000,
-    STEPS_FOR_A_FORM = 50000
+    BUDGET = 5000,            /* leaves, so that the saved case is quick to check */
+    SAMPLES = 2000,           /* for the same reason */
+    STEPS_FOR_A_FORM = 50000, /* and likewise for a long game */
 };
 
 typedef struct {

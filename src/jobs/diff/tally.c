@@ -5,9 +5,9 @@
 
 enum {
     KEPT_WHILE_ALL_AGREE = 4096, /* games: most diffs never need them */
-    KEPT_OF_ALL = 100000,
-    KEPT_OF_A_GROUP = 20000,
-    KEPT_BYTES = 96 << 20, /* of games that agree, and as many of those that differ */
+    KEPT_OF_ALL = 100000,        /* enough to count a condition to a part in a thousand */
+    KEPT_OF_A_GROUP = 20000,     /* besides, so that a small group is counted whole */
+    KEPT_BYTES = 96 << 20,       /* of games that agree, and as many of those that differ */
 };
 
 /* Spreads what is kept evenly over the sample. */

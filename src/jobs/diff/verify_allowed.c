@@ -10,9 +10,9 @@
 #include <stdlib.h>
 
 enum {
-    BATCH_SCENARIOS = 512,
-    BATCH_STEPS = 20000,
-    MOST_ROUNDS = 10000,
+    BATCH_SCENARIOS = 512, /* keeps every process busy */
+    BATCH_STEPS = 20000,   /* bounds memory */
+    MOST_ROUNDS = 10000,   /* each aligns a draw; past them the scenario is not verified */
     MOST_REPORTED = 8,
     MOST_PROBE_BYTES = 32 << 20,
     GIVEN_BYTES = 300,

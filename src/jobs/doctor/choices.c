@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_GAMES = 6 };
+enum { MOST_GAMES = 6 }; /* a kit that gets choices wrong does so in every game */
 
 /* The game up to the step of a move, with all moves but that one open. */
 static rt_scenario lead_up_to(rt_doctor_run *run, const rt_trace *trace, const rt_move *move)

@@ -5,7 +5,11 @@
 #include "core/dice.h"
 #include "jobs/doctor/run.h"
 
-enum { MOST_SCENARIOS = 120, MOST_SLOW_SCENARIOS = 24, EMPTY_SCENARIOS = 12 };
+enum {
+    MOST_SCENARIOS = 120,     /* a few seconds of a slow engine */
+    MOST_SLOW_SCENARIOS = 24, /* the same, where each starts a process */
+    EMPTY_SCENARIOS = 12,     /* of a rule with no corpus, which differ only in seed */
+};
 
 static const struct {
     const char *name, *advice;

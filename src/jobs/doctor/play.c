@@ -5,7 +5,7 @@
 #include "model/script.h"
 #include "run/confirm.h"
 
-enum { MOST_FORCED = 24 };
+enum { MOST_FORCED = 24 }; /* a kit that ignores forced dice does so every time */
 
 static rt_feed get_chosen(void *context, int64_t index, rt_observation *observation, rt_error *err)
 {

@@ -3,7 +3,7 @@
 
 #include "model/replay.h"
 
-enum { GAMES_FOR_EACH_RULE = 4 };
+enum { GAMES_FOR_EACH_RULE = 4 }; /* `check` makes the thorough test */
 
 static bool has_failed(const rt_doctor_run *run)
 {

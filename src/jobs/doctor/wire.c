@@ -7,7 +7,12 @@
 
 #include <inttypes.h>
 
-enum { TICK_MS = 20, PATIENCE_MS = 3000, BURST = 24, FIRST_ID = 1001 };
+enum {
+    TICK_MS = 20,       /* a pause that nobody notices */
+    PATIENCE_MS = 3000, /* longer than any runtime takes to flush or exit */
+    BURST = 24,         /* enough that an engine which answers out of order does so */
+    FIRST_ID = 1001,    /* not 0, to catch an engine that counts for itself */
+};
 
 /* The next message, or one with a NULL `at` if the engine dies or stays silent. */
 static rt_str await_message(rt_channel *channel, int64_t patience_ms)

@@ -14,7 +14,11 @@
 
 #include <inttypes.h>
 
-enum { SHOWN_FAULTS = 5, FEWEST_RECHECKS = 256, MOST_RECHECKS = 4096 };
+enum {
+    SHOWN_FAULTS = 5,
+    FEWEST_RECHECKS = 256, /* shows a fault of 1 scenario in 100 nine times in ten */
+    MOST_RECHECKS = 4096,  /* and one of 1 in 1,000 all but surely */
+};
 enum { FEWEST_SLOW_RECHECKS = 32 }; /* where each starts a process */
 
 typedef struct {

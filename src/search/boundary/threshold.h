@@ -9,8 +9,8 @@
 #include "search/input_tree.h"
 
 enum {
-    RT_THRESHOLD_ANCHORS = 3,
-    RT_THRESHOLD_EDGES = 4, /* the most that one search follows */
+    RT_THRESHOLD_ANCHORS = 3, /* the range's two ends, and the scenario's own value */
+    RT_THRESHOLD_EDGES = 4,   /* the most that one search follows */
     /* How many steps a probe plays past the one that it is about. The rest of a long game would
      * cost much, and tell little. */
     RT_PROBE_LOOKAHEAD = 16,

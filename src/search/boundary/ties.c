@@ -5,7 +5,11 @@
 #include "core/dice.h"
 #include "input/template_query.h"
 
-enum { PAIRS = 4, REPEATS = 3, PICKS_FOR_EACH = 4 };
+enum {
+    PAIRS = 4,          /* of one scenario; other scenarios try other pairs */
+    REPEATS = 3,        /* likewise */
+    PICKS_FOR_EACH = 4, /* since a pick may not fit its range */
+};
 
 typedef struct {
     size_t *at;

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 enum {
-    MAX_FEATURES = 400,
-    MAX_PAIRED = 20,
-    FEW_VALUES = 8,
-    MAX_THRESHOLDS = 24,
+    MAX_FEATURES = 400,     /* bounds the time of learning */
+    MAX_PAIRED = 20,        /* numbers, whose pairs grow as the square */
+    FEW_VALUES = 8,         /* so many are taken for names, and not for a quantity */
+    MAX_THRESHOLDS = 24,    /* quantiles, since a bound is tightened later */
     LONGEST_CONSTANT = 100, /* bytes */
     SMALLEST_SHARE = 12,    /* a clause holds for at least one member in so many */
 };

@@ -7,7 +7,11 @@
 
 #include <stdlib.h>
 
-enum { SEARCHED_ITEMS = 16, SEARCHED_POINTS = 64, MOST_FOUND = 8192 };
+enum {
+    SEARCHED_ITEMS = 16,  /* of a list: later ones have the same fields */
+    SEARCHED_POINTS = 64, /* likewise */
+    MOST_FOUND = 8192,    /* bounds the time on an outcome whose keys are ids */
+};
 
 static bool is_number(rt_str key)
 {

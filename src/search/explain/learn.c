@@ -11,7 +11,8 @@
 
 #include <math.h>
 
-static const double CHANCE_ALLOWED = 0.01, TENTATIVE_PRICE = 2;
+static const double CHANCE_ALLOWED = 0.01; /* that luck alone lets any of the clauses tried in */
+static const double TENTATIVE_PRICE = 2;   /* a lower bar, where trials will test each clause */
 
 /* Some of the points. */
 typedef struct {

@@ -20,11 +20,11 @@
 #include <inttypes.h>
 
 enum {
-    MAX_OPEN = 1024,
-    KEPT_LEAVES = 16,
-    FEWEST_RECHECKS = 2,
+    MAX_OPEN = 1024,            /* scenarios at once, which keeps every process busy */
+    KEPT_LEAVES = 16,           /* to play again, as a sample of all */
+    FEWEST_RECHECKS = 2,        /* however many the scenarios are */
     RECHECK_STEPS_IN_ALL = 512, /* shared among the scenarios, when that gives each more */
-    CAUTIOUS_WINDOW = 8,
+    CAUTIOUS_WINDOW = 8,        /* in flight, of a tree that will probably be sampled */
     /* Times the budget. A walk by even chances overrates a tree so much at most once in as many. */
     SURELY_TOO_WIDE = 100,
     MOST_PROBES = 100, /* enough for coins, where three forks in four end the game */

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { KEPT_WITNESSES = 6 };
+enum { KEPT_WITNESSES = 6 }; /* of one edge: the faces of a common die */
 
 void rt_state_graph_clear(rt_state_graph *graph)
 {

@@ -6,7 +6,12 @@
 #include "model/replay.h"
 #include "search/odds/witness.h"
 
-enum { KEPT_LEAVES = 32, TEST_STEPS = 20000, MOST_TESTS = 2000, FEWEST_TESTS = 64 };
+enum {
+    KEPT_LEAVES = 32,   /* to vary, as a sample of all */
+    TEST_STEPS = 20000, /* as many as test a state */
+    MOST_TESTS = 2000,  /* of one scenario: shows an effect of 1 roll in 500 */
+    FEWEST_TESTS = 64,  /* however long the games are */
+};
 
 typedef struct {
     const rt_ignored_sample *sample;

@@ -5,7 +5,7 @@
 #include "core/dice.h"
 #include "run/confirm.h"
 
-enum { MOST_EXPLAINED = 4 };
+enum { MOST_EXPLAINED = 4 }; /* since finding a cause takes many processes */
 
 static const rt_compare_options by_branch = {.by_branch = true};
 

@@ -18,11 +18,11 @@
 enum {
     FIRST_STEPS = 20000,  /* for the first scenario of a graph */
     LATER_STEPS = 100000, /* shared among the others, since a state may lack what they vary */
-    FEWEST_GAMES = 4,
+    FEWEST_GAMES = 4,     /* however long they are */
     /* Two that last long, four that are steered to a state, two by chance, and one streak. */
     KINDS_OF_GAME = 9,
-    SHARE_OF_PLAYED = 8, /* and one more for so many that the graph took */
-    GAMES_IN_A_ROUND = 64,
+    SHARE_OF_PLAYED = 8,   /* and one more for so many that the graph took */
+    GAMES_IN_A_ROUND = 64, /* keeps every process busy */
 };
 
 typedef struct {

@@ -9,7 +9,10 @@
 #include "model/moves.h"
 #include "model/replay.h"
 
-enum { OTHER_SEEDS = 12, MOST_TESTED_DRAWS = 12 };
+enum {
+    OTHER_SEEDS = 12,       /* to find a last step that does not crash, and see its dice */
+    MOST_TESTED_DRAWS = 12, /* each test is a crash, which costs a process */
+};
 
 typedef struct {
     rt_arena *arena;

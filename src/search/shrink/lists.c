@@ -7,7 +7,12 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_SLIDING_RUN = 3, MERGED_NUMBERS = 16, LATER_LISTS = 8, LATER_SIBLINGS = 8 };
+enum {
+    LONGEST_SLIDING_RUN = 3, /* longer runs are dropped by halving */
+    MERGED_NUMBERS = 16,     /* this and the next two keep a pass linear in the input */
+    LATER_LISTS = 8,
+    LATER_SIBLINGS = 8,
+};
 
 /* The nodes from `from` up to `to`. */
 typedef struct {

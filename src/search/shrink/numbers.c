@@ -8,7 +8,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SCANNED_VALUES = 32, LATER_NUMBERS = 8, MAX_MOVED = 64 };
+enum {
+    SCANNED_VALUES = 32, /* tried one by one, since halving misses a lone value */
+    LATER_NUMBERS = 8,   /* to pair with, which keeps a pass linear in the input */
+    MAX_MOVED = 64,      /* equal numbers that move together */
+};
 
 /* A node, counted in whole units. */
 typedef struct {

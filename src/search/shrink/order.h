@@ -15,7 +15,7 @@
 
 #include "search/input_tree.h"
 
-enum { RT_MANY_DECIMALS = 16 };
+enum { RT_MANY_DECIMALS = 16 }; /* all that a double has */
 
 /* Negative if `a` is the simpler, and 0 if they are alike. */
 int rt_order_trees(const rt_input_tree *a, const rt_input_tree *b);
