@@ -2,7 +2,10 @@
  *
  * A delta is a JSON list. A text in it stands for itself. The number `length * size + offset`
  * stands for bytes of the last text, which has `size` in all, and a negative number does the same
- * for the text before that. Two are kept because players take turns. */
+ * for the text before that. Two are kept because players take turns.
+ *
+ * This is the smallest form that the stock sqlite3 shell can read. Merge patches and lists of
+ * changed paths took 3 to 22 times the room for Pokémon battles, and zstd needs an extension. */
 #ifndef RT_STORE_DELTA_H
 #define RT_STORE_DELTA_H
 

@@ -1,5 +1,5 @@
 /* How far a mean has moved, from games that were played on both sides. Memory does not grow with
- * their number. docs/measures.md gives the method, and its coverage as measured. */
+ * their number. docs/figures.md gives its coverage as measured. */
 #ifndef RT_SEARCH_MEASURE_INTERVAL_H
 #define RT_SEARCH_MEASURE_INTERVAL_H
 

@@ -1,4 +1,4 @@
-"""The worked examples of docs/diff-examples.md are run, and must print what the page says."""
+"""The worked diffs of the manual are run, and must print what their pages say."""
 
 import re
 
@@ -7,11 +7,12 @@ import pytest
 import pages
 from harness import BUILD, ROOT, SANITIZED
 
-PAGE = (ROOT / "docs/diff-examples.md").read_text()
-SESSIONS = re.findall(r"^```console\n.*?^```$", PAGE, re.M | re.S)
+SESSIONS = [session for name in ("diff", "rules/unit-capture", "rules/gem-usage")
+            for session in re.findall(r"^```console\n.*?^```$",
+                                      (ROOT / f"docs/{name}.md").read_text(), re.M | re.S)]
 
 
-def test_the_page_has_its_three_examples():
+def test_the_pages_have_their_three_examples():
     assert len(SESSIONS) == 3
 
 

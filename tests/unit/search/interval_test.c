@@ -1,5 +1,5 @@
 /* The interval of a measure, held to exact answers and to simulation. The simulation prints the
- * table of docs/measures.md. */
+ * table of docs/figures.md. */
 #include "unit.h"
 
 #include "search/measure/interval.h"
@@ -82,7 +82,7 @@ typedef struct {
 
 static const int64_t sizes[] = {10, 100, 1000};
 
-/* The textbook interval, which docs/measures.md shows beside ours. */
+/* The textbook interval, which docs/figures.md shows beside ours. */
 static bool normal_interval_covers(const rt_paired *paired, double change)
 {
     double games = (double)paired->games;

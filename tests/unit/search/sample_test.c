@@ -1,4 +1,4 @@
-/* Measures by entry, held to simulation. It prints the figures of docs/measures.md. */
+/* Measures by entry, held to simulation. It prints the figures of docs/figures.md. */
 #include "unit.h"
 
 #include "search/measure/sample.h"
