@@ -100,7 +100,7 @@ typedef struct rt_block {
 } rt_block;
 
 #define RT_EACH_CHILD(child, parent) \
-    for (const rt_block *child = (parent)->first; child; child = child->next)
+    for (const rt_block *(child) = (parent)->first; (child); (child) = (child)->next)
 
 typedef enum {
     RT_SCREEN,
