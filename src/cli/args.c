@@ -2,12 +2,11 @@
  * option would break. */
 #include "cli/args.h"
 
+#include "core/limits.h"
 #include "core/nearest.h"
 #include "core/number.h"
 #include "input/golden.h"
 #include "wording/escape.h"
-
-enum { MAX_SECONDS = 1000000 };
 
 const char *rt_option_synopsis(rt_arena *arena, const rt_option *option)
 {
@@ -73,7 +72,7 @@ static const char *expected_instead(rt_arena *arena, const rt_option *option, co
                    ? NULL
                    : "a count, or \"all\"";
     case RT_TAKES_SECONDS:
-        return read_real(value) >= 0.001 && read_real(value) <= (double)MAX_SECONDS
+        return read_real(value) >= 0.001 && read_real(value) <= (double)RT_MAX_SECONDS
                    ? NULL
                    : "seconds, from 0.001 to 1000000";
     case RT_TAKES_REAL:

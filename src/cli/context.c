@@ -2,6 +2,7 @@
 #include "cli/context.h"
 
 #include "cli/revision.h"
+#include "core/limits.h"
 #include "core/nearest.h"
 #include "os/files.h"
 #include "os/system.h"
@@ -15,9 +16,7 @@ enum {
     TIMEOUT_MS = 10000,
     START_TIMEOUT_MS = 60000,
     BUILD_TIMEOUT_MS = 3600 * 1000,
-    MAX_NAME_BYTES = 200,
     NAMED_ENTRIES = 5, /* in notes of one kind */
-    MAX_CASE_RECHECKS = 1000
 };
 
 void rt_cli_close(rt_cli *cli)
@@ -107,13 +106,13 @@ const rt_run *rt_cli_run(rt_cli *cli, const char *name, bool must_be_complete)
 bool rt_cli_check_run_name(rt_cli *cli, const char *name)
 {
     rt_str rest = rt_str_of(name);
-    bool fits = rest.len > 0 && rest.len <= MAX_NAME_BYTES;
+    bool fits = rest.len > 0 && rest.len <= RT_MAX_NAME_BYTES;
     for (size_t len; rest.len && (len = rt_printable_length(rest));)
         rest = (rt_str){rest.at + len, rest.len - len};
     return (fits && rest.len == 0) ||
            rt_bad_input(cli->err,
                         "a run's name is 1 to %d bytes of UTF-8, with no control characters",
-                        MAX_NAME_BYTES);
+                        RT_MAX_NAME_BYTES);
 }
 
 bool rt_cli_destination(rt_cli *cli, rt_destination *to)
@@ -305,17 +304,20 @@ double rt_cli_effort(const rt_cli *cli)
     return rt_arg_real(&cli->args, &rt_effort_option, 1);
 }
 
-rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli)
+rt_enumeration_limits rt_cli_enumeration_limits(rt_cli *cli)
 {
     int64_t budget = rt_arg_count(&cli->args, &rt_budget_option,
                                   rt_with_effort(RT_DEFAULT_BUDGET, rt_cli_effort(cli)));
     int64_t rechecks = rt_arg_count(&cli->args, &rt_recheck_option, 0);
+    if (rechecks > RT_MAX_RECHECKS)
+        rt_cli_note(cli, "--recheck is held to the limit of %d runs for each case",
+                    RT_MAX_RECHECKS);
     return (rt_enumeration_limits){
         .budget = budget,
         .samples = rt_arg_count(&cli->args, &rt_samples_option, RT_DEFAULT_SAMPLES),
         .is_budget_chosen = rt_arg_given(&cli->args, &rt_budget_option),
         .are_samples_chosen = rt_arg_given(&cli->args, &rt_samples_option),
-        .rechecks = RT_MIN(rechecks, MAX_CASE_RECHECKS)};
+        .rechecks = RT_MIN(rechecks, RT_MAX_RECHECKS)};
 }
 
 rt_shard rt_cli_shard(const rt_cli *cli)

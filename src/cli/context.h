@@ -93,7 +93,7 @@ RT_MUST_USE bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_desc
 
 rt_compare_options rt_cli_compare_options(rt_cli *cli);
 double rt_cli_effort(const rt_cli *cli);
-rt_enumeration_limits rt_cli_enumeration_limits(const rt_cli *cli);
+rt_enumeration_limits rt_cli_enumeration_limits(rt_cli *cli);
 
 /* The part of the work that --shard asks for. */
 rt_shard rt_cli_shard(const rt_cli *cli);

@@ -2,13 +2,12 @@
  * then copied to the arena. So a fraction needs no freeing. For the main thread only. */
 #include "core/fraction.h"
 
+#include "core/limits.h"
 #include "core/number.h"
 
 #include <gmp.h>
 #include <math.h>
 #include <stdlib.h>
-
-enum { MAX_EXPONENT = 999 };
 
 static void *allocate(size_t bytes)
 {
@@ -167,7 +166,7 @@ static bool read_decimal(rt_str whole, rt_str rest, mpq_ptr number)
     uint64_t exponent = 0;
     if (take(&rest, 'e') || take(&rest, 'E')) {
         if (!take(&rest, '-') || !rt_number_read_unsigned(take_digits(&rest), 10, &exponent) ||
-            exponent > MAX_EXPONENT)
+            exponent > RT_MAX_CHANCE_EXPONENT)
             return false;
     } else if (take(&rest, '%')) {
         exponent = 2;

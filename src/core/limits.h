@@ -1,4 +1,7 @@
-/* Every limit on input. docs/limits.md lists the same, and the tests try each at its edge. */
+/* Every limit that a file, an option or a game can reach. Reaching one is never silent.
+ * docs/limits.md lists the same, and each has a test that fails if the limit is raised.
+ *
+ * How much a search tries (run/budget.h), and how much of a result is drawn, are not limits. */
 #ifndef RT_CORE_LIMITS_H
 #define RT_CORE_LIMITS_H
 
@@ -15,6 +18,11 @@ enum {
     RT_MAX_OUTPUT_BYTES = 8 << 20,      /* what a plain program prints for one scenario */
     RT_MAX_LINE_BYTES = 128 << 20,      /* one line of an import */
     RT_MAX_LOG_BYTES = 4096,            /* the end of a log that is kept */
+    RT_MAX_MESSAGE_BYTES = 16 << 10,    /* the start of a rejection or an error that is kept */
+    RT_MAX_TITLE_ROWS = 100,            /* above the header of a table */
+    RT_MAX_CHANCE_EXPONENT = 999,       /* of a chance that is written as 1e-9 */
+    RT_MAX_NAME_BYTES = 200,            /* a run's name */
+    RT_MAX_SECONDS = 1000000,           /* in an option */
     RT_MAX_SCENARIOS = 2000000000,      /* in one corpus or run */
     RT_MAX_LIST_ITEMS = 100000,         /* in one generated list */
     RT_MAX_EXPRESSION_BYTES = 4096,     /* one expression */
@@ -24,10 +32,20 @@ enum {
     RT_MAX_ARCHIVE_BYTES = 32 << 20,    /* the situations that exploring keeps of an entry */
     RT_MAX_COVERING_GAMES = 200,        /* that record --explore adds for an entry */
     RT_MAX_SWEEP_POINTS = 40000,        /* of `odds --by` */
+    RT_MAX_RECHECKS = 1000,             /* of one case */
+    RT_MAX_UPDATED_OUTCOMES = 64,       /* that --update writes for a case */
+    RT_MAX_SHOWN_ENTRIES = 1000,        /* of a run, which may have one for each real game */
+    RT_MAX_GROUPS = 250,                /* of differences; a group's id is one byte */
+    RT_MAX_GROUP_FIELDS = 64,           /* the fields, or labels of draws, that tell groups apart */
+    RT_MAX_SHRUNK_GROUPS = 40,          /* whose examples are confirmed and shrunk */
+    RT_MAX_EXPLAINED_GROUPS = 12,       /* that get a condition */
+    RT_MAX_PLAYERS = 8,                 /* in one group, whose condition has a term for each */
+    RT_MAX_CONDITION_DEPTH = 8,         /* of a field that a condition reads */
+    RT_MAX_CONDITION_ITEMS = 64,        /* of a list that a condition reads */
     RT_MAX_JOBS = 256,                  /* processes of one engine */
     RT_MAX_FAULTS = 100, /* restarts of an engine in one search; a time-out counts a third */
-    RT_MAX_TIMEOUTS_IN_A_ROW = 50,      /* then the engine is given up */
-    RT_MAX_TIMEOUTS_AT_FIRST = 6,       /* the same, for one that has never replied */
+    RT_MAX_TIMEOUTS_IN_A_ROW = 50, /* then the engine is given up */
+    RT_MAX_TIMEOUTS_AT_FIRST = 6,  /* the same, for one that has never replied */
 };
 
 #define RT_MAX_MEASURE 1e50 /* in size, for one game; its fourth power must fit a double */

@@ -3,13 +3,14 @@
 #include "engine/protocol.h"
 
 #include "core/dice.h"
+#include "core/limits.h"
 #include "core/number.h"
 #include "core/words.h"
 #include "engine/reply_lists.h"
 
 #include <inttypes.h>
 
-enum { PROTOCOL = 1, EXCERPT_BYTES = 40, MAX_MESSAGE_BYTES = 16384 };
+enum { PROTOCOL = 1, EXCERPT_BYTES = 40 };
 
 static const char *describe_problem(const rt_json *json)
 {
@@ -67,7 +68,7 @@ static const char *read_greeting(rt_arena *arena, const rt_value *value, rt_gree
     *greeting = (rt_greeting){.name = rt_get_str(value, "name"),
                               .version = rt_get_str(value, "version"),
                               .own_dice = rt_str_is(rt_get_str(value, "dice"), "own"),
-.takes_offset = rt_get_bool(value, "offset"),
+                              .takes_offset = rt_get_bool(value, "offset"),
                               .value = known};
     rt_map_put(arena, known, RT_STR("protocol"), rt_value_int(arena, PROTOCOL));
     put_text(arena, known, "name", greeting->name);
@@ -249,8 +250,14 @@ static const char *find_wrong_draw(rt_arena *arena, const rt_scenario *scenario,
 
 static rt_str keep_message(rt_arena *keep, rt_str text)
 {
-    text.len = rt_utf8_valid_length((rt_str){text.at, RT_MIN(text.len, MAX_MESSAGE_BYTES)});
-    return rt_str_copy(keep, text);
+    size_t whole = text.len;
+    text.len = rt_utf8_valid_length((rt_str){text.at, RT_MIN(whole, RT_MAX_MESSAGE_BYTES)});
+    if (whole <= RT_MAX_MESSAGE_BYTES)
+        return rt_str_copy(keep, text);
+    rt_buf cut = {0};
+    rt_buf_add(&cut, text);
+    rt_buf_printf(&cut, "... (cut at the limit of %d KiB)", RT_MAX_MESSAGE_BYTES >> 10);
+    return rt_buf_finish(&cut, keep);
 }
 
 /* The step and the site only help to report a crash, so any that make no sense are passed over. */

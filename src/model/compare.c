@@ -2,11 +2,12 @@
 #include "model/compare.h"
 
 #include "core/digest.h"
+#include "core/limits.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { MAX_FIELDS = 64, MAX_CHANGES = 8 };
+enum { MAX_CHANGES = 8 };
 
 const char *const rt_difference_kind_names[7] = {"same",  "outcome", "draws", "rejection",
                                                  "crash", "timeout", "moves"};
@@ -136,7 +137,7 @@ void rt_difference_add_change(rt_arena *arena, rt_difference *difference,
             (rt_field_change){rt_str_copy(arena, path).at, {change->values[0], change->values[1]}};
     rt_buf folded = {0};
     rt_path_fold(&folded, path);
-    if (difference->fields.count < MAX_FIELDS)
+    if (difference->fields.count < RT_MAX_GROUP_FIELDS)
         rt_words_add_once(arena, &difference->fields, rt_buf_str(&folded));
     rt_buf_free(&folded);
 }

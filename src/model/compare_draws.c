@@ -2,10 +2,10 @@
  * more or less is one change, and does not shift all that follow. */
 #include "model/compare.h"
 
+#include "core/limits.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
-
-enum { MAX_LABELS = 64 };
 
 /* Some of one side's draws. */
 typedef struct {
@@ -198,7 +198,7 @@ void rt_compare_each_draw(rt_arena *arena, const rt_compare_options *options,
 
 static void note_label(findings *found, const rt_draw *draw)
 {
-    if (!draw || found->labels->count >= MAX_LABELS)
+    if (!draw || found->labels->count >= RT_MAX_GROUP_FIELDS)
         return;
     rt_buf folded = {0};
     rt_label_fold(&folded, draw->label);

@@ -2,6 +2,7 @@
  * header down is used, refused, or part of a comment. */
 #include "input/sheet/sheet.h"
 
+#include "core/limits.h"
 #include "input/sheet/cell.h"
 #include "input/sheet/columns.h"
 #include "input/sheet/reserved.h"
@@ -240,8 +241,10 @@ RT_MUST_USE static bool read_sheet(rt_reading in, rt_yaml *file, bool is_stored)
         return read_rows(&self, sheet, &rows, place.row);
     if (place.known && !rt_columns_read(&in, file, &rows.filled.at[place.row], &self.header))
         return false;
-    return rt_bad_input(in.err, "%s: a table of cases needs a header with a column expect.FIELD",
-                        file->path);
+    return rt_bad_input(in.err,
+                        "%s: a table of cases needs a header with a column expect.FIELD, "
+                        "below at most %d rows",
+                        file->path, RT_MAX_TITLE_ROWS);
 }
 
 const rt_yaml *rt_sheet_parse(rt_arena *arena, const char *path, rt_str bytes, bool is_stored,

@@ -2,14 +2,13 @@
  * reach the disk, so a value that holds for one roll or one engine alone is never written down. */
 #include "jobs/check/refresh.h"
 
+#include "core/limits.h"
 #include "input/edit.h"
 #include "input/pattern.h"
 #include "input/sheet/sheet.h"
 #include "input/suite.h"
 #include "os/files.h"
 #include "search/odds/distribution.h"
-
-enum { MAX_OUTCOMES = 64 }; /* a longer list is no case that a person keeps */
 
 typedef struct {
     const rt_case *golden;
@@ -80,7 +79,7 @@ static bool edit_chances(const rt_verdict *verdict, rt_edits *edits)
 static bool add_entry(rt_arena *arena, rt_value *entries, const rt_possibility *possibility)
 {
     const rt_value *last = rt_item(possibility->steps, 0);
-    if (!last || last->count == 0 || entries->count == MAX_OUTCOMES)
+    if (!last || last->count == 0 || entries->count == RT_MAX_UPDATED_OUTCOMES)
         return false;
     rt_value *entry = rt_value_new(arena, RT_MAP);
     rt_map_put(arena, entry, RT_STR("expect"), rt_pattern_of(arena, last));

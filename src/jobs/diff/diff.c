@@ -221,6 +221,34 @@ static void set_tolerated_aside(diff_run *self)
     }
 }
 
+static void note_limits(diff_run *self)
+{
+    const rt_groups *groups = &self->tally.groups;
+    size_t most_fields = 0;
+    for (size_t i = 0; i < groups->ranked_count; i++)
+        most_fields = RT_MAX(most_fields, groups->ranked[i]->fields.count);
+    const struct {
+        bool is_reached;
+        const char *phase;
+        int limit;
+        const char *unit;
+    } limits[] = {
+        {most_fields >= RT_MAX_GROUP_FIELDS, "listing fields", RT_MAX_GROUP_FIELDS, "in a group"},
+        {groups->passes.players, "joining players", RT_MAX_PLAYERS, "players"},
+        {groups->passes.explained_groups, "finding conditions", RT_MAX_EXPLAINED_GROUPS, "groups"},
+        {groups->passes.condition_depth, "reading fields for a condition", RT_MAX_CONDITION_DEPTH,
+         "levels"},
+        {groups->passes.condition_items, "reading lists for a condition", RT_MAX_CONDITION_ITEMS,
+         "items"},
+        {groups->ranked_count > RT_MAX_SHRUNK_GROUPS, "confirming and shrinking examples",
+         RT_MAX_SHRUNK_GROUPS, "groups"}};
+    for (size_t i = 0; i < RT_COUNT(limits); i++)
+        if (limits[i].is_reached)
+            note_cut_short(
+                self, limits[i].phase,
+                rt_format(self->arena, "the limit of %d %s", limits[i].limit, limits[i].unit));
+}
+
 RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
 {
     static const char testing[] = "testing conditions";
@@ -254,6 +282,7 @@ RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
                                  work.out_of_budget, rt_plural((int64_t)work.out_of_budget)));
     if (self->tally.evidence.is_lost && groups->ranked_count)
         note_cut_short(self, "explaining", "a temporary file that could not be written");
+    note_limits(self);
     return ok;
 }
 

@@ -187,7 +187,8 @@ const rt_focus *rt_focus_of(const rt_diff *diff, const rt_step_sample *steps,
                                   [RT_IN_INPUT] = knows_step && group->kind != RT_MOVES},
                         .reads_step = knows_step,
                         .changed = is_by_fields ? group->fields : (rt_words){0},
-                        .ignored = diff->compare_options.fields.ignored};
+                        .ignored = diff->compare_options.fields.ignored,
+                        .unread = RT_NEW(arena, rt_unread, 1)};
     rt_focus_aim(focus, arena,
                  first && is_by_fields ? choose_field(first->changed, &players, arena)
                                        : (rt_str){0});

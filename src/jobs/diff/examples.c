@@ -1,6 +1,7 @@
 /* An example is confirmed twice: before steps are spent on it, and once it has been edited. */
 #include "jobs/diff/examples.h"
 
+#include "core/limits.h"
 #include "jobs/diff/confirm.h"
 #include "jobs/diff/explain.h"
 #include "model/replay.h"
@@ -8,8 +9,6 @@
 #include "run/checkpoints.h"
 #include "run/confirm.h"
 #include "search/shrink/shrink.h"
-
-enum { MOST_SHRUNK = 40 }; /* groups: more than anyone reads */
 
 /* An example that becomes its group's if it is confirmed. */
 typedef struct {
@@ -22,7 +21,7 @@ typedef struct {
 typedef struct {
     const rt_diff *diff;
     rt_example_work *work;
-    candidate candidates[MOST_SHRUNK];
+    candidate candidates[RT_MAX_SHRUNK_GROUPS];
     size_t count;
 
     candidate *current; /* being shrunk */
@@ -53,8 +52,8 @@ static void free_batch(batch *self)
 /* Plays the edited candidates again, in one fresh process. */
 RT_MUST_USE static rt_work_end test_candidates(batch *self, rt_error *err)
 {
-    rt_claim claims[MOST_SHRUNK];
-    candidate *owners[MOST_SHRUNK];
+    rt_claim claims[RT_MAX_SHRUNK_GROUPS];
+    candidate *owners[RT_MAX_SHRUNK_GROUPS];
     rt_confirmation test = {self->diff, self->work->runner, .claims = claims, .rounds = 1};
     for (candidate *c = self->candidates; c < self->candidates + self->count; c++) {
         if (c->is_edited) {
@@ -81,11 +80,11 @@ static size_t affordable_passes(const rt_sample *sample, int64_t steps)
 rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt_groups *groups,
                                 rt_example_work *work, rt_error *err)
 {
-    rt_claim claims[MOST_SHRUNK];
-    rt_group *owners[MOST_SHRUNK];
+    rt_claim claims[RT_MAX_SHRUNK_GROUPS];
+    rt_group *owners[RT_MAX_SHRUNK_GROUPS];
     rt_confirmation test = {diff, work->runner, .claims = claims, .passes = sample->passes,
                             .rounds = RT_FRESH_ROUNDS};
-    for (size_t i = 0; i < RT_MIN(groups->ranked_count, MOST_SHRUNK); i++) {
+    for (size_t i = 0; i < RT_MIN(groups->ranked_count, RT_MAX_SHRUNK_GROUPS); i++) {
         rt_group *group = owners[test.claim_count] = groups->ranked[i];
         if (group->kind != RT_TIMEOUT && !group->is_overflow)
             claims[test.claim_count++] = (rt_claim){

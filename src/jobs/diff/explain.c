@@ -3,6 +3,7 @@
 #include "jobs/diff/explain.h"
 
 #include "core/dice.h"
+#include "core/limits.h"
 #include "core/progress.h"
 #include "jobs/diff/join.h"
 #include "jobs/diff/refute.h"
@@ -10,8 +11,7 @@
 #include "search/explain/learn.h"
 
 enum {
-    MAX_EXPLAINED = 12, /* the groups that the terminal lists */
-    NEAR_MISSES = 400,  /* points that agree though the condition holds, to learn from once more */
+    NEAR_MISSES = 400, /* points that agree though the condition holds, to learn from once more */
     FAILED_WIDENINGS = 32, /* then the condition is left partial */
     FEW_MEMBERS = 24,      /* in so small a group, the example adds evidence */
 };
@@ -29,7 +29,7 @@ typedef struct rt_explainer {
     rt_tally *tally;
     rt_arena *arena, scratch;
     const rt_step_sample *steps;
-    subject subjects[MAX_EXPLAINED];
+    subject subjects[RT_MAX_EXPLAINED_GROUPS];
     size_t count;
     bool keeps_mistakes;
 } explainer;
@@ -180,6 +180,15 @@ static void count_covers(explainer *self)
     visit_games(self, false, count_cover);
 }
 
+static bool reads_a_list(const rt_condition *condition)
+{
+    bool reads = false;
+    for (const rt_term *term = condition->terms; term < condition->terms + condition->count; term++)
+        for (size_t i = 0; i < term->count; i++)
+            reads |= term->clauses[i].feature.repeats;
+    return reads;
+}
+
 static void drop_weak_conditions(explainer *self)
 {
     for (subject *of = self->subjects; of < self->subjects + self->count; of++) {
@@ -188,6 +197,12 @@ static void drop_weak_conditions(explainer *self)
         if (!members.of || members.count * 10 < members.of * 9 ||
             !(is_at_most_a_quarter(of->points) || is_at_most_a_quarter(group->agreeing_covered)))
             group->condition.count = 0;
+
+        const rt_unread *unread = of->found.evidence.focus->unread;
+        rt_groups *groups = &self->tally->groups;
+        groups->passes.condition_depth |= unread->fields && !group->condition.count;
+        groups->passes.condition_items |=
+            unread->items && (!group->condition.count || reads_a_list(&group->condition));
     }
 }
 
@@ -204,13 +219,16 @@ static void learn(explainer *self, subject *of)
 /* Those that were subjects before keep what was found of them. */
 static void choose_subjects(explainer *self)
 {
-    const rt_groups *groups = &self->tally->groups;
+    rt_groups *groups = &self->tally->groups;
     const explainer earlier = *self;
     self->count = 0;
-    for (size_t i = 0; i < groups->ranked_count && self->count < MAX_EXPLAINED; i++) {
+    groups->passes.explained_groups = false;
+    for (size_t i = 0; i < groups->ranked_count; i++) {
         rt_group *group = groups->ranked[i];
         if (group->count < 2 || group->is_overflow || group->counts_cuts)
             continue;
+        if ((groups->passes.explained_groups = self->count == RT_MAX_EXPLAINED_GROUPS))
+            break;
         subject *of = &self->subjects[self->count++];
         *of = (subject){.group = group};
         for (size_t k = 0; k < earlier.count; k++)

@@ -3,6 +3,7 @@
  * folded into it. */
 #include "jobs/diff/groups.h"
 
+#include "core/limits.h"
 #include "search/difference.h"
 
 #include <stdlib.h>
@@ -10,7 +11,6 @@
 enum {
     FEW_GROUPS = 4,  /* fit a screen in full, so none is folded */
     MANY_GROUPS = 8, /* past which all that share a field are folded */
-    MAX_FIELDS = 64, /* of one group, far more than a title shows */
     TITLE_FIELDS = 6,
     TITLE_MESSAGE_BYTES = 60
 };
@@ -22,7 +22,7 @@ static rt_group *group_at(const rt_groups *groups, size_t index)
 
 static void add_fields(rt_arena *arena, rt_words *fields, rt_words more)
 {
-    for (size_t i = 0; i < more.count && fields->count < MAX_FIELDS; i++)
+    for (size_t i = 0; i < more.count && fields->count < RT_MAX_GROUP_FIELDS; i++)
         rt_words_add_once(arena, fields, rt_str_of(more.at[i]));
 }
 

@@ -2,16 +2,14 @@
 #ifndef RT_JOBS_DIFF_GROUPS_H
 #define RT_JOBS_DIFF_GROUPS_H
 
+#include "core/limits.h"
 #include "core/table.h"
 #include "model/compare.h"
 #include "model/game.h"
 #include "search/explain/condition.h"
 #include "search/property.h"
 
-enum {
-    RT_MAX_GROUPS = 250,
-    RT_GROUP_MEMBERS = 8, /* kept, as other starts for shrinking and for odds */
-};
+enum { RT_GROUP_MEMBERS = 8 }; /* kept, as other starts for shrinking and for odds */
 
 typedef enum {
     RT_FROM_SAMPLE,
@@ -69,6 +67,9 @@ typedef struct {
     rt_group *ranked[RT_MAX_GROUPS + 1]; /* after rt_groups_rank(): those left, largest first */
     size_t ranked_count;
     rt_buf key;
+    struct {
+        bool players, explained_groups, condition_depth, condition_items;
+    } passes; /* these limits, so that some group may lack a join or a condition */
 } rt_groups;
 
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,

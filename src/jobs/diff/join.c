@@ -56,7 +56,7 @@ rt_players rt_players_of(const rt_group *group)
 typedef struct {
     const rt_diff *diff;
     const rt_step_sample *steps;
-    const rt_groups *groups;
+    rt_groups *groups;
     rt_players players;
     bool names_player; /* a condition that was mirrored did */
     rt_arena scratch;
@@ -121,6 +121,10 @@ static kinship relate(joining *self, const rt_group *first, const rt_group *seco
     if (there == RT_UNLIKE || back == RT_UNLIKE || self->players.count == 0)
         return UNRELATED;
     bool are_alike = RT_MIN(there, back) == RT_LOOK_LIKE_PLAYERS;
+    if (self->players.has_more) {
+        self->groups->passes.players |= are_alike;
+        return UNRELATED;
+    }
     self->names_player = false;
     bool forth = first->condition.count && explains(self, first, second);
     bool returns = second->condition.count && explains(self, second, first);
@@ -165,6 +169,7 @@ void rt_join_players(const rt_diff *diff, const rt_step_sample *steps, rt_groups
             first->is_joined = true;
             rt_groups_merge(groups, first, groups->ranked[k]);
         }
+        groups->passes.players |= rt_players_of(first).has_more;
     }
     rt_groups_sort(groups);
     rt_arena_free(&self.scratch);

@@ -1,13 +1,12 @@
 /* From what the store holds to a result. */
 #include "jobs/show/inspect.h"
 
+#include "core/limits.h"
 #include "core/table.h"
 #include "model/steps.h"
 #include "store/reader.h"
 
 #include <inttypes.h>
-
-enum { MAX_ENTRIES = 1000 }; /* a run from real play may have an entry for every trace */
 
 typedef struct {
     rt_table entries; /* from RULE, a newline and ID, to an rt_shown_entry */
@@ -21,7 +20,8 @@ static rt_shown_entry *entry_of(entry_counter *self, const rt_scenario *scenario
     rt_buf_putc(&self->key, '\n');
     rt_buf_add(&self->key, scenario->entry);
     rt_str key = rt_buf_str(&self->key);
-    bool is_listed = self->entries.count < MAX_ENTRIES || rt_table_get(&self->entries, key);
+    bool is_listed =
+        self->entries.count < RT_MAX_SHOWN_ENTRIES || rt_table_get(&self->entries, key);
     rt_table_entry *slot = rt_table_put(&self->entries, is_listed ? key : RT_STR(""));
     if (!slot->value) {
         rt_arena *arena = self->entries.arena;

@@ -112,8 +112,12 @@ static void find_in(finder *self, const rt_value *value)
                    (value->type == RT_MAP && value->count && is_number(value->members[0].key));
     if (self->path.count && (is_list || value->type != RT_MAP))
         note_feature(self, is_list);
-    if (value->type < RT_LIST || self->path.count == RT_MAX_FEATURE_DEPTH)
+    if (value->type < RT_LIST)
         return;
+    if (self->path.count == RT_MAX_CONDITION_DEPTH) {
+        self->focus->unread->fields |= value->count > 0;
+        return;
+    }
     for (size_t i = 0; i < (is_list ? RT_MIN(value->count, SEARCHED_ITEMS) : value->count); i++) {
         rt_feature_part part = {.kind = value->type == RT_LIST ? RT_BY_ITEM
                                         : is_list              ? RT_BY_MEMBER
@@ -132,7 +136,7 @@ static int compare_nearness(const void *left, const void *right)
     for (int side = 0; side < 2; side++) {
         const rt_feature_path *path = pair[side]->paths;
         for (size_t i = 0; i < path->count; i++)
-            distances[side] += path->at[i].is_bound ? -RT_MAX_FEATURE_DEPTH
+            distances[side] += path->at[i].is_bound ? -RT_MAX_CONDITION_DEPTH
                                                     : 1 + 2 * (path->at[i].kind != RT_BY_KEY);
     }
     return distances[0] != distances[1] ? distances[0] - distances[1]

@@ -8,7 +8,7 @@
 static bool read_path(rt_str text, rt_feature_path *path)
 {
     *path = (rt_feature_path){0};
-    for (size_t at = 0; at < text.len && path->count < RT_MAX_FEATURE_DEPTH;) {
+    for (size_t at = 0; at < text.len && path->count < RT_MAX_CONDITION_DEPTH;) {
         bool is_item = text.at[at] == '[';
         rt_str word = {text.at + at + (is_item || (at && text.at[at] == '.')), 0};
         while (word.at + word.len < text.at + text.len &&
@@ -128,11 +128,13 @@ static void read_values(const reading *self, const rt_value *value, size_t depth
     if (!value || (depth < path->count && value->type != type_holding(part))) {
         values->has_gap = true;
     } else if (depth == path->count) {
-        if (values->count < RT_MAX_FEATURE_VALUES)
+        if (values->count < RT_MAX_CONDITION_ITEMS)
             values->at[values->count++] =
                 self->feature->is_length && value->type >= RT_LIST
                     ? (rt_value){.type = RT_INT, .integer = value->count}
                     : rt_players_mirror_value(&self->focus->players, self->point->player, *value);
+        else
+            self->focus->unread->items = true;
     } else if (part->kind == RT_BY_KEY) {
         read_values(self, rt_map_get(value, part->key), depth + 1);
     } else if (part->is_bound) {

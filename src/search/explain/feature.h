@@ -8,10 +8,9 @@
 #define RT_SEARCH_EXPLAIN_FEATURE_H
 
 #include "core/array.h"
+#include "core/limits.h"
 #include "model/expression/expression.h"
 #include "search/explain/players.h"
-
-enum { RT_MAX_FEATURE_DEPTH = 8 };
 
 /* One part of a path. A map whose keys are numbers is taken as a list. */
 typedef struct {
@@ -22,9 +21,14 @@ typedef struct {
 } rt_feature_part;
 
 typedef struct {
-    rt_feature_part at[RT_MAX_FEATURE_DEPTH];
+    rt_feature_part at[RT_MAX_CONDITION_DEPTH];
     size_t count;
 } rt_feature_path;
+
+/* What features have left unread, for the limits of a condition. */
+typedef struct {
+    bool fields, items;
+} rt_unread;
 
 /* What a group is about. */
 typedef struct {
@@ -33,6 +37,7 @@ typedef struct {
     bool reads[RT_EXPR_SOURCES], reads_step;
     rt_words changed; /* fields of the outcome on which the builds do not agree */
     rt_words ignored; /* and those that the user disregards */
+    rt_unread *unread;
 } rt_focus;
 
 /* Sets `fields` from the path of a field that changed for the first player. */
@@ -79,10 +84,8 @@ static inline bool rt_feature_is_bound(const rt_feature *feature)
     return is_bound;
 }
 
-enum { RT_MAX_FEATURE_VALUES = 64 };
-
 typedef struct {
-    rt_value at[RT_MAX_FEATURE_VALUES]; /* in the first player's terms */
+    rt_value at[RT_MAX_CONDITION_ITEMS]; /* in the first player's terms */
     size_t count;
     bool has_gap;        /* somewhere the field is absent */
     bool is_passed_over; /* as an expression would: its source, or the point's item, is not there */

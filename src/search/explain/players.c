@@ -58,6 +58,8 @@ static bool add_name(rt_players *players, rt_str name)
             return false;
     if (players->count < RT_MAX_PLAYERS)
         players->names[players->count++] = name;
+    else
+        players->has_more = true;
     return true;
 }
 

@@ -4,16 +4,16 @@
 #ifndef RT_SEARCH_EXPLAIN_PLAYERS_H
 #define RT_SEARCH_EXPLAIN_PLAYERS_H
 
+#include "core/limits.h"
 #include "core/value.h"
 #include "core/words.h"
-
-enum { RT_MAX_PLAYERS = 8 };
 
 /* A zeroed one has a single player, with no name. */
 typedef struct {
     rt_str names[RT_MAX_PLAYERS];
     size_t count;
     bool are_suffixes; /* they are the digits that end a word, and not whole words */
+    bool has_more;     /* than the limit lets it name */
 } rt_players;
 
 static inline size_t rt_players_count(const rt_players *players)

@@ -85,13 +85,6 @@ def test_shrinking_a_crash_costs_no_restart_for_each_try(work):
     assert examples(result) == [123457] and starts(work) < 12
 
 
-@pytest.mark.slow
-def test_the_search_gives_up_on_an_engine_that_keeps_dying(work):
-    result = diff(work, "g['n'] or os._exit(3)", "count: 300, given: {n: {$int: [0, 1000000]}}")
-    assert {"phase": "the boundary search", "cause": "too many crashes"} in result["cut_short"]
-    assert starts(work) < 300  # two starts for each of about 100 crashes, and the usual ones
-
-
 def test_what_an_error_leaves_behind_is_not_reported_as_a_change(work):
     result = diff(work, """
         if broken: out["x"] = 2

@@ -1,16 +1,17 @@
-"""Each limit of src/core/limits.h, on both sides of its edge, with memory and time capped."""
+"""Each limit of src/core/limits.h, on both sides of its edge, with memory and time capped.
+test_limit_table.py proves that test_max_NAME reaches the limit of that name."""
 
-import re
 import resource
 
 import pytest
 
+from builds import Builds, build
 from engines import engine
-from harness import ROOT, SANITIZED, Workspace
+from harness import SANITIZED, Workspace
 from kits import python_engine
 from puppet import corpus, golden, judge, puppet
 
-pytestmark = [pytest.mark.slow, pytest.mark.both_builds]  # memory is capped only when plain
+pytestmark = pytest.mark.both_builds  # memory is capped only when plain
 
 MIB = 1 << 20
 PATIENT = ("--timeout", 250, "-j", 1)
@@ -33,12 +34,6 @@ class CappedWorkspace(Workspace):
 @pytest.fixture
 def work(tmp_path):
     return CappedWorkspace(tmp_path)
-
-
-def test_every_limit_is_tested():
-    tests = "".join(path.read_text() for path in ROOT.glob("tests/e2e/*/test_*.py"))
-    assert set(re.findall(r"RT_MAX_(\w+) =", (ROOT / "src/core/limits.h").read_text())) == {
-        name.upper() for name in re.findall(r"^def test_max_(\w+)", tests, re.MULTILINE)}
 
 
 def assert_loads(work, over, cause, *arguments, command="check"):
@@ -80,10 +75,12 @@ def test_max_json_depth(work):
     work.run("replay", "a", "-e", command)
     assert len(work.json("show", "a", 0)["played"]) == 1
     assert work.json("odds", "r", "-e", command, "--given", f"x: {nested(63)}")["exact"]
-    assert_replies(work, 1, "deep", """
-        def play(game): return {}
-        def send(m): write(b'\\x1e{"news":' + b"[" * 100000 + b"\\n" if "id" in m else m)
-    """)
+    for depth in 80, 81, 100000:
+        assert_replies(work, int(depth > 80), "deep", f"""
+            news = b',"news":{nested(depth - 1)}}}\\n'
+            def play(game): return {{}}
+            def send(m): write(frame(m)[:-2] + news if "id" in m else m)
+        """)
 
 
 @sides
@@ -102,6 +99,7 @@ def test_bombs_are_refused(work):
     assert_loads(work, 1, "limit of 64", "deep.yaml")
 
 
+@pytest.mark.slow
 @sides
 def test_max_scenario_bytes(work, over):
     given = "given: {x: %s}" % ("x" * (16 * MIB - len('{"x":""}[{}]') + over))
@@ -110,6 +108,7 @@ def test_max_scenario_bytes(work, over):
     assert_loads(work, over, "16 MiB", golden(work, "id: a, dice: {}", head=given))
 
 
+@pytest.mark.slow
 @sides
 def test_max_steps(work, over):
     steps = "steps: [%s]" % ", ".join(["{}"] * (100000 + over))
@@ -120,6 +119,7 @@ def test_max_steps(work, over):
         work.run("check", path, "-e", puppet(work), *PATIENT, "--recheck", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 @sides
 def test_max_draws(work, over):
@@ -145,6 +145,7 @@ def test_max_output_bytes(work, over):
     assert ("limit of 8 MiB" in result.stdout) == over
 
 
+@pytest.mark.slow
 @sides
 def test_max_reply_bytes(work, over):
     assert_replies(work, over, "64 MiB", f"""
@@ -155,6 +156,7 @@ def test_max_reply_bytes(work, over):
     """)
 
 
+@pytest.mark.slow
 @sides
 def test_max_line_bytes(work, over):
     line = '{"rule":"r","played":[{"outcome":{}}]}'
@@ -168,6 +170,7 @@ def test_a_line_without_end_is_refused(work):
     assert "128 MiB" in work.refused("import", "/dev/zero")
 
 
+@pytest.mark.slow
 @sides
 @pytest.mark.parametrize("cause, members", [
     ("100000", lambda over: '"played":[%s]' % ",".join(['{"outcome":{}}'] * (100000 + over))),
@@ -244,6 +247,7 @@ def test_max_timeouts_at_first(work):
     assert abandoned(work, 0, 6 + 2) == 2
 
 
+@pytest.mark.slow
 def test_max_timeouts_in_a_row(work):
     assert abandoned(work, 3, 50 + 2) == 2
 
@@ -264,6 +268,7 @@ def test_max_expression_depth(work, over):
     assert "32" in result.stderr if over else "mean 7" in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 @sides
 def test_max_expression_items(work, over):
@@ -272,6 +277,7 @@ def test_max_expression_items(work, over):
     assert "limit of 10000000 items" in result.stderr if over else "true" in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 @sides
 def test_max_sweep_points(work, over):
@@ -281,6 +287,7 @@ def test_max_sweep_points(work, over):
     assert "limit of 40000" in result.stderr if over else result.stdout.count("%") == 40000
 
 
+@pytest.mark.slow
 @pytest.mark.plain_build
 @sides
 def test_max_coverage_bytes(work, over):
@@ -290,3 +297,143 @@ def test_max_coverage_bytes(work, over):
     work.write("c.yaml", "rule: r\nalways: [{id: a, holds: n > 0}]\nscenarios: [{id: e}]")
     text = work.run("check", "c.yaml", "-e", command, *PATIENT).stdout
     assert ("than could be counted" in text) is bool(over)
+
+
+@sides
+def test_max_message_bytes(work, over):
+    message = "x" * (16384 + over)
+    entry = judge(work, f"given: {{error: {message}}}, dice: {{}}", status=1)
+    assert entry["message"] == message[:16384] + "... (cut at the limit of 16 KiB)" * over
+
+
+@sides
+def test_max_title_rows(work, over):
+    work.write("r.csv", "a title\n" * (100 + over) + "id,rule,expect.x\na,r,1\n")
+    assert_loads(work, over, "100 rows", "r.csv")
+
+
+@sides
+def test_max_chance_exponent(work, over):
+    case = f"id: a, chances: [{{that: x, chance: '1e-{999 + over}'}}]"
+    assert_loads(work, over, "chance", golden(work, case))
+
+
+@sides
+def test_max_name_bytes(work, over):
+    result = work.run("record", corpus(work, "id: a"), "-e", puppet(work), "-j", 1,
+                      "--name", "x" * (200 + over), status=2 * over)
+    assert ("200 bytes" in result.stderr) == over
+
+
+@sides
+def test_max_seconds(work, over):
+    assert_loads(work, over, "to 1000000", golden(work, "id: a, dice: {}"),
+                 "--timeout", 1000000 + over)
+
+
+@sides
+def test_max_measure(work, over):
+    size = "1.01e50" if over else "1e50"
+    result = work.run(*Builds(work, f"out['x'] = -{size}", f"out['x'] = -{size}", "count: 1")
+                      .arguments(["--measure", "x"], hunt=False), status=2 * over)
+    assert ("limit of 1e50" in result.stderr) == over
+
+
+@sides
+def test_max_rechecks(work, over):
+    result = work.json("check", golden(work, "id: a, dice: {}"), "-e", puppet(work), "-j", 1,
+                       "--recheck", 1000 + over)
+    assert ("limit of 1000 runs" in str(result.get("notes"))) == over
+
+
+@sides
+def test_max_updated_outcomes(work, over):
+    path = golden(work, "id: a, basis: recorded, outcomes: [{expect: {x: 0}, chance: 1}]")
+    command = build(work, "e", f"out['x'] = roll('d', 1, {64 + over})")
+    result = work.run("check", path, "-e", command, "-j", 1, "--update", status=over)
+    assert ("left r/a as it is" in result.stdout) == over
+
+
+@sides
+def test_max_shown_entries(work, over):
+    work.run("record", corpus(work, *(f"id: e{n}" for n in range(1000 + over))),
+             "-e", puppet(work), "-j", 1, "--name", "a")
+    assert ("others)" in work.run("show", "a").stdout) == over
+
+
+def cuts_of(work, new, entry, old="out['x'] = 0", flags=("--no-odds",)):
+    """The groups of a diff, and why its phases were cut short."""
+    result = Builds(work, old, new, entry).diff(*flags)
+    return result["groups"], [cut["cause"] for cut in result.get("cut_short", [])]
+
+
+def one_field_each(work, count, games=1):
+    """The names of the fields have letters only, so that they are not taken for players."""
+    name = "''.join(chr(97 + int(digit)) for digit in str(g['n']))"
+    return cuts_of(work, f"out['x'] = 0\nif g['n'] >= 0: out[{name}] = 1",
+                   f"given: {{n: {{$each: {list(range(-1, count))}}}}}, count: {games}")
+
+
+@sides
+def test_max_groups(work, over):
+    groups, _ = one_field_each(work, 250 + 2 * over)
+    assert [group["count"] for group in groups] == [2] * over + [1] * 250
+
+
+@sides
+def test_max_shrunk_groups(work, over):
+    assert ("the limit of 40 groups" in one_field_each(work, 40 + over)[1]) == over
+
+
+@sides
+def test_max_explained_groups(work, over):
+    groups, causes = one_field_each(work, 12 + over, games=30)
+    assert sum("condition" in group for group in groups) == 12
+    assert ("the limit of 12 groups" in causes) == over
+
+
+@pytest.mark.parametrize("count", [63, 65])
+@pytest.mark.parametrize("each", ["out[name] = 1", "roll(name, 1, 6)"])
+def test_max_group_fields(work, count, each):
+    new = f"out['x'] = 0\nfor name in ('f' * n + 'x' for n in range(1, {count + 1})): {each}"
+    [group], causes = cuts_of(work, new, "count: 1")
+    assert len(group["fields"]) == min(count, 64)
+    assert ("the limit of 64 in a group" in causes) == (count > 64)
+
+
+@sides
+@pytest.mark.parametrize("who", ["p == g['n']", "True"], ids=["in turn", "at once"])
+def test_max_players(work, over, who):
+    body = f"for p in range({8 + over}): out[f'p{{p}}'] = {{'hp': int(%s)}}"
+    groups, causes = cuts_of(work, body % who, f"given: {{n: {{$each: {list(range(8 + over))}}}}}",
+                             old=body % 0)
+    assert len(groups) == (1 if who == "True" else 1 + over)
+    assert ("the limit of 8 players" in causes) == over
+
+
+@sides
+def test_max_condition_depth(work, over):
+    depth = 8 + over
+    [group], causes = cuts_of(work, "out['x'] = int(g" + "['a']" * depth + " > 70)",
+                              "count: 200, given: " + "{a: " * depth + "{$int: [0, 99]}"
+                              + "}" * depth)
+    assert ("condition" not in group) == ("the limit of 8 levels" in causes) == over
+
+
+@sides
+def test_max_condition_items(work, over):
+    size = 64 + over
+    _, causes = cuts_of(work, "out['x'] = int(7 in g['xs'])", "count: 200, given: {xs: "
+                        f"{{$list: {{min: {size}, max: {size}, of: {{$int: [0, 300]}}}}}}}}")
+    assert ("the limit of 64 items" in causes) == over
+
+
+@pytest.mark.slow
+def test_max_faults(work):
+    """The engine is started once for each crash, and some tens of times for other work."""
+    builds = Builds(work, "out['x'] = 0", "out['x'] = 0 if g['n'] else posix._exit(3)",
+                    "count: 300, given: {n: {$int: [0, 1000000]}}")
+    builds.new = f"echo >>starts; exec {builds.new}"
+    cuts = builds.diff("--no-shrink", hunt=True)["cut_short"]
+    assert {"phase": "the boundary search", "cause": "too many crashes"} in cuts
+    assert 100 <= len((work.folder / "starts").read_text()) < 200

@@ -116,7 +116,7 @@ def test_bad_requests(work, flags, cause):
     assert cause in work.refused(*echo(work, *flags))
 
 
-@pytest.mark.slow
+@pytest.mark.needs
 def test_plots_in_a_browser(work, tmp_path_factory):
     def page(*arguments):
         work.run(*arguments, "--html", "plots.html")

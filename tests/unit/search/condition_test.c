@@ -113,6 +113,7 @@ static rt_clause random_clause(rt_features features)
 static void check_one_condition(size_t player_count, size_t counts[2])
 {
     rt_focus focus = {.players = {{RT_STR("p1"), RT_STR("p2")}, .count = player_count},
+                      .unread = &(rt_unread){0},
                       .reads = {true, true, true, true},
                       .reads_step = true};
     rt_focus_aim(&focus, &arena, RT_STR("p1.team[0].hp"));
