@@ -8,11 +8,10 @@ import pytest
 
 from histories import CORPUS, ENGINE, TOY, History, one_change
 
-pytestmark = pytest.mark.slow
-
 ENDS_AND_SIDES = ["start", "idle 7", "idle 3", "change"]
 
 
+@pytest.mark.slow
 def test_a_repeat_builds_only_the_ends_and_the_sides_of_a_change_and_says_so(work):
     history = one_change(work)
     first = history.bisect("start")
@@ -50,6 +49,7 @@ def test_results_belong_to_trees_and_not_to_commits(work):
     assert history.id("change") not in str(result)
 
 
+@pytest.mark.slow
 def test_other_commands_or_evidence_start_afresh(work):
     history = History(work)
     history.commit("start")
@@ -89,6 +89,7 @@ def test_an_adapter_that_changed_only_between_the_ends_is_noticed(work):
     assert history.blamed(history.bisect("start", toy=toy)) == ["early"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", [{"substance": True, "digests": ["0" * 16] * 512},
                                    {"digest": "0" * 16}, {"digest": []}, []],
                          ids=["format of 0.1.0", "wrong", "damaged", "no map"])

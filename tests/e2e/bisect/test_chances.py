@@ -29,6 +29,7 @@ def history(work: Workspace) -> History:
     return made
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule, field, options", [
     ("drop", "drop", ()), ("gem", "loot", ()),
     ("drop", "drop", ("--ignore-draws",)), ("gem", "loot", ("--field", "loot"))])
@@ -42,6 +43,7 @@ def test_a_changed_cut_is_blamed_and_its_effect_is_shown(history, rule, field, o
     assert (group["kind"], group["fields"]) == ("outcome", [field])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [(), ("--ignore-draws",)])
 def test_a_changed_cut_is_followed_into_its_branch(history, options):
     history.commit("double", drop=2)

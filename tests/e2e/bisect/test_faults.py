@@ -4,8 +4,6 @@ import pytest
 
 from histories import TOY, History, is_running, one_change, wait_until
 
-pytestmark = pytest.mark.slow
-
 FAILURES = [("broken", "its build exited with status 1", "game.c:7: syntax error\n"),
             ("mute", "greet", "cannot find libgame.so\n")]
 
@@ -13,6 +11,7 @@ FAILURES = [("broken", "its build exited with status 1", "game.c:7: syntax error
 COUNT = "read -r n <$OUTSIDE/count; echo $((n + 1)) >$OUTSIDE/count"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault, reason, log", FAILURES)
 def test_unusable_revisions_are_stepped_around_and_their_logs_kept(work, fault, reason, log):
     history = History(work)
@@ -32,6 +31,7 @@ def test_unusable_revisions_are_stepped_around_and_their_logs_kept(work, fault, 
         assert (work.folder / skipped["log_file"]).read_text() == log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["broken", "mute"])
 def test_a_hidden_culprit_gives_candidates(work, fault):
     history = History(work)
@@ -82,6 +82,7 @@ def test_an_unbuildable_commit_and_an_unrelated_failure_before_the_culprit(work)
     assert [skipped["subject"] for skipped in result["skipped"]] == ["break"]
 
 
+@pytest.mark.slow
 def test_a_slow_build_is_ended_and_skipped(work):
     history = one_change(work)
     slow = history.id("idle 5")
@@ -94,6 +95,7 @@ def test_a_slow_build_is_ended_and_skipped(work):
     wait_until(lambda: not is_running(int((work.folder / "pid").read_text())))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoils", ["exit 1", "echo mute=1 >>built"])
 def test_what_an_earlier_build_left_costs_no_revision(work, spoils):
     history = one_change(work)
@@ -120,6 +122,7 @@ def test_an_engine_that_differs_at_random_is_inconclusive(work, luck):
     assert_inconclusive(one_change(work, **luck))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("luck", RARE_LUCK)
 @pytest.mark.parametrize("by_cases", [False, True], ids=["corpus", "golden"])
 def test_luck_that_the_search_misses_is_caught_by_the_confirmation(work, luck, by_cases):
@@ -170,6 +173,7 @@ def test_ends_at_which_everything_crashes_do_not_agree(work, by_cases):
     assert "the evidence tests nothing: at both ends, the engine crashes" in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("period", [2, 3, 4, 5, 8])
 def test_an_order_that_varies_by_process_is_inconclusive_at_every_commit(work, period):
     """The engine changes its mind every few processes, so a first look may find either answer."""
@@ -185,6 +189,7 @@ LEAKS = {"from every scenario": "more=$((more + 1))",
          "into one alone": "[ $x != 3 ] || out=${seen:-0}; [ $x != 2 ] || seen=1"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leak", LEAKS)
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_state_that_leaks_between_scenarios_is_inconclusive(work, leak, jobs):

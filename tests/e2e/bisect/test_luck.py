@@ -53,6 +53,7 @@ class Luck:
                                    toy=("-e", self.engine))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind, how", [
     *((kind, "label") for kind in KINDS), ("sampled", "own"), ("always", "move")])
 def test_the_commit_with_the_bug_is_blamed_and_not_the_one_that_showed_it(work, kind, how):

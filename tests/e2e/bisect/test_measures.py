@@ -5,8 +5,6 @@ import pytest
 from histories import History
 from puppet import corpus
 
-pytestmark = pytest.mark.slow
-
 # `a` is the win rate in percent, and `more` chooses the generator.
 GAME = "out=$(( (x * (7 + more) / 11 + x / (3 + more)) % 100 < a ))"
 WON = "--measure", "a = 1", "--within"
@@ -20,6 +18,7 @@ def history(work):
     return history
 
 
+@pytest.mark.slow
 def test_the_culprit_is_told_from_commits_that_only_change_traces(history, work):
     history.commit("other generator", more=6)
     history.commit("new field", b=1)
@@ -47,6 +46,7 @@ def test_ends_that_have_not_moved_are_not_searched(history, limit, verdict):
     assert (result["verdict"], result["changes"], result["builds"]) == (verdict, [], 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_branch, blamed", [(80, "branch"), (20, "merge")])
 def test_a_merge_is_blamed_only_if_its_branch_is_cleared(history, on_branch, blamed):
     history.commit("branch", a=on_branch)
@@ -59,6 +59,7 @@ def test_a_merge_is_blamed_only_if_its_branch_is_cleared(history, on_branch, bla
 WEAPONS = "out=$(( x % 100 < a || x % 100 >= 100 - b ))"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("idle", [0, 40])
 def test_moves_that_cancel_are_named(history, idle):
     history.commit("weapons", hook=WEAPONS)
@@ -72,6 +73,7 @@ def test_moves_that_cancel_are_named(history, idle):
     assert result["builds"] < 24
 
 
+@pytest.mark.slow
 def test_a_reverted_buff_does_not_account_for_small_moves_that_add_up(history):
     history.commit("buff", a=95)
     history.commit("revert", a=20)
@@ -81,6 +83,7 @@ def test_a_reverted_buff_does_not_account_for_small_moves_that_add_up(history):
     assert history.blamed(result) == ["buff", "revert", ["first", "second"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_merge, blamed", [(55, ["branch"]), (95, ["branch", "merge"]),
                                               (21, ["later"])])
 def test_a_merge_is_named_for_its_own_move_and_may_discard_that_of_its_branch(history, in_merge,
@@ -92,6 +95,7 @@ def test_a_merge_is_named_for_its_own_move_and_may_discard_that_of_its_branch(hi
     assert history.blamed(history.bisect("start", *WON, "12%")) == blamed
 
 
+@pytest.mark.slow
 def test_a_commit_that_moves_two_entries_against_each_other_is_named(history, work):
     corpus(work, "id: low, count: 200, given: {x: {$int: [1, 9]}}",
            "id: high, count: 200, given: {x: {$int: [11, 19]}}")
@@ -118,6 +122,7 @@ def test_games_that_never_have_a_value_are_counted(history, work):
     assert text.count("leaves out 7 games with no value on either side") == 2
 
 
+@pytest.mark.slow
 def test_small_moves_that_add_up_blame_no_one_commit(history):
     history.commit("first", a=50)
     history.commit("second", a=80)
@@ -125,6 +130,7 @@ def test_small_moves_that_add_up_blame_no_one_commit(history):
     assert (result["verdict"], history.blamed(result)) == ("hidden", [["first", "second"]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hook, reason", [
     ("[ $((x % 97)) != 0 ] || exit 3", "its engine crashes on r/all#"),
     ("out=null", "--measure"),

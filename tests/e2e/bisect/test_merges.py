@@ -4,8 +4,6 @@ import pytest
 
 from histories import TOY, History, differences
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def history(work):
@@ -31,6 +29,7 @@ def test_a_change_on_the_branch(history):
     assert result["changes"][0]["before"] == history.id("b1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other, field", [("b", "b"), ("more", "a")])
 def test_changes_on_both_sides(history, other, field):
     branch(history, a=1)
@@ -42,6 +41,7 @@ def test_changes_on_both_sides(history, other, field):
                                                                      [("outcome", ["a"], 3)]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change, expected", [({}, ["merge"]), ({"a": 1}, ["b2", "merge"])])
 def test_a_change_made_by_the_merge_itself(history, change, expected):
     branch(history, **change)
@@ -71,6 +71,7 @@ def test_a_change_that_the_merge_dropped_is_not_blamed(history):
     assert history.blamed(history.bisect("start")) == ["later"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, expected", [("start", ["m1", "b2"]), ("m1", ["b2"])])
 def test_a_branch_that_merged_main_into_itself(history, old, expected):
     history.commit("m1", more=5)
@@ -81,6 +82,7 @@ def test_a_branch_that_merged_main_into_itself(history, old, expected):
     assert history.blamed(history.bisect(old)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept, expected", [(1, "undo"), (None, "catch up")])
 def test_a_branch_that_undid_what_it_took_from_main(history, kept, expected):
     """Its tip behaves as its fork does."""
@@ -92,6 +94,7 @@ def test_a_branch_that_undid_what_it_took_from_main(history, kept, expected):
     assert history.blamed(history.bisect("m1")) == [expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old, expected", [("b1", ["b2", "m1"]), ("b3", ["m1"])])
 def test_old_on_a_side_branch(history, old, expected):
     branch(history, a=1)
@@ -101,6 +104,7 @@ def test_old_on_a_side_branch(history, old, expected):
     assert history.blamed(history.bisect(old)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first, second", [("left", "right"), ("right", "left")])
 def test_crossed_branches_never_blame_what_old_already_had(history, first, second):
     history.commit(first, on="fork", more=1)
@@ -132,6 +136,7 @@ def test_a_branch_of_a_branch_and_an_octopus(history):
     assert history.blamed(history.bisect("start")) == ["b2", "third"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parts", [[["b3", "other"]], [["b3"], ["other"]]],
                          ids=["octopus", "past a merge that does not build"])
 def test_two_branches_that_change_the_same_scenarios(history, parts):
@@ -180,6 +185,7 @@ def on(x, code):
     return f"[ $x != {x} ] || {code}; "
 
 
+@pytest.mark.slow
 def test_a_large_corpus_keeps_each_scenario_apart(history, work):
     """The merge discards the branch's change to one scenario, and edits another."""
     corpus = work.write("large.yaml", "{rule: r, scenarios: [{id: e, given: {x: {$each: %s}}}]}"
@@ -212,6 +218,7 @@ def test_a_merge_of_two_changes_to_one_field_comes_with_a_note(history):
     assert f"the merge {history.id('merge')[:10]} (merge) combines changes" in note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first, second", [("left", "right"), ("right", "left")])
 def test_a_clean_merge_after_a_criss_cross_is_not_blamed(history, first, second):
     history.commit(first, on="fork", a=1)

@@ -21,6 +21,7 @@ def check(work, game, move, *options, status=0, **claim):
     return work.run("check", "g.json", *game, "-j", 1, *options, status=status).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("move", [
     "road (2, 9)", "road(2,9)", " pass", "pass\n", "'pass'", "road\u00a0(2,9)", "say hi",
     "say “hi”", "5", "[2, 9]", ["2", "9"], {"to": "ab"}])

@@ -132,6 +132,7 @@ CACHED = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 3])
 @pytest.mark.parametrize("set_up, cost", [
     ("pass", 'cache.setdefault("cost", track)'), ('cache["cost"] = 5', 'cache["cost"]')])

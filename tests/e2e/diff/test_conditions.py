@@ -303,6 +303,7 @@ LONG_LIVED = "count: 3, given: {hp: 900}, steps: 30"
 SAVES = '"gold": gold})'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body, second, field", [
     (changed(POTION, SAVES, '"gold": gold, "tax": 2})'), ('"tax": 2', '"tax": 3'), "tax"),
     (POTION, (SAVES, '"gold": gold, "drunk": hp % 2 > 0})'), "drunk"),
@@ -348,6 +349,7 @@ def test_a_state_may_have_its_own_name_for_a_declared_field(work):
              *allow(work, **DECLARED))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["move == 'drink'", "move == 'drink' and gold == 3"])
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_game_that_one_build_ends_in_a_declared_step_fails(work, ending, side):

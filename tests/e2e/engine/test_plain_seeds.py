@@ -57,6 +57,7 @@ def runs(work):
     return (work.folder / "runs").stat().st_size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["atoi", "echo", "strtol", "saturates", "zero", "throws", "double"])
 def test_each_way_to_lose_seeds_is_refused_and_one_edit_cures_it(work, sim, how):
     for percent in [50] if how == "throws" else [50, 5]:  # a crash needs no test to be seen

@@ -8,8 +8,6 @@ import pytest
 from games import PIP_INSTALL, Game
 from harness import ENVIRONMENT
 
-pytestmark = pytest.mark.slow
-
 QUICK = ("--count", 20, "--hunt", 0, "--no-shrink", "--no-odds", "-j", 1)
 
 
@@ -29,6 +27,7 @@ def differing(game, *operands, status=1, **options):
     return game.json("diff", *operands, *QUICK, status=status, **options)["differing"]
 
 
+@pytest.mark.slow
 def test_one_side_is_compared_with_the_work_tree(changed):
     result = changed.json("diff", "git:main", *QUICK, status=1)
     assert (result["old"], result["new"]) == ("git:main", "my-game")
@@ -40,6 +39,7 @@ def test_one_side_is_compared_with_the_work_tree(changed):
     assert changed.git("status", "--short") == "M engine.py"
 
 
+@pytest.mark.slow
 def test_the_again_line_repeats_the_difference(changed):
     group = changed.json("diff", "git:main", "--count", 20, status=1)["groups"][0]
     again = subprocess.run(group["again"], shell=True, cwd=changed.folder, env=ENVIRONMENT,
@@ -47,6 +47,7 @@ def test_the_again_line_repeats_the_difference(changed):
     assert again.returncode == 1 and "1 of 1 scenario" in again.stdout, again
 
 
+@pytest.mark.slow
 def test_every_command_takes_it(changed):
     changed.run("check", status=1)
     changed.run("check", "-e", "git:main")
@@ -63,6 +64,7 @@ def test_every_command_takes_it(changed):
     assert "chooses the revisions" in changed.refused("bisect", old, "HEAD", "-e", "git:main")
 
 
+@pytest.mark.slow
 def test_the_revision_is_built_and_started_as_its_own_project_file_says(game):
     (game.folder / "engine.py").rename(game.folder / "source.py")
     game.write("ruletrace.yaml", "{engines: {old: python3 made.py}, build: cp source.py made.py}")
@@ -80,6 +82,7 @@ def test_a_revision_with_no_project_file_takes_the_work_trees(changed):
     assert differing(changed, "git:main") > 0
 
 
+@pytest.mark.slow
 def test_a_projects_names_win_and_may_stand_for_a_revision(changed):
     changed.write("ruletrace.yaml", """
         corpus: corpus
@@ -105,6 +108,7 @@ def test_what_cannot_be_built_is_not_judged(changed):
     assert "longer than 0.1 s" in changed.refused("diff", "git:main", "--build-timeout", 0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_search_path_into_the_work_tree_leads_into_the_checkout(game, committed):
     dice = game.import_sides("dice", "lib/dice.py")
@@ -116,6 +120,7 @@ def test_a_search_path_into_the_work_tree_leads_into_the_checkout(game, committe
     assert {group["kind"] == "crash" for group in result["groups"]} == {not committed}
 
 
+@pytest.mark.slow
 def test_a_program_on_the_path_is_the_checkouts(game):
     game.write("bin/play", '#!/bin/sh\nexec python3 "${0%/*}/../engine.py"\n').chmod(0o755)
     game.edit("ruletrace.yaml", "python3 engine.py", "play")
@@ -134,6 +139,7 @@ def test_an_engine_that_needs_no_file_of_the_checkout_is_refused(game, command):
     assert "does not run that revision's code" in game.refused(*command.split(), "--count", 5)
 
 
+@pytest.mark.slow
 def test_an_adapter_from_outside_may_read_the_checkout_late(game):
     game.edit("engine.py", "1, 6", "1, int(open('sides').read())")
     game.edit("ruletrace.yaml", "engine.py", '"$RULETRACE_PROJECT/engine.py"')
@@ -144,6 +150,7 @@ def test_an_adapter_from_outside_may_read_the_checkout_late(game):
     assert differing(game, "git:main") > 0
 
 
+@pytest.mark.slow
 @pytest.mark.needs  # pip
 @pytest.mark.plain_build
 @pytest.mark.parametrize("layout", ["src", "mapped"])
@@ -166,6 +173,7 @@ def import_at_once(game):
     game.edit("engine.py", "from ruletrace_kit", "import game\nfrom ruletrace_kit")
 
 
+@pytest.mark.slow
 @pytest.mark.needs  # pip
 @pytest.mark.plain_build
 def test_an_installed_copy_of_the_work_tree_is_refused(game):
@@ -178,6 +186,7 @@ def test_an_installed_copy_of_the_work_tree_is_refused(game):
     assert "is a copy that was installed from the work tree" in game.refused("diff", "git:main")
 
 
+@pytest.mark.slow
 @pytest.mark.needs  # pip
 @pytest.mark.plain_build
 @pytest.mark.parametrize("how", [".", "-e ."])
@@ -191,6 +200,7 @@ def test_a_build_that_installs_over_the_work_trees_game_is_refused(game, how):
     assert "into a Python that the work tree uses too" in game.refused("diff", "git:main")
 
 
+@pytest.mark.slow
 def test_the_systems_own_sitecustomize_still_runs(game, tmp_path):
     game.edit("engine.py", "1, 6", "1, SIDES")
     game.commit()

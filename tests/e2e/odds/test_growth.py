@@ -56,6 +56,7 @@ def test_merged_states_add_up_what_is_unfollowed(work):
     assert 0 < Fraction(result["unfollowed"]) == 1 - sum(chances)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim, status", [
     ("holds: x >= 1", 0), ("holds: x != 100", 1), ("chances: [{that: x > 6, chance: 1/6}]", 0),
     ("chances: [{that: x > 6, chance: 1/7}]", 1)])
@@ -96,6 +97,7 @@ def weigh_replies(work, engine, *command, status=0):
     return result, (work.folder / "replies").stat().st_size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("of, key", [([], "outcomes"), (["--of", "x"], "of")])
 def test_a_long_choice_is_not_listed_once_for_each_option(work, of, key):
     engine = python_engine(work, "game", LONG_CHOICE)
@@ -107,6 +109,7 @@ def test_a_long_choice_is_not_listed_once_for_each_option(work, of, key):
     assert many < 15 * few and few < all_bytes / 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim, status", [
     ("holds: x <= 9", 0), ("holds: x < 9", 1),
     ("steps: 2, chances: [{that: x = 9, chance: 1/40}]", 0),
