@@ -2,7 +2,6 @@
 #include "cli/context.h"
 
 #include "archive/archive.h"
-#include "report/results/documents.h"
 
 typedef struct {
     rt_result head;

@@ -29,7 +29,8 @@ typedef struct {
     int64_t value;
 } rt_forced;
 
-/* Appends `[step, label, n, value]` to a list that is empty text at first, and whole after each call. */
+/* Appends `[step, label, n, value]` to a list that is empty text at first, and whole after each
+ * call. */
 void rt_forced_write(rt_buf *out, rt_forced forced);
 
 /* The dice of one scenario. Start with `{.arena = arena, .seed = seed}`; the arena owns the rest.
@@ -38,7 +39,7 @@ typedef struct {
     rt_arena *arena;
     uint64_t seed;
     uint32_t step, offset; /* the dice function is given their sum */
-    rt_forced *forced; /* sorted */
+    rt_forced *forced;     /* sorted */
     size_t forced_count;
     struct rt_dice_tally *tallies; /* a hash table of the labels rolled in this step */
     size_t tally_slots, tally_count;

@@ -19,12 +19,6 @@ int64_t rt_get_int(const rt_value *map, const char *key)
     return rt_value_is(value, RT_INT) ? value->integer : 0;
 }
 
-double rt_get_real(const rt_value *map, const char *key)
-{
-    const rt_value *value = rt_get(map, key);
-    return rt_value_is_number(value) ? rt_value_real(value) : 0;
-}
-
 rt_str rt_get_str(const rt_value *map, const char *key)
 {
     return rt_value_str(rt_get(map, key));

@@ -9,7 +9,6 @@
 const rt_value *rt_get(const rt_value *map, const char *key);
 bool rt_get_bool(const rt_value *map, const char *key);
 int64_t rt_get_int(const rt_value *map, const char *key);
-double rt_get_real(const rt_value *map, const char *key);
 rt_str rt_get_str(const rt_value *map, const char *key);
 
 bool rt_value_is_true(const rt_value *value);

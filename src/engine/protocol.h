@@ -8,7 +8,7 @@
 typedef struct {
     rt_str name, version;
     const rt_value *editions; /* from each rule's name to its edition, which may be empty */
-    bool takes_offset; /* it can go on from a state with the dice of a later step */
+    bool takes_offset;        /* it can go on from a state with the dice of a later step */
     bool own_dice;
     bool is_plain;         /* a plain program, which stands for any rule */
     const rt_value *value; /* the keys that we know, for keeping and comparing */

@@ -20,7 +20,7 @@ typedef struct {
     rt_str preferred; /* a list of [step, name, value] for choices that the steps leave open, or
                          empty */
     rt_str save;      /* a rising list of the steps after which the state is wanted, or empty */
-    uint32_t offset; /* the dice function counts its steps from here; see `takes_offset` */
+    uint32_t offset;  /* the dice function counts its steps from here; see `takes_offset` */
     bool is_brief;    /* a choice that takes its preferred value need list no other option */
     bool logged;      /* it comes from real play: its draws are forced when it is run again */
 } rt_scenario;

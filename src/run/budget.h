@@ -2,7 +2,8 @@
  *
  * It is three times the sample's steps, and at least 30,000. Short games are cheap, so they get at
  * least 2,000,000 divided by the square of their mean length. An engine that starts a process for
- * each game gets at most 2,000 games, or as many as the sample had. --effort multiplies the result. */
+ * each game gets at most 2,000 games, or as many as the sample had. --effort multiplies the result.
+ */
 #ifndef RT_RUN_BUDGET_H
 #define RT_RUN_BUDGET_H
 

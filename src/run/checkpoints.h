@@ -1,6 +1,6 @@
 /* Checkpoints: states that were saved along earlier games, from which a game with the same start
- * can go on. They save steps and change no result, since the rest of the game rolls the dice that it
- * would have rolled from the start. rounds.h uses them; a search only gives its runner some.
+ * can go on. They save steps and change no result, since the rest of the game rolls the dice that
+ * it would have rolled from the start. rounds.h uses them; a search only gives its runner some.
  *
  * They are used only while they stand the test: the first few games that go on from one, a part of
  * the later ones, and all that show something, are played from the start as well. After one

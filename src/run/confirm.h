@@ -13,7 +13,8 @@ typedef enum { RT_MISMATCH_FAILED, RT_MISMATCH_EXCUSED, RT_MISMATCH_COUNTS } rt_
 typedef struct {
     rt_observations seen;
     /* Is told of each trace that came out otherwise. Without it, each counts. */
-    rt_mismatch_verdict (*judge)(void *context, int64_t index, const rt_trace *again, rt_error *err);
+    rt_mismatch_verdict (*judge)(void *context, int64_t index, const rt_trace *again,
+                                 rt_error *err);
     const rt_observations *suspects; /* of a leak; NULL stands for those that were seen */
     bool skips_cause;
 

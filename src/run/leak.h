@@ -16,8 +16,8 @@ typedef struct {
     const char *culprit_name; /* that of its scenario, which the caller may improve on */
 } rt_flaky_cause;
 
-/* Of the others only the scenarios are used. The subject's fingerprint is needed only if it crashed.
- * Text lives in the arena. */
+/* Of the others only the scenarios are used. The subject's fingerprint is needed only if it
+ * crashed. Text lives in the arena. */
 RT_MUST_USE rt_work_end rt_find_flaky_cause(rt_runner *runner, const rt_observation *subject,
                                             const rt_observations *others, rt_arena *arena,
                                             rt_flaky_cause *cause, rt_error *err);

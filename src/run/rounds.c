@@ -78,9 +78,9 @@ static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_er
         rt_checkpoints_test(checkpoints, &game->shortcut, traces);
     else
         rt_checkpoints_complete(checkpoints, &game->shortcut, &game->scenario, traces);
-    game->is_due = !self->is_second_pass &&
-                   is_to_be_confirmed(self->runner, &game->shortcut, traces,
-                                      self->search.is_finding, self->search.context);
+    game->is_due =
+        !self->is_second_pass && is_to_be_confirmed(self->runner, &game->shortcut, traces,
+                                                    self->search.is_finding, self->search.context);
     return game->is_due || self->search.take(self->search.context, traces, game->tag, err);
 }
 

@@ -240,7 +240,8 @@ static bool take_single(void *context, const rt_trace *traces[2], void *tag, rt_
 }
 
 rt_work_end rt_runner_play_one(rt_runner *runner, const rt_scenario *scenario,
-                         const rt_trace *traces[2], rt_error *err)
+                               const rt_trace *traces[2], rt_error *err)
 {
-    return rt_runner_play(runner, (rt_task){next_single, take_single, &(single){scenario, traces}}, err);
+    return rt_runner_play(runner, (rt_task){next_single, take_single, &(single){scenario, traces}},
+                          err);
 }

@@ -3,7 +3,6 @@
 #include "search/allowed_steps.h"
 
 #include "core/choice.h"
-#include "core/lookup.h"
 #include "input/pattern.h"
 
 #include <inttypes.h>

@@ -9,7 +9,6 @@
 #include "search/reload.h"
 
 #include "core/dice.h"
-#include "core/number.h"
 #include "model/compare.h"
 #include "model/replay.h"
 

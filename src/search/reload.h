@@ -14,9 +14,9 @@
 
 /* Set the first part and zero the rest. */
 typedef struct {
-    rt_runner *runner; /* whose budget it is */
-    rt_pool *loader;   /* a second pool of the same engine */
-    rt_arena *arena;   /* for `flaws` and `unsaved` */
+    rt_runner *runner;                  /* whose budget it is */
+    rt_pool *loader;                    /* a second pool of the same engine */
+    rt_arena *arena;                    /* for `flaws` and `unsaved` */
     rt_compare_options compare_options; /* for rt_reload_game() alone; zero to compare all */
 
     int64_t games, loads, failures;

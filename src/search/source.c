@@ -3,7 +3,6 @@
 
 #include "model/moves.h"
 #include "model/replay.h"
-#include "model/steps.h"
 
 rt_source rt_source_of_corpus(const rt_corpus *corpus)
 {

@@ -1,7 +1,6 @@
 /* Escaping text, for terminals, markup and shells. */
 #include "wording/escape.h"
 
-#include "core/words.h"
 #include "os/process.h"
 #include "os/system.h"
 

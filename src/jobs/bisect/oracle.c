@@ -34,9 +34,11 @@ const rt_revision *rt_oracle_describe(rt_bisect_oracle *oracle, size_t commit, r
     return ok ? revision : NULL;
 }
 
-rt_bisect_end rt_oracle_repeat(const rt_bisect_oracle *oracle, const rt_revision *revision,
-                               const rt_engine *engine, const rt_behaviour *seen, rt_repeat repeat,
-                               rt_error *err)
+/* rt_behaviour_repeat(), with the revision named in the error if it disagrees with itself. */
+RT_MUST_USE static rt_bisect_end repeat_on(const rt_bisect_oracle *oracle,
+                                           const rt_revision *revision, const rt_engine *engine,
+                                           const rt_behaviour *seen, rt_repeat repeat,
+                                           rt_error *err)
 {
     const rt_builder *builder = oracle->builder;
     rt_bisect_end end = rt_behaviour_repeat(&builder->request->evidence, engine, seen, repeat, err);
@@ -51,17 +53,16 @@ rt_bisect_end rt_oracle_repeat(const rt_bisect_oracle *oracle, const rt_revision
     return end;
 }
 
-rt_bisect_end rt_oracle_repeat_often(const rt_bisect_oracle *oracle, const rt_revision *revision,
-                                     const rt_engine *engine, const rt_behaviour *seen,
-                                     const rt_behaviour *other, rt_error *err)
+rt_bisect_end repeat_on_often(const rt_bisect_oracle *oracle, const rt_revision *revision,
+                              const rt_engine *engine, const rt_behaviour *seen,
+                              const rt_behaviour *other, rt_error *err)
 {
     rt_repeat finished = {other, .most = MOST_REPEATED, .rounds = REPEATS},
               hung = {other, .timed_out = true, .most = 1, .rounds = REPEATS_OF_A_HANG};
     rt_engine one_process = *engine;
     one_process.jobs = 1;
-    rt_bisect_end end = rt_oracle_repeat(oracle, revision, &one_process, seen, finished, err);
-    return end == RT_BISECT_DONE ? rt_oracle_repeat(oracle, revision, engine, seen, hung, err)
-                                 : end;
+    rt_bisect_end end = repeat_on(oracle, revision, &one_process, seen, finished, err);
+    return end == RT_BISECT_DONE ? repeat_on(oracle, revision, engine, seen, hung, err) : end;
 }
 
 /* RT_UNTRIED if no build has shown it. */
@@ -166,10 +167,10 @@ static rt_bisect_end observe(attempt *self, rt_error *err)
     }
     size_t most = rt_engine_starts_often(engine) ? MOST_STARTED_TWICE : MOST_RUN_TWICE;
     rt_repeat once = {.most = evidence->check ? 0 : most, .rounds = 1};
-    rt_bisect_end end = rt_oracle_repeat(oracle, self->revision, engine, &self->seen, once, err);
+    rt_bisect_end end = repeat_on(oracle, self->revision, engine, &self->seen, once, err);
     bool ends_agree = self->is_end && find_behaviour(oracle, self->seen.summary.digest) >= 0;
     if (end == RT_BISECT_DONE && ends_agree && self->seen.summary.has_substance)
-        end = rt_oracle_repeat_often(oracle, self->revision, engine, &self->seen, NULL, err);
+        end = repeat_on_often(oracle, self->revision, engine, &self->seen, NULL, err);
     return end == RT_BISECT_DONE && !number_behaviour(self, err) ? RT_BISECT_FAILED : end;
 }
 

@@ -49,12 +49,6 @@ rt_oracle rt_oracle_for_search(rt_bisect_oracle *oracle);
 RT_MUST_USE bool rt_oracle_for_measures(rt_bisect_oracle *oracle, rt_measure_search *search,
                                         rt_error *err);
 
-/* rt_behaviour_repeat(), with the revision named in the error if it disagrees with itself. */
-RT_MUST_USE rt_bisect_end rt_oracle_repeat(const rt_bisect_oracle *oracle,
-                                           const rt_revision *revision, const rt_engine *engine,
-                                           const rt_behaviour *seen, rt_repeat repeat,
-                                           rt_error *err);
-
 /* What a verdict must survive: a sample of the scenarios that differ from `other`, or with NULL of
  * all, in many fresh processes. */
 RT_MUST_USE rt_bisect_end rt_oracle_repeat_often(const rt_bisect_oracle *oracle,

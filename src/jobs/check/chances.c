@@ -76,9 +76,8 @@ static void weigh_entry(rt_arena *arena, const rt_case_chance *entry, const rt_e
         rt_expr_text(entry->that), rt_chance_found(arena, &chance, &findings->enumerated)};
 }
 
-rt_work_end rt_chances_check(rt_runner *build, rt_enumeration_limits limits,
-                             const rt_case *golden, rt_arena *arena, rt_chance_findings *findings,
-                             rt_error *err)
+rt_work_end rt_chances_check(rt_runner *build, rt_enumeration_limits limits, const rt_case *golden,
+                             rt_arena *arena, rt_chance_findings *findings, rt_error *err)
 {
     rt_odds_question question = {
         .state = golden->state, .ignored_draws = golden->ignored_draws, .limits = limits};

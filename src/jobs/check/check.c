@@ -229,8 +229,8 @@ RT_MUST_USE static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict *
         if (verdicts[i]->status != RT_FAILED || !verdicts[i]->example)
             continue;
         const rt_trace *traces[2];
-        if (rt_runner_play_one(&(rt_runner){.pools = {pool}}, &verdicts[i]->example->scenario, traces,
-                         err) != RT_WORK_DONE)
+        if (rt_runner_play_one(&(rt_runner){.pools = {pool}}, &verdicts[i]->example->scenario,
+                               traces, err) != RT_WORK_DONE)
             return false;
         verdicts[i]->log = rt_pool_take_log(pool, check->arena);
         gathered++;

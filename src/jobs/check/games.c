@@ -5,7 +5,6 @@
 #include "core/dice.h"
 #include "core/progress.h"
 #include "input/status_counts.h"
-#include "model/replay.h"
 #include "search/explore/planner.h"
 #include "search/reload.h"
 #include "search/source.h"

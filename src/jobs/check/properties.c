@@ -4,7 +4,6 @@
 
 #include "jobs/check/witness.h"
 #include "jobs/check/wording.h"
-#include "model/moves.h"
 #include "model/replay.h"
 #include "search/explore/planner.h"
 

@@ -2,7 +2,6 @@
  * itself, at the last step of that one game. */
 #include "jobs/check/save.h"
 
-#include "core/dice.h"
 #include "core/digest.h"
 #include "model/moves.h"
 

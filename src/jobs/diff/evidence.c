@@ -132,8 +132,9 @@ static bool is_tag_of(const rt_groups *groups, size_t tag, const rt_group *group
            rt_groups_resolve(groups, (uint8_t)tag) == group;
 }
 
-const rt_differing_step *rt_first_member(const rt_step_sample *steps, const rt_groups *groups,
-                                         const rt_group *group)
+/* The group's first differing step in the sample, or NULL. */
+static const rt_differing_step *first_member(const rt_step_sample *steps, const rt_groups *groups,
+                                             const rt_group *group)
 {
     for (size_t i = 0; i < RT_COUNT(steps->differing); i++) {
         size_t tag = (group->id + i) % RT_COUNT(steps->differing);
@@ -176,7 +177,7 @@ const rt_focus *rt_focus_of(const rt_diff *diff, const rt_step_sample *steps,
                             const rt_groups *groups, const rt_group *group, rt_players players,
                             rt_arena *arena)
 {
-    const rt_differing_step *first = rt_first_member(steps, groups, group);
+    const rt_differing_step *first = first_member(steps, groups, group);
     bool is_by_fields = group->kind == RT_OUTCOME && !group->draw && group->own_fields.count;
     bool knows_step = first && first->scope.sources[RT_IN_INPUT];
     rt_focus *focus = RT_NEW(arena, rt_focus, 1);

@@ -46,10 +46,6 @@ const rt_focus *rt_focus_of(const rt_diff *diff, const rt_step_sample *steps,
                             const rt_groups *groups, const rt_group *group, rt_players players,
                             rt_arena *arena);
 
-/* The group's first differing step in the sample, or NULL. */
-const rt_differing_step *rt_first_member(const rt_step_sample *steps, const rt_groups *groups,
-                                         const rt_group *group);
-
 /* A copy whose values live in the arena. */
 rt_scope rt_scope_copy(rt_arena *arena, const rt_scope *scope);
 

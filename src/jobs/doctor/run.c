@@ -17,7 +17,8 @@ void rt_doctor_note(rt_doctor_run *run, rt_doctor_check check, rt_doctor_status 
 const rt_trace *rt_doctor_play_one(rt_doctor_run *run, rt_pool *pool, const rt_scenario *scenario)
 {
     const rt_trace *traces[2];
-    if (rt_runner_play_one(&(rt_runner){.pools = {pool}}, scenario, traces, run->err) != RT_WORK_DONE)
+    if (rt_runner_play_one(&(rt_runner){.pools = {pool}}, scenario, traces, run->err) !=
+        RT_WORK_DONE)
         return NULL;
     rt_trace *trace = RT_NEW(run->arena, rt_trace, 1);
     *trace = rt_trace_copy(run->arena, traces[0]);

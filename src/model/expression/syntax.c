@@ -2,7 +2,6 @@
 #include "model/expression/syntax.h"
 
 #include "core/json.h"
-#include "core/lookup.h"
 
 const char *rt_expr_text(const rt_expr *expr)
 {

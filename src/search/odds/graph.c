@@ -4,7 +4,6 @@
 
 #include "core/dice.h"
 #include "core/digest.h"
-#include "core/lookup.h"
 #include "model/fields.h"
 #include "model/refusal.h"
 #include "model/replay.h"

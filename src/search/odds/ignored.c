@@ -2,8 +2,6 @@
 #include "search/odds/ignored.h"
 
 #include "core/dice.h"
-#include "model/moves.h"
-#include "model/replay.h"
 #include "search/odds/witness.h"
 
 enum {

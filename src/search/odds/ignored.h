@@ -24,8 +24,7 @@ void rt_ignored_sample_offer(rt_ignored_sample *sample, const rt_enumeration *en
                              const rt_leaf *leaf, rt_arena *arena, rt_arena *scratch);
 
 /* Overturns the scenario if a leaf comes out otherwise. */
-RT_MUST_USE rt_work_end rt_ignored_sample_test(const rt_ignored_sample *sample,
-                                               rt_runner *build,
+RT_MUST_USE rt_work_end rt_ignored_sample_test(const rt_ignored_sample *sample, rt_runner *build,
                                                const rt_enumeration *enumeration, rt_error *err);
 
 #endif

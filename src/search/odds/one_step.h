@@ -6,8 +6,7 @@
 
 /* As rt_distribution_find() with `one_step`, but from merged states, and with no possibility for
  * the games that do not finish that step. It is exact or empty. */
-RT_MUST_USE rt_work_end rt_one_step_distribution(rt_runner *build,
-                                                 const rt_scenario *scenario,
+RT_MUST_USE rt_work_end rt_one_step_distribution(rt_runner *build, const rt_scenario *scenario,
                                                  const rt_odds_options *options, rt_arena *arena,
                                                  rt_distribution *distribution, rt_error *err);
 

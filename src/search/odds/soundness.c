@@ -2,10 +2,8 @@
  * for another, and the games are the same whatever -j is. */
 #include "search/odds/soundness.h"
 
-#include "core/dice.h"
 #include "core/lookup.h"
 #include "core/progress.h"
-#include "model/moves.h"
 #include "model/replay.h"
 #include "run/rounds.h"
 #include "search/odds/longest.h"

@@ -1,7 +1,6 @@
 /* Two values are the same if their text is, and a computed number's text is its fraction. */
 #include "search/odds/tally.h"
 
-#include "core/lookup.h"
 #include "core/order.h"
 
 #include <inttypes.h>

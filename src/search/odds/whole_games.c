@@ -1,7 +1,6 @@
 /* A game counts in one tally for each step that is asked about. */
 #include "search/odds/whole_games.h"
 
-#include "core/lookup.h"
 #include "model/game.h"
 #include "model/refusal.h"
 #include "model/replay.h"

@@ -6,7 +6,6 @@
 #include "core/choice.h"
 #include "core/dice.h"
 #include "core/table.h"
-#include "model/moves.h"
 #include "model/replay.h"
 
 enum {

@@ -42,9 +42,10 @@ TEST(packing_is_canonical_and_keeps_cuts_apart)
     }
     assert_int_equal(rt_steps_finished(steps), 1);
     assert_json(rt_steps_outcomes(&arena, steps), "[{'a':2,'b':1}]");
-    const rt_script script =
-        rt_script_of_game(&arena, &(rt_scenario){.steps = RT_STR("[{},{}]")}, steps, RT_MOVES_AND_DICE);
-    assert_str(rt_script_write(&arena, &script).forced, quoted("[[1,'a',0,3],[1,'b',0,2],[1,'a',1,9]]"));
+    const rt_script script = rt_script_of_game(&arena, &(rt_scenario){.steps = RT_STR("[{},{}]")},
+                                               steps, RT_MOVES_AND_DICE);
+    assert_str(rt_script_write(&arena, &script).forced,
+               quoted("[[1,'a',0,3],[1,'b',0,2],[1,'a',1,9]]"));
 }
 
 TEST(cuts_that_do_not_fit_the_draws_are_damage)
