@@ -38,12 +38,19 @@ typedef struct {
     rt_sample sample;
     rt_unjudged *unjudged;  /* for each declaration */
     rt_runner whole, extra; /* the second has the budget for extra work */
+    int64_t withheld;       /* the steps that an --effort below 1 took from it */
     RT_ARRAY(rt_group *) set_aside;
 } diff_run;
 
 static rt_runner take_share(diff_run *self, int64_t one_in)
 {
     return rt_runner_share(&self->extra, rt_runner_steps_left(&self->extra) / one_in);
+}
+
+/* For work that guards the verdict, and that --effort therefore never lowers. */
+static int64_t steps_left_at_full_effort(const diff_run *self)
+{
+    return RT_MAX(self->extra.budget + self->withheld - self->extra.steps, 0);
 }
 
 static const char *cause_of_stop(void)
@@ -112,9 +119,10 @@ RT_MUST_USE static bool compare_sample(diff_run *self)
     const rt_diff *diff = self->diff;
     rt_sample *sample = &self->sample;
     rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
-    self->extra = rt_runner_share(
-        &self->whole, rt_extra_steps(sample->runner.known_steps, sample->runner.games,
-                                     rt_runner_starts_often(&self->whole), diff->effort));
+    int64_t usual = rt_extra_steps(sample->runner.known_steps, sample->runner.games,
+                                   rt_runner_starts_often(&self->whole), 1);
+    self->extra = rt_runner_share(&self->whole, rt_with_effort(usual, diff->effort));
+    self->withheld = RT_MAX(usual - self->extra.budget, 0);
     self->result->is_partial = end == RT_WORK_STOPPED;
     if (end == RT_WORK_STOPPED)
         rt_problems_add(
@@ -157,7 +165,8 @@ RT_MUST_USE static bool explore(diff_run *self)
 RT_MUST_USE static bool try_changed_cuts(diff_run *self)
 {
     static const char phase[] = "trying changed chances";
-    rt_runner share = take_share(self, SHARE_FOR_CUTS);
+    rt_runner share =
+        rt_runner_share(&self->extra, steps_left_at_full_effort(self) / SHARE_FOR_CUTS);
     bool left_untried;
     rt_work_end end =
         rt_changed_cuts_resolve(&self->sample.cuts, &self->tally, &share, &left_untried, self->err);
@@ -260,8 +269,8 @@ RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
     rt_runner studying = rt_runner_share(&self->extra, left - for_odds);
     rt_runner trials = rt_runner_share(&studying, left / SHARE_FOR_TRIALS);
     rt_example_work work = {.runner = &studying,
-                            .steps_for_passes = rt_with_effort(studying.budget / SHARE_FOR_PASSES,
-                                                               RT_MAX(1 / diff->effort, 1)),
+                            .steps_for_passes =
+                                (steps_left_at_full_effort(self) - for_odds) / SHARE_FOR_PASSES,
                             .arena = self->arena,
                             .problems = &self->result->problems};
     bool ok = end_phase(self, "the test of determinism",

@@ -63,6 +63,35 @@ def test_effort_multiplies_the_search_but_not_a_number_that_was_given(game):
     assert diff(game, 20, 10, "--effort", .1, "--hunt", 300)[0]["hunt"]["probes"] == 300
 
 
+RARE = """
+import sys
+import ruletrace_kit
+
+def rule(given, play):
+    for _ in play.steps:
+        play.chance("spark", 2 if "spark" in sys.argv else 1, 100000)
+        yield {"loot": play.chance("loot", 2 if "loot" in sys.argv else 1, 100000)}
+
+ruletrace_kit.serve("g", {"r": rule})
+"""
+
+
+@pytest.mark.parametrize("changed, options, status", [
+    ("loot", ["--ignore-draws"], 1), ("loot", ["--field", "loot"], 1), ("spark", [], 0)])
+def test_the_least_effort_still_tries_a_changed_chance(game, changed, options, status):
+    game.write("game.py", RARE)
+    game.write("c.yaml", "{rule: r, scenarios: [{id: a, count: 3, steps: 5}]}")
+    result = game.json("diff", f"{PYTHON} game.py", f"{PYTHON} game.py {changed}", "c.yaml",
+                       "-j", 1, "--effort", 1e-9, *options, status=status)
+    assert [group["kind"] for group in result["groups"]] == ["outcome"] * status
+
+
+def test_the_least_effort_plays_as_many_games_again(game):
+    (_, least), (_, usual) = (diff(game, 20, 10, "--hunt", 0, "--effort", effort)
+                              for effort in (1e-9, 1))
+    assert least == usual
+
+
 @pytest.mark.parametrize("effort", ["0", "-1", "much", "nan"])
 def test_a_bad_effort_is_refused(work, effort):
     assert "--effort" in work.refused("diff", "a", "b", f"--effort={effort}")
