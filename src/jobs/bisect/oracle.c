@@ -53,10 +53,11 @@ RT_MUST_USE static rt_bisect_end repeat_on(const rt_bisect_oracle *oracle,
     return end;
 }
 
-RT_MUST_USE static rt_bisect_end repeat_on_often(const rt_bisect_oracle *oracle,
-                                                 const rt_revision *revision,
-                                                 const rt_engine *engine, const rt_behaviour *seen,
-                                                 const rt_behaviour *other, rt_error *err)
+RT_MUST_USE static rt_bisect_end rt_oracle_repeat_often(const rt_bisect_oracle *oracle,
+                                                        const rt_revision *revision,
+                                                        const rt_engine *engine,
+                                                        const rt_behaviour *seen,
+                                                        const rt_behaviour *other, rt_error *err)
 {
     rt_repeat finished = {other, .most = MOST_REPEATED, .rounds = REPEATS},
               hung = {other, .timed_out = true, .most = 1, .rounds = REPEATS_OF_A_HANG};
@@ -171,7 +172,7 @@ static rt_bisect_end observe(attempt *self, rt_error *err)
     rt_bisect_end end = repeat_on(oracle, self->revision, engine, &self->seen, once, err);
     bool ends_agree = self->is_end && find_behaviour(oracle, self->seen.summary.digest) >= 0;
     if (end == RT_BISECT_DONE && ends_agree && self->seen.summary.has_substance)
-        end = repeat_on_often(oracle, self->revision, engine, &self->seen, NULL, err);
+        end = rt_oracle_repeat_often(oracle, self->revision, engine, &self->seen, NULL, err);
     return end == RT_BISECT_DONE && !number_behaviour(self, err) ? RT_BISECT_FAILED : end;
 }
 
