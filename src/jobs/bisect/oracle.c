@@ -53,11 +53,9 @@ RT_MUST_USE static rt_bisect_end repeat_on(const rt_bisect_oracle *oracle,
     return end;
 }
 
-RT_MUST_USE static rt_bisect_end rt_oracle_repeat_often(const rt_bisect_oracle *oracle,
-                                                        const rt_revision *revision,
-                                                        const rt_engine *engine,
-                                                        const rt_behaviour *seen,
-                                                        const rt_behaviour *other, rt_error *err)
+rt_bisect_end rt_oracle_repeat_often(const rt_bisect_oracle *oracle, const rt_revision *revision,
+                                     const rt_engine *engine, const rt_behaviour *seen,
+                                     const rt_behaviour *other, rt_error *err)
 {
     rt_repeat finished = {other, .most = MOST_REPEATED, .rounds = REPEATS},
               hung = {other, .timed_out = true, .most = 1, .rounds = REPEATS_OF_A_HANG};
