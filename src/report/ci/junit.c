@@ -69,7 +69,8 @@ static void write_case(junit *self, const rt_block *test)
     rt_buf *out = self->out;
     const rt_finding *finding = test->finding;
     const char *element = elements[finding->kind];
-    if (!element && finding->is_figure)
+    bool is_remark = !element && !finding->is_figure && rt_block_is_listed(test);
+    if (!element && (finding->is_figure || is_remark))
         element = "system-out";
     rt_buf_puts(out, "    <testcase");
     write_attribute(out, "classname", rt_str_of(finding->suite));
@@ -84,7 +85,10 @@ static void write_case(junit *self, const rt_block *test)
         write_attribute(out, "message", finding->summary);
     rt_buf_putc(out, '>');
     rt_text details = {0};
-    rt_text_details(&details, test);
+    if (is_remark) /* such as that the pass is only sampled */
+        rt_text_block(&details, 0, test);
+    else
+        rt_text_details(&details, test);
     rt_markup_text(out, rt_buf_str(&details.out));
     rt_buf_free(&details.out);
     if (rt_block_fails(test))

@@ -177,6 +177,12 @@ def test_every_report_shows_the_example_and_the_coverage(work):
     assert "<h3>coverage of r: " in page and "&lt;luck&gt;" in page and "<luck>" not in page
 
 
+def test_junit_says_that_a_pass_is_only_sampled(work):
+    check(work, NEVER_NEGATIVE, "--junit", "r.xml", entry=DUELS.replace("400", "10"))
+    test = xml.parse(work.folder / "r.xml").find(".//testcase[@name='r/p']")
+    assert "evidence and not proof" in test.find("system-out").text
+
+
 def test_coverage_names_what_never_came_up(work):
     body = """
         play.choose("move", ["a", "b", "c"])
