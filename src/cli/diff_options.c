@@ -122,7 +122,7 @@ static const char *repeat_measure(rt_cli *cli, const rt_diff_group *group)
     return text;
 }
 
-static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
+static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups, bool has_untried_cuts)
 {
     rt_options repeated =
         RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
@@ -137,6 +137,9 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups)
                 ? rt_option_repeat(cli->arena, &rt_explore_option,
                                    rt_arg_text(&cli->args, &rt_explore_option, ""))
                 : rt_format(cli->arena, "%s --number %" PRId64, spelt, example->number);
+        /* One scenario alone would have the budget to try all its rolls, and might pass. */
+        if (has_untried_cuts && groups.at[i].counts_cuts)
+            which = "";
         groups.at[i].again = rt_format(cli->arena, "%s%s%s%s", command.start,
                                        repeat_measure(cli, &groups.at[i]), which, command.end);
     }
@@ -173,8 +176,8 @@ bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
         return false;
 
     rt_measure_options_note(cli, result->measures);
-    add_repeat_commands(cli, result->groups);
-    add_repeat_commands(cli, result->shared_faults);
+    add_repeat_commands(cli, result->groups, result->has_untried_cuts);
+    add_repeat_commands(cli, result->shared_faults, result->has_untried_cuts);
     if (diff->casebook)
         note_saved_cases(cli, result->groups, diff->casebook->path);
     /* A replay that agrees leaves its store as it was, for that may be a baseline kept in git. */

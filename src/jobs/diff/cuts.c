@@ -1,10 +1,13 @@
 /* Most changes show in their first probe, so probes go in rounds that start small and double, and a
- * change that has shown gets no more. */
+ * change that has shown gets no more. The changes take turns, so that a common one with no effect
+ * cannot use up the budget before a rare one is tried. */
 #include "jobs/diff/cuts.h"
 
 #include "core/progress.h"
 #include "model/script.h"
 #include "run/rounds.h"
+
+#include <stdlib.h>
 
 enum {
     MAX_PROBES = 100000, /* bounds memory; a cut with no probe counts as a difference */
@@ -29,6 +32,8 @@ typedef struct rt_cut_probe {
     const rt_scenario *scenario; /* NULL if it is the source's */
     size_t step;
     rt_script_die die;
+    int64_t turn; /* among those of its change */
+    size_t place; /* among all */
 } cut_probe;
 
 typedef struct {
@@ -75,8 +80,9 @@ static void add_probe(noting *self, cut_change *change, size_t step, rt_script_d
         cuts->copied_bytes += scenario->given.len + scenario->steps.len + scenario->forced.len;
     }
     die.label = rt_str_copy(arena, die.label);
+    size_t place = cuts->probes.count;
     *RT_PUSH(arena, cuts->probes.at, cuts->probes.count) =
-        (cut_probe){change, scenario->number, self->copy, step, die};
+        (cut_probe){change, scenario->number, self->copy, step, die, change->unplayed, place};
 }
 
 /* The cuts of both builds part the range. A part needs a probe unless it lies in the same branch on
@@ -149,6 +155,14 @@ typedef struct {
     size_t next, round_size;
     rt_arena scratch;
 } prober;
+
+static int compare_turns(const void *left, const void *right)
+{
+    const cut_probe *a = left, *b = right;
+    if (a->turn != b->turn)
+        return a->turn < b->turn ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
 
 static bool plan_probes(void *context, rt_round *round, rt_error *err)
 {
@@ -233,6 +247,8 @@ rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally, rt_r
         cut_change *change = entries[i].value;
         change->has_shown = has_group(&tally->groups, rt_str_of(entries[i].key.at), change);
     }
+    if (cuts->probes.count)
+        qsort(cuts->probes.at, cuts->probes.count, sizeof *cuts->probes.at, compare_turns);
     prober self = {.cuts = cuts, .tally = tally, .round_size = 1};
     rt_work_end end =
         can_force && cuts->probes.count
@@ -245,9 +261,8 @@ rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally, rt_r
         const cut_change *change = entries[i].value;
         if (change->has_shown || (can_force && change->unplayed == 0))
             continue;
-        if (change->is_disregarded)
-            *left_untried |= can_force;
-        else
+        *left_untried |= can_force && (change->is_disregarded || self.next < cuts->probes.count);
+        if (!change->is_disregarded)
             add_group(cuts, change, &tally->groups);
     }
     return end;

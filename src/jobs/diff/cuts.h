@@ -24,7 +24,7 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
                          rt_group_origin origin, rt_resumption resumption);
 
 /* Plays the probes within the runner's budget, and adds groups to the tally. Sets `left_untried` if
- * the budget ran out on a draw that the options disregard, which therefore got no group. */
+ * the budget ran out. A change that is left then gets a group, unless the options disregard it. */
 RT_MUST_USE rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally,
                                                 rt_runner *runner, bool *left_untried,
                                                 rt_error *err);

@@ -85,6 +85,7 @@ rt_diff_group rt_diff_describe_group(const rt_diff *diff, const rt_groups *group
         .hunted = group->probes - group->explored,
         .explored = group->explored,
         .is_tolerated = rt_group_is_tolerated(diff, group),
+        .counts_cuts = group->counts_cuts,
         .example = example,
         .file = entry ? entry->node->file->path : NULL,
         .line = entry ? entry->node->line : 0,

@@ -68,6 +68,7 @@ typedef struct {
     int64_t hunted;    /* how many more the boundary search found */
     int64_t explored;  /* and how many more exploring did */
     bool is_tolerated; /* by --within, so it does not fail the diff */
+    bool counts_cuts;  /* a changed chance, of which no effect was shown or ruled out */
     rt_diff_example example;
     const char *file; /* where the example's entry stands in the corpus, or NULL */
     int64_t line;

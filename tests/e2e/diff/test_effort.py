@@ -1,5 +1,6 @@
 """The budget of extra steps, `--effort`, and the checkpoints that stretch them."""
 
+import shlex
 import shutil
 
 import pytest
@@ -70,7 +71,8 @@ import ruletrace_kit
 def rule(given, play):
     for _ in play.steps:
         play.chance("spark", 2 if "spark" in sys.argv else 1, 100000)
-        yield {"loot": play.chance("loot", 2 if "loot" in sys.argv else 1, 100000)}
+        richer = "loot" in sys.argv and not given.get("poor")
+        yield {"loot": play.chance("loot", 2 if richer else 1, 100000)}
 
 ruletrace_kit.serve("g", {"r": rule})
 """
@@ -84,6 +86,24 @@ def test_the_least_effort_still_tries_a_changed_chance(game, changed, options, s
     result = game.json("diff", f"{PYTHON} game.py", f"{PYTHON} game.py {changed}", "c.yaml",
                        "-j", 1, "--effort", 1e-9, *options, status=status)
     assert [group["kind"] for group in result["groups"]] == ["outcome"] * status
+
+
+def test_a_common_changed_chance_leaves_steps_for_a_rare_one(game):
+    game.write("game.py", RARE)
+    game.write("c.yaml", """{rule: r, scenarios: [{id: a, given: {poor: true}, steps: 120},
+                                                  {id: b, steps: 1}]}""")
+    result = game.json("diff", f"{PYTHON} game.py", f"{PYTHON} game.py spark loot", "c.yaml",
+                       "-j", 1, "--hunt", 0, "--ignore-draws", status=1)
+    assert [group["example"]["scenario"] for group in result["groups"]] == ["r/b#0"]
+
+
+def test_a_changed_chance_that_was_left_untried_says_so_and_repeats(game):
+    game.write("game.py", RARE)
+    game.write("c.yaml", "{rule: r, scenarios: [{id: a, steps: 120}]}")
+    result = game.json("diff", f"{PYTHON} game.py", f"{PYTHON} game.py spark", "c.yaml",
+                       "-j", 1, "--hunt", 0, status=1)
+    assert "trying changed chances" in [cut["phase"] for cut in result["cut_short"]]
+    game.json(*shlex.split(result["groups"][0]["again"])[1:], status=1)
 
 
 def test_the_least_effort_plays_as_many_games_again(game):
