@@ -306,8 +306,10 @@ double rt_cli_effort(const rt_cli *cli)
 
 rt_enumeration_limits rt_cli_enumeration_limits(rt_cli *cli)
 {
-    int64_t budget = rt_arg_count(&cli->args, &rt_budget_option,
-                                  rt_with_effort(RT_DEFAULT_BUDGET, rt_cli_effort(cli)));
+    /* A lower budget would sample a case that fails on a rare roll, and pass it. */
+    double effort = RT_MAX(rt_cli_effort(cli), 1);
+    int64_t budget =
+        rt_arg_count(&cli->args, &rt_budget_option, rt_with_effort(RT_DEFAULT_BUDGET, effort));
     int64_t rechecks = rt_arg_count(&cli->args, &rt_recheck_option, 0);
     if (rechecks > RT_MAX_RECHECKS)
         rt_cli_note(cli, "--recheck is held to the limit of %d runs for each case",

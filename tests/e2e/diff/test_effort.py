@@ -106,6 +106,14 @@ def test_a_changed_chance_that_was_left_untried_says_so_and_repeats(game):
     game.json(*shlex.split(result["groups"][0]["again"])[1:], status=1)
 
 
+def test_the_least_effort_judges_a_golden_case_on_every_roll(game):
+    game.write("game.py", RARE)
+    game.write("g.yaml", "{rule: r, cases: [{id: a, expect: {loot: false}}]}")
+    result = game.json("check", "g.yaml", "-e", f"{PYTHON} game.py", "--effort", 1e-9,
+                       "--samples", 10, status=1)
+    assert result["counts"]["failed"] == 1
+
+
 def test_the_least_effort_plays_as_many_games_again(game):
     (_, least), (_, usual) = (diff(game, 20, 10, "--hunt", 0, "--effort", effort)
                               for effort in (1e-9, 1))
