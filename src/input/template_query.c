@@ -1,6 +1,8 @@
 /* Each question walks the template as generate.c does, with no key. */
 #include "input/template_query.h"
 
+#include "core/lookup.h"
+
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
@@ -225,4 +227,26 @@ const rt_value *rt_template_simplest(rt_arena *arena, const rt_template *shape,
     default:
         return simplest_parts(arena, shape, like);
     }
+}
+
+size_t rt_longest_game(const rt_template *steps)
+{
+    if (steps->kind == RT_FIXED || steps->kind == RT_GEN_LIST)
+        return steps->kind == RT_FIXED ? steps->value->count : (size_t)steps->hi->integer;
+    size_t longest = steps->kind == RT_ITEMS ? steps->part_count : 0;
+    for (size_t i = 0; steps->kind != RT_ITEMS && i < steps->part_count; i++) {
+        size_t length = rt_longest_game(steps->parts[i].shape);
+        longest = RT_MAX(longest, length);
+    }
+    return longest;
+}
+
+bool rt_steps_are_alike(const rt_template *steps)
+{
+    if (steps->kind != RT_FIXED)
+        return steps->kind == RT_GEN_LIST && !steps->unique;
+    RT_EACH (step, steps->value)
+        if (!rt_value_equal(step, steps->value->items[0]))
+            return false;
+    return true;
 }

@@ -27,6 +27,12 @@ bool rt_template_find_combination(const rt_template *shape, const rt_value *list
 /* Whether the two yield the same values. Either may be NULL. */
 bool rt_template_equal(const rt_template *a, const rt_template *b);
 
+/* The most steps that an entry's template for them gives a game. */
+size_t rt_longest_game(const rt_template *steps);
+
+/* Whether the template lets any step stand at any place. */
+bool rt_steps_are_alike(const rt_template *steps);
+
 /* The simplest value that it yields: the shortest lists, the first choices, false, and the numbers
  * nearest to 0. Whatever part of `like` fits is kept instead; `like` may be NULL. The items of a
  * unique list are not made distinct. */

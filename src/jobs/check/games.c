@@ -5,7 +5,8 @@
 #include "core/dice.h"
 #include "core/progress.h"
 #include "input/status_counts.h"
-#include "search/explore/planner.h"
+#include "input/template_query.h"
+#include "search/explore/explore.h"
 #include "search/reload.h"
 #include "search/source.h"
 #include "search/stated.h"
@@ -212,7 +213,7 @@ RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explo
     const rt_exploration exploration = {
         .corpus = check->corpus,
         .entry = entry,
-        .max_steps = rt_explore_share(&games->build, check->corpus, entry, check->explore),
+        .steps = check->explore,
         .asks_ending = find_tally(games, entry, &(rt_stated_kind){RT_FINALLY}) != NULL,
         .take = take_game,
         .is_finding = is_finding,

@@ -2,10 +2,10 @@
  * none of its games crashed, and the engine proved deterministic. */
 #include "jobs/check/properties.h"
 
+#include "input/template_query.h"
 #include "jobs/check/witness.h"
 #include "jobs/check/wording.h"
 #include "model/replay.h"
-#include "search/explore/planner.h"
 
 /* A game may have no state before the end of a round, and has none once it is rejected. */
 enum { ASKED_ENTRIES = 32, ASKED_GAMES = 16, ASKED_STEPS = 64 };

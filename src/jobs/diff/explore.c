@@ -24,12 +24,8 @@ rt_work_end rt_diff_explore(const rt_diff *diff, rt_tally *tally, rt_sample *sam
     exploring self = {tally, sample};
     rt_work_end end = RT_WORK_DONE;
     for (size_t i = 0; i < corpus->entry_count && end == RT_WORK_DONE; i++) {
-        const rt_exploration exploration = {
-            .corpus = corpus,
-            .entry = &corpus->entries[i],
-            .max_steps = rt_explore_share(&runner, corpus, &corpus->entries[i], diff->explore),
-            .take = judge_game,
-            .context = &self};
+        const rt_exploration exploration = {corpus, &corpus->entries[i], diff->explore,
+                                            .take = judge_game, .context = &self};
         if (rt_shard_has(diff->shard, (int64_t)i))
             end = rt_explore(&runner, &exploration, explored, err);
     }

@@ -94,13 +94,8 @@ bool rt_record_explore(rt_record *record, int64_t steps, rt_arena *arena, rt_exp
     bool ok = true;
     for (size_t i = 0; ok && i < corpus->entry_count; i++) {
         const rt_entry *entry = &corpus->entries[i];
-        const rt_exploration exploration = {.corpus = corpus,
-                                            .entry = entry,
-                                            .max_steps =
-                                                rt_explore_share(&build, corpus, entry, steps),
-                                            .take = keep_new_fault,
-                                            .keep = keep_game,
-                                            .context = &self};
+        const rt_exploration exploration = {
+            corpus, entry, steps, .take = keep_new_fault, .keep = keep_game, .context = &self};
         self.entry = rt_str_of(rt_format(arena, "%s" RT_EXPLORED_SUFFIX, entry->id.at));
         self.index = 0;
         const rt_entry *twin =

@@ -1,5 +1,5 @@
-/* Exploring: keep the shortest known way to each kind of situation, go back to the least visited,
- * and play on from there with other moves and with rare dice forced. The idea is Go-Explore's
+/* Exploring: keep the shortest known way to each goal, go back to the least visited,
+ * and play on from there with other moves and with dice forced. The idea is Go-Explore's
  * (arXiv 1901.10995).
  *
  * Going back means loading a checkpoint, or else playing the way again, and those steps count.
@@ -14,10 +14,10 @@
 typedef struct {
     const rt_corpus *corpus;
     const rt_entry *entry;
-    int64_t max_steps; /* on each build */
-    bool asks_ending;  /* a trace is to tell whether its game ended at the very last step */
+    int64_t steps;    /* on each build, for all the entries whose rule every build announces */
+    bool asks_ending; /* a trace is to tell whether its game ended at the very last step */
 
-    /* Is given each game; or NULL. The search follows the first build. */
+    /* Is given each game. The search follows the first build. */
     void (*take)(void *context, const rt_trace *traces[2]);
     rt_is_finding *is_finding; /* or NULL */
     /* If it is not NULL, a few games that between them cover what was reached are played once more
@@ -34,10 +34,6 @@ typedef struct {
 } rt_explored;
 
 extern const rt_schema rt_explored_schema;
-
-/* An entry's share of `steps`, among the entries whose rule every build announces. */
-int64_t rt_explore_share(rt_runner *runner, const rt_corpus *corpus, const rt_entry *entry,
-                         int64_t steps);
 
 /* Adds to `counts`. An entry's cell that cannot be evaluated is an input error. */
 RT_MUST_USE rt_work_end rt_explore(rt_runner *runner, const rt_exploration *exploration,

@@ -2,15 +2,21 @@
  * would spend the budget on old steps, and more would leave it to chance. */
 #include "search/explore/planner.h"
 
+#include "core/dice.h"
 #include "input/template_query.h"
 
 enum {
-    CONTESTANTS = 2048, /* cells that are weighed for one choice, */
-    NEWEST = 32,        /* of which these always are */
-    MOST_TRIES = 3,     /* for a move or a branch that does not come when it is asked for */
-    FEWEST_NEW_STEPS = 8,
-    MORE_WHERE_ALL_IS_NEW = 64,
-    FORCED_REPEATS = 4, /* rolls of one label in a step */
+    CONTESTANTS = 1024,    /* goals of one kind that are weighed for a choice, to bound its time */
+    JITTER = 1024,         /* grades by which chance may double a cost, so that near ties vary */
+    MOST_TRIES = 3,        /* for a goal that does not come when it is steered to */
+    ENDED_COST = 4,        /* a game that has ended can only be tried from a step before */
+    UNTRIED_ONE_IN = 2,    /* there may be thousands, and they must leave the others a turn */
+    REPEATED_ONE_IN = 4,   /* a repeat that leads nowhere wastes steps, so most games have none */
+    FEWEST_NEW_STEPS = 8,  /* for a goal's effects to show */
+    USUAL_NEW_STEPS = 32,  /* which a game costs besides its route, however near its goal is */
+    NEW_GAME_ONE_IN = 4,   /* where most states are new: all routes may share one bad start */
+    RESTART_ONE_IN = 32,   /* the same elsewhere, since a new game then covers known ground */
+    OTHER_GOAL_ONE_IN = 4, /* there the whole states show progress best, and get the rest */
 };
 
 static size_t below(rt_planner *self, size_t count)
@@ -23,77 +29,45 @@ static bool one_in(rt_planner *self, size_t count)
     return below(self, count) == 0;
 }
 
-size_t rt_longest_game(const rt_template *steps)
+/* Whether most steps come to a new state, unlike those in a maze. One state is then as good as
+ * another, a far goal is no better than a near one, and playing on wastes nothing. */
+static bool are_most_new(const rt_planner *self)
 {
-    if (steps->kind == RT_FIXED || steps->kind == RT_GEN_LIST)
-        return steps->kind == RT_FIXED ? steps->value->count : (size_t)steps->hi->integer;
-    size_t longest = steps->kind == RT_ITEMS ? steps->part_count : 0;
-    for (size_t i = 0; steps->kind != RT_ITEMS && i < steps->part_count; i++) {
-        size_t length = rt_longest_game(steps->parts[i].shape);
-        longest = RT_MAX(longest, length);
-    }
-    return longest;
+    return self->archive->is_full || (int64_t)self->archive->whole_states > self->new_steps / 2;
 }
 
-bool rt_steps_are_alike(const rt_template *steps)
+static bool can_edit(const rt_planner *self, const rt_goal_kind *kind)
 {
-    if (steps->kind != RT_FIXED)
-        return steps->kind == RT_GEN_LIST && !steps->unique;
-    RT_EACH (step, steps->value)
-        if (!rt_value_equal(step, steps->value->items[0]))
-            return false;
-    return true;
+    return !kind->needs_forced_dice || rt_runner_forces_dice(self->runner);
 }
 
-static bool are_all_new(const rt_planner *self)
+/* About the least visited of the goals that were reached, or of the others; or NULL. */
+static rt_goal *choose_goal(rt_planner *self, bool is_reached)
 {
-    const rt_cell_archive *archive = self->archive;
-    return archive->is_full || 2 * (int64_t)archive->situations.count > self->new_steps;
-}
-
-/* The lower, the sooner it is chosen. Negative if it never is. Where all is new, a far goal is no
- * better than a near one, and costs more to go back to. */
-static double cost_of(const rt_planner *self, const rt_cell *cell, bool is_untried)
-{
-    double visits = (double)cell->visits + 1;
-    if (!is_untried && are_all_new(self))
-        visits *= cell->route->length + (double)MORE_WHERE_ALL_IS_NEW / 2;
-    if (!is_untried)
-        return rt_cell_is_noise(cell) ? -1 : cell->is_end && !cell->shortcut ? 4 * visits : visits;
-    if (cell->is_reached || cell->visits >= MOST_TRIES ||
-        (cell->kind == RT_BRANCH && !self->forces_dice))
-        return -1;
-    double familiarity = rt_cell_familiarity(self->archive, cell) + 0.25;
-    return visits * familiarity * (cell->route->length + FEWEST_NEW_STEPS);
-}
-
-static rt_cell *choose_cell(rt_planner *self, const rt_cell_list *cells)
-{
-    rt_cell *best = NULL;
+    bool prefers_near = !is_reached || are_most_new(self);
+    bool is_whole_state = !prefers_near && !one_in(self, OTHER_GOAL_ONE_IN);
+    rt_goal *best = NULL;
     double least = 0;
-    for (size_t i = 0; i < RT_MIN(cells->count, CONTESTANTS); i++) {
-        bool in_turn = cells->count <= CONTESTANTS || i < NEWEST;
-        rt_cell *cell = cells->at[in_turn ? cells->count - 1 - i : below(self, cells->count)];
-        double cost = cost_of(self, cell, cells == &self->archive->untried);
-        cost *= (double)(1024 + below(self, 1024));
-        if (cost >= 0 && (!best || cost < least)) {
-            best = cell;
-            least = cost;
+    RT_FOR_EACH (rt_goal_set, set, self->archive->sets) {
+        if (is_reached ? set->kind->is_whole_state != is_whole_state
+                       : !set->kind->steer || !can_edit(self, set->kind))
+            continue;
+        size_t count = set->goals.count;
+        for (size_t i = 0; i < RT_MIN(count, CONTESTANTS); i++) {
+            rt_goal *goal = set->goals.at[count > CONTESTANTS ? below(self, count) : i];
+            if (goal->is_reached != is_reached || (goal->is_void && *goal->is_void) ||
+                (!is_reached && goal->visits >= MOST_TRIES))
+                continue;
+            double cost = (double)(goal->visits + 1) * (double)(JITTER + below(self, JITTER)) *
+                          (prefers_near ? goal->route->length + USUAL_NEW_STEPS : 1);
+            cost *= is_reached && goal->is_end && !goal->shortcut ? ENDED_COST : 1;
+            if (!best || cost < least) {
+                best = goal;
+                least = cost;
+            }
         }
     }
     return best;
-}
-
-/* Where most steps make a new situation, one is as good as another, and events count for more. */
-static rt_cell *choose_goal(rt_planner *self)
-{
-    rt_cell_archive *archive = self->archive;
-    bool all_are_new = are_all_new(self);
-    rt_cell *goal = one_in(self, 2) ? choose_cell(self, &archive->untried) : NULL;
-    if (goal || one_in(self, all_are_new ? 4 : 32))
-        return goal;
-    return choose_cell(self, below(self, 4) < (all_are_new ? 3 : 1) ? &archive->events
-                                                                    : &archive->situations);
 }
 
 /* `combination` may be NULL, for any. */
@@ -178,75 +152,45 @@ static void repeat_last_step(rt_planner *self, rt_script *plan, size_t first)
             plan->steps.at[at].input = last.input;
         plan->steps.at[at].moves = last.moves;
         RT_FOR_EACH (rt_script_die, die, last.dice)
-            rt_script_add_die(plan, at, *die);
+            rt_script_force(plan, at, *die);
     }
-}
-
-static void force_rare_draw(rt_planner *self, rt_script *plan, size_t first)
-{
-    const rt_cell_list *rare = &self->archive->rare_draws;
-    rt_script_die draw = rare->at[below(self, rare->count)]->draw;
-    size_t gap = one_in(self, 2) ? 1 : 1 + below(self, FEWEST_NEW_STEPS);
-    uint32_t from = one_in(self, 2) ? draw.n : 0, to = from ? from + 1 : FORCED_REPEATS;
-    for (size_t at = first; at < plan->steps.count; at++)
-        if (one_in(self, gap))
-            for (draw.n = from; draw.n < to; draw.n++)
-                rt_script_force(plan, at, draw);
-}
-
-static void prefer_move(rt_script *plan, size_t step, const rt_cell *move)
-{
-    rt_script_prefer(plan, step, move->name, rt_json_parse(plan->arena, move->option));
-}
-
-/* An engine with its own dice must keep its seed, and would then choose as it did before. */
-static void vary_moves(rt_planner *self, rt_script *plan, size_t first)
-{
-    const rt_cell_list *moves = &self->archive->moves;
-    for (size_t at = first; at < plan->steps.count; at++)
-        while (moves->count && !one_in(self, 3))
-            prefer_move(plan, at, moves->at[below(self, moves->count)]);
 }
 
 static void play_on(rt_planner *self, rt_script *plan, size_t first)
 {
-    if (self->forces_dice)
+    if (rt_runner_forces_dice(self->runner))
         plan->start.seed = rt_dice_mix(below(self, SIZE_MAX));
-    else
-        vary_moves(self, plan, first);
-    if (first > 0 && one_in(self, 4))
+    RT_FOR_EACH (rt_goal_set, set, self->archive->sets)
+        if (set->kind->vary && set->goals.count && can_edit(self, set->kind))
+            set->kind->vary(&set->goals, self->runner, plan, first);
+    if (first > 0 && one_in(self, REPEATED_ONE_IN))
         repeat_last_step(self, plan, first);
-    while (self->forces_dice && self->archive->rare_draws.count && one_in(self, 3))
-        force_rare_draw(self, plan, first);
 }
 
-rt_cell *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_script *plan)
+rt_goal *rt_planner_next(rt_planner *planner, rt_arena *arena, rt_script *plan)
 {
-    rt_cell *goal = choose_goal(planner);
+    bool most_are_new = are_most_new(planner);
+    rt_goal *goal = one_in(planner, UNTRIED_ONE_IN) ? choose_goal(planner, false) : NULL;
+    if (!goal && !one_in(planner, most_are_new ? NEW_GAME_ONE_IN : RESTART_ONE_IN))
+        goal = choose_goal(planner, true);
     if (!goal)
         return NULL;
     goal->visits++;
-    rt_script_pins pins = planner->forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE;
-    *plan = rt_route_script(arena, goal->shortcut ? goal->shortcut : goal->route, pins);
+    bool forces_dice = rt_runner_forces_dice(planner->runner);
+    *plan = rt_route_script(arena, goal->shortcut ? goal->shortcut : goal->route, forces_dice);
     if (goal->shortcut && !find_combination(planner, plan, &(int64_t){0})) {
         goal->shortcut = NULL; /* it joins two games that cannot be one */
-        *plan = rt_route_script(arena, goal->route, pins);
+        *plan = rt_route_script(arena, goal->route, forces_dice);
     }
-    size_t last = plan->steps.count - 1;
-    if (!goal->is_reached && goal->kind == RT_MOVE) {
-        prefer_move(plan, last, goal);
-    } else if (!goal->is_reached) {
-        rt_script_force(plan, last, goal->draw);
-    } else if (goal->is_end && !goal->shortcut) {
-        size_t back = one_in(planner, 2) ? 0 : below(planner, RT_MIN(last + 1, FEWEST_NEW_STEPS));
-        plan->steps.count = last - back;
-    }
+    if (!goal->is_reached)
+        goal->kind->steer(goal, plan, plan->steps.count - 1);
+    else if (goal->is_end && !goal->shortcut)
+        plan->steps.count--;
 
-    size_t first = plan->steps.count, longest = planner->archive->longest_game;
-    size_t more = FEWEST_NEW_STEPS + below(planner, first + FEWEST_NEW_STEPS);
-    if (are_all_new(planner)) /* then playing on wastes nothing on known ground */
-        more += below(planner, MORE_WHERE_ALL_IS_NEW);
-    if (!add_steps(planner, plan, one_in(planner, 32) ? longest : RT_MIN(first + more, longest)))
+    size_t first = plan->steps.count;
+    size_t more = FEWEST_NEW_STEPS + below(planner, first + FEWEST_NEW_STEPS) +
+                  (most_are_new ? below(planner, (size_t)2 * USUAL_NEW_STEPS) : 0);
+    if (!add_steps(planner, plan, RT_MIN(first + more, planner->archive->longest_game)))
         return NULL;
     planner->new_steps += (int64_t)(plan->steps.count - first);
     play_on(planner, plan, first);

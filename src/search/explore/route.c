@@ -56,7 +56,7 @@ const rt_route *rt_route_extend(rt_routes *routes, const rt_route *route, const 
     return node_for_key(routes, route);
 }
 
-rt_script rt_route_script(rt_arena *arena, const rt_route *route, rt_script_pins pins)
+rt_script rt_route_script(rt_arena *arena, const rt_route *route, bool forces_dice)
 {
     rt_script script = {.arena = arena};
     while (script.steps.count < route->length)
@@ -65,7 +65,7 @@ rt_script rt_route_script(rt_arena *arena, const rt_route *route, rt_script_pins
         const rt_value *step = rt_json_parse(arena, route->text), *const *parts = step->items;
         script.steps.at[at].input = parts[0];
         script.steps.at[at].moves = parts[1]->type == RT_MAP ? parts[1] : NULL;
-        for (size_t i = 2; i < step->count && pins == RT_MOVES_AND_DICE; i += 3)
+        for (size_t i = 2; i < step->count && forces_dice; i += 3)
             rt_script_add_die(&script, at,
                               (rt_script_die){rt_value_str(parts[i]),
                                               (uint32_t)parts[i + 1]->integer,

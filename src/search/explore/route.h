@@ -23,6 +23,7 @@ const rt_route *rt_route_start(rt_routes *routes, const rt_scenario *scenario);
 const rt_route *rt_route_extend(rt_routes *routes, const rt_route *route, const rt_value *input,
                                 const rt_step *step);
 
-rt_script rt_route_script(rt_arena *arena, const rt_route *route, rt_script_pins pins);
+/* With its moves, and with its dice if they can be forced. */
+rt_script rt_route_script(rt_arena *arena, const rt_route *route, bool forces_dice);
 
 #endif

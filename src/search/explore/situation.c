@@ -8,7 +8,9 @@
 
 #include <math.h>
 
+/* Keys that are ids make ever more fields. Those past this only tell situations apart. */
 enum { MOST_FIELDS = 4096 };
+enum { UNSEEN, SEEN_ONCE, STEADY, VARIES }; /* the trend of a field's gain over one period */
 
 typedef struct {
     rt_situations *known;
@@ -28,9 +30,9 @@ static rt_field_record *record_of(rt_situations *self, uint64_t hash)
     const rt_str key = {(const char *)&hash, sizeof hash};
     rt_field_record *record = rt_table_get(&self->fields, key);
     if (!record && self->fields.count < MOST_FIELDS) {
-        record = rt_table_put(&self->fields, key)->value =
-            RT_NEW(self->fields.arena, rt_field_record, 1);
-        record->hash = hash;
+        record = RT_NEW(self->fields.arena, rt_field_record, 1);
+        *record = (rt_field_record){hash, .records = {-INFINITY, -INFINITY}};
+        rt_table_put(&self->fields, key)->value = record;
     }
     return record;
 }
@@ -42,21 +44,13 @@ static void follow_counter(rt_field_record *field, size_t step, int64_t value)
     for (size_t back = 0; back < RT_MIN(field->run, RT_COUNTER_PERIODS); back++) {
         int64_t earlier = field->recent[(step - back - 1) % RT_COUNTER_PERIODS];
         int64_t gain = (int64_t)((uint64_t)value - (uint64_t)earlier);
-        if (gain == 0 || (field->trends[back] != RT_GAIN_UNSEEN && gain != field->gains[back]))
-            field->trends[back] = RT_GAIN_VARIES;
-        else if (field->trends[back] < RT_GAIN_STEADY)
+        if (gain == 0 || (field->trends[back] != UNSEEN && gain != field->gains[back]))
+            field->trends[back] = VARIES;
+        else if (field->trends[back] < STEADY)
             field->trends[back]++;
         field->gains[back] = gain;
     }
     field->recent[step % RT_COUNTER_PERIODS] = value;
-}
-
-static bool counts_steps(const rt_field_record *field)
-{
-    for (size_t back = 0; back < RT_COUNTER_PERIODS; back++)
-        if (field->trends[back] == RT_GAIN_STEADY)
-            return true;
-    return false;
 }
 
 static uint64_t hash_of(const rt_value *value)
@@ -71,8 +65,8 @@ static uint64_t hash_of(const rt_value *value)
 /* A clock may run in fractions of a second, so a number that is not whole counts in millionths. */
 static int64_t counter_reading(const rt_value *number)
 {
-    double real = rt_value_real(number);
-    return real > -1e12 && real < 1e12 ? llround(real * 1e6) : number->integer;
+    const double millionths = rt_value_real(number) * 1e6;
+    return fabs(millionths) < (double)(INT64_MAX / 2) ? llround(millionths) : number->integer;
 }
 
 static void add_leaf(walk *self, place at, const rt_value *value)
@@ -85,7 +79,7 @@ static void add_leaf(walk *self, place at, const rt_value *value)
     if (self->finds_counters && at.field == at.exact && rt_value_is_number(value))
         follow_counter(field, self->step, counter_reading(value));
     *RT_PUSH(self->arena, self->situation->features.at, self->situation->features.count) =
-        (rt_feature){field, value, rt_dice_mix(at.field ^ hash), false};
+        (rt_feature){field, value, rt_dice_mix(at.field ^ hash)};
 }
 
 static place below(place at, uint64_t field, uint64_t exact)
@@ -131,12 +125,13 @@ RT_MUST_USE static bool add_cells(walk *self, const rt_game *game, rt_error *err
 /* This waits for the end of the game, so that a counter is known as one from its first step. */
 static void leave_out_counters(rt_situation *situation)
 {
-    for (size_t i = 0; i < situation->features.count; i++) {
-        rt_feature *feature = &situation->features.at[i];
-        feature->counts_steps = counts_steps(feature->field);
-        if (feature->counts_steps)
+    size_t kept = 0;
+    RT_FOR_EACH (rt_feature, feature, situation->features)
+        if (memchr(feature->field->trends, STEADY, sizeof feature->field->trends))
             situation->hash -= feature->hash; /* outside lists, that is its part of the sum */
-    }
+        else
+            situation->features.at[kept++] = *feature;
+    situation->features.count = kept;
 }
 
 const rt_situation *rt_situations_of(rt_situations *self, rt_arena *arena, const rt_game *game,

@@ -6,22 +6,18 @@
 #include "input/corpus.h"
 #include "model/game.h"
 
-enum { RT_COUNTER_PERIODS = 4 };
+enum { RT_COUNTER_PERIODS = 4 }; /* a round of up to four players */
 
 /* The items of a list are all one field. */
 typedef struct {
     uint64_t hash;
-    size_t value_count; /* for the archive to keep */
-    double least, most; /* the same */
+    size_t value_count; /* for outcome_goals.c to keep, like the next two */
+    bool has_many_values;
+    double records[2]; /* the least, negated, and the greatest */
 
     /* For telling whether it merely counts steps. */
     int64_t recent[RT_COUNTER_PERIODS], gains[RT_COUNTER_PERIODS];
-    enum {
-        RT_GAIN_UNSEEN,
-        RT_GAIN_SEEN,
-        RT_GAIN_STEADY,
-        RT_GAIN_VARIES
-    } trends[RT_COUNTER_PERIODS];
+    uint8_t trends[RT_COUNTER_PERIODS];
     size_t run, next_step; /* for how many steps in a row it has been there, up to which */
 } rt_field_record;
 
@@ -29,12 +25,11 @@ typedef struct {
     rt_field_record *field;
     const rt_value *value; /* never a list or a map */
     uint64_t hash;         /* of both */
-    bool counts_steps;
 } rt_feature;
 
 typedef struct {
     uint64_t hash;
-    RT_ARRAY(rt_feature) features;
+    RT_ARRAY(rt_feature) features; /* less those that merely count steps */
 } rt_situation;
 
 /* Start with the entry and `.fields.arena`. */

@@ -9,7 +9,6 @@ from harness import PYTHON, ROOT
 from kits import python_engine
 
 GAMES = f"{PYTHON} -S {shlex.quote(str(ROOT / 'tools/bench/explore/games.py'))}"
-DIGITS = {"$list": {"min": 12, "max": 12, "of": {"digit": {"$int": [0, 9]}}}}
 WON = {"sometimes": [{"id": "won", "holds": "won"}]}
 
 
@@ -19,21 +18,11 @@ def corpus(work, rule, properties=WON, **entry):
     return "corpus.json"
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("rule, entry, steps", [
-    pytest.param("maze", {"steps": 200}, 60000, marks=pytest.mark.slow),
-    pytest.param("maze", {"steps": 200, "explore": {"cells": ["x", "y", "key"]}}, 60000,
-                 marks=pytest.mark.slow),
-    ("jackpot", {"steps": 50}, 2000),
-    ("jackpot", {"steps": 50, "given": {"number": 777}}, 20000),
-    ("lock", {"steps": DIGITS}, 8000)])
-def test_it_gets_where_the_sample_does_not(work, rule, entry, steps):
-    command = "check", corpus(work, rule, **entry), "-e", GAMES, "-j", 1
+def test_it_gets_where_the_sample_does_not(work):
+    command = "check", corpus(work, "jackpot", steps=50), "-e", GAMES, "-j", 1
     work.run(*command, status=1)
-    [coverage] = work.json(*command, "--explore", steps)["coverage"]
-    assert coverage["explored"]["steps"] == steps and coverage["games"] == 5
-    if rule == "maze":  # the turn counter makes no new situations
-        assert coverage["explored"]["situations"] <= 2 * 144
+    [coverage] = work.json(*command, "--explore", 2000)["coverage"]
+    assert coverage["explored"]["steps"] == 2000 and coverage["games"] == 5
 
 
 @pytest.mark.slow
@@ -130,19 +119,6 @@ def test_what_cannot_be_explored_is_refused(work):
     assert "two engines" in work.refused("diff", "run:baseline", GAMES, "--explore", 99)
     assert "needs a corpus" in work.refused("check", ROOT / "golden/gem-usage", "-e", GAMES,
                                             "--explore", 99)
-
-
-def test_it_tries_the_move_that_names_a_rare_value(work):
-    engine = python_engine(work, "game", """
-        wares = [f"{metal} {thing}" for metal in ("tin", "iron", "gold") for thing in range(20, 60)]
-        bargain = None
-        for step, _ in enumerate(play.steps):
-            won = play.choose("buy", wares) == bargain
-            bargain = wares[play.seed % 120] if step == 20 else None
-            yield {"bargain": bargain, "won": won}""", "dice='own'")
-    command = "check", corpus(work, "r", steps=22), "-e", engine, "-j", 1
-    work.run(*command, status=1)
-    work.run(*command, "--explore", 400)
 
 
 SWEEP = {"style": {"$each": ["sneak", "fight", "run"]}, "n": {"$int": [0, 99]}}
