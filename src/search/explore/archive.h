@@ -30,7 +30,7 @@ typedef struct {
 } rt_goal_archive;
 
 /* It borrows the entry and the kinds, and must not move. */
-void rt_goal_archive_open(rt_goal_archive *archive, const rt_entry *entry,
+void rt_goal_archive_open(rt_goal_archive *self, const rt_entry *entry,
                           const rt_goal_kind *const *kinds, size_t kind_count);
 void rt_goal_archive_close(rt_goal_archive *archive);
 

@@ -26,7 +26,7 @@ static void see_branch(rt_goal_visit *visit, const rt_draw *draw, uint64_t roll,
         rt_goal_reach(visit, goal);
     else
         is_due |= rt_goal_offer(visit, goal);
-    if (!is_due)
+    if (!goal || !is_due)
         return;
     int64_t first, last;
     rt_draw_branch_bounds(draw, index, &first, &last);

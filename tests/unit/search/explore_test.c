@@ -193,7 +193,7 @@ TEST(saved_states_buy_more_games)
 
 static int wanders(game *g)
 {
-    g->state = (g->state * 3 + choose(g, "move", 3) + 50 * chance(g, "leap", 1, 100)) % 101;
+    g->state = (g->state * 3 + choose(g, "move", 3) + (chance(g, "leap", 1, 100) ? 50 : 0)) % 101;
     return (int)g->state;
 }
 

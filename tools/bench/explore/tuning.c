@@ -68,6 +68,7 @@ bool deck(void *state, rt_in *input)
 }
 
 /* A roguelike with long games, in which each floor is a corridor with the stairs at its end. */
+/* NOLINTNEXTLINE(readability-function-size): a game is one list of rules */
 bool roguelike(void *state, rt_in *input)
 {
     static const char *const foes[] = {NULL, "rat", "kobold", "orc", "wraith", "troll", "lich"};
@@ -146,6 +147,7 @@ bool roguelike(void *state, rt_in *input)
 }
 
 /* Two sides of three units on a field of 7 by 4, with a river at x = 3 and a hill at 5, 0. */
+/* NOLINTNEXTLINE(readability-function-size): a game is one list of rules */
 bool tactics(void *state, rt_in *input)
 {
     static const char *const units[] = {"lancer", "ranger", "cleric", "ogre", "slinger", "shaman"};
