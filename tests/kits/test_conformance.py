@@ -181,6 +181,7 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
         assert reply["choices"][0][-1] == value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("right, wrong, fault", [
     ("z >> 31", "z >> 32", "steps: expected"),
     ("json.loads(line.decode())", "json.loads(line.replace(b'740993', b'740992'))",

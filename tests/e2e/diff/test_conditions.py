@@ -362,6 +362,7 @@ def test_a_game_that_one_build_ends_in_a_declared_step_fails(work, ending, side)
     work.run("diff", *sides, *allow(work, **DECLARED, endings=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reads", ["True", "move == 'rest'"])
 def test_a_crash_on_a_state_unlike_its_own_is_no_crash_of_the_new_build(work, reads):
     sides = potions(work, STRONGER, (SAVES, '"gold": gold, "luck": 1})'),

@@ -126,6 +126,7 @@ def test_games_without_a_value_are_counted_in_every_report(work):
     assert printed.count(words) == 2 and all(words in text for text in reports(work))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lacking", ["old", "new"])
 def test_moving_games_into_or_out_of_no_value_is_no_pass(work, lacking):
     bodies = {side: 'size = play.roll("size", 0, 1)\nreturn {"team": [1] * %s}'

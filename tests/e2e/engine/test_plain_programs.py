@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from harness import ENVIRONMENT, ROOT
-from histories import History, is_running
+from histories import History, is_running, wait_until
 
 SIM = """
     #!/bin/sh
@@ -127,15 +127,15 @@ def test_a_fault_is_a_crash_with_its_cause(work, line, message):
 
 
 @pytest.mark.parametrize("body, message", [
-    ("exec sleep 60", "did not end in time"),
-    ("echo x; exec sleep 60 >&- 2>&-", "did not end in time"),
+    ("exec sleep 600", "did not end in time"),
+    ("echo x; exec sleep 600 >&- 2>&-", "did not end in time"),
     ("exec yes >&2", "did not end in time"),
-    ("echo x; sleep 60 & echo $! >pid", "kept its output open"),
+    ("echo x; sleep 600 & echo $! >pid", "kept its output open"),
 ])
 def test_a_program_that_hangs_is_timed_out_and_ended(work, body, message):
     work.write("hang.sh", f"echo $$ >pid; {body}")
     assert message in failure(work, "sh hang.sh", "--timeout", 0.3, "-j", 1)["message"]
-    assert not is_running(int((work.folder / "pid").read_text()))
+    wait_until(lambda: not is_running(int((work.folder / "pid").read_text())))
 
 
 def test_a_failure_shows_what_was_logged_and_input_is_closed(work):

@@ -29,6 +29,7 @@ def logged(work, mark):
     return (work.folder / "log").read_text().count(mark)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["'d6'", "f'd6-{total}'"])
 @pytest.mark.parametrize("of", [[], ["--of", "x"]])
 def test_a_die_that_is_rolled_again_is_followed_to_a_depth(work, label, of):

@@ -137,6 +137,7 @@ WALK = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step, played, kind", [
     ({"move": "right"}, {}, None),
     ({}, {"choices": {"move": "right"}}, None),
