@@ -207,7 +207,7 @@ void rt_checkpoints_complete(rt_checkpoints *self, rt_shortcut *shortcut,
     const rt_trace *played[2] = {traces[0], traces[1]};
     bool has_fault = false;
     rt_arena_reset(&self->scratch);
-    for (size_t i = 0; i < 2 && played[i]; i++) {
+    for (size_t i = 0; i < (played[1] ? 2U : 1U); i++) {
         rt_trace *whole = &self->whole[i];
         *whole =
             from ? rt_trace_join(&self->scratch, from->game, from->length, played[i]) : *played[i];

@@ -12,7 +12,7 @@
 
 /* For games of one rule on the runner's builds. NULL if a build cannot go on from a step. */
 rt_checkpoints *rt_checkpoints_open(const rt_runner *runner);
-void rt_checkpoints_free(rt_checkpoints *checkpoints);
+void rt_checkpoints_free(rt_checkpoints *self);
 
 /* How one game is played. */
 typedef struct {
@@ -26,22 +26,22 @@ typedef struct {
 } rt_shortcut;
 
 /* Forgets them all if they take too much memory. No shortcut may be in use. */
-void rt_checkpoints_make_room(rt_checkpoints *checkpoints);
+void rt_checkpoints_make_room(rt_checkpoints *self);
 
 /* The request points into the scenario and the arena. */
-rt_shortcut rt_checkpoints_shorten(rt_checkpoints *checkpoints, rt_arena *arena,
+rt_shortcut rt_checkpoints_shorten(rt_checkpoints *self, rt_arena *arena,
                                    const rt_scenario *scenario);
 
 /* Replaces the request's traces with those of the whole scenario, which last until the next call,
  * and keeps their states. */
-void rt_checkpoints_complete(rt_checkpoints *checkpoints, rt_shortcut *shortcut,
+void rt_checkpoints_complete(rt_checkpoints *self, rt_shortcut *shortcut,
                              const rt_scenario *scenario, const rt_trace *traces[2]);
 
 /* Whether the game that was just completed should be played from the start, whatever it shows. */
-bool rt_checkpoints_want_test(rt_checkpoints *checkpoints);
+bool rt_checkpoints_want_test(rt_checkpoints *self);
 
 /* Takes the traces of a completed game, played from the start and with no save. */
-void rt_checkpoints_test(rt_checkpoints *checkpoints, const rt_shortcut *shortcut,
+void rt_checkpoints_test(rt_checkpoints *self, const rt_shortcut *shortcut,
                          const rt_trace *const traces[2]);
 
 #endif

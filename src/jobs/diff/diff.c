@@ -238,19 +238,18 @@ static void note_limits(diff_run *self)
         most_fields = RT_MAX(most_fields, groups->ranked[i]->fields.count);
     const struct {
         bool is_reached;
-        const char *phase;
         int limit;
-        const char *unit;
+        const char *phase, *unit;
     } limits[] = {
-        {most_fields >= RT_MAX_GROUP_FIELDS, "listing fields", RT_MAX_GROUP_FIELDS, "in a group"},
-        {groups->passes.players, "joining players", RT_MAX_PLAYERS, "players"},
-        {groups->passes.explained_groups, "finding conditions", RT_MAX_EXPLAINED_GROUPS, "groups"},
-        {groups->passes.condition_depth, "reading fields for a condition", RT_MAX_CONDITION_DEPTH,
+        {most_fields >= RT_MAX_GROUP_FIELDS, RT_MAX_GROUP_FIELDS, "listing fields", "in a group"},
+        {groups->passes.players, RT_MAX_PLAYERS, "joining players", "players"},
+        {groups->passes.explained_groups, RT_MAX_EXPLAINED_GROUPS, "finding conditions", "groups"},
+        {groups->passes.condition_depth, RT_MAX_CONDITION_DEPTH, "reading fields for a condition",
          "levels"},
-        {groups->passes.condition_items, "reading lists for a condition", RT_MAX_CONDITION_ITEMS,
+        {groups->passes.condition_items, RT_MAX_CONDITION_ITEMS, "reading lists for a condition",
          "items"},
-        {groups->ranked_count > RT_MAX_SHRUNK_GROUPS, "confirming and shrinking examples",
-         RT_MAX_SHRUNK_GROUPS, "groups"}};
+        {groups->ranked_count > RT_MAX_SHRUNK_GROUPS, RT_MAX_SHRUNK_GROUPS,
+         "confirming and shrinking examples", "groups"}};
     for (size_t i = 0; i < RT_COUNT(limits); i++)
         if (limits[i].is_reached)
             note_cut_short(

@@ -209,7 +209,7 @@ RT_MUST_USE static bool find_points(const rt_odds_request *request, rt_arena *ar
     const rt_sweep *sweep = &request->sweep;
     const rt_odds_answer *answers[2] = {0};
     bool has_two = request->pools[1] != NULL;
-    for (size_t side = 0; side < 2 && request->pools[side]; side++) {
+    for (size_t side = 0; side < (has_two ? 2U : 1U); side++) {
         const char *label = rt_pool_engine(request->pools[side])->label;
         if (!(answers[side] = ask_engine(request, request->pools[side], arena, err)))
             return has_two && rt_error_prefix(err, "`%s`: ", label);
