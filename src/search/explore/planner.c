@@ -16,7 +16,7 @@ enum {
     USUAL_NEW_STEPS = 32,  /* which a game costs besides its route, however near its goal is */
     NEW_GAME_ONE_IN = 4,   /* where most states are new: all routes may share one bad start */
     RESTART_ONE_IN = 32,   /* the same elsewhere, since a new game then covers known ground */
-    OTHER_GOAL_ONE_IN = 4, /* there the whole states show progress best, and get the rest */
+    OTHER_GOAL_ONE_IN = 8, /* there the whole states show progress best, and get the rest */
 };
 
 static size_t below(rt_planner *self, size_t count)
