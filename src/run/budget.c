@@ -5,13 +5,12 @@
 
 #include <math.h>
 
-enum {
-    TIMES_THE_SAMPLE = 3,         /* so that a diff costs at most four times its sample */
-    FEWEST_STEPS = 30000,         /* a small sample says little of what its examples need */
-    STEPS_FOR_ONE_STEP = 2000000, /* a second of a fast engine, for rules of one step */
-    FEWEST_PROCESSES = 2000,      /* some seconds of a program that starts for each game */
-    JOBS_THAT_MATTER = 4,         /* the first, which are the ones that a report shows in full */
-};
+static const double TIMES_THE_SAMPLE = 3; /* so that a diff costs at most four times its sample */
+static const double FEWEST_STEPS = 30000; /* a small sample says little of what its examples need */
+static const double STEPS_FOR_ONE_STEP = 2000000; /* a second of a fast engine */
+static const double FEWEST_PROCESSES = 2000; /* some seconds of a program that starts for each */
+
+enum { JOBS_THAT_MATTER = 4 }; /* the first, which are the ones that a report shows in full */
 
 int64_t rt_with_effort(int64_t amount, double effort)
 {

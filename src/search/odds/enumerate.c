@@ -160,7 +160,7 @@ static rt_tree_growth grow(enumerator *self, rt_tree *tree, rt_tree_path *path, 
 
 static bool is_surely_too_wide(const open_scenario *s, double leaves)
 {
-    return leaves > SURELY_TOO_WIDE * (double)s->budget;
+    return leaves > (double)SURELY_TOO_WIDE * (double)s->budget;
 }
 
 static void probe_further(open_scenario *s)

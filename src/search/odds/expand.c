@@ -74,7 +74,7 @@ static double brief_share(const rt_step *step)
     size_t longest = RT_LONG_CHOICE;
     for (size_t i = 0; step->options && i < step->options->count; i++)
         longest = RT_MAX(longest, step->options->members[i].value->count);
-    return RT_LONG_CHOICE / (double)longest;
+    return (double)RT_LONG_CHOICE / (double)longest;
 }
 
 static rt_visit visit(void *state, const rt_leaf *leaf)
