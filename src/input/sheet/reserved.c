@@ -7,6 +7,7 @@
 enum { FIRST_ERROR_CODE = 501, LAST_ERROR_CODE = 549 }; /* LibreOffice has used them up to 541 */
 
 static const char booleans[] =
+    /* clang-format off */
     "|WAHR|FALSCH|WAAR|ONWAAR|VALS|WOUER|WAAHR|WAOR|WIER|NET WIER|FALSK|FALSKT|SANT|SANN|USANN|"
     "SONN|ÓSONN|RÉTT|RANGT|TOSI|EPÄTOSI|TÕENE|VÄÄR|TÕTÕ|VÕLSŚ|IGAZ|HAMIS|VRAI|FAUX|VRAIY|FÅS|"
     "VERDADERO|VERDADEIRO|VERO|FALSO|BRAERO|VERITAT|VERTAT|VERAI|FALS|FAUS|FALSA|FALZ|FAUZ|FÄSO|"
@@ -20,13 +21,13 @@ static const char booleans[] =
     "ИСТИНА|ЛОЖЬ|ІСТИНА|БРЕХНЯ|ХИБНІСТЬ|ПРАВДА|НЕПРАВДА|САПРАЎДНА|НЕСАПРАЎДНА|ВЯРНО|НЕВЯРНО|"
     "ТОЧНО|НЕТОЧНО|ТАЧНО|НЕТАЧНО|АҚИҚАТ|ЖАЛҒАН|ЧЫНДЫК|ЖАЛГАН|ЧЫН|ЯЛГАН|ҮНЭН|ХУДАЛ|ҲАҚҚОНӢ|"
     "ҚАЛБАКӢ|СУЯ|АВИДЕ|ЛО́ЖНѠ|ΣΩΣΤΌ|ΛΆΘΟΣ|ΣΩΣΤΟ|ΛΑΘΟΣ|ΑΛΗΘΕΣ|ΨΕΥΔΕΣ|ΑΛΗΘΗΣ|ΨΕΥΔΗΣ|ՃՇՄԱՐԻՏ|ԿԵՂԾ|"
-    "ჭეშმარიტი|მცდარი|ᲭᲔᲨᲛᲐᲠᲘᲢᲘ|ᲛᲪᲓᲐᲠᲘ|真|假|참|거짓|จริง|"
-    "เท็จ|"
+    "ჭეშმარიტი|მცდარი|ᲭᲔᲨᲛᲐᲠᲘᲢᲘ|ᲛᲪᲓᲐᲠᲘ|真|假|참|거짓|จริง|เท็จ|"
     "ແມ່ນແລ້ວ|"
     "ບໍ່ແມ່ນ|ត្រូវ|ខុស|မှန်|မှား|"
     "सही|गलत|ठीक|बेठीक|সত্য|মিথ্যা|ખરું|ખોટું|ਸਹੀ|ਗਲਤ|ସତ|ମିଛ|ಸಹೀ|ಗಲತ್|അതെ|അല്ല|ஸரி|தப்ப|నిజము|"
     "అపాదము|ཨིན་|མེན་|አውነት|ሔሰት|ሓቂ|ሓሶት|"
     "صح|خطأ|صحيح|خاطئ|درست|نادرست|راست|يالغان|غلط|אמת|פֿאַלש|";
+/* clang-format on */
 
 /* These are everyday words or names too. Most of their countries save tables with semicolons. */
 static const char booleans_with_semicolons[] = "|SAND|VERA|RAST|EXACTE|FO|AO|ALA|DISO|SOBA|BEEN|";
