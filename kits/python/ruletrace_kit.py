@@ -36,8 +36,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import accumulate
-from types import FrameType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, BinaryIO, Literal, TypeVar, Union
+
+if "RULETRACE_WATCH" in os.environ:  # no other process pays for these
+    import ast
+    import gc
+    import warnings
+    from importlib.machinery import SourceFileLoader
 
 __all__ = ["Input", "Outcome", "Play", "Random", "Reject", "Rule", "patch_random", "serve"]
 
@@ -54,6 +60,7 @@ _MAX_DRAWS = 2_000_000
 _N_OF_A_CHOICE = 2**32 - 1
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
+_IS_A_FUNCTION = 1  # CO_OPTIMIZED, which the code of a module or a class lacks
 _STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
 
 
@@ -236,6 +243,7 @@ class Play:
         self._is_brief = request.get("brief") is True
         self._chosen: set[tuple[int, str]] = set()
         self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes and states
+        self._watch = _watch if request.get("lines") is True else None
         self._save: Callable[[], Input] | None = None
         self._saved_steps = frozenset(request.get("save") or ())
         self._tells_ending = self._step_count - 1 in self._saved_steps
@@ -313,6 +321,10 @@ class Play:
     def _report(self, key: bytes, *entry: object) -> None:
         self._lists.setdefault(key, []).append(_write_value(entry))
 
+    def _report_lines(self, step: int) -> None:
+        if self._watch:
+            self._watch.count_for(step)
+
     def _step_in_hand(self) -> int:
         return min(len(self._finished), self._step_count - 1)
 
@@ -344,8 +356,12 @@ class Play:
         if not isinstance(outcome, dict):
             raise TypeError(f"an outcome is a dict, not {outcome!r}")
         written = _write_value(outcome)
+        self._report_lines(len(self._finished))
         if self._save and len(self._finished) in self._saved_steps:
-            state = self._save()
+            try:
+                state = self._save()
+            finally:
+                _Mark.take()
             if not isinstance(state, dict):
                 raise TypeError(f"a state is a dict, not {state!r}")
             self._report(b"states", len(self._finished), state)
@@ -373,6 +389,7 @@ class Play:
         except StopIteration as end:
             if end.value is not None or not self._finished:
                 self._finish_step({} if end.value is None else end.value)
+            self._report_lines(len(self._finished) - 1)
         finally:
             if isinstance(game, Generator):
                 game.close()
@@ -391,10 +408,12 @@ class Play:
             is_told = self._tells_ending or len(self._finished) < self._step_count
             ending = b',"done":true' if is_over and is_told else b""
         except Reject as rejection:
+            self._report_lines(self._step_in_hand())
             if self._draws:
                 self._finished.append(b'{"draws":[%b]}' % b",".join(self._draws))
             ending = b',"rejected":' + _write_message(str(rejection))
         except (Exception, SystemExit) as error:
+            self._report_lines(self._step_in_hand())
             return b'%b,"step":%d,"site":%b' % (
                 _write_error(error), self._step_in_hand(), _write_message(_site(error)))
         return b'"steps":[%b]%b' % (b",".join(self._finished), ending)
@@ -651,6 +670,406 @@ def patch_random() -> None:
             setattr(random, name, getattr(stand_in, name))
 
 
+# ---- Lines ----
+#
+# Tracing slows every call of the game. So a watched file is compiled again, with a mark before each
+# line of its watched functions, and that code takes the place of the plain code.
+
+class _Mark:
+    """Marked code says `mark.armed and mark.fire()`, so a hot line costs one test."""
+
+    __slots__ = "armed", "file", "lines", "repeats"
+    fired: list[_Mark] = []
+
+    def __init__(self, file: _File, lines: set[int], repeats: bool) -> None:
+        self.armed, self.file, self.lines, self.repeats = True, file, lines, repeats
+
+    def fire(self) -> None:
+        self.armed = False
+        self.fired.append(self)
+
+    @staticmethod
+    def take(is_reported: bool = False) -> tuple[_Mark, ...]:
+        """The marks that have fired since the last call. They are armed again if need be."""
+        marks = tuple(_Mark.fired)
+        _Mark.fired.clear()
+        for mark in marks:
+            mark.armed = mark.repeats or not is_reported
+        return marks
+
+
+class _Marker:
+    """Puts marks into the syntax tree of one function. Every node keeps its place in the source."""
+
+    def __init__(self, file: _File, repeats: bool) -> None:
+        self._file, self._repeats = file, repeats
+
+    def function(self, node: Any) -> None:
+        if isinstance(node, ast.Lambda):
+            node.body = self._expression(node.body, 0)
+        else:
+            node.body = self._block(node.body)
+
+    def _mark(self, lines: set[int], place: Any) -> Any:
+        """A constant stands for the mark until the code is compiled."""
+        name = f"\0ruletrace mark {len(self._file.marks)}"
+        self._file.marks[name] = _Mark(self._file, lines, self._repeats)
+        test, fire = (ast.Attribute(ast.Constant(name), it, ast.Load()) for it in ("armed", "fire"))
+        mark = ast.BoolOp(ast.And(), [test, ast.Call(fire, [], [])])
+        return ast.fix_missing_locations(ast.copy_location(mark, place))
+
+    def _mark_statement(self, lines: set[int], place: Any) -> Any:
+        test, fire = self._mark(lines, place).values
+        return ast.fix_missing_locations(
+            ast.copy_location(ast.If(test, [ast.Expr(fire)], []), place))
+
+    def _block(self, statements: list[Any], header: Any = None) -> list[Any]:
+        """`header` is a node whose line has just run whenever the block is entered."""
+        block, lines = [], {header.lineno} if header else set()
+        for node in statements:
+            if self._has_code(node):
+                block.append(self._mark_statement(lines | {node.lineno}, node))
+                lines = set()
+                self._parts(node, node.lineno)
+            block.append(node)
+        return block + [self._mark_statement(lines, header)] if lines else block
+
+    @staticmethod
+    def _has_code(node: Any) -> bool:
+        if isinstance(node, ast.Expr):
+            return not isinstance(node.value, ast.Constant)  # as a docstring is
+        if isinstance(node, ast.AnnAssign):
+            return node.value is not None
+        if isinstance(node, ast.Assert):
+            return __debug__
+        return not isinstance(node, (ast.Global, ast.Nonlocal))
+
+    def _parts(self, node: Any, known: int) -> None:
+        """Marks what is inside `node`. The line `known` is marked already."""
+        is_loop = isinstance(node, (ast.For, ast.AsyncFor, ast.While))
+        if isinstance(node, ast.GeneratorExp) and not hasattr(node, "is_argument"):
+            known = 0  # it may run in a later step
+        for field, value in ast.iter_fields(node):
+            if field in ("annotation", "returns", "type_params", "pattern"):
+                continue
+            if field == "iter" and isinstance(value, ast.Set):
+                continue  # with a mark, it is not compiled to a frozenset, whose order may differ
+            if field == "body" and _is_function(node):
+                if isinstance(node, ast.Lambda):
+                    self.function(node)
+            elif field in ("body", "orelse", "finalbody") and isinstance(value, list):
+                has_header = is_loop or isinstance(node, ast.ExceptHandler)
+                setattr(node, field, self._block(value, node if has_header else None))
+            elif field == "cases":
+                node.cases = [each for case in value for each in self._case(case)]
+            elif isinstance(value, list):
+                self._list(node, value, known)
+            elif isinstance(value, ast.AST):
+                setattr(node, field, self._expression(value, known, is_called=field == "func"))
+
+    def _list(self, node: Any, items: list[Any], known: int) -> None:
+        for i, item in enumerate(items):
+            if isinstance(item, ast.AST):
+                if isinstance(node, ast.Call):
+                    setattr(item, "is_argument", True)
+                if isinstance(node, ast.Dict) and items is node.values and node.keys[i]:
+                    known = getattr(node.keys[i], "end_lineno")
+                items[i] = self._expression(item, known)
+                if getattr(item, "lineno", 0) == getattr(item, "end_lineno", None):
+                    known = getattr(item, "lineno")
+
+    def _case(self, case: Any) -> list[Any]:
+        """A pattern cannot hold a mark. It goes into a case before it, whose guard is false."""
+        self._parts(case, case.pattern.lineno)
+        guard = self._mark({case.pattern.lineno}, case.pattern)
+        anything = ast.copy_location(getattr(ast, "MatchAs")(), guard)
+        return [type(case)(anything, guard, [ast.copy_location(ast.Pass(), guard)]), case]
+
+    def _expression(self, node: Any, known: int, is_called: bool = False) -> Any:
+        """Marks the largest parts that lie on one line, since a part may be skipped or raise."""
+        is_value = (isinstance(node, ast.expr) and not isinstance(node, (ast.Starred, ast.Slice))
+                    and isinstance(getattr(node, "ctx", ast.Load()), ast.Load))
+        lines: set[int] = set()
+        if is_value and (constants := self._constants(node)):
+            lines = {line for it in constants for line in range(it.lineno, it.end_lineno + 1)}
+        elif type(node).__name__ in ("JoinedStr", "TemplateStr"):
+            lines = {node.lineno}
+        elif is_value and node.lineno == node.end_lineno:
+            lines = {node.lineno}
+            self._parts(node, node.lineno)
+        elif isinstance(node, ast.Call) and self._is_member_of_a_name(node.func):
+            lines = {node.func.lineno, getattr(node.func, "end_lineno")}
+            self._parts(node, max(lines))
+        elif not (is_called and self._is_member_of_a_name(node)):
+            self._parts(node, known)
+            if isinstance(node, ast.Attribute) and node.end_lineno != node.value.end_lineno:
+                node.value = self._then_mark(node.value, getattr(node, "end_lineno"))
+        if lines <= {known}:
+            return node
+        return ast.copy_location(ast.BoolOp(ast.Or(), [self._mark(lines, node), node]), node)
+
+    def _then_mark(self, node: Any, line: int) -> Any:
+        pair = ast.Tuple([node, self._mark({line}, node)], ast.Load())
+        return ast.fix_missing_locations(
+            ast.copy_location(ast.Subscript(pair, ast.Constant(0), ast.Load()), node))
+
+    @staticmethod
+    def _is_member_of_a_name(node: Any) -> bool:
+        """A mark inside `module.function` would move the call, and so its errors, by a line."""
+        return isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)
+
+    @staticmethod
+    def _constants(node: Any) -> list[Any]:
+        """The constants of a literal that holds nothing else. One mark serves them all."""
+        literal = (ast.Constant, ast.Tuple, ast.List, ast.Set, ast.Dict, ast.UnaryOp, ast.USub,
+                   ast.Load)
+        if not all(isinstance(part, literal) for part in ast.walk(node)):
+            return []
+        return [part for part in ast.walk(node) if isinstance(part, ast.Constant)]
+
+
+def _is_function(node: Any) -> bool:
+    return isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda))
+
+
+def _functions(node: Any, prefix: str = "", is_inside: bool = False) -> Iterator[Any]:
+    """Each function's name, lines and node. A lambda inside a function is a part of that one."""
+    for child in ast.iter_child_nodes(node):
+        name: str = getattr(child, "name", None) or "<lambda>"
+        if _is_function(child) and not (is_inside and isinstance(child, ast.Lambda)):
+            first = min(it.lineno for it in [child, *getattr(child, "decorator_list", ())])
+            yield prefix + name, range(first, getattr(child, "end_lineno") + 1), child
+        is_scope = _is_function(child) or isinstance(child, ast.ClassDef)
+        yield from _functions(child, f"{prefix}{name}." if is_scope else prefix,
+                              is_inside or _is_function(child))
+
+
+def _identity(code: CodeType) -> tuple[CodeType, bytes]:
+    """Before Python 3.11, code that differs only in its line numbers is equal."""
+    return code, getattr(code, "co_linetable", None) or code.co_lnotab
+
+
+def _inner_code(code: CodeType) -> list[CodeType]:
+    return [each for each in code.co_consts if isinstance(each, CodeType)]
+
+
+class _File:
+    """A file that the process has loaded, and that an entry of the watch list matches."""
+
+    def __init__(self, index: int, entry: Mapping[str, Any], path: str) -> None:
+        self.index, self._entry, self._path = index, entry, path
+        self.marks: dict[str, _Mark] = {}
+        self.loading: set[int] | None = set()  # None if it was loaded before the kit
+        self._functions: list[tuple[str, int, int]] = []
+        self._marked: dict[tuple[CodeType, bytes], CodeType] | None = None
+        self._is_watchable = bool(entry.get("lines") or entry.get("all"))
+
+    def marked(self, code: CodeType) -> CodeType:
+        """What to run in place of `code`. The file is given up if its source gives other code."""
+        if self._is_watchable:
+            try:
+                if self._marked is None:
+                    self._compile(code.co_filename)
+                marked = (self._marked or {})[_identity(code)]
+                return marked if self.marks else code
+            except (OSError, SyntaxError, ValueError, RecursionError, KeyError):
+                self.give_up()
+        return code
+
+    def give_up(self) -> None:
+        self._is_watchable = False
+        for mark in self.marks.values():
+            mark.lines = set()
+
+    def _compile(self, filename: str) -> None:
+        self._marked = {}
+        with open(self._path, "rb") as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # they were given when the file was first compiled
+            source = file.read()
+            tree = ast.parse(source)
+            self._mark_functions(tree)
+            self._pair(compile(source, filename, "exec", dont_inherit=True),
+                       compile(tree, filename, "exec", dont_inherit=True))
+
+    def _mark_functions(self, tree: Any) -> None:
+        functions = list(_functions(tree))
+        asked = {line for first, last in self._entry.get("lines") or ()
+                 for line in range(first, last + 1)}
+        for name, span, node in functions:
+            inner = {line for _, lines, _ in _functions(node, is_inside=True) for line in lines}
+            is_asked = any(line in asked and line not in inner for line in span)
+            if is_asked or self._entry.get("all"):
+                self._functions.append((name, span[0], span[-1]))
+                _Marker(self, repeats=is_asked).function(node)
+
+    def _pair(self, plain: CodeType, draft: CodeType) -> CodeType:
+        """Puts the marks into `draft` and the code inside it, and notes what each stands for."""
+        plains, drafts = _inner_code(plain), _inner_code(draft)
+        if [it.co_firstlineno for it in plains] != [it.co_firstlineno for it in drafts]:
+            raise ValueError("the marks changed which functions are compiled")
+        inner = map(self._pair, plains, drafts)
+        marked = draft.replace(co_consts=tuple(
+            next(inner) if isinstance(it, CodeType) else
+            self.marks[it] if isinstance(it, str) and it in self.marks else it
+            for it in draft.co_consts))
+        assert self._marked is not None
+        self._marked[_identity(plain)] = self._marked[_identity(marked)] = marked
+        return marked
+
+    def describe(self) -> dict[str, Any]:
+        code: dict[str, Any] = {"file": self.index, "path": self._path.replace(os.sep, "/")}
+        if self._is_watchable and self._marked is not None:
+            lines = {line for mark in self.marks.values() for line in mark.lines}
+            code.update(functions=self._functions, lines=sorted(lines))
+            if self.loading is not None:
+                code["loading"] = sorted(self.loading & lines)
+        return code
+
+
+@functools.lru_cache(maxsize=4096)  # most steps take the same path as an earlier one
+def _write_lines(marks: tuple[_Mark, ...]) -> list[bytes]:
+    lines: dict[int, set[int]] = {}
+    for mark in marks:
+        lines.setdefault(mark.file.index, set()).update(mark.lines)
+    return [_write_value([index, *sorted(ran)])[1:] for index, ran in lines.items() if ran]
+
+
+class _Watch:
+    """Finds the files of the watch list as they are loaded, and writes `lines` and `code`."""
+
+    def __init__(self, entries: list[Any]) -> None:
+        self._entries = {entry["file"]: (index, entry) for index, entry in enumerate(entries)}
+        self._by_name: dict[str, _File | None] = {}
+        self._by_path: dict[str, _File] = {}
+        self._untold: dict[_File, None] = {}
+        self._steps: dict[int, tuple[_Mark, ...]] = {}
+        self._is_tracing = False
+
+    @staticmethod
+    def start() -> _Watch | None:
+        try:
+            with open(os.environ["RULETRACE_WATCH"], "rb") as file:
+                watch = _Watch(json.load(file))
+        except (KeyError, OSError, TypeError, ValueError):
+            return None
+        watch._adopt_what_is_loaded()
+        watch._hook_imports()
+        sys.addaudithook(watch._audit)
+        return watch
+
+    def _file(self, name: str) -> _File | None:
+        """Notes that a file is loaded. The cost does not depend on the length of the list."""
+        name = os.path.abspath(name)
+        if name not in self._by_name and os.path.isfile(name):
+            path = os.path.realpath(name)
+            parts = path.split(os.sep)
+            ends = ("/".join(parts[i:]) for i in range(len(parts)))
+            match = next(filter(None, map(self._entries.get, ends)), None)
+            if match and path not in self._by_path:
+                self._by_path[path] = file = _File(*match, path)
+                self._untold[file] = None
+                if path == os.path.realpath(__file__):
+                    file.give_up()
+            self._by_name[name] = self._by_path.get(path)
+        return self._by_name.get(name)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
+            self._file(os.fsdecode(arguments[0]))
+
+    def _hook_imports(self) -> None:
+        get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
+
+        def get_marked_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            code, file = get_code(loader, name), self._file(loader.path)
+            if not (code and file):
+                return code
+            self._untold[file] = None
+            return file.marked(code)
+
+        def load(loader: SourceFileLoader, module: ModuleType) -> None:
+            of_the_step = _Mark.take()
+            try:
+                exec_module(loader, module)
+            finally:
+                self._count_as_loading(_Mark.take())
+                for mark in of_the_step:
+                    mark.fire()
+
+        setattr(SourceFileLoader, "get_code", get_marked_code)
+        setattr(SourceFileLoader, "exec_module", load)
+
+    def _count_as_loading(self, marks: Iterable[_Mark]) -> None:
+        for mark in marks:
+            if mark.file.loading is not None and not mark.lines <= mark.file.loading:
+                mark.file.loading |= mark.lines
+                self._untold[mark.file] = None
+
+    def _mark_live_functions(self) -> None:
+        gc.unfreeze()  # or some would not be listed
+        file_of = functools.lru_cache(maxsize=None)(self._file)
+        for each in gc.get_objects():
+            if type(each) is FunctionType and (file := file_of(each.__code__.co_filename)):
+                each.__code__ = file.marked(each.__code__)
+
+    def _adopt_what_is_loaded(self) -> None:
+        """A file that is still running, such as the adapter, goes on in its plain code.
+
+        The functions that it defines are traced until `finish_starting` marks them.
+        """
+        for module in list(sys.modules.values()):
+            if issubclass(type(module), ModuleType):  # a lazy module must not be made to load
+                name = object.__getattribute__(module, "__dict__").get("__file__")
+                if isinstance(name, str):
+                    self._file(name)
+        self._mark_live_functions()
+        running = {}
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            file = self._file(frame.f_code.co_filename)
+            if file and file.marked(frame.f_code) is not frame.f_code and not sys.gettrace():
+                running[frame.f_code.co_filename] = file
+        for file in self._by_path.values():
+            file.loading = set() if file in running.values() else None
+
+        def trace(frame: FrameType, event: str, _: object) -> Any:
+            file = running.get(frame.f_code.co_filename)
+            if not file or file.loading is None or not frame.f_code.co_flags & _IS_A_FUNCTION:
+                return None
+            if event == "line":
+                file.loading.add(frame.f_lineno)
+            return trace
+
+        if running:
+            self._is_tracing = True
+            sys.settrace(trace)
+
+    def finish_starting(self) -> None:
+        if self._is_tracing:
+            sys.settrace(None)
+        self._mark_live_functions()
+        self._count_as_loading(_Mark.take())
+
+    def count_for(self, step: int) -> None:
+        """Puts the lines that have run since the last call down to this step."""
+        if _Mark.fired:
+            self._steps[step] = self._steps.get(step, ()) + _Mark.take(is_reported=True)
+
+    def finish(self, is_asked: bool) -> bytes:
+        """The reply's further fields. What ran after the last step belongs to none."""
+        _Mark.take()
+        if not is_asked:
+            return b""
+        lines = [b"[%d,%b" % (step, item)
+                 for step, marks in self._steps.items() for item in _write_lines(marks)]
+        code = [_encode(file.describe()).encode(errors="replace") for file in self._untold]
+        self._steps.clear()
+        self._untold.clear()
+        return b',"lines":[%b],"code":[%b]' % (b",".join(lines), b",".join(code))
+
+
+_watch = _Watch.start()
+
+
 # ---- Serving ----
 
 def _answer(request: Mapping[str, Any], rules: Mapping[str, Rule]) -> bytes:
@@ -664,6 +1083,8 @@ def _answer(request: Mapping[str, Any], rules: Mapping[str, Rule]) -> bytes:
         fields = _write_error(error)
     finally:
         _play_in_hand = None
+    if _watch:
+        fields += _watch.finish(is_asked=request.get("lines") is True)
     return b'\x1e{"id":%d,%b}\n' % (request["id"], fields)
 
 
@@ -707,6 +1128,9 @@ def serve(name: str, rules: Mapping[str, Rule], *, version: str | None = None,
     greeting = {"protocol": 1, "name": name, "version": version, "rules": announced, "offset": True}
     if dice:
         greeting["dice"] = dice
+    if _watch:
+        _watch.finish_starting()
+        greeting["lines"] = True
     requests, replies = _take_streams()
     with requests, replies:
         replies.write(b"\x1e%b\n" % _write_value(greeting))
