@@ -51,6 +51,7 @@ const { inspect } = require("node:util");
  * @property {boolean} [brief]
  * @property {number} [offset]
  * @property {number[]} [save]
+ * @property {boolean} [lines]
  */
 
 const MAX_SPAN = 2 ** 53;
@@ -268,7 +269,7 @@ class Trace {
   drawCount = 0;
 
   /** @param {Request} request */
-  constructor({ seed, steps, forced, preferred, brief, offset, save }) {
+  constructor({ seed, steps, forced, preferred, brief, offset, save, lines }) {
     this.steps = steps ?? [{}];
     this.stepCount = this.steps.length;
     this.seed = BigInt(`0x${seed}`);
@@ -279,6 +280,7 @@ class Trace {
     for (const [step, name, value] of preferred ?? []) this.preferred.set(`${step} ${name}`, value);
     this.isBrief = brief === true;
     this.offset = offset ?? 0;
+    this.watch = lines ? watch : undefined;
     this.savedSteps = new Set(save);
     this.tellsEnding = this.savedSteps.has(this.stepCount - 1);
     if (this.tellsEnding) this.addExtraStep();
@@ -393,10 +395,12 @@ class Trace {
   finishStep(outcome) {
     if (!isMap(outcome)) throw new TypeError(`an outcome is an object, not ${inspect(outcome)}`);
     const written = writeValue(outcome, "the outcome");
+    this.watch?.endStep(this.finished.length);
     if (this.save && this.savedSteps.has(this.finished.length)) {
       const state = this.save();
       if (!isMap(state)) throw new TypeError(`a state is an object, not ${inspect(state)}`);
       this.report("states", writeValue(state, "the state"));
+      this.watch?.skip();
     }
     this.finished.push(`{"draws":[${this.draws}],"outcome":${written}}`);
     this.draws = [];
@@ -433,6 +437,7 @@ class Trace {
       await game.return(undefined);
     }
     if (this.finished.length === 0) this.finishStep({});
+    this.watch?.endStep(this.finished.length - 1); // what ran to find that the game is over
     if (this.draws.length || this.chosen.size) {
       throw new Error(`the rule ${this.draws.length ? "rolled" : "chose"} after its last outcome`);
     }
@@ -440,9 +445,8 @@ class Trace {
   }
 
   writeLists() {
-    return Object.entries(this.lists)
-      .map(([key, entries]) => `,"${key}":[${entries}]`)
-      .join("");
+    const lists = Object.entries(this.lists).map(([key, entries]) => `,"${key}":[${entries}]`);
+    return lists.join("") + (this.watch?.write() ?? "");
   }
 
   writeSteps() {
@@ -582,10 +586,610 @@ function random() {
   return playInHand.roll(callerName(), 0, MAX_SPAN - 1) / MAX_SPAN;
 }
 
+// ---- Lines ----
+//
+// V8's breakpoints and coverage cost too much in a hot function, so the kit adds a counter, called
+// a probe, to each watched line as its file loads. The game may have been loaded before the kit,
+// so the kit first starts the program again, from a script that holds the text of `instrumenter`
+// and `recorder`. Those two must therefore use nothing else of this file.
+
+/** @typedef {any} Syntax A node of an ESTree. */
+/** @typedef {{entry: number, path: string}} File A file, and the entry that it matches. */
+/** @typedef {{file: File, line: number}} Place */
+/** @typedef {(offset: number, isExact?: boolean) => Place | undefined} Locator */
+/** @typedef {{node: Syntax, form: number, places: Place[]}} Probe */
+/** @typedef {{name: string, file: File, first: number, last: number, probes: Probe[]}} Func */
+/** @typedef {Map<number, [column: number, length: number][]>} Shifts What each line gained. */
+/**
+ * @typedef {object} Loaded What a file that was loaded brings.
+ * @property {File[]} files
+ * @property {[File, [name: string, first: number, last: number]][]} [functions]
+ * @property {{file: File, lines: number[], isOnce: boolean}[]} [probes]
+ * @property {number} [slot] That of the first probe's counter.
+ * @property {[script: string, Shifts]} [shifts]
+ */
+
+/**
+ * Gives the functions that add probes to a script. They tell `emit` of each matching file.
+ * @param {(id: string) => any} require
+ * @param {number} slot The first counter to use.
+ * @param {number} endSlot
+ * @param {(loaded: Loaded) => void} emit
+ */
+function instrumenter(require, slot, endSlot, emit) {
+  const { readFileSync, realpathSync } = require("node:fs");
+  const { SourceMap, stripTypeScriptTypes } = /** @type {any} */ (require("node:module"));
+  const { resolve, dirname, sep } = require("node:path");
+  const { fileURLToPath, pathToFileURL } = require("node:url");
+
+  /** @type {{file: string, lines?: [number, number][], all?: boolean}[]} */
+  const entries = JSON.parse(readFileSync(process.env.RULETRACE_WATCH ?? "", "utf8"));
+  const entryOf = new Map(entries.map(({ file }, entry) => [file, entry]));
+  const parserText = require("node:process").binding("natives")[
+    "internal/deps/acorn/acorn/dist/acorn"
+  ];
+  if (!parserText) throw new Error("this Node has no parser to lend");
+  /** @type {any} */ const acorn = {};
+
+  const [OPEN, CLOSE] = [" /*ruletrace*/", "/**/"];
+  // The text before and after a node, for each form of probe. V8 reports an error at the same
+  // place with these as without, and infers the same names for functions.
+  const [STATEMENT, BRANCH, BODY, OPERAND] = [0, 1, 2, 3];
+  const FORMS = [["#;"], ["{#;", "}"], ["(#,(", "))"], ["(#&&(", "))"]];
+  // The keys under which an expression gives just a value, so that a probe may enclose it.
+  const OPERANDS = /^(arguments|elements|expressions|right|init|test|update|consequent|alternate)$/;
+  const MAP_URL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/;
+  const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+  /**
+   * @template T
+   * @param {() => T} action
+   */
+  function attempt(action) {
+    try {
+      return action();
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** @type {Map<string, File | undefined>} */ const matches = new Map();
+
+  /** @param {string} name An absolute path. */
+  function match(name) {
+    if (!matches.has(name)) {
+      const path = (attempt(() => realpathSync.native(name)) ?? name).replaceAll(sep, "/");
+      const ends = path.split("/").map((_, i, parts) => entryOf.get(parts.slice(i).join("/")));
+      const entry = ends.find((entry) => entry !== undefined);
+      matches.set(name, entry === undefined ? undefined : { entry, path });
+    }
+    return matches.get(name);
+  }
+
+  /** @param {File | undefined} file */
+  const hasLines = (file) => file && (entries[file.entry].all || entries[file.entry].lines?.length);
+
+  /**
+   * Gives a function from an offset to its line and column, which count from 0.
+   * @param {string} text
+   * @param {RegExp} newline
+   */
+  function positions(text, newline) {
+    const starts = [0, ...Array.from(text.matchAll(newline), (end) => end.index + end[0].length)];
+    return (/** @type {number} */ offset) => {
+      let line = 0;
+      for (let end = starts.length; end - line > 1; ) {
+        const middle = (line + end) >> 1;
+        if (starts[middle] <= offset) line = middle;
+        else end = middle;
+      }
+      return [line, offset - starts[line]];
+    };
+  }
+
+  /**
+   * The text of a script's source map, and the paths of its sources. Most maps are of no interest,
+   * and some are huge, so it is not parsed here.
+   * @param {string} script
+   * @param {string} text
+   */
+  function readMap(script, text) {
+    const link = MAP_URL.exec(text.slice(text.lastIndexOf("sourceMappingURL=") - "//# ".length));
+    if (!link) return undefined;
+    const inline = /^data:.*?;base64,(.*)/.exec(link[1]);
+    const home = inline ? script : fileURLToPath(new URL(link[1], pathToFileURL(script)));
+    const json = String(inline ? Buffer.from(inline[1], "base64") : readFileSync(home));
+    const field = (/** @type {RegExp} */ key) => JSON.parse(key.exec(json)?.[1] ?? "null");
+    const root = field(/"sourceRoot":\s*("(?:[^"\\]|\\.)*")/) || "";
+    /** @type {string[]} */
+    const sources = field(/"sources":\s*(\[(?:[\s,]|"(?:[^"\\]|\\.)*")*\])/).map(
+      (/** @type {string} */ source) => {
+        const name = root ? `${root}/${source}` : source;
+        return name.startsWith("file:") ? fileURLToPath(name) : resolve(dirname(home), name);
+      });
+    return { json, sources };
+  }
+
+  /**
+   * The mappings of a source map, for the text with probes.
+   * @param {string} mappings
+   * @param {Shifts} shifts
+   */
+  function shiftMappings(mappings, shifts) {
+    const lines = mappings.split(";");
+    for (const [line, gains] of shifts) {
+      let [column, next] = [0, 0];
+      // A segment starts with its distance from the one before, as a VLQ with a sign bit.
+      lines[line] &&= lines[line].replace(/(?<=^|,)[g-z0-9+/]*[A-Za-f]/g, (digits) => {
+        let value = [...digits].reduceRight((sum, c) => sum * 32 + (BASE64.indexOf(c) % 32), 0);
+        column += value / 2;
+        while (gains[next]?.[0] <= column) value += 2 * gains[next++][1];
+        for (digits = ""; value >= 32; value >>= 5) digits += BASE64[32 + (value % 32)];
+        return digits + BASE64[value];
+      });
+    }
+    return lines.join(";");
+  }
+
+  /** @param {string} text */
+  function parse(text) {
+    if (!acorn.parse) new Function("exports", "module", parserText)(acorn, {});
+    // Some versions of Node run import attributes that their parser does not know.
+    const plain = text.replace(/(?<=["'] *)(?:assert|with) *\{\s*type: *["']json["']\s*\}/g,
+      (attributes) => " ".repeat(attributes.length));
+    const options = { ecmaVersion: "latest", allowHashBang: true };
+    return attempt(() => acorn.parse(plain, { ...options, allowReturnOutsideFunction: true })) ??
+      acorn.parse(plain, { ...options, sourceType: "module" });
+  }
+
+  /**
+   * The form of probe that a node can take, if any.
+   * @param {Syntax} node
+   * @param {Syntax} parent
+   * @param {string} key
+   */
+  function formOf({ type, directive }, parent, key) {
+    if (/Function|Class[EB]|Block|Empty|Pattern|Spread|Rest|Private/.test(type)) return undefined;
+    if (/Statement|Declaration/.test(type)) {
+      if (directive !== undefined || parent.type === "LabeledStatement") return undefined;
+      if (Array.isArray(parent[key])) return STATEMENT;
+      return key === "init" || key === "left" ? undefined : BRANCH;
+    }
+    if (key === "body" && parent.params) return BODY;
+    if (key === "elements" && parent.type === "ArrayPattern") return undefined;
+    const isOperand =
+      OPERANDS.test(key) ||
+      (key === "argument" && /Return|Throw|Spread|Await|Yield/.test(parent.type)) ||
+      (key === "value" && parent.isInLiteral && !parent.shorthand);
+    return isOperand ? OPERAND : undefined;
+  }
+
+  /**
+   * The name that a node gives to the functions within it: `name` so far, or a new one.
+   * @param {Syntax} node
+   * @param {string} name
+   * @param {boolean} isKey Whether `name` is a property's or a class's, which a key extends.
+   * @returns {[string, boolean]}
+   */
+  function nameOf({ type, id, key, computed, left }, name, isKey) {
+    if (key && !computed) return [`${isKey ? `${name}.` : ""}${key.name ?? key.value}`, true];
+    const own = type === "AssignmentExpression" ? (left.property ?? left).name : id?.name;
+    return own ? [own, type.startsWith("Class")] : [name, isKey];
+  }
+
+  /**
+   * The functions that `locate` knows, outer ones first. Each has a probe for every statement, and
+   * for every operand that is on another line than the probe around it.
+   * @param {Syntax} tree
+   * @param {Locator} locate
+   */
+  function findFunctions(tree, locate) {
+    /** @type {Func[]} */ const functions = [];
+    /** @type {Probe | undefined} The last probe, until something is evaluated. */ let fresh;
+    /**
+     * @param {Syntax} node
+     * @param {Syntax} parent
+     * @param {string} key
+     * @param {{func?: Func, line?: number, name: [string, boolean]}} scope
+     */
+    function visit(node, parent, key, { func, line, name }) {
+      name = nameOf(node, ...name);
+      const form = func && formOf(node, parent, key);
+      const place = form === undefined ? undefined : locate(node.start, true);
+      if ((form !== OPERAND && form !== undefined) || key === "update") fresh = undefined;
+      if (func && form !== undefined && place?.file === func.file) {
+        if (form !== OPERAND || (place.line !== line && !fresh)) {
+          func.probes.push((fresh = { node, form, places: [] }));
+        }
+        if (form !== OPERAND || place.line !== line) fresh?.places.push(place);
+        line = place.line;
+      }
+      if (node.params) {
+        const start = locate((parent.value === node ? parent : node).start);
+        const end = locate(node.end - 1);
+        const last = end && end.file === start?.file ? end.line : 0;
+        func = start && { name: name[0], file: start.file, first: start.line, last, probes: [] };
+        if (func) functions.push(func);
+        [fresh, line, name] = [undefined, undefined, [name[0], false]];
+      }
+      const isTarget = key === "id" || key === "key" || (key === "left" && parent.operator === "=");
+      if (/Literal|This|Super|Class|Pattern/.test(node.type)) fresh = undefined;
+      if (node.type === "Identifier" && !isTarget) fresh = undefined;
+      node.isInLiteral = parent.type === "ObjectExpression";
+      for (const key in node) {
+        for (const child of Array.isArray(node[key]) ? node[key] : [node[key]]) {
+          if (child?.type) visit(child, node, key, { func, line, name });
+        }
+      }
+      if (!isTarget) fresh = undefined;
+    }
+    visit(tree, {}, "", { name: ["(anonymous)", false] });
+    return functions;
+  }
+
+  /**
+   * The functions that an entry's `lines` ask for. A line that holds the start or the end of a
+   * callback also has code of the function around it, so that is watched too.
+   * @param {Func[]} functions
+   */
+  function selectFunctions(functions) {
+    /** @type {Map<File, Set<Func>[]>} The functions of each line. */ const owners = new Map();
+    for (const func of functions) {
+      const lines = owners.get(func.file) ?? [];
+      owners.set(func.file, lines);
+      func.last = Math.max(func.first, func.last);
+      for (let line = func.first; line <= func.last; line++) lines[line] = new Set([func]);
+    }
+    for (const func of functions) {
+      const lines = owners.get(func.file) ?? [];
+      for (const { line } of func.probes.flatMap((probe) => probe.places)) {
+        (lines[line] ??= new Set()).add(func);
+        [func.first, func.last] = [Math.min(func.first, line), Math.max(func.last, line)];
+      }
+    }
+    return new Set([...owners].flatMap(([{ entry }, lines]) =>
+      (entries[entry].lines ?? []).flatMap(([first, last]) =>
+        lines.slice(first, last + 1).flatMap((owners) => [...owners]))));
+  }
+
+  /**
+   * @param {string} text
+   * @param {Probe[]} probes
+   * @param {(offset: number) => number[]} position
+   */
+  function insertProbes(text, probes, position) {
+    /** @type {[offset: number, order: number, text: string][]} */ const edits = [];
+    for (const { node, form } of probes) {
+      const [before, after] = FORMS[form];
+      edits.push([node.start, form, before.replace("#", `++__ruletrace[${slot++}]`)]);
+      if (after) edits.push([node.end, -form, after]);
+    }
+    /** @type {Shifts} */ const shifts = new Map();
+    let [result, copied] = ["", 0];
+    for (const [offset, , code] of edits.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
+      const [line, column] = position(offset);
+      if (!shifts.has(line)) shifts.set(line, []);
+      shifts.get(line)?.push([column, OPEN.length + code.length + CLOSE.length]);
+      result += text.slice(copied, offset) + OPEN + code + CLOSE;
+      copied = offset;
+    }
+    return { result: result + text.slice(copied), shifts };
+  }
+
+  /**
+   * @param {string} script
+   * @param {string} text
+   * @param {ReturnType<typeof readMap>} map
+   */
+  function instrument(script, text, map) {
+    const position = positions(text, /\r\n?|[\n\u2028\u2029]/g);
+    const payload = map && { ...JSON.parse(map.json), sources: map.sources, sourceRoot: "" };
+    // A loader that compiles a file leaves its name as it is.
+    const isCompiled = map?.sources.includes(script);
+    /** @type {Locator[]} */ const locators = [];
+    const file = match(script);
+    if (file && hasLines(file) && !isCompiled) {
+      const inFile = positions(text, /\n/g);
+      locators.push((offset) => ({ file, line: inFile(offset)[0] + 1 }));
+    }
+    if (map?.sources.map(match).some(hasLines)) {
+      const sourceMap = new SourceMap(payload);
+      locators.push((offset, isExact) => {
+        const [line, column] = position(offset);
+        const found = sourceMap.findEntry(line, column);
+        if (found.generatedLine !== line || (isExact && found.generatedColumn !== column)) return;
+        const file = found.originalSource && match(found.originalSource);
+        return file ? { file, line: found.originalLine + 1 } : undefined;
+      });
+    }
+    const tree = parse(text);
+    const all = locators.flatMap((locate) => findFunctions(tree, locate));
+    const selected = selectFunctions(all);
+    const watched = all.filter((func) => selected.has(func) || entries[func.file.entry].all);
+    const probes = watched.flatMap((func) => func.probes.map(({ places }) =>
+      ({ file: func.file, lines: places.map(({ line }) => line), isOnce: !selected.has(func) })));
+    if (slot + probes.length > endSlot) return text;
+
+    const firstSlot = slot;
+    const { result, shifts } = insertProbes(text, watched.flatMap((func) => func.probes), position);
+    const mappings = payload && shiftMappings(payload.mappings, shifts);
+    emit({
+      files: [],
+      functions: watched.map(({ file, name, first, last }) => [file, [name, first, last]]),
+      probes,
+      slot: firstSlot,
+      shifts: isCompiled ? undefined : [script, shifts],
+    });
+    if (!payload) return result;
+    const json = Buffer.from(JSON.stringify({ ...payload, mappings })).toString("base64");
+    return result.replace(MAP_URL, `//# sourceMappingURL=data:application/json;base64,${json}`);
+  }
+
+  /** @type {Map<string, [string, string]>} For a game that loads a file again and again. */
+  const compiled = new Map();
+
+  /**
+   * The text of a script, with probes if any of it is watched and it can be parsed.
+   * @param {string} script
+   * @param {string} text
+   * @param {string} [format]
+   */
+  function compile(script, text, format) {
+    const [before, after] = compiled.get(script) ?? [];
+    if (after && text === before) return after;
+    if (/\+\+__ruletrace\[\d/.test(text)) return text; // two hooks may see one file
+    const map = attempt(() => readMap(script, text));
+    const files = [script, ...(map?.sources ?? [])].flatMap((name) => match(name) ?? []);
+    if (files.length) emit({ files });
+    if (!files.some(hasLines)) return text;
+    const untyped = format?.endsWith("typescript") ? stripTypeScriptTypes : String;
+    const result = attempt(() => instrument(script, untyped(text), map));
+    compiled.set(script, [text, result ?? text]);
+    return result ?? text;
+  }
+
+  /** @param {any} name What the game gave to `fs`, to read. */
+  function read(name) {
+    const path = attempt(() => resolve(name instanceof URL ? fileURLToPath(name) : name));
+    const file = path && match(path);
+    if (file && attempt(() => realpathSync.native(path))) emit({ files: [file] });
+  }
+
+  /**
+   * What a hook for `import` returns.
+   * @param {string} url
+   * @param {{format?: string, source?: any}} loaded
+   */
+  function load(url, loaded) {
+    if (!url.startsWith("file:")) return loaded;
+    const { format = "", source } = loaded;
+    read(new URL(url));
+    if (!source || !/^(module|commonjs)/.test(format)) return loaded;
+    const text = typeof source === "string" ? source : new TextDecoder().decode(source);
+    const result = compile(fileURLToPath(url), text, format);
+    return result === text ? loaded : { ...loaded, source: result };
+  }
+
+  /** @param {string} text */
+  const strip = (text) => text.replace(/ \/\*ruletrace\*\/.*?\/\*\*\//g, "");
+  return { compile, load, read, strip };
+}
+
+/**
+ * Hooks into Node's loaders, and gives what the kit needs to report lines.
+ * @param {(id: string) => any} require
+ * @param {typeof instrumenter} makeInstrumenter
+ * @param {() => void} onServing
+ */
+function recorder(require, makeInstrumenter, onServing) {
+  const [fs, Module] = [require("node:fs"), require("node:module")];
+  const { MessageChannel, receiveMessageOnPort } = require("node:worker_threads");
+
+  const SLOTS = 1 << 24; // for each of two threads; only the pages in use take memory
+  const counters = new Uint8ClampedArray(2 * SLOTS);
+  Object.defineProperty(globalThis, "__ruletrace", { value: counters });
+
+  /** @typedef {{file: File} & Record<"functions" | "lines" | "loading", Set<unknown>>} Code */
+  /** @typedef {NonNullable<Loaded["probes"]>[0]} Counter */
+  /** @type {Map<string, Code>} */ const code = new Map();
+  /** @type {Set<Code>} */ const unreported = new Set();
+  /** @type {{slot: number, probes: (Counter | undefined)[]}[]} */ const scripts = [];
+  /** @type {Map<string, Shifts>} */ const shiftsOf = new Map();
+  /** @type {Map<string, Set<number>>} The game's lines, by "step,entry". */ const ran = new Map();
+  /** @type {any} For the files that another thread loads. */ let port;
+  let isStarting = true;
+
+  /**
+   * @param {File} file
+   * @param {"functions" | "lines" | "loading"} [key]
+   * @param {any[]} items
+   */
+  function tell(file, key, items = []) {
+    let known = code.get(file.path);
+    if (!known) {
+      known = { file, functions: new Set(), lines: new Set(), loading: new Set() };
+      code.set(file.path, known);
+      unreported.add(known);
+    }
+    for (const item of items) {
+      if (key && known[key].size < known[key].add(item).size) unreported.add(known);
+    }
+  }
+
+  /** @param {Loaded} loaded */
+  function add({ files, functions = [], probes = [], slot = 0, shifts }) {
+    for (const file of files) tell(file);
+    for (const [file, func] of functions) tell(file, "functions", [func]);
+    for (const { file, lines } of probes) tell(file, "lines", lines);
+    if (probes.length) scripts.push({ slot, probes });
+    if (shifts) shiftsOf.set(...shifts);
+  }
+
+  function receive() {
+    for (let next; port && (next = receiveMessageOnPort(port)); ) add(next.message);
+  }
+
+  /**
+   * Clears the counters, and calls `use` for each that was not 0.
+   * @param {(probe: Counter, slot: number) => unknown} [use] Returns true to hear no more of it.
+   */
+  function take(use) {
+    receive();
+    for (const { slot, probes } of scripts) {
+      for (let i = 0; i < probes.length; i++) {
+        if (counters[slot + i] === 0) continue;
+        counters[slot + i] = 0;
+        const probe = probes[i];
+        if (probe && use?.(probe, slot + i) === true) probes[i] = undefined;
+      }
+    }
+  }
+
+  const takeLoading = () => take(({ file, lines }) => tell(file, "loading", lines));
+
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {(original: Function, self: any, args: any[]) => unknown} apply
+   */
+  function intercept(owner, name, apply) {
+    owner[name] = new Proxy(owner[name], { apply });
+  }
+
+  const { compile, load, read, strip } = makeInstrumenter(require, 0, SLOTS, add);
+  intercept(Module.prototype, "_compile", (original, module, [text, script, format, ...rest]) => {
+    /** @type {number[]} What the step in hand has run so far. */ const earlier = [];
+    if (!isStarting) take((_, slot) => earlier.push(slot));
+    try {
+      return original.call(module, compile(script, text, format), script, format, ...rest);
+    } finally {
+      if (!isStarting) takeLoading();
+      for (const slot of earlier) counters[slot] = 1;
+    }
+  });
+  for (const owner of [fs, fs.promises]) {
+    for (const name of ["readFile", "readFileSync", "open", "openSync"].filter((n) => owner[n])) {
+      intercept(owner, name, (original, self, args) => {
+        if (!name.startsWith("open") || !/^[wa]/.test(args[1])) read(args[0]);
+        return original.apply(self, args);
+      });
+    }
+  }
+  Module.syncBuiltinESMExports();
+
+  if (Module.registerHooks) {
+    /** @type {(url: string, context: object, next: Function) => unknown} */
+    const hook = (url, context, next) => load(url, next(url, context));
+    Module.registerHooks({ load: hook });
+  } else if (Module.register) {
+    const { port1, port2 } = new MessageChannel();
+    port = port1;
+    const hooks = `import { createRequire } from "node:module";
+      let hook;
+      export function initialize(port) {
+        const emit = (loaded) => port.postMessage(loaded);
+        hook = (${makeInstrumenter})(createRequire(process.execPath), ${SLOTS}, ${2 * SLOTS}, emit);
+      }
+      export const load = async (url, context, next) => hook.load(url, await next(url, context));`;
+    Module.register(`data:text/javascript,${encodeURIComponent(hooks)}`, {
+      data: port2,
+      transferList: [port2],
+    });
+  }
+  intercept(Function.prototype, "toString", (original, self) => strip(original.call(self)));
+
+  return {
+    load,
+    onServing,
+    /** What has run since the last call belongs to no step. */
+    skip() {
+      if (isStarting) takeLoading();
+      else take();
+      isStarting = false;
+    },
+    /** @param {number} step The one to which it belongs. */
+    endStep(step) {
+      take(({ file, lines, isOnce }) => {
+        const key = `${step},${file.entry}`;
+        if (!ran.has(key)) ran.set(key, new Set());
+        for (const line of lines) ran.get(key)?.add(line);
+        return isOnce;
+      });
+    },
+    /** The fields of the reply. */
+    write() {
+      const lines = Array.from(ran, ([key, lines]) => `[${key},${[...lines]}]`);
+      const news = Array.from(unreported, ({ file: { entry, path }, ...sets }) => {
+        const lists = Object.entries(sets).map(([key, set]) => [key, [...set]]);
+        return { file: entry, path, ...(sets.functions.size ? Object.fromEntries(lists) : {}) };
+      });
+      ran.clear();
+      unreported.clear();
+      return `,"lines":[${lines}],"code":${JSON.stringify(news)}`;
+    },
+    /**
+     * The column of a stack frame as it would be without probes.
+     * @param {string} script
+     * @param {number} line
+     * @param {number} column
+     */
+    column(script, line, column) {
+      receive();
+      for (const [at, length] of shiftsOf.get(script)?.get(line - 1) ?? []) {
+        if (at < column) column = Math.max(column - length, at + 1);
+      }
+      return column;
+    },
+  };
+}
+
+const RECORDER = "ruletrace.recorder";
+/** @type {ReturnType<typeof recorder> | undefined} */
+const watch = Reflect.get(globalThis, Symbol.for(RECORDER));
+
+/** Whether this is the main thread of a script that has no channel to a parent. */
+function canRestart() {
+  const isScript = process.argv[1] && !process.execArgv.some((flag) => /^(-e|--eval)\b/.test(flag));
+  return isScript && require("node:worker_threads").isMainThread && !process.send;
+}
+
+/**
+ * Runs the program again under a recorder, and ends as that does. It returns if the program did
+ * not get as far as serving, so that this process can serve, without lines.
+ */
+function restartWatched() {
+  const folder = fs.mkdtempSync(path.join(require("node:os").tmpdir(), "ruletrace-"));
+  const removal = { recursive: true, force: true };
+  const slot = `globalThis[Symbol.for("${RECORDER}")]`;
+  // Under a name that is no path, this code is never the site of an error.
+  const start = `${slot} = (${recorder})(require, ${instrumenter}, onServing);`;
+  fs.writeFileSync(path.join(folder, "watch.cjs"), `
+    const onServing = () => require("node:fs").rmSync(__dirname, ${JSON.stringify(removal)});
+    require("node:vm").compileFunction(${JSON.stringify(start)}, ["require", "onServing"],
+      { filename: "node:ruletrace" })(require, onServing);
+    process.argv.splice(1, 1);
+    process.mainModule = undefined;
+    setImmediate(require("node:module").runMain);`);
+  const hook = `export async function load(url, context, next) {
+    const loaded = await next(url, context, next);
+    return ${slot}?.load(url, loaded) ?? loaded; }`;
+  const flags = "register" in require("node:module") ? [] : // before Node 18.19
+    ["--experimental-loader", `data:text/javascript,${encodeURIComponent(hook)}`];
+  const { status, signal } = require("node:child_process").spawnSync(
+    process.execPath,
+    [...process.execArgv, ...flags, path.join(folder, "watch.cjs"), ...process.argv.slice(1)],
+    { stdio: "inherit" },
+  );
+  if (fs.existsSync(folder)) return fs.rmSync(folder, removal);
+  process.removeAllListeners("exit");
+  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  process.exit(status ?? 1);
+}
+
 // ---- Failures ----
 
 // A line of a stack is "at NAME (FILE:LINE:COLUMN)" or "at FILE:LINE:COLUMN".
-const FRAME = /^ +at (?:async )?(?:.*? \((?=.*\)$))?(.+):(\d+:\d+)\)?$/gm;
+const FRAME = /^ +at (?:async )?(?:.*? \((?=.*\)$))?(.+):(\d+):(\d+)\)?$/gm;
 const ENGINE_FOLDER = require.main?.path ?? process.cwd();
 
 /**
@@ -605,9 +1209,10 @@ function shortName(file) {
  */
 function siteOf(error) {
   const frames = String(error.stack).replace(`: ${error.message}`, ""); // it may quote a stack
-  for (const [, source, position] of frames.matchAll(FRAME)) {
+  for (const [, source, line, column] of frames.matchAll(FRAME)) {
     const file = source.startsWith("file:///") ? fileURLToPath(source) : source;
     if (path.isAbsolute(file) && file !== __filename) {
+      const position = `${line}:${watch?.column(file, Number(line), Number(column)) ?? column}`;
       return `${error.constructor.name} at ${shortName(file)}:${position}`;
     }
   }
@@ -644,6 +1249,7 @@ async function answer(request, rule) {
     return `"error":${writeMessage(describe(unknown))}`;
   }
   const trace = new Trace(request);
+  watch?.skip();
   try {
     playInHand = new Play(trace);
     const result = /** @type {any} */ (await rule(request.given ?? {}, playInHand));
@@ -653,6 +1259,7 @@ async function answer(request, rule) {
     const isDone = isOver && (trace.tellsEnding || !trace.isComplete);
     return trace.writeSteps() + trace.writeLists() + (isDone ? ',"done":true' : "");
   } catch (thrown) {
+    trace.watch?.endStep(trace.stepInHand);
     if (!(thrown instanceof Reject)) return writeFailure(thrown, trace) + trace.writeLists();
     return `${trace.writeSteps()}${trace.writeLists()},"rejected":${writeMessage(thrown.message)}`;
   } finally {
@@ -739,7 +1346,9 @@ async function serve(name, rules, { version, dice } = {}) {
   const byName = new Map(announced.map(({ name, rule }) => [name, rule]));
   const outbox = new Outbox();
   divertPrints();
-  const greeting = { protocol: 1, name, version, dice, rules: announced, offset: true };
+  watch?.onServing();
+  const lines = watch && true;
+  const greeting = { protocol: 1, name, version, dice, rules: announced, offset: true, lines };
   outbox.send(JSON.stringify(greeting, [...Object.keys(greeting), "edition"]));
   outbox.flush();
   for await (const lines of arrivals()) {
@@ -751,5 +1360,7 @@ async function serve(name, rules, { version, dice } = {}) {
   }
   process.exit(); // the game's timers must not keep the engine alive
 }
+
+if (process.env.RULETRACE_WATCH && !watch && canRestart()) restartWatched();
 
 module.exports = { serve, random, Play, Reject };
