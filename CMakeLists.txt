@@ -120,8 +120,8 @@ set_target_properties(harness-shared PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 target_include_directories(harness-shared PRIVATE src)
 
 # The harness: all but main(), so that tests can link it.
-sources_of(harness_sources core os git model input wording engine store archive run search jobs report
-  cli commands)
+sources_of(harness_sources core os git model input code wording engine store archive run search jobs
+  report cli commands)
 list(REMOVE_ITEM harness_sources ${shared_with_kit})
 list(FILTER harness_sources EXCLUDE REGEX "/src/os/${other_system}/")
 add_library(harness STATIC ${harness_sources} $<TARGET_OBJECTS:harness-shared> assets.c)

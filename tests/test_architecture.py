@@ -9,8 +9,8 @@ import pytest
 from harness import ROOT
 
 # The parts of src/, lowest first. Each may include those before it.
-LAYERS = ["core", "os", "git", "model", "input", "wording", "engine", "store", "archive", "run",
-          "search", "jobs", "report", "cli", "commands", "main"]
+LAYERS = ["core", "os", "git", "model", "input", "code", "wording", "engine", "store", "archive",
+          "run", "search", "jobs", "report", "cli", "commands", "main"]
 # What runs in an engine's process stands outside the layers.
 ENGINE_SIDE = {"rules": {"rules", "kit.h", "core"}, "kit": {"kit", "kit.h", "core"}, "kit.h": set()}
 

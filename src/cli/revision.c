@@ -2,6 +2,7 @@
  * or all if there is none, comes from the work tree's. */
 #include "cli/revision.h"
 
+#include "code/rule_files.h"
 #include "core/progress.h"
 #include "git/checkout.h"
 #include "git/work_tree.h"
@@ -123,26 +124,10 @@ bool rt_revision_build(rt_reading *in, const rt_project *project, int64_t timeou
 /* No build reads a page, the project file, the cases or the corpus. */
 static const char *first_source(rt_arena *arena, const rt_project *project, rt_words files)
 {
-    const rt_words lists[] = {
-        {(const char *[]){project->path}, 1}, project->golden, project->corpus};
-    rt_words others = {0};
-    rt_words_add(arena, &others, "*.md");
-    for (const rt_words *list = lists; list < lists + RT_COUNT(lists); list++) {
-        for (size_t i = 0; i < list->count; i++) {
-            const char *real = rt_path_real(arena, list->at[i]);
-            if (real)
-                rt_words_add(arena, &others,
-                             rt_format(arena, "%s%s", rt_glob_quote(arena, rt_str_of(real)),
-                                       rt_path_is_folder(real) ? "/*.y*ml" : ""));
-        }
-    }
-    for (size_t i = 0; i < files.count; i++) {
-        size_t k = 0;
-        while (k < others.count && !rt_glob_match(rt_str_of(others.at[k]), rt_str_of(files.at[i])))
-            k++;
-        if (k == others.count)
+    const rt_rule_files rules = rt_rule_files_of(arena, project);
+    for (size_t i = 0; i < files.count; i++)
+        if (rt_rule_files_judge(&rules, files.at[i]) != RT_HOLDS_NO_RULES)
             return files.at[i];
-    }
     return NULL;
 }
 
@@ -221,6 +206,7 @@ bool rt_revision_verify(rt_pool *pool, rt_source *source, rt_error *err)
     if (!control.control.line)
         return true;
     control.command = control.control;
+    control.watch = NULL;
     control.jobs = 1;
     rt_error expected; /* nearly every engine needs its files even to greet */
     rt_runner builds = {.pools = {pool, rt_pool_open(&control, &expected)}};

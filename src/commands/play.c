@@ -47,7 +47,7 @@ RT_MUST_USE static bool take_only_rule(rt_cli *cli, rt_scenario *scenario)
 RT_MUST_USE static bool print_request(rt_cli *cli, const rt_scenario *scenario)
 {
     rt_buf request = {0};
-    rt_request_write(&request, 0, scenario);
+    rt_request_write(&request, 0, scenario, false);
     return rt_file_write("-", rt_buf_finish(&request, cli->arena), cli->err);
 }
 

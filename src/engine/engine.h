@@ -3,6 +3,7 @@
 #define RT_ENGINE_ENGINE_H
 
 #include "engine/exec_line.h"
+#include "engine/watch.h"
 #include "os/process.h"
 
 /* An engine that answers in this process, as the unit tests' do. */
@@ -20,6 +21,7 @@ typedef struct {
     rt_command command;
     rt_command control; /* for an engine from git: the command without the checkout's files */
     const rt_inner_engine *inner; /* or NULL; then it has no command */
+    rt_watch *watch;              /* or NULL; its pool fills it in */
     int jobs;
     bool isolates;        /* each scenario gets a fresh process */
     bool takes_no_sample; /* so a plain program's way of reading {seed} is not tested */

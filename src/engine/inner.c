@@ -20,7 +20,7 @@ void rt_inner_play(rt_pool *pool, rt_job *job)
 {
     const rt_inner_engine *engine = pool->engine.inner;
     rt_buf request = {0}, reply = {0};
-    rt_request_write(&request, job->id, &job->trace.scenario);
+    rt_request_write(&request, job->id, &job->trace.scenario, false);
     engine->answer(engine->context, rt_buf_str(&request), &reply);
     const char *wrong =
         rt_reply_read(&pool->reader, rt_buf_str(&reply), job->id, &job->trace, &job->arena);

@@ -117,6 +117,8 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
         pool->failed = !rt_inner_open(pool, &pool->error);
     else if (plain)
         pool->failed = !rt_plain_open(pool, plain, &pool->error);
+    else if (engine->watch && !rt_watch_install(engine->watch, &pool->engine.command, &pool->error))
+        pool->failed = true;
     else
         rt_worker_start(pool, &pool->workers[0]);
     while (!pool->failed && !pool->greeting.value)

@@ -69,6 +69,7 @@ static const char *read_greeting(rt_arena *arena, const rt_value *value, rt_gree
                               .version = rt_get_str(value, "version"),
                               .own_dice = rt_str_is(rt_get_str(value, "dice"), "own"),
                               .takes_offset = rt_get_bool(value, "offset"),
+                              .tells_lines = rt_get_bool(value, "lines"),
                               .value = known};
     rt_map_put(arena, known, RT_STR("protocol"), rt_value_int(arena, PROTOCOL));
     put_text(arena, known, "name", greeting->name);
@@ -143,7 +144,7 @@ const char *rt_greeting_rules(rt_arena *arena, const rt_greeting *greeting)
     return names.count ? rt_words_join(arena, names, ", ") : "no rule";
 }
 
-void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
+void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario, bool asks_lines)
 {
     rt_buf_puts(out, "{\"id\":");
     rt_number_write_int(out, id);
@@ -169,6 +170,8 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario)
     }
     if (scenario->is_brief)
         rt_buf_puts(out, ",\"brief\":true");
+    if (asks_lines)
+        rt_buf_puts(out, ",\"lines\":true");
     if (scenario->save.len) {
         rt_buf_puts(out, ",\"save\":");
         rt_buf_add(out, scenario->save);
@@ -181,10 +184,11 @@ typedef struct {
     rt_steps steps;
     const rt_value *rejected, *error, *step, *site, *unsaved;
     rt_reply_lists lists;
+    rt_line_hits lines;
     bool has_id, has_steps, done;
 } reply;
 
-static void read_reply(rt_json *json, reply *out)
+static void read_reply(rt_json *json, rt_watch *watch, reply *out)
 {
     rt_json_open(json, '{');
     for (rt_str key; rt_json_next_key(json, &key);) {
@@ -198,6 +202,10 @@ static void read_reply(rt_json *json, reply *out)
                 rt_json_fail(json, "the key \"steps\" occurs twice");
             rt_steps_read(json, &out->steps);
             out->has_steps = true;
+        } else if (watch && rt_str_is(key, "lines")) {
+            out->lines = rt_watch_read_lines(watch, json);
+        } else if (watch && rt_str_is(key, "code")) {
+            rt_watch_read_code(watch, json);
         } else if (!rt_reply_lists_read(json, key, &out->lists)) {
             const rt_value *value = rt_json_value(json);
             if (rt_str_is(key, "rejected"))
@@ -284,7 +292,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
     rt_arena_reset(&reader->arena);
     rt_json json = rt_json_reader(&reader->arena, message);
     reply got = {0};
-    read_reply(&json, &got);
+    read_reply(&json, reader->watch, &got);
     if (!rt_json_finish(&json))
         return describe_problem(&json);
     if (!got.has_id)
@@ -296,6 +304,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
                          got.id, id);
 
     *trace = (rt_trace){.scenario = trace->scenario, .status = RT_CRASHED, .played = RT_STR("[]")};
+    trace->lines = rt_line_hits_copy(keep, got.lines, 0);
     if (got.error) {
         take_error(reader, &got, trace, keep);
         rt_reply_lists_keep(&got.lists, &reader->arena, trace, keep);

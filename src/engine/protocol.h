@@ -3,12 +3,14 @@
 #define RT_ENGINE_PROTOCOL_H
 
 #include "core/schema.h"
+#include "engine/watch.h"
 #include "model/trace.h"
 
 typedef struct {
     rt_str name, version;
     const rt_value *editions; /* from each rule's name to its edition, which may be empty */
     bool takes_offset;        /* it can go on from a state with the dice of a later step */
+    bool tells_lines;         /* it has read its watch */
     bool own_dice;
     bool is_plain;         /* a plain program, which stands for any rule */
     const rt_value *value; /* the keys that we know, for keeping and comparing */
@@ -34,11 +36,12 @@ static inline bool rt_greeting_has_rule(const rt_greeting *greeting, rt_str rule
 /* The names of its rules, for a message. */
 const char *rt_greeting_rules(rt_arena *arena, const rt_greeting *greeting);
 
-void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario);
+void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario, bool asks_lines);
 
 /* Working memory for reading replies. A zeroed one is ready. */
 typedef struct {
-    bool own_dice; /* then draws are taken as reported */
+    bool own_dice;   /* then draws are taken as reported */
+    rt_watch *watch; /* NULL unless the engine tells which lines ran */
     rt_arena arena;
     rt_buf text;
 } rt_reply_reader;

@@ -35,8 +35,9 @@ void rt_worker_assign(rt_worker *worker, rt_job *job)
 
 void rt_job_complete(rt_pool *pool, rt_job *job)
 {
-    size_t bytes =
-        job->trace.played.len + job->trace.cuts.len + job->trace.message.len + job->trace.log.len;
+    const rt_trace *trace = &job->trace;
+    size_t bytes = trace->played.len + trace->cuts.len + trace->message.len + trace->log.len +
+                   trace->lines.count * sizeof *trace->lines.at;
     job->bytes += bytes;
     pool->bytes_held += bytes;
     job->done = true;
@@ -193,7 +194,8 @@ void rt_worker_send(rt_pool *pool, rt_worker *worker)
     for (; worker->sent < allowed; worker->sent++) {
         rt_job *job = worker->queue[(worker->first + worker->sent) % RT_WORKER_MAX_WINDOW];
         job->sent_at_us = pool->clock_us;
-        rt_request_write(&worker->channel.outbox, job->id, &job->trace.scenario);
+        rt_request_write(&worker->channel.outbox, job->id, &job->trace.scenario,
+                         pool->reader.watch);
     }
 }
 
@@ -212,6 +214,7 @@ static const char *take_greeting(rt_pool *pool, rt_worker *worker, rt_str messag
              greeting.own_dice != pool->greeting.own_dice)
         return "announced other rules this time; was it rebuilt meanwhile?";
     pool->reader.own_dice = greeting.own_dice;
+    pool->reader.watch = pool->greeting.tells_lines ? pool->engine.watch : NULL;
     worker->greeted = true;
     return NULL;
 }

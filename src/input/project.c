@@ -95,10 +95,11 @@ bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
     const rt_node *root = file->documents[0];
     rt_str db = {0};
     if (!rt_node_check_keys(in, root, "a project file",
-                            "engines golden corpus db build rebuild windows $schema") ||
+                            "engines golden corpus sources db build rebuild windows $schema") ||
         !read_engines(in, rt_node_get(root, "engines"), project) ||
         !read_paths(in, root, "golden", project->folder, &project->golden) ||
         !read_paths(in, root, "corpus", project->folder, &project->corpus) ||
+        !rt_node_names(in, rt_node_get(root, "sources"), "sources", &project->sources) ||
         !rt_node_name(in, rt_node_get(root, "db"), "db", &db) ||
         !read_command(in, rt_node_get(root, "build"), "build", &project->build) ||
         !read_rebuild(in, root, project->build, &project->rebuilds) ||

@@ -9,6 +9,7 @@ typedef struct {
     const char *folder; /* "." then */
     rt_words engine_names, engine_commands;
     rt_words golden, corpus;
+    rt_words sources; /* globs, from the project's folder, for the files that hold rules; or none */
     const char *db;
     bool names_db;
     const char *build; /* or NULL */

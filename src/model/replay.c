@@ -72,6 +72,7 @@ rt_trace rt_trace_join(rt_arena *arena, const rt_trace *start, size_t count, con
     rt_trace whole = *rest;
     whole.scenario = start->scenario;
     whole.states = (rt_str){0};
+    whole.lines = rt_line_hits_copy(arena, rest->lines, count);
     whole.steps_begun += whole.steps_begun || !rt_trace_is_fault(rest) ? count : 0;
     join_lists(arena, start, count, rest, &whole);
     if (rt_trace_is_fault(rest))

@@ -8,6 +8,7 @@
 
 #include "core/json.h"
 #include "core/lookup.h"
+#include "model/lines.h"
 
 typedef struct {
     rt_str rule, entry; /* with `index`, its identity */
@@ -53,6 +54,7 @@ typedef struct {
     rt_str moves;       /* the reply's `choices`, even after an error; see moves.h */
     rt_str states;      /* the reply's list of [step, state], or empty */
     rt_str unsaved;     /* why no saved state can hold all of this game; empty as a rule */
+    rt_line_hits lines; /* that ran, if the engine has a watch; none before a checkpoint */
     bool chose_wrongly; /* for RT_WRONG_DICE: it was a choice, and not a draw */
     bool is_over;       /* the game has ended; known at its last step only if it was saved there */
 } rt_trace;

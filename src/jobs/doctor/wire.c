@@ -119,7 +119,7 @@ static const char *describe_death(rt_doctor_run *run, rt_channel *channel)
 
 static bool test_flushing(rt_doctor_run *run, rt_channel *channel)
 {
-    rt_request_write(&channel->outbox, FIRST_ID - 1, run->scenarios);
+    rt_request_write(&channel->outbox, FIRST_ID - 1, run->scenarios, false);
     if (await_message(channel, run->engine.timeout_ms).at) {
         rt_doctor_note(run, RT_FLUSHES, RT_CHECK_PASSED, "a lone request is answered");
         return true;
@@ -152,7 +152,7 @@ static bool test_order(rt_doctor_run *run, rt_channel *channel)
         return true;
     }
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++)
-        rt_request_write(&channel->outbox, id, run->scenarios);
+        rt_request_write(&channel->outbox, id, run->scenarios, false);
     rt_doctor_note(run, RT_KEEPS_ORDER, RT_CHECK_PASSED,
                    "%d requests sent at once are answered in order", BURST);
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++) {

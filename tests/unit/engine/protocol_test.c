@@ -58,9 +58,9 @@ TEST(a_request_is_one_line_with_forced_draws_only_if_it_has_any)
     rt_scenario scenario = {.rule = RT_STR("r"), .seed = 1234, .forced = RT_STR("[]")};
     rt_scenario_set_input(&scenario, &arena, json("{'a':'\\n'}"), json("[{}]"));
     rt_buf out = {0};
-    rt_request_write(&out, 7, &scenario);
+    rt_request_write(&out, 7, &scenario, false);
     scenario.forced = RT_STR("[[0,\"d\",0,1]]");
-    rt_request_write(&out, 8, &scenario);
+    rt_request_write(&out, 8, &scenario, false);
     assert_str(
         rt_buf_finish(&out, &arena),
         quoted("{'id':7,'rule':'r','seed':'00000000000004d2','given':{'a':'\\n'},'steps':[{}]}\n"
