@@ -359,6 +359,541 @@ local function split_seed(hex)
   return { mix(add(tonumber(hex:sub(1, 8), 16), tonumber(hex:sub(9), 16), 0x9e3779b9, 0x7f4a7c15)) }
 end
 
+---- Marking a source. A hook slows every call of the game, and LuaJIT's compiled code has none.
+---- So a watched function gets a mark before each line's code, with no line break added.
+
+local function set_of(words)
+  local set = {}
+  for word in words:gmatch("%S+") do set[word] = true end
+  return set
+end
+
+local BLOCK_ENDS = set_of("end else elseif until <eof>")
+local UNARY = set_of("not - # ~")
+local BINARY = set_of("+ - * / // % ^ .. == ~= < <= > >= & | ~ << >>")
+local LONG_SYMBOLS = set_of("... .. == ~= <= >= << >> // ::")
+
+-- Where the token or comment at `at` ends. The source is known to compile.
+local function end_of_token(source, at)
+  local level = source:match("^%[(=*)%[", at) or source:match("^%-%-%[(=*)%[", at)
+  if level then return select(2, source:find("]" .. level .. "]", at, true)) end
+  local mark = source:match("^[\"']", at)
+  if mark then
+    repeat
+      at = source:find("[\\" .. mark .. "]", at + 1)
+      local is_escape = source:sub(at, at) == "\\"
+      if is_escape then at = at + 1 end
+    until not is_escape
+    return at
+  end
+  local after = source:match("^%-%-[^\n]*()", at) or source:match("^%.?%d[%w_.]*()", at)
+    or source:match("^[%w_\128-\255]+()", at)
+  return after and after - 1 or LONG_SYMBOLS[source:sub(at, at + 2)] and at + 2
+    or LONG_SYMBOLS[source:sub(at, at + 1)] and at + 1 or at
+end
+
+local function tokens_of(source)
+  local tokens, line, at = {}, 1, 1
+  while true do
+    local space, start = source:match("^(%s*)()", at)
+    line = line + select(2, space:gsub("\n", ""))
+    local text = start > #source and "<eof>" or source:sub(start, end_of_token(source, start))
+    if text:sub(1, 2) ~= "--" then
+      tokens[#tokens + 1] = { text = text, line = line, start = start, after = start + #text }
+    end
+    if start > #source then return tokens end
+    line, at = line + select(2, text:gsub("\n", "")), start + #text
+  end
+end
+
+-- Finds each function, and where its marks would go. `known` is a line that is marked already.
+local Parser = {}
+Parser.__index = Parser
+
+function Parser:take(text)
+  if text and self.token.text ~= text then return nil end
+  local taken = assert(self.token)
+  self.at = self.at + 1
+  self.token, self.previous = self.tokens[self.at], taken
+  return taken
+end
+
+function Parser:skip_to(text)
+  while not self:take(text) do self:take() end
+end
+
+-- `form` has a %s for the mark's key. Marks at one place stay in the order of these calls.
+function Parser:mark(place, form, lines)
+  self.count = self.count + 1
+  table.insert(self.scope.marks, { place = place, form = form, lines = lines, order = self.count })
+end
+
+function Parser:body(name, first)
+  local outer, known = self.scope, self.known
+  self.scope, self.known = { name = name, first = first, marks = {}, inner = {} }, 0
+  table.insert(outer.inner, self.scope)
+  table.insert(self.functions, self.scope)
+  self:skip_to(")")
+  self:block({})
+  self.scope.last = self:take("end").line
+  self.scope, self.known = outer, known
+end
+
+function Parser:table()
+  while not self:take("}") do
+    local is_keyed = self.token.text == "[" or self.tokens[self.at + 1].text == "="
+    if self:take("[") then
+      self:expression()
+      self:take("]")
+    elseif is_keyed then
+      self:take()
+    end
+    self:take("=")
+    self:expression(not is_keyed and "list")
+    if not self:take(",") then self:take(";") end
+  end
+end
+
+-- Returns whether the operand may give several values.
+function Parser:operand()
+  local token = self:take()
+  if token.text == "function" then
+    local before = self.tokens[self.at - 2].text == "=" and self.tokens[self.at - 3].text
+    return self:body(before and before:match("^[%a_].*") or "<function>", token.line)
+  elseif token.text == "{" then
+    return self:table()
+  elseif token.text == "(" then
+    self:expression()
+    self:take(")")
+  elseif not token.text:find("^[%a_\128-\255]") then
+    return token.text == "..."
+  end
+  local is_call = false
+  while true do
+    if self:take(".") or self:take(":") then
+      is_call = not self:take()
+    elseif self:take("[") then
+      self:expression()
+      is_call = not self:take("]")
+    elseif self:take("(") then
+      if self.token.text ~= ")" then self:expressions("list") end
+      is_call = self:take(")")
+    elseif self:take("{") then
+      self:table()
+      is_call = true
+    elseif self.token.text:find("^[\"'[]") then
+      is_call = self:take()
+    else
+      return is_call
+    end
+  end
+end
+
+-- What lies between `and`s and `or`s. A mark before it would cut a call's values down to one, and
+-- one inside it would change the text of errors. Those lines are marked once it has its value.
+function Parser:term(context)
+  local first, later_lines, has_many = self.token, {}
+  local is_new = first.line ~= self.known
+  self.known = first.line
+  repeat
+    while UNARY[self.token.text] do self:take() end
+    local is_alone = self.token == first
+    if self.token.line ~= first.line then table.insert(later_lines, self.token.line) end
+    has_many = self:operand() and is_alone
+  until not (BINARY[self.token.text] and self:take())
+  local keeps_many = has_many and context and self.token.text ~= "and" and self.token.text ~= "or"
+    and self.token.text ~= ","
+  if is_new and keeps_many and context ~= "return" then later_lines = { first.line } end
+  if is_new and not keeps_many then
+    self:mark(first.start, ' __mark("%s", true) and ', { first.line })
+  end
+  if later_lines[1] then
+    self:mark(first.start, ' __mark("%s", ', later_lines)
+    self:mark(self.previous.after, ")", {})
+  end
+end
+
+function Parser:expression(context)
+  self:term(context)
+  local known = self.known
+  while self:take("and") or self:take("or") do self:term() end
+  self.known = known
+end
+
+function Parser:expressions(context)
+  repeat self:expression(context) until not self:take(",")
+end
+
+-- The lines of the conditions that were tried are marked by the branch that is taken.
+function Parser:branches()
+  local tried = {}
+  local function so_far()
+    local lines = {}
+    for i, line in ipairs(tried) do lines[i] = line end
+    return lines
+  end
+  repeat
+    self:expression()
+    self:take("then")
+    self:block(so_far())
+    local another = self:take("elseif")
+    if another then tried[#tried + 1], self.known = another.line, another.line end
+  until not another
+  if self:take("else") then
+    self:block(so_far())
+  elseif tried[1] then
+    self:mark(self.token.start, " else __ran.%s=true ", tried)
+  end
+  self:take("end")
+end
+
+function Parser:statement()
+  local first = self.token
+  if self:take("if") then
+    self:branches()
+  elseif self:take("for") or self:take("while") or self:take("do") then
+    while first.text == "for" and not (self:take("=") or self:take("in")) do self:take() end
+    if first.text ~= "do" then
+      self:expressions("list")
+      self:take("do")
+    end
+    self:block({ first.line })
+    self:take("end")
+  elseif self:take("repeat") then
+    self:block({})
+    self:take("until")
+    self:expression()
+  elseif self:take("return") then
+    if not (BLOCK_ENDS[self.token.text] or self:take(";")) then self:expressions("return") end
+  elseif first.text == "goto" and self.tokens[self.at + 1].text:find("^[%a_]") then
+    self:take()
+    self:take()
+  elseif not self:take("break") then
+    local is_local = self:take("local")
+    if self:take("function") then
+      local name = ""
+      while self.token.text ~= "(" do name = name .. self:take().text end
+      return self:body(name, first.line)
+    end
+    repeat
+      if is_local then self:take() else self:operand() end
+      if is_local and self:take("<") then self:take() self:take() end -- as in <const>
+    until not self:take(",")
+    if self:take("=") then self:expressions("list") end
+  end
+end
+
+-- `lines` have just run whenever the block is entered.
+function Parser:block(lines)
+  local known, start = self.known, self.token.start
+  while not BLOCK_ENDS[self.token.text] do
+    if self:take("::") then
+      self:skip_to("::")
+      self.known = 0
+    elseif not self:take(";") then
+      local line = self.token.line
+      if line ~= self.known then lines[#lines + 1] = line end
+      if lines[1] then self:mark(self.token.start, " __ran.%s=true;", lines) end
+      lines, self.known = {}, line
+      self:statement()
+    end
+  end
+  if lines[1] then self:mark(start, " __ran.%s=true;", lines) end
+  self.known = known
+end
+
+local function functions_of(source)
+  local parser = setmetatable({ tokens = tokens_of(source), at = 0, token = {}, count = 0,
+    known = 0, functions = {}, scope = { marks = {}, inner = {} } }, Parser)
+  parser:take()
+  parser:block({})
+  assert(parser.token.text == "<eof>")
+  return parser.functions
+end
+
+-- Whether the function is the innermost that spans a line of these ranges.
+local function is_asked_for(scope, ranges)
+  for _, range in ipairs(ranges) do
+    local line, last = math.max(range[1], scope.first), math.min(range[2], scope.last)
+    for _, inner in ipairs(scope.inner) do
+      if inner.first <= line and line <= inner.last then line = inner.last + 1 end
+    end
+    if line <= last then return true end
+  end
+  return false
+end
+
+---- Watching: finds the files of the watch list as they are loaded, and writes `lines` and `code`.
+
+local Watch = {}
+Watch.__index = Watch
+
+local IS_WINDOWS = package and package.config and package.config:sub(1, 1) == "\\"
+
+local function shell_word(text)
+  return IS_WINDOWS and '"' .. text .. '"' or "'" .. text:gsub("'", [['\'']]) .. "'"
+end
+
+-- Lua has no call for this.
+local function real_path(name)
+  local command = IS_WINDOWS and "for %%I in (%s) do @echo %%~fI" or "readlink -f -- %s"
+  local output = assert(io.popen(format(command, shell_word(name))))
+  local path = output:read("*a"):match("^(.+)\n$")
+  output:close()
+  return path and (IS_WINDOWS and path:gsub("\\", "/") or path)
+end
+
+local function keys_in_order(set)
+  local keys = {}
+  for key in pairs(set) do keys[#keys + 1] = key end
+  table.sort(keys)
+  return keys
+end
+
+function Watch:read(name)
+  local file = assert(self.open(name, "rb"))
+  local text = file:read("*a")
+  file:close()
+  return text
+end
+
+-- Notes that a file is loaded. The cost does not depend on the length of the list.
+function Watch:file(name)
+  if self.by_name[name] == nil and self.base_names[name:match("[^/\\]*$")] then
+    local path = real_path(name)
+    local ending = path
+    while ending and not self.entries[ending] do ending = ending:match("/(.*)") end
+    if ending and not self.by_path[path] then
+      self.by_path[path] = { entry = self.entries[ending], path = path, loading = {} }
+      self.untold[path] = true
+    end
+    self.by_name[name] = ending and self.by_path[path] or false
+  end
+  return self.by_name[name]
+end
+
+function Watch:mark_source(file, source)
+  local marks = {}
+  file.functions, file.lines = {}, {}
+  for _, scope in ipairs(functions_of(source)) do
+    local is_asked = is_asked_for(scope, file.entry.lines or {})
+    if is_asked or file.entry.all then
+      table.insert(file.functions, { mend(scope.name), scope.first, scope.last })
+      for _, mark in ipairs(scope.marks) do
+        marks[#marks + 1], mark.file, mark.repeats = mark, file, is_asked
+        for _, line in ipairs(mark.lines) do file.lines[line] = true end
+      end
+    end
+  end
+  table.sort(marks, function(a, b)
+    return a.place < b.place or a.place == b.place and a.order < b.order
+  end)
+  local parts, at = { 'local __ran, __mark = (""):ruletrace_marks();' }, 1
+  for _, mark in ipairs(marks) do
+    self.mark_count = self.mark_count + 1
+    self.marks["_" .. self.mark_count] = mark
+    parts[#parts + 1] = source:sub(at, mark.place - 1) .. format(mark.form, "_" .. self.mark_count)
+    at = mark.place
+  end
+  return concat(parts) .. source:sub(at)
+end
+
+-- What to run in place of a file's chunk, which was loaded with this mode and environment.
+-- The file is given up if its source gives other code, as it may where bytecode was loaded.
+function Watch:marked(chunk, ...)
+  local name = debug.getinfo(chunk, "S").source
+  local file = name:sub(1, 1) == "@" and self:file(name:sub(2))
+  if not file or file.is_given_up or name == debug.getinfo(1, "S").source
+    or not (file.entry.all or file.entry.lines and file.entry.lines[1]) then
+    return chunk
+  end
+  local ok, marked = pcall(function(...)
+    local compile = rawget(_G, "loadstring") or load
+    local source = self:read(file.path):gsub("^\239\187\191", ""):gsub("^#[^\n]*", "")
+      :gsub("\r\n?", "\n")
+    assert(not source:find("^\27") and string.dump(compile(source, name)) == string.dump(chunk))
+    if not file.source then
+      self.untold[file.path] = true
+      file.source, file.marked = source, self:mark_source(file, source)
+    end
+    assert(source == file.source)
+    return assert(compile(file.marked, name, ...))
+  end, ...)
+  if not ok then file.is_given_up, self.untold[file.path] = true, true end
+  return ok and marked or chunk
+end
+
+-- Moves the keys of the marks that have run into a set, and returns it.
+function Watch:take(keys)
+  local ran = self.ran
+  for key in pairs(ran) do keys[key], ran[key] = true, nil end
+  return keys
+end
+
+-- Takes back what was set aside, but for the first `count` sets. An error leaves a set aside.
+function Watch:resume(count)
+  while #self.aside > count do
+    for key in pairs(table.remove(self.aside)) do self.ran[key] = true end
+  end
+end
+
+function Watch:count_as_loading(depth, ...)
+  self:resume(depth)
+  for key in pairs(self:take({})) do
+    local file = self.marks[key].file
+    for _, line in ipairs(self.marks[key].lines) do
+      if not file.loading[line] then file.loading[line], self.untold[file.path] = true, true end
+    end
+  end
+  self:resume(math.max(depth - 1, 0))
+  return ...
+end
+
+-- Runs a chunk, with the further arguments. It is given no name, which could become a draw's label.
+function Watch:load(...)
+  table.insert(self.aside, self:take({}))
+  return self:count_as_loading(#self.aside, (...)(select(2, ...)))
+end
+
+-- luacheck: push ignore 121 122 142 143
+function Watch:hook()
+  local ran = self.ran
+  local function mark(key, ...)
+    ran[key] = true
+    return ...
+  end
+  string.ruletrace_marks = function() return ran, mark end -- which any environment can reach
+
+  for _, key in ipairs({ "open", "lines", "input" }) do
+    local real = io[key]
+    local function note(name, ...)
+      if ... and type(name) == "string" then self:file(name) end
+      return ...
+    end
+    io[key] = function(...)
+      local name, mode = ...
+      return note((key ~= "open" or not tostring(mode):find("^[wa]")) and name, real(...))
+    end
+  end
+  loadfile = function(...)
+    local chunk, problem = self.loadfile(...)
+    if not chunk then return chunk, problem end
+    return self:marked(chunk, select(2, ...))
+  end
+  local our_loadfile = loadfile
+  dofile = function(name)
+    local chunk, problem = our_loadfile(name)
+    return self:load(chunk or error(problem, 0))
+  end
+  local searchers = package.searchers or package.loaders
+  local search_path = searchers[2]
+  local function found(chunk, ...)
+    if type(chunk) ~= "function" then return chunk, ... end
+    chunk = self:marked(chunk)
+    return function(...) return self:load(chunk, ...) end, ...
+  end
+  searchers[2] = function(...) return found(search_path(...)) end
+end
+-- luacheck: pop
+
+-- Puts the lines that have run since the last call down to this step.
+function Watch:count_for(step)
+  self:resume(0)
+  self.steps[step + 1] = self:take(self.steps[step + 1] or {})
+end
+
+function Watch:forget()
+  self:resume(0)
+  self:take({})
+end
+
+function Watch:write_lines()
+  local items = {}
+  for step, keys in ipairs(self.steps) do
+    local by_entry = {}
+    for key in pairs(keys) do
+      local mark = self.marks[key]
+      if (mark.repeats or not mark.is_told) and not mark.file.is_given_up then
+        local index = mark.file.entry.index
+        by_entry[index], mark.is_told = by_entry[index] or {}, true
+        for _, line in ipairs(mark.lines) do by_entry[index][line] = true end
+      end
+    end
+    for index, lines in pairs(by_entry) do
+      items[#items + 1] = format("[%d,%d,%s]", step - 1, index, concat(keys_in_order(lines), ","))
+    end
+  end
+  self.steps = {}
+  return write_list("lines", items)
+end
+
+function Watch:write_code()
+  local items = {}
+  for i, path in ipairs(keys_in_order(self.untold)) do
+    local file = self.by_path[path]
+    local code = { file = file.entry.index, path = mend(path) }
+    if file.marked and not file.is_given_up then
+      code.functions, code.lines = file.functions, keys_in_order(file.lines)
+      code.loading = keys_in_order(file.loading)
+    end
+    items[i], self.untold[path] = write(code), nil
+  end
+  return write_list("code", items)
+end
+
+local function new_watch(list)
+  local watch = setmetatable({
+    open = io.open, loadfile = loadfile, entries = {}, base_names = {}, by_name = {}, by_path = {},
+    untold = {}, marks = {}, mark_count = 0, ran = {}, aside = {}, steps = {},
+  }, Watch)
+  for i, entry in ipairs((read(watch:read(list), 1))) do
+    entry.index, watch.entries[entry.file] = i - 1, entry
+    watch.base_names[entry.file:match("[^/]*$")] = true
+  end
+  assert(debug and real_path(list))
+  watch:hook()
+  return watch
+end
+
+local function is_running(script)
+  for level = 2, math.huge do
+    local frame = debug.getinfo(level, "S")
+    if not frame or frame.source == "@" .. script then return frame ~= nil end
+  end
+end
+
+-- Code that is loaded already cannot be marked, and the adapter always is. So the interpreter is
+-- started again, with this file as its script, which hooks the loaders and then runs the adapter.
+local function start_again(arguments, kit)
+  local first, words = 0, { not IS_WINDOWS and "exec" or nil }
+  while arguments[first - 1] do first = first - 1 end
+  for i = first, #arguments do
+    words[#words + 1] = (i == 0 and shell_word(kit) .. " " or "") .. shell_word(arguments[i])
+  end
+  io.stdout:flush()
+  local status, how, code = os.execute(format(IS_WINDOWS and '"%s"' or "%s", concat(words, " ")))
+  if not how then -- Lua 5.1 gives the system's own status
+    local signal = IS_WINDOWS and 0 or status % 128
+    how, code = signal > 0 and "signal", signal > 0 and signal or status / (IS_WINDOWS and 1 or 256)
+  end
+  os.exit(how == "signal" and 128 + code or code)
+end
+
+local watch = package and package.loaded["ruletrace.watch"]
+if not watch and os and os.getenv and os.getenv("RULETRACE_WATCH") and debug then
+  local arguments, kit = rawget(_G, "arg"), debug.getinfo(1, "S").source:match("^@(.*)")
+  local script = type(arguments) == "table" and arguments[-1] and arguments[0]
+  local ok, made = pcall(new_watch, os.getenv("RULETRACE_WATCH"))
+  watch = ok and made
+  if watch then package.loaded["ruletrace.watch"] = watch end
+  if script and script == kit and arguments[1] then
+    arguments[0] = table.remove(arguments, 1)
+    return assert(loadfile(arguments[0]))(select(2, ...))
+  elseif watch and kit and script and script ~= kit and is_running(script) then
+    start_again(arguments, kit)
+  end
+end
+
 ---- A scenario ----
 
 --- What a rule plays with. `play.step` is the input of the step in hand. `play.seed` is 16 hex
@@ -381,6 +916,7 @@ local function new_play(request)
     _forced = {}, _preferred = {}, _is_brief = request.brief == true, _saved_steps = {},
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
     _lists = { choices = {}, notes = {}, states = {} }, _generator = { sequences = {} },
+    _watch = request.lines == true and watch,
   }, Play)
   for _, pin in ipairs(optional(request.forced)) do
     play._forced[pin[1] .. " " .. pin[3] .. " " .. pin[2]] = pin[4]
@@ -529,8 +1065,10 @@ function Play:outcome(outcome)
   local step = #self._finished
   if step == #self._steps then fail("an outcome comes after the last step") end
   local text = write_map(outcome, "an outcome")
+  if self._watch then watch:count_for(step) end
   if self._save and self._saved_steps[step] then
     self:_report("states", write_map(self._save(), "a state"))
+    if watch then watch:forget() end
   end
   self._finished[step + 1] = "{" .. write_list("draws", self._draws) .. ',"outcome":' .. text .. "}"
   self._draws, self._counts, self._chosen = {}, {}, {}
@@ -581,6 +1119,11 @@ function Play:_run(rule, given)
     return self:_finish()
   end, describe)
   if self._rejection then ok, result = false, self._rejection end
+  if self._watch and not ok then
+    watch:count_for(self:_step_in_hand())
+  elseif self._watch and #self._finished < #self._steps then
+    watch:count_for(#self._finished - 1) -- for these lines ended the game
+  end
   local fields
   if ok or getmetatable(result) == Rejection then
     if next(self._draws) then
@@ -771,8 +1314,9 @@ function ruletrace.engine(name, rules, options)
   end
   local greeting = write({
     protocol = 1, name = name, version = options.version, rules = announced, dice = options.dice,
-    offset = true,
+    offset = true, lines = watch and true or nil,
   })
+  if watch then watch:count_as_loading(0) end
   return "\30" .. greeting .. "\n", function(line)
     local request, fields = (read(line, 1))
     if by_name[request.rule] then
@@ -781,6 +1325,10 @@ function ruletrace.engine(name, rules, options)
       play_in_hand = nil
     else
       fields = '"error":' .. quote('this engine has no rule "' .. request.rule .. '"')
+    end
+    if watch then watch:forget() end
+    if watch and request.lines == true then
+      fields = fields .. "," .. watch:write_lines() .. "," .. watch:write_code()
     end
     return '\30{"id":' .. write(request.id) .. "," .. fields .. "}\n"
   end
