@@ -8,17 +8,20 @@ const { narrate } = require("./notes.cjs");
 
 /** @typedef {import("@pkmn/sim").Side} Side */
 
+const NAME_LENGTH = 18; // the simulator keeps 20 characters, and a number may follow
+
 /** The simulator's sets for a team. Each has a name of its own, as in Blissey and Blissey 2. */
 function setsOf(player) {
   if (!player?.team?.length) throw new Reject("each player needs a team");
   const counts = {};
   return player.team.map(({ species, moves = [], ...rest }) => {
-    const { exists, name } = Dex.species.get(species);
+    const { exists, id, name: fullName } = Dex.species.get(species);
+    const name = fullName.slice(0, NAME_LENGTH).trim();
     if (!exists) throw new Reject(`no such species: ${species}`);
     if (!moves.length) throw new Reject(`${name} has no moves`);
     counts[name] = (counts[name] ?? 0) + 1;
     const nickname = counts[name] > 1 ? `${name} ${counts[name]}` : name;
-    return { name: nickname, species, moves, gender: "N", ...rest };
+    return { name: nickname, species: id, moves, gender: "N", ...rest };
   });
 }
 
@@ -35,8 +38,9 @@ function choicesOf(side) {
     });
   }
   if (side.requestState === "switch" || !active.trapped) {
+    const isReviving = Boolean(side.slotConditions[0].revivalblessing);
     for (const { name, position, fainted } of bench) {
-      if (!fainted) choices.set(`switch ${name}`, `switch ${position + 1}`);
+      if (fainted === isReviving) choices.set(`switch ${name}`, `switch ${position + 1}`);
     }
   }
   return choices;
