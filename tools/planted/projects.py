@@ -31,7 +31,7 @@ GAMES = {game.name: game for game in [
                for name in ("items", "abilities", "moves")),
          rows=r" {8}(basePower|accuracy|priority|critRatio|drain|recoil|heal|multihit):"
               r"| {12,}(chance|duration|atk|def|spa|spd|spe):",
-         never=r"this\.(add|debug|hint|attrLastMove)\("),
+         never=r"this\.(add|addMove|debug|hint|attrLastMove)\("),
     Game("chess", ("vendor/chess.js/dist/cjs/chess.js",),
          scopes=r"(const (PAWN_OFFSETS|PIECE_OFFSETS|PIECE_MASKS|RANK_\d)|[bwnrqk]: \["
                 r"|function (getDisambiguator|addMove)"

@@ -20,6 +20,7 @@ from edits import Edit
 
 # An edit that breaks most games would hide all others, so each is first tried on this many.
 TRIAL_GAMES = 10
+TRIALS_PER_EDIT = 4  # a small game may have fewer subtle edits than are wanted
 # An engine that takes longer is in an endless loop. A game takes a fraction of a second.
 START_SECONDS, GAME_SECONDS = 20, 1
 
@@ -81,10 +82,11 @@ class Bench:
 
     def choose(self, kinds: list[str], seed: int) -> list[Edit]:
         chosen: list[Edit] = []
-        for edit in edits.candidates(self.game, self.project.folder, self.project.sources, kinds,
-                                     seed):
-            if edits.is_apart(edit, chosen) and (edit.kind == edits.REFACTORING
-                                                 or self.is_subtle(edit)):
+        offered = edits.candidates(self.game, self.project.folder, self.project.sources, kinds,
+                                   seed)
+        apart = (edit for edit in offered if edits.is_apart(edit, chosen))
+        for edit in itertools.islice(apart, TRIALS_PER_EDIT * self.options.edits):
+            if edit.kind == edits.REFACTORING or self.is_subtle(edit):
                 chosen.append(edit)
             if len(chosen) == self.options.edits:
                 break
@@ -145,7 +147,8 @@ class Bench:
                 counts.update(found=int(naming > 0), one=int(naming == 1), random=edit in shown)
                 missed.update([] if naming else [status])
                 if self.options.verbose:
-                    print(f"    {status}, groups: {naming}, at random: {edit in shown}; {edit}")
+                    luck = ", shows at random" if edit in shown else ""
+                    print(f"    {status}, groups: {naming}{luck}; {edit}")
 
         refactored = self.choose([edits.REFACTORING], seed)
         result, refactoring_cost = self.diff(f"{seed}-refactoring", refactored)
