@@ -233,7 +233,9 @@ BODIES = [
     "const f = (a =\n1) => @\n({ a }) !\nreturn f(2)",
     "const a =\nmissing.b !",
     "return (\nmissing !\n)",
-    "return (() => missing.a)()",
+    "return (() => missing)()",
+    # Node 18 puts this error at `a` without a probe, and at `missing` with one.
+    "return parseInt(process.versions.node) > 18 && (() => missing.a)()",
     "return (() => null.a)()",
     "return String(1,\nmissing.a) !",
     "return bodies &&\nmissing !",
