@@ -360,7 +360,7 @@ local function split_seed(hex)
 end
 
 ---- Marking a source. A hook slows every call of the game, and LuaJIT's compiled code has none.
----- So a watched function gets a mark before each line's code, with no line break added.
+---- So a watched function gets marks in its text, which add no line break.
 
 local function set_of(words)
   local set = {}
@@ -369,6 +369,7 @@ local function set_of(words)
 end
 
 local BLOCK_ENDS = set_of("end else elseif until <eof>")
+local JUMPS = set_of("return break goto")
 local UNARY = set_of("not - # ~")
 local BINARY = set_of("+ - * / // % ^ .. == ~= < <= > >= & | ~ << >>")
 local LONG_SYMBOLS = set_of("... .. == ~= <= >= << >> // ::")
@@ -424,13 +425,19 @@ end
 
 -- `form` has a %s for the mark's key. Marks at one place stay in the order of these calls.
 function Parser:mark(place, form, lines)
+  local marks = self.scope.marks
   self.count = self.count + 1
-  table.insert(self.scope.marks, { place = place, form = form, lines = lines, order = self.count })
+  marks[#marks + 1] = { place = place, form = form, lines = lines, order = self.count }
+end
+
+-- Notes a jump or a call, which may end the step.
+function Parser:may_leave()
+  self.scope.exits = self.scope.exits + 1
 end
 
 function Parser:body(name, first)
   local outer, known = self.scope, self.known
-  self.scope, self.known = { name = name, first = first, marks = {}, inner = {} }, 0
+  self.scope, self.known = { name = name, first = first, marks = {}, inner = {}, exits = 0 }, 0
   table.insert(outer.inner, self.scope)
   table.insert(self.functions, self.scope)
   self:skip_to(")")
@@ -486,6 +493,7 @@ function Parser:operand()
     else
       return is_call
     end
+    if is_call then self:may_leave() end
   end
 end
 
@@ -549,10 +557,12 @@ end
 
 function Parser:statement()
   local first = self.token
+  if JUMPS[first.text] then self:may_leave() end
   if self:take("if") then
     self:branches()
   elseif self:take("for") or self:take("while") or self:take("do") then
     while first.text == "for" and not (self:take("=") or self:take("in")) do self:take() end
+    if self.previous.text == "in" then self:may_leave() end -- for it calls the iterator
     if first.text ~= "do" then
       self:expressions("list")
       self:take("do")
@@ -583,28 +593,39 @@ function Parser:statement()
   end
 end
 
--- `lines` have just run whenever the block is entered.
+-- `lines` have just run whenever the block is entered. One mark serves many statements: their lines
+-- wait for it until the block ends or may be left. `waited` is the span of those statements.
 function Parser:block(lines)
-  local known, start = self.known, self.token.start
+  local known, waited = self.known, {}
+  local function flush(place)
+    lines.waited = waited
+    if lines[1] then self:mark(place, " __ran.%s=true;", lines) end
+    lines, waited = {}, {}
+  end
   while not BLOCK_ENDS[self.token.text] do
+    local first, exits = self.token, self.scope.exits
     if self:take("::") then
+      flush(first.start)
       self:skip_to("::")
       self.known = 0
     elseif not self:take(";") then
-      local line = self.token.line
-      if line ~= self.known then lines[#lines + 1] = line end
-      if lines[1] then self:mark(self.token.start, " __ran.%s=true;", lines) end
-      lines, self.known = {}, line
+      if first.line ~= self.known then lines[#lines + 1] = first.line end
+      self.known = first.line
       self:statement()
+      if self.scope.exits > exits then
+        flush(first.start)
+      else
+        waited.first, waited.last = waited.first or first.line, self.previous.line
+      end
     end
   end
-  if lines[1] then self:mark(start, " __ran.%s=true;", lines) end
+  flush(self.token.start)
   self.known = known
 end
 
 local function functions_of(source)
   local parser = setmetatable({ tokens = tokens_of(source), at = 0, token = {}, count = 0,
-    known = 0, functions = {}, scope = { marks = {}, inner = {} } }, Parser)
+    known = 0, functions = {}, scope = { marks = {}, inner = {}, exits = 0 } }, Parser)
   parser:take()
   parser:block({})
   assert(parser.token.text == "<eof>")
@@ -628,6 +649,7 @@ end
 local Watch = {}
 Watch.__index = Watch
 
+local MOST_KEPT_TEXTS = 4096 -- about a megabyte
 local IS_WINDOWS = package and package.config and package.config:sub(1, 1) == "\\"
 
 local function shell_word(text)
@@ -674,11 +696,12 @@ end
 
 function Watch:mark_source(file, source)
   local marks = {}
-  file.functions, file.lines = {}, {}
+  file.functions, file.lines, file.scopes = {}, {}, {}
   for _, scope in ipairs(functions_of(source)) do
     local is_asked = is_asked_for(scope, file.entry.lines or {})
     if is_asked or file.entry.all then
       table.insert(file.functions, { mend(scope.name), scope.first, scope.last })
+      file.scopes[scope.first .. " " .. scope.last] = scope
       for _, mark in ipairs(scope.marks) do
         marks[#marks + 1], mark.file, mark.repeats = mark, file, is_asked
         for _, line in ipairs(mark.lines) do file.lines[line] = true end
@@ -690,9 +713,7 @@ function Watch:mark_source(file, source)
   end)
   local parts, at = { 'local __ran, __mark = (""):ruletrace_marks();' }, 1
   for _, mark in ipairs(marks) do
-    self.mark_count = self.mark_count + 1
-    self.marks["_" .. self.mark_count] = mark
-    parts[#parts + 1] = source:sub(at, mark.place - 1) .. format(mark.form, "_" .. self.mark_count)
+    parts[#parts + 1] = source:sub(at, mark.place - 1) .. format(mark.form, self:new_key(mark))
     at = mark.place
   end
   return concat(parts) .. source:sub(at)
@@ -723,23 +744,49 @@ function Watch:marked(chunk, ...)
   return ok and marked or chunk
 end
 
--- Moves the keys of the marks that have run into a set, and returns it.
+-- Moves the keys of the marks that have run to the end of a list, and returns it.
 function Watch:take(keys)
   local ran = self.ran
-  for key in pairs(ran) do keys[key], ran[key] = true, nil end
+  for key in pairs(ran) do keys[#keys + 1], ran[key] = key, nil end
   return keys
 end
 
--- Takes back what was set aside, but for the first `count` sets. An error leaves a set aside.
+function Watch:new_key(mark)
+  self.mark_count = self.mark_count + 1
+  self.marks["_" .. self.mark_count] = mark
+  return "_" .. self.mark_count
+end
+
+-- Marks the lines that were waiting when an error came in this frame.
+function Watch:rescue(frame)
+  local file, at = self.by_name[frame.source:sub(2)], frame.currentline
+  local scope = file and file.scopes
+    and file.scopes[frame.linedefined .. " " .. frame.lastlinedefined]
+  if not scope then return end
+  if not scope[at] then
+    local lines = {}
+    for _, mark in ipairs(scope.marks) do
+      local waited = mark.lines.waited or {}
+      for _, line in ipairs(waited.first and waited.first <= at and at <= waited.last
+                            and mark.lines or {}) do
+        if line <= at then lines[#lines + 1] = line end
+      end
+    end
+    scope[at] = lines[1] and self:new_key({ file = file, lines = lines, repeats = true })
+  end
+  if scope[at] then self.ran[scope[at]] = true end
+end
+
+-- Takes back what was set aside, but for the first `count` lists. An error leaves one aside.
 function Watch:resume(count)
   while #self.aside > count do
-    for key in pairs(table.remove(self.aside)) do self.ran[key] = true end
+    for _, key in ipairs(table.remove(self.aside)) do self.ran[key] = true end
   end
 end
 
 function Watch:count_as_loading(depth, ...)
   self:resume(depth)
-  for key in pairs(self:take({})) do
+  for _, key in ipairs(self:take({})) do
     local file = self.marks[key].file
     for _, line in ipairs(self.marks[key].lines) do
       if not file.loading[line] then file.loading[line], self.untold[file.path] = true, true end
@@ -807,21 +854,38 @@ function Watch:forget()
   self:take({})
 end
 
+-- The items of `lines` for a step, each without its start.
+function Watch:write_items(keys)
+  local by_entry, items = {}, {}
+  for _, key in ipairs(keys) do
+    local mark = self.marks[key]
+    local index = mark.file.entry.index
+    by_entry[index] = by_entry[index] or not mark.file.is_given_up and {} or nil
+    for _, line in ipairs(by_entry[index] and mark.lines or {}) do by_entry[index][line] = true end
+  end
+  for index, lines in pairs(by_entry) do
+    items[#items + 1] = format(",%d,%s]", index, concat(keys_in_order(lines), ","))
+  end
+  return items
+end
+
 function Watch:write_lines()
-  local items = {}
+  local items, marks = {}, self.marks
   for step, keys in ipairs(self.steps) do
-    local by_entry = {}
-    for key in pairs(keys) do
-      local mark = self.marks[key]
-      if (mark.repeats or not mark.is_told) and not mark.file.is_given_up then
-        local index = mark.file.entry.index
-        by_entry[index], mark.is_told = by_entry[index] or {}, true
-        for _, line in ipairs(mark.lines) do by_entry[index][line] = true end
-      end
+    for i = #keys, 1, -1 do
+      local mark = marks[keys[i]]
+      if mark.is_told then keys[i] = keys[#keys]; keys[#keys] = nil end
+      mark.is_told = not mark.repeats
     end
-    for index, lines in pairs(by_entry) do
-      items[#items + 1] = format("[%d,%d,%s]", step - 1, index, concat(keys_in_order(lines), ","))
+    local path = concat(keys) -- which is often that of an earlier step
+    local texts = self.texts[path]
+    if not texts then
+      self.text_count = (self.text_count + 1) % MOST_KEPT_TEXTS
+      if self.text_count == 0 then self.texts = {} end
+      texts = self:write_items(keys)
+      self.texts[path] = texts
     end
+    for i = 1, #texts do items[#items + 1] = format("[%d%s", step - 1, texts[i]) end
   end
   self.steps = {}
   return write_list("lines", items)
@@ -845,6 +909,7 @@ local function new_watch(list)
   local watch = setmetatable({
     open = io.open, loadfile = loadfile, entries = {}, base_names = {}, by_name = {}, by_path = {},
     untold = {}, marks = {}, mark_count = 0, ran = {}, aside = {}, steps = {},
+    texts = {}, text_count = 0,
   }, Watch)
   for i, entry in ipairs((read(watch:read(list), 1))) do
     entry.index, watch.entries[entry.file] = i - 1, entry
@@ -1103,6 +1168,7 @@ end
 local function describe(failure)
   if getmetatable(failure) == Rejection then return failure end
   local frame, text = find_caller(false), tostring(failure)
+  if watch and frame then watch:rescue(frame) end
   -- The last two parts of a path are the same in every checkout.
   local file = frame and frame.short_src:gsub("^%./", ""):match("[^/\\]*[/\\]?[^/\\]*$")
   return {

@@ -41,7 +41,9 @@ from typing import Any, BinaryIO, Literal, TypeVar, Union
 
 if "RULETRACE_WATCH" in os.environ:  # no other process pays for these
     import ast
+    import builtins
     import gc
+    import io
     import warnings
     from importlib.machinery import SourceFileLoader
 
@@ -60,6 +62,7 @@ _MAX_DRAWS = 2_000_000
 _N_OF_A_CHOICE = 2**32 - 1
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
+_MOST_WAITING_LINES = 64  # so that a long function's marks take no more than linear room
 _IS_A_FUNCTION = 1  # CO_OPTIMIZED, which the code of a module or a class lacks
 _STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
 
@@ -243,7 +246,7 @@ class Play:
         self._is_brief = request.get("brief") is True
         self._chosen: set[tuple[int, str]] = set()
         self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes and states
-        self._watch = _watch if request.get("lines") is True else None
+        self._lines = _watch.steps if _watch and request.get("lines") is True else None
         self._save: Callable[[], Input] | None = None
         self._saved_steps = frozenset(request.get("save") or ())
         self._tells_ending = self._step_count - 1 in self._saved_steps
@@ -322,8 +325,9 @@ class Play:
         self._lists.setdefault(key, []).append(_write_value(entry))
 
     def _report_lines(self, step: int) -> None:
-        if self._watch:
-            self._watch.count_for(step)
+        """Puts the lines that have run since the last call down to this step."""
+        if _Mark.fired and self._lines is not None:
+            self._lines[step] = self._lines.get(step, ()) + _Mark.take(is_reported=True)
 
     def _step_in_hand(self) -> int:
         return min(len(self._finished), self._step_count - 1)
@@ -672,8 +676,8 @@ def patch_random() -> None:
 
 # ---- Lines ----
 #
-# Tracing slows every call of the game. So a watched file is compiled again, with a mark before each
-# line of its watched functions, and that code takes the place of the plain code.
+# Tracing slows every call of the game. So a watched file is compiled again, with marks in its
+# watched functions, and that code takes the place of the plain code.
 
 class _Mark:
     """Marked code says `mark.armed and mark.fire()`, so a hot line costs one test."""
@@ -681,12 +685,12 @@ class _Mark:
     __slots__ = "armed", "file", "lines", "repeats"
     fired: list[_Mark] = []
 
-    def __init__(self, file: _File, lines: set[int], repeats: bool) -> None:
+    def __init__(self, file: _File, lines: Set[int], repeats: bool) -> None:
         self.armed, self.file, self.lines, self.repeats = True, file, lines, repeats
 
     def fire(self) -> None:
+        self.fired.append(self)  # first, since this may pass the limit of recursion
         self.armed = False
-        self.fired.append(self)
 
     @staticmethod
     def take(is_reported: bool = False) -> tuple[_Mark, ...]:
@@ -698,41 +702,98 @@ class _Mark:
         return marks
 
 
+class _Rescue(dict[int, _Mark]):
+    """For each line of a function, the mark of the lines that wait if it raises an exception."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]  # as a constant of code needs
+
+    def fire(self) -> None:
+        place = sys.exc_info()[2]  # which a bare `raise` leaves as it was
+        mark = place and place.tb_frame is sys._getframe(1) and self.get(place.tb_lineno)
+        if mark and mark.armed:
+            mark.fire()
+
+
 class _Marker:
-    """Puts marks into the syntax tree of one function. Every node keeps its place in the source."""
+    """Puts marks into the syntax tree of one function. Every node keeps its place in the source.
+
+    One mark serves many statements: their lines wait for it until a block ends, jumps or yields.
+    """
 
     def __init__(self, file: _File, repeats: bool) -> None:
         self._file, self._repeats = file, repeats
+        self._waiting: frozenset[int] = frozenset()
+        self._rescue = _Rescue()
 
     def function(self, node: Any) -> None:
         if isinstance(node, ast.Lambda):
             node.body = self._expression(node.body, 0)
         else:
-            node.body = self._block(node.body)
+            start = int(ast.get_docstring(node) is not None)
+            node.body[start:] = self._rescued_block(node.body[start:])
 
-    def _mark(self, lines: set[int], place: Any) -> Any:
-        """A constant stands for the mark until the code is compiled."""
-        name = f"\0ruletrace mark {len(self._file.marks)}"
-        self._file.marks[name] = _Mark(self._file, lines, self._repeats)
-        test, fire = (ast.Attribute(ast.Constant(name), it, ast.Load()) for it in ("armed", "fire"))
-        mark = ast.BoolOp(ast.And(), [test, ast.Call(fire, [], [])])
-        return ast.fix_missing_locations(ast.copy_location(mark, place))
+    def _code(self, template: str, value: object, place: Any) -> Any:
+        """A statement in which text stands for `value`, until the code is compiled."""
+        name = f"\0ruletrace {len(self._file.constants)}"
+        self._file.constants[name] = value
+        [statement] = ast.parse(template.format(repr(name))).body
+        for node in ast.walk(statement):
+            ast.copy_location(node, place)
+        return statement
 
-    def _mark_statement(self, lines: set[int], place: Any) -> Any:
-        test, fire = self._mark(lines, place).values
-        return ast.fix_missing_locations(
-            ast.copy_location(ast.If(test, [ast.Expr(fire)], []), place))
+    def _new_mark(self, lines: Set[int]) -> _Mark:
+        self._file.lines |= lines
+        return _Mark(self._file, lines, self._repeats)
+
+    def _mark(self, lines: Set[int], place: Any) -> Any:
+        return self._code("{0}.armed and {0}.fire()", self._new_mark(lines), place).value
+
+    def _flush(self, place: Any) -> list[Any]:
+        lines, self._waiting = self._waiting, frozenset()
+        template = "if {0}.armed: {0}.fire()"
+        return [self._code(template, self._new_mark(lines), place)] if lines else []
 
     def _block(self, statements: list[Any], header: Any = None) -> list[Any]:
         """`header` is a node whose line has just run whenever the block is entered."""
-        block, lines = [], {header.lineno} if header else set()
+        block, outer = [], self._waiting
+        self._waiting |= {header.lineno} if header else set()
         for node in statements:
             if self._has_code(node):
-                block.append(self._mark_statement(lines | {node.lineno}, node))
-                lines = set()
-                self._parts(node, node.lineno)
+                self._waiting |= {node.lineno}
+                is_jump = isinstance(node, (ast.Return, ast.Raise, ast.Break, ast.Continue))
+                if is_jump or self._may_pause(node) or len(self._waiting) > _MOST_WAITING_LINES:
+                    block += self._flush(node)
+                self._statement(node, is_last=node is statements[-1])
             block.append(node)
-        return block + [self._mark_statement(lines, header)] if lines else block
+        block += self._flush(statements[-1] if statements else header)
+        self._waiting = outer
+        return block
+
+    def _statement(self, node: Any, is_last: bool) -> None:
+        self._parts(node, node.lineno)
+        if self._waiting:
+            mark = self._new_mark(self._waiting)
+            for line in range(node.lineno, node.end_lineno + 1):
+                self._rescue.setdefault(line, mark)
+        if is_last and isinstance(node, ast.If):  # each branch marks the lines that wait
+            otherwise = self._flush(node)
+            node.orelse = node.orelse or otherwise
+
+    def _rescued_block(self, statements: list[Any]) -> list[Any]:
+        count = len(self._rescue)
+        block = self._block(statements)
+        if len(self._rescue) == count:
+            return block
+        template = "try: pass\nexcept:\n try: {0}.fire()\n except RecursionError: pass\n raise"
+        guard = self._code(template, self._rescue, statements[-1])
+        guard.body = block
+        return [guard]
+
+    @staticmethod
+    def _may_pause(node: Any) -> bool:
+        pauses = ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith
+        return any(isinstance(part, pauses) or getattr(part, "is_async", False)
+                   for part in ast.walk(node))
 
     @staticmethod
     def _has_code(node: Any) -> bool:
@@ -746,7 +807,6 @@ class _Marker:
 
     def _parts(self, node: Any, known: int) -> None:
         """Marks what is inside `node`. The line `known` is marked already."""
-        is_loop = isinstance(node, (ast.For, ast.AsyncFor, ast.While))
         if isinstance(node, ast.GeneratorExp) and not hasattr(node, "is_argument"):
             known = 0  # it may run in a later step
         for field, value in ast.iter_fields(node):
@@ -758,14 +818,21 @@ class _Marker:
                 if isinstance(node, ast.Lambda):
                     self.function(node)
             elif field in ("body", "orelse", "finalbody") and isinstance(value, list):
-                has_header = is_loop or isinstance(node, ast.ExceptHandler)
-                setattr(node, field, self._block(value, node if has_header else None))
+                setattr(node, field, self._inner_block(node, field, value))
             elif field == "cases":
                 node.cases = [each for case in value for each in self._case(case)]
             elif isinstance(value, list):
                 self._list(node, value, known)
             elif isinstance(value, ast.AST):
                 setattr(node, field, self._expression(value, known, is_called=field == "func"))
+
+    def _inner_block(self, node: Any, field: str, statements: list[Any]) -> list[Any]:
+        if field == "body" and (hasattr(node, "handlers") or hasattr(node, "items")):
+            return self._rescued_block(statements)  # since `try` and `with` may end an exception
+        is_loop = isinstance(node, (ast.For, ast.AsyncFor, ast.While))
+        if isinstance(node, ast.ExceptHandler) or is_loop and not self._waiting:
+            return self._block(statements, node)
+        return self._block(statements) if statements else []
 
     def _list(self, node: Any, items: list[Any], known: int) -> None:
         for i, item in enumerate(items):
@@ -792,6 +859,7 @@ class _Marker:
         lines: set[int] = set()
         if is_value and (constants := self._constants(node)):
             lines = {line for it in constants for line in range(it.lineno, it.end_lineno + 1)}
+            lines -= self._file.blank
         elif type(node).__name__ in ("JoinedStr", "TemplateStr"):
             lines = {node.lineno}
         elif is_value and node.lineno == node.end_lineno:
@@ -844,9 +912,10 @@ def _functions(node: Any, prefix: str = "", is_inside: bool = False) -> Iterator
                               is_inside or _is_function(child))
 
 
-def _identity(code: CodeType) -> tuple[CodeType, bytes]:
+def _identity(code: CodeType) -> tuple[Any, ...]:
     """Before Python 3.11, code that differs only in its line numbers is equal."""
-    return code, getattr(code, "co_linetable", None) or code.co_lnotab
+    lines = getattr(code, "co_linetable" if sys.version_info >= (3, 10) else "co_lnotab")
+    return code, lines, *map(_identity, _inner_code(code))
 
 
 def _inner_code(code: CodeType) -> list[CodeType]:
@@ -858,44 +927,41 @@ class _File:
 
     def __init__(self, index: int, entry: Mapping[str, Any], path: str) -> None:
         self.index, self._entry, self._path = index, entry, path
-        self.marks: dict[str, _Mark] = {}
+        self.constants: dict[str, object] = {}  # the marks, by the text that stands for each
+        self.lines: set[int] = set()  # that have code
+        self.blank: set[int] = set()
         self.loading: set[int] | None = set()  # None if it was loaded before the kit
         self._functions: list[tuple[str, int, int]] = []
-        self._marked: dict[tuple[CodeType, bytes], CodeType] | None = None
-        self._is_watchable = bool(entry.get("lines") or entry.get("all"))
+        self._marked: dict[tuple[Any, ...], CodeType] | None = None
+        self.is_watchable = bool(entry.get("lines") or entry.get("all"))
 
     def marked(self, code: CodeType) -> CodeType:
         """What to run in place of `code`. The file is given up if its source gives other code."""
-        if self._is_watchable:
+        if self.is_watchable:
             try:
                 if self._marked is None:
                     self._compile(code.co_filename)
                 marked = (self._marked or {})[_identity(code)]
-                return marked if self.marks else code
+                return marked if self.constants else code
             except (OSError, SyntaxError, ValueError, RecursionError, KeyError):
-                self.give_up()
+                self.is_watchable = False
         return code
-
-    def give_up(self) -> None:
-        self._is_watchable = False
-        for mark in self.marks.values():
-            mark.lines = set()
 
     def _compile(self, filename: str) -> None:
         self._marked = {}
         with open(self._path, "rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # they were given when the file was first compiled
             source = file.read()
-            tree = ast.parse(source)
-            self._mark_functions(tree)
+            tree, lines = ast.parse(source), source.splitlines()
+            self.blank = {number for number, line in enumerate(lines, 1) if not line.strip()}
+            self._mark_functions(tree, len(lines))
             self._pair(compile(source, filename, "exec", dont_inherit=True),
                        compile(tree, filename, "exec", dont_inherit=True))
 
-    def _mark_functions(self, tree: Any) -> None:
-        functions = list(_functions(tree))
+    def _mark_functions(self, tree: Any, line_count: int) -> None:
         asked = {line for first, last in self._entry.get("lines") or ()
-                 for line in range(first, last + 1)}
-        for name, span, node in functions:
+                 for line in range(first, min(last, line_count) + 1)}
+        for name, span, node in list(_functions(tree)):
             inner = {line for _, lines, _ in _functions(node, is_inside=True) for line in lines}
             is_asked = any(line in asked and line not in inner for line in span)
             if is_asked or self._entry.get("all"):
@@ -910,28 +976,45 @@ class _File:
         inner = map(self._pair, plains, drafts)
         marked = draft.replace(co_consts=tuple(
             next(inner) if isinstance(it, CodeType) else
-            self.marks[it] if isinstance(it, str) and it in self.marks else it
-            for it in draft.co_consts))
+            self.constants.get(it, it) if isinstance(it, str) else it for it in draft.co_consts))
         assert self._marked is not None
         self._marked[_identity(plain)] = self._marked[_identity(marked)] = marked
         return marked
 
     def describe(self) -> dict[str, Any]:
         code: dict[str, Any] = {"file": self.index, "path": self._path.replace(os.sep, "/")}
-        if self._is_watchable and self._marked is not None:
-            lines = {line for mark in self.marks.values() for line in mark.lines}
-            code.update(functions=self._functions, lines=sorted(lines))
+        if self.is_watchable and self._marked is not None:
+            code.update(functions=self._functions, lines=sorted(self.lines))
             if self.loading is not None:
-                code["loading"] = sorted(self.loading & lines)
+                code["loading"] = sorted(self.loading & self.lines)
         return code
 
 
 @functools.lru_cache(maxsize=4096)  # most steps take the same path as an earlier one
-def _write_lines(marks: tuple[_Mark, ...]) -> list[bytes]:
+def _write_lines(marks: tuple[_Mark, ...]) -> bytes:
+    """The items of `lines` for a step, whose number is to take the place of each #."""
     lines: dict[int, set[int]] = {}
     for mark in marks:
-        lines.setdefault(mark.file.index, set()).update(mark.lines)
-    return [_write_value([index, *sorted(ran)])[1:] for index, ran in lines.items() if ran]
+        if mark.file.is_watchable:
+            lines.setdefault(mark.file.index, set()).update(mark.lines)
+    return b",".join(b"[#," + _write_value([index, *sorted(ran)])[1:]
+                     for index, ran in lines.items())
+
+
+class _Opener:
+    """Stands for `open`. An audit hook would see more, but triples the cost of `deepcopy`.
+
+    It is no function, since a class that holds `open` must not make a method of it.
+    """
+
+    def __init__(self, note: Callable[[str], object]) -> None:
+        self._note, self._open = note, open
+
+    def __call__(self, file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        opened = self._open(file, mode, *arguments, **options)
+        if "r" in mode and isinstance(file, (str, bytes, os.PathLike)):
+            self._note(os.fsdecode(file))
+        return opened
 
 
 class _Watch:
@@ -942,7 +1025,7 @@ class _Watch:
         self._by_name: dict[str, _File | None] = {}
         self._by_path: dict[str, _File] = {}
         self._untold: dict[_File, None] = {}
-        self._steps: dict[int, tuple[_Mark, ...]] = {}
+        self.steps: dict[int, tuple[_Mark, ...]] = {}  # of the scenario in hand
         self._is_tracing = False
 
     @staticmethod
@@ -954,7 +1037,7 @@ class _Watch:
             return None
         watch._adopt_what_is_loaded()
         watch._hook_imports()
-        sys.addaudithook(watch._audit)
+        watch._hook_opening()
         return watch
 
     def _file(self, name: str) -> _File | None:
@@ -968,17 +1051,24 @@ class _Watch:
             if match and path not in self._by_path:
                 self._by_path[path] = file = _File(*match, path)
                 self._untold[file] = None
-                if path == os.path.realpath(__file__):
-                    file.give_up()
+                file.is_watchable &= path != os.path.realpath(__file__)
             self._by_name[name] = self._by_path.get(path)
         return self._by_name.get(name)
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & os.O_WRONLY:
-            self._file(os.fsdecode(arguments[0]))
+    def _hook_opening(self) -> None:
+        accessor = getattr(sys.modules.get("pathlib"), "_NormalAccessor", None)  # of Python 3.10
+        holders = [it for it in (builtins, io, accessor) if getattr(it, "open", None) is open]
+        opener = _Opener(self._file)
+        for holder in holders:
+            setattr(holder, "open", opener)
 
     def _hook_imports(self) -> None:
         get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
+        get_data = SourceFileLoader.get_data
+
+        def get_noted_data(loader: SourceFileLoader, path: str) -> bytes:
+            self._file(path)
+            return get_data(loader, path)
 
         def get_marked_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             code, file = get_code(loader, name), self._file(loader.path)
@@ -996,6 +1086,7 @@ class _Watch:
                 for mark in of_the_step:
                     mark.fire()
 
+        setattr(SourceFileLoader, "get_data", get_noted_data)
         setattr(SourceFileLoader, "get_code", get_marked_code)
         setattr(SourceFileLoader, "exec_module", load)
 
@@ -1049,20 +1140,15 @@ class _Watch:
         self._mark_live_functions()
         self._count_as_loading(_Mark.take())
 
-    def count_for(self, step: int) -> None:
-        """Puts the lines that have run since the last call down to this step."""
-        if _Mark.fired:
-            self._steps[step] = self._steps.get(step, ()) + _Mark.take(is_reported=True)
-
     def finish(self, is_asked: bool) -> bytes:
         """The reply's further fields. What ran after the last step belongs to none."""
         _Mark.take()
         if not is_asked:
             return b""
-        lines = [b"[%d,%b" % (step, item)
-                 for step, marks in self._steps.items() for item in _write_lines(marks)]
+        lines = filter(None, [_write_lines(marks).replace(b"#", b"%d" % step)
+                              for step, marks in self.steps.items()])
         code = [_encode(file.describe()).encode(errors="replace") for file in self._untold]
-        self._steps.clear()
+        self.steps.clear()
         self._untold.clear()
         return b',"lines":[%b],"code":[%b]' % (b",".join(lines), b",".join(code))
 

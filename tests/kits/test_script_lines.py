@@ -226,6 +226,74 @@ def test_a_lua_game(work, runtime, way):
     check_game(work, command, game, True)
 
 
+def test_python_lines_before_an_exception_that_a_caller_catches(work):
+    game = work.write("game.py", """
+        import contextlib
+        def share(x):
+            y = x + 1                           # 0 1
+            if y:                               # 0 1
+                y += 1                          # 0 1
+                try:                            # 0 1
+                    y //= x                     # 0 1
+                except ZeroDivisionError:       # 0
+                    y = 0                       # 0
+                    raise                       # 0
+                y += 1                          # 1
+            with contextlib.suppress(KeyError):  # 1
+                y += 1                          # 1
+                y = {}[y]                       # 1
+                y += 1                          # never
+            return y                            # 1
+        def r(given, play):
+            for step in play.steps:
+                with contextlib.suppress(ZeroDivisionError):
+                    share(step["x"])
+                yield {}
+        def deep(n):
+            n += 1
+            n += deep(n)
+            return n
+    """)
+    command = python(work, "import ruletrace_kit as kit, game\n"
+                           "kit.serve('g', {'r': game.r, 'deep': lambda *_: game.deep(0)})")
+    reply, deep = watched(work, command, [{"file": "game.py", "lines": [[3, 3], [23, 23]]}],
+                          steps(0, 1), {"rule": "deep"})
+    assert ran(reply) == {0: tagged(game, "0"), 1: tagged(game, "1")}
+    assert ran(deep) == {0: {23, 24}}
+
+
+@by_runtime("runtime", LUAS)
+def test_lua_lines_before_an_error(work, runtime):
+    game = work.write("game.lua", """
+        return function(given)
+          local y = 1                           -- 0
+          if y then                             -- 0
+            y = y + 1                           -- 0
+            y = y + given.absent                -- 0
+            y = y + 1
+          else
+            y = 0
+          end
+          y = y + 1
+          return { y = y }
+        end
+    """)
+    command = lua(work, runtime, SERVE % "require('game')")
+    replies = watched(work, command, [{"file": "game.lua", "lines": [[2, 2]]}], {}, {})
+    assert [*map(ran, replies)] == [{0: tagged(game, "0")}] * 2
+
+
+@pytest.mark.parametrize("reading", [
+    "pathlib.Path('a.csv').read_text()", "open(b'a.csv')",
+    "pkgutil.get_data('game', 'a.csv')", "codecs.open('a.csv')", "open(file='a.csv', mode='rb')"])
+def test_python_data_that_a_rule_reads(work, reading):
+    data, _ = work.write("a.csv", "1"), work.write("game.py", "")
+    command = python(work, "import codecs, pathlib, pkgutil, ruletrace_kit as kit\n"
+                     f"kit.serve('g', {{'r': lambda *_: {reading} and open('b', 'w') and {{}}}})")
+    [reply] = watched(work, command, [{"file": name, "lines": []} for name in ("a.csv", "b")], {})
+    assert reply["code"] == [{"file": 0, "path": str(data)}]
+
+
 # ---- What is watched ----
 
 NESTED = {
@@ -379,7 +447,7 @@ def test_python_lines_are_those_that_tracing_sees(work):
     for reply, judge in zip(replies, judged):
         for entry, name in enumerate(names):
             assert_agree(ran(reply, entry)[0], set(judge["steps"][0]["outcome"][name]),
-                         code_of(replies, entry), r"['\"].*|pass|break|continue|while (True|1):")
+                         code_of(replies, entry), r"(['\"]|pass|break|continue|while (True|1):).*")
 
 
 @by_runtime("runtime", LUAS)
