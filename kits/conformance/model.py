@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from itertools import accumulate
 from typing import Any
 
@@ -52,6 +53,7 @@ class Scenario:
         self.is_brief = heeds_brief and request.get("brief")
         self.step = 0
         self.draws: list[list[Any]] = []
+        self.performed: set[tuple[int, str]] = set()  # each step, with the kinds of its calls
         self.reply: Json = {"id": request["id"], "steps": [], "choices": [], "notes": [],
                             "states": []}
 
@@ -94,6 +96,7 @@ class Scenario:
 
     def perform(self, call: Json) -> Any:
         kind, text = call["call"], call.get("text", "")
+        self.performed.add((self.step, kind))
         if kind == "roll":
             return self.draw(text, call["lo"], call["hi"])
         if kind == "chance":
@@ -130,6 +133,15 @@ class Scenario:
             if stated.get("last") or not is_script:
                 self.reply["done"] = self.step < len(steps) - 1 or self.step in saved
                 return
+
+
+def calls_of(request: Json) -> set[tuple[int, str]]:
+    """The step and the kind of each call that the engine comes to."""
+    scenario = Scenario(request, heeds_brief=False)
+    with contextlib.suppress(Refused, Failed):
+        if request["rule"] == "script":
+            scenario.play()
+    return scenario.performed
 
 
 def reply_to(request: Json, heeds_brief: bool = False) -> Json:

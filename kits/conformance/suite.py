@@ -8,14 +8,18 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from cases import Case, cases
+from lines import Source
 from model import Json, in_order, rank, reply_to
 
 TIMEOUT_S = 300
 SHOWN_FAULTS = 10
+UNASKED_EVERY = 7  # some requests of a watched engine do not ask for lines
 RULES = {"once": "2e", "script": None}
 
 
@@ -89,9 +93,41 @@ def greeting_faults(greeting: Json, dice: str | None) -> Iterator[str]:
         yield f"the greeting: expected {wanted} and the rules {RULES}, got {greeting}"
 
 
-def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
+def converse_watched(command: str, requests: list[Json], entries: list[Json] | None) -> list[Json]:
+    """With no entries, the watch list's file does not exist."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "watch.json")
+        if entries is not None:
+            path.write_bytes(canonical(entries).encode())
+        return converse(command, requests, RULETRACE_WATCH=str(path))
+
+
+def line_faults(command: str, path: Path | None, requests: list[Json],
+                unwatched: list[Json]) -> Iterator[str]:
+    found = map(Source, [path] if path else filter(Path.is_file, sorted(Path().glob("engine.*"))))
+    source = next((each for each in found if not each.lacks()), None)
+    if not source:
+        yield "the kit tells lines, so give --source the engine's source, with all its markers"
+        return
+    if converse_watched(command, [], None)[0].get("lines"):
+        yield "the greeting has lines, though the watch list cannot be read"
+    requests = [{**request, "lines": True} if i % UNASKED_EVERY else request
+                for i, request in enumerate(requests)]
+    for is_whole in False, True:
+        _, *replies = converse_watched(command, requests, source.watch_list(is_whole))
+        for plain, reply in zip(unwatched, replies):
+            if (meaning(plain), plain.get("site")) != (meaning(reply), reply.get("site")):
+                yield f"watching changes the reply with id {plain.get('id')}"
+        try:
+            yield from source.faults(requests, replies, is_whole)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            yield "lines or code has the wrong shape"
+
+
+def judge(command: str, source: Path | None, suite: list[Case]) -> tuple[list[str], list[str]]:
     """The faults, and remarks on what is optional and the kit leaves out."""
-    greeting, *replies = converse(command, [request for _, request in suite])
+    requests = [request for _, request in suite]
+    greeting, *replies = converse(command, requests)
     faults = [*greeting_faults(greeting, None),
               *greeting_faults(converse(command, [], OWN_DICE="1")[0], "own")]
     ignores_brief = False
@@ -114,7 +150,12 @@ def judge(command: str, suite: list[Case]) -> tuple[list[str], list[str]]:
     absent = [key for key in ("step", "site") if any(r.get(key) is None for r in failures)]
     remarks = [f"errors have no {' or '.join(absent)}"] if absent else []
     remarks += ["brief is ignored"] * ignores_brief
-    return faults, remarks + ["the greeting has no offset"] * (not greeting.get("offset"))
+    remarks += ["the greeting has no offset"] * (not greeting.get("offset"))
+    if not converse_watched(command, [], [])[0].get("lines"):
+        remarks.append("it tells no lines")
+    elif not faults:
+        faults += line_faults(command, source, requests, replies)
+    return faults, remarks
 
 
 def main() -> int:
@@ -123,14 +164,16 @@ def main() -> int:
     action.add_argument("command", nargs="?", help="the shell command that runs the engine")
     action.add_argument("--list", action="store_true",
                         help="print each request and its reply, as JSON lines")
+    parser.add_argument("--source", type=Path,
+                        help="the engine's source, if it is not engine.* in this folder")
     options, suite = parser.parse_args(), cases()
     if options.list:
         for name, request in suite:
             print(canonical({"name": name, "request": request, "reply": reply_to(request)}))
         return 0
     try:
-        faults, remarks = judge(options.command, suite)
-    except (Broken, UnicodeDecodeError) as error:
+        faults, remarks = judge(options.command, options.source, suite)
+    except (Broken, OSError, UnicodeDecodeError) as error:
         print(f"FAILED: {error}")
         return 1
     for fault in faults[:SHOWN_FAULTS]:

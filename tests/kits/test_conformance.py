@@ -51,7 +51,10 @@ def run_suite(work, *arguments):
 @runtimes_of(LANGUAGES)
 def test_a_kit_conforms(engine):
     work, command = engine
-    remark = "; errors have no site, which is allowed" * (work.folder / "engine.c").exists()
+    remarks = ["errors have no site"] * (work.folder / "engine.c").exists()
+    if not any(b"marker: roll" in file.read_bytes() for file in work.folder.glob("engine.*")):
+        remarks.append("it tells no lines")
+    remark = f"; {' and '.join(remarks)}, which is allowed" * bool(remarks)
     result = run_suite(work, command)
     assert (result.stdout, result.returncode) == (f"ok: {len(cases.cases())} requests{remark}\n", 0)
 
@@ -193,8 +196,14 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
     (" and name not in self.step:", ":", "two of the input's"),
     ("self._offset + len", "len", "the offset 16"),
     ("filter(bytes.strip, lines)", "[]", "sent 1 of"),
+    ("self._report_lines(len(self._finished))", "pass", "expected the markers"),
+    ("finally:\n                _Mark.take()", "finally: pass", "'state')"),
+    ("mark.repeats or not is_reported", "not is_reported", "expected the markers"),
+    ('if is_asked or self._entry.get("all"):', "if True:", "expected the lines of"),
+    ("span[0], span[-1]", "span[0], span[0]", "are in none of its functions"),
 ], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "brief", "offset",
-        "no replies"])
+        "no replies", "step of a line", "lines of saving", "line told once", "too much watched",
+        "function's span"])
 def test_the_suite_finds_a_fault(work, right, wrong, fault):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
     assert kit.count(right) == 1

@@ -2,23 +2,25 @@
 local ruletrace = require("ruletrace")
 
 local calls = {
-  roll = function(call, play) return play:roll(call.text, call.lo, call.hi) end,
+  roll = function(call, play) return play:roll(call.text, call.lo, call.hi) end, -- marker: roll
   chance = function(call, play) return play:chance(call.text, call.n, call.d) end,
   pick = function(call, play) return play:pick(call.text, call.weights) - 1 end,
   choose = function(call, play) return play:choose(call.text, call.value) end,
   echo = function(call) return call.value end,
   seed = function(_, play) return play.seed end,
   nan = function() return 0 / 0 end,
-  note = function(call, play) play:note(call.text) end,
+  note = function(call, play) play:note(call.text) end, -- marker: note
   print = function(call) io.write(call.text) end,
-  reject = function(call) ruletrace.reject(call.text) end,
-  fail = function(call) error(call.text) end,
+  reject = function(call) ruletrace.reject(call.text) end, -- marker: reject
+  fail = function(call) error(call.text) end, -- marker: fail
   ["fail-elsewhere"] = function(call) error(call.text) end,
 }
 
 local function script(given, play)
   local played = given.played or 0
-  play:state(function() return { played = played } end)
+  play:state(function()
+    return { played = played } -- marker: state
+  end)
   for step in play:steps() do
     local results = {}
     for i, call in ipairs(step.calls) do
@@ -32,7 +34,11 @@ local function script(given, play)
 end
 
 local function once(_, play)
-  play:outcome({ x = play:roll("d", 1, 6) })
+  play:outcome({ x = play:roll("d", 1, 6) }) -- marker: once
+end
+
+local function version()
+  return "1.0" -- marker: loading
 end
 
 local function swing(random)
@@ -44,4 +50,4 @@ local function stand_in(_, play)
 end
 
 ruletrace.serve("conformance", { ["once@2e"] = once, script = script, ["stand-in"] = stand_in },
-  { version = "1.0", dice = os.getenv("OWN_DICE") and "own" })
+  { version = version(), dice = os.getenv("OWN_DICE") and "own" })

@@ -9,7 +9,7 @@ from ruletrace_kit import Input, Outcome, Play, Reject, serve
 def perform(call: Input, play: Play) -> object:
     kind, text = call["call"], call.get("text", "")
     if kind == "roll":
-        return play.roll(text, call["lo"], call["hi"])
+        return play.roll(text, call["lo"], call["hi"])  # marker: roll
     if kind == "chance":
         return play.chance(text, call["n"], call["d"])
     if kind == "pick":
@@ -23,13 +23,13 @@ def perform(call: Input, play: Play) -> object:
     if kind == "nan":
         return float("nan")
     if kind == "note":
-        play.note(text)
+        play.note(text)  # marker: note
     elif kind == "print":
         print(text, end="")
     elif kind == "reject":
-        raise Reject(text)
+        raise Reject(text)  # marker: reject
     elif kind == "fail":
-        raise RuntimeError(text)
+        raise RuntimeError(text)  # marker: fail
     else:
         raise RuntimeError(text)
     return None
@@ -37,7 +37,11 @@ def perform(call: Input, play: Play) -> object:
 
 def script(given: Input, play: Play) -> Iterator[Outcome]:
     played = given.get("played", 0)
-    play.state(lambda: {"played": played})
+
+    def save() -> Input:
+        return {"played": played}  # marker: state
+
+    play.state(save)
     for step in play.steps:
         played += 1
         yield {"results": [perform(call, play) for call in step["calls"]]}
@@ -46,8 +50,12 @@ def script(given: Input, play: Play) -> Iterator[Outcome]:
 
 
 def once(given: Input, play: Play) -> Outcome:
-    return {"x": play.roll("d", 1, 6)}
+    return {"x": play.roll("d", 1, 6)}  # marker: once
 
 
-serve("conformance", {"once@2e": once, "script": script}, version="1.0",
+def version() -> str:
+    return "1.0"  # marker: loading
+
+
+serve("conformance", {"once@2e": once, "script": script}, version=version(),
       dice="own" if os.environ.get("OWN_DICE") else None)
