@@ -6,6 +6,11 @@
 set(preamble [[
 /* The ruletrace engine kit as one file of C11, under the MIT licence. See kit.h. */
 
+/* For telling which lines ran. */
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE
+#endif
+
 /* Not exported. The kit shares these functions with ruletrace itself, and does not call them all. */
 #ifdef __GNUC__
 #define RT_PRIVATE static __attribute__((unused))

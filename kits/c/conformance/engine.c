@@ -72,7 +72,8 @@ static void perform(rt_play *play, rt_in *call, rt_out *results)
 {
     const char *kind = rt_in_text(call, "call", ""), *text = rt_in_text(call, "text", "");
     if (strcmp(kind, "roll") == 0) {
-        rt_out_int(results, NULL, rt_roll(play, text, integer(call, "lo"), integer(call, "hi")));
+        int64_t lo = integer(call, "lo"), hi = integer(call, "hi");
+        rt_out_int(results, NULL, rt_roll(play, text, lo, hi)); /* marker: roll */
     } else if (strcmp(kind, "chance") == 0) {
         rt_out_bool(results, NULL, rt_chance(play, text, integer(call, "n"), integer(call, "d")));
     } else if (strcmp(kind, "pick") == 0) {
@@ -89,13 +90,15 @@ static void perform(rt_play *play, rt_in *call, rt_out *results)
         rt_out_real(results, NULL, NAN);
     } else {
         if (strcmp(kind, "note") == 0)
-            rt_note(play, "%s", text);
+            rt_note(play, "%s", text); /* marker: note */
         else if (strcmp(kind, "print") == 0)
             fputs(text, stdout);
         else if (strcmp(kind, "reject") == 0)
-            rt_reject(play, "%s", text);
+            rt_reject(play, "%s", text); /* marker: reject */
+        else if (strcmp(kind, "fail") == 0)
+            rt_fail(play, "%s", text); /* marker: fail */
         else
-            rt_fail(play, "%s", text);
+            rt_fail(play, "%s: %s", kind, text);
         rt_out_null(results, NULL);
     }
 }
@@ -107,14 +110,14 @@ static void script(rt_play *play)
         rt_in *calls = list(step, "calls");
         rt_out *results = rt_out_list(rt_outcome(play), "results");
         rt_in_allow_unknown(step);
-        for (size_t i = 0; i < rt_in_count(calls); i++) {
+        for (size_t i = 0; i < rt_in_count(calls) && rt_accept(play); i++) {
             rt_in_allow_unknown(rt_in_item(calls, i));
             perform(play, rt_in_item(calls, i), results);
         }
         played++;
         rt_out *state = rt_state(play);
         if (state)
-            rt_out_int(state, "played", played);
+            rt_out_int(state, "played", played); /* marker: state */
         if (rt_in_bool(step, "last", false))
             return;
     }
@@ -122,11 +125,12 @@ static void script(rt_play *play)
 
 static void once(rt_play *play)
 {
-    rt_out_int(rt_outcome(play), "x", rt_roll(play, "d", 1, 6));
+    rt_out_int(rt_outcome(play), "x", rt_roll(play, "d", 1, 6)); /* marker: once */
 }
 
 int main(void)
 {
     static const rt_rule rules[] = {{"once", "2e", once}, {"script", NULL, script}};
-    return (getenv("OWN_DICE") ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 2);
+    bool has_own_dice = getenv("OWN_DICE"); /* marker: loading */
+    return (has_own_dice ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 2);
 }

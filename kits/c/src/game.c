@@ -139,6 +139,7 @@ rt_out *rt_state(rt_play *play)
         return NULL;
     if (play->states && is_of_this_step(play, play->states->items[play->states->count - 1]))
         play->states->count--;
+    rt_lines_begin_saving();
     rt_out *state = RT_NEW(play->arena, rt_out, 1);
     *state = (rt_out){
         .play = play, .value = rt_value_new(play->arena, RT_MAP), .depth = 1, .keeps_order = true};
@@ -159,6 +160,7 @@ void rt_play_write_lists(const rt_play *play)
     write_list(play->reply, "choices", play->choices);
     write_list(play->reply, "notes", play->notes);
     write_list(play->reply, "states", play->states);
+    rt_lines_end_game(play->reply);
     if (play->generator.unsaved) {
         rt_buf_puts(play->reply, ",\"unsaved\":");
         rt_json_write_text(play->reply, rt_str_of(play->generator.unsaved));

@@ -34,6 +34,8 @@ static void put_in_order(rt_out *map, rt_str key, const rt_value *value)
 static void put_value(rt_out *out, const char *key, const rt_value *value)
 {
     rt_arena *arena = out->play->arena;
+    if (out->keeps_order)
+        rt_lines_forget_saving();
     if (out->value->type == RT_MAP && key && out->keeps_order)
         put_in_order(out, rt_str_copy(arena, rt_str_of(key)), value);
     else if (out->value->type == RT_MAP && key)

@@ -67,6 +67,8 @@ rt_in *rt_next_step(rt_play *play)
     play->wants_more_steps = play->steps_begun == play->steps->count;
     if (play->wants_more_steps)
         return NULL;
+    if (play->steps_begun > 0)
+        rt_lines_next_step();
     play->step = rt_in_root(play, play->steps->items[play->steps_begun++]);
     play->step->allows_unknown = play->choices != NULL;
     return play->step;

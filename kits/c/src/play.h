@@ -2,6 +2,8 @@
 #ifndef RT_KIT_PLAY_H
 #define RT_KIT_PLAY_H
 
+#include "lines.h"
+
 #include "core/dice.h"
 #include "ruletrace/kit.h"
 
@@ -58,7 +60,8 @@ struct rt_play {
     rt_in *step;               /* the input of the step in hand; NULL before the first */
     const rt_value *preferred; /* see rt_preferred_index() */
     bool is_brief;             /* a choice that takes its preferred value lists no other option */
-    const rt_value *save;      /* the steps to save the state after, rising; or NULL */
+    bool wants_lines;
+    const rt_value *save;               /* the steps to save the state after, rising; or NULL */
     rt_value *choices, *notes, *states; /* the reply's lists; each NULL until it has an item */
     bool wants_more_steps;              /* the rule asked for one after the last */
 
@@ -93,7 +96,7 @@ static inline size_t rt_play_step_in_hand(const rt_play *play)
 /* Whether the request asks for the state after this step. */
 bool rt_play_saves(const rt_play *play, size_t step);
 
-/* Appends the reply's choices, notes and states, and why no state would be whole. */
+/* Appends the reply's choices, notes, states and lines, and why no state would be whole. */
 void rt_play_write_lists(const rt_play *play);
 
 #endif

@@ -95,7 +95,8 @@ static void greet(server *self, const char *name, const char *version, const cha
         write_member(out, ",\"edition\":", self->rules[i].edition);
         rt_buf_putc(out, '}');
     }
-    rt_buf_puts(out, "],\"offset\":true}\n");
+    rt_buf_puts(out, "],\"offset\":true");
+    rt_buf_puts(out, rt_lines_start() ? ",\"lines\":true}\n" : "}\n");
 }
 
 static const rt_rule *find_rule(const server *self, rt_str name)
@@ -134,6 +135,9 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
             play->preferred = rt_preferred_index(play->arena, rt_json_value(json));
         else if (rt_str_is(key, "brief"))
             play->is_brief = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
+        else if (rt_str_is(key, "lines"))
+            play->wants_lines =
+                rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
         else if (rt_str_is(key, "offset"))
             play->dice.offset = (uint32_t)rt_json_int(json);
         else if (rt_str_is(key, "save"))
@@ -162,6 +166,8 @@ static void answer(server *self, rt_str request)
 
     rt_buf_puts(play.reply, "\x1e{\"id\":");
     rt_number_write_int(play.reply, id);
+    if (play.wants_lines)
+        rt_lines_begin_request();
     const char *error = NULL;
     if (!rule)
         error = rt_format(&self->arena, "bad request: %s", json.problem);
@@ -170,6 +176,9 @@ static void answer(server *self, rt_str request)
     else
         rt_play_run(&play, rule);
     write_member(play.reply, ",\"error\":", error);
+    if (error)
+        rt_lines_end_game(play.reply);
+    rt_lines_end_request(play.reply);
     rt_buf_puts(play.reply, "}\n");
 }
 
