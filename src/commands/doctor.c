@@ -1,6 +1,7 @@
 /* `ruletrace doctor` */
 #include "cli/context.h"
 
+#include "code/rule_files.h"
 #include "jobs/doctor/doctor.h"
 #include "report/results/documents.h"
 
@@ -22,9 +23,15 @@ static bool run_doctor(rt_cli *cli, void *result)
     const rt_engine *engines = rt_cli_engines(cli, &count);
     if (!engines || !load_scenarios(cli))
         return false;
+    /* With no project, the current folder may be any, and too large to list. */
+    const rt_rule_files files = rt_rule_files_of(cli->arena, &cli->project);
+    rt_words paths = {0};
+    if (cli->project.path && !rt_rule_files_list(&files, &paths, cli->err))
+        return false;
     for (size_t i = 0; i < count; i++) {
         rt_doctor_engine *examined = RT_APPEND(cli->arena, doctor->engines);
-        if (!rt_doctor_examine(&engines[i], cli->source.corpus, cli->arena, examined, cli->err))
+        if (!rt_doctor_examine(&engines[i], cli->source.corpus, paths, cli->arena, examined,
+                               cli->err))
             return false;
         doctor->head.ok &= examined->ok;
     }

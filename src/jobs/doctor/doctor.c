@@ -55,6 +55,9 @@ static const struct {
         {"64-bit integers",
          "Keep an integer past 2^53 out of doubles, in reading JSON, in the game\n"
          "and in writing JSON."},
+    [RT_TELLS_LINES] = {"lines",
+                        "Use this release's kit, and build the game from its present source. Let\n"
+                        "no branch depend on a clock, an address or the order of a hash."},
 };
 
 static void add_empty_scenarios(rt_doctor_run *run, rt_str rule)
@@ -165,10 +168,10 @@ RT_MUST_USE static bool examine_plain_program(rt_doctor_run *run, const rt_corpu
             rt_error_prefix(run->err, "with no corpus to take input from, "));
 }
 
-bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_arena *arena,
-                       rt_doctor_engine *result, rt_error *err)
+bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_words rule_files,
+                       rt_arena *arena, rt_doctor_engine *result, rt_error *err)
 {
-    rt_doctor_run run = {.arena = arena, .engine = *engine, .err = err};
+    rt_doctor_run run = {.arena = arena, .engine = *engine, .rule_files = rule_files, .err = err};
     run.engine.jobs = 1;
     if (!(rt_engine_is_plain(engine) ? examine_plain_program : examine_adapter)(&run, corpus))
         return false;

@@ -6,9 +6,11 @@
 #include "input/corpus.h"
 #include "jobs/doctor/result.h"
 
-/* The scenarios come from the corpus, or are empty ones if that is NULL. The result lives in the
- * arena. Fails only if the engine never greets. */
+/* The scenarios come from the corpus, or are empty ones if that is NULL. Lines are tested in the
+ * files of rules, whose paths are absolute. The result lives in the arena. Fails only if the engine
+ * never greets. */
 RT_MUST_USE bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus,
-                                   rt_arena *arena, rt_doctor_engine *result, rt_error *err);
+                                   rt_words rule_files, rt_arena *arena, rt_doctor_engine *result,
+                                   rt_error *err);
 
 #endif

@@ -176,5 +176,7 @@ bool rt_doctor_play(rt_doctor_run *run)
              (run->greeting.is_plain || rt_doctor_has_failed(run, RT_CHOOSES) ||
               rt_doctor_states(run, pool, traces));
     rt_pool_free(pool);
+    if (ok && run->answers[RT_FORGETS].state == RT_CHECK_PASSED && !run->greeting.is_plain)
+        ok = rt_doctor_lines(run, traces);
     return ok;
 }

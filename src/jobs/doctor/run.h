@@ -19,6 +19,7 @@ typedef enum {
     RT_SAVES,
     RT_LOADS,
     RT_KEEPS_INTEGERS,
+    RT_TELLS_LINES,
     RT_DOCTOR_CHECKS,
 } rt_doctor_check;
 
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     rt_arena *arena;
     rt_engine engine;
+    rt_words rule_files;
     rt_greeting greeting;
     int64_t start_ms;       /* how long it took to greet */
     rt_scenario *scenarios; /* at least one, once the engine has greeted */
@@ -68,10 +70,11 @@ RT_MUST_USE bool rt_doctor_pipes(rt_doctor_run *run);
 /* play.c, through a pool: replies, dice and determinism. */
 RT_MUST_USE bool rt_doctor_play(rt_doctor_run *run);
 
-/* choices.c, states.c and integers.c, for an engine that is known to be deterministic. `traces` are
- * those of the run's scenarios, and none is a fault. */
+/* choices.c, states.c, integers.c and lines.c, for an engine that is known to be deterministic.
+ * `traces` are those of the run's scenarios, and none is a fault. */
 RT_MUST_USE bool rt_doctor_choices(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
 RT_MUST_USE bool rt_doctor_states(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
 RT_MUST_USE bool rt_doctor_integers(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
+RT_MUST_USE bool rt_doctor_lines(rt_doctor_run *run, const rt_trace *traces);
 
 #endif

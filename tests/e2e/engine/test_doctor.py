@@ -26,8 +26,10 @@ def examine(work, command, *flags, status):
     result = work.json("doctor", "-e", command, *flags, status=status)
     [report] = result["engines"]
     assert result["ok"] is report["ok"] is (status == 0)
-    assert [check["check"] for check in report["checks"]] == CHECKS
-    return {check["check"]: check for check in report["checks"]}
+    checks = {check["check"]: check for check in report["checks"]}
+    assert checks.pop("lines", {"status": "untested"})["status"] == "untested"
+    assert [*checks] == CHECKS
+    return checks
 
 
 def having(status, checks):
@@ -53,8 +55,9 @@ def test_a_healthy_adapter_passes_every_check(work):
   ok        forced draws             used when in range, and not otherwise
   ok        determinism              the same results in a fresh process
   ok        state between scenarios  the same results in another order
+  untested  lines                    it tells none, so diff cannot say whether a change ran
 
-ok: no fault found
+ok: no fault found, but not all could be tested
 """
     assert not (work.folder / ".ruletrace").exists()
 

@@ -47,8 +47,8 @@ def only_failure(work, command, *entry):
 @pytest.mark.parametrize("options", ["", "dice='own'"])
 def test_a_sound_game(work, options):
     checks = examine(work, python_engine(work, "duel", DUEL, options), 0)
-    assert [(name, check["status"]) for name, check in checks.items()][-3:] == [
-        ("choices", "passed"), ("saving states", "passed"), ("loading states", "passed")]
+    assert [(name, check["status"]) for name, check in checks.items()][-4:] == [
+        (name, "passed") for name in ("choices", "saving states", "loading states", "lines")]
 
 
 @pytest.mark.slow
