@@ -234,6 +234,15 @@ rt_words rt_cli_references(rt_cli *cli, rt_words engines)
     return references;
 }
 
+bool rt_cli_is_corpus_path(const rt_cli *cli, const char *operand)
+{
+    bool is_file =
+        rt_path_exists(operand) && (rt_glob_match(RT_STR("*.yaml"), rt_str_of(operand)) ||
+                                    rt_glob_match(RT_STR("*.yml"), rt_str_of(operand)) ||
+                                    rt_glob_match(RT_STR("*.json"), rt_str_of(operand)));
+    return !rt_project_engine(&cli->project, operand) && (is_file || rt_path_is_folder(operand));
+}
+
 bool rt_cli_paths(rt_cli *cli, rt_words given, rt_file_kind kind, rt_words engines, rt_words *paths)
 {
     bool is_golden = kind == RT_GOLDEN_FILES;

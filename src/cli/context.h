@@ -80,6 +80,9 @@ RT_MUST_USE bool rt_cli_verify_revisions(rt_cli *cli);
 /* Those of `engines` that are ref:RULE, which also names that rule's cases and corpus. */
 rt_words rt_cli_references(rt_cli *cli, rt_words engines);
 
+/* Whether an operand is a PATH, since no engine could be started by it. The project is loaded. */
+bool rt_cli_is_corpus_path(const rt_cli *cli, const char *operand);
+
 typedef enum { RT_GOLDEN_FILES, RT_CORPUS_FILES } rt_file_kind;
 
 /* `given` if there are any; else the project's; else the references among `engines`. */

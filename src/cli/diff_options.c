@@ -1,6 +1,7 @@
 /* From options to a diff, and from its result to the commands that repeat it. */
 #include "cli/diff_options.h"
 
+#include "cli/edit_options.h"
 #include "cli/example_option.h"
 #include "os/clock.h"
 #include "os/interrupt.h"
@@ -85,6 +86,7 @@ RT_MUST_USE static bool choose_part(rt_cli *cli, rt_diff *diff, rt_diff_result *
     if (number >= cli->source.total)
         return rt_bad_input(cli->err, "--number: the scenarios are numbered from 0 to %" PRId64,
                             cli->source.total - 1);
+    diff->is_one_scenario = number >= 0;
     if (number < 0)
         diff->shard = result->shard = rt_cli_shard(cli);
     else
@@ -124,9 +126,9 @@ static const char *repeat_measure(rt_cli *cli, const rt_diff_group *group)
 
 static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups, bool has_untried_cuts)
 {
-    rt_options repeated =
-        RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
-                   &rt_effort_option, &rt_db_option, &rt_isolate_option, &rt_timeout_option);
+    rt_options repeated = RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option,
+                                     RT_COMPARING_OPTIONS, &rt_patch_option, &rt_effort_option,
+                                     &rt_db_option, &rt_isolate_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     for (size_t i = 0; i < groups.count; i++) {
         const rt_diff_example *example = &groups.at[i].example;
@@ -137,8 +139,9 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups, bool has_unt
                 ? rt_option_repeat(cli->arena, &rt_explore_option,
                                    rt_arg_text(&cli->args, &rt_explore_option, ""))
                 : rt_format(cli->arena, "%s --number %" PRId64, spelt, example->number);
-        /* One scenario alone would have the budget to try all its rolls, and might pass. */
-        if (has_untried_cuts && groups.at[i].counts_cuts)
+        /* One scenario alone would have the budget to try all its rolls, and might pass. An
+         * aimed game, too, is found again only by the whole search. */
+        if ((has_untried_cuts && groups.at[i].counts_cuts) || (example->aimed && !spelt[0]))
             which = "";
         groups.at[i].again = rt_format(cli->arena, "%s%s%s%s", command.start,
                                        repeat_measure(cli, &groups.at[i]), which, command.end);

@@ -31,8 +31,8 @@ const char *rt_example_option_text(rt_arena *arena, const rt_diff_example *examp
                            rt_diff_example_has_steps(example) ? example->steps : NULL,
                            rt_length(example->forced) ? example->forced : NULL, example->seed};
     rt_str json = rt_value_json(arena, rt_schema_write(&variant_schema, &brief, arena));
-    if (!(example->shrunk || example->hunted || example->explored) || example->resumed_at ||
-        json.len > MAX_EXAMPLE_BYTES)
+    if (!(example->shrunk || example->hunted || example->explored || example->aimed) ||
+        example->resumed_at || json.len > MAX_EXAMPLE_BYTES)
         return "";
     return rt_option_repeat(arena, &rt_example_option, json.at);
 }

@@ -99,6 +99,10 @@ RT_MUST_USE static bool build_engine(rt_reading *in, const rt_project *project,
     if (request.command.line && !build(in, &checkout, &request))
         return false;
 
+    engine->from_git.checkout = checkout.folder;
+    engine->from_git.revision = request.id;
+    engine->from_git.name = name;
+    engine->from_git.build = request.command.line;
     engine->definition = command_in(in->arena, &then, project, name);
     engine->command = (rt_command){.line = engine->definition, .folder = project->folder};
     engine->control = engine->command;
@@ -152,8 +156,10 @@ bool rt_revision_refresh(rt_reading *in, const rt_project *project, const char *
         .takes_changes = true,
         .clean = true};
     rt_progress("building", 0, 0);
-    return (request.id && build(in, &checkout, &request) &&
-            rt_checkout_relocate(&checkout, in->arena, request.id, &engine->command, in->err)) ||
+    bool ok = request.id && build(in, &checkout, &request) &&
+              rt_checkout_relocate(&checkout, in->arena, request.id, &engine->command, in->err);
+    engine->from_git.checkout = checkout.folder;
+    return ok ||
            rt_error_prefix(
                in->err,
                "%s is newer than the engine `%s`, so a copy of the work tree was to be built: ",

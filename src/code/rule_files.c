@@ -110,10 +110,13 @@ rt_file_role rt_rule_files_judge(const rt_rule_files *self, const char *path)
     return is_named || self->named.count == 0 ? RT_HOLDS_RULES : RT_NOT_IN_SOURCES;
 }
 
-static bool is_package_folder(rt_str name)
+bool rt_path_is_in_package(rt_arena *arena, const char *path)
 {
-    return rt_words_have((rt_words){(const char **)package_folders, RT_COUNT(package_folders)},
-                         name);
+    const rt_words parts = rt_words_split(arena, rt_str_of(path), '/');
+    for (size_t i = 0; i < RT_COUNT(package_folders); i++)
+        if (rt_words_have(parts, rt_str_of(package_folders[i])))
+            return true;
+    return false;
 }
 
 /* It follows no link. A folder that cannot be read has no file that an engine could load. */
@@ -127,7 +130,7 @@ static void walk(rt_arena *arena, const char *path, rt_words *paths)
         rt_words_sort(names);
     for (size_t i = 0; i < names.count; i++) {
         const char *inner = rt_path_join(arena, path, names.at[i]);
-        if (!is_package_folder(rt_str_of(names.at[i])) &&
+        if (!rt_path_is_in_package(arena, names.at[i]) &&
             rt_str_is(rt_str_of(rt_path_real(arena, inner)), inner))
             walk(arena, inner, paths);
     }
@@ -163,11 +166,7 @@ static void list_all(const rt_rule_files *self, rt_words *paths)
         walk(arena, rt_path_real(arena, self->project->folder), paths);
     while (names.len) {
         const char *name = rt_str_copy(arena, rt_str_take_line(&names)).at;
-        const rt_words parts = rt_words_split(arena, rt_str_of(name), '/');
-        bool is_installed = false;
-        for (size_t i = 0; i < parts.count; i++)
-            is_installed |= is_package_folder(rt_str_of(parts.at[i]));
-        if (!is_installed)
+        if (!rt_path_is_in_package(arena, name))
             rt_words_add(arena, paths, rt_path_join(arena, git.top, name));
     }
 }

@@ -25,6 +25,9 @@ typedef enum {
 
 rt_file_role rt_rule_files_judge(const rt_rule_files *self, const char *path);
 
+/* Whether it is below a folder such as node_modules. The path is from the top of the repository. */
+bool rt_path_is_in_package(rt_arena *arena, const char *path);
+
 /* Adds those that are on the disk, in a fixed order. Without `sources`, that leaves out what git
  * ignores, and installed packages. Fails if one of `sources` matches no file. */
 RT_MUST_USE bool rt_rule_files_list(const rt_rule_files *self, rt_words *paths, rt_error *err);

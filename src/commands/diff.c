@@ -1,8 +1,8 @@
 /* `ruletrace diff` */
 #include "cli/diff_options.h"
+#include "cli/edit_options.h"
 #include "cli/example_option.h"
 #include "cli/revision.h"
-#include "os/files.h"
 #include "report/results/documents.h"
 
 static const rt_option hunt_option = {
@@ -68,25 +68,27 @@ RT_MUST_USE static bool refresh_engine(rt_cli *cli, const char *old, rt_engine *
     return true;
 }
 
-/* `old` is the other side's name if this is the new side, and otherwise NULL. */
-RT_MUST_USE static bool open_side(rt_cli *cli, const char *name, const char *old, rt_side *side)
+/* The engines start only once both are built, since what they are to watch depends on both. */
+RT_MUST_USE static bool open_sides(rt_cli *cli, const char *const names[2], rt_diff *diff)
 {
-    rt_engine engine;
-    if (strncmp(name, "run:", 4) == 0 &&
-        !(rt_cli_project(cli) && rt_project_engine(&cli->project, name)))
-        return rt_diff_open_run(cli, name + 4, side);
-    return rt_cli_engine(cli, name, &engine) && (!old || refresh_engine(cli, old, &engine)) &&
-           rt_diff_open_engine(cli, &engine, side);
-}
-
-/* Whether the operand after git:REVISION is a PATH, since no engine could be started by it. */
-static bool is_corpus(const rt_project *project, const char *operand)
-{
-    bool is_file =
-        rt_path_exists(operand) && (rt_glob_match(RT_STR("*.yaml"), rt_str_of(operand)) ||
-                                    rt_glob_match(RT_STR("*.yml"), rt_str_of(operand)) ||
-                                    rt_glob_match(RT_STR("*.json"), rt_str_of(operand)));
-    return !rt_project_engine(project, operand) && (is_file || rt_path_is_folder(operand));
+    rt_engine *engines[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        const char *name = names[side];
+        bool is_run = strncmp(name, "run:", 4) == 0 &&
+                      !(rt_cli_project(cli) && rt_project_engine(&cli->project, name));
+        engines[side] = is_run ? NULL : RT_NEW(cli->arena, rt_engine, 1);
+        if (is_run
+                ? !rt_diff_open_run(cli, name + 4, &diff->sides[side])
+                : !rt_cli_engine(cli, name, engines[side]) ||
+                      (side == RT_AFTER && !refresh_engine(cli, names[RT_BEFORE], engines[side])))
+            return false;
+    }
+    if (!rt_edit_options_read(cli, engines, &diff->known))
+        return false;
+    for (int side = 0; side < 2; side++)
+        if (engines[side] && !rt_diff_open_engine(cli, engines[side], &diff->sides[side]))
+            return false;
+    return true;
 }
 
 /* With git:REVISION as OLD, NEW may be left out, and is then the same engine in the work tree. */
@@ -99,7 +101,7 @@ RT_MUST_USE static bool read_operands(rt_cli *cli, const char *names[2], rt_word
     if ((is_revision || operands.count == 1) && !rt_cli_project(cli))
         return false;
     is_revision = is_revision && !rt_project_engine(project, old);
-    if (operands.count > 1 && !(is_revision && is_corpus(project, operands.at[1]))) {
+    if (operands.count > 1 && !(is_revision && rt_cli_is_corpus_path(cli, operands.at[1]))) {
         names[RT_AFTER] = operands.at[1];
         *paths = (rt_words){operands.at + 2, operands.count - 2};
         return true;
@@ -123,9 +125,8 @@ static bool run_diff(rt_cli *cli, void *result)
     diff.explore = rt_arg_count(&cli->args, &rt_explore_option, 0);
     diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
     diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
-    return open_side(cli, names[RT_BEFORE], NULL, &diff.sides[RT_BEFORE]) &&
-           open_side(cli, names[RT_AFTER], names[RT_BEFORE], &diff.sides[RT_AFTER]) &&
-           choose_source(cli, paths, &diff) && rt_diff_compare(cli, &diff, result);
+    return open_sides(cli, names, &diff) && choose_source(cli, paths, &diff) &&
+           rt_diff_compare(cli, &diff, result);
 }
 
 const rt_cli_command rt_diff_command = {
@@ -138,13 +139,16 @@ const rt_cli_command rt_diff_command = {
         "Compares two sides, each an ENGINE or run:NAME, over a corpus or the scenarios of the\n"
         "run. With two engines it also searches boundaries, and shrinks its examples.\n"
         "The ENGINE git:REVISION is the project's, built in that revision. With it as OLD, NEW\n"
-        "may be left out, and is then the work tree's.",
+        "may be left out, and is then the work tree's. With that, or with --patch, games are "
+        "aimed\n"
+        "at the lines that changed, and the report names those that never ran.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
     .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS,
-                        &rt_save_cases_option, &hunt_option, &rt_explore_option, &no_shrink_option,
-                        &no_odds_option, &rt_effort_option, &rt_time_limit_option,
-                        &rt_number_option, &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS,
-                        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+                        &rt_patch_option, &rt_require_reached_option, &rt_save_cases_option,
+                        &hunt_option, &rt_explore_option, &no_shrink_option, &no_odds_option,
+                        &rt_effort_option, &rt_time_limit_option, &rt_number_option,
+                        &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option,
+                        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_diff_result_schema,
     .run = run_diff,
     .document = rt_diff_document,

@@ -42,7 +42,8 @@ enum {
     RT_MAX_PLAYERS = 8,                 /* in one group, whose condition has a term for each */
     RT_MAX_CONDITION_DEPTH = 8,         /* of a field that a condition reads */
     RT_MAX_CONDITION_ITEMS = 64,        /* of a list that a condition reads */
-    RT_MAX_SOURCE_LINES = 10000000,     /* in one file of the game's */
+    RT_MAX_CAUSES = 8,                  /* the changes that one group is put down to */
+    RT_MAX_SOURCE_LINES = 1000000,      /* in one file of the game's */
     RT_MAX_JOBS = 256,                  /* processes of one engine */
     RT_MAX_FAULTS = 100, /* restarts of an engine in one search; a time-out counts a third */
     RT_MAX_TIMEOUTS_IN_A_ROW = 50, /* then the engine is given up */

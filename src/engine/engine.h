@@ -21,7 +21,12 @@ typedef struct {
     rt_command command;
     rt_command control; /* for an engine from git: the command without the checkout's files */
     const rt_inner_engine *inner; /* or NULL; then it has no command */
-    rt_watch *watch;              /* or NULL; its pool fills it in */
+    struct {
+        const char *checkout;        /* the folder that it runs in */
+        const char *revision, *name; /* a full id, and the project's engine that it is */
+        const char *build;
+    } from_git; /* all NULL for other engines; only the first is set for a copy of the work tree */
+    rt_watch *watch; /* or NULL; its pool fills it in */
     int jobs;
     bool isolates;        /* each scenario gets a fresh process */
     bool takes_no_sample; /* so a plain program's way of reading {seed} is not tested */

@@ -110,6 +110,23 @@ RT_MUST_USE static bool check_out(rt_checkout *checkout, rt_arena *arena,
     return true;
 }
 
+/* Nothing is written through a link, which may lead to a file of the user's. */
+RT_MUST_USE static bool replace_files(const rt_checkout *checkout, rt_arena *arena,
+                                      const rt_build_request *request, rt_error *err)
+{
+    RT_FOR_EACH (rt_replaced_file, file, request->replaced) {
+        const char *path = rt_path_join(arena, checkout->folder, file->name), *present = path;
+        while (!rt_path_is_taken(present))
+            present = rt_path_folder(arena, present);
+        if (rt_str_is(rt_str_of(rt_path_real(arena, present)), present) &&
+            !rt_path_is_folder(path) &&
+            !(rt_folder_make(rt_path_folder(arena, path), err) &&
+              rt_file_write(path, file->text, err)))
+            return false;
+    }
+    return true;
+}
+
 RT_MUST_USE static bool run_build(const rt_checkout *checkout, rt_arena *arena,
                                   const rt_build_request *request, rt_build *build, rt_error *err)
 {
@@ -134,7 +151,8 @@ RT_MUST_USE static bool attempt(rt_checkout *checkout, rt_arena *arena,
                                 rt_error *err)
 {
     *build = (rt_build){.is_clean = clean, .attempts = build->attempts + 1};
-    if (checkout->git && !check_out(checkout, arena, request, build, err))
+    if (checkout->git && !(check_out(checkout, arena, request, build, err) &&
+                           replace_files(checkout, arena, request, err)))
         return false;
     if (build->status == RT_BUILT && request->command.line &&
         !run_build(checkout, arena, request, build, err))

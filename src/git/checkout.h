@@ -3,6 +3,7 @@
 #ifndef RT_GIT_CHECKOUT_H
 #define RT_GIT_CHECKOUT_H
 
+#include "core/array.h"
 #include "git/repository.h"
 
 /* A place to build in. Set `git`, and `is_strict` if you will. It is removed when the program ends.
@@ -16,11 +17,17 @@ typedef struct {
 } rt_checkout;
 
 typedef struct {
+    const char *name; /* from the top */
+    rt_str text;
+} rt_replaced_file;
+
+typedef struct {
     const char *id;     /* of a commit */
     rt_command command; /* its folder is the user's; a NULL line means nothing to build */
     int64_t timeout_ms;
     bool takes_changes; /* the work tree's files replace the commit's, less the ignored ones */
     bool clean;         /* first remove all that earlier builds left */
+    RT_ARRAY(rt_replaced_file) replaced; /* these are written before it is built */
 } rt_build_request;
 
 typedef struct {

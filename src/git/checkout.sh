@@ -153,6 +153,7 @@ copy_changes() (
         ask "$1" ls-files -z --others --exclude-standard
     } | xargs -0 sh -ec 'for file; do
         [ -L "$file" ] || [ ! -d "$file" ] || continue
+        case $file in *__pycache__/*) continue ;; esac
         rm -rf "$0/$file"
         [ -L "$file" ] || [ -f "$file" ] || continue
         mkdir -p "$(dirname "$0/$file")" && cp -Pp "./$file" "$0/$file"

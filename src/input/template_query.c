@@ -1,6 +1,7 @@
 /* Each question walks the template as generate.c does, with no key. */
 #include "input/template_query.h"
 
+#include "core/json.h"
 #include "core/lookup.h"
 
 #include <assert.h>
@@ -249,4 +250,17 @@ bool rt_steps_are_alike(const rt_template *steps)
         if (!rt_value_equal(step, steps->value->items[0]))
             return false;
     return true;
+}
+
+const rt_value *rt_template_value(rt_arena *arena, const rt_template *shape, uint64_t key,
+                                  int64_t combination)
+{
+    if (shape->kind == RT_FIXED)
+        return shape->value;
+    rt_buf text = {0};
+    rt_error unfilled;
+    size_t length;
+    bool ok = rt_template_write(&text, shape, key, combination, &length, &unfilled);
+    rt_str written = rt_buf_finish(&text, arena);
+    return ok ? rt_json_parse(arena, written) : NULL;
 }

@@ -33,6 +33,10 @@ size_t rt_longest_game(const rt_template *steps);
 /* Whether the template lets any step stand at any place. */
 bool rt_steps_are_alike(const rt_template *steps);
 
+/* What it yields for a key and a combination. NULL if a unique list cannot be filled. */
+const rt_value *rt_template_value(rt_arena *arena, const rt_template *shape, uint64_t key,
+                                  int64_t combination);
+
 /* The simplest value that it yields: the shortest lists, the first choices, false, and the numbers
  * nearest to 0. Whatever part of `like` fits is kept instead; `like` may be NULL. The items of a
  * unique list are not made distinct. */

@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     const char *file;
     int64_t line, last_line; /* the second is 0 for a single line */
+    bool is_from_top;        /* the file is named from the top of its repository */
 } rt_place;
 
 typedef enum {

@@ -83,6 +83,11 @@ size_t rt_runner_random_below(rt_runner *runner, size_t count)
     return (size_t)rt_dice_scale(rt_runner_random(runner), count);
 }
 
+double rt_runner_random_real(rt_runner *runner)
+{
+    return (double)(rt_runner_random(runner) >> 11) * 0x1p-53;
+}
+
 bool rt_runner_must_stop(const rt_runner *runner)
 {
     return rt_interrupt_was_caught() ||

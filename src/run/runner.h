@@ -49,6 +49,8 @@ void rt_runner_refund(rt_runner *runner, const rt_trace *trace);
 
 uint64_t rt_runner_random(rt_runner *runner);
 size_t rt_runner_random_below(rt_runner *runner, size_t count);
+/* From 0, and below 1. */
+double rt_runner_random_real(rt_runner *runner);
 
 /* Whether the deadline has passed, or Ctrl-C has been caught. */
 bool rt_runner_must_stop(const rt_runner *runner);

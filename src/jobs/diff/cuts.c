@@ -222,16 +222,18 @@ static bool has_group(const rt_groups *groups, rt_str rule, const cut_change *ch
     return false;
 }
 
-static void add_group(rt_changed_cuts *cuts, const cut_change *change, rt_groups *groups)
+static void add_group(rt_changed_cuts *cuts, const cut_change *change, rt_tally *tally)
 {
-    const rt_trace *traces = change->example.traces;
+    const rt_trace *traces = change->example.traces, *const both[2] = {traces, traces + 1};
     rt_judgement judgement;
     judge_cuts(cuts, change, &judgement);
     if (judgement.difference.kind != RT_DRAWS)
         return; /* it follows a declared draw, so it is verified with all else that does */
+    const rt_sighting sighting = {
+        change->origin, change->resumption,
+        rt_tally_suspect(tally, both, &judgement.difference, RT_FROM_PROBE)};
     rt_group *group =
-        rt_groups_add(groups, &cuts->scratch, &judgement.difference,
-                      (const rt_trace *[]){traces, traces + 1}, change->origin, change->resumption);
+        rt_groups_add(&tally->groups, &cuts->scratch, &judgement.difference, both, sighting);
     group->counts_cuts = true;
     group->count = RT_MAX(group->count, change->scenarios);
     for (size_t i = 0; i < RT_GROUP_MEMBERS; i++)
@@ -263,7 +265,7 @@ rt_work_end rt_changed_cuts_resolve(rt_changed_cuts *cuts, rt_tally *tally, rt_r
             continue;
         *left_untried |= can_force && (change->is_disregarded || self.next < cuts->probes.count);
         if (!change->is_disregarded)
-            add_group(cuts, change, &tally->groups);
+            add_group(cuts, change, tally);
     }
     return end;
 }

@@ -2,10 +2,16 @@
  *
  * The sample, and the verification of what --allow has excused, decide the verdict: if either is
  * cut short, the diff fails. All else is extra work. It shares one budget of steps, and may stop
- * early. */
+ * early. Aiming has a budget of its own.
+ *
+ * A game is compared only up to its first difference, so one change may hide another. The phases
+ * then make a further pass over those games, with the changes that were found undone. */
 #include "jobs/diff/diff.h"
 
 #include "core/progress.h"
+#include "jobs/diff/aim.h"
+#include "jobs/diff/causes.h"
+#include "jobs/diff/changes.h"
 #include "jobs/diff/describe.h"
 #include "jobs/diff/examples.h"
 #include "jobs/diff/explain.h"
@@ -29,8 +35,19 @@ enum {
     SHARE_FOR_PASSES = 8, /* the games that agree, in the test of determinism */
 };
 
+enum { BUILDS = 32 }; /* with changes undone: one for each of some groups, and a few halvings */
+
+/* What all the passes share. */
+typedef struct {
+    const rt_diff *diff; /* as it was asked for */
+    rt_change_record *records;
+    rt_aiming aiming;
+    int64_t builds_left, compared;
+} whole_diff;
+
 typedef struct {
     const rt_diff *diff;
+    whole_diff *all;
     rt_arena *arena;
     rt_diff_result *result;
     rt_error *err;
@@ -40,6 +57,7 @@ typedef struct {
     rt_runner whole, extra; /* the second has the budget for extra work */
     int64_t withheld;       /* the steps that an --effort below 1 took from it */
     RT_ARRAY(rt_group *) set_aside;
+    rt_undoer undoer;
 } diff_run;
 
 static rt_runner take_share(diff_run *self, int64_t one_in)
@@ -123,6 +141,9 @@ RT_MUST_USE static bool compare_sample(diff_run *self)
                                    rt_runner_starts_often(&self->whole), 1);
     self->extra = rt_runner_share(&self->whole, rt_with_effort(usual, diff->effort));
     self->withheld = RT_MAX(usual - self->extra.budget, 0);
+    self->all->compared = sample->compared;
+    self->all->aiming.extra_steps = self->extra.budget;
+    self->all->aiming.longest_game = sample->runner.longest_game;
     self->result->is_partial = end == RT_WORK_STOPPED;
     if (end == RT_WORK_STOPPED)
         rt_problems_add(
@@ -132,6 +153,34 @@ RT_MUST_USE static bool compare_sample(diff_run *self)
             cause_of_stop(), sample->compared, rt_shard_size(diff->shard, diff->source->total));
     return end_phase(self, "the sample", end) &&
            (end == RT_WORK_STOPPED || check_common_ground(self));
+}
+
+RT_MUST_USE static bool check_files(const diff_run *self)
+{
+    const rt_side *sides = self->diff->sides;
+    return !self->diff->known ||
+           rt_known_edit_check(self->diff->known,
+                               (const char *[]){sides[RT_BEFORE].label, sides[RT_AFTER].label},
+                               self->err);
+}
+
+RT_MUST_USE static bool aim(diff_run *self)
+{
+    return !rt_aiming_applies(self->diff) ||
+           end_phase(self, "aiming",
+                     rt_diff_aim(&self->tally, &self->sample, &self->all->aiming, self->err));
+}
+
+RT_MUST_USE static bool find_causes(diff_run *self)
+{
+    static const char phase[] = "finding causes";
+    if (!self->tally.tracker)
+        return true;
+    bool ok = end_phase(self, phase,
+                        rt_find_causes(&self->tally, &self->undoer, &self->extra, self->err));
+    if (self->all->builds_left <= 0)
+        note_cut_short(self, phase, "its budget of builds (--effort)");
+    return ok;
 }
 
 RT_MUST_USE static bool search_boundaries(diff_run *self)
@@ -242,6 +291,7 @@ static void note_limits(diff_run *self)
         const char *phase, *unit;
     } limits[] = {
         {most_fields >= RT_MAX_GROUP_FIELDS, RT_MAX_GROUP_FIELDS, "listing fields", "in a group"},
+        {groups->passes.causes, RT_MAX_CAUSES, "naming changes", "for a group"},
         {groups->passes.players, RT_MAX_PLAYERS, "joining players", "players"},
         {groups->passes.explained_groups, RT_MAX_EXPLAINED_GROUPS, "finding conditions", "groups"},
         {groups->passes.condition_depth, RT_MAX_CONDITION_DEPTH, "reading fields for a condition",
@@ -268,6 +318,7 @@ RT_MUST_USE static bool study_examples(diff_run *self, rt_arena *conditions)
     rt_runner studying = rt_runner_share(&self->extra, left - for_odds);
     rt_runner trials = rt_runner_share(&studying, left / SHARE_FOR_TRIALS);
     rt_example_work work = {.runner = &studying,
+                            .tracker = self->tally.tracker,
                             .steps_for_passes =
                                 (steps_left_at_full_effort(self) - for_odds) / SHARE_FOR_PASSES,
                             .arena = self->arena,
@@ -299,7 +350,10 @@ RT_MUST_USE static bool describe_group(diff_run *self, size_t rank, rt_diff_grou
     const rt_diff *diff = self->diff;
     const rt_groups *groups = &self->tally.groups;
     const rt_group *group = groups->ranked[rank];
-    *described = rt_diff_describe_group(diff, groups, group, self->sample.compared, self->arena);
+    *described = rt_diff_describe_group(diff, groups, group, self->all->compared, self->arena);
+    if (diff->known)
+        rt_diff_describe_causes(self->arena, &self->all->diff->known->edit, group->causes,
+                                described);
     rt_progress(diff->casebook ? "saving cases" : "working out odds", (int64_t)rank,
                 (int64_t)groups->ranked_count);
 
@@ -383,6 +437,24 @@ static void describe_declarations(diff_run *self)
     }
 }
 
+/* One scenario is not expected to reach much. */
+static void describe_changes(diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    const rt_aiming *aiming = &self->all->aiming;
+    if (!diff->is_one_scenario || diff->known->must_be_reached)
+        rt_diff_describe_changes(self->arena, self->tally.tracker, diff->sides, self->result);
+    if (aiming->gave_up)
+        note_cut_short(self, "aiming", aiming->gave_up);
+    if (aiming->left_out)
+        note_cut_short(self, "aiming",
+                       rt_format(self->arena, "its budget (--effort), which left out %zu change%s",
+                                 aiming->left_out, rt_plural((int64_t)aiming->left_out)));
+    rt_diff_aiming *aimed = RT_NEW(self->arena, rt_diff_aiming, 1);
+    *aimed = (rt_diff_aiming){aiming->games, aiming->steps / 2};
+    self->result->aiming = aiming->games ? aimed : NULL;
+}
+
 static void conclude(diff_run *self)
 {
     const rt_side *sides = self->diff->sides;
@@ -401,6 +473,9 @@ static void conclude(diff_run *self)
         result->labels[side] = sides[side].label;
         result->counts.only[side] = sample->only[side];
     }
+    if (self->tally.tracker)
+        describe_changes(self);
+    result->knows_edit = self->diff->known && (result->knows_edit || !self->tally.tracker);
     result->counts.compared = sample->compared;
     result->counts.differing =
         RT_MIN(result->counts.differing, sample->compared); /* cuts may overlap */
@@ -410,28 +485,174 @@ static void conclude(diff_run *self)
                       rt_measured_verdict(result->measures) == RT_WITHIN;
 }
 
+/* It must not move after this. */
+static void begin_pass(diff_run *self)
+{
+    const rt_diff *diff = self->diff;
+    rt_arena *arena = self->arena;
+    self->whole = rt_diff_runner(diff);
+    self->tally =
+        (rt_tally){.diff = diff, .groups.by_key.arena = arena, .declared.by_key.arena = arena};
+    if (diff->known && diff->known->edit.changes.count)
+        self->tally.tracker = rt_tracker_of(arena, diff->known, self->all->records);
+    self->unjudged = RT_NEW(arena, rt_unjudged, diff->allowance ? diff->allowance->count : 0);
+    self->undoer = (rt_undoer){diff->known, arena, .builds_left = &self->all->builds_left};
+}
+
+static void end_pass(diff_run *self)
+{
+    rt_tally_free(&self->tally);
+    rt_sample_free(&self->sample);
+}
+
+RT_MUST_USE static bool search(diff_run *self)
+{
+    return aim(self) && search_boundaries(self) && explore(self) && resume_parted(self);
+}
+
+RT_MUST_USE static bool study(diff_run *self)
+{
+    rt_arena conditions = {0};
+    set_tolerated_aside(self);
+    bool ok = study_examples(self, &conditions) && describe_groups(self);
+    rt_arena_free(&conditions);
+    return ok;
+}
+
+/* Behind other changes, a group is news only if it is put down to a change that had none. Half of
+ * an edit may differ in ways of its own, so its example must differ with nothing undone as well. */
+RT_MUST_USE static bool drop_known_groups(diff_run *self, const bool *had_differed)
+{
+    rt_groups *groups = &self->tally.groups;
+    const rt_diff *asked = self->all->diff;
+    rt_runner real = rt_diff_runner(asked);
+    for (size_t i = 0; i < asked->known->edit.changes.count; i++)
+        self->all->records[i].differs = had_differed[i];
+    for (size_t i = groups->ranked_count; i-- > 0;) {
+        const rt_group *group = groups->ranked[i];
+        const rt_trace *traces[2];
+        bool is_news = group->causes.count > 0;
+        RT_FOR_EACH (size_t, cause, group->causes)
+            is_news &= !had_differed[*cause];
+        rt_work_end end =
+            is_news ? rt_runner_play_one(&real, &group->example.traces->scenario, traces, self->err)
+                    : RT_WORK_STOPPED;
+        if (end == RT_WORK_FAILED)
+            return false;
+        if (end != RT_WORK_DONE || rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER])) {
+            rt_groups_drop(groups, group);
+            continue;
+        }
+        RT_FOR_EACH (size_t, cause, group->causes)
+            self->all->records[*cause].differs = true;
+    }
+    return true;
+}
+
+/* Empty unless some other change may be hidden behind them. */
+static rt_change_list changes_to_undo(const diff_run *self)
+{
+    const rt_tally *tally = &self->tally;
+    rt_change_list found = {0};
+    bool hides = false;
+    for (size_t i = 0; tally->tracker && i < self->diff->known->edit.changes.count; i++)
+        hides |= tally->tracker->changes[i].may_be_hidden && !self->all->records[i].differs;
+    for (size_t i = 0; hides && i < tally->groups.ranked_count; i++)
+        RT_FOR_EACH (size_t, cause, tally->groups.ranked[i]->causes)
+            if (tally->groups.ranked[i]->is_proven &&
+                rt_change_can_be_undone(&self->diff->known->edit, *cause))
+                *RT_PUSH(self->arena, found.at, found.count) = *cause;
+    return self->result->problems.count || rt_diff_is_tolerant(self->diff) ? (rt_change_list){0}
+                                                                           : found;
+}
+
+/* What it matches there is not to be counted twice. */
+static rt_allowance *copy_allowance(rt_arena *arena, const rt_allowance *allowance)
+{
+    rt_allowance *copy = allowance ? RT_NEW(arena, rt_allowance, 1) : NULL;
+    for (size_t i = 0; allowance && i < allowance->count; i++)
+        *RT_PUSH(arena, copy->at, copy->count) = allowance->at[i];
+    return copy;
+}
+
+static void adopt_groups(const diff_run *later, rt_diff_result *result)
+{
+    const rt_code_edit *edit = &later->diff->known->edit;
+    rt_words undone = {0};
+    for (size_t i = 0; i < edit->changes.count; i++)
+        if (edit->changes.at[i].is_undone)
+            rt_words_add(later->arena, &undone,
+                         rt_change_place(later->arena, &later->all->diff->known->edit, i));
+    RT_FOR_EACH (rt_diff_group, group, later->result->groups) {
+        rt_diff_group *adopted = RT_PUSH(later->arena, result->groups.at, result->groups.count);
+        *adopted = *group;
+        adopted->undone = undone;
+    }
+}
+
+/* Adds its groups to `result`. It gets the extra steps that are left, and more for its part of the
+ * sample. */
+RT_MUST_USE static bool look_behind(diff_run *self, rt_diff_result *result)
+{
+    const rt_change_list found = changes_to_undo(self);
+    rt_undone_build build = {0};
+    if (found.count && !rt_runner_must_stop(&self->whole) &&
+        !rt_undo(&self->undoer, self->arena, found, true, &build, self->err))
+        return false;
+    if (!build.pool)
+        return true;
+    whole_diff *all = self->all;
+    double part = (double)self->tally.differing.count / (double)RT_MAX(all->compared, 1);
+    rt_diff diff = *self->diff;
+    diff.sides[RT_AFTER].pool = build.pool;
+    diff.known = &build.known;
+    diff.allowance = copy_allowance(self->arena, diff.allowance);
+    diff.measures = (rt_measures){0};
+    diff.is_behind = true;
+    diff.hidden = self->tally.differing;
+    diff.hunt_budget = part > 0.5 ? diff.hunt_budget : 0;
+    diff.explore = part > 0.5 ? diff.explore : 0;
+    bool *had_differed = RT_NEW(self->arena, bool, build.known.edit.changes.count);
+    for (size_t i = 0; i < build.known.edit.changes.count; i++)
+        had_differed[i] = all->records[i].differs;
+
+    diff_run later = {&diff, all, self->arena, RT_NEW(self->arena, rt_diff_result, 1),
+                      .err = self->err};
+    begin_pass(&later);
+    later.extra =
+        rt_runner_share(&later.whole, rt_runner_steps_left(&self->extra) +
+                                          (int64_t)(part * (double)all->aiming.extra_steps));
+    bool ok =
+        end_phase(self, "looking behind the first change",
+                  rt_sample_compare(&diff, &later.tally, self->arena, &later.sample, self->err)) &&
+        search(&later) && try_changed_cuts(&later) && find_causes(&later);
+    rt_groups_rank(&later.tally.groups);
+    ok = ok && drop_known_groups(&later, had_differed) &&
+         (!later.tally.groups.ranked_count || study(&later));
+    if (ok)
+        adopt_groups(&later, result);
+    ok = ok && look_behind(&later, result);
+    RT_FOR_EACH (rt_diff_cut, cut, later.result->cut_short)
+        note_cut_short(self, cut->phase, cut->cause);
+    end_pass(&later);
+    rt_pool_free(build.pool);
+    return ok;
+}
+
 bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, rt_error *err)
 {
-    diff_run self = {diff,
-                     arena,
-                     result,
-                     err,
-                     .whole = rt_diff_runner(diff),
-                     .tally = {.diff = diff, .groups.by_key.arena = arena},
-                     .unjudged =
-                         RT_NEW(arena, rt_unjudged, diff->allowance ? diff->allowance->count : 0)};
-    rt_arena conditions = {0};
-    bool ok = compare_sample(&self) && search_boundaries(&self) && explore(&self) &&
-              resume_parted(&self) && try_changed_cuts(&self) && resume_cut_probes(&self) &&
-              verify_allowed(&self);
+    whole_diff all = {diff, diff->known ? rt_change_records_of(arena, &diff->known->edit) : NULL,
+                      .builds_left = rt_with_effort(BUILDS, diff->effort)};
+    diff_run self = {diff, &all, arena, result, .err = err};
+    begin_pass(&self);
+    bool ok = compare_sample(&self) && check_files(&self) && search(&self) &&
+              try_changed_cuts(&self) && resume_cut_probes(&self) && verify_allowed(&self) &&
+              check_files(&self) && find_causes(&self);
     rt_groups_rank(&self.tally.groups);
-    set_tolerated_aside(&self);
-    ok = ok && study_examples(&self, &conditions) && describe_groups(&self) &&
+    ok = ok && study(&self) && look_behind(&self, result) &&
          (!diff->casebook || rt_casebook_write(diff->casebook, err));
     if (ok)
         conclude(&self);
-    rt_arena_free(&conditions);
-    rt_tally_free(&self.tally);
-    rt_sample_free(&self.sample);
+    end_pass(&self);
     return ok;
 }

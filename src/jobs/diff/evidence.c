@@ -63,7 +63,8 @@ static bool takes_member(sampler *self, const rt_kept_game *kept)
     const rt_group *group = kept->tag ? rt_groups_resolve(&self->tally->groups, kept->tag) : NULL;
     size_t count = self->steps->differing[kept->tag].count;
     return group && (count < FEWEST_MEMBERS || self->bytes[kept->tag] < MEMBER_BYTES) &&
-           count < 2 * (size_t)MEMBERS && wins(self, (double)MEMBERS / (double)group->count);
+           count < 2 * (size_t)MEMBERS &&
+           wins(self, (double)MEMBERS / (double)(group->count + group->aimed));
 }
 
 static void add_member(sampler *self, const rt_kept_game *kept, const rt_game *game)

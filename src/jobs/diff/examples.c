@@ -2,6 +2,7 @@
 #include "jobs/diff/examples.h"
 
 #include "core/limits.h"
+#include "jobs/diff/causes.h"
 #include "jobs/diff/confirm.h"
 #include "jobs/diff/explain.h"
 #include "model/replay.h"
@@ -26,6 +27,7 @@ typedef struct {
 
     candidate *current; /* being shrunk */
     rt_runner runner;   /* for that one */
+    bool keeps_cause;   /* its example shows which change it comes of, and must go on doing so */
     rt_trace cuts[2];
     rt_arena scratch;
 } batch;
@@ -121,11 +123,20 @@ static rt_work_end play_beside_run(void *context, const rt_scenario *scenario,
     return end;
 }
 
-static bool keeps_condition(void *context, const rt_trace *const next[2],
-                            const rt_trace *const best[2])
+static bool shows_cause(const batch *self, const rt_trace *const traces[2])
+{
+    const rt_group *group = self->current->group;
+    const rt_difference_test test = rt_group_test(self->diff, group);
+    return rt_causes_admit(self->work->tracker, group, &test, traces);
+}
+
+static bool stays_in_group(void *context, const rt_trace *const next[2],
+                           const rt_trace *const best[2])
 {
     const batch *self = context;
-    return rt_explain_allows(self->diff, self->current->group, next, best);
+    const rt_group *group = self->current->group;
+    return (!self->keeps_cause || shows_cause(self, next)) &&
+           (!group->condition.count || rt_explain_allows(self->diff, group, next, best));
 }
 
 /* Plays a member up to the step at which it differs. */
@@ -153,8 +164,7 @@ static bool is_typical(const batch *self, const rt_shrink_problem *problem,
     rt_arena arena = {0};
     bool fails = problem->property.judge(problem->property.context, &arena, traces).key.len > 0;
     rt_arena_free(&arena);
-    return fails && (!problem->allows || problem->allows(problem->context, traces,
-                                                         (const rt_trace *[]){best, best + 1}));
+    return fails && problem->allows(problem->context, traces, (const rt_trace *[]){best, best + 1});
 }
 
 /* Where each move depends on those before it, no edit of one game may lead to a shorter one, though
@@ -201,7 +211,7 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
                                        .runner = &self->runner,
                                        .play =
                                            rt_diff_has_two_engines(diff) ? NULL : play_beside_run,
-                                       .allows = c->group->condition.count ? keeps_condition : NULL,
+                                       .allows = stays_in_group,
                                        .context = self,
                                        .entry = diff->ranges && !c->group->resumption.first_step
                                                     ? rt_corpus_entry_of(diff->ranges, found)
@@ -210,6 +220,9 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
                                        .effort = diff->effort};
     rt_shrink_result result = {0};
     self->current = c;
+    self->keeps_cause =
+        c->group->causes.count && diff->known->edit.changes.count > 1 &&
+        shows_cause(self, (const rt_trace *[]){c->example.traces, c->example.traces + 1});
     self->runner = rt_runner_share(self->work->runner, max_steps);
     self->runner.checkpoints = rt_checkpoints_open(&self->runner);
     bool ok = rt_shrink(&problem, &c->example, &result, err);

@@ -6,6 +6,7 @@
 
 typedef struct {
     rt_runner *runner;
+    rt_tracker *tracker;      /* or NULL */
     int64_t steps_for_passes; /* in the test of determinism, which --effort never lowers */
     rt_arena *arena;
     rt_problems *problems;

@@ -146,7 +146,7 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
                 keep_mistake(self, &of->near_misses, of->points.count, point);
         }
     }
-    if (kept->declaration) /* a stretch between declared steps, and no game of its own */
+    if (kept->declaration || kept->is_aimed) /* no game of the sample */
         return;
     if (kept->tag == 0) {
         group->agreeing_covered =
@@ -225,7 +225,7 @@ static void choose_subjects(explainer *self)
     groups->passes.explained_groups = false;
     for (size_t i = 0; i < groups->ranked_count; i++) {
         rt_group *group = groups->ranked[i];
-        if (group->count < 2 || group->is_overflow || group->counts_cuts)
+        if (group->count + group->aimed < 2 || group->is_overflow || group->counts_cuts)
             continue;
         if ((groups->passes.explained_groups = self->count == RT_MAX_EXPLAINED_GROUPS))
             break;

@@ -9,11 +9,7 @@ typedef struct {
 static void judge_game(void *context, const rt_trace *traces[2])
 {
     const exploring *self = context;
-    rt_tallied tallied = rt_tally_add(self->tally, traces, RT_FROM_EXPLORING);
-    if (tallied.is_excused_by_draw)
-        rt_excused_add_probe(&self->sample->excused, &traces[RT_BEFORE]->scenario);
-    else if (!tallied.group)
-        rt_changed_cuts_add(&self->sample->cuts, traces, RT_FROM_EXPLORING, (rt_resumption){0});
+    rt_sample_add_probe(self->sample, self->tally, traces, RT_FROM_EXPLORING);
 }
 
 rt_work_end rt_diff_explore(const rt_diff *diff, rt_tally *tally, rt_sample *sample,

@@ -13,6 +13,7 @@ typedef struct {
     rt_resumption resumption;
     uint8_t tag;
     size_t step;      /* or RT_STEP_UNKNOWN; for a game that agrees, how many it has */
+    bool is_aimed;    /* so it is no fair draw */
     bool is_unsaved;  /* a side has said that no state can hold this game */
     bool forces_dice; /* its draws fell alike on both sides, so forcing them repeats it */
     const rt_declaration *declaration; /* that answers for that, or NULL */

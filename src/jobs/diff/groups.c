@@ -1,6 +1,6 @@
 /* Differences with one key make one group. But one change may spread to any subset of the fields
- * that depend on it, so when a rule has many groups, those whose fields include another's are
- * folded into it. */
+ * that depend on it. So groups that are put down to one change are folded together. Where that is
+ * not known and a rule has many groups, those whose fields include another's are folded into it. */
 #include "jobs/diff/groups.h"
 
 #include "core/limits.h"
@@ -60,19 +60,32 @@ static bool is_subset(rt_words some, rt_words all)
     return true;
 }
 
-static bool is_foldable(const rt_group *group, rt_str rule)
+bool rt_groups_look_alike(const rt_group *a, const rt_group *b)
+{
+    return rt_str_equal((rt_str){a->key.at, a->look_len}, (rt_str){b->key.at, b->look_len});
+}
+
+bool rt_groups_share_causes(const rt_group *a, const rt_group *b)
+{
+    bool share = rt_str_equal(a->rule, b->rule) && a->causes.count == b->causes.count;
+    RT_FOR_EACH (size_t, cause, a->causes)
+        share &= rt_change_list_has(b->causes, *cause);
+    return share;
+}
+
+static bool is_foldable(const rt_group *group, const rt_group *like)
 {
     return group->kind == RT_OUTCOME && !group->draw && group->own_fields.count &&
-           rt_str_equal(group->rule, rule);
+           rt_groups_share_causes(group, like);
 }
 
 /* Of the groups whose fields are all among these, the one with the fewest, and then the largest. */
-static rt_group *find_root(const rt_groups *groups, rt_str rule, rt_words fields)
+static rt_group *find_root(const rt_groups *groups, const rt_group *like, rt_words fields)
 {
     rt_group *best = NULL;
     for (size_t i = 0; i < groups->by_key.count; i++) {
         rt_group *group = group_at(groups, i);
-        if (!is_foldable(group, rule) || !is_subset(group->own_fields, fields))
+        if (!is_foldable(group, like) || !is_subset(group->own_fields, fields))
             continue;
         if (!best || group->own_fields.count < best->own_fields.count ||
             (group->own_fields.count == best->own_fields.count && group->count > best->count))
@@ -115,27 +128,50 @@ static bool is_failure(const rt_trace *old, const rt_trace *new, const rt_differ
             !difference->draw.kind);
 }
 
+/* Once there are many groups, the fields no longer split those of one change. */
+static rt_str make_key(rt_groups *groups, const rt_difference *difference,
+                       const rt_trace *const traces[2], rt_change_list suspects, size_t *look_len)
+{
+    rt_buf *key = &groups->key;
+    const rt_str changes = {(const char *)suspects.at, suspects.count * sizeof *suspects.at};
+    rt_difference_key(key, traces, difference);
+    *look_len = key->len;
+    rt_buf_add(key, changes);
+    if (suspects.count && groups->by_key.count >= RT_MAX_GROUPS / 2 &&
+        difference->kind == RT_OUTCOME && !difference->has_cause &&
+        !rt_table_get(&groups->by_key, rt_buf_str(key))) {
+        *look_len = key->len = traces[RT_BEFORE]->scenario.rule.len + 1;
+        rt_buf_putc(key, '*');
+        rt_buf_add(key, changes);
+    }
+    return rt_buf_str(key);
+}
+
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
-                        const rt_trace *const traces[2], rt_group_origin origin,
-                        rt_resumption resumption)
+                        const rt_trace *const traces[2], rt_sighting sighting)
 {
     const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
+    const rt_group_origin origin = sighting.origin;
+    const rt_resumption resumption = sighting.resumption;
     rt_str rule = old->scenario.rule;
     bool is_sampled = origin == RT_FROM_SAMPLE;
-    rt_difference_key(&groups->key, traces, difference);
-    rt_str key = rt_buf_str(&groups->key);
+    size_t look_len;
+    rt_str key = make_key(groups, difference, traces, sighting.suspects, &look_len);
     rt_group *group = rt_table_get(&groups->by_key, key);
     if (!group && groups->by_key.count >= RT_MAX_GROUPS) {
-        if (difference->kind == RT_OUTCOME && !difference->has_cause)
-            group = find_root(groups, rule, difference->fields);
+        if (difference->kind == RT_OUTCOME && !difference->has_cause && !sighting.suspects.count)
+            group = find_root(groups, &(rt_group){.rule = rule}, difference->fields);
         if (!group)
             group = rt_table_get(&groups->by_key, key = RT_STR(""));
     }
-    if (!group)
+    if (!group) {
         group = new_group(groups, key, rule, difference);
+        group->look_len = RT_MIN(look_len, key.len);
+    }
 
     bool is_first = group->count + group->probes == 0;
-    if (is_first || (is_sampled && !resumption.first_step && rt_str_equal(key, group->key) &&
+    bool may_replace = is_sampled || (origin == RT_FROM_AIMING && group->origin == origin);
+    if (is_first || (may_replace && !resumption.first_step && rt_str_equal(key, group->key) &&
                      is_better_example(group, old, new, difference->step))) {
         rt_example_set(&group->example, traces);
         group->example_step = difference->step;
@@ -155,6 +191,7 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
     group->count += is_sampled;
     group->probes += !is_sampled;
     group->explored += origin == RT_FROM_EXPLORING;
+    group->aimed += origin == RT_FROM_AIMING;
     return group;
 }
 
@@ -170,11 +207,11 @@ const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id)
     return resolve(group_at(groups, id - 1U));
 }
 
-static size_t count_foldable(const rt_groups *groups, rt_str rule)
+static size_t count_foldable(const rt_groups *groups, const rt_group *like)
 {
     size_t count = 0;
     for (size_t i = 0; i < groups->by_key.count; i++)
-        count += is_foldable(group_at(groups, i), rule) && !group_at(groups, i)->folded_into;
+        count += is_foldable(group_at(groups, i), like) && !group_at(groups, i)->folded_into;
     return count;
 }
 
@@ -191,6 +228,8 @@ static void fold(rt_groups *groups, rt_group *from, rt_group *into)
     into->count += from->count;
     into->probes += from->probes;
     into->explored += from->explored;
+    into->aimed += from->aimed;
+    into->is_proven |= from->is_proven;
     add_fields(groups->by_key.arena, &into->fields, from->fields);
 }
 
@@ -202,23 +241,54 @@ static bool share_a_field(const rt_group *a, const rt_group *b)
     return false;
 }
 
-static void fold_rule(rt_groups *groups, rt_str rule)
+static void fold_by_fields(rt_groups *groups, const rt_group *like)
 {
     size_t count = groups->by_key.count;
-    if (count_foldable(groups, rule) <= FEW_GROUPS)
+    if (count_foldable(groups, like) <= FEW_GROUPS)
         return;
     for (size_t i = 0; i < count; i++) {
         rt_group *group = group_at(groups, i);
-        if (is_foldable(group, rule))
-            fold(groups, group, find_root(groups, rule, group->own_fields));
+        if (is_foldable(group, like))
+            fold(groups, group, find_root(groups, like, group->own_fields));
     }
-    if (count_foldable(groups, rule) <= MANY_GROUPS)
+    if (count_foldable(groups, like) <= MANY_GROUPS)
         return;
     for (size_t i = 0; i < count; i++) /* still many: join all that are ever seen together */
         for (size_t k = 0; k < i; k++)
-            if (is_foldable(group_at(groups, i), rule) && is_foldable(group_at(groups, k), rule) &&
+            if (is_foldable(group_at(groups, i), like) && is_foldable(group_at(groups, k), like) &&
                 share_a_field(group_at(groups, i), group_at(groups, k)))
                 fold(groups, group_at(groups, i), group_at(groups, k));
+}
+
+static bool are_one(const rt_group *a, const rt_group *b)
+{
+    bool has_one_cause = a->causes.count == 1 || (a->is_proven && b->is_proven && a->causes.count);
+    return rt_groups_share_causes(a, b) && a->kind == b->kind && a->counts_cuts == b->counts_cuts &&
+           (rt_groups_look_alike(a, b) || has_one_cause);
+}
+
+/* The largest keeps its example and its title. Of two as large, that is the one with fewer fields.
+ */
+static void fold_by_causes(rt_groups *groups)
+{
+    size_t count = groups->by_key.count;
+    rt_group *into[RT_MAX_GROUPS + 1];
+    for (size_t i = 0; i < count; i++) {
+        into[i] = NULL;
+        for (size_t k = 0; k < count; k++) {
+            rt_group *it = group_at(groups, k), *best = into[i];
+            if (are_one(it, group_at(groups, i)) &&
+                (!best || it->count > best->count ||
+                 (it->count == best->count && it->own_fields.count < best->own_fields.count)))
+                into[i] = it;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        rt_group *group = group_at(groups, i);
+        for (size_t k = 0; into[i] != group && k < group->early_count; k++)
+            note_early_member(resolve(into[i]), group->earliest[k]);
+        fold(groups, group, into[i]);
+    }
 }
 
 static int compare_ranks(const void *left, const void *right)
@@ -236,11 +306,14 @@ void rt_groups_sort(rt_groups *groups)
 
 void rt_groups_rank(rt_groups *groups)
 {
-    rt_words rules = {0};
-    for (size_t i = 0; i < groups->by_key.count; i++)
-        rt_words_add_once(groups->by_key.arena, &rules, group_at(groups, i)->rule);
-    for (size_t i = 0; i < rules.count; i++)
-        fold_rule(groups, rt_str_of(rules.at[i]));
+    fold_by_causes(groups);
+    for (size_t i = 0; i < groups->by_key.count; i++) {
+        size_t first = 0;
+        while (!rt_groups_share_causes(group_at(groups, first), group_at(groups, i)))
+            first++;
+        if (first == i)
+            fold_by_fields(groups, group_at(groups, i));
+    }
     for (size_t i = 0; i < groups->by_key.count; i++) {
         rt_group *group = group_at(groups, i);
         rt_words_sort(group->fields);

@@ -2,6 +2,7 @@
 #ifndef RT_JOBS_DIFF_GROUPS_H
 #define RT_JOBS_DIFF_GROUPS_H
 
+#include "code/edit.h"
 #include "core/limits.h"
 #include "core/table.h"
 #include "model/compare.h"
@@ -15,6 +16,7 @@ typedef enum {
     RT_FROM_SAMPLE,
     RT_FROM_PROBE,
     RT_FROM_EXPLORING,
+    RT_FROM_AIMING,
     RT_FROM_PROBE_AFTER_ERROR, /* by a process that an earlier probe may have left broken */
 } rt_group_origin;
 
@@ -31,22 +33,26 @@ typedef struct {
 typedef struct rt_group {
     uint8_t id; /* from 1 */
     rt_str key, rule;
+    size_t look_len; /* of the key, less the changes that were suspected */
     rt_difference_kind kind;
     bool at_fault[2];
-    const char *draw;                  /* the change of draws that it is grouped by, or NULL */
-    rt_str cut_label;                  /* folded, if that is a change of cuts */
-    bool counts_cuts;                  /* they are all that differs */
-    bool draw_varies;                  /* its members differ in the details of that */
-    bool is_overflow;                  /* it holds whatever came after the table was full */
-    bool has_failure;                  /* in some member, a side crashed, hung or rejected */
-    rt_words fields;                   /* of all its members */
-    rt_words own_fields;               /* of those that have its own key */
-    int64_t count, probes;             /* members from the sample, and from the boundary search */
-    int64_t explored;                  /* of the latter, those that exploring found instead */
-    int64_t members[RT_GROUP_MEMBERS]; /* the numbers of the first few from the sample */
+    const char *draw;        /* the change of draws that it is grouped by, or NULL */
+    rt_str cut_label;        /* folded, if that is a change of cuts */
+    bool counts_cuts;        /* they are all that differs */
+    bool draw_varies;        /* its members differ in the details of that */
+    bool is_overflow;        /* it holds whatever came after the table was full */
+    bool has_failure;        /* in some member, a side crashed, hung or rejected */
+    rt_words fields;         /* of all its members */
+    rt_words own_fields;     /* of those that have its own key */
+    int64_t count, probes;   /* members from the sample, and from the boundary search */
+    int64_t explored, aimed; /* of the latter, those that exploring or aiming found instead */
+    int64_t members[RT_GROUP_MEMBERS];          /* the numbers of the first few from the sample */
     rt_early_member earliest[RT_GROUP_MEMBERS]; /* those that differ soonest, in order */
     size_t early_count;
     struct rt_group *folded_into;
+
+    rt_change_list causes; /* the changes that it is put down to */
+    bool is_proven;        /* no other change could be, or undoing them made the sides agree */
 
     rt_condition condition;                     /* that picks it out; it may have no term */
     rt_cover members_covered, agreeing_covered; /* games */
@@ -68,13 +74,24 @@ typedef struct {
     size_t ranked_count;
     rt_buf key;
     struct {
-        bool players, explained_groups, condition_depth, condition_items;
-    } passes; /* these limits, so that some group may lack a join or a condition */
+        bool causes, players, explained_groups, condition_depth, condition_items;
+    } passes; /* these limits, so that some group may lack a cause, a join or a condition */
 } rt_groups;
 
+/* Where a difference was met, and the changes that are likeliest to be behind it. */
+typedef struct {
+    rt_group_origin origin;
+    rt_resumption resumption;
+    rt_change_list suspects;
+} rt_sighting;
+
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
-                        const rt_trace *const traces[2], rt_group_origin origin,
-                        rt_resumption resumption);
+                        const rt_trace *const traces[2], rt_sighting sighting);
+
+/* Whether only the changes that were suspected have set them apart. */
+bool rt_groups_look_alike(const rt_group *a, const rt_group *b);
+/* Whether they have one rule, and are put down to the same changes or both to none. */
+bool rt_groups_share_causes(const rt_group *a, const rt_group *b);
 
 /* Folds groups together where one change has made many, and ranks the rest. */
 void rt_groups_rank(rt_groups *groups);

@@ -110,7 +110,7 @@ typedef enum { UNRELATED, TWO_BUGS, ONE_BUG } kinship;
 
 static kinship relate(joining *self, const rt_group *first, const rt_group *second)
 {
-    if (!is_by_fields(first) || !is_by_fields(second) || !rt_str_equal(first->rule, second->rule))
+    if (!is_by_fields(first) || !is_by_fields(second) || !rt_groups_share_causes(first, second))
         return UNRELATED;
     rt_arena_reset(&self->scratch);
     const rt_value *outcome = outcome_of(first, &self->scratch);

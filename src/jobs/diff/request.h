@@ -3,12 +3,15 @@
 #define RT_JOBS_DIFF_REQUEST_H
 
 #include "input/casebook.h"
+#include "jobs/diff/known_edit.h"
 #include "run/runner.h"
 #include "search/difference.h"
 #include "search/measure/measure.h"
 #include "search/source.h"
 
 enum { RT_HUNT_AS_FITS = -1 };
+
+typedef RT_ARRAY(int64_t) rt_scenario_numbers;
 
 /* An engine, or a complete run. */
 typedef struct {
@@ -30,6 +33,8 @@ typedef struct {
     int64_t deadline_us;     /* or 0 */
     const rt_corpus *places; /* gives each group its file and line, or NULL */
     bool keeps_examples;     /* as they are: neither shrunk nor cut */
+    rt_known_edit *known;    /* or NULL */
+    bool is_one_scenario;    /* the shard stands for that, and nothing is to be aimed */
     rt_measures measures;    /* set by rt_diff_set_measures() */
 
     /* These count only when both sides are engines. */
@@ -38,6 +43,10 @@ typedef struct {
     int64_t explore;         /* steps for exploring, likewise; or 0 */
     bool skips_odds;
     const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
+
+    /* A diff sets these for itself, to look behind the changes that it has found and undone. */
+    bool is_behind;
+    rt_scenario_numbers hidden; /* then it has only these scenarios */
 } rt_diff;
 
 /* With limits on the measures, a difference no longer fails, so none may hide a rejection. */

@@ -33,6 +33,7 @@ RT_STRUCT_SCHEMA(rt_diff_example,
     {RT_FIELD(rt_diff_example, hunted)},
     {RT_FIELD(rt_diff_example, resumed_at), .optional = true},
     {RT_FIELD(rt_diff_example, explored), .optional = true},
+    {RT_FIELD(rt_diff_example, aimed), .optional = true},
     {RT_FIELD(rt_diff_example, step)},
     {RT_FIELD(rt_diff_example, sides[RT_BEFORE].notes), .key = "old_notes", .optional = true},
     {RT_FIELD(rt_diff_example, sides[RT_AFTER].notes), .key = "new_notes", .optional = true},
@@ -62,6 +63,39 @@ RT_STRUCT_SCHEMA(rt_diff_odds_row,
     {RT_FIELD_OF(rt_diff_odds_row, chances[RT_BEFORE], rt_chance), .key = "old"},
     {RT_FIELD_OF(rt_diff_odds_row, chances[RT_AFTER], rt_chance), .key = "new"});
 
+RT_STRUCT_SCHEMA(rt_diff_line,
+    {RT_FIELD(rt_diff_line, file)},
+    {RT_FIELD(rt_diff_line, line)});
+
+RT_STRUCT_SCHEMA(rt_diff_lines,
+    {RT_FIELD(rt_diff_lines, line)},
+    {RT_FIELD(rt_diff_lines, last_line)});
+
+RT_STRUCT_SCHEMA(rt_diff_place,
+    {RT_FIELD(rt_diff_place, file)},
+    {RT_FIELD(rt_diff_place, line)},
+    {RT_FIELD(rt_diff_place, last_line)},
+    {RT_FIELD(rt_diff_place, within), .key = "in", .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_cause,
+    {RT_FIELD_OF(rt_diff_cause, place, rt_diff_place), .flattened = true},
+    {RT_FIELD(rt_diff_cause, lines[RT_BEFORE]), .key = "old"},
+    {RT_FIELD(rt_diff_cause, lines[RT_AFTER]), .key = "new"});
+
+static const char *const status_names[] = {"differs", "agrees", "never-ran", "unknown"};
+RT_ENUM_SCHEMA(rt_change_status, status_names);
+
+RT_STRUCT_SCHEMA(rt_diff_change,
+    {RT_FIELD_OF(rt_diff_change, place, rt_diff_place), .flattened = true},
+    {RT_FIELD_OF(rt_diff_change, status, rt_change_status)},
+    {RT_FIELD(rt_diff_change, games)},
+    {RT_ARRAY_OF(rt_diff_change, unrun, rt_diff_lines), .key = "never_ran", .optional = true},
+    {RT_FIELD(rt_diff_change, reason), .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_aiming,
+    {RT_FIELD(rt_diff_aiming, games)},
+    {RT_FIELD(rt_diff_aiming, steps)});
+
 RT_STRUCT_SCHEMA(rt_diff_group,
     {RT_FIELD(rt_diff_group, rule)},
     {RT_FIELD_OF(rt_diff_group, kind, rt_difference_kind)},
@@ -71,6 +105,11 @@ RT_STRUCT_SCHEMA(rt_diff_group,
     {RT_FIELD(rt_diff_group, share)},
     {RT_FIELD(rt_diff_group, hunted)},
     {RT_FIELD(rt_diff_group, explored), .optional = true},
+    {RT_FIELD(rt_diff_group, is_aimed), .key = "aimed", RT_ONLY_IF(rt_diff_group, knows_edit)},
+    {RT_FIELD(rt_diff_group, aimed_games), .optional = true},
+    {RT_ARRAY_OF(rt_diff_group, code, rt_diff_line), RT_ONLY_IF(rt_diff_group, knows_edit)},
+    {RT_ARRAY_OF(rt_diff_group, causes, rt_diff_cause), .optional = true},
+    {RT_FIELD(rt_diff_group, undone), .optional = true},
     {RT_FIELD(rt_diff_group, is_tolerated), .key = "tolerated", .optional = true},
     {RT_FIELD_OF(rt_diff_group, example, rt_diff_example)},
     {RT_FIELD(rt_diff_group, file), .optional = true},
@@ -125,6 +164,9 @@ RT_STRUCT_SCHEMA(rt_diff_result,
     {RT_ARRAY_OF(rt_diff_result, cut_short, rt_diff_cut), .optional = true},
     {RT_FIELD(rt_diff_result, is_partial), .key = "partial", .optional = true},
     {RT_POINTER_TO(rt_diff_result, boundaries, rt_diff_boundaries), .key = "hunt"},
+    {RT_ARRAY_OF(rt_diff_result, changes, rt_diff_change), .key = "code",
+     RT_ONLY_IF(rt_diff_result, knows_edit)},
+    {RT_POINTER_TO(rt_diff_result, aiming, rt_diff_aiming)},
     {RT_POINTER_TO(rt_diff_result, explored, rt_explored)},
     {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
 
@@ -172,6 +214,37 @@ static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_resu
                       rt_thousands(arena, needed));
 }
 
+size_t rt_diff_count_changes(const rt_diff_result *result, rt_change_status status)
+{
+    size_t count = 0;
+    RT_FOR_EACH (rt_diff_change, change, result->changes)
+        count += change->status == status;
+    return count;
+}
+
+const char *rt_diff_unreached(rt_arena *arena, const rt_diff_result *result)
+{
+    int64_t unrun = (int64_t)rt_diff_count_changes(result, RT_NEVER_RUN);
+    int64_t unknown = (int64_t)rt_diff_count_changes(result, RT_UNKNOWN_STATUS);
+    const char *never =
+        rt_format(arena, "%s change%s never ran", rt_thousands(arena, unrun), rt_plural(unrun));
+    const char *verb = unknown == 1 ? "is" : "are";
+    if (unknown == 0)
+        return unrun ? never : NULL;
+    return unrun ? rt_format(arena, "%s, and %s %s unknown", never, rt_thousands(arena, unknown),
+                             verb)
+                 : rt_format(arena, "%s change%s %s unknown", rt_thousands(arena, unknown),
+                             rt_plural(unknown), verb);
+}
+
+/* Of a group that the sample has none of. */
+static const char *where_found(const rt_diff_group *group)
+{
+    return group->is_aimed   ? "in aimed games"
+           : group->explored ? "in explored games"
+                             : "at a boundary";
+}
+
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
 {
     int64_t compared = result->counts.compared, differing = result->counts.differing;
@@ -194,9 +267,7 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
         rt_buf_printf(&line, "%s scenario%s agree%s", rt_thousands(arena, agreeing),
                       rt_plural(agreeing), agreeing == 1 ? "s" : "");
     if (groups && !differing)
-        rt_buf_puts(&line, result->groups.at[0].explored
-                               ? ", but the sides differ in explored games"
-                               : ", but the sides differ at a boundary");
+        rt_buf_printf(&line, ", but the sides differ %s", where_found(result->groups.at));
     if (declared)
         rt_buf_printf(&line, "; %s%s differ as declared", rt_thousands(arena, declared),
                       differing ? " more" : "");
@@ -204,14 +275,18 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
         rt_buf_printf(&line, "; %s crashed or hung on both sides", rt_thousands(arena, shared));
     else if (result->shared_faults.count)
         rt_buf_printf(&line, "; both sides crash or hang %s",
-                      result->shared_faults.at[0].explored ? "in explored games" : "at a boundary");
+                      where_found(result->shared_faults.at));
     if (result->shard.count > 1)
         rt_buf_printf(&line, ", in shard %s alone", rt_shard_text(arena, result->shard));
+    if (rt_diff_unreached(arena, result))
+        rt_buf_printf(&line, "; %s", rt_diff_unreached(arena, result));
     return rt_buf_finish(&line, arena).at;
 }
 
 const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group)
 {
+    if (group->is_aimed)
+        return "found by aiming";
     if (group->count == 0)
         return group->explored ? "found only by exploring" : "found only at a boundary";
     return rt_format(arena, "%s scenario%s (%s)", rt_thousands(arena, group->count),
@@ -222,6 +297,8 @@ const char *rt_diff_example_origin(const rt_diff_example *example)
 {
     if (example->resumed_at)
         return "from a saved state of ";
+    if (example->aimed)
+        return example->shrunk ? "shrunk from the aimed game " : "the aimed game ";
     if (example->explored)
         return example->shrunk ? "shrunk from the explored game " : "the explored game ";
     return example->shrunk ? "shrunk from " : example->hunted ? "near " : "";

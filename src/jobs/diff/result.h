@@ -34,6 +34,7 @@ typedef struct {
     bool shrunk;
     bool hunted;        /* the boundary search found it, near that scenario */
     bool explored;      /* exploring found it, in that scenario's entry */
+    bool aimed;         /* aiming did */
     int64_t resumed_at; /* if not 0, `given` is the state that the scenario had before this step */
     int64_t step;       /* the first that differs */
     rt_diff_play sides[2];
@@ -57,22 +58,61 @@ typedef struct {
     rt_chance chances[2];
 } rt_diff_odds_row;
 
+/* Lines are the new side's, and files are named from the top of the repository. */
+typedef struct {
+    const char *file;
+    int64_t line;
+} rt_diff_line;
+
+typedef struct {
+    int64_t line, last_line;
+} rt_diff_lines;
+
+/* Where a change is. A deletion has the line after it. */
+typedef struct {
+    const char *file;
+    int64_t line, last_line;
+    const char *within; /* its function or entry, or NULL */
+} rt_diff_place;
+
+typedef struct {
+    rt_diff_place place;
+    rt_words lines[2]; /* as text, of which a long one is cut */
+} rt_diff_cause;
+
+typedef enum { RT_DIFFERS, RT_AGREES, RT_NEVER_RUN, RT_UNKNOWN_STATUS } rt_change_status;
+
+typedef struct {
+    rt_diff_place place;
+    rt_change_status status;
+    int64_t games;                 /* that ran it */
+    RT_ARRAY(rt_diff_lines) unrun; /* those of its lines that never ran, if it has any with code */
+    const char *reason;            /* why it is unknown, or NULL */
+} rt_diff_change;
+
 /* Scenarios that differ in the same way. */
 typedef struct {
     rt_str rule;
     rt_difference_kind kind;
     const char *title;
     rt_words fields;
-    int64_t count;     /* of the sample; 0 if only the boundary search found it */
-    double share;      /* of the sample */
-    int64_t hunted;    /* how many more the boundary search found */
-    int64_t explored;  /* and how many more exploring did */
-    bool is_tolerated; /* by --within, so it does not fail the diff */
-    bool counts_cuts;  /* a changed chance, of which no effect was shown or ruled out */
+    int64_t count;       /* of the sample; 0 if only the boundary search found it */
+    double share;        /* of the sample */
+    int64_t hunted;      /* how many more the boundary search found */
+    int64_t explored;    /* and how many more exploring did */
+    int64_t aimed_games; /* and aiming */
+    bool is_aimed;       /* it was found by aiming, and the sample has none of it */
+    bool is_tolerated;   /* by --within, so it does not fail the diff */
+    bool counts_cuts;    /* a changed chance, of which no effect was shown or ruled out */
     rt_diff_example example;
     const char *file; /* where the example's entry stands in the corpus, or NULL */
     int64_t line;
     const rt_diff_condition *condition; /* or NULL */
+
+    bool knows_edit;
+    RT_ARRAY(rt_diff_line) code;    /* the changes that it is put down to */
+    RT_ARRAY(rt_diff_cause) causes; /* the same, in full */
+    rt_words undone;                /* the places of changes that were undone for it to show */
 
     bool has_odds;        /* they were looked for, though there may be no rows */
     bool same_odds;       /* outcomes differ seed by seed, but not their odds */
@@ -96,6 +136,11 @@ typedef struct {
 typedef struct {
     int64_t edges, probes, differing;
 } rt_diff_boundaries;
+
+/* What aiming did. Steps count on each side. */
+typedef struct {
+    int64_t games, steps;
+} rt_diff_aiming;
 
 /* An entry of the --allow file. One that should have matched and did not is a problem instead. */
 typedef struct {
@@ -133,6 +178,9 @@ typedef struct {
     const rt_diff_boundaries *boundaries; /* NULL if there was no such search */
     const rt_explored *explored;          /* the same */
     const rt_diff_allowed *allowed;       /* NULL without --allow */
+    const rt_diff_aiming *aiming;         /* NULL if nothing was aimed */
+    bool knows_edit;
+    RT_ARRAY(rt_diff_change) changes;
 } rt_diff_result;
 
 extern const rt_schema rt_diff_group_schema, rt_diff_counts_schema, rt_diff_result_schema;
@@ -148,6 +196,11 @@ const char *rt_diff_failure_word(const rt_diff_result *result);
 
 /* One line: "12 of 300 scenarios differ (4.0%), in 1 group". */
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result);
+
+size_t rt_diff_count_changes(const rt_diff_result *result, rt_change_status status);
+
+/* "1 change never ran, and 2 are unknown"; or NULL if there is none of either. */
+const char *rt_diff_unreached(rt_arena *arena, const rt_diff_result *result);
 
 /* "12 scenarios (4.0%)" */
 const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group);

@@ -16,6 +16,7 @@ typedef struct {
     rt_sample *sample;
     rt_arena *arena;
     int64_t number, size;            /* of the next scenario, and of the shard */
+    int64_t passed;                  /* scenarios before the next */
     rt_reader *ahead[2], *behind[2]; /* for the sides that are runs */
     const rt_stored *stored[2];      /* what they have for the last scenario given */
     int64_t last_number;
@@ -158,6 +159,14 @@ RT_MUST_USE static bool note_absence(sampler *self, const rt_scenario *scenario,
     return rt_pool_can_run(new_engine, scenario, err); /* for its error */
 }
 
+/* The number of the scenario that comes after so many, or the total if none does. */
+static int64_t number_after(const rt_diff *diff, int64_t count)
+{
+    if (!diff->is_behind)
+        return rt_shard_first(diff->shard) + count * rt_shard_stride(diff->shard);
+    return (size_t)count < diff->hidden.count ? diff->hidden.at[count] : diff->source->total;
+}
+
 static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_error *err)
 {
     sampler *self = context;
@@ -171,7 +180,7 @@ static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_
             !look_for(self, RT_AFTER, scenario, &has[RT_AFTER], err) ||
             !((has[RT_BEFORE] && has[RT_AFTER]) || note_absence(self, scenario, has, err)))
             return RT_FEED_FAILED;
-        self->number += rt_shard_stride(self->diff->shard);
+        self->number = number_after(self->diff, ++self->passed);
         if (source->run) {
             self->read.traces++;
             self->read.sum += source->stored->digest;
@@ -259,8 +268,9 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
     self->tally = tally;
     self->sample = sample;
     self->arena = arena;
-    self->number = rt_shard_first(diff->shard);
-    self->size = rt_shard_size(diff->shard, diff->source->total);
+    self->number = number_after(diff, 0);
+    self->size = diff->is_behind ? (int64_t)diff->hidden.count
+                                 : rt_shard_size(diff->shard, diff->source->total);
     for (int side = 0; side < 2; side++) {
         if (diff->sides[side].run) {
             self->ahead[side] = rt_reader_open(diff->sides[side].store, diff->sides[side].run);
@@ -282,6 +292,17 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
     rt_buf_free(&self->scratch);
     free(self);
     return end;
+}
+
+rt_tallied rt_sample_add_probe(rt_sample *sample, rt_tally *tally, const rt_trace *const traces[2],
+                               rt_group_origin origin)
+{
+    rt_tallied tallied = rt_tally_add(tally, traces, origin);
+    if (tallied.is_excused_by_draw)
+        rt_excused_add_probe(&sample->excused, &traces[RT_BEFORE]->scenario);
+    else if (!tallied.group)
+        rt_changed_cuts_add(&sample->cuts, traces, origin, (rt_resumption){0});
+    return tallied;
 }
 
 void rt_sample_free(rt_sample *sample)

@@ -42,6 +42,10 @@ typedef struct {
 
 RT_MUST_USE rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,
                                           rt_sample *sample, rt_error *err);
+/* Tallies a game that a search has made, and notes what is left to verify of it. */
+rt_tallied rt_sample_add_probe(rt_sample *sample, rt_tally *tally, const rt_trace *const traces[2],
+                               rt_group_origin origin);
+
 void rt_sample_free(rt_sample *sample);
 
 #endif

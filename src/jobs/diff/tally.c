@@ -2,12 +2,15 @@
 #include "jobs/diff/tally.h"
 
 #include "core/dice.h"
+#include "jobs/diff/suspects.h"
 
 enum {
     KEPT_WHILE_ALL_AGREE = 4096, /* games: most diffs never need them */
     KEPT_OF_ALL = 100000,        /* enough to count a condition to a part in a thousand */
     KEPT_OF_A_GROUP = 20000,     /* besides, so that a small group is counted whole */
     KEPT_BYTES = 96 << 20,       /* of games that agree, and as many of those that differ */
+    KEPT_AIMED = 64,             /* of a group: they are much alike */
+    TRACED_DECLARED = 2000,      /* games, which show all but the rarest of what is declared */
 };
 
 /* Spreads what is kept evenly over the sample. */
@@ -33,14 +36,14 @@ void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game)
     tally->agreeing_steps += (int64_t)game->step;
 }
 
-static void keep_agreeing(rt_tally *tally, const rt_trace *trace)
+static void keep_agreeing(rt_tally *tally, const rt_trace *trace, bool is_aimed)
 {
     if (!has_room(tally, &trace->scenario, NULL)) /* before its steps are unpacked */
         return;
     size_t steps = trace->steps_begun || trace->scenario.step_count == 1
                        ? (size_t)rt_trace_cost(trace)
                        : rt_trace_steps(&tally->scratch, trace).count;
-    rt_tally_agreeing(tally, &(rt_kept_game){.trace = *trace, .step = steps});
+    rt_tally_agreeing(tally, &(rt_kept_game){.trace = *trace, .step = steps, .is_aimed = is_aimed});
 }
 
 rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
@@ -63,13 +66,36 @@ rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
                           .changed = rt_buf_finish(&changed, arena)};
 }
 
+rt_change_list rt_tally_suspect(rt_tally *tally, const rt_trace *const traces[2],
+                                const rt_difference *difference, rt_group_origin origin)
+{
+    if (!tally->tracker ||
+        (rt_trace_is_fault(traces[RT_BEFORE]) && rt_trace_is_fault(traces[RT_AFTER])))
+        return (rt_change_list){0};
+    const rt_suspects suspects =
+        rt_suspects_of(tally->tracker, &tally->scratch, traces, difference);
+    const rt_change_list likeliest = rt_suspects_likeliest(&tally->scratch, suspects);
+    RT_FOR_EACH (rt_suspect, suspect, suspects) {
+        rt_tracked_change *change = &tally->tracker->changes[suspect->change];
+        bool is_likeliest = rt_change_list_has(likeliest, suspect->change);
+        change->shown += is_likeliest;
+        change->may_be_hidden |=
+            is_likeliest || (origin == RT_FROM_SAMPLE &&
+                             (suspect->suspicion <= RT_NOT_NAMED || suspect->runs_later));
+    }
+    return likeliest;
+}
+
 const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
                                     const rt_difference *difference, rt_group_origin origin,
                                     rt_resumption resumption)
 {
+    const rt_sighting sighting = {origin, resumption,
+                                  rt_tally_suspect(tally, traces, difference, origin)};
     const rt_group *group =
-        rt_groups_add(&tally->groups, &tally->scratch, difference, traces, origin, resumption);
-    if (origin == RT_FROM_SAMPLE && has_room(tally, &traces[RT_BEFORE]->scenario, group)) {
+        rt_groups_add(&tally->groups, &tally->scratch, difference, traces, sighting);
+    if ((origin == RT_FROM_SAMPLE && has_room(tally, &traces[RT_BEFORE]->scenario, group)) ||
+        (origin == RT_FROM_AIMING && group->aimed <= KEPT_AIMED)) {
         rt_kept_game game = rt_differing_game(&tally->scratch, traces, difference, resumption);
         game.tag = group->id;
         rt_game_file_add(&tally->evidence, &game);
@@ -78,8 +104,20 @@ const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const trace
     return group;
 }
 
-void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
-                    rt_judgement *judgement)
+static void trace_declared(rt_tally *tally, const rt_trace *const traces[2],
+                           rt_resumption resumption)
+{
+    rt_difference difference;
+    rt_compare(&tally->scratch, &tally->diff->compare_options, traces[RT_BEFORE], traces[RT_AFTER],
+               &difference);
+    if (difference.kind)
+        rt_groups_add(&tally->declared, &tally->scratch, &difference, traces,
+                      (rt_sighting){RT_FROM_SAMPLE, resumption,
+                                    rt_tally_suspect(tally, traces, &difference, RT_FROM_PROBE)});
+}
+
+static void judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
+                  rt_tracked_kind kind, rt_judgement *judgement)
 {
     rt_difference_test test = rt_diff_test(tally->diff);
     test.resumption = resumption;
@@ -87,6 +125,11 @@ void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumpt
     rt_difference_judge(&test, &tally->scratch, traces, judgement);
     if (tally->diff->allowance && !rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]))
         rt_allowance_credit(tally->diff->allowance, &tally->scratch, &test, traces);
+    if (tally->tracker)
+        rt_tracker_add(tally->tracker, &tally->scratch, traces, judgement, kind);
+    if (tally->tracker && judgement->is_declared &&
+        (kind == RT_WHOLE_GAME || tally->declared_count++ < TRACED_DECLARED))
+        trace_declared(tally, traces, resumption);
     if (judgement->error && !tally->has_failed) {
         tally->has_failed = true;
         rt_node_error(
@@ -95,13 +138,24 @@ void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumpt
     }
 }
 
+void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
+                    rt_judgement *judgement)
+{
+    judge(tally, traces, resumption, RT_PART_OF_A_GAME, judgement);
+}
+
 rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin)
 {
     const rt_resumption whole = {0};
     rt_judgement judgement;
-    rt_tally_judge(tally, traces, whole, &judgement);
+    judge(tally, traces, whole, origin == RT_FROM_SAMPLE ? RT_SAMPLED_GAME : RT_WHOLE_GAME,
+          &judgement);
     tally->sampled += origin == RT_FROM_SAMPLE;
-    rt_tallied tallied = {NULL, judgement.is_declared, judgement.excused_by_draw != NULL};
+    rt_tallied tallied = {NULL, judgement.is_declared, judgement.excused_by_draw != NULL,
+                          judgement.difference.step};
+    if (judgement.difference.kind && origin == RT_FROM_SAMPLE && tally->tracker)
+        *RT_PUSH(tally->tracker->arena, tally->differing.at, tally->differing.count) =
+            traces[RT_BEFORE]->scenario.number;
     if (judgement.difference.kind)
         tallied.group = rt_tally_difference(tally, traces, &judgement.difference, origin, whole);
     else if (judgement.parted_by)
@@ -112,14 +166,15 @@ rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_gro
                                          .is_unsaved = traces[RT_BEFORE]->unsaved.len ||
                                                        traces[RT_AFTER]->unsaved.len,
                                          .declaration = judgement.parted_by});
-    else if (origin == RT_FROM_SAMPLE && !judgement.is_declared)
-        keep_agreeing(tally, traces[RT_BEFORE]);
+    else if ((origin == RT_FROM_SAMPLE || origin == RT_FROM_AIMING) && !judgement.is_declared)
+        keep_agreeing(tally, traces[RT_BEFORE], origin == RT_FROM_AIMING);
     return tallied;
 }
 
 void rt_tally_free(rt_tally *tally)
 {
     rt_groups_free(&tally->groups);
+    rt_groups_free(&tally->declared);
     rt_game_file_free(&tally->evidence);
     rt_game_file_free(&tally->parted);
     rt_arena_free(&tally->scratch);

@@ -6,11 +6,16 @@
 #include "jobs/diff/game_file.h"
 #include "jobs/diff/groups.h"
 #include "jobs/diff/request.h"
+#include "jobs/diff/tracker.h"
 
-/* Start with `{.diff = diff, .groups.by_key.arena = arena}`. */
+/* Start with the diff, the tracker and the arenas of both tables of groups. */
 typedef struct {
     const rt_diff *diff;
+    rt_tracker *tracker; /* NULL unless the edit is known, and has a change */
     rt_groups groups;
+    rt_groups declared; /* some such differences, so that they can be put down to changes too */
+    int64_t declared_count;
+    rt_scenario_numbers differing; /* of the sample, if there is a tracker */
 
     /* Much of the sample, for explaining the groups. Each is tagged with its group's id, or 0. */
     rt_game_file evidence;
@@ -30,6 +35,7 @@ typedef struct {
     const rt_group *group; /* NULL if the pair agrees, or differs only as declared */
     bool is_declared;
     bool is_excused_by_draw; /* so that is yet to be verified */
+    size_t step;             /* the first that differs, if one does */
 } rt_tallied;
 
 rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin);
@@ -41,6 +47,11 @@ void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumpt
 const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
                                     const rt_difference *difference, rt_group_origin origin,
                                     rt_resumption resumption);
+
+/* The changes that are likeliest to be behind a difference, in the tally's scratch. Each is noted
+ * as shown. */
+rt_change_list rt_tally_suspect(rt_tally *tally, const rt_trace *const traces[2],
+                                const rt_difference *difference, rt_group_origin origin);
 
 /* Keeps the steps before `game->step` for explaining, if there is room. */
 void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game);

@@ -44,7 +44,10 @@ static void write_annotation(rt_buf *out, const rt_block *section, size_t number
     if (number < finding->places.count) {
         const rt_place *place = &finding->places.at[number];
         rt_buf_puts(out, "file=");
-        write_escaped(out, rt_str_of(path_for_github(section->doc->arena, place->file)),
+        write_escaped(out,
+                      rt_str_of(place->is_from_top
+                                    ? place->file
+                                    : path_for_github(section->doc->arena, place->file)),
                       in_property);
         rt_buf_printf(out, ",line=%" PRId64 ",", place->line);
         if (place->last_line > place->line)

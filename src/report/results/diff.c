@@ -19,7 +19,12 @@ static rt_block *add_group(rt_block *parent, const rt_diff_group *group, size_t 
                                 .name = rt_str_of(name),
                                 .summary = rt_str_of(rt_format(arena, "%s, %s", name, size)),
                                 .is_headed_by_summary = true});
-    if (!group->is_tolerated)
+    if (group->is_tolerated)
+        return section;
+    RT_FOR_EACH (rt_diff_cause, it, group->causes)
+        rt_doc_place(section,
+                     (rt_place){it->place.file, it->place.line, it->place.last_line, true});
+    if (group->causes.count == 0)
         rt_doc_place(section, (rt_place){.file = group->file, .line = group->line});
     return section;
 }
@@ -41,6 +46,8 @@ void rt_doc_groups(rt_block *parent, rt_diff_groups groups, size_t first_number)
         if (i < detailed) {
             rt_doc_group_details(section, &groups.at[i]);
             rt_doc_gap(parent);
+        } else {
+            rt_doc_group_code(section, &groups.at[i], false);
         }
     }
     if (detailed == groups.count)
@@ -88,12 +95,17 @@ static void add_remarks(rt_doc *doc, const rt_diff_result *diff)
                     "searched %s boundaries with %s more scenarios, of which %s differ",
                     rt_thousands(arena, search->edges), rt_thousands(arena, search->probes),
                     rt_thousands(arena, search->differing));
+    if (diff->aiming)
+        rt_doc_line(doc->remarks, RT_FAINT, "aimed %s more games, of %s steps, at the changes",
+                    rt_thousands(arena, diff->aiming->games),
+                    rt_thousands(arena, diff->aiming->steps));
     if (diff->explored)
         rt_doc_line(doc->remarks, RT_FAINT, "%s", rt_explored_text(arena, diff->explored));
     if (diff->allowed)
         add_allowed(doc, diff->allowed);
     RT_FOR_EACH (rt_diff_cut, cut, diff->cut_short)
         rt_doc_line(doc->remarks, RT_WARN, "cut short: %s, by %s", cut->phase, cut->cause);
+    rt_doc_changes(doc->remarks, diff);
 }
 
 /* The measures decide the verdict, so they stand next to it. */

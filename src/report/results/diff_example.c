@@ -292,6 +292,7 @@ void rt_doc_group_details(rt_block *section, const rt_diff_group *group)
     const rt_doc *doc = section->doc;
     const rt_diff_example *example = &group->example;
     bool is_told = is_narrated(example) && doc->medium != RT_PAGE;
+    rt_doc_group_code(section, group, true);
     if (group->condition)
         add_condition(section, group->condition);
     add_input(section, example);

@@ -15,6 +15,12 @@ void rt_doc_groups(rt_block *parent, rt_diff_groups groups, size_t first_number)
 /* All that is known of one group: its condition, its example and its odds. */
 void rt_doc_group_details(rt_block *section, const rt_diff_group *group);
 
+/* The changes that a group is put down to: their places, and with `in_full` their lines. */
+void rt_doc_group_code(rt_block *section, const rt_diff_group *group, bool in_full);
+
+/* How many changes have each status, and those that never ran or are unknown. */
+void rt_doc_changes(rt_block *parent, const rt_diff_result *diff);
+
 /* A table, and a finding for each measure. With no measures, it adds nothing. */
 void rt_doc_measures(rt_block *parent, rt_measured_list list);
 

@@ -76,15 +76,9 @@ static const rt_value *generate(rt_planner *self, rt_arena *arena, const rt_temp
 {
     if (shape->kind == RT_FIXED)
         return shape->value;
-    rt_buf text = {0};
-    rt_error unfilled;
-    size_t length;
     uint64_t key = rt_dice_mix(below(self, SIZE_MAX));
     int64_t any = (int64_t)below(self, (size_t)shape->combinations);
-    bool ok =
-        rt_template_write(&text, shape, key, combination ? *combination : any, &length, &unfilled);
-    rt_str written = rt_buf_finish(&text, arena);
-    return ok ? rt_json_parse(arena, written) : NULL;
+    return rt_template_value(arena, shape, key, combination ? *combination : any);
 }
 
 static const rt_value *inputs_of(const rt_script *plan)

@@ -11,7 +11,7 @@ static void add_finding(rt_doc *doc, rt_finding_kind kind, const char *name, int
     rt_doc_line(section, RT_PLAIN, "why %s", name);
     rt_doc_finding(section, (rt_finding){.kind = kind, .name = rt_str_of(name)});
     for (int64_t line = 1; line <= places; line++)
-        rt_doc_place(section, (rt_place){"nowhere.c", line, 2});
+        rt_doc_place(section, (rt_place){"nowhere.c", line, 2, false});
 }
 
 static rt_doc *new_document(rt_medium medium)
