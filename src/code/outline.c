@@ -88,7 +88,8 @@ rt_outline rt_outline_of(rt_arena *arena, const char *file_name, rt_file_lines l
     }
     for (size_t line = lines.count; line > 0; line--) {
         uint32_t *last = &self.nodes[self.nodes[line].header].last;
-        *last = self.nodes[line].header ? RT_MAX(*last, self.nodes[line].last) : 0;
+        if (self.nodes[line].header && rt_trim(lines.at[line - 1]).len)
+            *last = RT_MAX(*last, self.nodes[line].last);
     }
     return self;
 }
@@ -140,6 +141,19 @@ rt_str rt_outline_name(const rt_outline *outline, uint32_t line)
     return name.len <= LONGEST_NAME ? name : (rt_str){0};
 }
 
+/* The arguments of a call may be indented below it, as a body is. */
+static bool is_call(const rt_outline *outline, uint32_t line, rt_str name)
+{
+    const rt_str text = rt_trim(rt_file_line(outline->lines, line));
+    const rt_str next = rt_trim(rt_file_line(outline->lines, line + 1));
+    bool is_defined =
+        is_one_of(first_word(outline, line), "def async class function local fn pub static") ||
+        (!rt_str_contains(text, RT_STR("=>")) && rt_glob_match(RT_STR("*{"), text)) ||
+        rt_str_is(next, "{");
+    const char *after = name.at + name.len;
+    return !is_defined && after >= text.at && after < text.at + text.len && *after == '(';
+}
+
 const char *rt_outline_place(rt_arena *arena, const rt_outline *outline, uint32_t line)
 {
     const char *place = NULL;
@@ -150,9 +164,7 @@ const char *rt_outline_place(rt_arena *arena, const rt_outline *outline, uint32_
     for (uint32_t at = is_entry ? line : rt_outline_node_at(outline, line).header; at;
          at = rt_outline_node_at(outline, at).header) {
         const rt_str name = rt_outline_name(outline, at);
-        const rt_str header = rt_file_line(outline->lines, at);
-        if (name.len == 0 || (place && (rt_str_contains(header, RT_STR("class ")) ||
-                                        is_one_of(first_word(outline, at), "namespace impl"))))
+        if (name.len == 0 || is_call(outline, at, name))
             continue;
         if (place)
             return rt_format(arena, "%.*s.%s", RT_FMT(name), place);

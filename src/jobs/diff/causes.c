@@ -10,7 +10,9 @@
 
 enum { TRIED_ALONE = 3 }; /* of the likeliest; after those, halving takes fewer builds */
 
-static const double UNLIKELY = 0.01; /* that a change ran in all of a group's games by chance */
+/* A change is cleared if the first suspect would have been in all of a group's games so seldom, had
+ * the other been the cause. Aimed games have it by design, so however many are worth a few. */
+static const double UNLIKELY = 0.01, AIMED_WORTH = 3;
 
 typedef enum { UNTRIED, AS_OLD, AS_NEW, OTHERWISE } playing;
 
@@ -133,8 +135,12 @@ static playing play(investigation *self, const subject *of)
 static void try_with_nothing_undone(investigation *self)
 {
     build(self, (rt_change_list){0});
-    for (subject *of = self->subjects.at; of < self->subjects.at + self->subjects.count; of++)
-        of->is_open = of->is_open && play(self, of) == AS_NEW;
+    for (subject *of = self->subjects.at; of < self->subjects.at + self->subjects.count; of++) {
+        playing result = of->is_open ? play(self, of) : UNTRIED;
+        if (result == AS_OLD)
+            settle(self, of, (rt_change_list){0}, false);
+        of->is_open = result == AS_NEW;
+    }
 }
 
 /* The one build serves every group that has this change among its first suspects. */
@@ -262,12 +268,10 @@ static void judge_by_rates(investigation *self, subject *of)
             of->suspects.at[kept++] = of->suspects.at[i];
     of->suspects.count = kept;
     const subject *twin = kept ? find_larger_twin(self, of) : NULL;
-    bool may_be_chance =
-        kept && of->group->count && pow(of->suspects.at->rate, (double)of->group->count) > UNLIKELY;
+    double games = of->group->count ? (double)of->group->count : AIMED_WORTH;
+    double factor = pow(UNLIKELY, -1 / games);
     settle(self, of,
-           twin            ? twin->group->causes
-           : may_be_chance ? rt_suspects_within(&self->arena, of->suspects, INFINITY)
-                           : rt_suspects_likeliest(&self->arena, of->suspects),
+           twin ? twin->group->causes : rt_suspects_within(&self->arena, of->suspects, factor),
            false);
 }
 

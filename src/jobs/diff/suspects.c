@@ -1,12 +1,10 @@
 /* Both sides' lines count, since an old line that ran may be what the new side lacks. */
 #include "jobs/diff/suspects.h"
 
-#include "search/aim/mentions.h"
-
 #include <math.h>
 #include <stdlib.h>
 
-static const double ALIKE = 4;         /* rates within this factor tell nothing apart */
+static const double ALIKE = 1.5;       /* rates within this factor tell nothing apart */
 static const double NAME_DOUBT = 2;    /* a name that comes up says less than a line that runs */
 static const double SURE_MATCH = 0.25; /* the strength of a name that makes up much of a text */
 static const double RARE = 0.5; /* of games: the absence of a more common name says nothing */
@@ -50,7 +48,7 @@ static void weigh_names(inquiry *self, rt_arena *arena, const rt_trace *trace, r
         if (name->index >= tracker->name_count ||
             rt_name_match_strength(mention->match) < SURE_MATCH)
             continue;
-        double rate = rate_of(self, &tracker->named[name->index], &tracker->read,
+        double rate = rate_of(self, rt_tracker_frequency(tracker, mention), &tracker->read,
                               mention->kind == RT_NAMED_IN_GIVEN ? SIZE_MAX : mention->step);
         RT_FOR_EACH (rt_name_use, use, name->uses) {
             double *known = &self->name_rates[use->change];
@@ -97,7 +95,8 @@ static const bool *find_rarely_named(const rt_tracker *tracker, rt_arena *arena)
     bool *is_rare = RT_NEW(arena, bool, tracker->known->edit.changes.count + 1);
     for (size_t i = 0; i < tracker->name_count; i++) {
         const rt_name *name = tracker->names.by_text.entries[i].value;
-        if (name->is_a_text && (double)tracker->named[i].games < RARE * (double)tracker->read.games)
+        if (name->is_a_text &&
+            (double)tracker->named[i][false].games < RARE * (double)tracker->read.games)
             RT_FOR_EACH (rt_name_use, use, name->uses)
                 is_rare[use->change] |= use->weight == RT_OWN_NAME;
     }

@@ -2,8 +2,6 @@
  * which is enough to tell a rare one from a common one. */
 #include "jobs/diff/tracker.h"
 
-#include "search/aim/mentions.h"
-
 enum { SEARCHED_BYTES = 8 << 20 };
 
 static const double RUNNING = 100, RUNNING_NEAR = 10; /* as nearness; a name has at most 1 */
@@ -29,7 +27,7 @@ rt_tracker *rt_tracker_of(rt_arena *arena, rt_known_edit *known, rt_change_recor
                          rt_reach_of(arena, &known->edit, known->watches, !known->git),
                          .names = rt_names_of(arena, &known->edit)};
     self->name_count = self->names.by_text.count;
-    self->named = RT_NEW(arena, rt_frequency, self->name_count + 1);
+    self->named = rt_arena_zeroed(arena, self->name_count + 1, sizeof *self->named);
     return self;
 }
 
@@ -108,7 +106,7 @@ static void add_names(rt_tracker *self, rt_arena *scratch, const rt_trace *trace
     const rt_steps steps = rt_trace_steps(scratch, trace);
     const rt_mentions mentions = rt_mentions_in(&self->names, scratch, &trace->scenario, steps);
     RT_FOR_EACH (rt_mention, mention, mentions) {
-        rt_frequency *frequency = &self->named[mention->match.name->index];
+        rt_frequency *frequency = rt_tracker_frequency(self, mention);
         bool is_first = frequency->games == 0;
         count(frequency, &self->read, mention->step);
         for (size_t i = 0; is_first && i < mention->match.name->uses.count; i++) {

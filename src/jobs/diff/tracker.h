@@ -5,6 +5,7 @@
 
 #include "jobs/diff/known_edit.h"
 #include "search/aim/aim.h"
+#include "search/aim/mentions.h"
 #include "search/allowed.h"
 
 enum { RT_HAS_RUN = 1, RT_HAS_AGREED = 2 };
@@ -42,7 +43,7 @@ typedef struct {
     rt_tracked_change *changes;
     rt_reach reach;
     rt_names names;
-    rt_frequency *named; /* for each of the first `name_count` names */
+    rt_frequency (*named)[2]; /* for the first `name_count`; the second is as an option not taken */
     size_t name_count;
     rt_frequency sampled, read; /* all the sample, and the part that was searched for names */
     int64_t games, bytes_read;
@@ -54,6 +55,11 @@ typedef enum { RT_PART_OF_A_GAME, RT_WHOLE_GAME, RT_SAMPLED_GAME } rt_tracked_ki
 
 void rt_tracker_add(rt_tracker *self, rt_arena *scratch, const rt_trace *const traces[2],
                     const rt_judgement *judgement, rt_tracked_kind kind);
+
+static inline rt_frequency *rt_tracker_frequency(const rt_tracker *self, const rt_mention *mention)
+{
+    return &self->named[mention->match.name->index][mention->kind == RT_NAMED_OPTION];
+}
 
 /* The marks of a line in the view of a change's own side. */
 uint8_t *rt_tracker_marks(const rt_tracker *self, size_t change, uint32_t line);

@@ -114,6 +114,8 @@ void rt_doc_changes(rt_block *parent, const rt_diff_result *diff)
 {
     const rt_doc *doc = parent->doc;
     int64_t total = (int64_t)diff->changes.count;
+    if (total == 0 && diff->knows_edit)
+        rt_doc_line(parent, RT_FAINT, "the edit has no change to the files that hold rules");
     if (total == 0)
         return;
     rt_block *section =

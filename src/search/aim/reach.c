@@ -86,6 +86,7 @@ static rt_change_view view_of(rt_arena *arena, const rt_watched_file *file, rt_f
     if (view.lines.count == 0 && function) {
         bool is_below = opens_a_branch(rt_file_line(code, range.first));
         uint32_t line = code_beside(file, function, range.first, is_below);
+        view.is_partly_outside |= !line && !is_below; /* a default value is worked out before */
         line = line ? line : code_beside(file, function, range.first, !is_below);
         if (line)
             *RT_PUSH(arena, view.lines.at, view.lines.count) = line;
