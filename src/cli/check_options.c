@@ -58,7 +58,9 @@ bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *chec
                         .editions = rt_arg_all(args, &rt_edition_option),
                         .shard = rt_cli_shard(cli),
                         .limits = rt_cli_enumeration_limits(cli),
-                        .require_exact = check->require_exact};
+                        .require_exact = check->require_exact,
+                        .watch = check->watch,
+                        .needs_lines = check->needs_lines};
     rt_words paths, corpus_paths;
     if (!find_paths(cli, given, engines, &paths, &corpus_paths) ||
         !rt_suite_load(&cli->in, paths, corpus_paths, suite, corpus))

@@ -173,7 +173,7 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
     return engine->command.line != NULL;
 }
 
-const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count)
+rt_engine *rt_cli_engines(rt_cli *cli, size_t *count)
 {
     if (!rt_cli_project(cli))
         return NULL;
@@ -193,10 +193,10 @@ const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count)
     return engines;
 }
 
-const rt_engine *rt_cli_only_engine(rt_cli *cli)
+rt_engine *rt_cli_only_engine(rt_cli *cli)
 {
     size_t count;
-    const rt_engine *engines = rt_cli_engines(cli, &count);
+    rt_engine *engines = rt_cli_engines(cli, &count);
     if (!engines || count == 1)
         return engines;
     rt_words given = rt_arg_all(&cli->args, &rt_engine_option);

@@ -66,10 +66,10 @@ int64_t rt_cli_build_timeout_ms(const rt_cli *cli);
 RT_MUST_USE bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine);
 
 /* The engines that -e names, or else the project's. */
-RT_MUST_USE const rt_engine *rt_cli_engines(rt_cli *cli, size_t *count);
+RT_MUST_USE rt_engine *rt_cli_engines(rt_cli *cli, size_t *count);
 
 /* The same where there must be only one. */
-RT_MUST_USE const rt_engine *rt_cli_only_engine(rt_cli *cli);
+RT_MUST_USE rt_engine *rt_cli_only_engine(rt_cli *cli);
 
 /* Starts the engine. A command has at most two. */
 RT_MUST_USE rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine);

@@ -52,7 +52,7 @@ RT_MUST_USE static bool check_output(rt_cli *cli, const rt_option *option)
 bool rt_cli_check_outputs(rt_cli *cli)
 {
     static const rt_option *const reports[] = {&rt_junit_option, &rt_markdown_option,
-                                               &rt_html_option, &rt_csv_option};
+                                               &rt_html_option, &rt_csv_option, &rt_lcov_option};
     for (size_t i = 0; i < RT_COUNT(reports); i++) {
         const char *path = rt_arg_text(&cli->args, reports[i], NULL);
         for (size_t k = 0; k < i; k++)

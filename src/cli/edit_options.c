@@ -22,7 +22,7 @@ const rt_rule_files *rt_cli_rule_files(rt_cli *cli)
     RT_FOR_EACH (rt_given_option, given, cli->args.options)
         for (size_t i = 0; given->option->kind == RT_TAKES_FILE && i < given->values.count; i++)
             rt_rule_files_leave_out(files, given->values.at[i]);
-    for (size_t i = 1; i < cli->args.operands.count; i++)
+    for (size_t i = 0; i < cli->args.operands.count; i++)
         if (rt_cli_is_corpus_path(cli, cli->args.operands.at[i]))
             rt_rule_files_leave_out(files, cli->args.operands.at[i]);
     return files;

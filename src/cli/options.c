@@ -176,6 +176,13 @@ const rt_option rt_html_option = {
     .help = "write a self-contained HTML report",
 };
 
+const rt_option rt_lcov_option = {
+    .name = "lcov",
+    .kind = RT_TAKES_FILE,
+    .placeholder = "FILE",
+    .help = "write which lines of the rules ran, for genhtml",
+};
+
 const rt_option rt_csv_option = {
     .name = "csv",
     .kind = RT_TAKES_FILE,

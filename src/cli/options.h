@@ -24,7 +24,7 @@ extern const rt_option rt_db_option, rt_name_option, rt_replace_option;
 
 /* Output. */
 extern const rt_option rt_junit_option, rt_markdown_option, rt_html_option, rt_csv_option,
-    rt_annotations_option, rt_output_option, rt_verbose_option, rt_json_option,
+    rt_lcov_option, rt_annotations_option, rt_output_option, rt_verbose_option, rt_json_option,
     rt_git_bisect_option, rt_help_option;
 
 #define RT_RUNNING_OPTIONS                                                             \

@@ -1,9 +1,11 @@
 /* `ruletrace check` */
 #include "cli/check_options.h"
+#include "cli/watch_rules.h"
 #include "jobs/check/known.h"
 #include "jobs/check/refresh.h"
 #include "jobs/check/save.h"
 #include "os/files.h"
+#include "report/lcov.h"
 #include "report/results/documents.h"
 
 static const rt_option known_option = {
@@ -72,6 +74,51 @@ RT_MUST_USE static bool apply_known(rt_cli *cli, rt_known *known, rt_check *chec
     return true;
 }
 
+/* The work tree's engines share one watch, in which their lines add up. Those of a revision are
+ * lines of other files, and serve only for exploring. */
+RT_MUST_USE static bool watch_rules(rt_cli *cli, rt_engine *engines, rt_check *check)
+{
+    for (size_t i = 0; i < check->engine_count; i++) {
+        bool is_from_git = engines[i].from_git.checkout != NULL;
+        if (!check->explore && (is_from_git || !check->needs_lines))
+            continue;
+        if (!is_from_git && check->watch)
+            engines[i].watch = check->watch;
+        else if (!rt_cli_watch_rules(cli, &engines[i]))
+            return false;
+        check->watch = is_from_git ? check->watch : engines[i].watch;
+    }
+    return true;
+}
+
+RT_MUST_USE static bool save_lcov(rt_cli *cli, const rt_check *check, const rt_line_coverage *code)
+{
+    const char *path = rt_arg_text(&cli->args, &rt_lcov_option, NULL);
+    if (!code)
+        return rt_bad_input(cli->err,
+                            "%s was not written: no engine told of a line in the files that hold "
+                            "rules, which are %s",
+                            path,
+                            cli->project.sources.count
+                                ? "those under \"sources\" in ruletrace.yaml"
+                                : "the project's own; name others under \"sources\" in "
+                                  "ruletrace.yaml");
+    for (size_t i = 0; i < check->engine_count; i++)
+        if (!rt_check_has_lines_of(check, i))
+            rt_cli_note(cli, "%s leaves out `%s`, which tells no lines of the work tree", path,
+                        check->engines[i].label);
+    if (check->unjudged_faults)
+        rt_cli_note(cli,
+                    "games that no property is about crashed or hung, so %s may lack their lines; "
+                    "`ruletrace record` shows them",
+                    path);
+    rt_buf text = {0};
+    bool ok =
+        rt_write_lcov(&text, code, cli->err) && rt_file_write(path, rt_buf_str(&text), cli->err);
+    rt_buf_free(&text);
+    return ok;
+}
+
 /* Runs the check. With --update it refreshes what it can, and then runs what the files now say. */
 RT_MUST_USE static bool judge(rt_cli *cli, rt_check *check)
 {
@@ -103,14 +150,17 @@ static void add_again(rt_arena *arena, rt_command_line command, rt_check_result 
 static bool run_check(rt_cli *cli, void *result)
 {
     const rt_args *args = &cli->args;
-    rt_check check = {.require_exact = rt_arg_given(args, &require_exact_option)};
+    rt_check check = {.require_exact = rt_arg_given(args, &require_exact_option),
+                      .needs_lines = rt_arg_given(args, &rt_lcov_option)};
     rt_known known = {0};
     rt_casebook book;
     const char *book_path = rt_arg_text(args, &save_cases_option, NULL);
-    if (!(check.engines = rt_cli_engines(cli, &check.engine_count)))
+    rt_engine *engines = rt_cli_engines(cli, &check.engine_count);
+    if (!(check.engines = engines))
         return false;
     cli->keeps_result = rt_cli_names_store(cli) ? RT_KEEP : RT_KEEP_NOT;
     if (!load_cases(cli, &check) || !load_known(cli, &known) ||
+        !watch_rules(cli, engines, &check) ||
         (book_path && !rt_casebook_open(&cli->in, book_path, &book)) || !judge(cli, &check) ||
         (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
         !apply_known(cli, &known, &check) ||
@@ -122,7 +172,7 @@ static bool run_check(rt_cli *cli, void *result)
                    &rt_explore_option, &rt_isolate_option, &rt_timeout_option);
     rt_check_describe(&check, result);
     add_again(cli->arena, rt_args_repeat(cli->arena, "check", args, repeated), result);
-    return true;
+    return !check.needs_lines || save_lcov(cli, &check, ((rt_check_result *)result)->code);
 }
 
 const rt_cli_command rt_check_command = {
@@ -135,13 +185,13 @@ const rt_cli_command rt_check_command = {
         "every roll of the dice. The properties of a corpus are judged as cases too, on its\n"
         "games. A PATH is a file, a folder or ref:RULE.",
     .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
-    .options =
-        RT_TAKES(&rt_engine_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
-                 &known_option, &update_known_option, &reason_option, &update_option,
-                 &require_exact_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
-                 &rt_recheck_option, &rt_seed_option, &rt_count_option, &rt_explore_option,
-                 &save_cases_option, &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS,
-                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(&rt_engine_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
+                        &known_option, &update_known_option, &reason_option, &update_option,
+                        &require_exact_option, &rt_effort_option, &rt_budget_option,
+                        &rt_samples_option, &rt_recheck_option, &rt_seed_option, &rt_count_option,
+                        &rt_explore_option, &save_cases_option, &rt_shard_option,
+                        &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_lcov_option, &rt_db_option,
+                        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_check_result_schema,
     .run = run_check,
     .document = rt_check_document,

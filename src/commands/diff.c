@@ -3,6 +3,7 @@
 #include "cli/edit_options.h"
 #include "cli/example_option.h"
 #include "cli/revision.h"
+#include "cli/watch_rules.h"
 #include "report/results/documents.h"
 
 static const rt_option hunt_option = {
@@ -83,7 +84,8 @@ RT_MUST_USE static bool open_sides(rt_cli *cli, const char *const names[2], rt_d
                       (side == RT_AFTER && !refresh_engine(cli, names[RT_BEFORE], engines[side])))
             return false;
     }
-    if (!rt_edit_options_read(cli, engines, &diff->known))
+    if (!rt_edit_options_read(cli, engines, &diff->known) ||
+        (diff->explore && engines[RT_AFTER] && !rt_cli_watch_rules(cli, engines[RT_AFTER])))
         return false;
     for (int side = 0; side < 2; side++)
         if (engines[side] && !rt_diff_open_engine(cli, engines[side], &diff->sides[side]))

@@ -1,6 +1,7 @@
 /* `ruletrace record` */
 #include "cli/context.h"
 
+#include "cli/watch_rules.h"
 #include "jobs/record/explore.h"
 #include "jobs/record/record.h"
 #include "report/results/documents.h"
@@ -121,9 +122,9 @@ static bool run_record(rt_cli *cli, void *result)
                         .shard = rt_cli_shard(cli),
                         .recheck = rt_arg_count(args, &rt_recheck_option, RT_RECHECK_SOME),
                         .replace = rt_arg_given(args, &rt_replace_option)};
-    const rt_engine *engine =
-        rt_cli_check_run_name(cli, record.name) ? rt_cli_only_engine(cli) : NULL;
+    rt_engine *engine = rt_cli_check_run_name(cli, record.name) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || (rt_arg_given(args, &resume_option) && !find_resumed(cli, &record)) ||
+        (rt_arg_count(args, &rt_explore_option, 0) && !rt_cli_watch_rules(cli, engine)) ||
         !open_engine_and_corpus(cli, engine, &record) || !check_rules(cli, record.pool) ||
         !rt_cli_verify_revisions(cli) || !(record.store = rt_cli_store(cli, RT_STORE_CREATE)) ||
         !explore(cli, &record, result))

@@ -107,6 +107,7 @@ const rt_greeting *rt_greeting_copy(rt_arena *arena, const rt_greeting *greeting
                           .editions = rt_value_copy(arena, greeting->editions),
                           .own_dice = greeting->own_dice,
                           .is_plain = greeting->is_plain,
+                          .tells_lines = greeting->tells_lines,
                           .value = rt_value_copy(arena, greeting->value)};
     return copy;
 }

@@ -81,6 +81,8 @@ static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_er
     game->is_due =
         !self->is_second_pass && is_to_be_confirmed(self->runner, &game->shortcut, traces,
                                                     self->search.is_finding, self->search.context);
+    if (game->is_due && self->search.preview)
+        self->search.preview(self->search.context, traces, game->tag);
     return game->is_due || self->search.take(self->search.context, traces, game->tag, err);
 }
 

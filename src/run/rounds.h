@@ -26,6 +26,8 @@ typedef struct {
     rt_take *take;
     void *context;
     rt_is_finding *is_finding; /* or NULL */
+    /* Is shown a game that is to be played again from the start; or NULL. */
+    void (*preview)(void *context, const rt_trace *const traces[2], void *tag);
 } rt_search;
 
 /* Ends after a round with no game, or once the runner has given up. */

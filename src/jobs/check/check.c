@@ -4,6 +4,7 @@
 
 #include "core/nearest.h"
 #include "jobs/check/properties.h"
+#include "jobs/check/unjudged.h"
 
 enum { MAX_LOGS = 50 };
 
@@ -219,6 +220,26 @@ RT_MUST_USE static bool plan(rt_check *check, rt_pool **pools, rt_words rules, r
                                 "forces dice that its engine keeps to itself");
 }
 
+bool rt_check_has_lines_of(const rt_check *check, size_t engine)
+{
+    return check->watch && check->engines[engine].watch == check->watch &&
+           check->greetings[engine]->tells_lines;
+}
+
+RT_MUST_USE static bool require_lines(const rt_check *check, rt_error *err)
+{
+    for (size_t i = 0; i < check->engine_count; i++)
+        if (rt_check_has_lines_of(check, i))
+            return true;
+    return !check->needs_lines ||
+           rt_unfit_engine(err,
+                           "--lcov needs an engine that tells which lines of the work tree ran, "
+                           "and `%s` does not%s\nthe kits for Python, Node, Lua and C can; "
+                           "`ruletrace doctor` tests that",
+                           check->engines[0].label,
+                           check->engine_count > 1 ? ", nor do the others" : "");
+}
+
 /* With many requests in flight a log belongs to nobody, so failures are run again one by one. */
 RT_MUST_USE static bool gather_logs(rt_check *check, rt_pool *pool, rt_verdict **verdicts,
                                     size_t count, rt_error *err)
@@ -263,7 +284,8 @@ RT_MUST_USE static bool judge_engine(rt_check *check, rt_pool *pool, size_t engi
     rt_error bad_exit;
     if (!rt_pool_finish(pool, &bad_exit))
         rt_problems_add_error(check->arena, &check->problems, &bad_exit);
-    return true;
+    return !check->needs_lines || !rt_check_has_lines_of(check, engine) ||
+           rt_check_play_unjudged(check, pool, engine, err);
 }
 
 /* That no state can hold the games shows only once they are played. */
@@ -288,7 +310,7 @@ bool rt_check_run(rt_check *check, rt_error *err)
     for (size_t i = 0; ok && i < check->engine_count; i++)
         if ((ok = (pools[i] = rt_pool_open(&check->engines[i], err))))
             check->greetings[i] = rt_greeting_copy(check->arena, rt_pool_greeting(pools[i]));
-    ok = ok && plan(check, pools, rules, err);
+    ok = ok && plan(check, pools, rules, err) && require_lines(check, err);
     for (size_t i = 0; i < check->engine_count; i++) {
         ok = ok && judge_engine(check, pools[i], i, err);
         rt_pool_free(pools[i]);

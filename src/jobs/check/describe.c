@@ -104,6 +104,16 @@ static void count_verdict(rt_case_counts *counts, const rt_verdict *verdict)
     counts->skipped += verdict->status == RT_SKIPPED;
 }
 
+static const rt_line_coverage *describe_code(const rt_check *check)
+{
+    rt_line_coverage *code = RT_NEW(check->arena, rt_line_coverage, 1);
+    *code = rt_line_coverage_of(check->watch);
+    for (size_t i = 0; i < check->engine_count; i++)
+        if (rt_check_has_lines_of(check, i))
+            rt_words_add(check->arena, &code->engines, check->engines[i].label);
+    return code->files.count ? code : NULL;
+}
+
 void rt_check_describe(const rt_check *check, rt_check_result *result)
 {
     for (size_t i = 0; i < check->engine_count; i++)
@@ -117,6 +127,7 @@ void rt_check_describe(const rt_check *check, rt_check_result *result)
     }
     result->shard = check->shard;
     result->coverage = check->coverage;
+    result->code = check->watch ? describe_code(check) : NULL;
     result->problems = check->problems;
     result->head.ok = result->counts.failed == 0 && result->problems.count == 0;
 }

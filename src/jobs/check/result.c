@@ -91,6 +91,7 @@ RT_STRUCT_SCHEMA(rt_check_result,
     {RT_ARRAY_OF(rt_check_result, cases, rt_case_result)},
     {RT_FIELD_OF(rt_check_result, counts, rt_case_counts)},
     {RT_ARRAY_OF(rt_check_result, coverage, rt_rule_coverage), .optional = true},
+    {RT_POINTER_TO(rt_check_result, code, rt_line_coverage)},
     {RT_ARRAY_OF(rt_check_result, problems, rt_problem)});
 
 const char *rt_check_summary(rt_arena *arena, const rt_check_result *result)

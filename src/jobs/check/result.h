@@ -3,6 +3,7 @@
 #define RT_JOBS_CHECK_RESULT_H
 
 #include "jobs/check/judge.h"
+#include "jobs/check/line_coverage.h"
 #include "jobs/result.h"
 #include "search/coverage.h"
 #include "search/explore/explore.h"
@@ -86,6 +87,7 @@ typedef struct {
     RT_ARRAY(rt_case_result) cases; /* by engine, and then in the order of their files */
     rt_case_counts counts;
     rt_rule_coverages coverage;
+    const rt_line_coverage *code; /* NULL unless lines were asked for, and some were told */
     rt_problems problems;
 } rt_check_result;
 

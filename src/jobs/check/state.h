@@ -29,12 +29,15 @@ typedef struct {
     rt_enumeration_limits limits;
     double effort;
     bool require_exact;
+    rt_watch *watch;  /* that the work tree's engines share, or NULL */
+    bool needs_lines; /* then one of those must tell them, and the whole corpus is played */
 
     const rt_greeting **greetings; /* for each engine */
     rt_check_row *rows;            /* by engine, and then in the suite's order */
     size_t row_count;
     rt_rule_coverages coverage;
     rt_problems problems;
+    int64_t unjudged_faults; /* games that crashed or hung, and were played only for their lines */
 } rt_check;
 
 #endif

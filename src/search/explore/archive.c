@@ -5,6 +5,8 @@
 
 #include "input/template_query.h"
 
+#include <stdlib.h>
+
 enum { BYTES_FOR_A_GOAL = sizeof(rt_goal) + 128 }; /* with its share of the table and the list */
 
 /* Going through one game. Its route is made only as far as some goal needs it. */
@@ -109,6 +111,8 @@ void rt_goal_reach(rt_goal_visit *visit, rt_goal *goal)
     bool is_new = goal && (!goal->is_reached || goal->is_outdone);
     if (!goal || (is_new && goal->route && !has_room(self->archive, false)))
         return;
+    if (!is_new && goal->kind->counts_once && !self->archive->is_frozen)
+        return;
     if (is_new)
         *goal = (rt_goal){goal->kind, goal->detail, goal->is_void, .number = goal->number,
                           .is_reached = true};
@@ -131,6 +135,35 @@ const void *rt_goal_keep(rt_goal_visit *visit, const void *bytes, size_t size)
     return memcpy(rt_arena_take(&archive->arena, size), bytes, size);
 }
 
+static int compare_hits(const void *left, const void *right)
+{
+    const rt_line_hit *a = left, *b = right;
+    if (a->step != b->step)
+        return a->step < b->step ? -1 : 1;
+    if (a->file != b->file)
+        return a->file < b->file ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* No route leads to a step that was not finished, so its lines go to the step before. */
+static rt_line_hits lines_in_order(rt_arena *arena, const rt_game *game)
+{
+    rt_line_hits hits = rt_line_hits_copy(arena, game->trace->lines, 0);
+    for (size_t i = 0; i < hits.count && game->finished; i++)
+        hits.at[i].step = RT_MIN(hits.at[i].step, (uint32_t)game->finished - 1);
+    if (hits.count)
+        qsort(hits.at, hits.count, sizeof *hits.at, compare_hits);
+    return hits;
+}
+
+static rt_line_hits take_lines_of_step(rt_line_hits *rest, size_t step)
+{
+    rt_line_hits own = {rest->at, 0};
+    for (; rest->count && rest->at->step == step; rest->at++, rest->count--)
+        own.count++;
+    return own;
+}
+
 bool rt_goal_archive_add(rt_goal_archive *archive, rt_arena *scratch, const rt_trace *trace,
                          rt_error *err)
 {
@@ -140,10 +173,12 @@ bool rt_goal_archive_add(rt_goal_archive *archive, rt_arena *scratch, const rt_t
                  archive,
                  .game = &game,
                  .inputs = rt_json_parse(scratch, trace->scenario.steps)};
+    rt_line_hits lines = lines_in_order(scratch, &game);
     archive->games++;
     for (; situations && self.step < game.finished; self.step++) {
         self.visit.step = &game.steps.at[self.step];
         self.visit.situation = &situations[self.step];
+        self.visit.lines = take_lines_of_step(&lines, self.step);
         self.state_before = self.state;
         self.state = NULL;
         for (size_t i = 0; i < archive->sets.count; i++)

@@ -1,4 +1,8 @@
-/* Rounds are small, so that what one game has reached is soon built on. */
+/* Rounds are small, so that what one game has reached is soon built on.
+ *
+ * A process tells of a line only once, and one with a cache runs other lines than a fresh one. So
+ * an engine that tells lines plays each search in one new process. The search then depends neither
+ * on -j nor on what was played before it. */
 #include "search/explore/explore.h"
 
 #include "core/dice.h"
@@ -17,7 +21,7 @@ enum {
 };
 
 static const rt_goal_kind *const kinds[] = {&rt_situation_goals, &rt_value_goals, &rt_move_goals,
-                                            &rt_branch_goals};
+                                            &rt_branch_goals, &rt_line_goals};
 
 RT_STRUCT_SCHEMA(rt_explored,
     {RT_FIELD(rt_explored, steps)},
@@ -31,6 +35,7 @@ RT_STRUCT_SCHEMA(rt_explored,
 typedef struct {
     rt_goal *goal; /* NULL for a new game */
     const rt_route *shortcut;
+    rt_line_hits lines; /* told while it was played from a checkpoint */
 } errand;
 
 typedef struct {
@@ -39,6 +44,7 @@ typedef struct {
     rt_planner planner;
     errand round[ROUND];
     rt_runner runner;
+    int line_side; /* the build whose lines are goals: the last */
     int64_t games;
     int64_t shortcut_credit; /* those that worked, less those that did not */
     bool has_freedom;        /* some game has had a move or a roll */
@@ -102,7 +108,7 @@ RT_MUST_USE static bool plan_game(explorer *self, rt_round *round, size_t most_s
     if (request->asks_ending)
         scenario.save = rt_save_steps(arena, scenario.step_count - 1, 1);
     errand *next = &self->round[rt_round_size(round)];
-    *next = (errand){goal, goal ? goal->shortcut : NULL};
+    *next = (errand){goal, .shortcut = goal ? goal->shortcut : NULL};
     return rt_round_add(round, &scenario, next);
 }
 
@@ -138,6 +144,26 @@ static void learn_from(explorer *self, const errand *done, const rt_trace *trace
     }
 }
 
+static void keep_lines(void *context, const rt_trace *const traces[2], void *tag)
+{
+    explorer *self = context;
+    ((errand *)tag)->lines = rt_line_hits_copy(&self->plans, traces[self->line_side]->lines, 0);
+}
+
+/* The first build's game, with all the lines that were told of it. */
+RT_MUST_USE static bool archive_game(explorer *self, const rt_trace *const traces[2],
+                                     rt_line_hits earlier, rt_error *err)
+{
+    rt_trace game = *traces[0];
+    const rt_line_hits told = traces[self->line_side]->lines;
+    game.lines = (rt_line_hits){0};
+    RT_FOR_EACH (rt_line_hit, hit, earlier)
+        *RT_PUSH(&self->scratch, game.lines.at, game.lines.count) = *hit;
+    RT_FOR_EACH (rt_line_hit, hit, told)
+        *RT_PUSH(&self->scratch, game.lines.at, game.lines.count) = *hit;
+    return rt_goal_archive_add(&self->archive, &self->scratch, &game, err);
+}
+
 static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     explorer *self = context;
@@ -145,8 +171,7 @@ static bool take_game(void *context, const rt_trace *traces[2], void *tag, rt_er
     self->has_freedom |= trace->moves.len || rt_str_contains(trace->played, RT_STR("\"draws\":"));
     self->request->take(self->request->context, traces);
     rt_arena_reset(&self->scratch);
-    bool ok =
-        rt_trace_is_fault(trace) || rt_goal_archive_add(&self->archive, &self->scratch, trace, err);
+    bool ok = rt_trace_is_fault(trace) || archive_game(self, traces, ((errand *)tag)->lines, err);
     learn_from(self, tag, trace);
     return ok;
 }
@@ -177,8 +202,7 @@ RT_MUST_USE static rt_work_end play_to_keep(explorer *self, rt_runner *runner,
         request->keep(request->context, traces[0]);
     else
         request->take(request->context, traces);
-    bool ok = rt_goal_archive_add(&self->archive, &self->scratch, traces[0], err);
-    return ok ? end : RT_WORK_FAILED;
+    return archive_game(self, traces, (rt_line_hits){0}, err) ? end : RT_WORK_FAILED;
 }
 
 /* Greedy: plays the route of each goal that no game kept so far has passed through. */
@@ -208,20 +232,38 @@ RT_MUST_USE static rt_work_end cover(explorer *self, rt_runner *runner, rt_explo
     return end;
 }
 
+/* With `is_alone`, has an engine that tells lines go on in one new process. */
+static void set_process(const explorer *self, bool is_alone)
+{
+    rt_pool *pool = self->runner.pools[self->line_side];
+    const rt_engine *engine = rt_pool_engine(pool);
+    if (!engine->watch || !rt_pool_greeting(pool)->tells_lines || engine->isolates ||
+        self->runner.budget == 0)
+        return;
+    if (is_alone)
+        rt_pool_restart(pool);
+    rt_pool_use_one_process(pool, is_alone);
+}
+
 rt_work_end rt_explore(rt_runner *runner, const rt_exploration *exploration, rt_explored *counts,
                        rt_error *err)
 {
     const rt_entry *entry = exploration->entry;
     int64_t budget = rt_runner_price(runner, (size_t)share_of_entry(runner, exploration));
     explorer self = {exploration, .planner = {&self.archive, entry, &self.runner, 0},
-                     .runner = rt_runner_share(runner, budget)};
+                     .runner = rt_runner_share(runner, budget),
+                     .line_side = runner->pools[1] != NULL};
     rt_goal_archive_open(&self.archive, entry, kinds, RT_COUNT(kinds));
     self.runner.random = rt_dice_mix(exploration->corpus->seed) ^ entry->hash;
     self.runner.checkpoints = rt_checkpoints_open(runner);
-    rt_work_end end =
-        rt_runner_search(&self.runner, (rt_search){plan_round, take_game, &self, is_finding}, err);
-    if (end == RT_WORK_DONE && exploration->keep)
+    const rt_search search = {plan_round, take_game, &self, is_finding, keep_lines};
+    set_process(&self, true);
+    rt_work_end end = rt_runner_search(&self.runner, search, err);
+    if (end == RT_WORK_DONE && exploration->keep) {
+        set_process(&self, true); /* so that the games that are kept tell their lines again */
         end = cover(&self, runner, counts, err);
+    }
+    set_process(&self, false);
     counts->steps += self.runner.steps / rt_runner_price(runner, 1);
     counts->games += self.games;
     counts->situations += (int64_t)self.archive.whole_states;

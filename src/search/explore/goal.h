@@ -15,6 +15,7 @@ typedef struct rt_goal {
     const void *detail;  /* the kind's own, in memory from rt_goal_keep() */
     const bool *is_void; /* the kind may point to a flag, which withdraws the goal once it is set */
     bool is_outdone;     /* the kind may set it before reaching the goal, which then begins anew */
+    bool is_passed_over; /* the kind may set it once it is reached: the search never goes back */
 
     /* The rest is for the archive to set. */
     size_t number;             /* of the goals that were found before it */
@@ -31,7 +32,8 @@ typedef RT_ARRAY(rt_goal *) rt_goal_list;
 typedef struct {
     const rt_step *step;
     const rt_situation *situation;
-    rt_buf *text; /* for the kind's own use */
+    rt_line_hits lines; /* that the engine told of, in the order of their files and lines */
+    rt_buf *text;       /* for the kind's own use */
 } rt_goal_visit;
 
 typedef struct rt_goal_kind {
@@ -46,9 +48,12 @@ typedef struct rt_goal_kind {
     bool needs_forced_dice; /* to steer or vary */
     /* Each step reaches one such goal, which stands for all that matters of the game so far. */
     bool is_whole_state;
+    /* Only the first game to reach a goal counts, since later ones may or may not tell of it. */
+    bool counts_once;
 } rt_goal_kind;
 
-extern const rt_goal_kind rt_situation_goals, rt_value_goals, rt_move_goals, rt_branch_goals;
+extern const rt_goal_kind rt_situation_goals, rt_value_goals, rt_move_goals, rt_branch_goals,
+    rt_line_goals;
 
 /* The kind's goal with this key. A new one has no route, and must be reached or offered at once.
  * NULL if it would be new and the archive has no room; the next two functions accept that. */

@@ -55,8 +55,8 @@ static rt_goal *choose_goal(rt_planner *self, bool is_reached)
         size_t count = set->goals.count;
         for (size_t i = 0; i < RT_MIN(count, CONTESTANTS); i++) {
             rt_goal *goal = set->goals.at[count > CONTESTANTS ? below(self, count) : i];
-            if (goal->is_reached != is_reached || (goal->is_void && *goal->is_void) ||
-                (!is_reached && goal->visits >= MOST_TRIES))
+            if (goal->is_reached != is_reached || goal->is_passed_over ||
+                (goal->is_void && *goal->is_void) || (!is_reached && goal->visits >= MOST_TRIES))
                 continue;
             double cost = (double)(goal->visits + 1) * (double)(JITTER + below(self, JITTER)) *
                           (prefers_near ? goal->route->length + USUAL_NEW_STEPS : 1);

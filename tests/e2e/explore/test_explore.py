@@ -186,9 +186,11 @@ def test_a_crash_in_a_covering_game_is_not_forgiven(work):
     games = corpus(work, "r", steps=10, properties={})
     options = games, "-j", 1, "--explore", 300
     sound = python_engine(work, "sound", FAILS_ONCE.replace("NTH", "0").replace("FAULT", "pass"))
-    explored = work.json("record", *options, "-e", sound, "--db", "sound.db")["explored"]["games"]
+    blind = "env -u RULETRACE_WATCH "  # or the covering games would get a new process
+    run = work.json("record", *options, "-e", blind + sound, "--db", "sound.db")
+    explored = run["explored"]["games"]
     flaky = FAILS_ONCE.replace("NTH", str(explored + 1)).replace("FAULT", "1 / 0")
-    said = work.run("record", *options, "-e", python_engine(work, "e", flaky), status=1)
+    said = work.run("record", *options, "-e", blind + python_engine(work, "e", flaky), status=1)
     assert "while exploring" in said.stderr
 
 
