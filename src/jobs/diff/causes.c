@@ -13,6 +13,7 @@ enum { TRIED_ALONE = 3 }; /* of the likeliest; after those, halving takes fewer 
 /* A change is cleared if the first suspect would have been in all of a group's games so seldom, had
  * the other been the cause. Aimed games have it by design, so however many are worth a few. */
 static const double UNLIKELY = 0.01, AIMED_WORTH = 3;
+static const double OFTEN = 0.1; /* of the sample: a dozen aimed games would meet it too */
 
 typedef enum { UNTRIED, AS_OLD, AS_NEW, OTHERWISE } playing;
 
@@ -46,6 +47,9 @@ static void settle(investigation *self, subject *of, rt_change_list causes, bool
         self->tracker->records[*cause].differs = true;
     }
     group->is_proven = is_proven;
+    if (is_proven && self->build.pool &&
+        rt_suspects_likeliest(&self->arena, of->suspects).count != 1)
+        rt_example_set(&group->proof, (const rt_trace *[]){of->traces, of->traces + 1});
     of->is_settled = true;
     of->is_open = false;
 }
@@ -58,8 +62,8 @@ static bool is_alone(const investigation *self, rt_suspects suspects)
             (suspects.at->suspicion == RT_RAN_HERE && suspects.at[1].suspicion == RT_NEVER_RAN));
 }
 
-/* A declared difference fails nothing, so it is worth a build only if the sample cannot tell. */
-static void add_subject(investigation *self, const rt_diff *diff, rt_group *group, bool is_declared)
+static subject *add_subject(investigation *self, const rt_diff *diff, rt_group *group,
+                            bool is_declared)
 {
     subject *of = RT_APPEND(&self->arena, self->subjects);
     const rt_trace *whole[2] = {group->example.traces, group->example.traces + 1};
@@ -74,9 +78,8 @@ static void add_subject(investigation *self, const rt_diff *diff, rt_group *grou
         of->traces[side] =
             has_fault ? *whole[side]
                       : rt_trace_cut(&self->arena, whole[side], judgement.difference.step + 1);
-    of->is_open = !is_declared || rt_suspects_likeliest(&self->arena, of->suspects).count != 1;
-    if (of->suspects.count == 0 || is_alone(self, of->suspects))
-        settle(self, of, (rt_change_list){&of->suspects.at->change, of->suspects.count > 0}, true);
+    of->is_open = true;
+    return of;
 }
 
 static void build(investigation *self, rt_change_list undone)
@@ -198,7 +201,7 @@ static void try_by_halves(investigation *self, subject *of)
     size_t end = halve(self, of, order.at, 0, order.count, AS_OLD), first = end - 1;
     if (first > 0 && try_together(self, of, order.at, first) != AS_NEW)
         first = halve(self, of, order.at, 0, first, AS_NEW) - 1;
-    if (*self->undoer->builds_left <= 0) /* so some of those were not tried */
+    if (*self->undoer->builds_left < 0) /* so some of those were not tried */
         return;
     size_t ends[2] = {RT_MIN(order.at[first], order.at[end - 1]),
                       RT_MAX(order.at[first], order.at[end - 1])};
@@ -244,17 +247,25 @@ static void try_undoing(investigation *self)
 }
 
 /* A harmless change runs in some of the games that another makes differ, and those then look like a
- * group of its own. They are about as many as its rate foretells. */
+ * group of its own. In the sample they are about as many as its rate foretells. Aimed games all
+ * have it, so they show nothing where the other differs often. */
+static bool may_be_chance(const investigation *self, const subject *of, const subject *other)
+{
+    double own = (double)of->group->count, others = (double)other->group->count;
+    return own ? own <= 2 * of->suspects.at->rate * (own + others) + 1
+               : others >= OFTEN * (double)self->tracker->sampled.games;
+}
+
+/* One whose cause shows as clearly in this group's example as in its own. */
 static const subject *find_larger_twin(const investigation *self, const subject *of)
 {
     RT_FOR_EACH (subject, other, self->subjects) {
-        int64_t own = of->group->count, others = other->group->count;
-        if (!other->is_settled || other->group->causes.count == 0 || own == 0 ||
-            !rt_groups_look_alike(of->group, other->group) ||
-            (double)own > 2 * of->suspects.at->rate * (double)(own + others) + 1)
+        if (!other->is_settled || other->group->causes.count == 0 ||
+            !rt_groups_look_alike(of->group, other->group) || !may_be_chance(self, of, other))
             continue;
         RT_FOR_EACH (rt_suspect, suspect, of->suspects)
-            if (rt_suspect_is_plausible(suspect) && suspect->change == *other->group->causes.at)
+            if (rt_suspect_is_plausible(suspect) && suspect->change == *other->group->causes.at &&
+                suspect->rate <= other->suspects.at->rate)
                 return other;
     }
     return NULL;
@@ -287,12 +298,24 @@ static void add_subjects(investigation *self, const rt_diff *diff, const rt_grou
     size_t first = self->subjects.count;
     for (size_t i = 0; i < groups->by_key.count; i++) {
         rt_group *group = groups->by_key.entries[i].value;
-        if (!group->is_overflow && !rt_group_is_shared_fault(group))
-            add_subject(self, diff, group, is_declared);
+        if (group->is_overflow || rt_group_is_shared_fault(group))
+            continue;
+        subject *of = add_subject(self, diff, group, is_declared);
+        if (of->suspects.count == 0 || is_alone(self, of->suspects))
+            settle(self, of, (rt_change_list){&of->suspects.at->change, of->suspects.count > 0},
+                   true);
     }
     if (self->subjects.count > first)
         qsort(self->subjects.at + first, self->subjects.count - first, sizeof(subject),
               compare_sizes);
+}
+
+static rt_work_end finish(investigation *self)
+{
+    rt_pool_free(self->build.pool);
+    rt_arena_free(&self->arena);
+    rt_arena_free(&self->build_arena);
+    return self->end;
 }
 
 rt_work_end rt_find_causes(rt_tally *tally, rt_undoer *undoer, rt_runner *runner, rt_error *err)
@@ -313,10 +336,23 @@ rt_work_end rt_find_causes(rt_tally *tally, rt_undoer *undoer, rt_runner *runner
         tally->groups.passes.causes |= of->group->causes.count == 0 && of->suspects.count &&
                                        rt_suspect_is_plausible(of->suspects.at);
     }
-    rt_pool_free(self.build.pool);
-    rt_arena_free(&self.arena);
-    rt_arena_free(&self.build_arena);
-    return self.end;
+    return finish(&self);
+}
+
+rt_work_end rt_recheck_causes(rt_tally *tally, rt_undoer *undoer, rt_runner *runner, rt_error *err)
+{
+    investigation self = {tally->tracker, undoer, runner, err, .end = RT_WORK_DONE};
+    for (size_t i = 0; i < tally->groups.ranked_count; i++) {
+        rt_group *group = tally->groups.ranked[i];
+        const rt_trace *proof = group->proof.traces;
+        if (!proof->scenario.step_count ||
+            try_together(&self, add_subject(&self, tally->diff, group, false), group->causes.at,
+                         group->causes.count) == AS_OLD)
+            continue;
+        rt_example_set(&group->example, (const rt_trace *[]){proof, proof + 1});
+        group->is_shrunk = false;
+    }
+    return finish(&self);
 }
 
 bool rt_causes_admit(rt_tracker *tracker, const rt_group *group, const rt_difference_test *test,

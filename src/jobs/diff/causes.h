@@ -14,6 +14,11 @@
 RT_MUST_USE rt_work_end rt_find_causes(rt_tally *tally, rt_undoer *undoer, rt_runner *runner,
                                        rt_error *err);
 
+/* A group whose games do not show which change they come of may now have an example that comes of
+ * another. It then gets back the one with which its cause was proved. */
+RT_MUST_USE rt_work_end rt_recheck_causes(rt_tally *tally, rt_undoer *undoer, rt_runner *runner,
+                                          rt_error *err);
+
 /* Whether these traces of a shrunk example may still differ for one of the group's causes. */
 bool rt_causes_admit(rt_tracker *tracker, const rt_group *group, const rt_difference_test *test,
                      const rt_trace *const traces[2]);

@@ -173,14 +173,9 @@ RT_MUST_USE static bool aim(diff_run *self)
 
 RT_MUST_USE static bool find_causes(diff_run *self)
 {
-    static const char phase[] = "finding causes";
-    if (!self->tally.tracker)
-        return true;
-    bool ok = end_phase(self, phase,
-                        rt_find_causes(&self->tally, &self->undoer, &self->extra, self->err));
-    if (self->all->builds_left <= 0)
-        note_cut_short(self, phase, "its budget of builds (--effort)");
-    return ok;
+    return !self->tally.tracker ||
+           end_phase(self, "finding causes",
+                     rt_find_causes(&self->tally, &self->undoer, &self->extra, self->err));
 }
 
 RT_MUST_USE static bool search_boundaries(diff_run *self)
@@ -444,6 +439,8 @@ static void describe_changes(diff_run *self)
     const rt_aiming *aiming = &self->all->aiming;
     if (!diff->is_one_scenario || diff->known->must_be_reached)
         rt_diff_describe_changes(self->arena, self->tally.tracker, diff->sides, self->result);
+    if (self->all->builds_left < 0)
+        note_cut_short(self, "finding causes", "its budget of builds (--effort)");
     if (aiming->gave_up)
         note_cut_short(self, "aiming", aiming->gave_up);
     if (aiming->left_out)
@@ -514,7 +511,10 @@ RT_MUST_USE static bool study(diff_run *self)
 {
     rt_arena conditions = {0};
     set_tolerated_aside(self);
-    bool ok = study_examples(self, &conditions) && describe_groups(self);
+    bool ok = study_examples(self, &conditions) &&
+              end_phase(self, "finding causes",
+                        rt_recheck_causes(&self->tally, &self->undoer, &self->extra, self->err)) &&
+              describe_groups(self);
     rt_arena_free(&conditions);
     return ok;
 }

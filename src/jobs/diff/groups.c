@@ -397,7 +397,9 @@ const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_gr
 
 void rt_groups_free(rt_groups *groups)
 {
-    for (size_t i = 0; i < groups->by_key.count; i++)
+    for (size_t i = 0; i < groups->by_key.count; i++) {
         rt_arena_free(&group_at(groups, i)->example.arena);
+        rt_arena_free(&group_at(groups, i)->proof.arena);
+    }
     rt_buf_free(&groups->key);
 }

@@ -53,6 +53,7 @@ typedef struct rt_group {
 
     rt_change_list causes; /* the changes that it is put down to */
     bool is_proven;        /* no other change could be, or undoing them made the sides agree */
+    rt_example proof;      /* that did, if only undoing could tell; otherwise empty */
 
     rt_condition condition;                     /* that picks it out; it may have no term */
     rt_cover members_covered, agreeing_covered; /* games */

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 static const double ALIKE = 1.5;       /* rates within this factor tell nothing apart */
-static const double NAME_DOUBT = 2;    /* a name that comes up says less than a line that runs */
 static const double SURE_MATCH = 0.25; /* the strength of a name that makes up much of a text */
 static const double RARE = 0.5; /* of games: the absence of a more common name says nothing */
 
@@ -133,7 +132,7 @@ rt_suspects rt_suspects_of(rt_tracker *tracker, rt_arena *arena, const rt_trace 
         if (suspect.suspicion == RT_UNSEEN && is_rare) {
             double rate = self.name_rates[i] ? self.name_rates[i] : 1;
             suspect.suspicion = is_rare[i] && rate >= RARE ? RT_NOT_NAMED : RT_UNSEEN;
-            suspect.rate = fmin(NAME_DOUBT * rate, 1);
+            suspect.rate = rate;
         }
         suspects.at[suspects.count++] = suspect;
     }

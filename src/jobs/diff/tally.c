@@ -104,7 +104,7 @@ const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const trace
     return group;
 }
 
-static void trace_declared(rt_tally *tally, const rt_trace *const traces[2],
+static void trace_declared(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin,
                            rt_resumption resumption)
 {
     rt_difference difference;
@@ -112,7 +112,7 @@ static void trace_declared(rt_tally *tally, const rt_trace *const traces[2],
                &difference);
     if (difference.kind)
         rt_groups_add(&tally->declared, &tally->scratch, &difference, traces,
-                      (rt_sighting){RT_FROM_SAMPLE, resumption,
+                      (rt_sighting){origin, resumption,
                                     rt_tally_suspect(tally, traces, &difference, RT_FROM_PROBE)});
 }
 
@@ -129,7 +129,8 @@ static void judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumptio
         rt_tracker_add(tally->tracker, &tally->scratch, traces, judgement, kind);
     if (tally->tracker && judgement->is_declared &&
         (kind == RT_WHOLE_GAME || tally->declared_count++ < TRACED_DECLARED))
-        trace_declared(tally, traces, resumption);
+        trace_declared(tally, traces, kind == RT_SAMPLED_GAME ? RT_FROM_SAMPLE : RT_FROM_PROBE,
+                       resumption);
     if (judgement->error && !tally->has_failed) {
         tally->has_failed = true;
         rt_node_error(

@@ -20,9 +20,8 @@ bool rt_undo(rt_undoer *undoer, rt_arena *arena, rt_change_list changes, bool wa
 {
     const rt_rebuild *how = undoer->known->rebuild;
     *build = (rt_undone_build){.known = *undoer->known};
-    if (!how || *undoer->builds_left <= 0)
+    if (!how || --*undoer->builds_left < 0)
         return true;
-    --*undoer->builds_left;
     const rt_code_edit *edit = &build->known.edit;
     build->known.edit = rt_code_edit_undo(arena, edit, changes);
     if (!undoer->is_rewritten) {

@@ -8,7 +8,7 @@
 typedef struct {
     const rt_known_edit *known;
     rt_arena *arena;
-    int64_t *builds_left;
+    int64_t *builds_left; /* below 0 once one was wanted in vain */
     rt_checkout checkout;
     bool *is_rewritten; /* for each file, in that checkout */
 } rt_undoer;

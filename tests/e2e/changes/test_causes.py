@@ -6,8 +6,8 @@ HARMLESS = "+= WAGE", "+= WAGE * 1"
 by_git_or_patch = pytest.mark.parametrize("by_patch", [False, True], ids=["git", "patch"])
 
 
-def diff(game, by_patch):
-    return game.diff(sides=game.as_patch() if by_patch else ["git:main"])
+def diff(game, by_patch, *options, status=1):
+    return game.diff(*options, status=status, sides=game.as_patch() if by_patch else ["git:main"])
 
 
 def causes(result):
@@ -37,6 +37,16 @@ def test_common_rows_of_one_table_are_told_apart(game, by_patch):
     result = diff(game, by_patch)
     assert {group["example"]["steps"][-1]["move"]: group["code"] for group in result["groups"]} == {
         "wait": changes[:1], "pray": changes[1:]}
+
+
+def test_an_example_comes_of_its_own_cause_where_two_always_run(game):
+    changes = {"wait": game.change("+= WAGE", '+= WAGE + (move[1] == "a" and move[2] == "i")'),
+               "pray": game.change('    if move == "pray":',
+                                   '    state["gold"] += move[1] == "r"\n    if move == "pray":')}
+    groups = game.diff()["groups"]
+    assert len(groups) == 2
+    assert all(group["code"] == [changes[group["example"]["steps"][-1]["move"]]]
+               for group in groups)
 
 
 def test_one_change_is_one_group_whatever_its_fields(game):
@@ -91,10 +101,11 @@ def test_a_second_change_is_found_behind_the_first(game, old, new):
     assert result["groups"][1]["undone"]
 
 
-def test_a_declared_difference_is_put_down_to_its_change(game):
+@by_git_or_patch
+def test_a_declared_difference_is_put_down_to_its_change(game, by_patch):
     declared, harmless = game.change("WAGE = 1", "WAGE = 2"), game.change("-= 8", "-= 4 + 4")
     game.write("allow.yaml", "allow: [{rule: duel, fields: [gold], reason: More pay.}]")
-    result = game.diff("--allow", "allow.yaml", "--require-reached", status=0)
+    result = diff(game, by_patch, "--allow", "allow.yaml", "--require-reached", status=0)
     assert statuses(result) == {declared["line"]: "differs", harmless["line"]: "agrees"}
 
 
