@@ -80,9 +80,9 @@ static void find_changes(rt_arena *arena, rt_code_edit *edit, const rt_edited_fi
 
 static bool holds_rules(rt_code_edit *edit, const rt_rule_files *rules, const char *path)
 {
-    rt_file_role role = rt_rule_files_judge(rules, path);
-    edit->is_partial |= role == RT_NOT_IN_SOURCES;
-    return role == RT_HOLDS_RULES;
+    bool holds = rt_rule_files_judge(rules, path) == RT_HOLDS_RULES;
+    edit->is_partial |= !holds;
+    return holds;
 }
 
 static void add_file(rt_arena *arena, rt_code_edit *edit, rt_edited_file file)

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     RT_ARRAY(rt_edited_file) files;
     RT_ARRAY(rt_code_change) changes; /* by file, and then by line */
-    bool is_partial;                  /* `sources` has left out a file that changed */
+    bool is_partial; /* a file that changed is left out, as it should hold no rules */
 } rt_code_edit;
 
 /* Some changes of an edit, by their index. */

@@ -520,7 +520,8 @@ RT_MUST_USE static bool study(diff_run *self)
 }
 
 /* Behind other changes, a group is news only if it is put down to a change that had none. Half of
- * an edit may differ in ways of its own, so its example must differ with nothing undone as well. */
+ * an edit may differ or crash in ways of its own, so its example must do so with nothing undone as
+ * well. */
 RT_MUST_USE static bool drop_known_groups(diff_run *self, const bool *had_differed)
 {
     rt_groups *groups = &self->tally.groups;
@@ -539,7 +540,10 @@ RT_MUST_USE static bool drop_known_groups(diff_run *self, const bool *had_differ
                     : RT_WORK_STOPPED;
         if (end == RT_WORK_FAILED)
             return false;
-        if (end != RT_WORK_DONE || rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER])) {
+        rt_status status = group->example.traces[RT_AFTER].status;
+        if (end != RT_WORK_DONE || rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]) ||
+            (status != group->example.traces[RT_BEFORE].status &&
+             status != traces[RT_AFTER]->status)) {
             rt_groups_drop(groups, group);
             continue;
         }

@@ -109,6 +109,21 @@ def test_a_declared_difference_is_put_down_to_its_change(game, by_patch):
     assert statuses(result) == {declared["line"]: "differs", harmless["line"]: "agrees"}
 
 
+def test_a_crash_of_half_an_edit_is_no_group(game):
+    cause = game.change("WAGE = 1", "WAGE = 2")
+    game.change('    if move == "pray":', '    assert WAGE == 2\n    if move == "pray":')
+    assert [(g["kind"], g["code"]) for g in game.diff()["groups"]] == [("outcome", [cause])]
+
+
+def test_no_change_is_blamed_for_what_a_file_of_prose_does(game):
+    game.write("wage.md", "1")
+    game.edit("rules.py", "WAGE = 1", 'WAGE = int(open("wage.md").read())')
+    game.commit()
+    game.write("wage.md", "2")
+    game.change(*HARMLESS)
+    assert causes(game.diff()) == [[]]
+
+
 def test_a_crash_names_its_line(game):
     game.change(*HARMLESS)
     cause = game.change("-= 8", "-= 8 // 0")
