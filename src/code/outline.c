@@ -160,7 +160,7 @@ const char *rt_outline_place(rt_arena *arena, const rt_outline *outline, uint32_
     const rt_str text = rt_trim(rt_file_line(outline->lines, line));
     bool is_entry = outline->is_table || rt_outline_node_at(outline, line).last > line ||
                     (text.len && strchr("{<", text.at[0])) ||
-                    rt_glob_match(RT_STR("*: {*}*"), text);
+                    rt_glob_match(RT_STR("*: {*}"), text) || rt_glob_match(RT_STR("*: {*},"), text);
     for (uint32_t at = is_entry ? line : rt_outline_node_at(outline, line).header; at;
          at = rt_outline_node_at(outline, at).header) {
         const rt_str name = rt_outline_name(outline, at);

@@ -9,7 +9,6 @@
 enum {
     GAMES_FOR_ONE = 2000, /* short games are cheap in steps, but by then the same ones come again */
     MOST_GAMES = 20000,
-    GAMES_FOR_A_CONDITION = 12, /* that show a change, and so few rarely have much else in common */
     TRIES_FOR_A_CONDITION = 48,
     GAMES_TO_TELL_HIDDEN = 16,
 };
@@ -55,7 +54,7 @@ static double share_of(void *context, const rt_target *target)
         target->games >= rt_with_effort(GAMES_FOR_ONE, diff->effort))
         return 0;
     if (shown)
-        return shown < GAMES_FOR_A_CONDITION &&
+        return shown < RT_GAMES_FOR_A_CONDITION &&
                        self->games[index].since_shown < TRIES_FOR_A_CONDITION
                    ? SHARE_ONCE_SHOWN
                    : 0;

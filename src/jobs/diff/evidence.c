@@ -58,13 +58,19 @@ static bool wins(sampler *self, double rate)
     return (double)(rt_dice_mix(++self->lots) >> 11) < rate * 0x1p53;
 }
 
+const rt_group *rt_group_of_kept(const rt_groups *groups, const rt_kept_game *kept)
+{
+    const rt_group *group = kept->tag ? rt_groups_resolve(groups, kept->tag) : NULL;
+    return group && kept->is_aimed && group->count >= RT_GAMES_FOR_A_CONDITION ? NULL : group;
+}
+
 static bool takes_member(sampler *self, const rt_kept_game *kept)
 {
-    const rt_group *group = kept->tag ? rt_groups_resolve(&self->tally->groups, kept->tag) : NULL;
+    const rt_group *group = rt_group_of_kept(&self->tally->groups, kept);
     size_t count = self->steps->differing[kept->tag].count;
     return group && (count < FEWEST_MEMBERS || self->bytes[kept->tag] < MEMBER_BYTES) &&
            count < 2 * (size_t)MEMBERS &&
-           wins(self, (double)MEMBERS / (double)(group->count + group->aimed));
+           wins(self, (double)MEMBERS / (double)RT_MAX(group->count, 1));
 }
 
 static void add_member(sampler *self, const rt_kept_game *kept, const rt_game *game)

@@ -28,6 +28,10 @@ typedef struct {
 
 const rt_step_sample *rt_step_sample_read(rt_tally *tally, rt_arena *arena);
 
+/* The group that a kept game is evidence of, or NULL. An aimed game is that only for a group of
+ * which the sample has too few. */
+const rt_group *rt_group_of_kept(const rt_groups *groups, const rt_kept_game *kept);
+
 /* The point of the first changed field that the focus is on; or else one that is bound to nothing.
  */
 rt_point rt_point_of_step(const rt_focus *focus, const rt_scope *scope, rt_str changed);

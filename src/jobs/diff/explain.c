@@ -39,7 +39,7 @@ typedef void game_visitor(explainer *self, subject *of, const rt_kept_game *kept
 
 static bool is_member(const explainer *self, const subject *of, const rt_kept_game *kept)
 {
-    return kept->tag && rt_groups_resolve(&self->tally->groups, kept->tag) == of->group;
+    return rt_group_of_kept(&self->tally->groups, kept) == of->group;
 }
 
 /* Shows each subject that has a condition the games of its rule, or only its own. */
@@ -146,7 +146,7 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
                 keep_mistake(self, &of->near_misses, of->points.count, point);
         }
     }
-    if (kept->declaration || kept->is_aimed) /* no game of the sample */
+    if (kept->declaration || (kept->is_aimed && !kept->tag)) /* no game of the sample */
         return;
     if (kept->tag == 0) {
         group->agreeing_covered =

@@ -10,7 +10,8 @@
 #include "search/explain/condition.h"
 #include "search/property.h"
 
-enum { RT_GROUP_MEMBERS = 8 }; /* kept, as other starts for shrinking and for odds */
+enum { RT_GROUP_MEMBERS = 8 };          /* kept, as other starts for shrinking and for odds */
+enum { RT_GAMES_FOR_A_CONDITION = 12 }; /* so many rarely have much else in common */
 
 typedef enum {
     RT_FROM_SAMPLE,

@@ -98,6 +98,7 @@ const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const trace
         (origin == RT_FROM_AIMING && group->aimed <= KEPT_AIMED)) {
         rt_kept_game game = rt_differing_game(&tally->scratch, traces, difference, resumption);
         game.tag = group->id;
+        game.is_aimed = origin == RT_FROM_AIMING;
         rt_game_file_add(&tally->evidence, &game);
         tally->agreeing_steps += game.step == RT_STEP_UNKNOWN ? 0 : (int64_t)game.step;
     }
