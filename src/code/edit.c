@@ -95,6 +95,24 @@ static void add_file(rt_arena *arena, rt_code_edit *edit, rt_edited_file file)
         *RT_PUSH(arena, edit->files.at, edit->files.count) = file;
 }
 
+/* A report, a patch or a file of declarations, which an earlier command may have had. */
+static bool is_left_by_a_command(rt_file_lines lines)
+{
+    static const struct {
+        uint32_t line;
+        const char *glob;
+    } marks[] = {{4, "<title>ruletrace *"},
+                 {2, "<testsuites name=\"ruletrace\"*"},
+                 {1, "{*\"command\":*\"ok\":*"},
+                 {1, "TN:*"},
+                 {1, "diff -*"},
+                 {1, "allow:*"}};
+    for (size_t i = 0; i < RT_COUNT(marks); i++)
+        if (rt_glob_match(rt_str_of(marks[i].glob), rt_file_line(lines, marks[i].line)))
+            return true;
+    return false;
+}
+
 /* Plumbing, which no setting of the user's alters. The variable reaches submodules too. */
 static const char whole_diff[] =
     "cd \"$GIT_WORK_TREE\" && GIT_DIFF_OPTS=-u100000000 git -c core.bigFileThreshold=32m "
@@ -116,8 +134,10 @@ bool rt_code_edit_from_git(const rt_git *git, const char *old, const char *new,
     for (rt_str names = rt_str_of(untracked); names.len;) {
         const char *name = rt_str_copy(arena, rt_str_take_line(&names)).at;
         const char *path = rt_path_join(arena, git->top, name);
-        if (!rt_path_is_in_package(arena, name) && holds_rules(edit, rules, path))
-            rt_patch_add_new_file(arena, &patch, name, path);
+        rt_file_lines lines;
+        if (!rt_path_is_in_package(arena, name) && holds_rules(edit, rules, path) &&
+            rt_file_lines_read(arena, path, &lines) && !is_left_by_a_command(lines))
+            rt_patch_add_new_file(arena, &patch, name, lines);
     }
     RT_FOR_EACH (rt_patched_file, file, patch) {
         const char *path = rt_path_join(arena, git->top, rt_patched_name(file));

@@ -285,11 +285,9 @@ bool rt_patch_load(rt_arena *arena, const char *path, rt_patch *patch, rt_error 
                          path));
 }
 
-void rt_patch_add_new_file(rt_arena *arena, rt_patch *patch, const char *name, const char *path)
+void rt_patch_add_new_file(rt_arena *arena, rt_patch *patch, const char *name, rt_file_lines lines)
 {
-    rt_patched_file file = {.names[RT_AFTER] = name};
-    if (!rt_file_lines_read(arena, path, &file.text[RT_AFTER]))
-        return;
+    rt_patched_file file = {.names[RT_AFTER] = name, .text[RT_AFTER] = lines};
     *RT_PUSH(arena, file.runs.at, file.runs.count) =
         (rt_edited_run){{{1, 0}, {1, (uint32_t)file.text[RT_AFTER].count}}};
     *RT_PUSH(arena, patch->at, patch->count) = file;

@@ -31,8 +31,8 @@ RT_MUST_USE bool rt_patch_parse(rt_arena *arena, const char *path, rt_str text, 
                                 rt_error *err);
 RT_MUST_USE bool rt_patch_load(rt_arena *arena, const char *path, rt_patch *patch, rt_error *err);
 
-/* Adds a file that only the new side has, unless it is no text. */
-void rt_patch_add_new_file(rt_arena *arena, rt_patch *patch, const char *name, const char *path);
+/* Adds a file that only the new side has. */
+void rt_patch_add_new_file(rt_arena *arena, rt_patch *patch, const char *name, rt_file_lines lines);
 
 /* Whether these lines have all that the patch shows of a side. */
 bool rt_patched_file_fits(const rt_patched_file *file, int side, rt_file_lines lines);

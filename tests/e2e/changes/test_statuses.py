@@ -47,6 +47,8 @@ def test_comments_prose_and_our_own_files_are_no_change(game):
     for name in "README.md", "corpus/duel.yaml", "ruletrace.yaml", "ruletrace_kit.py":
         game.tool("sh", "-c", f"printf '\\n# x\\n' >>{name}")
     game.write("out.xml", "<old/>")
+    game.write("r.json", game.run("check", "ref:gem-usage", "-e", "ref:gem-usage", "--json",
+                                  "--html", "r.html", "--junit", "r.xml").stdout)
     result = game.diff("--require-reached", "--junit", "out.xml", status=0)
     assert result["code"] == [] and "aiming" not in result
 
