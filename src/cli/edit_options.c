@@ -15,7 +15,7 @@ const rt_option rt_require_reached_option = {
     .help = "fail if a change never ran, or is unknown",
 };
 
-const rt_rule_files *rt_cli_rule_files(rt_cli *cli)
+rt_rule_files *rt_cli_rule_files(rt_cli *cli)
 {
     rt_rule_files *files = RT_NEW(cli->arena, rt_rule_files, 1);
     *files = rt_rule_files_of(cli->arena, &cli->project);
@@ -51,7 +51,7 @@ RT_MUST_USE static bool plan_rebuild(rt_cli *cli, const rt_engine *new, rt_known
          .command = {.line = revision ? new->from_git.build : cli->project.build, .folder = folder},
          .timeout_ms = rt_cli_build_timeout_ms(cli),
          .takes_changes = !revision},
-        *new};
+        .engine = *new};
     how->engine.command = (rt_command){.line = new->definition, .folder = folder};
     known->rebuild = how;
     return how->build.id != NULL;

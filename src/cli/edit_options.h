@@ -8,7 +8,7 @@
 extern const rt_option rt_patch_option, rt_require_reached_option;
 
 /* Less every file that the command line names. It lasts as long as the program. */
-const rt_rule_files *rt_cli_rule_files(rt_cli *cli);
+rt_rule_files *rt_cli_rule_files(rt_cli *cli);
 
 /* Sets `known`, or leaves it NULL if the edit is not known. The engines are yet to start, and get
  * their watches. One is NULL for a side that is a run. */

@@ -2,9 +2,11 @@
 #include "cli/context.h"
 
 #include "cli/check_options.h"
+#include "cli/edit_options.h"
 #include "cli/measure_options.h"
 #include "cli/revision.h"
 #include "jobs/bisect/bisect.h"
+#include "os/files.h"
 #include "report/results/documents.h"
 #include "report/terminal/progress.h"
 #include "report/terminal/text.h"
@@ -92,8 +94,9 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
     bool picks_cases = rt_arg_given(args, &rt_only_option) || rt_arg_given(args, &rt_basis_option);
     bool by_cases = rt_arg_given(args, &golden_option) ||
                     (named == 0 && (picks_cases || cli->project.corpus.count == 0));
-    *evidence =
-        (rt_evidence){.source = &cli->source, .compare_options = rt_cli_compare_options(cli)};
+    *evidence = (rt_evidence){.source = &cli->source,
+                              .examples = RT_NEW(cli->arena, rt_diff_examples, 1),
+                              .compare_options = rt_cli_compare_options(cli)};
     if (named > 1 || (named == 0 && !cli->project.golden.count && !cli->project.corpus.count))
         return rt_bad_input(cli->err,
                             "say what to judge by, with one of --golden, --corpus and --run");
@@ -129,6 +132,41 @@ RT_MUST_USE static bool read_measures(rt_cli *cli, rt_evidence *evidence)
     return !evidence->check ||
            rt_bad_input(cli->err,
                         "--measure needs games and not golden cases; give --corpus or --run");
+}
+
+RT_MUST_USE static bool read_explore(rt_cli *cli, rt_bisect *bisect)
+{
+    rt_evidence *evidence = &bisect->evidence;
+    evidence->explore = rt_arg_count(&cli->args, &rt_explore_option, 0);
+    if (evidence->explore &&
+        (evidence->check || !evidence->source->corpus || evidence->measures.count))
+        return rt_bad_input(
+            cli->err,
+            "--explore needs a corpus, and does not go with --golden, --run or --measure");
+    return !evidence->explore || !bisect->versions.count || !bisect->build.line ||
+           rt_bad_input(cli->err, "--explore runs two versions at once, and --build may overwrite "
+                                  "one with the other; build them first");
+}
+
+/* A file that the command names in the user's own folder is an adapter outside the history. */
+static const rt_rule_files *rule_files_of(rt_cli *cli, const rt_command *engine)
+{
+    static const char variable[] = "RULETRACE_PROJECT";
+    rt_rule_files *files = rt_cli_rule_files(cli);
+    const rt_words evidence[] = {rt_arg_all(&cli->args, &corpus_option),
+                                 rt_arg_all(&cli->args, &golden_option)};
+    for (size_t kind = 0; kind < RT_COUNT(evidence); kind++)
+        for (size_t i = 0; i < evidence[kind].count; i++)
+            rt_rule_files_leave_out(files, evidence[kind].at[i]);
+    for (const char *at = engine->line; (at = strstr(at, variable));) {
+        at += strlen(variable);
+        at += strspn(at, "}%\"/\\");
+        const char *name = rt_format(cli->arena, "%.*s", (int)strcspn(at, "\"' ;&|"), at);
+        const char *path = rt_path_join(cli->arena, engine->folder ? engine->folder : ".", name);
+        if (!rt_path_is_folder(path))
+            rt_rule_files_leave_out(files, path);
+    }
+    return files;
 }
 
 /* This comes before the engine is opened, which would check the revision out and build it. */
@@ -173,9 +211,10 @@ static bool run_bisect(rt_cli *cli, void *result)
     const rt_engine *engine =
         refuse_revisions(cli) && read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || !read_evidence(cli, &bisect.evidence) || !read_measures(cli, &bisect.evidence) ||
-        !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
+        !read_explore(cli, &bisect) || !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
     bisect.engine = *engine;
+    bisect.rule_files = rule_files_of(cli, &engine->command);
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};
     cli->keeps_result = RT_KEEP;
@@ -195,13 +234,13 @@ const rt_cli_command rt_bisect_command = {
         "changed behaviour, with what it changed. Commands get RULETRACE_REV, the revision, and\n"
         "RULETRACE_PROJECT, the folder that they would run in otherwise.",
     .example = "ruletrace bisect v1.0 HEAD --build make -e ./engine --corpus corpus",
-    .options =
-        RT_TAKES(&rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
-                 &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
-                 &rt_field_option, &rt_ignore_option, &rt_ignore_draws_option, RT_MEASURE_OPTIONS,
-                 &rt_seed_option, &rt_count_option, &rt_effort_option, &rt_budget_option,
-                 &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option,
-                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(&rt_engine_option, &build_option, &golden_option, &corpus_option,
+                        &rt_run_option, &versions_option, &rt_only_option, &rt_basis_option,
+                        &rt_edition_option, &rt_field_option, &rt_ignore_option,
+                        &rt_ignore_draws_option, RT_MEASURE_OPTIONS, &rt_seed_option,
+                        &rt_count_option, &rt_explore_option, &rt_effort_option, &rt_budget_option,
+                        &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option,
+                        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
     .document = rt_bisect_document,

@@ -2,15 +2,24 @@
  *
  * The search trusts incremental builds and the cache. If a fresh build then behaves otherwise, all
  * of that is dropped, and the search is made once more with clean builds alone. It is also
- * made anew whenever a case turns out to differ by luck, with the games that showed that. */
+ * made anew whenever a case turns out to differ by luck, with the games that showed that, and
+ * whenever aiming finds games that the evidence lacks. */
 #include "jobs/bisect/bisect.h"
 
+#include "jobs/bisect/aim.h"
 #include "jobs/bisect/confirm.h"
 #include "os/clock.h"
+#include "run/budget.h"
 
 #include <inttypes.h>
 
 enum { MAX_STRIP = 600 };
+
+/* Each may repeat every build. The games of the ends make one, and those of all stretches another.
+ */
+enum { WIDER_SEARCHES = 4 };
+
+static const char NO_STEP_SHOWS_IT[] = "the two ends differ, but no one step between them shows it";
 
 typedef struct {
     const rt_bisect *request;
@@ -18,6 +27,7 @@ typedef struct {
     rt_graph graph;
     rt_commits line;
     rt_bisect_oracle oracle;
+    rt_bisect_aimer aimer;
     rt_bisect_result *result;
     size_t earlier_notes; /* those about the evidence, which outlast a search */
 } bisection;
@@ -89,7 +99,8 @@ static rt_bisect_end try_ends(bisection *self, int behaviours[2], rt_error *err)
 {
     for (int side = RT_BEFORE; side <= RT_AFTER; side++) {
         size_t commit = end_at(self, side);
-        rt_bisect_end end = rt_oracle_try_end(&self->oracle, commit, self->line.count - 2, err);
+        rt_bisect_end end =
+            rt_oracle_try_end(&self->oracle, side, commit, self->line.count - 2, err);
         if (end != RT_BISECT_DONE)
             return end;
         const rt_revision *revision = rt_oracle_revision(&self->oracle, commit);
@@ -103,7 +114,9 @@ static rt_bisect_end try_ends(bisection *self, int behaviours[2], rt_error *err)
             return RT_BISECT_FAILED;
         }
     }
-    return require_substance(self, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
+    if (!require_substance(self, err) || !rt_bisect_aim_at_ends(&self->aimer, err))
+        return RT_BISECT_FAILED;
+    return self->aimer.found.count ? RT_BISECT_WIDER : RT_BISECT_DONE;
 }
 
 static rt_bisect_commit describe_commit(const rt_commit *commit)
@@ -179,6 +192,21 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
     return RT_BISECT_DONE;
 }
 
+/* Once games are found the search will be made anew, so no more is confirmed. */
+static rt_bisect_end confirm_and_aim(bisection *self, rt_changes changes, rt_error *err)
+{
+    for (size_t i = 0; i < changes.count && !self->aimer.found.count; i++) {
+        rt_bisect_end end = confirm_change(self, &changes.at[i], err);
+        if (end != RT_BISECT_DONE)
+            return end;
+        if (!rt_bisect_aim_before(&self->aimer, &changes.at[i], err))
+            return RT_BISECT_FAILED;
+    }
+    if (!rt_bisect_aim_at_the_rest(&self->aimer, err))
+        return RT_BISECT_FAILED;
+    return self->aimer.found.count ? RT_BISECT_WIDER : RT_BISECT_DONE;
+}
+
 /* No change had an effect. That the ends agree does not follow, so they are diffed too. */
 static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, rt_error *err)
 {
@@ -188,7 +216,7 @@ static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, 
     rt_bisect_effect effect = {0};
     rt_bisect_end end = rt_bisect_confirm(&self->oracle, &whole, &effect, err);
     if (end == RT_BISECT_DONE && !is_without_effect(self, &whole, &effect))
-        self->result->head.message = "the two ends differ, but no one step between them shows it";
+        self->result->head.message = NO_STEP_SHOWS_IT;
     return end;
 }
 
@@ -259,11 +287,13 @@ static rt_bisect_end find_changes(bisection *self, rt_error *err)
                      rt_git_shallow_hint(self->oracle.builder->git));
         return RT_BISECT_FAILED;
     }
-    for (size_t i = 0; i < blame.changes.count && end == RT_BISECT_DONE; i++)
-        end = confirm_change(self, &blame.changes.at[i], err);
+    if (end == RT_BISECT_DONE)
+        end = confirm_and_aim(self, blame.changes, err);
     if (end == RT_BISECT_DONE && blame.changes.count && !self->result->changes.count &&
         !self->result->unsettled.count)
         end = confirm_ends_agree(self, &blame, err);
+    if (end == RT_BISECT_DONE && self->aimer.do_ends_differ && !self->result->changes.count)
+        self->result->head.message = NO_STEP_SHOWS_IT;
     for (size_t i = 0; i < blame.combining.count && end == RT_BISECT_DONE; i++)
         note_combining(self, blame.combining.at[i]);
     return end;
@@ -344,20 +374,26 @@ static void note_detours(bisection *self, bool was_stale)
             ADD_NOTE(self, "%s", trial->reason);
 }
 
-/* This ends, since clean builds are never stale, and each trial overturns a verdict for good. */
+/* This ends, since clean builds are never stale, each trial overturns a verdict for good, and
+ * aiming has a limit. */
 RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
 {
     rt_bisect_oracle fresh = self->oracle;
     self->earlier_notes = self->result->head.notes.count;
     bool was_stale = false;
     rt_bisect_end end;
-    while ((end = find_changes(self, err)) == RT_BISECT_STALE || end == RT_BISECT_LUCKY) {
-        if (end == RT_BISECT_LUCKY)
+    while ((end = find_changes(self, err)) == RT_BISECT_STALE || end == RT_BISECT_LUCKY ||
+           end == RT_BISECT_WIDER) {
+        if (end == RT_BISECT_WIDER) {
+            rt_bisect_adopt_games(&self->aimer);
+            fresh.cache = rt_bisect_cache_for(self->request, fresh.builder->git);
+        } else if (end == RT_BISECT_LUCKY) {
             fresh.cache = (rt_bisect_cache){0}; /* it knows nothing of trials */
-        else if (rt_oracle_forget(&self->oracle, err))
+        } else if (rt_oracle_forget(&self->oracle, err)) {
             was_stale = fresh.ignores_cache = fresh.builds_clean = true;
-        else
+        } else {
             return false;
+        }
         self->oracle = fresh;
         clear_result(self);
         note_detours(self, was_stale);
@@ -384,6 +420,9 @@ bool rt_bisect_run(const rt_bisect *bisect, rt_arena *arena, rt_bisect_result *r
                                      .ignores_cache = bisect->ignores_cache,
                                      .builds_clean = bisect->builds_clean,
                                      .keeps_fields = has_merges(&self) && !has_measures(&self)};
+    self.aimer = (rt_bisect_aimer){
+        &self.oracle, self.line, result,
+        .searches_left = RT_MAX(rt_with_effort(WIDER_SEARCHES, bisect->evidence.effort), 2)};
     result->labels[RT_BEFORE] = builder.git ? bisect->old : bisect->versions.at[0];
     result->labels[RT_AFTER] =
         builder.git ? bisect->new : bisect->versions.at[bisect->versions.count - 1];

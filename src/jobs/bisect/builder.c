@@ -48,7 +48,7 @@ void rt_builder_set_aside(rt_builder *builder, rt_revision *revision, const rt_e
 bool rt_builder_build(rt_builder *builder, rt_revision *revision, int checkout, bool clean,
                       rt_built *built, rt_error *err)
 {
-    rt_checkout *place = &builder->checkouts[checkout];
+    rt_checkout *place = &builder->places[checkout].checkout;
     rt_build_request request = {.id = revision->commit.id,
                                 .command = builder->request->build,
                                 .timeout_ms = builder->request->build_timeout_ms,
@@ -66,8 +66,35 @@ bool rt_builder_build(rt_builder *builder, rt_revision *revision, int checkout, 
         rt_error_attach_log(&failure, build.log);
         rt_builder_set_aside(builder, revision, &failure, build.log);
     }
-    *built = (rt_built){build.is_clean, builder->request->engine};
-    return rt_checkout_relocate(place, builder->arena, request.id, &built->engine.command, err);
+    *built = (rt_built){build.is_clean, builder->request->engine, place->folder};
+    if (!rt_checkout_relocate(place, builder->arena, request.id, &built->engine.command, err))
+        return false;
+    /* Versions share one folder, where any build may unmake the last. */
+    bool lasts = clean && !revision->failure && (builder->git || !request.command.line);
+    builder->places[checkout].id = lasts ? request.id : NULL;
+    builder->places[checkout].built = *built;
+    return true;
+}
+
+bool rt_builder_holds(const rt_builder *builder, const rt_revision *revision, int checkout)
+{
+    const char *id = builder->places[checkout].id;
+    return id && strcmp(id, revision->commit.id) == 0;
+}
+
+bool rt_builder_provide(rt_builder *builder, rt_revision *revision, int checkout, rt_built *built,
+                        rt_error *err)
+{
+    *built = builder->places[checkout].built;
+    return rt_builder_holds(builder, revision, checkout) ||
+           rt_builder_build(builder, revision, checkout, true, built, err);
+}
+
+void rt_builder_swap(rt_builder *builder, int checkout, int other)
+{
+    const rt_build_place first = builder->places[checkout];
+    builder->places[checkout] = builder->places[other];
+    builder->places[other] = first;
 }
 
 const char *rt_builder_scratch_file(rt_builder *builder, const char *name, rt_error *err)

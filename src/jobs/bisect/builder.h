@@ -15,8 +15,21 @@ typedef struct {
     const char *log_path;
 } rt_revision;
 
-/* Two checkouts, RT_BEFORE and RT_AFTER, hold a change's sides at the same time. */
-enum { RT_SEARCH_CHECKOUT = 2 };
+/* Two checkouts, RT_BEFORE and RT_AFTER, hold a change's sides at the same time. Two more keep the
+ * start of a stretch and the new end, so that aiming can use builds that were made anyway. */
+enum { RT_SEARCH_CHECKOUT = 2, RT_START_CHECKOUT, RT_END_CHECKOUT, RT_CHECKOUTS };
+
+typedef struct {
+    bool is_clean;
+    rt_engine engine;   /* which runs that build */
+    const char *folder; /* of its checkout, or NULL */
+} rt_built;
+
+typedef struct {
+    rt_checkout checkout;
+    const char *id; /* of the revision whose clean build it holds, or NULL */
+    rt_built built;
+} rt_build_place;
 
 /* Set the first four and zero the rest. */
 typedef struct {
@@ -25,14 +38,9 @@ typedef struct {
     rt_arena *arena;
     int64_t began_us;
     int64_t builds;
-    rt_checkout checkouts[3];
+    rt_build_place places[RT_CHECKOUTS];
     const char *scratch;
 } rt_builder;
-
-typedef struct {
-    bool is_clean;
-    rt_engine engine; /* which runs that build */
-} rt_built;
 
 /* Tells the user what is about to be done. */
 void rt_builder_announce(const rt_builder *builder, const char *doing, const rt_revision *revision,
@@ -44,6 +52,16 @@ const char *rt_builder_name(const rt_builder *builder, const rt_revision *revisi
 /* A failed build is no error: it sets the revision's `failure`, which a good one clears. */
 RT_MUST_USE bool rt_builder_build(rt_builder *builder, rt_revision *revision, int checkout,
                                   bool clean, rt_built *built, rt_error *err);
+
+/* Whether a clean build of the revision stands in that checkout. */
+bool rt_builder_holds(const rt_builder *builder, const rt_revision *revision, int checkout);
+
+/* Gives that build, or else makes one. */
+RT_MUST_USE bool rt_builder_provide(rt_builder *builder, rt_revision *revision, int checkout,
+                                    rt_built *built, rt_error *err);
+
+/* Two checkouts exchange their numbers, and nothing moves on the disk. */
+void rt_builder_swap(rt_builder *builder, int checkout, int other);
 
 /* Sets the revision's `failure`, and keeps the log. */
 void rt_builder_set_aside(rt_builder *builder, rt_revision *revision, const rt_error *failure,

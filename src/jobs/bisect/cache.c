@@ -16,6 +16,7 @@ typedef struct {
     bool isolates, is_budget_chosen, are_samples_chosen;
     int64_t budget, samples, count;
     uint64_t digest, seed; /* of golden files, a corpus or a run */
+    rt_words games;        /* that have joined a corpus */
     const char *created;   /* of a run, since two orders of it have one digest */
 } rt_bisect_setting;
 
@@ -40,6 +41,7 @@ RT_STRUCT_SCHEMA(rt_bisect_setting,
     {RT_FIELD(rt_bisect_setting, count), .optional = true},
     {RT_FIELD(rt_bisect_setting, digest)},
     {RT_FIELD(rt_bisect_setting, seed)},
+    {RT_FIELD(rt_bisect_setting, games), .optional = true},
     {RT_FIELD(rt_bisect_setting, created), .optional = true});
 
 RT_STRUCT_SCHEMA(rt_bisect_memo,
@@ -49,6 +51,13 @@ static const char *folder_of(const rt_command *command, const rt_git *git, rt_ar
 {
     const char *real = rt_path_real(arena, command->folder ? command->folder : ".");
     return real ? rt_path_relative(arena, git->top, real) : "";
+}
+
+static const char *text_of(rt_arena *arena, const rt_scenario *game)
+{
+    return rt_format(arena, "%.*s %" PRIx64 " %.*s %.*s %.*s %.*s", RT_FMT(game->rule), game->seed,
+                     RT_FMT(game->given), RT_FMT(game->steps), RT_FMT(game->forced),
+                     RT_FMT(game->preferred));
 }
 
 static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
@@ -83,6 +92,8 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
         const rt_corpus_description *corpus = rt_corpus_describe(arena, evidence->source->corpus);
         setting->digest = corpus->digest;
         setting->seed = corpus->seed;
+        RT_FOR_EACH (rt_diff_example, example, *evidence->examples)
+            rt_words_add(arena, &setting->games, text_of(arena, &example->game));
     }
 }
 

@@ -1,6 +1,7 @@
 /* The two sides of a change stand in two checkouts, so that `diff` can run both. */
 #include "jobs/bisect/confirm.h"
 
+#include "jobs/bisect/edit.h"
 #include "jobs/diff/diff.h"
 #include "jobs/record/record.h"
 
@@ -11,7 +12,8 @@ typedef struct {
     rt_revision *revision;
     rt_built built;
     rt_behaviour seen;
-    rt_trials trials; /* for the cases in which it shows what the other side lacks */
+    rt_trials trials;  /* for the cases in which it shows what the other side lacks */
+    rt_engine watcher; /* that the diff runs */
 } side;
 
 typedef struct {
@@ -252,8 +254,15 @@ RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_ef
 {
     for (int at = RT_BEFORE; at <= RT_AFTER; at++)
         if (!diff->sides[at].run &&
-            !(diff->sides[at].pool = rt_pool_open(&self->sides[at].built.engine, err)))
+            !(diff->sides[at].pool = rt_bisect_open_side(diff->known, at, &self->sides[at].built,
+                                                         &self->sides[at].watcher, err)))
             return false;
+    /* Lines leave few suspects to undo. Without them it takes many builds, which are not spent
+     * unasked. */
+    const rt_side *new = &diff->sides[RT_AFTER];
+    if (diff->known && !self->evidence->check &&
+        (rt_pool_greeting(new->pool)->tells_lines || diff->effort > 1))
+        rt_bisect_allow_undoing(self->builder, new->label, diff->known);
     rt_diff_result *result = RT_NEW(self->builder->arena, rt_diff_result, 1);
     if (!rt_diff_run(diff, self->builder->arena, result, err))
         return false;
@@ -276,7 +285,11 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
                     .source = source,
                     .effort = self->evidence->effort,
                     .compare_options = self->evidence->compare_options,
-                    .ranges = self->evidence->ranges};
+                    .ranges = self->evidence->ranges,
+                    .earlier = *self->evidence->examples};
+    const char *ids[2] = {diff.sides[RT_BEFORE].label, diff.sides[RT_AFTER].label};
+    if (!rt_bisect_read_edit(self->builder, ids, &diff.known, err))
+        return RT_BISECT_FAILED;
     rt_run run;
     rt_bisect_end end = RT_BISECT_DONE;
     bool is_shown = true;
@@ -291,6 +304,8 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
     rt_store_close(diff.sides[RT_BEFORE].store);
     if (is_shown)
         return end;
+    if (diff.known && !rt_known_edit_check(diff.known, ids, err))
+        return RT_BISECT_FAILED;
     effect->note = rt_format(self->builder->arena, "%s", err->text);
     return err->kind == RT_ERROR_SYSTEM ? RT_BISECT_FAILED : RT_BISECT_DONE;
 }
@@ -312,9 +327,13 @@ static rt_bisect_end confirm_sides(confirmation *self, const rt_change *change,
     if (end != RT_BISECT_DONE || (end = repeat(self, RT_BEFORE, err)) != RT_BISECT_DONE ||
         (end = rule_out_luck(self, change, is_old_intact, err)) != RT_BISECT_DONE)
         return end;
-    rt_source cases = self->evidence->check ? describe_cases(self, effect) : (rt_source){0};
-    rt_source *source = self->evidence->check ? &cases : self->evidence->source;
-    return source->total ? compare_sides(self, source, is_old_intact, effect, err) : end;
+    rt_source own =
+        self->evidence->check ? describe_cases(self, effect) : rt_evidence_corpus(self->evidence);
+    rt_source *source = self->evidence->check || own.corpus ? &own : self->evidence->source;
+    if (source->total)
+        end = compare_sides(self, source, is_old_intact, effect, err);
+    rt_source_free(&own);
+    return end;
 }
 
 rt_bisect_end rt_bisect_confirm(rt_bisect_oracle *oracle, const rt_change *change,

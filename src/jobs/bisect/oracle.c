@@ -174,12 +174,15 @@ static rt_bisect_end observe(attempt *self, rt_error *err)
     return end == RT_BISECT_DONE && !number_behaviour(self, err) ? RT_BISECT_FAILED : end;
 }
 
-static rt_bisect_end build_and_observe(rt_bisect_oracle *oracle, rt_revision *revision, bool is_end,
-                                       bool clean, rt_error *err)
+static rt_bisect_end build_and_observe(rt_bisect_oracle *oracle, rt_revision *revision,
+                                       int checkout, bool clean, rt_error *err)
 {
-    attempt self = {.oracle = oracle, .revision = revision, .is_end = is_end};
+    rt_builder *builder = oracle->builder;
+    attempt self = {
+        .oracle = oracle, .revision = revision, .is_end = checkout != RT_SEARCH_CHECKOUT};
     revision->behaviour = RT_UNUSABLE;
-    if (!rt_builder_build(oracle->builder, revision, RT_SEARCH_CHECKOUT, clean, &self.built, err))
+    if (!(self.is_end ? rt_builder_provide(builder, revision, checkout, &self.built, err)
+                      : rt_builder_build(builder, revision, checkout, clean, &self.built, err)))
         return RT_BISECT_FAILED;
     revision->is_certain = self.built.is_clean;
     if (revision->failure)
@@ -187,10 +190,10 @@ static rt_bisect_end build_and_observe(rt_bisect_oracle *oracle, rt_revision *re
     rt_bisect_end end = observe(&self, err);
     rt_field_writer_discard(&self.fields);
     rt_arena_free(&self.scratch);
-    oracle->builder->checkouts[RT_SEARCH_CHECKOUT].is_reusable = !revision->failure;
+    builder->places[checkout].checkout.is_reusable = !revision->failure;
     /* What was left over may link into an engine that cannot start. */
     return revision->failure && !self.built.is_clean
-               ? build_and_observe(oracle, revision, is_end, true, err)
+               ? build_and_observe(oracle, revision, checkout, true, err)
                : end;
 }
 
@@ -216,8 +219,8 @@ static rt_bisect_end update_memo(rt_bisect_oracle *oracle, const rt_revision *re
     return RT_BISECT_STALE;
 }
 
-static rt_bisect_end try_revision(rt_bisect_oracle *oracle, size_t commit, size_t left, bool is_end,
-                                  rt_error *err)
+static rt_bisect_end try_revision(rt_bisect_oracle *oracle, size_t commit, size_t left,
+                                  int checkout, rt_error *err)
 {
     rt_revision *revision = rt_oracle_revision(oracle, commit);
     rt_bisect_memo memo = {0};
@@ -225,26 +228,28 @@ static rt_bisect_end try_revision(rt_bisect_oracle *oracle, size_t commit, size_
         (!oracle->ignores_cache &&
          !rt_bisect_cache_get(&oracle->cache, revision->commit.tree, &memo, err)))
         return RT_BISECT_FAILED;
-    if (memo.exists && !is_end && find_behaviour(oracle, memo.digest) >= 0) {
+    if (memo.exists && checkout == RT_SEARCH_CHECKOUT && find_behaviour(oracle, memo.digest) >= 0) {
         revision->behaviour = find_behaviour(oracle, memo.digest);
         oracle->recalled++;
         return RT_BISECT_DONE;
     }
-    rt_builder_announce(oracle->builder, "trying", revision, left);
-    rt_bisect_end end =
-        build_and_observe(oracle, revision, is_end, is_end || oracle->builds_clean, err);
+    if (checkout == RT_SEARCH_CHECKOUT || !rt_builder_holds(oracle->builder, revision, checkout))
+        rt_builder_announce(oracle->builder, "trying", revision, left);
+    rt_bisect_end end = build_and_observe(oracle, revision, checkout, oracle->builds_clean, err);
     return end == RT_BISECT_DONE ? update_memo(oracle, revision, memo, err) : end;
 }
 
-rt_bisect_end rt_oracle_try_end(rt_bisect_oracle *oracle, size_t commit, size_t left, rt_error *err)
+rt_bisect_end rt_oracle_try_end(rt_bisect_oracle *oracle, int side, size_t commit, size_t left,
+                                rt_error *err)
 {
-    return try_revision(oracle, commit, left, true, err);
+    return try_revision(oracle, commit, left,
+                        side == RT_BEFORE ? RT_START_CHECKOUT : RT_END_CHECKOUT, err);
 }
 
 static rt_bisect_end try_commit(void *context, size_t commit, size_t left, int *behaviour,
                                 rt_error *err)
 {
-    rt_bisect_end end = try_revision(context, commit, left, false, err);
+    rt_bisect_end end = try_revision(context, commit, left, RT_SEARCH_CHECKOUT, err);
     *behaviour = rt_oracle_revision(context, commit)->behaviour;
     return end;
 }

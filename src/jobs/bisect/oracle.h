@@ -39,8 +39,8 @@ RT_MUST_USE const rt_revision *rt_oracle_describe(rt_bisect_oracle *oracle, size
 
 /* Tries an end of the line, always on a clean build. If it behaves as an earlier end, that is put
  * to the test many times, since no confirmation will follow. */
-RT_MUST_USE rt_bisect_end rt_oracle_try_end(rt_bisect_oracle *oracle, size_t commit, size_t left,
-                                            rt_error *err);
+RT_MUST_USE rt_bisect_end rt_oracle_try_end(rt_bisect_oracle *oracle, int side, size_t commit,
+                                            size_t left, rt_error *err);
 
 /* For rt_bisect_search(). */
 rt_oracle rt_oracle_for_search(rt_bisect_oracle *oracle);

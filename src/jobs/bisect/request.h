@@ -2,12 +2,14 @@
 #ifndef RT_JOBS_BISECT_REQUEST_H
 #define RT_JOBS_BISECT_REQUEST_H
 
+#include "code/rule_files.h"
 #include "jobs/bisect/evidence.h"
 
 typedef struct {
     const char *old, *new; /* revisions, as the user named them */
     rt_words versions;     /* in place of those, oldest first */
     rt_evidence evidence;
+    const rt_rule_files *rule_files;
     rt_engine engine; /* its folder is the user's, and it runs in the matching one */
     rt_command build; /* the same; its line may be NULL */
     int64_t build_timeout_ms;

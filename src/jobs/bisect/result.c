@@ -58,6 +58,13 @@ RT_STRUCT_SCHEMA(rt_bisect_mark,
     {RT_FIELD_OF(rt_bisect_mark, state, rt_bisect_state)},
     {RT_FIELD(rt_bisect_mark, behaviour), RT_ONLY_IF(rt_bisect_mark, has_behaviour)});
 
+RT_STRUCT_SCHEMA(rt_bisect_aim,
+    {RT_ARRAY_OF(rt_bisect_aim, changes, rt_diff_change), .key = "code",
+     RT_ONLY_IF(rt_bisect_aim, knows_edit)},
+    {RT_POINTER_TO(rt_bisect_aim, explored, rt_explored), .optional = true},
+    {RT_FIELD(rt_bisect_aim, added_games), .optional = true},
+    {RT_ARRAY_OF(rt_bisect_aim, cut_short, rt_diff_cut), .optional = true});
+
 RT_STRUCT_SCHEMA(rt_bisect_result,
     RT_RESULT_HEAD(rt_bisect_result),
     {RT_FIELD(rt_bisect_result, labels[RT_BEFORE]), .key = "old"},
@@ -68,6 +75,7 @@ RT_STRUCT_SCHEMA(rt_bisect_result,
     {RT_ARRAY_OF(rt_bisect_result, changes, rt_bisect_change)},
     {RT_ARRAY_OF(rt_bisect_result, measures, rt_measured), .optional = true},
     {RT_ARRAY_OF(rt_bisect_result, unsettled, rt_bisect_range), .optional = true},
+    {RT_FIELD_OF(rt_bisect_result, aim, rt_bisect_aim), .flattened = true},
     {RT_ARRAY_OF(rt_bisect_result, skipped, rt_bisect_skip)},
     {RT_ARRAY_OF(rt_bisect_result, strip, rt_bisect_mark)});
 
@@ -94,6 +102,9 @@ const char *rt_bisect_summary(rt_arena *arena, const rt_bisect_result *result)
     if (result->verdict == RT_BISECT_INCONCLUSIVE)
         return rt_format(arena, "%s; no commit is blamed",
                          result->head.message ? result->head.message : "");
+    const char *unreached = rt_diff_unreached(arena, result->aim.changes);
+    if (result->verdict == RT_BISECT_ENDS_AGREE && unreached)
+        return rt_format(arena, "the two ends agree on this evidence, but %s", unreached);
     if (result->verdict == RT_BISECT_ENDS_AGREE)
         return result->measures.count
                    ? "the two ends are within the limit of every measure, so there is nothing to "

@@ -64,6 +64,15 @@ typedef struct {
     int64_t behaviour;  /* which of those seen, counting from 0 */
 } rt_bisect_mark;
 
+/* The looking for games beyond the evidence that was given. */
+typedef struct {
+    bool knows_edit;
+    rt_diff_changes changes;     /* from end to end */
+    const rt_explored *explored; /* likewise, or NULL */
+    int64_t added_games;
+    RT_ARRAY(rt_diff_cut) cut_short;
+} rt_bisect_aim;
+
 typedef enum {
     RT_BISECT_INCONCLUSIVE, /* the result's message says why */
     RT_BISECT_ENDS_AGREE,
@@ -80,6 +89,7 @@ typedef struct {
     RT_ARRAY(rt_bisect_change) changes;
     rt_measured_list measures; /* from end to end */
     RT_ARRAY(rt_bisect_range) unsettled;
+    rt_bisect_aim aim;
     RT_ARRAY(rt_bisect_skip) skipped;
     RT_ARRAY(rt_bisect_mark) strip; /* oldest first; a long line is thinned out */
 } rt_bisect_result;

@@ -6,12 +6,13 @@
 #include "core/error.h"
 #include "jobs/bisect/blame.h"
 
-/* How any part of a bisect ends. For all but the last two, the error says what happened. */
+/* How any part of a bisect ends. For all but the last three, the error says what happened. */
 typedef enum {
     RT_BISECT_FAILED,
     RT_BISECT_NONDETERMINISTIC, /* a build disagreed with itself, so nobody can be blamed */
     RT_BISECT_STALE,            /* a fresh build disagreed with an incremental or remembered one */
     RT_BISECT_LUCKY, /* a case differed by luck, and the evidence has gained a trial for it */
+    RT_BISECT_WIDER, /* games beyond the corpus differ, and are to join the evidence */
     RT_BISECT_DONE,
 } rt_bisect_end;
 

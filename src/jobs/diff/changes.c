@@ -139,7 +139,7 @@ void rt_diff_describe_changes(rt_arena *arena, const rt_tracker *tracker, const 
         change.reason = record->differs ? NULL : judge(arena, tracker, sides, i, &change);
         *RT_PUSH(arena, result->changes.at, result->changes.count) = change;
     }
-    const char *unreached = rt_diff_unreached(arena, result);
+    const char *unreached = rt_diff_unreached(arena, result->changes);
     if (tracker->known->must_be_reached && unreached)
         rt_problems_add(arena, &result->problems, "%s, and --require-reached is given", unreached);
 }

@@ -45,7 +45,10 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .step = (int64_t)difference->step,
         .changes = {difference->changes, difference->change_count},
         .moves = difference->moves,
-        .draw = describe_draw(arena, &difference->draw)};
+        .draw = describe_draw(arena, &difference->draw),
+        .game = *scenario};
+    example.game.save = (rt_str){0};
+    example.game.is_brief = false;
     for (int side = 0; side < 2; side++)
         example.sides[side] =
             (rt_diff_play){rt_steps_outcomes(arena, difference->steps[side]),

@@ -37,6 +37,10 @@ enum {
 
 enum { BUILDS = 32 }; /* with changes undone: one for each of some groups, and a few halvings */
 
+/* The phases that look for differences beyond the sample. */
+static const char AIMING[] = "aiming", BOUNDARIES[] = "the boundary search",
+                  EXPLORING[] = "exploring";
+
 /* What all the passes share. */
 typedef struct {
     const rt_diff *diff; /* as it was asked for */
@@ -81,7 +85,8 @@ static void note_cut_short(diff_run *self, const char *phase, const char *cause)
     RT_FOR_EACH (rt_diff_cut, known, self->result->cut_short)
         if (strcmp(known->phase, phase) == 0)
             return;
-    *(rt_diff_cut *)RT_APPEND(self->arena, self->result->cut_short) = (rt_diff_cut){phase, cause};
+    *(rt_diff_cut *)RT_APPEND(self->arena, self->result->cut_short) =
+        (rt_diff_cut){phase, cause, phase == AIMING || phase == BOUNDARIES || phase == EXPLORING};
 }
 
 /* Notes a phase that was stopped. False if it failed. */
@@ -164,10 +169,28 @@ RT_MUST_USE static bool check_files(const diff_run *self)
                                self->err);
 }
 
+RT_MUST_USE static bool play_earlier_examples(diff_run *self)
+{
+    rt_work_end end = RT_WORK_DONE;
+    for (size_t i = 0; i < self->diff->earlier.count && end == RT_WORK_DONE; i++) {
+        const rt_diff_example *example = &self->diff->earlier.at[i];
+        const rt_trace *traces[2];
+        if (!rt_words_have(self->sample.rules, example->game.rule)) /* so a side lacks it */
+            continue;
+        end = rt_runner_play_one(&self->whole, &example->game, traces, self->err);
+        if (end == RT_WORK_DONE)
+            rt_sample_add_probe(&self->sample, &self->tally, traces,
+                                example->aimed      ? RT_FROM_AIMING
+                                : example->explored ? RT_FROM_EXPLORING
+                                                    : RT_FROM_PROBE);
+    }
+    return end_phase(self, "playing earlier examples", end);
+}
+
 RT_MUST_USE static bool aim(diff_run *self)
 {
     return !rt_aiming_applies(self->diff) ||
-           end_phase(self, "aiming",
+           end_phase(self, AIMING,
                      rt_diff_aim(&self->tally, &self->sample, &self->all->aiming, self->err));
 }
 
@@ -180,7 +203,6 @@ RT_MUST_USE static bool find_causes(diff_run *self)
 
 RT_MUST_USE static bool search_boundaries(diff_run *self)
 {
-    static const char phase[] = "the boundary search";
     if (!rt_probes_apply(self->diff))
         return true;
     rt_probes probes;
@@ -188,12 +210,12 @@ RT_MUST_USE static bool search_boundaries(diff_run *self)
                                         rt_runner_steps_left(&self->extra) / SHARE_FOR_PROBES,
                                         &probes, self->err);
     if (probes.gave_up)
-        note_cut_short(self, phase, probes.gave_up);
+        note_cut_short(self, BOUNDARIES, probes.gave_up);
 
     rt_diff_boundaries *boundaries = RT_NEW(self->arena, rt_diff_boundaries, 1);
     *boundaries = (rt_diff_boundaries){probes.counts.edges, probes.counts.probes, probes.differing};
     self->result->boundaries = boundaries;
-    return end_phase(self, phase, end);
+    return end_phase(self, BOUNDARIES, end);
 }
 
 RT_MUST_USE static bool explore(diff_run *self)
@@ -202,7 +224,7 @@ RT_MUST_USE static bool explore(diff_run *self)
         return true;
     rt_explored *explored = RT_NEW(self->arena, rt_explored, 1);
     self->result->explored = explored;
-    return end_phase(self, "exploring",
+    return end_phase(self, EXPLORING,
                      rt_diff_explore(self->diff, &self->tally, &self->sample, explored, self->err));
 }
 
@@ -442,9 +464,9 @@ static void describe_changes(diff_run *self)
     if (self->all->builds_left < 0)
         note_cut_short(self, "finding causes", "its budget of builds (--effort)");
     if (aiming->gave_up)
-        note_cut_short(self, "aiming", aiming->gave_up);
+        note_cut_short(self, AIMING, aiming->gave_up);
     if (aiming->left_out)
-        note_cut_short(self, "aiming",
+        note_cut_short(self, AIMING,
                        rt_format(self->arena, "its budget (--effort), which left out %zu change%s",
                                  aiming->left_out, rt_plural((int64_t)aiming->left_out)));
     rt_diff_aiming *aimed = RT_NEW(self->arena, rt_diff_aiming, 1);
@@ -504,7 +526,8 @@ static void end_pass(diff_run *self)
 
 RT_MUST_USE static bool search(diff_run *self)
 {
-    return aim(self) && search_boundaries(self) && explore(self) && resume_parted(self);
+    return play_earlier_examples(self) && aim(self) && search_boundaries(self) && explore(self) &&
+           resume_parted(self);
 }
 
 RT_MUST_USE static bool study(diff_run *self)

@@ -12,6 +12,7 @@ typedef struct {
     const rt_git *git;
     rt_build_request build;
     rt_engine engine; /* whose command is yet to be moved there */
+    int64_t *builds;  /* counts them, or NULL */
 } rt_rebuild;
 
 /* It lives in the arena of its rule files, and borrows the rest. */

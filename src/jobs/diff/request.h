@@ -4,6 +4,7 @@
 
 #include "input/casebook.h"
 #include "jobs/diff/known_edit.h"
+#include "jobs/diff/result.h"
 #include "run/runner.h"
 #include "search/difference.h"
 #include "search/measure/measure.h"
@@ -38,9 +39,10 @@ typedef struct {
     rt_measures measures;    /* set by rt_diff_set_measures() */
 
     /* These count only when both sides are engines. */
-    const rt_corpus *ranges; /* within which examples are shrunk, or NULL */
-    int64_t hunt_budget;     /* probes for the boundary search, if the source is a corpus */
-    int64_t explore;         /* steps for exploring, likewise; or 0 */
+    const rt_corpus *ranges;  /* within which examples are shrunk, or NULL */
+    int64_t hunt_budget;      /* probes for the boundary search, if the source is a corpus */
+    int64_t explore;          /* steps for exploring, likewise; or 0 */
+    rt_diff_examples earlier; /* of another diff, which are played as probes */
     bool skips_odds;
     const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
 

@@ -214,18 +214,18 @@ static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_resu
                       rt_thousands(arena, needed));
 }
 
-size_t rt_diff_count_changes(const rt_diff_result *result, rt_change_status status)
+size_t rt_diff_count_changes(rt_diff_changes changes, rt_change_status status)
 {
     size_t count = 0;
-    RT_FOR_EACH (rt_diff_change, change, result->changes)
+    RT_FOR_EACH (rt_diff_change, change, changes)
         count += change->status == status;
     return count;
 }
 
-const char *rt_diff_unreached(rt_arena *arena, const rt_diff_result *result)
+const char *rt_diff_unreached(rt_arena *arena, rt_diff_changes changes)
 {
-    int64_t unrun = (int64_t)rt_diff_count_changes(result, RT_NEVER_RUN);
-    int64_t unknown = (int64_t)rt_diff_count_changes(result, RT_UNKNOWN_STATUS);
+    int64_t unrun = (int64_t)rt_diff_count_changes(changes, RT_NEVER_RUN);
+    int64_t unknown = (int64_t)rt_diff_count_changes(changes, RT_UNKNOWN_STATUS);
     const char *never =
         rt_format(arena, "%s change%s never ran", rt_thousands(arena, unrun), rt_plural(unrun));
     const char *verb = unknown == 1 ? "is" : "are";
@@ -278,8 +278,8 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
                       where_found(result->shared_faults.at));
     if (result->shard.count > 1)
         rt_buf_printf(&line, ", in shard %s alone", rt_shard_text(arena, result->shard));
-    if (rt_diff_unreached(arena, result))
-        rt_buf_printf(&line, "; %s", rt_diff_unreached(arena, result));
+    if (rt_diff_unreached(arena, result->changes))
+        rt_buf_printf(&line, "; %s", rt_diff_unreached(arena, result->changes));
     return rt_buf_finish(&line, arena).at;
 }
 

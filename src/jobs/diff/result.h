@@ -41,7 +41,10 @@ typedef struct {
     RT_ARRAY(rt_field_change) changes; /* the first few, in that step */
     rt_move_changes moves;             /* for the kind `moves` */
     const rt_diff_draw *draw;          /* or NULL */
+    rt_scenario game;                  /* to play it again; a stored result lacks it */
 } rt_diff_example;
+
+typedef RT_ARRAY(rt_diff_example) rt_diff_examples;
 
 /* What tells a group's scenarios from those on which the sides agree. */
 typedef struct {
@@ -89,6 +92,8 @@ typedef struct {
     RT_ARRAY(rt_diff_lines) unrun; /* those of its lines that never ran, if it has any with code */
     const char *reason;            /* why it is unknown, or NULL */
 } rt_diff_change;
+
+typedef RT_ARRAY(rt_diff_change) rt_diff_changes;
 
 /* Scenarios that differ in the same way. */
 typedef struct {
@@ -160,6 +165,7 @@ typedef struct {
 /* Work that ended before it was done. */
 typedef struct {
     const char *phase, *cause;
+    bool is_of_search; /* so a difference may have been missed; a stored result lacks it */
 } rt_diff_cut;
 
 typedef struct {
@@ -180,10 +186,11 @@ typedef struct {
     const rt_diff_allowed *allowed;       /* NULL without --allow */
     const rt_diff_aiming *aiming;         /* NULL if nothing was aimed */
     bool knows_edit;
-    RT_ARRAY(rt_diff_change) changes;
+    rt_diff_changes changes;
 } rt_diff_result;
 
-extern const rt_schema rt_diff_group_schema, rt_diff_counts_schema, rt_diff_result_schema;
+extern const rt_schema rt_diff_group_schema, rt_diff_counts_schema, rt_diff_change_schema,
+    rt_diff_cut_schema, rt_diff_result_schema;
 
 /* "old" and "new" */
 extern const char *const rt_diff_side_names[2];
@@ -197,10 +204,10 @@ const char *rt_diff_failure_word(const rt_diff_result *result);
 /* One line: "12 of 300 scenarios differ (4.0%), in 1 group". */
 const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result);
 
-size_t rt_diff_count_changes(const rt_diff_result *result, rt_change_status status);
+size_t rt_diff_count_changes(rt_diff_changes changes, rt_change_status status);
 
 /* "1 change never ran, and 2 are unknown"; or NULL if there is none of either. */
-const char *rt_diff_unreached(rt_arena *arena, const rt_diff_result *result);
+const char *rt_diff_unreached(rt_arena *arena, rt_diff_changes changes);
 
 /* "12 scenarios (4.0%)" */
 const char *rt_diff_group_size(rt_arena *arena, const rt_diff_group *group);

@@ -42,6 +42,8 @@ bool rt_undo(rt_undoer *undoer, rt_arena *arena, rt_change_list changes, bool wa
     if (!rt_checkout_build(&undoer->checkout, arena, &request, &built, err) ||
         !rt_checkout_relocate(&undoer->checkout, arena, request.id, &engine.command, err))
         return false;
+    if (how->builds)
+        *how->builds += built.attempts;
     if (watches)
         rt_known_edit_watch(&build->known, RT_AFTER, undoer->checkout.folder, &engine);
     rt_error half_an_edit;

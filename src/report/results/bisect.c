@@ -116,6 +116,26 @@ static void add_skipped(rt_doc *doc, const rt_bisect_result *bisect)
     rt_doc_more(rt_doc_add(doc->remarks, RT_SECTION, 2), bisect->skipped.count - shown);
 }
 
+/* Beside the commits that were found, the list of changes is for those who ask. */
+static void add_aim(rt_doc *doc, const rt_bisect_result *bisect)
+{
+    const rt_bisect_aim *aim = &bisect->aim;
+    const char *unreached = rt_diff_unreached(doc->arena, aim->changes);
+    if (aim->explored)
+        rt_doc_line(doc->remarks, RT_FAINT, "%s", rt_explored_text(doc->arena, aim->explored));
+    if (aim->added_games)
+        rt_doc_line(doc->remarks, RT_FAINT,
+                    "added %s game%s from beyond the corpus to the evidence",
+                    rt_thousands(doc->arena, aim->added_games), rt_plural(aim->added_games));
+    RT_FOR_EACH (rt_diff_cut, cut, aim->cut_short)
+        rt_doc_line(doc->remarks, RT_WARN, "cut short: %s, by %s", cut->phase, cut->cause);
+    if (bisect->verdict == RT_BISECT_ENDS_AGREE || doc->is_verbose || doc->medium != RT_SCREEN)
+        rt_doc_changes(doc->remarks, aim->changes);
+    else if (unreached)
+        rt_doc_line(doc->remarks, RT_FAINT, "in the code from end to end, %s; --verbose says which",
+                    unreached);
+}
+
 void rt_bisect_document(rt_doc *doc, const void *result)
 {
     const rt_bisect_result *bisect = result;
@@ -131,5 +151,6 @@ void rt_bisect_document(rt_doc *doc, const void *result)
     RT_FOR_EACH (rt_bisect_range, range, bisect->unsettled)
         add_unsettled(doc, range);
     add_skipped(doc, bisect);
+    add_aim(doc, bisect);
     rt_doc_conclude(doc, rt_bisect_failure_word(bisect), rt_bisect_summary(doc->arena, bisect));
 }

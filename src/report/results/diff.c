@@ -105,7 +105,9 @@ static void add_remarks(rt_doc *doc, const rt_diff_result *diff)
         add_allowed(doc, diff->allowed);
     RT_FOR_EACH (rt_diff_cut, cut, diff->cut_short)
         rt_doc_line(doc->remarks, RT_WARN, "cut short: %s, by %s", cut->phase, cut->cause);
-    rt_doc_changes(doc->remarks, diff);
+    if (diff->knows_edit && diff->changes.count == 0)
+        rt_doc_line(doc->remarks, RT_FAINT, "the edit has no change to the files that hold rules");
+    rt_doc_changes(doc->remarks, diff->changes);
 }
 
 /* The measures decide the verdict, so they stand next to it. */

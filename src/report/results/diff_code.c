@@ -92,7 +92,7 @@ static void add_unreached(rt_block *parent, const rt_diff_change *change)
         rt_doc_place(line, (rt_place){place->file, place->line, place->last_line, true});
 }
 
-static const char *count_statuses(rt_arena *arena, const rt_diff_result *diff)
+static const char *count_statuses(rt_arena *arena, rt_diff_changes changes)
 {
     static const char *const phrases[][2] = {
         [RT_DIFFERS] = {"shows a difference", "show a difference"},
@@ -101,7 +101,7 @@ static const char *count_statuses(rt_arena *arena, const rt_diff_result *diff)
         [RT_UNKNOWN_STATUS] = {"is unknown", "are unknown"}};
     rt_words parts = {0};
     for (size_t status = 0; status < RT_COUNT(phrases); status++) {
-        int64_t count = (int64_t)rt_diff_count_changes(diff, (rt_change_status)status);
+        int64_t count = (int64_t)rt_diff_count_changes(changes, (rt_change_status)status);
         if (count)
             rt_words_add(
                 arena, &parts,
@@ -110,20 +110,18 @@ static const char *count_statuses(rt_arena *arena, const rt_diff_result *diff)
     return rt_words_join(arena, parts, ", ");
 }
 
-void rt_doc_changes(rt_block *parent, const rt_diff_result *diff)
+void rt_doc_changes(rt_block *parent, rt_diff_changes changes)
 {
     const rt_doc *doc = parent->doc;
-    int64_t total = (int64_t)diff->changes.count;
-    if (total == 0 && diff->knows_edit)
-        rt_doc_line(parent, RT_FAINT, "the edit has no change to the files that hold rules");
+    int64_t total = (int64_t)changes.count;
     if (total == 0)
         return;
     rt_block *section =
         rt_doc_line(parent, RT_PLAIN, "%s change%s: %s", rt_thousands(doc->arena, total),
-                    rt_plural(total), count_statuses(doc->arena, diff));
+                    rt_plural(total), count_statuses(doc->arena, changes));
     size_t unreached = 0, room = rt_doc_fit(doc, SIZE_MAX, LISTED_ON_SCREEN, LISTED_ON_PAGE);
     for (int status = RT_NEVER_RUN; status <= RT_UNKNOWN_STATUS; status++)
-        RT_FOR_EACH (rt_diff_change, change, diff->changes)
+        RT_FOR_EACH (rt_diff_change, change, changes)
             if ((int)change->status == status && unreached++ < room)
                 add_unreached(section, change);
     rt_doc_more(section, unreached - RT_MIN(unreached, room));

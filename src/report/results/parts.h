@@ -19,7 +19,7 @@ void rt_doc_group_details(rt_block *section, const rt_diff_group *group);
 void rt_doc_group_code(rt_block *section, const rt_diff_group *group, bool in_full);
 
 /* How many changes have each status, and those that never ran or are unknown. */
-void rt_doc_changes(rt_block *parent, const rt_diff_result *diff);
+void rt_doc_changes(rt_block *parent, rt_diff_changes changes);
 
 /* A table, and a finding for each measure. With no measures, it adds nothing. */
 void rt_doc_measures(rt_block *parent, rt_measured_list list);

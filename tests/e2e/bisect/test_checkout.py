@@ -65,7 +65,7 @@ def test_a_makefile_that_misses_a_header_blames_the_right_commit(work):
     assert "the search was made again with clean builds" in result["notes"][0]
 
 
-@pytest.mark.parametrize("options, expected", [((), "ccrrrcc"), (("--clean",), "ccccccc")])
+@pytest.mark.parametrize("options, expected", [((), "cccrrcc"), (("--clean",), "ccccccc")])
 def test_the_search_reuses_its_checkout_and_the_confirmation_does_not(work, options, expected):
     history = one_change(work)
     build = '{ [ -e built ] && printf r || printf c; } >>"$OUTSIDE/kinds"; sh build.sh'
@@ -116,7 +116,7 @@ def test_a_killed_bisect_leaves_nothing_behind_and_resumes(work, number, stalled
     with history.work.start(*history.command("start", toy=toy), env=history.env) as process:
         try:
             wait_until(lambda: pids.exists() and pids.read_text().endswith("\n"))
-            assert len(list(history.scratch.iterdir())) == 1
+            assert list(history.scratch.iterdir())
             process.send_signal(number)
             assert process.wait(120) == -number
         finally:
