@@ -14,13 +14,15 @@ enum {
     OWN_LINES = 200,    /* of a change: a new file has more names than any search could try */
     NEAR_LINES = 24,    /* about the half of a function */
     MOST_NUMBERS = 16,
-    MOST_CHANGES = 32,   /* a name that more changes have tells none of them apart */
-    MOST_USES = 8,       /* likewise, of a function that is used in more places */
+    MOST_CHANGES = 32, /* a name that more changes have tells none of them apart */
+    MOST_USES = 8,     /* likewise, of a function that is used in more places */
+    MOST_SHARERS = 96, /* the same, of a word that a change brings in, such as a creature's type */
     MOST_FOUND = 100000, /* texts, whose matches are remembered */
     SEARCHED_BYTES = 32 << 20,
 };
 
 static const double NEAR_NAME = 0.2, NAME_OF_A_USE = 0.6;
+static const double ALL_SHARERS = 2; /* together, so that they do not crowd out its own name */
 
 /* A text as words in lower case, with where each starts. */
 typedef struct {
@@ -215,6 +217,7 @@ typedef struct {
 typedef struct {
     rt_change_list changes;
     RT_ARRAY(place) uses;
+    size_t most_uses;
 } definition;
 
 static rt_str joined(rt_str text, wording *words)
@@ -223,24 +226,54 @@ static rt_str joined(rt_str text, wording *words)
     return words_from(words, 0, words->count);
 }
 
-/* That of a line at the top, or else those of the two innermost headers that have one. */
+static bool note_definition(rt_table *defined, rt_str name, size_t change, size_t most_uses)
+{
+    if (!can_be_name(name))
+        return false;
+    rt_table_entry *entry = rt_table_put(defined, name);
+    definition *it = entry->value =
+        entry->value ? entry->value : RT_NEW(defined->arena, definition, 1);
+    if (it->changes.count <= MOST_CHANGES && !rt_change_list_has(it->changes, change))
+        *RT_PUSH(defined->arena, it->changes.at, it->changes.count) = change;
+    it->most_uses = RT_MAX(it->most_uses, most_uses);
+    return true;
+}
+
+/* What its first line defines, and the innermost headers above that. */
 static void note_definitions(rt_table *defined, const rt_code_edit *edit, size_t index)
 {
     const rt_code_change *change = &edit->changes.at[index];
     int side = rt_change_side(change);
     const rt_outline *code = &edit->files.at[change->file].code[side];
     size_t count = 0;
+    wording words;
     for (uint32_t at = change->lines[side].first; at && count < 3;
-         at = rt_outline_node_at(code, at).header) {
-        wording words;
-        const rt_str name = joined(rt_outline_name(code, at), &words);
-        if (!can_be_name(name))
-            continue;
-        rt_table_entry *entry = rt_table_put(defined, name);
-        entry->value = entry->value ? entry->value : RT_NEW(defined->arena, definition, 1);
-        rt_change_list *changes = &((definition *)entry->value)->changes;
-        *RT_PUSH(defined->arena, changes->at, changes->count) = index;
-        count++;
+         at = rt_outline_node_at(code, at).header)
+        count +=
+            note_definition(defined, joined(rt_outline_name(code, at), &words), index, MOST_USES);
+}
+
+/* A word that a small edit adds may matter only beside other content that looks for it, in just
+ * that spelling. */
+static void note_added_words(rt_table *defined, const rt_code_edit *edit, size_t index)
+{
+    enum { FEW_LINES = 3, SHORTEST_WORD = 4 };
+    const rt_code_change *change = &edit->changes.at[index];
+    const rt_outline *code = edit->files.at[change->file].code;
+    const rt_line_range old = change->lines[RT_BEFORE], new = change->lines[RT_AFTER];
+    for (uint32_t i = 0; i < new.count &&RT_MAX(old.count, new.count) <= FEW_LINES; i++) {
+        rt_str rest = rt_file_line(code[RT_AFTER].lines, new.first + i);
+        while (rest.len && rest.len <= LONGEST_LINE) {
+            const rt_str word = rt_take_name(&rest);
+            bool is_added = word.len >= SHORTEST_WORD && !is_digit(word.at[0]) &&
+                            !rt_glob_match(RT_STR("?rue"), word) &&
+                            !rt_glob_match(RT_STR("?alse"), word);
+            for (uint32_t k = 0; k < old.count; k++)
+                is_added &=
+                    !rt_str_contains(rt_file_line(code[RT_BEFORE].lines, old.first + k), word);
+            if (is_added)
+                note_definition(defined, word, index, MOST_SHARERS);
+        }
     }
 }
 
@@ -251,8 +284,9 @@ static void find_uses(rt_table *defined, const char *path, rt_file_lines lines)
         for (rt_str rest = lines.at[line - 1]; rest.len;) {
             wording words;
             const rt_str word = rt_take_name(&rest);
-            definition *it = rt_table_get(defined, joined(word, &words));
-            if (!it || it->uses.count > MOST_USES)
+            definition *it = rt_table_get(defined, word);
+            it = it ? it : rt_table_get(defined, joined(word, &words));
+            if (!it || it->uses.count > it->most_uses)
                 continue;
             if (!code)
                 *(code = RT_NEW(defined->arena, rt_outline, 1)) =
@@ -267,9 +301,12 @@ void rt_names_add_uses(rt_names *names, rt_words paths)
 {
     rt_arena scratch = {0};
     rt_table defined = {.arena = &scratch};
-    for (size_t i = 0; i < names->edit->changes.count; i++)
-        if (!names->edit->changes.at[i].is_undone)
-            note_definitions(&defined, names->edit, i);
+    for (size_t i = 0; i < names->edit->changes.count; i++) {
+        if (names->edit->changes.at[i].is_undone)
+            continue;
+        note_definitions(&defined, names->edit, i);
+        note_added_words(&defined, names->edit, i);
+    }
     int64_t bytes = 0;
     for (size_t i = 0; i < paths.count && bytes < SEARCHED_BYTES && defined.count; i++) {
         rt_file_lines lines;
@@ -279,8 +316,10 @@ void rt_names_add_uses(rt_names *names, rt_words paths)
     }
     for (size_t i = 0; i < defined.count; i++) {
         const definition *it = defined.entries[i].value;
-        for (size_t k = 0; k < it->changes.count && it->uses.count <= MOST_USES; k++) {
-            const rt_name_use use = {it->changes.at[k], NAME_OF_A_USE};
+        for (size_t k = 0; k < it->changes.count && it->uses.count <= it->most_uses; k++) {
+            const rt_name_use use = {it->changes.at[k], it->uses.count > MOST_USES
+                                                            ? ALL_SHARERS / (double)it->uses.count
+                                                            : NAME_OF_A_USE};
             RT_FOR_EACH (place, at, it->uses) {
                 add_text(names, entry_around(at->code->lines.at[at->line - 1], at->column), use);
                 add_surroundings(names, at->code, (rt_line_range){at->line, 1}, use, false);

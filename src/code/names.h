@@ -36,7 +36,7 @@ rt_names rt_names_of(rt_arena *arena, const rt_code_edit *edit);
 
 /* A function or a constant is most often reached by way of some other name, such as the card that
  * has it as its effect. This adds the names around the few places in these files that use what the
- * changes define. */
+ * changes define, or the words that they add. */
 void rt_names_add_uses(rt_names *names, rt_words paths);
 
 typedef struct {

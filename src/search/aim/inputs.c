@@ -147,12 +147,20 @@ static void set(variation *self, size_t at, const rt_value *value)
         rt_input_tree_set(tree, self->arena, at, value);
 }
 
+/* A word that many values share, as "Potion" may be, weighs no more in all of them than in one. */
+static double weight_of(const named_alternative *alternative, size_t change)
+{
+    const rt_name_match match = alternative->mention.match;
+    return rt_mention_weight(&alternative->mention, change) /
+           (match.part < 1 ? sqrt((double)RT_MAX(match.name->texts, 1)) : 1);
+}
+
 static const rt_value *named_value(variation *self, const rt_input_node *node)
 {
     const rt_template *chosen = NULL;
     double total = 0;
     RT_FOR_EACH (named_alternative, it, *alternatives_of(self->inputs, node->declared)) {
-        double weight = rt_mention_weight(&it->mention, self->how.change);
+        double weight = weight_of(it, self->how.change);
         total += weight;
         chosen = weight > 0 && comes_up(self->inputs, weight / total) ? it->shape : chosen;
     }

@@ -66,6 +66,17 @@ def test_a_rare_branch_of_a_named_draw_is_forced(game):
     assert [group["code"] for group in game.diff()["groups"]] == [[change]]
 
 
+def test_content_that_looks_for_an_added_word_is_brought_in(game):
+    game.write("rules.py", 'TAGS = {\n    "Card dlw": [],\n}\nHELPS = {\n    "Card air": "metal",\n}'
+               '\n\n\ndef turn(state, move, given, play):\n'
+               '    state["hp"] += HELPS.get(given["ally"]) in TAGS.get(move, [])\n'
+               .replace("}\nHELPS", "}\n" + "pass\n" * 30 + "HELPS"))
+    game.edit("corpus/duel.yaml", '"level"', f'"ally": {{"$one-of": {game.plain}}}, "level"')
+    game.commit()
+    change = game.change("[],", '["metal"],')
+    assert [group["code"] for group in game.diff()["groups"]] == [[change]]
+
+
 def test_an_aimed_group_gets_a_condition(game):
     game.change(*SLUDGE)
     assert "Black Sludge" in game.diff()["groups"][0]["condition"]["text"]
