@@ -73,8 +73,9 @@ class Cards(History):
         self.rules = RULES
         self.commit("start")
 
-    def commit(self, subject, files=None):
-        return super().commit(subject, files={"notes": None, "README.md": subject, **(files or {})})
+    def commit(self, subject, files=None, **place):
+        files = {"notes": None, "README.md": subject, **(files or {})}
+        return super().commit(subject, files=files, **place)
 
     def change(self, subject, *edits):
         for old, new in edits:
@@ -223,3 +224,29 @@ def test_an_adapter_that_the_command_takes_from_the_work_tree_may_have_changed(w
     game.change("raise wages", WAGE)
     engine = f'{PYTHON} -S -B "$RULETRACE_PROJECT/engine.py"'
     assert game.blamed(game.bisect("start", toy=("-e", engine))) == ["raise wages"]
+
+
+def test_a_rare_change_on_a_branch_is_not_laid_on_its_merge(game):
+    game.change("weaken sludge", SLUDGE)
+    game.commit("meanwhile", on="start")
+    game.commit("merge", merging=["weaken sludge"], files={"rules.py": game.rules})
+    assert game.blamed(game.find()) == ["weaken sludge"]
+
+
+def test_ends_that_agree_on_a_run_say_what_never_ran(game):
+    game.change("weaken sludge", SLUDGE)
+    game.run("record", "-e", COMMANDS[3], game.corpus, "--name", "games", "--db", game.store)
+    result = game.find("--run", "games", status=1)
+    assert (result["verdict"], result["builds"]) == ("ends-agree", 2)
+    assert [it["status"] for it in result["code"]] == ["never-ran"]
+
+
+@pytest.mark.slow
+def test_versions_are_explored(game):
+    game.settle()
+    for version, rules in [("1", RULES), ("2", RULES), ("3", RULES.replace("+= 50", "+= 60"))]:
+        for name, text in {**game.first_files, "rules.py": rules}.items():
+            game.outside.write(f"{version}/{name}", text.encode())
+    result = game.outside.json("bisect", "--versions", "1,2,3", "--corpus", game.corpus,
+                               "-e", f"{PYTHON} -S -B $RULETRACE_REV/engine.py", "--explore", 20000)
+    assert [change["revision"] for change in result["changes"]] == ["3"]
