@@ -153,7 +153,7 @@ def test_both_sides_are_confirmed_in_20_fresh_processes(work):
     history.bisect("start", toy=(*TOY[:3], engine))
     starts = history.names((work.folder / "starts").read_text().split())
     assert starts.count("idle 3") > 20 and starts.count("change") > 20
-    assert starts.count("start") == 2
+    assert starts.count("idle 5") == 2
 
 
 def evidence(work, by_cases):
