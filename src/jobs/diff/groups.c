@@ -291,6 +291,29 @@ static void fold_by_causes(rt_groups *groups)
     }
 }
 
+/* Games that differ through several changes at once are no news, if each of those has a group of
+ * its own. They go to the largest such group of their kind. */
+static void fold_mixed(rt_groups *groups, rt_group *mixed)
+{
+    rt_group *into = NULL;
+    RT_FOR_EACH (size_t, cause, mixed->causes) {
+        bool has_own = false;
+        for (size_t i = 0; i < groups->by_key.count; i++) {
+            rt_group *it = group_at(groups, i);
+            if (it->folded_into || it->causes.count != 1 || *it->causes.at != *cause ||
+                !rt_str_equal(it->rule, mixed->rule))
+                continue;
+            has_own = true;
+            if (it->kind == mixed->kind && (!into || it->count > into->count))
+                into = it;
+        }
+        if (!has_own)
+            return;
+    }
+    if (into)
+        fold(groups, mixed, into);
+}
+
 static int compare_ranks(const void *left, const void *right)
 {
     const rt_group *a = *(rt_group *const *)left, *b = *(rt_group *const *)right;
@@ -307,6 +330,9 @@ void rt_groups_sort(rt_groups *groups)
 void rt_groups_rank(rt_groups *groups)
 {
     fold_by_causes(groups);
+    for (size_t i = 0; i < groups->by_key.count; i++)
+        if (group_at(groups, i)->causes.count > 1)
+            fold_mixed(groups, group_at(groups, i));
     for (size_t i = 0; i < groups->by_key.count; i++) {
         size_t first = 0;
         while (!rt_groups_share_causes(group_at(groups, first), group_at(groups, i)))
