@@ -116,7 +116,8 @@ def test_a_card_that_no_game_of_the_corpus_has(game):
     assert code_of(change) == [[line_of(SLUDGE)]]
     assert (change["scenarios"], change["differing"], result["added_games"]) == (30, 0, 1)
     assert [(group["aimed"], group["count"]) for group in change["groups"]] == [(True, 0)]
-    assert result["builds"] <= 2 + 3 + 2  # the ends, the halving and the two sides
+    assert result["builds"] <= 2 + 3 + 2 + 2  # ends, halving, sides, and undoing the line
+    assert game.built()[-3:] == ["weaken sludge"] * 3
     assert game.find("-j", 3, "--no-cache")["changes"] == result["changes"]
     assert re.search(r'weaken sludge.*rules\.py:2, in black_sludge.*\+ state\["hp"\] -= 6',
                      game.screen(), re.DOTALL)
@@ -160,7 +161,7 @@ def test_what_is_remembered_of_other_games_plays_no_part(game):
     assert game.blamed(game.find(new="idle 3")) == ["weaken sludge"]
     result = game.find()
     assert game.blamed(result) == ["weaken sludge", "gild the coin"]
-    assert not [note for note in result["notes"] if "disagreed" in note or "again" in note]
+    assert "notes" not in result  # no memo was used, and none was found to be stale
 
 
 def test_ends_that_agree_say_what_never_ran(game):
@@ -186,7 +187,7 @@ def test_thousands_of_changes(work):
     game.change("raise wages", WAGE)
     result = game.find()
     assert game.blamed(result) == ["raise wages"]
-    assert len(result["code"]) == 3001 and result["builds"] <= 5
+    assert len(result["code"]) == 3001 and result["builds"] <= 7
     assert any("left out" in cut["cause"] for cut in result["cut_short"])
 
 
