@@ -2,6 +2,8 @@
  * by more than their revisions do. */
 #include "cli/edit_options.h"
 
+#include "os/system.h"
+
 const rt_option rt_patch_option = {
     .name = "patch",
     .kind = RT_TAKES_FILE,
@@ -62,8 +64,14 @@ RT_MUST_USE static bool read_from_git(rt_cli *cli, rt_engine *const engines[2],
 {
     rt_git *git = RT_NEW(cli->arena, rt_git, 1);
     known->git = git;
-    return rt_git_open(git, cli->arena, cli->err) &&
-           rt_code_edit_from_git(git, engines[RT_BEFORE]->from_git.revision,
+    if (!rt_git_open(git, cli->arena, cli->err))
+        return false;
+    /* A partial clone would otherwise fetch the files that only the checkouts have. */
+    const char *old = engines[RT_BEFORE]->from_git.checkout,
+               *new = engines[RT_AFTER]->from_git.checkout;
+    git->more_objects = rt_format(cli->arena, "%s/.git/objects%c%s/.git/objects", old,
+                                  RT_PATH_LIST_SEPARATOR, new ? new : old);
+    return rt_code_edit_from_git(git, engines[RT_BEFORE]->from_git.revision,
                                  engines[RT_AFTER]->from_git.revision, known->rule_files,
                                  &known->edit, cli->err) &&
            plan_rebuild(cli, engines[RT_AFTER], known);

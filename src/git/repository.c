@@ -20,6 +20,9 @@ const char *rt_git_ask(const rt_git *git, const char *script, const char *a, con
         rt_words_add(arena, &command.environment, rt_format(arena, "GIT_DIR=%s", git->folder));
         rt_words_add(arena, &command.environment, rt_format(arena, "GIT_WORK_TREE=%s", git->top));
     }
+    if (git->more_objects)
+        rt_words_add(arena, &command.environment,
+                     rt_format(arena, "GIT_ALTERNATE_OBJECT_DIRECTORIES=%s", git->more_objects));
     rt_words_add(arena, &command.environment, "GIT_OPTIONAL_LOCKS=0");
     rt_words_add(arena, &command.environment, "GIT_TERMINAL_PROMPT=0");
     rt_words_add(arena, &command.environment, rt_format(arena, "A=%s", a ? a : ""));

@@ -9,6 +9,7 @@ typedef struct {
     const char *top;    /* of the work tree */
     const char *folder; /* the work tree's git folder */
     bool is_shallow;
+    const char *more_objects; /* a list of folders that it may read them from as well, or NULL */
 } rt_git;
 
 /* The repository that the current folder is in. */

@@ -39,14 +39,15 @@ bool rt_undo(rt_undoer *undoer, rt_arena *arena, rt_change_list changes, bool wa
     rt_build built;
     rt_engine engine = how->engine;
     rt_progress("building with a change undone", 0, 0);
-    if (!rt_checkout_build(&undoer->checkout, arena, &request, &built, err) ||
-        !rt_checkout_relocate(&undoer->checkout, arena, request.id, &engine.command, err))
+    rt_error half_an_edit; /* or a filter that refuses a file as it was rewritten */
+    if (!rt_checkout_build(&undoer->checkout, arena, &request, &built, &half_an_edit))
+        return true;
+    if (!rt_checkout_relocate(&undoer->checkout, arena, request.id, &engine.command, err))
         return false;
     if (how->builds)
         *how->builds += built.attempts;
     if (watches)
         rt_known_edit_watch(&build->known, RT_AFTER, undoer->checkout.folder, &engine);
-    rt_error half_an_edit;
     build->pool = built.status == RT_BUILT ? rt_pool_open(&engine, &half_an_edit) : NULL;
     return true;
 }

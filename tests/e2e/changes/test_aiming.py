@@ -67,10 +67,10 @@ def test_a_rare_branch_of_a_named_draw_is_forced(game):
 
 
 def test_content_that_looks_for_an_added_word_is_brought_in(game):
-    game.write("rules.py", 'TAGS = {\n    "Card dlw": [],\n}\nHELPS = {\n    "Card air": "metal",\n}'
+    game.write("rules.py", 'TAGS = {\n    "Card dlw": [],\n}\n' + "pass\n" * 30 +
+               'HELPS = {\n    "Card air": "metal",\n}'
                '\n\n\ndef turn(state, move, given, play):\n'
-               '    state["hp"] += HELPS.get(given["ally"]) in TAGS.get(move, [])\n'
-               .replace("}\nHELPS", "}\n" + "pass\n" * 30 + "HELPS"))
+               '    state["hp"] += HELPS.get(given["ally"]) in TAGS.get(move, [])\n')
     game.edit("corpus/duel.yaml", '"level"', f'"ally": {{"$one-of": {game.plain}}}, "level"')
     game.commit()
     change = game.change("[],", '["metal"],')

@@ -31,7 +31,8 @@ def test_changes_to_one_field_are_different_groups(game, by_patch):
 @by_git_or_patch
 def test_common_rows_of_one_table_are_told_apart(game, by_patch):
     game.write("moves.json", '{\n"wait": 1,\n"rest": 0,\n"pray": 2\n}\n')
-    game.edit("rules.py", "+= WAGE", '+= json.load(open(__file__[:-8] + "moves.json")).get(move, 0)')
+    game.edit("rules.py", "+= WAGE", '+= json.load(open(__file__[:-8] + "moves.json"))'
+              ".get(move, 0)")
     game.commit()
     changes = [game.change("1", "5", "moves.json"), game.change("2", "7", "moves.json")]
     result = diff(game, by_patch)
