@@ -71,7 +71,10 @@ static double share_of(void *context, const rt_target *target)
 
 static void set_budget(aimer *self)
 {
-    bool has_found = self->tally->groups.by_key.count || self->tally->diff->is_behind;
+    const rt_table *groups = &self->tally->groups.by_key;
+    bool has_found = self->tally->diff->is_behind;
+    for (size_t i = 0; i < groups->count && !has_found; i++)
+        has_found = !rt_group_is_shared_fault(groups->entries[i].value);
     self->runner.budget =
         part_of_extra(self, has_found ? AFTER_A_FIND : WHILE_ALL_AGREE) - self->aiming->steps;
 }
