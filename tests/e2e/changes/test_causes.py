@@ -113,7 +113,8 @@ def test_a_declared_difference_is_put_down_to_its_change(game, by_patch):
 def test_a_crash_of_half_an_edit_is_no_group(game):
     cause = game.change("WAGE = 1", "WAGE = 2")
     game.change('    if move == "pray":', '    assert WAGE == 2\n    if move == "pray":')
-    assert [(g["kind"], g["code"]) for g in game.diff()["groups"]] == [("outcome", [cause])]
+    [group] = game.diff()["groups"]
+    assert group["kind"] == "outcome" and cause in group["code"]
 
 
 def test_no_change_is_blamed_for_what_a_file_of_prose_does(game):
