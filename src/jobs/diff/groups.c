@@ -207,6 +207,17 @@ const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id)
     return resolve(group_at(groups, id - 1U));
 }
 
+bool rt_groups_have(const rt_groups *groups, rt_str look, const rt_group *group)
+{
+    for (size_t i = 0; i < groups->by_key.count; i++) {
+        rt_group *it = group_at(groups, i);
+        if (rt_str_equal((rt_str){it->key.at, it->look_len}, look) &&
+            (!group || resolve(it) == group))
+            return true;
+    }
+    return false;
+}
+
 static size_t count_foldable(const rt_groups *groups, const rt_group *like)
 {
     size_t count = 0;

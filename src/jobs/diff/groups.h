@@ -90,6 +90,10 @@ typedef struct {
 rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_difference *difference,
                         const rt_trace *const traces[2], rt_sighting sighting);
 
+/* Whether a difference with this rt_difference_key() has gone into that group, or with NULL into
+ * any. */
+bool rt_groups_have(const rt_groups *groups, rt_str look, const rt_group *group);
+
 /* Whether only the changes that were suspected have set them apart. */
 bool rt_groups_look_alike(const rt_group *a, const rt_group *b);
 /* Whether they have one rule, and are put down to the same changes or both to none. */

@@ -28,8 +28,7 @@ static bool is_of_group(refuter *self, const rt_trace *const traces[2],
                         const rt_difference *difference)
 {
     rt_difference_key(&self->key, traces, difference);
-    const rt_group *group = rt_table_get(&self->groups->by_key, rt_buf_str(&self->key));
-    return group && rt_groups_resolve(self->groups, group->id) == self->group;
+    return rt_groups_have(self->groups, rt_buf_str(&self->key), self->group);
 }
 
 /* A game that differs in another way, or does not get to its last step, tells nothing. */

@@ -130,7 +130,8 @@ static const char *make_id(rt_arena *arena, const rt_group *group)
             rt_buf_putc(&id, '-');
     }
     uint64_t digest = rt_digest(old->scenario.given) + 3 * rt_digest(old->scenario.steps) +
-                      5 * rt_digest(old->played) + 7 * rt_digest(group->key);
+                      5 * rt_digest(old->played) +
+                      7 * rt_digest((rt_str){group->key.at, group->look_len});
     rt_buf_printf(&id, "%s%06" PRIx64,
                   id.len == 0                ? "case-"
                   : id.at[id.len - 1] == '-' ? ""

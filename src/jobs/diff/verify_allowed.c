@@ -141,7 +141,7 @@ static void report_hidden(verifier *self, const excused_scenario *s, const rt_di
     rt_arena *scratch = &self->scratch;
     rt_difference_key(&self->text, (const rt_trace *[]){s->traces, s->traces + 1}, found);
     rt_str key = rt_buf_str(&self->text);
-    if (self->reported.count == MOST_REPORTED || rt_table_get(&self->groups->by_key, key) ||
+    if (self->reported.count == MOST_REPORTED || rt_groups_have(self->groups, key, NULL) ||
         rt_table_get(&self->reported, key))
         return;
     rt_table_put(&self->reported, key)->value = self;

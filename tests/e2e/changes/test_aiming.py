@@ -82,6 +82,14 @@ def test_an_aimed_group_gets_a_condition(game):
     assert "Black Sludge" in game.diff()["groups"][0]["condition"]["text"]
 
 
+def test_a_saved_case_has_the_same_id_whether_or_not_the_edit_is_known(game):
+    game.change("WAGE = 1", "WAGE = 2")
+    sides = game.as_patch()
+    known, unknown = (game.diff("--save-cases", f"../{count}.yaml", sides=sides[:count])
+                      for count in (4, 2))
+    assert known["groups"][0]["saved_as"] == unknown["groups"][0]["saved_as"] is not None
+
+
 def test_the_result_is_the_same_whatever_the_processes(game):
     game.change(*SLUDGE)
     game.change("+= 50", "+= 25 + 25")
