@@ -252,8 +252,8 @@ static void try_undoing(investigation *self)
 static bool may_be_chance(const investigation *self, const subject *of, const subject *other)
 {
     double own = (double)of->group->count, others = (double)other->group->count;
-    return own ? own <= 2 * of->suspects.at->rate * (own + others) + 1
-               : others >= OFTEN * (double)self->tracker->sampled.games;
+    return own > 0 ? own <= 2 * of->suspects.at->rate * (own + others) + 1
+                   : others >= OFTEN * (double)self->tracker->sampled.games;
 }
 
 /* One whose cause shows as clearly in this group's example as in its own. */

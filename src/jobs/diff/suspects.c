@@ -52,7 +52,7 @@ static void weigh_names(inquiry *self, rt_arena *arena, const rt_trace *trace, r
         RT_FOR_EACH (rt_name_use, use, name->uses) {
             double *known = &self->name_rates[use->change];
             if (use->weight == RT_OWN_NAME)
-                *known = *known ? fmin(*known, rate) : rate;
+                *known = *known > 0 ? fmin(*known, rate) : rate;
         }
     }
 }
@@ -130,7 +130,7 @@ rt_suspects rt_suspects_of(rt_tracker *tracker, rt_arena *arena, const rt_trace 
             is_rare = find_rarely_named(tracker, arena);
         }
         if (suspect.suspicion == RT_UNSEEN && is_rare) {
-            double rate = self.name_rates[i] ? self.name_rates[i] : 1;
+            double rate = self.name_rates[i] > 0 ? self.name_rates[i] : 1;
             suspect.suspicion = is_rare[i] && rate >= RARE ? RT_NOT_NAMED : RT_UNSEEN;
             suspect.rate = rate;
         }

@@ -175,7 +175,7 @@ static const rt_value *named_number(variation *self, const rt_input_node *node)
     rt_names *names = self->inputs->names;
     const rt_numbers numbers = names->numbers[self->how.change];
     const rt_name_matches matches = rt_names_match(names, self->arena, node->key);
-    double weight = 1.0 / NUMBER_ONE_IN;
+    double weight = 1 / (double)NUMBER_ONE_IN;
     RT_FOR_EACH (rt_name_match, match, matches)
         weight = fmax(weight, rt_name_weight(match->name, self->how.change) * match->part);
     size_t pick = below(self->inputs, numbers.count + 1);

@@ -114,8 +114,8 @@ static void force_a_draw(variation *self)
         }
     }
     RT_FOR_EACH (rt_mention, it, self->mentions)
-        if (it->draw &&
-            is_picked(self, &total, NAMED_DRAW_WEIGHT * rt_mention_weight(it, self->change)))
+        if (it->draw && is_picked(self, &total,
+                                  (double)NAMED_DRAW_WEIGHT * rt_mention_weight(it, self->change)))
             chosen = it->draw;
     if (!chosen)
         return;
