@@ -53,20 +53,21 @@ typedef struct rt_group {
     struct rt_group *folded_into;
 
     rt_change_list causes; /* the changes that it is put down to */
-    bool is_proven;        /* no other change could be, or undoing them made the sides agree */
-    rt_example proof;      /* that did, if only undoing could tell; otherwise empty */
+    rt_example proof;      /* of that, if only undoing could tell; otherwise empty */
 
     rt_condition condition;                     /* that picks it out; it may have no term */
     rt_cover members_covered, agreeing_covered; /* games */
     rt_players players;                         /* whose groups were joined to make this one */
     bool is_joined;
+    bool
+        is_proven; /* no other change could be the cause, or undoing its own made the sides agree */
 
     rt_example example; /* at first the member that differs soonest, and has the shortest input */
     size_t example_step;
-    rt_group_origin origin;
     rt_resumption resumption; /* of the example */
-    bool is_confirmed;        /* the example came out the same in fresh processes */
-    bool is_shrunk;           /* beyond a cut */
+    rt_group_origin origin;
+    bool is_confirmed; /* the example came out the same in fresh processes */
+    bool is_shrunk;    /* beyond a cut */
 } rt_group;
 
 /* Start with `{.by_key.arena = arena}`. */

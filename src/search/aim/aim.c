@@ -179,7 +179,7 @@ static void choose_targets(aimer *self, rt_arena *arena)
         RT_MAX(rt_runner_price(self->runner, GAMES_FOR_A_TRY * aim->longest_game), 1);
     int64_t affordable =
         RT_MIN(rt_runner_steps_left(self->runner) / for_each, aim->most_games / ROUND);
-    size_t room = (size_t)RT_MIN(RT_MAX(affordable, 2 * ROUND), MOST_TARGETS);
+    size_t room = (size_t)RT_MIN(RT_MAX(affordable, 2 * (int64_t)ROUND), MOST_TARGETS);
     for (int rank = 0; rank < 3; rank++) {
         for (size_t i = 0; i < aim->targets.count; i++) {
             rt_target *target = aim->targets.at[i];

@@ -22,6 +22,8 @@ static void find_in_text(finder *self, rt_mention mention, rt_str text)
 
 static void find_in(finder *self, const rt_value *value)
 {
+    if (!value)
+        return;
     bool is_outcome = self->next.kind == RT_NAMED_IN_OUTCOME;
     if (rt_value_is(value, RT_TEXT))
         find_in_text(self, self->next, rt_value_str(value));
