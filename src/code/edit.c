@@ -250,8 +250,9 @@ rt_code_edit rt_code_edit_undo(rt_arena *arena, const rt_code_edit *edit, rt_cha
 {
     rt_code_edit copy = {.is_partial = edit->is_partial};
     bool *is_touched = RT_NEW(arena, bool, edit->files.count);
+    copy.files.at = RT_NEW(arena, rt_edited_file, edit->files.count + 1);
     RT_FOR_EACH (rt_edited_file, file, edit->files)
-        *RT_PUSH(arena, copy.files.at, copy.files.count) = *file;
+        copy.files.at[copy.files.count++] = *file;
     RT_FOR_EACH (rt_code_change, change, edit->changes)
         *RT_PUSH(arena, copy.changes.at, copy.changes.count) = *change;
     for (size_t i = 0; i < undone.count && copy.changes.count; i++) {
