@@ -17,6 +17,7 @@ typedef struct {
     size_t side_count;
     size_t step;        /* the one that matters, at which a page opens the game */
     const char *remark; /* on that step, such as "first difference" */
+    size_t first_step;  /* the number shown for the first input; `step` still counts from 0 */
 
     /* Each is NULL, or has a line or NULL for each input. */
     const char **draws;
