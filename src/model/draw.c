@@ -1,6 +1,8 @@
 /* The branches of a draw, and how a draw is put into words. */
 #include "model/steps.h"
 
+#include "core/array.h"
+
 #include <inttypes.h>
 
 int64_t rt_draw_branch_count(const rt_draw *draw)
@@ -54,4 +56,19 @@ const char *rt_draw_describe(rt_arena *arena, const rt_draw *draw)
     rt_draw_describe_odds(&text, draw);
     rt_buf_putc(&text, ')');
     return rt_buf_finish(&text, arena).at;
+}
+
+const rt_value *rt_steps_describe_draws(rt_arena *arena, rt_steps steps)
+{
+    rt_value *lists = rt_value_new(arena, RT_LIST);
+    size_t total = 0;
+    RT_FOR_EACH (rt_step, step, steps) {
+        rt_value *list = rt_value_new(arena, RT_LIST);
+        for (size_t i = 0; i < step->draw_count; i++)
+            rt_list_add(arena, list,
+                        rt_value_text(arena, rt_str_of(rt_draw_describe(arena, &step->draws[i]))));
+        rt_list_add(arena, lists, list);
+        total += step->draw_count;
+    }
+    return total ? lists : NULL;
 }

@@ -66,4 +66,7 @@ void rt_draw_describe_odds(rt_buf *out, const rt_draw *draw);
 /* "hit = 14 (85/100)", with "hit#2" for the label's second roll. */
 const char *rt_draw_describe(rt_arena *arena, const rt_draw *draw);
 
+/* For each step, a list of its draws in those words; or NULL if no step has any. */
+const rt_value *rt_steps_describe_draws(rt_arena *arena, rt_steps steps);
+
 #endif

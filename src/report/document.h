@@ -22,6 +22,7 @@ typedef enum {
     RT_WARN,
     RT_CODE,
     RT_FAINT_CODE,
+    RT_COMMAND,  /* for a shell, so a page offers to copy it */
     RT_OLD_CODE, /* code, from one side of a comparison */
     RT_NEW_CODE
 } rt_style;

@@ -3,11 +3,14 @@
 #define RT_REPORT_PICTURES_H
 
 #include "jobs/check/result.h"
+#include "model/compare.h"
 
 typedef struct {
     const rt_value *outcomes; /* a list, of the steps that finished */
     const rt_value *notes;    /* for each step, a list of texts; or NULL */
     const char *ending;       /* why there are no more outcomes, such as "crashed" */
+    const rt_value *draws;    /* as `notes`, with all that was rolled */
+    const rt_value *inputs;   /* with this side's own moves, or NULL if they are the game's */
 } rt_game_side;
 
 typedef struct {
@@ -18,6 +21,7 @@ typedef struct {
     size_t step;        /* the one that matters, at which a page opens the game */
     const char *remark; /* on that step, such as "first difference" */
     size_t first_step;  /* the number shown for the first input; `step` still counts from 0 */
+    rt_compare_options compared; /* a page shades only what differs by these */
 
     /* Each is NULL, or has a line or NULL for each input. */
     const char **draws;

@@ -47,8 +47,10 @@ static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case
     if (entry->property || (has_forced && rt_trace_is_fault(trace)))
         example->forced = rt_json_parse(arena, has_forced ? scenario->forced : RT_STR("[]"));
     entry->example = example;
-    if (entry->property) /* its reports show the whole game */
+    if (entry->property) { /* its reports show the whole game */
+        example->draws = rt_steps_describe_draws(arena, steps);
         return;
+    }
 
     const char *draws = describe_draws(arena, steps, scenario->step_count > 1);
     if (draws)

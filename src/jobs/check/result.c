@@ -24,6 +24,7 @@ RT_STRUCT_SCHEMA(rt_case_example,
     {RT_FIELD(rt_case_example, forced), .optional = true},
     {RT_FIELD(rt_case_example, outcomes)},
     {RT_FIELD(rt_case_example, notes), .optional = true},
+    {RT_FIELD(rt_case_example, draws), .optional = true},
     {RT_FIELD(rt_case_example, state), .optional = true},
     {RT_FIELD(rt_case_example, saved_at), RT_ONLY_IF(rt_case_example, has_state)});
 

@@ -15,6 +15,7 @@ typedef struct {
     const rt_value *forced; /* NULL for a golden case, unless they led to a crash or time-out */
     const rt_value *outcomes;
     const rt_value *notes; /* or NULL */
+    const rt_value *draws; /* of a property's game: for each step, a list in words; or NULL */
     bool has_state;        /* the game goes on otherwise from this state, saved after this step */
     const rt_value *state;
     int64_t saved_at;

@@ -46,14 +46,22 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .changes = {difference->changes, difference->change_count},
         .moves = difference->moves,
         .draw = describe_draw(arena, &difference->draw),
+        .fields = test.options.fields,
+        .tolerance = test.options.tolerance,
         .game = *scenario};
     example.game.save = (rt_str){0};
     example.game.is_brief = false;
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2; side++) {
+        const rt_value *steps = rt_trace_inputs(arena, &traces[side], NULL);
         example.sides[side] =
-            (rt_diff_play){rt_steps_outcomes(arena, difference->steps[side]),
-                           rt_json_parse(arena, traces[side].notes), traces[side].status,
-                           rt_trace_explained_message(arena, &traces[side]), traces[side].log};
+            (rt_diff_play){.outcomes = rt_steps_outcomes(arena, difference->steps[side]),
+                           .notes = rt_json_parse(arena, traces[side].notes),
+                           .status = traces[side].status,
+                           .message = rt_trace_explained_message(arena, &traces[side]),
+                           .log = traces[side].log,
+                           .draws = rt_steps_describe_draws(arena, difference->steps[side]),
+                           .steps = rt_value_equal(steps, example.steps) ? NULL : steps};
+    }
     return example;
 }
 

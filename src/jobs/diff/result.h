@@ -14,7 +14,9 @@ typedef struct {
     const rt_value *outcomes; /* a list, of the steps that finished */
     const rt_value *notes;    /* for each step, a list of texts; or NULL */
     rt_status status;
-    rt_str message, log; /* each may be empty */
+    rt_str message, log;   /* each may be empty */
+    const rt_value *draws; /* for each step, a list of them in words; or NULL */
+    const rt_value *steps; /* with its own moves, or NULL if they are the example's */
 } rt_diff_play;
 
 /* The draw that differs. */
@@ -41,7 +43,9 @@ typedef struct {
     RT_ARRAY(rt_field_change) changes; /* the first few, in that step */
     rt_move_changes moves;             /* for the kind `moves` */
     const rt_diff_draw *draw;          /* or NULL */
-    rt_scenario game;                  /* to play it again; a stored result lacks it */
+    rt_field_filter fields;            /* that were compared */
+    double tolerance;
+    rt_scenario game; /* to play it again; a stored result lacks it */
 } rt_diff_example;
 
 typedef RT_ARRAY(rt_diff_example) rt_diff_examples;

@@ -7,11 +7,12 @@ enum { STRIP_COLOURS = 6 }; /* as style.css has them */
 
 static const struct {
     const char *element, *name;
-} styles[] = {[RT_PLAIN] = {"span", ""},       [RT_BOLD] = {"b", ""},
-              [RT_FAINT] = {"span", "faint"},  [RT_GOOD] = {"span", "passed"},
-              [RT_BAD] = {"span", "failed"},   [RT_WARN] = {"span", "known"},
-              [RT_CODE] = {"code", ""},        [RT_FAINT_CODE] = {"code", "faint"},
-              [RT_OLD_CODE] = {"code", "old"}, [RT_NEW_CODE] = {"code", "new"}};
+} styles[] = {[RT_PLAIN] = {"span", ""},         [RT_BOLD] = {"b", ""},
+              [RT_FAINT] = {"span", "faint"},    [RT_GOOD] = {"span", "passed"},
+              [RT_BAD] = {"span", "failed"},     [RT_WARN] = {"span", "known"},
+              [RT_CODE] = {"code", ""},          [RT_FAINT_CODE] = {"code", "faint"},
+              [RT_OLD_CODE] = {"code", "old"},   [RT_NEW_CODE] = {"code", "new"},
+              [RT_COMMAND] = {"code", "command"}};
 
 static void write_span(rt_page *page, const rt_span *span)
 {

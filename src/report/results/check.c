@@ -53,13 +53,14 @@ static void add_game(rt_block *section, const rt_case_result *entry)
     if (!example->given || !first)
         return;
     rt_game_picture *game = RT_NEW(section->doc->arena, rt_game_picture, 1);
-    *game = (rt_game_picture){
-        .inputs = example->steps,
-        .sides = {{example->outcomes, example->notes, rt_case_status_names[entry->status]}},
-        .side_count = 1,
-        .step = example->steps->count - 1,
-        .remark = "fails here",
-        .draws = draws_by_step(section->doc, example)};
+    *game =
+        (rt_game_picture){.inputs = example->steps,
+                          .sides = {{example->outcomes, example->notes,
+                                     rt_case_status_names[entry->status], example->draws, NULL}},
+                          .side_count = 1,
+                          .step = example->steps->count - 1,
+                          .remark = "fails here",
+                          .draws = draws_by_step(section->doc, example)};
     rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "given"), example->given);
     if (game->step || first->count || example->notes || game->draws[0])
         rt_doc_add(rt_doc_add(section, RT_SECTION, 2), RT_GAME, 0)->game = game;
@@ -83,7 +84,7 @@ static void add_details(rt_block *section, const rt_case_result *entry)
     if (entry->saved_as)
         rt_doc_line(section, RT_PLAIN, "saved as %s", entry->saved_as);
     if (entry->again)
-        rt_doc_line(section, RT_FAINT_CODE, "again: %s", entry->again);
+        rt_doc_put(rt_doc_line(section, RT_FAINT, "again: "), RT_COMMAND, "%s", entry->again);
 }
 
 /* What has been said of the cases so far. */

@@ -123,12 +123,14 @@ static bool is_narrated(const rt_diff_example *example)
            example->sides[RT_AFTER].notes;
 }
 
-/* Text has only moves and notes to show of a game, but a page charts any that has several steps. */
+/* Text has only moves and notes to show of a game. A page also charts any that has several steps,
+ * and draws the board or the item of a list that differs. */
 static bool is_game(const rt_doc *doc, const rt_diff_example *example)
 {
     bool is_long = example->step > 0 || rt_length(example->sides[RT_BEFORE].outcomes) > 1 ||
                    rt_length(example->sides[RT_AFTER].outcomes) > 1;
-    return is_narrated(example) || (doc->medium == RT_PAGE && is_long);
+    bool is_in_list = example->changes.count && strchr(example->changes.at->path, '[');
+    return is_narrated(example) || (doc->medium == RT_PAGE && (is_long || is_in_list));
 }
 
 static const char *describe_moves(rt_arena *arena, const rt_diff_example *example)
@@ -165,15 +167,18 @@ static void add_game(rt_block *section, const rt_diff_example *example)
     rt_arena *arena = section->doc->arena;
     size_t count = rt_length(example->steps);
     rt_game_picture *game = RT_NEW(arena, rt_game_picture, 1);
-    *game = (rt_game_picture){.inputs = example->steps,
-                              .has_choices = example->has_choices,
-                              .side_count = 2,
-                              .step = (size_t)example->step,
-                              .remark = "first difference",
-                              .changes = RT_NEW(arena, const char *, count)};
+    *game =
+        (rt_game_picture){.inputs = example->steps,
+                          .has_choices = example->has_choices,
+                          .side_count = 2,
+                          .step = (size_t)example->step,
+                          .remark = "first difference",
+                          .compared = {.fields = example->fields, .tolerance = example->tolerance},
+                          .changes = RT_NEW(arena, const char *, count)};
     for (int side = 0; side < 2; side++) {
         const rt_diff_play *play = &example->sides[side];
-        game->sides[side] = (rt_game_side){play->outcomes, play->notes, ending_of(play)};
+        game->sides[side] =
+            (rt_game_side){play->outcomes, play->notes, ending_of(play), play->draws, play->steps};
     }
     for (size_t step = 0; step < count; step++)
         game->changes[step] = change_in(section->doc, example, step);
@@ -310,5 +315,5 @@ void rt_doc_group_details(rt_block *section, const rt_diff_group *group)
     add_message(section, example, RT_BEFORE);
     add_message(section, example, RT_AFTER);
     if (group->again)
-        rt_doc_line(add_row(section, "again"), RT_FAINT_CODE, "%s", group->again);
+        rt_doc_line(add_row(section, "again"), RT_COMMAND, "%s", group->again);
 }

@@ -38,8 +38,9 @@ static bool completes_ci_command(const rt_text *text, char next)
 void rt_text_str(rt_text *text, rt_style style, rt_str str)
 {
     static const char *const codes[RT_NEW_CODE + 1] = {
-        [RT_BOLD] = "\x1b[1m",  [RT_FAINT] = "\x1b[2m",  [RT_FAINT_CODE] = "\x1b[2m",
-        [RT_GOOD] = "\x1b[32m", [RT_BAD] = "\x1b[1;31m", [RT_WARN] = "\x1b[33m"};
+        [RT_BOLD] = "\x1b[1m",   [RT_FAINT] = "\x1b[2m",  [RT_FAINT_CODE] = "\x1b[2m",
+        [RT_GOOD] = "\x1b[32m",  [RT_BAD] = "\x1b[1;31m", [RT_WARN] = "\x1b[33m",
+        [RT_COMMAND] = "\x1b[2m"};
     bool styled = text->colour && codes[style] && str.len;
     rt_buf_puts(&text->out, styled ? codes[style] : "");
     for (size_t len; str.len; str.at += len, str.len -= len) {

@@ -28,12 +28,12 @@ TEST(a_change_is_named_by_its_path)
 
 TEST(one_side_has_one_column_and_no_difference)
 {
-    const rt_game_picture game = {
-        .inputs = json("[{},{'move':'fall'}]"),
-        .sides = {{json("[{'hp':3,'x':0},{'hp':-1,'x':0}]"), json("[[],['falls']]"), "over"}},
-        .side_count = 1,
-        .step = 1,
-        .remark = "fails here"};
+    const rt_game_picture game = {.inputs = json("[{},{'move':'fall'}]"),
+                                  .sides = {{.outcomes = json("[{'hp':3,'x':0},{'hp':-1,'x':0}]"),
+                                             .notes = json("[[],['falls']]")}},
+                                  .side_count = 1,
+                                  .step = 1,
+                                  .remark = "fails here"};
     rt_buf out = {0};
     rt_page_game(&(rt_page){.out = &out, .arena = &arena}, &game);
     const char *markup = rt_buf_finish(&out, &arena).at;
