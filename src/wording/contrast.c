@@ -1,31 +1,84 @@
 /* Both sides are first written out in full, with escapes for what cannot be seen, and then compared
- * as written. Letters that merely resemble each other stay readable: the first one that is not
- * ASCII where the sides differ is named by its code, so no table of resemblances is needed. */
+ * as written. Emoji and accents are taken apart into escapes only if the two would look alike.
+ * Letters that merely resemble each other stay readable: the first one that is not ASCII where the
+ * sides differ is named by its code, so no table of resemblances is needed. */
 #include "wording/contrast.h"
 
-#include "core/array.h"
 #include "core/json.h"
+#include "core/table.h"
 #include "input/yaml.h"
+#include "wording/characters.h"
 #include "wording/escape.h"
 
 enum { CONTEXT_LINES = 2, SHOWN_LINES = 24, LINE_WIDTH = 80, ALIGNED_LINES = 256 };
 
-const char *rt_reveal(rt_arena *arena, rt_str text)
+static rt_str rest_of(rt_str text, size_t at)
+{
+    return (rt_str){text.at + at, text.len - at};
+}
+
+/* The text without the code points that are hard to see. */
+static rt_str visible_part(rt_arena *arena, rt_str text)
 {
     rt_buf out = {0};
     for (size_t at = 0, len; at < text.len; at += len) {
-        rt_str rest = {text.at + at, text.len - at};
         uint32_t code = 0;
-        len = rt_utf8_decode(rest, &code);
+        len = rt_utf8_decode(rest_of(text, at), &code);
+        len += len == 0;
+        if (!rt_is_hard_to_see(code))
+            rt_buf_add(&out, (rt_str){text.at + at, len});
+    }
+    return rt_buf_finish(&out, arena);
+}
+
+/* Whether two of its own characters may look alike, as in a list of options: it has one emoji in
+ * two spellings, or both separate accents and letters that may have theirs built in. */
+static bool has_twins(rt_str text)
+{
+    rt_arena scratch = {0};
+    rt_table spellings = {.arena = &scratch};
+    bool has_accents = false, has_letters = false, has_two_spellings = false;
+    for (size_t at = 0, len; at < text.len; at += len) {
+        uint32_t code = 0;
+        rt_str rest = rest_of(text, at);
+        size_t emoji = rt_emoji_length(rest), first = rt_utf8_decode(rest, &code);
+        len = emoji ? emoji : RT_MAX(first, 1);
+        if (code < 0x80)
+            continue;
+        has_accents |= rt_is_combining(code);
+        has_letters |= !emoji && !rt_is_hard_to_see(code);
+        rt_str character = {rest.at, len};
+        rt_table_entry *seen = rt_table_put(&spellings, visible_part(&scratch, character));
+        if (!seen->value)
+            seen->value = (char *)rt_str_copy(&scratch, character).at;
+        has_two_spellings |= seen->key.len && !rt_str_is(character, seen->value);
+    }
+    rt_arena_free(&scratch);
+    return has_two_spellings || (has_accents && has_letters);
+}
+
+static const char *reveal(rt_arena *arena, rt_str text, bool takes_apart)
+{
+    rt_buf out = {0};
+    for (size_t at = 0, len; at < text.len; at += len) {
+        rt_str rest = rest_of(text, at);
+        uint32_t code = 0;
+        size_t first = rt_utf8_decode(rest, &code);
+        len = takes_apart ? first : rt_character_length(rest);
         bool is_outer_space = code == ' ' && (at == 0 || rest.len == 1);
         if (!rt_printable_length(rest))
             len = rt_escape_unprintable(&out, rest);
-        else if (is_outer_space || rt_is_hard_to_see(code))
+        else if (len == first && (is_outer_space || rt_is_hard_to_see(code)))
             rt_buf_printf(&out, code > 0xffff ? "\\U%08x" : "\\u%04x", (unsigned)code);
         else
             rt_buf_add(&out, (rt_str){rest.at, len});
     }
     return rt_buf_finish(&out, arena).at;
+}
+
+const char *rt_reveal(rt_arena *arena, rt_str text)
+{
+    return reveal(arena, text, has_twins(text));
 }
 
 const char *rt_reveal_value(rt_arena *arena, const rt_value *value, size_t width)
@@ -36,13 +89,22 @@ const char *rt_reveal_value(rt_arena *arena, const rt_value *value, size_t width
 /* Passes one character of revealed text, or one whole escape. */
 static const char *next_character(const char *at)
 {
+    enum { LONGEST_CHARACTER = 64 }; /* in bytes; a longer one counts as several */
     size_t digits = at[0] != '\\' ? 0 : at[1] == 'U' ? 8 : at[1] == 'u' ? 4 : at[1] == 'x' ? 2 : 0;
     if (digits && strspn(at + 2, "0123456789abcdef") >= digits)
         return at + 2 + digits;
     at += at[0] == '\\' && at[1];
-    while (rt_utf8_is_tail(*++at))
-        ;
-    return at;
+    return at + rt_character_length((rt_str){at, strnlen(at, LONGEST_CHARACTER)});
+}
+
+rt_texts rt_revealed_characters(rt_arena *arena, const char *text)
+{
+    rt_texts characters = {0};
+    for (const char *next; *text; text = next) {
+        next = next_character(text);
+        *RT_PUSH(arena, characters.at, characters.count) = (rt_str){text, (size_t)(next - text)};
+    }
+    return characters;
 }
 
 static size_t columns_between(const char *start, const char *end)
@@ -65,7 +127,8 @@ static overlap find_overlap(const char *a, const char *b, size_t width)
     overlap same = {0};
     while (a[same.head]) {
         size_t end = (size_t)(next_character(a + same.head) - a);
-        if (strncmp(a + same.head, b + same.head, end - same.head) != 0)
+        if (strncmp(a + same.head, b + same.head, end - same.head) != 0 ||
+            next_character(b + same.head) != b + end)
             break;
         same.head = end;
     }
@@ -85,6 +148,16 @@ static overlap find_overlap(const char *a, const char *b, size_t width)
     return same;
 }
 
+static rt_str character_at(const char *at)
+{
+    return (rt_str){at, (size_t)(next_character(at) - at)};
+}
+
+static bool is_emoji(const char *at)
+{
+    return rt_emoji_length(character_at(at)) > 0;
+}
+
 static const char *show_side(rt_arena *arena, const char *text, overlap same, size_t width)
 {
     const char *start = text + same.hidden, *end = start;
@@ -98,8 +171,8 @@ static const char *show_side(rt_arena *arena, const char *text, overlap same, si
                   *end ? "..." : "");
     const char *differs_until = RT_MIN(end, text + strlen(text) - same.tail),
                *at = text + same.head;
-    while (at < differs_until && !(*at & 0x80))
-        at++;
+    while (at < differs_until && (!(*at & 0x80) || is_emoji(at)))
+        at = is_emoji(at) ? next_character(at) : at + 1;
     uint32_t code;
     size_t len = at < differs_until ? rt_utf8_decode(rt_str_of(at), &code) : 0;
     if (len)
@@ -107,10 +180,23 @@ static const char *show_side(rt_arena *arena, const char *text, overlap same, si
     return rt_buf_finish(&out, arena).at;
 }
 
+/* Whether it is a letter with parts, which another letter may have built in. */
+static bool is_decomposed(rt_arena *arena, const char *at)
+{
+    return !is_emoji(at) && visible_part(arena, character_at(at)).len < character_at(at).len;
+}
+
 rt_contrast rt_contrast_texts(rt_arena *arena, rt_str first, rt_str second, size_t width)
 {
     const char *a = rt_reveal(arena, first), *b = rt_reveal(arena, second);
     overlap same = find_overlap(a, b, width);
+    if (!rt_str_equal(first, second) &&
+        (is_decomposed(arena, a + same.head) || is_decomposed(arena, b + same.head) ||
+         rt_str_equal(visible_part(arena, rt_str_of(a)), visible_part(arena, rt_str_of(b))))) {
+        a = reveal(arena, first, true);
+        b = reveal(arena, second, true);
+        same = find_overlap(a, b, width);
+    }
     return (rt_contrast){show_side(arena, a, same, width), show_side(arena, b, same, width)};
 }
 
@@ -137,12 +223,10 @@ rt_contrast rt_contrast_values(rt_arena *arena, const rt_value *first, const rt_
                              width);
 }
 
-typedef RT_ARRAY(rt_str) line_list;
-
 /* A final line break starts an empty line, so that it is a difference like any other. */
-static line_list split_lines(rt_arena *arena, rt_str text)
+static rt_texts split_lines(rt_arena *arena, rt_str text)
 {
-    line_list lines = {0};
+    rt_texts lines = {0};
     for (bool more = true; more;) {
         size_t before = text.len;
         rt_str line = rt_str_take_line(&text);
@@ -154,7 +238,7 @@ static line_list split_lines(rt_arena *arena, rt_str text)
 
 typedef struct {
     rt_arena *arena;
-    line_list a, b;
+    rt_texts a, b;
     size_t i, k; /* the next line of each */
     rt_words out;
 } line_diff;
@@ -190,7 +274,7 @@ static void add_line(line_diff *self, char sign, size_t index, const char *text)
                  rt_format(self->arena, "%c %3zu %s", sign, index + 1, text));
 }
 
-static void add_lone_line(line_diff *self, char sign, line_list lines, size_t index)
+static void add_lone_line(line_diff *self, char sign, rt_texts lines, size_t index)
 {
     rt_str line = in_quotes(self->arena, lines.at[index]);
     const char *text = rt_reveal(self->arena, line);

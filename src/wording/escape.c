@@ -3,6 +3,9 @@
 
 #include "os/process.h"
 #include "os/system.h"
+#include "wording/characters.h"
+
+enum { LONGEST_EMOJI = 64 }; /* in bytes; a couple with two skin tones takes 35 */
 
 size_t rt_printable_length(rt_str str)
 {
@@ -28,49 +31,15 @@ size_t rt_escape_unprintable(rt_buf *out, rt_str str)
     return RT_MAX(len, 1);
 }
 
-bool rt_is_hard_to_see(uint32_t code)
-{
-    static const uint32_t ranges[][2] = {
-        /* Unicode's spaces and default-ignorable characters, and the blank of Braille */
-        {0xa0, 0xa0},
-        {0xad, 0xad},
-        {0x61c, 0x61c},
-        {0x1680, 0x1680},
-        {0x17b4, 0x17b5},
-        {0x180b, 0x180f},
-        {0x2000, 0x200f},
-        {0x2028, 0x202f},
-        {0x205f, 0x206f},
-        {0x2800, 0x2800},
-        {0x3000, 0x3000},
-        {0x3164, 0x3164},
-        {0xfe00, 0xfe0f},
-        {0xfeff, 0xfeff},
-        {0xffa0, 0xffa0},
-        {0xfff0, 0xfffb},
-        {0x1bca0, 0x1bca3},
-        {0x1d173, 0x1d17a},
-        {0xe0000, 0xe0fff},
-        /* What decomposed text is made of: accents, parts of Hangul, and the voicing of kana */
-        {0x300, 0x36f},
-        {0x1100, 0x11ff},
-        {0x1ab0, 0x1aff},
-        {0x1dc0, 0x1dff},
-        {0x20d0, 0x20ff},
-        {0x3099, 0x309a},
-        {0xfe20, 0xfe2f}};
-    for (size_t i = 0; code >= 0x80 && i < RT_COUNT(ranges); i++)
-        if (code >= ranges[i][0] && code <= ranges[i][1])
-            return true;
-    return false;
-}
-
 /* The length of the first character if it can be shown and copied as it is, and otherwise 0. The
  * terminal escapes the bracket of "##[", which is a command to a CI runner. */
 static size_t copyable_length(const char *at)
 {
     uint32_t code = 0;
     rt_str rest = {at, strnlen(at, 4)};
+    size_t emoji = rt_emoji_length((rt_str){at, strnlen(at, LONGEST_EMOJI)});
+    if (emoji)
+        return emoji;
     rt_utf8_decode(rest, &code);
     return rt_is_hard_to_see(code) || strncmp(at, "##[", 3) == 0 ? 0 : rt_printable_length(rest);
 }

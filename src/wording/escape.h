@@ -11,9 +11,6 @@ size_t rt_printable_length(rt_str str);
 /* Appends the escape for a character that is not, and returns its length. */
 size_t rt_escape_unprintable(rt_buf *out, rt_str str);
 
-/* Whether the character shows as a blank, as nothing, or only as a part of the one before it. */
-bool rt_is_hard_to_see(uint32_t code);
-
 /* The word as a shell must be given it, spelt with only characters that any report shows as they
  * are. */
 const char *rt_shell_word(rt_arena *arena, const char *word);

@@ -2,6 +2,7 @@
 #include "report/terminal/text.h"
 
 #include "os/system.h"
+#include "wording/characters.h"
 #include "wording/escape.h"
 
 static rt_text text_for(rt_stream stream)
@@ -35,6 +36,20 @@ static bool completes_ci_command(const rt_text *text, char next)
     return at == 0 || out->at[at - 1] == '\n';
 }
 
+/* Numbers and arrows after right-to-left words would run their way, and `1 -> 2` would read as
+ * `2 <- 1`. A left-to-right mark before the next number or word prevents that. */
+static void keep_direction(rt_text *text, rt_str rest)
+{
+    if (text->words_left == 0) {
+        text->words_left = rt_right_to_left_length(rest);
+        bool is_next = text->words_left || (rest.at[0] >= '0' && rest.at[0] <= '9');
+        rt_buf_puts(&text->out, text->follows_words && is_next ? "\xe2\x80\x8e" : "");
+        text->follows_words = text->words_left ||
+                              (text->follows_words && !is_next && !rt_is_ascii_letter(rest.at[0]));
+    }
+    text->words_left -= RT_MIN(text->words_left, RT_MAX(rt_printable_length(rest), 1));
+}
+
 void rt_text_str(rt_text *text, rt_style style, rt_str str)
 {
     static const char *const codes[RT_NEW_CODE + 1] = {
@@ -44,6 +59,8 @@ void rt_text_str(rt_text *text, rt_style style, rt_str str)
     bool styled = text->colour && codes[style] && str.len;
     rt_buf_puts(&text->out, styled ? codes[style] : "");
     for (size_t len; str.len; str.at += len, str.len -= len) {
+        if (style != RT_COMMAND) /* which must work when it is copied */
+            keep_direction(text, str);
         size_t before = text->out.len;
         len = completes_ci_command(text, str.at[0]) ? 0 : rt_printable_length(str);
         if (len || str.at[0] == '\t') {
@@ -75,6 +92,7 @@ void rt_text_end(rt_text *text)
         text->out.len--;
     rt_buf_putc(&text->out, '\n');
     text->column = 0;
+    text->follows_words = false;
 }
 
 void rt_text_pad(rt_text *text, size_t column)

@@ -10,6 +10,8 @@ typedef struct {
     rt_buf out;
     bool colour, unicode;
     size_t column;
+    size_t words_left;  /* the bytes yet to come of words that run from right to left */
+    bool follows_words; /* such words have set the line's direction */
 } rt_text;
 
 /* Text for standard output, or for standard error. It has colour only on a terminal, and without

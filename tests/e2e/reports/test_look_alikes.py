@@ -78,3 +78,15 @@ def test_a_known_failure_keeps_its_wording(work):
         {"known-failures": [{"case": "r/a", "failure": failure, "reason": "why"}]}))
     case = r'given: {say: {x: "1\u00a02"}}, expect: {x: 1 2}'
     assert judge(work, case, "--known-failures", "known.json")["status"] == "known"
+
+
+def test_emoji_are_shown_as_they_are_and_numbers_keep_their_direction(work):
+    wizard, die = "\U0001f9d9\u200d\u2642\ufe0f", "\u05e7\u05d5\u05d1\u05d9\u05d4"
+    old, new = (puppet(work, f"d{top}", f"def play(game):\n    return {{'who': {wizard!r} * "
+                                        f"game.roll({die!r}, 1, {top})}}\n") for top in (6, 8))
+    games = corpus(work, f"id: a, count: 20, given: {{name: {wizard}, {die}: 1}}")
+    printed = work.run("diff", old, new, games, "--html", "out.html", status=1).stdout
+    assert f"{die}: \u200e1..6 -> 1..8" in printed
+    assert {"\u200e" in line for line in printed.splitlines() if " again " in line} == {False}
+    for report in printed, (work.folder / "out.html").read_text():
+        assert wizard * 2 in report and "\\u200d" not in report and "U+" not in report

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "core/order.h"
+#include "wording/characters.h"
 #include "wording/contrast.h"
 
 static rt_contrast contrast(const char *a, const char *b)
@@ -20,6 +21,12 @@ TEST(each_kind_of_likeness_is_told_apart)
         {"'pay'", "'p\\u0430y'", "pay", "\"pаy\" (а is U+0430)"},
         {"'士'", "'土'", "\"士\" (士 is U+58EB)", "\"土\" (土 is U+571F)"},
         {"'é 1'", "'é 2'", "\"é 1\"", "\"é 2\""},
+        {"'❤️'", "'🧙‍♂️'", "\"❤️\"", "\"🧙‍♂️\""},
+        {"'🧙‍♀️ 1️⃣'", "'🧙‍♂️ 1️⃣'", "\"🧙‍♀️ 1️⃣\"",
+         "\"🧙‍♂️ 1️⃣\""},
+        {"'❤️'", "'❤'", "\"❤\\ufe0f\"", "\"❤\""},
+        {"'🧙‍♂️'", "'🧙♂️'", "\"🧙\\u200d♂\\ufe0f\"", "\"🧙♂\\ufe0f\""},
+        {"'e\\u0301 1'", "'e\\u0301 2'", "\"e\xcc\x81 1\"", "\"e\xcc\x81 2\""},
         {"'x'", "'x\\udb40\\udc41'", "x", "\"x\\U000e0041\""},
         {"'abcdefghijklmnopqrstuvwxyz'", "'abcdefghijklmnopqrstuvw yz'", "...pqrstuvwxyz\"",
          "...pqrstuvw yz\""},
@@ -32,16 +39,65 @@ TEST(each_kind_of_likeness_is_told_apart)
     }
 }
 
+TEST(a_text_alone_has_escapes_only_for_what_would_be_missed)
+{
+    static const char *const rows[][2] = {
+        {"'❤️ 🧙🏽‍♂️ 🏳️‍🌈 ❤️‍🔥 🇫🇷 #️⃣'", NULL},
+        {"'\\ud83c\\udff4\\udb40\\udc67\\udb40\\udc62\\udb40\\udc7f'", NULL},
+        {"'cafe\\u0301'", NULL},
+        {"'\\u0645\\u06cc\\u200c\\u0631'", NULL},
+        {"'a\\u200db\\ufe0f'", "a\\u200db\\ufe0f"},
+        {"'🧙\\u200d\\u001b'", "🧙\\u200d\\x1b"},
+        {"'❤️ or ❤'", "❤\\ufe0f or ❤"},
+        {"'e\\u0301 or \\u00e9'", "e\\u0301 or é"},
+    };
+    for (size_t i = 0; i < RT_COUNT(rows); i++) {
+        rt_str text = rt_str_copy(&arena, rt_value_str(json(rows[i][0])));
+        assert_string_equal(rt_reveal(&arena, text), rows[i][1] ? rows[i][1] : text.at);
+    }
+}
+
+static size_t longest_shared(rt_texts a, rt_texts b)
+{
+    if (a.count == 0 || b.count == 0)
+        return 0;
+    const rt_texts rest_a = {a.at + 1, a.count - 1}, rest_b = {b.at + 1, b.count - 1};
+    if (rt_str_equal(*a.at, *b.at))
+        return 1 + longest_shared(rest_a, rest_b);
+    size_t one = longest_shared(rest_a, b), other = longest_shared(a, rest_b);
+    return RT_MAX(one, other);
+}
+
+TEST(an_alignment_is_a_longest_shared_subsequence)
+{
+    for (int round = 0; round < 2000; round++) {
+        char words[2][8] = {{0}}, shared[2][8] = {{0}};
+        rt_texts sides[2];
+        for (int side = 0; side < 2; side++) {
+            for (uint64_t i = random_below(8); i--;)
+                words[side][i] = (char)('a' + random_below(3));
+            sides[side] = rt_revealed_characters(&arena, words[side]);
+        }
+        rt_alignment alignment = rt_align(&arena, sides[0], sides[1]);
+        for (int side = 0; side < 2; side++)
+            for (size_t i = 0, count = 0; i < sides[side].count; i++)
+                if (alignment.is_shared[side][i])
+                    shared[side][count++] = words[side][i];
+        assert_string_equal(shared[0], shared[1]);
+        assert_int_equal(strlen(shared[0]), longest_shared(sides[0], sides[1]));
+    }
+}
+
 static const char *ascii_of(const char *text)
 {
     rt_buf kept = {0};
-    for (; *text; text++)
-        if (!(*text & 0x80))
-            rt_buf_putc(&kept, *text);
+    for (size_t len; *text; text += RT_MAX(len, 1))
+        if ((len = *text & 0x80 ? rt_emoji_length(rt_str_of(text)) : 1))
+            rt_buf_add(&kept, (rt_str){text, len});
     return rt_buf_finish(&kept, &arena).at;
 }
 
-/* The strictest reader is one to whom all other characters are invisible. */
+/* The strictest reader is one to whom all but ASCII and emoji is invisible. */
 TEST(random_values_differ_even_in_their_ascii)
 {
     for (int i = 0; i < 20000; i++) {
@@ -82,4 +138,6 @@ TEST(a_line_diff_has_numbers_and_context)
 }
 
 RUN_TESTS(CASE(each_kind_of_likeness_is_told_apart), CASE(random_values_differ_even_in_their_ascii),
+          CASE(a_text_alone_has_escapes_only_for_what_would_be_missed),
+          CASE(an_alignment_is_a_longest_shared_subsequence),
           CASE(a_line_diff_has_numbers_and_context))
