@@ -55,6 +55,18 @@ RT_MUST_USE static bool check_options(rt_cli *cli)
            refuse_any(cli, RT_OPTIONS(&rt_by_option, &state_option), needs_of);
 }
 
+/* Less the options that change neither the figures nor the page. */
+static const char *command_line(rt_cli *cli)
+{
+    const rt_command_line line = rt_args_repeat(
+        cli->arena, "odds", &cli->args,
+        RT_OPTIONS(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &of_option,
+                   &rt_by_option, &state_option, &rt_ignore_draws_option, &rt_field_option,
+                   &rt_ignore_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
+                   &rt_isolate_option, &rt_timeout_option, &rt_verbose_option, &rt_html_option));
+    return rt_format(cli->arena, "%s%s", line.start, line.end);
+}
+
 static bool run_odds(rt_cli *cli, void *result)
 {
     rt_odds_result *odds = result;
@@ -62,6 +74,7 @@ static bool run_odds(rt_cli *cli, void *result)
     if (!rt_cli_scenario_input(cli, &scenario))
         return false;
     odds->given = rt_json_parse(cli->arena, scenario.given);
+    odds->command_line = command_line(cli);
     rt_odds_request request = {.fields = rt_cli_compare_options(cli).fields};
     if (!check_options(cli) || !read_question(cli, &request.question) ||
         !rt_sweep_read(cli, &scenario, &request.sweep))

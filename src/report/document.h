@@ -72,7 +72,7 @@ typedef enum {
     RT_GAP,     /* a blank line */
     RT_CASES,   /* findings that text lists with the failures first, and a page as a matrix */
     RT_GAME,
-    RT_PLOT, /* these two are only drawn on a page */
+    RT_PLOT, /* these two are only drawn on a page; a plot has its children below it */
     RT_STRIP
 } rt_block_kind;
 

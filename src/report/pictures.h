@@ -2,6 +2,7 @@
 #ifndef RT_REPORT_PICTURES_H
 #define RT_REPORT_PICTURES_H
 
+#include "core/lookup.h"
 #include "jobs/check/result.h"
 #include "model/compare.h"
 
@@ -33,16 +34,28 @@ enum { RT_PLOT_COLOURS = 8 };
 typedef struct {
     const char *name;
     const rt_value *values; /* a list, not empty */
+    rt_words labels;        /* one for each value, and no two alike */
 } rt_plot_axis;
 
+static inline bool rt_plot_has_numbers(rt_plot_axis axis)
+{
+    bool has_numbers = true;
+    RT_EACH (value, axis.values)
+        has_numbers &= rt_value_is_number(value);
+    return has_numbers;
+}
+
 typedef struct {
-    double number;    /* NaN leaves the mark out */
-    double low, high; /* its interval; the same if it has none */
-    const char *tip;
+    double number; /* NaN leaves the mark out */
+    bool is_sampled;
+    double low, high;  /* its interval, if it is */
+    const char *brief; /* the number alone, with no ~ */
+    const char *text;  /* with its ~ and its interval, or with its fraction */
 } rt_plot_mark;
 
 typedef struct {
     const char *name;
+    const char *engine; /* NULL if there is only one */
     size_t colour;
     bool is_dashed;
     const rt_plot_mark *marks; /* one for each value of the axis */
@@ -51,12 +64,13 @@ typedef struct {
 /* Curves over numbers, bars over anything else, or a heat map. */
 typedef struct {
     const char *title, *measure; /* the second names what the marks are */
+    rt_words remarks;            /* below the title */
     bool is_share;               /* they are from 0 to 1, and shown in per cent */
     bool wants_bars;             /* even where the axis has numbers */
     rt_plot_axis across;
     RT_ARRAY(rt_plot_series) series;
-    rt_plot_axis up;    /* if it has values, each series is the row of a heat map for one */
-    double least, most; /* and the colours run between these */
+    size_t panels;   /* side by side on one scale; the series are dealt out to them in turn */
+    rt_plot_axis up; /* if it has values, each series of a panel is a row of a heat map */
 } rt_plot;
 
 typedef struct {

@@ -3,12 +3,20 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 const char *rt_thousands(rt_arena *arena, int64_t number)
 {
     if (number < 1000)
         return rt_format(arena, "%" PRId64, number);
     return rt_format(arena, "%s,%03d", rt_thousands(arena, number / 1000), (int)(number % 1000));
+}
+
+const char *rt_decimal(rt_arena *arena, double number, int digits)
+{
+    if (fabs(number) >= pow(10, digits - 1) && fabs(number) < pow(10, DBL_DIG))
+        return rt_format(arena, "%.0f", number);
+    return rt_format(arena, "%.*g", digits, number + 0.0);
 }
 
 const char *rt_percent(rt_arena *arena, double share)

@@ -8,6 +8,9 @@
 /* "1,234,567" */
 const char *rt_thousands(rt_arena *arena, int64_t number);
 
+/* With so many significant digits, but a number of up to 15 digits has no exponent. */
+const char *rt_decimal(rt_arena *arena, double number, int digits);
+
 /* "12.5%" */
 const char *rt_percent(rt_arena *arena, double share);
 

@@ -72,6 +72,7 @@ typedef struct {
     rt_result head;
     rt_str rule;
     const rt_value *given;
+    const char *command_line; /* for the plots, and not in the JSON */
     rt_odds_point whole; /* with several points, only its method is set, and is theirs together */
 
     bool has_outcomes;                  /* there is no --of */

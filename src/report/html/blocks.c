@@ -120,7 +120,7 @@ void rt_page_block(rt_page *page, const rt_block *block, bool in_matrix)
         rt_page_game(page, block->game);
         break;
     case RT_PLOT:
-        (block->plot->up.values ? rt_page_heat_map : rt_page_plot)(page, block->plot);
+        rt_page_plot(page, block);
         break;
     case RT_STRIP:
         write_strip(page, block->strip);

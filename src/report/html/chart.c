@@ -1,6 +1,6 @@
 /* Timelines: a small chart for each number or flag that moves from step to step, or that differs.
  */
-#include "report/html/page.h"
+#include "report/html/plot_frame.h"
 
 #include "core/lookup.h"
 #include "model/fields.h"
@@ -9,6 +9,7 @@
 #include <math.h>
 
 enum { MAX_CHARTS = 4, MAX_FIELDS = 300, MAX_POINTS = 200, MARKED_POINTS = 24 };
+enum { WIDTH = 260, LETTER_WIDTH = 8, MARGIN_LETTERS = 4 }; /* a longer label widens the chart */
 static const double LEFT = 44, RIGHT = 252, TOP = 8, BOTTOM = 72;
 
 typedef struct {
@@ -78,15 +79,20 @@ static void draw_chart(rt_page *page, rt_str name, const series *line, size_t po
 {
     double lo, hi;
     find_range(line, &lo, &hi);
+    const rt_contrast ends =
+        line->is_flag ? (rt_contrast){"false", "true"}
+                      : rt_plot_ends(page->arena, (rt_plot_range){.least = lo, .most = hi});
+    size_t letters = RT_MAX(RT_MAX(strlen(ends.first), strlen(ends.second)), MARGIN_LETTERS);
+    double more = LETTER_WIDTH * (double)(letters - MARGIN_LETTERS);
     rt_page_put(page,
-                "<figure><figcaption><code>%S</code></figcaption><svg viewBox='0 0 260 92' "
-                "role=img aria-label='%S by step' data-last=%s><path class=cursor d='M44 4V76'/>"
-                "<path class=axis d='M44 8H252M44 72H252'/><text x=38 y=12 "
-                "text-anchor=end>%s</text><text x=38 y=76 text-anchor=end>%s</text>"
-                "<text x=44 y=88>step 0</text><text x=252 y=88 text-anchor=end>%d</text>",
-                name, name, rt_format(page->arena, "%zu", steps - 1),
-                line->is_flag ? "true" : rt_format(page->arena, "%.4g", hi),
-                line->is_flag ? "false" : rt_format(page->arena, "%.4g", lo), (int64_t)steps - 1);
+                "<figure style='width:%fpx'><figcaption><code>%S</code></figcaption><svg "
+                "viewBox='%f 0 %f 94' role=img aria-label='%S by step' data-last=%s>"
+                "<path class=cursor d='M44 4V76'/><path class=axis d='M44 8H252M44 72H252'/>"
+                "<text x=38 y=12 text-anchor=end>%s</text><text x=38 y=76 text-anchor=end>%s</text>"
+                "<text x=44 y=90>step 0</text><text x=252 y=90 text-anchor=end>%d</text>",
+                WIDTH + more, name, -more, WIDTH + more, name,
+                rt_format(page->arena, "%zu", steps - 1), ends.second, ends.first,
+                (int64_t)steps - 1);
     draw_line(page, line->values[0], points, "old", lo, hi);
     draw_line(page, line->values[1], points, "new", lo, hi);
     rt_page_put(page, "</svg></figure>");

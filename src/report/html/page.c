@@ -65,5 +65,7 @@ void rt_page_end(rt_page *page)
     write_asset(page, "src/report/html/assets/filter.js");
     if (page->has_games)
         write_asset(page, "src/report/html/assets/game.js");
+    if (page->has_plots)
+        write_asset(page, "src/report/html/assets/plot.js");
     rt_page_put(page, "</script>\n");
 }

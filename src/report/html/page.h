@@ -30,8 +30,7 @@ void rt_page_game(rt_page *page, const rt_game_picture *game);
 /* In chart.c: a chart of each field that moves, over lists of outcomes. `old` may be NULL. */
 void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new);
 
-/* In plot.c and heat_map.c: inline SVG, whose marks show their tips on hover with no script. */
-void rt_page_plot(rt_page *page, const rt_plot *plot);
-void rt_page_heat_map(rt_page *page, const rt_plot *plot);
+/* In plot.c: a plot, with the block's children beneath it. */
+void rt_page_plot(rt_page *page, const rt_block *block);
 
 #endif

@@ -1,104 +1,108 @@
-/* An axis labels only as many of its values as can be read. */
+/* Scales, labels and tips. */
 #include "report/html/plot_frame.h"
 
-#include "core/lookup.h"
-#include "wording/contrast.h"
-
+#include <float.h>
 #include <math.h>
 
-enum { LETTER_WIDTH = 7, LINE_HEIGHT = 16, LABEL_BYTES = 24, UPRIGHT_LABEL_BYTES = 10 };
-static const double TICKS = 8;
+/* A scale has at most two more strides than it aims at, since its ends are round. */
+enum { MOST_STRIDES = 8, FEWEST_STRIDES = 1, BRIEF_DIGITS = 4 };
 
-rt_plot_scale rt_plot_scale_over(double least, double most, bool is_upright, bool is_share)
+static const char *number_text(rt_arena *arena, double number, bool is_share, int digits)
 {
-    if (!(most / TICKS - least / TICKS > fmax(fabs(least), fabs(most)) * 1e-14 + 1e-300))
-        most = least + fmax(fabs(least) / 2, 1);
-    double rough = most / TICKS - least / TICKS, unit = pow(10, floor(log10(rough)));
-    double stride = unit * (rough <= unit ? 1 : rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
-    return (rt_plot_scale){floor(least / stride + 1e-9), ceil(most / stride - 1e-9), stride,
-                           is_upright, is_share};
+    return rt_format(arena, "%s%s", rt_decimal(arena, is_share ? 100 * number : number, digits),
+                     is_share ? "%" : "");
 }
 
-static double place_of_share(double share, bool is_upright)
+static const char *tick_text(rt_arena *arena, const rt_plot_scale *scale, int tick)
 {
-    return is_upright ? RT_PLOT_BOTTOM - share * (RT_PLOT_BOTTOM - RT_PLOT_TOP)
-                      : RT_PLOT_LEFT + share * (RT_PLOT_RIGHT - RT_PLOT_LEFT);
+    double number = fmax(fmin((scale->low + tick) * scale->stride, DBL_MAX), -DBL_MAX);
+    return number_text(arena, number, scale->is_share, DBL_DIG);
+}
+
+static int count_strides(const rt_plot_scale *scale)
+{
+    return (int)(scale->high - scale->low);
+}
+
+rt_plot_range rt_plot_range_of_marks(const rt_plot *plot)
+{
+    rt_plot_range range = {.is_whole = !plot->is_share, .is_share = plot->is_share};
+    RT_FOR_EACH (rt_plot_series, series, plot->series) {
+        for (size_t i = 0; i < plot->across.values->count; i++) {
+            const rt_plot_mark *mark = &series->marks[i];
+            range.least = fmin(range.least, mark->is_sampled ? mark->low : mark->number);
+            range.most = fmax(range.most, mark->is_sampled ? mark->high : mark->number);
+            range.is_whole &= !islessgreater(mark->number, floor(mark->number));
+        }
+    }
+    return range;
+}
+
+double rt_plot_round_up(double rough)
+{
+    double unit = pow(10, floor(log10(rough)));
+    return unit * (rough <= unit ? 1 : rough <= 2 * unit ? 2 : rough <= 5 * unit ? 5 : 10);
+}
+
+static rt_plot_scale scale_of(rt_plot_range range, double strides)
+{
+    double least = range.least, most = range.most;
+    if (!(most / 2 - least / 2 > fmax(fabs(least), fabs(most)) * 1e-13 + 1e-300))
+        most = least + fmax(fabs(least) / 2, 1);
+    double stride = rt_plot_round_up(fmin(most / strides - least / strides, DBL_MAX / 2));
+    stride = range.is_whole ? fmax(stride, 1) : stride;
+    return (rt_plot_scale){floor(least / stride + 1e-9), ceil(most / stride - 1e-9), stride,
+                           range.is_share};
+}
+
+static bool ticks_fit_across(const rt_plot_scale *scale)
+{
+    rt_arena scratch = {0};
+    size_t longest = 0;
+    for (int tick = 0; tick <= count_strides(scale); tick++)
+        longest = RT_MAX(longest, strlen(tick_text(&scratch, scale, tick)));
+    rt_arena_free(&scratch);
+    return (longest + 1) * (size_t)count_strides(scale) <= RT_PLOT_LETTERS;
+}
+
+rt_plot_scale rt_plot_scale_over(rt_plot_range range, bool is_upright)
+{
+    for (int strides = MOST_STRIDES;; strides--) {
+        const rt_plot_scale scale = scale_of(range, strides);
+        if (is_upright || strides == FEWEST_STRIDES || ticks_fit_across(&scale))
+            return scale;
+    }
 }
 
 double rt_plot_place(const rt_plot_scale *scale, double number)
 {
-    return place_of_share((number / scale->stride - scale->low) / (scale->high - scale->low),
-                          scale->is_upright);
+    return 100 * (number / scale->stride - scale->low) / (scale->high - scale->low);
 }
 
-const char *rt_plot_number(rt_arena *arena, double number, bool is_share)
+void rt_plot_write_ticks(rt_page *page, const rt_plot_scale *scale, const char *side)
 {
-    return is_share ? rt_format(arena, "%.4g%%", 100 * number)
-                    : rt_format(arena, "%.7g", number + 0.0);
+    rt_page_put(page, "<ol class='ticks %s'>", side);
+    for (int tick = 0; tick <= count_strides(scale); tick++)
+        rt_page_put(page, "<li><span>%s</span>", tick_text(page->arena, scale, tick));
+    rt_page_put(page, "</ol>");
 }
 
-double rt_plot_band(rt_plot_axis axis, bool is_upright)
+rt_contrast rt_plot_ends(rt_arena *arena, rt_plot_range range)
 {
-    return fabs(place_of_share(1, is_upright) - place_of_share(0, is_upright)) / axis.values->count;
-}
-
-static void draw_label(rt_page *page, double place, bool is_upright, const char *label)
-{
-    if (is_upright)
-        rt_page_put(page, "<text x='%f' y='%f' text-anchor=end>%s</text>", RT_PLOT_LEFT - 8.0,
-                    place + 4, label);
-    else
-        rt_page_put(page, "<text x='%f' y='%f'>%s</text>", place, RT_PLOT_BOTTOM + 18.0, label);
-}
-
-static void draw_name(rt_page *page, bool is_upright, const char *name)
-{
-    double middle = place_of_share(0.5, is_upright);
-    if (is_upright)
-        rt_page_put(page, "<text class=name transform='translate(12 %f) rotate(-90)'>%s</text>",
-                    middle, name);
-    else
-        rt_page_put(page, "<text class=name x='%f' y='%f'>%s</text>", middle, RT_PLOT_BOTTOM + 40.0,
-                    name);
-}
-
-void rt_plot_draw_scale(rt_page *page, const rt_plot_scale *scale, const char *name)
-{
-    for (int tick = 0; tick <= (int)(scale->high - scale->low); tick++) {
-        double number = (scale->low + tick) * scale->stride, place = rt_plot_place(scale, number);
-        if (scale->is_upright)
-            rt_page_put(page, "<path class=axis d='M%f %fH%f'/>", RT_PLOT_LEFT, place,
-                        RT_PLOT_RIGHT);
-        else
-            rt_page_put(page, "<path class=axis d='M%f %fV%f'/>", place, RT_PLOT_TOP,
-                        RT_PLOT_BOTTOM);
-        draw_label(page, place, scale->is_upright,
-                   rt_plot_number(page->arena, number, scale->is_share));
+    for (int digits = BRIEF_DIGITS;; digits++) {
+        const rt_contrast ends = {number_text(arena, range.least, range.is_share, digits),
+                                  number_text(arena, range.most, range.is_share, digits)};
+        if (!(range.least < range.most) || strcmp(ends.first, ends.second) != 0 ||
+            digits == DBL_DECIMAL_DIG)
+            return ends;
     }
-    draw_name(page, scale->is_upright, name);
 }
 
-void rt_plot_draw_bands(rt_page *page, rt_plot_axis axis, bool is_upright)
+void rt_plot_write_tip(rt_page *page, const rt_plot *plot, size_t index, size_t first, size_t count)
 {
-    size_t count = axis.values->count, room = LINE_HEIGHT;
-    const char **labels = RT_NEW(page->arena, const char *, count);
-    for (size_t i = 0; i < count; i++) {
-        labels[i] = rt_reveal_value(page->arena, axis.values->items[i],
-                                    is_upright ? UPRIGHT_LABEL_BYTES : LABEL_BYTES);
-        room = is_upright ? room : RT_MAX(room, LETTER_WIDTH * (strlen(labels[i]) + 1));
-    }
-    size_t stride = (size_t)ceil((double)room / rt_plot_band(axis, is_upright));
-    for (size_t i = 0; i < count; i += stride)
-        draw_label(page, place_of_share(((double)i + 0.5) / (double)count, is_upright), is_upright,
-                   labels[i]);
-    draw_name(page, is_upright, axis.name);
-}
-
-void rt_plot_begin(rt_page *page, const char *title)
-{
-    page->has_plots = true;
-    rt_page_put(page,
-                "<figure class=plot><figcaption>%s</figcaption><svg viewBox='0 0 720 380' "
-                "role=img aria-label='%s'>",
-                title, title);
+    rt_page_put(page, " title=\"%s = %s", plot->across.name, plot->across.labels.at[index]);
+    for (const rt_plot_series *series = &plot->series.at[first]; count--; series++)
+        rt_page_put(page, "\n%s%s%s: %s", series->name, series->engine ? ", " : "", series->engine,
+                    series->marks[index].text);
+    rt_page_put(page, "\"");
 }

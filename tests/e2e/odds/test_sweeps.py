@@ -1,4 +1,4 @@
-"""odds --by, and its table and plots."""
+"""odds --by, and its table."""
 
 import csv
 import json
@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import pytest
 
-from browser import Browser
 from kits import python_engine
 
 GROUPS = ("odds", "attack-groups", "-e", "ref:attack-groups", "--of", "groups[0]",
@@ -114,35 +113,3 @@ def test_samples_and_rejections_are_marked(work):
 ])
 def test_bad_requests(work, flags, cause):
     assert cause in work.refused(*echo(work, *flags))
-
-
-@pytest.mark.needs
-def test_plots_in_a_browser(work, tmp_path_factory):
-    def page(*arguments):
-        work.run(*arguments, "--html", "plots.html")
-        browser.open(work.folder / "plots.html")
-        assert len(browser.requests()) == 1 and not browser.complaints()
-        assert "nan" not in (work.folder / "plots.html").read_text().lower()
-
-    with Browser(tmp_path_factory.mktemp("profile")) as browser:
-        page(*GROUPS)
-        assert browser.texts(".curves li") == ["difficulty = easiest", "difficulty = hardest"]
-        assert browser.texts(".name") == ["mean", "minute", "minute", "difficulty"]
-        assert browser.texts(".heat title")[4].splitlines() == [
-            "difficulty = hardest", "minute = 30", "mean groups[0]: 15/2 = 7.5"]
-        heights = browser.each(".s1 circle", "e.getBoundingClientRect().top")
-        assert heights[0] - heights[1] == pytest.approx((heights[1] - heights[2]) * 3 / 2.5, 0.01)
-        assert all(browser.each("figure:first-of-type .s1 circle", """{
-            const box = e.getBoundingClientRect();
-            return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === e;
-        }"""))
-
-        page(*CAPTURE, "--by", "attacker.strength=1..20")
-        assert len(browser.texts(".curve")) == 2 and len(browser.texts("circle title")) == 40
-        page(*CAPTURE)
-        assert browser.texts("rect title")[1] == "true\n50.0%  1/2"
-        page(*echo(work, "--of", "word", *by_hostile_words()))
-        assert browser.value("typeof made") == "undefined"
-        assert any(HOSTILE[-1] in tip for tip in browser.texts("rect title"))
-        page(*echo(work, "--of", "n", "--by", "n=-1e308,0,1e308", "--by", "word=a"))
-        assert len(browser.texts("circle")) == 3

@@ -4,7 +4,7 @@
 #include "core/lookup.h"
 #include "wording/contrast.h"
 
-enum { OUTCOME_BYTES = 400, GIVEN_BYTES = 2000 };
+enum { GIVEN_BYTES = 2000 };
 
 /* The fields that are the same in the only step of every outcome. */
 static const rt_value *shared_fields(rt_arena *arena, const rt_odds_result *odds)
@@ -25,17 +25,23 @@ static const rt_value *shared_fields(rt_arena *arena, const rt_odds_result *odds
     return shared;
 }
 
+static const rt_value *own_fields(rt_arena *arena, const rt_value *step, const rt_value *shared)
+{
+    rt_value *own = rt_value_new(arena, RT_MAP);
+    for (size_t i = 0; i < step->count; i++)
+        if (!rt_map_find(shared, step->members[i].key))
+            rt_map_append(arena, own, step->members[i].key, step->members[i].value);
+    return own;
+}
+
 static const char *describe_outcome(rt_arena *arena, const rt_odds_outcome *outcome,
                                     const rt_value *shared)
 {
     rt_words parts = {0};
-    RT_EACH (step, outcome->steps) {
-        rt_value *own = rt_value_new(arena, RT_MAP);
-        for (size_t i = 0; i < step->count; i++)
-            if (!rt_map_find(shared, step->members[i].key))
-                rt_map_append(arena, own, step->members[i].key, step->members[i].value);
-        rt_words_add(arena, &parts, rt_reveal_value(arena, own, OUTCOME_BYTES));
-    }
+    RT_EACH (step, outcome->steps)
+        rt_words_add(
+            arena, &parts,
+            rt_reveal_value(arena, own_fields(arena, step, shared), RT_ODDS_OUTCOME_BYTES));
     if (outcome->is_rejected)
         rt_words_add(arena, &parts, rt_format(arena, "rejected: %.*s", RT_FMT(outcome->rejection)));
     return rt_words_join(arena, parts, ", then ");
@@ -75,12 +81,42 @@ static rt_block *add_bars(rt_block *parent, const rt_odds_result *odds, const rt
     return table;
 }
 
+/* A plot has a table of its own, with all its values. */
+static bool is_plotted(const rt_doc *doc, const rt_odds_of *const of[2])
+{
+    return doc->medium == RT_PAGE && of[0]->values.count <= RT_ODDS_ROWS_ON_PAGE &&
+           (!of[1] || of[1]->values.count <= RT_ODDS_ROWS_ON_PAGE);
+}
+
 static void add_whole_outcomes(rt_doc *doc, const rt_odds_result *odds)
 {
     const rt_value *shared = shared_fields(doc->arena, odds);
-    rt_block *table = add_bars(doc->body, odds, rt_odds_side(doc->arena, odds, 0).of.at, shared);
+    const rt_odds_of *const of[2] = {rt_odds_side(doc->arena, odds, 0).of.at};
+    rt_block *parent = doc->body;
+    if (is_plotted(doc, of)) {
+        for (size_t i = 0; i < of[0]->values.count && shared->count; i++)
+            of[0]->values.at[i].value = own_fields(doc->arena, of[0]->values.at[i].value, shared);
+        rt_odds_plot_distribution(doc, odds, of);
+    } else {
+        parent = add_bars(doc->body, odds, of[0], shared);
+    }
     if (shared->count)
-        rt_doc_value(rt_doc_row(table, 0, "in all:"), shared);
+        rt_doc_value(rt_doc_row(parent, 0, "in all:"), shared);
+}
+
+static void add_distributions(rt_doc *doc, const rt_odds_result *odds)
+{
+    const rt_odds_point *first = odds->engines.count ? odds->points.at : &odds->whole;
+    for (size_t i = 0; i < first->of.count; i++) {
+        const rt_odds_of *const of[2] = {&first->of.at[i],
+                                         odds->engines.count ? &first[1].of.at[i] : NULL};
+        if (is_plotted(doc, of))
+            rt_odds_plot_distribution(doc, odds, of);
+        else if (of[1])
+            rt_odds_add_side_by_side(doc, odds, of);
+        else
+            add_bars(rt_doc_line(doc->body, RT_BOLD, "%s", of[0]->expression), odds, of[0], NULL);
+    }
 }
 
 void rt_odds_document(rt_doc *doc, const void *result)
@@ -89,13 +125,10 @@ void rt_odds_document(rt_doc *doc, const void *result)
     doc->title = rt_format(doc->arena, "Odds of %.*s", RT_FMT(odds->rule));
     doc->summary =
         rt_format(doc->arena, "given %s", rt_reveal_value(doc->arena, odds->given, GIVEN_BYTES));
-    if (doc->medium == RT_PAGE)
-        rt_odds_add_plots(doc, odds);
-    if (odds->has_outcomes)
-        add_whole_outcomes(doc, odds);
-    RT_FOR_EACH (rt_odds_of, of, odds->whole.of)
-        add_bars(rt_doc_line(doc->body, RT_BOLD, "%s", of->expression), odds, of, NULL);
-    rt_odds_add_points(doc, odds);
+    if (odds->axes.count)
+        (doc->medium == RT_PAGE ? rt_odds_plot_sweep : rt_odds_add_sweep)(doc, odds);
+    else
+        (odds->has_outcomes ? add_whole_outcomes : add_distributions)(doc, odds);
     rt_odds_add_remarks(doc, odds);
     rt_doc_notes(doc, odds->head.notes);
 }

@@ -100,14 +100,13 @@ rt_odds_figures rt_odds_figures_of(rt_arena *arena, const rt_odds_result *odds, 
     size_t named = count > NAMED_VALUES + 1 ? NAMED_VALUES : count;
     rt_value *all_named = rt_value_new(arena, RT_LIST);
     qsort(values, named, sizeof *values, by_value);
-    for (size_t i = 0; i < named; i++) {
+    for (size_t i = 0; i < named; i++)
         rt_list_add(arena, all_named, values[i].value);
-        add_figure(
-            arena, &figures,
-            (rt_odds_figure){RT_ONE_OF, expression, list_of(arena, values[i].value),
-                             rt_format(arena, "chance of %s = %s", text,
-                                       rt_reveal_value(arena, values[i].value, VALUE_BYTES))});
-    }
+    const rt_words labels = rt_odds_labels(arena, all_named, VALUE_BYTES);
+    for (size_t i = 0; i < named; i++)
+        add_figure(arena, &figures,
+                   (rt_odds_figure){RT_ONE_OF, expression, list_of(arena, values[i].value),
+                                    rt_format(arena, "chance of %s = %s", text, labels.at[i])});
     if (named < count)
         add_figure(arena, &figures,
                    (rt_odds_figure){RT_NONE_OF, expression, all_named,
@@ -182,6 +181,51 @@ const char *rt_odds_on_side(rt_arena *arena, const rt_odds_result *odds, const c
                             size_t side)
 {
     return odds->engines.count ? rt_format(arena, "%s, %s", name, odds->engines.at[side]) : name;
+}
+
+rt_words rt_odds_labels(rt_arena *arena, const rt_value *values, size_t bytes)
+{
+    rt_words labels = {0};
+    rt_table last_with = {.arena = arena}; /* a label, and the place of the last that had it */
+    RT_EACH (value, values)
+        rt_words_add(arena, &labels, rt_reveal_value(arena, value, bytes));
+    RT_EACH (value, values) {
+        rt_table_entry *entry = rt_table_put(&last_with, rt_str_of(labels.at[value_at]));
+        const char **twin = entry->value;
+        if (twin) {
+            *twin = rt_reveal_value(arena, values->items[twin - labels.at], SIZE_MAX);
+            labels.at[value_at] = rt_reveal_value(arena, value, SIZE_MAX);
+        }
+        entry->value = (void *)&labels.at[value_at];
+    }
+    return labels;
+}
+
+static int order_rows(const rt_odds_value *a, const rt_odds_value *b)
+{
+    if (!a || !b)
+        return a ? -1 : 1;
+    int by_kind = 2 * (a->is_rejected - b->is_rejected) + a->is_passed_over - b->is_passed_over;
+    return by_kind ? by_kind : rt_value_order(a->value, b->value);
+}
+
+rt_odds_pairs rt_odds_pair_values(rt_arena *arena, const rt_odds_of *const of[2])
+{
+    rt_odds_pairs pairs = {0};
+    for (size_t at[2] = {0};;) {
+        const rt_odds_value *rows[2];
+        for (size_t side = 0; side < 2; side++)
+            rows[side] = of[side] && at[side] < of[side]->values.count
+                             ? &of[side]->values.at[at[side]]
+                             : NULL;
+        if (!rows[0] && !rows[1])
+            return pairs;
+        int order = order_rows(rows[0], rows[1]);
+        *RT_PUSH(arena, pairs.at, pairs.count) =
+            (rt_odds_pair){{order <= 0 ? rows[0] : NULL, order >= 0 ? rows[1] : NULL}};
+        at[0] += order <= 0;
+        at[1] += order >= 0;
+    }
 }
 
 rt_odds_point rt_odds_side(rt_arena *arena, const rt_odds_result *odds, size_t side)

@@ -37,6 +37,20 @@ rt_odds_reading rt_odds_figure_at(const rt_odds_figure *figure, const rt_odds_po
 const char *rt_odds_on_side(rt_arena *arena, const rt_odds_result *odds, const char *name,
                             size_t side);
 
+/* A label for each value of a list. It is cut after `bytes`, unless it would then be like another.
+ */
+rt_words rt_odds_labels(rt_arena *arena, const rt_value *values, size_t bytes);
+
+/* A value's row on each side, or NULL where it never comes. */
+typedef struct {
+    const rt_odds_value *sides[2];
+} rt_odds_pair;
+
+typedef RT_ARRAY(rt_odds_pair) rt_odds_pairs;
+
+/* In order of value. The second side may be NULL. */
+rt_odds_pairs rt_odds_pair_values(rt_arena *arena, const rt_odds_of *const of[2]);
+
 /* Without --by: the distributions on one side. Whole outcomes count as one expression. */
 rt_odds_point rt_odds_side(rt_arena *arena, const rt_odds_result *odds, size_t side);
 

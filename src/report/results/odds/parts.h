@@ -5,16 +5,26 @@
 #include "report/results/documents.h"
 #include "report/results/odds/figures.h"
 
-/* Rows of a table. A screen has all the points of a sweep, but only so many values of one. */
+/* Rows of a table, and bars of a plot. A screen has all the points of a sweep, but only so many
+ * values of one. */
 enum { RT_ODDS_ROWS = 60, RT_ODDS_ROWS_ON_PAGE = 600 };
 
-enum { RT_ODDS_VALUE_BYTES = 60 };
+enum { RT_ODDS_VALUE_BYTES = 60, RT_ODDS_OUTCOME_BYTES = 400 };
 
-/* Bars for a distribution, curves for one --by, and heat maps for two. */
-void rt_odds_add_plots(rt_doc *doc, const rt_odds_result *odds);
+/* Curves for one --by, and heat maps for two. Each plot has its table and its command. */
+void rt_odds_plot_sweep(rt_doc *doc, const rt_odds_result *odds);
 
-/* The tables of two engines or of a sweep. */
-void rt_odds_add_points(rt_doc *doc, const rt_odds_result *odds);
+/* The same with bars, for one expression on each side. `of` has an item for each. */
+void rt_odds_plot_distribution(rt_doc *doc, const rt_odds_result *odds,
+                               const rt_odds_of *const of[2]);
+
+/* The columns after the labels have figures. */
+rt_block *rt_odds_add_table(rt_block *parent, size_t columns, size_t labels);
+
+/* The tables of a sweep, and of one expression on two engines. */
+void rt_odds_add_sweep(rt_doc *doc, const rt_odds_result *odds);
+void rt_odds_add_side_by_side(rt_doc *doc, const rt_odds_result *odds,
+                              const rt_odds_of *const of[2]);
 
 /* What a row's games give: its value, "rejected" or "no value". */
 const char *rt_odds_value_text(rt_arena *arena, const rt_odds_value *row);

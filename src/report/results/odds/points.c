@@ -3,15 +3,13 @@
 #include "report/results/odds/parts.h"
 
 #include "core/lookup.h"
-#include "core/order.h"
 #include "wording/contrast.h"
 
 #include <math.h>
 
 enum { WIDEST_GRID = 64 };
 
-/* The columns after the labels have figures. */
-static rt_block *add_table(rt_block *parent, size_t columns, size_t labels)
+rt_block *rt_odds_add_table(rt_block *parent, size_t columns, size_t labels)
 {
     char *alignment = rt_arena_zeroed(parent->doc->arena, columns + 1, 1);
     memset(alignment, 'r', columns);
@@ -19,34 +17,23 @@ static rt_block *add_table(rt_block *parent, size_t columns, size_t labels)
     return rt_doc_table(parent, (rt_table_layout){.alignment = alignment});
 }
 
-static int order_rows(const rt_odds_value *a, const rt_odds_value *b)
-{
-    int by_kind = 2 * (a->is_rejected - b->is_rejected) + a->is_passed_over - b->is_passed_over;
-    return by_kind ? by_kind : rt_value_order(a->value, b->value);
-}
-
-static void add_side_by_side(rt_doc *doc, const rt_odds_result *odds, size_t expression)
+void rt_odds_add_side_by_side(rt_doc *doc, const rt_odds_result *odds,
+                              const rt_odds_of *const of[2])
 {
     rt_arena *arena = doc->arena;
-    const rt_odds_of *sides[2] = {&odds->points.at[0].of.at[expression],
-                                  &odds->points.at[1].of.at[expression]};
-    rt_block *table = add_table(doc->body, 5, 1);
-    RT_DOC_CELLS(table, sides[0]->expression, odds->engines.at[0], "", odds->engines.at[1], "");
-    for (size_t at[2] = {0}; at[0] < sides[0]->values.count || at[1] < sides[1]->values.count;) {
-        int order = at[0] == sides[0]->values.count ? 1
-                    : at[1] == sides[1]->values.count
-                        ? -1
-                        : order_rows(&sides[0]->values.at[at[0]], &sides[1]->values.at[at[1]]);
-        const rt_odds_value *rows[2] = {order <= 0 ? &sides[0]->values.at[at[0]++] : NULL,
-                                        order >= 0 ? &sides[1]->values.at[at[1]++] : NULL};
-        RT_DOC_CELLS(table, rt_odds_value_text(arena, rows[order > 0]));
+    const rt_odds_pairs pairs = rt_odds_pair_values(arena, of);
+    rt_block *table = rt_odds_add_table(doc->body, 5, 1);
+    RT_DOC_CELLS(table, of[0]->expression, odds->engines.at[0], "", odds->engines.at[1], "");
+    RT_FOR_EACH (rt_odds_pair, pair, pairs) {
+        const rt_odds_value *const *rows = pair->sides;
+        RT_DOC_CELLS(table, rt_odds_value_text(arena, rows[!rows[0]]));
         for (int side = 0; side < 2; side++)
             RT_DOC_CELLS(table, rt_odds_chance_text(arena, rows[side]),
                          rt_percent(arena, rows[side] ? rows[side]->chance.probability : 0));
     }
-    if (sides[0]->has_mean && sides[1]->has_mean)
-        RT_DOC_CELLS(table, "mean", rt_odds_mean_text(arena, sides[0]), "",
-                     rt_odds_mean_text(arena, sides[1]), "");
+    if (of[0]->has_mean && of[1]->has_mean)
+        RT_DOC_CELLS(table, "mean", rt_odds_mean_text(arena, of[0]), "",
+                     rt_odds_mean_text(arena, of[1]), "");
 }
 
 static const char *likeliest_value(rt_arena *arena, const rt_odds_of *of)
@@ -90,16 +77,14 @@ static void add_list(rt_doc *doc, const rt_odds_result *odds)
     rt_arena *arena = doc->arena;
     size_t sides = rt_odds_sides(odds), figures = odds->points.at->of.count * sides;
     const rt_odds_figure **soles = RT_NEW(arena, const rt_odds_figure *, figures);
-    size_t rows = odds->points.count / sides;
-    size_t shown = rt_doc_fit(doc, rows, SIZE_MAX, RT_ODDS_ROWS_ON_PAGE);
-    rt_block *table = add_table(doc->body, odds->axes.count + figures, odds->axes.count);
+    rt_block *table = rt_odds_add_table(doc->body, odds->axes.count + figures, odds->axes.count);
     RT_FOR_EACH (rt_odds_axis, axis, odds->axes)
         RT_DOC_CELLS(table, axis->path);
     for (size_t i = 0; i < figures; i++) {
         soles[i] = rt_odds_sole_figure(arena, odds, i / sides);
         RT_DOC_CELLS(table, heading_of(arena, odds, i / sides, soles[i], i % sides));
     }
-    for (const rt_odds_point *point = odds->points.at; point < odds->points.at + shown * sides;
+    for (const rt_odds_point *point = odds->points.at; point < odds->points.at + odds->points.count;
          point += sides) {
         RT_FOR_EACH (rt_odds_axis, axis, odds->axes)
             RT_DOC_CELLS(
@@ -107,7 +92,6 @@ static void add_list(rt_doc *doc, const rt_odds_result *odds)
         for (size_t i = 0; i < figures; i++)
             RT_DOC_CELLS(table, cell_of(arena, point + i % sides, i / sides, soles[i]));
     }
-    rt_doc_more(table, rows - shown);
 }
 
 /* The axis with fewer values goes across. */
@@ -118,34 +102,32 @@ static void add_grid(rt_doc *doc, const rt_odds_result *odds, size_t expression,
     bool is_turned = odds->axes.at[0].values->count < inner;
     const rt_odds_axis *down = &odds->axes.at[is_turned], *across = &odds->axes.at[!is_turned];
     const rt_odds_figure *sole = rt_odds_sole_figure(arena, odds, expression);
-    size_t shown = rt_doc_fit(doc, down->values->count, SIZE_MAX, RT_ODDS_ROWS_ON_PAGE);
+    const rt_words rows = rt_odds_labels(arena, down->values, RT_ODDS_VALUE_BYTES),
+                   columns = rt_odds_labels(arena, across->values, RT_ODDS_VALUE_BYTES);
     rt_block *section = rt_doc_add(doc->body, RT_SECTION, 0);
     rt_doc_str(section, RT_BOLD, rt_str_of(heading_of(arena, odds, expression, sole, side)));
-    rt_block *table = add_table(section, across->values->count + 1, 1);
+    rt_block *table = rt_odds_add_table(section, across->values->count + 1, 1);
     RT_DOC_CELLS(table, rt_format(arena, "%s \\ %s", down->path, across->path));
-    RT_EACH (column, across->values)
-        RT_DOC_CELLS(table, rt_reveal_value(arena, column, RT_ODDS_VALUE_BYTES));
-    for (size_t row = 0; row < shown; row++) {
-        RT_DOC_CELLS(table, rt_reveal_value(arena, down->values->items[row], RT_ODDS_VALUE_BYTES));
+    for (size_t column = 0; column < columns.count; column++)
+        RT_DOC_CELLS(table, columns.at[column]);
+    for (size_t row = 0; row < rows.count; row++) {
+        RT_DOC_CELLS(table, rows.at[row]);
         for (size_t column = 0; column < across->values->count; column++) {
             size_t number = is_turned ? column * inner + row : row * inner + column;
             RT_DOC_CELLS(table,
                          cell_of(arena, &odds->points.at[number * sides + side], expression, sole));
         }
     }
-    rt_doc_more(table, down->values->count - shown);
     rt_doc_gap(doc->body);
 }
 
-void rt_odds_add_points(rt_doc *doc, const rt_odds_result *odds)
+void rt_odds_add_sweep(rt_doc *doc, const rt_odds_result *odds)
 {
-    size_t sides = rt_odds_sides(odds), count = odds->points.count ? odds->points.at->of.count : 0;
+    size_t sides = rt_odds_sides(odds);
     bool is_grid = odds->axes.count == 2 && RT_MIN(odds->axes.at[0].values->count,
                                                    odds->axes.at[1].values->count) <= WIDEST_GRID;
-    if (odds->axes.count && !is_grid)
+    if (!is_grid)
         add_list(doc, odds);
-    for (size_t i = 0; i < count && odds->axes.count == 0; i++)
-        add_side_by_side(doc, odds, i);
-    for (size_t i = 0; i < count * sides && is_grid; i++)
+    for (size_t i = 0; i < odds->points.at->of.count * sides && is_grid; i++)
         add_grid(doc, odds, i / sides, i % sides);
 }
