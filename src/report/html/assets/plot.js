@@ -26,7 +26,8 @@
     const { left, width } = area.getBoundingClientRect();
     const place = (100 * (event.clientX - left)) / width;
     const distance = (/** @type {HTMLElement} */ to) => Math.abs(parseFloat(to.style.left) - place);
-    return Array.from(area.querySelectorAll("i")).reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    const targets = Array.from(area.querySelectorAll("i"));
+    return targets.reduce((a, b) => (distance(b) < distance(a) ? b : a));
   };
 
   /** @type {Element | null} */

@@ -185,11 +185,10 @@ const char *rt_odds_on_side(rt_arena *arena, const rt_odds_result *odds, const c
 
 rt_words rt_odds_labels(rt_arena *arena, const rt_value *values, size_t bytes)
 {
-    rt_words labels = {0};
+    const rt_words labels = {RT_NEW(arena, const char *, values->count), values->count};
     rt_table last_with = {.arena = arena}; /* a label, and the place of the last that had it */
-    RT_EACH (value, values)
-        rt_words_add(arena, &labels, rt_reveal_value(arena, value, bytes));
     RT_EACH (value, values) {
+        labels.at[value_at] = rt_reveal_value(arena, value, bytes);
         rt_table_entry *entry = rt_table_put(&last_with, rt_str_of(labels.at[value_at]));
         const char **twin = entry->value;
         if (twin) {

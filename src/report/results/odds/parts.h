@@ -9,6 +9,9 @@
  * values of one. */
 enum { RT_ODDS_ROWS = 60, RT_ODDS_ROWS_ON_PAGE = 600 };
 
+/* Of a mean in a table, and in a tooltip. */
+enum { RT_ODDS_BRIEF_DIGITS = 5, RT_ODDS_FULL_DIGITS = 10 };
+
 enum { RT_ODDS_VALUE_BYTES = 60, RT_ODDS_OUTCOME_BYTES = 400 };
 
 /* Curves for one --by, and heat maps for two. Each plot has its table and its command. */

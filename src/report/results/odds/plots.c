@@ -14,18 +14,17 @@ static const char *number_text(rt_arena *arena, double number, bool is_share, in
 
 static rt_plot_mark mark_of(rt_arena *arena, rt_odds_reading reading, bool is_share)
 {
-    enum { BRIEF_DIGITS = 5, FULL_DIGITS = 10 };
     if (isnan(reading.number))
         return (rt_plot_mark){.number = NAN, .brief = "none", .text = "none"};
     const rt_odds_interval interval = reading.interval;
-    const char *brief = number_text(arena, reading.number, is_share, BRIEF_DIGITS);
-    const char *text = number_text(arena, reading.number, is_share, FULL_DIGITS);
+    const char *brief = number_text(arena, reading.number, is_share, RT_ODDS_BRIEF_DIGITS);
+    const char *text = number_text(arena, reading.number, is_share, RT_ODDS_FULL_DIGITS);
     const char *exact =
         reading.fraction ? rt_brief_fraction(arena, reading.fraction, reading.number) : "";
     if (reading.is_sampled)
         text = rt_format(arena, "~%s (%s to %s)", brief,
-                         number_text(arena, interval.low, is_share, BRIEF_DIGITS),
-                         number_text(arena, interval.high, is_share, BRIEF_DIGITS));
+                         number_text(arena, interval.low, is_share, RT_ODDS_BRIEF_DIGITS),
+                         number_text(arena, interval.high, is_share, RT_ODDS_BRIEF_DIGITS));
     else if (strchr(exact, '/') || (is_share && strchr(exact, '.')))
         text = rt_format(arena, "%s = %s", exact, text);
     return (rt_plot_mark){
@@ -78,7 +77,7 @@ static void add_plot(rt_doc *doc, const rt_odds_result *odds, rt_plot plot)
     size_t sides = rt_odds_sides(odds);
     *kept = plot;
     kept->panels = plot.series.count > sides || plot.up.values ? sides : 1;
-    if (kept->panels < sides) {
+    if (kept->panels < sides && plot.series.count) {
         kept->series.at[0].colour = 1;
         kept->series.at[0].is_dashed = true;
     }
@@ -138,7 +137,7 @@ static void add_curves(rt_doc *doc, const rt_odds_result *odds, rt_odds_figures 
 static rt_plot grid_of(rt_arena *arena, const rt_odds_result *odds, const rt_odds_figure *figure,
                        const rt_plot_axis axes[2], size_t across)
 {
-    const size_t strides[2] = {axes[1].values->count, 1};
+    const size_t strides[2] = {axes[1].labels.count, 1};
     const rt_plot_axis up = axes[!across];
     rt_plot plot = plot_of(
         figure, rt_format(arena, "%s, by %s and %s", figure->name, axes[across].name, up.name),
@@ -158,9 +157,8 @@ static void add_grid(rt_doc *doc, const rt_odds_result *odds, const rt_odds_figu
     const rt_plot_axis axes[2] = {plot_axis(arena, &odds->axes.at[0]),
                                   plot_axis(arena, &odds->axes.at[1])};
     const bool has_numbers[2] = {rt_plot_has_numbers(axes[0]), rt_plot_has_numbers(axes[1])};
-    size_t across = has_numbers[0] != has_numbers[1]
-                        ? has_numbers[1]
-                        : axes[1].values->count >= axes[0].values->count;
+    size_t across = has_numbers[0] != has_numbers[1] ? has_numbers[1]
+                                                     : axes[1].labels.count >= axes[0].labels.count;
     if (axes[!across].labels.count <= RT_PLOT_COLOURS)
         add_plot(doc, odds, grid_of(arena, odds, figure, axes, across));
     across = has_numbers[across] ? across : !across;

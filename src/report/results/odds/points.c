@@ -54,7 +54,7 @@ static const char *cell_of(rt_arena *arena, const rt_odds_point *point, size_t e
     const rt_odds_of *of = &point->of.at[expression];
     double number = sole ? rt_odds_figure_at(sole, point).number : (double)NAN;
     const char *figure = isnan(number)           ? likeliest_value(arena, of)
-                         : sole->kind == RT_MEAN ? rt_format(arena, "%.5g", number)
+                         : sole->kind == RT_MEAN ? rt_decimal(arena, number, RT_ODDS_BRIEF_DIGITS)
                                                  : rt_percent(arena, number);
     RT_FOR_EACH (rt_odds_value, row, of->values)
         if ((row->is_rejected || row->is_passed_over) && of->values.count > 1)
