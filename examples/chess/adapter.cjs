@@ -34,10 +34,11 @@ function* chess({ fen = DEFAULT_POSITION }, play) {
     if (move.captured) play.note(`The ${mover} takes a ${PIECES[move.captured]}`);
     if (game.inCheck()) play.note(`The ${SIDES[game.turn()]} king is in check`);
 
-    const [board, , castling, enPassant, clock] = game.fen().split(" ");
+    const [ranks, , castling, enPassant, clock] = game.fen().split(" ");
     const result = resultOf(game);
     yield {
-      board,
+      // Rows of equal length, which a report draws as a board.
+      board: ranks.replace(/\d/g, (empty) => ".".repeat(Number(empty))).split("/"),
       moved: {
         side: SIDES[move.color],
         piece: PIECES[move.piece],

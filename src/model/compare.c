@@ -128,6 +128,23 @@ void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, c
     rt_buf_free(&w.path);
 }
 
+static void note_disagreement(void *agrees, const rt_field_change *change)
+{
+    (void)change;
+    *(bool *)agrees = false;
+}
+
+bool rt_compare_values_agree(const rt_compare_options *options, const rt_value *old,
+                             const rt_value *new)
+{
+    bool agrees = true;
+    walk w = {options->tolerance, {0}, note_disagreement, &agrees};
+    if (!rt_value_equal(old, new))
+        walk_values(&w, old, new);
+    rt_buf_free(&w.path);
+    return agrees;
+}
+
 void rt_difference_add_change(rt_arena *arena, rt_difference *difference,
                               const rt_field_change *change)
 {

@@ -92,6 +92,10 @@ void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, c
                            void (*visit)(void *context, const rt_field_change *change),
                            void *context);
 
+/* Whether two parts of outcomes are equal, within the tolerance. */
+bool rt_compare_values_agree(const rt_compare_options *options, const rt_value *old,
+                             const rt_value *new);
+
 /* Adds one to `fields` and `changes`. */
 void rt_difference_add_change(rt_arena *arena, rt_difference *difference,
                               const rt_field_change *change);

@@ -80,7 +80,7 @@ typedef struct {
     const char *name;      /* its class on a page */
     const char *alignment; /* for each column l or r, or b for bars alone */
     bool is_headless;      /* otherwise its first row is the heading */
-    bool has_items;        /* the page's filter chooses among its rows */
+    bool has_items;        /* the page's filter chooses among its rows that are not indented */
 } rt_table_layout;
 
 typedef struct rt_doc rt_doc;

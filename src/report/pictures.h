@@ -14,14 +14,21 @@ typedef struct {
     const rt_value *inputs;   /* with this side's own moves, or NULL if they are the game's */
 } rt_game_side;
 
+/* A side whose game has ended keeps its last outcome. NULL if it has none. */
+static inline const rt_value *rt_game_outcome(const rt_game_side *side, size_t step)
+{
+    return rt_item(side->outcomes, RT_MIN(step, rt_length(side->outcomes) - 1));
+}
+
 typedef struct {
     const rt_value *inputs; /* a list of maps, with the choices among them */
     bool has_choices;
     rt_game_side sides[2]; /* old and new, or only the first */
     size_t side_count;
-    size_t step;        /* the one that matters, at which a page opens the game */
-    const char *remark; /* on that step, such as "first difference" */
-    size_t first_step;  /* the number shown for the first input; `step` still counts from 0 */
+    size_t step;         /* the one that matters, at which a page opens the game */
+    const char *remark;  /* on that step, such as "first difference" */
+    size_t first_step;   /* the number shown for the first input; `step` still counts from 0 */
+    const char *failure; /* or NULL. A page puts first the fields that it has as `PATH = VALUE` */
     rt_compare_options compared; /* a page shades only what differs by these */
 
     /* Each is NULL, or has a line or NULL for each input. */

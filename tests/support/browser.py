@@ -101,6 +101,21 @@ class Browser:
         """The text of each cell, as it is shown."""
         return self.each(selector, "Array.from(e.cells, cell => cell.innerText.trim())")
 
+    def type(self, selector, text):
+        """Replaces what a box holds."""
+        self.each(selector, "(e.focus(), e.select())")
+        self.call("Input.insertText", text=text)
+
+    def press(self, key, code):
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
+
+    def shown(self, selector):
+        """The text of each match that is rendered, and takes up room."""
+        return [text for text in self.each(
+            selector, "e.checkVisibility() && e.getBoundingClientRect().width > 0"
+                      " ? e.innerText.trim() : null") if text is not None]
+
     def requests(self):
         return [sent["request"]["url"] for sent in self.seen("Network.requestWillBeSent")]
 

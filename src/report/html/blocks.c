@@ -14,27 +14,33 @@ static const struct {
               [RT_OLD_CODE] = {"code", "old"},   [RT_NEW_CODE] = {"code", "new"},
               [RT_COMMAND] = {"code", "command"}};
 
-static void write_span(rt_page *page, const rt_span *span)
+/* Its characters are marked where they differ from those of `other`, unless that is NULL. */
+static void write_span(rt_page *page, const rt_span *span, const rt_span *other)
 {
     const char *element = styles[span->style].element, *name = styles[span->style].name;
-    if (span->has_bar)
+    if (span->has_bar) {
         rt_page_put(page,
                     "<span class='bar %s'><span class=track><i "
-                    "style='width:%f%%'></i></span><span>%S</span></span>",
+                    "style='width:%f%%'></i></span><span>%T</span></span>",
                     name, 100 * span->share, span->text);
-    else if (span->style == RT_PLAIN)
-        rt_page_put(page, "%S", span->text);
-    else if (name[0])
-        rt_page_put(page, "<%s class=%s>%S</%s>", element, name, span->text, element);
-    else
-        rt_page_put(page, "<%s>%S</%s>", element, span->text, element);
+    } else if (span->style == RT_PLAIN) {
+        rt_page_put(page, "%T", span->text);
+    } else {
+        rt_page_put(page, name[0] ? "<%s class=%s>" : "<%s>", element, name);
+        if (other)
+            rt_page_marked(page, rt_str_copy(page->arena, span->text).at,
+                           rt_str_copy(page->arena, other->text).at);
+        else
+            rt_page_text(page, span->text, NULL);
+        rt_page_put(page, "</%s>", element);
+    }
 }
 
 static void write_spans(rt_page *page, const char *element, const rt_block *block)
 {
     rt_page_put(page, "<%s>", element);
     RT_FOR_EACH (rt_span, span, block->spans)
-        write_span(page, span);
+        write_span(page, span, NULL);
     rt_page_put(page, "</%s>", element);
 }
 
@@ -58,6 +64,30 @@ static void write_section(rt_page *page, const rt_block *section, bool in_matrix
     rt_page_put(page, is_card ? "</article>\n" : is_headed ? "</div>\n" : "");
 }
 
+/* The cell of the other side, if an old one and a new one stand side by side; or NULL. */
+static const rt_span *other_side(const rt_span *row, size_t column, size_t columns)
+{
+    size_t old = column - (column && row[column].style == RT_NEW_CODE);
+    if (old + 1 == columns || row[old].style != RT_OLD_CODE || row[old + 1].style != RT_NEW_CODE)
+        return NULL;
+    return &row[column == old ? old + 1 : old];
+}
+
+/* An indented row is part of the item above it. */
+static bool opens_item(const rt_span *row)
+{
+    return row->text.len == 0 || row->text.at[0] != ' ';
+}
+
+/* An item counts as a failure or a change if any of its cells is styled as one. */
+static void open_item(rt_page *page, const rt_span *row, size_t columns, const rt_span *end)
+{
+    bool is_bad = false;
+    for (size_t i = 0; row + i < end && (i == 0 || i % columns || !opens_item(row + i)); i++)
+        is_bad |= row[i].style == RT_BAD || row[i].style == RT_WARN;
+    rt_page_put(page, is_bad ? "<tbody class='item bad'>" : "<tbody class=item>");
+}
+
 static void write_table(rt_page *page, const rt_block *table)
 {
     const rt_table_layout *layout = table->layout;
@@ -67,13 +97,15 @@ static void write_table(rt_page *page, const rt_block *table)
     rt_page_put(page, "<div class=scroll><table class=%s>", layout->name ? layout->name : "list");
     for (size_t i = 0; i < table->spans.count; i++) {
         size_t column = i % columns;
-        if (i == 0 || i == heading)
+        const rt_span *row = table->spans.at + i - column;
+        if (layout->has_items && i >= heading && column == 0 && (i == heading || opens_item(row)))
+            open_item(page, row, columns, table->spans.at + table->spans.count);
+        else if (i == 0 || i == heading)
             rt_page_put(page, i < heading ? "<thead>" : "<tbody>");
-        if (column == 0)
-            rt_page_put(page, layout->has_items && i >= heading ? "<tr class=item>" : "<tr>");
-        rt_page_put(page, "<%s%s>", i < heading || column == 0 ? "th" : "td",
+        rt_page_put(page, column ? "<%s%s>" : "<tr><%s%s>",
+                    i < heading || column == 0 ? "th" : "td",
                     layout->alignment[column] == 'r' ? " class=number" : "");
-        write_span(page, &table->spans.at[i]);
+        write_span(page, row + column, other_side(row, column, columns));
     }
     rt_page_put(page, "</table></div>\n");
     write_children(page, table);
@@ -97,7 +129,7 @@ void rt_page_block(rt_page *page, const rt_block *block, bool in_matrix)
         write_section(page, block, in_matrix);
         break;
     case RT_ROW:
-        rt_page_put(page, "<dl><dt>%S<dd>", block->spans.at->text);
+        rt_page_put(page, "<dl><dt>%T<dd>", block->spans.at->text);
         write_children(page, block);
         rt_page_put(page, "</dl>");
         break;
@@ -132,14 +164,14 @@ static void write_document(rt_page *page, const rt_doc *doc)
 {
     rt_page_put(page, "<section><h2>%s", doc->title);
     if (doc->sides[0])
-        rt_page_put(page, " <code class=old>%s</code> → <code class=new>%s</code>", doc->sides[0],
+        rt_page_put(page, " <code class=old>%t</code> → <code class=new>%t</code>", doc->sides[0],
                     doc->sides[1]);
     rt_page_put(page, "</h2><p class=summary>");
     if (doc->verdict)
         rt_page_put(page, "<span class='badge %s'>%s</span> ",
                     doc->result->ok ? "passed" : "failed",
                     rt_lower_case(page->arena, rt_str_of(doc->verdict)));
-    rt_page_put(page, "%s%s <span class=faint>%s</span></p>\n<div class=remarks>", doc->summary,
+    rt_page_put(page, "%t%s <span class=faint>%s</span></p>\n<div class=remarks>", doc->summary,
                 doc->cases && doc->next && doc->next->cases ? " in the newest check" : "",
                 doc->result->created);
     write_children(page, doc->remarks);

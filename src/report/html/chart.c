@@ -75,7 +75,8 @@ static void draw_line(rt_page *page, const double *values, size_t points, const 
     rt_page_put(page, "</g>");
 }
 
-static void draw_chart(rt_page *page, rt_str name, const series *line, size_t points, size_t steps)
+static void draw_chart(rt_page *page, rt_str name, const series *line, size_t points, size_t steps,
+                       size_t first_step)
 {
     double lo, hi;
     find_range(line, &lo, &hi);
@@ -89,23 +90,23 @@ static void draw_chart(rt_page *page, rt_str name, const series *line, size_t po
                 "viewBox='%f 0 %f 94' role=img aria-label='%S by step' data-last=%s>"
                 "<path class=cursor d='M44 4V76'/><path class=axis d='M44 8H252M44 72H252'/>"
                 "<text x=38 y=12 text-anchor=end>%s</text><text x=38 y=76 text-anchor=end>%s</text>"
-                "<text x=44 y=90>step 0</text><text x=252 y=90 text-anchor=end>%d</text>",
+                "<text x=44 y=90>step %d</text><text x=252 y=90 text-anchor=end>%d</text>",
                 WIDTH + more, name, -more, WIDTH + more, name,
                 rt_format(page->arena, "%zu", steps - 1), ends.second, ends.first,
-                (int64_t)steps - 1);
+                (int64_t)first_step, (int64_t)(first_step + steps) - 1);
     draw_line(page, line->values[0], points, "old", lo, hi);
     draw_line(page, line->values[1], points, "new", lo, hi);
     rt_page_put(page, "</svg></figure>");
 }
 
-void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new)
+void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new, size_t first_step)
 {
     size_t steps = RT_MAX(rt_length(old), rt_length(new)), points = RT_MIN(steps, MAX_POINTS),
            drawn = 0;
     if (steps < 2)
         return;
     rt_arena scratch = {0};
-    rt_words fields = rt_game_fields(&scratch, old, new, MAX_FIELDS, RT_BY_INTEREST);
+    rt_words fields = rt_game_fields(&scratch, old, new, MAX_FIELDS);
     /* A flag that is the same on both sides says least, so those come last. */
     for (int is_minor = 0; is_minor < 2; is_minor++) {
         for (size_t i = 0; i < fields.count && drawn < MAX_CHARTS; i++) {
@@ -115,7 +116,7 @@ void rt_page_timeline(rt_page *page, const rt_value *old, const rt_value *new)
             find_range(&line, &lo, &hi);
             if (lo / 2 < hi / 2 && (line.is_flag && !sides_differ(&line)) == is_minor) {
                 rt_page_put(page, drawn++ ? "" : "<div class=charts>");
-                draw_chart(page, rt_str_of(fields.at[i]), &line, points, steps);
+                draw_chart(page, rt_str_of(fields.at[i]), &line, points, steps, first_step);
             }
         }
     }

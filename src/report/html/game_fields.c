@@ -1,75 +1,247 @@
 /* Each rank lists its fields as they are met, so the first to differ is of greatest interest. */
 #include "report/html/game_fields.h"
 
-#include "core/table.h"
 #include "model/changes.h"
-#include "model/fields.h"
+#include "report/html/board.h"
+#include "wording/contrast.h"
 
-typedef enum { DIFFERS, CHANGES, STAYS, RANKS } field_rank;
+/* A map with more fields than this holds items, and is none itself. */
+enum { ITEM_FIELDS = 40, NAME_BYTES = 40 };
+
+typedef enum { MATTERS, ON_BOARD, DIFFERS, CHANGES, STAYS, RANKS } field_rank;
 
 typedef struct {
-    rt_table all, ranks[RANKS]; /* of paths. In `all`, one that has been chosen has a value */
+    rt_arena *arena;
+    rt_table all; /* of paths, each with the outcome in which it was met */
+    rt_table ranks[RANKS];
+    rt_table items;  /* of the paths of maps, each with itself if it is an item */
+    rt_table blamed; /* the paths that the failure names */
+    rt_table boards;
     rt_buf path;
 } field_lists;
 
-static void add_fields(field_lists *fields, const rt_value *value, field_rank rank)
+static field_lists empty_lists(rt_arena *arena, rt_table boards)
 {
-    rt_buf *path = &fields->path;
+    field_lists lists = {.arena = arena,
+                         .all.arena = arena,
+                         .items.arena = arena,
+                         .blamed.arena = arena,
+                         .boards = boards};
+    for (field_rank rank = MATTERS; rank < RANKS; rank++)
+        lists.ranks[rank].arena = arena;
+    return lists;
+}
+
+static rt_str name_of(const rt_value *map)
+{
+    static const char *const keys[] = {"name", "title", "label", "species", "id", "kind", "type"};
+    rt_str name = {0};
+    for (size_t i = 0; i < RT_COUNT(keys) && name.len == 0; i++)
+        name = rt_get_str(map, keys[i]);
+    return name;
+}
+
+/* It stops counting once it is past ITEM_FIELDS. */
+static size_t count_fields(const rt_value *value)
+{
+    size_t count = 0;
+    bool is_map = value->type == RT_MAP;
+    for (size_t i = 0; i < (is_map ? value->count : rt_length(value)) && count <= ITEM_FIELDS; i++)
+        count += count_fields(is_map ? value->members[i].value : value->items[i]);
+    return RT_MAX(count, 1);
+}
+
+/* The outermost small map that has a name or is in a list; or else the innermost map. Each map is
+ * judged once, so that all its fields have the same item however it grows. */
+static rt_str item_of(field_lists *lists, const rt_value *outcome, rt_str path)
+{
+    rt_str innermost = {0};
+    for (rt_str start = {path.at, 1}; start.len < path.len; start.len++) {
+        const rt_value *map = path.at[start.len] == '.' ? rt_path_get(outcome, start) : NULL;
+        if (!rt_value_is(map, RT_MAP))
+            continue;
+        size_t known = lists->items.count;
+        rt_table_entry *entry = rt_table_put(&lists->items, start);
+        if (lists->items.count > known && (name_of(map).len || path.at[start.len - 1] == ']') &&
+            count_fields(map) <= ITEM_FIELDS)
+            entry->value = (void *)map;
+        if (entry->value)
+            return start;
+        innermost = start;
+    }
+    return innermost;
+}
+
+const char *rt_game_item_name(rt_arena *arena, const rt_value *outcome, rt_str item)
+{
+    rt_words names = {0};
+    for (rt_str start = {item.at, 1}; start.len <= item.len; start.len++) {
+        bool is_map = start.len == item.len || item.at[start.len] == '.';
+        rt_str name = name_of(is_map ? rt_path_get(outcome, start) : NULL);
+        rt_str shown = {name.at,
+                        rt_utf8_valid_length((rt_str){name.at, RT_MIN(name.len, NAME_BYTES)})};
+        if (name.len)
+            rt_words_add(arena, &names,
+                         rt_format(arena, "%s%s", rt_reveal(arena, shown),
+                                   shown.len < name.len ? "..." : ""));
+    }
+    return rt_words_join(arena, names, " › ");
+}
+
+/* Adds the fields of the value, which the outcome has at `lists->path`. */
+static void add_fields(field_lists *lists, const rt_value *outcome, const rt_value *value,
+                       field_rank rank)
+{
+    rt_buf *path = &lists->path;
+    rt_str row = rt_board_row_path(&lists->boards, rt_buf_str(path));
     bool is_map = rt_value_is(value, RT_MAP);
-    size_t parts = is_map ? value->count : rt_length(value);
+    size_t parts = row.len ? 0 : is_map ? value->count : rt_length(value);
     for (size_t i = 0; i < parts; i++) {
         size_t len =
             is_map ? rt_path_push_key(path, value->members[i].key) : rt_path_push_index(path, i);
-        add_fields(fields, is_map ? value->members[i].value : value->items[i], rank);
+        add_fields(lists, outcome, is_map ? value->members[i].value : value->items[i], rank);
         path->len = len;
     }
     if (parts || !value || path->len == 0)
         return;
-    rt_table_put(&fields->all, rt_buf_str(path));
-    rt_table_put(&fields->ranks[rank], rt_buf_str(path));
+    rt_table_entry *field = rt_table_put(&lists->all, row.len ? row : rt_buf_str(path));
+    field->value = field->value ? field->value : (void *)outcome;
+    rt_table_put(&lists->ranks[row.len ? RT_MIN(rank, ON_BOARD) : rank], field->key);
 }
 
-static void add_changed(field_lists *fields, const rt_value *a, const rt_value *b, field_rank rank)
+static void add_path(field_lists *lists, const rt_value *const outcomes[2], rt_str path,
+                     field_rank rank)
 {
-    if (!a || !b)
-        return;
-    rt_field_changes changes = rt_value_changes(fields->all.arena, a, b);
-    RT_FOR_EACH (rt_field_change, change, changes) {
-        rt_buf_puts(&fields->path, change->path);
-        add_fields(fields, change->values[RT_BEFORE], rank);
-        add_fields(fields, change->values[RT_AFTER], rank);
-        fields->path.len = 0;
-    }
+    rt_buf_add(&lists->path, path);
+    for (size_t i = 0; i < 2; i++)
+        add_fields(lists, outcomes[i], outcomes[i] ? rt_path_get(outcomes[i], path) : NULL, rank);
+    lists->path.len = 0;
 }
 
-rt_words rt_game_fields(rt_arena *arena, const rt_value *old, const rt_value *new, size_t most,
-                        rt_field_order order)
+static rt_field_changes changes_between(rt_arena *arena, const rt_value *a, const rt_value *b)
+{
+    return a && b ? rt_value_changes(arena, a, b) : (rt_field_changes){0};
+}
+
+static void add_changed(field_lists *lists, const rt_value *a, const rt_value *b, field_rank rank)
 {
     rt_arena scratch = {0};
-    field_lists fields = {.all.arena = &scratch};
-    for (field_rank rank = DIFFERS; rank < RANKS; rank++)
-        fields.ranks[rank].arena = &scratch;
-    add_fields(&fields, rt_item(old, 0), STAYS);
-    add_fields(&fields, rt_item(new, 0), STAYS);
-    for (size_t step = 0; step < RT_MAX(rt_length(old), rt_length(new)); step++) {
-        add_changed(&fields, rt_item(old, step), rt_item(new, step), DIFFERS);
-        add_changed(&fields, rt_item(old, step), rt_item(old, step + 1), CHANGES);
-        add_changed(&fields, rt_item(new, step), rt_item(new, step + 1), CHANGES);
-    }
+    const rt_field_changes changes = changes_between(&scratch, a, b);
+    RT_FOR_EACH (rt_field_change, change, changes)
+        add_path(lists, (const rt_value *[]){a, b}, rt_str_of(change->path), rank);
+    rt_arena_free(&scratch);
+}
 
-    rt_words paths = {0};
-    for (field_rank rank = DIFFERS; rank < RANKS; rank++) {
-        for (size_t i = 0; i < fields.ranks[rank].count && paths.count < most; i++) {
-            rt_table_entry *field = rt_table_put(&fields.all, fields.ranks[rank].entries[i].key);
-            if (!field->value)
-                rt_words_add(arena, &paths,
-                             field->value = (char *)rt_str_copy(arena, field->key).at);
-        }
+/* What differs is judged by the `counted` outcomes. */
+static void add_game(field_lists *lists, const rt_value *const sides[2],
+                     const rt_value *const counted[2])
+{
+    for (size_t i = 0; i < 2; i++)
+        add_fields(lists, rt_item(sides[i], 0), rt_item(sides[i], 0), STAYS);
+    for (size_t step = 0; step < RT_MAX(rt_length(sides[0]), rt_length(sides[1])); step++) {
+        for (size_t i = 0; i < 2; i++)
+            add_changed(lists, rt_item(sides[i], step), rt_item(sides[i], step + 1), CHANGES);
+        add_changed(lists, rt_item(counted[0], step), rt_item(counted[1], step), DIFFERS);
     }
-    for (size_t i = 0, at = 0; order == RT_BY_PLACE && i < fields.all.count; i++)
-        if (fields.all.entries[i].value)
-            paths.at[at++] = fields.all.entries[i].value;
-    rt_buf_free(&fields.path);
+}
+
+/* The field, and then the rest of its item, unless that is among those `added` already. */
+static void add_item(field_lists *lists, const rt_value *const outcomes[2], rt_str path,
+                     rt_table *added)
+{
+    bool is_new = outcomes[RT_AFTER] && rt_path_get(outcomes[RT_AFTER], path);
+    rt_str item = item_of(lists, outcomes[is_new], path);
+    size_t known = added->count;
+    add_path(lists, outcomes, path, MATTERS);
+    rt_table_put(added, item);
+    if (item.len && added->count > known)
+        add_path(lists, outcomes, item, MATTERS);
+}
+
+/* The items of the fields that the failure names, and of those that differ in the `counted`. */
+static void add_items(field_lists *lists, const char *failure, const rt_value *const outcomes[2],
+                      const rt_value *const counted[2], size_t most)
+{
+    rt_table added = {.arena = lists->arena};
+    for (const char *end = failure; end && outcomes[RT_AFTER] && (end = strstr(end, " = "));
+         end++) {
+        const char *start = end;
+        while (start > failure && start[-1] != ' ' && start[-1] != '\n')
+            start--;
+        const rt_str path = {start, (size_t)(end - start)};
+        if (!rt_path_get(outcomes[RT_AFTER], path))
+            continue;
+        rt_str row = rt_board_row_path(&lists->boards, path);
+        rt_table_put(&lists->blamed, row.len ? row : path)->value = lists;
+        add_item(lists, outcomes, path, &added);
+    }
+    const rt_field_changes changes = changes_between(lists->arena, counted[0], counted[1]);
+    for (size_t i = 0; i < changes.count && lists->ranks[MATTERS].count < most; i++)
+        add_item(lists, outcomes, rt_str_of(changes.at[i].path), &added);
+}
+
+static rt_table choose(const field_lists *lists, rt_arena *arena, size_t most)
+{
+    rt_table chosen = {.arena = arena};
+    for (field_rank rank = MATTERS; rank < RANKS; rank++)
+        for (size_t i = 0; i < lists->ranks[rank].count && chosen.count < most; i++)
+            rt_table_put(&chosen, lists->ranks[rank].entries[i].key)->value = arena;
+    return chosen;
+}
+
+static rt_game_side counted_side(rt_arena *arena, const rt_game_picture *game, size_t side)
+{
+    rt_value *outcomes = rt_value_new(arena, RT_LIST);
+    RT_EACH (outcome, game->sides[RT_MIN(side, game->side_count - 1)].outcomes)
+        rt_list_add(arena, outcomes, rt_fields_keep(arena, outcome, &game->compared.fields));
+    return (rt_game_side){.outcomes = outcomes};
+}
+
+rt_game_layout rt_game_lay_out(rt_arena *arena, const rt_game_picture *game, size_t most)
+{
+    rt_game_layout layout = {
+        .boards = rt_game_boards(arena, game),
+        .counted = {counted_side(arena, game, 0), counted_side(arena, game, 1)}};
+    const rt_game_side *old = game->sides, *new = old + game->side_count - 1;
+    size_t step = game->step, old_step = step - (old == new &&step > 0);
+    rt_arena scratch = {0};
+    field_lists lists = empty_lists(&scratch, layout.boards);
+    add_game(&lists, (const rt_value *[]){old == new ? NULL : old->outcomes, new->outcomes},
+             (const rt_value *[]){layout.counted[0].outcomes, layout.counted[1].outcomes});
+    add_items(&lists, game->failure,
+              (const rt_value *[]){rt_game_outcome(old, old_step), rt_game_outcome(new, step)},
+              (const rt_value *[]){rt_game_outcome(&layout.counted[0], old_step),
+                                   rt_game_outcome(&layout.counted[1], step)},
+              most);
+
+    const rt_table chosen = choose(&lists, &scratch, most);
+    for (size_t i = 0; i < lists.all.count; i++) {
+        const rt_table_entry *entry = &lists.all.entries[i];
+        if (!rt_table_get(&chosen, entry->key))
+            continue;
+        rt_str path = rt_str_copy(arena, entry->key);
+        *RT_PUSH(arena, layout.fields.at, layout.fields.count) =
+            (rt_game_field){path, item_of(&lists, entry->value, path),
+                            rt_board_row_path(&layout.boards, path).len > 0,
+                            rt_table_get(&lists.blamed, path) != NULL};
+    }
+    layout.left_out = lists.all.count - chosen.count;
+    rt_buf_free(&lists.path);
+    rt_arena_free(&scratch);
+    return layout;
+}
+
+rt_words rt_game_fields(rt_arena *arena, const rt_value *old, const rt_value *new, size_t most)
+{
+    rt_arena scratch = {0};
+    const rt_value *const sides[2] = {old, new};
+    field_lists lists = empty_lists(&scratch, (rt_table){0});
+    add_game(&lists, sides, sides);
+    const rt_table chosen = choose(&lists, arena, most);
+    rt_words paths = {0};
+    for (size_t i = 0; i < chosen.count; i++)
+        rt_words_add(arena, &paths, chosen.entries[i].key.at);
+    rt_buf_free(&lists.path);
     rt_arena_free(&scratch);
     return paths;
 }

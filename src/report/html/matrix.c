@@ -131,7 +131,7 @@ static void write_row(rt_page *page, const matrix *m, const row *r)
 {
     const rt_case_result *newest = r->newest->cell->entry;
     rt_buf charts = {0};
-    rt_page_timeline(&(rt_page){.out = &charts, .arena = page->arena}, NULL, newest->timeline);
+    rt_page_timeline(&(rt_page){.out = &charts, .arena = page->arena}, NULL, newest->timeline, 0);
     rt_page_put(page, "<tbody class='item%s'><tr><td><details%s><summary><code>%S</code>%s%s",
                 has_failure(r, NULL) ? " bad" : "",
                 has_failure(r, m->columns[m->count - 1]->doc) ? " open" : "", newest->name,

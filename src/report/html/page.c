@@ -14,6 +14,10 @@ void rt_page_put(rt_page *page, const char *format, ...)
             rt_markup_text(page->out, rt_str_of(va_arg(arguments, const char *)));
         else if (kind == 'S')
             rt_markup_text(page->out, va_arg(arguments, rt_str));
+        else if (kind == 't')
+            rt_page_text(page, rt_str_of(va_arg(arguments, const char *)), NULL);
+        else if (kind == 'T')
+            rt_page_text(page, va_arg(arguments, rt_str), NULL);
         else if (kind == 'd')
             rt_buf_puts(page->out, rt_thousands(page->arena, va_arg(arguments, int64_t)));
         else if (kind == 'f')
@@ -62,9 +66,12 @@ void rt_page_end(rt_page *page)
     if (page->has_plots)
         write_style(page, "src/report/html/assets/plot.css");
     rt_page_put(page, "<script nonce=filter>\n");
+    write_asset(page, "src/report/html/assets/elements.js");
     write_asset(page, "src/report/html/assets/filter.js");
-    if (page->has_games)
+    if (page->has_games) {
+        write_asset(page, "src/report/html/assets/position.js");
         write_asset(page, "src/report/html/assets/game.js");
+    }
     if (page->has_plots)
         write_asset(page, "src/report/html/assets/plot.js");
     rt_page_put(page, "</script>\n");

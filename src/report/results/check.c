@@ -60,6 +60,7 @@ static void add_game(rt_block *section, const rt_case_result *entry)
                           .side_count = 1,
                           .step = example->steps->count - 1,
                           .remark = "fails here",
+                          .failure = entry->message,
                           .draws = draws_by_step(section->doc, example)};
     rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "given"), example->given);
     if (game->step || first->count || example->notes || game->draws[0])

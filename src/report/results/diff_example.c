@@ -190,9 +190,13 @@ static void add_new_notes(rt_block *section, const rt_diff_example *example)
 {
     const rt_value *old = example->sides[RT_BEFORE].notes;
     size_t step = (size_t)example->step;
+    const rt_value *notes = old ? rt_item(example->sides[RT_AFTER].notes, step) : NULL;
+    rt_arena *arena = section->doc->arena;
+    const rt_alignment alignment =
+        rt_align(arena, rt_texts_of(arena, rt_item(old, step)), rt_texts_of(arena, notes));
     rt_block *row = NULL;
-    RT_EACH (note, old ? rt_item(example->sides[RT_AFTER].notes, step) : NULL) {
-        if (rt_value_equal(note, rt_item(rt_item(old, step), note_at)))
+    RT_EACH (note, notes) {
+        if (alignment.is_shared[RT_AFTER][note_at])
             continue;
         row = row ? row : add_row(section, "new says");
         rt_doc_str(rt_doc_add(row, RT_SECTION, 0), RT_FAINT, rt_value_str(note));

@@ -127,11 +127,13 @@ static void add_row(rt_block *table, const rt_measured *it)
                                       [RT_ONE_SIDED] = RT_BAD,
                                       [RT_CHANGED] = RT_BAD};
     const row cells = row_of(table->doc->arena, it);
+    bool has_moved = it->has_games && (it->interval.low > 0 || it->interval.high < 0);
     for (size_t column = 0; table->layout->alignment[column]; column++)
         rt_doc_str(table,
-                   column == EXPRESSION ? RT_CODE
-                   : column == VERDICT  ? styles[it->verdict]
-                                        : RT_PLAIN,
+                   column == EXPRESSION                              ? RT_CODE
+                   : column == VERDICT                               ? styles[it->verdict]
+                   : column == CHANGE && has_moved && !it->has_limit ? RT_WARN
+                                                                     : RT_PLAIN,
                    rt_str_of(cells.at[column]));
 }
 
@@ -172,7 +174,8 @@ void rt_doc_measures(rt_block *parent, rt_measured_list list)
     bool have_limits = list.at->has_limit;
     rt_block *table =
         rt_doc_table(parent, (rt_table_layout){.name = "measures",
-                                               .alignment = have_limits ? "lrrrrrl" : "lrrrrr"});
+                                               .alignment = have_limits ? "lrrrrrl" : "lrrrrr",
+                                               .has_items = true});
     RT_DOC_CELLS(table, "measure", "old", "new", "change", "95% interval", "games",
                  have_limits ? "verdict" : NULL);
     RT_FOR_EACH (rt_measured, it, list) {

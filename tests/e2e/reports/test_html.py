@@ -135,7 +135,7 @@ def test_what_the_store_keeps_for_report(project, browser):
     assert page.texts("h2") == [
         "Differences new → old", "Differences run:base → new", "Golden cases", "Runs"]
     [run] = project.json("runs")["runs"]
-    assert page.rows("tr.item")[0][:4] == ["base", "complete", "4", run["digest"]]
+    assert page.rows(".list .item tr")[0][:4] == ["base", "complete", "4", run["digest"]]
     assert project.run("report", "-o", "-").stdout == (project.folder / "report.html").read_text()
 
 
@@ -147,7 +147,7 @@ def test_a_group_has_old_beside_new(project, browser):
     assert page.rows(".sides tr") == [["step 0", "old", "new"], ["hp", "1", "2"]]
     old, new = page.each(".sides td", "e.getBoundingClientRect().toJSON()")
     assert old["top"] == new["top"] and old["right"] <= new["left"]
-    assert page.texts("dd code")[-1].startswith("ruletrace diff old new --number ")
+    assert page.texts(".command")[-1].startswith("ruletrace diff old new --number ")
 
 
 def test_a_group_shows_changed_odds_and_both_timelines(work, browser):
@@ -261,4 +261,4 @@ def test_its_size_does_not_grow_with_the_traces(work):
         result = work.json("replay", "a", "-e", "ref:gem-usage@5.54", *store, status=1)
         assert result["differing"] == count
         sizes.append(len(work.run("report", "-o", "-", *store).stdout))
-    assert abs(sizes[1] - sizes[0]) < 100 and sizes[1] < 15000
+    assert abs(sizes[1] - sizes[0]) < 100 and sizes[1] < 50000

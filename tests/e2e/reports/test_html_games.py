@@ -50,14 +50,14 @@ def go_to(page, step):
 def test_each_step_shows_its_outcome_and_marks_what_changed(work, browser):
     path, example = report(work, *LATE_HEAL)
     page = browser.open(path)
-    assert page.texts(".outcome thead th") == ["after step 150", "old", "new"]
+    assert page.texts(".title a") == ["Step 150"]
     assert page.texts(".current > :first-child") == [
         f"150 who: {example['steps'][150]['who']} first difference"]
     assert page.texts(".current .notes p") == [
         f"{side}: {example[side + '_notes'][150][0]}" for side in ("old", "new")]
     for step in (0, 1, 2, 77, 149, 150, 151, 199):
         go_to(page, step)
-        shown = dict(page.each(".outcome .field", """[e.cells[0].textContent, [
+        shown = dict(page.each(".outcome .field", """[e.cells[0].title, [
             e.matches('.differs'), ...Array.from(e.querySelectorAll('td'),
                 cell => [cell.firstChild.textContent, !!cell.querySelector('b')])]]"""))
         now, before = ([fields(example[side][at]) for side in ("old", "new")]
@@ -67,24 +67,24 @@ def test_each_step_shows_its_outcome_and_marks_what_changed(work, browser):
                 [str(side[name]), side[name] != earlier.get(name)]
                 for side, earlier in zip(now, before))], (step, name)
     assert (page.requests(), page.complaints()) == ([path.as_uri()], [])
-    assert path.stat().st_size < 100_000
+    assert path.stat().st_size < 150_000
 
 
 def test_the_controls_and_the_charts_follow_each_other(work, browser):
     path, example = report(work, *LATE_HEAL)
     page = browser.open(path)
     assert page.texts("figcaption")[0] == example["changes"][0]["field"]
-    for control, step in ((".controls > :nth-child(2)", 151), (".log tbody:nth-of-type(8)", 7),
-                          (".controls > :first-child", 6), (".controls > :last-child", 150)):
+    for control, step in ((".next", 151), (".log tbody:nth-of-type(8)", 7), (".back", 6),
+                          (".onward", 150), (".back", 149), (".to-key", 150)):
         page.each(control, "e.click()")
-        assert page.texts(".current i") == [str(step)]
+        assert page.texts(".current th[colspan] i") == [str(step)]
         assert page.each(".cursor", "new DOMMatrix(getComputedStyle(e).transform).e")[0] == (
             pytest.approx(208 * step / 199, abs=0.1))
 
 
 def test_without_scripts_the_log_has_every_step(work, browser):
     page = browser.open(report(work, *LATE_HEAL)[0], scripts=False, width=360)
-    assert page.each(".log i", "e.checkVisibility() && e.textContent") == list(map(str, range(200)))
+    assert page.shown(".log th[colspan] i") == list(map(str, range(200)))
     assert page.each(".controls, .outcome", "1") == []
     assert page.each("html, .log", "e.scrollWidth > e.clientWidth") == [False, False]
 
@@ -92,8 +92,8 @@ def test_without_scripts_the_log_has_every_step(work, browser):
 def test_a_very_long_game_is_cut_around_its_difference(work, browser):
     path, _ = report(work, LATE_HEAL[0], LATE_HEAL[1].replace("150", "4000"), steps=5000)
     page = browser.open(path)
-    assert page.texts(".current i") == ["4,000"]
-    assert "Of 5,000 steps" in page.texts(".game small")[0]
+    assert page.texts(".current th[colspan] i") == ["4,000"]
+    assert "Of 5,000 steps" in page.texts(".game > small")[0]
     assert path.stat().st_size < 350_000
 
 
@@ -102,5 +102,5 @@ def test_other_moves_and_hostile_text(work, browser):
     page = browser.open(path)
     assert "moveswho gains -1" in page.texts("dl")
     assert page.texts(".current .notes p")[0].removeprefix("old: ").startswith(HOSTILE)
-    assert HOSTILE in page.texts(".outcome th")
+    assert HOSTILE in page.each(".outcome th", "e.title")
     assert (page.each("img", "1"), page.value("window.made"), page.complaints()) == ([], None, [])

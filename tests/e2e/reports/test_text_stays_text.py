@@ -107,7 +107,7 @@ def assert_sound_report(browser, path, holding=LINE + SPELT):
     assert_only_text(page, path)
     assert page.complaints() == []
     assert page.each("script", "e.parentNode.tagName") == ["BODY"]
-    assert set(page.each("a", "e.origin")) <= {"https://example.invalid"}
+    assert set(page.each("a:not([href^='#game-'])", "e.origin")) <= {"https://example.invalid"}
     assert page.each("form", "e.checkVisibility()") == [True]  # so the page was read to its end
     assert holding in page.value("document.querySelector('main').textContent")
     return page
@@ -173,7 +173,7 @@ def test_the_store_and_the_commands_that_show_it(work, browser):
         assert_inert(work.run(*command).stdout)
     work.run("report")
     page = assert_sound_report(browser, work.folder / "report.html", holding=SPELT)
-    assert page.texts("tr.item th") == [NAME]
+    assert page.texts(".list .item th") == [NAME]
     work.run("delete", NAME)
     assert work.sql("SELECT count(*) FROM report_rows UNION SELECT count(*) FROM runs") == [(0,)]
 
