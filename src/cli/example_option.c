@@ -1,77 +1,82 @@
-/* The text is JSON, with the keys that an example has in the result. */
+/* example_text.h has the form of the text. */
 #include "cli/example_option.h"
 
-#include "core/dice.h"
-#include "core/lookup.h"
+#include "cli/example_text.h"
 
-enum { MAX_EXAMPLE_BYTES = 4000 };
+enum { MAX_EXAMPLE_BYTES = 4000 }; /* with its quotes escaped, it fits a line of cmd.exe */
 
 const rt_option rt_example_option = {
     .name = "example",
     .kind = RT_TAKES_TEXT,
     .placeholder = "JSON",
-    .help = "play this variant of the one scenario, as `again` does",
+    .help = "start from this game, as `again` does",
 };
 
-typedef struct {
-    const rt_value *given, *steps, *forced;
-    uint64_t seed;
-} variant;
-
-extern const rt_schema variant_schema;
-RT_STRUCT_SCHEMA(variant,
-    {RT_FIELD(variant, given)},
-    {RT_FIELD(variant, steps), .optional = true},
-    {RT_FIELD(variant, forced), .optional = true},
-    {RT_FIELD(variant, seed)});
+static const char *repeat(rt_arena *arena, const rt_value *example)
+{
+    rt_str json = rt_value_json(arena, example);
+    return json.len > MAX_EXAMPLE_BYTES ? "" : rt_option_repeat(arena, &rt_example_option, json.at);
+}
 
 const char *rt_example_option_text(rt_arena *arena, const rt_diff_example *example)
 {
-    const variant brief = {example->given,
-                           rt_diff_example_has_steps(example) ? example->steps : NULL,
-                           rt_length(example->forced) ? example->forced : NULL, example->seed};
-    rt_str json = rt_value_json(arena, rt_schema_write(&variant_schema, &brief, arena));
-    if (!(example->shrunk || example->hunted || example->explored || example->aimed) ||
-        example->resumed_at || json.len > MAX_EXAMPLE_BYTES)
+    bool is_variant = example->shrunk || example->hunted || example->explored || example->aimed;
+    return is_variant && !example->resumed_at
+               ? repeat(arena, rt_example_write(arena, &example->game))
+               : "";
+}
+
+static rt_str entry_name(rt_arena *arena, rt_str rule, rt_str id)
+{
+    return rt_str_of(rt_format(arena, "%.*s/%.*s", RT_FMT(rule), RT_FMT(id)));
+}
+
+const char *rt_example_option_for_check(rt_arena *arena, const rt_case_result *entry)
+{
+    if (!entry->property || !entry->example)
         return "";
-    return rt_option_repeat(arena, &rt_example_option, json.at);
+    const rt_scenario *game = &entry->example->game;
+    rt_value *example = rt_example_write(arena, game);
+    rt_map_put(arena, example, RT_STR("entry"),
+               rt_value_text(arena, entry_name(arena, game->rule, game->entry)));
+    return repeat(arena, example);
 }
 
-static bool are_steps(const rt_value *steps)
+/* Returns the option's map, or NULL after an error. */
+static const rt_value *read_game(rt_cli *cli, rt_scenario *scenario)
 {
-    RT_EACH (step, steps)
-        if (step->type != RT_MAP)
-            return false;
-    return rt_length(steps) > 0 && rt_length(steps) <= RT_MAX_STEPS;
-}
-
-/* Returns NULL, or what is wrong. What the text leaves out of the seed stays as it is. */
-static const char *read_variant(rt_arena *arena, const char *text, rt_scenario *scenario)
-{
-    rt_json json = rt_json_reader(arena, rt_str_of(text));
-    const rt_value *value = rt_json_map(&json, "it");
-    variant read = {.steps = rt_json_parse(arena, RT_STR("[{}]")), .seed = scenario->seed};
-    if (!rt_json_finish(&json))
-        return json.problem;
-    if (!rt_schema_read(&variant_schema, value, &read, arena))
-        return "\"seed\" must be 16 hex digits";
-    if (!rt_value_is(read.given, RT_MAP) || !are_steps(read.steps))
-        return "\"given\" must be a map, and \"steps\" a list of maps";
-    rt_scenario_set_input(scenario, arena, read.given, read.steps);
-    scenario->seed = read.seed;
-    scenario->forced = read.forced ? rt_value_json(arena, read.forced) : (rt_str){0};
-    if (!read.forced)
-        return NULL;
-    json = rt_json_reader(arena, scenario->forced);
-    rt_dice_read_forced(&(rt_dice){.arena = arena}, &json);
-    return json.problem;
+    rt_json json =
+        rt_json_reader(cli->arena, rt_str_of(rt_arg_text(&cli->args, &rt_example_option, "")));
+    const rt_value *map = rt_json_map(&json, "it");
+    const char *problem =
+        rt_json_finish(&json) ? rt_example_read(cli->arena, map, scenario) : json.problem;
+    return !problem || rt_bad_input(cli->err, "--example: %s", problem) ? map : NULL;
 }
 
 bool rt_example_option_apply(rt_cli *cli, rt_scenario *scenario)
 {
-    const char *text = rt_arg_text(&cli->args, &rt_example_option, NULL);
-    const char *problem = text ? read_variant(cli->arena, text, scenario) : NULL;
-    return !problem || rt_bad_input(cli->err, "--example: %s", problem);
+    return !rt_arg_given(&cli->args, &rt_example_option) || read_game(cli, scenario);
+}
+
+bool rt_example_option_read_for_check(rt_cli *cli, rt_check *check)
+{
+    if (!rt_arg_given(&cli->args, &rt_example_option))
+        return true;
+    rt_scenario *example = RT_NEW(cli->arena, rt_scenario, 1);
+    const rt_value *map = read_game(cli, example);
+    for (size_t i = 0; map && i < check->corpus->entry_count; i++) {
+        const rt_entry *entry = &check->corpus->entries[i];
+        if (rt_str_equal(entry_name(cli->arena, entry->rule, entry->id),
+                         rt_get_str(map, "entry"))) {
+            example->rule = entry->rule;
+            example->entry = entry->id;
+            example->number = entry->first;
+            check->example = example;
+            return true;
+        }
+    }
+    return map &&
+           rt_bad_input(cli->err, "--example: \"entry\" must name an entry of the corpus, as RULE/ID");
 }
 
 bool rt_example_option_read(rt_cli *cli, rt_diff *diff)
@@ -85,6 +90,5 @@ bool rt_example_option_read(rt_cli *cli, rt_diff *diff)
         return false;
     *example = rt_scenario_copy(cli->arena, &numbered);
     diff->example = example;
-    diff->keeps_examples = true;
     return rt_example_option_apply(cli, example);
 }

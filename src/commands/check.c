@@ -1,5 +1,6 @@
 /* `ruletrace check` */
 #include "cli/check_options.h"
+#include "cli/example_option.h"
 #include "cli/watch_rules.h"
 #include "jobs/check/known.h"
 #include "jobs/check/refresh.h"
@@ -49,7 +50,10 @@ static const rt_option save_cases_option = {
 
 RT_MUST_USE static bool load_cases(rt_cli *cli, rt_check *check)
 {
-    return rt_check_load(cli, cli->args.operands, rt_arg_all(&cli->args, &rt_engine_option), check);
+    if (!rt_check_load(cli, cli->args.operands, rt_arg_all(&cli->args, &rt_engine_option), check))
+        return false;
+    check->studies_examples = true;
+    return rt_example_option_read_for_check(cli, check);
 }
 
 RT_MUST_USE static bool load_known(rt_cli *cli, rt_known *known)
@@ -134,16 +138,17 @@ RT_MUST_USE static bool judge(rt_cli *cli, rt_check *check)
     return refreshed.count == 0 || (load_cases(cli, check) && rt_check_run(check, cli->err));
 }
 
-/* The command, with the options that pick out each failure's case and engine. */
+/* The command, with the options that pick out each failure's case, engine and example. */
 static void add_again(rt_arena *arena, rt_command_line command, rt_check_result *result)
 {
     for (size_t i = 0; i < result->cases.count; i++) {
         rt_case_result *entry = &result->cases.at[i];
         if (entry->failure)
             entry->again = rt_format(
-                arena, "%s%s%s%s", command.start,
+                arena, "%s%s%s%s%s", command.start,
                 rt_option_repeat(arena, &rt_only_option, rt_glob_quote(arena, entry->name)),
-                rt_option_repeat(arena, &rt_engine_option, entry->engine), command.end);
+                rt_option_repeat(arena, &rt_engine_option, entry->engine),
+                rt_example_option_for_check(arena, entry), command.end);
     }
 }
 
@@ -189,9 +194,9 @@ const rt_cli_command rt_check_command = {
                         &known_option, &update_known_option, &reason_option, &update_option,
                         &require_exact_option, &rt_effort_option, &rt_budget_option,
                         &rt_samples_option, &rt_recheck_option, &rt_seed_option, &rt_count_option,
-                        &rt_explore_option, &save_cases_option, &rt_shard_option,
-                        &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_lcov_option, &rt_db_option,
-                        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+                        &rt_explore_option, &rt_example_option, &save_cases_option,
+                        &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_lcov_option,
+                        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_check_result_schema,
     .run = run_check,
     .document = rt_check_document,

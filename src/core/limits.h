@@ -37,6 +37,7 @@ enum {
     RT_MAX_SHOWN_ENTRIES = 1000,        /* of a run, which may have one for each real game */
     RT_MAX_GROUPS = 250,                /* of differences; a group's id is one byte */
     RT_MAX_GROUP_FIELDS = 64,           /* the fields, or labels of draws, that tell groups apart */
+    RT_MAX_GROUP_OPTIONS = 1000,        /* gained or lost, that one group lists */
     RT_MAX_SHRUNK_GROUPS = 40,          /* whose examples are confirmed and shrunk */
     RT_MAX_EXPLAINED_GROUPS = 12,       /* that get a condition */
     RT_MAX_PLAYERS = 8,                 /* in one group, whose condition has a term for each */

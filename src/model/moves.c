@@ -10,7 +10,7 @@
 #include "core/number.h"
 #include "core/order.h"
 
-enum { NAMED_OPTIONS = 4, OPTION_BYTES = 40 };
+enum { OPTION_BYTES = 40 };
 
 static bool is_count(const rt_value *value)
 {
@@ -209,7 +209,7 @@ rt_move_changes rt_moves_compare(rt_arena *arena, const rt_step steps[2])
 
 const char *rt_options_describe(rt_arena *arena, const rt_value *options, size_t bytes_each)
 {
-    size_t count = rt_length(options), named = RT_MIN(count, NAMED_OPTIONS);
+    size_t count = rt_length(options), named = RT_MIN(count, RT_NAMED_OPTIONS);
     rt_buf out = {0};
     for (size_t i = 0; i < named; i++) {
         rt_str text = rt_value_json(arena, options->items[i]);

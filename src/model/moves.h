@@ -49,6 +49,8 @@ uint64_t rt_step_options_digest(const rt_step *step, rt_buf *scratch);
  */
 void rt_steps_of_pair(rt_arena *arena, const rt_trace *const traces[2], rt_steps steps[2]);
 
+enum { RT_NAMED_OPTIONS = 4 };
+
 /* `"drink", "rest" and "wait"`: the first few of a list, each cut short past so many bytes. */
 const char *rt_options_describe(rt_arena *arena, const rt_value *options, size_t bytes_each);
 

@@ -31,6 +31,10 @@ typedef struct {
     const char *failure; /* or NULL. A page puts first the fields that it has as `PATH = VALUE` */
     rt_compare_options compared; /* a page shades only what differs by these */
 
+    const bool *is_key; /* for each step, whether the example depends on its moves or dice */
+    bool is_lost;       /* a `finally` could no longer hold after the step `lost_at` */
+    size_t lost_at;
+
     /* Each is NULL, or has a line or NULL for each input. */
     const char **draws;
     const char **changes; /* what text shows in place of the outcomes */

@@ -74,7 +74,8 @@ RT_MUST_USE static bool run_diff(rt_bisect_aimer *self, rt_span span, const rt_b
                     .ranges = evidence->ranges,
                     .hunt_budget = RT_HUNT_AS_FITS,
                     .explore = evidence->explore,
-                    .skips_odds = true};
+                    .skips_odds = true,
+                    .skips_positions = true};
     rt_engine engines[2];
     rt_diff_result result = {0};
     bool ok = true;

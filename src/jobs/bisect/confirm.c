@@ -249,6 +249,22 @@ RT_MUST_USE static bool record_old_side(confirmation *self, rt_diff *diff, rt_ru
            rt_run_require_complete(run, err);
 }
 
+static void note_long_examples(rt_arena *arena, const rt_diff *diff, const rt_diff_result *result,
+                               rt_bisect_effect *effect)
+{
+    bool is_long = false;
+    RT_FOR_EACH (rt_diff_group, group, result->groups)
+        is_long |= group->example.step > 0;
+    if (is_long && !rt_diff_has_two_engines(diff))
+        *(rt_diff_cut *)RT_APPEND(arena, effect->cut_short) = (rt_diff_cut){
+            .phase = rt_shrinking_phase,
+            .cause =
+                "--build, which overwrites one version with the other; give each its own folder"};
+    RT_FOR_EACH (rt_diff_cut, cut, result->cut_short)
+        if (cut->phase == rt_shrinking_phase)
+            *(rt_diff_cut *)RT_APPEND(arena, effect->cut_short) = *cut;
+}
+
 RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_effect *effect,
                                  rt_error *err)
 {
@@ -268,6 +284,7 @@ RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_ef
         return false;
     effect->counts = &result->counts;
     effect->groups = result->groups;
+    note_long_examples(self->builder->arena, diff, result, effect);
     if (!result->groups.count && result->is_partial)
         effect->note = "the diff of its two sides was cut short";
     else if (!result->groups.count && result->has_untried_cuts)

@@ -32,6 +32,7 @@ RT_STRUCT_SCHEMA(rt_bisect_effect,
     {RT_POINTER_TO(rt_bisect_effect, counts, rt_diff_counts), .flattened = true},
     {RT_ARRAY_OF(rt_bisect_effect, groups, rt_diff_group)},
     {RT_FIELD(rt_bisect_effect, note), .optional = true},
+    {RT_ARRAY_OF(rt_bisect_effect, cut_short, rt_diff_cut), .optional = true},
     {RT_ARRAY_OF(rt_bisect_effect, measures, rt_measured), .optional = true});
 
 RT_STRUCT_SCHEMA(rt_bisect_change,

@@ -29,6 +29,7 @@ typedef struct {
     rt_diff_groups groups;
     const char *note; /* why they could not be, or NULL */
     rt_measured_list measures;
+    RT_ARRAY(rt_diff_cut) cut_short; /* why its examples may be longer than they need be */
 } rt_bisect_effect;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "core/progress.h"
 #include "input/status_counts.h"
 #include "input/template_query.h"
+#include "model/replay.h"
 #include "search/explore/explore.h"
 #include "search/reload.h"
 #include "search/source.h"
@@ -56,7 +57,7 @@ static void set_witness(const player *self, rt_witness *witness, const rt_trace 
     witness->is_explored = self->is_exploring;
 }
 
-static void note_fault(player *self, const rt_trace *trace)
+static void note_fault(player *self, const rt_trace *trace, bool is_preferred)
 {
     rt_games *games = self->games;
     rt_str key = rt_fault_key(&self->scratch, trace);
@@ -67,7 +68,7 @@ static void note_fault(player *self, const rt_trace *trace)
         if (trace->fault_cause == RT_NOT_REPEATABLE ||
             (known->example.traces->fault_cause != RT_NOT_REPEATABLE &&
              trace->fault_cause != RT_NOT_RUN &&
-             rt_trace_cost(trace) < rt_trace_cost(known->example.traces)))
+             (is_preferred || rt_trace_cost(trace) < rt_trace_cost(known->example.traces))))
             set_witness(self, known, trace);
         return;
     }
@@ -120,7 +121,7 @@ static void take_game(void *context, const rt_trace *traces[2])
     const rt_game game = rt_game_of(&self->scratch, trace);
     rt_coverage_add(&self->coverage, game.steps);
     if (rt_trace_is_fault(trace))
-        note_fault(self, trace);
+        note_fault(self, trace, false);
     else if (!self->is_exploring)
         observe(self, trace);
     for (size_t i = 0; i < games->tallies.count; i++) {
@@ -224,6 +225,47 @@ RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explo
     return rt_explore(&games->build, &exploration, explored, err) == RT_WORK_DONE;
 }
 
+static void take_example(player *self, const rt_trace *trace)
+{
+    const rt_game game = rt_game_of(&self->scratch, trace);
+    for (size_t i = 0; i < self->games->tallies.count; i++) {
+        rt_property_tally *tally = &self->games->tallies.at[i];
+        const rt_case *property = tally->verdict->golden;
+        if (!rt_entry_is_under(self->entry, property) || kind_of(tally) == RT_SAVE_AND_LOAD ||
+            !rt_stated_judge(&self->scratch, property->stated, self->entry, &game).is_broken)
+            continue;
+        if (tally->games_broken == 0) {
+            tally->games++;
+            count_finding(self, tally, &game);
+        }
+        self->is_exploring = tally->witness.is_explored;
+        set_witness(self, &tally->witness, trace);
+    }
+    if (rt_trace_is_fault(trace))
+        note_fault(self, trace, true);
+}
+
+/* The game of --example becomes the witness of whatever it fails. It is played beside the corpus
+ * and not in its place, so that no property passes on the strength of one game. */
+RT_MUST_USE static bool play_example(player *self, rt_error *err)
+{
+    rt_games *games = self->games;
+    const rt_check *check = games->check;
+    self->entry = check->example ? rt_corpus_entry_of(check->corpus, check->example) : NULL;
+    if (!self->entry || !find_tally(games, self->entry, NULL))
+        return true;
+    const rt_trace *traces[2];
+    rt_scenario scenario = *check->example;
+    if (find_tally(games, self->entry, &(rt_stated_kind){RT_FINALLY})) /* to tell if it is over */
+        scenario.save = rt_save_steps(&self->scratch, scenario.step_count - 1, 1);
+    if (!rt_pool_can_run(games->build.pools[0], &scenario, err) ||
+        rt_runner_play_one(&games->build, &scenario, traces, err) != RT_WORK_DONE)
+        return false;
+    self->is_exploring = false;
+    take_example(self, traces[0]);
+    return true;
+}
+
 /* The entry's covering games and its own take turns. */
 RT_MUST_USE static bool reload_entry(player *self, const rt_entry *entry, rt_reload_test *test,
                                      rt_error *err)
@@ -254,6 +296,27 @@ static bool is_reloaded(const player *self, const rt_entry *entry)
     return rt_str_equal(entry->rule, self->games->rule) && rt_longest_game(entry->steps) > 1;
 }
 
+/* As play_example(). Where the corpus fails too, the example changes no count. */
+RT_MUST_USE static bool reload_example(player *self, rt_reload_test *test, rt_error *err)
+{
+    const rt_scenario *example = self->games->check->example;
+    if (!example || !rt_str_equal(example->rule, self->games->rule))
+        return true;
+    rt_reload_test own = {&self->games->build, test->loader, .arena = test->arena};
+    bool ok = rt_reload_game(&own, example, err) == RT_WORK_DONE;
+    if (own.failures) {
+        rt_example_set(&test->example,
+                       (const rt_trace *[]){own.example.traces, own.example.traces + 1});
+        if (test->failures == 0) {
+            test->loads += own.loads;
+            test->failures = own.failures;
+            test->flaws = own.flaws;
+        }
+    }
+    rt_arena_free(&own.example.arena);
+    return ok;
+}
+
 /* The entries share the budget evenly, and each passes on what it leaves. */
 RT_MUST_USE static bool reload_games(player *self, rt_property_tally *tally, rt_error *err)
 {
@@ -276,6 +339,7 @@ RT_MUST_USE static bool reload_games(player *self, rt_property_tally *tally, rt_
         entries--;
         ok = reload_entry(self, &corpus->entries[i], &test, err);
     }
+    ok = ok && reload_example(self, &test, err);
     tally->held = test.loads - test.failures;
     tally->missed = tally->games_broken = test.failures;
     tally->games_held = test.games;
@@ -299,6 +363,7 @@ bool rt_games_play(rt_games *games, rt_error *err)
     for (size_t i = 0; ok && i < corpus->entry_count; i++)
         if (find_tally(games, &corpus->entries[i], NULL))
             ok = play_entry(&self, &corpus->entries[i], explored, err);
+    ok = ok && play_example(&self, err);
     for (size_t i = 0; ok && i < games->tallies.count; i++)
         if (kind_of(&games->tallies.at[i]) == RT_SAVE_AND_LOAD)
             ok = reload_games(&self, &games->tallies.at[i], err);

@@ -3,6 +3,7 @@
 #include "jobs/check/properties.h"
 
 #include "input/template_query.h"
+#include "jobs/check/long_example.h"
 #include "jobs/check/witness.h"
 #include "jobs/check/wording.h"
 #include "model/replay.h"
@@ -115,6 +116,7 @@ static void set_example(rt_arena *arena, rt_verdict *verdict, const rt_witness *
     *example = rt_trace_copy(arena, witness->example.traces);
     verdict->example = example;
     verdict->entry = witness->entry;
+    verdict->is_shrunk = witness->is_shrunk;
     verdict->log =
         rt_str_copy(arena, example->log.len ? example->log : witness->example.traces[1].log);
     verdict->message =
@@ -192,6 +194,8 @@ RT_MUST_USE static bool judge_rule(rt_check *check, rt_games *games, rt_error *e
             overturn(check->arena, tally->verdict, flaky);
         else
             give_verdict(games, tally);
+        if (check->studies_examples && !rt_long_example_study(games, tally, err))
+            return false;
         if (property->stated->kind == RT_SOMETIMES)
             *RT_PUSH(check->arena, games->coverage.sometimes.at, games->coverage.sometimes.count) =
                 (rt_sometimes_count){property->name, tally->held, tally->games_held};

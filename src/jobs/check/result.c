@@ -25,6 +25,9 @@ RT_STRUCT_SCHEMA(rt_case_example,
     {RT_FIELD(rt_case_example, outcomes)},
     {RT_FIELD(rt_case_example, notes), .optional = true},
     {RT_FIELD(rt_case_example, draws), .optional = true},
+    {RT_FIELD(rt_case_example, key_steps), .optional = true},
+    {RT_FIELD(rt_case_example, lost_at), RT_ONLY_IF(rt_case_example, is_lost)},
+    {RT_POINTER_TO(rt_case_example, position, rt_position)},
     {RT_FIELD(rt_case_example, state), .optional = true},
     {RT_FIELD(rt_case_example, saved_at), RT_ONLY_IF(rt_case_example, has_state)});
 

@@ -19,6 +19,11 @@ typedef struct {
     bool has_state;        /* the game goes on otherwise from this state, saved after this step */
     const rt_value *state;
     int64_t saved_at;
+    const rt_value *key_steps; /* as rt_key_steps(), if it is shrunk; or NULL */
+    bool is_lost;              /* a `finally` held in no game that went on after this step */
+    int64_t lost_at;
+    const rt_position *position; /* or NULL */
+    rt_scenario game;            /* to play it again; a stored result lacks it */
 } rt_case_example;
 
 /* One case on one engine. */

@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
     rt_arena *arena;
     const rt_suite *suite;
-    const rt_corpus *corpus; /* whose games the properties are about */
-    int64_t explore;         /* steps, or 0 */
+    const rt_corpus *corpus;    /* whose games the properties are about */
+    int64_t explore;            /* steps, or 0 */
+    const rt_scenario *example; /* or NULL: a game of an entry, from which shrinking goes on */
     const rt_engine *engines;
     size_t engine_count;
     bool engines_are_named; /* then each must have a case */
@@ -29,8 +30,9 @@ typedef struct {
     rt_enumeration_limits limits;
     double effort;
     bool require_exact;
-    rt_watch *watch;  /* that the work tree's engines share, or NULL */
-    bool needs_lines; /* then one of those must tell them, and the whole corpus is played */
+    bool studies_examples; /* that are long, for a report */
+    rt_watch *watch;       /* that the work tree's engines share, or NULL */
+    bool needs_lines;      /* then one of those must tell them, and the whole corpus is played */
 
     const rt_greeting **greetings; /* for each engine */
     rt_check_row *rows;            /* by engine, and then in the suite's order */

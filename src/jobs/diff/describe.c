@@ -49,6 +49,8 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .fields = test.options.fields,
         .tolerance = test.options.tolerance,
         .game = *scenario};
+    if (group->is_shrunk || (diff->example && !diff->keeps_examples))
+        example.key_steps = rt_key_steps(arena, difference->steps[rt_trace_is_fault(traces)]);
     example.game.save = (rt_str){0};
     example.game.is_brief = false;
     for (int side = 0; side < 2; side++) {
@@ -69,11 +71,14 @@ static const rt_diff_condition *describe_condition(const rt_group *group, rt_are
 {
     const char *text = group->condition.count ? rt_condition_text(arena, &group->condition) : NULL;
     rt_cover members = group->members_covered, agreeing = group->agreeing_covered;
-    if (!text)
+    rt_cover steps = agreeing.of ? (rt_cover){0} : group->steps_covered;
+    /* With no game that agrees, it can only tell steps apart, and a few games are too alike. */
+    if (!text || (agreeing.of == 0 && (steps.of == 0 || members.of < RT_GAMES_FOR_A_CONDITION)))
         return NULL;
     rt_diff_condition *condition = RT_NEW(arena, rt_diff_condition, 1);
-    *condition = (rt_diff_condition){text,           members.count, members.of,
-                                     agreeing.count, agreeing.of,   members.count < members.of};
+    *condition =
+        (rt_diff_condition){text,        members.count, members.of, agreeing.count,
+                            agreeing.of, steps.count,   steps.of,   members.count < members.of};
     return condition;
 }
 
@@ -84,24 +89,24 @@ rt_diff_group rt_diff_describe_group(const rt_diff *diff, const rt_groups *group
     const rt_entry *entry =
         corpus ? rt_corpus_entry_of(corpus, &group->example.traces->scenario) : NULL;
     const rt_diff_example example = describe_example(diff, group, arena);
-    return (rt_diff_group){
-        .rule = group->rule,
-        .kind = group->kind,
-        .title =
-            example.moves.count && !group->draw && !group->is_overflow
-                ? rt_format(arena, "moves: %s", rt_move_change_describe(arena, example.moves.at))
-                : rt_group_title(arena, groups, group),
-        .fields = group->fields,
-        .count = group->count,
-        .share = (double)group->count / (double)RT_MAX(compared, 1),
-        .hunted = group->probes - group->explored - group->aimed,
-        .aimed_games = group->aimed,
-        .is_aimed = group->count == 0 && group->aimed,
-        .explored = group->explored,
-        .is_tolerated = rt_group_is_tolerated(diff, group),
-        .counts_cuts = group->counts_cuts,
-        .example = example,
-        .file = entry ? entry->node->file->path : NULL,
-        .line = entry ? entry->node->line : 0,
-        .condition = describe_condition(group, arena)};
+    const rt_diff_options options = rt_options_list(arena, &group->options, example.moves);
+    return (rt_diff_group){.rule = group->rule,
+                           .kind = group->kind,
+                           .title = example.moves.count && !group->draw && !group->is_overflow
+                                        ? rt_options_title(arena, options, example.moves.at)
+                                        : rt_group_title(arena, groups, group),
+                           .options = options,
+                           .fields = group->fields,
+                           .count = group->count,
+                           .share = (double)group->count / (double)RT_MAX(compared, 1),
+                           .hunted = group->probes - group->explored - group->aimed,
+                           .aimed_games = group->aimed,
+                           .is_aimed = group->count == 0 && group->aimed,
+                           .explored = group->explored,
+                           .is_tolerated = rt_group_is_tolerated(diff, group),
+                           .counts_cuts = group->counts_cuts,
+                           .example = example,
+                           .file = entry ? entry->node->file->path : NULL,
+                           .line = entry ? entry->node->line : 0,
+                           .condition = describe_condition(group, arena)};
 }

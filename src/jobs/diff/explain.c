@@ -137,6 +137,7 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
     for (size_t at = 0; at < kept->step && kept->step != RT_STEP_UNKNOWN; at++) {
         const rt_scope scope = rt_game_scope(game, at);
         rt_points points = {0};
+        int64_t before = of->points.count;
         rt_points_add_step(&points, &self->scratch, condition->focus, &scope);
         RT_FOR_EACH (rt_point, point, points) {
             bool holds = rt_condition_holds(condition, point);
@@ -145,6 +146,8 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
             if (holds)
                 keep_mistake(self, &of->near_misses, of->points.count, point);
         }
+        group->steps_covered.count += of->points.count > before;
+        group->steps_covered.of++;
     }
     if (kept->declaration || (kept->is_aimed && !kept->tag)) /* no game of the sample */
         return;
@@ -176,7 +179,8 @@ static bool is_at_most_a_quarter(rt_cover cover)
 static void count_covers(explainer *self)
 {
     for (subject *of = self->subjects; of < self->subjects + self->count; of++)
-        of->points = of->group->members_covered = of->group->agreeing_covered = (rt_cover){0};
+        of->points = of->group->members_covered = of->group->agreeing_covered =
+            of->group->steps_covered = (rt_cover){0};
     visit_games(self, false, count_cover);
 }
 

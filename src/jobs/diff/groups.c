@@ -36,6 +36,7 @@ static rt_group *new_group(rt_groups *groups, rt_str key, rt_str rule,
     group->key = entry->key;
     group->rule = rt_str_copy(arena, rule);
     group->kind = difference->kind;
+    group->options.by_key.arena = arena;
     group->is_overflow = key.len == 0;
     if (group->is_overflow)
         return group;
@@ -183,6 +184,7 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
         group->draw_varies =
             strcmp(group->draw, rt_draw_change_describe(scratch, &difference->draw)) != 0;
     add_fields(groups->by_key.arena, &group->fields, difference->fields);
+    rt_options_count(&group->options, scratch, difference->moves, is_sampled);
     if (is_sampled && group->count < RT_GROUP_MEMBERS)
         group->members[group->count] = old->scenario.number;
     if (is_sampled && !resumption.first_step)
@@ -241,6 +243,7 @@ static void fold(rt_groups *groups, rt_group *from, rt_group *into)
     into->explored += from->explored;
     into->aimed += from->aimed;
     into->is_proven |= from->is_proven;
+    rt_options_merge(&into->options, &from->options);
     add_fields(groups->by_key.arena, &into->fields, from->fields);
 }
 

@@ -5,6 +5,7 @@
 #include "code/edit.h"
 #include "core/limits.h"
 #include "core/table.h"
+#include "jobs/diff/options.h"
 #include "model/compare.h"
 #include "model/game.h"
 #include "search/explain/condition.h"
@@ -45,6 +46,7 @@ typedef struct rt_group {
     bool has_failure;        /* in some member, a side crashed, hung or rejected */
     rt_words fields;         /* of all its members */
     rt_words own_fields;     /* of those that have its own key */
+    rt_option_tally options; /* that its members gain and lose */
     int64_t count, probes;   /* members from the sample, and from the boundary search */
     int64_t explored, aimed; /* of the latter, those that exploring or aiming found instead */
     int64_t members[RT_GROUP_MEMBERS];          /* the numbers of the first few from the sample */
@@ -57,6 +59,7 @@ typedef struct rt_group {
 
     rt_condition condition;                     /* that picks it out; it may have no term */
     rt_cover members_covered, agreeing_covered; /* games */
+    rt_cover steps_covered;                     /* those before any game's first difference */
     rt_players players;                         /* whose groups were joined to make this one */
     bool is_joined;
     bool

@@ -26,6 +26,10 @@ enum {
     SHARE_FOR_PASSES = 8, /* the games that agree, in the test of determinism */
 };
 
+/* The game of --example has the budget of the corpus that it came from, up to so many games, or its
+ * shrinking would go on with far less than it had. */
+enum { GAMES_FOR_AN_EXAMPLE = 200 };
+
 /* The phases that look for differences beyond the sample. */
 const char rt_aiming_phase[] = "aiming";
 static const char BOUNDARIES[] = "the boundary search", EXPLORING[] = "exploring";
@@ -108,8 +112,10 @@ RT_MUST_USE static bool compare_sample(rt_diff_pass *self)
     const rt_diff *diff = self->diff;
     rt_sample *sample = &self->sample;
     rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
-    int64_t usual = rt_extra_steps(sample->runner.known_steps, sample->runner.games,
-                                   rt_runner_starts_often(&self->whole), 1);
+    int64_t stands_for = diff->example ? RT_MIN(diff->source->total, GAMES_FOR_AN_EXAMPLE) : 1;
+    int64_t usual =
+        rt_extra_steps(stands_for * sample->runner.known_steps, stands_for * sample->runner.games,
+                       rt_runner_starts_often(&self->whole), 1);
     self->extra = rt_runner_share(&self->whole, rt_with_effort(usual, diff->effort));
     self->withheld = RT_MAX(usual - self->extra.budget, 0);
     self->all->compared = sample->compared;
@@ -266,14 +272,18 @@ static void note_limits(rt_diff_pass *self)
 {
     const rt_groups *groups = &self->tally.groups;
     size_t most_fields = 0;
-    for (size_t i = 0; i < groups->ranked_count; i++)
+    bool passes_options = false;
+    for (size_t i = 0; i < groups->ranked_count; i++) {
         most_fields = RT_MAX(most_fields, groups->ranked[i]->fields.count);
+        passes_options |= groups->ranked[i]->options.is_full;
+    }
     const struct {
         bool is_reached;
         int limit;
         const char *phase, *unit;
     } limits[] = {
         {most_fields >= RT_MAX_GROUP_FIELDS, RT_MAX_GROUP_FIELDS, "listing fields", "in a group"},
+        {passes_options, RT_MAX_GROUP_OPTIONS, "listing options", "in a group"},
         {groups->passes.causes, RT_MAX_CAUSES, "naming changes", "for a group"},
         {groups->passes.players, RT_MAX_PLAYERS, "joining players", "players"},
         {groups->passes.explained_groups, RT_MAX_EXPLAINED_GROUPS, "finding conditions", "groups"},
@@ -314,12 +324,13 @@ RT_MUST_USE static bool study_examples(rt_diff_pass *self, rt_arena *conditions)
     /* Half of what the trials have left is kept for those after shrinking. */
     trials.budget -= rt_runner_steps_left(&trials) / 2;
     studying.budget -= rt_runner_steps_left(&trials);
-    ok = ok &&
-         (diff->keeps_examples || groups->ranked_count == 0 ||
-          end_phase(self, "shrinking", rt_examples_shrink(diff, groups, &work, self->err))) &&
-         end_phase(self, testing, rt_explain_examples(explainer, &trials, self->err));
+    ok =
+        ok &&
+        (diff->keeps_examples || groups->ranked_count == 0 ||
+         end_phase(self, rt_shrinking_phase, rt_examples_shrink(diff, groups, &work, self->err))) &&
+        end_phase(self, testing, rt_explain_examples(explainer, &trials, self->err));
     if (work.out_of_budget)
-        rt_pass_note_cut_short(self, "shrinking",
+        rt_pass_note_cut_short(self, rt_shrinking_phase,
                                rt_format(self->arena, "its budget (--effort), for %zu example%s",
                                          work.out_of_budget,
                                          rt_plural((int64_t)work.out_of_budget)));
@@ -327,6 +338,21 @@ RT_MUST_USE static bool study_examples(rt_diff_pass *self, rt_arena *conditions)
         rt_pass_note_cut_short(self, "explaining", "a temporary file that could not be written");
     note_limits(self);
     return ok;
+}
+
+/* Its cost is about that of the example, so it is done even when the budget has run out. */
+RT_MUST_USE static bool find_position(rt_diff_pass *self, const rt_group *group,
+                                      rt_diff_example *example)
+{
+    const rt_diff *diff = self->diff;
+    if (!group->is_confirmed || !rt_diff_has_two_engines(diff) || diff->skips_positions)
+        return true;
+    const rt_difference_test test = rt_group_test(diff, group);
+    const rt_position_problem problem = {rt_difference_property(&test), &self->whole,
+                                         diff->compare_options, RT_STEP_UNKNOWN};
+    return end_phase(
+        self, "finding positions",
+        rt_position_find(&problem, &group->example, self->arena, &example->position, self->err));
 }
 
 RT_MUST_USE static bool describe_group(rt_diff_pass *self, size_t rank, rt_diff_group *described)
@@ -341,6 +367,8 @@ RT_MUST_USE static bool describe_group(rt_diff_pass *self, size_t rank, rt_diff_
     rt_progress(diff->casebook ? "saving cases" : "working out odds", (int64_t)rank,
                 (int64_t)groups->ranked_count);
 
+    if (!find_position(self, group, &described->example))
+        return false;
     if (group->is_confirmed && group->kind == RT_OUTCOME && rt_diff_has_two_engines(diff) &&
         !diff->skips_odds) {
         rt_runner share =
@@ -392,9 +420,11 @@ void rt_pass_end(rt_diff_pass *self)
     rt_sample_free(&self->sample);
 }
 
+/* Earlier examples come last. Before aiming, they would cut its budget, and keep the place of the
+ * shorter games that it finds. */
 RT_MUST_USE static bool search(rt_diff_pass *self)
 {
-    return play_earlier_examples(self) && aim(self) && search_boundaries(self) && explore(self) &&
+    return aim(self) && search_boundaries(self) && explore(self) && play_earlier_examples(self) &&
            resume_parted(self);
 }
 

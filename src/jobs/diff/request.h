@@ -43,7 +43,7 @@ typedef struct {
     int64_t hunt_budget;      /* probes for the boundary search, if the source is a corpus */
     int64_t explore;          /* steps for exploring, likewise; or 0 */
     rt_diff_examples earlier; /* of another diff, which are played as probes */
-    bool skips_odds;
+    bool skips_odds, skips_positions;
     const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
 
     /* A diff sets these for itself, to look behind the changes that it has found and undone. */

@@ -2,13 +2,11 @@
 #include "jobs/diff/result.h"
 
 #include "core/lookup.h"
-#include "input/yaml.h"
 #include "model/schemas.h"
 #include "wording/format.h"
 
-#include <inttypes.h>
-
 const char *const rt_diff_side_names[2] = {"old", "new"};
+const char rt_shrinking_phase[] = "shrinking";
 
 RT_STRUCT_SCHEMA(rt_move_change,
     {RT_FIELD(rt_move_change, name)},
@@ -54,6 +52,8 @@ RT_STRUCT_SCHEMA(rt_diff_example,
     {RT_FIELD(rt_diff_example, tolerance), .optional = true},
     {RT_ARRAY_OF(rt_diff_example, changes, rt_field_change)},
     {RT_ARRAY_OF(rt_diff_example, moves, rt_move_change), .optional = true},
+    {RT_FIELD(rt_diff_example, key_steps), .optional = true},
+    {RT_POINTER_TO(rt_diff_example, position, rt_position)},
     {RT_POINTER_TO(rt_diff_example, draw, rt_diff_draw)});
 
 RT_STRUCT_SCHEMA(rt_diff_condition,
@@ -62,7 +62,15 @@ RT_STRUCT_SCHEMA(rt_diff_condition,
     {RT_FIELD(rt_diff_condition, of)},
     {RT_FIELD(rt_diff_condition, covers_agreeing)},
     {RT_FIELD(rt_diff_condition, of_agreeing)},
+    {RT_FIELD(rt_diff_condition, covers_steps), .optional = true},
+    {RT_FIELD(rt_diff_condition, of_steps), .optional = true},
     {RT_FIELD(rt_diff_condition, is_partial), .key = "partial", .optional = true});
+
+RT_STRUCT_SCHEMA(rt_diff_option,
+    {RT_FIELD(rt_diff_option, choice)},
+    {RT_FIELD(rt_diff_option, option)},
+    {RT_FIELD(rt_diff_option, is_gained), .key = "gained"},
+    {RT_FIELD(rt_diff_option, count)});
 
 RT_STRUCT_SCHEMA(rt_diff_odds_row,
     {RT_FIELD(rt_diff_odds_row, field)},
@@ -108,6 +116,7 @@ RT_STRUCT_SCHEMA(rt_diff_group,
     {RT_FIELD_OF(rt_diff_group, kind, rt_difference_kind)},
     {RT_FIELD(rt_diff_group, title)},
     {RT_FIELD(rt_diff_group, fields)},
+    {RT_ARRAY_OF(rt_diff_group, options, rt_diff_option), .optional = true},
     {RT_FIELD(rt_diff_group, count)},
     {RT_FIELD(rt_diff_group, share)},
     {RT_FIELD(rt_diff_group, hunted)},
@@ -320,30 +329,6 @@ bool rt_diff_example_has_steps(const rt_diff_example *example)
 const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side)
 {
     return rt_item(example->sides[side].outcomes, (size_t)example->step);
-}
-
-const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example)
-{
-    enum { SHOWN_DRAWS = 24, NUMBER_BYTES = 24 };
-    rt_buf text = {0};
-    const rt_value *last_step = NULL;
-    size_t count = rt_length(example->forced);
-    for (size_t i = 0; i < RT_MIN(count, SHOWN_DRAWS); i++) {
-        const rt_value *draw = example->forced->items[i], *step = rt_item(draw, 0),
-                       *n = rt_item(draw, 2);
-        bool opens_step = rt_length(example->steps) > 1 && !rt_value_equal(step, last_step);
-        rt_buf_puts(&text, i == 0 ? "" : opens_step ? "; " : ", ");
-        if (opens_step)
-            rt_buf_printf(&text, "step %s: ", rt_yaml_brief(arena, step, NUMBER_BYTES));
-        rt_buf_add(&text, rt_value_str(rt_item(draw, 1)));
-        if (rt_value_is(n, RT_INT) && n->integer > 0 && n->integer <= UINT32_MAX)
-            rt_buf_printf(&text, "#%" PRId64, n->integer + 1);
-        rt_buf_printf(&text, " = %s", rt_yaml_brief(arena, rt_item(draw, 3), NUMBER_BYTES));
-        last_step = step;
-    }
-    if (count > SHOWN_DRAWS)
-        rt_buf_printf(&text, ", and %zu more", count - SHOWN_DRAWS);
-    return rt_buf_finish(&text, arena).at;
 }
 
 const rt_value *rt_diff_example_earlier(const rt_diff_example *example,

@@ -8,6 +8,7 @@
 #include "model/compare.h"
 #include "search/explore/explore.h"
 #include "search/measure/measure.h"
+#include "search/position.h"
 
 /* How one side played an example. */
 typedef struct {
@@ -45,7 +46,9 @@ typedef struct {
     const rt_diff_draw *draw;          /* or NULL */
     rt_field_filter fields;            /* that were compared */
     double tolerance;
-    rt_scenario game; /* to play it again; a stored result lacks it */
+    const rt_value *key_steps;   /* as rt_key_steps(), if it is shrunk; or NULL */
+    const rt_position *position; /* or NULL */
+    rt_scenario game;            /* to play it again; a stored result lacks it */
 } rt_diff_example;
 
 typedef RT_ARRAY(rt_diff_example) rt_diff_examples;
@@ -55,8 +58,19 @@ typedef struct {
     const char *text;
     int64_t covers, of;                   /* scenarios of the group */
     int64_t covers_agreeing, of_agreeing; /* and those that agree */
+    int64_t covers_steps, of_steps;       /* or, if there is none, steps that agree */
     bool is_partial;                      /* it misses some of the group */
 } rt_diff_condition;
+
+/* An option that the new side has gained or lost. */
+typedef struct {
+    rt_str choice;
+    const rt_value *option;
+    bool is_gained;
+    int64_t count; /* scenarios of the sample that first differ in a step where it is */
+} rt_diff_option;
+
+typedef RT_ARRAY(rt_diff_option) rt_diff_options;
 
 /* One value of one field, and its exact chance on each side. */
 typedef struct {
@@ -105,14 +119,15 @@ typedef struct {
     rt_difference_kind kind;
     const char *title;
     rt_words fields;
-    int64_t count;       /* of the sample; 0 if only the boundary search found it */
-    double share;        /* of the sample */
-    int64_t hunted;      /* how many more the boundary search found */
-    int64_t explored;    /* and how many more exploring did */
-    int64_t aimed_games; /* and aiming */
-    bool is_aimed;       /* it was found by aiming, and the sample has none of it */
-    bool is_tolerated;   /* by --within, so it does not fail the diff */
-    bool counts_cuts;    /* a changed chance, of which no effect was shown or ruled out */
+    rt_diff_options options; /* for the kind `moves`, the commonest first */
+    int64_t count;           /* of the sample; 0 if only the boundary search found it */
+    double share;            /* of the sample */
+    int64_t hunted;          /* how many more the boundary search found */
+    int64_t explored;        /* and how many more exploring did */
+    int64_t aimed_games;     /* and aiming */
+    bool is_aimed;           /* it was found by aiming, and the sample has none of it */
+    bool is_tolerated;       /* by --within, so it does not fail the diff */
+    bool counts_cuts;        /* a changed chance, of which no effect was shown or ruled out */
     rt_diff_example example;
     const char *file; /* where the example's entry stands in the corpus, or NULL */
     int64_t line;
@@ -172,6 +187,8 @@ typedef struct {
     bool is_of_search; /* so a difference may have been missed; a stored result lacks it */
 } rt_diff_cut;
 
+extern const char rt_shrinking_phase[];
+
 typedef struct {
     rt_result head;
     const char *labels[2];
@@ -221,9 +238,6 @@ const char *rt_diff_example_origin(const rt_diff_example *example);
 
 /* Whether its steps are more than the one empty step that a scenario has by default. */
 bool rt_diff_example_has_steps(const rt_diff_example *example);
-
-/* Its forced draws: "step 0: hit = 0, damage = 6; step 1: hit = 0". Many are cut short. */
-const char *rt_diff_example_dice(rt_arena *arena, const rt_diff_example *example);
 
 /* A side's outcome in the step that differs, or NULL if it did not finish that step. */
 const rt_value *rt_diff_example_outcome(const rt_diff_example *example, int side);

@@ -87,6 +87,8 @@ static void add_effect(rt_block *section, const rt_bisect_effect *effect)
     rt_doc_lines(section, RT_PLAIN, rt_str_of(effect->note));
     if (effect->counts && (effect->counts->only[RT_BEFORE] || effect->counts->only[RT_AFTER]))
         rt_doc_line(section, RT_PLAIN, "it changes which rules the engine announces");
+    RT_FOR_EACH (rt_diff_cut, cut, effect->cut_short)
+        rt_doc_line(section, RT_WARN, "cut short: %s, by %s", cut->phase, cut->cause);
     rt_doc_measures(section, effect->measures);
     rt_doc_groups(section, effect->groups, 1);
     if (effect->groups.count == 0 && effect->measures.count == 0)

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { SHOWN_FAILURES = 40, SHOWN_NOTES = 10, SHOWN_DRAWS = 8, DRAWS_ON_PAGE = 100 };
+enum { SHOWN_FAILURES = 40, SHOWN_NOTES = 10 };
 enum { EXPECTED_BYTES = 2000 };
 
 static void add_citation(rt_block *section, const rt_case_result *entry)
@@ -21,30 +21,6 @@ static void add_citation(rt_block *section, const rt_case_result *entry)
         rt_doc_put(line, RT_FAINT, ", %.*s", RT_FMT(entry->cite));
 }
 
-/* For each step, "hit = 0, damage = 3" or NULL. */
-static const char **draws_by_step(const rt_doc *doc, const rt_case_example *example)
-{
-    rt_arena *arena = doc->arena;
-    size_t count = rt_length(example->steps);
-    size_t most = doc->medium == RT_PAGE ? DRAWS_ON_PAGE : SHOWN_DRAWS;
-    rt_words *draws = RT_NEW(arena, rt_words, count);
-    const char **lines = RT_NEW(arena, const char *, count);
-    RT_EACH (draw, example->forced) {
-        const rt_value *step = rt_item(draw, 0), *value = rt_item(draw, 3);
-        if (!rt_value_is(step, RT_INT) || (uint64_t)step->integer >= count || !value ||
-            draws[step->integer].count > most)
-            continue;
-        rt_words_add(arena, &draws[step->integer],
-                     draws[step->integer].count == most
-                         ? "..."
-                         : rt_format(arena, "%.*s = %s", RT_FMT(rt_value_str(rt_item(draw, 1))),
-                                     rt_value_json(arena, value).at));
-    }
-    for (size_t i = 0; i < count; i++)
-        lines[i] = draws[i].count ? rt_words_join(arena, draws[i], ", ") : NULL;
-    return lines;
-}
-
 static void add_game(rt_block *section, const rt_case_result *entry)
 {
     const rt_case_example *example = entry->example;
@@ -52,19 +28,29 @@ static void add_game(rt_block *section, const rt_case_result *entry)
     const rt_value *last = rt_item(example->outcomes, rt_length(example->outcomes) - 1);
     if (!example->given || !first)
         return;
+    const rt_game_dice dice = rt_game_dice_of(section->doc, example->forced, example->steps->count);
     rt_game_picture *game = RT_NEW(section->doc->arena, rt_game_picture, 1);
-    *game =
-        (rt_game_picture){.inputs = example->steps,
-                          .sides = {{example->outcomes, example->notes,
-                                     rt_case_status_names[entry->status], example->draws, NULL}},
-                          .side_count = 1,
-                          .step = example->steps->count - 1,
-                          .remark = "fails here",
-                          .failure = entry->message,
-                          .draws = draws_by_step(section->doc, example)};
+    *game = (rt_game_picture){
+        .inputs = example->steps,
+        .sides = {{example->outcomes, example->notes, rt_case_status_names[entry->status],
+                   example->draws, NULL}},
+        .side_count = 1,
+        .step = example->steps->count - 1,
+        .remark = "fails here",
+        .failure = entry->message,
+        .is_key = rt_game_key_steps(section->doc->arena, example->key_steps, example->steps->count),
+        .is_lost = example->is_lost,
+        .lost_at = (size_t)example->lost_at,
+        .draws = dice.by_step};
     rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "given"), example->given);
     if (game->step || first->count || example->notes || game->draws[0])
         rt_doc_add(rt_doc_add(section, RT_SECTION, 2), RT_GAME, 0)->game = game;
+    rt_doc_set_up(section, dice);
+    if (example->is_lost)
+        rt_doc_line(rt_doc_row(section, RT_LABEL_WIDTH, "lost"), RT_PLAIN,
+                    "in step %" PRId64 "; from there on, it held in no game that was tried",
+                    example->lost_at);
+    rt_doc_position(section, example->position, game);
     if (last)
         rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "outcome"), last);
     if (rt_length(example->forced) == 0)

@@ -9,6 +9,9 @@
 enum { CELL_WIDTH = 44, CELL_WIDTH_ON_PAGE = 400 };
 
 enum { DRAWS_BESIDE_NOTES = 6 }; /* more would crowd out the game */
+enum { STEPS_IN_A_LINE = 8 };    /* more are listed, even with no moves or notes */
+enum { STEPS_WITH_DICE = 24, STEPS_WITH_DICE_ON_PAGE = 100 };
+enum { SHOWN_OPTIONS = 40, OPTIONS_ON_PAGE = 400 };
 
 static rt_block *add_row(rt_block *section, const char *label)
 {
@@ -123,14 +126,26 @@ static bool is_narrated(const rt_diff_example *example)
            example->sides[RT_AFTER].notes;
 }
 
-/* Text has only moves and notes to show of a game. A page also charts any that has several steps,
+static bool is_listed(const rt_diff_example *example)
+{
+    return is_narrated(example) || rt_length(example->steps) > STEPS_IN_A_LINE;
+}
+
+/* Then only those that matter stand beside their steps. */
+static bool has_many_draws(const rt_doc *doc, const rt_diff_example *example)
+{
+    size_t draws = rt_length(example->forced);
+    return is_listed(example) && rt_doc_fit(doc, draws, DRAWS_BESIDE_NOTES, SIZE_MAX) < draws;
+}
+
+/* Text has only input and notes to show of a game. A page also charts any that has several steps,
  * and draws the board or the item of a list that differs. */
 static bool is_game(const rt_doc *doc, const rt_diff_example *example)
 {
     bool is_long = example->step > 0 || rt_length(example->sides[RT_BEFORE].outcomes) > 1 ||
                    rt_length(example->sides[RT_AFTER].outcomes) > 1;
     bool is_in_list = example->changes.count && strchr(example->changes.at->path, '[');
-    return is_narrated(example) || (doc->medium == RT_PAGE && (is_long || is_in_list));
+    return is_listed(example) || (doc->medium == RT_PAGE && (is_long || is_in_list));
 }
 
 static const char *describe_moves(rt_arena *arena, const rt_diff_example *example)
@@ -162,7 +177,8 @@ static const char *change_in(const rt_doc *doc, const rt_diff_example *example, 
                : rt_format(arena, "%s  %s", name, rt_reveal_value(arena, value, CELL_WIDTH));
 }
 
-static void add_game(rt_block *section, const rt_diff_example *example)
+static const rt_game_picture *add_game(rt_block *section, const rt_diff_example *example,
+                                       rt_game_dice dice)
 {
     rt_arena *arena = section->doc->arena;
     size_t count = rt_length(example->steps);
@@ -180,9 +196,15 @@ static void add_game(rt_block *section, const rt_diff_example *example)
         game->sides[side] =
             (rt_game_side){play->outcomes, play->notes, ending_of(play), play->draws, play->steps};
     }
-    for (size_t step = 0; step < count; step++)
+    game->is_key = rt_game_key_steps(arena, example->key_steps, count);
+    game->draws = has_many_draws(section->doc, example) ? RT_NEW(arena, const char *, count) : NULL;
+    for (size_t step = 0; step < count; step++) {
         game->changes[step] = change_in(section->doc, example, step);
+        if (game->draws && (game->is_key[step] || step == game->step))
+            game->draws[step] = dice.by_step[step];
+    }
     rt_doc_add(add_row(section, ""), RT_GAME, 0)->game = game;
+    return game;
 }
 
 /* The notes of the step that differs, where they are not the old side's. */
@@ -217,7 +239,26 @@ static void add_line_diffs(rt_block *section, const rt_diff_example *example)
     }
 }
 
-static void add_input(rt_block *section, const rt_diff_example *example)
+/* "step 0: hit = 0, damage = 6; step 1: hit = 0" */
+static void add_dice(rt_block *section, size_t step_count, rt_game_dice dice)
+{
+    rt_arena *arena = section->doc->arena;
+    rt_words steps = {0};
+    for (size_t step = 0; step < step_count; step++)
+        if (dice.by_step[step])
+            rt_words_add(arena, &steps,
+                         step_count == 1
+                             ? dice.by_step[step]
+                             : rt_format(arena, "step %zu: %s", step, dice.by_step[step]));
+    size_t shown = rt_doc_fit(section->doc, steps.count, STEPS_WITH_DICE, STEPS_WITH_DICE_ON_PAGE);
+    if (shown == 0)
+        return;
+    rt_block *row = add_row(section, "forced");
+    rt_doc_wrapped(row, rt_words_join(arena, (rt_words){steps.at, shown}, "; "));
+    rt_doc_more(row, steps.count - shown);
+}
+
+static void add_input(rt_block *section, const rt_diff_example *example, rt_game_dice dice)
 {
     const rt_doc *doc = section->doc;
     size_t draws = rt_length(example->forced);
@@ -228,10 +269,10 @@ static void add_input(rt_block *section, const rt_diff_example *example)
     rt_doc_value(add_row(section, "given"), example->given);
     if (rt_diff_example_has_steps(example) && !is_game(doc, example))
         rt_doc_value(add_row(section, "steps"), example->steps);
-    if (is_narrated(example) && rt_doc_fit(doc, draws, DRAWS_BESIDE_NOTES, SIZE_MAX) < draws)
+    if (has_many_draws(doc, example))
         rt_doc_line(add_row(section, "forced"), RT_FAINT, "%zu draws; --verbose shows them", draws);
-    else if (draws)
-        rt_doc_wrapped(add_row(section, "forced"), rt_diff_example_dice(doc->arena, example));
+    else
+        add_dice(section, rt_length(example->steps), dice);
 }
 
 static void add_condition(rt_block *section, const rt_diff_condition *condition)
@@ -242,10 +283,34 @@ static void add_condition(rt_block *section, const rt_diff_condition *condition)
     rt_block *line = rt_doc_add(row, RT_SECTION, 0);
     if (condition->is_partial)
         rt_doc_put(line, RT_WARN, "it misses part of the group: ");
-    rt_doc_put(line, RT_FAINT, "true for %s of %s in this group, and for %s of %s that agree",
+    rt_doc_put(line, RT_FAINT, "true for %s of %s in this group, and for %s of %s %sthat agree",
                rt_thousands(arena, condition->covers), rt_thousands(arena, condition->of),
-               rt_thousands(arena, condition->covers_agreeing),
-               rt_thousands(arena, condition->of_agreeing));
+               rt_thousands(arena, condition->covers_agreeing + condition->covers_steps),
+               rt_thousands(arena, condition->of_agreeing + condition->of_steps),
+               condition->of_steps ? "steps " : "");
+}
+
+/* Unless the title tells all of it. */
+static void add_options(rt_block *section, const rt_diff_group *group)
+{
+    const rt_doc *doc = section->doc;
+    const rt_diff_option *options = group->options.at;
+    bool is_told = group->options.count <= RT_NAMED_OPTIONS;
+    RT_FOR_EACH (rt_diff_option, it, group->options)
+        is_told &= it->count == group->count && rt_str_equal(it->choice, options->choice);
+    if (is_told)
+        return;
+    rt_block *row = add_row(section, "options");
+    size_t shown = rt_doc_fit(doc, group->options.count, SHOWN_OPTIONS, OPTIONS_ON_PAGE);
+    for (const rt_diff_option *it = options; it < options + shown; it++) {
+        rt_block *line = rt_doc_line(row, RT_CODE, "%s %s %s", rt_reveal(doc->arena, it->choice),
+                                     it->is_gained ? "gains" : "loses",
+                                     rt_reveal(doc->arena, rt_value_json(doc->arena, it->option)));
+        if (it->count)
+            rt_doc_put(line, RT_FAINT, " in %s scenario%s", rt_thousands(doc->arena, it->count),
+                       rt_plural(it->count));
+    }
+    rt_doc_more(row, group->options.count - shown);
 }
 
 /* The row's value, told apart from that of a row next to it. */
@@ -304,9 +369,13 @@ void rt_doc_group_details(rt_block *section, const rt_diff_group *group)
     rt_doc_group_code(section, group, true);
     if (group->condition)
         add_condition(section, group->condition);
-    add_input(section, example);
-    if (is_game(doc, example))
-        add_game(section, example);
+    add_options(section, group);
+    const rt_game_dice dice = rt_game_dice_of(doc, example->forced, rt_length(example->steps));
+    add_input(section, example, dice);
+    const rt_game_picture *game = is_game(doc, example) ? add_game(section, example, dice) : NULL;
+    rt_doc_set_up(section, dice);
+    if (game)
+        rt_doc_position(section, example->position, game);
     add_new_notes(section, example);
     if (!is_told && example->moves.count)
         rt_doc_wrapped(add_row(section, "moves"), describe_moves(doc->arena, example));

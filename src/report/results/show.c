@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { VALUE_COLUMN = 12, CHANGE_WIDTH = 72 };
+enum { VALUE_COLUMN = 12, CHANGE_WIDTH = 72, SHOWN_OPTIONS = 40 };
 
 /* The values of a step line up with those above it. */
 static rt_block *add_row(rt_block *parent, const char *name)
@@ -59,6 +59,27 @@ static void add_changes(rt_block *row, const rt_value *before, const rt_value *a
         rt_doc_line(row, RT_PLAIN, "nothing");
 }
 
+/* A choice's options, in the order in which the trace has them. */
+static void add_options(rt_block *section, const rt_value *options)
+{
+    const rt_doc *doc = section->doc;
+    for (size_t i = 0; rt_value_is(options, RT_MAP) && i < options->count; i++) {
+        const rt_value *list = options->members[i].value;
+        size_t shown = rt_doc_fit(doc, rt_length(list), SHOWN_OPTIONS, SIZE_MAX);
+        rt_words words = {0};
+        for (size_t k = 0; k < shown; k++)
+            rt_words_add(doc->arena, &words,
+                         rt_reveal_value(doc->arena, list->items[k], CHANGE_WIDTH));
+        if (shown < rt_length(list))
+            rt_words_add(doc->arena, &words,
+                         rt_format(doc->arena, "and %zu more", rt_length(list) - shown));
+        rt_doc_wrapped(add_row(section, i ? "" : "options"),
+                       rt_format(doc->arena, "%s: %s",
+                                 rt_reveal(doc->arena, options->members[i].key),
+                                 rt_words_join(doc->arena, words, ", ")));
+    }
+}
+
 static void add_step(rt_block *parent, const rt_shown_game *game, size_t step, bool as_changes)
 {
     const rt_value *input = rt_item(game->inputs, step), *outcome = rt_item(game->outcomes, step);
@@ -66,6 +87,7 @@ static void add_step(rt_block *parent, const rt_shown_game *game, size_t step, b
     rt_block *section =
         rt_doc_line(parent, RT_BOLD, "step %zu%s", step, ran || is_lost ? "" : " has no outcome");
     add_value(section, "input", input->count ? input : NULL);
+    add_options(section, rt_get(rt_item(game->played, step), "options"));
     RT_EACH (note, rt_item(game->notes, step))
         add_lines(section, note_at ? "" : "notes", rt_value_str(note));
     for (size_t i = 0; ran && i < game->rolls.at[step].count; i++)

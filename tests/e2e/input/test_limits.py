@@ -392,6 +392,15 @@ def test_max_explained_groups(work, over):
     assert ("the limit of 12 groups" in causes) == over
 
 
+@sides
+def test_max_group_options(work, over):
+    old, new = (python_engine(work, name, f"play.choose('m', range({count}))\nreturn {{}}")
+                for name, count in (("old", 1), ("new", 1001 + over)))
+    result = work.json("diff", old, new, corpus(work, "id: a, count: 1"), status=1)
+    assert len(result["groups"][0]["options"]) == 1000
+    assert ("listing options" in str(result.get("cut_short"))) == over
+
+
 @pytest.mark.parametrize("count", [63, 65])
 @pytest.mark.parametrize("each", ["out[name] = 1", "roll(name, 1, 6)"])
 def test_max_group_fields(work, count, each):

@@ -48,9 +48,10 @@ def lines(done):
 
 def test_a_golden_case_with_its_moves_notes_draws_and_changes(duel):
     assert lines(duel.run("play", "r/pinned"))[6:-1] == [
-        "step 0", "input {move: drink}", "notes drinks a potion", "draws damage = 6 (1..6)",
-        "outcome {hero: {bag: [], hp: 8}}",
-        "step 1", "input {move: wait}", "draws damage = 1 (1..6)", "changed hero.hp 8 -> 7"]
+        "step 0", "input {move: drink}", "options move: drink, strike, wait",
+        "notes drinks a potion", "draws damage = 6 (1..6)", "outcome {hero: {bag: [], hp: 8}}",
+        "step 1", "input {move: wait}", "options move: strike, wait",
+        "draws damage = 1 (1..6)", "changed hero.hp 8 -> 7"]
     assert "outcome {hero: {bag: [], hp: 7}}" in lines(duel.run("play", "r/pinned", "-v"))
     result = duel.json("play", "r/pinned", "cases.yaml")
     assert result["changes"] == [{"fields": []},

@@ -1,0 +1,145 @@
+/* What the games of `check` and `diff` share: their dice in words, and their last position. */
+#include "report/results/parts.h"
+
+#include <inttypes.h>
+
+enum {
+    FEW_DRAWS = 6,   /* of one kind in a step, or in all of step 0; more are a set-up */
+    SHOWN_DRAWS = 8, /* of a step */
+    DRAWS_OF_ONLY_STEP = 24,
+    DRAWS_ON_PAGE = 100
+};
+
+/* The draws of one step that have one label, less its numbers. */
+typedef struct {
+    size_t count;
+    const rt_value *value; /* that all have, or NULL */
+} draw_kind;
+
+static draw_kind *kind_of(rt_table *kinds, const rt_value *draw)
+{
+    rt_buf label = {0};
+    rt_label_fold(&label, rt_value_str(rt_item(draw, 1)));
+    rt_table_entry *entry = rt_table_put(kinds, rt_buf_str(&label));
+    rt_buf_free(&label);
+    return entry->value = entry->value ? entry->value : RT_NEW(kinds->arena, draw_kind, 1);
+}
+
+static const char *draw_text(rt_arena *arena, const rt_value *draw)
+{
+    const rt_value *n = rt_item(draw, 2);
+    bool is_later = rt_value_is(n, RT_INT) && n->integer > 0 && n->integer <= UINT32_MAX;
+    return rt_format(arena, "%.*s%s = %s", RT_FMT(rt_value_str(rt_item(draw, 1))),
+                     is_later ? rt_format(arena, "#%" PRId64, n->integer + 1) : "",
+                     rt_value_json(arena, rt_item(draw, 3)).at);
+}
+
+/* "hit = 0, damage = 3, shuffle ×51" */
+static const char *describe_draws(const rt_doc *doc, const rt_value *draws, size_t on_screen)
+{
+    rt_arena *arena = doc->arena;
+    rt_table kinds = {.arena = arena};
+    RT_EACH (draw, draws) {
+        draw_kind *kind = kind_of(&kinds, draw);
+        if (kind->count++ == 0 || !rt_value_equal(kind->value, rt_item(draw, 3)))
+            kind->value = kind->count == 1 ? rt_item(draw, 3) : NULL;
+    }
+    size_t few = doc->is_verbose ? SIZE_MAX : FEW_DRAWS;
+    rt_words parts = {0};
+    RT_EACH (draw, draws)
+        if (kind_of(&kinds, draw)->count <= few)
+            rt_words_add(arena, &parts, draw_text(arena, draw));
+    for (size_t i = 0; i < kinds.count; i++) {
+        const draw_kind *kind = kinds.entries[i].value;
+        if (kind->count > few)
+            rt_words_add(
+                arena, &parts,
+                rt_format(arena, "%s%s%s ×%zu", kinds.entries[i].key.at, kind->value ? " = " : "",
+                          kind->value ? rt_value_json(arena, kind->value).at : "", kind->count));
+    }
+    size_t shown = rt_doc_fit(doc, parts.count, on_screen, DRAWS_ON_PAGE);
+    const char *text = rt_words_join(arena, (rt_words){parts.at, shown}, ", ");
+    return shown < parts.count ? rt_format(arena, "%s, and %zu more", text, parts.count - shown)
+                               : text;
+}
+
+rt_game_dice rt_game_dice_of(const rt_doc *doc, const rt_value *forced, size_t step_count)
+{
+    rt_arena *arena = doc->arena;
+    rt_value **lists = RT_NEW(arena, rt_value *, step_count);
+    RT_EACH (draw, forced) {
+        const rt_value *step = rt_item(draw, 0);
+        if (!rt_value_is(step, RT_INT) || (uint64_t)step->integer >= step_count ||
+            !rt_item(draw, 3))
+            continue;
+        rt_value **list = &lists[step->integer];
+        rt_list_add(arena, *list = *list ? *list : rt_value_new(arena, RT_LIST), draw);
+    }
+    rt_game_dice dice = {RT_NEW(arena, const char *, step_count), NULL};
+    size_t most_later = 0, on_screen = step_count == 1 ? DRAWS_OF_ONLY_STEP : SHOWN_DRAWS;
+    for (size_t step = 0; step < step_count; step++) {
+        dice.by_step[step] = lists[step] ? describe_draws(doc, lists[step], on_screen) : NULL;
+        most_later = step ? RT_MAX(most_later, rt_length(lists[step])) : 0;
+    }
+    if (step_count > 1 && rt_length(lists[0]) > FEW_DRAWS + most_later) {
+        dice.set_up = dice.by_step[0];
+        dice.by_step[0] = NULL;
+    }
+    return dice;
+}
+
+void rt_doc_set_up(rt_block *section, rt_game_dice dice)
+{
+    if (dice.set_up)
+        rt_doc_wrapped(rt_doc_row(section, RT_LABEL_WIDTH, "set-up"), dice.set_up);
+}
+
+const bool *rt_game_key_steps(rt_arena *arena, const rt_value *key_steps, size_t step_count)
+{
+    bool *is_key = RT_NEW(arena, bool, step_count);
+    RT_EACH (step, key_steps)
+        if (step->type == RT_INT && (uint64_t)step->integer < step_count)
+            is_key[step->integer] = true;
+    return is_key;
+}
+
+/* Of a list that may be NULL or short. */
+static const rt_value *items_between(rt_arena *arena, const rt_value *list, size_t first,
+                                     size_t end)
+{
+    rt_value *part = list ? rt_value_new(arena, RT_LIST) : NULL;
+    for (size_t i = first; i < RT_MIN(end, rt_length(list)); i++)
+        rt_list_add(arena, part, list->items[i]);
+    return part;
+}
+
+void rt_doc_position(rt_block *section, const rt_position *position, const rt_game_picture *whole)
+{
+    rt_arena *arena = section->doc->arena;
+    size_t first = position ? (size_t)position->step : 0, end = whole->step + 1;
+    if (first == 0 || first >= end || end > rt_length(whole->inputs))
+        return;
+    rt_game_picture *game = RT_NEW(arena, rt_game_picture, 1);
+    *game = *whole;
+    game->inputs = items_between(arena, whole->inputs, first, end);
+    game->first_step = first;
+    game->step -= first;
+    game->is_lost &= whole->lost_at >= first;
+    game->lost_at -= game->is_lost ? first : 0;
+    rt_game_dice dice = rt_game_dice_of(section->doc, position->forced, end - first);
+    game->draws = dice.by_step;
+    game->draws[0] = dice.set_up ? dice.set_up : game->draws[0];
+    game->is_key = whole->is_key + first;
+    game->changes = whole->changes ? whole->changes + first : NULL;
+    for (size_t side = 0; side < whole->side_count; side++) {
+        rt_game_side *it = &game->sides[side];
+        it->outcomes = items_between(arena, it->outcomes, first, end);
+        it->notes = items_between(arena, it->notes, first, end);
+        it->draws = items_between(arena, it->draws, first, end);
+        it->inputs = items_between(arena, it->inputs, first, end);
+    }
+    rt_doc_line(rt_doc_row(section, RT_LABEL_WIDTH, "in short"), RT_PLAIN,
+                "the same happens from the state that was saved before step %zu", first);
+    rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "state"), position->state);
+    rt_doc_add(rt_doc_row(section, RT_LABEL_WIDTH, ""), RT_GAME, 0)->game = game;
+}

@@ -1,0 +1,297 @@
+"""Long games in the terminal: what is folded and what stays, their last position, and `again`."""
+
+import json
+import random
+import re
+import shlex
+
+import pytest
+
+from kits import python_engine
+
+# Nothing can happen before step 60, and only if the key was taken in step 20 and a six was rolled
+# in step 40.
+VAULT = """
+s = {"turn": 0, "key": False, "six": False, "gold": 0, **given}
+if not given:
+    for i in range(30):
+        play.roll("shuffle", 0, i + 1)
+play.state(lambda: s)
+for _ in play.steps:
+    move = play.choose("move", ["dawdle", "take"] if s["turn"] == 20 else ["dawdle"])
+    s["key"] |= move == "take"
+    s["six"] |= play.roll("die", 1, 2) == 2 and s["turn"] == 40
+    if s["turn"] == 60 and s["key"] and s["six"]:
+        s["gold"] += 5
+    s["turn"] += 1
+    yield {"gold": s["gold"]}
+"""
+ROBBED = VAULT.replace("+= 5", "-= 5")
+
+
+def corpus(work, count=20, steps=70, **properties):
+    return work.write("corpus.yaml", json.dumps({
+        "rule": "r", "scenarios": [{"id": "g", "count": count, "steps": steps}],
+        **{kind: [{"id": "p", "holds": claim}] for kind, claim in properties.items()}}))
+
+
+def diff(work, old, new, *flags, **size):
+    return ("diff", python_engine(work, "old", old), python_engine(work, "new", new),
+            corpus(work, **size), "-j", 1, "--no-odds", "--hunt", 0, *flags)
+
+
+def check(work, body, *flags, **properties):
+    return ("check", corpus(work, **properties), "-e", python_engine(work, "new", body),
+            "--only", "p", "-j", 1, *flags)
+
+
+def lines(work, command):
+    return [" ".join(line.split()) for line in work.run(*command, status=1).stdout.splitlines()]
+
+
+def finding(work, command):
+    result = work.json(*command, status=1)
+    [found] = result.get("groups") or result["cases"]
+    return found
+
+
+def again(found):
+    return shlex.split(found["again"])[1:]
+
+
+def has_in_order(text, *wanted):
+    rest = iter(text)
+    return all(any(line.startswith(start) for line in rest) for start in wanted)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [
+    lambda work: diff(work, VAULT, ROBBED), lambda work: check(work, ROBBED, always="gold >= 0")])
+def test_the_steps_that_matter_stay_and_the_rest_is_folded(work, command):
+    text = lines(work, command(work))
+    assert has_in_order(text, "20 move: take", "21-39 move: dawdle ×19", "40 move: dawdle die = 2",
+                        "41-59 move: dawdle ×19", "60 move: dawdle",
+                        "set-up die = 1, shuffle = 0 ×30",
+                        "in short the same happens from the state that was saved before step 59",
+                        "state {gold: 0, key: true, six: true, turn: 59}", "59 move: dawdle",
+                        "60 move: dawdle"), "\n".join(text)
+    assert len(text) < 40
+
+
+def test_without_shrinking_the_step_that_differs_stays(work):
+    body = """
+    for i, _ in enumerate(play.steps):
+        play.choose("move", [f"go{i}"])
+        yield {"gold": int(i == 33 and %s)}
+    """
+    command = diff(work, body % False, body % True, "--no-shrink", count=1)
+    text = lines(work, command)
+    assert has_in_order(text, "3 move: go3", "18 more steps", "33 move: go33 gold old 0, new 1",
+                        "34 more steps"), text
+    assert sum(" move: go" in line for line in lines(work, (*command, "-v"))) == 70
+
+
+def test_rounds_that_repeat_are_folded_and_a_rare_note_is_not(work):
+    body = """
+    for i, _ in enumerate(play.steps):
+        play.choose("move", [["roll", "end"][i %% 2]])
+        play.note("the door locks" if i == 30 else f"turn {i}")
+        yield {"gold": int(i == 61 and %s)}
+    """
+    text = lines(work, diff(work, body % False, body % True, count=1))
+    assert has_in_order(text, "1 move: end", "2 move: roll", "3-28 the last 2 steps again ×13",
+                        "30 move: roll the door locks", "61 move: end"), "\n".join(text)
+
+
+def test_steps_without_input_are_not_spelt_out(work):
+    body = "for i, _ in enumerate(play.steps):\n    yield {'late': i == 180 and %s}"
+    command = diff(work, body % False, body % True, count=1, steps=200)
+    assert any(line.endswith("1-179 no input ×179") for line in lines(work, command))
+    found = finding(work, command)
+    assert "position" not in found["example"]
+    example = '{"given":{},"steps":[["181x",{}]]}'
+    assert finding(work, (*command, "--number", 0, "--example", example))["example"]["step"] == 180
+
+
+PIT = """
+s = {"turn": 0, "key": True, "open": False, **given}
+play.state(lambda: s)
+for _ in play.steps:
+    move = play.choose("move", ["carry", "drop", "hold"] if s["turn"] == 30 else ["carry"])
+    s["key"] &= move != "drop"
+    s["open"] = s["key"] and s["turn"] >= 65
+    s["turn"] += 1
+    yield {"open": s["open"]}
+"""
+
+
+def test_the_step_after_which_a_finally_is_lost(work):
+    command = check(work, PIT, "--effort", 0.5, count=8, **{"finally": "open"})
+    example = finding(work, command)["example"]
+    assert example["lost_at"] == example["position"]["step"] == 30
+    assert "30 move: drop <- lost here" in lines(work, command)
+
+
+def test_a_finally_that_no_game_can_keep_is_lost_where_it_last_turned_false(work):
+    body = "for i, _ in enumerate(play.steps):\n    yield {'alive': i < 25}"
+    found = finding(work, check(work, body, count=1, **{"finally": "alive"}))
+    assert found["example"]["lost_at"] == 25
+
+
+CLOCK = """
+s = {"turn": 0, "gold": 0, **given}
+armed = False
+play.state(lambda: s)
+for _ in play.steps:
+    armed |= s["turn"] == ARMED
+    if armed and s["turn"] == 40:
+        EFFECT
+    s["turn"] += 1
+    yield {"gold": s["gold"]}
+"""
+
+
+def clock(armed=40, effect="s['gold'] -= 1"):
+    return CLOCK.replace("ARMED", str(armed)).replace("EFFECT", effect)
+
+
+@pytest.mark.parametrize("armed, first", [(40, 39), (35, 35), (3, None)])
+@pytest.mark.parametrize("effect", ["s['gold'] -= 1", "1 / 0"])
+def test_a_position_is_the_last_from_which_the_failure_shows(work, armed, first, effect):
+    new = clock(armed, effect)
+    for command in (diff(work, clock(effect="pass"), new, count=1),
+                    check(work, new, count=1, always="gold >= before.gold")):
+        position = finding(work, command)["example"].get("position")
+        assert position == (first and {"step": first, "state": {"turn": first, "gold": 0},
+                                       "steps": [{}] * (41 - first)})
+
+
+def test_a_state_that_needs_the_process_that_saved_it_is_no_position(work):
+    body = clock(3).replace("armed = False", "armed = bool(given) and hasattr(r, 'warm')\n"
+                            "r.warm = True")
+    assert "position" not in finding(work, check(work, body, count=1, always="gold = 0"))["example"]
+
+
+def test_a_position_can_be_played_and_is_on_the_page(work):
+    command = diff(work, VAULT, ROBBED, "--no-shrink", "--html", "page.html")
+    position = finding(work, command)["example"]["position"]
+    example = json.dumps({"given": position["state"], "steps": position["steps"],
+                          "forced": position["forced"]})
+    assert [work.json("play", "-e", side, "--example", example)["played"][-1]["outcome"]
+            for side in command[1:3]] == [{"gold": 5}, {"gold": -5}]
+    assert "saved before step 59" in (work.folder / "page.html").read_text()
+
+
+WALK = """
+left = 3
+for _ in play.steps:
+    left -= play.choose("move", ["idle", "jump", "step"]) == "step" and play.roll("d", 1, 20) > 18
+    yield {"left": %s}
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [
+    lambda work: diff(work, WALK % "max(left, 1)", WALK % "max(left, 0)", count=4, steps=200),
+    lambda work: check(work, WALK % "left", count=4, steps=200, always="left > 0")])
+def test_again_goes_on_shrinking_and_does_not_start_over(work, command):
+    def outline(found):
+        return len(found["example"]["steps"]), found.get("title"), found.get("failure")
+
+    found = finding(work, command(work))
+    no_effort = ("--effort", 0.00001)
+    assert outline(finding(work, (*command(work), *no_effort)))[0] > outline(found)[0] == 3
+    assert outline(finding(work, (*again(found), *no_effort))) == outline(found)
+
+    longer = again(found)
+    longer[longer.index("--example") + 1] = json.dumps({
+        "entry": "r/g", "given": {}, "steps": [["30x", {}]], "dice": {"d": [["30x", 20]]},
+        "moves": [["3x", *[{"move": "jump"}] * 9, {"move": "step"}]]})
+    assert outline(finding(work, longer)) == outline(found)
+
+
+@pytest.mark.slow
+def test_check_judges_the_corpus_beside_the_example(work):
+    found = finding(work, check(work, WALK % "left", count=4, steps=200, always="left > 0"))
+    python_engine(work, "new", WALK % "1 if left > -1 else left")  # the example is mended alone
+    assert len(finding(work, again(found))["example"]["outcomes"]) == 4
+    python_engine(work, "new", WALK % "int(left > 0 or len(play.steps) > 3)")  # only it fails
+    assert finding(work, again(found))["failure"] == found["failure"]
+    python_engine(work, "new", WALK % "1")
+    assert work.json(*again(found))["cases"][0]["held"] == 800
+    assert '"entry"' in work.refused(*again(found)[:-1], '{"given": {}, "entry": "r/other"}')
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_a_long_example_fits_its_again_line_and_is_read_back_whole(work, seed):
+    body = """
+    for i, step in enumerate(play.steps):
+        play.choose("move", ["build a road", "end the turn", "trade"])
+        rolls = [play.roll("die", 1, 6) for _ in range(step.get("dice", 0))]
+        yield {"rolls": rolls, "late": i == 299 and %s}
+    """
+    pick = random.Random(seed)
+    steps = []
+    while len(steps) < 300:
+        turn = [{"dice": pick.randrange(3)} for _ in range(pick.randint(1, 3))]
+        steps += turn * pick.randint(1, 5)
+    forced = [[i, "die", n, pick.randint(1, 6)] for i, step in enumerate(steps[:300])
+              for n in range(step["dice"]) if pick.random() < 0.9]
+    moves = [{"move": pick.choice(["build a road", "trade"])} for _ in range(300)]
+    example = json.dumps({"given": {}, "steps": steps[:300], "moves": moves, "forced": forced})
+    command = diff(work, body % False, body % True, "--no-shrink", "--number", 0, count=1)
+    first = finding(work, (*command, "--example", example))
+    assert len(example) > 12000 and "--example" in first["again"]
+    second = finding(work, (*again(first), "--no-shrink"))
+    assert second["example"] == first["example"] and second["example"]["forced"] == forced
+    assert second["example"]["steps"] == [{**a, **b} for a, b in zip(steps, moves)]
+
+
+@pytest.mark.parametrize("part, message", [
+    ('"steps": [["100001x", {}]]', "within the limits"), ('"steps": [{}, 1]', "list of maps"),
+    ('"steps": [["0x", {}]]', "list of maps"), ('"steps": [["2x", ["2x", {}]]]', "list of maps"),
+    ('"steps": [["9223372036854775807x", {}, {}]]', "list of maps"),
+    ('"steps": [["99999x", {"a": "%s"}]]' % ("a" * 999), "within the limits"),
+    ('"moves": [{}, {}]', '"moves" must'), ('"dice": {"a": [1, 2]}', '"dice" must'),
+    ('"dice": {"a": ["six"]}', '"dice" must'), ('"dice": []', '"dice" must'),
+    ('"dice": {}, "forced": []', "not both")], ids=lambda text: text[:30])
+def test_a_bad_short_form_is_refused(work, part, message):
+    assert message in work.refused("play", "r", "-e", "unused", "--example",
+                                   '{"given": {}, %s}' % part)
+
+
+def test_a_group_of_moves_names_and_counts_each_option(work):
+    body = """
+    card = ["knight", "monopoly"][play.roll("deal", 0, 1)]
+    for _ in play.steps:
+        play.choose("move", ["pass"] + [card] * %d)
+        yield {"card": card}
+    """
+    command = diff(work, body % 1, body % 0, count=40, steps=1)
+    found = finding(work, command)
+    counts = {row["option"]: row["count"] for row in found["options"] if not row["gained"]}
+    assert set(counts) == {"knight", "monopoly"} and sum(counts.values()) == found["count"] == 40
+    assert all(f'"{card}"' in found["title"] for card in counts)
+    text = "\n".join(lines(work, command))
+    assert all(f'move loses "{card}" in {counts[card]} scenarios' in text for card in counts)
+
+
+@pytest.mark.parametrize("count", [1, 30])
+def test_no_condition_rests_on_nothing_that_agrees(work, count):
+    body = """
+    for _ in play.steps:
+        move = play.choose("move", ["dig", "rest", "walk", "wait", "yawn"])
+        yield {"gold": %d * (move == "walk")}
+    """
+    text = "\n".join(lines(work, diff(work, body % 1, body % 2, count=count)))
+    assert "of 0 that" not in text
+    assert bool(re.search(r"when .*\n.* 0 of \d+ steps that agree", text)) == (count > 1), text
+
+
+def test_an_example_with_its_moves_among_its_steps_shows_the_same(work):
+    command = diff(work, WALK % "max(left, 1)", WALK % "max(left, 0)", count=1, steps=200)
+    example = json.dumps({"given": {}, "steps": [{"move": "idle"}, {"move": "step"}] * 3,
+                          "forced": [[step, "d", 0, 20] for step in (1, 3, 5)]})
+    found = finding(work, (*command, "--number", 0, "--example", example))
+    assert found["title"] == "left" and found["example"]["steps"] == [{"move": "step"}] * 3
