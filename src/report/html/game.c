@@ -225,25 +225,30 @@ static void write_step(rt_page *page, const game_log *log, size_t step)
     rt_arena_free(&scratch);
 }
 
-static size_t measure_step(const game_log *log, size_t step)
+/* Whether the step fits the room beside the `bytes` that are taken, to which it is then added. */
+static bool take_step(const game_log *log, size_t step, size_t *bytes, size_t room)
 {
     rt_buf markup = {0};
     write_step(&(rt_page){.out = &markup}, log, step);
-    size_t bytes = markup.len;
+    bool fits = *bytes + markup.len <= room;
+    *bytes += fits ? markup.len : 0;
     rt_buf_free(&markup);
-    return bytes;
+    return fits;
 }
 
-/* Goes back from the step that matters, and then on from it, while there is room. The first step's
- * list of all fields takes none of it. Sets that step, and returns the one after the last. */
+/* The step that matters, and those around it while there is room, of which those that led to it get
+ * three quarters. The first step's list of all fields takes none. Sets that step, and returns the
+ * one after the last. */
 static size_t choose_steps(game_log *log, size_t count, size_t room)
 {
+    size_t first = log->game->step, end = first + 1, bytes = 0;
     log->first = SIZE_MAX;
-    size_t first = log->game->step, end = first + 1, bytes = measure_step(log, first);
-    while (first > 0 && (bytes += measure_step(log, first - 1)) <= room)
+    while (first > 0 && take_step(log, first - 1, &bytes, room / 4 * 3))
         first--;
-    while (end < count && (bytes += measure_step(log, end)) <= room)
+    while (end < count && take_step(log, end, &bytes, room))
         end++;
+    while (first > 0 && take_step(log, first - 1, &bytes, room))
+        first--;
     log->first = first;
     return end;
 }

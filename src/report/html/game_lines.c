@@ -3,6 +3,8 @@
 
 #include "wording/contrast.h"
 
+#include <assert.h>
+
 /* Each limit holds for the shared lines, and again for the others, so these never crowd those out.
  */
 enum { MAX_NOTES = 40, MAX_DRAWS = 60, LINE_WIDTH = 400 };
@@ -18,6 +20,7 @@ typedef struct {
 static void write_pair(line_list *list, const rt_str *old, const rt_str *new, bool is_shared)
 {
     rt_page *page = list->page;
+    assert(old || new);
     if (list->room[is_shared] == 0) {
         list->left_out++;
         return;

@@ -141,6 +141,9 @@ def test_the_search_the_keys_and_the_link(battle, browser):
     page = browser.open(battle, link)
     assert (step_of(page), page.each("#words", "e.value")) == (5, [""])
 
+    assert len(page.texts(".outcome .field")) < 200
+    page.each(".outcome button", "e.click()")
+    assert len(page.texts(".outcome .field")) == 1500
     page.each(".tools [type=checkbox]", "e.click()")
     assert page.shown(".outcome .field th") == ["order", "hp"]
     page.each(".tools [type=checkbox]", "e.click()")
@@ -170,6 +173,14 @@ def test_equally_long_rows_are_a_board(work, browser, shape, piece):
         assert not any(page.each("html, .outcome", "e.scrollWidth > e.clientWidth"))
     page.press(*LEFT)
     assert page.texts(".boards figcaption") == ["board on both sides"]
+
+
+def test_a_large_board_opens_at_the_cell_that_differs(work, browser):
+    old = "return {'map': [[0 * (x == 70 and y == 50) for x in range(80)] for y in range(60)]}"
+    page = browser.open(compare(work, old, changed(old, "0 * ", "1 * "), steps=1), width=390)
+    page.each(".game", "e.scrollIntoView()")
+    assert page.each(".board .differs", """(({x, y}) => document.elementFromPoint(x + 5, y + 5))(
+        e.getBoundingClientRect()).title""") == ["map[50][70]"] * 2
 
 
 def test_numbers_keep_their_order_after_a_right_to_left_name(work, browser):

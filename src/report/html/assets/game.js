@@ -3,6 +3,8 @@
 /* global add, wordsIn, STEP_ADDRESS, readLog, isWanted, drawPosition */
 "use strict";
 {
+  const ROWS_AT_FIRST = 150; // of a position; to lay out more would make each step lag
+
   /**
    * Scrolls the pane alone, and not the page.
    * @param {HTMLElement} pane
@@ -15,6 +17,17 @@
     if (inner.top < top || inner.bottom > outer.bottom) {
       pane.scrollTop += inner.top - top - Math.max(0, outer.bottom - top - inner.height) / 2;
     }
+  };
+
+  /**
+   * Scrolls a board that is larger than its frame to the cell of most interest.
+   * @param {Element} frame
+   */
+  const centre = (frame) => {
+    const cell = frame.querySelector(".differs") ?? frame.querySelector(".changed");
+    if (!cell) return;
+    const [outer, inner] = [frame.getBoundingClientRect(), cell.getBoundingClientRect()];
+    frame.scrollTo(inner.x - outer.x - outer.width / 2, inner.y - outer.y - outer.height / 2);
   };
 
   /**
@@ -69,7 +82,9 @@
     const hasTwoSides = head.rows[0].cells.length > 2;
     const { back, next, slider, toKey, onward, pane, title, search, only } = addControls(
       game, steps.length, hasTwoSides);
+    let room = ROWS_AT_FIRST;
     const view = () => ({
+      room,
       words: wordsIn(search),
       only: !only.checked ? "*" : hasTwoSides ? ".differs" : ":not(.start)",
     });
@@ -96,8 +111,17 @@
       };
       const events = Array.from(steps[at].querySelectorAll(".event"), (row) => row.cloneNode(true));
       if (events.length) add(lastTable(), "tbody").append(...events);
-      drawPosition(pane, lastTable, fields.slice(0, at + 1), ended.length === 0, view());
+      const leftOut = drawPosition(pane, lastTable, fields.slice(0, at + 1), !ended.length, view());
+      if (leftOut) {
+        add(add(pane, "p"), "button", { textContent: `Show ${leftOut} more` }).onclick = () => {
+          const { scrollTop } = pane;
+          room = Infinity;
+          draw(at);
+          pane.scrollTop = scrollTop;
+        };
+      }
       if (!pane.firstChild) add(pane, "p", { className: "faint", textContent: "No such fields." });
+      pane.querySelectorAll(".frame").forEach(centre);
       pane.scrollTop = 0;
       reveal(pane, pane.querySelector(".differs, .blamed"));
     };

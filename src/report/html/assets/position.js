@@ -16,6 +16,7 @@
  * @typedef {object} View
  * @property {string[]} words That a field must have.
  * @property {string} only A selector that its row must match.
+ * @property {number} room For about so many rows of a position.
  */
 
 /**
@@ -81,7 +82,7 @@ const drawPosition = (() => {
    */
   const drawGrid = (parent, rows, side, step, compares) => {
     const width = Math.max(...rows.map((field) => cellsOf(field, side).length));
-    const table = add(parent, "table", { className: "board" });
+    const table = add(add(parent, "div", { className: "frame" }), "table", { className: "board" });
     table.style.setProperty("--columns", `${width + 1}`);
     table.style.setProperty("--rows", `${rows.length + 1}`);
     const ruler = table.insertRow();
@@ -96,6 +97,7 @@ const drawPosition = (() => {
         const cell = add(line, "td", { textContent: text === "null" ? "" : text });
         cell.title = `${field.path}[${x}]${changed ? ` was ${before[x]}` : ""}`;
         cell.classList.toggle("empty", /^[.0·_-]$/.test(text));
+        cell.classList.toggle("word", /[ -~]{3}/.test(text));
         cell.classList.toggle("changed", changed);
         cell.classList.toggle("differs", rival !== null && rival[x] !== text);
       });
@@ -114,6 +116,7 @@ const drawPosition = (() => {
     const last = rows[0].row.cells.length - 2;
     const isOne = rows.every((field) => valueOf(field, 0) === valueOf(field, last));
     for (const side of isOne ? [last] : [0, 1]) {
+      if (rows.every((field) => cellsOf(field, side).length === 0)) continue;
       const figure = add(parent, "figure", { className: isOne ? "" : "half" });
       const caption = add(figure, "figcaption");
       const whose = isOne ? (last ? "on both sides" : "") : ["old", "new"][side];
@@ -191,6 +194,7 @@ const drawPosition = (() => {
    * @param {Field[][]} log Up to the step.
    * @param {boolean} compares Whether both sides are still playing.
    * @param {View} view
+   * @returns {number} The fields that there was no room for.
    */
   return (pane, lastTable, log, compares, view) => {
     const step = log.length - 1;
@@ -215,6 +219,7 @@ const drawPosition = (() => {
     const rank = (item) =>
       item.some(standsOut) ? 0 : others.length > SMALL_STATE && item.some(changed) ? 1 : 2;
     const boardsRank = onBoards.some(standsOut) ? 0 : 1;
+    let [drawn, leftOut] = [0, 0];
     for (const wanted of [0, 1, 2]) {
       if (wanted === boardsRank) {
         const boards = [...grouped(onBoards, (it) => it.path.replace(/\[\d+\]$/, ""))];
@@ -226,8 +231,13 @@ const drawPosition = (() => {
       for (const item of items.filter((each) => rank(each) === wanted)) {
         const shown = item.filter(isShown);
         if (item.length > SMALL_STATE) shown.sort((a, b) => +standsOut(b) - +standsOut(a));
-        if (shown.length) drawItem(lastTable(), item, shown.map((it) => rowOf(it, step, compares)));
+        if (drawn >= view.room) leftOut += shown.length;
+        else if (shown.length) {
+          drawItem(lastTable(), item, shown.map((it) => rowOf(it, step, compares)));
+          drawn += shown.length;
+        }
       }
     }
+    return leftOut;
   };
 })();
