@@ -199,6 +199,8 @@ static void write_heading(rt_page *page, const rt_game_picture *game, size_t ste
                              : rt_step_input_text(page->arena, rt_item(game->inputs, step)));
     if (game->side_count == 2 && ended[0] != ended[1])
         rt_page_put(page, " <small>the %s side has ended</small>", side_name(game, ended[1]));
+    if (game->is_lost && step == game->lost_at)
+        rt_page_put(page, " <small>lost here</small>");
     if (step == game->step)
         rt_page_put(page, " <em>%s</em>", game->remark);
     if (moves_differ)
@@ -283,7 +285,7 @@ static void write_legend(rt_page *page, const game_log *log, size_t end, size_t 
     if (game->side_count == 2)
         rt_page_put(page, " <span class=differs>Shaded</span> differs between the sides.");
     if (end - log->first < count)
-        rt_page_put(page, " Of %d steps, only %d to %d are shown.", step_number(game, count),
+        rt_page_put(page, " Of %d steps, only %d to %d are shown.", (int64_t)count,
                     step_number(game, log->first), step_number(game, end - 1));
     if (log->layout.left_out)
         rt_page_put(page, " Of %d fields, the %d of most interest are shown.",
@@ -302,6 +304,11 @@ void rt_page_game(rt_page *page, const rt_game_picture *game)
     game_log log = {game, rt_game_lay_out(&scratch, game, room.fields), 0};
     size_t end = choose_steps(&log, count, room.bytes);
     page->has_games = true;
+    if (game->first_step) /* the whole game stands above it */
+        rt_page_put(
+            page,
+            "<details class=excerpt><summary>The game from that state, from step %d</summary>",
+            step_number(game, 0));
     rt_page_put(page, "<div class=game data-first=%s data-start=%s>",
                 rt_format(&scratch, "%zu", game->first_step + log.first),
                 rt_format(&scratch, "%zu", game->first_step));
@@ -313,6 +320,6 @@ void rt_page_game(rt_page *page, const rt_game_picture *game)
         write_step(page, &log, step);
     rt_page_put(page, "</table></div></div>");
     write_legend(page, &log, end, count);
-    rt_page_put(page, "</div>");
+    rt_page_put(page, game->first_step ? "</div></details>" : "</div>");
     rt_arena_free(&scratch);
 }

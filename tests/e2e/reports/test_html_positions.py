@@ -183,6 +183,25 @@ def test_a_large_board_opens_at_the_cell_that_differs(work, browser):
         e.getBoundingClientRect()).title""") == ["map[50][70]"] * 2
 
 
+def test_the_end_of_a_long_game_keeps_the_numbers_of_its_steps(work, browser):
+    old = """
+        state = {"turn": 0, **given}
+        play.state(lambda: state)
+        for _ in play.steps:
+            state["turn"] += 1
+            yield {"turn": state["turn"], "gold": 5 * (state["turn"] == 61)}
+    """
+    path = compare(work, old, changed(old, "5 *", "6 *"), steps=70)
+    assert browser.open(path).each(".game", "e.checkVisibility()") == [True, False]
+    page = browser.open(path, "#game-2-step-60")
+    assert page.shown(".excerpt .title") == ["Step 60  first difference"]
+    assert page.rows(".excerpt .outcome .differs") == [["gold", "5 was 0", "6 was 0"]]
+    tops = page.each("dl:has(.game), dl:has(+ dl .excerpt)", "e.getBoundingClientRect().top")
+    assert len(tops) == 3 and tops == sorted(tops)
+    page.press(*LEFT)
+    assert page.texts(".title a") == ["Step 60", "Step 59"]
+
+
 def test_numbers_keep_their_order_after_a_right_to_left_name(work, browser):
     old = f"return {{'n': play.roll('{DIE}', 1, 6)}}"
     page = browser.open(compare(work, old, changed(old, "1, 6", "7, 8"), steps=1))

@@ -31,6 +31,14 @@
   };
 
   /**
+   * What must be open for the game to show: its own fold, and that of its case in a matrix.
+   * @param {Element} game
+   */
+  const foldsOf = (game) =>
+    [game.closest("details"), game.closest(".more")?.parentElement.querySelector("details")]
+      .filter(Boolean);
+
+  /**
    * @param {HTMLElement} game
    * @param {number} count Of steps.
    * @param {boolean} hasTwoSides
@@ -155,7 +163,7 @@
     };
     steps.forEach((step, at) => step.addEventListener("click", () => show(at)));
     game.classList.add("stepping");
-    game.closest(".item")?.querySelector("details")?.addEventListener("toggle", () => move(0));
+    for (const fold of foldsOf(game)) fold.addEventListener("toggle", () => move(0));
     show(key);
     return { game, move, goTo: (/** @type {number} */ step) => show(step - first) };
   };
@@ -183,7 +191,7 @@
     const seen = steppers
       .filter(({ game }) => game.checkVisibility())
       .sort((a, b) => heightInView(b.game) - heightInView(a.game));
-    const stepper = touched && heightInView(touched.game) ? touched : seen[0];
+    const stepper = seen.includes(touched) && heightInView(touched.game) ? touched : seen[0];
     if (!stepper) return;
     event.preventDefault();
     if (!heightInView(stepper.game)) stepper.game.scrollIntoView();
@@ -194,7 +202,7 @@
     const [, number, step] = STEP_ADDRESS.exec(location.hash) ?? [];
     const stepper = steppers[Number(number) - 1];
     if (!stepper) return;
-    stepper.game.closest(".item")?.querySelector("details")?.setAttribute("open", "");
+    for (const fold of foldsOf(stepper.game)) fold.open = true;
     (touched = stepper).goTo(Number(step));
     stepper.game.scrollIntoView({ block: "nearest" });
   };
