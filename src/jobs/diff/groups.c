@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "search/difference.h"
+#include "search/position.h"
 
 #include <stdlib.h>
 
@@ -281,8 +282,22 @@ static bool are_one(const rt_group *a, const rt_group *b)
            (rt_groups_look_alike(a, b) || has_one_cause);
 }
 
-/* The largest keeps its example and its title. Of two as large, that is the one with fewer fields.
+/* Shrinking keeps to the way in which an example differs, so it cannot get from one to the other.
  */
+static void take_shorter_example(rt_group *into, const rt_group *from)
+{
+    if (into->example_step < RT_SHORT_GAME_STEPS || from->example_step >= into->example_step ||
+        from->origin == RT_FROM_PROBE_AFTER_ERROR || from->resumption.first_step)
+        return;
+    const rt_trace *traces = from->example.traces;
+    rt_example_set(&into->example, (const rt_trace *[]){traces, traces + 1});
+    into->example_step = from->example_step;
+    into->origin = from->origin;
+    into->resumption = from->resumption;
+}
+
+/* The largest keeps its title, and its example unless that is long. Of two as large, that is the
+ * one with fewer fields. */
 static void fold_by_causes(rt_groups *groups)
 {
     size_t count = groups->by_key.count;
@@ -301,6 +316,7 @@ static void fold_by_causes(rt_groups *groups)
         rt_group *group = group_at(groups, i);
         for (size_t k = 0; into[i] != group && k < group->early_count; k++)
             note_early_member(resolve(into[i]), group->earliest[k]);
+        take_shorter_example(resolve(into[i]), group);
         fold(groups, group, into[i]);
     }
 }

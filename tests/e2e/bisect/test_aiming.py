@@ -251,3 +251,43 @@ def test_versions_are_explored(game):
     result = game.outside.json("bisect", "--versions", "1,2,3", "--corpus", game.corpus,
                                "-e", f"{PYTHON} -S -B $RULETRACE_REV/engine.py", "--explore", 20000)
     assert [change["revision"] for change in result["changes"]] == ["3"]
+
+
+LONG_GAME = """\
+from ruletrace_kit import serve
+
+import rules
+
+
+def duel(given, play):
+    for turn, _ in enumerate(play.steps):
+        play.choose("move", ["wait", "pray"])
+        yield {"gold": rules.bonus() if turn == 17 and given["early"] else 0,
+               "hp": rules.bonus() if turn == 324 else 0}
+
+
+serve("cards", {"duel": duel})
+"""
+
+
+def long_games(work, *early):
+    """One change shows in `hp` late in every game, and in `gold` early in some."""
+    game = Cards(work, **{"engine.py": LONG_GAME, "rules.py": "def bonus():\n    return 1\n"})
+    game.commit("raise", files={"rules.py": "def bonus():\n    return 2\n"})
+    work.write("corpus.yaml", json.dumps({"rule": "duel", "scenarios": [
+        {"id": f"g{i}", "count": 1, "steps": 330, "given": {"early": flag}}
+        for i, flag in enumerate(early)]}))
+    return game
+
+
+@pytest.mark.slow
+def test_a_change_that_shows_in_several_ways_has_the_shortest_as_its_example(work):
+    [change] = long_games(work, False, False, True).find("--effort", 0.1)["changes"]
+    [group] = change["groups"]
+    assert (group["count"], group["fields"], group["example"]["step"]) == (3, ["gold", "hp"], 17)
+
+
+@pytest.mark.slow
+def test_it_says_when_an_example_could_not_be_shrunk_to_the_end(work):
+    screen = long_games(work, False).screen("--effort", 0.01)
+    assert "cut short: shrinking, by its budget (--effort), for 1 example" in screen

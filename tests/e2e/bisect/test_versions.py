@@ -3,6 +3,7 @@
 import pytest
 
 from histories import CORPUS, ENGINE, differences
+from kits import python_engine
 
 RELEASES = {"1.0": "a=0", "1.1": "a=0", "1.2": "a=1", "2.0": "a=1", "2.1": "a=1 b=1"}
 SHARED = ("--build", 'cp "releases/$RULETRACE_REV" built', "-e", "sh engine.sh")
@@ -68,3 +69,14 @@ def test_what_cannot_be_judged_is_exit_2(work, versions, message):
     publish(work, RELEASES)
     assert message in work.refused("bisect", "--versions", versions, "--corpus", "corpus.yaml",
                                    *SHARED)
+
+
+@pytest.mark.slow
+def test_it_says_that_a_shared_binary_leaves_games_unshrunk(work):
+    command = publish(work, {"1.0": "0", "1.1": "1"})
+    work.write("corpus.yaml", "{rule: r, scenarios: [{id: g, count: 1, steps: 5}]}")
+    engine = python_engine(work, "e", "bonus = int(open('built').read())\n"
+                           "for i, _ in enumerate(play.steps):\n    yield {'a': i // 3 * bonus}")
+    [change] = work.json(*command, *SHARED[:-1], engine)["changes"]
+    assert change["groups"][0]["example"]["step"] == 3
+    assert "--build, which overwrites" in change["cut_short"][0]["cause"]
