@@ -37,23 +37,15 @@ static void put_wrapped(rt_text *text, size_t indent, rt_str rest)
     rt_text_end(text);
 }
 
-static size_t width_of(rt_str cell)
-{
-    size_t width = 0;
-    for (size_t i = 0; i < cell.len; i++)
-        width += !rt_utf8_is_tail(cell.at[i]);
-    return width;
-}
-
 static void put_table(rt_text *text, size_t indent, const rt_block *table)
 {
     const char *alignment = table->layout->alignment;
     size_t columns = strlen(alignment), *widths = RT_NEW(table->doc->arena, size_t, columns);
     for (size_t i = 0; i < table->spans.count; i++)
-        widths[i % columns] = RT_MAX(widths[i % columns], width_of(table->spans.at[i].text));
+        widths[i % columns] = RT_MAX(widths[i % columns], rt_text_width(table->spans.at[i].text));
     for (size_t i = 0; i < table->spans.count; i++) {
         const rt_span *cell = &table->spans.at[i];
-        size_t column = i % columns, padding = widths[column] - width_of(cell->text);
+        size_t column = i % columns, padding = widths[column] - rt_text_width(cell->text);
         bool is_right = alignment[column] == 'r';
         bool is_heading = i < columns && !table->layout->is_headless;
         rt_text_pad(text, (column ? text->column + COLUMN_GAP : indent) + (is_right ? padding : 0));

@@ -83,14 +83,6 @@ static game_lines lines_of(rt_arena *arena, const rt_game_picture *game, bool is
     return lines;
 }
 
-static size_t width_of(const char *text)
-{
-    size_t width = 0;
-    for (; *text; text++)
-        width += !rt_utf8_is_tail(*text);
-    return width;
-}
-
 void rt_text_game(rt_text *text, size_t indent, const rt_game_picture *game, bool is_verbose)
 {
     rt_arena arena = {0};
@@ -99,7 +91,7 @@ void rt_text_game(rt_text *text, size_t indent, const rt_game_picture *game, boo
     RT_FOR_EACH (game_line, line, lines) {
         digits = RT_MAX(digits, rt_str_of(line->steps).len);
         if (line->told != RT_STEP_UNKNOWN)
-            width = RT_MAX(width, RT_MIN(width_of(line->moves), WIDEST_MOVES));
+            width = RT_MAX(width, RT_MIN(rt_text_width(rt_str_of(line->moves)), WIDEST_MOVES));
     }
     size_t column = indent + digits + 2 + (width ? width + GAP : 0);
     RT_FOR_EACH (game_line, line, lines) {

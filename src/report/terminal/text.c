@@ -5,6 +5,8 @@
 #include "wording/characters.h"
 #include "wording/escape.h"
 
+enum { NARROW_SYMBOL_BYTES = 3 }; /* as of a chess piece; any longer emoji takes two columns */
+
 static rt_text text_for(rt_stream stream)
 {
     bool is_terminal = rt_stream_is_terminal(stream);
@@ -37,13 +39,15 @@ static bool completes_ci_command(const rt_text *text, char next)
 }
 
 /* Numbers and arrows after right-to-left words would run their way, and `1 -> 2` would read as
- * `2 <- 1`. A left-to-right mark before the next number or word prevents that. */
-static void keep_direction(rt_text *text, rt_str rest)
+ * `2 <- 1`. A left-to-right mark before the next number or word prevents that. Commands and
+ * expressions get none, since they must work when they are copied. */
+static void keep_direction(rt_text *text, rt_style style, rt_str rest)
 {
     if (text->words_left == 0) {
         text->words_left = rt_right_to_left_length(rest);
         bool is_next = text->words_left || (rest.at[0] >= '0' && rest.at[0] <= '9');
-        rt_buf_puts(&text->out, text->follows_words && is_next ? "\xe2\x80\x8e" : "");
+        if (text->follows_words && is_next && style != RT_COMMAND && style != RT_CODE)
+            rt_buf_puts(&text->out, "\xe2\x80\x8e");
         text->follows_words = text->words_left ||
                               (text->follows_words && !is_next && !rt_is_ascii_letter(rest.at[0]));
     }
@@ -59,11 +63,14 @@ void rt_text_str(rt_text *text, rt_style style, rt_str str)
     bool styled = text->colour && codes[style] && str.len;
     rt_buf_puts(&text->out, styled ? codes[style] : "");
     for (size_t len; str.len; str.at += len, str.len -= len) {
-        if (style != RT_COMMAND) /* which must work when it is copied */
-            keep_direction(text, str);
+        keep_direction(text, style, str);
         size_t before = text->out.len;
         len = completes_ci_command(text, str.at[0]) ? 0 : rt_printable_length(str);
-        if (len || str.at[0] == '\t') {
+        if (len && rt_emoji_length(str) > NARROW_SYMBOL_BYTES) {
+            len = rt_emoji_length(str);
+            rt_buf_add(&text->out, (rt_str){str.at, len});
+            text->column += 2;
+        } else if (len || str.at[0] == '\t') {
             rt_buf_add(&text->out, len ? (rt_str){str.at, len} : RT_STR(" "));
             len = RT_MAX(len, 1);
             text->column++;
@@ -93,6 +100,14 @@ void rt_text_end(rt_text *text)
     rt_buf_putc(&text->out, '\n');
     text->column = 0;
     text->follows_words = false;
+}
+
+size_t rt_text_width(rt_str str)
+{
+    rt_text text = {0};
+    rt_text_str(&text, RT_PLAIN, str);
+    rt_buf_free(&text.out);
+    return text.column;
 }
 
 void rt_text_pad(rt_text *text, size_t column)

@@ -25,6 +25,9 @@ void rt_text_str(rt_text *text, rt_style style, rt_str str);
 void rt_text_end(rt_text *text);
 #define rt_text_line(text, ...) (rt_text_put(text, __VA_ARGS__), rt_text_end(text))
 
+/* The columns that the text would take. */
+size_t rt_text_width(rt_str str);
+
 /* Adds spaces until the line has reached the column. */
 void rt_text_pad(rt_text *text, size_t column);
 

@@ -252,3 +252,15 @@ def test_the_filter_finds_commits_and_measures(work, browser):
     assert "a+7 = 0" in page.shown(".measures .item th")
     page.each("#failures", "e.click()")
     assert page.shown(".measures .item th") == ["a = 1", "a = 1"]
+
+
+def test_a_moved_rate_counts_as_a_change_without_a_limit(work, browser):
+    old = "return {'won': play.chance('win', 1, 5), 'turns': 3}"
+    work.run("diff", python_engine(work, "old", old),
+             python_engine(work, "new", changed(old, "1, 5", "4, 5")),
+             corpus(work, "id: e, count: 200"), "--measure", "won", "--measure", "turns",
+             "--html", "page.html", status=1)
+    page = browser.open(work.folder / "page.html")
+    assert page.shown(".measures .item th") == ["won", "turns"]
+    page.each("#failures", "e.click()")
+    assert page.shown(".measures .item th") == ["won"]

@@ -18,6 +18,10 @@ SHOWN = [r"1\u00a0234", "It misses.", "It hits.", "U+00E9", r"cafe\u0301", "U+04
 FILES = "--junit", "out.xml", "--markdown", "out.md", "--html", "out.html", "--annotations"
 
 
+def text_of(path):
+    return html.unescape(path.read_text().replace("<mark>", "").replace("</mark>", ""))
+
+
 def saying(work, name, outcome):
     return puppet(work, name, f"def play(game):\n    return {outcome!r}\n")
 
@@ -29,7 +33,7 @@ def test_every_report_shows_the_difference(work, command):
     arguments = {"check": [golden(work, {"id": "a", "expect": OLD}), "-e", new],
                  "diff": [old, new, "corpus.yaml"], "replay": ["-e", new]}[command]
     lines = work.run(command, *arguments, *FILES, status=1).stdout.split("\n")
-    reports = {name: html.unescape((work.folder / name).read_text()) for name in FILES[1::2]}
+    reports = {name: text_of(work.folder / name) for name in FILES[1::2]}
     reports["annotations"] = "".join(line for line in lines if line.startswith("::"))
     reports["terminal"] = "".join(line for line in lines if not line.startswith("::"))
     for name, report in reports.items():
@@ -44,7 +48,7 @@ def test_bisect_shows_the_difference(work, evidence):
     file = golden(work, {"id": "a", "expect": OLD})
     report = work.run("bisect", "--versions", "old,new", evidence, file, "--html", "out.html",
                       "-e", old.replace("old.py", "$RULETRACE_REV.py")).stdout
-    for text in report, html.unescape((work.folder / "out.html").read_text()):
+    for text in report, text_of(work.folder / "out.html"):
         assert [part for part in SHOWN if part not in text] == []
         assert (r'got "1\u00a0234"' in text) == (evidence == "--golden")
 
@@ -90,3 +94,11 @@ def test_emoji_are_shown_as_they_are_and_numbers_keep_their_direction(work):
     assert {"\u200e" in line for line in printed.splitlines() if " again " in line} == {False}
     for report in printed, (work.folder / "out.html").read_text():
         assert wizard * 2 in report and "\\u200d" not in report and "U+" not in report
+
+
+def test_an_emoji_takes_two_columns_of_a_table(work):
+    wizard = "\U0001f9d9\u200d\u2642\ufe0f"
+    old, new = (saying(work, f"e{n}", {wizard: n, "hp": n}) for n in (1, 2))
+    printed = work.run("diff", old, new, corpus(work, "id: a"), status=1).stdout
+    first, second = (line for line in printed.splitlines() if line.split()[1:] == ["1", "2"])
+    assert second.replace(wizard, "hp") == first
