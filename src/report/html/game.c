@@ -109,7 +109,7 @@ static void write_value(rt_page *page, const field_state *state, size_t side)
     }
     if (!rt_value_is(value, RT_TEXT) || !rt_value_is(other, RT_TEXT)) {
         rt_page_put(page, "%t", rt_contrast_values(page->arena, value, rival, CELL_WIDTH).first);
-    } else if (state->differs || value->count > CELL_WIDTH) { /* so it is cut around its marks */
+    } else if (state->differs || rt_value_str(value).len > CELL_WIDTH) { /* cut around the marks */
         rt_contrast shown = rt_contrast_values(page->arena, value, other, CELL_WIDTH);
         rt_page_marked(page, shown.first, shown.second);
     } else {
