@@ -29,13 +29,14 @@ static bool is_key_step(const rt_step *step)
     return false;
 }
 
-const rt_value *rt_key_steps(rt_arena *arena, rt_steps steps)
+const rt_value *rt_key_steps(rt_arena *arena, rt_steps steps, bool is_out_of_budget)
 {
     rt_value *list = rt_value_new(arena, RT_LIST);
     for (size_t i = 0; i < steps.count; i++)
         if (is_key_step(&steps.at[i]))
             rt_list_add(arena, list, rt_value_int(arena, (int64_t)i));
-    return list->count && steps.count > 1 ? list : NULL;
+    bool is_telling = !is_out_of_budget || list->count <= RT_SHORT_GAME_STEPS;
+    return list->count && steps.count > 1 && is_telling ? list : NULL;
 }
 
 typedef struct {

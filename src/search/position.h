@@ -10,9 +10,10 @@
 
 enum { RT_SHORT_GAME_STEPS = 17 }; /* are read at a glance */
 
-/* The steps with a move other than the first option, or a die that is not at its simplest. In a
- * shrunk game they are those that could not be reset. NULL if there is none, or only one step. */
-const rt_value *rt_key_steps(rt_arena *arena, rt_steps steps);
+/* The steps of a shrunk game that could not be reset: those with a move other than the first
+ * option, or a die that is not at its simplest. NULL if there is none, or only one step; and if
+ * there are many, unless shrinking got to its end. */
+const rt_value *rt_key_steps(rt_arena *arena, rt_steps steps, bool is_out_of_budget);
 
 /* A scenario that starts from a saved state. */
 typedef struct {

@@ -35,20 +35,21 @@ static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case
     assert(unpacked); /* we packed it ourselves */
 
     rt_case_example *example = RT_NEW(arena, rt_case_example, 1);
-    *example =
-        (rt_case_example){.given = rt_json_parse(arena, scenario->given),
-                          .steps = rt_trace_inputs(arena, trace, NULL),
-                          .seed = scenario->seed,
-                          .outcomes = rt_steps_outcomes(arena, steps),
-                          .notes = rt_json_parse(arena, trace->notes),
-                          .has_state = verdict->state != NULL,
-                          .state = verdict->state,
-                          .saved_at = verdict->saved_at,
-                          .key_steps = verdict->is_shrunk ? rt_key_steps(arena, steps) : NULL,
-                          .is_lost = verdict->is_lost,
-                          .lost_at = verdict->lost_at,
-                          .position = verdict->position,
-                          .game = *scenario};
+    *example = (rt_case_example){
+        .given = rt_json_parse(arena, scenario->given),
+        .steps = rt_trace_inputs(arena, trace, NULL),
+        .seed = scenario->seed,
+        .outcomes = rt_steps_outcomes(arena, steps),
+        .notes = rt_json_parse(arena, trace->notes),
+        .has_state = verdict->state != NULL,
+        .state = verdict->state,
+        .saved_at = verdict->saved_at,
+        .key_steps =
+            verdict->is_shrunk ? rt_key_steps(arena, steps, verdict->is_out_of_budget) : NULL,
+        .is_lost = verdict->is_lost,
+        .lost_at = verdict->lost_at,
+        .position = verdict->position,
+        .game = *scenario};
     bool has_forced = scenario->forced.len > sizeof "[]";
     if (entry->property || (has_forced && rt_trace_is_fault(trace)))
         example->forced = rt_json_parse(arena, has_forced ? scenario->forced : RT_STR("[]"));

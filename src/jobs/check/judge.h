@@ -48,10 +48,11 @@ typedef struct {
     RT_ARRAY(rt_found_chance) chances;
     const rt_value *timeline; /* the outcomes of one roll, if the case has several steps */
 
-    const rt_entry *entry;   /* that made a property's example */
-    const rt_value *state;   /* that goes on otherwise when it is loaded, or NULL */
-    int64_t saved_at;        /* the step after which that was saved */
-    bool is_shrunk, is_lost; /* the second if a `finally` could no longer hold after `lost_at` */
+    const rt_entry *entry; /* that made a property's example */
+    const rt_value *state; /* that goes on otherwise when it is loaded, or NULL */
+    int64_t saved_at;      /* the step after which that was saved */
+    bool is_shrunk, is_out_of_budget;
+    bool is_lost; /* a `finally` could no longer hold after `lost_at` */
     int64_t lost_at;
     const rt_position *position; /* or NULL */
 } rt_verdict;

@@ -117,6 +117,7 @@ static void set_example(rt_arena *arena, rt_verdict *verdict, const rt_witness *
     verdict->example = example;
     verdict->entry = witness->entry;
     verdict->is_shrunk = witness->is_shrunk;
+    verdict->is_out_of_budget = witness->is_out_of_budget;
     verdict->log =
         rt_str_copy(arena, example->log.len ? example->log : witness->example.traces[1].log);
     verdict->message =

@@ -50,7 +50,8 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .tolerance = test.options.tolerance,
         .game = *scenario};
     if (group->is_shrunk || (diff->example && !diff->keeps_examples))
-        example.key_steps = rt_key_steps(arena, difference->steps[rt_trace_is_fault(traces)]);
+        example.key_steps = rt_key_steps(arena, difference->steps[rt_trace_is_fault(traces)],
+                                         group->is_out_of_budget);
     example.game.save = (rt_str){0};
     example.game.is_brief = false;
     for (int side = 0; side < 2; side++) {

@@ -69,8 +69,9 @@ typedef struct rt_group {
     size_t example_step;
     rt_resumption resumption; /* of the example */
     rt_group_origin origin;
-    bool is_confirmed; /* the example came out the same in fresh processes */
-    bool is_shrunk;    /* beyond a cut */
+    bool is_confirmed;     /* the example came out the same in fresh processes */
+    bool is_shrunk;        /* beyond a cut */
+    bool is_out_of_budget; /* for that */
 } rt_group;
 
 /* Start with `{.by_key.arena = arena}`. */

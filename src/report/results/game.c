@@ -4,8 +4,9 @@
 #include <inttypes.h>
 
 enum {
-    FEW_DRAWS = 6,   /* of one kind in a step, or in all of step 0; more are a set-up */
-    SHOWN_DRAWS = 8, /* of a step */
+    FEW_DRAWS = 6,           /* of one kind in a step are not folded */
+    FEWEST_SET_UP_DRAWS = 5, /* fewer fit beside their step */
+    SHOWN_DRAWS = 8,         /* of a step */
     DRAWS_OF_ONLY_STEP = 24,
     DRAWS_ON_PAGE = 100
 };
@@ -13,7 +14,8 @@ enum {
 /* The draws of one step that have one label, less its numbers. */
 typedef struct {
     size_t count;
-    const rt_value *value; /* that all have, or NULL */
+    const rt_value *usual; /* the value that most of them have, if there is one */
+    size_t lead, usual_count;
 } draw_kind;
 
 static draw_kind *kind_of(rt_table *kinds, const rt_value *draw)
@@ -34,28 +36,59 @@ static const char *draw_text(rt_arena *arena, const rt_value *draw)
                      rt_value_json(arena, rt_item(draw, 3)).at);
 }
 
-/* "hit = 0, damage = 3, shuffle ×51" */
-static const char *describe_draws(const rt_doc *doc, const rt_value *draws, size_t on_screen)
+/* The usual value is found by Boyer and Moore's majority vote. */
+static rt_table kinds_of(rt_arena *arena, const rt_value *draws)
 {
-    rt_arena *arena = doc->arena;
     rt_table kinds = {.arena = arena};
     RT_EACH (draw, draws) {
         draw_kind *kind = kind_of(&kinds, draw);
-        if (kind->count++ == 0 || !rt_value_equal(kind->value, rt_item(draw, 3)))
-            kind->value = kind->count == 1 ? rt_item(draw, 3) : NULL;
+        kind->count++;
+        kind->usual = kind->lead ? kind->usual : rt_item(draw, 3);
+        kind->lead =
+            rt_value_equal(kind->usual, rt_item(draw, 3)) ? kind->lead + 1 : kind->lead - 1;
     }
-    size_t few = doc->is_verbose ? SIZE_MAX : FEW_DRAWS;
+    RT_EACH (draw, draws) {
+        draw_kind *kind = kind_of(&kinds, draw);
+        kind->usual_count += rt_value_equal(kind->usual, rt_item(draw, 3));
+    }
+    return kinds;
+}
+
+typedef enum { FOLDS_NONE, FOLDS_USUAL, FOLDS_ALL } folding;
+
+/* In a shrunk shuffle, the few draws that are not the usual one are those that matter. */
+static folding folding_of(const rt_doc *doc, const draw_kind *kind, size_t room)
+{
+    if (doc->is_verbose)
+        return FOLDS_NONE;
+    if (kind->usual_count > FEW_DRAWS && kind->count - kind->usual_count <= FEW_DRAWS)
+        return FOLDS_USUAL;
+    return kind->count > room ? FOLDS_ALL : FOLDS_NONE;
+}
+
+/* "hit = 0, shuffle#9 = 3, shuffle = 0 ×50, noise ×200" */
+static const char *describe_draws(const rt_doc *doc, const rt_value *draws, size_t on_screen)
+{
+    rt_arena *arena = doc->arena;
+    rt_table kinds = kinds_of(arena, draws);
     rt_words parts = {0};
-    RT_EACH (draw, draws)
-        if (kind_of(&kinds, draw)->count <= few)
+    RT_EACH (draw, draws) {
+        const draw_kind *kind = kind_of(&kinds, draw);
+        folding folds = folding_of(doc, kind, on_screen);
+        if (folds == FOLDS_NONE ||
+            (folds == FOLDS_USUAL && !rt_value_equal(kind->usual, rt_item(draw, 3))))
             rt_words_add(arena, &parts, draw_text(arena, draw));
+    }
     for (size_t i = 0; i < kinds.count; i++) {
         const draw_kind *kind = kinds.entries[i].value;
-        if (kind->count > few)
-            rt_words_add(
-                arena, &parts,
-                rt_format(arena, "%s%s%s ×%zu", kinds.entries[i].key.at, kind->value ? " = " : "",
-                          kind->value ? rt_value_json(arena, kind->value).at : "", kind->count));
+        const char *label = kinds.entries[i].key.at;
+        folding folds = folding_of(doc, kind, on_screen);
+        if (folds == FOLDS_USUAL)
+            rt_words_add(arena, &parts,
+                         rt_format(arena, "%s = %s ×%zu", label,
+                                   rt_value_json(arena, kind->usual).at, kind->usual_count));
+        else if (folds == FOLDS_ALL)
+            rt_words_add(arena, &parts, rt_format(arena, "%s ×%zu", label, kind->count));
     }
     size_t shown = rt_doc_fit(doc, parts.count, on_screen, DRAWS_ON_PAGE);
     const char *text = rt_words_join(arena, (rt_words){parts.at, shown}, ", ");
@@ -81,7 +114,7 @@ rt_game_dice rt_game_dice_of(const rt_doc *doc, const rt_value *forced, size_t s
         dice.by_step[step] = lists[step] ? describe_draws(doc, lists[step], on_screen) : NULL;
         most_later = step ? RT_MAX(most_later, rt_length(lists[step])) : 0;
     }
-    if (step_count > 1 && rt_length(lists[0]) > FEW_DRAWS + most_later) {
+    if (step_count > 1 && rt_length(lists[0]) >= RT_MAX(FEWEST_SET_UP_DRAWS, 2 * most_later + 1)) {
         dice.set_up = dice.by_step[0];
         dice.by_step[0] = NULL;
     }

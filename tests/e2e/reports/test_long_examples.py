@@ -295,3 +295,37 @@ def test_an_example_with_its_moves_among_its_steps_shows_the_same(work):
                           "forced": [[step, "d", 0, 20] for step in (1, 3, 5)]})
     found = finding(work, (*command, "--number", 0, "--example", example))
     assert found["title"] == "left" and found["example"]["steps"] == [{"move": "step"}] * 3
+
+
+def test_the_one_draw_of_a_shuffle_that_matters_is_not_folded(work):
+    body = """
+    deck = [play.roll("shuffle", 0, 1) for _ in range(40)]
+    for i, _ in enumerate(play.steps):
+        yield {"hit": play.roll("hit", 1, 2), "late": i == 1 and deck[20] and %s}
+    """
+    text = lines(work, diff(work, body % 0, body % 1, steps=2))
+    assert has_in_order(text, "forced step 1: hit = 1",
+                        "set-up shuffle#21 = 1, hit = 1, shuffle = 0 ×39"), text
+
+
+def test_an_example_that_was_not_shrunk_to_the_end_is_still_listed_briefly(work):
+    body = """
+    for i, _ in enumerate(play.steps):
+        yield {"roll": play.roll("d", 1, 99), "late": i == 65 and %s}
+    """
+    forced = [[step, "d", 0, step + 2] for step in range(66)]
+    example = json.dumps({"given": {}, "steps": [["66x", {}]], "forced": forced})
+    command = diff(work, body % 0, body % 1, "--number", 0, "--example", example,
+                   "--effort", 0.00001, count=1)
+    assert "key_steps" not in finding(work, command)["example"]
+    assert len(lines(work, command)) < 40
+
+
+@pytest.mark.slow
+def test_again_starts_from_the_game_that_loads_wrongly(work):
+    command = ("check", corpus(work, count=2, steps=45), "-e", python_engine(work, "e", clock(38)))
+    found = finding(work, command)
+    assert found["property"] == "save-and-load" and "--example" in found["again"]
+    assert finding(work, again(found))["example"]["steps"] == found["example"]["steps"]
+    work.write("corpus.yaml", "{rule: r, scenarios: [{id: g, count: 2, steps: 5}]}")
+    assert finding(work, again(found))["failure"] == found["failure"]
