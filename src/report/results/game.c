@@ -142,7 +142,7 @@ static const rt_value *items_between(rt_arena *arena, const rt_value *list, size
 {
     rt_value *part = list ? rt_value_new(arena, RT_LIST) : NULL;
     for (size_t i = first; i < RT_MIN(end, rt_length(list)); i++)
-        rt_list_add(arena, part, list->items[i]);
+        rt_list_add(arena, part, rt_item(list, i));
     return part;
 }
 
