@@ -23,4 +23,10 @@ void *rt_table_get(const rt_table *table, rt_str key);
 /* The key's entry, added with a NULL value if need be. It may move at the next call. */
 rt_table_entry *rt_table_put(rt_table *table, rt_str key);
 
+/* A digest, as a key. */
+static inline rt_str rt_key_of(const uint64_t *digest)
+{
+    return (rt_str){(const char *)digest, sizeof *digest};
+}
+
 #endif

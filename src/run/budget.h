@@ -20,4 +20,11 @@ int64_t rt_with_effort(int64_t amount, double effort);
 /* What one of `count` jobs may take of the steps that are left. */
 int64_t rt_share_of_steps(int64_t left, size_t count);
 
+enum { RT_SHORT_GAME_STEPS = 17 }; /* are read at a glance */
+
+/* What shrinking may spend on a long example beyond that, since its cost depends on the example and
+ * not on the sample. `rank` is the example's place in the report, from 0. */
+#define RT_NO_RANK SIZE_MAX /* it gets none */
+int64_t rt_spare_steps(size_t length, size_t builds, size_t rank, double effort);
+
 #endif

@@ -106,12 +106,12 @@ static uint64_t under_seed(uint64_t digest, uint64_t seed)
 
 static const checkpoint *find(const rt_checkpoints *self, uint64_t digest)
 {
-    return rt_table_get(&self->by_digest, (rt_str){(const char *)&digest, sizeof digest});
+    return rt_table_get(&self->by_digest, rt_key_of(&digest));
 }
 
 static void put(rt_checkpoints *self, uint64_t digest, checkpoint *point)
 {
-    rt_table_put(&self->by_digest, (rt_str){(const char *)&digest, sizeof digest})->value = point;
+    rt_table_put(&self->by_digest, rt_key_of(&digest))->value = point;
 }
 
 /* The steps after which a state is wanted, counted from `first`; and the last, if `asks_ending`. */

@@ -28,6 +28,12 @@ rt_runner rt_runner_side(rt_runner *whole, int side)
                        .budget = rt_runner_steps_left(whole)};
 }
 
+void rt_runner_extend(rt_runner *runner, int64_t steps)
+{
+    for (; runner; runner = runner->whole)
+        runner->budget += steps;
+}
+
 int64_t rt_runner_steps_left(const rt_runner *runner)
 {
     return runner->has_budget ? RT_MAX(runner->budget - runner->steps, 0) : INT64_MAX / 4;

@@ -36,6 +36,9 @@ rt_runner rt_runner_share(rt_runner *whole, int64_t budget);
 /* The same for one of the builds, which becomes the first, with all that is left. */
 rt_runner rt_runner_side(rt_runner *whole, int side);
 
+/* Raises its budget, and that of all that it is a share of; or lowers them. */
+void rt_runner_extend(rt_runner *runner, int64_t steps);
+
 /* Far more than any work takes, for one with no budget; never below 0. */
 int64_t rt_runner_steps_left(const rt_runner *runner);
 /* What a game of so many steps may cost, over all builds. */

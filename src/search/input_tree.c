@@ -5,6 +5,7 @@
 #include "input/template_query.h"
 #include "model/replay.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static void make_room(rt_input_tree *tree, size_t count)
@@ -145,6 +146,23 @@ void rt_input_tree_splice(rt_input_tree *tree, size_t from, size_t to, const rt_
 void rt_input_tree_cut(rt_input_tree *tree, size_t count)
 {
     tree->count = rt_input_tree_child(tree, rt_input_tree_steps(tree), count);
+}
+
+void rt_input_tree_narrow(rt_input_tree *tree, rt_arena *arena, const rt_scenario *scenario)
+{
+    rt_input_tree fresh = {.scenario = rt_scenario_copy(arena, scenario)};
+    size_t at = rt_input_tree_steps(tree) + 1;
+    rt_input_tree_splice(&fresh, 0, 0, tree->nodes, at);
+    RT_EACH (input, rt_json_parse(arena, scenario->steps)) {
+        while (at < tree->count && !rt_value_equal(input, rt_input_tree_value(tree, arena, at)))
+            at = rt_input_tree_end(tree, at);
+        assert(at < tree->count);
+        rt_input_tree_splice(&fresh, fresh.count, fresh.count, tree->nodes + at,
+                             rt_input_tree_child(tree, at, SIZE_MAX) - at);
+        at = rt_input_tree_end(tree, at);
+    }
+    rt_input_tree_free(tree);
+    *tree = fresh;
 }
 
 void rt_input_tree_set(rt_input_tree *tree, rt_arena *arena, size_t at, const rt_value *value)

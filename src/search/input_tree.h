@@ -37,6 +37,7 @@ typedef struct {
 
     uint32_t n, rolled_in; /* of a die: earlier rolls of its label, and the step that rolled it */
     uint32_t cut_count;
+    bool has_idle; /* a move's first option is one that does nothing */
     const int64_t *cuts;
     const rt_value *options; /* of a move */
 } rt_input_node;
@@ -77,6 +78,9 @@ void rt_input_tree_splice(rt_input_tree *tree, size_t from, size_t to, const rt_
                           size_t count);
 /* Drops the steps after the first `count`. */
 void rt_input_tree_cut(rt_input_tree *tree, size_t count);
+/* Makes it the tree of a scenario whose steps' inputs are some of its own, in order. Those keep
+ * their ranges, and have no move or die attached. */
+void rt_input_tree_narrow(rt_input_tree *tree, rt_arena *arena, const rt_scenario *scenario);
 /* Gives a node a value that its entry could have made. A step keeps its moves and dice. */
 void rt_input_tree_set(rt_input_tree *tree, rt_arena *arena, size_t at, const rt_value *value);
 void rt_input_set_real(rt_input_node *node, double real);

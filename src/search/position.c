@@ -2,11 +2,13 @@
  * A state may lack something that the failure needs, so none is taken on trust. */
 #include "search/position.h"
 
+#include "core/table.h"
 #include "model/moves.h"
 #include "model/replay.h"
 
 enum {
     FEWEST_STEPS = 2,  /* after the position, since a property may read the outcome before */
+    FEWEST_USUAL = 4,  /* times that a move is made */
     TRIED_STATES = 12, /* further back, the steps that are left are no longer few */
 };
 
@@ -16,14 +18,36 @@ RT_STRUCT_SCHEMA(rt_position,
     {RT_FIELD(rt_position, steps)},
     {RT_FIELD(rt_position, forced), .optional = true});
 
-static bool is_key_step(const rt_step *step)
+/* How often each move is made, or with no move, how often the most usual one of a choice is. */
+static size_t *times_made(rt_table *counts, rt_str name, const rt_value *move)
+{
+    rt_str key = rt_str_of(rt_format(
+        counts->arena, "%s %.*s", move ? rt_value_json(counts->arena, move).at : "", RT_FMT(name)));
+    rt_table_entry *entry = rt_table_put(counts, key);
+    return entry->value ? entry->value : (entry->value = RT_NEW(counts->arena, size_t, 1));
+}
+
+static void count_moves(rt_table *counts, const rt_value *moves)
+{
+    for (size_t i = 0; moves && i < moves->count; i++) {
+        size_t own = ++*times_made(counts, moves->members[i].key, moves->members[i].value);
+        size_t *most = times_made(counts, moves->members[i].key, NULL);
+        *most = RT_MAX(*most, own);
+    }
+}
+
+/* Shrinking leaves a move that does not matter as the first option, or as the usual "pass". */
+static bool is_key_step(rt_table *counts, const rt_step *step)
 {
     for (size_t i = 0; i < step->draw_count; i++)
         if (step->draws[i].value != step->draws[i].lo && step->draws[i].value != 0)
             return true;
     for (size_t i = 0; step->choices && i < step->choices->count; i++) {
         const rt_member *choice = &step->choices->members[i];
-        if (!rt_value_equal(choice->value, rt_item(rt_map_get(step->options, choice->key), 0)))
+        size_t times = *times_made(counts, choice->key, choice->value);
+        bool is_usual = times >= FEWEST_USUAL && times == *times_made(counts, choice->key, NULL);
+        if (!is_usual &&
+            !rt_value_equal(choice->value, rt_item(rt_map_get(step->options, choice->key), 0)))
             return true;
     }
     return false;
@@ -32,8 +56,11 @@ static bool is_key_step(const rt_step *step)
 const rt_value *rt_key_steps(rt_arena *arena, rt_steps steps, bool is_out_of_budget)
 {
     rt_value *list = rt_value_new(arena, RT_LIST);
+    rt_table counts = {.arena = arena};
     for (size_t i = 0; i < steps.count; i++)
-        if (is_key_step(&steps.at[i]))
+        count_moves(&counts, steps.at[i].choices);
+    for (size_t i = 0; i < steps.count; i++)
+        if (is_key_step(&counts, &steps.at[i]))
             rt_list_add(arena, list, rt_value_int(arena, (int64_t)i));
     bool is_telling = !is_out_of_budget || list->count <= RT_SHORT_GAME_STEPS;
     return list->count && steps.count > 1 && is_telling ? list : NULL;

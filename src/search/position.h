@@ -5,14 +5,13 @@
 
 #include "core/schema.h"
 #include "model/compare.h"
+#include "run/budget.h"
 #include "run/runner.h"
 #include "search/property.h"
 
-enum { RT_SHORT_GAME_STEPS = 17 }; /* are read at a glance */
-
-/* The steps of a shrunk game that could not be reset: those with a move other than the first
- * option, or a die that is not at its simplest. NULL if there is none, or only one step; and if
- * there are many, unless shrinking got to its end. */
+/* The steps of a shrunk game that could not be reset: those with an unusual move other than the
+ * first option, or a die that is not at its simplest. NULL if there is none, or only one step; and
+ * if there are many, unless shrinking got to its end. */
 const rt_value *rt_key_steps(rt_arena *arena, rt_steps steps, bool is_out_of_budget);
 
 /* A scenario that starts from a saved state. */

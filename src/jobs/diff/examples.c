@@ -175,6 +175,7 @@ RT_MUST_USE static bool shrink_other_members(batch *self, rt_shrink_problem prob
     candidate *c = self->current;
     const rt_group *group = c->group;
     rt_example other = {0};
+    problem.rank = RT_NO_RANK;
     rt_work_end end = RT_WORK_DONE;
     for (size_t i = 0; i < group->early_count && end == RT_WORK_DONE &&
                        c->example.traces->scenario.step_count > 1;
@@ -189,9 +190,10 @@ RT_MUST_USE static bool shrink_other_members(batch *self, rt_shrink_problem prob
             !is_typical(self, &problem, &other))
             continue;
         problem.entry = rt_corpus_entry_of(self->diff->ranges, &other.traces->scenario);
+        problem.steps_to_beat = c->example.traces->scenario.step_count;
         if (!rt_shrink(&problem, &other, &result, err))
             end = RT_WORK_FAILED;
-        if (result.extent == RT_SHRUNK_FULLY &&
+        if (end == RT_WORK_DONE && result.extent != RT_SHRUNK_UNTIL_STOPPED &&
             other.traces->scenario.step_count < c->example.traces->scenario.step_count) {
             copy_example(&c->example, &other);
             total->is_edited = true;
@@ -217,6 +219,7 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
                                                     ? rt_corpus_entry_of(diff->ranges, found)
                                                     : NULL,
                                        .only_cuts = !rt_diff_has_two_engines(diff),
+                                       .rank = (size_t)(c - self->candidates),
                                        .effort = diff->effort};
     rt_shrink_result result = {0};
     self->current = c;

@@ -84,7 +84,7 @@ static void offer(visit *self, rt_approach found, bool varies)
 /* In how many steps the key has come up, with this one if `counts`. */
 static uint32_t count_repeats(visit *self, uint64_t key, uint32_t step, bool counts)
 {
-    rt_table_entry *entry = rt_table_put(&self->repeats, (rt_str){(const char *)&key, sizeof key});
+    rt_table_entry *entry = rt_table_put(&self->repeats, rt_key_of(&key));
     struct {
         uint32_t count, next_step;
     } *seen = entry->value =

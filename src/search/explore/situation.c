@@ -27,7 +27,7 @@ typedef struct {
 
 static rt_field_record *record_of(rt_situations *self, uint64_t hash)
 {
-    const rt_str key = {(const char *)&hash, sizeof hash};
+    const rt_str key = rt_key_of(&hash);
     rt_field_record *record = rt_table_get(&self->fields, key);
     if (!record && self->fields.count < MOST_FIELDS) {
         record = RT_NEW(self->fields.arena, rt_field_record, 1);

@@ -7,6 +7,7 @@
 #include "model/moves.h"
 #include "model/replay.h"
 #include "run/budget.h"
+#include "run/checkpoints.h"
 #include "run/rounds.h"
 #include "search/shrink/crash.h"
 #include "search/shrink/dice.h"
@@ -17,12 +18,14 @@
 enum {
     MAX_TRIES = 20000,
     MAX_NODES_DRAFTED = 50000000,
+    NODES_FOR_A_STEP = 16,       /* of a whole game that is tried, and then read */
+    MAX_KEPT_BYTES = 8 << 20,    /* of traces that may be watched again */
     MAX_CARRIED_BYTES = 4 << 20, /* of a trace whose dice are forced */
 };
 
 static int64_t with_effort(const rt_shrinker *self, int64_t amount)
 {
-    return self->problem->effort > 0 ? rt_with_effort(amount, self->problem->effort) : amount;
+    return rt_with_effort(amount, rt_shrink_effort(self->problem));
 }
 
 static bool fails(void *context, const rt_trace *const traces[2])
@@ -53,11 +56,16 @@ bool rt_shrinker_is_over(const rt_shrinker *self)
     return self->has_failed || self->result.extent != RT_SHRUNK_FULLY;
 }
 
-rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base)
+static void count_drafted(rt_shrinker *self, size_t nodes)
 {
-    self->nodes_drafted += (int64_t)base->count;
+    self->nodes_drafted += (int64_t)nodes;
     if (self->nodes_drafted > with_effort(self, MAX_NODES_DRAFTED) && !rt_shrinker_is_over(self))
         self->result.extent = RT_SHRUNK_TO_BUDGET;
+}
+
+rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base)
+{
+    count_drafted(self, base->count);
     rt_input_tree_copy(&self->draft, base);
     return &self->draft;
 }
@@ -75,18 +83,14 @@ static uint64_t digest_of(const rt_scenario *scenario)
 
 static bool was_tried(const rt_shrinker *self, uint64_t digest)
 {
-    return rt_table_get(&self->tried, (rt_str){(const char *)&digest, sizeof digest}) != NULL;
+    return rt_table_get(&self->tried, rt_key_of(&digest)) != NULL;
 }
 
-/* Returns whether there are traces. */
-static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace *traces[2])
+/* Both return whether there are traces. */
+static bool note_play(rt_shrinker *self, rt_work_end end, const rt_trace *const traces[2])
 {
-    const rt_shrink_problem *problem = self->problem;
-    uint64_t digest = digest_of(scenario);
-    rt_table_put(&self->tried, (rt_str){(const char *)&digest, sizeof digest})->value = self;
-    rt_work_end end = rt_shrink_play(problem, *scenario, traces, self->err);
     self->has_failed = end == RT_WORK_FAILED;
-    if (end == RT_WORK_DONE && !rt_traces_were_run(traces[0], traces[problem->property.builds - 1]))
+    if (end == RT_WORK_DONE && !rt_traces_were_run(traces[0], traces[1]))
         end = RT_WORK_STOPPED;
     if (end == RT_WORK_STOPPED)
         self->result.extent = RT_SHRUNK_UNTIL_STOPPED;
@@ -94,9 +98,16 @@ static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace 
         return false;
 
     self->tries++;
-    for (size_t i = 0; i < problem->property.builds; i++)
+    for (size_t i = 0; i < 2 && traces[i]; i++)
         self->has_seen_error |= traces[i]->fault_cause == RT_ERROR_REPLY;
     return true;
+}
+
+static bool play(rt_shrinker *self, const rt_scenario *scenario, const rt_trace *traces[2])
+{
+    uint64_t digest = digest_of(scenario);
+    rt_table_put(&self->tried, rt_key_of(&digest))->value = self;
+    return note_play(self, rt_shrink_play(self->problem, *scenario, traces, self->err), traces);
 }
 
 static bool is_allowed(const rt_shrinker *self, const rt_trace *const traces[2])
@@ -110,41 +121,54 @@ static bool is_allowed(const rt_shrinker *self, const rt_trace *const traces[2])
 static void forget(rt_shrinker *self, const rt_scenario *scenario)
 {
     uint64_t digest = digest_of(scenario);
-    rt_table_put(&self->tried, (rt_str){(const char *)&digest, sizeof digest})->value = NULL;
+    rt_table_put(&self->tried, rt_key_of(&digest))->value = NULL;
 }
 
 static void attach(rt_shrinker *self, rt_input_tree *tree, const rt_trace *const traces[2])
 {
     if (self->carries_moves)
-        rt_moves_attach(tree, &self->texts, traces);
+        rt_moves_attach(tree, &self->texts, self->idle_moves, traces);
     if (self->forces_dice)
         rt_dice_attach(tree, &self->texts, traces);
+}
+
+/* Returns the step of the failure, through `step`. */
+static bool fails_alike(rt_shrinker *self, const rt_scenario *scenario,
+                        const rt_trace *const traces[2], size_t *step)
+{
+    const rt_property *property = &self->problem->property;
+    rt_failure failure = property->judge(property->context, &self->scratch, traces);
+    *step = failure.step;
+    if (!rt_str_equal(failure.key, self->key))
+        return false;
+    if (is_allowed(self, traces))
+        return true;
+    forget(self, scenario); /* it may be, once the best has come nearer */
+    return false;
+}
+
+static void adopt(rt_shrinker *self, const rt_trace *const traces[2], size_t step)
+{
+    rt_example_set(self->example, traces);
+    self->failed_at = step;
+    self->improvements++;
+    if (traces[0]->status != RT_TIMED_OUT && !(traces[1] && traces[1]->status == RT_TIMED_OUT))
+        self->problem->runner->faults = 0; /* the crashes so far have been worth their restarts */
 }
 
 /* Plays the draft, and makes it the best if it fails in the same way. */
 static bool adopt_if_failing(rt_shrinker *self, const rt_scenario *scenario)
 {
-    const rt_property *property = &self->problem->property;
     const rt_trace *traces[2] = {0};
-    if (was_tried(self, digest_of(scenario)) || !play(self, scenario, traces))
+    size_t step;
+    if (was_tried(self, digest_of(scenario)) || !play(self, scenario, traces) ||
+        !fails_alike(self, scenario, traces, &step))
         return false;
-    rt_failure failure = property->judge(property->context, &self->scratch, traces);
-    if (!rt_str_equal(failure.key, self->key))
-        return false;
-    if (!is_allowed(self, traces)) {
-        forget(self, scenario); /* it may be, once the best has come nearer */
-        return false;
-    }
     attach(self, &self->draft, traces);
     if (rt_order_trees(&self->draft, &self->best) >= 0)
         return false; /* a simpler die led to more dice, or an illegal move to a later option */
-
     rt_input_tree_copy(&self->best, &self->draft);
-    rt_example_set(self->example, traces);
-    self->failed_at = failure.step;
-    self->improvements++;
-    if (traces[0]->status != RT_TIMED_OUT && !(traces[1] && traces[1]->status == RT_TIMED_OUT))
-        self->problem->runner->faults = 0; /* the crashes so far have been worth their restarts */
+    adopt(self, traces, step);
     return true;
 }
 
@@ -175,10 +199,10 @@ static void search_for_cut(rt_shrinker *self)
     }
 }
 
-static bool is_affordable(const rt_shrinker *self, const rt_scenario *scenario)
+static bool is_affordable(const rt_shrinker *self, size_t steps)
 {
     const rt_runner *runner = self->problem->runner;
-    return rt_runner_price(runner, scenario->step_count) <= rt_runner_steps_left(runner) &&
+    return rt_runner_price(runner, steps) <= rt_runner_steps_left(runner) &&
            !rt_runner_has_given_up(runner) && self->tries < with_effort(self, MAX_TRIES);
 }
 
@@ -189,7 +213,7 @@ bool rt_shrinker_attempt(rt_shrinker *self)
     if (rt_shrinker_is_over(self) || rt_order_trees(&self->draft, &self->best) >= 0 ||
         !write_draft(self, &scenario) || was_tried(self, digest_of(&scenario)))
         return false;
-    if (!is_affordable(self, &scenario)) {
+    if (!is_affordable(self, scenario.step_count)) {
         self->result.extent = RT_SHRUNK_TO_BUDGET;
         return false;
     }
@@ -198,6 +222,69 @@ bool rt_shrinker_attempt(rt_shrinker *self)
     self->result.is_edited = true;
     cut_after_failure(self);
     return true;
+}
+
+static rt_work_end watch(rt_shrinker *self, const rt_scenario *scenario, const rt_trace *traces[2])
+{
+    rt_runner *runner = self->problem->runner, *watcher = &self->watcher;
+    if (self->problem->play || self->problem->property.builds == 1)
+        return rt_shrink_play(self->problem, *scenario, traces, self->err);
+    if (!watcher->whole) {
+        *watcher = rt_runner_side(runner, 0);
+        watcher->checkpoints = runner->checkpoints ? rt_checkpoints_open(watcher) : NULL;
+    }
+    watcher->faults = runner->faults;
+    rt_work_end end = rt_runner_try(watcher, scenario, NULL, NULL, traces, self->err);
+    runner->faults = watcher->faults;
+    return end;
+}
+
+static void keep_trace(rt_shrinker *self, uint64_t digest, const rt_trace *trace)
+{
+    if (self->kept_bytes > MAX_KEPT_BYTES || rt_trace_is_fault(trace))
+        return;
+    rt_trace *kept = RT_NEW(&self->arena, rt_trace, 1);
+    *kept = (rt_trace){.played = rt_str_copy(&self->arena, trace->played),
+                       .cuts = rt_str_copy(&self->arena, trace->cuts)};
+    self->kept_bytes += trace->played.len + trace->cuts.len;
+    rt_table_put(&self->kept_traces, rt_key_of(&digest))->value = kept;
+}
+
+rt_try_end rt_shrinker_try(rt_shrinker *self, const rt_scenario *scenario, rt_try_kind kind,
+                           const rt_trace *traces[2])
+{
+    size_t step;
+    uint64_t digest = digest_of(scenario);
+    rt_arena_reset(&self->scratch);
+    count_drafted(self, NODES_FOR_A_STEP * scenario->step_count);
+    if (rt_shrinker_is_over(self) || (kind == RT_JUDGE && was_tried(self, digest)))
+        return RT_TRY_SKIPPED;
+    if (kind == RT_ONLY_WATCH && (traces[0] = rt_table_get(&self->kept_traces, rt_key_of(&digest))))
+        return RT_TRY_PASSES;
+    if (!is_affordable(self, scenario->step_count * (kind == RT_JUDGE ? 2 : 1))) {
+        self->result.extent = RT_SHRUNK_TO_BUDGET;
+        return RT_TRY_SKIPPED;
+    }
+    if (!(kind == RT_JUDGE ? play(self, scenario, traces)
+                           : note_play(self, watch(self, scenario, traces), traces)))
+        return RT_TRY_SKIPPED;
+    keep_trace(self, digest, traces[0]);
+    if (kind == RT_ONLY_WATCH) {
+        if (!self->watcher.whole && !fails_alike(self, scenario, traces, &step))
+            rt_table_put(&self->tried, rt_key_of(&digest))->value = self;
+        return RT_TRY_PASSES;
+    }
+    if (!fails_alike(self, scenario, traces, &step))
+        return RT_TRY_PASSES;
+    adopt(self, traces, step);
+    self->result.is_edited = true;
+    if (step != RT_STEP_UNKNOWN && step + 1 < scenario->step_count) {
+        const rt_scenario cut =
+            rt_scenario_part(&self->scratch, &self->example->traces->scenario, 0, step + 1);
+        if (play(self, &cut, traces) && fails_alike(self, &cut, traces, &step))
+            adopt(self, traces, step);
+    }
+    return RT_TRY_FAILS;
 }
 
 static const rt_trace *play_around_crash(void *context, const rt_scenario *scenario)
@@ -237,6 +324,7 @@ void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_e
     *self = (rt_shrinker){.problem = problem,
                           .example = example,
                           .tried.arena = &self->arena,
+                          .kept_traces.arena = &self->arena,
                           .texts.arena = &self->arena,
                           .err = err};
     rt_failure failure = property->judge(property->context, &self->scratch, traces);
@@ -255,6 +343,18 @@ void rt_shrinker_begin(rt_shrinker *self, const rt_shrink_problem *problem, rt_e
     if (is_lone_crash(self))
         attach_before_crash(self, false);
     attach(self, &self->best, traces);
+}
+
+void rt_shrinker_resume(rt_shrinker *self, const rt_value *idle_moves)
+{
+    const rt_trace *own = self->example->traces;
+    self->idle_moves = rt_value_copy(&self->arena, idle_moves);
+    if (self->result.is_edited)
+        rt_input_tree_narrow(&self->best, &self->arena, &own->scenario);
+    if (is_lone_crash(self))
+        attach_before_crash(self, false);
+    attach(self, &self->best,
+           (const rt_trace *[]){own, self->problem->property.builds > 1 ? own + 1 : NULL});
 }
 
 /* The best was played with the dice of its parent, some unused and others missing. Forcing just
@@ -279,8 +379,11 @@ bool rt_shrinker_end(rt_shrinker *self, rt_shrink_result *result)
     if (self->best.has_dice)
         force_own_dice(self);
     *result = self->result;
+    if (self->has_left_work && result->extent == RT_SHRUNK_FULLY)
+        result->extent = RT_SHRUNK_TO_BUDGET;
     rt_input_tree_free(&self->best);
     rt_input_tree_free(&self->draft);
+    rt_checkpoints_free(self->watcher.checkpoints);
     rt_arena_free(&self->arena);
     rt_arena_free(&self->scratch);
     return !self->has_failed;

@@ -14,14 +14,19 @@ typedef struct {
     rt_example *example; /* the traces of the best */
     rt_input_tree best, draft;
     int64_t improvements;
+    bool forces_dice;
+    bool has_left_work;  /* a search has stopped so as to leave a part of the budget */
     bool has_seen_error; /* a reply with one */
     rt_arena arena;      /* for what the trees point to */
 
     /* The rest is for attempt.c alone. */
     rt_str key;
     size_t failed_at;
-    bool carries_moves, forces_dice;
-    rt_table tried, texts;
+    bool carries_moves;
+    const rt_value *idle_moves; /* see moves.h */
+    rt_runner watcher;          /* of the first build alone */
+    rt_table tried, texts, kept_traces;
+    size_t kept_bytes;
     int64_t tries, nodes_drafted;
     rt_arena scratch;
     rt_shrink_result result;
@@ -45,5 +50,21 @@ bool rt_shrinker_is_over(const rt_shrinker *self);
 rt_input_tree *rt_shrinker_draft(rt_shrinker *self, const rt_input_tree *base);
 /* Returns whether the draft fails in the same way, and so has become the best. */
 bool rt_shrinker_attempt(rt_shrinker *self);
+
+/* For a search that edits whole games, and leaves the trees alone. */
+
+typedef enum {
+    RT_JUDGE,     /* unless it has been already */
+    RT_ONLY_WATCH /* so one build is enough, or a trace that has been kept */
+} rt_try_kind;
+typedef enum { RT_TRY_SKIPPED, RT_TRY_PASSES, RT_TRY_FAILS } rt_try_end;
+
+/* Its steps' inputs are some of the example's, in order. A scenario that fails in the same way
+ * becomes the example, simpler or not, and is cut after the step that fails. For one that passes,
+ * `traces` last until the next play. */
+rt_try_end rt_shrinker_try(rt_shrinker *self, const rt_scenario *scenario, rt_try_kind kind,
+                           const rt_trace *traces[2]);
+/* Makes the best that example, once such a search is over. It must have come before any pass. */
+void rt_shrinker_resume(rt_shrinker *self, const rt_value *idle_moves);
 
 #endif

@@ -86,6 +86,10 @@ static void add_dice(attaching *self, uint32_t step)
 
 void rt_dice_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const traces[2])
 {
+    /* A crash reports no draws. If no build has any to report, those that were forced stay. */
+    bool keeps_dice = rt_trace_is_fault(traces[0]) && (!traces[1] || rt_trace_is_fault(traces[1]));
+    if (keeps_dice && !tree->has_dice && tree->scenario.forced.len)
+        return;
     rt_input_tree fresh = {tree->scenario, tree->has_moves, .has_dice = true};
     attaching self = {.texts = texts, .forced.arena = &self.arena, .tree = &fresh};
     fresh.scenario.seed = traces[0]->scenario.seed;
@@ -96,8 +100,6 @@ void rt_dice_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const 
         rt_dice_read_forced(&self.forced, &json);
     }
 
-    /* A crash reports no draws. If no build has any to report, those that were forced stay. */
-    bool keeps_dice = rt_trace_is_fault(traces[0]) && (!traces[1] || rt_trace_is_fault(traces[1]));
     size_t at = rt_input_tree_steps(tree) + 1;
     rt_input_tree_splice(&fresh, 0, 0, tree->nodes, at);
     for (uint32_t step = 0; at < tree->count; step++, at = rt_input_tree_end(tree, at)) {

@@ -64,29 +64,6 @@ void rt_pass_drop_items(rt_shrinker *self, size_t at, rt_grain grain)
         drop_runs(self, at, run, 1);
 }
 
-static bool take_shortcut(rt_shrinker *self, size_t at, size_t dropped, const rt_value *move)
-{
-    const rt_input_tree *best = &self->best;
-    range next = {at, at};
-    while (next.from < best->count && best->nodes[next.from].depth > 1)
-        next.from++;
-    for (next.to = next.from; dropped > 0 && next.to < best->count; dropped--)
-        next.to = rt_input_tree_end(best, next.to);
-    if (dropped > 0 || next.to == best->count)
-        return false;
-    draft_without(self, next)->nodes[at].value = *move;
-    return rt_shrinker_attempt(self);
-}
-
-void rt_pass_take_shortcut(rt_shrinker *self, size_t at)
-{
-    const rt_value *options = self->best.nodes[at].options;
-    for (size_t dropped = 1; options && dropped <= 2; dropped++)
-        for (size_t i = 0; i < options->count && !rt_shrinker_is_over(self); i++)
-            if (take_shortcut(self, at, dropped, options->items[i]))
-                return;
-}
-
 void rt_pass_drop_and_renumber(rt_shrinker *self, size_t at)
 {
     for (size_t item = 0, length; item < (length = droppable_length(self, at, 1));) {

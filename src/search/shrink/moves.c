@@ -6,17 +6,32 @@
 #include "core/lookup.h"
 #include "model/moves.h"
 
-static rt_input_node node_of(const rt_move *move, rt_table *texts, rt_arena *scratch)
+static const rt_value *with_first(rt_arena *arena, const rt_value *options, size_t first)
 {
-    rt_table_entry *kept = rt_table_put(texts, rt_value_json(scratch, move->options));
+    rt_value *list = rt_value_new(arena, RT_LIST);
+    rt_list_add(arena, list, options->items[first]);
+    RT_EACH (option, options)
+        if (option_at != first)
+            rt_list_add(arena, list, option);
+    return list;
+}
+
+static rt_input_node node_of(const rt_move *move, const rt_value *idle, rt_table *texts,
+                             rt_arena *scratch)
+{
+    size_t first = idle ? rt_choice_find(move->options, idle) : move->options->count;
+    bool has_idle = first < move->options->count;
+    const rt_value *ordered = has_idle ? with_first(scratch, move->options, first) : move->options;
+    rt_table_entry *kept = rt_table_put(texts, rt_value_json(scratch, ordered));
     if (!kept->value)
-        kept->value = rt_value_copy(texts->arena, move->options);
+        kept->value = rt_value_copy(texts->arena, ordered);
     const rt_value *options = kept->value;
     return (rt_input_node){.kind = RT_INPUT_MOVE,
                            .depth = 2,
                            .value = *options->items[rt_choice_find(options, move->value)],
                            .key = rt_table_put(texts, move->name)->key,
-                           .options = options};
+                           .options = options,
+                           .has_idle = has_idle};
 }
 
 static void append(rt_input_tree *tree, const rt_input_node *nodes, size_t count)
@@ -24,8 +39,8 @@ static void append(rt_input_tree *tree, const rt_input_node *nodes, size_t count
     rt_input_tree_splice(tree, tree->count, tree->count, nodes, count);
 }
 
-/* The build that got furthest, or NULL. A process that died has told of no moves. */
-static const rt_trace *furthest(const rt_trace *const traces[2])
+/* A process that died has told of no moves. */
+const rt_trace *rt_furthest_trace(const rt_trace *const traces[2])
 {
     const rt_trace *best = NULL;
     for (size_t i = 0; i < 2 && traces[i]; i++)
@@ -35,9 +50,10 @@ static const rt_trace *furthest(const rt_trace *const traces[2])
     return best;
 }
 
-void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const traces[2])
+void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_value *idle_moves,
+                     const rt_trace *const traces[2])
 {
-    const rt_trace *trace = furthest(traces);
+    const rt_trace *trace = rt_furthest_trace(traces);
     if (!trace)
         return;
     rt_arena scratch = {0};
@@ -56,7 +72,8 @@ void rt_moves_attach(rt_input_tree *tree, rt_table *texts, const rt_trace *const
             if (rt_map_get(rt_item(inputs, step), move->name) ||
                 rt_choice_find(move->options, move->value) == move->options->count)
                 continue;
-            const rt_input_node node = node_of(move, texts, &scratch);
+            const rt_input_node node =
+                node_of(move, rt_map_get(idle_moves, move->name), texts, &scratch);
             append(&fresh, &node, 1);
         }
         for (at = attached; at < end; at++)

@@ -30,6 +30,11 @@ int rt_decimals_of(const rt_value *number)
     return decimals;
 }
 
+static bool is_idle(const rt_input_node *move)
+{
+    return move->has_idle && rt_value_equal(&move->value, move->options->items[0]);
+}
+
 static int compare_values(const rt_input_node *a, const rt_input_node *b)
 {
     if (a->depth != b->depth)
@@ -38,6 +43,8 @@ static int compare_values(const rt_input_node *a, const rt_input_node *b)
         return compare_sizes(a->choice, b->choice);
     if (a->kind != b->kind)
         return compare_sizes(a->kind, b->kind);
+    if (a->kind == RT_INPUT_MOVE && is_idle(a) != is_idle(b))
+        return is_idle(b) - is_idle(a);
     if (a->kind == RT_INPUT_MOVE)
         return rt_value_order_by_bytes(&a->value, &b->value);
     if (a->kind == RT_INPUT_BOOL)

@@ -3,7 +3,8 @@
  *   1. fewer steps; or else
  *   2. fewer values in its input; or else
  *   3. the simpler value at the first place where they part; or else
- *   4. fewer moves, or the earlier option at the first place where they part; or else
+ *   4. fewer moves, or at the first place where they part, a move that does nothing, such as
+ *      "pass", or else the earlier option; or else
  *   5. fewer dice, or the simpler die at the first place where they part.
  *
  * Among values, a list that ends is simpler than one that goes on, an earlier choice than a later,

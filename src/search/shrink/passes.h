@@ -27,9 +27,6 @@ void rt_pass_move_items(rt_shrinker *self, size_t at);
 /* Puts items, or fields of the same kind, in order. */
 void rt_pass_reorder(rt_shrinker *self, size_t at);
 
-/* Drops the step or two after a move, and tries each other option for that move. */
-void rt_pass_take_shortcut(rt_shrinker *self, size_t at);
-
 /* values.c */
 
 /* Gives runs of values and dice their simplest value. */

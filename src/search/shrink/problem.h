@@ -21,8 +21,15 @@ typedef struct {
     const rt_entry *entry; /* candidates are what it could make, less some steps; or NULL */
     bool only_cuts;        /* nothing is to be tried but cutting steps off the end */
     bool asks_ending;      /* a trace is to tell whether its game ended at the very last step */
+    size_t steps_to_beat;  /* or 0. A long game that is not shortened below it is left at that */
+    size_t rank;           /* its place in the report, from 0; see rt_spare_steps() */
     double effort;         /* or 0, for 1 */
 } rt_shrink_problem;
+
+static inline double rt_shrink_effort(const rt_shrink_problem *problem)
+{
+    return problem->effort > 0 ? problem->effort : 1;
+}
 
 typedef struct {
     bool is_edited; /* beyond a cut */

@@ -7,6 +7,8 @@
 #include "search/shrink/shrink.h"
 
 #include "model/compare.h"
+#include "run/budget.h"
+#include "search/shorten/shorten.h"
 #include "search/shrink/passes.h"
 
 typedef void pass(rt_shrinker *self, size_t at);
@@ -52,19 +54,33 @@ static void sweep(rt_shrinker *self)
         apply(self, fine_passes[i], EVERYWHERE);
 }
 
+static size_t length_of(const rt_shrinker *self)
+{
+    return self->example->traces->scenario.step_count;
+}
+
+/* Simpler dice and values leave a game nothing to spare, so it is shortened before it gets them. */
+static void simplify(rt_shrinker *self)
+{
+    size_t to_beat = self->problem->steps_to_beat;
+    rt_shorten(self);
+    if (to_beat && length_of(self) > RT_MAX(to_beat, RT_SHORT_GAME_STEPS))
+        return;
+    for (int64_t before = -1; before < self->improvements;) {
+        before = self->improvements;
+        sweep(self);
+        if (before == self->improvements)
+            apply(self, rt_pass_scan, EVERYWHERE);
+    }
+}
+
 RT_MUST_USE static bool shrink(const rt_shrink_problem *problem, rt_example *example,
                                rt_shrink_result *result, bool *has_seen_error, rt_error *err)
 {
     rt_shrinker self;
     rt_shrinker_begin(&self, problem, example, err);
-    for (int64_t before = -1; !problem->only_cuts && before < self.improvements;) {
-        before = self.improvements;
-        sweep(&self);
-        if (before == self.improvements)
-            apply(&self, rt_pass_take_shortcut, EVERYWHERE);
-        if (before == self.improvements)
-            apply(&self, rt_pass_scan, EVERYWHERE);
-    }
+    if (!problem->only_cuts)
+        simplify(&self);
     bool ok = rt_shrinker_end(&self, result);
     *has_seen_error = self.has_seen_error;
     return ok;
@@ -102,12 +118,26 @@ static void copy_example(const rt_shrink_problem *problem, rt_example *to, const
                            from->traces, problem->property.builds > 1 ? from->traces + 1 : NULL});
 }
 
+static int64_t spare_steps(const rt_shrink_problem *problem, const rt_example *example)
+{
+    const rt_property *property = &problem->property;
+    const rt_trace *traces[2] = {example->traces,
+                                 property->builds > 1 ? example->traces + 1 : NULL};
+    rt_arena arena = {0};
+    size_t step = property->judge(property->context, &arena, traces).step;
+    rt_arena_free(&arena);
+    return rt_spare_steps(step == RT_STEP_UNKNOWN ? traces[0]->scenario.step_count : step + 1,
+                          property->builds, problem->rank, rt_shrink_effort(problem));
+}
+
 bool rt_shrink(const rt_shrink_problem *problem, rt_example *example, rt_shrink_result *result,
                rt_error *err)
 {
     rt_example shrunk = {0};
     bool has_seen_error, is_real = true;
     copy_example(problem, &shrunk, example);
+    int64_t spare = spare_steps(problem, example);
+    rt_runner_extend(problem->runner, spare);
     rt_runner_survive_errors(problem->runner, true);
     bool ok = shrink(problem, &shrunk, result, &has_seen_error, err);
     rt_runner_survive_errors(problem->runner, false);
@@ -115,5 +145,7 @@ bool rt_shrink(const rt_shrink_problem *problem, rt_example *example, rt_shrink_
     if (ok && is_real)
         copy_example(problem, example, &shrunk);
     rt_arena_free(&shrunk.arena);
-    return ok && (is_real || shrink(problem, example, result, &has_seen_error, err));
+    ok = ok && (is_real || shrink(problem, example, result, &has_seen_error, err));
+    rt_runner_extend(problem->runner, -RT_MIN(spare, rt_runner_steps_left(problem->runner)));
+    return ok;
 }

@@ -4,6 +4,7 @@
 #include "core/digest.h"
 #include "input/template_query.h"
 #include "model/replay.h"
+#include "run/budget.h"
 #include "search/shrink/dice.h"
 #include "search/shrink/order.h"
 #include "search/shrink/shrink.h"
@@ -39,8 +40,9 @@ static rt_work_end play_once(void *context, const rt_scenario *scenario, const r
     if (self->stops_after && (int64_t)known == self->stops_after)
         return RT_WORK_STOPPED;
     rt_table_put(&self->played,
-                 rt_str_of(rt_format(&arena, "%.*s%.*s%.*s", RT_FMT(scenario->given),
-                                     RT_FMT(scenario->steps), RT_FMT(scenario->forced))));
+                 rt_str_of(rt_format(&arena, "%llx%.*s%.*s%.*s", (unsigned long long)scenario->seed,
+                                     RT_FMT(scenario->given), RT_FMT(scenario->steps),
+                                     RT_FMT(scenario->forced))));
     REQUIRE(self->played.count > known, "played twice: %.*s", RT_FMT(scenario->steps));
     return rt_runner_play_one(self->runner, scenario, traces, error);
 }
@@ -77,7 +79,8 @@ static shrinking shrink_within(rule *play, const rt_corpus *corpus, int64_t max_
                                        .play = play_once,
                                        .context = &watch,
                                        .runner = &runner,
-                                       .entry = corpus->entries};
+                                       .entry = corpus->entries,
+                                       .rank = RT_NO_RANK};
     rt_trace trace = play_inner(play, &done.found);
     rt_example example = {0};
     rt_example_set(&example, (const rt_trace *[]){&trace, NULL});

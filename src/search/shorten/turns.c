@@ -1,0 +1,221 @@
+#include "search/shorten/turns.h"
+
+#include "core/lookup.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_ROUND = 12,
+    IDLE_STEPS = 4 * LONGEST_ROUND, /* in which a round is looked for */
+    ONE_IN_OFFERED = 6,             /* steps at least, for an idle move: a round may have phases */
+    FEWEST_OFFERS = 3,
+    MOST_PLAYERS = 4,
+    WINS_FOR_FIT = 20, /* the tries that it is worth, if the example fits one way better */
+};
+
+/* Each is a factor by which one figure must beat another, so that it is not by chance. */
+static const double SLIGHTLY_MORE = 1.03, MORE = 1.12, FAR_MORE = 1.5;
+static const double FOR_SAME_OPTIONS =
+    4; /* columns, that it is worth if a player is offered the same again */
+
+/* With no move, how often the choice was asked. */
+static size_t *offers_of(rt_turns *self, rt_str name, const rt_value *move)
+{
+    self->key.len = 0;
+    rt_buf_add(&self->key, name);
+    rt_buf_putc(&self->key, '\0');
+    if (move)
+        rt_json_write(&self->key, move);
+    rt_table_entry *entry = rt_table_put(&self->offers, rt_buf_str(&self->key));
+    return entry->value ? entry->value : (entry->value = RT_NEW(self->offers.arena, size_t, 1));
+}
+
+static const rt_value *most_offered(rt_turns *self, rt_str name, const rt_value *options)
+{
+    const rt_value *best = rt_item(options, 0);
+    RT_EACH (option, options)
+        best = *offers_of(self, name, option) > *offers_of(self, name, best) ? option : best;
+    return best;
+}
+
+const rt_member *rt_awaited_move(rt_turns *self, const rt_step *step)
+{
+    for (size_t i = 0; step->choices && i < step->choices->count; i++) {
+        const rt_member *move = &step->choices->members[i];
+        const rt_value *options = rt_map_get(step->options, move->key);
+        size_t offers = *offers_of(self, move->key, move->value);
+        if (rt_length(options) > 1 &&
+            (offers * ONE_IN_OFFERED < *offers_of(self, move->key, NULL) ||
+             offers < FEWEST_OFFERS ||
+             MORE * (double)offers <
+                 (double)*offers_of(self, move->key, most_offered(self, move->key, options))))
+            return move;
+    }
+    return NULL;
+}
+
+static void count_offers(rt_turns *self, rt_steps game)
+{
+    for (const rt_step *step = game.at; step < game.at + game.count; step++) {
+        for (size_t i = 0; step->options && i < step->options->count; i++) {
+            const rt_member *choice = &step->options->members[i];
+            ++*offers_of(self, choice->key, NULL);
+            RT_EACH (option, choice->value)
+                ++*offers_of(self, choice->key, option);
+        }
+    }
+}
+
+/* A step that has one option takes it anyway, so it is the others that count. */
+static void find_idle_moves(rt_turns *self, rt_steps game)
+{
+    rt_arena *arena = self->offers.arena;
+    for (const rt_step *step = game.at; step < game.at + game.count; step++) {
+        for (size_t i = 0; step->options && i < step->options->count; i++) {
+            rt_str name = step->options->members[i].key;
+            const rt_value *options = step->options->members[i].value;
+            const rt_value *idle = most_offered(self, name, options);
+            const rt_value *known = rt_map_get(self->idle_moves, name);
+            if (options->count > 1 &&
+                (!known || *offers_of(self, name, idle) > *offers_of(self, name, known)))
+                rt_map_put(arena, self->idle_moves, rt_str_copy(arena, name),
+                           rt_value_copy(arena, idle));
+        }
+    }
+}
+
+/* Whether it is offered in nearly every step that has a choice, and no other move is. */
+static bool stands_alone(rt_turns *self, rt_steps game, const rt_member *idle)
+{
+    size_t with = 0, without = 0, own = *offers_of(self, idle->key, idle->value);
+    for (const rt_step *step = game.at; step < game.at + game.count; step++) {
+        const rt_value *options = rt_map_get(step->options, idle->key);
+        if (rt_length(options) > 1)
+            ++*(rt_step_offers(step, idle->key, idle->value) ? &with : &without);
+        RT_EACH (option, rt_length(options) > 1 ? options : NULL)
+            if (*offers_of(self, idle->key, option) == own && !rt_value_equal(option, idle->value))
+                return false;
+    }
+    return without * ONE_IN_OFFERED < with;
+}
+
+/* How unlike two steps are, in what they offer and in which fields they raise. */
+static size_t count_unlike(const rt_shortener *search, const rt_played *game, size_t a, size_t b)
+{
+    const rt_value *options[2] = {game->steps.at[a].options, game->steps.at[b].options};
+    rt_position_row from[2] = {rt_played_position(search, game, a),
+                               rt_played_position(search, game, b)};
+    rt_position_row to[2] = {rt_played_position(search, game, a + 1),
+                             rt_played_position(search, game, b + 1)};
+    size_t count = options[0] && options[1] && !rt_value_equal(options[0], options[1]);
+    for (size_t i = RT_FIRST_FIELD; i < search->columns.count; i++)
+        count += (to[0][i] > from[0][i]) != (to[1][i] > from[1][i]);
+    return count;
+}
+
+/* The best game, in which the players go idle at `from` and every step has the same dice. */
+static rt_played play_idle(rt_shortener *search, rt_turns *self, size_t from)
+{
+    const rt_steps best = search->best.steps;
+    rt_script script = rt_open_script(search, &search->scratch, from + IDLE_STEPS);
+    rt_played game;
+    size_t donor = best.count - 1;
+    while (donor > 1 && (!best.at[donor].draw_count || rt_awaited_move(self, &best.at[donor])))
+        donor--;
+    memcpy(script.steps.at, search->script.steps.at, from * sizeof *script.steps.at);
+    for (size_t step = from; step < script.steps.count; step++) {
+        rt_copy_step(search, &script, step, &best.at[donor]);
+        script.steps.at[step].moves = self->idle_moves;
+    }
+    rt_shortener_try(search, &script, RT_ONLY_WATCH, &game);
+    return game;
+}
+
+/* The shortest distance at which idle steps repeat. It is looked for late in the example, when the
+ * players differ in what they have. */
+static size_t find_round(rt_shortener *search, rt_turns *self)
+{
+    size_t length = rt_best_length(search), round = 1;
+    size_t from = RT_MAX(length - RT_MIN(length, IDLE_STEPS), length / 4);
+    const rt_played game = search->has_freedom ? play_idle(search, self, from) : search->best;
+    from++;
+    size_t end = rt_steps_finished(game.steps);
+    double least = INFINITY;
+    for (size_t lag = 1; lag <= LONGEST_ROUND && from + 2 * lag <= end; lag++) {
+        double unlike = 0;
+        for (size_t step = from; step + lag < end; step++)
+            unlike += (double)count_unlike(search, &game, step, step + lag);
+        unlike = (unlike + 1) / (double)(end - lag - from);
+        if (unlike * FAR_MORE < least) {
+            least = unlike;
+            round = lag;
+        }
+    }
+    return round;
+}
+
+/* How well a step's slot in a round tells what it offers, whether it rolls, and which way it moves
+ * each column. It counts the pairs of steps that agree, so that more slots gain nothing by chance.
+ */
+static double regularity(rt_shortener *search, rt_turns *self, size_t round, bool ends_turn)
+{
+    size_t width = 2 * search->columns.count;
+    double *counts = RT_NEW(&search->scratch, double, round *width), sum = 0;
+    double steps[LONGEST_ROUND] = {0}, last_offered[LONGEST_ROUND] = {0};
+    for (size_t step = 0, slot = 0; step + 1 < search->best.steps.count; step++) {
+        const rt_step *played = &search->best.steps.at[step];
+        rt_position_row from = rt_played_position(search, &search->best, step);
+        rt_position_row to = rt_played_position(search, &search->best, step + 1);
+        double *row = counts + slot * width;
+        steps[slot]++;
+        sum += FOR_SAME_OPTIONS * (from[RT_OFFERED] == last_offered[slot]);
+        last_offered[slot] = from[RT_OFFERED];
+        row[played->draw_count > 0]++;
+        for (size_t i = RT_ASKED; i < search->columns.count; i++)
+            row[2 * i + (to[i] > from[i])] += to[i] != from[i];
+        slot = (slot + (ends_turn || !rt_awaited_move(self, played))) % round;
+    }
+    for (size_t i = 0; i < round * width; i++)
+        sum += counts[i] > 1 ? counts[i] * (counts[i] - 1) / (steps[i / width] - 1) : 0;
+    return sum;
+}
+
+/* Idle players may look alike, so the round may be a multiple of the one that was found. */
+static void fit_to_example(rt_shortener *search, rt_turns *self)
+{
+    double best[2] = {0};
+    for (size_t unit = self->round, round = unit;
+         round <= RT_MIN(MOST_PLAYERS * unit, LONGEST_ROUND); round += unit) {
+        double own[2] = {regularity(search, self, round, false),
+                         regularity(search, self, round, true)};
+        if (fmax(own[0], own[1]) > MORE * fmax(best[0], best[1])) {
+            memcpy(best, own, sizeof own);
+            self->round = round;
+        }
+    }
+    for (size_t i = 0; i < 2; i++)
+        if (best[i] > SLIGHTLY_MORE * best[!i] || (self->round == 1 && i == 0))
+            self->ends_turn.wins[i] = WINS_FOR_FIT;
+}
+
+rt_turns rt_turns_of(rt_shortener *search)
+{
+    rt_turns self = {.offers.arena = &search->arena,
+                     .idle_moves = rt_value_new(&search->arena, RT_MAP)};
+    count_offers(&self, search->best.steps);
+    find_idle_moves(&self, search->best.steps);
+    self.plain_moves = rt_value_new(&search->arena, RT_MAP);
+    for (size_t i = 0; i < self.idle_moves->count; i++) {
+        const rt_member *idle = &self.idle_moves->members[i];
+        if (stands_alone(&self, search->best.steps, idle))
+            rt_map_append(&search->arena, self.plain_moves, idle->key, idle->value);
+    }
+    self.round = find_round(search, &self);
+    fit_to_example(search, &self);
+    return self;
+}
+
+void rt_turns_free(rt_turns *self)
+{
+    rt_buf_free(&self->key);
+}
