@@ -60,6 +60,7 @@ _MAX_SPAN_BITS = 53
 _MAX_SPAN = 1 << _MAX_SPAN_BITS
 _MAX_DRAWS = 2_000_000
 _N_OF_A_CHOICE = 2**32 - 1
+_BOT_SEED_MASK = 0x626f74  # "bot"
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
 _MOST_WAITING_LINES = 64  # so that a long function's marks take no more than linear room
@@ -78,6 +79,10 @@ def _mix(z: int) -> int:
     z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9 & _MASK
     z = (z ^ z >> 27) * 0x94d049bb133111eb & _MASK
     return z ^ z >> 31
+
+
+def _key_of(seed: int) -> int:
+    return _mix(seed + 0x9e3779b97f4a7c15)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -174,12 +179,61 @@ def _equals(option: Any, value: Any) -> bool:
     return _rank(option) == _rank(value)
 
 
+# ---- Weights ----
+
+def _scale_decimals(weights: list[float]) -> list[int]:
+    """Whole numbers in the same proportion, by the steps that the specification gives."""
+    def rounded(scale: float) -> list[int]:
+        return [max(1, int(min(each * scale, _MAX_SPAN) + 0.5)) if each else 0 for each in weights]
+
+    scale = 1.0
+    while sum(whole := rounded(scale)) >= _MAX_SPAN:
+        scale /= 10
+    while ([each / scale for each in whole] != weights
+           and sum(finer := rounded(scale * 10)) < _MAX_SPAN):
+        scale, whole = scale * 10, finer
+    divisor = math.gcd(*whole)
+    return [each // divisor for each in whole]
+
+
+def _read_weights(kind: str, label: str, weights: Iterable[Any]) -> list[int]:
+    numbers = [each if type(each) is int else _from_numpy(each) for each in weights]
+    try:
+        numbers = list(map(operator.index, numbers))
+    except TypeError:
+        if not all(map(math.isfinite, numbers)):
+            raise ValueError(f'the {kind} "{label}" has a weight that is not finite') from None
+        if min(numbers) >= 0:
+            has_decimals = any(each % 1 for each in numbers)
+            numbers = _scale_decimals([*map(float, numbers)]) if has_decimals else [
+                *map(int, numbers)]
+    if min(numbers, default=0) < 0:
+        raise ValueError(f'the {kind} "{label}" has a negative weight')
+    return numbers
+
+
+def _weigh(name: str, ranks: list[Any], weights: Iterable[float]) -> list[int]:
+    """The weights of a choice's sorted, distinct options. `ranks` are of the options as listed."""
+    whole = _read_weights("choice", name, weights)
+    if len(whole) != len(ranks):
+        raise ValueError(f'the choice "{name}" has {len(ranks)} options and {len(whole)} weights')
+    if not 0 < sum(whole) <= _MAX_SPAN:
+        raise ValueError(f'the weights of the choice "{name}" add up to 0 or to more than 2^53')
+    sums = dict.fromkeys(sorted(ranks), 0)
+    for rank, weight in zip(ranks, whole):
+        sums[rank] += weight
+    return list(sums.values())
+
+
 # ---- Failures ----
 
+def _summary(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
+
+
 def _write_error(error: BaseException) -> bytes:
-    """Call it while `error` is being handled."""
-    summary = f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
-    return b'"error":' + _write_message(f"{summary}\n{traceback.format_exc().rstrip()}")
+    trace = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+    return b'"error":' + _write_message(f"{_summary(error)}\n{trace.rstrip()}")
 
 
 def _is_the_games(frame: FrameType) -> bool:
@@ -188,18 +242,23 @@ def _is_the_games(frame: FrameType) -> bool:
     return not (is_standard or file.startswith("<") or frame.f_globals is globals())
 
 
-def _site(error: BaseException) -> str:
-    """The type of `error`, and the innermost line of the game's that it came through.
+def _site(*errors: Any) -> str:
+    """The type of an error, and the innermost line of the game's that it came through.
 
     A file is named from its package down, which is the same in every checkout.
     """
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if _is_the_games(frame):
-            package = frame.f_globals.get("__package__")
-            folder = package.replace(".", "/") + "/" if package else ""
-            file = os.path.basename(frame.f_code.co_filename)
-            return f"{type(error).__name__} at {folder}{file}:{line}"
-    return type(error).__name__
+    for error in errors:
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+            if _is_the_games(frame):
+                package = frame.f_globals.get("__package__")
+                folder = package.replace(".", "/") + "/" if package else ""
+                file = os.path.basename(frame.f_code.co_filename)
+                return f"{type(error).__name__} at {folder}{file}:{line}"
+    return type(errors[0]).__name__
+
+
+def _write_failure(error: BaseException, step: int, site: str) -> bytes:
+    return b'%b,"step":%d,"site":%b' % (_write_error(error), step, _write_message(site))
 
 
 # ---- A scenario ----
@@ -222,6 +281,15 @@ class _StepsAndOneMore(list[Input]):
             yield step
 
 
+class _Bot:
+    """One call of a bot, with its own stream of dice."""
+
+    def __init__(self, seed: int, name: str, step: int) -> None:
+        self.key = _key_of(seed ^ _BOT_SEED_MASK) ^ _hash_and_json(name)[0]
+        self.step, self.rolls = step, 0
+        self.failure: Exception | None = None
+
+
 class Play:
     """What a rule plays with: the steps, the dice and the players' choices.
 
@@ -233,7 +301,7 @@ class Play:
         self.steps: list[Input] = request.get("steps") or [{}]
         self._step_count = len(self.steps)
         self.seed = int(request["seed"], 16)  # for an engine that keeps its own generator
-        self._key = _mix(self.seed + 0x9e3779b97f4a7c15)
+        self._key = _key_of(self.seed)
         self._offset: int = request.get("offset") or 0
         self._forced = {(step, label, n): value
                         for step, label, n, value in request.get("forced") or ()}
@@ -244,8 +312,10 @@ class Play:
         self._preferred = {(step, name): value
                            for step, name, value in request.get("preferred") or ()}
         self._is_brief = request.get("brief") is True
+        self._is_even = request.get("even") is True
+        self._bot: _Bot | None = None  # one that fails stays, even if the game catches the error
         self._chosen: set[tuple[int, str]] = set()
-        self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes and states
+        self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes, states and so on
         self._lines = _watch.steps if _watch and request.get("lines") is True else None
         self._save: Callable[[], Input] | None = None
         self._saved_steps = frozenset(request.get("save") or ())
@@ -268,34 +338,43 @@ class Play:
         n, d = _whole(n), _whole(d)
         return self._draw(label, 0, d - 1, b",[%d]" % n if 0 < n < d else b",[]") < n
 
-    def pick(self, label: str, weights: Iterable[int]) -> int:
+    def pick(self, label: str, weights: Iterable[float]) -> int:
         """An index into `weights`, in proportion to them. None is negative, and one is positive."""
-        weights = [_whole(weight) for weight in weights]
-        if min(weights, default=0) < 0:
-            raise ValueError(f'the pick "{label}" has a negative weight')
-        sums, total = list(accumulate(weights)), sum(weights)
+        whole = _read_weights("pick", label, weights)
+        sums, total = list(accumulate(whole)), sum(whole)
         cuts = b",".join(b"%d" % cut for cut in dict.fromkeys(sums) if 0 < cut < total)
         return bisect_right(sums, self._draw(label, 0, total - 1, b",[%b]" % cuts))
 
-    def choose(self, name: str, options: Iterable[_T]) -> _T:
+    def choose(self, name: str, options: Iterable[_T], *, weights: Iterable[float] | None = None,
+               bot: Callable[[list[_T]], _T] | None = None) -> _T:
         """A player's decision among the legal options, which are JSON values.
 
         If the step's input has `name`, that is the choice, and one that is not among the options
-        rejects the step. Otherwise the kit picks evenly, whatever the order of the options.
+        rejects the step. Otherwise the kit picks: by `weights`, which has one for each option, or
+        by asking `bot`, or else evenly. What a bot rolls, chooses or notes is no part of the game.
         """
         step = len(self._finished)
-        if self._is_brief and (step, name) in self._preferred and name not in self.step:
+        if weights is not None or bot is not None:
+            if weights is not None and bot is not None:
+                raise ValueError(f'the choice "{name}" has both weights and a bot')
+            options = list(options)
+        if (self._is_brief and (step, name) in self._preferred and name not in self.step
+                and not self._bot):
             options, wanted = list(options), self._preferred[step, name]
             options = next(([each] for each in reversed(options) if _equals(each, wanted)), options)
         by_rank = {_rank(option): option for option in options}
         if not by_rank:
             raise ValueError(f'the choice "{name}" has no options')
+        ordered = [by_rank[rank] for rank in sorted(by_rank)]
+        if self._bot:
+            shares = [1] * len(ordered) if weights is None else _weigh(
+                name, [*map(_rank, options)], weights)
+            return ordered[self.pick(name, shares)]
         if step == self._step_count:
             raise RuntimeError(f'the choice "{name}" comes after the last step')
         if (step, name) in self._chosen:
             raise RuntimeError(f'the choice "{name}" is asked for twice in one step')
         self._chosen.add((step, name))
-        ordered = [by_rank[rank] for rank in sorted(by_rank)]
         if name in self.step:
             if _rank(self.step[name]) not in by_rank:
                 self._report(b"choices", step, name, ordered, len(self._draws))
@@ -303,14 +382,22 @@ class Play:
             chosen = by_rank[_rank(self.step[name])]
         elif (step, name) in self._preferred:
             chosen = by_rank.get(_rank(self._preferred[step, name]), ordered[0])
+        elif bot is not None and not self._is_even:
+            chosen = self._ask(bot, name, list(options), by_rank)
+        elif weights is not None and not self._is_even:
+            shares = _weigh(name, [*map(_rank, options)], weights)
+            self._report(b"weights", step, name, shares)
+            chosen = ordered[bisect_right([*accumulate(shares)], self._open(name, sum(shares)))]
         else:
-            chosen = ordered[self._below(len(ordered), _hash_and_json(name)[0], _N_OF_A_CHOICE)]
+            chosen = ordered[self._open(name, len(ordered))]
         self._report(b"choices", step, name, ordered, len(self._draws), chosen)
         return chosen
 
     def note(self, text: str) -> None:
         """A line of narration for this step. It is shown with examples, and never compared."""
-        self._report(b"notes", self._step_in_hand(), str(text).encode(errors="replace").decode())
+        if not self._bot:
+            text = str(text).encode(errors="replace").decode()
+            self._report(b"notes", self._step_in_hand(), text)
 
     def state(self, save: Callable[[], Input]) -> None:
         """`save` returns the `given` from which the game would go on after the step just played.
@@ -319,7 +406,27 @@ class Play:
         """
         if not callable(save):
             raise TypeError(f"play.state takes a function that returns the state, not {save!r}")
-        self._save = save
+        if not self._bot:
+            self._save = save
+
+    def _ask(self, bot: Callable[[list[_T]], _T], name: str, options: list[_T],
+             by_rank: Mapping[Any, _T]) -> _T:
+        call = self._bot = _Bot(self.seed, name, len(self._finished))
+        marks_of_the_step = _Mark.take()
+        try:
+            answer = bot(options)
+            if (rank := _rank(answer)) not in by_rank:
+                raise ValueError(f"it returned {answer!r}, which is not among the options")
+        except (Exception, SystemExit) as error:
+            call.failure = RuntimeError(f'the bot of the choice "{name}" failed: {_summary(error)}')
+            raise call.failure from error
+        finally:
+            self._report(b"bots", call.step, name, call.rolls)
+            _Mark.take()
+            for mark in marks_of_the_step:
+                mark.fire()
+        self._bot = None
+        return by_rank[rank]
 
     def _report(self, key: bytes, *entry: object) -> None:
         self._lists.setdefault(key, []).append(_write_value(entry))
@@ -332,15 +439,21 @@ class Play:
     def _step_in_hand(self) -> int:
         return min(len(self._finished), self._step_count - 1)
 
-    def _below(self, span: int, label_hash: int, n: int) -> int:
+    def _below(self, span: int, key: int, n: int) -> int:
         step = self._offset + len(self._finished)
-        return _mix(_mix(self._key ^ label_hash) + (step << 32 | n)) * span >> 64
+        return _mix(_mix(key) + (step << 32 | n)) * span >> 64
+
+    def _open(self, name: str, span: int) -> int:
+        return self._below(span, self._key ^ _hash_and_json(name)[0], _N_OF_A_CHOICE)
 
     def _draw(self, label: str, lo: int, hi: int, cuts: bytes) -> int:
         step = len(self._finished)
         if not (_INT64_MIN <= lo <= hi <= _INT64_MAX and hi - lo < _MAX_SPAN):
             raise ValueError(
                 f'the roll "{label}" has the range {lo}..{hi}, which is empty or too wide')
+        if self._bot:
+            self._bot.rolls += 1
+            return lo + self._below(hi - lo + 1, self._bot.key, self._bot.rolls - 1)
         if step == self._step_count:
             raise RuntimeError(f'the roll "{label}" comes after the last step')
         self._draw_count += 1
@@ -352,7 +465,7 @@ class Play:
 
         value: int | None = self._forced.get((step, label, n))
         if value is None or not lo <= value <= hi:
-            value = lo + self._below(hi - lo + 1, label_hash, n)
+            value = lo + self._below(hi - lo + 1, self._key ^ label_hash, n)
         self._draws.append(b"[%b,%d,%d,%d%b]" % (label_json, lo, hi, value, cuts))
         return value
 
@@ -418,13 +531,14 @@ class Play:
             ending = b',"rejected":' + _write_message(str(rejection))
         except (Exception, SystemExit) as error:
             self._report_lines(self._step_in_hand())
-            return b'%b,"step":%d,"site":%b' % (
-                _write_error(error), self._step_in_hand(), _write_message(_site(error)))
+            return _write_failure(error, self._step_in_hand(), _site(error))
         return b'"steps":[%b]%b' % (b",".join(self._finished), ending)
 
     def _run(self, rule: Rule, given: Input) -> bytes:
         """Plays the scenario, and returns the fields of its reply."""
         fields = self._play(rule, given)
+        if self._bot and (failure := self._bot.failure):
+            fields = _write_failure(failure, self._bot.step, _site(failure.__cause__, failure))
         for key, entries in self._lists.items():
             fields += b',"%b":[%b]' % (key, b",".join(entries))
         if self._history.unsaved:
@@ -509,6 +623,10 @@ def _history() -> _History:
     return _play_in_hand._history if _play_in_hand else _idle_history
 
 
+def _a_bot_runs() -> bool:
+    return _play_in_hand is not None and _play_in_hand._bot is not None
+
+
 def _caller_name() -> str:
     """The nearest function of the game's that has a name: no lambda, and no comprehension."""
     frame = sys._getframe()
@@ -569,12 +687,15 @@ class Random(random.Random):
     Each draw is labelled with the calling function's name. Outside a scenario, as while tables are
     built on import, every process gets the same sequence. The first use of a seed changes nothing.
     After the same seed again, after `setstate`, or in a copy, the same calls give the same values.
+    While a bot runs, every value is the bot's next, and no generator of the game's is changed.
     """
 
     _state = 0
     _state_in: _History | None = None  # nothing is remembered until there is a seed or a state
 
     def seed(self, a: Any = None, version: int = 2) -> None:
+        if _a_bot_runs():
+            return
         self._state_in = None
         if a is not None:
             _real.seed(a, version)  # which takes 5, -5 and 5.0 for one seed
@@ -582,24 +703,30 @@ class Random(random.Random):
 
     def getstate(self) -> tuple[Any, ...]:
         if self._state_in is not _history():
+            if _a_bot_runs():
+                return self.VERSION, (), None
             self._state, self._state_in = _history().new_state(), _history()
         return self.VERSION, (self._state,), None
 
     def setstate(self, state: tuple[Any, ...]) -> None:
-        self._state, self._state_in = sum(state[1]), _history()  # a real generator's will do too
-        _history().avoid(self._state)
+        if _a_bot_runs() and "_state_in" in vars(self):
+            return  # but a bot's new copy takes the state, since the game may be restored from it
+        self._state = sum(state[1])  # a real generator's will do too
+        self._state_in = _history() if state[1] else None
+        if not _a_bot_runs():
+            _history().avoid(self._state)
 
     def _roll(self, lo: int, hi: int) -> int:
         if hi - lo >= _MAX_SPAN or lo < _INT64_MIN or hi > _INT64_MAX:
             bits = (hi - lo).bit_length() + 64  # so many that scaling them has no bias to speak of
             return lo + (self.getrandbits(bits) * (hi - lo + 1) >> bits)
-        if self._state_in is not _history():
+        if self._state_in is not _history() or _a_bot_runs():
             return _roll(lo, hi)
         self._state += 1
         return _history().roll(self._state, lo, hi)
 
     def _pick(self, weights: list[int]) -> int:
-        if self._state_in is not _history():
+        if self._state_in is not _history() or _a_bot_runs():
             return _pick(weights)
         self._state += 1
         return _history().pick(self._state, weights)

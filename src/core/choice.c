@@ -35,13 +35,44 @@ size_t rt_choice_find(const rt_value *options, const rt_value *value)
     return at;
 }
 
+int64_t rt_choice_total(const rt_value *weights, size_t count)
+{
+    const int64_t most = INT64_C(1) << 53; /* the widest range of the dice function */
+    int64_t total = 0;
+    if (!rt_value_is(weights, RT_LIST) || weights->count != count)
+        return 0;
+    for (size_t i = 0; i < count; i++) {
+        const rt_value *weight = weights->items[i];
+        if (weight->type != RT_INT || weight->integer < 0 || weight->integer > most - total)
+            return 0;
+        total += weight->integer;
+    }
+    return total;
+}
+
+size_t rt_choice_locate(const rt_value *weights, int64_t value)
+{
+    size_t at = 0;
+    while (value >= weights->items[at]->integer)
+        value -= weights->items[at++]->integer;
+    return at;
+}
+
+static size_t open_choice(const rt_choice *choice)
+{
+    size_t count = choice->options->count;
+    int64_t total = choice->weights ? rt_choice_total(choice->weights, count) : (int64_t)count;
+    int64_t value =
+        rt_dice_value(choice->seed, choice->step, choice->name, UINT32_MAX, 0, total - 1);
+    return choice->weights ? rt_choice_locate(choice->weights, value) : (size_t)value;
+}
+
 const rt_value *rt_choice_make(const rt_choice *choice)
 {
     const rt_value *options = choice->options;
     const rt_value *named = choice->supplied ? choice->supplied : choice->preferred;
     if (!named)
-        return options->items[rt_dice_value(choice->seed, choice->step, choice->name, UINT32_MAX, 0,
-                                            (int64_t)options->count - 1)];
+        return options->items[open_choice(choice)];
     size_t at = rt_choice_find(options, named);
     return at < options->count ? options->items[at] : choice->supplied ? NULL : options->items[0];
 }

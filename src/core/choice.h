@@ -18,7 +18,15 @@ typedef struct {
     const rt_value *options;   /* sorted, and not empty */
     const rt_value *supplied;  /* by the step's input, or NULL */
     const rt_value *preferred; /* by the request, or NULL */
+    const rt_value *weights;   /* one for each option, or NULL for an even pick */
 } rt_choice;
+
+/* The sum of a list of weights. It is 0 unless they are `count` whole numbers, none is negative,
+ * and the sum is at most 2^53. A choice takes only weights whose sum is not 0. */
+int64_t rt_choice_total(const rt_value *weights, size_t count);
+
+/* The position of the first weight whose running sum is above `value`, which is below the total. */
+size_t rt_choice_locate(const rt_value *weights, int64_t value);
 
 /* One of the options. NULL if the one that was supplied is not among them. */
 const rt_value *rt_choice_make(const rt_choice *choice);

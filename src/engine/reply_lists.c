@@ -93,7 +93,8 @@ const char *rt_reply_wrong_choice(const rt_reply_lists *lists, rt_arena *arena,
                             move->name,
                             move->options,
                             rt_map_get(inputs->items[move->step], move->name),
-                            rt_preferred_find(arena, preferred, move->step, move->name)};
+                            rt_preferred_find(arena, preferred, move->step, move->name),
+                            NULL};
         bool is_open = !choice.supplied && !choice.preferred;
         if (is_open && own_dice)
             choice.preferred = move->value;

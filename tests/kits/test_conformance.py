@@ -193,7 +193,7 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
     ("{file}:{line}", "{file}", "one site each"),
     ('greeting["dice"] = dice', "pass", "the greeting"),
     ('{"id":%d,%b}', '{"id":%d,,%b}', "is not JSON"),
-    (" and name not in self.step:", ":", "two of the input's"),
+    (" and name not in self.step\n", "\n", "two of the input's"),
     ("self._offset + len", "len", "the offset 16"),
     ("filter(bytes.strip, lines)", "[]", "sent 1 of"),
     ("self._report_lines(len(self._finished))", "pass", "expected the markers"),

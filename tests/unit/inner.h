@@ -77,7 +77,7 @@ static inline int64_t choose(game *g, const char *name, int64_t count)
     const rt_value *chosen = rt_choice_make(
         &(rt_choice){g->dice.seed, g->dice.step + g->dice.offset, rt_str_of(name), options,
                      rt_get(g->input, name),
-                     rt_preferred_find(memory, g->preferred, g->dice.step, rt_str_of(name))});
+                     rt_preferred_find(memory, g->preferred, g->dice.step, rt_str_of(name)), NULL});
     add_row(memory, g->choices,
             rt_format(memory, "[%" PRIu32 ",\"%s\",%s,%" PRIu32 ",%" PRId64 "]", g->dice.step, name,
                       rt_value_json(memory, options).at, g->draws->count, chosen->integer));

@@ -45,7 +45,7 @@ static void learn_choices(reconstruction *self, rt_step seen)
         rt_member offer = seen.options->members[i];
         const rt_value *chosen = rt_choice_make(&(rt_choice){
             self->scenario->seed, step, offer.key, offer.value, rt_map_get(self->input, offer.key),
-            rt_preferred_find(self->arena, self->preferred, step, offer.key)});
+            rt_preferred_find(self->arena, self->preferred, step, offer.key), NULL});
         if (chosen && !rt_map_get(self->choices, offer.key)) {
             rt_map_put(self->arena, self->choices, offer.key, chosen);
             rt_map_put(self->arena, self->options, offer.key, offer.value);
