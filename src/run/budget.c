@@ -10,8 +10,8 @@ static const double FEWEST_STEPS = 30000; /* a small sample says little of what 
 static const double STEPS_FOR_ONE_STEP = 2000000; /* a second of a fast engine */
 static const double FEWEST_PROCESSES = 2000; /* some seconds of a program that starts for each */
 
-static const double SPARE_PLAYS = 300,
-                    MOST_SPARE_STEPS = 40000; /* on each build; tools/bench/shrink */
+static const double SPARE_PLAYS = 500,
+                    MOST_SPARE_STEPS = 60000; /* on each build; tools/bench/shrink */
 
 enum { JOBS_THAT_MATTER = 4 }; /* the first, which are the ones that a report shows in full */
 

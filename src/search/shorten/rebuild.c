@@ -16,7 +16,9 @@ typedef struct {
     rt_shortener *search;
     rt_turns *turns;
     rt_tasks tasks;
-    rt_script script;   /* so far; never longer than the best game */
+    rt_script script;             /* so far; never longer than the best game */
+    const rt_move_task *enlarged; /* or NULL */
+    rt_script_step enlarged_step;
     size_t start, slot; /* the step after the last task that was made, and its slot */
 } building;
 
@@ -58,7 +60,7 @@ static void append_wait(building *self, const rt_move_task *task)
 static void append_as_planned(building *self, const rt_move_task *task)
 {
     append_wait(self, task);
-    if (!task->is_left_out || self->tasks.end_turns)
+    if (!task->is_left_out || self->turns->ends_turn)
         append(self, task->step, task->is_left_out ? IDLE : AS_IT_WAS);
 }
 
@@ -103,7 +105,8 @@ static rt_wait_end make_task(building *self, const rt_move_task *task, rt_wait w
                              bool must_be_shorter)
 {
     rt_shortener *search = self->search;
-    wait.step = &search->script.steps.at[task->step];
+    wait.step =
+        task == self->enlarged ? &self->enlarged_step : &search->script.steps.at[task->step];
     wait.move = task->move;
     wait.start = self->start;
     wait.earliest = guess_wait(self, task);
@@ -119,9 +122,9 @@ static rt_wait_end make_task(building *self, const rt_move_task *task, rt_wait w
     }
     if (end == RT_WAIT_ENDS) {
         self->start = self->script.steps.count;
-        self->slot = task->slot + self->tasks.end_turns;
+        self->slot = task->slot + self->turns->ends_turn;
     } else if (end == RT_WAIT_IN_VAIN) {
-        self->script.steps.count -= !self->tasks.end_turns;
+        self->script.steps.count -= !self->turns->ends_turn;
     }
     return end;
 }
@@ -135,7 +138,7 @@ static bool rebuild_from(building *self, size_t first, size_t patience, bool mus
     for (; task < self->tasks.at + first; task++) {
         append_as_planned(self, task);
         self->start = self->script.steps.count;
-        self->slot = task->slot + self->tasks.end_turns;
+        self->slot = task->slot + self->turns->ends_turn;
     }
     for (size_t given_up = 0; task < self->tasks.at + self->tasks.count; task++) {
         if (task->is_left_out) {
@@ -153,12 +156,33 @@ static bool rebuild_from(building *self, size_t first, size_t patience, bool mus
     return false;
 }
 
+/* A task may do the work of the same ones after it, as one sale of three does that of three sales.
+ * So each number that it chooses becomes the most that is offered. */
+static void enlarge(building *self, const rt_move_task *task)
+{
+    const rt_step *played = &self->search->best.steps.at[task->step];
+    rt_script step = rt_open_script(self->search, &self->search->scratch, 1);
+    step.steps.at->moves = played->choices;
+    for (const rt_member *choice = played->options->members;
+         choice < played->options->members + played->options->count; choice++) {
+        const rt_value *most = choice->value->items[choice->value->count - 1];
+        if (rt_value_is_number(most) && !rt_str_equal(choice->key, task->move->key))
+            rt_script_prefer(&step, 0, choice->key, most);
+    }
+    self->enlarged = task;
+    self->enlarged_step = self->search->script.steps.at[task->step];
+    self->enlarged_step.moves = step.steps.at->moves;
+}
+
 bool rt_rebuild_with_fewer(rt_rebuilder *rebuilder)
 {
     building self = begin(rebuilder);
     size_t first = rt_tasks_leave_out(&rebuilder->tasks, &self.tasks, FOR_REBUILDING);
     if (first + 1 == self.tasks.count)
         return false;
+    const rt_move_task *left_out = &self.tasks.at[first];
+    if (first && left_out[-1].kind == left_out->kind && left_out[-1].player == left_out->player)
+        enlarge(&self, &self.tasks.at[--first]);
     bool fails = rebuild_from(&self, first, FIRST_PATIENCE, false);
     rt_tasks_learn(&rebuilder->tasks, self.tasks, fails, RELIABILITY[FOR_REBUILDING]);
     return fails;

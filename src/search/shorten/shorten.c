@@ -3,6 +3,7 @@
  * been charged least goes next. */
 #include "search/shorten/shorten.h"
 
+#include "search/shorten/drop.h"
 #include "search/shorten/graph.h"
 #include "search/shorten/rebuild.h"
 
@@ -15,70 +16,27 @@ enum {
     PLAYS_TO_DOUBLE = 50, /* without gain, after which a method is charged double */
     PLAYS_AHEAD = 6,      /* that the cheap methods have before the first rebuilding */
     MOST_IDLE_TURNS = 50, /* in a row, in which no method finds anything to try */
-    LEEWAY = 8,           /* steps, by which a run that is dropped may begin later */
 };
 
 /* A method that plays one game a turn has tried most of what it can sooner. */
 static const double PRICE_OF_CHEAP = 3;
-static const double IF_DROPPED = 1.5, IF_KEPT = 0.8; /* for the size of the next run */
-static const double NOISE = 0.2;                     /* so that the second best run is tried too */
 
 typedef struct {
     rt_shortener search;
     rt_turns turns;
     rt_rebuilder rebuilder;
     rt_position_graph graph;
-    double run_size; /* about how many steps are next dropped at once */
+    rt_dropper dropper;
 } shortening;
-
-typedef struct {
-    size_t from, to;
-} run;
-
-static rt_position_row position(const rt_shortener *search, size_t step)
-{
-    return rt_played_position(search, &search->best, step);
-}
-
-/* Of the runs of about the present size near some step, the one whose ends are most alike. That is
- * whole rounds, or a loop. */
-static run choose_run(shortening *self)
-{
-    rt_shortener *search = &self->search;
-    size_t length = rt_best_length(search), size = RT_MIN((size_t)self->run_size, length / 2);
-    size_t near = 1 + rt_any_below(search, length - size), leeway = rt_any_size(search, LEEWAY);
-    run best = {0};
-    double least = INFINITY;
-    for (size_t from = near; from < near + leeway; from++) {
-        size_t end = RT_MIN(from + 2 * size + self->turns.round, length);
-        for (size_t to = from + RT_MAX(size / 2, 1); to < end; to++) {
-            double mismatch = rt_positions_mismatch(&search->columns, position(search, from),
-                                                    position(search, to), least) *
-                              (1 + NOISE * rt_runner_random_real(search->runner));
-            best = mismatch < least ? (run){from, to} : best;
-            least = fmin(least, mismatch);
-        }
-    }
-    return best;
-}
 
 static bool drop_run(shortening *self)
 {
-    rt_shortener *search = &self->search;
-    const run dropped = choose_run(self);
-    size_t length = rt_best_length(search), size = dropped.to - dropped.from;
-    if (size == 0)
-        return false;
-    rt_script script = rt_open_script(search, &search->scratch, length - size);
-    for (size_t step = 0; step < script.steps.count; step++)
-        script.steps.at[step] = search->script.steps.at[step < dropped.from ? step : step + size];
-    rt_try_end end = rt_shortener_try(search, &script, RT_JUDGE, NULL);
-    if (end != RT_TRY_SKIPPED)
-        rt_columns_learn(&search->columns, position(search, dropped.from),
-                         position(search, dropped.to), end == RT_TRY_FAILS);
-    self->run_size *= end == RT_TRY_PASSES ? IF_KEPT : IF_DROPPED;
-    self->run_size = fmax(fmin(self->run_size, (double)length), 2);
-    return end == RT_TRY_FAILS;
+    return rt_drop_run(&self->dropper);
+}
+
+static bool drop_turns(shortening *self)
+{
+    return rt_drop_turns(&self->dropper);
 }
 
 static bool take_shortcut(shortening *self)
@@ -104,7 +62,8 @@ static bool rebuild_with_fewer(shortening *self)
 typedef struct {
     bool (*try_once)(shortening *self); /* returns whether a game has failed */
     double price, charged;
-    double wasted; /* since its last gain */
+    bool tests_guess; /* at the length of a round */
+    double wasted;    /* since its last gain */
 } method;
 
 static double steps_for(const rt_shortener *search, size_t plays)
@@ -119,9 +78,13 @@ static size_t give_turn(shortening *self, method *it)
     size_t length = rt_best_length(search);
     int64_t before = search->runner->steps;
     rt_arena_reset(&search->scratch);
-    if (it->try_once(self))
+    rt_turns_guess(&self->turns, search);
+    bool has_failed = it->try_once(self);
+    if (has_failed)
         rt_shortener_take_best(search);
     size_t gain = length - rt_best_length(search);
+    if (gain && it->tests_guess)
+        rt_turns_confirm(&self->turns);
     double cost = fmax((double)(search->runner->steps - before), (double)length);
     it->wasted = gain ? 0 : it->wasted + cost;
     it->charged += it->price * cost / (double)(1 + gain) *
@@ -148,10 +111,11 @@ static void shorten(shortening *self)
     rt_runner *runner = search->runner;
     double ahead = steps_for(search, PLAYS_AHEAD);
     method methods[] = {{take_shortcut, .price = PRICE_OF_CHEAP},
-                        {leave_out_tasks, .price = PRICE_OF_CHEAP},
+                        {leave_out_tasks, .tests_guess = true, .price = PRICE_OF_CHEAP},
                         {drop_run, .price = PRICE_OF_CHEAP},
-                        {rebuild, .price = 1, .charged = ahead},
-                        {rebuild_with_fewer, .price = 1, .charged = ahead}};
+                        {drop_turns, .tests_guess = true, .price = 1},
+                        {rebuild, .tests_guess = true, .price = 1, .charged = ahead},
+                        {rebuild_with_fewer, .tests_guess = true, .price = 1, .charged = ahead}};
     int64_t kept = rt_runner_steps_left(runner) / SHARE_LEFT + (int64_t)steps_for(search, 2),
             last_gain = runner->steps;
     size_t idle_turns = 0;
@@ -180,8 +144,9 @@ void rt_shorten(rt_shrinker *shrinker)
     if (can_go_on(&self.search)) {
         self.turns = rt_turns_of(&self.search);
         self.rebuilder = rt_rebuilder_of(&self.search, &self.turns);
-        self.run_size = (double)rt_best_length(&self.search) / 4 + 1;
+        self.dropper = rt_dropper_of(&self.search, &self.turns);
         shorten(&self);
+        shrinker->is_shortened = self.search.has_freedom;
         rt_shrinker_resume(shrinker, self.turns.plain_moves);
     }
     rt_turns_free(&self.turns);

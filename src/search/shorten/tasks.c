@@ -28,7 +28,7 @@ static void name_task(rt_arena *arena, rt_move_task *task)
 
 rt_tasks rt_tasks_of(rt_shortener *search, rt_turns *turns)
 {
-    rt_tasks tasks = {.end_turns = rt_record_choose(search, &turns->ends_turn, 2)};
+    rt_tasks tasks = {0};
     size_t last = rt_best_length(search) - 1;
     for (size_t step = 0, from = 0, slot = 0; step <= last; step++) {
         const rt_step played = rt_steps_at(search->best.steps, step);
@@ -39,7 +39,7 @@ rt_tasks rt_tasks_of(rt_shortener *search, rt_turns *turns)
             *RT_PUSH(&search->scratch, tasks.at, tasks.count) = task;
             from = step + 1;
         }
-        slot = (slot + (!task.move || tasks.end_turns)) % turns->round;
+        slot = (slot + (!task.move || turns->ends_turn)) % turns->round;
     }
     return tasks;
 }
@@ -120,12 +120,11 @@ void rt_tasks_learn(rt_task_memory *memory, rt_tasks tasks, bool has_failed, dou
         *chance =
             has_failed ? *chance / 2 : fmin(*chance / (1 - reliability * left_out.hope), MOST_NEED);
     }
-    memory->turns->ends_turn.wins[tasks.end_turns] += 2 * has_failed;
 }
 
 static uint64_t digest_of_kept(rt_tasks tasks, const uint64_t *digests, uint64_t purpose)
 {
-    uint64_t digest = 2 * purpose + tasks.end_turns;
+    uint64_t digest = purpose;
     for (size_t i = 0; i + 1 < tasks.count; i++)
         if (!tasks.at[i].is_left_out)
             digest = rt_dice_mix(digest + digests[i]) + tasks.at[i].slot;
@@ -157,7 +156,8 @@ size_t rt_tasks_leave_out(rt_task_memory *memory, rt_tasks *tasks, uint64_t purp
         do
             leave_out_some(search, set, opening);
         while (rt_any_below(search, 3) == 0);
-        uint64_t digest = digest_of_kept(set, digests, purpose);
+        uint64_t digest =
+            digest_of_kept(set, digests, purpose * RT_MOST_WAYS + memory->turns->guess);
         double promise = promise_of(memory, set);
         if (promise > most && !rt_table_get(&memory->tried, rt_key_of(&digest))) {
             most = promise;

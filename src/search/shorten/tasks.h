@@ -18,7 +18,6 @@ typedef struct {
 typedef struct {
     rt_move_task *at;
     size_t count;
-    bool end_turns; /* the guess that each takes the place of an idle step, and not an extra one */
 } rt_tasks;
 
 /* What has been learnt about leaving tasks out. Both tables live in the search's arena. */

@@ -9,8 +9,7 @@ enum {
     IDLE_STEPS = 4 * LONGEST_ROUND, /* in which a round is looked for */
     ONE_IN_OFFERED = 6,             /* steps at least, for an idle move: a round may have phases */
     FEWEST_OFFERS = 3,
-    MOST_PLAYERS = 4,
-    WINS_FOR_FIT = 20, /* the tries that it is worth, if the example fits one way better */
+    WINS_FOR_FIT = 3, /* the tries that it is worth, if the example fits a guess */
 };
 
 /* Each is a factor by which one figure must beat another, so that it is not by chance. */
@@ -180,22 +179,63 @@ static double regularity(rt_shortener *search, rt_turns *self, size_t round, boo
     return sum;
 }
 
-/* Idle players may look alike, so the round may be a multiple of the one that was found. */
-static void fit_to_example(rt_shortener *search, rt_turns *self)
+typedef struct {
+    double of[LONGEST_ROUND + 1][2]; /* by round, and by whether such a move ends the turn */
+} fits;
+
+static double fit_of(const fits *all, size_t round)
 {
-    double best[2] = {0};
-    for (size_t unit = self->round, round = unit;
-         round <= RT_MIN(MOST_PLAYERS * unit, LONGEST_ROUND); round += unit) {
-        double own[2] = {regularity(search, self, round, false),
-                         regularity(search, self, round, true)};
-        if (fmax(own[0], own[1]) > MORE * fmax(best[0], best[1])) {
-            memcpy(best, own, sizeof own);
-            self->round = round;
-        }
+    return fmax(all->of[round][0], all->of[round][1]);
+}
+
+/* A way that fits the example worse than the other is left out. */
+static void add_guesses(rt_turns *self, const fits *all, size_t round, double wins)
+{
+    for (size_t i = 0; i < self->guess_count; i++)
+        if (self->guesses[i].round == round)
+            return;
+    for (size_t ends_turn = 0; ends_turn < 1U + (round > 1); ends_turn++) {
+        if (all->of[round][ends_turn] * MORE < fit_of(all, round))
+            continue;
+        self->guesses[self->guess_count].round = round;
+        self->guesses[self->guess_count].ends_turn = ends_turn;
+        self->record.wins[self->guess_count++] =
+            all->of[round][ends_turn] == fit_of(all, round) ? wins : wins / 2;
     }
-    for (size_t i = 0; i < 2; i++)
-        if (best[i] > SLIGHTLY_MORE * best[!i] || (self->round == 1 && i == 0))
-            self->ends_turn.wins[i] = WINS_FOR_FIT;
+}
+
+/* Players may look alike in the example, and a round may seem longer if something else in it
+ * repeats. A step that comes out of turn spoils every fit, but not that of the idle game. */
+static void guess_rounds(rt_shortener *search, rt_turns *self)
+{
+    fits all = {0};
+    size_t idle = find_round(search, self), best = 1, shortest = 1;
+    for (size_t round = 1; round <= LONGEST_ROUND; round++) {
+        for (size_t ends_turn = 0; ends_turn < 2; ends_turn++)
+            all.of[round][ends_turn] = regularity(search, self, round, ends_turn);
+        if (fit_of(&all, round) > SLIGHTLY_MORE * fit_of(&all, best))
+            best = round;
+        if (shortest == 1 && fit_of(&all, round) > MORE * fit_of(&all, 1))
+            shortest = round;
+    }
+    add_guesses(self, &all, best, WINS_FOR_FIT);
+    add_guesses(self, &all, shortest > 1 ? shortest : best, WINS_FOR_FIT);
+    if (idle > 1 && fit_of(&all, idle) * SLIGHTLY_MORE > fit_of(&all, best))
+        add_guesses(self, &all, idle, WINS_FOR_FIT / (double)idle);
+    else if (best == 1)
+        add_guesses(self, &all, idle, WINS_FOR_FIT);
+}
+
+void rt_turns_guess(rt_turns *self, rt_shortener *search)
+{
+    self->guess = rt_record_choose(search, &self->record, self->guess_count);
+    self->round = self->guesses[self->guess].round;
+    self->ends_turn = self->guesses[self->guess].ends_turn;
+}
+
+void rt_turns_confirm(rt_turns *self)
+{
+    self->record.wins[self->guess]++;
 }
 
 rt_turns rt_turns_of(rt_shortener *search)
@@ -210,8 +250,7 @@ rt_turns rt_turns_of(rt_shortener *search)
         if (stands_alone(&self, search->best.steps, idle))
             rt_map_append(&search->arena, self.plain_moves, idle->key, idle->value);
     }
-    self.round = find_round(search, &self);
-    fit_to_example(search, &self);
+    guess_rounds(search, &self);
     return self;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     rt_input_tree best, draft;
     int64_t improvements;
     bool forces_dice;
+    bool is_shortened;   /* by a search that chose its moves and dice */
     bool has_left_work;  /* a search has stopped so as to leave a part of the budget */
     bool has_seen_error; /* a reply with one */
     rt_arena arena;      /* for what the trees point to */

@@ -36,11 +36,22 @@ static void drop_any_runs(rt_shrinker *self, size_t at)
     rt_pass_drop_items(self, at, RT_FINE);
 }
 
+static size_t length_of(const rt_shrinker *self)
+{
+    return self->example->traces->scenario.step_count;
+}
+
+/* A long game has been shortened already, and edits of two places in it would take most of the
+ * budget. */
+static scope scope_of_dear_passes(const rt_shrinker *self)
+{
+    return self->is_shortened && length_of(self) > RT_SHORT_GAME_STEPS ? IN_GIVEN : EVERYWHERE;
+}
+
 static void sweep(rt_shrinker *self)
 {
-    static pass *const fine_passes[] = {
-        rt_pass_choose_again, rt_pass_lower,   rt_pass_merge_items, rt_pass_drop_and_renumber,
-        rt_pass_move_items,   rt_pass_reorder, rt_pass_lower_pairs};
+    static pass *const dear_passes[] = {rt_pass_merge_items, rt_pass_drop_and_renumber,
+                                        rt_pass_move_items, rt_pass_reorder, rt_pass_lower_pairs};
 
     drop_long_runs(self, rt_input_tree_steps(&self->best));
     apply(self, drop_long_runs, IN_GIVEN);
@@ -50,13 +61,10 @@ static void sweep(rt_shrinker *self)
 
     apply(self, drop_any_runs, EVERYWHERE);
     rt_pass_reset_values(self, RT_FINE);
-    for (size_t i = 0; i < RT_COUNT(fine_passes); i++)
-        apply(self, fine_passes[i], EVERYWHERE);
-}
-
-static size_t length_of(const rt_shrinker *self)
-{
-    return self->example->traces->scenario.step_count;
+    apply(self, rt_pass_choose_again, EVERYWHERE);
+    apply(self, rt_pass_lower, EVERYWHERE);
+    for (size_t i = 0; i < RT_COUNT(dear_passes); i++)
+        apply(self, dear_passes[i], scope_of_dear_passes(self));
 }
 
 /* Simpler dice and values leave a game nothing to spare, so it is shortened before it gets them. */
@@ -70,7 +78,7 @@ static void simplify(rt_shrinker *self)
         before = self->improvements;
         sweep(self);
         if (before == self->improvements)
-            apply(self, rt_pass_scan, EVERYWHERE);
+            apply(self, rt_pass_scan, scope_of_dear_passes(self));
     }
 }
 
