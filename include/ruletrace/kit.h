@@ -101,6 +101,7 @@ bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d);
 
 /* An index into `weights`, in proportion to them. None is negative, and one is positive. */
 size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count);
+size_t rt_pick_real(rt_play *play, const char *label, const double *weights, size_t count);
 
 /* ---- Stand-ins for a game's own generator ----
  * They roll in whichever scenario is being played. Outside one, as during set-up, they give the
@@ -131,6 +132,21 @@ size_t rt_choose(rt_play *play, const char *name, const char *const *options, si
 /* The same for options of any type. Append them to a list from rt_options(), as to an outcome's. */
 rt_out *rt_options(rt_play *play);
 size_t rt_choose_from(rt_out *options, const char *name);
+
+/* Where the kit picks, it does so in proportion to `weights`, which has one for each option. */
+size_t rt_choose_weighted(rt_play *play, const char *name, const char *const *options,
+                          const double *weights, size_t count);
+size_t rt_choose_from_weighted(rt_out *options, const char *name, const double *weights,
+                               size_t count);
+
+/* Or it asks a bot, which returns the index of one of the `count` options, as they are listed.
+ * What a bot rolls, chooses, notes or puts in rt_outcome() is no part of the game, so it may look
+ * ahead with the game's own code, on a copy of the game. If it rejects or fails, the game fails.
+ * What it gets from rt_options() and rt_outcome() lasts until it returns. */
+typedef size_t (*rt_bot)(rt_play *play, size_t count, void *context);
+size_t rt_choose_with_bot(rt_play *play, const char *name, const char *const *options, size_t count,
+                          rt_bot bot, void *context);
+size_t rt_choose_from_with_bot(rt_out *options, const char *name, rt_bot bot, void *context);
 
 /* A line of narration for the step in hand. It is shown with examples, and never compared. */
 void rt_note(rt_play *play, const char *format, ...) RT_TAKES_FORMAT;

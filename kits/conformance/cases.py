@@ -42,6 +42,7 @@ def request(*steps: Json, seed: int = 0, **fields: Any) -> Json:
 
 
 DIE = call("roll", "d", lo=1, hi=6)
+WIDE = call("roll", "d", lo=0, hi=2**40)
 MOVE = call("choose", "move", value=["strike", "drink", "strike"])
 
 
@@ -111,10 +112,9 @@ def brief() -> Iterator[Case]:
 
 
 def offsets() -> Iterator[Case]:
-    wide = call("roll", "d", lo=0, hi=2**40)
     for offset in 0, None, 1, 16, 99_984:
         yield f"the offset {offset}", request(
-            *[step(wide, call("choose", "m", value=VALUES))] * 3, offset=offset, save=[1],
+            *[step(WIDE, call("choose", "m", value=VALUES))] * 3, offset=offset, save=[1],
             forced=[[1, "d", 0, 7]], preferred=[[2, "m", "ab"]])
 
 
@@ -163,6 +163,102 @@ def mixed() -> Iterator[Case]:
             forced=[[below(3), label, below(2), below(9)] for label in ["d", *LABELS]])
 
 
+DECIMALS: list[list[float]] = [
+    [0.25, 0.75], [0.1, 0.2, 0.7], [0.07, 0.29, 0.57], [1.5, 0, 3], [0.5], [1.005, 2], [2.0, 4.0],
+    [1 / 3, 2 / 3], [0.1 + 0.2, 0.7], [1e-20, 1], [1e-30, 3e-30], [5e-324, 1e-300], [5e-324, 0],
+    [1e20, 3e20, 0.5], [1.7976931348623157e308] * 2 + [0.5], [2**52 - 0.5, 2**52],
+    [2**52 - 0.5, 2**52 - 1], [0.5, 2**50], [2.5, 2**50], [123456.789, 0.000001], [2**53 - 1, 1]]
+BAD_WEIGHTS: list[list[float]] = [[0, 0], [2, -1], [1.5, -0.5], [2**53 - 1, 2], [1e30, 1]]
+
+
+def weighted(weights: list[float], options: Any = None) -> Json:
+    return call("choose", "move", value=options or [*range(len(weights), 0, -1)], weights=weights)
+
+
+def bot(*calls: Json, index: int = 0, name: str = "move", options: Any = None) -> Json:
+    return call("choose", name, value=options or MOVE["value"], bot=list(calls), index=index)
+
+
+def weights() -> Iterator[Case]:
+    for each in DECIMALS:
+        yield f"the weights {each}", request(
+            *[step(call("pick-decimal", "move", weights=each), weighted(each))] * 3)
+    for each in BAD_WEIGHTS:
+        yield f"a pick by {each} is an error", request(
+            step(call("pick-decimal", "bad", weights=each)))
+        yield f"a choice by {each} is an error", request(step(), step(MOVE), step(weighted(each)))
+    for each in [1], [1, 1, 1]:
+        yield f"two options by {each} are an error", request(step(weighted([*each], ["a", "b"])))
+    repeated = weighted([1, 0, 2, 1, 0, 0.5], ["c", "a", "b", "c", "d", "b"])
+    for offset in 0, 16:
+        yield f"weights of repeated options, from step {offset}", request(
+            *[step(DIE, repeated)] * 12, offset=offset, seed=2**63 + 5)
+    yield "every value of small weights", request(*[step(weighted([1, 0, 1, 0, 2]))] * 24)
+    yield "whole weights are not divided", request(step(weighted([6, 2, 4], ["b", "a", "b"])))
+    yield "one option has all of 2^53", request(step(weighted([2**53 - 1, 1], ["a", "a"])))
+    yield "an option of weight 0 is legal", request(
+        step(repeated, move="a"), step(repeated), preferred=[[1, "move", "d"]])
+
+
+def precedence() -> Iterator[Case]:
+    """Wrong weights and a bot that fails do no harm until they are needed."""
+    options = MOVE["value"]
+    for name, choice in {"weights": weighted([1, 0, 7], options), "a bot": bot(WIDE),
+                         "wrong weights": weighted([-1], options),
+                         "a failing bot": bot(call("fail", "x"))}.items():
+        for is_brief in False, True:
+            yield f"{name} after the input and preferred, with brief {is_brief}", request(
+                step(choice, move="drink"), step(choice), step(choice), step(choice),
+                preferred=[[1, "move", "drink"], [2, "move", "dance"]], brief=is_brief)
+        yield f"{name} and an illegal input", request(step(choice, move="dance"))
+        for flag in True, False, None:
+            yield f"{name} when even is {flag}", request(
+                step(choice, move="strike"), *[step(choice)] * 8, even=flag,
+                preferred=[[1, "move", "strike"], [2, "move", "drink"]])
+    both = {**bot(), "weights": [1, 1, 1]}
+    yield "both weights and a bot are an error", request(step(both, move="drink"))
+
+
+def bots() -> Iterator[Case]:
+    note = call("note", "n")
+    rolls = [WIDE, call("chance", "c", n=1, d=2), call("pick", "p", weights=[5, 0, 9]),
+             call("pick-decimal", "d", weights=[0.5, 0.25]), call("roll", "d", lo=-7, hi=-7), WIDE]
+    for number in range(2):
+        yield f"a bot's notes and lines are dropped, {number}", request(
+            step(bot(WIDE, note)), step(note, bot(WIDE)), step(WIDE, bot(WIDE, note), note),
+            step(bot(note)))
+    for index in range(4):
+        yield f"a bot takes option {index} as listed", request(
+            step(bot(index=index, options=[{"b": [1]}, "z", None, "z"])))
+    yield "a bot is asked about one option", request(step(bot(WIDE, options=["only"])))
+    for seed, offset in (0, 0), (0x626f74, 0), (2**64 - 1, 16):
+        yield f"bots' dice on seed {seed:x}, from step {offset}", request(
+            *[step(WIDE, bot(*rolls), WIDE, bot(*rolls, name="Würfel"), *rolls)] * 2,
+            seed=seed, offset=offset, save=[0, 1])
+    yield "a bot's dice are not forced", request(
+        step(bot(WIDE, WIDE), WIDE), forced=[[0, "d", 0, 7], [0, "move", 0, 7], [0, "move", 1, 7]])
+    among = call("choose", "m", value=VALUES[::-1] + VALUES[:9])
+    nested = [MOVE, among, among, weighted([1, 9, 0.5, 0], ["c", "a", "c", "b"]), WIDE,
+              bot(call("fail", "x"), options=[3, 1, 2]), call("choose", "m", value=[1]), WIDE]
+    for is_brief in False, True:
+        yield f"a bot's own choices, with brief {is_brief}", request(
+            step(bot(*nested), among), step(among, bot(*nested), m="ab"), step(bot(*nested), among),
+            step(bot(*nested), m="dance"), preferred=[[2, "m", "ab"]], brief=is_brief)
+    yield "a bot's choice twice is an error", request(step(bot(), bot()))
+    for name, choice in {
+        "crashes": bot(WIDE, WIDE, call("fail", "x")),
+        "refuses": bot(WIDE, call("reject", "no")),
+        "gives no option": bot(WIDE, index=3),
+        "rolls an empty range": bot(WIDE, call("roll", "bad", lo=2, hi=1)),
+        "chooses among none": bot(call("choose", "bad", value=[])),
+        "chooses by wrong weights": bot(weighted([1, -1])),
+    }.items():
+        yield f"a bot that {name}", request(
+            step(bot(WIDE)), step(note, bot(name="first"), choice), step())
+
+
 def cases() -> list[Case]:
-    named = [*values(), *dice(), *games(), *brief(), *offsets(), *failures(), *mixed()]
+    named = [(name, {**fields, "rule": "bots"})
+             for name, fields in [*bots(), *weights(), *precedence()]]
+    named += [*values(), *dice(), *games(), *brief(), *offsets(), *failures(), *mixed()]
     return [(name, {"id": 3 * i, **fields}) for i, (name, fields) in enumerate(named)]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from itertools import accumulate
 from typing import Any
 
 Json = dict[str, Any]
 MASK = 2**64 - 1
+SCRIPTS = "script", "bots"  # one rule, under two names
 
 
 class Refused(Exception):
@@ -47,6 +49,43 @@ def in_order(options: list[Any]) -> list[Any]:
     return sorted({rank(option): option for option in options}.values(), key=rank)
 
 
+def whole_weights(label: str, weights: list[Any]) -> list[int]:
+    def rounded(scale: float) -> list[int]:
+        return [weight and max(1, math.floor(min(weight * scale, 2.0**53) + 0.5))
+                for weight in weights]
+
+    if min(weights, default=-1) < 0:
+        raise Failed(label)
+    if all(weight == int(weight) for weight in weights):
+        if not 0 < sum(map(int, weights)) <= 2**53:
+            raise Failed(label)
+        return list(map(int, weights))
+    scale = 1.0
+    while sum(rounded(scale)) >= 2**53:
+        scale /= 10
+    while (any(whole / scale != weight for whole, weight in zip(rounded(scale), weights))
+           and sum(rounded(scale * 10)) < 2**53):
+        scale *= 10
+    scaled = list(map(int, rounded(scale)))
+    return [whole // math.gcd(*scaled) for whole in scaled]
+
+
+def shares_of(call: Json) -> list[int]:
+    """The weights of a choice's sorted, distinct options."""
+    options = call["value"]
+    if "weights" not in call:
+        return [1] * len(in_order(options))
+    if len(call["weights"]) != len(options):
+        raise Failed(call["text"])
+    weighted = list(zip(map(rank, options), whole_weights(call["text"], call["weights"])))
+    return [sum(weight for it, weight in weighted if it == rank(option))
+            for option in in_order(options)]
+
+
+def locate(weights: list[int], value: int) -> int:
+    return sum(total <= value for total in accumulate(weights))
+
+
 class Scenario:
     def __init__(self, request: Json, heeds_brief: bool) -> None:
         self.request = request
@@ -55,15 +94,21 @@ class Scenario:
         self.draws: list[list[Any]] = []
         self.performed: set[tuple[int, str]] = set()  # each step, with the kinds of its calls
         self.reply: Json = {"id": request["id"], "steps": [], "choices": [], "notes": [],
-                            "states": []}
+                            "states": [], "weights": [], "bots": []}
+        self.results: list[Any] = []
+        self.bot: list[Any] | None = None  # the entry of the one that runs
 
     def die(self, label: str, n: int, lo: int, hi: int) -> int:
         step = (self.request.get("offset") or 0) + self.step
-        return die(self.request["seed"], step, label, n, lo, hi)
+        seed = int(self.request["seed"], 16) ^ (0x626f74 if self.bot else 0)
+        return die(f"{seed:x}", step, label, n, lo, hi)
 
     def draw(self, label: str, lo: int, hi: int, *cuts: list[int]) -> int:
         if not 0 <= hi - lo < 2**53:
             raise Failed(label)
+        if self.bot:
+            self.bot[2] += 1
+            return self.die(self.bot[1], self.bot[2] - 1, lo, hi)
         n = sum(draw[0] == label for draw in self.draws)
         pins = [pin[3] for pin in self.request.get("forced") or []
                 if pin[:3] == [self.step, label, n]]
@@ -72,17 +117,46 @@ class Scenario:
         self.draws.append([label, lo, hi, value, *cuts])
         return value
 
-    def choose(self, name: str, options: list[Any]) -> Any:
-        if not options or any(made[:2] == [self.step, name] for made in self.reply["choices"]):
+    def pick(self, label: str, weights: list[int]) -> int:
+        return locate(weights, self.draw(label, 0, sum(weights) - 1, list(accumulate(weights))))
+
+    def ask_bot(self, call: Json) -> Any:
+        self.bot = [self.step, call["text"], 0]
+        self.reply["bots"].append(self.bot)
+        try:
+            self.perform_all(call["bot"])
+            answer = call["value"][call["index"]]
+        except (Refused, Failed, IndexError):
+            raise Failed(f'bot of the choice "{call["text"]}"') from None
+        self.bot = None
+        return answer
+
+    def settle(self, call: Json, options: list[Any]) -> Any:
+        """An open choice."""
+        name = call["text"]
+        if self.request.get("even") or not {"weights", "bot"} & call.keys():
+            return options[self.die(name, 2**32 - 1, 0, len(options) - 1)]
+        if "bot" in call:
+            return self.ask_bot(call)
+        shares = shares_of(call)
+        self.reply["weights"].append([self.step, name, shares])
+        return options[locate(shares, self.die(name, 2**32 - 1, 0, sum(shares) - 1))]
+
+    def choose(self, call: Json) -> Any:
+        name, options = call["text"], in_order(call["value"])
+        if not options or {"weights", "bot"} <= call.keys():
             raise Failed(name)
-        options = in_order(options)
+        if self.bot:
+            return options[self.pick(name, shares_of(call))]
+        if any(made[:2] == [self.step, name] for made in self.reply["choices"]):
+            raise Failed(name)
         ranks = list(map(rank, options))
         entry = [self.step, name, options, len(self.draws)]
-        self.reply["choices"].append(entry)
         stated = self.request["steps"][self.step]
         wishes = [wish[2] for wish in self.request.get("preferred") or [] if wish[:2] == entry[:2]]
         if name in stated:
             if rank(stated[name]) not in ranks:
+                self.reply["choices"].append(entry)
                 raise Refused(name)
             entry.append(stated[name])
         elif wishes and rank(wishes[0]) in ranks:
@@ -91,27 +165,30 @@ class Scenario:
         elif wishes:
             entry.append(options[0])
         else:
-            entry.append(options[self.die(name, 2**32 - 1, 0, len(options) - 1)])
+            entry.append(self.settle(call, options))
+        self.reply["choices"].append(entry)
         return entry[-1]
+
+    def perform_all(self, calls: list[Json]) -> None:
+        for call in calls:
+            result = self.perform(call)  # which may add a bot's results first
+            self.results.append(result)
 
     def perform(self, call: Json) -> Any:
         kind, text = call["call"], call.get("text", "")
-        self.performed.add((self.step, kind))
+        if not self.bot:
+            self.performed.add((self.step, kind))
         if kind == "roll":
             return self.draw(text, call["lo"], call["hi"])
         if kind == "chance":
             return self.draw(text, 0, call["d"] - 1, [call["n"]]) < call["n"]
-        if kind == "pick":
-            if min(call["weights"], default=-1) < 0:
-                raise Failed(text)
-            sums = list(accumulate(call["weights"]))
-            value = self.draw(text, 0, sums[-1] - 1, sums)
-            return sum(total <= value for total in sums)
+        if kind in ("pick", "pick-decimal"):
+            return self.pick(text, whole_weights(text, call["weights"]))
         if kind == "choose":
-            return self.choose(text, call["value"])
+            return self.choose(call)
         if kind == "seed":
             return self.request["seed"]
-        if kind == "note":
+        if kind == "note" and not self.bot:
             self.reply["notes"].append([self.step, text])
         elif kind == "reject":
             raise Refused(text)
@@ -121,10 +198,11 @@ class Scenario:
 
     def play(self) -> None:
         steps, saved = self.request["steps"], self.request.get("save") or []
-        is_script = self.request["rule"] == "script"
+        is_script = self.request["rule"] in SCRIPTS
         for self.step, stated in enumerate(steps):
-            outcome: Json = ({"results": [self.perform(call) for call in stated["calls"]]}
-                             if is_script else {"x": self.draw("d", 1, 6)})
+            self.results = []
+            self.perform_all(stated["calls"] if is_script else [])
+            outcome: Json = {"results": self.results} if is_script else {"x": self.draw("d", 1, 6)}
             self.reply["steps"].append({"draws": self.draws, "outcome": outcome})
             self.draws = []
             if is_script and self.step in saved:
@@ -139,14 +217,14 @@ def calls_of(request: Json) -> set[tuple[int, str]]:
     """The step and the kind of each call that the engine comes to."""
     scenario = Scenario(request, heeds_brief=False)
     with contextlib.suppress(Refused, Failed):
-        if request["rule"] == "script":
+        if request["rule"] in SCRIPTS:
             scenario.play()
     return scenario.performed
 
 
 def reply_to(request: Json, heeds_brief: bool = False) -> Json:
     """Its `rejected` and `error` are text that the engine's must contain."""
-    if request["rule"] not in ("once", "script"):
+    if request["rule"] not in ("once", *SCRIPTS):
         return {"id": request["id"], "error": request["rule"]}
     scenario = Scenario(request, heeds_brief)
     try:

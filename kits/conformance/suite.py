@@ -67,7 +67,7 @@ def meaning(reply: Json) -> Json:
         "done": reply.get("done") or False,
         "choices": [[step, name, in_order(options), *rest]
                     for step, name, options, *rest in reply.get("choices") or []],
-        "notes": reply.get("notes") or [],
+        **{key: reply.get(key) or [] for key in ("notes", "weights", "bots")},
         "states": [] if failed else reply.get("states") or [],
     }
 
@@ -124,12 +124,12 @@ def line_faults(command: str, path: Path | None, requests: list[Json],
             yield "lines or code has the wrong shape"
 
 
-def judge(command: str, source: Path | None, suite: list[Case]) -> tuple[list[str], list[str]]:
+def judge(command: str, source: Path | None, suite: list[Case],
+          own_greeting: Json) -> tuple[list[str], list[str]]:
     """The faults, and remarks on what is optional and the kit leaves out."""
     requests = [request for _, request in suite]
     greeting, *replies = converse(command, requests)
-    faults = [*greeting_faults(greeting, None),
-              *greeting_faults(converse(command, [], OWN_DICE="1")[0], "own")]
+    faults = [*greeting_faults(greeting, None), *greeting_faults(own_greeting, "own")]
     ignores_brief = False
     for (name, request), reply in zip(suite, replies):
         if request.get("offset") and not greeting.get("offset"):
@@ -172,7 +172,11 @@ def main() -> int:
             print(canonical({"name": name, "request": request, "reply": reply_to(request)}))
         return 0
     try:
-        faults, remarks = judge(options.command, options.source, suite)
+        [greeting] = converse(options.command, [], OWN_DICE="1")
+        if not any(rule["name"] == "bots" for rule in greeting.get("rules", [])):
+            suite = [(name, request) for name, request in suite if request["rule"] != "bots"]
+            print('The engine has no rule "bots", so weights, bots and decimals are not tested.')
+        faults, remarks = judge(options.command, options.source, suite, greeting)
     except (Broken, OSError, UnicodeDecodeError) as error:
         print(f"FAILED: {error}")
         return 1

@@ -160,12 +160,14 @@ namespace Ruletrace
         internal const long MaxSpan = 1L << 53;
         private const int MaxDraws = 2000000;
         private const long NOfAChoice = uint.MaxValue;
+        private const ulong BotSeedMask = 0x626f74; // "bot"
 
         private readonly List<Input> steps;
         private readonly HashSet<int> savedSteps;
         private readonly Fields forced;
         private readonly Fields preferred;
         private readonly bool isBrief;
+        private readonly bool isEven;
         private readonly long offset;
         private readonly Fields reply;
         private readonly List<object> finished = new List<object>();
@@ -173,6 +175,7 @@ namespace Ruletrace
         private readonly HashSet<string> chosen = new HashSet<string>();
         private List<object> draws = new List<object>();
         private Func<object> save;
+        private BotCall botCall; // one that fails stays, even if the game catches the exception
         private int drawCount;
         private bool goesOn; // the rule has asked for a step after the last
 
@@ -185,6 +188,7 @@ namespace Ruletrace
             forced = Index(request, "forced");
             preferred = Index(request, "preferred");
             isBrief = request.Get("brief", false);
+            isEven = request.Get("even", false);
             offset = request.Get("offset", 0L);
         }
 
@@ -195,6 +199,8 @@ namespace Ruletrace
         public Input Step => steps[StepInHand];
 
         internal static Play InHand { get; private set; }
+
+        internal bool BotRuns => botCall != null;
 
         internal int StepInHand => Math.Min(finished.Count, steps.Count - 1);
 
@@ -207,6 +213,7 @@ namespace Ruletrace
         /// <summary>The input of each step. Give each its outcome before taking the next.</summary>
         public IEnumerable<Input> Steps()
         {
+            if (BotRuns) throw new InvalidOperationException("a bot cannot take a step");
             while (finished.Count < steps.Count)
             {
                 var before = finished.Count;
@@ -234,22 +241,38 @@ namespace Ruletrace
             long total = 0;
             var sums = Array.ConvertAll(weights, weight => total = checked(total + weight));
             var cuts = sums.Where(sum => 0 < sum && sum < total).Distinct().ToArray();
-            var value = Draw(label, 0, total - 1, cuts);
-            return Array.FindIndex(sums, sum => sum > value);
+            return Weights.IndexAbove(weights, Draw(label, 0, total - 1, cuts));
         }
+
+        /// <summary>The same for weights that may be decimals.</summary>
+        public int Pick(string label, params double[] weights) =>
+            Pick(label, Weights.Read("pick", label, weights));
 
         /// <summary>A player's decision among the legal options, which are values.</summary>
         /// <remarks>
         /// If the step's input has the name, that is the choice, and one that is not among the
         /// options rejects the step. Otherwise the kit picks evenly, whatever their order.
         /// </remarks>
-        public T Choose<T>(string name, IEnumerable<T> options)
+        public T Choose<T>(string name, IEnumerable<T> options) =>
+            Decide(name, options.ToList(), null, null);
+
+        /// <summary>The same, but the kit picks by the weights, one for each option.</summary>
+        public T Choose<T>(string name, IEnumerable<T> options, params double[] weights) =>
+            Decide(name, options.ToList(), weights, null);
+
+        /// <summary>The same, but the kit asks a bot, which returns one of the options.</summary>
+        /// <remarks>
+        /// What a bot rolls, chooses, notes or gives as an outcome is no part of the game.
+        /// </remarks>
+        public T Choose<T>(string name, IEnumerable<T> options, Func<List<T>, T> bot) =>
+            Decide(name, options.ToList(), null, bot);
+
+        private T Decide<T>(string name, List<T> offered, double[] weights, Func<List<T>, T> bot)
         {
-            var offered = options.ToList();
             Require(offered.Count > 0, "choice", name, "has no options");
             Require(finished.Count < steps.Count, "choice", name, "is after the last step");
-            Require(chosen.Add(name), "choice", name, "is asked for twice in one step");
-            if (isBrief && !Step.ContainsKey(name)
+            Require(BotRuns || chosen.Add(name), "choice", name, "is asked for twice in one step");
+            if (isBrief && !BotRuns && !Step.ContainsKey(name)
                 && preferred.TryGetValue(Place(StepInHand, name), out var wish))
             {
                 var copy = Json.Copy(wish);
@@ -258,41 +281,87 @@ namespace Ruletrace
             }
             var values = offered.ConvertAll(option => Json.Copy(option));
             var ordered = new SortedSet<object>(values, Json.Order).ToList();
+            var shares = weights == null ? null
+                : new Func<long[]>(() => Weights.OfOptions(name, values, ordered, weights));
             int index;
-            if (Step.TryGetValue(name, out var wanted))
+            if (BotRuns)
             {
-                index = ordered.BinarySearch(Json.Copy(wanted), Json.Order);
-                if (index < 0)
-                {
-                    Report("choices", name, ordered, draws.Count);
-                    throw new RejectException(
-                        $"{name}: {Json.Text(wanted)} is not among the options");
-                }
-            }
-            else if (preferred.TryGetValue(Place(StepInHand, name), out wanted))
-            {
-                index = Math.Max(0, ordered.BinarySearch(Json.Copy(wanted), Json.Order));
+                index = shares == null ? Roll(name, 0, ordered.Count - 1) : Pick(name, shares());
             }
             else
             {
-                index = (int)Below(ordered.Count, name, NOfAChoice);
+                var player = bot == null ? null : new Func<object>(() => bot(offered.ToList()));
+                index = Settle(name, ordered, isEven ? null : shares, isEven ? null : player);
+                Report("choices", name, ordered, draws.Count, ordered[index]);
             }
-            Report("choices", name, ordered, draws.Count, ordered[index]);
             return offered[values.FindIndex(each => Json.Order.Compare(each, ordered[index]) == 0)];
         }
 
+        // The index of the game's choice among the sorted options.
+        private int Settle(string name, List<object> ordered, Func<long[]> shares, Func<object> bot)
+        {
+            if (Step.TryGetValue(name, out var wanted))
+            {
+                var index = ordered.BinarySearch(Json.Copy(wanted), Json.Order);
+                if (index >= 0) return index;
+                Report("choices", name, ordered, draws.Count);
+                throw new RejectException($"{name}: {Json.Text(wanted)} is not among the options");
+            }
+            if (preferred.TryGetValue(Place(StepInHand, name), out wanted))
+                return Math.Max(0, ordered.BinarySearch(Json.Copy(wanted), Json.Order));
+            if (bot != null) return Ask(name, ordered, bot);
+            if (shares == null) return (int)Below(ordered.Count, Seed, name, NOfAChoice);
+            var weights = shares();
+            Report("weights", name, weights);
+            return Weights.IndexAbove(weights, Below(weights.Sum(), Seed, name, NOfAChoice));
+        }
+
+        // Runs a bot with its own dice, and gives the index of its answer.
+        private int Ask(string name, List<object> ordered, Func<object> bot)
+        {
+            var call = botCall = new BotCall { Name = name };
+            try
+            {
+                var answer = Json.Copy(bot());
+                var index = ordered.BinarySearch(answer, Json.Order);
+                if (index < 0)
+                {
+                    throw new InvalidOperationException(
+                        $"it returned {Json.Text(answer)}, which is not among the options");
+                }
+                botCall = null;
+                return index;
+            }
+            catch (Exception failure)
+            {
+                call.Failure = failure;
+                throw;
+            }
+            finally
+            {
+                Report("bots", name, call.Rolls);
+            }
+        }
+
         /// <summary>A line of narration for this step. It is shown, and never compared.</summary>
-        public void Note(string text) => Report("notes", text ?? "");
+        public void Note(string text)
+        {
+            if (!BotRuns) Report("notes", text ?? "");
+        }
 
         /// <summary>
         /// The function returns the given from which the game would go on after the step just
         /// played. It is called only when ruletrace asks.
         /// </summary>
-        public void State(Func<object> save) => this.save = save;
+        public void State(Func<object> save)
+        {
+            if (!BotRuns) this.save = save;
+        }
 
         /// <summary>Ends the step in hand, with a dictionary or an anonymous object.</summary>
         public void Outcome(object outcome)
         {
+            if (BotRuns) return;
             if (finished.Count == steps.Count)
                 throw new InvalidOperationException("an outcome comes after the last step");
             var copy = CopyMap(outcome, "an outcome", false);
@@ -310,18 +379,21 @@ namespace Ruletrace
             try
             {
                 rule(given, this);
+                if (BotRuns) throw new InvalidOperationException("the game caught a bot's failure");
                 End();
                 reply["steps"] = finished;
             }
-            catch (RejectException rejection)
+            catch (RejectException rejection) when (!BotRuns)
             {
                 if (draws.Count > 0) finished.Add(new Fields { ["draws"] = draws });
                 reply["steps"] = finished;
                 reply["rejected"] = rejection.Message;
             }
-            catch (Exception failure)
+            catch (Exception thrown)
             {
-                reply["error"] = failure.ToString();
+                var failure = botCall?.Failure ?? thrown;
+                var preface = BotRuns ? $"the bot of the choice \"{botCall.Name}\" failed: " : "";
+                reply["error"] = preface + failure;
                 reply["step"] = StepInHand;
                 reply["site"] = Site(failure);
             }
@@ -340,7 +412,7 @@ namespace Ruletrace
             Json.Copy(value, keepsOrder) as IDictionary
             ?? throw new ArgumentException($"{what} is a dictionary or an anonymous object");
 
-        private static void Require(bool holds, string call, string label, string mistake)
+        internal static void Require(bool holds, string call, string label, string mistake)
         {
             if (!holds) throw new ArgumentException($"the {call} \"{label}\" {mistake}");
         }
@@ -376,7 +448,7 @@ namespace Ruletrace
             return x1 * y1 + (middle >> 32) + (x0 * y1 + (middle & uint.MaxValue) >> 32);
         }
 
-        private long Below(long span, string label, long n)
+        private long Below(long span, ulong seed, string label, long n)
         {
             unchecked
             {
@@ -384,7 +456,7 @@ namespace Ruletrace
                 foreach (var unit in Encoding.UTF8.GetBytes(label))
                     hash = (hash ^ unit) * 0x100000001b3;
                 var place = (ulong)((offset + StepInHand) << 32 | n);
-                var key = Mix(Mix(Mix(Seed + 0x9e3779b97f4a7c15) ^ hash) + place);
+                var key = Mix(Mix(Mix(seed + 0x9e3779b97f4a7c15) ^ hash) + place);
                 return (long)High(key, (ulong)span);
             }
         }
@@ -396,6 +468,8 @@ namespace Ruletrace
                 throw new ArgumentException(
                     $"the roll \"{label}\" has the range {lo}..{hi}, which is empty or too wide");
             }
+            if (BotRuns)
+                return lo + Below(hi - lo + 1, Seed ^ BotSeedMask, botCall.Name, botCall.Rolls++);
             Require(finished.Count < steps.Count, "roll", label, "is after the last step");
             if (++drawCount > MaxDraws)
                 throw new InvalidOperationException($"more than {MaxDraws} draws in one scenario");
@@ -405,7 +479,7 @@ namespace Ruletrace
             object pinned = null;
             if (forced.Count > 0) forced.TryGetValue(Place(StepInHand, label, n), out pinned);
             var value = pinned is long pin && lo <= pin && pin <= hi
-                ? pin : lo + Below(hi - lo + 1, label, n);
+                ? pin : lo + Below(hi - lo + 1, Seed, label, n);
             draws.Add(cuts == null
                 ? new object[] { label, lo, hi, value }
                 : new object[] { label, lo, hi, value, cuts });
@@ -429,6 +503,67 @@ namespace Ruletrace
             if (finished.Count < steps.Count || (!goesOn && savedSteps.Contains(StepInHand)))
                 reply["done"] = true;
         }
+
+        private sealed class BotCall
+        {
+            public string Name;
+            public long Rolls;
+            public Exception Failure;
+        }
+    }
+
+    // Turns weights into whole numbers, by the steps that the specification gives.
+    internal static class Weights
+    {
+        // Their sum is 1 to 2^53.
+        public static long[] Read(string call, string label, double[] weights)
+        {
+            Play.Require(weights.All(weight => weight >= 0 && !double.IsInfinity(weight)),
+                call, label, "has a weight that is negative or not finite");
+            if (weights.Any(weight => weight != Math.Floor(weight))) return ScaleDecimals(weights);
+            var room = weights.Aggregate((double)Play.MaxSpan, (rest, weight) => rest - weight);
+            Play.Require(0 <= room && room < Play.MaxSpan,
+                call, label, "has weights that add up to 0 or to more than 2^53");
+            return Array.ConvertAll(weights, weight => (long)weight);
+        }
+
+        // Those of a choice's sorted options, from those of the listed ones.
+        public static long[] OfOptions(
+            string name, List<object> listed, List<object> ordered, double[] weights)
+        {
+            Play.Require(weights.Length == listed.Count,
+                "choice", name, "needs one weight for each option");
+            long[] whole = Read("choice", name, weights), sums = new long[ordered.Count];
+            for (var i = 0; i < whole.Length; i++)
+                sums[ordered.BinarySearch(listed[i], Json.Order)] += whole[i];
+            return sums;
+        }
+
+        // The index of the first weight whose running sum is above the value.
+        public static int IndexAbove(long[] weights, long value) =>
+            Array.FindIndex(weights, weight => (value -= weight) < 0);
+
+        public static long Gcd(long a, long b) => b == 0 ? a : Gcd(b, a % b);
+
+        private static long[] ScaleDecimals(double[] weights)
+        {
+            var scale = 1.0;
+            while (!Fits(weights, scale)) scale /= 10;
+            while (weights.Any(weight => Round(weight, scale) / scale != weight)
+                && Fits(weights, scale * 10))
+            {
+                scale *= 10;
+            }
+            var whole = Array.ConvertAll(weights, weight => Round(weight, scale));
+            var divisor = whole.Aggregate(Gcd);
+            return Array.ConvertAll(whole, weight => weight / divisor);
+        }
+
+        private static long Round(double weight, double scale) =>
+            weight == 0 ? 0 : Math.Max(1, (long)(Math.Min(weight * scale, Play.MaxSpan) + 0.5));
+
+        private static bool Fits(double[] weights, double scale) =>
+            weights.Sum(weight => (double)Round(weight, scale)) < Play.MaxSpan;
     }
 
     // A seed stands for a sequence of fractions from 0 to 1, and each call scales the next to its
@@ -467,7 +602,8 @@ namespace Ruletrace
             var fraction = fractions[index];
             if (fraction.Step < Play.StepInHand && Play.Unsaved == null)
                 Play.Unsaved = "its generator gives values of an earlier step again";
-            var parts = Math.Min(span / Gcd(span, fraction.Cells), Play.MaxSpan / fraction.Cells);
+            var divisor = Weights.Gcd(span, fraction.Cells);
+            var parts = Math.Min(span / divisor, Play.MaxSpan / fraction.Cells);
             if (parts > 1)
             {
                 fraction.Cell = fraction.Cell * parts + Play.Roll(label, 0, parts - 1);
@@ -475,8 +611,6 @@ namespace Ruletrace
             }
             return lo + Math.Min((long)(fraction.Cell / ((double)fraction.Cells / span)), span - 1);
         }
-
-        private static long Gcd(long a, long b) => b == 0 ? a : Gcd(b, a % b);
 
         // It lies in this one of some equal cells, and was first drawn in this step.
         private sealed class Fraction
@@ -489,6 +623,7 @@ namespace Ruletrace
     /// <summary>A <see cref="Random"/> that draws from whichever scenario is in hand.</summary>
     /// <remarks>
     /// Outside a scenario, and in a static initializer, every process gets the same sequence.
+    /// While a bot runs, every value is the bot's next, and the game's sequences do not move.
     /// </remarks>
     public sealed class ScenarioRandom : Random
     {
@@ -516,7 +651,8 @@ namespace Ruletrace
         {
             seeder = Owner();
             if (seeder != null) seeded = new Random(seed);
-            else sequence = Sequence.Of(Play.InHand, Math.Abs((long)seed)); // as Random takes it
+            else if (!Play.InHand.BotRuns)
+                sequence = Sequence.Of(Play.InHand, Math.Abs((long)seed)); // as Random takes it
         }
 
         /// <inheritdoc/>
@@ -573,7 +709,7 @@ namespace Ruletrace
         }
 
         private long Roll(long lo, long hi) =>
-            sequence?.Play == Play.InHand
+            sequence?.Play == Play.InHand && !Play.InHand.BotRuns
                 ? sequence.Roll(taken++, label, lo, hi) : Play.InHand.Roll(label, lo, hi);
     }
 

@@ -35,6 +35,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -68,6 +69,7 @@ public final class Ruletrace {
     private static final int MAX_DRAWS = 2_000_000;
     private static final int MAX_DEPTH = 64;
     private static final long N_OF_A_CHOICE = 0xffffffffL;
+    private static final long BOT_SEED_MASK = 0x626f74; // "bot"
 
     private static Play playInHand;
 
@@ -240,13 +242,15 @@ public final class Ruletrace {
         private final Map<List<?>, Object> forced;
         private final Map<List<?>, Object> preferred;
         private final boolean isBrief;
+        private final boolean isEven;
         private final long offset;
         private final Map<String, Object> reply;
-        private final Map<String, List<Object>> lists = new HashMap<>(); // choices, notes, states
+        private final Map<String, List<Object>> lists = new HashMap<>(); // choices, notes and so on
         private final List<Object> finished = new ArrayList<>();
         private final Map<String, Long> counts = new HashMap<>();
         private final Set<String> chosen = new HashSet<>();
-        private final Dice dice = new Dice((lo, hi) -> roll(callerName(), lo, hi));
+        private final Dice dice = new Dice(this::rollForStandIn);
+        private BotCall bot; // one that fails stays, even if the game catches the exception
         private List<Object> draws = new ArrayList<>();
         private Supplier<? extends Map<String, ?>> save;
         private int drawCount;
@@ -261,6 +265,7 @@ public final class Ruletrace {
             forced = index(request, "forced");
             preferred = index(request, "preferred");
             isBrief = request.getBoolean("brief", false);
+            isEven = request.getBoolean("even", false);
             offset = request.getLong("offset", 0);
         }
 
@@ -279,7 +284,9 @@ public final class Ruletrace {
             return () -> new Iterator<>() {
                 @Override
                 public boolean hasNext() {
-                    if (begunCount > finished.size()) {
+                    if (bot != null) {
+                        throw new IllegalStateException("a bot cannot take a step");
+                    } else if (begunCount > finished.size()) {
                         throw new IllegalStateException("a step was left without an outcome");
                     }
                     goesOn = finished.size() == steps.size();
@@ -325,7 +332,12 @@ public final class Ruletrace {
             Long[] cuts = LongStream.of(sums).filter(sum -> 0 < sum && sum < end).distinct()
                     .boxed().toArray(Long[]::new);
             long value = draw(label, 0, total - 1, List.of(cuts));
-            return (int) LongStream.of(sums).filter(sum -> sum <= value).count();
+            return Weights.indexAbove(weights, value);
+        }
+
+        /** The same for weights that may be decimals. */
+        public int pick(String label, double... weights) {
+            return pick(label, Weights.read("the pick", label, weights));
         }
 
         /**
@@ -335,12 +347,35 @@ public final class Ruletrace {
          * the options rejects the step. Otherwise the kit picks evenly, whatever their order.
          */
         public <T> T choose(String name, Collection<? extends T> options) {
+            return decide(name, options, null, null);
+        }
+
+        /** The same, but the kit picks in proportion to the weights, one for each option. */
+        public <T> T choose(String name, Collection<? extends T> options, double... weights) {
+            return decide(name, options, weights, null);
+        }
+
+        /**
+         * The same, but the kit asks a bot, which gets the options and returns one. What a bot
+         * rolls, chooses, notes or gives as an outcome is no part of the game.
+         */
+        public <T> T choose(String name, Collection<? extends T> options,
+                Function<List<T>, T> player) {
+            return decide(name, options, null, player);
+        }
+
+        private <T> T decide(String name, Collection<? extends T> options, double[] weights,
+                Function<List<T>, T> player) {
             require(!options.isEmpty(), "the choice", name, "has no options");
             require(finished.size() < steps.size(), "the choice", name, "is after the last step");
-            require(chosen.add(name), "the choice", name, "is asked for twice in one step");
             TreeMap<Object, T> byValue = new TreeMap<>(Json::compare);
             listed(name, options).forEach(option -> byValue.put(Json.copy(option, 0), option));
             List<Object> ordered = new ArrayList<>(byValue.keySet());
+            if (bot != null) {
+                return byValue.get(ordered.get(weights == null ? roll(name, 0, ordered.size() - 1)
+                        : pick(name, Weights.ofOptions(name, options, weights))));
+            }
+            require(chosen.add(name), "the choice", name, "is asked for twice in one step");
             List<?> place = List.of(stepInHand(), name);
             Object value;
             if (step().fields.containsKey(name)) {
@@ -352,18 +387,51 @@ public final class Ruletrace {
             } else if (preferred.containsKey(place)) {
                 value = Json.copy(preferred.get(place), 0);
                 value = byValue.containsKey(value) ? value : ordered.get(0);
+            } else if (player != null && !isEven) {
+                value = ask(name, () -> player.apply(new ArrayList<>(options)), byValue.keySet());
+            } else if (weights != null && !isEven) {
+                long[] shares = Weights.ofOptions(name, options, weights);
+                report("weights", name, Json.copy(shares, 0));
+                long share = below(LongStream.of(shares).sum(), seed, name, N_OF_A_CHOICE);
+                value = ordered.get(Weights.indexAbove(shares, share));
             } else {
-                value = ordered.get((int) below(ordered.size(), name, N_OF_A_CHOICE));
+                value = ordered.get((int) below(ordered.size(), seed, name, N_OF_A_CHOICE));
             }
             report("choices", name, ordered, draws.size(), value);
             return byValue.get(value);
+        }
+
+        /** Runs a bot with its own dice, and gives a copy of its answer. */
+        private Object ask(String name, Supplier<?> player, Set<Object> options) {
+            var call = new BotCall(name);
+            bot = call;
+            try {
+                Object answer = Json.copy(player.get(), 0);
+                if (!options.contains(answer)) {
+                    throw new IllegalArgumentException(
+                            "it returned " + Json.text(answer) + ", which is not among the options");
+                }
+                bot = null;
+                return answer;
+            } catch (Reject rejection) {
+                var failure = new IllegalStateException(
+                        "it refused the step: " + rejection.getMessage());
+                call.failure = failure;
+                throw failure;
+            } catch (Exception | AssertionError | LinkageError | StackOverflowError failure) {
+                call.failure = failure;
+                throw failure;
+            } finally {
+                report("bots", name, call.rolls);
+            }
         }
 
         /** All of the options; or in a brief reply, the last that is the preferred one. */
         private <T> Collection<? extends T> listed(String name, Collection<? extends T> options) {
             List<?> place = List.of(stepInHand(), name);
             Collection<? extends T> listed = options;
-            if (isBrief && preferred.containsKey(place) && !step().fields.containsKey(name)) {
+            if (isBrief && bot == null && preferred.containsKey(place)
+                    && !step().fields.containsKey(name)) {
                 Object wanted = Json.copy(preferred.get(place), 0);
                 for (T option : options) {
                     if (Json.isCopiedAs(option, wanted)) {
@@ -376,7 +444,9 @@ public final class Ruletrace {
 
         /** A line of narration for this step. It is shown with examples, and never compared. */
         public void note(String text) {
-            report("notes", String.valueOf(text));
+            if (bot == null) {
+                report("notes", String.valueOf(text));
+            }
         }
 
         /**
@@ -384,11 +454,16 @@ public final class Ruletrace {
          * played. It is called only when ruletrace asks.
          */
         public void state(Supplier<? extends Map<String, ?>> supplier) {
-            save = supplier;
+            if (bot == null) {
+                save = supplier;
+            }
         }
 
         /** Ends the step in hand. The outcome is copied at once. */
         public void outcome(Map<String, ?> outcome) {
+            if (bot != null) {
+                return;
+            }
             if (finished.size() == steps.size()) {
                 throw new IllegalStateException("an outcome comes after the last step");
             }
@@ -424,13 +499,13 @@ public final class Ruletrace {
             return z ^ z >>> 31;
         }
 
-        private long below(long span, String label, long n) {
+        private long below(long span, long stream, String label, long n) {
             long hash = 0xcbf29ce484222325L;
             for (byte unit : label.getBytes(UTF_8)) {
                 hash = (hash ^ Byte.toUnsignedLong(unit)) * 0x100000001b3L;
             }
             long place = (offset + stepInHand()) << 32 | n;
-            long key = mix(mix(mix(seed + 0x9e3779b97f4a7c15L) ^ hash) + place);
+            long key = mix(mix(mix(stream + 0x9e3779b97f4a7c15L) ^ hash) + place);
             return Math.multiplyHigh(key, span) + (key < 0 ? span : 0); // the key is unsigned
         }
 
@@ -438,6 +513,9 @@ public final class Ruletrace {
             if (lo > hi || Long.compareUnsigned(hi - lo, MAX_SPAN) >= 0) {
                 throw new IllegalArgumentException("the roll \"" + label + "\" has the range "
                         + lo + ".." + hi + ", which is empty or too wide");
+            }
+            if (bot != null) {
+                return lo + below(hi - lo + 1, seed ^ BOT_SEED_MASK, bot.name, bot.rolls++);
             }
             require(finished.size() < steps.size(), "the roll", label, "is after the last step");
             if (++drawCount > MAX_DRAWS) {
@@ -447,10 +525,14 @@ public final class Ruletrace {
             long n = counts.merge(label, 1L, Long::sum) - 1;
             Long pinned = (Long) forced.get(List.of(stepInHand(), label, n));
             long value = pinned != null && lo <= pinned && pinned <= hi
-                    ? pinned : lo + below(hi - lo + 1, label, n);
+                    ? pinned : lo + below(hi - lo + 1, seed, label, n);
             draws.add(cuts == null
                     ? List.of(label, lo, hi, value) : List.of(label, lo, hi, value, cuts));
             return value;
+        }
+
+        private long rollForStandIn(long lo, long hi) {
+            return roll(bot == null ? callerName() : bot.name, lo, hi);
         }
 
         private long stepInHand() {
@@ -475,16 +557,24 @@ public final class Ruletrace {
                 reply.put("steps", finished);
                 reply.put("rejected", String.valueOf(rejection.getMessage()));
             } catch (Exception | AssertionError | LinkageError | StackOverflowError failure) {
-                var trace = new StringWriter();
-                failure.printStackTrace(new PrintWriter(trace));
-                reply.put("error", trace.toString().strip());
-                reply.put("step", stepInHand());
-                reply.put("site", site(failure));
+                fail("", failure);
+            }
+            if (bot != null && bot.failure != null) {
+                fail("the bot of the choice \"" + bot.name + "\" failed: ", bot.failure);
             }
             reply.putAll(lists);
             if (dice.unsaved != null) {
                 reply.put("unsaved", dice.unsaved);
             }
+        }
+
+        private void fail(String preface, Throwable failure) {
+            var trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            reply.keySet().retainAll(Set.of("id"));
+            reply.put("error", preface + trace.toString().strip());
+            reply.put("step", stepInHand());
+            reply.put("site", site(failure));
         }
 
         private void end() {
@@ -497,6 +587,89 @@ public final class Ruletrace {
             if (finished.size() < steps.size() || !goesOn && savedSteps.contains(stepInHand())) {
                 reply.put("done", true);
             }
+        }
+    }
+
+    /** One call of a bot. */
+    private static final class BotCall {
+        private final String name;
+        private long rolls;
+        private Throwable failure;
+
+        BotCall(String name) {
+            this.name = name;
+        }
+    }
+
+    /** Turns weights into whole numbers, by the steps that the specification gives. */
+    private static final class Weights {
+        /** Their sum is 1 to 2^53. */
+        static long[] read(String call, String label, double[] weights) {
+            boolean hasDecimals = false;
+            double room = MAX_SPAN;
+            for (double weight : weights) {
+                Play.require(weight >= 0 && Double.isFinite(weight), call, label,
+                        "has a weight that is negative or not finite");
+                hasDecimals |= weight % 1 != 0;
+                room -= weight;
+            }
+            if (hasDecimals) {
+                return scaleDecimals(weights);
+            }
+            Play.require(0 <= room && room < MAX_SPAN, call, label,
+                    "has weights that add up to 0 or to more than 2^53");
+            return Arrays.stream(weights).mapToLong(weight -> (long) weight).toArray();
+        }
+
+        /** Those of a choice's sorted, distinct options. */
+        static long[] ofOptions(String name, Collection<?> options, double[] weights) {
+            Play.require(weights.length == options.size(), "the choice", name,
+                    "needs one weight for each option");
+            Iterator<Long> whole = LongStream.of(read("the choice", name, weights)).iterator();
+            Map<Object, Long> sums = new TreeMap<>(Json::compare);
+            options.forEach(option -> sums.merge(Json.copy(option, 0), whole.next(), Long::sum));
+            return sums.values().stream().mapToLong(sum -> sum).toArray();
+        }
+
+        /** The index of the first weight whose running sum is above the value. */
+        static int indexAbove(long[] weights, long value) {
+            int index = 0;
+            for (long rest = value; rest >= weights[index]; index++) {
+                rest -= weights[index];
+            }
+            return index;
+        }
+
+        static long gcd(long a, long b) {
+            return b == 0 ? a : gcd(b, a % b);
+        }
+
+        private static long[] scaleDecimals(double[] weights) {
+            double scale = 1;
+            while (!fits(weights, scale)) {
+                scale /= 10;
+            }
+            while (!isExact(weights, scale) && fits(weights, scale * 10)) {
+                scale *= 10;
+            }
+            long divisor = rounded(weights, scale).reduce(0, Weights::gcd);
+            return rounded(weights, scale).map(whole -> whole / divisor).toArray();
+        }
+
+        private static long round(double weight, double scale) {
+            return weight == 0 ? 0 : Math.max(1, (long) (Math.min(weight * scale, MAX_SPAN) + 0.5));
+        }
+
+        private static LongStream rounded(double[] weights, double scale) {
+            return Arrays.stream(weights).mapToLong(weight -> round(weight, scale));
+        }
+
+        private static boolean fits(double[] weights, double scale) {
+            return rounded(weights, scale).asDoubleStream().reduce(0, Double::sum) < MAX_SPAN;
+        }
+
+        private static boolean isExact(double[] weights, double scale) {
+            return Arrays.stream(weights).allMatch(each -> round(each, scale) / scale == each);
         }
     }
 
@@ -538,8 +711,11 @@ public final class Ruletrace {
      *
      * <p>A state is a number, and each call leads to the next. It stands for a fraction, which a
      * call scales to its range. A generator has no state until it is seeded or serialized.
+     * A bot draws from its own stream, and moves no state. Its copies keep theirs, since the game
+     * may be restored from one.
      */
     private static final class Dice {
+        private static final long NO_STATE = Long.MIN_VALUE;
         private static final Dice IDLE = fixed(0);
         private static final ClassValue<Dice> OF_CLASS = new ClassValue<>() {
             @Override
@@ -582,7 +758,14 @@ public final class Ruletrace {
                     .orElse(playInHand.dice));
         }
 
+        private boolean servesABot() {
+            return playInHand != null && playInHand.bot != null && playInHand.dice == this;
+        }
+
         void seed(Random generator, long seed) {
+            if (servesABot()) {
+                return;
+            }
             states.put(generator, Play.mix(seed));
             if (seededIn.computeIfAbsent(seed, first -> step) < step) {
                 unsaved = "it seeds its generator again with a seed of an earlier step";
@@ -590,16 +773,21 @@ public final class Ruletrace {
         }
 
         long getState(Random generator) {
-            return states.computeIfAbsent(generator, unseeded -> Play.mix(--origin));
+            return servesABot() ? states.getOrDefault(generator, NO_STATE)
+                    : states.computeIfAbsent(generator, unseeded -> Play.mix(--origin));
         }
 
         void setState(Random generator, long state) {
-            states.put(generator, state);
-            origin += state; // a loaded state came from another origin, and ours must not meet it
+            if (state != NO_STATE) {
+                states.put(generator, state);
+                // A loaded state came from another origin, and ours must not meet it.
+                origin += servesABot() ? 0 : state;
+            }
         }
 
         long roll(Random generator, long lo, long hi) {
-            Long state = states.computeIfPresent(generator, (seeded, before) -> before + 1);
+            Long state = servesABot()
+                    ? null : states.computeIfPresent(generator, (seeded, before) -> before + 1);
             if (state == null) {
                 return draw.applyAsLong(lo, hi);
             }
@@ -620,8 +808,8 @@ public final class Ruletrace {
 
         /** A fraction that was drawn before, as one of {@code span} values. */
         private long scale(Fraction fraction, long span) {
-            BigInteger divisor = BigInteger.valueOf(span).gcd(BigInteger.valueOf(fraction.cells));
-            long parts = Math.min(span / divisor.longValue(), MAX_SPAN / fraction.cells);
+            long divisor = Weights.gcd(span, fraction.cells);
+            long parts = Math.min(span / divisor, MAX_SPAN / fraction.cells);
             if (parts > 1) {
                 fraction.cell = fraction.cell * parts + draw.applyAsLong(0, parts - 1);
                 fraction.cells *= parts;

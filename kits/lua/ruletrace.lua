@@ -27,8 +27,13 @@ local unsigned_less = math.ult
 -- luacheck: pop
 
 local MAX_SPAN, MAX_DRAWS, MAX_DEPTH, N_OF_A_CHOICE = 2 ^ 53, 2000000, 64, 2 ^ 32 - 1
+local BOT_SEED_MASK = 0x626f74 -- "bot"
 
 local play_in_hand
+
+local function a_bot_runs()
+  return play_in_hand and play_in_hand._bot
+end
 
 local function fail(message, ...)
   error(format(message, ...), 0)
@@ -66,10 +71,12 @@ function ruletrace.integer(digits)
 end
 
 --- Refuses the step in hand, as for an illegal move. That is an ordinary result. It never returns,
--- and the step stays refused even if the game catches the error.
+-- and the step stays refused even if the game catches the error. A bot may catch it.
 function ruletrace.reject(reason)
   local rejection = setmetatable({ reason = tostring(reason) }, Rejection)
-  if play_in_hand then play_in_hand._rejection = play_in_hand._rejection or rejection end
+  if play_in_hand and not a_bot_runs() then
+    play_in_hand._rejection = play_in_hand._rejection or rejection
+  end
   error(rejection)
 end
 
@@ -355,8 +362,82 @@ local function below(span, seed, label, step, n)
   return to_integer(x1 * y1 + m1 + carry)
 end
 
-local function split_seed(hex)
-  return { mix(add(tonumber(hex:sub(1, 8), 16), tonumber(hex:sub(9), 16), 0x9e3779b9, 0x7f4a7c15)) }
+local function split_seed(hex, mask)
+  local upper, lower = tonumber(hex:sub(1, 8), 16), tonumber(hex:sub(9), 16)
+  return { mix(add(upper, mask and xor(lower, mask) or lower, 0x9e3779b9, 0x7f4a7c15)) }
+end
+
+---- Weights ----
+
+local function gcd(a, b)
+  while b > 0 do a, b = b, a % b end
+  return a
+end
+
+-- The weights times `scale`, rounded; whether that lost nothing; and whether the sum is below 2^53.
+local function round_weights(weights, scale)
+  local rounded, is_exact, total = {}, true, 0.0
+  for i, weight in ipairs(weights) do
+    rounded[i] = weight > 0 and math.max(1, floor(math.min(weight * scale, MAX_SPAN) + 0.5)) or 0
+    is_exact, total = is_exact and rounded[i] / scale == weight, total + rounded[i]
+  end
+  return rounded, is_exact, total < MAX_SPAN
+end
+
+-- Whole numbers in the same proportion, by the steps that the specification gives.
+local function scale_decimals(weights)
+  local scale, divisor = 1.0, 0
+  while not select(3, round_weights(weights, scale)) do scale = scale / 10 end
+  local rounded, is_exact = round_weights(weights, scale)
+  while not is_exact do
+    local finer, is_finer_exact, fits = round_weights(weights, scale * 10)
+    if not fits then break end
+    scale, rounded, is_exact = scale * 10, finer, is_finer_exact
+  end
+  for _, weight in ipairs(rounded) do divisor = gcd(divisor, weight) end
+  for i, weight in ipairs(rounded) do rounded[i] = weight / divisor end
+  return rounded
+end
+
+-- Whole weights, and their sum, which is 1 to 2^53.
+local function read_weights(kind, label, weights)
+  local has_decimals, whole, total = false, {}, 0
+  for _, weight in ipairs(weights) do
+    if type(weight) ~= "number" or weight ~= weight or weight < 0 or weight == math.huge then
+      fail('the %s "%s" has a weight that is negative or not finite', kind, label)
+    end
+    has_decimals = has_decimals or weight % 1 ~= 0
+  end
+  for i, weight in ipairs(has_decimals and scale_decimals(weights) or weights) do
+    if weight > MAX_SPAN - total then fail('the %s "%s" has weights past 2^53', kind, label) end
+    whole[i] = to_integer(weight)
+    total = total + whole[i]
+  end
+  if total == 0 then fail('the %s "%s" has no positive weight', kind, label) end
+  return whole, total
+end
+
+-- The weights of a choice's sorted, distinct options, whose texts are given; and their sum.
+local function weigh(name, options, texts, weights)
+  local whole, total = read_weights("choice", name, weights)
+  if #whole ~= #options then
+    fail('the choice "%s" has %d options and %d weights', name, #options, #whole)
+  end
+  local by_text, shares = {}, {}
+  for i, option in ipairs(options) do
+    local text = write(option)
+    by_text[text] = (by_text[text] or 0) + whole[i]
+  end
+  for i, text in ipairs(texts) do shares[i] = by_text[text] end
+  return shares, total
+end
+
+-- The index of the first weight whose running sum is above `value`.
+local function index_above(weights, value)
+  for i, weight in ipairs(weights) do
+    value = value - weight
+    if value < 0 then return i end
+  end
 end
 
 ---- Marking a source. A hook slows every call of the game, and LuaJIT's compiled code has none.
@@ -784,6 +865,18 @@ function Watch:resume(count)
   end
 end
 
+-- Sets aside what has run so far, and returns how many lists are aside.
+function Watch:set_aside()
+  table.insert(self.aside, self:take({}))
+  return #self.aside
+end
+
+function Watch:forget_since(depth)
+  self:resume(depth)
+  self:take({})
+  self:resume(depth - 1)
+end
+
 function Watch:count_as_loading(depth, ...)
   self:resume(depth)
   for _, key in ipairs(self:take({})) do
@@ -798,8 +891,7 @@ end
 
 -- Runs a chunk, with the further arguments. It is given no name, which could become a draw's label.
 function Watch:load(...)
-  table.insert(self.aside, self:take({}))
-  return self:count_as_loading(#self.aside, (...)(select(2, ...)))
+  return self:count_as_loading(self:set_aside(), (...)(select(2, ...)))
 end
 
 -- luacheck: push ignore 121 122 142 143
@@ -980,7 +1072,7 @@ local function new_play(request)
     _offset = type(request.offset) == "number" and request.offset or 0,
     _forced = {}, _preferred = {}, _is_brief = request.brief == true, _saved_steps = {},
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
-    _lists = { choices = {}, notes = {}, states = {} }, _generator = { sequences = {} },
+    _lists = {}, _generator = { sequences = {} }, _is_even = request.even == true,
     _watch = request.lines == true and watch,
   }, Play)
   for _, pin in ipairs(optional(request.forced)) do
@@ -1006,6 +1098,7 @@ function Play:_step_in_hand()
 end
 
 function Play:_report(key, ...)
+  self._lists[key] = self._lists[key] or {}
   table.insert(self._lists[key], "[" .. concat({ self:_step_in_hand(), ... }, ",") .. "]")
 end
 
@@ -1021,6 +1114,11 @@ function Play:_draw(label, lo, hi, cuts)
   self:_require_step("roll", label)
   if lo > hi or hi - lo < 0 or hi - lo >= MAX_SPAN then
     fail('the roll "%s" has the range %.0f..%.0f, which is empty or too wide', label, lo, hi)
+  end
+  local bot = self._bot
+  if bot then
+    bot.rolls = bot.rolls + 1
+    return lo + below(hi - lo + 1, bot.key, bot.name, self._offset + #self._finished, bot.rolls - 1)
   end
   self._draw_count = self._draw_count + 1
   if self._draw_count > MAX_DRAWS then fail("more than %d draws in one scenario", MAX_DRAWS) end
@@ -1060,27 +1158,55 @@ end
 
 --- An index into `weights`, from 1, in proportion to them. None is negative, and one is positive.
 function Play:pick(label, weights)
-  local sums, cuts, total = {}, {}, 0
-  for i, weight in ipairs(weights) do
-    weight = whole(weight, label)
-    if weight < 0 then fail('the pick "%s" has a negative weight', label) end
-    if weight > MAX_SPAN - total then fail('the pick "%s" is too wide', label) end
+  local shares, cuts, total = read_weights("pick", tostring(label), weights), {}, 0
+  for _, weight in ipairs(shares) do
     if weight > 0 and total > 0 then cuts[#cuts + 1] = total end
     total = total + weight
-    sums[i] = total
   end
-  local value = self:_draw(label, 0, total - 1, cuts)
-  for i, sum in ipairs(sums) do
-    if sum > value then return i end
+  return index_above(shares, self:_draw(label, 0, total - 1, cuts))
+end
+
+-- The texts of the distinct options, in order; and the option that each stands for.
+local function sort_options(options)
+  local texts, by_text = {}, {}
+  for _, option in ipairs(options) do
+    local text = write(option)
+    if by_text[text] == nil then texts[#texts + 1], by_text[text] = text, option end
   end
+  table.sort(texts, function(a, b) return precedes(by_text[a], by_text[b]) end)
+  return texts, by_text
+end
+
+function Play:_choose_for_bot(name, options, weights)
+  local texts, by_text = sort_options(options)
+  local index = weights and self:pick(name, (weigh(name, options, texts, weights)))
+    or self:roll(name, 1, #texts)
+  return by_text[texts[index]]
+end
+
+-- The index of an open choice among the sorted options, whose texts are given.
+function Play:_pick_option(name, options, texts, weights)
+  local step = self._offset + #self._finished
+  if not weights then return 1 + below(#texts, self._key, name, step, N_OF_A_CHOICE) end
+  local shares, total = weigh(name, options, texts, weights)
+  local digits = {}
+  for i, share in ipairs(shares) do digits[i] = format("%.0f", share) end
+  self:_report("weights", write(name), "[" .. concat(digits, ",") .. "]")
+  return index_above(shares, below(total, self._key, name, step, N_OF_A_CHOICE))
 end
 
 --- A player's decision among the legal options, which are JSON values.
 -- If the step's input has `name`, that is the choice, and one that is not among the options rejects
--- the step. Otherwise the kit picks evenly, whatever the order of the options.
-function Play:choose(name, options)
+-- the step. Otherwise the kit picks: by `chooser.weights`, which has one for each option, or by
+-- asking `chooser.bot`, or else evenly. What a bot rolls, chooses or notes is no part of the game.
+function Play:choose(name, options, chooser)
   self:_require_step("choice", name)
+  if chooser and (type(chooser) ~= "table" or chooser[1] or chooser.weights and chooser.bot) then
+    fail('the choice "%s" takes either { weights = ... } or { bot = ... }', name)
+  end
+  local weights, bot = chooser and chooser.weights, chooser and chooser.bot
   if #options == 0 then fail('the choice "%s" has no options', name) end
+  if self._bot then return self:_choose_for_bot(name, options, weights) end
   if self._chosen[name] then fail('the choice "%s" is asked for twice in one step', name) end
   self._chosen[name] = true
   local step = #self._finished
@@ -1088,13 +1214,7 @@ function Play:choose(name, options)
   if self._is_brief and wish ~= nil and self.step[name] == nil then
     options = narrow(options, wish)
   end
-  local texts, by_text = {}, {}
-  for _, option in ipairs(options) do
-    local text = write(option)
-    if by_text[text] == nil then texts[#texts + 1], by_text[text] = text, option end
-  end
-  table.sort(texts, function(a, b) return precedes(by_text[a], by_text[b]) end)
-
+  local texts, by_text = sort_options(options)
   local offer = write(name) .. ",[" .. concat(texts, ",") .. "]"
   local chosen
   if self.step[name] ~= nil then
@@ -1105,8 +1225,10 @@ function Play:choose(name, options)
     end
   elseif wish ~= nil then
     chosen = by_text[write(wish)] ~= nil and write(wish) or texts[1]
+  elseif bot and not self._is_even then
+    chosen = self:_ask(name, bot, options, by_text)
   else
-    chosen = texts[1 + below(#texts, self._key, name, self._offset + step, N_OF_A_CHOICE)]
+    chosen = texts[self:_pick_option(name, options, texts, not self._is_even and weights)]
   end
   self:_report("choices", offer, #self._draws, chosen)
   return by_text[chosen]
@@ -1114,18 +1236,19 @@ end
 
 --- A line of narration for this step. It is shown with examples, and never compared.
 function Play:note(text)
-  self:_report("notes", quote(mend(tostring(text))))
+  if not self._bot then self:_report("notes", quote(mend(tostring(text)))) end
 end
 
 --- `save` returns the `given` from which the game would go on after the step just played.
 -- It is called only when ruletrace asks.
 function Play:state(save)
   if type(save) ~= "function" then fail("play:state takes a function that returns the state") end
-  self._save = save
+  if not self._bot then self._save = save end
 end
 
---- Ends the step in hand. The outcome is copied at once.
+--- Ends the step in hand. The outcome is copied at once. A bot's is dropped.
 function Play:outcome(outcome)
+  if self._bot then return end
   if self._rejection then error(self._rejection) end
   local step = #self._finished
   if step == #self._steps then fail("an outcome comes after the last step") end
@@ -1185,6 +1308,7 @@ function Play:_run(rule, given)
     return self:_finish()
   end, describe)
   if self._rejection then ok, result = false, self._rejection end
+  if self._bot then ok, result = false, self._bot.failure or "a bot was left unfinished" end
   if self._watch and not ok then
     watch:count_for(self:_step_in_hand())
   elseif self._watch and #self._finished < #self._steps then
@@ -1206,12 +1330,35 @@ function Play:_run(rule, given)
     fields = { '"error":' .. quote(mend(failure.text)), '"step":' .. self:_step_in_hand() }
     fields[3] = failure.site and '"site":' .. quote(mend(failure.site))
   end
-  for key, entries in pairs(self._lists) do
-    if next(entries) then fields[#fields + 1] = write_list(key, entries) end
-  end
+  for key, entries in pairs(self._lists) do fields[#fields + 1] = write_list(key, entries) end
   local unsaved = self._generator.unsaved
   if unsaved then fields[#fields + 1] = '"unsaved":' .. quote(unsaved) end
   return concat(fields, ",")
+end
+
+-- Runs a bot with its own dice, and returns the text of its answer. One that fails stays in
+-- `_bot`, so the game fails even if it catches the error.
+function Play:_ask(name, bot, options, by_text)
+  local call = { name = name, key = split_seed(self.seed, BOT_SEED_MASK), rolls = 0 }
+  local listed, depth = {}, watch and watch:set_aside()
+  for i, option in ipairs(options) do listed[i] = option end
+  self._bot = call
+  local ok, result = xpcall(function()
+    local text = write((bot(listed)))
+    if by_text[text] == nil then fail("it returned %s, which is not among the options", text) end
+    return text
+  end, describe)
+  if watch then watch:forget_since(depth) end
+  self:_report("bots", write(name), call.rolls)
+  if ok then
+    self._bot = nil
+    return result
+  end
+  local cause = type(result) == "table" and result or { text = tostring(result) }
+  local text = cause.text or "it refused the step: " .. cause.reason
+  call.failure = { text = 'the bot of the choice "' .. name .. '" failed: ' .. text,
+    site = cause.site }
+  error(call.failure.text, 0)
 end
 
 ---- The stand-in. A seed stands for a sequence of fractions from 0 to 1, and each call scales the
@@ -1227,7 +1374,7 @@ end
 
 local function draw(lo, hi)
   if play_in_hand then
-    local frame = find_caller(true)
+    local frame = not play_in_hand._bot and find_caller(true)
     return play_in_hand:roll(frame and frame.name or "random", lo, hi)
   end
   idle_count = idle_count + 1
@@ -1236,9 +1383,7 @@ end
 
 -- A fraction that was drawn before, as one of `span` values.
 local function scale(fraction, span)
-  local divisor, rest = span, fraction.cells
-  while rest > 0 do divisor, rest = rest, divisor % rest end
-  local parts = math.min(span / divisor, floor(MAX_SPAN / fraction.cells))
+  local parts = math.min(span / gcd(span, fraction.cells), floor(MAX_SPAN / fraction.cells))
   if parts > 1 then
     fraction.cell = fraction.cell * parts + draw(0, parts - 1)
     fraction.cells = fraction.cells * parts
@@ -1249,7 +1394,7 @@ end
 local function roll(lo, hi)
   local generator, step = generator_and_step()
   local sequence = generator.sequence
-  if not sequence then return draw(lo, hi) end
+  if not sequence or a_bot_runs() then return draw(lo, hi) end
   generator.taken = generator.taken + 1
   local fraction = sequence[generator.taken]
   if not fraction then
@@ -1343,6 +1488,7 @@ end
 
 -- Tells the stand-in of a seed, given what the real `math.randomseed` took and returned.
 local function note_seed(argument, ...)
+  if a_bot_runs() then return ... end
   local generator, step = generator_and_step()
   local number = tonumber(argument or 0)
   local key = ... and concat({ ... }, " ") -- Lua 5.4 returns the seed as it understood it

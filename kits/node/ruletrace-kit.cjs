@@ -49,15 +49,23 @@ const { inspect } = require("node:util");
  * @property {[step: number, label: string, n: number, value: number][]} [forced]
  * @property {[step: number, name: string, value: unknown][]} [preferred]
  * @property {boolean} [brief]
+ * @property {boolean} [even]
  * @property {number} [offset]
  * @property {number[]} [save]
  * @property {boolean} [lines]
+ */
+/**
+ * @template T
+ * @typedef {object} Chooser What settles an open choice. Give at most one of these.
+ * @property {readonly number[]} [weights] One for each option, as they are listed.
+ * @property {(options: T[]) => T} [bot] Gets the options, and returns one.
  */
 
 const MAX_SPAN = 2 ** 53;
 const MAX_DEPTH = 64;
 const MAX_DRAWS = 2_000_000;
 const N_OF_A_CHOICE = 2 ** 32 - 1;
+const BOT_SEED_MASK = 0x626f74n; // "bot"
 const MAX_CACHED_LABELS = 4096;
 const FLUSH_LENGTH = 1 << 16;
 const FLUSH_AFTER_MS = 5;
@@ -76,6 +84,9 @@ function mix(z) {
   z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn);
   return z ^ (z >> 31n);
 }
+
+/** @param {bigint} seed */
+const keyOf = (seed) => mix(seed + 0x9e3779b97f4a7c15n);
 
 /** @type {Map<string, {hash: bigint, json: string}>} */
 const labels = new Map();
@@ -228,13 +239,12 @@ function equals(option, value) {
 /**
  * The first option that equals `value`, alone; or all of them if none does.
  * @template T
- * @param {Iterable<T>} options
+ * @param {T[]} options
  * @param {unknown} value
  */
 function narrow(options, value) {
-  const all = Array.isArray(options) ? options : Array.from(options);
-  const at = all.findIndex((option) => equals(option, value));
-  return /** @type {T[]} */ (at < 0 ? all : [all[at]]);
+  const at = options.findIndex((option) => equals(option, value));
+  return at < 0 ? options : [options[at]];
 }
 
 /**
@@ -252,6 +262,96 @@ function sortOptions(options) {
     .filter((option, i, all) => i === 0 || compareRanks(all[i - 1].rank, option.rank));
 }
 
+/** @type {<T extends {rank: any[]}>(ordered: T[], value: unknown) => T | undefined} */
+function findOption(ordered, value) {
+  const wanted = rank(value);
+  return ordered.find((option) => compareRanks(option.rank, wanted) === 0);
+}
+
+/** @type {<T extends {rank: any[]}>(ordered: T[], answer: unknown) => T} */
+function requireOption(ordered, answer) {
+  const json = writeValue(answer, "its answer"); // which refuses a promise
+  const option = findOption(ordered, answer);
+  if (!option) throw new RangeError(`it returned ${json}, which is not among the options`);
+  return option;
+}
+
+// ---- Weights ----
+
+/** @param {readonly number[]} numbers */
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** @type {(a: number, b: number) => number} */
+const gcd = (a, b) => (b ? gcd(b, a % b) : a);
+
+/**
+ * Whole numbers in the same proportion, by the steps that the specification gives.
+ * @param {readonly number[]} weights
+ */
+function scaleDecimals(weights) {
+  const rounded = (/** @type {number} */ scale) =>
+    weights.map((each) => each && Math.max(1, Math.floor(Math.min(each * scale, MAX_SPAN) + 0.5)));
+  let scale = 1;
+  while (sum(rounded(scale)) >= MAX_SPAN) scale /= 10;
+  let whole = rounded(scale);
+  while (whole.some((each, i) => each / scale !== weights[i])) {
+    const finer = rounded(scale * 10);
+    if (sum(finer) >= MAX_SPAN) break;
+    [scale, whole] = [scale * 10, finer];
+  }
+  const divisor = whole.reduce(gcd);
+  return whole.map((each) => each / divisor);
+}
+
+/**
+ * Whole weights, whose sum is 1 to 2^53.
+ * @param {string} kind
+ * @param {string} label
+ * @param {readonly number[]} weights
+ */
+function readWeights(kind, label, weights) {
+  let [room, hasDecimals] = [MAX_SPAN, false];
+  for (const weight of weights) {
+    if (!Number.isFinite(weight) || weight < 0) {
+      throw new RangeError(`the ${kind} "${label}" has a weight that is negative or not finite`);
+    }
+    hasDecimals ||= !Number.isInteger(weight);
+    room -= weight;
+  }
+  if (hasDecimals) return scaleDecimals(Array.from(weights));
+  if (room >= 0 && room < MAX_SPAN) return weights;
+  throw new RangeError(`the weights of the ${kind} "${label}" add up to 0 or to more than 2^53`);
+}
+
+/**
+ * The weights of a choice's sorted, distinct options.
+ * @param {string} name
+ * @param {unknown[]} options As they are listed.
+ * @param {readonly number[]} weights
+ */
+function weigh(name, options, weights) {
+  const whole = readWeights("choice", name, weights);
+  if (whole.length !== options.length) {
+    throw new RangeError(
+      `the choice "${name}" has ${options.length} options and ${whole.length} weights`);
+  }
+  const ranks = options.map(rank);
+  const order = [...ranks.keys()].sort((a, b) => compareRanks(ranks[a], ranks[b]));
+  /** @type {number[]} */ const shares = [];
+  for (const [place, i] of order.entries()) {
+    if (place === 0 || compareRanks(ranks[order[place - 1]], ranks[i])) shares.push(0);
+    shares[shares.length - 1] += whole[i];
+  }
+  return shares;
+}
+
+/**
+ * The index of the first weight whose running sum is above `value`.
+ * @param {readonly number[]} weights
+ * @param {number} value
+ */
+const indexAbove = (weights, value) => weights.findIndex((weight) => (value -= weight) < 0);
+
 // ---- A scenario ----
 
 const GAME_GOES_ON = Symbol("the rule has asked for a step after the last");
@@ -264,21 +364,27 @@ class Trace {
   /** @type {Map<string, number>} */ forced = new Map();
   /** @type {Map<string, unknown>} */ preferred = new Map();
   /** @type {Set<string>} */ chosen = new Set();
-  /** @type {Record<string, string[]>} The reply's choices, notes and states. */ lists = {};
+  /** @type {Record<string, string[]>} The reply's choices, notes and so on. */ lists = {};
   /** @type {(() => object) | undefined} */ save;
+  /**
+   * The call of a bot that runs. One that fails stays, even if the game catches the error.
+   * @type {{name: string, step: number, key: bigint, rolls: number, thrown?: unknown} | undefined}
+   */
+  bot;
   drawCount = 0;
 
   /** @param {Request} request */
-  constructor({ seed, steps, forced, preferred, brief, offset, save, lines }) {
+  constructor({ seed, steps, forced, preferred, brief, even, offset, save, lines }) {
     this.steps = steps ?? [{}];
     this.stepCount = this.steps.length;
     this.seed = BigInt(`0x${seed}`);
-    this.key = mix(this.seed + 0x9e3779b97f4a7c15n);
+    this.key = keyOf(this.seed);
     for (const [step, label, n, value] of forced ?? []) {
       this.forced.set(`${step} ${n} ${label}`, value);
     }
     for (const [step, name, value] of preferred ?? []) this.preferred.set(`${step} ${name}`, value);
     this.isBrief = brief === true;
+    this.isEven = even === true;
     this.offset = offset ?? 0;
     this.watch = lines ? watch : undefined;
     this.savedSteps = new Set(save);
@@ -314,12 +420,12 @@ class Trace {
 
   /**
    * @param {number} span
-   * @param {bigint} hash
+   * @param {bigint} stream The key of a seed, XOR the hash of a label.
    * @param {number} n
    */
-  below(span, hash, n) {
+  below(span, stream, n) {
     const step = this.offset + this.finished.length;
-    const key = mix(mix(this.key ^ hash) + BigInt(step * 2 ** 32 + n));
+    const key = mix(mix(stream) + BigInt(step * 2 ** 32 + n));
     return Number((key * BigInt(span)) >> 64n);
   }
 
@@ -342,6 +448,7 @@ class Trace {
         `the roll "${label}" has the range ${lo}..${hi}, which is empty or too wide`,
       );
     }
+    if (this.bot) return lo + this.below(hi - lo + 1, this.bot.key, this.bot.rolls++);
     if (this.isComplete) throw new Error(`the roll "${label}" comes after the last step`);
     if (++this.drawCount > MAX_DRAWS) {
       throw new RangeError(`more than ${MAX_DRAWS} draws in one scenario`);
@@ -353,7 +460,7 @@ class Trace {
 
     let value = this.forced.size ? this.forced.get(`${step} ${n} ${label}`) : undefined;
     if (value === undefined || value < lo || value > hi) {
-      value = lo + this.below(hi - lo + 1, hash, n);
+      value = lo + this.below(hi - lo + 1, this.key ^ hash, n);
     }
     this.draws.push(`[${json},${lo},${hi},${value}${cuts ? `,[${cuts}]` : ""}]`);
     return value;
@@ -362,10 +469,18 @@ class Trace {
   /**
    * @template T
    * @param {string} name
-   * @param {Iterable<T>} options
+   * @param {T[]} options
+   * @param {Chooser<T>} chooser
    */
-  choose(name, options) {
+  choose(name, options, { weights, bot }) {
     const { hash, json } = prepareLabel(name);
+    if (weights && bot) throw new TypeError(`the choice "${name}" has both weights and a bot`);
+    if (options.length === 0) throw new RangeError(`the choice "${name}" has no options`);
+    if (this.bot) {
+      const ordered = sortOptions(options);
+      const shares = weights ? weigh(name, options, weights) : ordered.map(() => 1);
+      return ordered[indexAbove(shares, this.draw(name, 0, sum(shares) - 1))].value;
+    }
     if (this.isComplete) throw new Error(`the choice "${name}" comes after the last step`);
     if (this.chosen.has(name)) {
       throw new Error(`the choice "${name}" is asked for twice in one step`);
@@ -377,11 +492,18 @@ class Trace {
     const named = isSupplied ? input[name] : this.preferred.get(`${this.finished.length} ${name}`);
     const isBrief = this.isBrief && !isSupplied && named !== undefined;
     const ordered = sortOptions(isBrief ? narrow(options, named) : options);
-    if (ordered.length === 0) throw new RangeError(`the choice "${name}" has no options`);
-    const wanted = named === undefined ? undefined : rank(named);
-    const chosen = wanted
-      ? ordered.find((option) => compareRanks(option.rank, wanted) === 0)
-      : ordered[this.below(ordered.length, hash, N_OF_A_CHOICE)];
+    let chosen;
+    if (named !== undefined) {
+      chosen = findOption(ordered, named);
+    } else if (bot && !this.isEven) {
+      chosen = this.ask(name, () => requireOption(ordered, bot([...options])));
+    } else if (weights && !this.isEven) {
+      const shares = weigh(name, options, weights);
+      this.report("weights", json, `[${shares}]`);
+      chosen = ordered[indexAbove(shares, this.below(sum(shares), this.key ^ hash, N_OF_A_CHOICE))];
+    } else {
+      chosen = ordered[this.below(ordered.length, this.key ^ hash, N_OF_A_CHOICE)];
+    }
     const offer = [json, `[${ordered.map((option) => option.json)}]`, `${this.draws.length}`];
     if (!chosen && isSupplied) {
       this.report("choices", ...offer);
@@ -389,6 +511,31 @@ class Trace {
     }
     this.report("choices", ...offer, (chosen ?? ordered[0]).json);
     return (chosen ?? ordered[0]).value;
+  }
+
+  /**
+   * Runs a bot, with its own dice.
+   * @template T
+   * @param {string} name
+   * @param {() => T} decide
+   */
+  ask(name, decide) {
+    const { hash, json } = prepareLabel(name);
+    const key = keyOf(this.seed ^ BOT_SEED_MASK) ^ hash;
+    /** @type {NonNullable<Trace["bot"]>} */
+    const bot = (this.bot = { name, step: this.stepInHand, key, rolls: 0 });
+    const restoreLines = this.watch?.setAside();
+    try {
+      const answer = decide();
+      this.bot = undefined;
+      return answer;
+    } catch (thrown) {
+      bot.thrown = thrown;
+      throw thrown;
+    } finally {
+      restoreLines?.();
+      this.report("bots", json, `${bot.rolls}`);
+    }
   }
 
   /** @param {unknown} outcome */
@@ -507,27 +654,30 @@ class Play {
   pick(label, weights) {
     const cuts = [];
     let total = 0;
-    for (const weight of weights) {
-      if (!Number.isInteger(weight) || weight < 0) {
-        throw new RangeError(`the pick "${label}" has a weight that is negative or not whole`);
-      }
+    const whole = readWeights("pick", label, weights);
+    for (const weight of whole) {
       if (weight && total) cuts.push(total);
       total += weight;
     }
-    let rest = this.#trace.draw(label, 0, total - 1, cuts);
-    return weights.findIndex((weight) => (rest -= weight) < 0);
+    return indexAbove(whole, this.#trace.draw(label, 0, total - 1, cuts));
   }
 
   /**
    * A player's decision among the legal options, which are JSON values. If the step's input has
    * `name`, that is the choice, and one that is not among the options rejects the step. Otherwise
-   * the kit picks evenly, whatever the order of the options.
+   * the kit picks: by `weights`, or by asking `bot`, or else evenly. What a bot rolls, chooses or
+   * notes is no part of the game.
    * @template T
    * @param {string} name
    * @param {Iterable<T>} options
+   * @param {Chooser<T>} [chooser]
+   * @returns {T}
    */
-  choose(name, options) {
-    return this.#trace.choose(name, options);
+  choose(name, options, chooser = {}) {
+    if (typeof chooser === "function" || Array.isArray(chooser)) {
+      throw new TypeError(`the choice "${name}" takes { weights } or { bot } after its options`);
+    }
+    return this.#trace.choose(name, Array.isArray(options) ? options : Array.from(options), chooser);
   }
 
   /**
@@ -535,7 +685,7 @@ class Play {
    * @param {string} text
    */
   note(text) {
-    this.#trace.report("notes", writeMessage(String(text)));
+    if (!this.#trace.bot) this.#trace.report("notes", writeMessage(String(text)));
   }
 
   /**
@@ -548,7 +698,7 @@ class Play {
       throw new TypeError(
         `play.state takes a function that returns the state, not ${inspect(save)}`);
     }
-    this.#trace.save = save;
+    if (!this.#trace.bot) this.#trace.save = save;
   }
 }
 
@@ -1045,6 +1195,16 @@ function recorder(require, makeInstrumenter, onServing) {
     }
   }
 
+  /** Takes what has run so far. The result puts it back, in place of what has run since. */
+  function setAside() {
+    /** @type {number[]} */ const earlier = [];
+    take((_, slot) => earlier.push(slot));
+    return () => {
+      take();
+      for (const slot of earlier) counters[slot] = 1;
+    };
+  }
+
   const takeLoading = () => take(({ file, lines }) => tell(file, "loading", lines));
 
   /**
@@ -1058,13 +1218,12 @@ function recorder(require, makeInstrumenter, onServing) {
 
   const { compile, load, read, strip } = makeInstrumenter(require, 0, SLOTS, add);
   intercept(Module.prototype, "_compile", (original, module, [text, script, format, ...rest]) => {
-    /** @type {number[]} What the step in hand has run so far. */ const earlier = [];
-    if (!isStarting) take((_, slot) => earlier.push(slot));
+    const restore = isStarting ? undefined : setAside();
     try {
       return original.call(module, compile(script, text, format), script, format, ...rest);
     } finally {
       if (!isStarting) takeLoading();
-      for (const slot of earlier) counters[slot] = 1;
+      restore?.();
     }
   });
   for (const owner of [fs, fs.promises]) {
@@ -1101,6 +1260,7 @@ function recorder(require, makeInstrumenter, onServing) {
   return {
     load,
     onServing,
+    setAside,
     /** What has run since the last call belongs to no step. */
     skip() {
       if (isStarting) takeLoading();
@@ -1227,13 +1387,15 @@ function describe(thrown) {
 }
 
 /**
- * The fields of the reply for a rule that threw.
+ * The fields of the reply for a rule that threw, or whose bot did.
  * @param {unknown} thrown
  * @param {Trace} trace
  */
-function writeFailure(thrown, trace) {
+function writeFailure(thrown, { bot, stepInHand }) {
+  if (bot) thrown = bot.thrown;
+  const text = (bot ? `the bot of the choice "${bot.name}" failed: ` : "") + describe(thrown);
   const site = thrown instanceof Error ? `,"site":${writeMessage(siteOf(thrown))}` : "";
-  return `"error":${writeMessage(describe(thrown))},"step":${trace.stepInHand}${site}`;
+  return `"error":${writeMessage(text)},"step":${bot?.step ?? stepInHand}${site}`;
 }
 
 // ---- Serving ----
@@ -1256,11 +1418,13 @@ async function answer(request, rule) {
     let isOver = true;
     if (typeof result?.next === "function") isOver = await trace.follow(result);
     else trace.finishStep(result);
+    if (trace.bot) throw trace.bot.thrown;
     const isDone = isOver && (trace.tellsEnding || !trace.isComplete);
     return trace.writeSteps() + trace.writeLists() + (isDone ? ',"done":true' : "");
   } catch (thrown) {
     trace.watch?.endStep(trace.stepInHand);
-    if (!(thrown instanceof Reject)) return writeFailure(thrown, trace) + trace.writeLists();
+    const isFailure = trace.bot || !(thrown instanceof Reject);
+    if (isFailure) return writeFailure(thrown, trace) + trace.writeLists();
     return `${trace.writeSteps()}${trace.writeLists()},"rejected":${writeMessage(thrown.message)}`;
   } finally {
     playInHand = undefined;

@@ -33,6 +33,7 @@ use std::path::Path;
 const MAX_SPAN: u64 = 1 << 53;
 const MAX_DRAWS: usize = 2_000_000;
 const N_OF_A_CHOICE: u32 = u32::MAX;
+const BOT_SEED_MASK: u64 = 0x62_6f74; // "bot"
 const TWO_TO_63: f64 = 9_223_372_036_854_775_808.0;
 
 // ---- Values ----
@@ -392,7 +393,91 @@ impl Parser<'_> {
     }
 }
 
+// ---- Weights ----
+
+fn gcd(a: i64, b: i64) -> i64 {
+    match b {
+        0 => a,
+        _ => gcd(b, a % b),
+    }
+}
+
+/// Whole numbers in the same proportion, by the steps that the specification gives.
+fn scale_decimals(weights: &[f64]) -> Vec<i64> {
+    let round = |weight: f64, scale: f64| match weight > 0.0 {
+        true => f64::floor(f64::min(weight * scale, MAX_SPAN as f64) + 0.5).max(1.0),
+        false => 0.0,
+    };
+    let rounded = |scale| weights.iter().map(move |&weight| round(weight, scale));
+    let fits = |scale| rounded(scale).sum::<f64>() < MAX_SPAN as f64;
+    let mut scale = 1.0;
+    while !fits(scale) {
+        scale /= 10.0;
+    }
+    while weights.iter().any(|&it| round(it, scale) / scale != it) && fits(scale * 10.0) {
+        scale *= 10.0;
+    }
+    let divisor = rounded(scale).map(|whole| whole as i64).fold(0, gcd);
+    rounded(scale).map(|whole| whole as i64 / divisor).collect()
+}
+
+/// Whole weights, whose sum is 1 to 2^53.
+#[track_caller]
+fn read_weights(kind: &str, label: &str, weights: &[f64]) -> Vec<i64> {
+    assert!(
+        weights.iter().all(|it| it.is_finite() && *it >= 0.0),
+        "the {kind} {label:?} has a weight that is negative or not finite"
+    );
+    if weights.iter().any(|weight| weight.fract() != 0.0) {
+        return scale_decimals(weights);
+    }
+    let room = weights.iter().fold(MAX_SPAN as f64, |room, it| room - it);
+    assert!(
+        (0.0..MAX_SPAN as f64).contains(&room),
+        "the weights of the {kind} {label:?} add up to 0 or to more than 2^53"
+    );
+    weights.iter().map(|&weight| weight as i64).collect()
+}
+
+/// The weights of a choice's sorted, distinct options.
+#[track_caller]
+fn weigh<T: Clone + Into<Value>>(name: &str, options: &[T], weights: &[f64]) -> Vec<i64> {
+    assert!(
+        options.len() == weights.len(),
+        "the choice {name:?} needs one weight for each option"
+    );
+    let mut sums = BTreeMap::<Value, i64>::new();
+    for (option, weight) in options.iter().zip(read_weights("choice", name, weights)) {
+        *sums.entry(option.clone().into()).or_default() += weight;
+    }
+    sums.into_values().collect()
+}
+
+/// The index of the first weight whose running sum is above `value`.
+fn index_above(weights: &[i64], mut value: i64) -> usize {
+    let passed = weights.iter().take_while(|&weight| {
+        value -= weight;
+        value >= 0
+    });
+    passed.count()
+}
+
 // ---- A scenario ----
+
+type Bot<'b, 'a, T> = Box<dyn FnOnce(&mut Play<'a>, &[T]) -> Result<T, Reject> + 'b>;
+
+/// What settles an open choice.
+enum Policy<'b, 'a, T> {
+    Even,
+    Weights(&'b [f64]),
+    Bot(Bot<'b, 'a, T>),
+}
+
+/// One call of a bot.
+struct BotCall {
+    name: String,
+    rolls: u32,
+}
 
 fn mix(mut z: u64) -> u64 {
     z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -420,11 +505,14 @@ pub struct Play<'a> {
     forced: BTreeMap<&'a [Value], &'a Value>,
     preferred: BTreeMap<&'a [Value], &'a Value>,
     is_brief: bool,
+    is_even: bool,
+    /// The one that runs. One that fails stays, even if the game catches the panic.
+    bot: Option<BotCall>,
     finished: Vec<Map>,
     draws: Vec<Value>,
     counts: HashMap<String, u32>,
     chosen: HashSet<String>,
-    /// The reply's choices, notes and states.
+    /// The reply's choices, notes and so on.
     lists: BTreeMap<&'static str, Vec<Value>>,
     draw_count: usize,
     /// How far the rule has asked for steps. Past the last, the game is known to go on.
@@ -441,6 +529,7 @@ impl<'a> Play<'a> {
             forced: index(&request["forced"]),
             preferred: index(&request["preferred"]),
             is_brief: request["brief"] == Value::Bool(true),
+            is_even: request["even"] == Value::Bool(true),
             ..Play::default()
         })
     }
@@ -459,6 +548,7 @@ impl<'a> Play<'a> {
     /// asking for another says that the game is over.
     #[track_caller]
     pub fn next_step(&mut self) -> Option<&'a Value> {
+        assert!(self.bot.is_none(), "a bot cannot take a step");
         let next = self.finished.len();
         assert!(
             self.asked_count <= next || next == self.steps.len(),
@@ -484,17 +574,21 @@ impl<'a> Play<'a> {
     /// An index into `weights`, in proportion to them. None is negative, and one is positive.
     #[track_caller]
     pub fn pick(&mut self, label: &str, weights: &[i64]) -> usize {
-        let (mut sums, mut cuts, mut total) = (Vec::new(), Vec::new(), 0_i64);
+        let (mut cuts, mut total) = (Vec::new(), 0_i64);
         for &weight in weights {
             assert!(weight >= 0, "the pick {label:?} has a negative weight");
             if weight > 0 && total > 0 {
                 cuts.push(total);
             }
             total = total.saturating_add(weight);
-            sums.push(total);
         }
-        let value = self.draw(label, 0..=total - 1, Some(cuts));
-        sums.partition_point(|&sum| sum <= value)
+        index_above(weights, self.draw(label, 0..=total - 1, Some(cuts)))
+    }
+
+    /// The same for weights that may be decimals.
+    #[track_caller]
+    pub fn pick_real(&mut self, label: &str, weights: &[f64]) -> usize {
+        self.pick(label, &read_weights("pick", label, weights))
     }
 
     /// A player's decision among the legal options.
@@ -507,16 +601,49 @@ impl<'a> Play<'a> {
         name: &str,
         options: &[T],
     ) -> Result<T, Reject> {
+        self.decide(name, options, Policy::Even)
+    }
+
+    /// The same, but the kit picks in proportion to `weights`, which has one for each option.
+    #[track_caller]
+    pub fn choose_weighted<T: Clone + Into<Value>>(
+        &mut self,
+        name: &str,
+        options: &[T],
+        weights: &[f64],
+    ) -> Result<T, Reject> {
+        self.decide(name, options, Policy::Weights(weights))
+    }
+
+    /// The same, but the kit asks `bot`, which returns one of the options. What a bot rolls,
+    /// chooses, notes or gives as an outcome is no part of the game. An `Err` from it is a crash.
+    #[track_caller]
+    pub fn choose_with_bot<T: Clone + Into<Value>>(
+        &mut self,
+        name: &str,
+        options: &[T],
+        bot: impl FnOnce(&mut Play<'a>, &[T]) -> Result<T, Reject>,
+    ) -> Result<T, Reject> {
+        self.decide(name, options, Policy::Bot(Box::new(bot)))
+    }
+
+    #[track_caller]
+    fn decide<T: Clone + Into<Value>>(
+        &mut self,
+        name: &str,
+        options: &[T],
+        policy: Policy<'_, 'a, T>,
+    ) -> Result<T, Reject> {
         self.require_step(name);
         assert!(!options.is_empty(), "the choice {name:?} has no options");
         assert!(
-            self.chosen.insert(name.to_owned()),
+            self.bot.is_some() || self.chosen.insert(name.to_owned()),
             "the choice {name:?} is asked for twice in one step"
         );
         let place = [self.step_in_hand().into(), name.into()];
         let preferred = self.preferred.get(&place[..]).copied();
         let listed = preferred
-            .filter(|_| self.is_brief && self.step().field(name).is_none())
+            .filter(|_| self.is_brief && self.bot.is_none() && self.step().field(name).is_none())
             .and_then(|wanted| options.iter().rfind(|&each| each.clone().into() == *wanted))
             .map_or(options, std::slice::from_ref);
         let mut by_value = BTreeMap::new();
@@ -524,6 +651,13 @@ impl<'a> Play<'a> {
             by_value.insert(option.clone().into().checked(), option);
         }
         let ordered: Vec<Value> = by_value.keys().cloned().collect();
+        if self.bot.is_some() {
+            let index = match policy {
+                Policy::Weights(weights) => self.pick(name, &weigh(name, options, weights)),
+                _ => self.roll(name, 0..=ordered.len() as i64 - 1) as usize,
+            };
+            return Ok(by_value[&ordered[index]].clone());
+        }
         let mut entry = vec![name.into(), ordered.clone().into(), self.draws.len().into()];
         let value = if let Some(wanted) = self.step().field(name) {
             if !by_value.contains_key(wanted) {
@@ -534,21 +668,69 @@ impl<'a> Play<'a> {
         } else if let Some(wanted) = preferred {
             &ordered[ordered.binary_search(wanted).unwrap_or(0)]
         } else {
-            &ordered[self.below(ordered.len() as u64, name, N_OF_A_CHOICE) as usize]
+            &ordered[self.settle(name, options, &ordered, policy)]
         };
         entry.push(value.clone());
         self.report("choices", entry);
         Ok(by_value[value].clone())
     }
 
+    /// The index of an open choice among the sorted options.
+    #[track_caller]
+    fn settle<T: Clone + Into<Value>>(
+        &mut self,
+        name: &str,
+        options: &[T],
+        ordered: &[Value],
+        policy: Policy<'_, 'a, T>,
+    ) -> usize {
+        match policy {
+            Policy::Bot(bot) if !self.is_even => {
+                let name = name.to_owned();
+                self.bot = Some(BotCall { name, rolls: 0 });
+                let answer = match bot(self, options) {
+                    Ok(answer) => answer.into(),
+                    Err(reason) => panic!("it refused the step: {reason}"),
+                };
+                let index = ordered.partition_point(|option| *option < answer);
+                assert!(
+                    ordered.get(index) == Some(&answer),
+                    "it returned {answer}, which is not among the options"
+                );
+                self.end_bot();
+                index
+            }
+            Policy::Weights(weights) if !self.is_even => {
+                let shares = weigh(name, options, weights);
+                let total = shares.iter().sum::<i64>() as u64;
+                let index = index_above(&shares, self.below(total, self.seed, name, N_OF_A_CHOICE));
+                self.report("weights", vec![name.into(), shares.into()]);
+                index
+            }
+            _ => self.below(ordered.len() as u64, self.seed, name, N_OF_A_CHOICE) as usize,
+        }
+    }
+
+    /// Reports the bot that was running, if any, and returns the name of its choice.
+    fn end_bot(&mut self) -> Option<String> {
+        let BotCall { name, rolls } = self.bot.take()?;
+        self.report("bots", vec![name.as_str().into(), rolls.into()]);
+        Some(name)
+    }
+
     /// A line of narration for this step. It is shown with examples, and never compared.
     pub fn note(&mut self, text: impl Display) {
-        self.report("notes", vec![text.to_string().into()]);
+        if self.bot.is_none() {
+            self.report("notes", vec![text.to_string().into()]);
+        }
     }
 
     /// Ends the step in hand.
     #[track_caller]
     pub fn outcome(&mut self, outcome: Map) {
+        if self.bot.is_some() {
+            return;
+        }
         self.require_step("outcome");
         let outcome = Value::Map(outcome).checked();
         let draws = std::mem::take(&mut self.draws);
@@ -562,7 +744,7 @@ impl<'a> Play<'a> {
     /// go on after this step, and is called only when ruletrace asks.
     #[track_caller]
     pub fn outcome_with_state(&mut self, outcome: Map, save: impl FnOnce() -> Map) {
-        if self.is_saved() {
+        if self.is_saved() && self.bot.is_none() {
             self.report("states", vec![Value::Map(save()).checked()]);
         }
         self.outcome(outcome);
@@ -588,11 +770,11 @@ impl<'a> Play<'a> {
         self.lists.entry(key).or_default().push(entry.into());
     }
 
-    fn below(&self, span: u64, label: &str, n: u32) -> i64 {
+    fn below(&self, span: u64, seed: u64, label: &str, n: u32) -> i64 {
         let hash = label.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
         });
-        let stream = mix(mix(self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15)) ^ hash);
+        let stream = mix(mix(seed.wrapping_add(0x9e37_79b9_7f4a_7c15)) ^ hash);
         let step = self.offset + self.step_in_hand() as u64;
         let key = mix(stream.wrapping_add((step << 32) | u64::from(n)));
         ((u128::from(key) * u128::from(span)) >> 64) as i64
@@ -605,6 +787,13 @@ impl<'a> Play<'a> {
             lo <= hi && hi.abs_diff(lo) < MAX_SPAN,
             "the roll {label:?} has the range {lo}..{hi}, which is empty or too wide"
         );
+        let span = hi.abs_diff(lo) + 1;
+        if let Some(mut bot) = self.bot.take() {
+            let value = lo + self.below(span, self.seed ^ BOT_SEED_MASK, &bot.name, bot.rolls);
+            bot.rolls += 1;
+            self.bot = Some(bot);
+            return value;
+        }
         self.require_step(label);
         self.draw_count += 1;
         assert!(
@@ -617,7 +806,7 @@ impl<'a> Play<'a> {
         let place = [self.step_in_hand().into(), label.into(), n.into()];
         let value = match self.forced.get(&place[..]) {
             Some(Value::Int(pinned)) if range.contains(pinned) => *pinned,
-            _ => lo + self.below(hi.abs_diff(lo) + 1, label, n),
+            _ => lo + self.below(span, self.seed, label, n),
         };
         let mut draw = vec![label.into(), lo.into(), hi.into(), value.into()];
         draw.extend(cuts.map(Value::from));
@@ -640,7 +829,11 @@ impl<'a> Play<'a> {
 
     /// Plays the scenario, and returns the fields of its reply.
     fn run(mut self, rule: &mut Rule<'_>, given: &Value) -> Map {
-        let game = AssertUnwindSafe(|| rule(given, &mut self).map(|()| self.finish()));
+        let game = AssertUnwindSafe(|| {
+            let result = rule(given, &mut self);
+            assert!(self.bot.is_none(), "the game caught its panic");
+            result.map(|()| self.finish())
+        });
         let mut reply: Map = match panic::catch_unwind(game) {
             Ok(Ok(true)) => map! { "steps" => self.finished, "done" => true },
             Ok(Ok(false)) => map! { "steps" => self.finished },
@@ -655,7 +848,10 @@ impl<'a> Play<'a> {
                 let text = text.or_else(|| cause.downcast_ref::<&str>().copied());
                 let site = PANIC_SITE.with(RefCell::take);
                 let place = site.as_deref().unwrap_or("panic");
-                let error = format!("{place}: {}", text.unwrap_or("no message"));
+                let mut error = format!("{place}: {}", text.unwrap_or("no message"));
+                if let Some(name) = self.end_bot() {
+                    error = format!("the bot of the choice {name:?} failed: {error}");
+                }
                 map! { "error" => error, "step" => self.step_in_hand(), "site" => site }
             }
         };

@@ -35,6 +35,13 @@ size_t rt_choice_find(const rt_value *options, const rt_value *value)
     return at;
 }
 
+size_t rt_choice_search(const rt_value *sorted, const rt_value *value)
+{
+    const rt_value *const *found =
+        bsearch(&value, sorted->items, sorted->count, sizeof *sorted->items, compare_options);
+    return (size_t)(found - sorted->items);
+}
+
 int64_t rt_choice_total(const rt_value *weights, size_t count)
 {
     const int64_t most = INT64_C(1) << 53; /* the widest range of the dice function */

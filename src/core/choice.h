@@ -11,6 +11,9 @@ rt_value *rt_choice_sort(rt_arena *arena, const rt_value *options);
 /* The position of a value in a list, or the list's length if it is not there. */
 size_t rt_choice_find(const rt_value *options, const rt_value *value);
 
+/* The position of a value that is among sorted options. */
+size_t rt_choice_search(const rt_value *sorted, const rt_value *value);
+
 typedef struct {
     uint64_t seed;
     uint32_t step;

@@ -47,6 +47,38 @@ static void copy(rt_in *in, const char *from, rt_out *out, const char *to, const
     }
 }
 
+static size_t read_reals(rt_in *call, double *weights)
+{
+    rt_in *items = rt_in_list(call, "weights", 0, MAX_WEIGHTS);
+    for (size_t i = 0; i < rt_in_count(items); i++)
+        weights[i] = rt_in_real(rt_in_item(items, i), NULL, -HUGE_VAL, HUGE_VAL, 0);
+    return rt_in_count(items);
+}
+
+static void perform_all(rt_play *play, rt_in *calls, rt_out *results);
+
+typedef struct {
+    rt_in *call;
+    rt_out *results;
+} bot_context;
+
+static size_t bot(rt_play *play, size_t count, void *context)
+{
+    bot_context *self = context;
+    perform_all(play, list(self->call, "bot"), self->results);
+    return (size_t)rt_in_int(self->call, "index", 0, (int64_t)count, 0);
+}
+
+static size_t settle(rt_out *options, const char *name, rt_in *call, rt_out *results)
+{
+    double weights[MAX_WEIGHTS];
+    if (rt_in_has(call, "bot"))
+        return rt_choose_from_with_bot(options, name, bot, &(bot_context){call, results});
+    if (rt_in_has(call, "weights"))
+        return rt_choose_from_weighted(options, name, weights, read_reals(call, weights));
+    return rt_choose_from(options, name);
+}
+
 static void choose(rt_play *play, const char *name, rt_in *call, rt_out *results)
 {
     rt_in *offered = list(call, "value");
@@ -54,7 +86,9 @@ static void choose(rt_play *play, const char *name, rt_in *call, rt_out *results
     rt_out *options = rt_options(play);
     for (size_t i = 0; i < rt_in_count(offered); i++)
         copy(rt_in_item(offered, i), NULL, options, NULL, &types);
-    size_t chosen = rt_choose_from(options, name);
+    if (rt_in_has(call, "bot") && rt_in_has(call, "weights"))
+        rt_fail(play, "%s: no call takes both", name);
+    size_t chosen = settle(options, name, call, results);
     for (size_t i = 0; i <= chosen && i < rt_in_count(offered); i++)
         copy(rt_in_item(offered, i), NULL, i == chosen ? results : rt_options(play), NULL, &start);
 }
@@ -78,6 +112,10 @@ static void perform(rt_play *play, rt_in *call, rt_out *results)
         rt_out_bool(results, NULL, rt_chance(play, text, integer(call, "n"), integer(call, "d")));
     } else if (strcmp(kind, "pick") == 0) {
         rt_out_int(results, NULL, (int64_t)pick(play, text, call));
+    } else if (strcmp(kind, "pick-decimal") == 0) {
+        double weights[MAX_WEIGHTS];
+        size_t count = read_reals(call, weights);
+        rt_out_int(results, NULL, (int64_t)rt_pick_real(play, text, weights, count));
     } else if (strcmp(kind, "choose") == 0) {
         choose(play, text, call, results);
     } else if (strcmp(kind, "echo") == 0) {
@@ -103,6 +141,14 @@ static void perform(rt_play *play, rt_in *call, rt_out *results)
     }
 }
 
+static void perform_all(rt_play *play, rt_in *calls, rt_out *results)
+{
+    for (size_t i = 0; i < rt_in_count(calls) && rt_accept(play); i++) {
+        rt_in_allow_unknown(rt_in_item(calls, i));
+        perform(play, rt_in_item(calls, i), results);
+    }
+}
+
 static void script(rt_play *play)
 {
     int64_t played = integer(rt_given(play), "played");
@@ -110,10 +156,7 @@ static void script(rt_play *play)
         rt_in *calls = list(step, "calls");
         rt_out *results = rt_out_list(rt_outcome(play), "results");
         rt_in_allow_unknown(step);
-        for (size_t i = 0; i < rt_in_count(calls) && rt_accept(play); i++) {
-            rt_in_allow_unknown(rt_in_item(calls, i));
-            perform(play, rt_in_item(calls, i), results);
-        }
+        perform_all(play, calls, results);
         played++;
         rt_out *state = rt_state(play);
         if (state)
@@ -130,7 +173,8 @@ static void once(rt_play *play)
 
 int main(void)
 {
-    static const rt_rule rules[] = {{"once", "2e", once}, {"script", NULL, script}};
+    static const rt_rule rules[] = {
+        {"once", "2e", once}, {"script", NULL, script}, {"bots", NULL, script}};
     bool has_own_dice = getenv("OWN_DICE"); /* marker: loading */
-    return (has_own_dice ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 2);
+    return (has_own_dice ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 3);
 }

@@ -83,7 +83,7 @@ static void reject_unknown(const rt_in *map, rt_str key)
 
 bool rt_accept(rt_play *play)
 {
-    for (; play->unchecked; play->unchecked = play->unchecked->next_unchecked) {
+    for (; play->unchecked && !play->bot; play->unchecked = play->unchecked->next_unchecked) {
         const rt_in *map = play->unchecked;
         for (size_t i = 0; i < map->value->count && !rt_play_is_over(play); i++)
             if (!map->fields[i] && !map->allows_unknown)

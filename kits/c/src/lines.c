@@ -162,20 +162,18 @@ void rt_lines_end_game(rt_buf *reply)
     items->len = 0;
 }
 
-void rt_lines_begin_saving(void)
+void rt_lines_snapshot(void)
 {
     RT_FOR_EACH (watched_module, module, watching.modules)
         if (watching.is_asked && module->watched.count)
-            memcpy(module->watched.flags_before_saving, module->watched.flags,
-                   module->watched.count);
+            memcpy(module->watched.flags_snapshot, module->watched.flags, module->watched.count);
 }
 
-void rt_lines_forget_saving(void)
+void rt_lines_restore(void)
 {
     RT_FOR_EACH (watched_module, module, watching.modules)
         if (watching.is_asked && module->watched.count)
-            memcpy(module->watched.flags, module->watched.flags_before_saving,
-                   module->watched.count);
+            memcpy(module->watched.flags, module->watched.flags_snapshot, module->watched.count);
 }
 
 #else
@@ -203,11 +201,11 @@ void rt_lines_end_game(rt_buf *reply)
     (void)reply;
 }
 
-void rt_lines_begin_saving(void)
+void rt_lines_snapshot(void)
 {
 }
 
-void rt_lines_forget_saving(void)
+void rt_lines_restore(void)
 {
 }
 

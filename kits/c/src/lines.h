@@ -17,8 +17,9 @@ void rt_lines_end_request(rt_buf *reply);
 void rt_lines_next_step(void);
 void rt_lines_end_game(rt_buf *reply);
 
-/* What runs between rt_state() and the last write to that state is saving, and in no step. */
-void rt_lines_begin_saving(void);
-void rt_lines_forget_saving(void);
+/* What runs between these two is in no step: a bot, or the saving of a state, which lasts from
+ * rt_state() to the last write to it. */
+void rt_lines_snapshot(void);
+void rt_lines_restore(void);
 
 #endif

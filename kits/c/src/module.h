@@ -149,7 +149,7 @@ typedef struct {
 
     /* One of each for each watched line. The first `step_count` are reported by step, and the
      * others, which are watched for `all` alone, by game. Each part is padded to whole words. */
-    uint8_t *flags, *flags_before_saving;
+    uint8_t *flags, *flags_snapshot;
     rt_flag_name *names;
     size_t count, step_count;
 } rt_watched;

@@ -13,13 +13,13 @@ enum { MAX_FLOAT_DIGITS = 9 }; /* so many tell any two floats apart */
 
 rt_out *rt_outcome(rt_play *play)
 {
-    return &play->outcome;
+    return play->bot ? &play->bot->outcome : &play->outcome;
 }
 
 /* A key that is set again keeps its place. */
 static void put_in_order(rt_out *map, rt_str key, const rt_value *value)
 {
-    rt_arena *arena = map->play->arena;
+    rt_arena *arena = map->arena;
     if (!map->places)
         map->places = rt_value_new(arena, RT_MAP);
     const rt_value *place = rt_map_get(map->places, key);
@@ -33,9 +33,9 @@ static void put_in_order(rt_out *map, rt_str key, const rt_value *value)
 
 static void put_value(rt_out *out, const char *key, const rt_value *value)
 {
-    rt_arena *arena = out->play->arena;
+    rt_arena *arena = out->arena;
     if (out->keeps_order)
-        rt_lines_forget_saving();
+        rt_lines_restore();
     if (out->value->type == RT_MAP && key && out->keeps_order)
         put_in_order(out, rt_str_copy(arena, rt_str_of(key)), value);
     else if (out->value->type == RT_MAP && key)
@@ -49,13 +49,13 @@ static void put_value(rt_out *out, const char *key, const rt_value *value)
 
 void rt_out_int(rt_out *out, const char *key, int64_t value)
 {
-    put_value(out, key, rt_value_int(out->play->arena, value));
+    put_value(out, key, rt_value_int(out->arena, value));
 }
 
 void rt_out_real(rt_out *out, const char *key, double finite)
 {
     if (finite >= -DBL_MAX && finite <= DBL_MAX)
-        put_value(out, key, rt_value_number(out->play->arena, finite));
+        put_value(out, key, rt_value_number(out->arena, finite));
     else
         rt_fail(out->play, "the outcome's %s is NaN or infinite", key ? key : "item");
 }
@@ -77,28 +77,29 @@ void rt_out_float(rt_out *out, const char *key, float finite)
 
 void rt_out_bool(rt_out *out, const char *key, bool value)
 {
-    put_value(out, key, rt_value_bool(out->play->arena, value));
+    put_value(out, key, rt_value_bool(out->arena, value));
 }
 
 void rt_out_text(rt_out *out, const char *key, const char *value)
 {
     rt_str text = rt_str_of(value);
     if (value && rt_utf8_valid_length(text) == text.len)
-        put_value(out, key, rt_value_text(out->play->arena, text));
+        put_value(out, key, rt_value_text(out->arena, text));
     else
         rt_fail(out->play, "the outcome's %s is NULL or not UTF-8", key ? key : "item");
 }
 
 void rt_out_null(rt_out *out, const char *key)
 {
-    put_value(out, key, rt_value_new(out->play->arena, RT_NULL));
+    put_value(out, key, rt_value_new(out->arena, RT_NULL));
 }
 
 static rt_out *put_container(rt_out *out, const char *key, rt_type type)
 {
-    rt_out *inner = rt_arena_take(out->play->arena, sizeof *inner);
+    rt_out *inner = rt_arena_take(out->arena, sizeof *inner);
     *inner = (rt_out){.play = out->play,
-                      .value = rt_value_new(out->play->arena, type),
+                      .arena = out->arena,
+                      .value = rt_value_new(out->arena, type),
                       .depth = out->depth + 1,
                       .keeps_order = out->keeps_order};
     if (inner->depth <= RT_MAX_DEPTH)

@@ -5,6 +5,8 @@
 #include "core/limits.h"
 #include "core/number.h"
 
+#define BOT_SEED_MASK UINT64_C(0x626f74) /* "bot" */
+
 void rt_reject(rt_play *play, const char *format, ...)
 {
     va_list arguments;
@@ -40,7 +42,7 @@ static void open_step(rt_play *play)
 
 static void clear_outcome(rt_play *play)
 {
-    play->outcome = (rt_out){.play = play, .value = rt_value_new(play->arena, RT_MAP), .depth = 1};
+    play->outcome = rt_out_root(play, play->arena, RT_MAP);
 }
 
 static void finish_step(rt_play *play)
@@ -60,6 +62,8 @@ static void finish_step(rt_play *play)
 
 rt_in *rt_next_step(rt_play *play)
 {
+    if (play->bot)
+        rt_fail(play, "it asked for the next step");
     if (!rt_accept(play))
         return NULL;
     if (play->steps_finished < play->steps_begun)
@@ -116,7 +120,7 @@ static bool may_roll(rt_play *play, const char *label, int64_t lo, int64_t hi)
                 (long long)lo, (long long)hi);
     else if (play->steps_finished == play->steps->count)
         rt_fail(play, "the roll \"%s\" comes after the last step", label);
-    else if (play->draws == RT_MAX_DRAWS)
+    else if (play->draws == RT_MAX_DRAWS && !play->bot)
         rt_fail(play, "more than %d draws in one scenario", RT_MAX_DRAWS);
     return !rt_play_is_over(play);
 }
@@ -131,6 +135,9 @@ static int64_t draw(rt_play *play, const char *label, int64_t lo, int64_t hi, co
         bool valid = rt_dice_range_is_valid(lo, hi);
         return valid ? rt_dice_value(play->draws++, 0, name, 0, lo, hi) : lo;
     }
+    if (play->bot)
+        return rt_dice_value(play->dice.seed ^ BOT_SEED_MASK, play->dice.offset + play->dice.step,
+                             play->bot->name, play->bot->rolls++, lo, hi);
     int64_t value = rt_dice_roll(&play->dice, name, rt_dice_count(&play->dice, name), lo, hi);
 
     rt_buf *reply = play->reply;
@@ -170,14 +177,15 @@ bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d)
 
 size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count)
 {
-    int64_t *cuts = RT_NEW(play->arena, int64_t, count), total = 0;
+    /* A bot may pick very often, so it takes no memory for cuts that are never reported. */
+    int64_t *cuts = play->bot ? NULL : RT_NEW(play->arena, int64_t, count), total = 0;
     size_t cut_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (weights[i] < 0 || weights[i] > INT64_MAX - total) {
             rt_fail(play, "the pick \"%s\" has a weight that is negative or too large", label);
             return 0;
         }
-        if (weights[i] && total)
+        if (cuts && weights[i] && total)
             cuts[cut_count++] = total;
         total += weights[i];
     }
@@ -188,4 +196,11 @@ size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t 
             return i;
     }
     return 0;
+}
+
+size_t rt_pick_real(rt_play *play, const char *label, const double *weights, size_t count)
+{
+    rt_arena *arena = play->bot ? &play->bot->arena : play->arena;
+    const int64_t *whole = rt_weights_read(play, arena, "pick", label, weights, count);
+    return whole ? rt_pick(play, label, whole, count) : 0;
 }

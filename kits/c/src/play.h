@@ -27,6 +27,7 @@ struct rt_in {
 
 struct rt_out {
     rt_play *play;
+    rt_arena *arena; /* the scenario's, or a shorter-lived one for what a bot makes */
     rt_value *value;
     unsigned depth;
     bool keeps_order; /* as a state does: its maps are not sorted, and can only be written */
@@ -42,6 +43,14 @@ typedef struct {
     size_t taken;           /* the calls since that seed */
     const char *unsaved;    /* why the game has state that no save holds, or NULL */
 } rt_generator;
+
+/* One call of a bot, with its own stream of dice. */
+typedef struct {
+    rt_str name; /* of the choice */
+    uint32_t rolls;
+    rt_arena arena; /* freed when the bot returns, since looking ahead can take much */
+    rt_out outcome; /* which is dropped */
+} rt_bot_call;
 
 struct rt_play {
     rt_arena *arena; /* lasts for the scenario */
@@ -60,10 +69,13 @@ struct rt_play {
     rt_in *step;               /* the input of the step in hand; NULL before the first */
     const rt_value *preferred; /* see rt_preferred_index() */
     bool is_brief;             /* a choice that takes its preferred value lists no other option */
+    bool is_even;              /* an open choice takes no weights and asks no bot */
+    rt_bot_call *bot;          /* NULL unless one runs */
     bool wants_lines;
-    const rt_value *save;               /* the steps to save the state after, rising; or NULL */
-    rt_value *choices, *notes, *states; /* the reply's lists; each NULL until it has an item */
-    bool wants_more_steps;              /* the rule asked for one after the last */
+    const rt_value *save; /* the steps to save the state after, rising; or NULL */
+    /* The reply's lists; each NULL until it has an item. */
+    rt_value *choices, *weights, *bots, *notes, *states;
+    bool wants_more_steps; /* the rule asked for one after the last */
 
     const char *rejection, *failure;
 };
@@ -83,6 +95,12 @@ bool rt_play_can_fork(void);
 /* Sets the scenario that rt_range() rolls in, or NULL. */
 void rt_stand_in_use(rt_play *play);
 
+/* An empty map or list, at the top level. */
+static inline rt_out rt_out_root(rt_play *play, rt_arena *arena, rt_type type)
+{
+    return (rt_out){.play = play, .arena = arena, .value = rt_value_new(arena, type), .depth = 1};
+}
+
 /* `given`, or the input of a step. Its maps need not be sorted. */
 rt_in *rt_in_root(rt_play *play, const rt_value *map);
 
@@ -93,10 +111,16 @@ static inline size_t rt_play_step_in_hand(const rt_play *play)
     return finished > 0 && finished == play->steps->count ? finished - 1 : finished;
 }
 
+/* Weights as whole numbers, in `arena`, whose sum is 1 to 2^53. NULL after failing the
+ * scenario, with a message about this kind of call. */
+const int64_t *rt_weights_read(rt_play *play, rt_arena *arena, const char *kind, const char *label,
+                               const double *weights, size_t count);
+int64_t rt_gcd(int64_t a, int64_t b);
+
 /* Whether the request asks for the state after this step. */
 bool rt_play_saves(const rt_play *play, size_t step);
 
-/* Appends the reply's choices, notes, states and lines, and why no state would be whole. */
+/* Appends the reply's lists and lines, and why no state would be whole. */
 void rt_play_write_lists(const rt_play *play);
 
 #endif

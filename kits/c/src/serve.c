@@ -135,6 +135,8 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
             play->preferred = rt_preferred_index(play->arena, rt_json_value(json));
         else if (rt_str_is(key, "brief"))
             play->is_brief = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
+        else if (rt_str_is(key, "even"))
+            play->is_even = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
         else if (rt_str_is(key, "lines"))
             play->wants_lines =
                 rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));

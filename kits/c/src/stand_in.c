@@ -36,6 +36,12 @@ static rt_generator *generator_in_hand(void)
     return scenario_in_hand ? &scenario_in_hand->generator : &outside;
 }
 
+/* A bot has its own dice, and changes nothing of the game's generator. */
+static bool a_bot_runs(void)
+{
+    return scenario_in_hand && scenario_in_hand->bot;
+}
+
 static size_t generator_step(void)
 {
     return scenario_in_hand ? rt_play_step_in_hand(scenario_in_hand) : 0;
@@ -55,13 +61,7 @@ static int64_t draw_anew(const char *label, int64_t lo, int64_t hi)
 static int64_t scale_fraction(seeded_fraction *fraction, const char *label, int64_t span)
 {
     const int64_t max_cells = (int64_t)1 << 53; /* as many as a double tells apart */
-    int64_t divisor = span;
-    for (int64_t rest = fraction->cells; rest > 0;) {
-        int64_t next = divisor % rest;
-        divisor = rest;
-        rest = next;
-    }
-    int64_t parts = RT_MIN(span / divisor, max_cells / fraction->cells);
+    int64_t parts = RT_MIN(span / rt_gcd(span, fraction->cells), max_cells / fraction->cells);
     if (parts > 1) {
         fraction->cell = fraction->cell * parts + draw_anew(label, 0, parts - 1);
         fraction->cells *= parts;
@@ -74,7 +74,7 @@ int64_t rt_range(const char *label, int64_t lo, int64_t hi)
 {
     rt_generator *generator = generator_in_hand();
     rt_sequence *sequence = generator->sequence;
-    if (!sequence || !rt_dice_range_is_valid(lo, hi))
+    if (!sequence || a_bot_runs() || !rt_dice_range_is_valid(lo, hi))
         return draw_anew(label, lo, hi);
     size_t index = generator->taken++;
     if (index == sequence->count) {
@@ -95,6 +95,8 @@ int rt_rand(const char *label)
 
 void rt_reseed(uint64_t seed)
 {
+    if (a_bot_runs())
+        return;
     rt_generator *generator = generator_in_hand();
     rt_sequence **place = &generator->sequences;
     for (uint64_t bits = rt_dice_mix(seed); *place && (*place)->seed != seed; bits >>= 1)

@@ -143,7 +143,7 @@ static void watch_lines(watcher *self, size_t count)
         give_flags(watched, BY_GAME);
     }
     install_probes(self, copies, pads);
-    watched->flags_before_saving = RT_NEW(self->arena, uint8_t, count);
+    watched->flags_snapshot = RT_NEW(self->arena, uint8_t, count);
     watched->names = RT_NEW(self->arena, rt_flag_name, count);
     for (size_t i = 0; i < watched->sources.count; i++)
         name_flags(watched, watched->sources.at[i]);

@@ -1,11 +1,34 @@
 // The engine of the conformance suite. docs/new-kit.md says what it must do.
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using Ruletrace;
 
 internal static class Program
 {
-    private static object Perform(Input call, Play play)
+    private static double[] Decimals(Input call) => call.GetList<double>("weights").ToArray();
+
+    private static object Choose(string name, Input call, Play play, List<object> results)
+    {
+        var listed = call.GetList<object>("value");
+        if (call.ContainsKey("weights"))
+        {
+            if (call.ContainsKey("bot")) throw new ArgumentException(name + ": no call takes both");
+            return play.Choose(name, listed, Decimals(call));
+        }
+        if (!call.ContainsKey("bot")) return play.Choose(name, listed);
+        return play.Choose(name, listed, options =>
+        {
+            PerformAll(call.GetList<Input>("bot"), play, results);
+            var index = call.Get("index", 0);
+            return index < options.Count ? options[index] : "no option";
+        });
+    }
+
+    private static void PerformAll(List<Input> calls, Play play, List<object> results) =>
+        calls.ForEach(call => results.Add(Perform(call, play, results)));
+
+    private static object Perform(Input call, Play play, List<object> results)
     {
         var text = call.Get("text", "");
         switch (call.Get("call", ""))
@@ -13,7 +36,8 @@ internal static class Program
             case "roll": return play.Roll(text, call.Get("lo", 0L), call.Get("hi", 0L));
             case "chance": return play.Chance(text, call.Get("n", 0L), call.Get("d", 0L));
             case "pick": return play.Pick(text, call.GetList<long>("weights").ToArray());
-            case "choose": return play.Choose(text, call.GetList<object>("value"));
+            case "pick-decimal": return play.Pick(text, Decimals(call));
+            case "choose": return Choose(text, call, play, results);
             case "echo": return call["value"];
             case "seed": return play.Seed.ToString("x16", CultureInfo.InvariantCulture);
             case "nan": return double.NaN;
@@ -32,7 +56,8 @@ internal static class Program
         foreach (var step in play.Steps())
         {
             played++;
-            var results = step.GetList<Input>("calls").ConvertAll(call => Perform(call, play));
+            var results = new List<object>();
+            PerformAll(step.GetList<Input>("calls"), play, results);
             if (!step.Get("silent", false)) play.Outcome(new { results });
             if (step.Get("last", false)) return;
         }
@@ -48,6 +73,7 @@ internal static class Program
         new Engine("conformance", "1.0") { OwnDice = ownDice }
             .Add("once@2e", (given, play) => play.Outcome(new { x = play.Roll("d", 1, 6) }))
             .Add("script", Script)
+            .Add("bots", Script)
             .Add("stand-in", (given, play) => play.Outcome(new { x = Swing(random) }))
             .Serve();
     }

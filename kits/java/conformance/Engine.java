@@ -10,7 +10,31 @@ import ruletrace.Ruletrace.Play;
 
 /** The engine of the conformance suite. docs/new-kit.md says what it must do. */
 final class Engine {
-    static Object perform(Input call, Play play) {
+    static double[] decimals(Input call) {
+        return call.getList("weights", Number.class).stream().mapToDouble(Number::doubleValue)
+                .toArray();
+    }
+
+    static Object choose(String name, Input call, Play play, List<Object> results) {
+        List<Object> listed = call.getList("value", Object.class);
+        if (!call.containsKey("bot")) {
+            return call.containsKey("weights")
+                    ? play.choose(name, listed, decimals(call)) : play.choose(name, listed);
+        } else if (call.containsKey("weights")) {
+            throw new IllegalArgumentException(name + ": no call takes both");
+        }
+        return play.choose(name, listed, options -> {
+            performAll(call.getList("bot", Input.class), play, results);
+            int index = call.getInt("index", 0);
+            return index < options.size() ? options.get(index) : "no option";
+        });
+    }
+
+    static void performAll(List<Input> calls, Play play, List<Object> results) {
+        calls.forEach(call -> results.add(perform(call, play, results)));
+    }
+
+    static Object perform(Input call, Play play, List<Object> results) {
         String text = call.getString("text", "");
         switch (call.getString("call", "")) {
             case "roll":
@@ -20,8 +44,10 @@ final class Engine {
             case "pick":
                 return play.pick(text,
                         call.getList("weights", Long.class).stream().mapToLong(w -> w).toArray());
+            case "pick-decimal":
+                return play.pick(text, decimals(call));
             case "choose":
-                return play.choose(text, call.getList("value", Object.class));
+                return choose(text, call, play, results);
             case "echo":
                 return call.get("value");
             case "seed":
@@ -48,7 +74,7 @@ final class Engine {
         play.state(() -> Map.of("played", played));
         for (Input step : play.steps()) {
             List<Object> results = new ArrayList<>();
-            step.getList("calls", Input.class).forEach(call -> results.add(perform(call, play)));
+            performAll(step.getList("calls", Input.class), play, results);
             played.incrementAndGet();
             if (!step.getBoolean("silent", false)) {
                 play.outcome(Map.of("results", results));
@@ -68,6 +94,7 @@ final class Engine {
         var engine = new Ruletrace("conformance", "1.0")
                 .rule("once@2e", (given, play) -> play.outcome(Map.of("x", play.roll("d", 1, 6))))
                 .rule("script", Engine::script)
+                .rule("bots", Engine::script)
                 .rule("stand-in", (given, play) -> play.outcome(Map.of("x", swing(random))));
         (System.getenv("OWN_DICE") == null ? engine : engine.ownDice()).serve();
     }

@@ -1,11 +1,32 @@
 -- The engine of the conformance suite. docs/new-kit.md says what it must do.
 local ruletrace = require("ruletrace")
 
-local calls = {
+local calls
+
+local function perform_all(list, play, results)
+  for _, call in ipairs(list) do
+    local result = calls[call.call](call, play, results)
+    results[#results + 1] = result == nil and ruletrace.null or result
+  end
+  return results
+end
+
+local function choose(call, play, results)
+  local function bot(options)
+    perform_all(call.bot, play, results)
+    return call.index == #options and "no option" or options[call.index + 1]
+  end
+  return play:choose(call.text, call.value, { weights = call.weights, bot = call.bot and bot })
+end
+
+local function pick(call, play) return play:pick(call.text, call.weights) - 1 end
+
+calls = {
   roll = function(call, play) return play:roll(call.text, call.lo, call.hi) end, -- marker: roll
   chance = function(call, play) return play:chance(call.text, call.n, call.d) end,
-  pick = function(call, play) return play:pick(call.text, call.weights) - 1 end,
-  choose = function(call, play) return play:choose(call.text, call.value) end,
+  pick = pick,
+  ["pick-decimal"] = pick,
+  choose = choose,
   echo = function(call) return call.value end,
   seed = function(_, play) return play.seed end,
   nan = function() return 0 / 0 end,
@@ -22,11 +43,7 @@ local function script(given, play)
     return { played = played } -- marker: state
   end)
   for step in play:steps() do
-    local results = {}
-    for i, call in ipairs(step.calls) do
-      results[i] = calls[call.call](call, play)
-      if results[i] == nil then results[i] = ruletrace.null end
-    end
+    local results = perform_all(step.calls, play, {})
     played = played + 1
     if not step.silent then play:outcome({ results = results }) end
     if step.last then return end
@@ -49,5 +66,6 @@ local function stand_in(_, play)
   play:outcome({ x = swing(ruletrace.random) })
 end
 
-ruletrace.serve("conformance", { ["once@2e"] = once, script = script, ["stand-in"] = stand_in },
+ruletrace.serve("conformance",
+  { ["once@2e"] = once, script = script, bots = script, ["stand-in"] = stand_in },
   { version = version(), dice = os.getenv("OWN_DICE") and "own" })

@@ -3,14 +3,32 @@
 
 const { serve, Reject } = require("./ruletrace-kit.cjs");
 
-/** @type {(call: any, play: import("./ruletrace-kit.cjs").Play) => unknown} */
-function perform({ call, text, lo, hi, n, d, weights, value }, play) {
+/** @typedef {import("./ruletrace-kit.cjs").Play} Play */
+
+/** @type {(calls: any[], play: Play, results: unknown[]) => unknown[]} */
+function performAll(calls, play, results) {
+  for (const call of calls) results.push(perform(call, play, results));
+  return results;
+}
+
+/** @type {(call: any, play: Play, results: unknown[]) => unknown} */
+function choose({ text, value, weights, bot: calls, index }, play, results) {
+  const bot = (/** @type {unknown[]} */ options) => {
+    performAll(calls, play, results);
+    return [...options, "no option"][index];
+  };
+  return play.choose(text, value, { weights, bot: calls && bot });
+}
+
+/** @type {(fields: any, play: Play, results: unknown[]) => unknown} */
+function perform(fields, play, results) {
+  const { call, text, lo, hi, n, d, weights, value } = fields;
   if (call === "roll") {
     return play.roll(text, lo, hi); // marker: roll
   }
   if (call === "chance") return play.chance(text, n, d);
-  if (call === "pick") return play.pick(text, weights);
-  if (call === "choose") return play.choose(text, value);
+  if (call === "pick" || call === "pick-decimal") return play.pick(text, weights);
+  if (call === "choose") return choose(fields, play, results);
   if (call === "echo") return value;
   if (call === "seed") return play.seed.toString(16).padStart(16, "0");
   if (call === "nan") return NaN;
@@ -35,7 +53,7 @@ function* script({ played = 0 }, play) {
   });
   for (const { calls, last } of play.steps) {
     played++;
-    yield { results: calls.map((/** @type {any} */ call) => perform(call, play)) };
+    yield { results: performAll(calls, play, []) };
     if (last) return;
   }
 }
@@ -48,4 +66,4 @@ function version() {
 }
 
 const dice = process.env.OWN_DICE ? "own" : undefined;
-serve("conformance", { "once@2e": once, script }, { version: version(), dice });
+serve("conformance", { "once@2e": once, script, bots: script }, { version: version(), dice });

@@ -6,16 +6,31 @@ from collections.abc import Iterator
 from ruletrace_kit import Input, Outcome, Play, Reject, serve
 
 
-def perform(call: Input, play: Play) -> object:
+def choose(call: Input, play: Play, results: list[object]) -> object:
+    def bot(options: list[object]) -> object:
+        perform_all(call["bot"], play, results)
+        return [*options, "no option"][call["index"]]
+
+    return play.choose(call["text"], call["value"], weights=call.get("weights"),
+                       bot=bot if "bot" in call else None)
+
+
+def perform_all(calls: list[Input], play: Play, results: list[object]) -> list[object]:
+    for call in calls:
+        results.append(perform(call, play, results))
+    return results
+
+
+def perform(call: Input, play: Play, results: list[object]) -> object:
     kind, text = call["call"], call.get("text", "")
     if kind == "roll":
         return play.roll(text, call["lo"], call["hi"])  # marker: roll
     if kind == "chance":
         return play.chance(text, call["n"], call["d"])
-    if kind == "pick":
+    if kind in ("pick", "pick-decimal"):
         return play.pick(text, call["weights"])
     if kind == "choose":
-        return play.choose(text, call["value"])
+        return choose(call, play, results)
     if kind == "echo":
         return call["value"]
     if kind == "seed":
@@ -44,7 +59,7 @@ def script(given: Input, play: Play) -> Iterator[Outcome]:
     play.state(save)
     for step in play.steps:
         played += 1
-        yield {"results": [perform(call, play) for call in step["calls"]]}
+        yield {"results": perform_all(step["calls"], play, [])}
         if step.get("last"):
             return
 
@@ -57,5 +72,5 @@ def version() -> str:
     return "1.0"  # marker: loading
 
 
-serve("conformance", {"once@2e": once, "script": script}, version=version(),
+serve("conformance", {"once@2e": once, "script": script, "bots": script}, version=version(),
       dice="own" if os.environ.get("OWN_DICE") else None)

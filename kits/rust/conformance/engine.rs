@@ -4,13 +4,36 @@ mod ruletrace;
 
 use ruletrace::{Engine, Play, Reject, Value};
 
-fn perform(call: &Value, play: &mut Play) -> Result<Value, Reject> {
+fn choose(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Value, Reject> {
+    let (name, listed) = (call.get("text")?, call["value"].items());
+    match (&call["weights"], &call["bot"]) {
+        (Value::Null, Value::Null) => play.choose(name, listed),
+        (_, Value::Null) => play.choose_weighted(name, listed, &call.get::<Vec<_>>("weights")?),
+        (Value::Null, calls) => play.choose_with_bot(name, listed, |play, options| {
+            perform_all(calls, play, results)?;
+            let answer = options.get(call.get::<usize>("index")?);
+            Ok(answer.cloned().unwrap_or_else(|| "no option".into()))
+        }),
+        _ => panic!("{name}: no call takes both"),
+    }
+}
+
+fn perform_all(calls: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<(), Reject> {
+    for call in calls.items() {
+        let result = perform(call, play, results)?;
+        results.push(result);
+    }
+    Ok(())
+}
+
+fn perform(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Value, Reject> {
     let text = call.get_or("text", "")?;
     Ok(match call.get("call")? {
         "roll" => play.roll(text, call.get("lo")?..=call.get("hi")?).into(),
         "chance" => play.chance(text, call.get("n")?, call.get("d")?).into(),
         "pick" => play.pick(text, &call.get::<Vec<_>>("weights")?).into(),
-        "choose" => play.choose(text, call["value"].items())?,
+        "pick-decimal" => play.pick_real(text, &call.get::<Vec<_>>("weights")?).into(),
+        "choose" => choose(call, play, results)?,
         "echo" => call["value"].clone(),
         "seed" => format!("{:016x}", play.seed()).into(),
         "nan" => f64::NAN.into(),
@@ -31,9 +54,9 @@ fn perform(call: &Value, play: &mut Play) -> Result<Value, Reject> {
 fn script(given: &Value, play: &mut Play) -> Result<(), Reject> {
     let mut played: u32 = given.get_or("played", 0)?;
     while let Some(step) = play.next_step() {
-        let calls = step["calls"].items().iter();
-        let results: Result<Vec<_>, _> = calls.map(|call| perform(call, play)).collect();
-        let outcome = map! { "results" => results? };
+        let mut results = Vec::new();
+        perform_all(&step["calls"], play, &mut results)?;
+        let outcome = map! { "results" => results };
         played += 1;
         if !step.get_or("silent", false)? {
             play.outcome_with_state(outcome, || map! { "played" => played });
@@ -54,7 +77,8 @@ fn once(_given: &Value, play: &mut Play) -> Result<(), Reject> {
 fn main() -> std::io::Result<()> {
     let engine = Engine::new("conformance", "1.0")
         .rule("once@2e", once)
-        .rule("script", script);
+        .rule("script", script)
+        .rule("bots", script);
     match std::env::var_os("OWN_DICE") {
         Some(_) => engine.own_dice().serve(),
         None => engine.serve(),
