@@ -58,7 +58,7 @@ typedef struct {
     const char *text;
     int64_t covers, of;                   /* scenarios of the group */
     int64_t covers_agreeing, of_agreeing; /* and those that agree */
-    int64_t covers_steps, of_steps;       /* or, if there is none, steps that agree */
+    int64_t covers_steps, of_steps;       /* and steps, if it tells no games apart */
     bool is_partial;                      /* it misses some of the group */
 } rt_diff_condition;
 

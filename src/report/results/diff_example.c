@@ -283,11 +283,12 @@ static void add_condition(rt_block *section, const rt_diff_condition *condition)
     rt_block *line = rt_doc_add(row, RT_SECTION, 0);
     if (condition->is_partial)
         rt_doc_put(line, RT_WARN, "it misses part of the group: ");
+    bool by_steps = condition->of_steps > 0;
     rt_doc_put(line, RT_FAINT, "true for %s of %s in this group, and for %s of %s %sthat agree",
                rt_thousands(arena, condition->covers), rt_thousands(arena, condition->of),
-               rt_thousands(arena, condition->covers_agreeing + condition->covers_steps),
-               rt_thousands(arena, condition->of_agreeing + condition->of_steps),
-               condition->of_steps ? "steps " : "");
+               rt_thousands(arena, by_steps ? condition->covers_steps : condition->covers_agreeing),
+               rt_thousands(arena, by_steps ? condition->of_steps : condition->of_agreeing),
+               by_steps ? "steps " : "");
 }
 
 /* Unless the title tells all of it. */
