@@ -48,6 +48,7 @@ static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case
             verdict->is_shrunk ? rt_key_steps(arena, steps, verdict->is_out_of_budget) : NULL,
         .is_lost = verdict->is_lost,
         .lost_at = verdict->lost_at,
+        .is_only_last_change = verdict->is_only_last_change,
         .position = verdict->position,
         .game = *scenario};
     bool has_forced = scenario->forced.len > sizeof "[]";

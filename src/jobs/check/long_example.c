@@ -2,6 +2,7 @@
  * ways. One game that holds is proof, but that none does is only evidence. */
 #include "jobs/check/long_example.h"
 
+#include "core/lookup.h"
 #include "model/script.h"
 #include "search/stated.h"
 
@@ -19,13 +20,29 @@ typedef struct {
     rt_script script; /* with its moves and dice */
     rt_runner runner;
     int64_t tries;
+    bool has_held; /* in some game that was tried */
     rt_arena arena, scratch;
     rt_buf text;
 } study;
 
-/* The example's first `kept` steps, and then those of another game of its entry. An engine with its
- * own dice needs the same seed to get that far. */
-static rt_scenario splice(study *self, size_t kept, const rt_scenario *other)
+/* The option with that index, for each choice of the step that has so many; or NULL. */
+static const rt_value *nth_options(rt_arena *arena, const rt_value *options, size_t index)
+{
+    rt_value *moves = NULL;
+    for (size_t i = 0; options && i < options->count; i++) {
+        const rt_value *move = rt_item(options->members[i].value, index);
+        if (move)
+            rt_map_append(arena, moves = moves ? moves : rt_value_new(arena, RT_MAP),
+                          options->members[i].key, move);
+    }
+    return moves;
+}
+
+/* The example's first `kept` steps, and then those of another game of its entry, which prefer the
+ * `steady` moves if there are any. An engine with its own dice needs the same seed to get that far.
+ */
+static rt_scenario splice(study *self, size_t kept, const rt_scenario *other,
+                          const rt_value *steady)
 {
     rt_script script = rt_script_of(&self->scratch, other);
     script.start = self->script.start;
@@ -33,9 +50,12 @@ static rt_scenario splice(study *self, size_t kept, const rt_scenario *other)
         script.start.seed = other->seed;
     for (size_t i = 0; i < RT_MIN(kept, script.steps.count); i++)
         script.steps.at[i] = self->script.steps.at[i];
+    for (size_t i = kept; steady && i < script.steps.count; i++)
+        script.steps.at[i].moves = steady;
     return rt_script_write(&self->scratch, &script);
 }
 
+/* Random play seldom keeps to one move for long, so every other try does, while options last. */
 RT_MUST_USE static bool can_hold(study *self, size_t kept, bool *holds, rt_error *err)
 {
     const rt_entry *entry = self->test.entry;
@@ -46,7 +66,8 @@ RT_MUST_USE static bool can_hold(study *self, size_t kept, bool *holds, rt_error
         rt_arena_reset(&self->scratch);
         if (!rt_entry_scenario(self->games->check->corpus, entry, i, &self->text, &other, err))
             return false;
-        other = splice(self, kept, &other);
+        const rt_value *options = i % 2 ? rt_steps_at(self->game.steps, kept).options : NULL;
+        other = splice(self, kept, &other, nth_options(&self->scratch, options, (size_t)i / 2));
         if (rt_runner_play_one(&self->runner, &other, traces, err) != RT_WORK_DONE)
             return false;
         const rt_game game = rt_game_of(&self->scratch, traces[0]);
@@ -71,15 +92,15 @@ static size_t last_made_false(study *self)
 RT_MUST_USE static bool find_lost_step(study *self, size_t *step, rt_error *err)
 {
     size_t low = 0, high = self->game.finished;
-    bool holds;
-    if (!can_hold(self, low, &holds, err))
+    if (!can_hold(self, low, &self->has_held, err))
         return false;
-    if (!holds) {
+    if (!self->has_held) {
         *step = last_made_false(self);
         return true;
     }
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
+        bool holds;
         if (!can_hold(self, middle, &holds, err))
             return false;
         *(holds ? &low : &high) = middle;
@@ -91,9 +112,10 @@ RT_MUST_USE static bool find_lost_step(study *self, size_t *step, rt_error *err)
 RT_MUST_USE static bool study_finally(rt_games *games, const rt_property_tally *tally, size_t *step,
                                       rt_error *err)
 {
-    const rt_verdict *verdict = tally->verdict;
+    rt_verdict *verdict = tally->verdict;
     int64_t budget = rt_tally_budget(games, tally, games->check->effort);
-    study self = {games, {verdict->golden->stated, verdict->entry},
+    study self = {games,
+                  {verdict->golden->stated, verdict->entry},
                   .runner = rt_runner_share(&games->build, budget)};
     self.game = rt_game_of(&self.arena, verdict->example);
     self.script = rt_script_of_game(&self.arena, &verdict->example->scenario, self.game.steps,
@@ -104,6 +126,7 @@ RT_MUST_USE static bool study_finally(rt_games *games, const rt_property_tally *
     bool ok = self.game.finished <= RT_SHORT_GAME_STEPS || find_lost_step(&self, step, err);
     if (*step >= self.game.finished)
         *step = RT_STEP_UNKNOWN;
+    verdict->is_only_last_change = *step != RT_STEP_UNKNOWN && !self.has_held;
     rt_arena_free(&self.arena);
     rt_arena_free(&self.scratch);
     rt_buf_free(&self.text);

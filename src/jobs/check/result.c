@@ -27,6 +27,7 @@ RT_STRUCT_SCHEMA(rt_case_example,
     {RT_FIELD(rt_case_example, draws), .optional = true},
     {RT_FIELD(rt_case_example, key_steps), .optional = true},
     {RT_FIELD(rt_case_example, lost_at), RT_ONLY_IF(rt_case_example, is_lost)},
+    {RT_FIELD(rt_case_example, is_only_last_change), .key = "last_change_only", .optional = true},
     {RT_POINTER_TO(rt_case_example, position, rt_position)},
     {RT_FIELD(rt_case_example, state), .optional = true},
     {RT_FIELD(rt_case_example, saved_at), RT_ONLY_IF(rt_case_example, has_state)});

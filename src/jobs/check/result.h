@@ -22,6 +22,7 @@ typedef struct {
     const rt_value *key_steps; /* as rt_key_steps(), if it is shrunk; or NULL */
     bool is_lost;              /* a `finally` held in no game that went on after this step */
     int64_t lost_at;
+    bool is_only_last_change;    /* that step last made it false, and no more is known */
     const rt_position *position; /* or NULL */
     rt_scenario game;            /* to play it again; a stored result lacks it */
 } rt_case_example;

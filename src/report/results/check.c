@@ -47,9 +47,12 @@ static void add_game(rt_block *section, const rt_case_result *entry)
         rt_doc_add(rt_doc_add(section, RT_SECTION, 2), RT_GAME, 0)->game = game;
     rt_doc_set_up(section, dice);
     if (example->is_lost)
-        rt_doc_line(rt_doc_row(section, RT_LABEL_WIDTH, "lost"), RT_PLAIN,
-                    "in step %" PRId64 "; from there on, it held in no game that was tried",
-                    example->lost_at);
+        rt_doc_line(
+            rt_doc_row(section, RT_LABEL_WIDTH, "lost"), RT_PLAIN, "in step %" PRId64 "%s",
+            example->lost_at,
+            example->is_only_last_change
+                ? ", which last made it false; whether later steps could make it true is not known"
+                : "; from there on, it held in no game that was tried");
     rt_doc_position(section, example->position, game);
     if (last)
         rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "outcome"), last);
