@@ -16,7 +16,8 @@ RT_STRUCT_SCHEMA(rt_position,
     {RT_FIELD(rt_position, step)},
     {RT_FIELD(rt_position, state)},
     {RT_FIELD(rt_position, steps)},
-    {RT_FIELD(rt_position, forced), .optional = true});
+    {RT_FIELD(rt_position, forced), .optional = true},
+    {RT_FIELD(rt_position, seed)});
 
 /* How often each move is made, or with no move, how often the most usual one of a choice is. */
 static size_t *times_made(rt_table *counts, rt_str name, const rt_value *move)
@@ -70,8 +71,9 @@ typedef struct {
     const rt_position_problem *problem;
     rt_arena arena;
     rt_failure failure;
-    rt_trace whole[2]; /* up to the step that fails */
-    rt_script script;  /* of those steps, with every move and die that is known */
+    rt_trace whole[2];  /* up to the step that fails */
+    rt_script script;   /* of those steps, with every move and die that is known */
+    rt_str split_label; /* of a die that the last step leaves to the seed, or empty */
     bool has_timed_out;
 } search;
 
@@ -90,6 +92,30 @@ static void pin_game(search *self)
                 if (i + 1 == steps.count && !rt_script_find_die(step, die->label, die->n))
                     rt_script_add_die(&self->script, i, *die);
         }
+    }
+}
+
+/* No one value stands for a die that fell otherwise on each build, as after a change of range. It
+ * is forced only as far as the example forces it; see shrink/dice.c. */
+static void unpin_split_dice(search *self)
+{
+    size_t last = self->script.steps.count - 1;
+    const rt_script example = rt_script_of(&self->arena, &self->whole->scenario);
+    const rt_script second =
+        rt_script_of_game(&self->arena, &self->whole->scenario,
+                          rt_trace_steps(&self->arena, &self->whole[1]), RT_MOVES_AND_DICE);
+    const rt_script_step pinned = self->script.steps.at[last];
+    self->script.steps.at[last] = (rt_script_step){.input = pinned.input, .moves = pinned.moves};
+    RT_FOR_EACH (rt_script_die, die, pinned.dice) {
+        const rt_script_die *kept = rt_script_find_die(&second.steps.at[last], die->label, die->n);
+        if (kept && kept->value != die->value) {
+            self->split_label = self->split_label.len ? self->split_label : die->label;
+            kept = rt_script_find_die(&example.steps.at[last], die->label, die->n);
+        } else {
+            kept = die;
+        }
+        if (kept)
+            rt_script_add_die(&self->script, last, *kept);
     }
 }
 
@@ -135,6 +161,10 @@ RT_MUST_USE static rt_work_end try_state(search *self, size_t first, rt_str stat
     rt_runner *runner = self->problem->runner;
     rt_script script = rt_script_part(&self->script, first, SIZE_MAX);
     script.start.given = state;
+    uint32_t last = (uint32_t)self->script.steps.count - 1;
+    if (self->split_label.len)
+        script.start.seed =
+            rt_seed_moving_roll(script.start.seed, self->split_label, last, last - (uint32_t)first);
     rt_scenario rest = rt_script_write(&self->arena, &script);
     if (self->whole->is_over || self->whole->scenario.save.len)
         rest.save = rt_save_steps(&self->arena, rest.step_count - 1, 1);
@@ -150,7 +180,7 @@ RT_MUST_USE static rt_work_end try_state(search *self, size_t first, rt_str stat
     rt_position *position = RT_NEW(arena, rt_position, 1);
     *position = (rt_position){(int64_t)first, rt_json_parse(arena, rt_str_copy(arena, state)),
                               rt_value_copy(arena, inputs),
-                              rt_json_parse(arena, rt_str_copy(arena, rest.forced))};
+                              rt_json_parse(arena, rt_str_copy(arena, rest.forced)), rest.seed};
     *found = position;
     return RT_WORK_DONE;
 }
@@ -173,6 +203,8 @@ RT_MUST_USE static rt_work_end find(search *self, const rt_example *example, rt_
         self->whole[side] = rt_trace_cut(&self->arena, &traces[side], count);
     }
     pin_game(self);
+    if (property->builds > 1)
+        unpin_split_dice(self);
 
     const size_t earliest = latest + 1 - TRIED_STATES;
     const rt_str *states = NULL;

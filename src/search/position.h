@@ -20,6 +20,7 @@ typedef struct {
     const rt_value *state;
     const rt_value *steps;  /* with the moves among their input */
     const rt_value *forced; /* counted from its own first step; or NULL */
+    uint64_t seed;
 } rt_position;
 
 extern const rt_schema rt_position_schema;
