@@ -3,6 +3,7 @@
 
 #include "core/dice.h"
 #include "core/limits.h"
+#include "core/nearest.h"
 #include "core/repeats.h"
 #include "core/schema.h"
 #include "model/script.h"
@@ -181,10 +182,28 @@ static const char *read_forced(rt_arena *arena, const rt_value *forced, rt_scena
     return json.problem;
 }
 
+/* Other keys are passed over, so that the `example` of a JSON report can be given as it is. */
+static const char *find_misspelt_key(rt_arena *arena, const rt_value *map)
+{
+    static const char *const keys[] = {"given", "steps", "moves", "dice", "forced", "seed"};
+    for (size_t i = 0; i < map->count; i++) {
+        rt_nearest nearest = {.wrong = map->members[i].key};
+        for (size_t k = 0; k < RT_COUNT(keys); k++)
+            rt_nearest_offer(&nearest, rt_str_of(keys[k]));
+        if (nearest.distance <= 1 && !rt_map_get(map, nearest.best))
+            return rt_format(arena, "unknown key \"%.*s\"%s", RT_FMT(nearest.wrong),
+                             rt_nearest_hint(&nearest, arena));
+    }
+    return NULL;
+}
+
 const char *rt_example_read(rt_arena *arena, const rt_value *map, rt_scenario *game)
 {
     variant read = {.steps = rt_json_parse(arena, RT_STR("[{}]")), .seed = game->seed};
     size_t bytes_left = RT_MAX_SCENARIO_BYTES;
+    const char *slip = find_misspelt_key(arena, map);
+    if (slip)
+        return slip;
     if (!rt_schema_read(&variant_schema, map, &read, arena))
         return "\"seed\" must be 16 hex digits";
     const rt_value *steps = read_maps(arena, read.steps, RT_MAX_STEPS, &bytes_left);
