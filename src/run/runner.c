@@ -49,6 +49,11 @@ bool rt_runner_has_given_up(const rt_runner *runner)
     return runner->has_budget && runner->faults >= RT_MAX_FAULTS;
 }
 
+const char *rt_runner_fault_words(const rt_runner *runner)
+{
+    return runner->has_timed_out ? "a time-out" : "too many crashes";
+}
+
 bool rt_runner_can_go_on(const rt_runner *runner)
 {
     return rt_runner_steps_left(runner) > 0 && !rt_runner_has_given_up(runner);

@@ -45,6 +45,7 @@ int64_t rt_runner_steps_left(const rt_runner *runner);
 int64_t rt_runner_price(const rt_runner *runner, size_t steps);
 /* Whether it has a budget, and has met so many faults that its work should stop. */
 bool rt_runner_has_given_up(const rt_runner *runner);
+const char *rt_runner_fault_words(const rt_runner *runner); /* what made it give up */
 /* Whether it has steps left, and has not given up. */
 bool rt_runner_can_go_on(const rt_runner *runner);
 /* Takes back the charge for a trace that was played only because it was already on its way. */

@@ -21,7 +21,7 @@ enum {
 typedef struct {
     rt_games *games;
     const rt_entry *entry;
-    bool is_exploring;
+    bool is_exploring, plays_example;
     rt_runner runner; /* for this entry, which is left after too many faults */
     bool has_left;
     int64_t index;
@@ -55,6 +55,7 @@ static void set_witness(const player *self, rt_witness *witness, const rt_trace 
     rt_example_set(&witness->example, (const rt_trace *[]){trace, NULL});
     witness->entry = self->entry;
     witness->is_explored = self->is_exploring;
+    witness->is_given = self->plays_example;
 }
 
 static void note_fault(player *self, const rt_trace *trace, bool is_preferred)
@@ -238,7 +239,6 @@ static void take_example(player *self, const rt_trace *trace)
             tally->games++;
             count_finding(self, tally, &game);
         }
-        self->is_exploring = tally->witness.is_explored;
         set_witness(self, &tally->witness, trace);
     }
     if (rt_trace_is_fault(trace))
@@ -262,7 +262,9 @@ RT_MUST_USE static bool play_example(player *self, rt_error *err)
         rt_runner_play_one(&games->build, &scenario, traces, err) != RT_WORK_DONE)
         return false;
     self->is_exploring = false;
+    self->plays_example = true;
     take_example(self, traces[0]);
+    self->plays_example = false;
     return true;
 }
 

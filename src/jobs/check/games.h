@@ -13,7 +13,9 @@ typedef struct {
     rt_example example;
     const rt_entry *entry; /* NULL while there is none */
     bool is_explored;
+    bool is_given; /* by --example */
     bool is_shrunk, is_out_of_budget;
+    const char *gave_up;   /* NULL, or what ended shrinking before its budget did */
     rt_reload_cause cause; /* for RULE/save-and-load */
 } rt_witness;
 

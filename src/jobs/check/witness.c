@@ -34,6 +34,7 @@ bool rt_witness_shrink(rt_games *games, const rt_property_tally *tally, rt_witne
                   : rt_shrink(&problem, &witness->example, &result, err);
     witness->is_shrunk = true;
     witness->is_out_of_budget = result.extent != RT_SHRUNK_FULLY;
+    witness->gave_up = result.gave_up;
     rt_checkpoints_free(runner.checkpoints);
     return ok && !rt_runner_must_stop(&runner);
 }

@@ -174,10 +174,16 @@ void rt_word_verdict(rt_arena *arena, const rt_property_tally *tally)
 
 const char *rt_witness_origin(rt_arena *arena, const rt_witness *witness)
 {
-    return rt_format(
-        arena, "this is %s%s game of %s/%s%s", witness->is_shrunk ? "shrunk from " : "",
-        witness->is_explored ? "an explored" : "a", witness->entry->rule.at, witness->entry->id.at,
-        witness->is_out_of_budget ? ", as far as the budget for shrinking went (--effort)" : "");
+    const char *game =
+        witness->is_given
+            ? "the game of --example"
+            : rt_format(arena, "%s game of %s/%s", witness->is_explored ? "an explored" : "a",
+                        witness->entry->rule.at, witness->entry->id.at);
+    const char *end = witness->gave_up ? rt_format(arena, ", until %s", witness->gave_up)
+                      : witness->is_out_of_budget
+                          ? ", as far as the budget for shrinking went (--effort)"
+                          : "";
+    return rt_format(arena, "this is %s%s%s", witness->is_shrunk ? "shrunk from " : "", game, end);
 }
 
 const char *rt_game_in_words(rt_arena *arena, const rt_trace *trace)

@@ -143,6 +143,6 @@ rt_work_end rt_diff_aim(rt_tally *tally, rt_sample *sample, rt_aiming *aiming, r
         aiming->left_out += !aim.targets.at[i]->games && !tracker->changes[i].shown &&
                             share_of(&self, aim.targets.at[i]) > 0;
     if (rt_runner_has_given_up(&self.runner))
-        aiming->gave_up = self.runner.has_timed_out ? "a time-out" : "too many crashes";
+        aiming->gave_up = rt_runner_fault_words(&self.runner);
     return end;
 }

@@ -236,7 +236,8 @@ RT_MUST_USE static rt_work_end shrink_one(batch *self, candidate *c, int64_t max
 
     c->is_edited = result.is_edited;
     c->group->is_out_of_budget = result.extent != RT_SHRUNK_FULLY;
-    self->work->out_of_budget += result.extent == RT_SHRUNK_TO_BUDGET;
+    self->work->out_of_budget += result.extent == RT_SHRUNK_TO_BUDGET && !result.gave_up;
+    self->work->gave_up = result.gave_up ? result.gave_up : self->work->gave_up;
     return !ok                                        ? RT_WORK_FAILED
            : result.extent == RT_SHRUNK_UNTIL_STOPPED ? RT_WORK_STOPPED
                                                       : RT_WORK_DONE;

@@ -11,6 +11,7 @@ typedef struct {
     rt_arena *arena;
     rt_problems *problems;
     size_t out_of_budget; /* examples that were shrunk only until it ran out */
+    const char *gave_up;  /* NULL, or what ended the shrinking of one before that */
     bool is_stable;       /* no engine has been seen to disagree with itself */
 } rt_example_work;
 

@@ -329,6 +329,8 @@ RT_MUST_USE static bool study_examples(rt_diff_pass *self, rt_arena *conditions)
         (diff->keeps_examples || groups->ranked_count == 0 ||
          end_phase(self, rt_shrinking_phase, rt_examples_shrink(diff, groups, &work, self->err))) &&
         end_phase(self, testing, rt_explain_examples(explainer, &trials, self->err));
+    if (work.gave_up)
+        rt_pass_note_cut_short(self, rt_shrinking_phase, work.gave_up);
     if (work.out_of_budget)
         rt_pass_note_cut_short(self, rt_shrinking_phase,
                                rt_format(self->arena, "its budget (--effort), for %zu example%s",

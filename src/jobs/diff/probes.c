@@ -78,7 +78,7 @@ rt_work_end rt_probes_compare(const rt_diff *diff, rt_tally *tally, rt_sample *s
     rt_work_end end = rt_boundary_run(&share, &search, &probes->counts, err);
     rt_runner_survive_errors(&share, false);
     if (rt_runner_has_given_up(&share))
-        probes->gave_up = share.has_timed_out ? "a time-out" : "too many crashes";
+        probes->gave_up = rt_runner_fault_words(&share);
     rt_checkpoints_free(share.checkpoints);
     return end;
 }

@@ -236,6 +236,7 @@ static rt_work_end watch(rt_shrinker *self, const rt_scenario *scenario, const r
     watcher->faults = runner->faults;
     rt_work_end end = rt_runner_try(watcher, scenario, NULL, NULL, traces, self->err);
     runner->faults = watcher->faults;
+    runner->has_timed_out |= watcher->has_timed_out;
     return end;
 }
 
@@ -381,6 +382,8 @@ bool rt_shrinker_end(rt_shrinker *self, rt_shrink_result *result)
     *result = self->result;
     if (self->has_left_work && result->extent == RT_SHRUNK_FULLY)
         result->extent = RT_SHRUNK_TO_BUDGET;
+    if (result->extent == RT_SHRUNK_TO_BUDGET && rt_runner_has_given_up(self->problem->runner))
+        result->gave_up = rt_runner_fault_words(self->problem->runner);
     rt_input_tree_free(&self->best);
     rt_input_tree_free(&self->draft);
     rt_checkpoints_free(self->watcher.checkpoints);

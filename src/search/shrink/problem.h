@@ -34,6 +34,7 @@ static inline double rt_shrink_effort(const rt_shrink_problem *problem)
 typedef struct {
     bool is_edited; /* beyond a cut */
     enum { RT_SHRUNK_FULLY, RT_SHRUNK_TO_BUDGET, RT_SHRUNK_UNTIL_STOPPED } extent;
+    const char *gave_up; /* NULL, or what ended it before its budget did */
 } rt_shrink_result;
 
 #endif

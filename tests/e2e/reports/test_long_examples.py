@@ -135,7 +135,27 @@ def test_the_step_after_which_a_finally_is_lost(work):
 def test_a_finally_that_no_game_can_keep_is_lost_where_it_last_turned_false(work):
     body = "for i, _ in enumerate(play.steps):\n    yield {'alive': i < 25}"
     found = finding(work, check(work, body, count=1, **{"finally": "alive"}))
-    assert found["example"]["lost_at"] == 25
+    assert found["example"]["lost_at"] == 25 and found["example"]["last_change_only"]
+
+
+def test_a_finally_is_not_lost_while_one_steady_move_can_keep_it(work):
+    body = """
+    depth = 0
+    for _ in play.steps:
+        depth += play.choose("move", [3, -1, 1])
+        yield {"depth": depth}
+    """
+    command = check(work, body, count=4, steps=40, **{"finally": "depth < 30"})
+    example = finding(work, command)["example"]
+    at_best = [outcome["depth"] - (39 - step) for step, outcome in enumerate(example["outcomes"])]
+    assert example["lost_at"] == next(step for step, depth in enumerate(at_best) if depth >= 30)
+    assert "last_change_only" not in example
+
+
+def test_games_that_are_too_long_to_try_are_not_said_to_have_been(work):
+    body = "for i, _ in enumerate(play.steps):\n    yield {'shut': i < 1990}"
+    text = lines(work, check(work, body, count=1, steps=2000, **{"finally": "shut"}))
+    assert has_in_order(text, "lost in step 1990, which last made it false; whether")
 
 
 CLOCK = """
@@ -161,9 +181,10 @@ def test_a_position_is_the_last_from_which_the_failure_shows(work, armed, first,
     new = clock(armed, effect)
     for command in (diff(work, clock(effect="pass"), new, count=1),
                     check(work, new, count=1, always="gold >= before.gold")):
-        position = finding(work, command)["example"].get("position")
-        assert position == (first and {"step": first, "state": {"turn": first, "gold": 0},
-                                       "steps": [{}] * (41 - first)})
+        example = finding(work, command)["example"]
+        assert example.get("position") == (first and {
+            "step": first, "state": {"turn": first, "gold": 0}, "steps": [{}] * (41 - first),
+            "seed": example["seed"]})
 
 
 def test_a_state_that_needs_the_process_that_saved_it_is_no_position(work):
@@ -180,6 +201,18 @@ def test_a_position_can_be_played_and_is_on_the_page(work):
     assert [work.json("play", "-e", side, "--example", example)["played"][-1]["outcome"]
             for side in command[1:3]] == [{"gold": 5}, {"gold": -5}]
     assert "saved before step 59" in (work.folder / "page.html").read_text()
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-shrink",)])
+def test_a_changed_range_has_a_position_that_rolls_as_the_example_did(work, flags):
+    old, new = (clock(effect=f"s['gold'] += play.roll('loot', 1, {top})") for top in (600, 800))
+    command = diff(work, old, new, *flags, count=3)
+    example = finding(work, command)["example"]
+    position = example["position"]
+    game = json.dumps({"given": position["state"], "steps": position["steps"],
+                       "forced": position.get("forced", []), "seed": position["seed"]})
+    assert [work.json("play", "-e", side, "--example", game)["played"][-1]["outcome"]
+            for side in command[1:3]] == [example["old"][40], example["new"][40]]
 
 
 WALK = """
@@ -261,6 +294,33 @@ def test_a_bad_short_form_is_refused(work, part, message):
                                    '{"given": {}, %s}' % part)
 
 
+@pytest.mark.parametrize("wrong, right", [("step", "steps"), ("move", "moves"), ("Seed", "seed")])
+def test_a_misspelt_key_of_an_example_is_refused(work, wrong, right):
+    assert f'unknown key "{wrong}" (did you mean "{right}"?)' in work.refused(
+        "play", "r", "-e", "unused", "--example", json.dumps({"given": {}, wrong: []}))
+
+
+def test_a_failure_that_only_the_example_has_is_not_laid_to_the_corpus(work):
+    example = json.dumps({"entry": "r/g", "given": {"gold": -1}})
+    text = lines(work, check(work, VAULT, "--example", example, count=2, always="gold >= 0"))
+    assert "this is shrunk from the game of --example" in text
+
+
+@pytest.mark.slow
+def test_shrinking_that_ends_at_time_outs_does_not_ask_for_more_effort(work):
+    body = """
+    import time
+    for turn, _ in enumerate(play.steps):
+        time.sleep(1000 * (play.roll("die", 1, 10**9) == 1))
+        yield {"gold": %d * (turn == 9)}
+    """
+    quick = ("--timeout", 0.5)
+    assert "cut short: shrinking, by a time-out" in lines(
+        work, diff(work, body % 0, body % 1, *quick, count=1))
+    assert "this is shrunk from a game of r/g, until a time-out" in lines(
+        work, check(work, body % 1, *quick, count=1, always="gold = 0"))
+
+
 def test_a_group_of_moves_names_and_counts_each_option(work):
     body = """
     card = ["knight", "monopoly"][play.roll("deal", 0, 1)]
@@ -287,6 +347,21 @@ def test_no_condition_rests_on_nothing_that_agrees(work, count):
     text = "\n".join(lines(work, diff(work, body % 1, body % 2, count=count)))
     assert "of 0 that" not in text
     assert bool(re.search(r"when .*\n.* 0 of \d+ steps that agree", text)) == (count > 1), text
+
+
+def test_a_condition_that_every_game_meets_is_set_against_steps(work):
+    body = """
+    is_cursed = play.chance("curse", 1, 2)
+    for turn, _ in enumerate(play.steps):
+        yield {"turn": turn, "gold": %d * (turn == 9 and is_cursed)}
+    """
+    command = diff(work, body % 1, body % 2, count=40, steps=12)
+    condition = finding(work, command)["condition"]
+    games = condition["of_agreeing"]
+    assert condition["covers_agreeing"] == condition["covers_steps"] == games
+    assert condition["of_steps"] == 12 * games + 9 * condition["of"]
+    assert any(line.endswith(f"{games} of {condition['of_steps']} steps that agree")
+               for line in lines(work, command))
 
 
 def test_an_example_with_its_moves_among_its_steps_shows_the_same(work):
