@@ -87,7 +87,7 @@ static const char *shortfall_of(rt_arena *arena, const rt_bisect_result *result)
     int64_t needed = was_searched ? 0 : rt_measured_games_needed(result->measures);
     RT_FOR_EACH (rt_bisect_range, range, result->unsettled)
         needed = RT_MAX(needed, rt_measured_games_needed(range->measures));
-    if (needed == 0 && result->unsettled.count == 0)
+    if (needed == 0 && result->unsettled.count == 0 && result->verdict != RT_BISECT_TOO_FEW_GAMES)
         return "";
     return rt_format(arena, "%stoo few games to tell%s%s", result->changes.count ? "; " : "",
                      result->verdict == RT_BISECT_TOO_FEW_GAMES && result->changes.count

@@ -214,8 +214,11 @@ static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_resu
     rt_measured_list measures = result->measures;
     rt_measure_verdict verdict = rt_measured_verdict(measures);
     size_t alike = 0;
-    RT_FOR_EACH (rt_measured, it, measures)
+    bool has_games = true;
+    RT_FOR_EACH (rt_measured, it, measures) {
         alike += it->verdict == verdict;
+        has_games &= it->has_games;
+    }
     int64_t needed = rt_measured_games_needed(measures);
     if (count_failing(result->groups))
         rt_buf_puts(line, "one side alone crashed, hung or rejected a game; ");
@@ -228,6 +231,8 @@ static void summarize_measures(rt_buf *line, rt_arena *arena, const rt_diff_resu
     else if (needed)
         rt_buf_printf(line, "too few games to tell, about %s needed; ",
                       rt_thousands(arena, needed));
+    else if (has_games)
+        rt_buf_puts(line, "too few games to tell; ");
 }
 
 size_t rt_diff_count_changes(rt_diff_changes changes, rt_change_status status)

@@ -39,8 +39,10 @@ static const char *entries_in_words(rt_arena *arena, int64_t count)
 
 static const char *verdict_of(rt_arena *arena, const rt_measured *it)
 {
-    const char *limit = it->is_test ? rt_format(arena, "%g%%", 100 * it->within)
-                                    : rt_format(arena, "%g", it->within);
+    const char *limit = it->relative > 0
+                            ? rt_format(arena, "%g%% of the old mean", 100 * it->relative)
+                        : it->is_test ? rt_format(arena, "%g%%", 100 * it->within)
+                                      : rt_format(arena, "%g", it->within);
     if (!it->has_limit)
         return "";
     if (!it->has_games)
@@ -49,6 +51,8 @@ static const char *verdict_of(rt_arena *arena, const rt_measured *it)
         return rt_format(arena, "within %s", limit);
     if (it->verdict == RT_ONE_SIDED)
         return "some games have a value on one side only";
+    if (it->verdict == RT_TOO_FEW_GAMES && it->relative > 0 && it->needed == 0)
+        return "cannot tell, since the old mean is 0; give an absolute limit";
     if (it->verdict == RT_TOO_FEW_GAMES)
         return rt_format(arena, "too few games to tell, about %s needed for %s",
                          rt_thousands(arena, it->needed), limit);

@@ -49,6 +49,10 @@ void rt_paired_add(rt_paired *paired, double old, double new, bool are_tests)
     paired->most = fmax(paired->most, fmax(old, new));
     paired->largest_change = fmax(paired->largest_change, fabs(new - old));
     paired->has_numbers |= !are_tests;
+    paired->largest_old = fmax(paired->largest_old, are_tests ? 1 : fabs(old));
+    for (int i = 0; i < 2 && paired->share > 0; i++)
+        paired->shifted[i] =
+            with_value(paired->shifted[i], new - old + (i ? -old : old) * paired->share);
 }
 
 /* Where tails are heavy, the largest change of a sample is far from the largest there is, and
@@ -78,14 +82,38 @@ static double upper_end(rt_moments changes, double reach, double z)
     return fmin(m.mean + deviation * standard_quantile(z, skew, kurtosis), reach);
 }
 
-rt_interval rt_paired_interval(const rt_paired *paired, int64_t among)
+static rt_interval interval_of(rt_moments changes, double reach, int64_t among)
 {
-    assert(paired->games > 0);
-    rt_moments mirrored = paired->changes;
+    assert(changes.count > 0);
+    rt_moments mirrored = changes;
     mirrored.mean = -mirrored.mean;
     mirrored.m3 = -mirrored.m3;
-    double reach = rt_paired_reach(paired), z = normal_quantile(tail_of(among));
-    return (rt_interval){-upper_end(mirrored, reach, z), upper_end(paired->changes, reach, z)};
+    double z = normal_quantile(tail_of(among));
+    return (rt_interval){-upper_end(mirrored, reach, z), upper_end(changes, reach, z)};
+}
+
+rt_interval rt_paired_interval(const rt_paired *paired, int64_t among)
+{
+    return interval_of(paired->changes, rt_paired_reach(paired), among);
+}
+
+static double shifted_reach(const rt_paired *paired)
+{
+    return rt_paired_reach(paired) + paired->share * paired->largest_old;
+}
+
+/* This is Fieller's argument. The change is within a share of the old mean just if adding that
+ * share to it and taking it away give opposite signs, whatever the sign of the old mean. Both are
+ * plain means over the games, so the luck of the old mean is in their intervals, and nothing is
+ * divided by it. */
+rt_placing rt_paired_place_relative(const rt_paired *paired, int64_t among)
+{
+    int signs[2];
+    for (int i = 0; i < 2; i++) {
+        rt_interval shifted = interval_of(paired->shifted[i], shifted_reach(paired), among);
+        signs[i] = (shifted.low > 0) - (shifted.high < 0);
+    }
+    return !signs[0] || !signs[1] ? RT_ACROSS : signs[0] == signs[1] ? RT_OUTSIDE : RT_INSIDE;
 }
 
 int64_t rt_games_round_up(double count)
@@ -105,11 +133,15 @@ int64_t rt_paired_games_needed(const rt_paired *paired, int64_t among, double wi
     double margin = now.low <= 0 && now.high >= 0
                         ? within
                         : fmax(fabs(fabs(paired->changes.mean) - within), within / 5);
+    if (margin <= 0)
+        return 0;
+    double m2 =
+        paired->share > 0 ? fmax(paired->shifted[0].m2, paired->shifted[1].m2) : paired->changes.m2;
 
     /* Solves margin = by_spread / sqrt(games) + by_unseen / games. */
     double tail = tail_of(among), games = (double)paired->games;
-    double by_spread = (normal_quantile(tail) + for_nine_in_ten) * sqrt(paired->changes.m2 / games);
-    double by_unseen = -log(tail) * rt_paired_reach(paired);
+    double by_spread = (normal_quantile(tail) + for_nine_in_ten) * sqrt(m2 / games);
+    double by_unseen = -log(tail) * shifted_reach(paired);
     double root = (by_spread + sqrt(by_spread * by_spread + 4 * margin * by_unseen)) / (2 * margin);
     return rt_games_round_up(fmax(root * root, 1.25 * games));
 }

@@ -51,6 +51,8 @@ RT_STRUCT_SCHEMA(rt_measured,
     {RT_FIELD_OF(rt_measured, interval, rt_interval), RT_ONLY_IF(rt_measured, has_games)},
     {RT_FIELD(rt_measured, reach), RT_ONLY_IF(rt_measured, has_games)},
     {RT_FIELD(rt_measured, within), RT_ONLY_IF(rt_measured, has_limit)},
+    {RT_FIELD(rt_measured, relative), .optional = true},
+    {RT_FIELD(rt_measured, is_past_relative), .key = "past_relative", .optional = true},
     {RT_FIELD_OF(rt_measured, verdict, rt_measure_verdict), RT_ONLY_IF(rt_measured, has_limit)},
     {RT_FIELD(rt_measured, needed), .optional = true},
     {RT_ARRAY_OF(rt_measured, entries, rt_measured), .optional = true});

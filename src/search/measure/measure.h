@@ -7,7 +7,8 @@
 
 typedef struct {
     const rt_expr *expr;
-    double within; /* how far its mean may move; 0 in every measure if there are no limits */
+    double within;    /* how far its mean may move; 0 in every measure if there are no limits */
+    bool is_relative; /* so `within` is a share of the old mean */
 } rt_measure;
 
 typedef RT_ARRAY(rt_measure) rt_measures;
@@ -55,7 +56,9 @@ struct rt_measured {
     double reach; /* see rt_paired_reach() */
 
     bool has_limit;
-    double within;
+    double within;   /* for a relative limit, that share of the old mean as it was measured */
+    double relative; /* the share, or 0 */
+    bool is_past_relative;
     rt_measure_verdict verdict; /* RT_CHANGED also if only an entry has moved */
     int64_t needed;             /* games, if there are too few */
     rt_measured_list entries;   /* if there are several */
@@ -66,6 +69,8 @@ extern const rt_schema rt_measured_schema;
 /* Whether its own mean is shown to have moved past the limit. */
 static inline bool rt_measured_has_moved(const rt_measured *it)
 {
+    if (it->relative > 0)
+        return it->is_past_relative;
     return it->has_limit && (it->interval.low > it->within || it->interval.high < -it->within);
 }
 
@@ -73,7 +78,7 @@ static inline bool rt_measured_has_moved(const rt_measured *it)
  */
 static inline bool rt_measured_has_idle_limit(const rt_measured *it)
 {
-    return it->is_test && it->within >= 1;
+    return it->is_test && it->within >= 1 && it->relative <= 0;
 }
 
 #define RT_IDLE_LIMIT_FORMAT                                     \

@@ -24,8 +24,9 @@ rt_str rt_measure_entry_name(rt_arena *arena, const rt_scenario *scenario)
         rt_format(arena, "%.*s/%.*s", RT_FMT(scenario->rule), RT_FMT(scenario->entry)));
 }
 
-static void add_game(tally *sum, rt_game_value old, rt_game_value new)
+static void add_game(const rt_measure *measure, tally *sum, rt_game_value old, rt_game_value new)
 {
+    sum->paired.share = measure->is_relative ? measure->within : 0;
     if (old.kind && new.kind)
         rt_paired_add(&sum->paired, old.number, new.number,
                       old.kind == RT_TEST_VALUE && new.kind == RT_TEST_VALUE);
@@ -42,8 +43,8 @@ void rt_measure_sample_add(rt_measure_sample *sample, rt_str entry, const rt_gam
         slot->value = RT_NEW(sample->by_entry.arena, tally, sample->measures.count);
     tally *of_entry = slot->value;
     for (size_t i = 0; i < sample->measures.count; i++) {
-        add_game(&sample->whole[i], old[i], new[i]);
-        add_game(&of_entry[i], old[i], new[i]);
+        add_game(&sample->measures.at[i], &sample->whole[i], old[i], new[i]);
+        add_game(&sample->measures.at[i], &of_entry[i], old[i], new[i]);
     }
 }
 
@@ -57,7 +58,8 @@ static rt_measured judge_mean(const rt_measure *measure, const tally *sum, int64
                       .no_value = sum->no_value,
                       .has_games = paired->games > 0,
                       .has_limit = within > 0,
-                      .within = within,
+                      .within = measure->is_relative ? 0 : within,
+                      .relative = measure->is_relative ? within : 0,
                       .verdict = within > 0 ? RT_TOO_FEW_GAMES : RT_WITHIN};
     if (it.has_games) {
         it.is_test = !paired->has_numbers;
@@ -67,14 +69,21 @@ static rt_measured judge_mean(const rt_measure *measure, const tally *sum, int64
         it.interval = rt_paired_interval(paired, among);
         it.reach = rt_paired_reach(paired);
     }
+    bool is_inside = it.has_games && it.interval.low >= -within && it.interval.high <= within;
+    if (it.has_games && measure->is_relative) {
+        rt_placing placing = rt_paired_place_relative(paired, among);
+        it.within = within * fabs(it.means[0]);
+        it.is_past_relative = placing == RT_OUTSIDE;
+        is_inside = placing == RT_INSIDE;
+    }
     if (rt_measured_has_moved(&it))
         it.verdict = RT_CHANGED;
     else if (it.has_limit && rt_measured_one_sided(&it))
         it.verdict = RT_ONE_SIDED;
-    else if (it.has_games && it.interval.low >= -within && it.interval.high <= within)
+    else if (is_inside)
         it.verdict = RT_WITHIN;
     else if (it.has_games && it.has_limit)
-        it.needed = rt_paired_games_needed(paired, among, within);
+        it.needed = rt_paired_games_needed(paired, among, it.within);
     return it;
 }
 

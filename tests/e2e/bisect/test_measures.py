@@ -38,6 +38,13 @@ def test_the_culprit_is_told_from_commits_that_only_change_traces(history, work)
     assert "too few games to tell whether there are more, about" in text
 
 
+def test_a_relative_limit_is_of_the_mean_before_each_commit(history):
+    history.commit("triple", a=60)
+    history.commit("nudge", a=62)
+    result = history.bisect("start", *WON, "50%rel")
+    assert (result["verdict"], history.blamed(result)) == ("located", ["triple"])
+
+
 @pytest.mark.parametrize("limit, verdict", [("30%", "ends-agree"), ("1%", "too-few-games")])
 def test_ends_that_have_not_moved_are_not_searched(history, limit, verdict):
     history.commit("other generator", more=6)

@@ -269,3 +269,34 @@ def test_the_largest_value_has_an_interval(work):
     builds = Builds(work, 'out["won"] = -1e50', 'out["won"] = 1e50 * roll("d", 0, 1)', "count: 50")
     low, high = measure(builds, "--within", 1)["interval"]
     assert 0 < low < 1.5e50 < high < 3e50
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_relative_limit_is_a_share_of_the_old_mean(work, sign):
+    hit = f'out["hit"] = {sign} * (7000 + roll("luck", -50, 50))'
+    builds = Builds(work, hit, changed(hit, "7000", "7210"), "count: 400")
+    flags = "--measure", "hit", "--within"
+    [passed] = builds.diff(*flags, "6%rel", status=0)["measures"]
+    assert (passed["verdict"], passed["relative"]) == ("within", 0.06)
+    assert passed["within"] == pytest.approx(0.06 * abs(passed["old"]))
+    [absolute] = builds.diff(*flags, "6%")["measures"]
+    assert (absolute["verdict"], absolute["within"]) == ("changed", 0.06)
+    assert "relative" not in absolute
+
+    work.run("record", builds.corpus, "-e", builds.old, "--name", "old")
+    said = work.run("replay", "old", "-e", builds.new, *flags, "1%rel", *REPORTS,
+                    "--db", ".ruletrace/traces.db", status=1)
+    stored = work.run("report", "-o", "-").stdout
+    for text in said.stdout, stored, *reports(work):
+        assert "changed by more than 1% of the old mean" in text and "mean in 0 entries" not in text
+    assert "no share" not in said.stdout + said.stderr
+
+
+def test_no_share_of_an_old_mean_of_zero_passes(work):
+    builds = coins(work, COIN, 50)
+    said = work.run("diff", builds.old, builds.new, builds.corpus, "--measure", "0 * step",
+                    "--within", "1%rel", status=1).stdout
+    assert "the old mean is 0; give an absolute limit" in said and "too few games" in said
+    for limit in "1rel", "%rel", "0%rel", "-1%rel", "1e300%rel":
+        assert "--within" in work.refused("diff", builds.old, builds.new, builds.corpus, *WON,
+                                          f"--within={limit}")

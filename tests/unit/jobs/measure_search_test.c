@@ -124,7 +124,7 @@ static void search(history *h)
 {
     rt_expr_mistake mistake;
     rt_measure measure = {rt_expr_parse(&arena, RT_STR("won"), RT_ANY_VALUE, &mistake),
-                          h->odds.within};
+                          .within = h->odds.within};
     size_t last = size_of(h) - 1, half = h->odds.games / LANES;
     rt_entry_games entries[] = {{RT_STR("r/a"), 0, half},
                                 {h->odds.has_entries ? RT_STR("r/b") : RT_STR("r/a"), half, half}};
