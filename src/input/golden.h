@@ -20,8 +20,9 @@ typedef struct {
 typedef struct {
     const rt_value *input;
     rt_expectation expect;
-    const rt_value *pins; /* from each label to the values of its first rolls, or NULL */
-    bool pins_are_all;    /* no other draw is allowed */
+    rt_expectation offers; /* from the name of each choice to a pattern for its options */
+    const rt_value *pins;  /* from each label to the values of its first rolls, or NULL */
+    bool pins_are_all;     /* no other draw is allowed */
     bool rejected;
     rt_str rejection; /* text that the message must contain */
 } rt_case_step;
@@ -61,8 +62,8 @@ typedef struct {
     const rt_value *shared_given, *given; /* the file's, and the case's own */
     rt_case_step *steps;                  /* at least one */
     size_t step_count;
-    rt_expectation expect; /* on the last step, for a case with `steps` */
-    const rt_expr *holds;  /* at the last step played, or NULL */
+    rt_expectation expect, offers; /* on the last step, for a case with `steps` */
+    const rt_expr *holds;          /* at the last step played, or NULL */
     rt_case_outcome *outcomes;
     size_t outcome_count;
     RT_ARRAY(rt_case_chance) chances;

@@ -2,6 +2,7 @@
 #include "input/golden.h"
 
 #include "input/expression.h"
+#include "input/offers.h"
 #include "input/pattern.h"
 
 RT_MUST_USE static bool read_expectation(rt_reading *in, const rt_node *node,
@@ -18,6 +19,15 @@ RT_MUST_USE static bool read_expectation(rt_reading *in, const rt_node *node,
         return rt_node_fail(node, in->err, "expect must be a map of the outcome's fields");
     *expect = (rt_expectation){pattern, node};
     return true;
+}
+
+/* Reads `expect` and `offers` of a step or a case. */
+RT_MUST_USE static bool read_patterns(rt_reading *in, const rt_node *owner, rt_expectation *expect,
+                                      rt_expectation *offers)
+{
+    offers->node = rt_node_get(owner, "offers");
+    return read_expectation(in, rt_node_get(owner, "expect"), expect) &&
+           (!offers->node || (offers->pattern = rt_offers_read(in, offers->node)));
 }
 
 RT_MUST_USE static bool read_pins(rt_reading *in, const rt_node *node, rt_case_step *step)
@@ -66,7 +76,7 @@ RT_MUST_USE static bool read_claims(rt_reading *in, const rt_node *node, rt_case
     step->pins_are_all = dice != NULL;
     if (((dice || force) && !read_pins(in, dice ? dice : force, step)) ||
         (rejected && !read_rejection(in, rejected, step)) ||
-        !read_expectation(in, rt_node_get(node, "expect"), &step->expect))
+        !read_patterns(in, node, &step->expect, &step->offers))
         return false;
     return !(step->rejected && step->expect.pattern) ||
            rt_node_fail(step->expect.node, in->err, "a rejected step has no outcome to expect");
@@ -74,7 +84,7 @@ RT_MUST_USE static bool read_claims(rt_reading *in, const rt_node *node, rt_case
 
 static bool claims_something(const rt_case_step *step)
 {
-    return step->expect.pattern || step->rejected || step->pins_are_all;
+    return step->expect.pattern || step->offers.pattern || step->rejected || step->pins_are_all;
 }
 
 RT_MUST_USE static bool add_empty_steps(rt_reading *in, const rt_node *count, rt_case *golden)
@@ -94,7 +104,7 @@ RT_MUST_USE static bool add_steps(rt_reading *in, const rt_node *node, rt_case *
                add_empty_steps(in, count, golden);
     rt_case_step *step = RT_PUSH(in->arena, golden->steps, golden->step_count);
     *step = (rt_case_step){0};
-    return rt_node_check_keys(in, node, "a step", "do expect dice force rejected note") &&
+    return rt_node_check_keys(in, node, "a step", "do expect offers dice force rejected note") &&
            (step->input = rt_node_map(in, rt_node_get(node, "do"), "do")) &&
            read_claims(in, node, step);
 }
@@ -108,7 +118,7 @@ RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case 
                                 "in a case with steps, \"%s\" stands on a step", for_steps[i]);
     if (rt_node_counts_steps(list))
         return add_empty_steps(in, list, golden) &&
-               read_expectation(in, rt_node_get(golden->node, "expect"), &golden->expect);
+               read_patterns(in, golden->node, &golden->expect, &golden->offers);
     if (!rt_node_check_list(in, list, "steps"))
         return false;
     if (list->count == 0)
@@ -127,7 +137,7 @@ RT_MUST_USE static bool read_steps(rt_reading *in, const rt_node *list, rt_case 
                                 "this step follows a rejected one, so it never runs");
         refused |= step->rejected;
     }
-    return read_expectation(in, rt_node_get(golden->node, "expect"), &golden->expect);
+    return read_patterns(in, golden->node, &golden->expect, &golden->offers);
 }
 
 RT_MUST_USE static bool read_outcome_steps(rt_reading *in, const rt_node *list,
@@ -280,25 +290,29 @@ RT_MUST_USE static bool check_claims(rt_reading *in, const rt_case *golden)
 {
     bool about_the_end =
         golden->expect.pattern || golden->outcome_count || golden->holds || golden->chances.count;
-    bool claims = about_the_end;
+    bool claims = about_the_end || golden->offers.pattern;
     for (size_t i = 0; i < golden->step_count; i++) {
         if (golden->steps[i].rejected && about_the_end)
             return rt_node_fail(golden->node, in->err,
                                 "a rejected case has no last outcome to expect");
+        if (golden->steps[i].rejected && golden->offers.node && i + 1 < golden->step_count)
+            return rt_node_fail(golden->offers.node, in->err,
+                                "the last step follows a rejected one, so it offers nothing");
         claims |= claims_something(&golden->steps[i]);
     }
     return claims || rt_node_fail(golden->node, in->err,
                                   "the case \"%s\" expects nothing; give it \"expect\", "
-                                  "\"outcomes\" or \"rejected\"",
+                                  "\"offers\", \"outcomes\" or \"rejected\"",
                                   golden->id.at);
 }
 
 bool rt_case_read(rt_reading *in, const rt_node *node, rt_case *golden)
 {
     golden->node = node;
-    if (!rt_node_check_keys(in, node, "a case",
-                            "id! given expect outcomes steps rejected dice force seed cite basis "
-                            "note editions source holds chances state ignore-draws") ||
+    if (!rt_node_check_keys(
+            in, node, "a case",
+            "id! given expect offers outcomes steps rejected dice force seed cite basis "
+            "note editions source holds chances state ignore-draws") ||
         !rt_node_name(in, rt_node_get(node, "id"), "id", &golden->id) ||
         !rt_case_read_provenance(in, node, golden) ||
         !(golden->given = rt_node_map(in, rt_node_get(node, "given"), "given")))
@@ -322,5 +336,6 @@ bool rt_case_is_about_leaves(const rt_case *golden)
     for (size_t i = 0; i < golden->step_count; i++)
         if (claims_something(&golden->steps[i]) || golden->steps[i].pins)
             return true;
-    return golden->expect.pattern || golden->outcome_count || golden->holds;
+    return golden->expect.pattern || golden->offers.pattern || golden->outcome_count ||
+           golden->holds;
 }

@@ -1,5 +1,5 @@
-/* The header is the first row with an `expect.` column, and the separator is the one that gives it
- * the most columns of ours. Nothing is guessed from the rows of cases. */
+/* The header is the first row with an `expect.` or `offers.` column, and the separator is the one
+ * that gives it the most columns of ours. Nothing is guessed from the rows of cases. */
 #include "input/sheet/columns.h"
 
 #include "core/limits.h"
@@ -9,10 +9,11 @@
 static const struct {
     const char *word;
     rt_column_kind kind;
-} columns[] = {
-    {"id", RT_COLUMN_TEXT},           {"rule", RT_COLUMN_TEXT},   {"cite", RT_COLUMN_TEXT},
-    {"note", RT_COLUMN_TEXT},         {"basis", RT_COLUMN_TEXT},  {"seed", RT_COLUMN_SEED},
-    {"rejected", RT_COLUMN_REJECTED}, {"given", RT_COLUMN_GIVEN}, {"expect", RT_COLUMN_EXPECT}};
+} columns[] = {{"id", RT_COLUMN_TEXT},           {"rule", RT_COLUMN_TEXT},
+               {"cite", RT_COLUMN_TEXT},         {"note", RT_COLUMN_TEXT},
+               {"basis", RT_COLUMN_TEXT},        {"seed", RT_COLUMN_SEED},
+               {"rejected", RT_COLUMN_REJECTED}, {"given", RT_COLUMN_GIVEN},
+               {"expect", RT_COLUMN_EXPECT},     {"offers", RT_COLUMN_EXPECT}};
 
 static bool takes_path(rt_column_kind kind)
 {
@@ -86,11 +87,12 @@ static bool fail_unknown(rt_reading *in, const rt_node *name)
         meant = rt_format(in->arena, "given.%s\" or \"expect.%s", name->text.at, name->text.at);
     else if (kind_of(in->arena, nearest.best) == RT_COLUMN_UNNAMED)
         meant = rt_format(in->arena, "%s%s", meant, *rest ? rest : ".FIELD");
-    return rt_node_fail(name, in->err,
-                        "unknown column \"%s\" (did you mean \"%s\"?); the columns are id, rule, "
-                        "cite, note, basis, seed, rejected, given.PATH and expect.PATH, and one "
-                        "whose name starts with # is not read",
-                        name->text.at, meant);
+    return rt_node_fail(
+        name, in->err,
+        "unknown column \"%s\" (did you mean \"%s\"?); the columns are id, rule, "
+        "cite, note, basis, seed, rejected, given.PATH, expect.PATH and offers.NAME, and one "
+        "whose name starts with # is not read",
+        name->text.at, meant);
 }
 
 /* `known` leads from a branch's address and a key to that child. */

@@ -21,7 +21,7 @@ typedef enum {
     RT_COLUMN_SEED,
     RT_COLUMN_REJECTED,
     RT_COLUMN_GIVEN,
-    RT_COLUMN_EXPECT,
+    RT_COLUMN_EXPECT, /* and offers */
 } rt_column_kind;
 
 static inline bool rt_column_claims(rt_column_kind kind)

@@ -139,7 +139,7 @@ RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
     if (!read_cells(self) || !gather(self, &self->header.root, &row))
         return false;
     assert(row); /* it has a cell, and each cell has a column */
-    if (!rt_node_get(row, "expect") && !rt_node_get(row, "rejected"))
+    if (!rt_node_get(row, "expect") && !rt_node_get(row, "offers") && !rt_node_get(row, "rejected"))
         return rt_node_fail(row, self->in.err,
                             "this row expects nothing; fill in an expect. cell, or remove the row");
     if (row->height > RT_MAX_DEPTH)

@@ -87,12 +87,13 @@ static void note_refusal(case_state *t, const rt_refusal *refusal)
         return;
     const char *move = rt_reveal_value(scratch, refusal->move, SHOWN_BYTES);
     t->verdict->has_near_miss = refusal->but_for_case != NULL;
-    t->refusal = refusal->but_for_case
-                     ? rt_format(t->batch->keep,
-                                 "%s is rejected, but %s is on offer, and differs in letter case",
-                                 move, rt_reveal_value(scratch, refusal->but_for_case, SHOWN_BYTES))
-                     : rt_format(t->batch->keep, "%s is rejected; %s", move,
-                                 rt_refusal_nearest(scratch, refusal));
+    t->refusal =
+        refusal->but_for_case
+            ? rt_format(t->batch->keep, "%s is %s, but %s is on offer, and differs in letter case",
+                        move, refusal->name.at ? "rejected" : "excluded",
+                        rt_reveal_value(scratch, refusal->but_for_case, SHOWN_BYTES))
+            : rt_format(t->batch->keep, "%s is rejected; %s", move,
+                        rt_refusal_nearest(scratch, refusal));
 }
 
 static rt_visit visit(void *state, const rt_leaf *leaf)

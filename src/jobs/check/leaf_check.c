@@ -4,8 +4,12 @@
  * more, an explanation is worded apart. */
 #include "jobs/check/leaf_check.h"
 
+#include "core/choice.h"
+#include "input/edit.h"
+#include "input/offers.h"
 #include "input/pattern.h"
 #include "model/game.h"
+#include "model/moves.h"
 #include "wording/contrast.h"
 
 #include <inttypes.h>
@@ -150,6 +154,91 @@ static void check_expectation(checker *self, size_t at, const rt_value *pattern)
         add_mismatch(self, at, place);
 }
 
+/* A misspelt move is not on offer either. */
+static void check_excluded(checker *self, size_t at, rt_str name, const rt_value *move,
+                           const rt_value *options)
+{
+    rt_arena *arena = self->arena;
+    RT_EACH (each, rt_get(move, "$one-of"))
+        check_excluded(self, at, name, each, options);
+    const rt_refusal slip = rt_refusal_among(arena, move, options);
+    if (slip.but_for_spaces)
+        add_flaw(self, at,
+                 "offers.%s: %s is not on offer, but %s is, and differs only in spaces or quotes%s",
+                 rt_reveal(arena, name), rt_reveal_value(arena, move, SHOWN_BYTES),
+                 rt_reveal_value(arena, slip.but_for_spaces, SHOWN_BYTES),
+                 self->explains ? "\nspell the move as the engine does; or if this spelling is "
+                                  "meant, put it under $literal"
+                                : "");
+    else if (slip.but_for_case)
+        self->found.refusal = slip;
+}
+
+/* What a long list would hide: the options that make it differ from the one that is expected. */
+static const char *contrast_options(rt_arena *arena, const rt_value *pattern,
+                                    const rt_value *options)
+{
+    const rt_value *excluded = rt_offer_excluded(pattern), *wanted = rt_get(pattern, "$contains");
+    RT_EACH (option, options)
+        if (excluded && rt_pattern_matches(excluded, option))
+            return rt_format(arena, "\n  %s is on offer",
+                             rt_reveal_value(arena, option, SHOWN_BYTES));
+    if (wanted && wanted->type != RT_MAP) {
+        const rt_refusal missing = rt_refusal_among(arena, wanted, options);
+        return rt_format(arena, "\n  %s", rt_refusal_nearest(arena, &missing));
+    }
+    const rt_value *all = pattern->type == RT_LIST ? pattern : rt_get(pattern, "$unordered");
+    if (!all || rt_pattern_of(arena, all) != all)
+        return "";
+    const rt_value *sorted = rt_choice_sort(arena, all);
+    if (rt_value_equal(sorted, options))
+        return "\n  the options are sorted, and each stands once; $unordered takes any order";
+    rt_step sides[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        rt_value *map = rt_value_new(arena, RT_MAP);
+        rt_map_put(arena, map, RT_STR("the engine"), side ? options : sorted);
+        sides[side].options = sides[side].choices = map;
+    }
+    const rt_move_changes changes = rt_moves_compare(arena, sides);
+    return changes.count ? rt_format(arena, "\n  %s", rt_move_change_describe(arena, changes.at))
+                         : "";
+}
+
+static void add_unasked(checker *self, size_t at, rt_str name, const rt_value *asked)
+{
+    rt_arena *arena = self->arena;
+    rt_words names = {0};
+    for (size_t i = 0; asked && i < asked->count; i++)
+        rt_words_add(arena, &names, rt_reveal(arena, asked->members[i].key));
+    bool has_begun = at < self->finished + (self->leaf->trace->status == RT_REJECTED);
+    add_flaw(self, at, "offers.%s: no such choice was asked; %s%s", rt_reveal(arena, name),
+             !has_begun ? "the game ended before this step"
+             : asked    ? "the step asked "
+                        : "the step asked none",
+             rt_words_join(arena, names, ", "));
+}
+
+static void check_offers(checker *self, size_t at, const rt_value *offers)
+{
+    if (!offers)
+        return;
+    rt_arena *arena = self->arena;
+    const rt_value *asked = rt_steps_at(self->leaf->steps, at).options;
+    for (const rt_member *offer = offers->members; offer < offers->members + offers->count;
+         offer++) {
+        const rt_value *options = rt_map_get(asked, offer->key);
+        if (!options)
+            add_unasked(self, at, offer->key, asked);
+        else if (!rt_offer_matches(arena, offer->value, options))
+            add_flaw(self, at, "offers.%s: expected %s, got %s%s", rt_reveal(arena, offer->key),
+                     rt_yaml_brief(arena, offer->value, SHOWN_BYTES),
+                     rt_yaml_brief(arena, options, SHOWN_BYTES),
+                     self->explains ? contrast_options(arena, offer->value, options) : "");
+        else if (rt_offer_excluded(offer->value))
+            check_excluded(self, at, offer->key, rt_offer_excluded(offer->value), options);
+    }
+}
+
 /* Returns whether the scenario went past this step as it should. A case with `holds` and `seed` is
  * one game that went wrong once, and the cure may well be a roll that is no longer made. */
 static bool check_step(checker *self, size_t at)
@@ -159,6 +248,9 @@ static bool check_step(checker *self, size_t at)
     bool refused = trace->status == RT_REJECTED && at == self->finished;
     rt_str message =
         refused && self->explains ? rt_trace_explained_message(self->arena, trace) : trace->message;
+    check_offers(self, at, claim->offers.pattern);
+    if (at + 1 == self->golden->step_count)
+        check_offers(self, at, self->golden->offers.pattern);
     if (refused && !claim->rejected) {
         add_flaw(self, at, "the engine rejected it: %.*s", RT_FMT(message));
         return false;

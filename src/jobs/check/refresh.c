@@ -4,6 +4,7 @@
 
 #include "core/limits.h"
 #include "input/edit.h"
+#include "input/offers.h"
 #include "input/pattern.h"
 #include "input/sheet/sheet.h"
 #include "input/suite.h"
@@ -15,16 +16,36 @@ typedef struct {
     rt_edits edits; /* none if it cannot be refreshed */
 } case_update;
 
+static bool edit_to_match(rt_edits *edits, const rt_node *node, const rt_value *actual)
+{
+    return (node->file->sheet ? rt_sheet_edit_to_match : rt_edit_to_match)(edits, node, actual);
+}
+
+static bool edit_offers(rt_edits *edits, const rt_expectation *offers, const rt_value *asked)
+{
+    for (size_t i = 0; i < offers->node->count; i++) {
+        const rt_pair *pair = &offers->node->pairs[i];
+        const rt_value *options = rt_map_get(asked, pair->key->text);
+        if (!rt_offer_matches(edits->arena, rt_map_get(offers->pattern, pair->key->text),
+                              options) &&
+            !edit_to_match(edits, pair->value, options))
+            return false;
+    }
+    return true;
+}
+
 static bool edit_expectations(const rt_verdict *verdict, rt_edits *edits)
 {
     const rt_case *golden = verdict->golden;
     rt_steps steps = rt_trace_steps(edits->arena, verdict->example);
     for (size_t i = 0; i <= golden->step_count; i++) {
-        const rt_expectation *expect =
-            i < golden->step_count ? &golden->steps[i].expect : &golden->expect;
-        if (expect->node &&
-            !(golden->node->file->sheet ? rt_sheet_edit_to_match : rt_edit_to_match)(
-                edits, expect->node, rt_steps_at(steps, RT_MIN(i, golden->step_count - 1)).outcome))
+        bool is_step = i < golden->step_count;
+        size_t at = RT_MIN(i, golden->step_count - 1);
+        const rt_expectation *expect = is_step ? &golden->steps[i].expect : &golden->expect;
+        const rt_expectation *offers = is_step ? &golden->steps[i].offers : &golden->offers;
+        if (expect->node && !edit_to_match(edits, expect->node, rt_steps_at(steps, at).outcome))
+            return false;
+        if (offers->node && !edit_offers(edits, offers, rt_steps_at(steps, at).options))
             return false;
     }
     return true;

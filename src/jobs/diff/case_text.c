@@ -3,6 +3,8 @@
 
 #include "core/array.h"
 #include "core/dice.h"
+#include "input/edit.h"
+#include "input/offers.h"
 #include "input/yaml.h"
 #include "model/refusal.h"
 
@@ -104,6 +106,34 @@ static void write_rejected(rt_buf *out, const char *margin, rt_refusal refusal, 
     rt_buf_putc(out, '\n');
 }
 
+/* Names one option that was lost, or else one that was gained; or failing that, all of them. */
+static const rt_value *tell_options_apart(rt_arena *arena, const rt_move_change *change,
+                                          const rt_value *old)
+{
+    const rt_value *lost = rt_item(change->lost, 0), *gained = rt_item(change->gained, 0);
+    const rt_value *option = lost ? lost : gained;
+    if (option) {
+        if (is_container(option) || (!lost && rt_refusal_among(arena, gained, old).but_for_case))
+            option = matcher(arena, "$literal", option);
+        const rt_value *has = matcher(arena, "$contains", option);
+        const rt_value *pattern = lost ? has : matcher(arena, "$not", has);
+        if (rt_offer_matches(arena, pattern, old))
+            return pattern;
+    }
+    return rt_pattern_of(arena, old);
+}
+
+static const rt_value *offers_of(const rt_case_draft *d)
+{
+    const rt_value *old = rt_steps_at(d->difference.steps[RT_BEFORE], d->last_step).options;
+    rt_value *offers = rt_value_new(d->arena, RT_MAP);
+    RT_FOR_EACH (rt_move_change, change, d->difference.moves)
+        if (rt_map_get(old, change->name))
+            rt_map_put(d->arena, offers, change->name,
+                       tell_options_apart(d->arena, change, rt_map_get(old, change->name)));
+    return offers;
+}
+
 static void write_claims(rt_buf *out, const rt_case_draft *d, rt_case_form form, size_t at,
                          const char *margin)
 {
@@ -113,7 +143,10 @@ static void write_claims(rt_buf *out, const rt_case_draft *d, rt_case_form form,
     if (at < d->last_step || form == RT_FORM_WITH_ODDS)
         return;
     const rt_value *expect = rt_case_expectation(d);
-    if (expect && expect->count)
+    const rt_value *offers = d->difference.kind == RT_MOVES ? offers_of(d) : NULL;
+    if (offers && offers->count)
+        write_line(out, margin, "offers", offers);
+    if (expect && expect->count && !offers)
         write_line(out, margin, "expect", expect);
     else if (!expect && d->old->status == RT_REJECTED)
         write_rejected(out, margin, rt_refusal_of(d->arena, d->old), d->old->message);
@@ -130,31 +163,6 @@ static void write_outcomes(rt_buf *out, const rt_case_draft *d)
     }
 }
 
-/* The step that plays a lost option, and expects any outcome; or a gained one, and is rejected. */
-static void write_changed_move(rt_buf *out, const rt_case_draft *d)
-{
-    const rt_move_change *change = d->difference.moves.at;
-    const rt_value *lost = rt_item(change->lost, 0), *gained = rt_item(change->gained, 0);
-    const rt_value *outcome = rt_steps_at(d->difference.steps[RT_BEFORE], d->last_step).outcome;
-    rt_value *input = rt_value_copy(d->arena, d->inputs->items[d->last_step]);
-    if (lost || gained)
-        rt_map_put(d->arena, input, change->name, lost ? lost : gained);
-    rt_yaml_write(out, input);
-    rt_buf_putc(out, '\n');
-    if (!lost) {
-        const rt_step old = rt_steps_at(d->difference.steps[RT_BEFORE], d->last_step);
-        const rt_value *options = rt_map_get(old.options, change->name);
-        write_rejected(out, "        ",
-                       gained ? rt_refusal_among(d->arena, gained, options) : (rt_refusal){0},
-                       RT_STR("is not among the options")); /* as every kit says */
-    } else if (outcome && outcome->count) {
-        rt_value *any = rt_value_new(d->arena, RT_MAP);
-        rt_map_put(d->arena, any, outcome->members[0].key,
-                   tell_apart(d->arena, outcome, NULL, NULL));
-        write_line(out, "        ", "expect", any);
-    }
-}
-
 const char *rt_case_text(const rt_case_draft *d, rt_case_form form)
 {
     rt_buf out = {0};
@@ -166,16 +174,12 @@ const char *rt_case_text(const rt_case_draft *d, rt_case_form form)
     rt_buf_putc(&out, '\n');
     if (form == RT_FORM_ONE_SEED)
         rt_buf_printf(&out, "    seed: 0x%016" PRIx64 "\n", d->old->scenario.seed);
-    if (d->last_step == 0 && rt_item(steps, 0)->count == 0 && d->difference.kind != RT_MOVES) {
+    if (d->last_step == 0 && rt_item(steps, 0)->count == 0) {
         write_claims(&out, d, form, 0, "    ");
     } else {
         rt_buf_puts(&out, "    steps:\n");
         for (size_t i = 0; i <= d->last_step; i++) {
             rt_buf_puts(&out, "      - do: ");
-            if (i == d->last_step && d->difference.kind == RT_MOVES) {
-                write_changed_move(&out, d);
-                break;
-            }
             rt_yaml_write(&out, rt_item(steps, i));
             rt_buf_putc(&out, '\n');
             write_claims(&out, d, form, i, "        ");

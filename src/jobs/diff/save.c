@@ -96,6 +96,8 @@ RT_MUST_USE static rt_work_end try_form(saving *self, rt_case_form form, const c
 {
     const rt_distribution *odds = &self->draft.odds;
     bool is_old_engine = self->diff->sides[RT_BEFORE].pool != NULL;
+    if (form == RT_FORM_WITH_ODDS && self->draft.difference.kind == RT_MOVES)
+        return RT_WORK_DONE;
     rt_work_end end =
         form == RT_FORM_WITH_ODDS && is_old_engine ? find_odds(self, err) : RT_WORK_DONE;
     if (form == RT_FORM_WITH_ODDS &&
