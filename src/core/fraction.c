@@ -205,6 +205,14 @@ const char *rt_fraction_text(rt_arena *arena, const rt_fraction *fraction)
     return mpq_get_str(rt_arena_take(arena, digits + sizeof "-/"), 10, view);
 }
 
+rt_fraction rt_fraction_of_text(rt_arena *arena, rt_str text)
+{
+    rt_fraction fraction = {0};
+    if (mpq_set_str(scratch(0), rt_str_copy(arena, text).at, 10) == 0)
+        keep(arena, &fraction, scratch(0));
+    return fraction;
+}
+
 rt_fraction rt_fraction_of_number(rt_arena *arena, const rt_value *number)
 {
     rt_fraction fraction = {0};

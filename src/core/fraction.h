@@ -34,6 +34,8 @@ double rt_fraction_real(const rt_fraction *fraction);
 bool rt_fraction_read(rt_arena *arena, rt_str text, rt_fraction *fraction);
 /* "3/4", "1" or "0". */
 const char *rt_fraction_text(rt_arena *arena, const rt_fraction *fraction);
+/* The reverse, for text that it gave. */
+rt_fraction rt_fraction_of_text(rt_arena *arena, rt_str text);
 
 /* A real counts as the decimal that it is written as, so that 0.1 is a tenth. */
 rt_fraction rt_fraction_of_number(rt_arena *arena, const rt_value *number);

@@ -4,6 +4,14 @@
 #include "input/pattern.h"
 #include "model/fields.h"
 
+static bool has_computed_index(const char *list)
+{
+    for (; (list = strchr(list, '[')); list++)
+        if (list[1 + strspn(list + 1, "0123456789")] != ']')
+            return true;
+    return false;
+}
+
 /* Whether the list could lie on the path of a change to one of the fields. */
 static bool may_be_bound(const char *list, rt_words fields)
 {
@@ -12,7 +20,7 @@ static bool may_be_bound(const char *list, rt_words fields)
     for (size_t i = 0; i < RT_COUNT(sources); i++)
         start += strncmp(list, sources[i], strlen(sources[i])) ? 0 : strlen(sources[i]);
     for (size_t i = 0; i < fields.count; i++)
-        if (strpbrk(fields.at[i], "*?") || strpbrk(list, "\"'") ||
+        if (strpbrk(fields.at[i], "*?") || strpbrk(list, "\"'") || has_computed_index(list) ||
             rt_field_covers(fields.at[i], rt_str_of(list + start)) ||
             rt_field_covers(list + start, rt_str_of(fields.at[i])))
             return true;

@@ -13,13 +13,16 @@ typedef struct {
     const rt_value *inputs; /* a list of maps, with the choices that were made among them */
     const rt_value *before; /* the outcome before its first step, if it is resumed */
     size_t first_step;
+    rt_expr_history *history;
 } rt_game;
 
 /* Where a scenario that goes on from a saved state stands in the original game, which is the one
- * that `given.`, `before.` and `step` always mean. A zeroed one says that it is the original. */
+ * that `given.`, `before.`, `step` and `total` always mean. A zeroed one says that it is the
+ * original. */
 typedef struct {
     size_t first_step;
     rt_str given, before; /* the original's, and its outcome before that step */
+    rt_str totals;        /* up to that outcome, of the expressions that are to be judged */
 } rt_resumption;
 
 rt_resumption rt_resumption_copy(rt_arena *arena, rt_resumption resumption);
@@ -41,7 +44,9 @@ static inline rt_scope rt_game_scope(const rt_game *game, size_t step)
          [RT_IN_BEFORE] = step ? rt_steps_at(game->steps, step - 1).outcome : game->before,
          [RT_IN_GIVEN] = game->given,
          [RT_IN_INPUT] = step < game->inputs->count ? game->inputs->items[step] : NULL},
-        (int64_t)(game->first_step + step)};
+        (int64_t)(game->first_step + step),
+        rt_steps_at(game->steps, step).options,
+        game->history};
 }
 
 #endif

@@ -15,13 +15,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const rt_value *map = rt_json_parse(&arena, RT_STR(outcome));
     const rt_expr *expr = rt_expr_parse(&arena, fuzz_text(data, size), RT_ANY_VALUE, &mistake);
     assert(expr || (mistake.message && mistake.offset <= size));
+    rt_value *carried = NULL;
     for (int64_t step = 0; expr && step < 2; step++) {
-        const rt_scope scope = {{map, step ? map : NULL, map, map}, step};
+        rt_expr_history history = {step, .carried = carried};
+        const rt_scope scope = {{map, step ? map : NULL, map, map}, step, map, &history};
         rt_expr_result result = rt_expr_evaluate(expr, &scope, &arena);
         assert(result.status != RT_EXPR_DONE || result.value);
         assert(result.status != RT_EXPR_ERROR || result.message);
         rt_expr_explain(NULL, expr, &scope, &arena);
         rt_expr_judge_change(expr, &scope, RT_STR("t[0].f[1]"), &arena);
+        carried = rt_value_new(&arena, RT_MAP);
+        rt_expr_carry_totals(expr, &scope, &arena, carried);
     }
 
     rt_error err;

@@ -150,6 +150,9 @@ bool rt_long_example_study(rt_games *games, const rt_property_tally *tally, rt_e
         return false;
     verdict->is_lost = problem.needed_step != RT_STEP_UNKNOWN;
     verdict->lost_at = verdict->is_lost ? (int64_t)problem.needed_step : 0;
+    if (!is_fault && (rt_expr_has_totals(test.stated->holds) ||
+                      (test.stated->when && rt_expr_has_totals(test.stated->when))))
+        return true; /* from a position, it would count from 0 again */
     return rt_position_find(&problem, &(rt_example){.traces = {*verdict->example}},
                             games->check->arena, &verdict->position, err) == RT_WORK_DONE;
 }

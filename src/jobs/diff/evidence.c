@@ -19,6 +19,8 @@ rt_scope rt_scope_copy(rt_arena *arena, const rt_scope *scope)
     rt_scope copy = *scope;
     for (size_t i = 0; i < RT_EXPR_SOURCES; i++)
         copy.sources[i] = rt_value_copy(arena, scope->sources[i]);
+    copy.options = rt_value_copy(arena, scope->options);
+    copy.history = NULL;
     return copy;
 }
 
@@ -110,7 +112,7 @@ static void take_game(sampler *self, const rt_kept_game *kept)
                         kept->resumption);
     if (is_member)
         add_member(self, kept, &game);
-    rt_agreeing_step step = {rt_str_copy(self->arena, kept->trace.scenario.rule), {{0}, 0}};
+    rt_agreeing_step step = {rt_str_copy(self->arena, kept->trace.scenario.rule), {.step = 0}};
     const rt_value *given = chosen.count ? rt_value_copy(self->arena, game.given) : NULL;
     RT_FOR_EACH (size_t, at, chosen) {
         step.scope = rt_game_scope(&game, *at);

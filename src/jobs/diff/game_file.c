@@ -3,15 +3,17 @@
 
 #include "os/files.h"
 
-enum { TEXTS = 12 };
+enum { TEXTS = 13 };
 
 static void list_texts(rt_kept_game *game, rt_str *texts[TEXTS])
 {
     rt_scenario *scenario = &game->trace.scenario;
     rt_str *const all[TEXTS] = {
-        &scenario->rule,    &scenario->entry,        &scenario->given,         &scenario->steps,
-        &scenario->forced,  &scenario->preferred,    &scenario->save,          &game->trace.played,
-        &game->trace.moves, &game->resumption.given, &game->resumption.before, &game->changed};
+        &scenario->rule,         &scenario->entry,         &scenario->given,
+        &scenario->steps,        &scenario->forced,        &scenario->preferred,
+        &scenario->save,         &game->trace.played,      &game->trace.moves,
+        &game->resumption.given, &game->resumption.before, &game->resumption.totals,
+        &game->changed};
     memcpy(texts, all, sizeof all);
 }
 

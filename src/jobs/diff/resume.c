@@ -158,6 +158,24 @@ static void keep_agreeing(resumer *self, const parted_game *game, const rt_trace
                                                        .declaration = game->declaration});
 }
 
+/* Of the declarations' conditions, after `step` of the window. */
+static const rt_value *totals_after(const resumer *self, const parted_game *game,
+                                    const rt_trace *old, size_t step)
+{
+    rt_arena *scratch = &self->tally->scratch;
+    rt_value *totals = rt_value_new(scratch, RT_MAP);
+    rt_game played = {0};
+    RT_FOR_EACH (rt_declaration, declaration, *self->tally->diff->allowance) {
+        if (!declaration->condition || !rt_expr_has_totals(declaration->condition))
+            continue;
+        if (!played.trace)
+            played = rt_game_resumed(scratch, old, rt_trace_steps(scratch, old), game->resumption);
+        const rt_scope scope = rt_game_scope(&played, step);
+        rt_expr_carry_totals(declaration->condition, &scope, scratch, totals);
+    }
+    return totals;
+}
+
 /* The games part after `step` of the window. */
 static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *traces[2],
                              const rt_steps steps[2], size_t step)
@@ -187,7 +205,9 @@ static void go_on_from_state(resumer *self, parted_game *game, const rt_trace *t
     } else {
         keep_agreeing(self, game, old, step);
         check_dropped(self, game, traces, steps, step);
+        const rt_value *totals = totals_after(self, game, old, step);
         rt_arena_reset(&game->window_arena);
+        game->resumption.totals = rt_value_json(&game->window_arena, totals);
         game->state = rt_str_copy(&game->window_arena, state);
         game->resumption.before = rt_value_json(&game->window_arena, steps->at[step].outcome);
         game->resumption.first_step = next;

@@ -1,14 +1,13 @@
 /* One game is unpacked at a time, so memory grows only with the matches that are listed. */
 #include "jobs/show/search.h"
 
-#include "model/moves.h"
+#include "model/game.h"
 #include "store/reader.h"
 
 #include <inttypes.h>
 
 typedef struct {
     const rt_game_query *query;
-    bool reads_input;
     rt_shown_search *result;
     rt_arena *arena;
     rt_arena game, step; /* scratch */
@@ -29,14 +28,10 @@ RT_MUST_USE static bool fail_at(game_search *self, const rt_scenario *scenario, 
 RT_MUST_USE static bool judge_steps(game_search *self, const rt_trace *trace, rt_shown_match *match,
                                     rt_error *err)
 {
-    rt_steps steps = rt_trace_steps(&self->game, trace);
-    const rt_value *inputs = self->reads_input ? rt_trace_inputs(&self->game, trace, NULL) : NULL;
-    rt_scope scope = {.sources[RT_IN_GIVEN] = rt_json_parse(&self->game, trace->scenario.given)};
-    for (size_t i = 0, count = rt_steps_finished(steps); i < count; i++) {
-        scope.step = (int64_t)i;
-        scope.sources[RT_IN_BEFORE] = scope.sources[RT_IN_OUTCOME];
-        scope.sources[RT_IN_OUTCOME] = steps.at[i].outcome;
-        scope.sources[RT_IN_INPUT] = rt_item(inputs, i);
+    const rt_game game =
+        rt_game_resumed(&self->game, trace, rt_trace_steps(&self->game, trace), (rt_resumption){0});
+    for (size_t i = 0; i < game.finished; i++) {
+        const rt_scope scope = rt_game_scope(&game, i);
         rt_arena_reset(&self->step);
         rt_expr_result result = rt_expr_judge(NULL, self->query->where, &scope, &self->step);
         if (result.status == RT_EXPR_ERROR)
@@ -76,10 +71,7 @@ const rt_shown_search *rt_search_games(rt_store *store, const rt_run *run,
 {
     rt_shown_search *result = RT_NEW(arena, rt_shown_search, 1);
     *result = (rt_shown_search){.run = run->name, .where = rt_expr_text(query->where)};
-    game_search self = {.query = query,
-                        .reads_input = rt_expr_reads(query->where, RT_IN_INPUT),
-                        .result = result,
-                        .arena = arena};
+    game_search self = {.query = query, .result = result, .arena = arena};
     rt_reader *reader = rt_reader_open(store, run);
     bool ok = rt_reader_each(reader, "searching", search_game, &self, err);
     rt_reader_close(reader);

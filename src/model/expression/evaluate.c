@@ -63,8 +63,8 @@ static const char *name_of(rt_evaluation *self, const rt_expr_node *node)
                                   : rt_format(self->arena, "`%.*s`", RT_FMT(node->written));
 }
 
-static rt_expr_result wrong_type(rt_evaluation *self, const rt_expr_node *node,
-                                 rt_expr_result found, const char *wanted)
+rt_expr_result rt_expr_wrong_type(rt_evaluation *self, const rt_expr_node *node,
+                                  rt_expr_result found, const char *wanted)
 {
     return rt_expr_error(self, "%s is %s, where %s is needed", name_of(self, node),
                          rt_expr_brief(self->arena, found), wanted);
@@ -80,7 +80,7 @@ rt_expr_result rt_expr_truth_of(rt_evaluation *self, const rt_expr_node *node)
     self->has_judged |= found.status == RT_EXPR_DONE;
     return found.status != RT_EXPR_DONE || found.value->type == RT_BOOL
                ? found
-               : wrong_type(self, node, found, "true or false");
+               : rt_expr_wrong_type(self, node, found, "true or false");
 }
 
 static rt_expr_result number_of(rt_evaluation *self, const rt_expr_node *node)
@@ -88,7 +88,7 @@ static rt_expr_result number_of(rt_evaluation *self, const rt_expr_node *node)
     rt_expr_result found = rt_expr_value_of(self, node);
     return found.status != RT_EXPR_DONE || rt_value_is_number(found.value)
                ? found
-               : wrong_type(self, node, found, "a number");
+               : rt_expr_wrong_type(self, node, found, "a number");
 }
 
 static rt_expr_result whole(rt_evaluation *self, int64_t integer)
@@ -101,7 +101,7 @@ static rt_fraction fraction_of(rt_evaluation *self, rt_expr_result number)
     return number.exact ? *number.exact : rt_fraction_of_number(self->arena, number.value);
 }
 
-static rt_expr_result from_fraction(rt_evaluation *self, rt_fraction fraction)
+rt_expr_result rt_expr_of_fraction(rt_evaluation *self, rt_fraction fraction)
 {
     int64_t integer;
     if (rt_fraction_to_int(&fraction, &integer))
@@ -120,14 +120,14 @@ static bool is_small(rt_expr_result number)
            value->integer <= INT32_MAX;
 }
 
-static rt_expr_result combine(rt_evaluation *self, rt_expr_result a, char sign, rt_expr_result b)
+rt_expr_result rt_expr_combine(rt_evaluation *self, rt_expr_result a, char sign, rt_expr_result b)
 {
     if (is_small(a) && is_small(b) && sign != '/') {
         int64_t x = a.value->integer, y = b.value->integer;
         return whole(self, sign == '+' ? x + y : sign == '-' ? x - y : x * y);
     }
     rt_fraction x = fraction_of(self, a), y = fraction_of(self, b);
-    return from_fraction(self, rt_fraction_combine(self->arena, &x, sign, &y));
+    return rt_expr_of_fraction(self, rt_fraction_combine(self->arena, &x, sign, &y));
 }
 
 static int order_of(rt_evaluation *self, rt_expr_result a, rt_expr_result b)
@@ -184,15 +184,15 @@ static rt_expr_result test_membership(rt_evaluation *self, const rt_expr_node *n
                                       rt_expr_result item, rt_expr_result list)
 {
     if (list.value->type != RT_LIST)
-        return wrong_type(self, node->operands.at[1], list, "a list");
+        return rt_expr_wrong_type(self, node->operands.at[1], list, "a list");
     if (has_item(self, list, item))
         return rt_expr_boolean(true);
     bool is_comparable = list.value->count == 0;
     for (size_t i = 0; i < list.value->count && !is_comparable; i++)
         is_comparable = are_comparable(item.value, list.value->items[i]);
     return is_comparable ? rt_expr_boolean(false)
-                         : wrong_type(self, node->operands.at[0], item,
-                                      rt_expr_type_name(list.value->items[0]->type));
+                         : rt_expr_wrong_type(self, node->operands.at[0], item,
+                                              rt_expr_type_name(list.value->items[0]->type));
 }
 
 static rt_expr_result test_equality(rt_evaluation *self, const rt_expr_node *node, rt_expr_result a,
@@ -201,26 +201,39 @@ static rt_expr_result test_equality(rt_evaluation *self, const rt_expr_node *nod
     if (are_comparable(a.value, b.value))
         return rt_expr_boolean(are_equal(self, a, b) == (node->op == RT_OP_EQUAL));
     return node->operands.at[0]->op == RT_OP_CONSTANT
-               ? wrong_type(self, node->operands.at[1], b, rt_expr_type_name(a.value->type))
-               : wrong_type(self, node->operands.at[0], a, rt_expr_type_name(b.value->type));
+               ? rt_expr_wrong_type(self, node->operands.at[1], b, rt_expr_type_name(a.value->type))
+               : rt_expr_wrong_type(self, node->operands.at[0], a,
+                                    rt_expr_type_name(b.value->type));
+}
+
+static rt_expr_result test_glob(rt_evaluation *self, const rt_expr_node *node,
+                                const rt_expr_result sides[2])
+{
+    for (size_t i = 0; i < 2; i++)
+        if (sides[i].value->type != RT_TEXT)
+            return rt_expr_wrong_type(self, node->operands.at[i], sides[i], "text");
+    return rt_expr_boolean(
+        rt_glob_match(rt_value_str(sides[1].value), rt_value_str(sides[0].value)));
 }
 
 static rt_expr_result apply_binary(rt_evaluation *self, const rt_expr_node *node)
 {
     rt_expr_op op = node->op;
-    bool takes_any = op == RT_OP_EQUAL || op == RT_OP_UNEQUAL || op == RT_OP_IN;
+    bool takes_any = op == RT_OP_EQUAL || op == RT_OP_UNEQUAL || op == RT_OP_IN || op == RT_OP_LIKE;
     rt_expr_result sides[2];
     for (size_t i = 0; i < 2; i++)
         if ((sides[i] = (takes_any ? rt_expr_value_of : number_of)(self, node->operands.at[i]))
                 .status != RT_EXPR_DONE)
             return sides[i];
+    if (op == RT_OP_LIKE)
+        return test_glob(self, node, sides);
     if (takes_any)
         return (op == RT_OP_IN ? test_membership : test_equality)(self, node, sides[0], sides[1]);
     if (op == RT_OP_DIVIDE && !sides[1].exact && rt_value_real(sides[1].value) == 0)
         return rt_expr_error(self, "%s is 0, and is divided by",
                              name_of(self, node->operands.at[1]));
     if (op >= RT_OP_ADD)
-        return combine(self, sides[0], "+-*/"[op - RT_OP_ADD], sides[1]);
+        return rt_expr_combine(self, sides[0], "+-*/"[op - RT_OP_ADD], sides[1]);
     int order = order_of(self, sides[0], sides[1]);
     return rt_expr_boolean(order == 0 ? op == RT_OP_AT_MOST || op == RT_OP_AT_LEAST
                                       : (order < 0) == (op <= RT_OP_AT_MOST));
@@ -253,7 +266,7 @@ static rt_expr_result apply_to_number(rt_evaluation *self, const rt_expr_node *n
         fraction.is_negative = false;
     else
         fraction = rt_fraction_round(self->arena, &fraction, node->op == RT_OP_CEIL);
-    return from_fraction(self, fraction);
+    return rt_expr_of_fraction(self, fraction);
 }
 
 static rt_expr_result apply_to_size(rt_evaluation *self, const rt_expr_node *node)
@@ -262,7 +275,7 @@ static rt_expr_result apply_to_size(rt_evaluation *self, const rt_expr_node *nod
     if (found.status != RT_EXPR_DONE)
         return found;
     if (found.value->type < RT_TEXT)
-        return wrong_type(self, node->operands.at[0], found, "a list, a map or text");
+        return rt_expr_wrong_type(self, node->operands.at[0], found, "a list, a map or text");
     int64_t size = found.value->count;
     for (size_t i = 0; found.value->type == RT_TEXT && i < found.value->count; i++)
         size -= rt_utf8_is_tail(found.value->text[i]);
@@ -286,9 +299,9 @@ static void fold_number(folding *fold, const rt_expr_node *source, rt_expr_resul
         item = whole(self, item.value->flag);
     bool is_first = fold->so_far.status == RT_EXPR_PASSED_OVER;
     if (!rt_value_is_number(item.value))
-        fold->so_far = wrong_type(self, source, item, "a number");
+        fold->so_far = rt_expr_wrong_type(self, source, item, "a number");
     else if (op == RT_OP_SUM && !is_first)
-        fold->so_far = combine(self, fold->so_far, '+', item);
+        fold->so_far = rt_expr_combine(self, fold->so_far, '+', item);
     else if (is_first || (order_of(self, item, fold->so_far) < 0) == (op == RT_OP_MIN))
         fold->so_far = item;
 }
@@ -305,7 +318,7 @@ static bool fold_operand(folding *fold, const rt_expr_node *operand)
         fold->so_far = item;
     else if (item.value->type != RT_LIST && rt_expr_is_quantifier(fold->node) &&
              fold->node->lists.count == 0)
-        fold->so_far = wrong_type(fold->evaluation, operand, item, "a list");
+        fold->so_far = rt_expr_wrong_type(fold->evaluation, operand, item, "a list");
     else if (item.value->type != RT_LIST)
         fold_number(fold, operand, item);
     else
@@ -393,6 +406,8 @@ static rt_expr_result work_out(rt_evaluation *self, const rt_expr_node *node)
     case RT_OP_CEIL:
     case RT_OP_ABS:
         return apply_to_number(self, node);
+    case RT_OP_TOTAL:
+        return rt_expr_total(self, node);
     case RT_OP_SOME:
     case RT_OP_MIN:
     case RT_OP_MAX:

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/fraction.h"
+#include "core/table.h"
 #include "core/words.h"
 
 typedef struct rt_expr rt_expr;
@@ -32,21 +33,45 @@ enum { RT_EXPR_SOURCES = 4 };
 
 bool rt_expr_reads(const rt_expr *expr, rt_expr_source source);
 bool rt_expr_reads_step(const rt_expr *expr);
+bool rt_expr_reads_options(const rt_expr *expr);
+bool rt_expr_has_totals(const rt_expr *expr);
 
 /* Writes a line for each field that it reads from this source, up to the field's first list. It
  * cannot tell apart two maps that give the same text. Each line starts with its newline. */
 void rt_expr_write_reads(rt_buf *out, const rt_expr *expr, rt_expr_source source,
                          const rt_value *map);
 
+/* The same for the options of a step. */
+void rt_expr_write_options(rt_buf *out, const rt_expr *expr, const rt_value *options);
+
 /* The lists that it names with `[]` outside `some` and the functions, as written: "p1.team[]". */
 rt_words rt_expr_free_lists(rt_arena *arena, const rt_expr *expr);
+
+typedef struct rt_expr_history rt_expr_history;
 
 /* What an expression sees of one step. */
 typedef struct {
     /* Maps. Where one is NULL, as `before` is in step 0, what reads it is passed over. */
     const rt_value *sources[RT_EXPR_SOURCES];
     int64_t step;
+    const rt_value *options;  /* from the name of each choice to its list, or NULL */
+    rt_expr_history *history; /* it may be NULL in step 0, or if there is no `total` */
 } rt_scope;
+
+/* The steps of a game, for `total`. Each is added up once, however many steps are judged. */
+struct rt_expr_history {
+    int64_t first_step;
+    const rt_value *carried; /* the totals of the steps before it, or NULL if there are none */
+    /* Counts from the first step. NULL if only that one is judged. */
+    rt_scope (*scope_at)(const void *game, size_t step);
+    const void *game;
+    rt_table sums; /* start with its arena, which must last as long as the history */
+};
+
+/* Puts the value that each `total` has at this step into a map, which a history that starts at the
+ * next step can carry. The map may be written as JSON, and equal totals give equal text. */
+void rt_expr_carry_totals(const rt_expr *expr, const rt_scope *scope, rt_arena *arena,
+                          rt_value *totals);
 
 typedef enum {
     RT_EXPR_ERROR,       /* such as a missing field; there is a message */

@@ -1,7 +1,9 @@
-/* `before` pairs the items of a list by position, and those of a map by key. */
-#include "model/expression/items.h"
+/* Following the paths of an expression, and going through the items of its lists. `before` pairs
+ * the items of a list by position, and those of a map by key. */
+#include "model/expression/evaluate.h"
 
 #include "core/limits.h"
+#include "core/lookup.h"
 #include "core/nearest.h"
 #include "core/number.h"
 
@@ -29,13 +31,47 @@ static rt_type type_holding(const rt_expr_part *part)
     return part->kind == RT_PART_KEY || part->kind == RT_PART_MEMBERS ? RT_MAP : RT_LIST;
 }
 
-const char *rt_expr_spell(const rt_evaluation *self, const rt_expr_path *path, size_t count)
+static rt_expr_source source_of(const rt_evaluation *self, const rt_expr_path *path)
+{
+    return path->is_prior && self->scope->step == 0 ? RT_IN_GIVEN : path->source;
+}
+
+static bool means_options(const rt_evaluation *self, const rt_expr_path *path)
+{
+    const rt_value *outcome = self->scope->sources[RT_IN_OUTCOME];
+    return path->may_be_options && outcome && !rt_map_get(outcome, path->parts.at->key);
+}
+
+/* Turns an index that is an expression into the index or the key that it stands for. JSON has only
+ * text for keys, so in a map a number means its digits. `owner` may be NULL. */
+static rt_expr_result resolve(rt_evaluation *self, rt_expr_part *part, const rt_value *owner)
+{
+    rt_expr_result found = rt_expr_value_of(self, part->computed);
+    if (found.status != RT_EXPR_DONE)
+        return found;
+    const rt_value *value = found.value;
+    if (found.exact || (value->type != RT_INT && value->type != RT_TEXT))
+        return rt_expr_wrong_type(self, part->computed, found, "a whole number or text");
+    part->kind = value->type == RT_TEXT || rt_value_is(owner, RT_MAP) ? RT_PART_KEY : RT_PART_INDEX;
+    if (part->kind == RT_PART_INDEX)
+        part->index = value->integer;
+    else
+        part->key =
+            value->type == RT_TEXT ? rt_value_str(value) : rt_value_json(self->arena, value);
+    return found;
+}
+
+const char *rt_expr_spell(rt_evaluation *self, const rt_expr_path *path, size_t count)
 {
     static const char *const sources[RT_EXPR_SOURCES] = {"", "before", "given", "do"};
     rt_buf text = {0};
-    rt_buf_puts(&text, sources[path->source]);
+    rt_buf_puts(&text, sources[source_of(self, path)]);
     for (size_t i = 0; i < count; i++) {
-        const rt_expr_part *part = &path->parts.at[i];
+        rt_expr_part own = path->parts.at[i], *part = &own;
+        if (part->computed && resolve(self, part, NULL).status != RT_EXPR_DONE) {
+            rt_buf_printf(&text, "[%.*s]", RT_FMT(part->computed->written));
+            continue;
+        }
         const rt_binding *item = rt_expr_part_is_list(part) ? binding_of(self, part) : NULL;
         if (type_holding(part) == RT_MAP)
             rt_expr_write_key(&text, item ? item->key : part->key);
@@ -58,16 +94,19 @@ static const char *describe_missing_key(rt_evaluation *self, const rt_value *map
                      memchr(key.at, '-', key.len) ? ", and a minus has spaces around it" : "");
 }
 
-/* For a part that `owner` does not have. */
+/* For the part at `at`, which `owner` does not have. */
 static rt_expr_result fail_at(rt_evaluation *self, const rt_expr_path *path, size_t at,
-                              const rt_value *owner)
+                              const rt_expr_part *part, const rt_value *owner)
 {
-    const rt_expr_part *part = &path->parts.at[at];
     const char *name = rt_expr_spell(self, path, at);
     if (owner->type != type_holding(part))
         return rt_expr_error(self, "%s is %s, where `%.*s` needs %s", name,
                              rt_expr_type_name(owner->type), RT_FMT(part->written),
                              rt_expr_type_name(type_holding(part)));
+    if (at == 1 && means_options(self, path))
+        return rt_expr_error(self, "the step has no choice \"%.*s\"; %s", RT_FMT(part->key),
+                             owner->count ? describe_missing_key(self, owner, part->key)
+                                          : "it asks for none");
     if (part->kind == RT_PART_KEY)
         return rt_expr_error(self, "%s has no field \"%.*s\"; %s", name, RT_FMT(part->key),
                              describe_missing_key(self, owner, part->key));
@@ -91,9 +130,21 @@ static rt_expr_result follow(rt_evaluation *self, const rt_expr_path *path, size
                              bool may_be_absent)
 {
     const rt_expr_result passed_over = {.status = RT_EXPR_PASSED_OVER};
-    const rt_value *value = self->scope->sources[path->source];
-    for (size_t at = 0; value && at < count; at++) {
+    static const rt_value no_options = {.type = RT_MAP};
+    const rt_value *value = self->scope->sources[source_of(self, path)];
+    size_t at = means_options(self, path);
+    if (at)
+        value = self->scope->options ? self->scope->options : &no_options;
+    for (; value && at < count; at++) {
         const rt_expr_part *part = &path->parts.at[at];
+        rt_expr_part resolved;
+        if (part->computed) {
+            resolved = *part;
+            part = &resolved;
+            rt_expr_result index = resolve(self, &resolved, value);
+            if (index.status != RT_EXPR_DONE)
+                return index;
+        }
         const rt_binding *item = rt_expr_part_is_list(part) ? binding_of(self, part) : NULL;
         if (rt_expr_part_is_list(part) && (!item || item->is_empty))
             return passed_over;
@@ -101,7 +152,7 @@ static rt_expr_result follow(rt_evaluation *self, const rt_expr_path *path, size
         if (!next && item && value->type == type_holding(part))
             return passed_over; /* the item is new, or gone */
         if (!next)
-            return may_be_absent ? rt_expr_done(NULL) : fail_at(self, path, at, value);
+            return may_be_absent ? rt_expr_done(NULL) : fail_at(self, path, at, part, value);
         value = next;
     }
     return value ? rt_expr_done(value) : passed_over;
@@ -134,9 +185,10 @@ bool rt_expr_is_of_no_item(const rt_evaluation *self, rt_expr_lists lists)
 
 bool rt_expr_reads_nothing(const rt_evaluation *self, const rt_expr_node *node)
 {
-    bool is_missing = node->op == RT_OP_PATH && (!self->scope->sources[node->path.source] ||
-                                                 rt_expr_is_of_no_item(self, node->inputs));
-    for (size_t i = 0; i < node->operands.count && !is_missing; i++)
+    bool is_missing =
+        node->op == RT_OP_PATH && (!self->scope->sources[source_of(self, &node->path)] ||
+                                   rt_expr_is_of_no_item(self, node->inputs));
+    for (size_t i = 0; i < node->operands.count && !is_missing && node->op != RT_OP_TOTAL; i++)
         is_missing = rt_expr_reads_nothing(self, node->operands.at[i]);
     return is_missing;
 }
@@ -152,7 +204,8 @@ static bool is_within_empty(const rt_evaluation *self, const rt_expr_list *list)
 {
     for (const rt_expr_part *part = list->path->parts.at; part < rt_expr_list_part(list); part++) {
         const rt_binding *item = rt_expr_part_is_list(part) ? binding_of(self, part) : NULL;
-        if (item && item->is_empty)
+        if (part->computed ? rt_expr_is_of_no_item(self, part->computed->inputs)
+                           : item && item->is_empty)
             return true;
     }
     return false;
@@ -220,12 +273,26 @@ static bool take_part(rt_str *rest, const rt_expr_part *part, bool is_first, rt_
                                      : part->kind != RT_PART_INDEX || (int64_t)index == part->index;
 }
 
-bool rt_expr_bind_to_change(const rt_expr_list *list, rt_str changed, rt_binding *binding)
+static bool take_computed_part(rt_evaluation *self, rt_str *rest, rt_expr_part part, bool is_first,
+                               rt_binding *item)
+{
+    const rt_value owner = {.type = rest->len && rest->at[0] == '[' ? RT_LIST : RT_MAP};
+    if (!self)
+        part.kind = owner.type == RT_LIST ? RT_PART_ITEMS : RT_PART_MEMBERS;
+    return (!self || resolve(self, &part, &owner).status == RT_EXPR_DONE) &&
+           take_part(rest, &part, is_first, item);
+}
+
+bool rt_expr_bind_to_change(rt_evaluation *self, const rt_expr_list *list, rt_str changed,
+                            rt_binding *binding)
 {
     const rt_expr_path *path = list->path;
     bool fits = path->source != RT_IN_INPUT;
     binding->list = rt_expr_list_part(list)->list;
-    for (size_t at = 0; at <= list->part && fits; at++)
-        fits = take_part(&changed, &path->parts.at[at], at == 0, binding);
+    for (size_t at = 0; at <= list->part && fits; at++) {
+        const rt_expr_part *part = &path->parts.at[at];
+        fits = part->computed ? take_computed_part(self, &changed, *part, at == 0, binding)
+                              : take_part(&changed, part, at == 0, binding);
+    }
     return fits;
 }

@@ -17,7 +17,8 @@ static void list_values(judging *self, const rt_expr_node *node)
 {
     rt_evaluation *evaluation = &self->evaluation;
     rt_arena *arena = evaluation->arena;
-    if (node->op != RT_OP_PATH && !rt_expr_is_quantifier(node) && node->op != RT_OP_STEP) {
+    if (node->op != RT_OP_PATH && !rt_expr_is_quantifier(node) && node->op != RT_OP_STEP &&
+        node->op != RT_OP_TOTAL) {
         for (size_t i = 0; i < node->operands.count; i++)
             list_values(self, node->operands.at[i]);
         return;
@@ -113,7 +114,7 @@ rt_expr_result rt_expr_judge_change(const rt_expr *condition, const rt_scope *sc
     RT_FOR_EACH (rt_expr_list, list, condition->free_lists) {
         rt_binding *item = RT_NEW(arena, rt_binding, 1);
         item->outer = evaluation.bindings;
-        if (rt_expr_bind_to_change(list, path, item))
+        if (rt_expr_bind_to_change(&evaluation, list, path, item))
             evaluation.bindings = item;
     }
     return rt_expr_truth_of(&evaluation, condition->root);
@@ -122,7 +123,7 @@ rt_expr_result rt_expr_judge_change(const rt_expr *condition, const rt_scope *sc
 bool rt_expr_is_bound_by(const rt_expr *condition, rt_str path)
 {
     RT_FOR_EACH (rt_expr_list, list, condition->free_lists)
-        if (rt_expr_bind_to_change(list, path, &(rt_binding){0}))
+        if (rt_expr_bind_to_change(NULL, list, path, &(rt_binding){0}))
             return true;
     return false;
 }

@@ -3,11 +3,13 @@
  *     either     = both {"or" both}
  *     both       = negation {"and" negation}
  *     negation   = ("not" | "some") negation | test
- *     test       = sum [COMPARISON sum | ["not"] "in" sum | "is" ["not"] ("absent" | "empty")]
+ *     test       = sum [COMPARISON sum | ["not"] ("in" | "like") sum
+ *                       | "is" ["not"] ("absent" | "empty")]
  *     sum        = product {("+" | "-") product}
  *     product    = operand {("*" | "/") operand}
  *     operand    = CONSTANT | PATH | "step" | "-" operand | "(" either ")"
  *                | "[" [either {"," either}] "]" | FUNCTION "(" either {"," either} ")"
+ *                | "prior" "(" PATH ")"
  *
  * After a mistake each function still returns a node, so that none has to check. */
 #include "core/limits.h"
@@ -93,8 +95,9 @@ static void read_call(parser *self, rt_expr_node *node, rt_str name)
 {
     static const spelling functions[] = {
         {"floor", RT_OP_FLOOR}, {"ceil", RT_OP_CEIL}, {"abs", RT_OP_ABS}, {"length", RT_OP_LENGTH},
-        {"min", RT_OP_MIN},     {"max", RT_OP_MAX},   {"sum", RT_OP_SUM}};
+        {"min", RT_OP_MIN},     {"max", RT_OP_MAX},   {"sum", RT_OP_SUM}, {"total", RT_OP_TOTAL}};
     rt_nearest nearest = {.wrong = name};
+    rt_nearest_offer(&nearest, RT_STR("prior"));
     for (size_t i = 0; i < RT_COUNT(functions); i++) {
         rt_nearest_offer(&nearest, rt_str_of(functions[i].token));
         node->op = rt_str_is(name, functions[i].token) ? functions[i].op : node->op;
@@ -102,11 +105,46 @@ static void read_call(parser *self, rt_expr_node *node, rt_str name)
     if (node->op == RT_OP_CONSTANT)
         rt_tokens_fail(&self->tokens, offset_of(self, name),
                        "there is no function \"%.*s\"%s; there are floor, ceil, abs, length, min, "
-                       "max and sum",
+                       "max, sum, total and prior",
                        RT_FMT(name), rt_nearest_hint(&nearest, self->tokens.arena));
+    bool read_before = self->expr->reads_before;
     read_operands(self, node, ")");
+    if (node->op == RT_OP_TOTAL) {
+        self->expr->reads_before = read_before; /* it has a value in step 0 all the same */
+        *RT_PUSH(self->tokens.arena, self->expr->totals.at, self->expr->totals.count) = node;
+    }
     if (node->operands.count > 1 && node->op != RT_OP_MIN && node->op != RT_OP_MAX)
         rt_tokens_fail(&self->tokens, offset_of(self, name), "%.*s takes one value", RT_FMT(name));
+}
+
+static const rt_expr_node *read_index(void *context)
+{
+    return read_nested(context, read_either);
+}
+
+static void add_path(parser *self, rt_expr_node *node)
+{
+    rt_expr *expr = self->expr;
+    node->op = RT_OP_PATH;
+    RT_FOR_EACH (rt_expr_part, part, node->path.parts)
+        if (part->computed)
+            add_operand(self, node, part->computed);
+    *RT_PUSH(self->tokens.arena, expr->paths.at, expr->paths.count) = &node->path;
+    expr->reads_before |= node->path.source == RT_IN_BEFORE && !node->path.is_prior;
+}
+
+/* It is a path with another source. */
+static void read_prior(parser *self, rt_expr_node *node)
+{
+    rt_tokens *tokens = &self->tokens;
+    size_t start = rt_tokens_next(tokens);
+    if (!rt_tokens_take_path(tokens, (rt_index_reader){read_index, self}, &node->path) ||
+        node->path.source != RT_IN_OUTCOME || !rt_tokens_take(tokens, ")"))
+        rt_tokens_fail(tokens, start, "prior takes a field of the outcome, as in `prior(hp) > 0`");
+    node->path.source = RT_IN_BEFORE;
+    node->path.is_prior = true;
+    node->path.may_be_options = false;
+    add_path(self, node);
 }
 
 static const rt_expr_node *read_operand(parser *self)
@@ -134,11 +172,12 @@ static const rt_expr_node *read_operand(parser *self)
         node->op = RT_OP_STEP;
         self->expr->reads_step = true;
     } else if (rt_tokens_take_call(tokens, &name)) {
-        read_call(self, node, name);
-    } else if (rt_tokens_take_path(tokens, &node->path)) {
-        node->op = RT_OP_PATH;
-        *RT_PUSH(tokens->arena, self->expr->paths.at, self->expr->paths.count) = &node->path;
-        self->expr->reads_before |= node->path.source == RT_IN_BEFORE;
+        if (rt_str_is(name, "prior"))
+            read_prior(self, node);
+        else
+            read_call(self, node, name);
+    } else if (rt_tokens_take_path(tokens, (rt_index_reader){read_index, self}, &node->path)) {
+        add_path(self, node);
     } else {
         rt_tokens_expected(tokens, "a field or a value");
     }
@@ -179,10 +218,11 @@ static const rt_expr_node *read_sum(parser *self)
 
 static const rt_expr_node *read_test(parser *self)
 {
-    static const spelling comparisons[] = {
-        {"==", RT_OP_EQUAL},   {"=", RT_OP_EQUAL}, {"!=", RT_OP_UNEQUAL},
-        {"<=", RT_OP_AT_MOST}, {"<", RT_OP_BELOW}, {">=", RT_OP_AT_LEAST},
-        {">", RT_OP_ABOVE},    {"in", RT_OP_IN},   {0}};
+    static const spelling comparisons[] = {{"==", RT_OP_EQUAL},   {"=", RT_OP_EQUAL},
+                                           {"!=", RT_OP_UNEQUAL}, {"<=", RT_OP_AT_MOST},
+                                           {"<", RT_OP_BELOW},    {">=", RT_OP_AT_LEAST},
+                                           {">", RT_OP_ABOVE},    {"in", RT_OP_IN},
+                                           {"like", RT_OP_LIKE},  {0}};
     static const spelling states[] = {{"absent", RT_OP_IS_ABSENT}, {"empty", RT_OP_IS_EMPTY}, {0}};
     rt_tokens *tokens = &self->tokens;
     size_t start = rt_tokens_next(tokens);
@@ -191,8 +231,9 @@ static const rt_expr_node *read_test(parser *self)
     const spelling *found = take_operator(self, is_state ? states : comparisons);
     if (is_state && !found)
         rt_tokens_expected(tokens, "`absent` or `empty` (other values are compared with =)");
-    if (!is_state && is_negated && (!found || found->op != RT_OP_IN))
-        rt_tokens_fail(tokens, start, "`not` goes before a test, or in `not in` and `is not`");
+    if (!is_state && is_negated && (!found || found->op < RT_OP_IN))
+        rt_tokens_fail(tokens, start,
+                       "`not` goes before a test, or in `not in`, `not like` and `is not`");
     if (!found)
         return left;
     rt_expr_node *node = new_node(self, found->op, left);

@@ -5,8 +5,12 @@
 #include "core/array.h"
 #include "model/expression/expression.h"
 
+typedef struct rt_expr_node rt_expr_node;
+
 typedef struct {
-    enum { RT_PART_KEY, RT_PART_INDEX, RT_PART_ITEMS, RT_PART_MEMBERS } kind; /* .a [0] [] .* */
+    /* As written: .a [0] [] .* [turn] */
+    enum { RT_PART_KEY, RT_PART_INDEX, RT_PART_ITEMS, RT_PART_MEMBERS, RT_PART_COMPUTED } kind;
+    const rt_expr_node *computed; /* the index or key, which is an operand of the path too */
     rt_str key;
     int64_t index; /* from the end, if it is negative */
     /* For items and members: the same for every spelling of one list, also under `before`. */
@@ -17,6 +21,8 @@ typedef struct {
 typedef struct {
     rt_expr_source source;
     RT_ARRAY(rt_expr_part) parts;
+    bool is_prior;       /* its source is `before`, but `given` in step 0 */
+    bool may_be_options; /* it starts with `options.`, which is the step's unless the outcome's */
 } rt_expr_path;
 
 /* A list to go through: a path, up to one of its parts. */
@@ -46,6 +52,7 @@ typedef enum {
     RT_OP_ABOVE,
     RT_OP_AT_LEAST,
     RT_OP_IN,
+    RT_OP_LIKE,
     RT_OP_IS_ABSENT,
     RT_OP_IS_EMPTY,
     RT_OP_ADD,
@@ -56,12 +63,12 @@ typedef enum {
     RT_OP_CEIL,
     RT_OP_ABS,
     RT_OP_LENGTH,
+    RT_OP_TOTAL,
     RT_OP_MIN,
     RT_OP_MAX,
     RT_OP_SUM,
 } rt_expr_op;
 
-typedef struct rt_expr_node rt_expr_node;
 struct rt_expr_node {
     rt_expr_op op;
     rt_str written;
@@ -77,6 +84,7 @@ struct rt_expr {
     const rt_expr_node *root;
     rt_expr_lists free_lists;
     RT_ARRAY(const rt_expr_path *) paths; /* all of them */
+    RT_ARRAY(const rt_expr_node *) totals;
     bool reads_before, reads_step;
 };
 

@@ -1,5 +1,5 @@
-/* A path is one token, with no space in it. So `units.*.hp` is no product, and `hit-points` is no
- * difference. */
+/* A path is one token, with no space outside its brackets. So `units.*.hp` is no product, and
+ * `hit-points` is no difference. */
 #include "model/expression/tokens.h"
 
 #include "core/json.h"
@@ -215,17 +215,22 @@ static bool take_key(rt_tokens *self, rt_expr_part *part)
     return part->key.len || rt_tokens_fail(self, self->at, "expected a field's name after the dot");
 }
 
-static bool take_brackets(rt_tokens *self, rt_expr_part *part)
+static bool take_brackets(rt_tokens *self, rt_index_reader index, rt_expr_part *part)
 {
     part->kind = RT_PART_ITEMS;
     if (take_byte(self, ']'))
         return true;
     size_t start = self->at;
-    const rt_value *inside = rt_tokens_take_constant(self);
-    if (rt_value_is(inside, RT_INT))
-        *part = (rt_expr_part){.kind = RT_PART_INDEX, .index = inside->integer};
-    else if (rt_value_is(inside, RT_TEXT))
-        *part = (rt_expr_part){.kind = RT_PART_KEY, .key = rt_value_str(inside)};
+    const rt_expr_node *inside = index.read(index.parser);
+    if (self->mistake.message)
+        return false;
+    rt_type type = rt_expr_type_of(inside);
+    if (rt_value_is(inside->constant, RT_INT))
+        *part = (rt_expr_part){.kind = RT_PART_INDEX, .index = inside->constant->integer};
+    else if (type == RT_TEXT)
+        *part = (rt_expr_part){.kind = RT_PART_KEY, .key = rt_value_str(inside->constant)};
+    else if (!inside->constant && (type == RT_NULL || type == RT_INT))
+        *part = (rt_expr_part){.kind = RT_PART_COMPUTED, .computed = inside};
     else
         return rt_tokens_fail(self, start,
                               "expected `]`, a whole number or a key in quotes after `[`");
@@ -240,6 +245,8 @@ static void add_part(rt_tokens *self, size_t start, rt_expr_path *path, rt_expr_
         rt_json_write_text(list, part.key);
     else if (part.kind == RT_PART_INDEX)
         rt_number_write_int(list, part.index);
+    else if (part.computed)
+        rt_buf_printf(list, "[%.*s]", RT_FMT(part.computed->written));
     rt_buf_putc(list, part.kind == RT_PART_MEMBERS ? '*' : '.');
     if (rt_expr_part_is_list(&part))
         part.list = rt_str_copy(self->arena, rt_buf_str(list));
@@ -247,7 +254,7 @@ static void add_part(rt_tokens *self, size_t start, rt_expr_path *path, rt_expr_
     *RT_PUSH(self->arena, path->parts.at, path->parts.count) = part;
 }
 
-bool rt_tokens_take_path(rt_tokens *self, rt_expr_path *path)
+bool rt_tokens_take_path(rt_tokens *self, rt_index_reader index, rt_expr_path *path)
 {
     size_t start = rt_tokens_next(self);
     rt_str first = name_at(self->text, start);
@@ -267,9 +274,10 @@ bool rt_tokens_take_path(rt_tokens *self, rt_expr_path *path)
         add_part(self, start, path, (rt_expr_part){.key = first}, &list);
     for (rt_expr_part part = {0};
          take_byte(self, '.') ? take_key(self, &part)
-                              : take_byte(self, '[') && take_brackets(self, &part);
+                              : take_byte(self, '[') && take_brackets(self, index, &part);
          part = (rt_expr_part){0})
         add_part(self, start, path, part, &list);
     rt_buf_free(&list);
+    path->may_be_options = rt_str_is(first, "options") && path->parts.count > 1;
     return true;
 }

@@ -30,7 +30,13 @@ bool rt_tokens_take_call(rt_tokens *self, rt_str *name);
 /* A number, text in quotes, true, false or null; or NULL if none comes next. */
 const rt_value *rt_tokens_take_constant(rt_tokens *self);
 
+/* Reads the expression that stands between the brackets of a path. */
+typedef struct {
+    const rt_expr_node *(*read)(void *parser);
+    void *parser;
+} rt_index_reader;
+
 /* False if no path comes next. */
-bool rt_tokens_take_path(rt_tokens *self, rt_expr_path *path);
+bool rt_tokens_take_path(rt_tokens *self, rt_index_reader index, rt_expr_path *path);
 
 #endif

@@ -101,6 +101,8 @@ static size_t write_key(rt_state_graph *graph, const rt_played_step *played)
         write_reads(graph, RT_IN_OUTCOME, outcome);
     if (outcome && played->step.choices)
         write_reads(graph, RT_IN_INPUT, played->step.choices);
+    for (size_t i = 0; outcome && i < graph->question->expressions.count; i++)
+        rt_expr_write_options(key, graph->question->expressions.at[i], played->step.options);
     return node_len;
 }
 
@@ -144,6 +146,9 @@ static rt_state_edge *new_edge(rt_state_graph *graph, rt_transition *transition,
     *edge = (rt_state_edge){.transition = transition,
                             .outcome = rt_value_copy(arena, played->step.outcome),
                             .input = input};
+    for (size_t i = 0; i < graph->question->expressions.count && !edge->options; i++)
+        if (rt_expr_reads_options(graph->question->expressions.at[i]))
+            edge->options = rt_value_copy(arena, played->step.options);
     edge->to = node_len ? reach(graph, edge, played->state, node_len) : NULL;
     return *RT_PUSH(arena, transition->edges.at, transition->edges.count) = edge;
 }

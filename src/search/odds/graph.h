@@ -3,7 +3,8 @@
  *
  * With play.state, that step is played from the saved state. Otherwise it is played after the
  * history that first led there. A node stands for the state together with the fields that the
- * question reads through `before.`. */
+ * question reads through `before.`. Totals are no part of it, since the engine's steps do not
+ * depend on them; see merged.c. */
 #ifndef RT_SEARCH_ODDS_GRAPH_H
 #define RT_SEARCH_ODDS_GRAPH_H
 
@@ -20,6 +21,7 @@ typedef struct {
     rt_state_node *to;       /* NULL if the game is over, or is rejected */
     const rt_value *outcome; /* of its first leaf; NULL if it is rejected */
     const rt_value *input;   /* the same, with its choices */
+    const rt_value *options; /* the same, if the question reads any */
     rt_str rejection;
     rt_fraction chance;
     int64_t leaves, tests;
@@ -47,10 +49,9 @@ struct rt_state_node {
     size_t longest;
     int64_t measured;
 
-    /* For advancing the chances. */
+    /* For advancing the chances: its first holding, in the step of this visit. */
     int64_t visit;
-    rt_unreduced chance;
-    double games; /* that lead here */
+    size_t holding;
 };
 
 /* Start with its build and question. */

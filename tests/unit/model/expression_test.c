@@ -17,7 +17,7 @@ static rt_scope scope_of(bool has_before)
               "          {'hp': 2, 'top': 4, 'boss': false, 'bag': [4]}]}"),
          has_before ? json("{'hp': 9, 'team': [{'hp': 1}, {'hp': 3}]}") : NULL,
          json("{'units': 4, 'sn-number-attack-groups': 2}"), json("{'move': 'drink'}")},
-        3};
+        .step = 3};
 }
 
 static const rt_expr *parse(const char *text)
@@ -174,7 +174,7 @@ TEST(what_is_the_same_for_each_item_is_worked_out_once)
                                          "some a[] > min(b[]) or true",
                                          "sum(a[] - max(a[])) = 0"};
     const char *many = rt_format(&arena, "[0%s]", repeated(",0", 3999));
-    const rt_scope scope = {{json(rt_format(&arena, "{'a': %s, 'b': %s}", many, many))}, 0};
+    const rt_scope scope = {{json(rt_format(&arena, "{'a': %s, 'b': %s}", many, many))}, .step = 0};
     for (size_t i = 0; i < RT_COUNT(claims); i++)
         assert_string_equal(describe(rt_expr_evaluate(parse(claims[i]), &scope, &arena)), "true");
 }
@@ -255,8 +255,8 @@ TEST(a_claim_is_false_just_where_some_items_make_it_so)
         for (size_t a = 0; a < RT_MAX(game.counts[0], 1); a++)
             for (size_t b = 0; b < RT_MAX(game.counts[1], 1); b++)
                 is_false |= truth_of(f, &game, (size_t[]){a, b}) == 0;
-        const char *got =
-            describe(rt_expr_judge(NULL, parse(f->text), &(rt_scope){{json(outcome)}, 0}, &arena));
+        const char *got = describe(
+            rt_expr_judge(NULL, parse(f->text), &(rt_scope){{json(outcome)}, .step = 0}, &arena));
         REQUIRE(is_false ? !strcmp(got, "false")
                          : !strcmp(got, "true") || !strcmp(got, "passed over"),
                 "%s gives %s on %s", f->text, got, outcome);
@@ -349,8 +349,194 @@ TEST(limits_hold_at_their_edge)
     assert_false(parses("", "100", "+1", RT_MAX_EXPRESSION_BYTES / 2 - 1));
 
     const char *many = rt_format(&arena, "[0%s]", repeated(",0", 3999));
-    const rt_scope scope = {{json(rt_format(&arena, "{'a': %s, 'b': %s}", many, many))}, 0};
+    const rt_scope scope = {{json(rt_format(&arena, "{'a': %s, 'b': %s}", many, many))}, .step = 0};
     assert_contains(describe(rt_expr_evaluate(parse("a[] = b[]"), &scope, &arena)), "the limit");
+}
+
+TEST(an_index_may_be_an_expression)
+{
+    static const char *const rows[][2] = {
+        {"team[hp - 6].hp", "3"},
+        {"team[ 6 - hp ].hp", "2"},
+        {"team[team[2].hp].bag[0]", "4"},
+        {"before.team[outcome.step].hp", "3"},
+        {"units[hp + 10].hp", "1"},
+        {"outcome[do.move] is absent", "true"},
+        {"team[hp] is absent", "true"},
+        {"sum(team[outcome.step - 1].bag[])", "3"},
+        {"sum(team[groups[] - 4].hp)", "3"},
+        {"sum(team[groups[] - 4].bag[]) = 3 * (5 - groups[])", "true"},
+        {"team[none[]].bag[] > 0", "passed over"},
+        {"team[hp].hp", "team has 3 items, so there is no team[7]"},
+        {"team[hp - 6].hq", "team[1] has no field \"hq\"; the nearest is \"hp\""},
+        {"team[status]", "status is null, where a whole number or text is needed"},
+        {"team[hp / 2]", "`hp / 2` is 7/2, where a whole number or text is needed"},
+        {"team[name]", "team is a list, where `team[name]` needs a map"},
+        {"team[do.mov] is absent", "do has no field \"mov\"; the nearest is \"move\""}};
+    assert_results(rows, RT_COUNT(rows), true);
+
+    const rt_scope scope = scope_of(true);
+    const rt_expr *condition = parse("team[hp - 7].bag[] = 2");
+    assert_string_equal(
+        describe(rt_expr_judge_change(condition, &scope, RT_STR("team[0].bag[1]"), &arena)),
+        "true");
+    assert_string_equal(
+        describe(rt_expr_judge_change(condition, &scope, RT_STR("team[2].bag[1]"), &arena)),
+        "passed over");
+}
+
+TEST(prior_is_before_or_at_first_given)
+{
+    rt_scope scope = scope_of(true);
+    assert_string_equal(
+        describe(rt_expr_evaluate(parse("prior(team[prior(hp) - 9].hp)"), &scope, &arena)), "1");
+    assert_string_equal(
+        rt_expr_explain(NULL, parse("team[].hp = prior(team[].hp)"), &scope, &arena),
+        "team[0].hp = 0, before.team[0].hp = 1");
+    scope = scope_of(false);
+    scope.step = 0;
+    assert_string_equal(describe(rt_expr_evaluate(parse("prior(units)"), &scope, &arena)), "4");
+    assert_contains(describe(rt_expr_evaluate(parse("prior(hp) > 0"), &scope, &arena)),
+                    "given has no field \"hp\"");
+}
+
+TEST(no_new_word_is_reserved)
+{
+    static const char *const rows[][2] = {
+        {"like like like", "true"},
+        {"like not like 'b*'", "true"},
+        {"total + prior", "3"},
+        {"total(total)", "1"},
+        {"options is absent", "true"},
+        {"outcome.options.move is absent", "true"},
+        {"options.move[] like '?*'", "true"},
+        {"'rest' in options.move", "true"},
+        {"options.target is absent", "true"},
+        {"total like '1'", "total is 1, where text is needed"},
+        {"'a' in options.mov", "the step has no choice \"mov\"; the nearest is \"move\""}};
+    rt_scope scope = {{json("{'like': 'a*', 'total': 1, 'prior': 2}")},
+                      .options = json("{'move': ['drink', 'rest']}")};
+    for (size_t i = 0; i < RT_COUNT(rows); i++)
+        assert_string_equal(describe(rt_expr_evaluate(parse(rows[i][0]), &scope, &arena)),
+                            rows[i][1]);
+    scope.sources[RT_IN_OUTCOME] = json("{'options': {'move': 5}}");
+    assert_string_equal(describe(rt_expr_evaluate(parse("options.move"), &scope, &arena)), "5");
+}
+
+TEST(a_new_form_that_cannot_be_right_is_refused)
+{
+    static const char *const rows[][2] = {{"total(team[].hp)", "use sum or some inside it"},
+                                          {"total('a')", "where a number or a test is needed"},
+                                          {"total(a, b)", "takes one value"},
+                                          {"a like 3", "where text is needed"},
+                                          {"a[b > 1]", "a whole number or a key"},
+                                          {"a[1.5]", "a whole number or a key"},
+                                          {"a[b", "expected `]`"},
+                                          {"prior(before.a)", "takes a field of the outcome"},
+                                          {"prior(a > 1)", "takes a field of the outcome"},
+                                          {"prior(prior(a))", "takes a field of the outcome"}};
+    for (size_t i = 0; i < RT_COUNT(rows); i++) {
+        rt_expr_mistake mistake;
+        assert_null(rt_expr_parse(&arena, rt_str_of(rows[i][0]), RT_ANY_VALUE, &mistake));
+        assert_contains(mistake.message, rows[i][1]);
+    }
+    assert_true(parses("a[", "b", "]", RT_MAX_EXPRESSION_DEPTH));
+    assert_false(parses("a[", "b", "]", RT_MAX_EXPRESSION_DEPTH + 1));
+}
+
+static bool plain_glob(const char *glob, const char *text)
+{
+    if (*glob == '*')
+        return plain_glob(glob + 1, text) || (*text && plain_glob(glob, text + 1));
+    return *glob ? *text && (*glob == '?' || *glob == *text) && plain_glob(glob + 1, text + 1)
+                 : !*text;
+}
+
+static const char *random_word(const char *letters)
+{
+    size_t length = random_below(7);
+    char *word = RT_NEW(&arena, char, length + 1);
+    for (size_t i = 0; i < length; i++)
+        word[i] = letters[random_below(strlen(letters))];
+    return word;
+}
+
+TEST(like_agrees_with_plain_recursion_and_is_never_exponential)
+{
+    const rt_scope scope = {.step = 0};
+    for (int i = 0; i < 5000; i++) {
+        const char *text = random_word("ab"), *glob = random_word("ab**?");
+        const char *claim = rt_format(&arena, "'%s' like '%s'", text, glob);
+        REQUIRE(rt_expr_is_true(rt_expr_evaluate(parse(claim), &scope, &arena)) ==
+                    plain_glob(glob, text),
+                "%s", claim);
+    }
+    const char *hard =
+        rt_format(&arena, "'%s' like '%sb'", repeated("a", 1000), repeated("*a", 200));
+    assert_string_equal(describe(rt_expr_evaluate(parse(hard), &scope, &arena)), "false");
+}
+
+enum { GAME_STEPS = 12 };
+
+typedef struct {
+    rt_scope scopes[GAME_STEPS];
+    size_t *reads;
+} counted_game;
+
+static rt_scope counted_scope(const void *context, size_t step)
+{
+    const counted_game *game = context;
+    ++*game->reads;
+    return game->scopes[step];
+}
+
+/* Each total is worked out in a random order from the whole game, and step by step from the text of
+ * what the step before carried. */
+TEST(totals_agree_with_plain_sums_and_add_each_step_once)
+{
+    static const char *const texts[] = {"3 * total(gold[turn] / 3)", "total(turn != before.turn)",
+                                        "total(total(turn) > 2 and step > 4)",
+                                        "sum(gold[] * total(max(gold[])))"};
+    for (int round = 0; round < 200; round++) {
+        size_t reads = 0;
+        counted_game game = {.reads = &reads};
+        rt_expr_history whole = {.scope_at = counted_scope, &game, {.arena = &arena}};
+        int wanted[GAME_STEPS][RT_COUNT(texts)], sums[RT_COUNT(texts)] = {0}, turns = 0, last = 0;
+        for (int step = 0; step < GAME_STEPS; step++) {
+            int gold[] = {(int)random_below(9) - 4, (int)random_below(9) - 4};
+            int turn = (int)random_below(2);
+            game.scopes[step] = (rt_scope){
+                {json(rt_format(&arena, "{'gold': [%d, %d], 'turn': %d}", gold[0], gold[1], turn)),
+                 step ? game.scopes[step - 1].sources[RT_IN_OUTCOME] : NULL},
+                step,
+                .history = &whole};
+            turns += turn;
+            sums[0] += gold[turn];
+            sums[1] += step && turn != last;
+            sums[2] += turns > 2 && step > 4;
+            sums[3] += RT_MAX(gold[0], gold[1]);
+            memcpy(wanted[step], sums, sizeof sums);
+            wanted[step][3] *= gold[0] + gold[1];
+            last = turn;
+        }
+        const rt_value *carried = NULL;
+        for (size_t step = 0; step < GAME_STEPS; step++) {
+            rt_value *next = rt_value_new(&arena, RT_MAP);
+            rt_scope alone = game.scopes[step];
+            alone.history = &(rt_expr_history){alone.step, .carried = carried};
+            for (size_t i = 0; i < RT_COUNT(texts); i++) {
+                const rt_expr *expr = parse(texts[i]);
+                size_t any = random_below(GAME_STEPS);
+                assert_int_equal(rt_expr_evaluate(expr, &game.scopes[any], &arena).value->integer,
+                                 wanted[any][i]);
+                assert_int_equal(rt_expr_evaluate(expr, &alone, &arena).value->integer,
+                                 wanted[step][i]);
+                rt_expr_carry_totals(expr, &alone, &arena, next);
+            }
+            carried = rt_json_parse(&arena, rt_value_json(&arena, next));
+        }
+        assert_true(reads <= (RT_COUNT(texts) + 1) * GAME_STEPS);
+    }
 }
 
 TEST(any_key_can_be_written)
@@ -365,7 +551,8 @@ TEST(any_key_can_be_written)
         rt_expr_write_key(&path, key);
         rt_expr_write_key(&path, key);
         const rt_expr *expr = parse(rt_buf_finish(&path, &arena).at);
-        assert_string_equal(describe(rt_expr_evaluate(expr, &(rt_scope){{outer}, 0}, &arena)), "5");
+        assert_string_equal(
+            describe(rt_expr_evaluate(expr, &(rt_scope){{outer}, .step = 0}, &arena)), "5");
     }
 }
 
@@ -423,4 +610,8 @@ RUN_TESTS(CASE(fields_and_values), CASE(arithmetic_is_exact), CASE(items),
           CASE(when_and_holds_share_their_item),
           CASE(a_condition_is_bound_to_the_item_that_changed),
           CASE(a_mistake_is_named_at_its_place_in_the_file), CASE(limits_hold_at_their_edge),
-          CASE(any_key_can_be_written), CASE(arithmetic_agrees_with_plain_fractions))
+          CASE(an_index_may_be_an_expression), CASE(prior_is_before_or_at_first_given),
+          CASE(no_new_word_is_reserved), CASE(a_new_form_that_cannot_be_right_is_refused),
+          CASE(like_agrees_with_plain_recursion_and_is_never_exponential),
+          CASE(totals_agree_with_plain_sums_and_add_each_step_once), CASE(any_key_can_be_written),
+          CASE(arithmetic_agrees_with_plain_fractions))
