@@ -268,8 +268,7 @@ static void forget_learning(rt_condition *condition)
 {
     for (rt_term *term = condition->terms; term < condition->terms + condition->count; term++)
         for (rt_clause *clause = term->clauses; clause < term->clauses + term->count; clause++)
-            clause->falls_back = clause->met_gap = clause->met_null = clause->met_wrong_type =
-                false;
+            rt_clause_forget(clause);
 }
 
 static bool point_of(const rt_diff *diff, const rt_group *group, const rt_trace *const traces[2],

@@ -94,9 +94,13 @@ static double cost_of(const rt_feature *feature)
 {
     static const double by_source[RT_EXPR_SOURCES] = {[RT_IN_OUTCOME] = 0.5, [RT_IN_BEFORE] = 0.75};
     bool is_first_state = feature->source == RT_IN_GIVEN && rt_feature_is_bound(feature);
+    /* The turn after a step is often the other player's, so that reads less well. */
+    const rt_selector *selector = rt_feature_selector(feature);
+    double selecting = !selector ? 0 : selector->source == RT_IN_OUTCOME ? 0.75 : 0.625;
     return feature->is_step || is_first_state
                ? 1
-               : by_source[feature->source] + feature->repeats * 0.5 + feature->spans_step;
+               : by_source[feature->source] + feature->repeats * 0.5 + feature->spans_step +
+                     selecting;
 }
 
 static void propose(proposer *self, rt_clause clause, const column *first, const column *second)
@@ -123,6 +127,8 @@ static void propose(proposer *self, rt_clause clause, const column *first, const
     else if (clause.relation == RT_IS)
         candidate.cost +=
             (double)clause.constant_count * self->constant_cost + (double)clause.constant_count - 1;
+    else if (clause.relation == RT_STARTS_WITH)
+        candidate.cost += 0.5; /* less than naming a second value */
     /* Of a name and a number that go together, as a class and its hit points, the name is the
      * likelier cause. */
     if (!second && rt_value_is_number(clause.constants))
@@ -201,6 +207,35 @@ static void propose_constants(proposer *self, const column *values, const rt_val
         (double)(RT_MIN(count, FEW_VALUES) + RT_MIN(outside_count, FEW_VALUES) + 1);
 }
 
+/* Up to and with the first separator, as "road " is of "road (2,9)"; or else empty. */
+static rt_str first_word(const rt_value *value)
+{
+    rt_str text = rt_value_str(value);
+    for (size_t i = 1; i < text.len; i++)
+        if (text.at[i] && strchr(" :_-/(", text.at[i]))
+            return (rt_str){text.at, i + 1};
+    return (rt_str){0};
+}
+
+/* A move is often a kind and its arguments. Texts that start alike are neighbours. */
+static void propose_first_words(proposer *self, const column *values, const rt_value *inside,
+                                size_t count)
+{
+    rt_str last = {0};
+    for (size_t i = 1; i < count; i++) {
+        rt_str word = first_word(&inside[i]);
+        if (!word.len || rt_str_equal(word, last) ||
+            !rt_str_equal(word, first_word(&inside[i - 1])))
+            continue;
+        last = word;
+        const rt_value start = {.type = RT_TEXT, .count = (uint32_t)word.len, .text = word.at};
+        propose(self,
+                (rt_clause){.relation = RT_STARTS_WITH, .constants = {start}, .constant_count = 1},
+                values, NULL);
+        self->found.tried++;
+    }
+}
+
 /* Evenly spread thresholds, and the widest that some value of every member passes. */
 static void propose_bounds(proposer *self, const column *values, const rt_value *inside,
                            size_t count)
@@ -230,6 +265,7 @@ static bool propose_for(proposer *self, const column *values, rt_arena *scratch)
     rt_value *inside;
     size_t count = distinct_values(values, 0, self->evidence->members.count, &inside, scratch);
     propose_constants(self, values, inside, count, scratch);
+    propose_first_words(self, values, inside, count);
     if (!values->feature.repeats && !values->feature.is_step)
         propose(self, (rt_clause){.relation = RT_ABSENT}, values, NULL);
     size_t nulls = count && inside[0].type == RT_NULL;

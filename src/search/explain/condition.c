@@ -8,6 +8,9 @@ static bool satisfies(const rt_clause *clause, const rt_value *value)
     if (rt_clause_is_bound(clause))
         return rt_value_is_number(value) && rt_value_compare_numbers(value, clause->constants) !=
                                                 (clause->relation == RT_AT_LEAST ? -1 : 1);
+    if (clause->relation == RT_STARTS_WITH)
+        return value->type == RT_TEXT && value->count >= clause->constants->count &&
+               memcmp(value->text, clause->constants->text, clause->constants->count) == 0;
     for (size_t i = 0; i < clause->constant_count; i++)
         if (rt_value_equal(value, &clause->constants[i]))
             return true;
@@ -59,12 +62,22 @@ static void read_and_note(const rt_focus *focus, rt_clause *clause, const rt_fea
 {
     rt_feature_read(focus, feature, point, clause->falls_back, values);
     clause->met_gap |= values->has_gap;
+    rt_selector_gaps *met = &clause->met_selectors[feature == &clause->other];
+    met->is_absent |= values->selector.is_absent;
+    met->is_null |= values->selector.is_null;
+    clause->met_wrong_type |= values->selector.has_wrong_type && point->differs;
     for (size_t i = 0; i < values->count; i++) {
         if (values->at[i].type == RT_NULL)
-            clause->met_null |= is_ordering(clause);
+            clause->met_null |= is_ordering(clause) || clause->relation == RT_STARTS_WITH;
         else if (point->differs)
             clause->met_wrong_type |= !has_type_of_constants(clause, &values->at[i]);
     }
+}
+
+void rt_clause_forget(rt_clause *clause)
+{
+    clause->falls_back = clause->met_gap = clause->met_null = clause->met_wrong_type = false;
+    memset(clause->met_selectors, 0, sizeof clause->met_selectors);
 }
 
 bool rt_clause_holds(const rt_focus *focus, rt_clause *clause, const rt_point *point)

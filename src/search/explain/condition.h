@@ -13,6 +13,7 @@ typedef enum {
     RT_AT_MOST,
     RT_IS_NOT,       /* no value is the constant */
     RT_ABSENT,       /* or empty, if it is a length */
+    RT_STARTS_WITH,  /* some value does, with the constant's text */
     RT_EQUALS_OTHER, /* these three compare two features */
     RT_BELOW_OTHER,
     RT_AT_MOST_OTHER,
@@ -27,7 +28,8 @@ typedef struct {
 
     /* What it has met, and so must guard against in its text. */
     bool met_gap, met_null;
-    bool met_wrong_type; /* where the builds differ. No guard helps against that */
+    rt_selector_gaps met_selectors[2]; /* of the feature, and of the other */
+    bool met_wrong_type;               /* where the builds differ. No guard helps against that */
 } rt_clause;
 
 typedef struct {
@@ -52,6 +54,9 @@ bool rt_clause_accepts(const rt_clause *clause, const rt_feature_values *values)
 
 /* The same for a clause of two numbers. */
 bool rt_clause_accepts_pair(const rt_clause *clause, const rt_value *value, const rt_value *other);
+
+/* Forgets what it has met, and no longer falls back. */
+void rt_clause_forget(rt_clause *clause);
 
 /* These stop early, as the expression does, and note what each clause meets. */
 bool rt_clause_holds(const rt_focus *focus, rt_clause *clause, const rt_point *point);

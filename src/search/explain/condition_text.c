@@ -8,20 +8,17 @@ typedef struct {
     rt_arena *arena;
     const rt_focus *focus;
     size_t player;
-    bool is_first_step; /* so `before` is read from `given` */
+    bool falls_back; /* the clause in hand */
 } wording;
 
 static const char *path_of(const wording *self, const rt_feature *feature)
 {
-    bool falls_back = self->is_first_step && feature->source == RT_IN_BEFORE;
-    return rt_feature_text(self->arena, feature, falls_back ? RT_IN_GIVEN : feature->source,
-                           self->player);
+    return rt_feature_text(self->arena, feature, self->falls_back, self->player);
 }
 
-static void add_guards(const wording *self, rt_words *parts, const rt_feature *feature,
-                       bool met_gap, bool met_null)
+static void add_guards(const wording *self, rt_words *parts, const char *path, bool met_gap,
+                       bool met_null)
 {
-    const char *path = path_of(self, feature);
     if (met_gap)
         rt_words_add(self->arena, parts, rt_format(self->arena, "%s is not absent", path));
     if (met_null)
@@ -30,13 +27,17 @@ static void add_guards(const wording *self, rt_words *parts, const rt_feature *f
 
 static const char *test_of(const wording *self, const rt_clause *clause, rt_relation relation)
 {
-    static const char *const signs[] = {"=", ">=", "<=", "!=", "", "=", "<", "<="};
+    static const char *const signs[] = {"=", ">=", "<=", "!=", "", "like", "=", "<", "<="};
     rt_arena *arena = self->arena;
     const char *left = path_of(self, &clause->feature);
     rt_words constants = {0};
     for (size_t i = 0; i < clause->constant_count; i++) {
         rt_value constant =
             rt_players_mirror_value(&self->focus->players, self->player, clause->constants[i]);
+        if (relation == RT_STARTS_WITH)
+            constant = *rt_value_text(
+                arena,
+                rt_str_of(rt_format(arena, "%s*", rt_glob_quote(arena, rt_value_str(&constant)))));
         rt_words_add(arena, &constants, rt_value_json(arena, &constant).at);
     }
     const char *right = relation >= RT_EQUALS_OTHER ? path_of(self, &clause->other)
@@ -61,9 +62,10 @@ static const char *guarded_test(const wording *self, const rt_clause *clause)
     bool takes_absent =
         !feature->repeats && (clause->relation == RT_IS_NOT || clause->relation == RT_ABSENT);
     rt_words parts = {0};
-    add_guards(self, &parts, feature, clause->met_gap && !takes_absent, clause->met_null);
+    add_guards(self, &parts, path_of(self, feature), clause->met_gap && !takes_absent,
+               clause->met_null);
     if (clause->relation >= RT_EQUALS_OTHER)
-        add_guards(self, &parts, &clause->other, clause->met_gap, clause->met_null);
+        add_guards(self, &parts, path_of(self, &clause->other), clause->met_gap, clause->met_null);
     rt_words_add(arena, &parts, test_of(self, clause, is_none ? RT_IS : clause->relation));
     const char *text = rt_words_join(arena, parts, " and ");
     if (takes_absent && clause->met_gap && (clause->relation == RT_IS_NOT || feature->is_length))
@@ -76,18 +78,26 @@ static const char *guarded_test(const wording *self, const rt_clause *clause)
 
 static const char *clause_text(wording *self, const rt_clause *clause)
 {
-    self->is_first_step = false;
-    const char *later = guarded_test(self, clause);
+    rt_arena *arena = self->arena;
+    self->falls_back = clause->falls_back && !clause->feature.spans_step;
     if (clause->feature.spans_step) {
         rt_clause before = *clause;
         before.feature.source = RT_IN_BEFORE;
-        return rt_format(self->arena, "(%s or %s)", later, guarded_test(self, &before));
+        return rt_format(arena, "(%s or %s)", guarded_test(self, clause),
+                         guarded_test(self, &before));
     }
-    self->is_first_step = true;
-    const char *first = guarded_test(self, clause);
-    return clause->falls_back && strcmp(first, later) != 0
-               ? rt_format(self->arena, "(%s or step = 0 and %s)", later, first)
-               : later;
+    rt_words parts = {0};
+    for (size_t i = 0; i < RT_COUNT(clause->met_selectors); i++) {
+        const rt_selector_gaps *met = &clause->met_selectors[i];
+        const rt_feature *feature = i ? &clause->other : &clause->feature;
+        if (met->is_absent || met->is_null)
+            add_guards(
+                self, &parts,
+                rt_selector_text(arena, feature->paths[self->player].selector, self->falls_back),
+                met->is_absent, met->is_null);
+    }
+    rt_words_add(arena, &parts, guarded_test(self, clause));
+    return rt_words_join(arena, parts, " and ");
 }
 
 const char *rt_condition_text(rt_arena *arena, const rt_condition *condition)

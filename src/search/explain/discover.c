@@ -11,12 +11,22 @@ enum {
     SEARCHED_ITEMS = 16,  /* of a list: later ones have the same fields */
     SEARCHED_POINTS = 64, /* likewise */
     MOST_FOUND = 8192,    /* bounds the time on an outcome whose keys are ids */
+    MOST_SELECTORS = 128, /* bounds the time on an outcome with many small fields */
+    MOST_SELECTED = 8,    /* values of a selector: more are no players */
 };
 
 static bool is_number(rt_str key)
 {
     return rt_number_read_unsigned(key, 10, &(uint64_t){0});
 }
+
+/* A field that may be a selector, and the values that it has had, but for null. */
+typedef struct {
+    rt_selector selector;
+    const rt_value *values[MOST_SELECTED];
+    size_t count;
+    bool is_unfit;
+} field_values;
 
 typedef struct {
     rt_arena *arena;
@@ -26,6 +36,8 @@ typedef struct {
     rt_feature_path path;
     rt_buf name; /* of the path, as rt_field_covers() takes it */
     rt_table seen;
+    RT_ARRAY(const field_values *) selectors;
+    size_t selector_number; /* of the path's */
     rt_features found;
 } finder;
 
@@ -52,8 +64,11 @@ static void note_feature(finder *self, bool is_length)
     rt_buf_putc(&self->name, ' ');
     rt_buf_putc(&self->name, (char)(2 * self->source + is_length));
     for (size_t i = 0; i < self->path.count; i++) {
-        repeats |= self->path.at[i].kind != RT_BY_KEY && !self->path.at[i].is_bound;
-        rt_buf_putc(&self->name, (char)self->path.at[i].is_bound);
+        const rt_feature_part *part = &self->path.at[i];
+        repeats |= (part->kind == RT_BY_ITEM || part->kind == RT_BY_MEMBER) && !part->is_bound;
+        rt_buf_putc(&self->name, (char)part->is_bound);
+        if (part->kind == RT_BY_SELECTOR)
+            rt_buf_printf(&self->name, " %zu ", self->selector_number);
     }
     rt_table_entry *entry =
         self->seen.count < MOST_FOUND
@@ -80,10 +95,11 @@ static void note_feature(finder *self, bool is_length)
 
 static void find_in(finder *self, const rt_value *value);
 
-static void find_below(finder *self, rt_feature_part part, const rt_value *child)
+static void find_below(finder *self, rt_feature_part part, const rt_value *child,
+                       const rt_value *owner)
 {
     size_t len =
-        part.kind == RT_BY_ITEM
+        owner->type == RT_LIST
             ? rt_path_push_index(&self->name, 0)
             : rt_path_push_key(&self->name, part.kind == RT_BY_KEY ? part.key : RT_STR("0"));
     self->path.at[self->path.count++] = part;
@@ -106,6 +122,35 @@ static bool can_bind(const finder *self, rt_feature_part part)
     return can;
 }
 
+/* Whether its values are all the indexes of a list, or are keys of a map. */
+static bool selects_from(const field_values *field, const rt_value *owner)
+{
+    bool fits = owner->type == RT_MAP || field->count == owner->count;
+    for (size_t i = 0; i < field->count && fits; i++)
+        fits = rt_select_child(owner, field->values[i]) != NULL;
+    return fits;
+}
+
+/* What a step does depends on the state before it, so the outcome needs no selector. */
+static void find_selected(finder *self, const rt_value *owner)
+{
+    bool may_select = self->source == RT_IN_BEFORE || self->source == RT_IN_GIVEN;
+    for (size_t i = 0; i < self->path.count; i++)
+        may_select &= self->path.at[i].kind == RT_BY_KEY;
+    for (size_t i = 0; i < self->selectors.count && may_select; i++) {
+        const field_values *field = self->selectors.at[i];
+        if (!selects_from(field, owner) ||
+            (field->selector.source == RT_IN_GIVEN && self->source != RT_IN_GIVEN))
+            continue;
+        self->path.selector = field->selector;
+        self->selector_number = i;
+        for (size_t k = 0; k < field->count; k++)
+            find_below(self, (rt_feature_part){.kind = RT_BY_SELECTOR},
+                       rt_select_child(owner, field->values[k]), owner);
+        self->path.selector = (rt_selector){0};
+    }
+}
+
 static void find_in(finder *self, const rt_value *value)
 {
     bool is_list = value->type == RT_LIST ||
@@ -124,7 +169,51 @@ static void find_in(finder *self, const rt_value *value)
                                                                : RT_BY_KEY};
         part.key = is_list ? (rt_str){0} : value->members[i].key;
         part.is_bound = is_list && can_bind(self, part);
-        find_below(self, part, value->type == RT_LIST ? value->items[i] : value->members[i].value);
+        find_below(self, part, value->type == RT_LIST ? value->items[i] : value->members[i].value,
+                   value);
+    }
+    find_selected(self, value);
+}
+
+static void note_value(field_values *field, const rt_value *value)
+{
+    bool is_new = value->type != RT_NULL;
+    for (size_t i = 0; i < field->count; i++)
+        is_new &= !rt_value_equal(field->values[i], value);
+    if (!is_new)
+        return;
+    field->is_unfit |= field->count == MOST_SELECTED ||
+                       (value->type != RT_TEXT && (value->type != RT_INT || value->integer < 0));
+    if (!field->is_unfit)
+        field->values[field->count++] = value;
+}
+
+static size_t stride_of(rt_points points)
+{
+    return (points.count / SEARCHED_POINTS) | 1;
+}
+
+/* The fields at the top of the source in hand that have a few values. */
+static void find_selectors(finder *self, rt_points points)
+{
+    rt_table fields = {.arena = self->arena};
+    for (size_t at = 0; at < points.count; at += stride_of(points)) {
+        const rt_value *map = points.at[at].scope.sources[self->source];
+        for (size_t i = 0; map && i < map->count && fields.count < MOST_FOUND; i++) {
+            rt_table_entry *entry = rt_table_put(&fields, map->members[i].key);
+            if (!entry->value) {
+                field_values *fresh = entry->value = RT_NEW(self->arena, field_values, 1);
+                fresh->selector = (rt_selector){self->source, entry->key};
+            }
+            note_value(entry->value, map->members[i].value);
+        }
+    }
+    for (size_t i = 0; i < fields.count && self->selectors.count < MOST_SELECTORS; i++) {
+        const field_values *field = fields.entries[i].value;
+        size_t len = rt_path_push_key(&self->name, field->selector.key);
+        if (field->count > 1 && !field->is_unfit && !is_hidden(self))
+            *RT_PUSH(self->arena, self->selectors.at, self->selectors.count) = field;
+        self->name.len = len;
     }
 }
 
@@ -135,6 +224,7 @@ static int compare_nearness(const void *left, const void *right)
     int distances[2] = {0};
     for (int side = 0; side < 2; side++) {
         const rt_feature_path *path = pair[side]->paths;
+        distances[side] = rt_feature_selector(pair[side]) != NULL;
         for (size_t i = 0; i < path->count; i++)
             distances[side] += path->at[i].is_bound ? -RT_MAX_CONDITION_DEPTH
                                                     : 1 + 2 * (path->at[i].kind != RT_BY_KEY);
@@ -149,8 +239,13 @@ rt_features rt_features_find(rt_arena *arena, const rt_focus *focus, rt_points p
     finder self = {.arena = arena, .focus = focus, .seen.arena = arena};
     for (size_t i = 0; i < RT_COUNT(sources); i++) {
         self.source = sources[i];
+        if (focus->reads[self.source])
+            find_selectors(&self, points);
+    }
+    for (size_t i = 0; i < RT_COUNT(sources); i++) {
+        self.source = sources[i];
         for (size_t at = 0; at < points.count && focus->reads[self.source];
-             at += (points.count / SEARCHED_POINTS) | 1) {
+             at += stride_of(points)) {
             self.point = &points.at[at];
             if (self.point->scope.sources[self.source])
                 find_in(&self, self.point->scope.sources[self.source]);

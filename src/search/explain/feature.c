@@ -2,7 +2,11 @@
  * that no game's data is ever copied. */
 #include "search/explain/feature.h"
 
+#include "core/lookup.h"
 #include "core/number.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 /* False if it is too deep. */
 static bool read_path(rt_str text, rt_feature_path *path)
@@ -33,6 +37,8 @@ rt_feature_path rt_feature_path_mirror(const rt_focus *focus, size_t player, rt_
     for (size_t i = 0; i < path.count; i++)
         if (path.at[i].kind == RT_BY_KEY)
             path.at[i].key = rt_players_mirror(&focus->players, player, path.at[i].key, arena);
+    if (path.selector.key.at)
+        path.selector.key = rt_players_mirror(&focus->players, player, path.selector.key, arena);
     return path;
 }
 
@@ -118,14 +124,29 @@ typedef struct {
     const rt_feature *feature;
     const rt_point *point;
     rt_feature_values *values;
+    const rt_value *selected; /* the selector's value, if that is a whole number or text */
 } reading;
+
+const rt_value *rt_select_child(const rt_value *owner, const rt_value *index)
+{
+    if (index->type == RT_TEXT)
+        return rt_map_get(owner, rt_value_str(index));
+    if (owner->type == RT_LIST)
+        return rt_item(owner, (size_t)(index->integer + (index->integer < 0 ? owner->count : 0)));
+    char digits[sizeof "-9223372036854775808"];
+    snprintf(digits, sizeof digits, "%" PRId64, index->integer);
+    return rt_map_get(owner, rt_str_of(digits));
+}
 
 static void read_values(const reading *self, const rt_value *value, size_t depth)
 {
     const rt_feature_path *path = &self->feature->paths[self->point->player];
     const rt_feature_part *part = &path->at[depth], *item = &self->point->field.at[depth];
     rt_feature_values *values = self->values;
-    if (!value || (depth < path->count && value->type != type_holding(part))) {
+    if (value && depth < path->count && part->kind == RT_BY_SELECTOR) {
+        if (self->selected)
+            read_values(self, rt_select_child(value, self->selected), depth + 1);
+    } else if (!value || (depth < path->count && value->type != type_holding(part))) {
         values->has_gap = true;
     } else if (depth == path->count) {
         if (values->count < RT_MAX_CONDITION_ITEMS)
@@ -151,40 +172,80 @@ static void read_values(const reading *self, const rt_value *value, size_t depth
     }
 }
 
+static const rt_value *source_at(const rt_point *point, rt_expr_source source, bool falls_back)
+{
+    const rt_value *map = point->scope.sources[source];
+    return !map && source == RT_IN_BEFORE && falls_back ? point->scope.sources[RT_IN_GIVEN] : map;
+}
+
+static void read_selected(reading *self, const rt_value *source, bool falls_back)
+{
+    const rt_selector *selector = &self->feature->paths[self->point->player].selector;
+    const rt_value *map = source_at(self->point, selector->source, falls_back);
+    const rt_value *index = rt_map_get(map, selector->key);
+    rt_feature_values *values = self->values;
+    self->selected = rt_value_is(index, RT_INT) || rt_value_is(index, RT_TEXT) ? index : NULL;
+    if (source)
+        read_values(self, source, 0);
+    if (self->selected)
+        return;
+    values->selector =
+        (rt_selector_gaps){!index && (map || values->has_gap), rt_value_is(index, RT_NULL),
+                           index && index->type != RT_NULL};
+    values->is_passed_over = true;
+}
+
 void rt_feature_read(const rt_focus *focus, const rt_feature *feature, const rt_point *point,
                      bool falls_back, rt_feature_values *values)
 {
-    const rt_value *source = point->scope.sources[feature->source];
-    if (!source && feature->source == RT_IN_BEFORE && falls_back)
-        source = point->scope.sources[RT_IN_GIVEN];
+    const rt_value *source = source_at(point, feature->source, falls_back);
+    reading self = {focus, feature, point, .values = values};
     values->count = feature->is_step;
     values->has_gap = false;
+    values->selector = (rt_selector_gaps){0};
     values->is_passed_over = !source && !feature->is_step;
     if (feature->is_step)
         values->at[0] = (rt_value){.type = RT_INT, .integer = point->scope.step};
+    else if (rt_feature_selector(feature))
+        read_selected(&self, source, falls_back);
     else if (source)
-        read_values(&(reading){focus, feature, point, values}, source, 0);
+        read_values(&self, source, 0);
     if (feature->spans_step && point->scope.sources[RT_IN_BEFORE]) {
-        read_values(&(reading){focus, feature, point, values}, point->scope.sources[RT_IN_BEFORE],
-                    0);
+        read_values(&self, point->scope.sources[RT_IN_BEFORE], 0);
         values->is_passed_over &= values->count == 0;
     }
 }
 
-const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, rt_expr_source source,
-                            size_t player)
+static const char *path_text(rt_arena *arena, rt_expr_source source, const rt_feature_path *path,
+                             bool falls_back)
 {
     static const char *const sources[RT_EXPR_SOURCES] = {"", "before", "given", "do"};
-    if (feature->is_step)
-        return "step";
+    bool is_prior = falls_back && source == RT_IN_BEFORE;
     rt_buf text = {0};
-    rt_buf_puts(&text, sources[source]);
-    for (size_t i = 0; i < feature->paths[player].count; i++) {
-        const rt_feature_part *part = &feature->paths[player].at[i];
+    rt_buf_puts(&text, is_prior ? "" : sources[source]);
+    for (const rt_feature_part *part = path->at; part < path->at + path->count; part++) {
+        rt_buf_puts(&text, text.len || part->kind == RT_BY_KEY ? "" : "outcome");
         if (part->kind == RT_BY_KEY)
             rt_expr_write_key(&text, part->key);
+        else if (part->kind == RT_BY_SELECTOR)
+            rt_buf_printf(&text, "[%s]", rt_selector_text(arena, path->selector, falls_back));
         else
-            rt_buf_puts(&text, part->kind == RT_BY_ITEM ? "[]" : text.len ? ".*" : "outcome.*");
+            rt_buf_puts(&text, part->kind == RT_BY_ITEM ? "[]" : ".*");
     }
-    return rt_buf_finish(&text, arena).at;
+    const char *plain = rt_buf_finish(&text, arena).at;
+    return is_prior ? rt_format(arena, "prior(%s)", plain) : plain;
+}
+
+const char *rt_selector_text(rt_arena *arena, rt_selector selector, bool falls_back)
+{
+    const rt_feature_path path = {{{.key = selector.key}}, .count = 1};
+    return path_text(arena, selector.source, &path, falls_back);
+}
+
+const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, bool falls_back,
+                            size_t player)
+{
+    return feature->is_step
+               ? "step"
+               : path_text(arena, feature->source, &feature->paths[player], falls_back);
 }

@@ -3,7 +3,8 @@
  * A *point* is one step of one game, at one item of the field that a group is about. It is a member
  * of the group if the builds differ there. A *feature* is a path into what an expression sees of
  * that step. A list on the field's own path means the point's item; any other list gives the
- * feature one value for each of its items. All lives in an arena. */
+ * feature one value for each of its items, unless a *selector* picks one: a field such as `turn`.
+ * All lives in an arena. */
 #ifndef RT_SEARCH_EXPLAIN_FEATURE_H
 #define RT_SEARCH_EXPLAIN_FEATURE_H
 
@@ -12,9 +13,18 @@
 #include "model/expression/expression.h"
 #include "search/explain/players.h"
 
+/* A field at the top of a source. */
+typedef struct {
+    rt_expr_source source;
+    rt_str key;
+} rt_selector;
+
+/* What a whole number or text picks, as the index of an expression does; or NULL. */
+const rt_value *rt_select_child(const rt_value *owner, const rt_value *index);
+
 /* One part of a path. A map whose keys are numbers is taken as a list. */
 typedef struct {
-    enum { RT_BY_KEY, RT_BY_ITEM, RT_BY_MEMBER } kind;
+    enum { RT_BY_KEY, RT_BY_ITEM, RT_BY_MEMBER, RT_BY_SELECTOR } kind;
     bool is_bound; /* to the point's item */
     rt_str key;
     size_t index;
@@ -23,6 +33,7 @@ typedef struct {
 typedef struct {
     rt_feature_part at[RT_MAX_CONDITION_DEPTH];
     size_t count;
+    rt_selector selector; /* its key is NULL unless one part is by selector */
 } rt_feature_path;
 
 /* What features have left unread, for the limits of a condition. */
@@ -84,19 +95,32 @@ static inline bool rt_feature_is_bound(const rt_feature *feature)
     return is_bound;
 }
 
+/* NULL if it has none. */
+static inline const rt_selector *rt_feature_selector(const rt_feature *feature)
+{
+    return feature->paths && feature->paths->selector.key.at ? &feature->paths->selector : NULL;
+}
+
+/* Ways in which a selector picks nothing. */
+typedef struct {
+    bool is_absent, is_null, has_wrong_type;
+} rt_selector_gaps;
+
 typedef struct {
     rt_value at[RT_MAX_CONDITION_ITEMS]; /* in the first player's terms */
     size_t count;
     bool has_gap;        /* somewhere the field is absent */
     bool is_passed_over; /* as an expression would: its source, or the point's item, is not there */
+    rt_selector_gaps selector; /* any of which passes it over */
 } rt_feature_values;
 
 /* In step 0, `given` stands in for `before` if `falls_back`. */
 void rt_feature_read(const rt_focus *focus, const rt_feature *feature, const rt_point *point,
                      bool falls_back, rt_feature_values *values);
 
-/* As an expression spells it: "before.p1.team[].hp". */
-const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, rt_expr_source source,
+/* As an expression spells it: "before.p1.team[].hp", or "prior(p1.team[].hp)" if it falls back. */
+const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, bool falls_back,
                             size_t player);
+const char *rt_selector_text(rt_arena *arena, rt_selector selector, bool falls_back);
 
 #endif

@@ -84,7 +84,9 @@ static double disorder(size_t members, size_t others)
 
 static bool is_input(const rt_feature *feature)
 {
-    return feature->source >= RT_IN_GIVEN && !rt_feature_is_bound(feature);
+    const rt_selector *selector = rt_feature_selector(feature);
+    return feature->source >= RT_IN_GIVEN && !rt_feature_is_bound(feature) &&
+           (!selector || selector->source >= RT_IN_GIVEN);
 }
 
 static bool is_of_input(const rt_clause *clause)

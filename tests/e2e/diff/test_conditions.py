@@ -125,8 +125,7 @@ def test_a_condition_on_the_state_before_also_covers_the_first_step(work):
     sides = potions(work, ("hp += 5", "hp += 5 + (hp <= 8)"),
                     entry="count: 300, given: {hp: {$int: [1, 40]}}, steps: 20")
     group = only_group(work, *sides)
-    assert group["condition"]["text"] == (
-        '(before.hp <= 8 or step = 0 and given.hp <= 8) and do.move = "drink"')
+    assert group["condition"]["text"] == 'prior(hp) <= 8 and do.move = "drink"'
     assert group["example"]["steps"] == [{"move": "drink"}]
     work.run("diff", *sides, *allow(work, fields="hp", when=group["condition"]["text"]))
 
@@ -416,3 +415,31 @@ def test_a_draw_that_is_declared_for_some_steps_counts_in_the_others(work):
                               entry="count: 40, given: {hp: 99}, steps: [{}, {}, {}, {late: 1}]"),
              *flags)
     work.run("diff", *potions(work, ("1, 12", "1, 13")), *flags, status=1)
+
+
+TOWNS = """
+    names = list(given["players"]) if isinstance(given["players"], dict) else [0, 1, 2]
+    state = {"players": given["players"], "turn": given["turn"]}
+    play.state(lambda: state)
+    for _ in play.steps:
+        player = state["players"][state["turn"]]
+        move = play.choose("move", [f"{kind} {at}" for kind in ("road", "town") for at in range(9)])
+        fee = 1
+        player["gold"] = play.roll("gold", 0, 9)
+        state["turn"] = names[(names.index(state["turn"]) + 1) % 3]
+        yield {**state, "fee": fee}
+"""
+PLAYER = "{gold: {$int: [0, 9]}}"
+
+
+@pytest.mark.parametrize("given", [
+    f"players: [{PLAYER}, {PLAYER}, {PLAYER}], turn: 0",
+    f"players: {{ann: {PLAYER}, bo: {PLAYER}, cy: {PLAYER}}}, turn: ann"])
+def test_a_condition_speaks_of_the_player_whose_turn_it_is(work, given):
+    new = changed(TOWNS, "fee = 1", 'fee = 1 + (player["gold"] >= 8 and move.startswith("road"))')
+    sides = (python_engine(work, "old", TOWNS), python_engine(work, "new", new),
+             corpus(work, f"id: a, count: 200, steps: 12, given: {{{given}}}"))
+    text = only_group(work, *sides)["condition"]["text"]
+    assert set(text.split(" and ")) == {"prior(players[prior(turn)].gold) >= 8",
+                                        'do.move like "road *"'}
+    work.run("diff", *sides, *QUICK, *allow(work, fields="fee", when=text))

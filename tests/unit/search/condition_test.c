@@ -20,7 +20,7 @@ static const rt_value *random_number(void)
 
 static const rt_value *random_word(void)
 {
-    static const char *const words[] = {"p1", "p2", "it's"};
+    static const char *const words[] = {"p1", "p2", "it's", "a* b", "a* c", "ab c"};
     return rt_value_text(&arena, rt_str_of(words[random_below(RT_COUNT(words))]));
 }
 
@@ -47,6 +47,7 @@ static const rt_value *random_state_of_game(void)
     rt_map_put(&arena, state, RT_STR("p2"), random_side());
     maybe_put(state, "in", random_number());
     maybe_put(state, "word", random_word());
+    maybe_put(state, "turn", rt_value_int(&arena, (int64_t)random_below(2)));
     return state;
 }
 
@@ -83,6 +84,8 @@ static bool can_be_learnt(const rt_clause *clause)
         return is_one_number(feature) && is_one_number(&clause->other);
     if (clause->relation == RT_ABSENT)
         return !feature->is_step && !feature->repeats;
+    if (clause->relation == RT_STARTS_WITH)
+        return is_of_words(feature);
     if (clause->relation == RT_IS_NOT)
         return !feature->is_length;
     return clause->relation == RT_IS || !is_of_words(feature);
@@ -106,11 +109,15 @@ static rt_clause random_clause(rt_features features)
                                                                         : 1;
         for (size_t i = 0; i < clause.constant_count; i++)
             clause.constants[i] = *(is_of_words(feature) ? random_word() : random_number());
+        if (clause.relation == RT_STARTS_WITH)
+            clause.constants[0] = *json("'a* '");
         return clause;
     }
 }
 
-static void check_one_condition(size_t player_count, size_t counts[2])
+enum { WITH_SELECTOR = 2 }; /* among the counts, after those of false and true */
+
+static void check_one_condition(size_t player_count, size_t counts[3])
 {
     rt_focus focus = {.players = {{RT_STR("p1"), RT_STR("p2")}, .count = player_count},
                       .unread = &(rt_unread){0},
@@ -129,6 +136,7 @@ static void check_one_condition(size_t player_count, size_t counts[2])
     const char *text = rt_condition_text(&arena, &condition);
     if (!text)
         return;
+    counts[WITH_SELECTOR] += strstr(text, "turn]") || strstr(text, "turn)]");
     const rt_expr *expr = rt_expr_parse(&arena, rt_str_of(text), RT_A_TEST, &(rt_expr_mistake){0});
     RT_FOR_EACH (rt_point, point, points) {
         const char *path =
@@ -146,12 +154,13 @@ static void check_one_condition(size_t player_count, size_t counts[2])
 
 static void check_conditions(size_t player_count)
 {
-    size_t counts[2] = {0};
+    size_t counts[3] = {0};
     for (int i = 0; i < CONDITIONS; i++) {
         check_one_condition(player_count, counts);
         rt_arena_reset(&arena);
     }
     assert_true(counts[false] > CONDITIONS && counts[true] > CONDITIONS);
+    assert_true(counts[WITH_SELECTOR] > CONDITIONS / 10);
 }
 
 TEST(a_condition_holds_just_where_its_text_does)
