@@ -183,6 +183,10 @@ def weights() -> Iterator[Case]:
     for each in DECIMALS:
         yield f"the weights {each}", request(
             *[step(call("pick-decimal", "move", weights=each), weighted(each))] * 3)
+    source = random.Random(2)
+    lists = [[float(f"{int(source.random() * 10**digits) + 1}e{int(source.random() * 24) - 24}")
+              for _ in range(3)] + [0.5] for digits in [*range(1, 18)] * 3]
+    yield "weights of many digits", request(*(step(weighted(each)) for each in lists))
     for each in BAD_WEIGHTS:
         yield f"a pick by {each} is an error", request(
             step(call("pick-decimal", "bad", weights=each)))

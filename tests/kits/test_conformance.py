@@ -184,6 +184,18 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
         assert reply["choices"][0][-1] == value
 
 
+def test_the_model_gives_the_known_answers_for_weights_and_bots():
+    page = (ROOT / "docs/specification.md").read_text()
+    rows = re.findall(r"^\| `(\[.*)` \| `(\[.*)` \|$", page, re.MULTILINE)
+    assert len(rows) == 6
+    for weights, whole in rows:
+        assert model.whole_weights("w", json.loads(weights)) == json.loads(whole)
+    die = cases.call("roll", "d", lo=0, hi=99)
+    request = cases.request(cases.step(cases.bot(die, die, die)), seed=0x4d2)
+    first, second, third, _ = model.reply_to({"id": 0, **request})["steps"][0]["outcome"]["results"]
+    assert f"are {first}, {second} and {third}." in page
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("right, wrong, fault", [
     ("z >> 31", "z >> 32", "steps: expected"),
@@ -201,9 +213,22 @@ def test_the_model_gives_the_known_answers_of_the_protocol():
     ("mark.repeats or not is_reported", "not is_reported", "expected the markers"),
     ('if is_asked or self._entry.get("all"):', "if True:", "expected the lines of"),
     ("span[0], span[-1]", "span[0], span[0]", "are in none of its functions"),
+    ("seed ^ _BOT_SEED_MASK", "seed", "steps: expected"),
+    ("bot is not None and not self._is_even", "bot is not None", "a bot when even is True"),
+    ("weights is not None and not self._is_even", "weights is not None", "when even is True"),
+    ("sums[rank] += weight", "sums[rank] = weight", "weights of repeated options"),
+    ("math.gcd(*whole)", "1", "the weights [0.25, 0.75]"),
+    ("max(1, int(", "max(0, int(", "the weights [1e-20, 1]"),
+    ("\n                and not self._bot):", "):", "own choices, with brief True"),
+    ("name, list(options), by_rank", "name, ordered, by_rank", "option 0 as listed"),
+    ("if not self._bot:\n            text", "if True:\n            text", "notes: expected"),
+    ("call.rolls)\n            _Mark.take()", "call.rolls)", "expected the markers"),
+    ("in marks_of_the_step:", "in ():", "expected the markers"),
 ], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "brief", "offset",
         "no replies", "step of a line", "lines of saving", "line told once", "too much watched",
-        "function's span"])
+        "function's span", "bot's stream", "even bot", "even weights", "repeated option", "divisor",
+        "tiny weight", "bot's brief choice", "bot's options", "bot's note", "bot's lines",
+        "lines before a bot"])
 def test_the_suite_finds_a_fault(work, right, wrong, fault):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
     assert kit.count(right) == 1
@@ -221,6 +246,16 @@ def test_a_kit_may_ignore_an_optional_key(work, key, remark):
     shutil.copy(ROOT / "kits/python/conformance/engine.py", work.folder)
     result = run_suite(work, f"{sys.executable} engine.py")
     assert result.returncode == 0 and f"{remark}, which is allowed" in result.stdout
+
+
+def test_a_kit_without_bots_is_told_what_was_not_tested(work):
+    engine = (ROOT / "kits/python/conformance/engine.py").read_text()
+    work.write("engine.py", changed(engine, ', "bots": script', "").encode())
+    shutil.copy(ROOT / "kits/python/ruletrace_kit.py", work.folder)
+    result = run_suite(work, f"{sys.executable} engine.py")
+    assert (result.returncode, result.stdout.splitlines()) == (0, [
+        'The engine has no rule "bots", so weights, bots and decimals are not tested.',
+        f"ok: {sum(request['rule'] != 'bots' for _, request in cases.cases())} requests"])
 
 
 def test_the_suite_lists_its_requests_and_replies(work):
