@@ -191,8 +191,9 @@ def weights() -> Iterator[Case]:
         yield f"a pick by {each} is an error", request(
             step(call("pick-decimal", "bad", weights=each)))
         yield f"a choice by {each} is an error", request(step(), step(MOVE), step(weighted(each)))
-    for each in [1], [1, 1, 1]:
-        yield f"two options by {each} are an error", request(step(weighted([*each], ["a", "b"])))
+    for count in 1, 3:
+        yield f"two options and {count} weights are an error", request(
+            step(weighted([1] * count, ["a", "b"])))
     repeated = weighted([1, 0, 2, 1, 0, 0.5], ["c", "a", "b", "c", "d", "b"])
     for offset in 0, 16:
         yield f"weights of repeated options, from step {offset}", request(

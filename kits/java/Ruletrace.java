@@ -408,8 +408,8 @@ public final class Ruletrace {
             try {
                 Object answer = Json.copy(player.get(), 0);
                 if (!options.contains(answer)) {
-                    throw new IllegalArgumentException(
-                            "it returned " + Json.text(answer) + ", which is not among the options");
+                    throw new IllegalArgumentException("it returned " + Json.text(answer)
+                            + ", which is not among the options");
                 }
                 bot = null;
                 return answer;

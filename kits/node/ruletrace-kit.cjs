@@ -677,7 +677,8 @@ class Play {
     if (typeof chooser === "function" || Array.isArray(chooser)) {
       throw new TypeError(`the choice "${name}" takes { weights } or { bot } after its options`);
     }
-    return this.#trace.choose(name, Array.isArray(options) ? options : Array.from(options), chooser);
+    const listed = Array.isArray(options) ? options : Array.from(options);
+    return this.#trace.choose(name, listed, chooser);
   }
 
   /**

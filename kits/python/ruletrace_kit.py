@@ -81,6 +81,9 @@ def _mix(z: int) -> int:
     return z ^ z >> 31
 
 
+_mix_stream = functools.lru_cache(maxsize=4096)(_mix)  # a game rolls each label again and again
+
+
 def _key_of(seed: int) -> int:
     return _mix(seed + 0x9e3779b97f4a7c15)
 
@@ -197,19 +200,19 @@ def _scale_decimals(weights: list[float]) -> list[int]:
 
 
 def _read_weights(kind: str, label: str, weights: Iterable[Any]) -> list[int]:
-    numbers = [each if type(each) is int else _from_numpy(each) for each in weights]
-    try:
-        numbers = list(map(operator.index, numbers))
-    except TypeError:
+    numbers = list(weights)
+    are_integers = {int}.issuperset(map(type, numbers))
+    if not are_integers:
+        numbers = list(map(_from_numpy, numbers))
         if not all(map(math.isfinite, numbers)):
-            raise ValueError(f'the {kind} "{label}" has a weight that is not finite') from None
-        if min(numbers) >= 0:
-            has_decimals = any(each % 1 for each in numbers)
-            numbers = _scale_decimals([*map(float, numbers)]) if has_decimals else [
-                *map(int, numbers)]
-    if min(numbers, default=0) < 0:
+            raise ValueError(f'the {kind} "{label}" has a weight that is not finite')
+    if numbers and min(numbers) < 0:
         raise ValueError(f'the {kind} "{label}" has a negative weight')
-    return numbers
+    if are_integers:
+        return numbers
+    if any(each % 1 for each in numbers):
+        return _scale_decimals(list(map(float, numbers)))
+    return list(map(int, numbers))
 
 
 def _weigh(name: str, ranks: list[Any], weights: Iterable[float]) -> list[int]:
@@ -441,7 +444,7 @@ class Play:
 
     def _below(self, span: int, key: int, n: int) -> int:
         step = self._offset + len(self._finished)
-        return _mix(_mix(key) + (step << 32 | n)) * span >> 64
+        return _mix(_mix_stream(key) + (step << 32 | n)) * span >> 64
 
     def _open(self, name: str, span: int) -> int:
         return self._below(span, self._key ^ _hash_and_json(name)[0], _N_OF_A_CHOICE)

@@ -133,8 +133,8 @@ def test_an_exception_is_a_reply_with_its_trace(work, kit):
     ("node", "play.roll('d', -1, 2 ** 53 - 1);", "empty or too wide"),
     ("node", "play.roll(1, 1, 6);", "a label is text"),
     ("node", "play.chance('c', 0.5, 1);", "needs whole numbers"),
-    ("node", "play.pick('p', [2, -1]);", "negative or not whole"),
-    ("node", "play.pick('p', [0]);", "empty or too wide"),
+    ("node", "play.pick('p', [2, -1]);", "negative or not finite"),
+    ("node", "play.pick('p', [0]);", "add up to 0"),
     ("node", "yield {}; play.roll('d', 1, 6);", "rolled after its last outcome"),
     ("node", "for (;;) play.roll('d', 1, 6);", "more than 2000000 draws"),
 ])
