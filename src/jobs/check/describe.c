@@ -34,6 +34,7 @@ static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case
     bool unpacked = rt_steps_unpack(arena, trace, &steps);
     assert(unpacked); /* we packed it ourselves */
 
+    const rt_steps known = steps.count ? steps : verdict->steps_before_crash;
     rt_case_example *example = RT_NEW(arena, rt_case_example, 1);
     *example = (rt_case_example){
         .given = rt_json_parse(arena, scenario->given),
@@ -45,7 +46,7 @@ static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case
         .state = verdict->state,
         .saved_at = verdict->saved_at,
         .key_steps =
-            verdict->is_shrunk ? rt_key_steps(arena, steps, verdict->is_out_of_budget) : NULL,
+            verdict->is_shrunk ? rt_key_steps(arena, known, verdict->is_out_of_budget) : NULL,
         .is_lost = verdict->is_lost,
         .lost_at = verdict->lost_at,
         .is_only_last_change = verdict->is_only_last_change,

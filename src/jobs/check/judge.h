@@ -52,7 +52,8 @@ typedef struct {
     const rt_value *state; /* that goes on otherwise when it is loaded, or NULL */
     int64_t saved_at;      /* the step after which that was saved */
     bool is_shrunk, is_out_of_budget;
-    bool is_lost; /* a `finally` could no longer hold after `lost_at` */
+    rt_steps steps_before_crash; /* of a long example */
+    bool is_lost;                /* a `finally` could no longer hold after `lost_at` */
     int64_t lost_at;
     bool is_only_last_change;    /* that step last made it false, and no more is known */
     const rt_position *position; /* or NULL */

@@ -3,6 +3,7 @@
 #include "jobs/check/long_example.h"
 
 #include "core/lookup.h"
+#include "model/replay.h"
 #include "model/script.h"
 #include "search/stated.h"
 
@@ -133,6 +134,22 @@ RT_MUST_USE static bool study_finally(rt_games *games, const rt_property_tally *
     return ok;
 }
 
+/* A crash reports no steps, and without them none is known to matter. */
+RT_MUST_USE static bool play_up_to_crash(rt_games *games, rt_verdict *verdict, rt_error *err)
+{
+    rt_arena *arena = games->check->arena;
+    const rt_scenario *whole = &verdict->example->scenario;
+    if (verdict->example->status != RT_CRASHED || whole->step_count <= RT_SHORT_GAME_STEPS)
+        return true;
+    const rt_scenario start = rt_scenario_part(arena, whole, 0, whole->step_count - 1);
+    const rt_trace *traces[2];
+    if (rt_runner_play_one(&games->build, &start, traces, err) != RT_WORK_DONE)
+        return false;
+    const rt_trace played = rt_trace_copy(arena, traces[0]);
+    verdict->steps_before_crash = rt_trace_steps(arena, &played);
+    return true;
+}
+
 bool rt_long_example_study(rt_games *games, const rt_property_tally *tally, rt_error *err)
 {
     rt_verdict *verdict = tally->verdict;
@@ -141,6 +158,8 @@ bool rt_long_example_study(rt_games *games, const rt_property_tally *tally, rt_e
     if (!verdict->example || verdict->nondeterministic ||
         (!is_fault && test.stated->kind == RT_SAVE_AND_LOAD))
         return true;
+    if (!play_up_to_crash(games, verdict, err))
+        return false;
     rt_position_problem problem = {.property = is_fault ? rt_no_fault_property()
                                                         : rt_stated_property(&test),
                                    .runner = &games->build,

@@ -113,6 +113,12 @@ def test_steps_without_input_are_not_spelt_out(work):
     assert finding(work, (*command, "--number", 0, "--example", example))["example"]["step"] == 180
 
 
+@pytest.mark.slow
+def test_the_steps_that_a_crash_depends_on_are_known(work):
+    command = check(work, VAULT.replace("+= 5", "/= 0"), always="gold = 0")
+    assert finding(work, command)["example"]["key_steps"] == [20, 40]
+
+
 PIT = """
 s = {"turn": 0, "key": True, "open": False, **given}
 play.state(lambda: s)
