@@ -73,7 +73,8 @@ static const rt_diff_condition *describe_condition(const rt_group *group, rt_are
     const char *text = group->condition.count ? rt_condition_text(arena, &group->condition) : NULL;
     rt_cover members = group->members_covered, agreeing = group->agreeing_covered;
     /* Where it does not tell games apart, it was kept for telling steps apart. */
-    rt_cover steps = rt_is_at_most_a_quarter(agreeing) ? (rt_cover){0} : group->steps_covered;
+    bool tells_games_apart = agreeing.of && 2 * agreeing.count <= agreeing.of;
+    rt_cover steps = tells_games_apart ? (rt_cover){0} : group->steps_covered;
     /* With no game that agrees, a few games are too alike. */
     if (!text || (agreeing.of == 0 && (steps.of == 0 || members.of < RT_GAMES_FOR_A_CONDITION)))
         return NULL;

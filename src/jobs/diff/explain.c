@@ -171,6 +171,11 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
         (rt_cover){group->members_covered.count + is_covered, group->members_covered.of + 1};
 }
 
+static bool is_at_most_a_quarter(rt_cover cover)
+{
+    return cover.of && cover.count * 4 <= cover.of;
+}
+
 static void count_covers(explainer *self)
 {
     for (subject *of = self->subjects; of < self->subjects + self->count; of++)
@@ -194,8 +199,7 @@ static void drop_weak_conditions(explainer *self)
         rt_group *group = of->group;
         rt_cover members = group->members_covered;
         if (!members.of || members.count * 10 < members.of * 9 ||
-            !(rt_is_at_most_a_quarter(of->points) ||
-              rt_is_at_most_a_quarter(group->agreeing_covered)))
+            !(is_at_most_a_quarter(of->points) || is_at_most_a_quarter(group->agreeing_covered)))
             group->condition.count = 0;
 
         const rt_unread *unread = of->found.evidence.focus->unread;

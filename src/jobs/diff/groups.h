@@ -27,11 +27,6 @@ typedef struct {
     int64_t count, of;
 } rt_cover;
 
-static inline bool rt_is_at_most_a_quarter(rt_cover cover)
-{
-    return cover.of && cover.count * 4 <= cover.of;
-}
-
 typedef struct {
     int64_t number;
     size_t step;
