@@ -208,7 +208,7 @@ bool rt_play_select(rt_cli *cli, rt_play_selection *selection)
     if (!rt_arg_given(&cli->args, &rt_example_option))
         return true;
     selection->stored = NULL;
-    selection->scenario.preferred = (rt_str){0};
+    selection->scenario = rt_scenario_unpinned(&selection->scenario);
     return refuse(cli, RT_OPTIONS(&rt_given_map_option, &rt_steps_option),
                   "--example holds the input") &&
            rt_example_option_apply(cli, &selection->scenario);

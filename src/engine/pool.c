@@ -193,8 +193,23 @@ const rt_trace *rt_pool_next(rt_pool *pool, void **tag, rt_error *err)
     }
     pool->head++;
     pool->bytes_held -= job->bytes;
+    pool->has_bots |= rt_trace_had_bots(&job->trace);
     *tag = job->tag;
     return &job->trace;
+}
+
+rt_trace *rt_pool_peek(rt_pool *pool, size_t place, void **tag)
+{
+    rt_job *job = job_at(pool, pool->head + (int64_t)place);
+    if (place >= rt_pool_pending(pool) || !job->done)
+        return NULL;
+    *tag = job->tag;
+    return &job->trace;
+}
+
+bool rt_pool_has_bots(const rt_pool *pool)
+{
+    return pool->has_bots;
 }
 
 void rt_pool_cancel(rt_pool *pool, const void *tag)

@@ -36,6 +36,12 @@ bool rt_pool_is_ready(const rt_pool *pool);
  * the engine could not be started again. */
 RT_MUST_USE const rt_trace *rt_pool_next(rt_pool *pool, void **tag, rt_error *err);
 
+/* The trace of the pending scenario that has so many before it, with its tag; or NULL if it has not
+ * come back. It stays pending. */
+rt_trace *rt_pool_peek(rt_pool *pool, size_t place, void **tag);
+/* Whether bots have played in any trace that has been taken out. */
+bool rt_pool_has_bots(const rt_pool *pool);
+
 /* Pending scenarios with this tag need not run: they may come back as timed out. */
 void rt_pool_cancel(rt_pool *pool, const void *tag);
 

@@ -169,6 +169,8 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario, bool
         rt_buf_puts(out, ",\"offset\":");
         rt_number_write_int(out, scenario->offset);
     }
+    if (scenario->choosing != RT_AS_RULE_SAYS)
+        rt_buf_puts(out, ",\"even\":true");
     if (scenario->is_brief)
         rt_buf_puts(out, ",\"brief\":true");
     if (asks_lines)

@@ -10,10 +10,12 @@
 
 bool rt_reply_lists_read(rt_json *json, rt_str key, rt_reply_lists *lists)
 {
-    const rt_value **list = rt_str_is(key, "choices")  ? &lists->choices
-                            : rt_str_is(key, "notes")  ? &lists->notes
-                            : rt_str_is(key, "states") ? &lists->states
-                                                       : NULL;
+    const rt_value **list = rt_str_is(key, "choices")   ? &lists->choices
+                            : rt_str_is(key, "weights") ? &lists->weights
+                            : rt_str_is(key, "bots")    ? &lists->bots
+                            : rt_str_is(key, "notes")   ? &lists->notes
+                            : rt_str_is(key, "states")  ? &lists->states
+                                                        : NULL;
     if (!list)
         return false;
     const char *start = json->at;
@@ -21,7 +23,7 @@ bool rt_reply_lists_read(rt_json *json, rt_str key, rt_reply_lists *lists)
     json->max_depth = json->depth + RT_MAX_DEPTH + (list == &lists->states ? 2 : 0);
     *list = rt_json_value(json);
     json->max_depth = max_depth;
-    if (list != &lists->notes && rt_length(*list))
+    if ((list == &lists->choices || list == &lists->states) && rt_length(*list))
         *(list == &lists->choices ? &lists->choices_text : &lists->states_text) =
             (rt_str){start, (size_t)(json->at - start)};
     return true;
@@ -71,7 +73,7 @@ const char *rt_reply_lists_attach(rt_reply_lists *lists, rt_arena *arena, size_t
         if (move->value)
             put(arena, &step->choices, move->name, move->value);
     }
-    return wrong;
+    return wrong ? wrong : rt_moves_add_settling(lists->moves, lists->weights, lists->bots);
 }
 
 static const char *spell(rt_arena *arena, const rt_value *choice)
@@ -94,9 +96,16 @@ const char *rt_reply_wrong_choice(const rt_reply_lists *lists, rt_arena *arena,
                             move->options,
                             rt_map_get(inputs->items[move->step], move->name),
                             rt_preferred_find(arena, preferred, move->step, move->name),
-                            NULL};
+                            move->weights};
         bool is_open = !choice.supplied && !choice.preferred;
-        if (is_open && own_dice)
+        if ((move->weights || move->is_bots) && (!is_open || scenario->choosing != RT_AS_RULE_SAYS))
+            return rt_format(
+                arena,
+                "the engine uses its %s for a choice that is not theirs to make\nin step %" PRIu32
+                ", \"%.*s\" %s",
+                move->is_bots ? "bots" : "weights", move->step, RT_FMT(move->name),
+                is_open ? "was asked for with \"even\"" : "had its move given");
+        if (is_open && (own_dice || move->is_bots))
             choice.preferred = move->value;
         const rt_value *due = rt_choice_make(&choice);
         if (!rt_value_equal(due, move->value))
@@ -126,6 +135,22 @@ static rt_str notes_by_step(const rt_value *notes, size_t last_step, rt_arena *a
     return rt_value_json(keep, steps);
 }
 
+/* A bot that has failed has no move, and its failure cannot be repeated without it. */
+static void keep_settling(const rt_reply_lists *lists, rt_arena *arena, rt_trace *trace,
+                          rt_arena *keep)
+{
+    rt_moves moves = lists->moves;
+    if (rt_length(lists->weights))
+        trace->weights = rt_value_json(keep, lists->weights);
+    if (rt_length(lists->bots))
+        trace->bots = rt_value_json(keep, lists->bots);
+    if (rt_trace_had_bots(trace) && !trace->scenario.is_brief &&
+        !(rt_trace_is_fault(trace) &&
+          (rt_moves_read(arena, lists->choices, trace->scenario.step_count, &moves) ||
+           rt_moves_add_settling(moves, lists->weights, lists->bots))))
+        rt_scenario_pin(&trace->scenario, keep, moves);
+}
+
 void rt_reply_lists_keep(const rt_reply_lists *lists, rt_arena *arena, rt_trace *trace,
                          rt_arena *keep)
 {
@@ -139,4 +164,5 @@ void rt_reply_lists_keep(const rt_reply_lists *lists, rt_arena *arena, rt_trace 
             lists->notes, trace->steps_begun ? trace->steps_begun - 1 : asked, arena, keep);
     if (lists->states_text.len && !is_fault)
         trace->states = rt_str_copy(keep, lists->states_text);
+    keep_settling(lists, arena, trace, keep);
 }

@@ -1,4 +1,5 @@
-/* The choices, notes and states of a reply: three lists whose items start with their step. */
+/* The choices, weights, bots, notes and states of a reply: lists whose items start with their step.
+ */
 #ifndef RT_ENGINE_REPLY_LISTS_H
 #define RT_ENGINE_REPLY_LISTS_H
 
@@ -6,7 +7,7 @@
 
 /* A zeroed one has none. It points into the reply, and into the arena that read it. */
 typedef struct {
-    const rt_value *choices, *notes, *states;
+    const rt_value *choices, *weights, *bots, *notes, *states;
     rt_str choices_text, states_text;
     rt_moves moves; /* once they are attached */
 } rt_reply_lists;
@@ -23,8 +24,8 @@ const char *rt_reply_lists_attach(rt_reply_lists *lists, rt_arena *arena, size_t
 const char *rt_reply_wrong_choice(const rt_reply_lists *lists, rt_arena *arena,
                                   const rt_scenario *scenario, bool own_dice);
 
-/* Sets the trace's moves, notes and states, with text in `keep`. After an error, these only help to
- * report it, so any that make no sense are passed over. */
+/* Sets those of the trace, with text in `keep`, and pins its scenario to the moves of any bots.
+ * After an error, these only help to report it, so any that make no sense are passed over. */
 void rt_reply_lists_keep(const rt_reply_lists *lists, rt_arena *arena, rt_trace *trace,
                          rt_arena *keep);
 

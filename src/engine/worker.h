@@ -49,10 +49,11 @@ struct rt_pool {
     rt_greeting greeting; /* its `value` is NULL until the first has come */
     rt_reply_reader reader;
     const rt_exec_line *plain; /* NULL unless the engine is a plain program */
-    bool has_printed;          /* that program, in some scenario that it finished */
-    rt_seed_test seeds;        /* of that program */
-    bool lingers;              /* an isolated process did not exit, so none is waited for again */
-    rt_buf past_log;           /* the end of what processes for one scenario have logged */
+    bool has_bots;
+    bool has_printed;   /* that program, in some scenario that it finished */
+    rt_seed_test seeds; /* of that program */
+    bool lingers;       /* an isolated process did not exit, so none is waited for again */
+    rt_buf past_log;    /* the end of what processes for one scenario have logged */
 
     rt_worker *workers;
     rt_process **processes; /* of the workers, to wait for */

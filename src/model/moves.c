@@ -40,9 +40,62 @@ const char *rt_moves_read(rt_arena *arena, const rt_value *list, size_t step_cou
                              RT_FMT(rt_value_str(name)));
         *RT_PUSH(arena, moves->at, moves->count) =
             (rt_move){(uint32_t)step->integer, rt_value_str(name), rt_choice_sort(arena, options),
-                      rt_item(entry, 4), (size_t)draws->integer};
+                      rt_item(entry, 4), .draws_before = (size_t)draws->integer};
     }
     return NULL;
+}
+
+/* The move that an entry of `weights` or `bots` is about, from `next` on; or NULL. */
+static rt_move *find_settled(rt_moves moves, size_t *next, const rt_value *entry)
+{
+    const rt_value *step = rt_item(entry, 0), *name = rt_item(entry, 1);
+    while (rt_length(entry) == 3 && is_count(step) && *next < moves.count) {
+        rt_move *move = &moves.at[(*next)++];
+        if (move->step == step->integer && rt_str_equal(move->name, rt_value_str(name)))
+            return move;
+    }
+    return NULL;
+}
+
+const char *rt_moves_add_settling(rt_moves moves, const rt_value *weights, const rt_value *bots)
+{
+    size_t next = 0;
+    if ((weights && weights->type != RT_LIST) || (bots && bots->type != RT_LIST))
+        return "\"weights\" and \"bots\" must be lists";
+    RT_EACH (entry, weights) {
+        rt_move *move = find_settled(moves, &next, entry);
+        if (!move || !rt_choice_total(entry->items[2], move->options->count))
+            return "\"weights\" must be a list of [step, name, weights], in the order of the "
+                   "choices, with a whole number for each sorted option";
+        move->weights = entry->items[2];
+    }
+    next = 0;
+    RT_EACH (entry, bots) {
+        rt_move *move = find_settled(moves, &next, entry);
+        if (!move || !is_count(entry->items[2]))
+            return "\"bots\" must be a list of [step, name, rolls], in the order of the choices";
+        move->is_bots = true;
+        move->has_rolled = entry->items[2]->integer > 0;
+    }
+    return NULL;
+}
+
+void rt_scenario_pin(rt_scenario *scenario, rt_arena *arena, rt_moves moves)
+{
+    rt_buf preferred = {0};
+    RT_FOR_EACH (rt_move, move, moves)
+        if (move->value)
+            rt_preferred_write(&preferred, move->step, move->name, move->value);
+    scenario->choosing = scenario->preferred.len ? RT_EVENLY : RT_AS_BOTS_DID;
+    scenario->preferred = rt_buf_finish(&preferred, arena);
+}
+
+rt_scenario rt_scenario_unpinned(const rt_scenario *scenario)
+{
+    rt_scenario open = *scenario;
+    open.preferred = (rt_str){0};
+    open.choosing = RT_AS_RULE_SAYS;
+    return open;
 }
 
 rt_str rt_moves_text(rt_arena *arena, rt_moves moves)
@@ -63,6 +116,9 @@ rt_moves rt_trace_moves(rt_arena *arena, const rt_trace *trace)
     rt_moves moves = {0};
     if (trace->moves.len) {
         rt_moves_read(arena, rt_json_parse(arena, trace->moves), SIZE_MAX, &moves);
+        if (rt_trace_had_bots(trace))
+            rt_moves_add_settling(moves, rt_json_parse(arena, trace->weights),
+                                  rt_json_parse(arena, trace->bots));
         return moves;
     }
     rt_steps steps = rt_trace_may_have_moves(trace) ? rt_trace_steps(arena, trace) : (rt_steps){0};
@@ -70,8 +126,8 @@ rt_moves rt_trace_moves(rt_arena *arena, const rt_trace *trace)
         const rt_value *options = steps.at[i].options;
         for (size_t k = 0; options && k < options->count; k++) {
             rt_member offer = options->members[k];
-            *RT_PUSH(arena, moves.at, moves.count) =
-                (rt_move){i, offer.key, offer.value, rt_map_get(steps.at[i].choices, offer.key), 0};
+            *RT_PUSH(arena, moves.at, moves.count) = (rt_move){
+                i, offer.key, offer.value, .value = rt_map_get(steps.at[i].choices, offer.key)};
         }
     }
     return moves;

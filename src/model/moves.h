@@ -9,9 +9,11 @@
 typedef struct {
     uint32_t step;
     rt_str name;
-    const rt_value *options; /* sorted */
-    const rt_value *value;   /* NULL if the step's input named one that is not among them */
-    size_t draws_before;     /* in its step. A stored trace does not know, and has 0 */
+    const rt_value *options;  /* sorted */
+    const rt_value *value;    /* NULL if the step's input named one that is not among them */
+    size_t draws_before;      /* in its step. A stored trace does not know, and has 0 */
+    const rt_value *weights;  /* of the options, if those settled it; or NULL */
+    bool is_bots, has_rolled; /* a bot settled it, and drew for that */
 } rt_move;
 
 typedef RT_ARRAY(rt_move) rt_moves;
@@ -20,7 +22,16 @@ typedef RT_ARRAY(rt_move) rt_moves;
 const char *rt_moves_read(rt_arena *arena, const rt_value *list, size_t step_count,
                           rt_moves *moves);
 
-/* The reverse, as a trace keeps it. Every move has its value. */
+/* Gives the moves what a reply's `weights` and `bots` say of them, either of which may be NULL.
+ * Returns NULL, or what is wrong. */
+const char *rt_moves_add_settling(rt_moves moves, const rt_value *weights, const rt_value *bots);
+
+/* Has a scenario prefer the moves that were made in it, so that it plays the same with no bot. */
+void rt_scenario_pin(rt_scenario *scenario, rt_arena *arena, rt_moves moves);
+/* For one that is RT_AS_BOTS_DID: the scenario that they were asked to play. */
+rt_scenario rt_scenario_unpinned(const rt_scenario *scenario);
+
+/* The reverse of rt_moves_read(), as a trace keeps it. Every move has its value. */
 rt_str rt_moves_text(rt_arena *arena, rt_moves moves);
 
 /* A quick test, which an outcome with a key named "choices" may pass too. */

@@ -14,6 +14,7 @@ rt_scenario rt_trace_repeat(rt_arena *arena, const rt_trace *trace, bool forces_
                                                forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE);
     rt_scenario again = rt_script_write(arena, &script);
     again.save = scenario.save;
+    again.choosing = RT_EVENLY;
     return again;
 }
 

@@ -5,7 +5,7 @@
 
 #include "model/script.h"
 
-/* The trace's scenario, with its moves preferred and, if asked, its draws forced. */
+/* The trace's scenario, with its moves preferred, no bot and, if asked, its draws forced. */
 rt_scenario rt_trace_repeat(rt_arena *arena, const rt_trace *trace, bool forces_dice);
 
 /* The scenario with only `count` of its steps, from `first` on. They keep their forced draws and

@@ -134,5 +134,6 @@ rt_scenario rt_script_write(rt_arena *arena, const rt_script *script)
     scenario.preferred = rt_buf_finish(&preferred, arena);
     scenario.forced = rt_buf_finish(&forced, arena);
     scenario.save = (rt_str){0};
+    scenario.choosing = scenario.choosing == RT_AS_BOTS_DID ? RT_EVENLY : scenario.choosing;
     return scenario;
 }

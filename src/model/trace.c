@@ -39,6 +39,8 @@ rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
     copy.log = copy_text(arena, copy.log);
     copy.site = copy_text(arena, copy.site);
     copy.moves = copy_text(arena, copy.moves);
+    copy.weights = copy_text(arena, copy.weights);
+    copy.bots = copy_text(arena, copy.bots);
     copy.states = copy_text(arena, copy.states);
     copy.unsaved = copy_text(arena, copy.unsaved);
     copy.lines = rt_line_hits_copy(arena, copy.lines, 0);

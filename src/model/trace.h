@@ -10,6 +10,14 @@
 #include "core/lookup.h"
 #include "model/lines.h"
 
+/* How the choices that a scenario leaves open are made. Weights count as a bot here. */
+typedef enum {
+    RT_AS_RULE_SAYS, /* by its bots, where it has any */
+    RT_EVENLY,
+    RT_AS_BOTS_DID /* evenly too; but `preferred` holds just the moves that bots made in this game
+                    */
+} rt_choosing;
+
 typedef struct {
     rt_str rule, entry; /* with `index`, its identity */
     int64_t index;
@@ -22,8 +30,9 @@ typedef struct {
                          empty */
     rt_str save;      /* a rising list of the steps after which the state is wanted, or empty */
     uint32_t offset;  /* the dice function counts its steps from here; see `takes_offset` */
-    bool is_brief;    /* a choice that takes its preferred value need list no other option */
-    bool logged;      /* it comes from real play: its draws are forced when it is run again */
+    rt_choosing choosing;
+    bool is_brief; /* a choice that takes its preferred value need list no other option */
+    bool logged;   /* it comes from real play: its draws are forced when it is run again */
 } rt_scenario;
 
 typedef enum { RT_OK, RT_REJECTED, RT_CRASHED, RT_TIMED_OUT } rt_status;
@@ -49,19 +58,26 @@ typedef struct {
     rt_str log;     /* the engine's last output before a crash or time-out */
 
     /* The store keeps none of these. */
-    size_t steps_begun; /* for a fault, 0 unless the engine named its step */
-    rt_str site;        /* equal for crashes at one place in the engine; empty if not known */
-    rt_str moves;       /* the reply's `choices`, even after an error; see moves.h */
-    rt_str states;      /* the reply's list of [step, state], or empty */
-    rt_str unsaved;     /* why no saved state can hold all of this game; empty as a rule */
-    rt_line_hits lines; /* that ran, if the engine has a watch; none before a checkpoint */
-    bool chose_wrongly; /* for RT_WRONG_DICE: it was a choice, and not a draw */
-    bool is_over;       /* the game has ended; known at its last step only if it was saved there */
+    size_t steps_begun;   /* for a fault, 0 unless the engine named its step */
+    rt_str site;          /* equal for crashes at one place in the engine; empty if not known */
+    rt_str moves;         /* the reply's `choices`, even after an error; see moves.h */
+    rt_str weights, bots; /* the reply's lists of those names, or empty */
+    rt_str states;        /* the reply's list of [step, state], or empty */
+    rt_str unsaved;       /* why no saved state can hold all of this game; empty as a rule */
+    rt_line_hits lines;   /* that ran, if the engine has a watch; none before a checkpoint */
+    bool chose_wrongly;   /* for RT_WRONG_DICE: it was a choice, and not a draw */
+    bool is_over; /* the game has ended; known at its last step only if it was saved there */
 } rt_trace;
 
 static inline bool rt_trace_is_fault(const rt_trace *trace)
 {
     return trace->status == RT_CRASHED || trace->status == RT_TIMED_OUT;
+}
+
+/* Then its scenario has come back with the moves that were made, unless a bot is what failed. */
+static inline bool rt_trace_had_bots(const rt_trace *trace)
+{
+    return trace->weights.len || trace->bots.len;
 }
 
 /* Whether it has any of the parts that are stored, but that its digest leaves out. */

@@ -7,6 +7,7 @@
 #include "core/digest.h"
 #include "core/table.h"
 #include "model/compare.h"
+#include "model/moves.h"
 #include "model/replay.h"
 
 #include <stdlib.h>
@@ -99,9 +100,11 @@ static const uint64_t *digests_of(rt_checkpoints *self, const rt_script *script)
     return digests;
 }
 
-static uint64_t under_seed(uint64_t digest, uint64_t seed)
+/* What is left open depends on the seed, and on whether bots play. */
+static uint64_t under_seed(uint64_t digest, const rt_scenario *scenario)
 {
-    return rt_dice_mix(digest + rt_dice_mix(seed + 1));
+    return rt_dice_mix(digest + rt_dice_mix(scenario->seed + 1) +
+                       (scenario->choosing == RT_AS_RULE_SAYS));
 }
 
 static const checkpoint *find(const rt_checkpoints *self, uint64_t digest)
@@ -137,7 +140,7 @@ rt_shortcut rt_checkpoints_shorten(rt_checkpoints *self, rt_arena *arena,
     const uint64_t *digests = digests_of(self, &script);
     for (size_t length = (count - 1) / SPACING * SPACING; length && !shortcut.from;
          length -= SPACING) {
-        shortcut.from = find(self, under_seed(digests[length], scenario->seed));
+        shortcut.from = find(self, under_seed(digests[length], scenario));
         if (!shortcut.from && self->forces_dice)
             shortcut.from = find(self, digests[length]);
     }
@@ -191,9 +194,8 @@ static void keep_states(rt_checkpoints *self, size_t first, const rt_trace *cons
         checkpoint *point = RT_NEW(&self->arena, checkpoint, 1);
         *point = (checkpoint){game, length, rt_str_copy(&self->arena, state)};
         self->bytes += state.len;
-        put(self, under_seed(as_asked[length], scenario->seed), point);
-        put(self,
-            self->forces_dice ? as_played[length] : under_seed(as_played[length], scenario->seed),
+        put(self, under_seed(as_asked[length], scenario), point);
+        put(self, self->forces_dice ? as_played[length] : under_seed(as_played[length], scenario),
             point);
     }
 }
@@ -212,6 +214,11 @@ void rt_checkpoints_complete(rt_checkpoints *self, rt_shortcut *shortcut,
         *whole =
             from ? rt_trace_join(&self->scratch, from->game, from->length, played[i]) : *played[i];
         whole->scenario = rt_scenario_copy(&self->scratch, scenario);
+        if (rt_trace_had_bots(played[0]) && played[0]->scenario.choosing != RT_AS_RULE_SAYS)
+            rt_scenario_pin(&whole->scenario, &self->scratch,
+                            rt_trace_moves(&self->scratch, self->whole));
+        else if (scenario->choosing == RT_AS_RULE_SAYS)
+            whole->scenario.choosing = played[i]->scenario.choosing;
         whole->states = (rt_str){0};
         traces[i] = whole;
         has_fault |= rt_trace_is_fault(whole);

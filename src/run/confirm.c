@@ -4,6 +4,7 @@
 #include "run/confirm.h"
 
 #include "core/progress.h"
+#include "run/bots.h"
 #include "wording/difference.h"
 
 #include <stdlib.h>
@@ -85,6 +86,22 @@ static rt_feed next_observed(void *context, rt_scenario *scenario, void **tag, r
     return feed;
 }
 
+RT_MUST_USE static bool note_mismatch(test_round *self, int64_t index, const rt_trace *trace,
+                                      rt_error *err)
+{
+    const rt_recheck *recheck = self->recheck;
+    rt_mismatch_verdict verdict = recheck->judge
+                                      ? recheck->judge(recheck->seen.context, index, trace, err)
+                                      : RT_MISMATCH_COUNTS;
+    if (verdict == RT_MISMATCH_COUNTS) {
+        rt_trace *again = RT_NEW(self->arena, rt_trace, 1);
+        *again = rt_trace_copy(self->arena, trace);
+        self->flaky->again = again;
+        self->flaky_index = index;
+    }
+    return verdict != RT_MISMATCH_FAILED;
+}
+
 static bool take_again(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     test_round *self = context;
@@ -93,19 +110,8 @@ static bool take_again(void *context, const rt_trace *traces[2], void *tag, rt_e
     self->received++;
     rt_progress("running again", self->round * self->turns + self->turn,
                 RT_MAX(recheck->fresh_rounds, 1) * self->turns);
-    if (rt_compare_fingerprint(&recheck->seen.options, traces[0]) == expected->fingerprint ||
-        self->flaky->again)
-        return true;
-    rt_mismatch_verdict verdict =
-        recheck->judge ? recheck->judge(recheck->seen.context, expected->index, traces[0], err)
-                       : RT_MISMATCH_COUNTS;
-    if (verdict == RT_MISMATCH_COUNTS) {
-        rt_trace *again = RT_NEW(self->arena, rt_trace, 1);
-        *again = rt_trace_copy(self->arena, traces[0]);
-        self->flaky->again = again;
-        self->flaky_index = expected->index;
-    }
-    return verdict != RT_MISMATCH_FAILED;
+    return rt_compare_fingerprint(&recheck->seen.options, traces[0]) == expected->fingerprint ||
+           self->flaky->again || note_mismatch(self, expected->index, traces[0], err);
 }
 
 RT_MUST_USE static rt_work_end explain(test_round *self, rt_runner *runner, rt_error *err)
@@ -122,11 +128,33 @@ RT_MUST_USE static rt_work_end explain(test_round *self, rt_runner *runner, rt_e
         flaky->how = difference.kind ? rt_difference_describe(self->arena, &difference)
                                      : "a draw had other cuts";
     }
+    bool is_by_bot = flaky->cause.kind == RT_CAUSE_BOT_VARIES;
+    const rt_scenario *subject =
+        first.scenario.choosing == RT_AS_BOTS_DID ? &first.scenario : &flaky->again->scenario;
+    rt_work_end end = is_by_bot
+                          ? RT_WORK_DONE
+                          : rt_bots_change_game(runner, subject, &seen->options, &is_by_bot, err);
+    if (is_by_bot && !flaky->cause.kind)
+        flaky->cause.kind = RT_CAUSE_BOT_CHANGES_GAME;
+    if (end != RT_WORK_DONE || is_by_bot || recheck->skips_cause)
+        return end;
     first.scenario = flaky->again->scenario;
-    return recheck->skips_cause
-               ? RT_WORK_DONE
-               : rt_find_flaky_cause(runner, &first, recheck->suspects ? recheck->suspects : seen,
-                                     self->arena, &flaky->cause, err);
+    return rt_find_flaky_cause(runner, &first, recheck->suspects ? recheck->suspects : seen,
+                               self->arena, &flaky->cause, err);
+}
+
+RT_MUST_USE static rt_work_end repeat_bots(test_round *self, rt_runner *runner, rt_error *err)
+{
+    const rt_recheck *recheck = self->recheck;
+    const rt_trace *trace;
+    rt_work_end end =
+        rt_bots_repeat(runner, &recheck->seen, recheck->bot_games, &self->flaky_index, &trace, err);
+    if (end != RT_WORK_DONE || !trace)
+        return end;
+    bool ok = note_mismatch(self, self->flaky_index, trace, err);
+    if (self->flaky->again)
+        self->flaky->cause.kind = RT_CAUSE_BOT_VARIES;
+    return ok ? end : RT_WORK_FAILED;
 }
 
 rt_work_end rt_runner_confirm(rt_runner *runner, const rt_recheck *recheck, rt_arena *arena,
@@ -144,6 +172,8 @@ rt_work_end rt_runner_confirm(rt_runner *runner, const rt_recheck *recheck, rt_a
         begin_round(self);
         end = rt_runner_play(runner, (rt_task){next_observed, take_again, self}, err);
     }
+    if (end == RT_WORK_DONE && !flaky->again && rt_pool_has_bots(self->pool))
+        end = repeat_bots(self, runner, err);
     rt_pool_use_one_process(self->pool, false);
     if (flaky->again && end != RT_WORK_FAILED)
         end = explain(self, runner, err);
@@ -151,8 +181,36 @@ rt_work_end rt_runner_confirm(rt_runner *runner, const rt_recheck *recheck, rt_a
     return end;
 }
 
+const char *rt_flaky_headline(rt_arena *arena, const rt_flaky *flaky, const char *engine)
+{
+    return rt_format(arena, "%s%s %s", rt_flaky_is_by_bot(flaky) ? "a bot of " : "", engine,
+                     flaky->cause.kind == RT_CAUSE_BOT_CHANGES_GAME ? "changes the game"
+                                                                    : "is not deterministic");
+}
+
+static const char *text_on_bots(rt_arena *arena, const rt_flaky *flaky)
+{
+    const char *name = rt_scenario_name(arena, &flaky->again->scenario);
+    const char *how = flaky->how ? rt_format(arena, ": %s", flaky->how) : "";
+    if (flaky->cause.kind == RT_CAUSE_BOT_CHANGES_GAME)
+        return rt_format(
+            arena,
+            "%s comes out otherwise with the same moves and no bot%s\n"
+            "let the bot look ahead on a copy of the game, and roll only through the kit",
+            name, how);
+    return rt_format(arena,
+                     "its moves in %s were other ones in a fresh process%s\n"
+                     "the rules play the same moves alike, so look in the bot for the order of a "
+                     "set or a hash (in Python, set PYTHONHASHSEED=0),\n"
+                     "a limit of time, threads, a generator that is not the kit's, or what it "
+                     "remembers from other games",
+                     name, how);
+}
+
 const char *rt_flaky_text(rt_arena *arena, const rt_flaky *flaky)
 {
+    if (rt_flaky_is_by_bot(flaky))
+        return text_on_bots(arena, flaky);
     return rt_format(arena, "%s came out otherwise in a fresh process%s%s%s",
                      rt_scenario_name(arena, &flaky->again->scenario), flaky->how ? ": " : "",
                      flaky->how ? flaky->how : "",

@@ -17,6 +17,7 @@ typedef struct {
                                  rt_error *err);
     const rt_observations *suspects; /* of a leak; NULL stands for those that were seen */
     bool skips_cause;
+    int bot_games; /* in which its bots must make the same moves again, if they were its own */
 
     /* How many times over to play them, each time in a fresh process and in another order: one way,
      * the other way, and then shuffled. With 0, they are played once, by the processes that run. */
@@ -37,6 +38,14 @@ typedef struct {
 /* On the runner's first build. All that `flaky` points to lives in the arena. */
 RT_MUST_USE rt_work_end rt_runner_confirm(rt_runner *runner, const rt_recheck *recheck,
                                           rt_arena *arena, rt_flaky *flaky, rt_error *err);
+
+static inline bool rt_flaky_is_by_bot(const rt_flaky *flaky)
+{
+    return flaky->cause.kind >= RT_CAUSE_BOT_VARIES;
+}
+
+/* "the engine is not deterministic", or what is wrong with a bot of it. */
+const char *rt_flaky_headline(rt_arena *arena, const rt_flaky *flaky, const char *engine);
 
 /* "RULE/ENTRY#3 came out otherwise in a fresh process: ...", with its cause on later lines. */
 const char *rt_flaky_text(rt_arena *arena, const rt_flaky *flaky);

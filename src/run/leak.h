@@ -11,6 +11,8 @@ typedef struct {
         RT_CAUSE_OWN_CRASH, /* it crashes alone in a fresh process too */
         RT_CAUSE_PROCESS,   /* alone, it comes out otherwise from one fresh process to the next */
         RT_CAUSE_LEAK,
+        RT_CAUSE_BOT_VARIES, /* with the same moves it comes out the same */
+        RT_CAUSE_BOT_CHANGES_GAME,
     } kind;
     int64_t culprit; /* for a leak, the index of an observation; -1 for the subject itself */
     const char *culprit_name; /* that of its scenario, which the caller may improve on */

@@ -146,11 +146,43 @@ void rt_runner_restart(const rt_runner *runner)
             rt_pool_restart(runner->pools[i]);
 }
 
-/* The pools that there are, without gaps. */
+/* The pools that there are, without gaps. Two builds play a scenario at the same time until the
+ * first is seen to have bots. From then on, the second follows it. */
 typedef struct {
     rt_pool *pools[2];
     size_t sides[2], count, pending;
+    bool shares_moves, follows;
 } running;
+
+/* A fault that has left its scenario open may be that of a bot, which the second build may have
+ * too.
+ */
+static void follow(running *run)
+{
+    rt_pool *first = run->pools[0], *second = run->pools[1];
+    void *tag;
+    const rt_trace *trace = rt_pool_peek(first, 0, &tag);
+    if (!run->follows && trace && rt_trace_had_bots(trace)) {
+        run->follows = true;
+        rt_pool_abandon(second);
+    }
+    while (run->follows && rt_pool_has_room(second) &&
+           (trace = rt_pool_peek(first, rt_pool_pending(second), &tag))) {
+        rt_scenario scenario = trace->scenario;
+        if (!rt_trace_is_fault(trace) || scenario.choosing == RT_AS_BOTS_DID)
+            scenario.choosing = RT_EVENLY;
+        rt_pool_submit(second, &scenario, tag);
+    }
+}
+
+static void submit(running *run, rt_scenario scenario, void *tag)
+{
+    for (size_t i = 0; i < (run->follows ? 1 : run->count); i++) {
+        rt_pool_submit(run->pools[i], &scenario, tag);
+        scenario.choosing = run->shares_moves ? RT_EVENLY : scenario.choosing;
+    }
+    run->pending++;
+}
 
 static bool has_room(const running *run)
 {
@@ -161,8 +193,10 @@ static bool has_room(const running *run)
 }
 
 /* Returns whether every pool has its next trace. If not, has waited a turn for one. */
-static bool await_traces(const running *run)
+static bool await_traces(running *run)
 {
+    if (run->shares_moves)
+        follow(run);
     for (size_t i = 0; i < run->count; i++) {
         if (rt_pool_is_ready(run->pools[i]))
             continue;
@@ -178,6 +212,9 @@ RT_MUST_USE static bool hand_over(rt_runner *runner, running *run, rt_task task,
 {
     const rt_trace *traces[2] = {0};
     void *tag = NULL;
+    rt_trace *first = run->shares_moves ? rt_pool_peek(run->pools[0], 0, &tag) : NULL;
+    if (first && first->scenario.choosing == RT_AS_RULE_SAYS && !rt_trace_is_fault(first))
+        first->scenario.choosing = RT_EVENLY; /* so that it repeats the game on either build */
     for (size_t i = 0; i < run->count; i++) {
         if (!(traces[run->sides[i]] = rt_pool_next(run->pools[i], &tag, err)))
             return false;
@@ -198,9 +235,8 @@ RT_MUST_USE static rt_work_end run_task(rt_runner *runner, running *run, rt_task
             void *tag = NULL;
             if ((feed = task.next(task.context, &scenario, &tag, err)) == RT_FEED_FAILED)
                 return RT_WORK_FAILED;
-            for (size_t i = 0; i < run->count && feed == RT_FEED_SCENARIO; i++)
-                rt_pool_submit(run->pools[i], &scenario, tag);
-            run->pending += feed == RT_FEED_SCENARIO;
+            if (feed == RT_FEED_SCENARIO)
+                submit(run, scenario, tag);
         } else if (rt_runner_must_stop(runner)) {
             return RT_WORK_STOPPED;
         } else if (await_traces(run)) {
@@ -221,6 +257,8 @@ rt_work_end rt_runner_play(rt_runner *runner, rt_task task, rt_error *err)
             run.sides[run.count++] = side;
         }
     }
+    run.shares_moves = run.count == 2 && !runner->plays_apart;
+    run.follows = run.shares_moves && rt_pool_has_bots(run.pools[0]);
     rt_work_end end = run_task(runner, &run, task, err);
     for (size_t i = 0; i < run.count; i++)
         if (rt_pool_pending(run.pools[i]))

@@ -3,7 +3,9 @@
  *
  * Work that has a budget takes a share of its caller's runner, and all that it plays is charged to
  * both. Budgets count steps and never time, and a search decides only between rounds, so the same
- * command does the same work on any machine and whatever -j is. */
+ * command does the same work on any machine and whatever -j is.
+ *
+ * Of two builds, only the first uses its bots. The second is given their moves. */
 #ifndef RT_RUN_RUNNER_H
 #define RT_RUN_RUNNER_H
 
@@ -17,6 +19,7 @@ typedef struct rt_runner {
     rt_pool *pools[2];           /* either may be NULL, and its trace then is */
     int64_t deadline_us;         /* by rt_clock_us(); or 0 */
     rt_checkpoints *checkpoints; /* or NULL; see rounds.h */
+    bool plays_apart;            /* each build uses its own bots after all; no share does */
     uint64_t random;             /* the state of its generator; any will do */
 
     struct rt_runner *whole; /* that it is a share of, or NULL */

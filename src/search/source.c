@@ -28,7 +28,8 @@ void rt_source_free(rt_source *source)
     *source = (rt_source){0};
 }
 
-bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_error *err)
+RT_MUST_USE static bool get_as_kept(rt_source *source, int64_t number, rt_scenario *scenario,
+                                    rt_error *err)
 {
     int64_t generated = source->corpus ? source->corpus->total : 0;
     if (number < generated)
@@ -47,6 +48,12 @@ bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_
         *scenario = rt_trace_repeat(&source->arena, trace, scenario->logged);
     }
     return true;
+}
+
+bool rt_source_get(rt_source *source, int64_t number, rt_scenario *scenario, rt_error *err)
+{
+    return get_as_kept(source, number, scenario, err) &&
+           (!source->pins || rt_pins_apply(source->pins, scenario, err));
 }
 
 bool rt_source_corpus(const rt_source *source, rt_arena *arena,

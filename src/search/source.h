@@ -4,6 +4,7 @@
 
 #include "engine/pool.h"
 #include "input/corpus.h"
+#include "search/pins.h"
 #include "store/reader.h"
 
 /* What it is made from is borrowed. */
@@ -16,6 +17,7 @@ typedef struct {
     rt_reader *reader;
     const rt_stored *stored; /* for a run, the trace behind the last scenario */
     bool leaves_moves_open;  /* a run's scenarios come without the moves that were made in it */
+    rt_pins *pins;           /* or NULL. Once they are complete, its scenarios come with those */
     rt_buf text;
     rt_arena arena;
 } rt_source;

@@ -95,10 +95,13 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     summary->is_nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
     measure(self, trace);
     rt_progress("running", trace->scenario.number, self->evidence->source->total);
-    return !self->fields ||
-           rt_field_writer_add(self->fields, number, fingerprint, options, trace, err);
+    rt_pins *pins = self->evidence->source->pins;
+    return (!pins || rt_pins_add(pins, trace, err)) &&
+           (!self->fields ||
+            rt_field_writer_add(self->fields, number, fingerprint, options, trace, err));
 }
 
+/* The first build to be observed is the old end, whose bots make the moves for all. */
 RT_MUST_USE static bool observe_scenarios(observer *self, const rt_engine *engine, rt_error *err)
 {
     self->pool = rt_pool_open(engine, err);
@@ -108,6 +111,11 @@ RT_MUST_USE static bool observe_scenarios(observer *self, const rt_engine *engin
     if (ok && rt_pool_has_printed_nothing(self->pool))
         self->behaviour->summary.has_substance = false;
     rt_pool_free(self->pool);
+    rt_pins *pins = self->evidence->source->pins;
+    if (pins && ok)
+        pins->is_complete = true;
+    else if (pins && !pins->is_complete)
+        rt_pins_free(pins);
     return ok;
 }
 
@@ -213,6 +221,7 @@ typedef struct {
     rt_arena arena;
     RT_ARRAY(size_t) numbers;
     const char *mismatch; /* the name of the first that came out otherwise, or NULL */
+    const char *by_bot;   /* what is wrong with a bot, if that is the cause */
 } repeater;
 
 static bool is_eligible(const rt_behaviour *seen, rt_repeat repeat, size_t number)
@@ -258,6 +267,8 @@ RT_MUST_USE static bool repeat_scenarios(repeater *self, const rt_engine *engine
                                         &flaky, err) == RT_WORK_DONE;
     if (flaky.again)
         self->mismatch = rt_scenario_name(&self->arena, &flaky.again->scenario);
+    if (flaky.again && rt_flaky_is_by_bot(&flaky))
+        self->by_bot = rt_flaky_text(&self->arena, &flaky);
     rt_pool_free(pool);
     return ok;
 }
@@ -295,7 +306,9 @@ rt_bisect_end rt_behaviour_repeat(const rt_evidence *evidence, const rt_engine *
                (evidence->check ? repeat_cases(&self, engine, repeat.rounds, err)
                                 : repeat_scenarios(&self, engine, repeat.rounds, err));
     rt_bisect_end end = RT_BISECT_NONDETERMINISTIC;
-    if (self.mismatch)
+    if (self.by_bot)
+        rt_error_set(err, RT_ERROR_ENGINE, "%s", self.by_bot);
+    else if (self.mismatch)
         rt_error_set(err, RT_ERROR_ENGINE,
                      "%s gave another result in a fresh process and another order", self.mismatch);
     else if (!ran && (err->kind == RT_ERROR_NO_GREETING || err->kind == RT_ERROR_UNFIT))

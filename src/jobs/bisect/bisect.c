@@ -405,6 +405,20 @@ RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
     return rt_oracle_forget(&self->oracle, err);
 }
 
+/* For a measure, each revision's bots play for themselves. */
+RT_MUST_USE static bool search_with_same_moves(bisection *self, rt_error *err)
+{
+    const rt_evidence *evidence = &self->request->evidence;
+    if (evidence->check || evidence->measures.count)
+        return search_until_sure(self, err);
+    rt_pins pins = {0};
+    evidence->source->pins = &pins;
+    bool ok = search_until_sure(self, err);
+    evidence->source->pins = NULL;
+    rt_pins_free(&pins);
+    return ok;
+}
+
 bool rt_bisect_run(const rt_bisect *bisect, rt_arena *arena, rt_bisect_result *result,
                    rt_error *err)
 {
@@ -426,7 +440,7 @@ bool rt_bisect_run(const rt_bisect *bisect, rt_arena *arena, rt_bisect_result *r
     result->labels[RT_BEFORE] = builder.git ? bisect->old : bisect->versions.at[0];
     result->labels[RT_AFTER] =
         builder.git ? bisect->new : bisect->versions.at[bisect->versions.count - 1];
-    if (!search_until_sure(&self, err))
+    if (!search_with_same_moves(&self, err))
         return false;
     note_use_of_cache(&self);
     describe_skipped(&self);

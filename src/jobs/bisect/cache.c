@@ -90,7 +90,8 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
         setting->created = evidence->source->run->created;
     } else {
         const rt_corpus_description *corpus = rt_corpus_describe(arena, evidence->source->corpus);
-        setting->digest = corpus->digest;
+        setting->digest =
+            corpus->digest + (evidence->source->pins ? evidence->source->pins->digest : 0);
         setting->seed = corpus->seed;
         RT_FOR_EACH (rt_diff_example, example, *evidence->examples)
             rt_words_add(arena, &setting->games, text_of(arena, &example->game));

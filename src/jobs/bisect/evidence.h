@@ -28,7 +28,9 @@ typedef struct {
 static inline rt_source rt_evidence_corpus(const rt_evidence *evidence)
 {
     const rt_corpus *corpus = evidence->check ? NULL : evidence->source->corpus;
-    return corpus ? rt_source_of_corpus(corpus) : (rt_source){0};
+    rt_source source = corpus ? rt_source_of_corpus(corpus) : (rt_source){0};
+    source.pins = corpus ? evidence->source->pins : NULL;
+    return source;
 }
 
 /* How many scenarios or cases it has. */

@@ -236,6 +236,12 @@ static rt_bisect_end try_revision(rt_bisect_oracle *oracle, size_t commit, size_
     if (checkout == RT_SEARCH_CHECKOUT || !rt_builder_holds(oracle->builder, revision, checkout))
         rt_builder_announce(oracle->builder, "trying", revision, left);
     rt_bisect_end end = build_and_observe(oracle, revision, checkout, oracle->builds_clean, err);
+    const rt_evidence *evidence = &oracle->builder->request->evidence;
+    if (checkout == RT_START_CHECKOUT && !evidence->check && evidence->source->pins &&
+        evidence->source->pins->digest) {
+        oracle->cache = rt_bisect_cache_for(oracle->builder->request, oracle->builder->git);
+        memo.exists = false; /* what is remembered holds for the same moves alone */
+    }
     return end == RT_BISECT_DONE ? update_memo(oracle, revision, memo, err) : end;
 }
 

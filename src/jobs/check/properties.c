@@ -165,14 +165,15 @@ static void report_unshown_fault(rt_check *check, const rt_games *games, const r
                             .log = rt_str_copy(arena, trace->log)};
 }
 
-static void overturn(rt_arena *arena, rt_verdict *verdict, const char *flaky)
+static void overturn(rt_arena *arena, rt_verdict *verdict, const rt_flaky *flaky)
 {
-    const char *failure = "the engine is not deterministic";
-    *verdict = (rt_verdict){.golden = verdict->golden,
-                            .status = RT_FAILED,
-                            .nondeterministic = true,
-                            .failure = failure,
-                            .message = rt_format(arena, "%s: %s", failure, flaky)};
+    const char *failure = rt_flaky_headline(arena, flaky, "the engine");
+    *verdict =
+        (rt_verdict){.golden = verdict->golden,
+                     .status = RT_FAILED,
+                     .nondeterministic = true,
+                     .failure = failure,
+                     .message = rt_format(arena, "%s: %s", failure, rt_flaky_text(arena, flaky))};
 }
 
 RT_MUST_USE static bool judge_rule(rt_check *check, rt_games *games, rt_error *err)
@@ -186,13 +187,13 @@ RT_MUST_USE static bool judge_rule(rt_check *check, rt_games *games, rt_error *e
             (fault && !rt_witness_shrink(games, tally, &fault->witness, err)))
             return false;
     }
-    const char *flaky;
+    rt_flaky flaky;
     if (!rt_games_confirm(games, &flaky, err))
         return false;
     RT_FOR_EACH (rt_property_tally, tally, games->tallies) {
         const rt_case *property = tally->verdict->golden;
-        if (flaky)
-            overturn(check->arena, tally->verdict, flaky);
+        if (flaky.again)
+            overturn(check->arena, tally->verdict, &flaky);
         else
             give_verdict(games, tally);
         if (check->studies_examples && !rt_long_example_study(games, tally, err))
@@ -202,7 +203,7 @@ RT_MUST_USE static bool judge_rule(rt_check *check, rt_games *games, rt_error *e
                 (rt_sometimes_count){property->name, tally->held, tally->games_held};
     }
     RT_FOR_EACH (rt_game_fault, fault, games->faults)
-        if (fault->witness.is_shrunk && !flaky)
+        if (fault->witness.is_shrunk && !flaky.again)
             report_unshown_fault(check, games, fault);
     rt_error bad_exit;
     if (games->loader && !rt_pool_finish(games->loader, &bad_exit))

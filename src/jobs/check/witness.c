@@ -1,6 +1,7 @@
 /* A witness is shrunk first, and confirmed afterwards. */
 #include "jobs/check/witness.h"
 
+#include "run/bots.h"
 #include "run/checkpoints.h"
 #include "search/reload.h"
 #include "search/stated.h"
@@ -49,31 +50,28 @@ static void observe_witness(rt_games *games, const rt_witness *witness)
             rt_observe(&everything, trace);
 }
 
-/* Of the observations from `first` on. Leaves `flaky` alone if all come out the same. */
-RT_MUST_USE static bool play_again(rt_games *games, size_t first, int rounds, const char **flaky,
+/* Of the observations from `first` on. */
+RT_MUST_USE static bool play_again(rt_games *games, size_t first, int rounds, rt_flaky *flaky,
                                    rt_error *err)
 {
     rt_arena *arena = games->check->arena;
     if (first == games->observations.count)
         return true;
-    const rt_recheck recheck = {.seen = rt_observations_of(games->observations.at + first,
-                                                           games->observations.count - first),
-                                .fresh_rounds = rounds,
-                                .whole_rounds = 2,
-                                .backwards = rounds > 1};
-    rt_flaky found;
-    if (rt_runner_confirm(&games->build, &recheck, arena, &found, err) != RT_WORK_DONE)
-        return false;
-    if (found.again)
-        *flaky = rt_flaky_text(arena, &found);
-    return true;
+    const rt_recheck recheck = {
+        .seen =
+            rt_observations_of(games->observations.at + first, games->observations.count - first),
+        .bot_games = first ? 0 : rt_bot_games_to_repeat(games->coverage.games),
+        .fresh_rounds = rounds,
+        .whole_rounds = 2,
+        .backwards = rounds > 1};
+    return rt_runner_confirm(&games->build, &recheck, arena, flaky, err) == RT_WORK_DONE;
 }
 
 /* Witnesses may be many and long, so they are played only once more. */
-bool rt_games_confirm(rt_games *games, const char **flaky, rt_error *err)
+bool rt_games_confirm(rt_games *games, rt_flaky *flaky, rt_error *err)
 {
     size_t sampled = games->observations.count;
-    *flaky = NULL;
+    *flaky = (rt_flaky){0};
     if (!play_again(games, 0, RT_FRESH_ROUNDS, flaky, err))
         return false;
     RT_FOR_EACH (rt_property_tally, tally, games->tallies)
@@ -81,5 +79,5 @@ bool rt_games_confirm(rt_games *games, const char **flaky, rt_error *err)
     RT_FOR_EACH (rt_game_fault, fault, games->faults)
         if (fault->witness.is_shrunk)
             observe_witness(games, &fault->witness);
-    return *flaky || play_again(games, sampled, 1, flaky, err);
+    return flaky->again || play_again(games, sampled, 1, flaky, err);
 }

@@ -9,6 +9,7 @@
 enum {
     GAMES_FOR_ONE = 2000, /* short games are cheap in steps, but by then the same ones come again */
     MOST_GAMES = 20000,
+    ONE_IN_BY_BOTS = 8, /* games of the sample: so many more are the bots' to play */
     TRIES_FOR_A_CONDITION = 48,
     GAMES_TO_TELL_HIDDEN = 16,
 };
@@ -124,14 +125,16 @@ rt_work_end rt_diff_aim(rt_tally *tally, rt_sample *sample, rt_aiming *aiming, r
     self.games = rt_arena_zeroed(tracker->arena, count, sizeof *self.games);
     self.runner.random = rt_dice_mix(diff->source->corpus->seed + 1) + (uint64_t)aiming->games;
     set_budget(&self);
-    rt_aim aim = {diff->source->corpus,
+    rt_aim aim = {diff->source,
                   &tracker->reach,
                   &tracker->names,
                   aiming->longest_game,
                   .share = share_of,
                   .take = take_game,
                   .context = &self,
-                  .most_games = rt_with_effort(MOST_GAMES, diff->effort) - aiming->games};
+                  .most_games = rt_with_effort(MOST_GAMES, diff->effort) - aiming->games,
+                  .bot_games =
+                      rt_with_effort(diff->source->total / ONE_IN_BY_BOTS + 1, diff->effort)};
     for (size_t i = 0; i < count; i++)
         *RT_PUSH(tracker->arena, aim.targets.at, aim.targets.count) = &tracker->records[i].target;
     rt_work_end end =

@@ -1,6 +1,7 @@
 /* The observations are the claims, and then the passes. */
 #include "jobs/diff/confirm.h"
 
+#include "run/bots.h"
 #include "run/confirm.h"
 
 enum { EARLIER_SCENARIOS = 1000 }; /* among which the source of a leak is looked for */
@@ -69,24 +70,28 @@ rt_work_end rt_diff_confirm(rt_confirmation *confirmation, rt_arena *arena, rt_p
     const rt_diff *diff = confirmation->diff;
     confirming self = {confirmation, .earlier = {get_earlier, &self, 0, diff->compare_options}};
     int64_t count = (int64_t)(confirmation->claim_count + confirmation->pass_count);
-    const rt_recheck recheck = {.seen = {get_observed, &self, count, diff->compare_options},
-                                .judge = judge_mismatch,
-                                .suspects = &self.earlier,
-                                .fresh_rounds = confirmation->rounds};
+    rt_recheck recheck = {.seen = {get_observed, &self, count, diff->compare_options},
+                          .judge = judge_mismatch,
+                          .suspects = &self.earlier,
+                          .fresh_rounds = confirmation->rounds};
     rt_work_end end = RT_WORK_DONE;
     confirmation->is_stable = true;
     for (; self.side < 2 && end == RT_WORK_DONE; self.side++) {
         rt_runner runner = rt_runner_side(confirmation->runner, self.side);
         rt_flaky flaky = {0};
+        recheck.bot_games = self.side == RT_BEFORE && confirmation->rounds > 1
+                                ? rt_bot_games_to_repeat(diff->source->total)
+                                : 0;
         if (runner.pools[0])
             end = rt_runner_confirm(&runner, &recheck, &self.scratch, &flaky, err);
         confirmation->is_stable &= !flaky.again && end == RT_WORK_DONE;
         if (flaky.again && end != RT_WORK_FAILED)
-            rt_problems_add(arena, problems,
-                            "`%s` is not deterministic, so %s may mean nothing\n%s",
-                            diff->sides[self.side].label,
-                            confirmation->claim_count ? "these differences" : "this agreement",
-                            rt_flaky_text(&self.scratch, &flaky));
+            rt_problems_add(
+                arena, problems, "%s, so %s may mean nothing\n%s",
+                rt_flaky_headline(&self.scratch, &flaky,
+                                  rt_format(&self.scratch, "`%s`", diff->sides[self.side].label)),
+                confirmation->claim_count ? "these differences" : "this agreement",
+                rt_flaky_text(&self.scratch, &flaky));
     }
     rt_arena_free(&self.scratch);
     return end;

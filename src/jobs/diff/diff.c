@@ -113,6 +113,8 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
     rt_whole_diff all = {diff, diff->known ? rt_change_records_of(arena, &diff->known->edit) : NULL,
                          .builds_left = rt_with_effort(BUILDS, diff->effort)};
     rt_diff_pass self = {diff, &all, arena, result, .err = err};
+    rt_pins pins = {0}, *earlier = diff->source->pins;
+    diff->source->pins = earlier && earlier->is_complete ? earlier : &pins;
     rt_pass_begin(&self);
     bool ok = rt_pass_find_groups(&self) && rt_pass_study_groups(&self) &&
               rt_look_behind(&self, result) &&
@@ -120,5 +122,7 @@ bool rt_diff_run(const rt_diff *diff, rt_arena *arena, rt_diff_result *result, r
     if (ok)
         conclude(&self);
     rt_pass_end(&self);
+    diff->source->pins = earlier;
+    rt_pins_free(&pins);
     return ok;
 }

@@ -122,6 +122,8 @@ RT_MUST_USE static bool compare_sample(rt_diff_pass *self)
     self->all->aiming.extra_steps = self->extra.budget;
     self->all->aiming.longest_game = sample->runner.longest_game;
     self->result->is_partial = end == RT_WORK_STOPPED;
+    if (sample->own_fault)
+        rt_problems_add(self->arena, &self->result->problems, "%s", sample->own_fault);
     if (end == RT_WORK_STOPPED)
         rt_problems_add(
             self->arena, &self->result->problems,

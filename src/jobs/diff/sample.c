@@ -5,6 +5,8 @@
 #include "core/dice.h"
 #include "core/digest.h"
 #include "core/progress.h"
+#include "model/moves.h"
+#include "model/replay.h"
 
 #include <stdlib.h>
 
@@ -22,8 +24,11 @@ typedef struct {
     int64_t last_number;
     uint64_t digests[MAX_AHEAD]; /* a ring: those of the stored traces still to be compared */
     int64_t given, taken;
-    rt_run_sum read; /* of the source, if it is a run */
+    rt_run_sum read;             /* of the source, if it is a run */
+    RT_ARRAY(int64_t) postponed; /* games that each side has played in its own way, for a measure */
+    bool plays_postponed;
     rt_buf scratch;
+    rt_arena moves;
 } sampler;
 
 static void note_fields(sampler *self, const rt_trace *trace)
@@ -94,6 +99,39 @@ static void keep_pass(sampler *self, const rt_trace pair[2])
     }
 }
 
+/* For a measure each side's bots play for themselves. What then differs says nothing of the rules,
+ * so the game is compared later, with the moves of one side. A run does not say if it had bots. */
+static bool is_to_be_postponed(const sampler *self, const rt_trace *const traces[2])
+{
+    const rt_side *sides = self->diff->sides;
+    if (!self->sample->runner.plays_apart || (sides[RT_BEFORE].run && sides[RT_AFTER].run))
+        return false;
+    for (int side = 0; side < 2; side++)
+        if (sides[side].run
+                ? !rt_trace_same(traces[0], traces[1]) && rt_trace_may_have_moves(traces[side])
+                : rt_trace_had_bots(traces[side]))
+            return true;
+    return false;
+}
+
+RT_MUST_USE static bool postpone(sampler *self, const rt_trace pair[2], rt_error *err)
+{
+    const rt_side *sides = self->diff->sides;
+    int leader = sides[RT_AFTER].run ? RT_AFTER : RT_BEFORE;
+    const rt_trace *game = &pair[leader];
+    rt_arena_reset(&self->moves);
+    if (rt_trace_is_fault(&pair[!leader]) && !self->sample->own_fault)
+        self->sample->own_fault = rt_format(
+            self->arena, "`%s` %s in %s, with its own bots\n%.*s", sides[!leader].label,
+            pair[!leader].status == RT_CRASHED ? "crashed" : "timed out",
+            rt_scenario_name(&self->moves, &game->scenario), RT_FMT(pair[!leader].message));
+    *RT_PUSH(self->arena, self->postponed.at, self->postponed.count) = game->scenario.number;
+    if (!sides[leader].run)
+        return rt_pins_add(self->diff->source->pins, game, err);
+    const rt_scenario stored = rt_trace_repeat(&self->moves, game, false);
+    return rt_pins_keep(self->diff->source->pins, &stored, err);
+}
+
 RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2],
                                   const rt_scenario *scenario, rt_error *err)
 {
@@ -102,10 +140,18 @@ RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2]
     bool logged = pair[RT_BEFORE].scenario.logged || pair[RT_AFTER].scenario.logged;
     for (int side = 0; side < 2; side++) {
         pair[side].scenario = *scenario; /* a run may number its traces otherwise than the source */
+        if (scenario->choosing == RT_AS_RULE_SAYS)
+            pair[side].scenario.choosing = traces[side]->scenario.choosing;
         pair[side].scenario.logged = logged;
         note_fields(self, &pair[side]);
         note_substance(self, &pair[side]);
     }
+    if (!self->plays_postponed && !rt_measuring_add(&sample->measuring, pair, err))
+        return false;
+    if (is_to_be_postponed(self, traces))
+        return postpone(self, pair, err);
+    if (!rt_pins_add(self->diff->source->pins, pair, err))
+        return false;
     sample->compared++;
 
     rt_words_add_once(self->arena, &sample->rules, scenario->rule);
@@ -122,7 +168,7 @@ RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2]
 
     if (tallied.is_excused_by_draw)
         rt_excused_add(&sample->excused, &pair->scenario);
-    return rt_measuring_add(&sample->measuring, pair, err);
+    return true;
 }
 
 /* Sets whether a side has the scenario. */
@@ -160,11 +206,28 @@ RT_MUST_USE static bool note_absence(sampler *self, const rt_scenario *scenario,
 }
 
 /* The number of the scenario that comes after so many, or the total if none does. */
-static int64_t number_after(const rt_diff *diff, int64_t count)
+static int64_t number_after(const sampler *self, int64_t count)
 {
+    const rt_diff *diff = self->diff;
+    if (self->plays_postponed)
+        return (size_t)count < self->postponed.count ? self->postponed.at[count]
+                                                     : diff->source->total;
     if (!diff->is_behind)
         return rt_shard_first(diff->shard) + count * rt_shard_stride(diff->shard);
     return (size_t)count < diff->hidden.count ? diff->hidden.at[count] : diff->source->total;
+}
+
+/* An engine is given the moves of a run that it is compared with, whatever the source is. */
+RT_MUST_USE static bool add_stored_moves(sampler *self, rt_scenario *scenario, rt_error *err)
+{
+    const rt_stored *stored = self->stored[self->stored[RT_BEFORE] ? RT_BEFORE : RT_AFTER];
+    if (!stored || self->diff->source->run || self->sample->runner.plays_apart ||
+        scenario->preferred.len || !rt_trace_may_have_moves(&stored->trace))
+        return true;
+    rt_arena_reset(&self->moves);
+    scenario->preferred = rt_trace_repeat(&self->moves, &stored->trace, false).preferred;
+    scenario->choosing = RT_EVENLY;
+    return rt_pins_keep(self->diff->source->pins, scenario, err);
 }
 
 static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_error *err)
@@ -180,8 +243,8 @@ static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_
             !look_for(self, RT_AFTER, scenario, &has[RT_AFTER], err) ||
             !((has[RT_BEFORE] && has[RT_AFTER]) || note_absence(self, scenario, has, err)))
             return RT_FEED_FAILED;
-        self->number = number_after(self->diff, ++self->passed);
-        if (source->run) {
+        self->number = number_after(self, ++self->passed);
+        if (source->run && !self->plays_postponed) {
             self->read.traces++;
             self->read.sum += source->stored->digest;
         }
@@ -190,6 +253,8 @@ static rt_feed next_shared(void *context, rt_scenario *scenario, void **tag, rt_
         if (self->stored[side])
             self->digests[self->given % MAX_AHEAD] =
                 self->stored[side]->digest + rt_digest(self->stored[side]->trace.cuts);
+    if (!add_stored_moves(self, scenario, err))
+        return RT_FEED_FAILED;
     self->last_number = scenario->number;
     self->given++;
     return RT_FEED_SCENARIO;
@@ -228,7 +293,7 @@ static bool take_traces(void *context, const rt_trace *traces[2], void *tag, rt_
     scenario.number = live ? scenario.number : self->last_number;
     if (!take_pair(self, traces, &scenario, err))
         return false;
-    rt_progress("comparing", ++self->taken, self->size);
+    rt_progress("comparing", ++self->taken, self->size + (int64_t)self->postponed.count);
     if (self->tally->has_failed)
         *err = self->tally->failure;
     return !self->tally->has_failed;
@@ -256,6 +321,22 @@ RT_MUST_USE static bool close_counts(sampler *self, rt_error *err)
     return !diff->source->run || rt_reader_check_sum(diff->source->reader, self->read, err);
 }
 
+RT_MUST_USE static rt_work_end play_sample(sampler *self, rt_error *err)
+{
+    const rt_task task = {next_shared, take_traces, self};
+    rt_runner *runner = &self->sample->runner;
+    rt_pins *pins = self->diff->source->pins;
+    runner->plays_apart = self->diff->measures.count && !pins->is_complete;
+    rt_work_end end = rt_runner_play(runner, task, err);
+    runner->plays_apart = false;
+    pins->is_complete = true;
+    if (end != RT_WORK_DONE || self->postponed.count == 0)
+        return end;
+    self->plays_postponed = true;
+    self->number = number_after(self, self->passed = 0);
+    return rt_runner_play(runner, task, err);
+}
+
 rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *arena,
                               rt_sample *sample, rt_error *err)
 {
@@ -268,7 +349,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
     self->tally = tally;
     self->sample = sample;
     self->arena = arena;
-    self->number = number_after(diff, 0);
+    self->number = number_after(self, 0);
     self->size = diff->is_behind ? (int64_t)diff->hidden.count
                                  : rt_shard_size(diff->shard, diff->source->total);
     for (int side = 0; side < 2; side++) {
@@ -280,8 +361,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
 
     find_rules_not_recorded(self);
     sample->runner = rt_diff_runner(diff);
-    rt_work_end end =
-        rt_runner_play(&sample->runner, (rt_task){next_shared, take_traces, self}, err);
+    rt_work_end end = play_sample(self, err);
     if (end == RT_WORK_DONE && self->size == diff->source->total && !close_counts(self, err))
         end = RT_WORK_FAILED;
 
@@ -290,6 +370,7 @@ rt_work_end rt_sample_compare(const rt_diff *diff, rt_tally *tally, rt_arena *ar
         rt_reader_close(self->behind[side]);
     }
     rt_buf_free(&self->scratch);
+    rt_arena_free(&self->moves);
     free(self);
     return end;
 }

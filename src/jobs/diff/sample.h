@@ -28,9 +28,10 @@ typedef struct {
     rt_excused excused;
     rt_changed_cuts cuts;
     rt_measuring measuring;
-    bool has_content;     /* some step has a field, a draw or a choice */
-    bool has_substance;   /* the options leave some field or draw to compare */
-    bool hides_substance; /* they take one away */
+    const char *own_fault; /* in a game that was played only for a measure; or NULL */
+    bool has_content;      /* some step has a field, a draw or a choice */
+    bool has_substance;    /* the options leave some field or draw to compare */
+    bool hides_substance;  /* they take one away */
 
     /* An even part of them, which has the first of each entry before any other. Lowest rank first.
      */

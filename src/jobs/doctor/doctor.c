@@ -44,6 +44,8 @@ static const struct {
                     "Sort the options. Take the choice from the step's input, or else from\n"
                     "\"preferred\", or else by the dice function, and never from the game's own\n"
                     "generator. Refuse the step if its input names no legal option."},
+    [RT_BOTS_DECIDE] =
+        {"bots", "Let a bot decide from the position alone, and leave the game as it found it."},
     [RT_SAVES] =
         {"saving states",
          "Save only after the steps that \"save\" names, and let saving roll and change\n"
@@ -171,7 +173,11 @@ RT_MUST_USE static bool examine_plain_program(rt_doctor_run *run, const rt_corpu
 bool rt_doctor_examine(const rt_engine *engine, const rt_corpus *corpus, rt_words rule_files,
                        rt_arena *arena, rt_doctor_engine *result, rt_error *err)
 {
-    rt_doctor_run run = {.arena = arena, .engine = *engine, .rule_files = rule_files, .err = err};
+    rt_doctor_run run = {.arena = arena,
+                         .engine = *engine,
+                         .jobs = engine->jobs,
+                         .rule_files = rule_files,
+                         .err = err};
     run.engine.jobs = 1;
     if (!(rt_engine_is_plain(engine) ? examine_plain_program : examine_adapter)(&run, corpus))
         return false;

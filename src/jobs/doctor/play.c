@@ -5,6 +5,7 @@
 #include "model/script.h"
 #include "run/confirm.h"
 
+enum { BOT_GAMES = 12 };
 enum { MOST_FORCED = 24 }; /* a kit that ignores forced dice does so every time */
 
 static rt_feed get_chosen(void *context, int64_t index, rt_observation *observation, rt_error *err)
@@ -48,15 +49,59 @@ RT_MUST_USE static bool blame_fault(rt_doctor_run *run, rt_pool *pool, rt_doctor
 
 static bool is_flaky(const rt_doctor_run *run)
 {
-    return rt_doctor_has_failed(run, RT_REPEATS) || rt_doctor_has_failed(run, RT_FORGETS);
+    return rt_doctor_has_failed(run, RT_REPEATS) || rt_doctor_has_failed(run, RT_FORGETS) ||
+           rt_doctor_has_failed(run, RT_BOTS_DECIDE);
+}
+
+typedef struct {
+    rt_doctor_run *run;
+    rt_trace *traces;
+    size_t sent, received;
+} batch;
+
+static rt_feed next_of_batch(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    batch *self = context;
+    (void)tag, (void)err;
+    if (self->sent == self->run->count)
+        return RT_FEED_NOTHING;
+    *scenario = self->run->scenarios[self->sent++];
+    return RT_FEED_SCENARIO;
+}
+
+static bool take_of_batch(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
+{
+    batch *self = context;
+    (void)tag, (void)err;
+    self->traces[self->received++] = rt_trace_copy(self->run->arena, traces[0]);
+    return true;
+}
+
+/* Bots take most of the time, so the scenarios from `first` on are shared among processes. */
+RT_MUST_USE static bool play_side_by_side(rt_doctor_run *run, size_t first, rt_trace *traces)
+{
+    rt_engine engine = run->engine;
+    engine.jobs = run->jobs;
+    rt_runner runner = {.pools = {rt_pool_open(&engine, run->err)}};
+    const rt_task task = {next_of_batch, take_of_batch, &(batch){run, traces, first, first}};
+    bool ok = runner.pools[0] && rt_runner_play(&runner, task, run->err) == RT_WORK_DONE;
+    rt_pool_free(runner.pools[0]);
+    return ok;
 }
 
 /* Plays each scenario once, up to the first fault, and keeps the traces. */
 static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
 {
     size_t rejected = 0;
+    bool are_played = false;
     for (size_t i = 0; i < run->count; i++) {
-        const rt_trace *trace = rt_doctor_play_one(run, pool, &run->scenarios[i]);
+        if (!are_played && run->jobs > 1 && rt_pool_has_bots(pool)) {
+            if (!play_side_by_side(run, i, traces))
+                return false;
+            are_played = true;
+        }
+        const rt_trace *trace =
+            are_played ? &traces[i] : rt_doctor_play_one(run, pool, &run->scenarios[i]);
         if (!trace)
             return false;
         if (rt_trace_is_fault(trace))
@@ -146,19 +191,28 @@ RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_t
 
     const rt_observations once_each = {
         .get = get_chosen, .context = run, .count = (int64_t)run->count};
-    const rt_recheck recheck = {.seen = rt_observations_of(seen, run->count * times_each),
-                                .suspects = &once_each,
-                                .fresh_rounds = 1,
-                                .backwards = backwards,
-                                .one_at_a_time = true};
+    rt_recheck recheck = {.seen = rt_observations_of(seen, run->count * times_each),
+                          .suspects = &once_each,
+                          .fresh_rounds = 1,
+                          .backwards = backwards,
+                          .one_at_a_time = true};
+    recheck.bot_games = backwards ? BOT_GAMES : 0;
     rt_flaky flaky = {0};
     /* Each is a test of its own, since more rounds of one test would change the order. */
     for (int i = 0; i < (backwards ? 1 : RT_FRESH_ROUNDS) && !flaky.again; i++)
         if (rt_runner_confirm(&(rt_runner){.pools = {pool}}, &recheck, run->arena, &flaky,
                               run->err) != RT_WORK_DONE)
             return false;
-    if (flaky.again)
-        rt_doctor_note(run, check, RT_CHECK_FAILED, "%s", rt_flaky_text(run->arena, &flaky));
+    if (backwards && !flaky.again && rt_pool_has_bots(pool))
+        rt_doctor_note(run, RT_BOTS_DECIDE, RT_CHECK_PASSED,
+                       "the same moves each time, and the same game without them");
+    if (flaky.again && rt_flaky_is_by_bot(&flaky))
+        rt_doctor_note(run, RT_BOTS_DECIDE, RT_CHECK_FAILED, "%s: %s",
+                       rt_flaky_headline(run->arena, &flaky, "the engine"),
+                       rt_flaky_text(run->arena, &flaky));
+    else if (flaky.again)
+        rt_doctor_note(run, flaky.cause.kind == RT_CAUSE_LEAK ? RT_FORGETS : check, RT_CHECK_FAILED,
+                       "%s", rt_flaky_text(run->arena, &flaky));
     return true;
 }
 
@@ -171,12 +225,13 @@ bool rt_doctor_play(rt_doctor_run *run)
         ok = test_dice(run, pool, traces) &&
              (is_flaky(run) || test_again(run, pool, traces, RT_REPEATS)) &&
              (is_flaky(run) || test_again(run, pool, traces, RT_FORGETS));
-    if (ok && run->answers[RT_FORGETS].state == RT_CHECK_PASSED)
+    bool is_stable = run->answers[RT_FORGETS].state == RT_CHECK_PASSED && !is_flaky(run);
+    if (ok && is_stable)
         ok = rt_doctor_choices(run, pool, traces) && rt_doctor_integers(run, pool, traces) &&
              (run->greeting.is_plain || rt_doctor_has_failed(run, RT_CHOOSES) ||
               rt_doctor_states(run, pool, traces));
     rt_pool_free(pool);
-    if (ok && run->answers[RT_FORGETS].state == RT_CHECK_PASSED && !run->greeting.is_plain)
+    if (ok && is_stable && !run->greeting.is_plain)
         ok = rt_doctor_lines(run, traces);
     return ok;
 }

@@ -16,6 +16,7 @@ typedef enum {
     RT_REPEATS,
     RT_FORGETS,
     RT_CHOOSES, /* from here on, a check is listed only if the engine has what it tests */
+    RT_BOTS_DECIDE,
     RT_SAVES,
     RT_LOADS,
     RT_KEEPS_INTEGERS,
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     rt_arena *arena;
     rt_engine engine;
+    int jobs; /* for the games of bots. Its engine has one, so that their order is known */
     rt_words rule_files;
     rt_greeting greeting;
     int64_t start_ms;       /* how long it took to greet */

@@ -8,7 +8,9 @@
 #include "git/commit.h"
 
 #include "input/status_counts.h"
+#include "model/moves.h"
 #include "os/clock.h"
+#include "run/bots.h"
 #include "run/confirm.h"
 #include "store/writer.h"
 
@@ -31,6 +33,7 @@ typedef struct {
     int64_t size;
     int64_t number; /* of the next scenario */
     int64_t rechecks_wanted;
+    rt_arena moves; /* of the game that is being rechecked */
 } recording;
 
 RT_MUST_USE static bool refuse(const recording *self, const rt_trace *trace, const char *why,
@@ -144,6 +147,12 @@ RT_MUST_USE static rt_feed get_stored(void *context, int64_t index, rt_observati
     const rt_stored *stored = rt_reader_get(self->reader, number_at(self, index), err);
     if (!stored || !get_scenario(self, number_at(self, index), &observation->scenario, err))
         return RT_FEED_FAILED;
+    if (rt_pool_has_bots(self->request->pool) && !rt_trace_is_fault(&stored->trace) &&
+        observation->scenario.choosing == RT_AS_RULE_SAYS) {
+        rt_arena_reset(&self->moves);
+        rt_scenario_pin(&observation->scenario, &self->moves,
+                        rt_trace_moves(&self->moves, &stored->trace));
+    }
     observation->fingerprint = rt_compare_fingerprint(&(rt_compare_options){0}, &stored->trace);
     observation->trace = &stored->trace;
     return RT_FEED_SCENARIO;
@@ -164,6 +173,7 @@ RT_MUST_USE static bool recheck(recording *self, rt_runner *build, rt_error *err
     const rt_record *request = self->request;
     const rt_recheck test = {.seen = {get_stored, self, .count = self->size},
                              .judge = judge_mismatch,
+                             .bot_games = rt_bot_games_to_repeat(self->size),
                              .fresh_rounds = RT_FRESH_ROUNDS,
                              .whole_rounds = 1,
                              .starts_in_pool = true,
@@ -176,14 +186,15 @@ RT_MUST_USE static bool recheck(recording *self, rt_runner *build, rt_error *err
     self->reader = rt_reader_open(request->store, rt_writer_run(self->writer));
     for (int64_t index = 0; index < self->size; index++)
         self->result->rechecked += is_rechecked(self, index);
-    const char *why = request->resumed
-                          ? "the engine is not deterministic, or is not the one that began this run"
-                          : "the engine is not deterministic";
     rt_flaky flaky;
-    return rt_runner_confirm(build, &test, self->arena, &flaky, err) == RT_WORK_DONE &&
-           (!flaky.again ||
-            refuse(self, flaky.again, why, rt_flaky_text(self->arena, &flaky), err)) &&
-           rt_pool_finish(request->pool, err);
+    rt_work_end end = rt_runner_confirm(build, &test, self->arena, &flaky, err);
+    rt_arena_free(&self->moves);
+    if (end != RT_WORK_DONE || !flaky.again)
+        return end == RT_WORK_DONE && rt_pool_finish(request->pool, err);
+    const char *why =
+        rt_format(self->arena, "%s%s", rt_flaky_headline(self->arena, &flaky, "the engine"),
+                  request->resumed ? ", or is not the one that began this run" : "");
+    return refuse(self, flaky.again, why, rt_flaky_text(self->arena, &flaky), err);
 }
 
 RT_MUST_USE static rt_writer *open_writer(const rt_record *request, rt_arena *arena, rt_error *err)

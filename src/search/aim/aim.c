@@ -74,11 +74,13 @@ static bool is_announced(const aimer *self, const rt_entry *entry)
            rt_greeting_has_rule(rt_pool_greeting(self->runner->pools[RT_AFTER]), entry->rule);
 }
 
-/* Some entry's rule is on both sides, or there would have been no sample. */
+/* Some entry's rule is on both sides, or there would have been no sample. Only bots may reach the
+ * end of a game, so once they have had their share, half of the games are theirs from the sample.
+ */
 RT_MUST_USE static bool make_new_game(aimer *self, const pursuit *of, rt_scenario *whole,
                                       rt_error *err)
 {
-    const rt_corpus *corpus = self->request->corpus;
+    const rt_corpus *corpus = self->request->sample->corpus;
     const rt_target *target = of->target;
     bool is_first = target->nearest >= 0 && target->games == 0;
     const rt_entry *entry = target->nearest >= 0 && (is_first || below(self, 2))
@@ -87,12 +89,19 @@ RT_MUST_USE static bool make_new_game(aimer *self, const pursuit *of, rt_scenari
     while (!is_announced(self, entry))
         entry = &corpus->entries[(size_t)(entry - corpus->entries + 1) % corpus->entry_count];
     int64_t index = is_first ? target->nearest - entry->first : entry->count + self->games;
-    if (!rt_entry_scenario(corpus, entry, index, &self->text, whole, err))
+    bool has_bots = rt_pool_has_bots(self->runner->pools[RT_BEFORE]);
+    bool is_by_bots = has_bots && !is_first && self->request->bot_games-- > 0;
+    bool is_sampled = is_first || (has_bots && !is_by_bots && entry->count && below(self, 2));
+    if (is_sampled && !is_first)
+        index = (int64_t)below(self, (size_t)entry->count);
+    if (is_sampled ? !rt_source_get(self->request->sample, entry->first + index, whole, err)
+                   : !rt_entry_scenario(corpus, entry, index, &self->text, whole, err))
         return false;
+    whole->choosing = is_by_bots ? RT_AS_RULE_SAYS : RT_EVENLY;
     *whole = rt_scenario_copy(&self->plans, whole);
     *whole = rt_scenario_part(&self->plans, whole, 0, 2 * self->request->longest_game);
-    whole->number = is_first ? target->nearest : entry->first;
-    if (!is_first)
+    whole->number = is_sampled ? entry->first + index : entry->first;
+    if (!is_sampled)
         rt_aimed_inputs_vary(
             &self->inputs, &self->plans,
             (rt_input_variation){target->change, .named = (double)(1 + below(self, 3)) / 4}, whole);
@@ -110,8 +119,9 @@ RT_MUST_USE static bool plan_game(aimer *self, planned_game *game, rt_scenario *
         rt_script script = rt_vary_approach(&self->inputs, &self->plans, of->target->change,
                                             approach, &game->whole);
         game->whole.index = script.start.index =
-            rt_corpus_entry_of(self->request->corpus, &game->whole)->count + self->games;
+            rt_corpus_entry_of(self->request->sample->corpus, &game->whole)->count + self->games;
         game->whole = rt_scenario_copy(&self->plans, &game->whole);
+        script.start.choosing = RT_EVENLY;
         *scenario = rt_script_write(&self->plans, &script);
         return true;
     }
@@ -194,7 +204,8 @@ static void choose_targets(aimer *self, rt_arena *arena)
 
 rt_work_end rt_aim_run(rt_runner *runner, rt_aim *aim, rt_error *err)
 {
-    aimer self = {aim, runner, .inputs = rt_aimed_inputs_of(aim->corpus, aim->names, runner)};
+    aimer self = {aim, runner,
+                  .inputs = rt_aimed_inputs_of(aim->sample->corpus, aim->names, runner)};
     choose_targets(&self, aim->names->arena);
     rt_work_end end =
         rt_runner_search(runner, (rt_search){plan_round, take_game, .context = &self}, err);

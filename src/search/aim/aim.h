@@ -10,6 +10,7 @@
 #include "input/corpus.h"
 #include "run/runner.h"
 #include "search/aim/reach.h"
+#include "search/source.h"
 
 typedef struct {
     size_t change;
@@ -23,7 +24,7 @@ typedef struct {
 } rt_aim_verdict;
 
 typedef struct {
-    const rt_corpus *corpus;
+    rt_source *sample; /* of a corpus, with the moves of its bots */
     rt_reach *reach;
     rt_names *names;
     size_t longest_game; /* of the sample */
@@ -35,6 +36,7 @@ typedef struct {
     void *context;
 
     int64_t most_games;
+    int64_t bot_games; /* how many new games the bots may play, since they may cost far more */
 } rt_aim;
 
 /* On both of the runner's builds. A target that the budget has no room for gets no game. */

@@ -152,6 +152,7 @@ RT_MUST_USE static bool fill_batch(searcher *self, rt_error *err)
         rt_scenario scenario;
         if (!rt_corpus_scenario(corpus, number, &self->text, &scenario, err))
             return false;
+        scenario.choosing = RT_EVENLY; /* a bot would cost too much, and move with each probe */
         size_t before = self->item_count;
         rt_input_tree *tree = &self->trees[self->tree_count++];
         *tree = rt_input_tree_of(&self->arena, &scenario, rt_corpus_entry_at(corpus, number));

@@ -17,6 +17,7 @@
 enum {
     ROUND = 4,              /* games: enough to keep a few engines busy */
     LONGEST_WEIGHED = 200,  /* an entry may allow far more steps than its games take */
+    ONE_IN_BY_BOTS = 4,     /* of the games that go on from a goal; the rest try any move */
     FORGIVEN_SHORTCUTS = 8, /* once so many more fail than work, the situations hide something */
 };
 
@@ -101,6 +102,8 @@ RT_MUST_USE static bool plan_game(explorer *self, rt_round *round, size_t most_s
     else if (!rt_entry_scenario(request->corpus, request->entry, index, &self->text, &scenario,
                                 err))
         return false;
+    if (goal && index % ONE_IN_BY_BOTS)
+        scenario.choosing = RT_EVENLY;
     scenario.index = index;
     scenario.number = request->entry->first;
     if (scenario.step_count > most_steps)
@@ -194,7 +197,8 @@ RT_MUST_USE static rt_work_end play_to_keep(explorer *self, rt_runner *runner,
     const rt_trace *traces[2];
     rt_arena_reset(&self->scratch);
     rt_script script = rt_route_script(&self->scratch, route, rt_runner_forces_dice(runner));
-    const rt_scenario scenario = scenario_of(self, &script);
+    rt_scenario scenario = scenario_of(self, &script);
+    scenario.choosing = RT_EVENLY;
     rt_work_end end = rt_runner_play_one(runner, &scenario, traces, err);
     if (end != RT_WORK_DONE)
         return end;

@@ -90,6 +90,8 @@ static void enter(open_scenario *s, phase next, int64_t samples)
     s->stale = s->in_flight;
 }
 
+const char rt_bot_rolls[] = "a bot rolls dice of its own";
+
 static void begin_sampling(enumerator *self, open_scenario *s, const char *why)
 {
     self->caller->restart(s->state);
@@ -241,7 +243,9 @@ static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *tra
     if (s->phase == ENDING)
         return;
     s->looks_too_wide |= is_first && rt_tree_estimate(path, 0) > (double)s->budget;
-    if (growth == RT_TREE_TOO_DEEP)
+    if (growth == RT_TREE_BOT_ROLLS)
+        begin_sampling(self, s, rt_bot_rolls);
+    else if (growth == RT_TREE_TOO_DEEP)
         begin_sampling(self, s, "its runs of dice are too long to follow (--budget)");
     else if (growth == RT_TREE_TOO_WIDE || (s->looks_too_wide && self->limits.max_steps))
         give_up_tree(self, s);

@@ -26,6 +26,8 @@ typedef struct {
     const rt_trace *fault; /* NULL, or the crash or time-out that ended it */
 } rt_enumerated;
 
+extern const char rt_bot_rolls[]; /* one reason for sampling */
+
 /* Then its chances cannot be relied on. */
 static inline bool rt_enumerated_is_spoilt(const rt_enumerated *result)
 {

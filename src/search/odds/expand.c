@@ -118,6 +118,8 @@ static void restart(void *state)
 static void end(void *state, const rt_enumerated *result)
 {
     rt_state_graph *graph = ((open_transition *)state)->graph;
+    if (result->why_sampled == rt_bot_rolls)
+        graph->obstacle = rt_bot_rolls;
     graph->has_open_choices |= result->has_open_choices;
     graph->has_unfollowed |= !rt_fraction_is_zero(&result->unfollowed);
     rt_fraction_add(&graph->arena, &((open_transition *)state)->transition->unfollowed,

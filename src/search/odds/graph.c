@@ -208,6 +208,9 @@ rt_script rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *con
     rt_script script = rt_script_begin(arena, &graph->scenario);
     if (count)
         script.start.given = edges[0]->transition->from->state;
+    /* A bot may go by something that the state lacks, which shows only if it is asked. */
+    bool asks_bots =
+        varying && rt_pool_has_bots(varying->pools[0]) && rt_runner_random_below(varying, 2);
     for (size_t i = 0; i < count; i++) {
         const rt_state_edge *edge = edges[i];
         rt_value *input = rt_json_parse(arena, edge->transition->input);
@@ -217,7 +220,7 @@ rt_script rt_state_graph_history(rt_state_graph *graph, const rt_state_edge *con
                  .at[varying ? rt_runner_random_below(varying, edge->witnesses.count) : 0],
             graph->question->ignored_draws, varying, &script, i);
         /* The tree follows every choice that the input leaves open. */
-        const rt_value *moves = script.steps.at[i].moves;
+        const rt_value *moves = asks_bots ? NULL : script.steps.at[i].moves;
         for (size_t k = 0; moves && k < moves->count; k++)
             rt_map_put(arena, input, moves->members[k].key, moves->members[k].value);
         script.steps.at[i].moves = NULL;

@@ -51,11 +51,14 @@ static const char *blame_draws(const rt_state_graph *graph, const rt_state_misma
         "%s\nfrom the state %.300s, %s\nwhich did not come up when the dice were followed\n%s",
         ignored.at ? rt_format(arena, "an ignored draw, such as \"%.*s\", affects the answer",
                                RT_FMT(ignored))
-                   : "the engine is not deterministic",
+        : rt_pool_has_bots(graph->build->pools[0]) ? "the state does not decide the next step"
+                                                   : "the engine is not deterministic",
         rt_str_copy(arena, mismatch->transition->from->state).at,
         describe_step(arena, played, played),
-        ignored.at
-            ? "leave it out of the ignored draws"
+        ignored.at ? "leave it out of the ignored draws"
+        : rt_pool_has_bots(graph->build->pools[0])
+            ? "a bot goes by something that the state lacks, or it has a source of chance besides "
+              "its dice"
             : "it has a source of chance besides its dice, or reports cuts that are not true");
 }
 

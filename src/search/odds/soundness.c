@@ -195,8 +195,12 @@ static rt_scenario plan_streak(tester *self, uint64_t number)
     size_t count = plan_long_route(self, route, true);
     uint64_t share = number ? (number - 1) * UINT64_C(0x9e3779b97f4a7c15) : UINT64_MAX;
     rt_script script = rt_script_of(&self->plan, &self->graph->scenario);
-    for (size_t at = 0; at < count; at++)
+    for (size_t at = 0; at < count; at++) {
         rt_witness_pin_alike(route[at]->witnesses.at, share, &script, at);
+        if (rt_pool_has_bots(
+                self->runner.pools[0])) /* they may not make that move with these dice */
+            script.steps.at[at].moves = NULL;
+    }
     return rt_script_write(&self->plan, &script);
 }
 

@@ -20,6 +20,7 @@ struct rt_fork {
     double chance;                       /* of getting here */
     rt_draw draw;                        /* as first seen */
     const rt_value *options; /* of a choice, for which `draw` is a roll of their index; or NULL */
+    const rt_value *weights; /* of those, for which it is a pick instead; or NULL */
     uint64_t options_digest;
     rt_fork *next;
 };
@@ -79,12 +80,18 @@ void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_b
     }
 }
 
+static const rt_value *move_of(rt_tree_path path)
+{
+    const rt_fork *fork = path.fork;
+    return fork->options
+        ->items[fork->weights ? rt_choice_locate(fork->weights, path.value) : (size_t)path.value];
+}
+
 void rt_tree_write_preferred(rt_tree_path path, rt_buf *out)
 {
     for (; path.fork; path = path.fork->before)
         if (path.fork->options)
-            rt_preferred_write(out, path.fork->step, path.fork->draw.label,
-                               path.fork->options->items[path.value]);
+            rt_preferred_write(out, path.fork->step, path.fork->draw.label, move_of(path));
 }
 
 bool rt_tree_has_long_choice(rt_tree_path path)
@@ -112,8 +119,7 @@ void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps,
             rt_move *move = &moves.at[--at];
             if (move->step != fork->step || !rt_str_equal(move->name, fork->draw.label))
                 continue;
-            if (move->options->count == 1 &&
-                rt_value_equal(move->value, fork->options->items[path.value]))
+            if (move->options->count == 1 && rt_value_equal(move->value, move_of(path)))
                 restore(arena, fork, &steps.at[move->step], move, &text);
             break;
         }
@@ -124,12 +130,13 @@ void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps,
 static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
 {
     const rt_draw *known = &fork->draw, *draw = &seen->draw;
-    return fork->step == seen->step && known->n == draw->n &&
-           rt_str_equal(known->label, draw->label) && known->lo == draw->lo &&
-           known->hi == draw->hi && known->cut_count == draw->cut_count &&
+    if (fork->step != seen->step || known->n != draw->n || !rt_str_equal(known->label, draw->label))
+        return false;
+    if (fork->options || seen->options) /* a move that is preferred tells no weights */
+        return fork->options == seen->options || rt_value_equal(fork->options, seen->options);
+    return known->lo == draw->lo && known->hi == draw->hi && known->cut_count == draw->cut_count &&
            (!draw->cut_count ||
-            !memcmp(known->cuts, draw->cuts, draw->cut_count * sizeof *draw->cuts)) &&
-           (fork->options == seen->options || rt_value_equal(fork->options, seen->options));
+            !memcmp(known->cuts, draw->cuts, draw->cut_count * sizeof *draw->cuts));
 }
 
 static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
@@ -138,6 +145,7 @@ static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
     rt_fork *fork = RT_NEW(tree->arena, rt_fork, 1);
     *fork = *seen;
     fork->options = rt_value_copy(tree->arena, seen->options);
+    fork->weights = rt_value_copy(tree->arena, seen->weights);
     if (fork->options) {
         rt_buf text = {0};
         fork->options_digest = rt_options_digest(draw->label, fork->options, &text);
@@ -150,7 +158,7 @@ static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
     *(tree->last ? &tree->last->next : &tree->first) = fork;
     tree->last = fork;
     tree->leaves += rt_draw_branch_count(draw) - 1;
-    tree->has_open_choices |= seen->options != NULL;
+    tree->has_open_choices |= seen->options && !seen->weights;
     *path = (rt_tree_path){fork, draw->value};
 }
 
@@ -215,14 +223,37 @@ static void pass_fork(descent *self, const rt_fork *seen)
         self->growth = RT_TREE_UNSTABLE;
 }
 
+/* `cuts` has room for one for each option. */
+static rt_draw pick_for(const rt_move *move, int64_t *cuts)
+{
+    rt_draw pick = {.label = move->name, .hi = -1, .cuts = cuts};
+    RT_EACH (weight, move->weights) {
+        if (rt_value_equal(move->options->items[weight_at], move->value))
+            pick.value = pick.hi + 1;
+        if (weight->integer && pick.hi >= 0)
+            cuts[pick.cut_count++] = pick.hi + 1;
+        pick.hi += weight->integer;
+    }
+    return pick;
+}
+
 static void pass_move(descent *self, const rt_move *move)
 {
-    if (rt_map_get(self->tree->inputs->items[move->step], move->name))
+    if (move->has_rolled && self->growth == RT_TREE_GROWN)
+        self->growth = RT_TREE_BOT_ROLLS;
+    if (move->is_bots || rt_map_get(self->tree->inputs->items[move->step], move->name))
         return;
+    int64_t *cuts = move->weights ? rt_alloc(move->options->count, sizeof *cuts) : NULL;
     rt_draw roll = {.label = move->name, .hi = (int64_t)move->options->count - 1};
-    if (self->pending == 0)
+    if (move->weights)
+        roll = pick_for(move, cuts);
+    else if (self->pending == 0)
         roll.value = (int64_t)rt_choice_find(move->options, move->value);
-    pass_fork(self, &(rt_fork){.step = move->step, .draw = roll, .options = move->options});
+    pass_fork(self, &(rt_fork){.step = move->step,
+                               .draw = roll,
+                               .options = move->options,
+                               .weights = move->weights});
+    free(cuts);
 }
 
 rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, rt_moves moves,

@@ -1,4 +1,5 @@
-/* The tree of one scenario's dice, found by forcing. An open choice counts as a fair roll.
+/* The tree of one scenario's dice, found by forcing. An open choice counts as a roll, which is
+ * fair unless it has weights. One that a bot makes without a roll is a part of the rule.
  *
  * Each run shows one path from the root to a leaf. Every draw on it that could have gone another
  * way is a fork, and each of a fork's other branches is one more run, with the draws before it
@@ -72,6 +73,7 @@ typedef enum {
     RT_TREE_CUT, /* the path ends where the tree is followed no further, and is no leaf */
     RT_TREE_TOO_WIDE,
     RT_TREE_TOO_DEEP,
+    RT_TREE_BOT_ROLLS, /* which cannot be forced */
     RT_TREE_UNSTABLE,
 } rt_tree_growth;
 
