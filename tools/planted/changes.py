@@ -73,5 +73,5 @@ CHANGES = [
     Change("chess", "One may castle out of check", CHESS,
            "!this._board[castlingTo] &&\n                        "
            "!this._attacked(them, this._kings[us]) &&", "!this._board[castlingTo] &&",
-           2, ("before.check = true",)),
+           2, ("(before.check|prior.check.) = true",)),
 ]

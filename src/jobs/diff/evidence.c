@@ -196,6 +196,7 @@ const rt_focus *rt_focus_of(const rt_diff *diff, const rt_step_sample *steps,
                                   [RT_IN_GIVEN] = true,
                                   [RT_IN_INPUT] = knows_step && group->kind != RT_MOVES},
                         .reads_step = knows_step,
+                        .reads_options = knows_step && group->kind != RT_MOVES,
                         .changed = is_by_fields ? group->fields : (rt_words){0},
                         .ignored = diff->compare_options.fields.ignored,
                         .unread = RT_NEW(arena, rt_unread, 1)};

@@ -94,6 +94,8 @@ static double cost_of(const rt_feature *feature)
 {
     static const double by_source[RT_EXPR_SOURCES] = {[RT_IN_OUTCOME] = 0.5, [RT_IN_BEFORE] = 0.75};
     bool is_first_state = feature->source == RT_IN_GIVEN && rt_feature_is_bound(feature);
+    if (feature->offer) /* the state that puts a move on offer is the likelier cause */
+        return 2;
     /* The turn after a step is often the other player's, so that reads less well. */
     const rt_selector *selector = rt_feature_selector(feature);
     double selecting = !selector ? 0 : selector->source == RT_IN_OUTCOME ? 0.75 : 0.625;
@@ -294,6 +296,17 @@ static void propose_spanning(proposer *self, const column *after, rt_arena *scra
     self->found.tried += (double)count;
 }
 
+static void propose_offer(proposer *self, const column *values)
+{
+    for (int flag = 0; flag < 2; flag++)
+        propose(self,
+                (rt_clause){.relation = RT_IS,
+                            .constants = {{.type = RT_BOOL, .flag = flag}},
+                            .constant_count = 1},
+                values, NULL);
+    self->found.tried += 2;
+}
+
 static void propose_pairs(proposer *self)
 {
     for (rt_relation relation = RT_EQUALS_OTHER; relation <= RT_AT_MOST_OTHER; relation++) {
@@ -325,6 +338,10 @@ rt_candidates rt_candidates_find(const rt_evidence *evidence, rt_arena *keep, rt
     RT_FOR_EACH (rt_feature, feature, features) {
         rt_arena_reset(&own);
         const column values = read_column(&self, feature, &own);
+        if (feature->offer) {
+            propose_offer(&self, &values);
+            continue;
+        }
         if (propose_for(&self, &values, &own) && self.paired_count < MAX_PAIRED &&
             !feature->repeats && !feature->is_length && !feature->is_step)
             self.paired[self.paired_count++] = read_column(&self, feature, scratch);

@@ -30,6 +30,9 @@ static const char *test_of(const wording *self, const rt_clause *clause, rt_rela
     static const char *const signs[] = {"=", ">=", "<=", "!=", "", "like", "=", "<", "<="};
     rt_arena *arena = self->arena;
     const char *left = path_of(self, &clause->feature);
+    if (clause->feature.offer)
+        return rt_format(arena, "%s %sin %s", rt_value_json(arena, clause->feature.offer).at,
+                         clause->constants->flag ? "" : "not ", left);
     rt_words constants = {0};
     for (size_t i = 0; i < clause->constant_count; i++) {
         rt_value constant =

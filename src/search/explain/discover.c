@@ -1,6 +1,7 @@
 /* A few points are enough to find the features, since most steps of a game have the same shape. */
 #include "search/explain/discover.h"
 
+#include "core/lookup.h"
 #include "core/number.h"
 #include "core/table.h"
 #include "model/fields.h"
@@ -11,6 +12,7 @@ enum {
     SEARCHED_ITEMS = 16,  /* of a list: later ones have the same fields */
     SEARCHED_POINTS = 64, /* likewise */
     MOST_FOUND = 8192,    /* bounds the time on an outcome whose keys are ids */
+    MOST_OFFERS = 32,     /* moves whose being on offer is looked at */
     MOST_SELECTORS = 128, /* bounds the time on an outcome with many small fields */
     MOST_SELECTED = 8,    /* values of a selector: more are no players */
 };
@@ -233,6 +235,59 @@ static int compare_nearness(const void *left, const void *right)
                                         : (int)pair[0]->order - (int)pair[1]->order;
 }
 
+typedef struct {
+    rt_str name;
+    const rt_value *option;
+    size_t points; /* that offer it */
+} offer;
+
+static void count_offers(rt_table *offers, const rt_value *options)
+{
+    for (size_t i = 0; options && i < options->count; i++) {
+        rt_str name = options->members[i].key;
+        RT_EACH (option, options->members[i].value) {
+            if (option->type != RT_TEXT || offers->count == MOST_FOUND)
+                continue;
+            rt_table_entry *entry =
+                rt_table_put(offers, rt_str_of(rt_format(offers->arena, "%s%.*s",
+                                                         rt_value_json(offers->arena, option).at,
+                                                         RT_FMT(name))));
+            offer *known =
+                entry->value ? entry->value : (entry->value = RT_NEW(offers->arena, offer, 1));
+            *known = (offer){name, option, known->points + 1};
+        }
+    }
+}
+
+/* The moves that are on offer most often, but not always. They tell of state that no outcome shows.
+ */
+static void add_offers(finder *self, rt_points points, rt_features *features)
+{
+    rt_arena scratch = {0};
+    rt_table offers = {.arena = &scratch};
+    size_t searched = 0, added = 0, players = rt_players_count(&self->focus->players);
+    bool is_shadowed = false; /* by a field of that name */
+    for (size_t at = 0; at < points.count; at += stride_of(points), searched++) {
+        is_shadowed |= rt_get(points.at[at].scope.sources[RT_IN_OUTCOME], "options") != NULL;
+        count_offers(&offers, points.at[at].scope.options);
+    }
+    for (size_t times = is_shadowed ? 0 : searched; times-- > 1;) {
+        for (size_t i = 0; i < offers.count && added < MOST_OFFERS; i++) {
+            const offer *it = offers.entries[i].value;
+            if (it->points != times)
+                continue;
+            const rt_feature_path path = {{{.key = it->name}}, .count = 1};
+            rt_feature_path *paths = RT_NEW(self->arena, rt_feature_path, players);
+            for (size_t player = 0; player < players; player++)
+                paths[player] = rt_feature_path_mirror(self->focus, player, path, self->arena);
+            *RT_PUSH(self->arena, features->at, features->count) =
+                (rt_feature){RT_IN_OUTCOME, .paths = paths, .offer = it->option};
+            added++;
+        }
+    }
+    rt_arena_free(&scratch);
+}
+
 rt_features rt_features_find(rt_arena *arena, const rt_focus *focus, rt_points points, size_t most)
 {
     static const rt_expr_source sources[] = {RT_IN_GIVEN, RT_IN_INPUT, RT_IN_OUTCOME, RT_IN_BEFORE};
@@ -257,6 +312,8 @@ rt_features rt_features_find(rt_arena *arena, const rt_focus *focus, rt_points p
     rt_features features = {0};
     for (size_t i = 0; i < RT_MIN(self.found.count, most); i++)
         *RT_PUSH(arena, features.at, features.count) = self.found.at[i];
+    if (focus->reads_options)
+        add_offers(&self, points, &features);
     if (focus->reads_step)
         *RT_PUSH(arena, features.at, features.count) = (rt_feature){.is_step = true};
     return features;

@@ -195,6 +195,21 @@ static void read_selected(reading *self, const rt_value *source, bool falls_back
     values->is_passed_over = true;
 }
 
+/* `in` is an error if no option is text, so the value is then of the wrong type. */
+static void read_offer(const reading *self)
+{
+    const rt_value *options =
+        rt_map_get(self->point->scope.options, self->feature->paths[self->point->player].at->key);
+    rt_value is_offered = {.type = RT_INT};
+    RT_EACH (option, options)
+        if (option->type == RT_TEXT && !(is_offered.type == RT_BOOL && is_offered.flag))
+            is_offered =
+                (rt_value){.type = RT_BOOL, .flag = rt_value_equal(option, self->feature->offer)};
+    self->values->at[0] = is_offered;
+    self->values->count = options != NULL;
+    self->values->has_gap = !options;
+}
+
 void rt_feature_read(const rt_focus *focus, const rt_feature *feature, const rt_point *point,
                      bool falls_back, rt_feature_values *values)
 {
@@ -206,6 +221,8 @@ void rt_feature_read(const rt_focus *focus, const rt_feature *feature, const rt_
     values->is_passed_over = !source && !feature->is_step;
     if (feature->is_step)
         values->at[0] = (rt_value){.type = RT_INT, .integer = point->scope.step};
+    else if (feature->offer && source)
+        read_offer(&self);
     else if (rt_feature_selector(feature))
         read_selected(&self, source, falls_back);
     else if (source)
@@ -245,6 +262,11 @@ const char *rt_selector_text(rt_arena *arena, rt_selector selector, bool falls_b
 const char *rt_feature_text(rt_arena *arena, const rt_feature *feature, bool falls_back,
                             size_t player)
 {
+    if (feature->offer) {
+        const rt_feature_path path = {{{.key = RT_STR("options")}, feature->paths[player].at[0]},
+                                      .count = 2};
+        return path_text(arena, RT_IN_OUTCOME, &path, false);
+    }
     return feature->is_step
                ? "step"
                : path_text(arena, feature->source, &feature->paths[player], falls_back);

@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     rt_players players;
     rt_feature_path fields[RT_MAX_PLAYERS]; /* for each player; empty if it is about no field */
-    bool reads[RT_EXPR_SOURCES], reads_step;
+    bool reads[RT_EXPR_SOURCES], reads_step, reads_options;
     rt_words changed; /* fields of the outcome on which the builds do not agree */
     rt_words ignored; /* and those that the user disregards */
     rt_unread *unread;
@@ -85,6 +85,7 @@ typedef struct {
     rt_feature_path *paths; /* for each player */
     size_t order;           /* in which it was found */
     bool spans_step;        /* of an outcome: it has the value before the step too */
+    const rt_value *offer;  /* or NULL. It tells whether the choice that its path names has this */
 } rt_feature;
 
 static inline bool rt_feature_is_bound(const rt_feature *feature)

@@ -443,3 +443,18 @@ def test_a_condition_speaks_of_the_player_whose_turn_it_is(work, given):
     assert set(text.split(" and ")) == {"prior(players[prior(turn)].gold) >= 8",
                                         'do.move like "road *"'}
     work.run("diff", *sides, *QUICK, *allow(work, fields="fee", when=text))
+
+
+def test_the_options_tell_of_state_that_no_outcome_shows(work):
+    old = """
+        for _ in play.steps:
+            armed = play.chance("armed", 1, 5)
+            move = play.choose("move", ["pass", "rest"] + ["fire"] * armed)
+            yield {"fee": 1}
+    """
+    new = changed(old, '"fee": 1', '"fee": 1 + (armed and move == "rest")')
+    sides = (python_engine(work, "old", old), python_engine(work, "new", new),
+             corpus(work, "id: a, count: 200, steps: 6"))
+    text = only_group(work, *sides)["condition"]["text"]
+    assert set(text.split(" and ")) == {'"fire" in options.move', 'do.move = "rest"'}
+    work.run("diff", *sides, *QUICK, *allow(work, fields="fee", when=text, rest="unjudged"))

@@ -59,6 +59,12 @@ static rt_points random_points(const rt_focus *focus)
         scope.sources[RT_IN_BEFORE] = scope.sources[RT_IN_OUTCOME];
         scope.sources[RT_IN_OUTCOME] = random_state_of_game();
         scope.sources[RT_IN_INPUT] = random_state_of_game();
+        rt_value *options = json("{}"), *moves = json("[1]");
+        for (uint64_t left = random_below(8); left; left--)
+            rt_list_add(&arena, moves, random_word());
+        if (random_below(6))
+            rt_map_put(&arena, options, RT_STR("p1"), moves);
+        scope.options = options;
         rt_points_add_step(&points, &arena, focus, &scope);
     }
     for (size_t i = 0; i < points.count; i++)
@@ -99,7 +105,10 @@ static rt_clause random_clause(rt_features features)
                             .relation = (rt_relation)random_below(RT_AT_MOST_OTHER + 1)};
         const rt_feature *feature = &clause.feature;
         bool is_pair = clause.relation >= RT_EQUALS_OTHER;
-        if (!can_be_learnt(&clause))
+        if (feature->offer)
+            return (rt_clause){*feature, .relation = RT_IS, .constant_count = 1,
+                               .constants = {{.type = RT_BOOL, .flag = random_below(2)}}};
+        if (clause.other.offer || !can_be_learnt(&clause))
             continue;
         clause.falls_back = random_below(2);
         clause.feature.spans_step = clause.relation == RT_IS && feature->source == RT_IN_OUTCOME &&
@@ -122,7 +131,8 @@ static void check_one_condition(size_t player_count, size_t counts[3])
     rt_focus focus = {.players = {{RT_STR("p1"), RT_STR("p2")}, .count = player_count},
                       .unread = &(rt_unread){0},
                       .reads = {true, true, true, true},
-                      .reads_step = true};
+                      .reads_step = true,
+                      .reads_options = true};
     rt_focus_aim(&focus, &arena, RT_STR("p1.team[0].hp"));
     const rt_points points = random_points(&focus);
     const rt_features features = rt_features_find(&arena, &focus, points, MOST_FEATURES);
