@@ -30,6 +30,8 @@ static void write_span(rt_page *page, const rt_span *span, const rt_span *other)
         if (other)
             rt_page_marked(page, rt_str_copy(page->arena, span->text).at,
                            rt_str_copy(page->arena, other->text).at);
+        else if (span->style == RT_CODE)
+            rt_page_name(page, span->text);
         else
             rt_page_text(page, span->text, NULL);
         rt_page_put(page, "</%s>", element);

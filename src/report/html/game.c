@@ -143,9 +143,11 @@ static void write_field(rt_page *page, const rt_game_picture *game, size_t step,
     rt_page_put(page,
                 kind[0] || is_start || is_row ? "<tr class='field%s%s%s'>" : "<tr class=field>",
                 kind, is_start ? " start" : "", is_row ? " row" : "");
-    rt_page_put(page, item.len ? "<th><i>%t</i>" : "<th>", rt_reveal(page->arena, item));
-    rt_page_put(page, "%t",
-                rt_reveal(page->arena, (rt_str){path.at + item.len, path.len - item.len}));
+    rt_page_put(page, item.len ? "<th><i>" : "<th>");
+    rt_page_name(page, rt_str_of(rt_reveal(page->arena, item)));
+    rt_page_put(page, item.len ? "</i><wbr>" : "");
+    rt_page_name(
+        page, rt_str_of(rt_reveal(page->arena, (rt_str){path.at + item.len, path.len - item.len})));
     if (has_name)
         write_name(page, game, step, item);
     for (size_t i = 0; i < game->side_count; i++) {

@@ -25,6 +25,9 @@ void rt_page_put(rt_page *page, const char *format, ...);
 void rt_page_text(rt_page *page, rt_str text, const bool *is_marked);
 void rt_page_marked(rt_page *page, const char *text, const char *other);
 
+/* The same for text with names of fields, which may break at dots, brackets and underscores. */
+void rt_page_name(rt_page *page, rt_str name);
+
 /* In blocks.c. A finding is a card, unless it is `in_matrix`, whose row is the item to filter. */
 void rt_page_block(rt_page *page, const rt_block *block, bool in_matrix);
 

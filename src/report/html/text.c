@@ -5,12 +5,30 @@
 #include "wording/contrast.h"
 #include "wording/escape.h"
 
-static void write_part(rt_page *page, rt_str text, const bool *is_marked, size_t at, size_t end)
+#include <ctype.h>
+
+enum { SHORT_NAME_BYTES = 12 }; /* so many fit in the narrowest column */
+
+/* Before a dot or a bracket, and after an underscore; but not within a number or a run of them. */
+static bool may_break_at(rt_str name, size_t at)
+{
+    if (at == 0 || name.len <= SHORT_NAME_BYTES || name.at[at - 1] == name.at[at])
+        return false;
+    char before = name.at[at - 1], after = name.at[at];
+    bool is_fraction = at + 1 < name.len && isdigit((unsigned char)before) &&
+                       isdigit((unsigned char)name.at[at + 1]);
+    return before == '_' || after == '[' || (after == '.' && !is_fraction);
+}
+
+static void write_part(rt_page *page, rt_str text, const bool *is_marked, bool is_name, size_t at,
+                       size_t end)
 {
     while (at < end) {
-        size_t next = is_marked ? at + 1 : end;
-        while (next < end && is_marked[next] == is_marked[at])
+        size_t next = at + 1;
+        while (next < end && (!is_marked || is_marked[next] == is_marked[at]) &&
+               !(is_name && may_break_at(text, next)))
             next++;
+        rt_page_put(page, is_name && may_break_at(text, at) ? "<wbr>" : "");
         rt_page_put(page, is_marked && is_marked[at] ? "<mark>%S</mark>" : "%S",
                     (rt_str){text.at + at, next - at});
         at = next;
@@ -18,7 +36,7 @@ static void write_part(rt_page *page, rt_str text, const bool *is_marked, size_t
 }
 
 /* Right-to-left words are isolated, or the numbers and arrows after them would run their way. */
-void rt_page_text(rt_page *page, rt_str text, const bool *is_marked)
+static void write_text(rt_page *page, rt_str text, const bool *is_marked, bool is_name)
 {
     size_t written = 0;
     for (size_t at = 0, len; at < text.len; at += RT_MAX(len, 1)) {
@@ -26,12 +44,22 @@ void rt_page_text(rt_page *page, rt_str text, const bool *is_marked)
             text.at[at] & 0x80 ? rt_right_to_left_length((rt_str){text.at + at, text.len - at}) : 0;
         if (len == 0)
             continue;
-        write_part(page, text, is_marked, written, at);
+        write_part(page, text, is_marked, is_name, written, at);
         rt_page_put(page, "<bdi>");
-        write_part(page, text, is_marked, at, written = at + len);
+        write_part(page, text, is_marked, is_name, at, written = at + len);
         rt_page_put(page, "</bdi>");
     }
-    write_part(page, text, is_marked, written, text.len);
+    write_part(page, text, is_marked, is_name, written, text.len);
+}
+
+void rt_page_text(rt_page *page, rt_str text, const bool *is_marked)
+{
+    write_text(page, text, is_marked, false);
+}
+
+void rt_page_name(rt_page *page, rt_str name)
+{
+    write_text(page, name, NULL, true);
 }
 
 static size_t count_true(const bool *flags, size_t count)

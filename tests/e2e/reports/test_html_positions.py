@@ -175,6 +175,33 @@ def test_equally_long_rows_are_a_board(work, browser, shape, piece):
     assert page.texts(".boards figcaption") == ["board on both sides"]
 
 
+def test_long_names_break_between_their_words(work, browser):
+    old = """
+        for step, _ in enumerate(play.steps):
+            unit = {"remaining_movement_points": {"before_terrain_penalty": step * 2}}
+            yield {"northern_alliance": {"reserve_regiments": [unit]},
+                   "victory_points_awarded_during_previous_scoring_round_overall": step * 2}
+    """
+    page = browser.open(compare(work, old, old.replace("* 2", "* 3"), steps=3), width=390)
+    for name in (".log .field th", ".outcome tbody th", ".sides tbody th", "figcaption code"):
+        # The two characters around each line break.
+        breaks = sum(page.each(name, """{
+            const texts = document.createTreeWalker(e, NodeFilter.SHOW_TEXT);
+            const [range, found] = [new Range(), []];
+            for (let text, last; (text = texts.nextNode()); ) {
+                for (let i = 0; i < text.length; i++) {
+                    range.setStart(text, i);
+                    range.setEnd(text, i + 1);
+                    const {top, bottom, width} = range.getBoundingClientRect();
+                    if (width && top > last?.middle) found.push(last.letter + text.data[i]);
+                    if (width) last = {middle: (top + bottom) / 2, letter: text.data[i]};
+                }
+            }
+            return found }"""), [])
+        assert breaks and all(a == "_" or b in ".[" for a, b in breaks), (name, breaks)
+    assert page.complaints() == []
+
+
 def test_a_large_board_opens_at_the_cell_that_differs(work, browser):
     old = "return {'map': [[0 * (x == 70 and y == 50) for x in range(80)] for y in range(60)]}"
     page = browser.open(compare(work, old, changed(old, "0 * ", "1 * "), steps=1), width=390)

@@ -58,6 +58,16 @@ const drawPosition = (() => {
   const SHORT_VALUE = 24; // characters
 
   /**
+   * As in the log, it may break before a dot or a bracket, and after an underscore.
+   * @param {Element} element
+   * @param {string} path
+   */
+  const setPath = (element, path) =>
+    element.replaceChildren(
+      ...path.split(/(?=[.[])|(?<=_)/).flatMap((part) => [part, document.createElement("wbr")]),
+    );
+
+  /**
    * @param {Field | undefined} field
    * @param {number} side
    */
@@ -120,7 +130,7 @@ const drawPosition = (() => {
       const figure = add(parent, "figure", { className: isOne ? "" : "half" });
       const caption = add(figure, "figcaption");
       const whose = isOne ? (last ? "on both sides" : "") : ["old", "new"][side];
-      add(caption, "code", { textContent: path });
+      setPath(add(caption, "code"), path);
       if (rows[0].name) add(caption, "q", { textContent: rows[0].name });
       add(caption, "span", { className: isOne ? "faint" : whose, textContent: ` ${whose}` });
       drawGrid(figure, rows, side, step, compares);
@@ -138,7 +148,7 @@ const drawPosition = (() => {
     row.hidden = false;
     row.classList.remove("start", ...(compares ? [] : ["differs"]));
     row.querySelector("q")?.remove();
-    if (field.item) row.cells[0].textContent = field.path.slice(field.item.length + 1);
+    if (field.item) setPath(row.cells[0], field.path.slice(field.item.length + 1));
     row.cells[0].title = field.path;
     const isNow = field.step === step;
     for (const mark of row.matches(".differs") || isNow ? [] : row.querySelectorAll("mark")) {
@@ -181,7 +191,7 @@ const drawPosition = (() => {
     if (item) {
       const heading = add(body.insertRow(), "th", { colSpan: row.cells.length });
       if (name) add(heading, "q", { textContent: name });
-      add(heading, "code", { textContent: item });
+      setPath(add(heading, "code"), item);
     }
     body.append(...rows);
   };
