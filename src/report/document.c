@@ -103,10 +103,20 @@ void rt_doc_wrapped(rt_block *parent, const char *text)
     rt_doc_str(rt_doc_add(parent, RT_WRAPPED, 0), RT_CODE, rt_str_of(text));
 }
 
+static const char *brief_value(const rt_doc *doc, const rt_value *value)
+{
+    return rt_reveal_value(doc->arena, value,
+                           doc->medium == RT_PAGE ? VALUE_BYTES_ON_PAGE : VALUE_BYTES);
+}
+
 void rt_doc_value(rt_block *parent, const rt_value *value)
 {
-    size_t width = parent->doc->medium == RT_PAGE ? VALUE_BYTES_ON_PAGE : VALUE_BYTES;
-    rt_doc_wrapped(parent, rt_reveal_value(parent->doc->arena, value, width));
+    rt_doc_wrapped(parent, brief_value(parent->doc, value));
+}
+
+bool rt_doc_value_fits(const rt_doc *doc, const rt_value *value)
+{
+    return strcmp(brief_value(doc, value), rt_reveal_value(doc->arena, value, SIZE_MAX)) == 0;
 }
 
 void rt_doc_explain(rt_block *section, rt_style style, rt_str message, rt_str log)

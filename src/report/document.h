@@ -151,6 +151,7 @@ void rt_doc_more(rt_block *parent, size_t left_out);
 #define rt_doc_gap(parent) rt_doc_add(parent, RT_GAP, 0)
 void rt_doc_wrapped(rt_block *parent, const char *text);
 void rt_doc_value(rt_block *parent, const rt_value *value);
+bool rt_doc_value_fits(const rt_doc *doc, const rt_value *value); /* or else it is cut short */
 
 /* These add spans to a line, or cells to a table. */
 void rt_doc_str(rt_block *block, rt_style style, rt_str text);

@@ -3,10 +3,6 @@
 
 #include "model/changes.h"
 #include "report/html/board.h"
-#include "wording/contrast.h"
-
-/* A map with more fields than this holds items, and is none itself. */
-enum { ITEM_FIELDS = 40, NAME_BYTES = 40 };
 
 typedef enum { MATTERS, ON_BOARD, DIFFERS, CHANGES, STAYS, RANKS } field_rank;
 
@@ -30,62 +26,6 @@ static field_lists empty_lists(rt_arena *arena, rt_table boards)
     for (field_rank rank = MATTERS; rank < RANKS; rank++)
         lists.ranks[rank].arena = arena;
     return lists;
-}
-
-static rt_str name_of(const rt_value *map)
-{
-    static const char *const keys[] = {"name", "title", "label", "species", "id", "kind", "type"};
-    rt_str name = {0};
-    for (size_t i = 0; i < RT_COUNT(keys) && name.len == 0; i++)
-        name = rt_get_str(map, keys[i]);
-    return name;
-}
-
-/* It stops counting once it is past ITEM_FIELDS. */
-static size_t count_fields(const rt_value *value)
-{
-    size_t count = 0;
-    bool is_map = value->type == RT_MAP;
-    for (size_t i = 0; i < (is_map ? value->count : rt_length(value)) && count <= ITEM_FIELDS; i++)
-        count += count_fields(is_map ? value->members[i].value : value->items[i]);
-    return RT_MAX(count, 1);
-}
-
-/* The outermost small map that has a name or is in a list; or else the innermost map. Each map is
- * judged once, so that all its fields have the same item however it grows. */
-static rt_str item_of(field_lists *lists, const rt_value *outcome, rt_str path)
-{
-    rt_str innermost = {0};
-    for (rt_str start = {path.at, 1}; start.len < path.len; start.len++) {
-        const rt_value *map = path.at[start.len] == '.' ? rt_path_get(outcome, start) : NULL;
-        if (!rt_value_is(map, RT_MAP))
-            continue;
-        size_t known = lists->items.count;
-        rt_table_entry *entry = rt_table_put(&lists->items, start);
-        if (lists->items.count > known && (name_of(map).len || path.at[start.len - 1] == ']') &&
-            count_fields(map) <= ITEM_FIELDS)
-            entry->value = (void *)map;
-        if (entry->value)
-            return start;
-        innermost = start;
-    }
-    return innermost;
-}
-
-const char *rt_game_item_name(rt_arena *arena, const rt_value *outcome, rt_str item)
-{
-    rt_words names = {0};
-    for (rt_str start = {item.at, 1}; start.len <= item.len; start.len++) {
-        bool is_map = start.len == item.len || item.at[start.len] == '.';
-        rt_str name = name_of(is_map ? rt_path_get(outcome, start) : NULL);
-        rt_str shown = {name.at,
-                        rt_utf8_valid_length((rt_str){name.at, RT_MIN(name.len, NAME_BYTES)})};
-        if (name.len)
-            rt_words_add(arena, &names,
-                         rt_format(arena, "%s%s", rt_reveal(arena, shown),
-                                   shown.len < name.len ? "..." : ""));
-    }
-    return rt_words_join(arena, names, " › ");
 }
 
 /* Adds the fields of the value, which the outcome has at `lists->path`. */
@@ -150,7 +90,7 @@ static void add_item(field_lists *lists, const rt_value *const outcomes[2], rt_s
                      rt_table *added)
 {
     bool is_new = outcomes[RT_AFTER] && rt_path_get(outcomes[RT_AFTER], path);
-    rt_str item = item_of(lists, outcomes[is_new], path);
+    rt_str item = rt_game_item_of(&lists->items, outcomes[is_new], path);
     size_t known = added->count;
     add_path(lists, outcomes, path, MATTERS);
     rt_table_put(added, item);
@@ -163,14 +103,9 @@ static void add_items(field_lists *lists, const char *failure, const rt_value *c
                       const rt_value *const counted[2], size_t most)
 {
     rt_table added = {.arena = lists->arena};
-    for (const char *end = failure; end && outcomes[RT_AFTER] && (end = strstr(end, " = "));
-         end++) {
-        const char *start = end;
-        while (start > failure && start[-1] != ' ' && start[-1] != '\n')
-            start--;
-        const rt_str path = {start, (size_t)(end - start)};
-        if (!rt_path_get(outcomes[RT_AFTER], path))
-            continue;
+    const rt_words blamed = rt_game_blamed_fields(lists->arena, failure, outcomes[RT_AFTER]);
+    for (size_t i = 0; i < blamed.count; i++) {
+        const rt_str path = rt_str_of(blamed.at[i]);
         rt_str row = rt_board_row_path(&lists->boards, path);
         rt_table_put(&lists->blamed, row.len ? row : path)->value = lists;
         add_item(lists, outcomes, path, &added);
@@ -221,7 +156,7 @@ rt_game_layout rt_game_lay_out(rt_arena *arena, const rt_game_picture *game, siz
             continue;
         rt_str path = rt_str_copy(arena, entry->key);
         *RT_PUSH(arena, layout.fields.at, layout.fields.count) =
-            (rt_game_field){path, item_of(&lists, entry->value, path),
+            (rt_game_field){path, rt_game_item_of(&lists.items, entry->value, path),
                             rt_board_row_path(&layout.boards, path).len > 0,
                             rt_table_get(&lists.blamed, path) != NULL};
     }

@@ -5,6 +5,7 @@
 
 #include "core/table.h"
 #include "core/words.h"
+#include "report/game_items.h"
 #include "report/pictures.h"
 
 typedef struct {
@@ -24,9 +25,6 @@ typedef struct {
 /* The `most` fields of greatest interest, in the arena. First come the whole items that differ in
  * the step that matters, or with one side those that its failure names or that change in it. */
 rt_game_layout rt_game_lay_out(rt_arena *arena, const rt_game_picture *game, size_t most);
-
-/* The names of the item and of those that hold it, such as "Red › Ingrid"; or "". */
-const char *rt_game_item_name(rt_arena *arena, const rt_value *outcome, rt_str item);
 
 /* The paths of `most` fields: those that differ between the sides, those that change, and the rest.
  * The sides are lists of outcomes, and `old` may be NULL. */

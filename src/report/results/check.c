@@ -1,5 +1,6 @@
 /* The document of `check`: each failure in full, a line for each case that is not routine, and then
  * the coverage and a table of engines. */
+#include "report/game_items.h"
 #include "report/results/parts.h"
 
 #include "wording/contrast.h"
@@ -53,7 +54,8 @@ static void add_game(rt_block *section, const rt_case_result *entry)
             example->is_only_last_change
                 ? ", which last made it false; whether later steps could make it true is not known"
                 : "; from there on, it held in no game that was tried");
-    rt_doc_position(section, example->position, game);
+    rt_doc_position(section, example->position, game,
+                    rt_game_blamed_fields(section->doc->arena, game->failure, last));
     if (last)
         rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "outcome"), last);
     if (rt_length(example->forced) == 0)

@@ -47,6 +47,14 @@ static const char *change_name(rt_arena *arena, const rt_diff_example *example,
         .first;
 }
 
+static rt_words changed_paths(rt_arena *arena, const rt_diff_example *example)
+{
+    rt_words paths = {0};
+    RT_FOR_EACH (rt_field_change, change, example->changes)
+        rt_words_add(arena, &paths, change->path);
+    return paths;
+}
+
 static rt_contrast change_cells(const rt_doc *doc, const rt_field_change *change)
 {
     return rt_contrast_values(doc->arena, change->values[RT_BEFORE], change->values[RT_AFTER],
@@ -376,7 +384,7 @@ void rt_doc_group_details(rt_block *section, const rt_diff_group *group)
     const rt_game_picture *game = is_game(doc, example) ? add_game(section, example, dice) : NULL;
     rt_doc_set_up(section, dice);
     if (game)
-        rt_doc_position(section, example->position, game);
+        rt_doc_position(section, example->position, game, changed_paths(doc->arena, example));
     add_new_notes(section, example);
     if (!is_told && example->moves.count)
         rt_doc_wrapped(add_row(section, "moves"), describe_moves(doc->arena, example));

@@ -1,6 +1,10 @@
 /* What the games of `check` and `diff` share: their dice in words, and their last position. */
 #include "report/results/parts.h"
 
+#include "model/fields.h"
+#include "report/game_items.h"
+#include "wording/contrast.h"
+
 #include <inttypes.h>
 
 enum {
@@ -9,6 +13,11 @@ enum {
     SHOWN_DRAWS = 8,         /* of a step */
     DRAWS_OF_ONLY_STEP = 24,
     DRAWS_ON_PAGE = 100
+};
+
+enum {
+    SOUGHT_ITEMS = 6,       /* in a large state; more would crowd out the steps */
+    WHOLE_ITEM_BYTES = 4000 /* a larger map fills a screen, so its field is shown alone */
 };
 
 /* The draws of one step that have one label, less its numbers. */
@@ -146,7 +155,60 @@ static const rt_value *items_between(rt_arena *arena, const rt_value *list, size
     return part;
 }
 
-void rt_doc_position(rt_block *section, const rt_position *position, const rt_game_picture *whole)
+/* The value at `path` in the map, or in a map within it. Its whole path is appended to `place`. */
+static const rt_value *find_within(const rt_value *map, rt_str path, rt_buf *place)
+{
+    if (map->type != RT_MAP)
+        return NULL;
+    const rt_value *found = rt_path_get(map, path);
+    if (found)
+        rt_buf_printf(place, "%s%.*s", place->len ? "." : "", RT_FMT(path));
+    for (size_t i = 0; i < map->count && !found; i++) {
+        size_t len = rt_path_push_key(place, map->members[i].key);
+        found = find_within(map->members[i].value, path, place);
+        place->len = found ? place->len : len;
+    }
+    return found;
+}
+
+/* Adds "PATH: VALUE" for what the state has at an outcome's path, and returns whether it did.
+ * Either may hold the other's fields under further keys. */
+static bool add_part(rt_block *row, const rt_value *state, rt_str path)
+{
+    rt_arena *arena = row->doc->arena;
+    rt_buf place = {0};
+    const rt_value *part = NULL;
+    for (size_t at = 0; at < path.len && !part; at++)
+        if (at == 0 || path.at[at - 1] == '.')
+            part = find_within(state, (rt_str){path.at + at, path.len - at}, &place);
+    bool is_shown = part && rt_value_json(arena, part).len <= WHOLE_ITEM_BYTES;
+    if (is_shown)
+        rt_doc_wrapped(row, rt_format(arena, "%s: %s", rt_reveal(arena, rt_buf_str(&place)),
+                                      rt_reveal_value(arena, part, SIZE_MAX)));
+    rt_buf_free(&place);
+    return is_shown;
+}
+
+/* Before a state that is cut short come its items that hold the outcome's `fields`. */
+static void add_state(rt_block *row, const rt_value *state, const rt_value *outcome,
+                      rt_words fields)
+{
+    rt_table judged = {.arena = row->doc->arena}, sought = judged;
+    bool is_cut = outcome && !rt_doc_value_fits(row->doc, state);
+    for (size_t i = 0; is_cut && i < fields.count && sought.count < SOUGHT_ITEMS; i++) {
+        const rt_str path = rt_str_of(fields.at[i]), item = rt_game_item_of(&judged, outcome, path);
+        if (rt_table_get(&sought, item))
+            continue;
+        bool is_whole = add_part(row, state, item);
+        if (!is_whole)
+            add_part(row, state, path);
+        rt_table_put(&sought, is_whole ? item : path)->value = row;
+    }
+    rt_doc_value(row, state);
+}
+
+void rt_doc_position(rt_block *section, const rt_position *position, const rt_game_picture *whole,
+                     rt_words fields)
 {
     rt_arena *arena = section->doc->arena;
     size_t first = position ? (size_t)position->step : 0, end = whole->step + 1;
@@ -173,6 +235,7 @@ void rt_doc_position(rt_block *section, const rt_position *position, const rt_ga
     }
     rt_doc_line(rt_doc_row(section, RT_LABEL_WIDTH, "in short"), RT_PLAIN,
                 "the same happens from the state that was saved before step %zu", first);
-    rt_doc_value(rt_doc_row(section, RT_LABEL_WIDTH, "state"), position->state);
+    add_state(rt_doc_row(section, RT_LABEL_WIDTH, "state"), position->state,
+              rt_game_outcome(whole->sides, whole->step), fields);
     rt_doc_add(rt_doc_row(section, RT_LABEL_WIDTH, ""), RT_GAME, 0)->game = game;
 }

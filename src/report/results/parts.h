@@ -27,8 +27,10 @@ void rt_doc_set_up(rt_block *section, rt_game_dice dice);
 /* For each step, whether the list has its number. */
 const bool *rt_game_key_steps(rt_arena *arena, const rt_value *key_steps, size_t step_count);
 
-/* The state, and the steps of the game after it. With NULL, it adds nothing. */
-void rt_doc_position(rt_block *section, const rt_position *position, const rt_game_picture *whole);
+/* The state, and the steps of the game after it. With NULL, it adds nothing. `fields` are the paths
+ * that differ or are blamed. */
+void rt_doc_position(rt_block *section, const rt_position *position, const rt_game_picture *whole,
+                     rt_words fields);
 
 /* The changes that a group is put down to: their places, and with `in_full` their lines. */
 void rt_doc_group_code(rt_block *section, const rt_diff_group *group, bool in_full);
