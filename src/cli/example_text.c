@@ -7,8 +7,10 @@
 #include "core/repeats.h"
 #include "core/schema.h"
 #include "model/script.h"
+#include "wording/contrast.h"
 
 enum { FEWEST_REPEATED = 4 }; /* items; fewer are as short when spelt out */
+enum { QUOTED_BYTES = 40 };   /* of a wrong value, which is enough to find it by */
 
 typedef struct {
     const rt_value *given, *steps, *moves, *dice, *forced;
@@ -133,25 +135,38 @@ static rt_value *lengthen(rt_arena *arena, const rt_value *brief, size_t most)
     return rt_value_is(brief, RT_LIST) ? list : NULL;
 }
 
-/* The same for a list of maps, with each number replaced by its map. Their text is charged to
- * `bytes_left`. */
-static const rt_value *read_maps(rt_arena *arena, const rt_value *brief, size_t most,
-                                 size_t *bytes_left)
+/* Does the same for the list of maps under `key`, and replaces each number by its map. Their text
+ * is charged to `bytes_left`. Returns what is wrong, or NULL. */
+static const char *read_maps(rt_arena *arena, const char *key, const rt_value **maps, size_t most,
+                             size_t *bytes_left)
 {
+    if (!rt_value_is(*maps, RT_LIST))
+        return rt_format(arena, "\"%s\" must be a list of maps, and not %s", key,
+                         rt_reveal_value(arena, *maps, QUOTED_BYTES));
     rt_table spelt = {.arena = arena};
-    rt_value *list = lengthen(arena, brief, most);
+    rt_value *list = lengthen(arena, *maps, most);
+    if (!list)
+        return rt_format(arena, "\"%s\" must have at most one map for each step, and %s %zu", key,
+                         most == RT_MAX_STEPS ? "the limit of steps is" : "the number of steps is",
+                         most);
     RT_EACH (item, list) {
         size_t number = item->type == RT_MAP   ? rt_number_of(&spelt, rt_value_json(arena, item))
                         : item->type == RT_INT ? (size_t)item->integer
                                                : SIZE_MAX;
-        if (number >= spelt.count || spelt.entries[number].key.len > *bytes_left)
-            return NULL;
+        if (number >= spelt.count)
+            return rt_format(arena, "\"%s\" must be a list of maps, but step %zu has %s%s", key,
+                             item_at, rt_reveal_value(arena, item, QUOTED_BYTES),
+                             item->type == RT_INT ? ", which is the number of no earlier map" : "");
+        if (spelt.entries[number].key.len > *bytes_left)
+            return rt_format(arena, "\"%s\" makes the scenario larger than the limit of %d MiB",
+                             key, RT_MAX_SCENARIO_BYTES >> 20);
         *bytes_left -= spelt.entries[number].key.len;
         if (item->type == RT_MAP)
             spelt.entries[number].value = (rt_value *)item;
         list->items[item_at] = spelt.entries[number].value;
     }
-    return list;
+    *maps = list;
+    return NULL;
 }
 
 static bool read_label(rt_script *script, const rt_member *label, size_t *bytes_left)
@@ -206,22 +221,27 @@ const char *rt_example_read(rt_arena *arena, const rt_value *map, rt_scenario *g
         return slip;
     if (!rt_schema_read(&variant_schema, map, &read, arena))
         return "\"seed\" must be 16 hex digits";
-    const rt_value *steps = read_maps(arena, read.steps, RT_MAX_STEPS, &bytes_left);
-    if (!rt_value_is(read.given, RT_MAP) || rt_length(steps) == 0)
-        return "\"given\" must be a map, and \"steps\" a list of maps within the limits of a "
-               "scenario";
-    const rt_value *moves = read_maps(arena, read.moves, steps->count, &bytes_left);
-    if (read.moves && !moves)
-        return "\"moves\" must be a list of maps, with at most one for each step";
+    if (!read.given)
+        return "\"given\" is missing; it must be a map, such as {}";
+    if (read.given->type != RT_MAP)
+        return rt_format(arena, "\"given\" must be a map, and not %s",
+                         rt_reveal_value(arena, read.given, QUOTED_BYTES));
+    const char *problem = read_maps(arena, "steps", &read.steps, RT_MAX_STEPS, &bytes_left);
+    if (!problem && read.steps->count == 0)
+        problem = "\"steps\" is empty; it must be a list of maps, such as [{}]";
+    if (!problem && read.moves)
+        problem = read_maps(arena, "moves", &read.moves, read.steps->count, &bytes_left);
+    if (problem)
+        return problem;
     if (read.dice && read.forced)
         return "give \"dice\" or \"forced\", and not both";
 
     rt_script script = rt_script_begin(arena, game);
     script.start.given = rt_value_json(arena, read.given);
     script.start.seed = read.seed;
-    RT_EACH (input, steps) {
+    RT_EACH (input, read.steps) {
         rt_script_add_step(&script, input);
-        script.steps.at[input_at].moves = rt_item(moves, input_at);
+        script.steps.at[input_at].moves = rt_item(read.moves, input_at);
     }
     bool are_dice = !read.dice || read.dice->type == RT_MAP;
     for (size_t i = 0; are_dice && read.dice && i < read.dice->count; i++)

@@ -78,6 +78,29 @@ def test_the_steps_that_matter_stay_and_the_rest_is_folded(work, command):
     assert len(text) < 40
 
 
+BATTLE = """
+units = [{"name": f"Unit {n}", "hp": 30, "at": {"x": n, "y": 0}, "xp": 4} for n in range(60)]
+s = given or {"turn": 0, "field": {"units": units}}
+play.state(lambda: s)
+for _ in play.steps:
+    s["turn"] += 1
+    s["field"]["units"][57]["hp"] -= 5 * (s["turn"] == 61)
+    yield OUTCOME
+"""
+
+
+@pytest.mark.parametrize("outcome, claim", [
+    ("s", None), ("s['field']", None), ("{'game': s}", None), ("s['field']", "units[].hp > 25")])
+def test_a_large_state_begins_with_the_whole_item_that_matters(work, outcome, claim):
+    old = BATTLE.replace("OUTCOME", outcome)
+    text = lines(work, check(work, old, always=claim, count=1) if claim
+                 else diff(work, old, old.replace("-= 5", "-= 6"), count=1))
+    assert has_in_order(
+        text, "in short",
+        'state field.units[57]: {at: {x: 57, "y": 0}, hp: 30, name: "Unit 57", xp: 4}',
+        "{field: {units: [{at: {x: 0,"), "\n".join(text)
+
+
 def test_without_shrinking_the_step_that_differs_stays(work):
     body = """
     for i, _ in enumerate(play.steps):
@@ -288,16 +311,30 @@ def test_a_long_example_fits_its_again_line_and_is_read_back_whole(work, seed):
 
 
 @pytest.mark.parametrize("part, message", [
-    ('"steps": [["100001x", {}]]', "within the limits"), ('"steps": [{}, 1]', "list of maps"),
+    ('"steps": [["100001x", {}]]', "the limit of steps is 100000"),
+    ('"steps": [{}, 1]', "list of maps"),
     ('"steps": [["0x", {}]]', "list of maps"), ('"steps": [["2x", ["2x", {}]]]', "list of maps"),
-    ('"steps": [["9223372036854775807x", {}, {}]]', "list of maps"),
-    ('"steps": [["99999x", {"a": "%s"}]]' % ("a" * 999), "within the limits"),
+    ('"steps": [["9223372036854775807x", {}, {}]]', "the limit of steps"),
+    ('"steps": [["99999x", {"a": "%s"}]]' % ("a" * 999), "larger than the limit of 16 MiB"),
     ('"moves": [{}, {}]', '"moves" must'), ('"dice": {"a": [1, 2]}', '"dice" must'),
     ('"dice": {"a": ["six"]}', '"dice" must'), ('"dice": []', '"dice" must'),
     ('"dice": {}, "forced": []', "not both")], ids=lambda text: text[:30])
 def test_a_bad_short_form_is_refused(work, part, message):
     assert message in work.refused("play", "r", "-e", "unused", "--example",
                                    '{"given": {}, %s}' % part)
+
+
+@pytest.mark.parametrize("example, message", [
+    ({"steps": [{}]}, '"given" is missing'),
+    ({"given": [1], "steps": [{}]}, '"given" must be a map, and not [1]'),
+    ({"given": {}, "steps": 3}, '"steps" must be a list of maps, and not 3'),
+    ({"given": {}, "steps": []}, '"steps" is empty'),
+    ({"given": {}, "steps": [{}, "go"]}, '"steps" must be a list of maps, but step 1 has go'),
+    ({"given": {}, "steps": [{}, 1]}, "step 1 has 1, which is the number of no earlier map"),
+    ({"given": {}, "moves": [{}, {}]}, "for each step, and the number of steps is 1")])
+def test_the_wrong_part_of_an_example_is_named_alone(work, example, message):
+    error = work.refused("play", "r", "-e", "unused", "--example", json.dumps(example))
+    assert message in error and len(re.findall('"(given|steps|moves)"', error)) == 1
 
 
 @pytest.mark.parametrize("wrong, right", [("step", "steps"), ("move", "moves"), ("Seed", "seed")])
