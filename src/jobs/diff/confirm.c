@@ -79,9 +79,8 @@ rt_work_end rt_diff_confirm(rt_confirmation *confirmation, rt_arena *arena, rt_p
     for (; self.side < 2 && end == RT_WORK_DONE; self.side++) {
         rt_runner runner = rt_runner_side(confirmation->runner, self.side);
         rt_flaky flaky = {0};
-        recheck.bot_games = self.side == RT_BEFORE && confirmation->rounds > 1
-                                ? rt_bot_games_to_repeat(diff->source->total)
-                                : 0;
+        recheck.bot_games =
+            confirmation->repeats_bots[self.side] ? rt_bot_games_to_repeat(diff->source->total) : 0;
         if (runner.pools[0])
             end = rt_runner_confirm(&runner, &recheck, &self.scratch, &flaky, err);
         confirmation->is_stable &= !flaky.again && end == RT_WORK_DONE;
@@ -90,7 +89,9 @@ rt_work_end rt_diff_confirm(rt_confirmation *confirmation, rt_arena *arena, rt_p
                 arena, problems, "%s, so %s may mean nothing\n%s",
                 rt_flaky_headline(&self.scratch, &flaky,
                                   rt_format(&self.scratch, "`%s`", diff->sides[self.side].label)),
-                confirmation->claim_count ? "these differences" : "this agreement",
+                confirmation->at_stake      ? confirmation->at_stake
+                : confirmation->claim_count ? "these differences"
+                                            : "this agreement",
                 rt_flaky_text(&self.scratch, &flaky));
     }
     rt_arena_free(&self.scratch);

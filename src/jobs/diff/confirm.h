@@ -21,6 +21,8 @@ typedef struct {
     const rt_pass *passes;
     size_t pass_count;
     int rounds;
+    bool repeats_bots[2]; /* of the sides whose own bots made the moves */
+    const char *at_stake; /* what may mean nothing; NULL for the differences or the agreement */
 
     bool is_stable; /* nothing came out otherwise, but for suspect claims */
 } rt_confirmation;

@@ -79,13 +79,34 @@ static size_t affordable_passes(const rt_sample *sample, int64_t steps)
     return count;
 }
 
+/* A measure rests on the bots of both sides, and those of the new side play in nothing else. */
+RT_MUST_USE static rt_work_end test_own_games(const rt_diff *diff, const rt_sample *sample,
+                                              rt_example_work *work, rt_error *err)
+{
+    rt_claim claims[RT_KEPT_OWN_GAMES];
+    for (size_t i = 0; i < sample->own_game_count; i++)
+        claims[i] = (rt_claim){.example = &sample->own_games[i]};
+    rt_confirmation test = {diff,
+                            work->runner,
+                            claims,
+                            sample->own_game_count,
+                            .rounds = 1,
+                            .repeats_bots = {true, true},
+                            .at_stake = "the measures"};
+    return rt_diff_confirm(&test, work->arena, work->problems, err);
+}
+
 rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt_groups *groups,
                                 rt_example_work *work, rt_error *err)
 {
     rt_claim claims[RT_MAX_SHRUNK_GROUPS];
     rt_group *owners[RT_MAX_SHRUNK_GROUPS];
-    rt_confirmation test = {diff, work->runner, .claims = claims, .passes = sample->passes,
-                            .rounds = RT_FRESH_ROUNDS};
+    rt_confirmation test = {diff,
+                            work->runner,
+                            .claims = claims,
+                            .passes = sample->passes,
+                            .rounds = RT_FRESH_ROUNDS,
+                            .repeats_bots = {!sample->own_game_count}};
     for (size_t i = 0; i < RT_MIN(groups->ranked_count, RT_MAX_SHRUNK_GROUPS); i++) {
         rt_group *group = owners[test.claim_count] = groups->ranked[i];
         if (group->kind != RT_TIMEOUT && !group->is_overflow)
@@ -103,7 +124,7 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
             rt_groups_drop(groups, owners[i]);
     }
     work->is_stable = test.is_stable || end == RT_WORK_STOPPED;
-    return end;
+    return end == RT_WORK_DONE && test.is_stable ? test_own_games(diff, sample, work, err) : end;
 }
 
 /* A side that is a run gives the start of the trace that it has. */

@@ -114,6 +114,15 @@ static bool is_to_be_postponed(const sampler *self, const rt_trace *const traces
     return false;
 }
 
+static void keep_own_game(sampler *self, const rt_trace *const traces[2])
+{
+    rt_sample *sample = self->sample;
+    size_t spacing = (size_t)self->size / RT_KEPT_OWN_GAMES + 1;
+    if (self->postponed.count >= sample->own_game_count * spacing &&
+        !rt_trace_is_fault(traces[RT_BEFORE]) && !rt_trace_is_fault(traces[RT_AFTER]))
+        rt_example_set(&sample->own_games[sample->own_game_count++], traces);
+}
+
 RT_MUST_USE static bool postpone(sampler *self, const rt_trace pair[2], rt_error *err)
 {
     const rt_side *sides = self->diff->sides;
@@ -148,8 +157,10 @@ RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2]
     }
     if (!self->plays_postponed && !rt_measuring_add(&sample->measuring, pair, err))
         return false;
-    if (is_to_be_postponed(self, traces))
+    if (is_to_be_postponed(self, traces)) {
+        keep_own_game(self, traces);
         return postpone(self, pair, err);
+    }
     if (!rt_pins_add(self->diff->source->pins, pair, err))
         return false;
     sample->compared++;
@@ -391,4 +402,6 @@ void rt_sample_free(rt_sample *sample)
     rt_arena_free(&sample->measuring.scratch);
     rt_game_file_free(&sample->excused.scenarios);
     rt_changed_cuts_free(&sample->cuts);
+    for (size_t i = 0; i < sample->own_game_count; i++)
+        rt_arena_free(&sample->own_games[i].arena);
 }

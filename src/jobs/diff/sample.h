@@ -14,7 +14,8 @@ typedef struct {
     uint64_t rank, fingerprints[2];
 } rt_pass;
 
-enum { RT_KEPT_PASSES = 256 }; /* scenarios that agree, for the test of determinism */
+enum { RT_KEPT_PASSES = 256 };   /* scenarios that agree, for the test of determinism */
+enum { RT_KEPT_OWN_GAMES = 16 }; /* that are kept whole for it, so they are few */
 
 /* It lives in the arena, but for what rt_sample_free() frees. */
 typedef struct {
@@ -37,6 +38,9 @@ typedef struct {
      */
     rt_pass passes[RT_KEPT_PASSES];
     size_t pass_count;
+    /* An even part of the games that each side's own bots have played, for a measure. */
+    rt_example own_games[RT_KEPT_OWN_GAMES];
+    size_t own_game_count;
 
     rt_runner runner; /* that played it */
 } rt_sample;

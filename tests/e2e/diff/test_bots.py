@@ -155,6 +155,16 @@ def test_what_is_wrong_with_a_bot_is_named(work, command, way, words):
     assert [word for word in words if word not in said] == []
 
 
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("way, fault", [("varies", "is not deterministic"),
+                                        ("meddles", "changes the game")])
+def test_a_measure_needs_sound_bots_on_both_sides(work, side, way, fault):
+    sides = [pig(), pig()]
+    sides[side] = how(way)
+    [problem] = diff(work, *sides, "--measure", "step", "--within", 100, status=1)["problems"]
+    assert f"a bot of `{how(way)}` {fault}, so the measures may mean nothing" in problem
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("way", ["bot", "rolls", "weights"])
 def test_a_sound_bot_passes(work, command, way):
