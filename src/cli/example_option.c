@@ -22,7 +22,7 @@ const char *rt_example_option_text(rt_arena *arena, const rt_diff_example *examp
 {
     bool is_variant = example->shrunk || example->hunted || example->explored || example->aimed;
     return is_variant && !example->resumed_at
-               ? repeat(arena, rt_example_write(arena, &example->game))
+               ? repeat(arena, rt_example_write(arena, &example->game, example->has_bots))
                : "";
 }
 
@@ -36,7 +36,7 @@ const char *rt_example_option_for_check(rt_arena *arena, const rt_case_result *e
     if (!entry->property || !entry->example)
         return "";
     const rt_scenario *game = &entry->example->game;
-    rt_value *example = rt_example_write(arena, game);
+    rt_value *example = rt_example_write(arena, game, entry->example->has_bots);
     rt_map_put(arena, example, RT_STR("entry"),
                rt_value_text(arena, entry_name(arena, game->rule, game->entry)));
     return repeat(arena, example);
@@ -75,8 +75,8 @@ bool rt_example_option_read_for_check(rt_cli *cli, rt_check *check)
             return true;
         }
     }
-    return map &&
-           rt_bad_input(cli->err, "--example: \"entry\" must name an entry of the corpus, as RULE/ID");
+    return map && rt_bad_input(cli->err,
+                               "--example: \"entry\" must name an entry of the corpus, as RULE/ID");
 }
 
 bool rt_example_option_read(rt_cli *cli, rt_diff *diff)

@@ -15,6 +15,7 @@ enum { QUOTED_BYTES = 40 };   /* of a wrong value, which is enough to find it by
 typedef struct {
     const rt_value *given, *steps, *moves, *dice, *forced;
     uint64_t seed;
+    bool even;
 } variant;
 
 extern const rt_schema variant_schema;
@@ -24,6 +25,7 @@ RT_STRUCT_SCHEMA(variant,
     {RT_FIELD(variant, moves), .optional = true},
     {RT_FIELD(variant, dice), .optional = true},
     {RT_FIELD(variant, forced), .optional = true},
+    {RT_FIELD(variant, even), .optional = true},
     {RT_FIELD(variant, seed)});
 
 static const rt_value *shorten(rt_arena *arena, const rt_value *list)
@@ -87,7 +89,7 @@ static const rt_value *write_dice(rt_arena *arena, const rt_script *script)
     return dice;
 }
 
-rt_value *rt_example_write(rt_arena *arena, const rt_scenario *game)
+rt_value *rt_example_write(rt_arena *arena, const rt_scenario *game, bool has_bots)
 {
     const rt_script script = rt_script_of(arena, game);
     rt_value *moves = rt_value_new(arena, RT_LIST);
@@ -96,7 +98,8 @@ rt_value *rt_example_write(rt_arena *arena, const rt_scenario *game)
             *reach(arena, moves, step, RT_MAP) = script.steps.at[step].moves;
     variant brief = {.given = rt_json_parse(arena, game->given),
                      .moves = moves->count ? shorten(arena, moves) : NULL,
-                     .seed = game->seed};
+                     .seed = game->seed,
+                     .even = has_bots && game->choosing != RT_AS_RULE_SAYS};
     if (!rt_str_equal(game->steps, RT_STR("[{}]")))
         brief.steps = shorten(arena, rt_json_parse(arena, game->steps));
     if (game->forced.len > sizeof "[]") {
@@ -200,7 +203,7 @@ static const char *read_forced(rt_arena *arena, const rt_value *forced, rt_scena
 /* Other keys are passed over, so that the `example` of a JSON report can be given as it is. */
 static const char *find_misspelt_key(rt_arena *arena, const rt_value *map)
 {
-    static const char *const keys[] = {"given", "steps", "moves", "dice", "forced", "seed"};
+    static const char *const keys[] = {"given", "steps", "moves", "dice", "forced", "even", "seed"};
     for (size_t i = 0; i < map->count; i++) {
         rt_nearest nearest = {.wrong = map->members[i].key};
         for (size_t k = 0; k < RT_COUNT(keys); k++)
@@ -219,6 +222,9 @@ const char *rt_example_read(rt_arena *arena, const rt_value *map, rt_scenario *g
     const char *slip = find_misspelt_key(arena, map);
     if (slip)
         return slip;
+    const rt_value *even = rt_map_get(map, RT_STR("even"));
+    if (even && even->type != RT_BOOL)
+        return "\"even\" must be true or false";
     if (!rt_schema_read(&variant_schema, map, &read, arena))
         return "\"seed\" must be 16 hex digits";
     if (!read.given)
@@ -239,6 +245,8 @@ const char *rt_example_read(rt_arena *arena, const rt_value *map, rt_scenario *g
     rt_script script = rt_script_begin(arena, game);
     script.start.given = rt_value_json(arena, read.given);
     script.start.seed = read.seed;
+    if (read.even)
+        script.start.choosing = RT_EVENLY;
     RT_EACH (input, read.steps) {
         rt_script_add_step(&script, input);
         script.steps.at[input_at].moves = rt_item(read.moves, input_at);

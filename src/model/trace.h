@@ -74,6 +74,13 @@ static inline bool rt_trace_is_fault(const rt_trace *trace)
     return trace->status == RT_CRASHED || trace->status == RT_TIMED_OUT;
 }
 
+/* One that has left its scenario as it was asked for: a bot may be what failed, or the moves of the
+ * bots may have been lost with the process. */
+static inline bool rt_trace_is_open_fault(const rt_trace *trace)
+{
+    return rt_trace_is_fault(trace) && trace->scenario.choosing == RT_AS_RULE_SAYS;
+}
+
 /* Then its scenario has come back with the moves that were made, unless a bot is what failed. */
 static inline bool rt_trace_had_bots(const rt_trace *trace)
 {

@@ -154,22 +154,28 @@ typedef struct {
     bool shares_moves, follows;
 } running;
 
-/* A fault that has left its scenario open may be that of a bot, which the second build may have
- * too.
- */
+/* A process that died has not told whether it had bots. That matters only if the second build has
+ * made choices in that game. */
+static bool may_have_had_bots(const rt_trace *first, const rt_trace *second)
+{
+    return rt_trace_had_bots(first) ||
+           (rt_trace_is_open_fault(first) && second && second->moves.len);
+}
+
+/* In an open fault each build uses its own bots, since the second may have the same fault. */
 static void follow(running *run)
 {
     rt_pool *first = run->pools[0], *second = run->pools[1];
     void *tag;
     const rt_trace *trace = rt_pool_peek(first, 0, &tag);
-    if (!run->follows && trace && rt_trace_had_bots(trace)) {
+    if (!run->follows && trace && may_have_had_bots(trace, rt_pool_peek(second, 0, &tag))) {
         run->follows = true;
         rt_pool_abandon(second);
     }
     while (run->follows && rt_pool_has_room(second) &&
            (trace = rt_pool_peek(first, rt_pool_pending(second), &tag))) {
         rt_scenario scenario = trace->scenario;
-        if (!rt_trace_is_fault(trace) || scenario.choosing == RT_AS_BOTS_DID)
+        if (!rt_trace_is_open_fault(trace))
             scenario.choosing = RT_EVENLY;
         rt_pool_submit(second, &scenario, tag);
     }

@@ -32,11 +32,9 @@ bool rt_pins_keep(rt_pins *pins, const rt_scenario *scenario, rt_error *err)
            fail(err);
 }
 
-/* A fault that has told of no moves may be that of a bot, so its game stays as it was asked for. */
 bool rt_pins_add(rt_pins *pins, const rt_trace *trace, rt_error *err)
 {
-    bool is_open_fault = rt_trace_is_fault(trace) && trace->scenario.choosing == RT_AS_RULE_SAYS;
-    return pins->is_complete || !(rt_trace_had_bots(trace) || is_open_fault) ||
+    return pins->is_complete || !(rt_trace_had_bots(trace) || rt_trace_is_open_fault(trace)) ||
            rt_pins_keep(pins, &trace->scenario, err);
 }
 

@@ -5,6 +5,9 @@
 #include "core/digest.h"
 #include "core/progress.h"
 #include "run/confirm.h"
+#include "search/lost_moves.h"
+
+enum { PLAYED_THROUGH = 1 }; /* a fingerprint; 0 is that of a scenario which was not played */
 
 typedef struct {
     const rt_evidence *evidence;
@@ -13,6 +16,7 @@ typedef struct {
     rt_pool *pool;
     int64_t number;
     rt_arena *arena, scratch;
+    RT_ARRAY(int64_t) lost; /* games in which the old end's process died */
     uint64_t values_digest; /* since --ignore may keep what is measured out of a fingerprint */
     bool has_accepted, has_rejected; /* which of the two it does may be all that a rule tells */
 } observer;
@@ -72,6 +76,15 @@ static void measure(observer *self, const rt_trace *trace)
     }
 }
 
+/* The old end has failed in this game, and its moves are not known, so each revision plays it in
+ * its own way. All that can be compared is whether it fails. */
+static bool has_own_moves(const rt_pins *pins, const rt_trace *trace)
+{
+    return pins && pins->is_complete && !rt_trace_is_fault(trace) &&
+           (rt_trace_had_bots(trace) ||
+            (pins->digest && trace->moves.len && trace->scenario.choosing == RT_AS_RULE_SAYS));
+}
+
 static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     observer *self = context;
@@ -79,11 +92,13 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     const rt_trace *trace = traces[0];
     rt_behaviour_summary *summary = &self->behaviour->summary;
     size_t number = (size_t)trace->scenario.number;
-    uint64_t disregarded = rt_disregarded_cuts(options, trace),
-             fingerprint = rt_compare_fingerprint(options, trace) + disregarded;
+    rt_pins *pins = self->evidence->source->pins;
+    bool is_own = has_own_moves(pins, trace);
+    uint64_t compared = rt_compare_fingerprint(options, trace),
+             fingerprint = is_own ? PLAYED_THROUGH : compared + rt_disregarded_cuts(options, trace);
     (void)tag;
     self->behaviour->fingerprints[number] = fingerprint;
-    self->behaviour->disregarded[number] = disregarded;
+    self->behaviour->disregarded[number] = fingerprint - compared;
     self->behaviour->timed_out[number] = trace->status == RT_TIMED_OUT;
     self->has_accepted |= trace->status == RT_OK;
     self->has_rejected |= trace->status == RT_REJECTED;
@@ -95,10 +110,24 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     summary->is_nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
     measure(self, trace);
     rt_progress("running", trace->scenario.number, self->evidence->source->total);
-    rt_pins *pins = self->evidence->source->pins;
+    if (pins && !pins->is_complete && rt_trace_may_have_lost_moves(trace))
+        *RT_PUSH(self->arena, self->lost.at, self->lost.count) = trace->scenario.number;
     return (!pins || rt_pins_add(pins, trace, err)) &&
-           (!self->fields ||
-            rt_field_writer_add(self->fields, number, fingerprint, options, trace, err));
+           (!self->fields || rt_field_writer_add(self->fields, number, fingerprint, options,
+                                                 is_own ? NULL : trace, err));
+}
+
+/* If every game has died, the first shows whether there are bots. */
+RT_MUST_USE static bool find_lost_moves(observer *self, rt_error *err)
+{
+    rt_runner build = {.pools = {self->pool}};
+    rt_source *source = self->evidence->source;
+    rt_scenario game;
+    for (size_t i = 0; i < self->lost.count && (i == 0 || rt_pool_has_bots(self->pool)); i++)
+        if (!rt_source_get(source, self->lost.at[i], &game, err) ||
+            rt_lost_moves_find(&build, &game, source->pins, err) != RT_WORK_DONE)
+            return false;
+    return true;
 }
 
 /* The first build to be observed is the old end, whose bots make the moves for all. */
@@ -110,12 +139,13 @@ RT_MUST_USE static bool observe_scenarios(observer *self, const rt_engine *engin
                              (rt_task){next_scenario, take_trace, self}, err) == RT_WORK_DONE;
     if (ok && rt_pool_has_printed_nothing(self->pool))
         self->behaviour->summary.has_substance = false;
-    rt_pool_free(self->pool);
     rt_pins *pins = self->evidence->source->pins;
-    if (pins && ok)
-        pins->is_complete = true;
-    else if (pins && !pins->is_complete)
-        rt_pins_free(pins);
+    if (pins && !pins->is_complete) {
+        pins->is_complete = ok = ok && find_lost_moves(self, err);
+        if (!ok)
+            rt_pins_free(pins);
+    }
+    rt_pool_free(self->pool);
     return ok;
 }
 

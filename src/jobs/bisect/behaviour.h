@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     rt_behaviour_summary summary;
     uint64_t *fingerprints;   /* of each scenario or case; 0 for one that does not apply */
-    uint64_t *disregarded;    /* the part of each that rt_disregarded_cuts() gave */
+    uint64_t *disregarded;    /* what each has beyond rt_compare_fingerprint() */
     bool *timed_out;          /* of each */
     const rt_check *check;    /* the verdicts, if golden cases were judged */
     rt_game_value *values;    /* of each scenario, for each measure */

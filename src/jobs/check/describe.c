@@ -51,7 +51,8 @@ static void describe_example(rt_arena *arena, const rt_verdict *verdict, rt_case
         .lost_at = verdict->lost_at,
         .is_only_last_change = verdict->is_only_last_change,
         .position = verdict->position,
-        .game = *scenario};
+        .game = *scenario,
+        .has_bots = verdict->has_bots};
     bool has_forced = scenario->forced.len > sizeof "[]";
     if (entry->property || (has_forced && rt_trace_is_fault(trace)))
         example->forced = rt_json_parse(arena, has_forced ? scenario->forced : RT_STR("[]"));

@@ -29,6 +29,7 @@ typedef struct {
     rt_status_counts statuses;
     rt_coverage_counts coverage;
     RT_ARRAY(rt_scenario) covering; /* the explored games that cover all that was reached */
+    rt_pins pins;                   /* of the games that may be saved and loaded */
     rt_arena scratch;
     rt_buf text;
 } player;
@@ -171,9 +172,11 @@ static bool take_sampled(void *context, const rt_trace *traces[2], void *tag, rt
 {
     player *self = context;
     rt_rule_coverage *coverage = &self->games->coverage;
-    (void)err;
     if (self->has_left)
         return true;
+    if (traces[0]->scenario.index < MOST_RELOADED_GAMES &&
+        !rt_pins_add(&self->pins, traces[0], err))
+        return false;
     rt_status_counts_add(&self->statuses, traces[0]);
     coverage->games++;
     coverage->steps += rt_trace_cost(traces[0]);
@@ -284,6 +287,7 @@ RT_MUST_USE static bool reload_entry(player *self, const rt_entry *entry, rt_rel
             return false;
         if (index < entry->count && (!rt_entry_scenario(self->games->check->corpus, entry, index,
                                                         &self->text, &scenario, err) ||
+                                     !rt_pins_apply(&self->pins, &scenario, err) ||
                                      rt_reload_game(test, &scenario, err) != RT_WORK_DONE))
             return false;
     }
@@ -365,6 +369,7 @@ bool rt_games_play(rt_games *games, rt_error *err)
     for (size_t i = 0; ok && i < corpus->entry_count; i++)
         if (find_tally(games, &corpus->entries[i], NULL))
             ok = play_entry(&self, &corpus->entries[i], explored, err);
+    self.pins.is_complete = self.pins.digest != 0;
     ok = ok && play_example(&self, err);
     for (size_t i = 0; ok && i < games->tallies.count; i++)
         if (kind_of(&games->tallies.at[i]) == RT_SAVE_AND_LOAD)
@@ -375,6 +380,7 @@ bool rt_games_play(rt_games *games, rt_error *err)
     games->coverage.reached = rt_coverage_end(&self.coverage);
     rt_arena_free(&self.scratch);
     rt_buf_free(&self.text);
+    rt_pins_free(&self.pins);
     return ok;
 }
 

@@ -56,6 +56,7 @@ typedef struct {
     bool is_lost;                /* a `finally` could no longer hold after `lost_at` */
     int64_t lost_at;
     bool is_only_last_change;    /* that step last made it false, and no more is known */
+    bool has_bots;               /* the engine that played the example */
     const rt_position *position; /* or NULL */
 } rt_verdict;
 

@@ -110,11 +110,14 @@ static const char *name_faults(const rt_games *games, const rt_property_tally *t
     return rt_words_join(games->check->arena, keys, "; ");
 }
 
-static void set_example(rt_arena *arena, rt_verdict *verdict, const rt_witness *witness)
+static void set_example(const rt_games *games, rt_verdict *verdict, const rt_witness *witness)
 {
+    rt_arena *arena = games->check->arena;
     rt_trace *example = RT_NEW(arena, rt_trace, 1);
     *example = rt_trace_copy(arena, witness->example.traces);
     verdict->example = example;
+    verdict->has_bots = rt_pool_has_bots(games->build.pools[0]) ||
+                        (games->check->example && games->check->example->choosing == RT_EVENLY);
     verdict->entry = witness->entry;
     verdict->is_shrunk = witness->is_shrunk;
     verdict->is_out_of_budget = witness->is_out_of_budget;
@@ -132,7 +135,7 @@ static void give_verdict(const rt_games *games, const rt_property_tally *tally)
     const rt_game_fault *fault = first_fault(games, tally);
     rt_word_verdict(arena, tally);
     if (tally->games_broken)
-        set_example(arena, verdict, &tally->witness);
+        set_example(games, verdict, &tally->witness);
     if (!fault)
         return;
     const rt_trace *trace = fault->witness.example.traces;
@@ -145,7 +148,7 @@ static void give_verdict(const rt_games *games, const rt_property_tally *tally)
         return;
     verdict->status = trace->status == RT_CRASHED ? RT_CASE_CRASHED : RT_CASE_TIMED_OUT;
     verdict->message = rt_str_copy(arena, trace->message).at;
-    set_example(arena, verdict, &fault->witness);
+    set_example(games, verdict, &fault->witness);
 }
 
 /* Where every property over a crash is broken too, no case shows the crash. */

@@ -25,6 +25,7 @@ typedef struct {
     bool is_only_last_change;    /* that step last made it false, and no more is known */
     const rt_position *position; /* or NULL */
     rt_scenario game;            /* to play it again; a stored result lacks it */
+    bool has_bots;               /* its engine has, so it matters whether they play that game */
 } rt_case_example;
 
 /* One case on one engine. */

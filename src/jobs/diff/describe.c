@@ -18,6 +18,14 @@ static const rt_diff_draw *describe_draw(rt_arena *arena, const rt_draw_change *
     return draw;
 }
 
+/* They may have played before this diff began. */
+static bool has_bots(const rt_diff *diff)
+{
+    const rt_pool *old = diff->sides[RT_BEFORE].pool;
+    return (old && rt_pool_has_bots(old)) || diff->source->pins->digest ||
+           (diff->example && diff->example->choosing == RT_EVENLY);
+}
+
 static rt_diff_example describe_example(const rt_diff *diff, const rt_group *group, rt_arena *arena)
 {
     const rt_difference_test test = rt_group_test(diff, group);
@@ -48,7 +56,8 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .draw = describe_draw(arena, &difference->draw),
         .fields = test.options.fields,
         .tolerance = test.options.tolerance,
-        .game = *scenario};
+        .game = *scenario,
+        .has_bots = has_bots(diff)};
     if (group->is_shrunk || (diff->example && !diff->keeps_examples))
         example.key_steps = rt_key_steps(arena, difference->steps[rt_trace_is_fault(traces)],
                                          group->is_out_of_budget);

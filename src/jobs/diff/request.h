@@ -94,7 +94,7 @@ RT_MUST_USE static inline bool rt_diff_scenario(const rt_diff *diff, int64_t num
     if (!diff->example)
         return rt_source_get(diff->source, number, scenario, err);
     *scenario = *diff->example;
-    return true;
+    return !diff->source->pins || rt_pins_apply(diff->source->pins, scenario, err);
 }
 
 #endif

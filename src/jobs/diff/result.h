@@ -49,6 +49,7 @@ typedef struct {
     const rt_value *key_steps;   /* as rt_key_steps(), if it is shrunk; or NULL */
     const rt_position *position; /* or NULL */
     rt_scenario game;            /* to play it again; a stored result lacks it */
+    bool has_bots;               /* the old side has, so it matters whether they play that game */
 } rt_diff_example;
 
 typedef RT_ARRAY(rt_diff_example) rt_diff_examples;

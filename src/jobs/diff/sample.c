@@ -7,6 +7,7 @@
 #include "core/progress.h"
 #include "model/moves.h"
 #include "model/replay.h"
+#include "search/lost_moves.h"
 
 #include <stdlib.h>
 
@@ -25,7 +26,8 @@ typedef struct {
     uint64_t digests[MAX_AHEAD]; /* a ring: those of the stored traces still to be compared */
     int64_t given, taken;
     rt_run_sum read;             /* of the source, if it is a run */
-    RT_ARRAY(int64_t) postponed; /* games that each side has played in its own way, for a measure */
+    RT_ARRAY(int64_t) postponed; /* games that each side has played in its own way */
+    RT_ARRAY(int64_t) lost;      /* those of them in which the old side's process died */
     bool plays_postponed;
     rt_buf scratch;
     rt_arena moves;
@@ -114,6 +116,14 @@ static bool is_to_be_postponed(const sampler *self, const rt_trace *const traces
     return false;
 }
 
+static bool has_lost_moves(const sampler *self, const rt_trace *const traces[2])
+{
+    const rt_pool *old = self->diff->sides[RT_BEFORE].pool;
+    return rt_diff_has_two_engines(self->diff) && !self->diff->source->pins->is_complete &&
+           rt_trace_may_have_lost_moves(traces[RT_BEFORE]) &&
+           (rt_pool_has_bots(old) || rt_trace_had_bots(traces[RT_AFTER]));
+}
+
 static void keep_own_game(sampler *self, const rt_trace *const traces[2])
 {
     rt_sample *sample = self->sample;
@@ -129,7 +139,8 @@ RT_MUST_USE static bool postpone(sampler *self, const rt_trace pair[2], rt_error
     int leader = sides[RT_AFTER].run ? RT_AFTER : RT_BEFORE;
     const rt_trace *game = &pair[leader];
     rt_arena_reset(&self->moves);
-    if (rt_trace_is_fault(&pair[!leader]) && !self->sample->own_fault)
+    if (self->sample->runner.plays_apart && rt_trace_is_fault(&pair[!leader]) &&
+        !self->sample->own_fault)
         self->sample->own_fault = rt_format(
             self->arena, "`%s` %s in %s, with its own bots\n%.*s", sides[!leader].label,
             pair[!leader].status == RT_CRASHED ? "crashed" : "timed out",
@@ -149,15 +160,20 @@ RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2]
     bool logged = pair[RT_BEFORE].scenario.logged || pair[RT_AFTER].scenario.logged;
     for (int side = 0; side < 2; side++) {
         pair[side].scenario = *scenario; /* a run may number its traces otherwise than the source */
-        if (scenario->choosing == RT_AS_RULE_SAYS)
+        if (scenario->choosing == RT_AS_RULE_SAYS && self->diff->sides[side].pool) {
             pair[side].scenario.choosing = traces[side]->scenario.choosing;
+            pair[side].scenario.preferred = traces[side]->scenario.preferred;
+        }
         pair[side].scenario.logged = logged;
         note_fields(self, &pair[side]);
         note_substance(self, &pair[side]);
     }
     if (!self->plays_postponed && !rt_measuring_add(&sample->measuring, pair, err))
         return false;
-    if (is_to_be_postponed(self, traces)) {
+    bool is_lost = has_lost_moves(self, traces);
+    if (is_lost)
+        *RT_PUSH(self->arena, self->lost.at, self->lost.count) = scenario->number;
+    if (is_lost || is_to_be_postponed(self, traces)) {
         keep_own_game(self, traces);
         return postpone(self, pair, err);
     }
@@ -341,6 +357,12 @@ RT_MUST_USE static rt_work_end play_sample(sampler *self, rt_error *err)
     rt_work_end end = rt_runner_play(runner, task, err);
     runner->plays_apart = false;
     pins->is_complete = true;
+    for (size_t i = 0; i < self->lost.count && end == RT_WORK_DONE; i++) {
+        rt_scenario game;
+        end = rt_diff_scenario(self->diff, self->lost.at[i], &game, err)
+                  ? rt_lost_moves_find(runner, &game, pins, err)
+                  : RT_WORK_FAILED;
+    }
     if (end != RT_WORK_DONE || self->postponed.count == 0)
         return end;
     self->plays_postponed = true;

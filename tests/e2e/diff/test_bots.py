@@ -16,6 +16,8 @@ PIG = """
 import os, random, sys
 from ruletrace_kit import serve
 HOLD_AT, BUST, GOAL, BONUS, HOW = 8, 1, 20, 0, "bot"
+FATAL = None
+MERCY = 0
 exec(";".join(sys.argv[1:]))
 calls, games = open("calls", "ab", 0), []
 
@@ -41,7 +43,9 @@ def pig(given, play):
     settled = {"weights": {"weights": [HOLD_AT / 10, 0.2]}, "even": {}}.get(HOW, {"bot": bot})
     for step, _ in enumerate(play.steps):
         if play.choose("move", ["roll", "hold"], **settled) == "hold":
-            scores[turn] += pot + BONUS * (scores[turn] + pot >= GOAL)
+            if FATAL and pot >= FATAL:
+                os._exit(3)
+            scores[turn] += pot + BONUS * (scores[turn] + pot >= GOAL) + MERCY * (pot == 0)
             pot, turn = 0, 1 - turn
         elif (die := play.roll("die", 1, 6)) <= BUST:
             pot, turn = 0, 1 - turn
@@ -116,6 +120,26 @@ def test_a_diff_costs_little_more_than_the_bots_sample(work, jobs):
     assert calls(work) == 0
 
 
+def test_a_game_that_no_bot_would_play_is_repeated_without_it(work):
+    old, new = pig(), pig("MERCY=1")
+    work.write("corpus.json", json.dumps({"rule": "pig", "scenarios": [
+        {"id": "games", "count": 8, "steps": 4, "given": {"turn": {"$int": [0, 1]}}}]}))
+    [group] = diff(work, old, new, status=1)["groups"]
+    calls(work)
+    assert work.json(*shlex.split(group["again"])[1:], status=1)["differing"] == 1
+    assert calls(work) == 0
+    example = "--number", 0, "--example", '{"given": {}, "steps": [["9x", {}]], "seed": "%016x"}' % 1
+    assert diff(work, old, new, *example, status=0)["problems"] == [] and calls(work) > 0
+
+
+def test_saving_and_loading_needs_no_more_of_the_bot(work):
+    write_corpus(work, always=[{"id": "pot", "holds": "pot >= 0"}])
+    work.run("check", "corpus.json", "-e", pig(), "--only", "pot")
+    sample = calls(work)
+    assert "save-and-load" in work.run("check", "corpus.json", "-e", pig()).stdout
+    assert calls(work) <= 1.1 * sample
+
+
 def test_a_saved_case_needs_no_bot(work):
     diff(work, pig(), pig("BONUS=1"), "--save-cases", "cases.yaml", status=1)
     calls(work)
@@ -162,7 +186,8 @@ def test_a_measure_needs_sound_bots_on_both_sides(work, side, way, fault):
     sides = [pig(), pig()]
     sides[side] = how(way)
     [problem] = diff(work, *sides, "--measure", "step", "--within", 100, status=1)["problems"]
-    assert f"a bot of `{how(way)}` {fault}, so the measures may mean nothing" in problem
+    assert f"a bot of `{how(way)}` {fault}, so the measures may mean nothing" in (
+        problem["message"])
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -177,6 +202,15 @@ def test_a_bot_that_crashes_is_a_crash_and_not_chance(work, way):
     write_corpus(work, count=6)
     result = diff(work, how(way), how(way), "-j", 1, status=1)
     assert result["problems"] == [] and result["groups"] + result["shared_faults"]
+
+
+def test_the_moves_that_a_dying_process_loses_are_found_again(work):
+    write_corpus(work, count=5)
+    flags = "--effort", 0.01, "-j", 1
+    same = diff(work, pig("FATAL=12"), pig("FATAL=12", "HOLD_AT=2"), *flags, status=1)
+    assert same["problems"] == same["groups"] == [] and same["shared_faults"]
+    mended = diff(work, pig("FATAL=12"), pig("HOLD_AT=2"), *flags, status=1)
+    assert mended["problems"] == [] and len(mended["groups"]) == 1
 
 
 def first_wins(steps, chance_to_roll):
@@ -224,20 +258,33 @@ def test_exploring_starts_from_the_bots_games(work):
     work.run("check", "corpus.json", "-e", f"{engine} 'HOW=\"even\"'", "--only", "end", status=1)
 
 
-@pytest.mark.parametrize("flags, blamed", [
-    ([], ["bonus"]), (["--measure", "step", "--within", 1], ["timid bot"])])
-def test_bisect_blames_a_bot_only_for_a_measure(work, flags, blamed):
+def history_of(work, code, games, edits):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
-    code = PIG.replace('open("calls"', 'open(os.devnull')
+    code = code.replace('open("calls"', 'open(os.devnull')
     history = History(work, files={"pig.py": code, "ruletrace_kit.py": kit})
-    work.write("corpus.yaml", "{rule: pig, scenarios: [{id: games, count: 300, steps: 100}]}")
+    work.write("corpus.yaml",
+               f"{{rule: pig, scenarios: [{{id: games, count: {games}, steps: 100}}]}}")
     history.commit("start")
-    for subject, old, new in [("timid bot", "= 8, 1, 20, 0", "= 2, 1, 20, 0"),
-                              ("bonus", "= 2, 1, 20, 0", "= 2, 1, 20, 1")]:
+    for subject, old, new in edits:
         history.idle(2)
         code = code.replace(old, new)
         history.commit(subject, files={"pig.py": code})
     history.idle(2)
+    return history
+
+
+def test_bisect_blames_no_bot_that_merely_avoids_a_crash(work):
+    history = history_of(work, PIG.replace("FATAL = None", "FATAL = 12"), 3,
+                         [("timid bot", "= 8, 1", "= 2, 1"), ("mend", "FATAL = 12", "FATAL = 0")])
+    result = history.bisect("start", "--effort", 0.01, toy=("-e", f"{PYTHON} -S pig.py"))
+    assert history.blamed(result) == ["mend"]
+
+
+@pytest.mark.parametrize("flags, blamed", [
+    ([], ["bonus"]), (["--measure", "step", "--within", 1], ["timid bot"])])
+def test_bisect_blames_a_bot_only_for_a_measure(work, flags, blamed):
+    history = history_of(work, PIG, 300, [("timid bot", "= 8, 1, 20, 0", "= 2, 1, 20, 0"),
+                                          ("bonus", "= 2, 1, 20, 0", "= 2, 1, 20, 1")])
     for _ in range(2):  # the second time, with what was remembered
         result = history.bisect("start", *flags, toy=("-e", f"{PYTHON} -S -B pig.py"))
         assert history.blamed(result) == blamed
