@@ -38,6 +38,7 @@ typedef enum { EXPLORING, PROBING, SAMPLING, ENDING } phase;
 typedef struct {
     rt_tree_path path;
     uint64_t seed, fingerprint;
+    rt_str all_moves;
 } sampled_leaf;
 
 typedef struct open_scenario {
@@ -147,7 +148,9 @@ static void keep_leaf(enumerator *self, open_scenario *s, rt_tree_path path, con
     rt_trace trace = *leaf->trace;
     if (trace.scenario.is_brief)
         rt_steps_pack(leaf->steps, &trace, &self->scratch, &self->text);
-    *kept = (sampled_leaf){path, trace.scenario.seed, rt_leaf_fingerprint(&trace)};
+    *kept = (sampled_leaf){path, trace.scenario.seed, rt_leaf_fingerprint(&trace),
+                           trace.bots.len ? rt_str_copy(&s->arena, trace.scenario.preferred)
+                                          : (rt_str){0}};
 }
 
 static rt_tree_growth grow(enumerator *self, rt_tree *tree, rt_tree_path *path, const rt_leaf *leaf,
@@ -227,7 +230,10 @@ static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *tra
     bool is_first = !path.fork;
     rt_tree_growth growth = grow(self, &s->tree, &path, &leaf, s->budget);
     if (growth == RT_TREE_UNSTABLE) {
-        s->result.unstable = "after the same draws, it went on to roll something else";
+        s->result.unstable = rt_pool_has_bots(self->pool)
+                                 ? "after the same draws, it went on to roll something else; if a "
+                                   "bot chose otherwise, `ruletrace doctor` says so"
+                                 : "after the same draws, it went on to roll something else";
         enter(s, ENDING, 0);
         return;
     }
@@ -334,9 +340,10 @@ static void plan_rechecks(enumerator *self, const open_scenario *s)
         self->text.len = self->preferred.len = 0;
         rt_tree_write_forced(&s->tree, s->kept[i].path, true, &self->text);
         rt_tree_write_preferred(s->kept[i].path, &self->preferred);
-        plan->leaves[i] = (rt_kept_leaf){rt_str_copy(&self->arena, rt_buf_str(&self->text)),
-                                         rt_str_copy(&self->arena, rt_buf_str(&self->preferred)),
-                                         s->kept[i].seed, s->kept[i].fingerprint};
+        plan->leaves[i] =
+            (rt_kept_leaf){rt_str_copy(&self->arena, rt_buf_str(&self->text)),
+                           rt_str_copy(&self->arena, rt_buf_str(&self->preferred)), s->kept[i].seed,
+                           s->kept[i].fingerprint, rt_str_copy(&self->arena, s->kept[i].all_moves)};
     }
 }
 
@@ -346,7 +353,7 @@ static void keep_crash(enumerator *self, const open_scenario *s)
     rt_kept_leaf *leaf = RT_NEW(&self->arena, rt_kept_leaf, 1);
     *leaf = (rt_kept_leaf){rt_str_copy(&self->arena, crash->scenario.forced),
                            rt_str_copy(&self->arena, crash->scenario.preferred),
-                           crash->scenario.seed, rt_leaf_fingerprint(crash)};
+                           crash->scenario.seed, .fingerprint = rt_leaf_fingerprint(crash)};
     self->rechecks[s->index] = (rt_kept_leaves){.leaves = leaf, .count = 1, .has_crashed = true};
 }
 

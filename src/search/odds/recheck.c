@@ -33,6 +33,12 @@ uint64_t rt_leaf_fingerprint(const rt_trace *trace)
     return rt_compare_fingerprint(&by_branch, trace);
 }
 
+/* Every other run of a bot's game is without it, to catch one that changes the game. */
+static bool is_without_bots(const rt_kept_leaves *kept, int64_t run)
+{
+    return run % 2 == 0 && kept->leaves[(size_t)run % kept->count].all_moves.len;
+}
+
 static rt_observation observation_of(rechecking *self, size_t index, int64_t run)
 {
     const rt_enumeration *enumeration = self->enumeration;
@@ -46,7 +52,7 @@ static rt_observation observation_of(rechecking *self, size_t index, int64_t run
     const rt_kept_leaf *leaf = &kept->leaves[(size_t)run % kept->count];
     rt_observation observation = {self->scenario, .fingerprint = leaf->fingerprint};
     observation.scenario.forced = leaf->forced;
-    observation.scenario.preferred = leaf->preferred;
+    observation.scenario.preferred = is_without_bots(kept, run) ? leaf->all_moves : leaf->preferred;
     observation.scenario.seed = kept->takes_any_seed ? rt_dice_mix((uint64_t)run + 1) : leaf->seed;
     return observation;
 }
@@ -63,8 +69,11 @@ static rt_feed get_leaf(void *context, int64_t place, rt_observation *observatio
     return RT_FEED_SCENARIO;
 }
 
-static const char *describe_mismatch(const rt_kept_leaves *kept, const rt_trace *again)
+static const char *describe_mismatch(const rt_kept_leaves *kept, int64_t run, const rt_trace *again)
 {
+    if (is_without_bots(kept, run))
+        return "the same moves gave another result with no bot; a bot changes the game, or the "
+               "rules have a source of chance or state besides their dice";
     if (!kept->takes_any_seed)
         return "the same seed gave another result when it was run again";
     if (again->cuts.len)
@@ -92,7 +101,8 @@ static rt_mismatch_verdict overturn(void *context, int64_t place, const rt_trace
     rechecking *self = context;
     size_t index = (size_t)(place / self->places);
     rt_kept_leaves *kept = &self->kept[index];
-    rt_enumerated result = {.unstable = describe_mismatch(kept, again)};
+    rt_enumerated result = {
+        .unstable = describe_mismatch(kept, self->first_run + place % self->places, again)};
     (void)err;
     if (kept->is_overturned)
         return RT_MISMATCH_EXCUSED;

@@ -9,6 +9,7 @@
 typedef struct {
     rt_str forced, preferred;
     uint64_t seed, fingerprint;
+    rt_str all_moves; /* if bots made some: a `preferred` with which it needs none */
 } rt_kept_leaf;
 
 /* What is to be run again of one scenario. A zeroed one has nothing. */

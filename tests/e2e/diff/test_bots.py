@@ -247,6 +247,12 @@ def test_a_bot_that_goes_by_more_than_the_state_gets_no_exact_odds(work):
     assert "a bot goes by something that the state lacks" in done.stderr
 
 
+def test_a_bot_that_changes_the_game_gets_no_exact_odds(work):
+    done = work.run("odds", "pig", "-e", how("meddles"), "--given", "{pot: 5}", "--of", "pot",
+                    status=1)
+    assert "a bot changes the game" in done.stderr
+
+
 def test_a_bot_that_rolls_is_sampled(work):
     assert "a bot rolls dice of its own" in json.dumps(odds(work, "rolls", 12))
 
