@@ -130,18 +130,20 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups, bool has_unt
                                      RT_COMPARING_OPTIONS, &rt_patch_option, &rt_effort_option,
                                      &rt_db_option, &rt_isolate_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
+    bool explores = rt_arg_given(&cli->args, &rt_explore_option);
     for (size_t i = 0; i < groups.count; i++) {
         const rt_diff_example *example = &groups.at[i].example;
         const char *spelt = rt_example_option_text(cli->arena, example);
         /* An explored game that is too long to spell out is found again by the same search. */
         const char *which =
-            example->explored && !spelt[0]
+            example->explored && !spelt[0] && explores
                 ? rt_option_repeat(cli->arena, &rt_explore_option,
                                    rt_arg_text(&cli->args, &rt_explore_option, ""))
                 : rt_format(cli->arena, "%s --number %" PRId64, spelt, example->number);
-        /* One scenario alone would have the budget to try all its rolls, and might pass. An
-         * aimed game, too, is found again only by the whole search. */
-        if ((has_untried_cuts && groups.at[i].counts_cuts) || (example->aimed && !spelt[0]))
+        /* One scenario alone would have the budget to try all its rolls, and might pass. A game
+         * that was aimed, or that left the bots' moves, is found again only by the whole search. */
+        if ((has_untried_cuts && groups.at[i].counts_cuts) ||
+            ((example->aimed || (example->explored && !explores)) && !spelt[0]))
             which = "";
         groups.at[i].again = rt_format(cli->arena, "%s%s%s%s", command.start,
                                        repeat_measure(cli, &groups.at[i]), which, command.end);

@@ -298,7 +298,13 @@ RT_MUST_USE static bool repeat_scenarios(repeater *self, const rt_engine *engine
     if (flaky.again)
         self->mismatch = rt_scenario_name(&self->arena, &flaky.again->scenario);
     if (flaky.again && rt_flaky_is_by_bot(&flaky))
-        self->by_bot = rt_flaky_text(&self->arena, &flaky);
+        self->by_bot = rt_format(&self->arena, "%s, so %s comes out otherwise without it",
+                                 rt_flaky_headline(&self->arena, &flaky, "it"), self->mismatch);
+    else if (flaky.again && rt_trace_had_bots(flaky.again))
+        self->by_bot = rt_format(&self->arena,
+                                 "its bots played %s otherwise in a fresh process, and `ruletrace "
+                                 "doctor` tells whether they or the rules vary",
+                                 self->mismatch);
     rt_pool_free(pool);
     return ok;
 }

@@ -49,7 +49,7 @@ RT_MUST_USE static rt_bisect_end repeat_on(const rt_bisect_oracle *oracle,
                  rt_builder_name(builder, revision), cause,
                  rt_engine_starts_often(engine)
                      ? ""
-                     : "\nif state leaks from one scenario into the next, use --isolate");
+                     : "; if state leaks from one scenario into the next, use --isolate");
     return end;
 }
 

@@ -9,6 +9,7 @@
 #include "jobs/diff/explain.h"
 #include "jobs/diff/explore.h"
 #include "jobs/diff/odds.h"
+#include "jobs/diff/other_moves.h"
 #include "jobs/diff/probes.h"
 #include "jobs/diff/save.h"
 #include "os/interrupt.h"
@@ -18,6 +19,7 @@
 
 /* Each phase gets one in so many of the steps that are left. */
 enum {
+    SHARE_FOR_OTHER_MOVES = 5,
     SHARE_FOR_PROBES = 3,
     SHARE_FOR_PARTED_PROBES = 4,
     SHARE_FOR_CUTS = 2,
@@ -173,6 +175,18 @@ RT_MUST_USE static bool find_causes(rt_diff_pass *self)
     return !self->tally.tracker ||
            end_phase(self, "finding causes",
                      rt_find_causes(&self->tally, &self->undoer, &self->extra, self->err));
+}
+
+RT_MUST_USE static bool try_other_moves(rt_diff_pass *self)
+{
+    if (!rt_other_moves_apply(self->diff))
+        return true;
+    rt_runner share = take_share(self, SHARE_FOR_OTHER_MOVES);
+    rt_work_end end =
+        rt_other_moves_compare(self->diff, &self->tally, &self->sample, &share, self->err);
+    if (rt_runner_has_given_up(&share))
+        rt_pass_note_cut_short(self, EXPLORING, rt_runner_fault_words(&share));
+    return end_phase(self, EXPLORING, end);
 }
 
 RT_MUST_USE static bool search_boundaries(rt_diff_pass *self)
@@ -428,8 +442,8 @@ void rt_pass_end(rt_diff_pass *self)
  * shorter games that it finds. */
 RT_MUST_USE static bool search(rt_diff_pass *self)
 {
-    return aim(self) && search_boundaries(self) && explore(self) && play_earlier_examples(self) &&
-           resume_parted(self);
+    return try_other_moves(self) && aim(self) && search_boundaries(self) && explore(self) &&
+           play_earlier_examples(self) && resume_parted(self);
 }
 
 /* Behind other changes there is no verdict to guard: the first pass has failed already. */

@@ -120,15 +120,16 @@ def test_a_diff_costs_little_more_than_the_bots_sample(work, jobs):
     assert calls(work) == 0
 
 
-def test_a_game_that_no_bot_would_play_is_repeated_without_it(work):
+@pytest.mark.parametrize("given", [{}, {"turn": {"$int": [0, 1]}}])
+def test_a_move_that_no_bot_makes_is_compared_and_repeated_without_it(work, given):
     old, new = pig(), pig("MERCY=1")
     work.write("corpus.json", json.dumps({"rule": "pig", "scenarios": [
-        {"id": "games", "count": 8, "steps": 4, "given": {"turn": {"$int": [0, 1]}}}]}))
+        {"id": "games", "count": 8, "steps": 4, "given": given}]}))
     [group] = diff(work, old, new, status=1)["groups"]
     calls(work)
     assert work.json(*shlex.split(group["again"])[1:], status=1)["differing"] == 1
     assert calls(work) == 0
-    example = "--number", 0, "--example", '{"given": {}, "steps": [["9x", {}]], "seed": "%016x"}' % 1
+    example = "--number", 0, "--example", '{"given": {}, "steps": [["9x", {}]]}'
     assert diff(work, old, new, *example, status=0)["problems"] == [] and calls(work) > 0
 
 
