@@ -68,7 +68,8 @@ def test_demo(work):
                           capture_output=True, encoding="utf-8", timeout=900)
     assert demo.returncode == 0, demo.stdout + demo.stderr
     assert len(demo.stdout.splitlines()) <= 64
-    for part in ("ok: 500 scenarios agree", "attackers >= 10", "{attackers: 10, defenders: 1}",
+    for part in ("ok: 500 scenarios agree", "prior(attackers) >= 10",
+                 "{attackers: 10, defenders: 1}",
                  "in 1 group", "43.2%  ####"):
         assert part in demo.stdout
     assert "<svg" in (work.folder / "build/demo/odds.html").read_text()
