@@ -14,8 +14,8 @@ enum {
 
 /* Each is a factor by which one figure must beat another, so that it is not by chance. */
 static const double SLIGHTLY_MORE = 1.03, MORE = 1.12, FAR_MORE = 1.5;
-static const double FOR_SAME_OPTIONS =
-    4; /* columns, that it is worth if a player is offered the same again */
+/* What it is worth, in columns, if a player is offered the same again. */
+static const double FOR_SAME_OPTIONS = 4;
 
 /* With no move, how often the choice was asked. */
 static size_t *offers_of(rt_turns *self, rt_str name, const rt_value *move)
@@ -159,7 +159,7 @@ static size_t find_round(rt_shortener *search, rt_turns *self)
 static double regularity(rt_shortener *search, rt_turns *self, size_t round, bool ends_turn)
 {
     size_t width = 2 * search->columns.count;
-    double *counts = RT_NEW(&search->scratch, double, round *width), sum = 0;
+    double *counts = RT_NEW(&search->scratch, double, width *round), sum = 0;
     double steps[LONGEST_ROUND] = {0}, last_offered[LONGEST_ROUND] = {0};
     for (size_t step = 0, slot = 0; step + 1 < search->best.steps.count; step++) {
         const rt_step *played = &search->best.steps.at[step];
