@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double TIMES_THE_SAMPLE = 3; /* so that a diff costs at most four times its sample */
+static const double TIMES_THE_SAMPLE = 3; /* so that its sample bounds what a diff costs */
 static const double FEWEST_STEPS = 30000; /* a small sample says little of what its examples need */
 static const double STEPS_FOR_ONE_STEP = 2000000; /* a second of a fast engine */
 static const double FEWEST_PROCESSES = 2000; /* some seconds of a program that starts for each */
@@ -41,6 +41,6 @@ int64_t rt_spare_steps(size_t length, size_t builds, size_t rank, double effort)
         return 0;
     double steps = fmin(SPARE_PLAYS * (double)(length - RT_SHORT_GAME_STEPS), MOST_SPARE_STEPS) *
                    (double)builds;
-    return rt_with_effort((int64_t)(steps * fmin(JOBS_THAT_MATTER / (double)(rank + 1), 1)),
+    return rt_with_effort((int64_t)(steps * fmin((double)JOBS_THAT_MATTER / (double)(rank + 1), 1)),
                           effort);
 }

@@ -84,8 +84,8 @@ static void draw_chart(rt_page *page, rt_str name, const series *line, size_t po
         line->is_flag ? (rt_contrast){"false", "true"}
                       : rt_plot_ends(page->arena, (rt_plot_range){.least = lo, .most = hi});
     size_t letters = RT_MAX(RT_MAX(strlen(ends.first), strlen(ends.second)), MARGIN_LETTERS);
-    double more = LETTER_WIDTH * (double)(letters - MARGIN_LETTERS);
-    rt_page_put(page, "<figure style='width:%fpx'><figcaption><code>", WIDTH + more);
+    double more = (double)LETTER_WIDTH * (double)(letters - MARGIN_LETTERS);
+    rt_page_put(page, "<figure style='width:%fpx'><figcaption><code>", (double)WIDTH + more);
     rt_page_name(page, name);
     rt_page_put(page,
                 "</code></figcaption><svg "
@@ -93,8 +93,8 @@ static void draw_chart(rt_page *page, rt_str name, const series *line, size_t po
                 "<path class=cursor d='M44 4V76'/><path class=axis d='M44 8H252M44 72H252'/>"
                 "<text x=38 y=12 text-anchor=end>%s</text><text x=38 y=76 text-anchor=end>%s</text>"
                 "<text x=44 y=90>step %d</text><text x=252 y=90 text-anchor=end>%d</text>",
-                -more, WIDTH + more, name, rt_format(page->arena, "%zu", steps - 1), ends.second,
-                ends.first, (int64_t)first_step, (int64_t)(first_step + steps) - 1);
+                -more, (double)WIDTH + more, name, rt_format(page->arena, "%zu", steps - 1),
+                ends.second, ends.first, (int64_t)first_step, (int64_t)(first_step + steps) - 1);
     draw_line(page, line->values[0], points, "old", lo, hi);
     draw_line(page, line->values[1], points, "new", lo, hi);
     rt_page_put(page, "</svg></figure>");

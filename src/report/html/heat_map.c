@@ -70,7 +70,8 @@ static labelling labelling_of(rt_plot_axis axis)
 {
     if (!is_scale(axis))
         return (labelling){0, 1};
-    double ticks = fmin(fmax(RT_PLOT_LETTERS / (1.0 + (double)longest_label(axis)), 1), MOST_TICKS);
+    double ticks =
+        fmin(fmax((double)RT_PLOT_LETTERS / (1.0 + (double)longest_label(axis)), 1), MOST_TICKS);
     double stride = rt_plot_round_up((double)axis.values->count / ticks);
     double first = rt_value_real(axis.values->items[0]);
     double offset = round(fmod(-first / (rt_value_real(axis.values->items[1]) - first), stride));

@@ -55,7 +55,7 @@ static void lay_out_numbers(figure *self)
         self->gap = fmin(self->gap, self->order[i].number - self->order[i - 1].number);
     self->across = rt_plot_scale_over(range, false);
     bool is_dense =
-        (range.most - range.least) / self->gap <= PLACES_PER_COLUMN * (double)self->count;
+        (range.most - range.least) / self->gap <= (double)(PLACES_PER_COLUMN * self->count);
     self->kind = !self->plot->wants_bars                     ? CURVES
                  : is_dense && self->count >= FEWEST_COLUMNS ? COLUMNS
                                                              : ROWS;

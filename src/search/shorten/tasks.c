@@ -58,15 +58,16 @@ static void leave_out_some(rt_shortener *search, rt_tasks tasks, size_t opening)
 {
     size_t end = tasks.count - 1, pick = opening + rt_any_below(search, end - opening);
     const rt_move_task sample = tasks.at[pick];
-    enum { BY_VERB, ANY_MOVE, BY_KIND } likeness = RT_MIN(rt_any_below(search, 4), BY_KIND);
+    size_t likeness =
+        rt_any_below(search, 4); /* by the verb, none, or twice as often by the kind */
     bool is_by_player = rt_any_below(search, 4);
     size_t from = rt_any_below(search, 2) ? pick : opening;
     if (rt_any_below(search, 3) == 0)
         end = pick + rt_any_size(search, end - pick);
     for (rt_move_task *task = tasks.at + from; task < tasks.at + end; task++)
         task->is_left_out |= (!is_by_player || task->player == sample.player) &&
-                             (likeness != BY_VERB || task->verb == sample.verb) &&
-                             (likeness != BY_KIND || task->kind == sample.kind);
+                             (likeness != 0 || task->verb == sample.verb) &&
+                             (likeness < 2 || task->kind == sample.kind);
 }
 
 typedef struct {

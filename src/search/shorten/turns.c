@@ -221,7 +221,7 @@ static void guess_rounds(rt_shortener *search, rt_turns *self)
     add_guesses(self, &all, best, WINS_FOR_FIT);
     add_guesses(self, &all, shortest > 1 ? shortest : best, WINS_FOR_FIT);
     if (idle > 1 && fit_of(&all, idle) * SLIGHTLY_MORE > fit_of(&all, best))
-        add_guesses(self, &all, idle, WINS_FOR_FIT / (double)idle);
+        add_guesses(self, &all, idle, (double)WINS_FOR_FIT / (double)idle);
     else if (best == 1)
         add_guesses(self, &all, idle, WINS_FOR_FIT);
 }

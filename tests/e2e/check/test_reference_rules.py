@@ -72,5 +72,5 @@ def test_demo(work):
                  "{attackers: 10, defenders: 1}",
                  "in 1 group", "43.2%  ####"):
         assert part in demo.stdout
-    assert "<svg" in (work.folder / "build/demo/odds.html").read_text()
+    assert "<figure class=plot>" in (work.folder / "build/demo/odds.html").read_text()
     assert "shrunk from" in (work.folder / "build/demo/diff.html").read_text()

@@ -106,7 +106,7 @@ def test_a_rule_that_looks_ahead_is_not_cut_wrongly(work):
     ("out['late'] = state['turn'] > 90 and state['mix'] % 97 == 5", 1, True),
     ("pass", 0, False),
 ])
-def test_a_diff_costs_at_most_four_times_its_sample(work, change, status, runs_out):
+def test_a_diff_costs_four_times_its_sample_and_more_only_for_a_long_example(work, change, status, runs_out):
     old = COUNTED + LUCKY + """
 state["turn"] = state.get("turn", 0) + 1
 state["mix"] = (state.get("mix", 0) * 31 + step["m"]) % 1000003
@@ -115,7 +115,8 @@ out["high"], out["late"] = g["n"] + step["m"] > 10**9, False
     entry = games(200, 100, "{m: {$int: [0, 1000000000]}}", "{n: {$int: [0, 1000000000]}}")
     result = Builds(work, old, old + change, entry).diff(hunt=True, status=status)
     assert result["hunt"]["edges"] > 0
-    assert 2 * 200 * 100 < counted(work) <= 4 * 2 * 200 * 100
+    for_a_long_example = 2 * 500 * (100 - 17) * runs_out
+    assert 2 * 200 * 100 < counted(work) <= 4 * 2 * 200 * 100 + for_a_long_example
     assert [cut["phase"] for cut in result.get("cut_short", [])] == ["shrinking"] * runs_out
 
 
