@@ -118,9 +118,9 @@ bool rt_drop_turns(rt_dropper *self)
     size_t turns = rt_any_size(search, RT_MIN(length / round - 2, most));
     rt_script script = rt_open_script(search, &search->scratch, length - turns * round);
     for (size_t slot = 0; slot < round; slot++) {
-        own_steps own = {0};
+        own_steps own = {RT_NEW(&search->scratch, size_t, length / round + 1), 0};
         for (size_t step = slot; step < length; step += round)
-            *RT_PUSH(&search->scratch, own.at, own.count) = step;
+            own.at[own.count++] = step;
         for (size_t left = turns, size; left > 0; left -= size) {
             size = 1 + rt_any_below(search, left);
             drop_own_run(self, &own, size);
