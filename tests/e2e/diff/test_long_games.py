@@ -106,7 +106,7 @@ def test_a_rule_that_looks_ahead_is_not_cut_wrongly(work):
     ("out['late'] = state['turn'] > 90 and state['mix'] % 97 == 5", 1, True),
     ("pass", 0, False),
 ])
-def test_a_diff_costs_four_times_its_sample_and_more_only_for_a_long_example(work, change, status, runs_out):
+def test_its_sample_and_its_example_bound_what_a_diff_costs(work, change, status, runs_out):
     old = COUNTED + LUCKY + """
 state["turn"] = state.get("turn", 0) + 1
 state["mix"] = (state.get("mix", 0) * 31 + step["m"]) % 1000003
