@@ -5,11 +5,12 @@
 #include <math.h>
 
 enum {
-    LONGEST_ROUND = 12,
+    LONGEST_ROUND = 16,
     IDLE_STEPS = 4 * LONGEST_ROUND, /* in which a round is looked for */
     ONE_IN_OFFERED = 6,             /* steps at least, for an idle move: a round may have phases */
     FEWEST_OFFERS = 3,
-    WINS_FOR_FIT = 3, /* the tries that it is worth, if the example fits a guess */
+    MOST_STEPS_FOR_PLAYERS = 4, /* in a round that has one turn for each */
+    WINS_FOR_FIT = 3,           /* the tries that it is worth, if the example fits a guess */
 };
 
 /* Each is a factor by which one figure must beat another, so that it is not by chance. */
@@ -46,7 +47,7 @@ const rt_member *rt_awaited_move(rt_turns *self, const rt_step *step)
         if (rt_length(options) > 1 &&
             (offers * ONE_IN_OFFERED < *offers_of(self, move->key, NULL) ||
              offers < FEWEST_OFFERS ||
-             MORE * (double)offers <
+             FAR_MORE * (double)offers <
                  (double)*offers_of(self, move->key, most_offered(self, move->key, options))))
             return move;
     }
@@ -224,6 +225,14 @@ static void guess_rounds(rt_shortener *search, rt_turns *self)
         add_guesses(self, &all, idle, (double)WINS_FOR_FIT / (double)idle);
     else if (best == 1)
         add_guesses(self, &all, idle, WINS_FOR_FIT);
+
+    /* A long round may be a cycle of seasons, in which a player moves several times. So a move is
+     * also tried at whichever step offers it first. */
+    if (best > MOST_STEPS_FOR_PLAYERS || best == 1) {
+        self->guesses[self->guess_count].round = 1;
+        self->guesses[self->guess_count].ends_turn = true;
+        self->record.wins[self->guess_count++] = WINS_FOR_FIT;
+    }
 }
 
 void rt_turns_guess(rt_turns *self, rt_shortener *search)
