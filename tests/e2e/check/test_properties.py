@@ -65,7 +65,10 @@ def test_a_broken_property_has_a_shrunk_example_that_repeats(work, options):
     if not options:
         assert example["given"]["hp"] == 20 and example["steps"] == [{"move": "strike"}] * 4
         assert len(example["forced"]) == 8
-    assert work.json(*shlex.split(case["again"])[1:], status=1)["cases"] == [case]
+    [again] = work.json(*shlex.split(case["again"])[1:], status=1)["cases"]
+    assert again["failure"] == case["failure"] and "the game of --example" in again["message"]
+    assert len(again["example"]["steps"]) <= len(example["steps"])  # it goes on shrinking
+    assert options or again["example"] == example
 
 
 @pytest.mark.slow
