@@ -33,6 +33,8 @@ def test_the_search_is_the_same_whatever_the_jobs_and_its_example_is_shrunk(work
     assert one == three
     [case] = one["cases"]
     assert case["example"]["forced"] == [[step, "spin", 0, 0] for step in range(4)]
+    case["message"] = case["message"].replace("an explored game of jackpot/games",
+                                              "the game of --example")
     assert work.json(*shlex.split(case["again"])[1:], status=1)["cases"] == [case]
 
 

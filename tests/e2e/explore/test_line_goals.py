@@ -70,6 +70,8 @@ def test_the_search_depends_neither_on_the_jobs_nor_on_the_other_cases(work):
     assert one == four
     [case] = [case for case in one["cases"] if case["status"] == "failed"]
     again = work.json(*shlex.split(case["again"])[1:], status=1)
+    case["message"] = case["message"].replace("an explored game of r/games",
+                                              "the game of --example")
     assert (again["cases"], again["coverage"]) == ([case], one["coverage"])
 
 
