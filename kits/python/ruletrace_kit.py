@@ -37,7 +37,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from fractions import Fraction
 from itertools import accumulate
 from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any, BinaryIO, Literal, TypeVar, Union
+from typing import Any, BinaryIO, Literal, TypeVar, Union, cast
 
 if "RULETRACE_WATCH" in os.environ:  # no other process pays for these
     import ast
@@ -1304,14 +1304,30 @@ def _answer(request: Mapping[str, Any], rules: Mapping[str, Rule]) -> bytes:
     return b'\x1e{"id":%d,%b}\n' % (request["id"], fields)
 
 
+def _connect(address: str, token: str) -> tuple[BinaryIO, BinaryIO]:
+    import socket  # no other process pays for it
+
+    host, _, port = address.rpartition(":")
+    try:
+        connection = socket.create_connection((host, int(port)), timeout=None)
+    except (OSError, ValueError) as error:
+        sys.exit(f"cannot connect to ruletrace at {address}: {error}")
+    with connection:  # which stays open as long as its streams do
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.sendall(token.encode() + b"\n")
+        return (cast(BinaryIO, connection.makefile("rb", buffering=0)),
+                cast(BinaryIO, connection.makefile("wb", buffering=_BUFFER_BYTES)))
+
+
 def _take_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Keeps standard input and output for the protocol.
+    """Keeps standard input and output for the protocol, or a socket if ruletrace listens on one.
 
     The game, its C libraries and its child processes are left with an empty input, and with an
     output that leads to the log.
     """
-    requests = open(os.dup(0), "rb", buffering=0)
-    replies = open(os.dup(1), "wb", buffering=_BUFFER_BYTES)
+    address, token = os.environ.pop("RULETRACE_CONNECT", ""), os.environ.pop("RULETRACE_TOKEN", "")
+    requests, replies = _connect(address, token) if address else (
+        open(os.dup(0), "rb", buffering=0), open(os.dup(1), "wb", buffering=_BUFFER_BYTES))
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import subprocess
 from fractions import Fraction
 
@@ -358,6 +359,27 @@ def test_outside_a_scenario_every_process_draws_the_same(language, command):
     [value] = {subprocess.check_output(command, shell=True, cwd=ROOT / "kits" / language,
                                        env=ENVIRONMENT) for _ in range(2)}
     assert 0 < float(value) < 1
+
+
+# ---- A socket ----
+
+def test_python_connects_when_it_is_told_where(work):
+    command = adapter(work, "python", python="""
+        print("to the log")
+        return {"left": [*os.environ.keys() & {"RULETRACE_CONNECT", "RULETRACE_TOKEN"}]}
+    """)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        told = {"RULETRACE_CONNECT": "%s:%d" % server.getsockname(), "RULETRACE_TOKEN": "secret"}
+        engine = subprocess.Popen(command, shell=True, cwd=work.folder, env=ENVIRONMENT | told,
+                                  stderr=subprocess.PIPE)
+        server.settimeout(300)
+        with server.accept()[0] as connection:
+            connection.sendall(request().encode() + b"\n")
+            connection.shutdown(socket.SHUT_WR)
+            token, greeting, reply = connection.makefile("rb").read().split(b"\x1e")
+    assert (engine.communicate()[1], engine.returncode) == (b"to the log\n", 0)
+    assert (token, json.loads(greeting)["name"]) == (b"secret\n", "game")
+    assert outcomes(json.loads(reply))[0] == [{"left": []}]
 
 
 # ---- The page ----
