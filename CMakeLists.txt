@@ -131,7 +131,8 @@ target_include_directories(harness PUBLIC src)
 target_include_directories(harness SYSTEM PRIVATE ${YAML_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   ${GMP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(harness PUBLIC SQLite3::SQLite3 ${YAML_LIBRARY} ${GMP_LIBRARY}
-  ${CSV_LIBRARY} $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> Threads::Threads m)
+  ${CSV_LIBRARY} $<TARGET_NAME_IF_EXISTS:Iconv::Iconv> Threads::Threads m
+  "$<$<BOOL:${WIN32}>:ws2_32;bcrypt>")
 
 # The build tree is laid out like an installation, so the program finds its files in either.
 add_executable(ruletrace src/main.c)

@@ -4,12 +4,69 @@
 
 enum { MESSAGE_START = 0x1e };
 
+static const char tcp_prefix[] = "tcp:";
+
+/* The variables are unset for any other engine, since we may ourselves run under a `tcp:` one. */
+RT_MUST_USE static bool prepare(rt_channel *channel, rt_command *command, rt_arena *arena,
+                                rt_error *err)
+{
+    const rt_words given = command->environment;
+    command->environment = (rt_words){0};
+    for (size_t i = 0; i < given.count; i++)
+        rt_words_add(arena, &command->environment, given.at[i]);
+    command->only_logs = strncmp(command->line, tcp_prefix, strlen(tcp_prefix)) == 0;
+    if (!command->only_logs) {
+        rt_words_add(arena, &command->environment, RT_CONNECT_VARIABLE);
+        rt_words_add(arena, &command->environment, RT_TOKEN_VARIABLE);
+        return true;
+    }
+    command->line += strlen(tcp_prefix);
+    if (!command->line[strspn(command->line, " \t")])
+        return rt_bad_input(err, "a command must follow tcp:");
+    channel->listener = rt_listener_open(arena, &command->environment, err);
+    return channel->listener != NULL;
+}
+
+static void stop_listening(rt_channel *channel)
+{
+    rt_listener_free(channel->listener);
+    channel->listener = NULL;
+}
+
 bool rt_channel_open(rt_channel *channel, const rt_command *command, rt_error *err)
 {
     channel->outbox.len = channel->inbox.len = channel->log.len = 0;
     channel->written = channel->taken = channel->searched = 0;
-    channel->process = rt_process_start(command, err);
+    stop_listening(channel);
+    rt_arena arena = {0};
+    rt_command prepared = *command;
+    if (prepare(channel, &prepared, &arena, err))
+        channel->process = rt_process_start(&prepared, err);
+    rt_arena_free(&arena);
     return rt_channel_is_open(channel);
+}
+
+static void accept_connection(rt_channel *channel)
+{
+    rt_socket connection = channel->listener ? rt_listener_take(channel->listener) : RT_NO_SOCKET;
+    if (connection == RT_NO_SOCKET)
+        return;
+    rt_process_attach(channel->process, connection);
+    stop_listening(channel);
+}
+
+const char *rt_channel_advise_connecting(const rt_channel *channel, rt_arena *arena)
+{
+    if (!channel->listener)
+        return NULL;
+    rt_buf advice = {0};
+    rt_listener_describe_others(channel->listener, &advice);
+    if (rt_str_contains(rt_buf_str(&channel->log), RT_STR("\x1e{")))
+        rt_buf_puts(&advice, "\nit greeted on its standard output; leave out tcp:, or use a kit "
+                             "that connects");
+    rt_buf_puts(&advice, "\nit must connect to the address in " RT_CONNECT_VARIABLE
+                         ", and first send the value of " RT_TOKEN_VARIABLE " and a newline");
+    return rt_buf_finish(&advice, arena).at;
 }
 
 void rt_channel_send(rt_channel *channel)
@@ -80,7 +137,16 @@ rt_arrival rt_channel_next(rt_channel *channel, rt_str *message)
 bool rt_channel_is_dead(rt_channel *channel, bool quiet)
 {
     rt_process *process = channel->process;
-    if (!process || !rt_process_is_open(process, RT_PIPE_OUTPUT))
+    if (!process)
+        return true;
+    if (channel->listener) {
+        rt_ending ending = rt_process_ending(process); /* first, since it may connect and end */
+        accept_connection(channel);
+        return channel->listener &&
+               (rt_ending_is_failure(ending) ||
+                (ending.how == RT_EXITED && !rt_process_is_open(process, RT_PIPE_LOG)));
+    }
+    if (!rt_process_is_open(process, RT_PIPE_OUTPUT))
         return true;
     /* A child of a crashed engine may hold the pipe open. A launcher that exits with 0 has not
      * crashed: the engine may be that child. */
@@ -100,6 +166,7 @@ rt_ending rt_channel_close(rt_channel *channel, int64_t patience_ms)
 void rt_channel_free(rt_channel *channel)
 {
     rt_channel_close(channel, 0);
+    stop_listening(channel);
     rt_buf_free(&channel->outbox);
     rt_buf_free(&channel->inbox);
     rt_buf_free(&channel->log);

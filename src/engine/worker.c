@@ -291,7 +291,11 @@ static void handle_death(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
     rt_ending ending = rt_channel_close(&worker->channel, EXIT_PATIENCE_MS);
     const char *cause =
         ending.how == RT_STILL_RUNNING ? "closed its output" : rt_ending_describe(scratch, ending);
-    if (!worker->greeted)
+    const char *advice = rt_channel_advise_connecting(&worker->channel, scratch);
+    if (advice)
+        handle_fault(pool, worker, RT_CRASHED,
+                     rt_format(scratch, "%s before it connected%s", cause, advice), NULL);
+    else if (!worker->greeted)
         handle_fault(pool, worker, RT_CRASHED, rt_format(scratch, "%s before it greeted", cause),
                      NULL);
     else if (worker->sent || rt_ending_is_failure(ending))
@@ -313,8 +317,11 @@ static void handle_silence(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
         pool->clock_us - worker->heard_at_us < limit_ms * 1000)
         return;
     double seconds = (double)limit_ms / 1000;
+    const char *advice = rt_channel_advise_connecting(&worker->channel, scratch);
     const char *cause =
-        worker->greeted
+        advice
+            ? rt_format(scratch, "did not connect within %g s (--start-timeout)%s", seconds, advice)
+        : worker->greeted
             ? rt_format(scratch,
                         "did not answer in time\nit had %g s (--timeout); it may loop for "
                         "ever, or it may not flush its output after each reply",

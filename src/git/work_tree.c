@@ -6,6 +6,7 @@
 /* A changed submodule is listed as its folder, which `find` then searches. */
 static const char script[] =
     "set -f; cd \"$A\" || exit\n"
+    "B=${B#tcp:}\n"
     "for word in $(printf %s \"${B#exec:}\" | tr '\"\\047;:=' '     '); do\n"
     "    case $word in /*) continue ;; esac\n"
     "    [ -e \"$word\" ] && tracked=$(git ls-files -- \"$word\" 2>/dev/null) || continue\n"

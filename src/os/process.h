@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/words.h"
+#include "os/socket.h"
 
 typedef struct {
     const char *line;     /* for the shell: /bin/sh, or cmd.exe on Windows */
@@ -14,6 +15,7 @@ typedef struct {
     const char *folder;   /* NULL for the current one */
     rt_words environment; /* changes to ours: "NAME=value" sets, "NAME" unsets */
     bool shares_errors;   /* its standard error is ours, and not the log pipe */
+    bool only_logs;       /* its input is empty, and its standard output goes to the log pipe too */
 } rt_command;
 
 typedef struct rt_process rt_process;
@@ -48,6 +50,10 @@ RT_MUST_USE const char *rt_program_find(rt_arena *arena, const rt_command *comma
 /* The caller ends it with rt_process_finish(). */
 RT_MUST_USE rt_process *rt_process_start(const rt_command *command, rt_error *err);
 
+/* Makes a connection the input and the output of a process that only logs, which has had neither.
+ * The process then owns it. */
+void rt_process_attach(rt_process *process, rt_socket connection);
+
 /* Neither of these blocks. The first returns how many bytes the pipe took. The second appends
  * what has arrived. A pipe whose other end is gone is closed. */
 size_t rt_process_write(rt_process *process, rt_str bytes);
@@ -56,7 +62,8 @@ void rt_process_close_input(rt_process *process);
 bool rt_process_is_open(const rt_process *process, rt_pipe pipe);
 
 /* Waits until one of the processes has something to read, or has room after a write that it took
- * only in part, or may have ended. NULLs are passed over. Returns whether any pipe is ready. */
+ * only in part, or may have ended, or may have connected. NULLs are passed over. Returns whether
+ * any pipe is ready. */
 bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms);
 /* What the last such wait found. */
 bool rt_process_is_ready(const rt_process *process, rt_pipe pipe);

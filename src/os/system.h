@@ -24,6 +24,8 @@ const char *rt_program_path(rt_arena *arena);
 int64_t rt_program_id(void);
 /* The cores that the program may use: at least 1. */
 int64_t rt_core_count(void);
+/* Up to 256 bytes that nobody can foretell. */
+RT_MUST_USE bool rt_system_random(unsigned char *bytes, size_t count, rt_error *err);
 
 typedef enum { RT_STANDARD_OUTPUT, RT_STANDARD_ERROR } rt_stream;
 

@@ -145,3 +145,20 @@ def serve(greeting, play, send):
     if send is write and "atexit" not in sys.modules:  # then Python's own clean-up only takes time
         sys.stdout.flush()
         posix._exit(0)
+
+
+def dial(first_line=None):
+    """A connection to ruletrace, on which the secret, or these bytes, have been sent."""
+    import os
+    import socket
+    host, port = os.environ["RULETRACE_CONNECT"].split(":")
+    link = socket.create_connection((host, int(port)))
+    link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    link.sendall(os.environb[b"RULETRACE_TOKEN"] + b"\n" if first_line is None else first_line)
+    return link
+
+
+def over(link):
+    """For a `tcp:` engine, whose source says `send = over(dial())`."""
+    sys.stdin = link.makefile()
+    return lambda message: link.sendall(message if isinstance(message, bytes) else frame(message))

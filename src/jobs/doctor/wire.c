@@ -46,6 +46,16 @@ static bool fail_to_greet(rt_doctor_run *run, rt_channel *channel, const char *p
 {
     rt_ending ending = rt_channel_close(channel, problem ? 0 : TICK_MS);
     rt_str log = rt_channel_log(channel);
+    const char *advice = rt_channel_advise_connecting(channel, run->arena);
+    if (advice) {
+        rt_error_set(run->err, RT_ERROR_NO_GREETING, "the engine `%s` %s%s", run->engine.label,
+                     ending.how == RT_STILL_RUNNING
+                         ? "did not connect in time (--start-timeout)"
+                         : rt_format(run->arena, "%s before it connected",
+                                     rt_ending_describe(run->arena, ending)),
+                     advice);
+        return rt_error_attach_log(run->err, log);
+    }
     if (problem)
         problem = rt_format(run->arena, "sent a bad greeting: %s", problem);
     else if (channel->taken < channel->inbox.len)
@@ -83,7 +93,9 @@ bool rt_doctor_greeting(rt_doctor_run *run)
     int64_t began_us = rt_clock_us();
     if (!rt_channel_open(&channel, &run->engine.command, run->err))
         return false;
-    rt_str message = await_after_closing(&channel, run->engine.start_timeout_ms);
+    /* Some hosts take a connection that is closed one way for closed, and could not greet on it. */
+    rt_str message = channel.listener ? await_message(&channel, run->engine.start_timeout_ms)
+                                      : await_after_closing(&channel, run->engine.start_timeout_ms);
     const char *problem = message.at ? rt_greeting_read(run->arena, message, &run->greeting) : NULL;
     bool greeted = (message.at && !problem) || fail_to_greet(run, &channel, problem);
     run->start_ms = (rt_clock_us() - began_us) / 1000;

@@ -1,4 +1,5 @@
-/* A process is the head of a process group, and three pipes that do not block. */
+/* A process is the head of a process group, and three pipes that do not block. A connection
+ * takes the place of two of them, with a descriptor for each. */
 #include "os/process.h"
 
 #include "os/clock.h"
@@ -7,9 +8,11 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,8 +23,8 @@ struct rt_process {
     pid_t pid;
     int pipes[PIPES]; /* each is -1 once closed */
     bool is_ready[PIPES];
-    bool is_input_full, is_shell;
-    long pause_us; /* before it is next looked at, once its output has closed */
+    bool is_input_full, is_shell, is_attached;
+    long pause_us; /* before it is next looked at, while it has no output */
 };
 
 bool rt_ending_is_deliberate(rt_ending ending)
@@ -47,6 +50,14 @@ rt_process *rt_process_start(const rt_command *command, rt_error *err)
         return process;
     free(process);
     return NULL;
+}
+
+void rt_process_attach(rt_process *process, rt_socket connection)
+{
+    process->pipes[RT_PIPE_OUTPUT] = (int)connection;
+    process->pipes[RT_PIPE_INPUT] = fcntl((int)connection, F_DUPFD_CLOEXEC, 0);
+    process->is_attached = true;
+    process->pause_us = SHORTEST_PAUSE_US;
 }
 
 static bool is_broken(ssize_t result)
@@ -78,6 +89,8 @@ void rt_process_read(rt_process *process, rt_pipe pipe, rt_buf *into)
 
 void rt_process_close_input(rt_process *process)
 {
+    if (process->is_attached && rt_process_is_open(process, RT_PIPE_INPUT))
+        shutdown(process->pipes[RT_PIPE_INPUT], SHUT_WR);
     rt_pipe_close(&process->pipes[RT_PIPE_INPUT]);
 }
 
@@ -109,7 +122,8 @@ bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms)
     struct pollfd polled[RT_MAX_JOBS * PIPES];
     for (size_t i = 0; i < count * PIPES; i++)
         polled[i] = interest_in(processes[i / PIPES], (rt_pipe)(i % PIPES));
-    /* Pipes close a moment before their process has ended, and nothing to poll tells of that. */
+    /* Pipes close a moment before their process has ended, and nothing to poll tells of that.
+     * The same pauses serve a process that has yet to connect. */
     long wait_us = timeout_ms * 1000L;
     for (size_t i = 0; i < count && timeout_ms; i++) {
         if (processes[i] && !rt_process_is_open(processes[i], RT_PIPE_OUTPUT)) {

@@ -119,6 +119,8 @@ static _Noreturn void run_child(const child_setup *setup)
     restore_signals();
     for (int i = 0; ok && i < (command->shares_errors ? RT_PIPE_LOG : 3); i++)
         ok = dup2(setup->streams[i], i) == i;
+    if (ok && command->only_logs)
+        ok = dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
     if (ok && (!command->folder || chdir(command->folder) == 0))
         execve(setup->program, setup->arguments, setup->environment);
     int cause = errno;
@@ -187,7 +189,7 @@ static int spawn_with_pipes(child_setup setup, pid_t *pid, int pipes[3])
         theirs[i] = ends[i != 0];
         fcntl(ours[i], F_SETFL, O_NONBLOCK);
 #ifdef F_SETPIPE_SZ
-        if (i < 2)
+        if (i < 2 || setup.command->only_logs)
             fcntl(ours[i], F_SETPIPE_SZ, RT_PIPE_BYTES);
 #endif
     }
@@ -196,7 +198,7 @@ static int spawn_with_pipes(child_setup setup, pid_t *pid, int pipes[3])
         cause = spawn(pid, setup);
     for (int i = 0; i < 3; i++) {
         rt_pipe_close(&theirs[i]);
-        if (cause)
+        if (cause || (setup.command->only_logs && i != RT_PIPE_LOG))
             rt_pipe_close(&ours[i]);
     }
     memcpy(pipes, ours, sizeof ours);

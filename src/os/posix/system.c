@@ -12,6 +12,7 @@
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+#include <sys/random.h>
 #endif
 
 static const char *program_name = "ruletrace";
@@ -74,6 +75,11 @@ int64_t rt_core_count(void)
         cores = CPU_COUNT(&allowed);
 #endif
     return RT_MAX(cores, 1);
+}
+
+bool rt_system_random(unsigned char *bytes, size_t count, rt_error *err)
+{
+    return getentropy(bytes, count) == 0 || rt_error_errno(err, "cannot get random bytes");
 }
 
 static int descriptor_of(rt_stream stream)

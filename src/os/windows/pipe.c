@@ -1,5 +1,7 @@
 /* Only a named pipe can be read without blocking. A read is always under way, into the pipe's own
- * buffer, and a write goes out from that. */
+ * buffer, and a write goes out from that. A socket takes the same calls. */
+#include <winsock2.h> /* before windows.h */
+
 #include "os/windows/pipe.h"
 
 #include <stdio.h>
@@ -52,6 +54,20 @@ HANDLE rt_pipe_open(rt_pipe_end *pipe, bool is_for_writing)
     return theirs;
 }
 
+void rt_pipe_attach(rt_pipe_end *sending, rt_pipe_end *receiving, rt_socket connection)
+{
+    ioctlsocket((SOCKET)connection, (long)FIONBIO, &(u_long){0}); /* a transfer is to wait */
+    *sending = (rt_pipe_end){.handle = (HANDLE)connection,
+                             .bytes = rt_alloc(BUFFER_BYTES, 1),
+                             .kind = RT_PIPE_SENDS,
+                             .other = receiving};
+    *receiving = (rt_pipe_end){.handle = (HANDLE)connection,
+                               .bytes = rt_alloc(BUFFER_BYTES, 1),
+                               .kind = RT_PIPE_RECEIVES,
+                               .other = sending};
+    start_read(receiving);
+}
+
 bool rt_pipe_is_ready(const rt_pipe_end *pipe)
 {
     return pipe->handle && (!pipe->is_busy || HasOverlappedIoCompleted(&pipe->transfer));
@@ -61,10 +77,15 @@ void rt_pipe_close(rt_pipe_end *pipe)
 {
     if (!pipe->handle)
         return;
-    CancelIoEx(pipe->handle, NULL);
+    CancelIoEx(pipe->handle, &pipe->transfer);
     while (!rt_pipe_is_ready(pipe)) /* until then, Windows may write to the buffer */
         SleepEx(0, TRUE);
-    CloseHandle(pipe->handle);
+    if (pipe->kind == RT_PIPE_SENDS)
+        shutdown((SOCKET)pipe->handle, SD_SEND);
+    if (pipe->kind == RT_PIPE_IS_NAMED)
+        CloseHandle(pipe->handle);
+    else if (!pipe->other->handle)
+        rt_socket_close((rt_socket)pipe->handle);
     free(pipe->bytes);
     *pipe = (rt_pipe_end){0};
 }
@@ -72,7 +93,8 @@ void rt_pipe_close(rt_pipe_end *pipe)
 /* Takes the result of a transfer that has ended, and closes a pipe whose other end is gone. */
 static bool take_result(rt_pipe_end *pipe, DWORD *len)
 {
-    bool ok = pipe->is_busy && GetOverlappedResult(pipe->handle, &pipe->transfer, len, FALSE);
+    bool ok = pipe->is_busy && GetOverlappedResult(pipe->handle, &pipe->transfer, len, FALSE) &&
+              (*len || pipe->kind != RT_PIPE_RECEIVES);
     pipe->is_busy = false;
     if (!ok)
         rt_pipe_close(pipe);

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 enum { PIPES = 3 };
+enum { CONNECT_PAUSE_MS = 5 }; /* no event tells that a process has connected */
 
 /* An exit code from here up is an exception. The Universal C Runtime aborts with a fast fail. */
 #define FIRST_EXCEPTION 0x80000000UL
@@ -21,7 +22,7 @@ struct rt_process {
     rt_pipe_end pipes[PIPES];
     bool is_ready[PIPES];
     bool is_input_full, is_input_over; /* the second is closed once its last write has gone */
-    bool has_told_end;
+    bool has_told_end, is_to_connect;
 };
 
 bool rt_ending_is_deliberate(rt_ending ending)
@@ -54,6 +55,14 @@ static bool open_streams(rt_process *process, const rt_command *command, HANDLE 
     for (int i = 0; i < (command->shares_errors ? RT_PIPE_LOG : PIPES); i++)
         if (!(theirs[i] = rt_pipe_open(&process->pipes[i], i == RT_PIPE_INPUT)))
             return false;
+    if (command->only_logs) {
+        rt_pipe_close(&process->pipes[RT_PIPE_INPUT]);
+        rt_pipe_close(&process->pipes[RT_PIPE_OUTPUT]);
+        CloseHandle(theirs[RT_PIPE_OUTPUT]);
+        process->is_to_connect = true;
+        return DuplicateHandle(self, theirs[RT_PIPE_LOG], self, &theirs[RT_PIPE_OUTPUT], 0, TRUE,
+                               DUPLICATE_SAME_ACCESS);
+    }
     if (command->shares_errors)
         DuplicateHandle(self, GetStdHandle(STD_ERROR_HANDLE), self, &theirs[RT_PIPE_LOG], 0, TRUE,
                         DUPLICATE_SAME_ACCESS);
@@ -125,6 +134,12 @@ rt_process *rt_process_start(const rt_command *command, rt_error *err)
     return NULL;
 }
 
+void rt_process_attach(rt_process *process, rt_socket connection)
+{
+    rt_pipe_attach(&process->pipes[RT_PIPE_INPUT], &process->pipes[RT_PIPE_OUTPUT], connection);
+    process->is_to_connect = false;
+}
+
 size_t rt_process_write(rt_process *process, rt_str bytes)
 {
     size_t taken =
@@ -187,6 +202,9 @@ bool rt_process_wait(rt_process *const *processes, size_t count, int timeout_ms)
             handles[used++] = processes[i]->handle;
         }
     }
+    for (size_t i = 0; i < count; i++)
+        if (processes[i] && processes[i]->is_to_connect)
+            timeout_ms = RT_MIN(timeout_ms, CONNECT_PAUSE_MS);
     DWORD woken = WaitForMultipleObjects(used, handles, FALSE, (DWORD)timeout_ms);
     if (woken > 0 && woken < used)
         owners[woken]->has_told_end = true;

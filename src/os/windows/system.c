@@ -5,6 +5,7 @@
 #include "os/windows/children.h"
 #include "os/windows/environment.h"
 
+#include <bcrypt.h>
 #include <shellapi.h>
 
 static rt_arena lasting;
@@ -45,6 +46,12 @@ int64_t rt_core_count(void)
     DWORD_PTR allowed = 0, all;
     GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
     return RT_MAX(__builtin_popcountll(allowed), 1);
+}
+
+bool rt_system_random(unsigned char *bytes, size_t count, rt_error *err)
+{
+    return BCryptGenRandom(NULL, bytes, (ULONG)count, BCRYPT_USE_SYSTEM_PREFERRED_RNG) == 0 ||
+           rt_error_set(err, RT_ERROR_SYSTEM, "cannot get random bytes");
 }
 
 static HANDLE handle_of(rt_stream stream)
