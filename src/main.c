@@ -65,7 +65,8 @@ RT_MUST_USE static bool run(rt_cli *cli)
     int64_t began_us = rt_clock_us();
     cli->result = rt_arena_zeroed(cli->arena, 1, cli->command->schema->size);
     *cli->result = (rt_result){.command = cli->command->name, .ok = true};
-    bool ok = rt_cli_check_outputs(cli) && cli->command->run(cli, cli->result);
+    bool ok = rt_cli_check_outputs(cli) && cli->command->run(cli, cli->result) &&
+              (!cli->result->ok || rt_cli_check_logs(cli));
     rt_progress_clear();
     return ok && rt_cli_deliver(cli, (double)(rt_clock_us() - began_us) / 1e6);
 }

@@ -27,6 +27,15 @@ void rt_cli_close(rt_cli *cli)
     rt_store_close(cli->store);
 }
 
+bool rt_cli_check_logs(rt_cli *cli)
+{
+    for (size_t i = 0; i < RT_COUNT(cli->pools) && cli->pools[i]; i++)
+        rt_pool_abandon(cli->pools[i]);
+    if (cli->log_matches.any.text[0])
+        *cli->err = cli->log_matches.any;
+    return !cli->log_matches.any.text[0];
+}
+
 const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name)
 {
     rt_nearest nearest = {.wrong = rt_str_of(name)};
@@ -138,6 +147,22 @@ RT_MUST_USE static bool rebuild_for(rt_cli *cli, const char *definition)
     return rt_revision_build_work_tree(&cli->in, &cli->project, rt_cli_build_timeout_ms(cli));
 }
 
+RT_MUST_USE static bool read_fail_on_log(rt_cli *cli, rt_engine *engine)
+{
+    const rt_words lists[] = {cli->project.fail_on_log,
+                              rt_arg_all(&cli->args, &rt_fail_on_log_option)};
+    for (size_t list = 0; list < RT_COUNT(lists); list++) {
+        for (size_t i = 0; i < lists[list].count; i++) {
+            rt_str text = rt_str_of(lists[list].at[i]);
+            if (text.len == 0 || strpbrk(text.at, "\r\n") || rt_utf8_valid_length(text) < text.len)
+                return rt_bad_input(cli->err, "--fail-on-log takes some UTF-8 text of one line");
+            rt_words_add_once(cli->arena, &engine->fail_on_log, text);
+        }
+    }
+    engine->log_matches = &cli->log_matches;
+    return true;
+}
+
 bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
 {
     const rt_project *project = rt_cli_project(cli);
@@ -152,7 +177,7 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
         .timeout_ms = rt_arg_ms(&cli->args, &rt_timeout_option, TIMEOUT_MS),
         .start_timeout_ms = rt_arg_ms(&cli->args, &rt_start_timeout_option, START_TIMEOUT_MS)};
     const char *defined = rt_project_engine(project, spelling);
-    if (defined && !rebuild_for(cli, defined))
+    if (!read_fail_on_log(cli, engine) || (defined && !rebuild_for(cli, defined)))
         return false;
     if (defined)
         engine->command = (rt_command){.line = defined, .folder = project->folder};

@@ -25,12 +25,17 @@ struct rt_cli {
     bool skips_rebuild; /* the work tree is built already, or no engine will run in it */
     rt_store *store;
     rt_pool *pools[2];
+    rt_log_matches log_matches; /* of the engines whose every match fails the command */
     rt_source source;
     enum { RT_KEEP_NOT, RT_KEEP_IF_ABLE, RT_KEEP } keeps_result; /* in the store, for `report` */
 };
 
 /* Closes all that it owns. */
 void rt_cli_close(rt_cli *cli);
+
+/* For a result that would pass: ends its engines, and fails if --fail-on-log has had a match, such
+ * as one in a game that a search made up and dropped. */
+RT_MUST_USE bool rt_cli_check_logs(rt_cli *cli);
 
 RT_MUST_USE const rt_cli_command *rt_cli_find_command(rt_cli *cli, const char *name);
 

@@ -126,9 +126,10 @@ static const char *repeat_measure(rt_cli *cli, const rt_diff_group *group)
 
 static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups, bool has_untried_cuts)
 {
-    rt_options repeated = RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option,
-                                     RT_COMPARING_OPTIONS, &rt_patch_option, &rt_effort_option,
-                                     &rt_db_option, &rt_isolate_option, &rt_timeout_option);
+    rt_options repeated =
+        RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
+                   &rt_patch_option, &rt_effort_option, &rt_db_option, &rt_isolate_option,
+                   &rt_fail_on_log_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     bool explores = rt_arg_given(&cli->args, &rt_explore_option);
     for (size_t i = 0; i < groups.count; i++) {

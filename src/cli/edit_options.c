@@ -55,6 +55,7 @@ RT_MUST_USE static bool plan_rebuild(rt_cli *cli, const rt_engine *new, rt_known
          .takes_changes = !revision},
         .engine = *new};
     how->engine.command = (rt_command){.line = new->definition, .folder = folder};
+    how->engine.log_matches = NULL; /* half an edit may print anything */
     known->rebuild = how;
     return how->build.id != NULL;
 }

@@ -23,6 +23,13 @@ const rt_option rt_isolate_option = {
     .help = "start a fresh engine process for each scenario",
 };
 
+const rt_option rt_fail_on_log_option = {
+    .name = "fail-on-log",
+    .kind = RT_TAKES_MANY,
+    .placeholder = "TEXT",
+    .help = "fail if an engine prints this text",
+};
+
 const rt_option rt_timeout_option = {
     .name = "timeout",
     .kind = RT_TAKES_SECONDS,

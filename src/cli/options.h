@@ -6,7 +6,7 @@
 
 /* Engines. */
 extern const rt_option rt_engine_option, rt_jobs_option, rt_timeout_option, rt_start_timeout_option,
-    rt_build_timeout_option, rt_isolate_option;
+    rt_build_timeout_option, rt_isolate_option, rt_fail_on_log_option;
 
 /* Scenarios. */
 extern const rt_option rt_seed_option, rt_count_option, rt_shard_option, rt_run_option,
@@ -29,7 +29,7 @@ extern const rt_option rt_junit_option, rt_markdown_option, rt_html_option, rt_c
 
 #define RT_RUNNING_OPTIONS                                                             \
     &rt_jobs_option, &rt_isolate_option, &rt_timeout_option, &rt_start_timeout_option, \
-        &rt_build_timeout_option
+        &rt_build_timeout_option, &rt_fail_on_log_option
 #define RT_REPORT_OPTIONS \
     &rt_junit_option, &rt_markdown_option, &rt_html_option, &rt_annotations_option
 

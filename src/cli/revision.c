@@ -213,6 +213,7 @@ bool rt_revision_verify(rt_pool *pool, rt_source *source, rt_error *err)
         return true;
     control.command = control.control;
     control.watch = NULL;
+    control.log_matches = NULL;
     control.jobs = 1;
     rt_error expected; /* nearly every engine needs its files even to greet */
     rt_runner builds = {.pools = {pool, rt_pool_open(&control, &expected)}};

@@ -214,6 +214,7 @@ static bool run_bisect(rt_cli *cli, void *result)
         !read_explore(cli, &bisect) || !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
     bisect.engine = *engine;
+    bisect.engine.log_matches = NULL; /* a match may be the very change that is sought */
     bisect.rule_files = rule_files_of(cli, &engine->command);
     if (!bisect.build.line && !bisect.versions.count)
         bisect.build = (rt_command){.line = cli->project.build, .folder = cli->project.folder};

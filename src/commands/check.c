@@ -171,10 +171,10 @@ static bool run_check(rt_cli *cli, void *result)
         !apply_known(cli, &known, &check) ||
         (book_path && !rt_check_save_cases(&check, &book, cli->err)))
         return false;
-    rt_options repeated =
-        RT_OPTIONS(&rt_edition_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
-                   &rt_recheck_option, &require_exact_option, &rt_seed_option, &rt_count_option,
-                   &rt_explore_option, &rt_isolate_option, &rt_timeout_option);
+    rt_options repeated = RT_OPTIONS(
+        &rt_edition_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
+        &rt_recheck_option, &require_exact_option, &rt_seed_option, &rt_count_option,
+        &rt_explore_option, &rt_isolate_option, &rt_fail_on_log_option, &rt_timeout_option);
     rt_check_describe(&check, result);
     add_again(cli->arena, rt_args_repeat(cli->arena, "check", args, repeated), result);
     return !check.needs_lines || save_lcov(cli, &check, ((rt_check_result *)result)->code);

@@ -84,6 +84,8 @@ RT_MUST_USE static bool open_sides(rt_cli *cli, const char *const names[2], rt_d
                       (side == RT_AFTER && !refresh_engine(cli, names[RT_BEFORE], engines[side])))
             return false;
     }
+    if (engines[RT_BEFORE]) /* its crashes can be declared as mended */
+        engines[RT_BEFORE]->log_matches = NULL;
     if (!rt_edit_options_read(cli, engines, &diff->known) ||
         (diff->explore && engines[RT_AFTER] && !rt_cli_watch_rules(cli, engines[RT_AFTER])))
         return false;

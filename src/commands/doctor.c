@@ -47,8 +47,9 @@ const rt_cli_command rt_doctor_command = {
         "Tests that an engine keeps to the protocol, rolls the dice right and is deterministic.\n"
         "It plays scenarios from the PATHs or the project's corpus, or else empty ones.",
     .example = "ruletrace doctor -e 'python3 adapter.py'",
-    .options = RT_TAKES(&rt_engine_option, &rt_jobs_option, &rt_isolate_option, &rt_timeout_option,
-                        &rt_start_timeout_option, &rt_json_option),
+    .options =
+        RT_TAKES(&rt_engine_option, &rt_jobs_option, &rt_isolate_option, &rt_fail_on_log_option,
+                 &rt_timeout_option, &rt_start_timeout_option, &rt_json_option),
     .schema = &rt_doctor_result_schema,
     .run = run_doctor,
     .document = rt_doctor_document,

@@ -63,7 +63,8 @@ static const char *command_line(rt_cli *cli)
         RT_OPTIONS(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &of_option,
                    &rt_by_option, &state_option, &rt_ignore_draws_option, &rt_field_option,
                    &rt_ignore_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
-                   &rt_isolate_option, &rt_timeout_option, &rt_verbose_option, &rt_html_option));
+                   &rt_isolate_option, &rt_fail_on_log_option, &rt_timeout_option,
+                   &rt_verbose_option, &rt_html_option));
     return rt_format(cli->arena, "%s%s", line.start, line.end);
 }
 

@@ -28,7 +28,8 @@ RT_MUST_USE static bool start_engine(rt_cli *cli)
     engine.jobs = 1;
     engine.takes_no_sample = true;
     engine.timeout_ms = engine.start_timeout_ms = no_timeout_ms;
-    engine.command.shares_errors = true;
+    engine.command.shares_errors = engine.fail_on_log.count == 0;
+    engine.isolates = engine.fail_on_log.count > 0; /* so that the game answers for all its log */
     return rt_cli_pool(cli, &engine) != NULL;
 }
 
@@ -152,10 +153,11 @@ const rt_cli_command rt_play_command = {
         "as RULE/ID or RULE/ID#INDEX; or a RULE from --given, --steps and --seed, or --example.\n"
         "There are no time-outs, and the engine's standard error stays on the terminal.",
     .example = "ruletrace play duel --given '{hp: 20}' --steps 200 --seed 7",
-    .options = RT_TAKES(&rt_engine_option, &rt_given_map_option, &rt_steps_option,
-                        &rt_play_seed_option, &rt_example_option, &rt_play_number_option,
-                        &rt_run_option, &rt_count_option, &request_option, &rt_db_option,
-                        &rt_build_timeout_option, &rt_verbose_option, &rt_json_option),
+    .options =
+        RT_TAKES(&rt_engine_option, &rt_given_map_option, &rt_steps_option, &rt_play_seed_option,
+                 &rt_example_option, &rt_play_number_option, &rt_run_option, &rt_count_option,
+                 &request_option, &rt_db_option, &rt_build_timeout_option, &rt_fail_on_log_option,
+                 &rt_verbose_option, &rt_json_option),
     .schema = &rt_play_result_schema,
     .run = run_play,
     .document = play_document,

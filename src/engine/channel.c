@@ -2,7 +2,13 @@
  * are polled together, or an engine that is blocked writing would deadlock with us. */
 #include "engine/channel.h"
 
+#include "os/clock.h"
+
 enum { MESSAGE_START = 0x1e };
+enum {
+    TICK_MS = 20,                /* how often an exiting process is looked at */
+    HELD_PIPE_PATIENCE_MS = 500, /* for a child that outlives the process, and may be a daemon */
+};
 
 static const char tcp_prefix[] = "tcp:";
 
@@ -38,6 +44,7 @@ bool rt_channel_open(rt_channel *channel, const rt_command *command, rt_error *e
     channel->outbox.len = channel->inbox.len = channel->log.len = 0;
     channel->written = channel->taken = channel->searched = 0;
     stop_listening(channel);
+    rt_log_search_restart(&channel->search);
     rt_arena arena = {0};
     rt_command prepared = *command;
     if (prepare(channel, &prepared, &arena, err))
@@ -90,10 +97,22 @@ static void trim_log(rt_channel *channel)
 
 rt_str rt_channel_log(rt_channel *channel)
 {
+    rt_buf *log = &channel->log;
+    size_t known = log->len;
     if (rt_channel_is_open(channel))
-        rt_process_read(channel->process, RT_PIPE_LOG, &channel->log);
+        rt_process_read(channel->process, RT_PIPE_LOG, log);
+    if (log->len > known)
+        rt_log_search_feed(&channel->search, RT_LOG_ERRORS,
+                           (rt_str){log->at + known, log->len - known});
     trim_log(channel);
     return rt_buf_str(&channel->log);
+}
+
+static void read_output(rt_channel *channel)
+{
+    rt_buf_consume(&channel->inbox, channel->taken);
+    channel->taken = 0;
+    rt_process_read(channel->process, RT_PIPE_OUTPUT, &channel->inbox);
 }
 
 void rt_channel_receive(rt_channel *channel)
@@ -101,13 +120,11 @@ void rt_channel_receive(rt_channel *channel)
     if (!rt_channel_is_open(channel))
         return;
     trim_log(channel);
-    if (rt_process_is_ready(channel->process, RT_PIPE_LOG))
+    if (rt_process_is_ready(channel->process, RT_PIPE_OUTPUT))
+        read_output(channel);
+    /* Read last, so that whatever was logged before a message is searched before that is taken. */
+    if (rt_process_is_ready(channel->process, RT_PIPE_LOG) || channel->search.texts.count)
         rt_channel_log(channel);
-    if (rt_process_is_ready(channel->process, RT_PIPE_OUTPUT)) {
-        rt_buf_consume(&channel->inbox, channel->taken);
-        channel->taken = 0;
-        rt_process_read(channel->process, RT_PIPE_OUTPUT, &channel->inbox);
-    }
 }
 
 rt_arrival rt_channel_next(rt_channel *channel, rt_str *message)
@@ -120,6 +137,7 @@ rt_arrival rt_channel_next(rt_channel *channel, rt_str *message)
         const char *start = memchr(at, MESSAGE_START, left);
         size_t noise = start ? (size_t)(start - at) : left;
         rt_buf_add(&channel->log, (rt_str){at, noise});
+        rt_log_search_feed(&channel->search, RT_LOG_OUTPUT, (rt_str){at, noise});
         channel->taken += noise;
         return rt_channel_next(channel, message);
     }
@@ -154,12 +172,46 @@ bool rt_channel_is_dead(rt_channel *channel, bool quiet)
            !(rt_process_wait(&process, 1, 0) && rt_process_is_ready(process, RT_PIPE_OUTPUT));
 }
 
+/* Searches what has been printed up to now, and drops the messages in it. */
+static void search_output(rt_channel *channel)
+{
+    read_output(channel);
+    rt_str message;
+    rt_arrival arrival;
+    while ((arrival = rt_channel_next(channel, &message)) == RT_MESSAGE) {
+    }
+    if (arrival == RT_MESSAGE_TOO_LONG)
+        channel->inbox.len = channel->taken = channel->searched = 0;
+    rt_channel_log(channel);
+}
+
+static void search_to_exit(rt_channel *channel, int64_t patience_ms)
+{
+    rt_process *process = channel->process;
+    rt_process_close_input(process);
+    for (int64_t deadline_us = rt_clock_us() + patience_ms * 1000;;) {
+        bool has_ended = rt_process_ending(process).how != RT_STILL_RUNNING;
+        search_output(channel);
+        int64_t now_us = rt_clock_us();
+        if (now_us >= deadline_us || (has_ended && !rt_process_is_open(process, RT_PIPE_LOG) &&
+                                      !rt_process_is_open(process, RT_PIPE_OUTPUT)))
+            return;
+        if (has_ended)
+            deadline_us = RT_MIN(deadline_us, now_us + HELD_PIPE_PATIENCE_MS * 1000L);
+        rt_process_wait(&process, 1, TICK_MS);
+    }
+}
+
 rt_ending rt_channel_close(rt_channel *channel, int64_t patience_ms)
 {
     rt_process *process = channel->process;
-    channel->process = NULL;
     if (!process)
         return (rt_ending){RT_STILL_RUNNING, 0};
+    if (channel->search.texts.count) {
+        search_to_exit(channel, patience_ms);
+        patience_ms = 0;
+    }
+    channel->process = NULL;
     return rt_process_finish(process, patience_ms, &channel->log, &channel->log, RT_MAX_LOG_BYTES);
 }
 
@@ -170,4 +222,5 @@ void rt_channel_free(rt_channel *channel)
     rt_buf_free(&channel->outbox);
     rt_buf_free(&channel->inbox);
     rt_buf_free(&channel->log);
+    rt_log_search_free(&channel->search);
 }

@@ -7,6 +7,7 @@
 #define RT_ENGINE_CHANNEL_H
 
 #include "engine/listener.h"
+#include "engine/log_search.h"
 #include "os/process.h"
 
 /* A zeroed channel is closed. */
@@ -18,6 +19,7 @@ typedef struct {
     rt_buf inbox;
     size_t taken, searched; /* inbox bytes dealt with, and known not to end the next message */
     rt_buf log;             /* the end of all output that is no message */
+    rt_log_search search;   /* of all such output; give it its texts before the channel is opened */
 } rt_channel;
 
 RT_MUST_USE bool rt_channel_open(rt_channel *channel, const rt_command *command, rt_error *err);

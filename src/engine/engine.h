@@ -15,6 +15,12 @@ typedef struct {
     void *context;
 } rt_inner_engine;
 
+/* What --fail-on-log has found, in any pool of an engine. Each error has no text until then. */
+typedef struct {
+    rt_error any;
+    rt_error stray; /* a match that is no scenario's crash */
+} rt_log_matches;
+
 typedef struct {
     const char *label;      /* as the user names it */
     const char *definition; /* what that name stands for: a command, ref:RULE or exec:WORDS */
@@ -27,6 +33,8 @@ typedef struct {
         const char *build;
     } from_git; /* all NULL for other engines; only the first is set for a copy of the work tree */
     rt_watch *watch; /* or NULL; its pool fills it in */
+    rt_words fail_on_log;
+    rt_log_matches *log_matches; /* or NULL; its pools fill it in */
     int jobs;
     bool isolates;        /* each scenario gets a fresh process */
     bool takes_no_sample; /* so a plain program's way of reading {seed} is not tested */

@@ -157,7 +157,10 @@ static void end_run(rt_pool *pool, rt_worker *worker, rt_ending ending, bool tim
     rt_arena scratch = {0};
     rt_channel *channel = &worker->channel;
     rt_job *job = rt_worker_first_job(worker);
-    rt_str output = rt_buf_str(&channel->inbox);
+    rt_buf printed = channel->inbox; /* which is no log, so closing must not take it for one */
+    rt_str output = rt_buf_str(&printed);
+    channel->inbox = (rt_buf){0};
+    rt_log_search_feed(&channel->search, RT_LOG_OUTPUT, output);
     rt_str log = rt_str_copy(&scratch, rt_channel_log(channel));
     rt_channel_close(channel, 0);
     worker->sent = 0;
@@ -167,7 +170,9 @@ static void end_run(rt_pool *pool, rt_worker *worker, rt_ending ending, bool tim
                             : find_fault(pool, ending, output, &scratch);
     if (job->probe.runs == 0) {
         rt_pool_keep_log(pool, log);
-        if (fault)
+        if (channel->search.match)
+            rt_match_blame(pool, worker, job);
+        else if (fault)
             blame(job, timed_out ? RT_TIMED_OUT : RT_CRASHED, fault, ending, output, log, &scratch);
         else
             answer(pool, job, output, &scratch);
@@ -175,6 +180,8 @@ static void end_run(rt_pool *pool, rt_worker *worker, rt_ending ending, bool tim
     }
     if (timed_out || !test_seeds(pool, job, fault ? RT_STR("") : output))
         rt_job_complete(pool, rt_worker_take_job(worker));
+    rt_log_search_restart(&channel->search); /* a seed of our own probe is no scenario */
+    rt_buf_free(&printed);
     rt_arena_free(&scratch);
 }
 

@@ -103,6 +103,8 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
     pool->jobs_in_use = engine->jobs;
     pool->best_latency_us = -1;
     pool->workers = rt_alloc(workers, sizeof *pool->workers);
+    for (size_t i = 0; i < workers; i++)
+        pool->workers[i].channel.search.texts = engine->fail_on_log;
     pool->processes = rt_alloc(workers, sizeof *pool->processes);
     pool->ring_size = 2 * (size_t)RT_WORKER_MAX_WINDOW;
     while (pool->ring_size < MAX_RING && pool->ring_size < workers * RT_WORKER_MAX_WINDOW)
@@ -221,7 +223,7 @@ void rt_pool_cancel(rt_pool *pool, const void *tag)
 void rt_pool_abandon(rt_pool *pool)
 {
     for (int i = 0; i < pool->engine.jobs; i++)
-        rt_worker_reset(&pool->workers[i]);
+        rt_worker_reset(pool, &pool->workers[i]);
     pool->head = pool->unassigned = pool->tail;
     pool->bytes_held = 0;
 }
@@ -238,7 +240,7 @@ void rt_pool_survive_errors(rt_pool *pool, bool survives)
     pool->survives_errors = survives;
     for (int i = 0; i < pool->engine.jobs && !survives; i++)
         if (pool->workers[i].has_erred)
-            rt_worker_reset(&pool->workers[i]);
+            rt_worker_reset(pool, &pool->workers[i]);
 }
 
 bool rt_pool_survives_errors(const rt_pool *pool)
@@ -280,6 +282,7 @@ void rt_pool_free(rt_pool *pool)
 {
     if (!pool)
         return;
+    rt_pool_abandon(pool);
     for (int i = 0; i < pool->engine.jobs; i++)
         rt_worker_free(&pool->workers[i]);
     for (size_t i = 0; i < pool->ring_size; i++)

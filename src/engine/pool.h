@@ -45,7 +45,7 @@ bool rt_pool_has_bots(const rt_pool *pool);
 /* Pending scenarios with this tag need not run: they may come back as timed out. */
 void rt_pool_cancel(rt_pool *pool, const void *tag);
 
-/* Kills every process, and forgets all that is pending. */
+/* Ends every process, and forgets all that is pending. */
 void rt_pool_abandon(rt_pool *pool);
 
 /* While this is on, scenarios follow each other in one process. Nothing may be pending. */
@@ -65,10 +65,10 @@ rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena);
 /* Lets every process exit, so that the next scenarios get fresh ones. Nothing may be pending. */
 void rt_pool_restart(rt_pool *pool);
 /* The same, and fails with RT_ERROR_ENGINE if any process so far crashed with no scenario in hand,
- * or on its way out. */
+ * or on its way out, or printed a match of --fail-on-log that is no scenario's crash. */
 RT_MUST_USE bool rt_pool_finish(rt_pool *pool, rt_error *err);
 
-/* Kills whatever still runs. Accepts NULL. */
+/* Ends whatever still runs. Accepts NULL. */
 void rt_pool_free(rt_pool *pool);
 
 #endif

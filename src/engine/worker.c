@@ -4,13 +4,20 @@
  * culprit. A fault is therefore pinned on a scenario only when that scenario ran alone, and for a
  * crash, first in a fresh process. Any other fault begins a retry: the process is started again
  * and the unanswered requests are sent one at a time. If none of them fails, the fault is not
- * forgiven. It goes to the first of them, marked as not repeatable. */
+ * forgiven. It goes to the first of them, marked as not repeatable.
+ *
+ * A match of --fail-on-log is such a crash, with one difference. A buffer may have held it back
+ * until its scenario was handed on, so one that does not come again is a stray fault. For the same
+ * reason, a process whose log is searched is always given time to exit. */
 #include "engine/worker.h"
 
 #include "model/compare.h"
 
+#include <stdlib.h>
+
 enum {
     EXIT_PATIENCE_MS = 2000,
+    MATCH_PATIENCE_MS = 100, /* for the rest of a report that has matched, such as its stack */
     WINDOW_WORTH_US = 20000, /* keep about this much work in flight, so that jobs share evenly */
 };
 
@@ -65,8 +72,17 @@ void rt_job_abandon(rt_pool *pool, rt_job *job)
     rt_job_complete(pool, job);
 }
 
+static void forget_match(rt_retry *retry)
+{
+    free(retry->match);
+    retry->match = NULL;
+}
+
 static void end_retry(rt_pool *pool, rt_worker *worker)
 {
+    if (worker->retry.match)
+        rt_match_note_stray(pool, worker->retry.match);
+    forget_match(&worker->retry);
     if (worker->retry.first)
         rt_job_complete(pool, worker->retry.first);
     worker->retry.first = NULL;
@@ -81,7 +97,7 @@ static void count_retried(rt_pool *pool, rt_worker *worker, int64_t spent_us)
     /* Slow scenarios whose replies wait in one buffer look like a hang, and are none. */
     bool only_slow =
         retry->status == RT_TIMED_OUT && retry->spent_us >= pool->engine.timeout_ms * 1000 / 2;
-    if (!only_slow) {
+    if (!only_slow && !retry->match) {
         rt_buf_puts(&retry->message, "\nit did not do so again in a fresh process, so it is not "
                                      "deterministic; this was the first scenario unanswered");
         rt_job_blame(retry->first, retry->status, rt_buf_str(&retry->message),
@@ -101,6 +117,9 @@ static void kill_process(rt_worker *worker)
 
 static void fail_to_greet(rt_pool *pool, rt_worker *worker, const char *cause)
 {
+    if (worker->channel.search.match)
+        cause = rt_format(&pool->arena, "had not yet greeted when it %s",
+                          rt_log_search_describe(&worker->channel.search, &pool->arena));
     pool->failed = true;
     rt_error_set(&pool->error, RT_ERROR_NO_GREETING, "the engine `%s` %s%s", pool->engine.label,
                  cause,
@@ -134,40 +153,106 @@ rt_str rt_site_of_death(rt_arena *arena, rt_ending ending, rt_str log)
     return rt_buf_finish(&site, arena);
 }
 
+/* Ends a process that has no request in flight. `only_job` is NULL, or all that it has played. */
+static void let_exit(rt_pool *pool, rt_worker *worker, rt_job *only_job)
+{
+    rt_arena scratch = {0};
+    bool is_searched = pool->engine.fail_on_log.count > 0;
+    bool waits = worker->greeted && !pool->lingers;
+    int64_t patience_ms = RT_MAX(EXIT_PATIENCE_MS, is_searched ? pool->engine.timeout_ms : 0);
+    rt_ending ending = rt_channel_close(&worker->channel, waits ? patience_ms : 0);
+    if (worker->channel.search.match && only_job) {
+        rt_match_blame(pool, worker, only_job);
+    } else if (worker->channel.search.match) {
+        rt_match_take_as_stray(pool, worker);
+    } else if (worker->greeted && rt_ending_is_failure(ending)) {
+        note_stray_fault(pool, worker, rt_ending_describe(&scratch, ending));
+    } else if (waits && is_searched && ending.how == RT_STILL_RUNNING) {
+        note_stray_fault(pool, worker,
+                         "did not exit in time (--timeout), so --fail-on-log could not search "
+                         "all of its log");
+        pool->lingers = true;
+    }
+    kill_process(worker);
+    rt_arena_free(&scratch);
+}
+
+static void begin_retry(rt_pool *pool, rt_worker *worker, rt_status status, size_t unanswered)
+{
+    rt_retry *retry = &worker->retry;
+    retry->first = rt_worker_first_job(worker);
+    retry->left = unanswered;
+    retry->status = status;
+    retry->spent_us = 0;
+    if (!worker->channel.search.match)
+        return;
+    retry->match = rt_alloc(1, sizeof *retry->match);
+    *retry->match = rt_match_take(pool, worker);
+}
+
+/* Ends a process whose further replies, and whose way of ending, are of no interest. Returns
+ * whether it printed a match. */
+static bool end_process(rt_pool *pool, rt_worker *worker)
+{
+    bool was_open = rt_channel_is_open(&worker->channel);
+    if (pool->engine.fail_on_log.count && worker->greeted)
+        rt_channel_close(&worker->channel, EXIT_PATIENCE_MS);
+    kill_process(worker);
+    return was_open && worker->channel.search.match;
+}
+
+/* The state of a process that has replied with an error cannot be trusted. */
+static void end_after_error(rt_pool *pool, rt_worker *worker, rt_job *job)
+{
+    size_t unanswered = worker->sent;
+    if (!end_process(pool, worker))
+        return;
+    if (unanswered)
+        begin_retry(pool, worker, RT_CRASHED, unanswered);
+    else if (worker->replies == 1)
+        rt_match_blame(pool, worker, job);
+    else
+        rt_match_take_as_stray(pool, worker);
+}
+
 /* `cause` completes "the engine ...". `ending` is that of its process, if it ended by itself. */
 static void handle_fault(rt_pool *pool, rt_worker *worker, rt_status status, const char *cause,
                          const rt_ending *ending)
 {
     size_t unanswered = worker->sent;
     bool greeted = worker->greeted;
-    bool conclusive = unanswered == 1 && (worker->replies == 0 || status == RT_TIMED_OUT);
     kill_process(worker);
+    bool has_match = worker->channel.search.match != NULL;
+    bool conclusive =
+        unanswered == 1 && (worker->replies == 0 || (status == RT_TIMED_OUT && !has_match));
     if (!greeted) {
         fail_to_greet(pool, worker, cause);
         return;
     }
     if (unanswered == 0) {
+        rt_match_take_as_stray(pool, worker);
         note_stray_fault(pool, worker, cause);
         return;
     }
-    end_retry(pool, worker);
     rt_retry *retry = &worker->retry;
+    if (has_match)
+        forget_match(retry); /* it has come again */
+    end_retry(pool, worker);
     retry->message.len = retry->log.len = 0;
     rt_buf_printf(&retry->message, "the engine %s", cause);
     rt_buf_add(&retry->log, rt_channel_log(&worker->channel));
-    if (conclusive) {
-        rt_job *job = rt_worker_take_job(worker);
-        rt_job_blame(job, status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
-        if (ending)
-            job->trace.site = rt_site_of_death(&job->arena, *ending, job->trace.log);
-        rt_job_complete(pool, job);
-        pool->timeouts_in_a_row = status == RT_TIMED_OUT ? pool->timeouts_in_a_row + 1 : 0;
+    if (!conclusive) {
+        begin_retry(pool, worker, status, unanswered);
         return;
     }
-    retry->first = rt_worker_first_job(worker);
-    retry->left = unanswered;
-    retry->status = status;
-    retry->spent_us = 0;
+    rt_job *job = rt_worker_take_job(worker);
+    rt_job_blame(job, status, rt_buf_str(&retry->message), rt_buf_str(&retry->log));
+    if (has_match)
+        rt_match_blame(pool, worker, job);
+    else if (ending)
+        job->trace.site = rt_site_of_death(&job->arena, *ending, job->trace.log);
+    rt_job_complete(pool, job);
+    pool->timeouts_in_a_row = job->trace.status == RT_TIMED_OUT ? pool->timeouts_in_a_row + 1 : 0;
 }
 
 void rt_worker_start(rt_pool *pool, rt_worker *worker)
@@ -231,10 +316,15 @@ static void adapt_window(rt_pool *pool, rt_worker *worker, int64_t latency_us)
         worker->window -= worker->window > 1;
 }
 
-/* An isolated process is left to exit while others play, since it may yet crash on its way out. */
-static void send_away(rt_pool *pool, rt_worker *worker)
+/* An isolated process is left to exit while others play, since it may yet crash on its way out.
+ * If its log is searched, its job waits for that. */
+static void send_away(rt_pool *pool, rt_worker *worker, rt_job *job)
 {
+    if (pool->engine.fail_on_log.count)
+        let_exit(pool, worker, job);
     rt_pool_keep_log(pool, rt_channel_log(&worker->channel));
+    if (!rt_channel_is_open(&worker->channel))
+        return;
     rt_process_close_input(worker->channel.process);
     worker->is_leaving = true;
 }
@@ -249,6 +339,7 @@ static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, 
         return rt_format(scratch, "sent a broken reply: %s", problem);
 
     rt_worker_take_job(worker);
+    bool is_retried = worker->retry.first != NULL;
     worker->replies++;
     pool->timeouts_in_a_row = 0;
     int64_t latency_us = pool->clock_us - job->sent_at_us;
@@ -256,15 +347,15 @@ static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, 
     if (job->trace.fault_cause == RT_ERROR_REPLY) {
         worker->has_erred = true;
         if (!pool->survives_errors)
-            kill_process(worker); /* its state cannot be trusted now */
+            end_after_error(pool, worker, job);
         job->trace.log = rt_str_copy(&job->arena, rt_channel_log(&worker->channel));
         worker->channel.log.len = 0;
     }
     if (pool->engine.isolates && rt_channel_is_open(&worker->channel))
-        send_away(pool, worker);
+        send_away(pool, worker, job);
     if (job != worker->retry.first)
         rt_job_complete(pool, job);
-    if (worker->retry.first)
+    if (is_retried)
         count_retried(pool, worker, latency_us);
     return NULL;
 }
@@ -275,7 +366,7 @@ static const char *take_messages(rt_pool *pool, rt_worker *worker, rt_arena *scr
     while (!cause && rt_channel_is_open(&worker->channel)) {
         rt_str message;
         rt_arrival arrival = rt_channel_next(&worker->channel, &message);
-        if (arrival == RT_NO_MESSAGE)
+        if (arrival == RT_NO_MESSAGE || worker->channel.search.match)
             break;
         if (arrival == RT_MESSAGE_TOO_LONG)
             return rt_format(scratch, "sent a message longer than the limit of %d MiB",
@@ -298,10 +389,17 @@ static void handle_death(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
     else if (!worker->greeted)
         handle_fault(pool, worker, RT_CRASHED, rt_format(scratch, "%s before it greeted", cause),
                      NULL);
-    else if (worker->sent || rt_ending_is_failure(ending))
+    else if (worker->sent || rt_ending_is_failure(ending) || worker->channel.search.match)
         handle_fault(pool, worker, RT_CRASHED, cause, &ending);
     else
         kill_process(worker);
+}
+
+static void handle_match(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
+{
+    rt_channel_close(&worker->channel, MATCH_PATIENCE_MS);
+    handle_fault(pool, worker, RT_CRASHED, rt_log_search_describe(&worker->channel.search, scratch),
+                 NULL);
 }
 
 static void handle_silence(rt_pool *pool, rt_worker *worker, rt_arena *scratch)
@@ -339,6 +437,8 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
     const char *cause = take_messages(pool, worker, &scratch);
     if (cause)
         handle_fault(pool, worker, RT_CRASHED, cause, NULL);
+    else if (rt_channel_is_open(&worker->channel) && worker->channel.search.match)
+        handle_match(pool, worker, &scratch);
     else if (rt_channel_is_open(&worker->channel) && rt_channel_is_dead(&worker->channel, quiet))
         handle_death(pool, worker, &scratch);
     else if (rt_channel_is_open(&worker->channel))
@@ -348,18 +448,18 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet)
 
 void rt_worker_dismiss(rt_pool *pool, rt_worker *worker)
 {
-    rt_arena scratch = {0};
-    rt_ending ending = rt_channel_close(&worker->channel,
-                                        worker->greeted && !pool->lingers ? EXIT_PATIENCE_MS : 0);
-    if (worker->greeted && rt_ending_is_failure(ending))
-        note_stray_fault(pool, worker, rt_ending_describe(&scratch, ending));
-    kill_process(worker);
-    rt_arena_free(&scratch);
+    let_exit(pool, worker, NULL);
 }
 
-void rt_worker_reset(rt_worker *worker)
+void rt_worker_reset(rt_pool *pool, rt_worker *worker)
 {
-    kill_process(worker);
+    bool was_idle = worker->sent == 0;
+    if (end_process(pool, worker)) {
+        const rt_error match = rt_match_take(pool, worker);
+        if (was_idle) /* otherwise, it may be from a job that is forgotten */
+            rt_match_note_stray(pool, &match);
+    }
+    forget_match(&worker->retry);
     worker->queued = 0;
     worker->retry.first = NULL;
 }

@@ -1,5 +1,6 @@
 /* The inside of a pool: jobs in a ring, and workers that each look after one process.
- * pool.c moves jobs along; worker.c deals with what one process says, and with its faults. */
+ * pool.c moves jobs along; worker.c deals with what one process says, and with its faults;
+ * match.c with what --fail-on-log finds. */
 #ifndef RT_ENGINE_WORKER_H
 #define RT_ENGINE_WORKER_H
 
@@ -26,6 +27,8 @@ typedef struct {
     rt_job *first; /* the first that was unanswered; NULL when there is no retry */
     size_t left;   /* how many are yet to be run again, one at a time */
     rt_status status;
+    rt_error
+        *match; /* or NULL; the stray fault to note if a match in the log does not come again */
     rt_buf message, log;
     int64_t spent_us; /* by those that have been run again */
 } rt_retry;
@@ -97,6 +100,17 @@ void rt_job_abandon(rt_pool *pool, rt_job *job);
 /* A program that exits or aborts most often says why in the last line of its log. */
 rt_str rt_site_of_death(rt_arena *arena, rt_ending ending, rt_str log);
 
+/* What becomes of a match of --fail-on-log. Each function that takes a worker uses up the match of
+ * its process, which has been closed. */
+
+/* Makes it the job's crash. */
+void rt_match_blame(rt_pool *pool, rt_worker *worker, rt_job *job);
+/* Returns the stray fault to note, should it prove to be no scenario's crash. */
+rt_error rt_match_take(rt_pool *pool, rt_worker *worker);
+void rt_match_note_stray(rt_pool *pool, const rt_error *match);
+/* Both of those, if there is a match. */
+void rt_match_take_as_stray(rt_pool *pool, rt_worker *worker);
+
 /* The oldest of its jobs. The second also removes it from the queue. */
 rt_job *rt_worker_first_job(const rt_worker *worker);
 rt_job *rt_worker_take_job(rt_worker *worker);
@@ -112,8 +126,8 @@ void rt_worker_attend(rt_pool *pool, rt_worker *worker, bool quiet);
 
 /* Lets an idle process exit, and notes a stray fault if it does so badly. */
 void rt_worker_dismiss(rt_pool *pool, rt_worker *worker);
-/* Kills the process, and forgets its jobs. */
-void rt_worker_reset(rt_worker *worker);
+/* Ends the process, and forgets its jobs. It is killed at once, unless its log is searched. */
+void rt_worker_reset(rt_pool *pool, rt_worker *worker);
 void rt_worker_free(rt_worker *worker);
 
 #endif

@@ -94,12 +94,15 @@ bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
         return rt_node_fail(file->documents[1], in->err, "a project file has only one document");
     const rt_node *root = file->documents[0];
     rt_str db = {0};
-    if (!rt_node_check_keys(in, root, "a project file",
-                            "engines golden corpus sources db build rebuild windows $schema") ||
+    if (!rt_node_check_keys(
+            in, root, "a project file",
+            "engines golden corpus sources db build rebuild fail-on-log windows $schema") ||
         !read_engines(in, rt_node_get(root, "engines"), project) ||
         !read_paths(in, root, "golden", project->folder, &project->golden) ||
         !read_paths(in, root, "corpus", project->folder, &project->corpus) ||
         !rt_node_names(in, rt_node_get(root, "sources"), "sources", &project->sources) ||
+        !rt_node_names(in, rt_node_get(root, "fail-on-log"), "fail-on-log",
+                       &project->fail_on_log) ||
         !rt_node_name(in, rt_node_get(root, "db"), "db", &db) ||
         !read_command(in, rt_node_get(root, "build"), "build", &project->build) ||
         !read_rebuild(in, root, project->build, &project->rebuilds) ||

@@ -10,6 +10,7 @@ typedef struct {
     rt_words engine_names, engine_commands;
     rt_words golden, corpus;
     rt_words sources; /* globs, from the project's folder, for the files that hold rules; or none */
+    rt_words fail_on_log;
     const char *db;
     bool names_db;
     const char *build; /* or NULL */

@@ -236,8 +236,15 @@ bool rt_behaviour_observe(const rt_evidence *evidence, const rt_engine *engine,
                        .disregarded = RT_NEW(arena, uint64_t, count),
                        .timed_out = RT_NEW(arena, bool, count),
                        .values = RT_NEW(arena, rt_game_value, count * evidence->measures.count)};
-    bool ok = evidence->check ? observe_cases(&self, plan_check(evidence, engine, arena), err)
-                              : observe_scenarios(&self, engine, err);
+    rt_engine searched = *engine;
+    searched.log_matches = RT_NEW(arena, rt_log_matches, 1);
+    bool ok = evidence->check ? observe_cases(&self, plan_check(evidence, &searched, arena), err)
+                              : observe_scenarios(&self, &searched, err);
+    if (ok && searched.log_matches->stray.text[0]) { /* which no fingerprint would show */
+        *err = searched.log_matches->stray;
+        err->kind = RT_ERROR_UNFIT;
+        ok = false;
+    }
     behaviour->summary.digest =
         self.values_digest + rt_digest((rt_str){(const char *)behaviour->fingerprints,
                                                 count * sizeof *behaviour->fingerprints});

@@ -12,7 +12,7 @@ typedef struct {
     const char *version;
     const char *build, *build_folder, *engine, *engine_folder;
     rt_words fields, ignored, ignored_draws, measures;
-    rt_words only, bases, editions;
+    rt_words only, bases, editions, fail_on_log;
     bool isolates, is_budget_chosen, are_samples_chosen;
     int64_t budget, samples, count;
     uint64_t digest, seed; /* of golden files, a corpus or a run */
@@ -33,6 +33,7 @@ RT_STRUCT_SCHEMA(rt_bisect_setting,
     {RT_FIELD(rt_bisect_setting, only)},
     {RT_FIELD(rt_bisect_setting, bases)},
     {RT_FIELD(rt_bisect_setting, editions)},
+    {RT_FIELD(rt_bisect_setting, fail_on_log), .optional = true},
     {RT_FIELD(rt_bisect_setting, isolates)},
     {RT_FIELD(rt_bisect_setting, is_budget_chosen)},
     {RT_FIELD(rt_bisect_setting, are_samples_chosen)},
@@ -108,6 +109,7 @@ rt_bisect_cache rt_bisect_cache_for(const rt_bisect *request, const rt_git *git)
                                  .build_folder = folder_of(&request->build, git, &arena),
                                  .engine = request->engine.command.line,
                                  .isolates = request->engine.isolates,
+                                 .fail_on_log = request->engine.fail_on_log,
                                  .engine_folder = folder_of(&request->engine.command, git, &arena)};
     describe_evidence(&request->evidence, &arena, &setting);
     const rt_value *value = rt_schema_write(&rt_bisect_setting_schema, &setting, &arena);

@@ -55,17 +55,18 @@ static bool open_streams(rt_process *process, const rt_command *command, HANDLE 
     for (int i = 0; i < (command->shares_errors ? RT_PIPE_LOG : PIPES); i++)
         if (!(theirs[i] = rt_pipe_open(&process->pipes[i], i == RT_PIPE_INPUT)))
             return false;
+    if (command->shares_errors)
+        DuplicateHandle(self, GetStdHandle(STD_ERROR_HANDLE), self, &theirs[RT_PIPE_LOG], 0, TRUE,
+                        DUPLICATE_SAME_ACCESS);
     if (command->only_logs) {
         rt_pipe_close(&process->pipes[RT_PIPE_INPUT]);
         rt_pipe_close(&process->pipes[RT_PIPE_OUTPUT]);
         CloseHandle(theirs[RT_PIPE_OUTPUT]);
-        process->is_to_connect = true;
-        return DuplicateHandle(self, theirs[RT_PIPE_LOG], self, &theirs[RT_PIPE_OUTPUT], 0, TRUE,
-                               DUPLICATE_SAME_ACCESS);
-    }
-    if (command->shares_errors)
-        DuplicateHandle(self, GetStdHandle(STD_ERROR_HANDLE), self, &theirs[RT_PIPE_LOG], 0, TRUE,
+        theirs[RT_PIPE_OUTPUT] = NULL;
+        DuplicateHandle(self, theirs[RT_PIPE_LOG], self, &theirs[RT_PIPE_OUTPUT], 0, TRUE,
                         DUPLICATE_SAME_ACCESS);
+        process->is_to_connect = true;
+    }
     return true;
 }
 

@@ -138,12 +138,13 @@ def commit(work, subject):
 def test_revisions_and_bisect(work):
     work.write(".gitignore", ".ruletrace")
     work.write("ruletrace.yaml", "engines: {mine: 'tcp:python3 -S e.py'}\ncorpus: few.yaml")
-    for subject, source in [("start", ROLLS), ("idle", ROLLS + "idle = 1"),
+    for subject, source in [("start", ROLLS), ("idle", ROLLS + "    idle = 1"),
                             ("change", ROLLS.replace("+", "-")),
-                            ("later", ROLLS.replace("+", "-") + "idle = 1")]:
+                            ("later", ROLLS.replace("+", "-") + "    idle = 1")]:
         tcp(work, source)
         commit(work, subject)
     work.run("diff", "git:HEAD~1", "mine")
     work.run("diff", "git:HEAD~2", "mine", status=1)
-    changes = work.json("bisect", "HEAD~3")["changes"]
-    assert [change["commit"]["subject"] for change in changes] == ["change"]
+    changes = work.json("bisect", "HEAD~3", "HEAD")["changes"]
+    culprit = subprocess.check_output(["git", "rev-parse", "HEAD~1"], cwd=work.folder, text=True)
+    assert [change["revision"] for change in changes] == culprit.split()
