@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import os
+import secrets
+import select
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +23,8 @@ from lines import Source
 from model import Json, in_order, rank, reply_to
 
 TIMEOUT_S = 300
+ACCEPT_PAUSE_S = 0.05  # how soon an engine that exits without connecting is noticed
+TCP = "tcp:"
 SHOWN_FAULTS = 10
 UNASKED_EVERY = 7  # some requests of a watched engine do not ask for lines
 RULES = {"once": "2e", "script": None}
@@ -31,9 +38,8 @@ def canonical(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
 
 
-def converse(command: str, requests: list[Json], **settings: str) -> list[Json]:
-    """The greeting and the replies of one process."""
-    lines = "".join(canonical(request) + "\n" for request in requests).encode()
+def run(command: str, lines: bytes, settings: dict[str, str]) -> tuple[int, bytes, bytes]:
+    """The exit status, the standard output and the standard error."""
     with subprocess.Popen(command, shell=True, env={**os.environ, **settings},
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                           start_new_session=True) as engine:
@@ -42,10 +48,49 @@ def converse(command: str, requests: list[Json], **settings: str) -> list[Json]:
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
             os.killpg(engine.pid, signal.SIGKILL)
             raise Broken("the engine had not finished") from None
+    return engine.returncode, output, log
+
+
+def exchange(connection: socket.socket, lines: bytes) -> bytes:
+    """All that the engine sends. Its input stays open until it has answered, as some hosts need."""
+    received = []
+    with connection, connection.makefile("rb") as messages, ThreadPoolExecutor() as sender:
+        sender.submit(connection.sendall, lines)
+        for _ in range(lines.count(b"\n") + 2):  # with the secret and the greeting
+            received.append(messages.readline())
+        with contextlib.suppress(OSError):  # it may have died
+            connection.shutdown(socket.SHUT_WR)
+        return b"".join(received) + messages.read()
+
+
+def run_over_tcp(command: str, lines: bytes, settings: dict[str, str]) -> tuple[int, bytes, bytes]:
+    """The exit status, what came on the connection after the secret, and all that was printed."""
+    secret, received = secrets.token_hex(), None
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as runner:
+        told = {"RULETRACE_CONNECT": "%s:%d" % server.getsockname(), "RULETRACE_TOKEN": secret}
+        engine = runner.submit(run, command, b"", {**settings, **told})
+        while received is None and not engine.done():
+            if select.select([server], [], [], ACCEPT_PAUSE_S)[0]:
+                with contextlib.suppress(ConnectionError):
+                    received = exchange(server.accept()[0], lines)
+        status, output, errors = engine.result()
+    first_line, _, messages = (received or b"").partition(b"\n")
+    if received and first_line.rstrip(b"\r") != secret.encode():
+        raise Broken("the first line on the connection is not the secret")
+    return status, messages, output + errors
+
+
+def converse(command: str, requests: list[Json], **settings: str) -> list[Json]:
+    """The greeting and the replies of one process."""
+    lines = "".join(canonical(request) + "\n" for request in requests).encode()
+    if command.startswith(TCP):
+        status, output, log = run_over_tcp(command[len(TCP):], lines, settings)
+    else:
+        status, output, log = run(command, lines, settings)
     messages = [part.split(b"\n")[0] for part in output.split(b"\x1e")[1:]]
-    if engine.returncode != 0 or len(messages) != 1 + len(requests):
+    if status != 0 or len(messages) != 1 + len(requests):
         raise Broken(f"the engine sent {len(messages)} of {1 + len(requests)} messages, and exited "
-                     f"with {engine.returncode}\n{log[-2000:].decode(errors='replace')}")
+                     f"with {status}\n{log[-2000:].decode(errors='replace')}")
     try:
         return [json.loads(message.decode()) for message in messages]
     except json.JSONDecodeError as error:
@@ -161,7 +206,8 @@ def judge(command: str, source: Path | None, suite: list[Case],
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     action = parser.add_mutually_exclusive_group(required=True)
-    action.add_argument("command", nargs="?", help="the shell command that runs the engine")
+    action.add_argument("command", nargs="?",
+                        help="the shell command that runs the engine, or tcp:COMMAND")
     action.add_argument("--list", action="store_true",
                         help="print each request and its reply, as JSON lines")
     parser.add_argument("--source", type=Path,

@@ -29,6 +29,7 @@ namespace Ruletrace
     using System.Globalization;
     using System.IO;
     using System.Linq;
+    using System.Net.Sockets;
     using System.Reflection;
     using System.Runtime.CompilerServices;
     using System.Text;
@@ -78,7 +79,28 @@ namespace Ruletrace
             Console.SetError(new StreamWriter(Console.OpenStandardError()) { AutoFlush = true });
             Console.SetOut(Console.Error);
             Console.SetIn(TextReader.Null);
-            Serve(Console.OpenStandardInput(), Console.OpenStandardOutput());
+            var address = TakeVariable("RULETRACE_CONNECT").Split(':');
+            if (address.Length < 2)
+            {
+                Serve(Console.OpenStandardInput(), Console.OpenStandardOutput());
+                return;
+            }
+            using (var client = new TcpClient(AddressFamily.InterNetwork) { NoDelay = true })
+            {
+                client.Connect(address[0], int.Parse(address[1], CultureInfo.InvariantCulture));
+                var stream = client.GetStream();
+                var secret = Encoding.UTF8.GetBytes(TakeVariable("RULETRACE_TOKEN") + "\n");
+                stream.Write(secret, 0, secret.Length);
+                Serve(stream, stream);
+            }
+        }
+
+        // So that the game's own children do not get it.
+        private static string TakeVariable(string name)
+        {
+            var value = Environment.GetEnvironmentVariable(name);
+            Environment.SetEnvironmentVariable(name, null);
+            return value ?? "";
         }
 
         /// <summary>The same on any streams, for a host that has its own console.</summary>

@@ -18,6 +18,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,8 +106,22 @@ public final class Ruletrace {
 
     /** Greets, and answers requests until the input ends. What the game prints is its log. */
     public void serve() throws IOException {
-        var requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        var replies = new FileOutputStream(FileDescriptor.out);
+        String[] address = System.getenv().getOrDefault("RULETRACE_CONNECT", "").split(":");
+        if (address.length < 2) {
+            serve(System.in, new FileOutputStream(FileDescriptor.out));
+            return;
+        }
+        try (var socket = new Socket(Proxy.NO_PROXY)) {
+            socket.connect(new InetSocketAddress(address[0], Integer.parseInt(address[1])));
+            socket.setTcpNoDelay(true);
+            OutputStream replies = socket.getOutputStream();
+            replies.write((System.getenv("RULETRACE_TOKEN") + "\n").getBytes(UTF_8));
+            serve(socket.getInputStream(), replies);
+        }
+    }
+
+    private void serve(InputStream input, OutputStream replies) throws IOException {
+        var requests = new BufferedReader(new InputStreamReader(input, UTF_8));
         System.out.flush();
         System.setOut(System.err);
         System.setIn(InputStream.nullInputStream());

@@ -1546,17 +1546,36 @@ function ruletrace.engine(name, rules, options)
   end
 end
 
+-- An iterator over the lines of requests, and a function that sends a message.
+local function open_streams()
+  local host, port = (os.getenv("RULETRACE_CONNECT") or ""):match("^(.+):(%d+)$")
+  if not host then
+    return io.stdin:lines(), function(message)
+      io.stdout:write(message)
+      io.stdout:flush()
+    end
+  end
+  local has_sockets, socket = pcall(require, "socket")
+  if not has_sockets then fail("tcp: needs LuaSocket, which cannot be loaded: %s", socket) end
+  local connection = assert(socket.connect(host, tonumber(port)))
+  connection:setoption("tcp-nodelay", true)
+  assert(connection:send(os.getenv("RULETRACE_TOKEN") .. "\n"))
+  return function() return (connection:receive("*l")) end, function(message)
+    io.stdout:flush()
+    assert(connection:send(message))
+  end
+end
+
 --- Greets, and answers requests until the input ends. What the game prints is its log.
 -- `rules` holds each rule under its name, or under `NAME@EDITION`. `options` may have `version`,
 -- and `dice = "own"` for an engine that seeds its own generator from `play.seed`.
 function ruletrace.serve(name, rules, options)
   local greeting, answer = ruletrace.engine(name, rules, options)
+  local lines, send = open_streams()
   io.output(io.stderr)
-  io.stdout:write(greeting)
-  io.stdout:flush()
-  for line in io.stdin:lines() do
-    if line:find("%S") then io.stdout:write(answer(line)) end
-    io.stdout:flush()
+  send(greeting)
+  for line in lines do
+    if line:find("%S") then send(answer(line)) end
   end
 end
 

@@ -1463,30 +1463,55 @@ function divertPrints() {
   process.stdout.write = process.stderr.write = log;
 }
 
+/**
+ * Connects to ruletrace if it listens, and gives the secret. The game's children get neither.
+ * @returns {import("node:net").Socket | undefined}
+ */
+function connect() {
+  const { RULETRACE_CONNECT: address, RULETRACE_TOKEN: token } = process.env;
+  if (!address) return undefined;
+  delete process.env.RULETRACE_CONNECT;
+  delete process.env.RULETRACE_TOKEN;
+  const [host, port] = address.split(":");
+  const socket = require("node:net").connect({ host, port: Number(port), allowHalfOpen: true });
+  socket.setNoDelay().write(`${token}\n`);
+  return socket;
+}
+
 /** Messages gather here, and go out together when asked to, or when they are many or old. */
 class Outbox {
   #text = "";
   #flushedAt = 0n;
   #clock = process.hrtime.bigint; // a game may go on to fake its clocks
 
-  /** @param {string} json */
-  send(json) {
-    this.#text += `\x1e${json}\n`;
-    const ageMs = Number(this.#clock() - this.#flushedAt) / 1e6;
-    if (this.#text.length >= FLUSH_LENGTH || ageMs >= FLUSH_AFTER_MS) this.flush();
+  /** @param {import("node:net").Socket} [socket] In the place of standard output. */
+  constructor(socket) {
+    this.socket = socket;
   }
 
-  flush() {
-    writeAll(1, Buffer.from(this.#text));
+  /** @param {string} json */
+  async send(json) {
+    this.#text += `\x1e${json}\n`;
+    const ageMs = Number(this.#clock() - this.#flushedAt) / 1e6;
+    if (this.#text.length >= FLUSH_LENGTH || ageMs >= FLUSH_AFTER_MS) await this.flush();
+  }
+
+  async flush() {
+    const { socket } = this;
+    if (!socket) writeAll(1, Buffer.from(this.#text));
+    else if (this.#text) await new Promise((written) => socket.write(this.#text, written));
     this.#text = "";
     this.#flushedAt = this.#clock();
   }
 }
 
-/** Yields the whole lines that have arrived on standard input, each time that there are some. */
-async function* arrivals() {
+/**
+ * Yields the whole lines that have arrived, each time that there are some.
+ * @param {import("node:stream").Readable} input
+ */
+async function* arrivals(input) {
   let partial = "";
-  for await (const chunk of process.stdin.setEncoding("utf8")) {
+  for await (const chunk of input.setEncoding("utf8")) {
     const lines = /** @type {string} */ (chunk).split("\n");
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? "";
@@ -1509,19 +1534,20 @@ async function serve(name, rules, { version, dice } = {}) {
     return { name, edition, rule };
   });
   const byName = new Map(announced.map(({ name, rule }) => [name, rule]));
-  const outbox = new Outbox();
+  const socket = connect();
+  const outbox = new Outbox(socket);
   divertPrints();
   watch?.onServing();
   const lines = watch && true;
   const greeting = { protocol: 1, name, version, dice, rules: announced, offset: true, lines };
-  outbox.send(JSON.stringify(greeting, [...Object.keys(greeting), "edition"]));
-  outbox.flush();
-  for await (const lines of arrivals()) {
+  await outbox.send(JSON.stringify(greeting, [...Object.keys(greeting), "edition"]));
+  await outbox.flush();
+  for await (const lines of arrivals(socket ?? process.stdin)) {
     for (const line of lines.filter((line) => line.trim())) {
       const request = readRequest(line);
-      outbox.send(`{"id":${request.id},${await answer(request, byName.get(request.rule))}}`);
+      await outbox.send(`{"id":${request.id},${await answer(request, byName.get(request.rule))}}`);
     }
-    outbox.flush();
+    await outbox.flush();
   }
   process.exit(); // the game's timers must not keep the engine alive
 }

@@ -26,6 +26,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, BufRead, Write as _};
+use std::net::TcpStream;
 use std::ops::{Index, RangeInclusive};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
@@ -884,8 +885,7 @@ fn watch_panics() {
     }));
 }
 
-fn send(message: Map) -> io::Result<()> {
-    let mut replies = io::stdout().lock();
+fn send(replies: &mut impl io::Write, message: Map) -> io::Result<()> {
     replies.write_all(format!("\x1e{}\n", Value::Map(message)).as_bytes())?;
     replies.flush()
 }
@@ -931,12 +931,23 @@ impl<'r> Engine<'r> {
     }
 
     /// Greets, and answers requests until the input ends. What the game prints is its log.
-    pub fn serve(mut self) -> io::Result<()> {
+    pub fn serve(self) -> io::Result<()> {
+        let address = std::env::var("RULETRACE_CONNECT").unwrap_or_default();
+        if address.is_empty() {
+            return self.serve_on(io::stdin().lock(), io::stdout());
+        }
+        let mut stream = TcpStream::connect(address)?;
+        stream.set_nodelay(true)?;
+        writeln!(stream, "{}", std::env::var("RULETRACE_TOKEN").unwrap_or_default())?;
+        self.serve_on(io::BufReader::new(&stream), &stream)
+    }
+
+    fn serve_on(mut self, requests: impl BufRead, mut replies: impl io::Write) -> io::Result<()> {
         watch_panics();
         self.greeting.insert("rules".into(), self.announced.into());
-        send(self.greeting)?;
+        send(&mut replies, self.greeting)?;
         let malformed = || io::Error::new(io::ErrorKind::InvalidData, "a request is malformed");
-        for line in io::stdin().lock().lines() {
+        for line in requests.lines() {
             let request = Parser(&line?).value().ok_or_else(malformed)?;
             let play = Play::new(&request).ok_or_else(malformed)?;
             let name = request.get("rule").unwrap_or("");
@@ -945,7 +956,7 @@ impl<'r> Engine<'r> {
                 None => map! { "error" => format!("this engine has no rule {name:?}") },
             };
             reply.insert("id".into(), request["id"].clone());
-            send(reply)?;
+            send(&mut replies, reply)?;
         }
         Ok(())
     }

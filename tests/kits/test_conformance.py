@@ -59,6 +59,15 @@ def test_a_kit_conforms(engine):
     assert (result.stdout, result.returncode) == (f"ok: {len(cases.cases())} requests{remark}\n", 0)
 
 
+@by_runtime("engine", ["cc", "mcs", "dotnet", "javac", "luajit", "node", "python3", "cargo"],
+            indirect=True)
+def test_a_kit_conforms_over_tcp(engine):
+    work, command = engine
+    result = run_suite(work, "tcp:" + command)
+    assert result.stdout.startswith(f"ok: {len(cases.cases())} requests"), result.stdout
+    work.run("play", "once", "-e", "tcp:" + command)
+
+
 @pytest.fixture(scope="module")
 def results(engines):
     """What the protocol leaves free, and the digest of traces that ruletrace itself has checked."""

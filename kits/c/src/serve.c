@@ -7,17 +7,9 @@
 #include "core/choice.h"
 
 #include "core/number.h"
+#include "wire.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <time.h>
-
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 enum { READ_BYTES = 1 << 16, FLUSH_BYTES = 1 << 16, FLUSH_AFTER_MS = 5 };
 
@@ -31,47 +23,23 @@ typedef struct {
 
 static bool forks_each_scenario;
 
-/* ISO C cannot read what has arrived without waiting for more, so each system has its branch. */
+static int64_t wall_clock_ms(void)
+{
 #ifdef _WIN32
-static long read_some(char *into)
-{
-    return _read(0, into, READ_BYTES);
-}
-
-static void use_binary_streams(void)
-{
-    _setmode(0, _O_BINARY);
-    _setmode(1, _O_BINARY);
-}
-
-static int64_t wall_clock_ms(void)
-{
     return (int64_t)clock() * 1000 / CLOCKS_PER_SEC;
-}
 #else
-static long read_some(char *into)
-{
-    return (long)read(0, into, READ_BYTES);
-}
-
-static void use_binary_streams(void)
-{
-}
-
-static int64_t wall_clock_ms(void)
-{
     struct timespec now = {0};
     timespec_get(&now, TIME_UTC);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 #endif
+}
 
 static bool flush_replies(server *self)
 {
-    size_t len = self->replies.len;
+    rt_str bytes = rt_buf_str(&self->replies);
     self->replies.len = 0;
     self->flushed_at_ms = wall_clock_ms();
-    return (len == 0 || fwrite(self->replies.at, 1, len, stdout) == len) && fflush(stdout) == 0;
+    return rt_wire_write(bytes);
 }
 
 static void write_member(rt_buf *out, const char *prefix, const char *text)
@@ -207,14 +175,13 @@ static int serve(const char *name, const char *version, const char *dice, const 
                  size_t rule_count)
 {
     server self = {.rules = rules, .rule_count = rule_count};
-    use_binary_streams();
+    if (!rt_wire_open())
+        return 1;
     greet(&self, name, version, dice);
     bool ok = flush_replies(&self);
     for (bool more = true; ok && more;) {
         size_t searched = self.requests.len;
-        long got = read_some(rt_buf_room(&self.requests, READ_BYTES));
-        if (got < 0 && errno == EINTR)
-            continue;
+        long got = rt_wire_read(rt_buf_room(&self.requests, READ_BYTES), READ_BYTES);
         more = got > 0;
         if (more)
             self.requests.len += (size_t)got;
