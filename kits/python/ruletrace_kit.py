@@ -47,7 +47,8 @@ if "RULETRACE_WATCH" in os.environ:  # no other process pays for these
     import warnings
     from importlib.machinery import SourceFileLoader
 
-__all__ = ["Input", "Outcome", "Play", "Random", "Reject", "Rule", "patch_random", "serve"]
+__all__ = ["Input", "Outcome", "Play", "Random", "Reject", "Rule", "generator", "patch_random",
+           "serve"]
 
 Input = dict[str, Any]  # a scenario's `given`, or the input of one step
 Outcome = dict[str, Any]
@@ -63,6 +64,7 @@ _N_OF_A_CHOICE = 2**32 - 1
 _BOT_SEED_MASK = 0x626f74  # "bot"
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
+_MOST_DENOMINATOR = 10**6  # few other floats come within rounding of such a fraction
 _MOST_WAITING_LINES = 64  # so that a long function's marks take no more than linear room
 _IS_A_FUNCTION = 1  # CO_OPTIMIZED, which the code of a module or a class lacks
 _STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
@@ -802,6 +804,132 @@ def patch_random() -> None:
     for name in dir(random):
         if not name.startswith("_") and hasattr(stand_in, name):
             setattr(random, name, getattr(stand_in, name))
+
+
+# ---- The stand-in for numpy's Generator ----
+
+@functools.lru_cache(maxsize=4096)  # a game picks from the same table again and again
+def _weights_of_chances(chances: tuple[float, ...]) -> list[int]:
+    """Takes 0.33333333333333337 for the third that it was worked out as."""
+    def meant(chance: float) -> Fraction:
+        simple = Fraction(chance).limit_denominator(_MOST_DENOMINATOR)
+        is_near = math.isclose(simple, chance, rel_tol=16 * sys.float_info.epsilon)
+        return simple if is_near else Fraction(str(chance))
+
+    return _whole_weights(None, [*accumulate(map(meant, chances))]) or []
+
+
+class _GeneratorMethods:
+    """What `generator` puts in place of numpy's methods.
+
+    `_real` is a true Generator. It refuses the calls that this release of numpy refuses, and tells
+    the shape and type of a result.
+    """
+
+    _numpy: Any
+    _real: Any
+
+    def __init__(self, dice: Random) -> None:
+        self._numpy.random.Generator.__init__(self, self._real.bit_generator)
+        self._dice = dice
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _generator_with, (self._dice,)
+
+    def _seeded(self) -> Any:
+        """The true Generator, seeded by one draw, so that it keeps no state between calls."""
+        seed = self._dice._roll(0, _MAX_SPAN - 1)
+        self._real.bit_generator.state = {
+            "bit_generator": "PCG64", "has_uint32": 0, "uinteger": 0,
+            "state": {"state": _key_of(seed) << 64 | _mix(seed), "inc": 1}}
+        return self._real
+
+    @property
+    def bit_generator(self) -> Any:
+        return self._numpy.random.PCG64(self._dice._roll(0, _MAX_SPAN - 1))
+
+    def spawn(self, n_children: int) -> list[Any]:
+        return [generator() for _ in range(n_children)]
+
+    def integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = "int64",
+                 endpoint: bool = False) -> Any:
+        like = self._real.integers(low, high, size, dtype, endpoint)
+        if high is None:
+            low, high = 0, low
+        if not isinstance(like, self._numpy.ndarray):
+            return type(like)(self._dice._roll(int(low), int(high) - (not endpoint)))
+        lows, highs = (self._numpy.broadcast_to(self._numpy.asarray(end, object), like.shape).flat
+                       for end in (low, high))
+        like.flat = [self._dice._roll(int(lo), int(hi) - (not endpoint))
+                     for lo, hi in zip(lows, highs)]
+        return like
+
+    def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None, axis: int = 0,
+               shuffle: bool = True) -> Any:
+        items = self._numpy.asarray(a)
+        count = items.shape[axis] if items.ndim else a
+        like = self._real.choice(count, size, replace, p)
+        indexes = self._indexes(int(count), 1 if size is None else like.size, replace, p)
+        chosen = indexes[0] if size is None else self._numpy.array(indexes, int).reshape(like.shape)
+        return items.take(chosen, axis) if items.ndim else chosen
+
+    def _indexes(self, count: int, k: int, replace: bool, p: Any) -> list[int]:
+        if p is None:
+            return ([self._dice._roll(0, count - 1) for _ in range(k)] if replace
+                    else self._dice.sample(range(count), k))
+        weights = list(_weights_of_chances(tuple(map(float, _from_numpy(self._numpy.asarray(p))))))
+        indexes = []
+        for _ in range(k):
+            indexes.append(self._dice._pick(weights))
+            weights[indexes[-1]] *= bool(replace)
+        return indexes
+
+    def permutation(self, x: Any, axis: int = 0) -> Any:
+        is_count = isinstance(x, (int, self._numpy.integer))
+        items = self._numpy.arange(x) if is_count else self._numpy.array(x)
+        self.shuffle(items, axis)
+        return items
+
+    def shuffle(self, x: Any, axis: int = 0) -> None:
+        if isinstance(x, self._numpy.ndarray):
+            order = [*range(len(x.swapaxes(0, axis)))]
+            self._dice.shuffle(order)
+            x[...] = x.take(order, axis)
+        elif axis == 0:
+            self._dice.shuffle(x)
+        else:
+            self._real.shuffle(x, axis)  # which refuses
+
+
+@functools.lru_cache(maxsize=None)
+def _generator_class() -> Any:
+    numpy: Any = __import__("numpy.random")
+
+    def seeded(name: str) -> Callable[..., Any]:
+        return lambda self, *given, **named: getattr(self._seeded(), name)(*given, **named)
+
+    others = {name: seeded(name) for name in dir(numpy.random.Generator)
+              if not name.startswith("_") and not hasattr(_GeneratorMethods, name)}
+    return type("Generator", (_GeneratorMethods, numpy.random.Generator), {
+        **others, "_numpy": numpy, "_real": numpy.random.Generator(numpy.random.PCG64(0))})
+
+
+def _generator_with(dice: Random) -> Any:
+    return _generator_class()(dice)
+
+
+def generator(seed: Any = None) -> Any:
+    """A `numpy.random.Generator` that draws from the scenario in hand, as a `Random` does.
+
+    `integers`, `choice`, `shuffle` and `permutation` have exact odds. Any other method is numpy's
+    own, seeded by one draw. This function can take the place of `numpy.random.default_rng`.
+    """
+    if isinstance(seed, _GeneratorMethods):
+        return seed
+    if hasattr(seed, "entropy"):  # a SeedSequence
+        seed = seed.entropy, seed.spawn_key
+    is_a_source = hasattr(seed, "random_raw") or hasattr(seed, "bit_generator")
+    return _generator_with(Random(None if seed is None or is_a_source else _encode(seed)))
 
 
 # ---- Lines ----
