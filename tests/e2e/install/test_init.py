@@ -93,5 +93,5 @@ def test_a_gitignore_is_kept(work):
 
 @pytest.mark.parametrize("flags", [(), ("--lang", "all"), ("--lang", "cobol")])
 def test_the_language_must_be_known(work, flags):
-    assert "c|csharp|java|love|lua|node|python|rust" in work.refused("init", *flags)
+    assert "c|csharp|java|lua|node|python|rust" in work.refused("init", *flags)
     assert contents(work.folder) == {}
