@@ -164,6 +164,18 @@ static decimal_form shortest(double positive)
     return rounded_to(positive, 17);
 }
 
+rt_digits rt_number_digits(double finite)
+{
+    decimal_form form = shortest(finite < 0 ? -finite : finite);
+    rt_digits count = {0, -form.exponent};
+    for (; form.digits && form.digits % 10 == 0; form.digits /= 10)
+        count.decimals--;
+    for (; form.digits; form.digits /= 10)
+        count.significant++;
+    count.decimals = count.significant ? RT_MAX(count.decimals, 0) : 0;
+    return count;
+}
+
 void rt_number_write_real(rt_buf *out, double finite)
 {
     static const char zeros[] = "000000000000000000000";

@@ -20,4 +20,11 @@ void rt_number_write_int(rt_buf *out, int64_t integer);
 /* The shortest text that reads back the same, laid out as RFC 8785 has it. */
 void rt_number_write_real(rt_buf *out, double finite);
 
+/* How many digits that text has, were it written with no exponent. */
+typedef struct {
+    int significant, decimals;
+} rt_digits;
+
+rt_digits rt_number_digits(double finite);
+
 #endif

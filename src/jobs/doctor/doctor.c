@@ -57,6 +57,11 @@ static const struct {
         {"64-bit integers",
          "Keep an integer past 2^53 out of doubles, in reading JSON, in the game\n"
          "and in writing JSON."},
+    [RT_KEEPS_DIGITS] =
+        {"exact numbers",
+         "Write each number with 17 digits, or as the shortest text that reads back the same.\n"
+         "Rounding hides small changes, and makes a loaded game drift from the one that was "
+         "saved."},
     [RT_TELLS_LINES] = {"lines",
                         "Use this release's kit, and build the game from its present source. Let\n"
                         "no branch depend on a clock, an address or the order of a hash."},

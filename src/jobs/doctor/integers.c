@@ -18,19 +18,12 @@ static bool fits_double(int64_t integer)
     return near < 0x1p63 && (int64_t)near == integer;
 }
 
-static const rt_value *part_of(const rt_value *value, size_t index)
-{
-    if (value->type == RT_MAP)
-        return index < value->count ? value->members[index].value : NULL;
-    return rt_item(value, index);
-}
-
 static void find_large(rt_arena *arena, const rt_value *value, integer_list *found)
 {
     if (value->type == RT_INT && !fits_double(value->integer) && found->count < MOST_WATCHED)
         *RT_PUSH(arena, found->at, found->count) = (rt_value *)value;
-    for (size_t i = 0; part_of(value, i); i++)
-        find_large(arena, part_of(value, i), found);
+    for (size_t i = 0; rt_doctor_part_of(value, i); i++)
+        find_large(arena, rt_doctor_part_of(value, i), found);
 }
 
 /* A number with the same double: the integer itself if `is_exact`, and otherwise another. */
@@ -39,8 +32,8 @@ static const rt_value *find_near(const rt_value *value, const rt_value *integer,
     if (rt_value_is_number(value) && rt_value_real(value) == rt_value_real(integer))
         return rt_value_equal(value, integer) == is_exact ? value : NULL;
     const rt_value *found = NULL;
-    for (size_t i = 0; !found && part_of(value, i); i++)
-        found = find_near(part_of(value, i), integer, is_exact);
+    for (size_t i = 0; !found && rt_doctor_part_of(value, i); i++)
+        found = find_near(rt_doctor_part_of(value, i), integer, is_exact);
     return found;
 }
 

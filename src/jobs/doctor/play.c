@@ -228,8 +228,9 @@ bool rt_doctor_play(rt_doctor_run *run)
     bool is_stable = run->answers[RT_FORGETS].state == RT_CHECK_PASSED && !is_flaky(run);
     if (ok && is_stable)
         ok = rt_doctor_choices(run, pool, traces) && rt_doctor_integers(run, pool, traces) &&
-             (run->greeting.is_plain || rt_doctor_has_failed(run, RT_CHOOSES) ||
-              rt_doctor_states(run, pool, traces));
+             (run->greeting.is_plain ||
+              (rt_doctor_rounding(run, pool, traces) &&
+               (rt_doctor_has_failed(run, RT_CHOOSES) || rt_doctor_states(run, pool, traces))));
     rt_pool_free(pool);
     if (ok && is_stable && !run->greeting.is_plain)
         ok = rt_doctor_lines(run, traces);

@@ -20,6 +20,7 @@ typedef enum {
     RT_SAVES,
     RT_LOADS,
     RT_KEEPS_INTEGERS,
+    RT_KEEPS_DIGITS,
     RT_TELLS_LINES,
     RT_DOCTOR_CHECKS,
 } rt_doctor_check;
@@ -65,6 +66,14 @@ void rt_doctor_fail(rt_doctor_run *run, rt_doctor_check check, const rt_trace *t
 /* NULL if the second trace came out as the first did, and otherwise how it differs. */
 const char *rt_doctor_mismatch(rt_doctor_run *run, const rt_trace *expected, const rt_trace *got);
 
+/* An item of a list or the value of a member, or NULL past the last. */
+static inline const rt_value *rt_doctor_part_of(const rt_value *value, size_t index)
+{
+    if (value->type == RT_MAP)
+        return index < value->count ? value->members[index].value : NULL;
+    return rt_item(value, index);
+}
+
 /* wire.c, on the bare pipes: the greeting and the exit; then flushing and the order of replies. */
 RT_MUST_USE bool rt_doctor_greeting(rt_doctor_run *run);
 RT_MUST_USE bool rt_doctor_pipes(rt_doctor_run *run);
@@ -72,11 +81,12 @@ RT_MUST_USE bool rt_doctor_pipes(rt_doctor_run *run);
 /* play.c, through a pool: replies, dice and determinism. */
 RT_MUST_USE bool rt_doctor_play(rt_doctor_run *run);
 
-/* choices.c, states.c, integers.c and lines.c, for an engine that is known to be deterministic.
- * `traces` are those of the run's scenarios, and none is a fault. */
+/* choices.c, states.c, integers.c, rounding.c and lines.c, for an engine that is known to be
+ * deterministic. `traces` are those of the run's scenarios, and none is a fault. */
 RT_MUST_USE bool rt_doctor_choices(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
 RT_MUST_USE bool rt_doctor_states(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
 RT_MUST_USE bool rt_doctor_integers(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
+RT_MUST_USE bool rt_doctor_rounding(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces);
 RT_MUST_USE bool rt_doctor_lines(rt_doctor_run *run, const rt_trace *traces);
 
 #endif
