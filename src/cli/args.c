@@ -27,17 +27,6 @@ static bool read_count(rt_str text, uint64_t least, uint64_t most, int64_t *coun
     return valid;
 }
 
-/* Negative if the text is no plain, unsigned number. */
-static double read_real(const char *text)
-{
-    rt_arena arena = {0};
-    const rt_value *number = rt_json_parse(
-        &arena, rt_str_of(rt_format(&arena, "%s%s", text[0] == '.' ? "0" : "", text)));
-    double real = rt_value_is_number(number) ? rt_value_real(number) : -1;
-    rt_arena_free(&arena);
-    return real;
-}
-
 static const char *expected_choices(rt_arena *arena, const rt_option *option, rt_str text)
 {
     rt_words choices = rt_words_split(arena, rt_str_of(option->choices), ' ');
@@ -72,13 +61,11 @@ static const char *expected_instead(rt_arena *arena, const rt_option *option, co
                    ? NULL
                    : "a count, or \"all\"";
     case RT_TAKES_SECONDS:
-        return read_real(value) >= 0.001 && read_real(value) <= (double)RT_MAX_SECONDS
+        return rt_json_amount(text) >= 0.001 && rt_json_amount(text) <= (double)RT_MAX_SECONDS
                    ? NULL
                    : "seconds, from 0.001 to 1000000";
-    case RT_TAKES_REAL:
-        return read_real(value) >= 0 ? NULL : "a number that is not negative";
     case RT_TAKES_FACTOR:
-        return read_real(value) > 0 ? NULL : "a number above 0, such as 4 or 0.5";
+        return rt_json_amount(text) > 0 ? NULL : "a number above 0, such as 4 or 0.5";
     case RT_TAKES_CHOICES:
         return expected_choices(arena, option, text);
     case RT_TAKES_SEED:
@@ -204,7 +191,8 @@ int64_t rt_arg_count(const rt_args *args, const rt_option *option, int64_t fallb
 
 double rt_arg_real(const rt_args *args, const rt_option *option, double fallback)
 {
-    return rt_arg_given(args, option) ? read_real(rt_arg_text(args, option, "")) : fallback;
+    return rt_arg_given(args, option) ? rt_json_amount(rt_str_of(rt_arg_text(args, option, "")))
+                                      : fallback;
 }
 
 int64_t rt_arg_ms(const rt_args *args, const rt_option *option, int64_t fallback_ms)

@@ -20,7 +20,6 @@ typedef enum {
     RT_TAKES_AMOUNT,   /* 0 or more */
     RT_TAKES_JOBS,
     RT_TAKES_SECONDS,
-    RT_TAKES_REAL,
     RT_TAKES_FACTOR, /* a real above 0 */
     RT_TAKES_SEED,
     RT_TAKES_SHARD,

@@ -43,6 +43,7 @@ bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *chec
     const rt_args *args = &cli->args;
     rt_suite *suite = RT_NEW(cli->arena, rt_suite, 1);
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
+    suite->tolerances = cli->tolerances;
     corpus->seed = rt_arg_seed(args, &rt_seed_option, 0);
     corpus->count = rt_arg_count(args, &rt_count_option, 0);
     *check = (rt_check){.arena = cli->arena,

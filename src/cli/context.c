@@ -321,13 +321,46 @@ bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_description *lik
     return true;
 }
 
+/* The options that leave out some of what a FIELD may be meant for. */
+static bool plays_a_part(const rt_args *args)
+{
+    static const char *const names[] = {"shard", "number", "only", "basis", "example"};
+    RT_FOR_EACH (rt_given_option, given, args->options)
+        for (size_t i = 0; i < RT_COUNT(names); i++)
+            if (strcmp(given->option->name, names[i]) == 0)
+                return true;
+    return false;
+}
+
+bool rt_cli_read_tolerances(rt_cli *cli)
+{
+    const rt_words given = rt_arg_all(&cli->args, &rt_tolerance_option);
+    if (!given.count && !rt_cli_project(cli))
+        return false;
+    cli->tolerances = given.count ? (rt_tolerances){0} : cli->project.tolerances;
+    for (size_t i = 0; i < given.count; i++) {
+        if (!rt_tolerances_add(cli->arena, &cli->tolerances, given.at[i]))
+            return rt_bad_input(cli->err, "--tolerance takes %s, not \"%s\"", RT_TOLERANCE_FORMS,
+                                given.at[i]);
+        cli->tolerances.at[i].is_required = !plays_a_part(&cli->args);
+    }
+    return true;
+}
+
+void rt_cli_note_unused_tolerances(rt_cli *cli)
+{
+    RT_FOR_EACH (rt_tolerance, it, cli->tolerances)
+        if (it->use == RT_COVERS_NO_NUMBER || (it->is_required && it->use == RT_NO_OUTCOME_SEEN))
+            rt_cli_note(cli, "the tolerance %s matches no number that was compared", it->text);
+}
+
 rt_compare_options rt_cli_compare_options(rt_cli *cli)
 {
-    rt_compare_options compare_options = {
-        .fields = {rt_arg_all(&cli->args, &rt_field_option),
-                   rt_arg_all(&cli->args, &rt_ignore_option)},
-        .ignored_draws = rt_arg_all(&cli->args, &rt_ignore_draws_option),
-        .tolerance = rt_arg_real(&cli->args, &rt_tolerance_option, 0)};
+    rt_compare_options compare_options = {.fields = {rt_arg_all(&cli->args, &rt_field_option),
+                                                     rt_arg_all(&cli->args, &rt_ignore_option)},
+                                          .ignored_draws =
+                                              rt_arg_all(&cli->args, &rt_ignore_draws_option),
+                                          .tolerances = cli->tolerances};
     if (compare_options.fields.only.count)
         compare_options.ignored_draws = rt_words_split(cli->arena, RT_STR("*"), ',');
     return compare_options;

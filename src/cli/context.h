@@ -22,6 +22,7 @@ struct rt_cli {
     rt_args args;
     rt_result *result;
     rt_project project;
+    rt_tolerances tolerances;
     bool skips_rebuild; /* the work tree is built already, or no engine will run in it */
     rt_store *store;
     rt_pool *pools[2];
@@ -98,6 +99,10 @@ RT_MUST_USE bool rt_cli_paths(rt_cli *cli, rt_words given, rt_file_kind kind, rt
  * be NULL. Makes it the source. A corpus that the user did not name is cut down to the rules of the
  * open pools. */
 RT_MUST_USE bool rt_cli_corpus(rt_cli *cli, rt_words given, const rt_corpus_description *like);
+
+/* Sets cli->tolerances, from the options or else from the project. */
+RT_MUST_USE bool rt_cli_read_tolerances(rt_cli *cli);
+void rt_cli_note_unused_tolerances(rt_cli *cli);
 
 rt_compare_options rt_cli_compare_options(rt_cli *cli);
 double rt_cli_effort(const rt_cli *cli);

@@ -58,6 +58,8 @@ bool rt_diff_open_engine(rt_cli *cli, const rt_engine *engine, rt_side *side)
 bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)
 {
     const rt_args *args = &cli->args;
+    if (!rt_cli_read_tolerances(cli))
+        return false;
     *diff = (rt_diff){.source = &cli->source,
                       .effort = rt_cli_effort(cli),
                       .compare_options = rt_cli_compare_options(cli),
@@ -182,6 +184,7 @@ bool rt_diff_compare(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
         return false;
 
     rt_measure_options_note(cli, result->measures);
+    rt_cli_note_unused_tolerances(cli);
     add_repeat_commands(cli, result->groups, result->has_untried_cuts);
     add_repeat_commands(cli, result->shared_faults, result->has_untried_cuts);
     if (diff->casebook)

@@ -137,9 +137,9 @@ const rt_option rt_ignore_draws_option = {
 
 const rt_option rt_tolerance_option = {
     .name = "tolerance",
-    .kind = RT_TAKES_REAL,
-    .placeholder = "X",
-    .help = "let numbers that are not whole differ by this much",
+    .kind = RT_TAKES_MANY,
+    .placeholder = "[FIELD=]X",
+    .help = "let numbers that are not whole differ by X, or by X%",
 };
 
 const rt_option rt_db_option = {

@@ -13,8 +13,8 @@ static const char *const no_rules[] = {
     "*/todo", "*/todo.txt", "*/authors", "*/doc/*.txt", "*/docs/*.txt",
     /* The project file, the store, the kits and what `init` writes for git and CI. */
     "*/ruletrace.yaml", "*/ruletrace.yml", "*/.ruletrace/*", "*/ruletrace_kit.py",
-    "*/ruletrace-kit.cjs", "*/ruletrace.lua", "*/ruletrace_love.lua", "*/ruletrace.cs",
-    "*/ruletrace.java", "*/ruletrace.rs", "*/ruletrace/kit.?", "*/.gitignore"};
+    "*/ruletrace-kit.cjs", "*/ruletrace.lua", "*/ruletrace.cs", "*/ruletrace.java",
+    "*/ruletrace.rs", "*/ruletrace/kit.?", "*/.gitignore"};
 
 static const char *const package_folders[] = {"node_modules", "site-packages", "__pycache__"};
 

@@ -94,6 +94,8 @@ RT_MUST_USE static bool read_evidence(rt_cli *cli, rt_evidence *evidence)
     bool picks_cases = rt_arg_given(args, &rt_only_option) || rt_arg_given(args, &rt_basis_option);
     bool by_cases = rt_arg_given(args, &golden_option) ||
                     (named == 0 && (picks_cases || cli->project.corpus.count == 0));
+    if (!rt_cli_read_tolerances(cli))
+        return false;
     *evidence = (rt_evidence){.source = &cli->source,
                               .examples = RT_NEW(cli->arena, rt_diff_examples, 1),
                               .compare_options = rt_cli_compare_options(cli)};
@@ -222,6 +224,7 @@ static bool run_bisect(rt_cli *cli, void *result)
     if (!rt_bisect_run(&bisect, cli->arena, result, cli->err))
         return false;
     rt_measure_options_note(cli, ((const rt_bisect_result *)result)->measures);
+    rt_cli_note_unused_tolerances(cli);
     return true;
 }
 
@@ -235,13 +238,13 @@ const rt_cli_command rt_bisect_command = {
         "changed behaviour, with what it changed. Commands get RULETRACE_REV, the revision, and\n"
         "RULETRACE_PROJECT, the folder that they would run in otherwise.",
     .example = "ruletrace bisect v1.0 HEAD --build make -e ./engine --corpus corpus",
-    .options = RT_TAKES(&rt_engine_option, &build_option, &golden_option, &corpus_option,
-                        &rt_run_option, &versions_option, &rt_only_option, &rt_basis_option,
-                        &rt_edition_option, &rt_field_option, &rt_ignore_option,
-                        &rt_ignore_draws_option, RT_MEASURE_OPTIONS, &rt_seed_option,
-                        &rt_count_option, &rt_explore_option, &rt_effort_option, &rt_budget_option,
-                        &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option,
-                        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(
+        &rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
+        &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option, &rt_field_option,
+        &rt_ignore_option, &rt_ignore_draws_option, &rt_tolerance_option, RT_MEASURE_OPTIONS,
+        &rt_seed_option, &rt_count_option, &rt_explore_option, &rt_effort_option, &rt_budget_option,
+        &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option, &rt_db_option,
+        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
     .document = rt_bisect_document,

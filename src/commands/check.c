@@ -127,9 +127,11 @@ RT_MUST_USE static bool save_lcov(rt_cli *cli, const rt_check *check, const rt_l
 RT_MUST_USE static bool judge(rt_cli *cli, rt_check *check)
 {
     rt_words refreshed = {0}, left = {0};
-    if (!rt_check_run(check, cli->err) || (rt_arg_given(&cli->args, &update_option) &&
-                                           !rt_check_refresh(check, &refreshed, &left, cli->err)))
+    if (!rt_check_run(check, cli->err) || !rt_tolerances_check_use(cli->tolerances, cli->err) ||
+        (rt_arg_given(&cli->args, &update_option) &&
+         !rt_check_refresh(check, &refreshed, &left, cli->err)))
         return false;
+    rt_cli_note_unused_tolerances(cli);
     for (size_t i = 0; i < refreshed.count; i++)
         rt_cli_note(cli, "updated %s", refreshed.at[i]);
     for (size_t i = 0; i < left.count; i++)
@@ -164,17 +166,18 @@ static bool run_check(rt_cli *cli, void *result)
     if (!(check.engines = engines))
         return false;
     cli->keeps_result = rt_cli_names_store(cli) ? RT_KEEP : RT_KEEP_NOT;
-    if (!load_cases(cli, &check) || !load_known(cli, &known) ||
+    if (!rt_cli_read_tolerances(cli) || !load_cases(cli, &check) || !load_known(cli, &known) ||
         !watch_rules(cli, engines, &check) ||
         (book_path && !rt_casebook_open(&cli->in, book_path, &book)) || !judge(cli, &check) ||
         (cli->keeps_result && !rt_cli_store(cli, RT_STORE_CREATE)) ||
         !apply_known(cli, &known, &check) ||
         (book_path && !rt_check_save_cases(&check, &book, cli->err)))
         return false;
-    rt_options repeated = RT_OPTIONS(
-        &rt_edition_option, &rt_effort_option, &rt_budget_option, &rt_samples_option,
-        &rt_recheck_option, &require_exact_option, &rt_seed_option, &rt_count_option,
-        &rt_explore_option, &rt_isolate_option, &rt_fail_on_log_option, &rt_timeout_option);
+    rt_options repeated =
+        RT_OPTIONS(&rt_edition_option, &rt_tolerance_option, &rt_effort_option, &rt_budget_option,
+                   &rt_samples_option, &rt_recheck_option, &require_exact_option, &rt_seed_option,
+                   &rt_count_option, &rt_explore_option, &rt_isolate_option, &rt_fail_on_log_option,
+                   &rt_timeout_option);
     rt_check_describe(&check, result);
     add_again(cli->arena, rt_args_repeat(cli->arena, "check", args, repeated), result);
     return !check.needs_lines || save_lcov(cli, &check, ((rt_check_result *)result)->code);
@@ -191,8 +194,8 @@ const rt_cli_command rt_check_command = {
         "games. A PATH is a file, a folder or ref:RULE.",
     .example = "ruletrace check ref:attack-groups -e ./my-engine --basis documented,derived",
     .options = RT_TAKES(&rt_engine_option, &rt_only_option, &rt_basis_option, &rt_edition_option,
-                        &known_option, &update_known_option, &reason_option, &update_option,
-                        &require_exact_option, &rt_effort_option, &rt_budget_option,
+                        &rt_tolerance_option, &known_option, &update_known_option, &reason_option,
+                        &update_option, &require_exact_option, &rt_effort_option, &rt_budget_option,
                         &rt_samples_option, &rt_recheck_option, &rt_seed_option, &rt_count_option,
                         &rt_explore_option, &rt_example_option, &save_cases_option,
                         &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS, &rt_lcov_option,

@@ -49,6 +49,9 @@ bool rt_json_finish(rt_json *json);
 /* The whole of `text` as one value, or NULL. */
 rt_value *rt_json_parse(rt_arena *arena, rt_str text);
 
+/* A number as a user gives it, which may start with its point. Negative if the text is none. */
+double rt_json_amount(rt_str text);
+
 void rt_json_write(rt_buf *out, const rt_value *value);
 
 /* Bytes that are not UTF-8 become U+FFFD, so the result is always JSON. */

@@ -328,3 +328,14 @@ rt_value *rt_json_parse(rt_arena *arena, rt_str text)
     rt_value *value = rt_json_value(&json);
     return rt_json_finish(&json) ? value : NULL;
 }
+
+double rt_json_amount(rt_str text)
+{
+    rt_arena arena = {0};
+    const char *zero = text.len && text.at[0] == '.' ? "0" : "";
+    const rt_value *number =
+        rt_json_parse(&arena, rt_str_of(rt_format(&arena, "%s%.*s", zero, RT_FMT(text))));
+    double amount = rt_value_is_number(number) ? rt_value_real(number) : -1;
+    rt_arena_free(&arena);
+    return amount;
+}

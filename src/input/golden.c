@@ -31,7 +31,9 @@ bool rt_suite_add(rt_reading *in, rt_suite *suite, const rt_case *golden)
         return rt_node_fail(golden->node, in->err, "duplicate case %s; it is also at %s:%u",
                             golden->name.at, twin->file->path, twin->line);
     entry->value = (void *)golden->node;
-    *RT_PUSH(in->arena, suite->cases, suite->count) = *golden;
+    rt_case *added = RT_PUSH(in->arena, suite->cases, suite->count);
+    *added = *golden;
+    added->tolerances = suite->tolerances;
     return true;
 }
 

@@ -7,7 +7,7 @@
 #include "input/paths.h"
 #include "input/stated_chance.h"
 #include "model/expression/expression.h"
-#include "model/trace.h"
+#include "model/tolerance.h"
 
 typedef enum { RT_DOCUMENTED, RT_DERIVED, RT_ASSUMED, RT_RECORDED } rt_basis;
 extern const char *const rt_basis_names[4];
@@ -68,6 +68,7 @@ typedef struct {
     size_t outcome_count;
     RT_ARRAY(rt_case_chance) chances;
     rt_words state, ignored_draws; /* as the options of `odds` have them */
+    rt_tolerances tolerances;      /* its suite's */
     bool has_seed;
     uint64_t seed;
 } rt_case;
@@ -77,7 +78,8 @@ typedef struct {
     rt_yaml_files files;
     rt_case *cases;
     size_t count;
-    rt_table by_name; /* to each case's node */
+    rt_tolerances tolerances; /* for expected numbers; set before any case is added */
+    rt_table by_name;         /* to each case's node */
 } rt_suite;
 
 /* Adds a copy of the case, unless its name is taken. */

@@ -4,6 +4,7 @@
 #include "input/pattern.h"
 
 #include "core/lookup.h"
+#include "model/compare.h"
 
 #include <float.h>
 #include <math.h>
@@ -78,11 +79,35 @@ bool rt_pattern_is_empty(const rt_value *pattern)
     return pattern->type == RT_NULL || (pattern->type == RT_MAP && pattern->count == 0);
 }
 
-static answer match(const rt_value *pattern, const rt_value *actual);
+typedef struct {
+    rt_tolerances tolerances;
+    rt_buf path; /* of the value in hand, if there are tolerances */
+} matching;
+
+static answer match(matching *self, const rt_value *pattern, const rt_value *actual);
+
+/* A path starts at an outcome, and so has no position in a list of outcomes. */
+static answer match_item(matching *self, const rt_value *pattern, const rt_value *list,
+                         size_t index)
+{
+    size_t len = self->path.len ? rt_path_push_index(&self->path, index) : 0;
+    answer found = match(self, pattern, list->items[index]);
+    self->path.len = len;
+    return found;
+}
+
+static answer match_member(matching *self, const rt_member *pattern, const rt_value *map)
+{
+    size_t len = self->tolerances.count ? rt_path_push_key(&self->path, pattern->key) : 0;
+    answer found = match(self, pattern->value, rt_map_get(map, pattern->key));
+    self->path.len = len;
+    return found;
+}
 
 /* Patterns may overlap, so items are shared out by augmenting paths. `owner[i]` is one more than
  * the pattern that has item i, and `seen[i]` is the last search that tried it. */
 typedef struct {
+    matching *self;
     const rt_value *patterns, *items;
     uint32_t *owner, *seen;
     answer least; /* that a pattern must give for its item */
@@ -93,7 +118,8 @@ static bool claim_item(sharing *share, uint32_t pattern, uint32_t search)
     for (int taken = 0; taken < 2; taken++) { /* free items first, which keeps the paths short */
         for (size_t i = 0; i < share->items->count; i++) {
             if ((share->owner[i] != 0) != taken || share->seen[i] == search ||
-                match(share->patterns->items[pattern], share->items->items[i]) < share->least)
+                match_item(share->self, share->patterns->items[pattern], share->items, i) <
+                    share->least)
                 continue;
             share->seen[i] = search;
             if (!taken || claim_item(share, share->owner[i] - 1, search)) {
@@ -105,12 +131,13 @@ static bool claim_item(sharing *share, uint32_t pattern, uint32_t search)
     return false;
 }
 
-static bool can_be_shared_out(const rt_value *patterns, const rt_value *items, answer least)
+static bool can_be_shared_out(matching *self, const rt_value *patterns, const rt_value *items,
+                              answer least)
 {
     if (items->count != patterns->count)
         return false;
     uint32_t *marks = rt_alloc(2 * (size_t)items->count, sizeof *marks), placed = 0;
-    sharing share = {patterns, items, marks, marks + items->count, least};
+    sharing share = {self, patterns, items, marks, marks + items->count, least};
     while (placed < patterns->count && claim_item(&share, placed, placed + 1))
         placed++;
     free(marks);
@@ -130,36 +157,39 @@ static bool is_near(const rt_value *actual, const rt_value *target, const rt_val
 }
 
 /* Null may stand in place of anything, so any value can be asked whether it is null. */
-static answer match_exactly(const rt_value *wanted, const rt_value *actual)
+static answer match_exactly(matching *self, const rt_value *wanted, const rt_value *actual)
 {
-    if (rt_value_equal(wanted, actual))
+    if (rt_value_equal(wanted, actual) ||
+        (self->tolerances.count &&
+         rt_compare_values_agree(self->tolerances, rt_buf_str(&self->path), wanted, actual)))
         return YES;
     bool are_scalars = wanted->type < RT_LIST && actual->type < RT_LIST;
     return are_scalars || wanted->type == actual->type || wanted->type == RT_NULL ? NO : MISSING;
 }
 
-static answer match_contains(const rt_value *wanted, const rt_value *actual)
+static answer match_contains(matching *self, const rt_value *wanted, const rt_value *actual)
 {
     if (actual->type == RT_TEXT && wanted->type == RT_TEXT)
         return rt_str_contains(rt_value_str(actual), rt_value_str(wanted)) ? YES : NO;
     answer best = actual->type == RT_LIST ? NO : MISSING;
-    RT_EACH (item, actual) {
-        answer next = match(wanted, item);
+    for (size_t i = 0; i < rt_length(actual); i++) {
+        answer next = match_item(self, wanted, actual, i);
         best = RT_MAX(best, next);
     }
     return best;
 }
 
-static answer match_operator(rt_str name, const rt_value *argument, const rt_value *actual)
+static answer match_operator(matching *self, rt_str name, const rt_value *argument,
+                             const rt_value *actual)
 {
     if (rt_str_is(name, "$absent"))
         return argument->flag == !actual ? YES : NO;
     if (rt_str_is(name, "$not"))
-        return YES - match(argument, actual);
+        return YES - match(self, argument, actual);
     if (rt_str_is(name, "$one-of")) {
         answer best = NO;
         for (size_t i = 0; i < argument->count && best != YES; i++) {
-            answer next = match(argument->items[i], actual);
+            answer next = match(self, argument->items[i], actual);
             best = RT_MAX(best, next);
         }
         return best;
@@ -167,14 +197,14 @@ static answer match_operator(rt_str name, const rt_value *argument, const rt_val
     if (!actual)
         return MISSING;
     if (rt_str_is(name, "$contains"))
-        return match_contains(argument, actual);
+        return match_contains(self, argument, actual);
     if (rt_str_is(name, "$unordered"))
-        return actual->type != RT_LIST                        ? MISSING
-               : can_be_shared_out(argument, actual, YES)     ? YES
-               : can_be_shared_out(argument, actual, MISSING) ? MISSING
-                                                              : NO;
+        return actual->type != RT_LIST                              ? MISSING
+               : can_be_shared_out(self, argument, actual, YES)     ? YES
+               : can_be_shared_out(self, argument, actual, MISSING) ? MISSING
+                                                                    : NO;
     if (rt_str_is(name, "$literal"))
-        return match_exactly(argument, actual);
+        return match_exactly(self, argument, actual);
     if (!rt_value_is_number(actual))
         return MISSING;
     bool holds;
@@ -194,26 +224,34 @@ static bool has_same_shape(const rt_value *pattern, const rt_value *actual)
             (pattern->type == RT_LIST && pattern->count == actual->count));
 }
 
-static answer match(const rt_value *pattern, const rt_value *actual)
+static answer match(matching *self, const rt_value *pattern, const rt_value *actual)
 {
     const rt_member *matcher = matcher_of(pattern);
     if (matcher)
-        return match_operator(matcher->key, matcher->value, actual);
+        return match_operator(self, matcher->key, matcher->value, actual);
     if (!has_same_shape(pattern, actual))
-        return actual ? match_exactly(pattern, actual) : MISSING;
+        return actual ? match_exactly(self, pattern, actual) : MISSING;
     answer worst = YES;
     for (size_t i = 0; i < pattern->count && worst != NO; i++) {
-        answer next = pattern->type == RT_LIST ? match(pattern->items[i], actual->items[i])
-                                               : match(pattern->members[i].value,
-                                                       rt_map_get(actual, pattern->members[i].key));
+        answer next = pattern->type == RT_LIST ? match_item(self, pattern->items[i], actual, i)
+                                               : match_member(self, &pattern->members[i], actual);
         worst = RT_MIN(worst, next);
     }
     return worst;
 }
 
+bool rt_pattern_matches_within(rt_tolerances tolerances, const rt_value *pattern,
+                               const rt_value *actual)
+{
+    matching self = {.tolerances = tolerances};
+    bool matches = match(&self, pattern, actual) == YES;
+    rt_buf_free(&self.path);
+    return matches;
+}
+
 bool rt_pattern_matches(const rt_value *pattern, const rt_value *actual)
 {
-    return match(pattern, actual) == YES;
+    return rt_pattern_matches_within((rt_tolerances){0}, pattern, actual);
 }
 
 static rt_nearest nearest_key(const rt_value *map, rt_str key)
@@ -224,10 +262,10 @@ static rt_nearest nearest_key(const rt_value *map, rt_str key)
     return nearest;
 }
 
-static void add_mismatches(rt_arena *arena, rt_mismatch place, rt_mismatches *all)
+static void add_mismatches(matching *self, rt_arena *arena, rt_mismatch place, rt_mismatches *all)
 {
     const rt_value *pattern = place.pattern, *actual = place.actual;
-    if (rt_pattern_matches(pattern, actual))
+    if (match(self, pattern, actual) == YES)
         return;
     if (!has_same_shape(pattern, actual)) {
         *RT_PUSH(arena, all->at, all->count) = place;
@@ -235,12 +273,16 @@ static void add_mismatches(rt_arena *arena, rt_mismatch place, rt_mismatches *al
     }
     for (size_t i = 0; i < pattern->count; i++) {
         rt_mismatch part = {0};
+        size_t len = self->path.len;
         if (pattern->type == RT_LIST) {
+            if (len)
+                rt_path_push_index(&self->path, i);
             part.path = rt_format(arena, "%s[%zu]", place.path, i);
             part.pattern = pattern->items[i];
             part.actual = actual->items[i];
         } else {
             rt_str key = pattern->members[i].key;
+            rt_path_push_key(&self->path, key);
             part.path =
                 rt_format(arena, "%s%s%.*s", place.path, place.path[0] ? "." : "", RT_FMT(key));
             part.pattern = pattern->members[i].value;
@@ -248,14 +290,18 @@ static void add_mismatches(rt_arena *arena, rt_mismatch place, rt_mismatches *al
             if (!part.actual)
                 part.key = nearest_key(actual, key);
         }
-        add_mismatches(arena, part, all);
+        add_mismatches(self, arena, part, all);
+        self->path.len = len;
     }
 }
 
-rt_mismatches rt_pattern_mismatches(rt_arena *arena, const rt_value *pattern,
-                                    const rt_value *actual)
+rt_mismatches rt_pattern_mismatches(rt_arena *arena, rt_tolerances tolerances,
+                                    const rt_value *pattern, const rt_value *actual)
 {
     rt_mismatches all = {0};
-    add_mismatches(arena, (rt_mismatch){.path = "", .pattern = pattern, .actual = actual}, &all);
+    matching self = {.tolerances = tolerances};
+    add_mismatches(&self, arena, (rt_mismatch){.path = "", .pattern = pattern, .actual = actual},
+                   &all);
+    rt_buf_free(&self.path);
     return all;
 }

@@ -6,6 +6,7 @@
 #include "core/array.h"
 #include "core/nearest.h"
 #include "input/node.h"
+#include "model/tolerance.h"
 
 /* NULL on error. */
 RT_MUST_USE rt_value *rt_pattern_read(rt_reading *in, const rt_node *node);
@@ -16,6 +17,11 @@ bool rt_pattern_is_empty(const rt_value *pattern);
 /* `actual` is NULL for a field that is absent. */
 bool rt_pattern_matches(const rt_value *pattern, const rt_value *actual);
 
+/* The same for an outcome, or a list of them. The tolerances apply wherever a number is to be
+ * equal. */
+bool rt_pattern_matches_within(rt_tolerances tolerances, const rt_value *pattern,
+                               const rt_value *actual);
+
 /* A place that does not match. */
 typedef struct {
     const char *path; /* "groups[0]", or empty for the whole */
@@ -25,7 +31,7 @@ typedef struct {
 
 typedef RT_ARRAY(rt_mismatch) rt_mismatches;
 
-rt_mismatches rt_pattern_mismatches(rt_arena *arena, const rt_value *pattern,
-                                    const rt_value *actual);
+rt_mismatches rt_pattern_mismatches(rt_arena *arena, rt_tolerances tolerances,
+                                    const rt_value *pattern, const rt_value *actual);
 
 #endif

@@ -44,6 +44,18 @@ RT_MUST_USE static bool read_paths(rt_reading *in, const rt_node *root, const ch
     return true;
 }
 
+RT_MUST_USE static bool read_tolerances(rt_reading *in, const rt_node *node, rt_tolerances *all)
+{
+    rt_words texts = {0};
+    if (!rt_node_names(in, node, "a tolerance", &texts))
+        return false;
+    for (size_t i = 0; i < texts.count; i++)
+        if (!rt_tolerances_add(in->arena, all, texts.at[i]))
+            return rt_node_fail(node->kind == RT_NODE_LIST ? node->pairs[i].value : node, in->err,
+                                "a tolerance is %s", RT_TOLERANCE_FORMS);
+    return true;
+}
+
 RT_MUST_USE static bool read_rebuild(rt_reading *in, const rt_node *map, bool has_build,
                                      bool *rebuilds)
 {
@@ -94,15 +106,16 @@ bool rt_project_read(rt_reading *in, const rt_yaml *file, rt_project *project)
         return rt_node_fail(file->documents[1], in->err, "a project file has only one document");
     const rt_node *root = file->documents[0];
     rt_str db = {0};
-    if (!rt_node_check_keys(
-            in, root, "a project file",
-            "engines golden corpus sources db build rebuild fail-on-log windows $schema") ||
+    if (!rt_node_check_keys(in, root, "a project file",
+                            "engines golden corpus sources tolerance db build rebuild fail-on-log "
+                            "windows $schema") ||
         !read_engines(in, rt_node_get(root, "engines"), project) ||
         !read_paths(in, root, "golden", project->folder, &project->golden) ||
         !read_paths(in, root, "corpus", project->folder, &project->corpus) ||
         !rt_node_names(in, rt_node_get(root, "sources"), "sources", &project->sources) ||
         !rt_node_names(in, rt_node_get(root, "fail-on-log"), "fail-on-log",
                        &project->fail_on_log) ||
+        !read_tolerances(in, rt_node_get(root, "tolerance"), &project->tolerances) ||
         !rt_node_name(in, rt_node_get(root, "db"), "db", &db) ||
         !read_command(in, rt_node_get(root, "build"), "build", &project->build) ||
         !read_rebuild(in, root, project->build, &project->rebuilds) ||

@@ -3,6 +3,7 @@
 #define RT_INPUT_PROJECT_H
 
 #include "input/node.h"
+#include "model/tolerance.h"
 
 typedef struct {
     const char *path;   /* NULL if there is no project file */
@@ -11,6 +12,7 @@ typedef struct {
     rt_words golden, corpus;
     rt_words sources; /* globs, from the project's folder, for the files that hold rules; or none */
     rt_words fail_on_log;
+    rt_tolerances tolerances;
     const char *db;
     bool names_db;
     const char *build; /* or NULL */

@@ -70,7 +70,7 @@ bool rt_suite_load(rt_reading *in, rt_words paths, rt_words corpus_paths, rt_sui
 {
     loading self = {in, suite, .seen.arena = in->arena};
     rt_words references = {0};
-    *suite = (rt_suite){0};
+    *suite = (rt_suite){.tolerances = suite->tolerances};
     for (size_t i = 0; i < paths.count; i++)
         if (strncmp(paths.at[i], "ref:", 4) == 0)
             rt_words_add(in->arena, &references, paths.at[i]);

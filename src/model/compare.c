@@ -4,9 +4,6 @@
 #include "core/digest.h"
 #include "core/limits.h"
 
-#include <float.h>
-#include <math.h>
-
 enum { MAX_CHANGES = 8 };
 
 const char *const rt_difference_kind_names[7] = {"same",  "outcome", "draws", "rejection",
@@ -61,21 +58,11 @@ uint64_t rt_compare_fingerprint(const rt_compare_options *options, const rt_trac
 }
 
 typedef struct {
-    double tolerance;
+    rt_tolerances tolerances;
     rt_buf path;
     void (*visit)(void *context, const rt_field_change *change);
     void *context;
 } walk;
-
-static bool is_within(double tolerance, const rt_value *old, const rt_value *new)
-{
-    if (tolerance <= 0 || !rt_value_is_number(old) || !rt_value_is_number(new) ||
-        (old->type == RT_INT && new->type == RT_INT))
-        return false;
-    /* 1.1 is within 0.1 of 1, though not once all three are rounded to doubles. */
-    double x = rt_value_real(old), y = rt_value_real(new);
-    return fabs(x - y) <= tolerance + DBL_EPSILON * fmax(fabs(x), fabs(y));
-}
 
 static void walk_values(walk *w, const rt_value *old, const rt_value *new);
 
@@ -109,7 +96,7 @@ static void walk_values(walk *w, const rt_value *old, const rt_value *new)
             walk_values(w, old->items[i], new->items[i]);
             w->path.len = len;
         }
-    } else if (!is_within(w->tolerance, old, new)) {
+    } else if (!rt_tolerances_allow(w->tolerances, rt_buf_str(&w->path), old, new)) {
         w->visit(w->context, &(rt_field_change){rt_buf_cstr(&w->path), {old, new}});
     }
 }
@@ -121,7 +108,7 @@ void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, c
 {
     if (rt_value_equal(old, new))
         return;
-    walk w = {options->tolerance, {0}, visit, context};
+    walk w = {options->tolerances, {0}, visit, context};
     rt_buf_room(&w.path, 1);
     walk_maps(&w, rt_compare_view(arena, options, (rt_step){.outcome = old}).outcome,
               rt_compare_view(arena, options, (rt_step){.outcome = new}).outcome);
@@ -134,11 +121,12 @@ static void note_disagreement(void *agrees, const rt_field_change *change)
     *(bool *)agrees = false;
 }
 
-bool rt_compare_values_agree(const rt_compare_options *options, const rt_value *old,
+bool rt_compare_values_agree(rt_tolerances tolerances, rt_str path, const rt_value *old,
                              const rt_value *new)
 {
     bool agrees = true;
-    walk w = {options->tolerance, {0}, note_disagreement, &agrees};
+    walk w = {tolerances, {0}, note_disagreement, &agrees};
+    rt_buf_add(&w.path, path);
     if (!rt_value_equal(old, new))
         walk_values(&w, old, new);
     rt_buf_free(&w.path);

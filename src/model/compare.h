@@ -6,8 +6,8 @@
 #ifndef RT_MODEL_COMPARE_H
 #define RT_MODEL_COMPARE_H
 
-#include "model/fields.h"
 #include "model/moves.h"
+#include "model/tolerance.h"
 
 enum { RT_BEFORE, RT_AFTER }; /* the old side and the new, as indexes */
 
@@ -15,9 +15,9 @@ enum { RT_BEFORE, RT_AFTER }; /* the old side and the new, as indexes */
 typedef struct {
     rt_field_filter fields;
     rt_words ignored_draws; /* globs over labels */
-    double tolerance;       /* between two numbers, if either is not whole */
-    bool by_branch;         /* of a draw with cuts, only the branch counts and not the value */
-    bool rejection_first;   /* one side's rejection outranks what differs in earlier steps */
+    rt_tolerances tolerances;
+    bool by_branch;       /* of a draw with cuts, only the branch counts and not the value */
+    bool rejection_first; /* one side's rejection outranks what differs in earlier steps */
     /* Other cuts explain a difference and are none, except on draws with this folded label. */
     rt_str counted_cuts;
 } rt_compare_options;
@@ -65,6 +65,8 @@ typedef struct {
     const rt_value *values[2]; /* old and new; NULL where absent */
 } rt_field_change;
 
+typedef struct rt_parting rt_parting;
+
 typedef struct {
     rt_difference_kind kind;
     bool at_fault[2]; /* which sides crashed, hung, rejected or ended early */
@@ -75,6 +77,7 @@ typedef struct {
     rt_move_changes moves;
     rt_draw_change draw; /* the cause if there is one, and otherwise the first change, if any */
     bool has_cause;      /* a draw's range, cuts or name changed, and with that its result */
+    const rt_parting *parting; /* NULL, until a caller sets it from rt_parting_find() */
     rt_steps steps[2];
 } rt_difference;
 
@@ -92,8 +95,8 @@ void rt_compare_each_field(rt_arena *arena, const rt_compare_options *options, c
                            void (*visit)(void *context, const rt_field_change *change),
                            void *context);
 
-/* Whether two parts of outcomes are equal, within the tolerance. */
-bool rt_compare_values_agree(const rt_compare_options *options, const rt_value *old,
+/* Whether the parts of two outcomes at a path are equal, within the tolerances. */
+bool rt_compare_values_agree(rt_tolerances tolerances, rt_str path, const rt_value *old,
                              const rt_value *new);
 
 /* Adds one to `fields` and `changes`. */

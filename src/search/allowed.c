@@ -99,7 +99,7 @@ void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_diff
     rt_difference stop;
     rt_compare(arena, &stops_alone, traces[RT_BEFORE], traces[RT_AFTER], &stop);
     rt_set_aside asides[2] = {0}; /* with all that differs, and with only what counts */
-    const rt_compare_options options[2] = {{.tolerance = 0},
+    const rt_compare_options options[2] = {{.by_branch = false},
                                            rt_allowance_narrow(test, arena, scenario)};
     for (size_t i = 0; i < 2 && rt_allowance_is_by_step(allowance, scenario->rule); i++)
         asides[i] = rt_allowance_set_aside(allowance, arena, &options[i], traces, test->resumption);

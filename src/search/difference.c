@@ -1,5 +1,5 @@
 /* A difference is known by its cause among the draws if it has one, by the place of a crash, and
- * otherwise by the fields that changed. */
+ * otherwise by the fields that changed: those in which the games parted, if that was earlier. */
 #include "search/difference.h"
 
 void rt_difference_judge(const rt_difference_test *test, rt_arena *arena,
@@ -13,6 +13,11 @@ void rt_difference_judge(const rt_difference_test *test, rt_arena *arena,
     rt_compare(arena, &test->options, old, new, difference);
     if (difference->kind && test->allowance)
         rt_allowance_apply(test, arena, traces, judgement);
+    if (!difference->kind || rt_trace_is_fault(old) || rt_trace_is_fault(new) ||
+        !rt_tolerances_allow_any(test->options.tolerances))
+        return;
+    const rt_compare_options counted = rt_allowance_narrow(test, arena, &old->scenario);
+    difference->parting = rt_parting_find(arena, &counted, difference);
 }
 
 /* The new side's, if both are at fault. */
@@ -35,15 +40,22 @@ void rt_difference_key(rt_buf *key, const rt_trace *const traces[2],
         rt_label_fold(key, (draws[RT_BEFORE] ? draws[RT_BEFORE] : draws[RT_AFTER])->label);
         return;
     }
-    rt_buf_putc(key, (char)(difference->at_fault[RT_BEFORE] + 2 * difference->at_fault[RT_AFTER]));
+    const rt_parting *parting = rt_difference_parting(difference);
+    if (parting && parting->cause != RT_BY_JUMP) { /* luck decides where rounding first shows */
+        rt_buf_puts(key, rt_parting_cause_names[parting->cause]);
+        return;
+    }
+    int at_fault = difference->at_fault[RT_BEFORE] + 2 * difference->at_fault[RT_AFTER];
+    rt_buf_putc(key, (char)(parting ? 0 : at_fault));
     if (difference->kind == RT_MOVES) { /* whichever players it is that are asked */
         const rt_move_change *first = difference->moves.at;
         rt_buf_putc(key, (char)((first->gained->count > 0) + 2 * (first->lost->count > 0)));
         rt_label_fold(key, first->name);
         return;
     }
-    for (size_t i = 0; i < difference->fields.count; i++)
-        rt_buf_add(key, (rt_str){difference->fields.at[i], strlen(difference->fields.at[i]) + 1});
+    const rt_words fields = parting ? rt_parting_origin(parting)->fields : difference->fields;
+    for (size_t i = 0; i < fields.count; i++)
+        rt_buf_add(key, (rt_str){fields.at[i], strlen(fields.at[i]) + 1});
 
     const rt_trace *crashed =
         difference->kind == RT_CRASH ? trace_at_fault(traces, difference) : NULL;

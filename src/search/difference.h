@@ -2,6 +2,7 @@
 #ifndef RT_SEARCH_DIFFERENCE_H
 #define RT_SEARCH_DIFFERENCE_H
 
+#include "model/parting.h"
 #include "search/allowed.h"
 #include "search/property.h"
 

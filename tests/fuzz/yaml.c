@@ -36,7 +36,8 @@ static void try_cases(rt_reading *in, const rt_node *document)
         const rt_value *pattern = golden->steps[0].expect.pattern;
         if (!pattern)
             continue;
-        rt_mismatches places = rt_pattern_mismatches(in->arena, pattern, golden->given);
+        rt_mismatches places =
+            rt_pattern_mismatches(in->arena, (rt_tolerances){0}, pattern, golden->given);
         assert((places.count == 0) == rt_pattern_matches(pattern, golden->given));
     }
 }

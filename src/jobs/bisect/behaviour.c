@@ -109,6 +109,7 @@ static bool take_trace(void *context, const rt_trace *traces[2], void *tag, rt_e
     summary->timeouts += trace->status == RT_TIMED_OUT;
     summary->is_nondeterministic |= trace->fault_cause == RT_NOT_REPEATABLE;
     measure(self, trace);
+    rt_tolerances_note_trace(options->tolerances, trace);
     rt_progress("running", trace->scenario.number, self->evidence->source->total);
     if (pins && !pins->is_complete && rt_trace_may_have_lost_moves(trace))
         *RT_PUSH(self->arena, self->lost.at, self->lost.count) = trace->scenario.number;

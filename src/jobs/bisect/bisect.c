@@ -19,8 +19,6 @@ enum { MAX_STRIP = 600 };
  */
 enum { WIDER_SEARCHES = 4 };
 
-static const char NO_STEP_SHOWS_IT[] = "the two ends differ, but no one step between them shows it";
-
 typedef struct {
     const rt_bisect *request;
     rt_arena *arena;
@@ -66,6 +64,18 @@ static bool has_merges(const bisection *self)
 static bool has_measures(const bisection *self)
 {
     return self->request->evidence.measures.count > 0;
+}
+
+static rt_tolerances tolerances_of(const bisection *self)
+{
+    return self->request->evidence.compare_options.tolerances;
+}
+
+static const char *no_step_shows_it(const bisection *self)
+{
+    return rt_tolerances_allow_any(tolerances_of(self))
+               ? "the two ends differ by more than the tolerance, but no one step between them does"
+               : "the two ends differ, but no one step between them shows it";
 }
 
 static size_t end_at(const bisection *self, int side)
@@ -114,7 +124,8 @@ static rt_bisect_end try_ends(bisection *self, int behaviours[2], rt_error *err)
             return RT_BISECT_FAILED;
         }
     }
-    if (!require_substance(self, err) || !rt_bisect_aim_at_ends(&self->aimer, err))
+    if (!require_substance(self, err) || !rt_tolerances_check_use(tolerances_of(self), err) ||
+        !rt_bisect_aim_at_ends(&self->aimer, err))
         return RT_BISECT_FAILED;
     return self->aimer.found.count ? RT_BISECT_WIDER : RT_BISECT_DONE;
 }
@@ -185,10 +196,11 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
         return RT_BISECT_DONE;
     if (has_measures(self) || !is_without_effect(self, change, &effect))
         return add_change(self, change, &effect, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
-    ADD_NOTE(self,
-             "%s is not blamed: its draws report other chances or weights than before, but a diff "
-             "finds no effect on what is compared",
-             name_of(self, change->after));
+    ADD_NOTE(self, "%s is not blamed: %s", name_of(self, change->after),
+             rt_tolerances_allow_any(tolerances_of(self))
+                 ? "its games are not exactly as before, but a diff finds them within the tolerance"
+                 : "its draws report other chances or weights than before, but a diff finds no "
+                   "effect on what is compared");
     return RT_BISECT_DONE;
 }
 
@@ -216,7 +228,7 @@ static rt_bisect_end confirm_ends_agree(bisection *self, const rt_blame *blame, 
     rt_bisect_effect effect = {0};
     rt_bisect_end end = rt_bisect_confirm(&self->oracle, &whole, &effect, err);
     if (end == RT_BISECT_DONE && !is_without_effect(self, &whole, &effect))
-        self->result->head.message = NO_STEP_SHOWS_IT;
+        self->result->head.message = no_step_shows_it(self);
     return end;
 }
 
@@ -293,7 +305,7 @@ static rt_bisect_end find_changes(bisection *self, rt_error *err)
         !self->result->unsettled.count)
         end = confirm_ends_agree(self, &blame, err);
     if (end == RT_BISECT_DONE && self->aimer.do_ends_differ && !self->result->changes.count)
-        self->result->head.message = NO_STEP_SHOWS_IT;
+        self->result->head.message = no_step_shows_it(self);
     for (size_t i = 0; i < blame.combining.count && end == RT_BISECT_DONE; i++)
         note_combining(self, blame.combining.at[i]);
     return end;

@@ -18,6 +18,7 @@ typedef struct {
     uint64_t digest, seed; /* of golden files, a corpus or a run */
     rt_words games;        /* that have joined a corpus */
     const char *created;   /* of a run, since two orders of it have one digest */
+    rt_words tolerances;   /* of cases; a scenario's fingerprint is exact whatever they are */
 } rt_bisect_setting;
 
 RT_STRUCT_SCHEMA(rt_bisect_setting,
@@ -30,6 +31,7 @@ RT_STRUCT_SCHEMA(rt_bisect_setting,
     {RT_FIELD(rt_bisect_setting, ignored)},
     {RT_FIELD(rt_bisect_setting, ignored_draws)},
     {RT_FIELD(rt_bisect_setting, measures), .optional = true},
+    {RT_FIELD(rt_bisect_setting, tolerances), .optional = true},
     {RT_FIELD(rt_bisect_setting, only)},
     {RT_FIELD(rt_bisect_setting, bases)},
     {RT_FIELD(rt_bisect_setting, editions)},
@@ -71,6 +73,7 @@ static void describe_evidence(const rt_evidence *evidence, rt_arena *arena,
     RT_FOR_EACH (rt_measure, measure, evidence->measures)
         rt_words_add(arena, &setting->measures, rt_expr_text(measure->expr));
     if (check) {
+        setting->tolerances = rt_tolerances_texts(arena, check->suite->tolerances);
         setting->only = check->only;
         setting->bases = check->bases;
         setting->editions = check->editions;

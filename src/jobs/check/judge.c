@@ -102,6 +102,7 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     rt_verdict *verdict = t->verdict;
     rt_arena *scratch = &t->batch->scratch;
     rt_arena_reset(scratch);
+    rt_tolerances_note_trace(verdict->golden->tolerances, leaf->trace);
     rt_leaf_findings found = rt_leaf_check(scratch, verdict->golden, leaf);
     if (found.outcome) {
         tally *sum = &t->tallies[found.outcome - verdict->golden->outcomes];

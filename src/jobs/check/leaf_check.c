@@ -22,6 +22,7 @@ typedef struct {
     const rt_leaf *leaf;
     size_t finished;
     bool explains;
+    bool has_missed; /* some expectation */
     rt_leaf_findings found;
 } checker;
 
@@ -140,6 +141,25 @@ static void check_spelling(checker *self, size_t at)
                             : "");
 }
 
+/* The first step before `failed` that was not quite as expected. */
+static void explain_parting(checker *self, size_t failed)
+{
+    for (size_t at = 0; at < failed; at++) {
+        const rt_value *pattern = self->golden->steps[at].expect.pattern;
+        const rt_mismatches places =
+            pattern ? rt_pattern_mismatches(self->arena, (rt_tolerances){0}, pattern,
+                                            self->leaf->steps.at[at].outcome)
+                    : (rt_mismatches){0};
+        if (places.count) {
+            explain_mismatch(self, at,
+                             rt_format(self->arena, "%s first drifted, within the tolerance",
+                                       places.at->path[0] ? places.at->path : "outcome"),
+                             places.at);
+            return;
+        }
+    }
+}
+
 static void check_expectation(checker *self, size_t at, const rt_value *pattern)
 {
     if (!pattern)
@@ -148,8 +168,11 @@ static void check_expectation(checker *self, size_t at, const rt_value *pattern)
         add_flaw(self, at, "there is no outcome: the game ended before this step");
         return;
     }
-    rt_mismatches places =
-        rt_pattern_mismatches(self->arena, pattern, self->leaf->steps.at[at].outcome);
+    rt_mismatches places = rt_pattern_mismatches(self->arena, self->golden->tolerances, pattern,
+                                                 self->leaf->steps.at[at].outcome);
+    if (places.count && self->explains && !self->has_missed && self->golden->tolerances.count)
+        explain_parting(self, at);
+    self->has_missed |= places.count > 0;
     RT_FOR_EACH (rt_mismatch, place, places)
         add_mismatch(self, at, place);
 }
@@ -282,8 +305,9 @@ static void explain_nearest_entry(checker *self, const rt_value *all, const rt_v
     size_t nearest = 0;
     for (size_t i = 0; i < golden->outcome_count; i++) {
         const rt_case_outcome *entry = &golden->outcomes[i];
-        rt_mismatches places = rt_pattern_mismatches(self->arena, entry->pattern,
-                                                     entry->covers_all_steps ? all : last);
+        rt_mismatches places =
+            rt_pattern_mismatches(self->arena, self->golden->tolerances, entry->pattern,
+                                  entry->covers_all_steps ? all : last);
         if (i == 0 || places.count < fewest.count) {
             fewest = places;
             nearest = i;
@@ -323,7 +347,7 @@ static const rt_case_outcome *check_outcomes(checker *self)
         const rt_case_outcome *entry = &golden->outcomes[i];
         const rt_value *actual = entry->covers_all_steps ? all : last;
         shows_all |= entry->covers_all_steps;
-        if (!actual || !rt_pattern_matches(entry->pattern, actual))
+        if (!actual || !rt_pattern_matches_within(golden->tolerances, entry->pattern, actual))
             continue;
         if (fit) {
             rt_words_add(self->arena, &self->found.flaws,

@@ -57,8 +57,8 @@ static bool fits(const rt_case *golden, size_t entry, const rt_possibility *poss
 {
     const rt_case_outcome *outcome = &golden->outcomes[entry];
     const rt_value *last = rt_item(possibility->steps, narrow ? 0 : golden->step_count - 1);
-    return rt_pattern_matches(outcome->pattern,
-                              outcome->covers_all_steps ? possibility->steps : last);
+    return rt_pattern_matches_within(golden->tolerances, outcome->pattern,
+                                     outcome->covers_all_steps ? possibility->steps : last);
 }
 
 static bool fits_any(const rt_case *golden, const rt_possibility *possibility, bool narrow)
@@ -221,7 +221,7 @@ RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates
 {
     rt_edits edits = all_edits(check->arena, updates);
     rt_reading in = {check->arena, err};
-    rt_suite suite = {0};
+    rt_suite suite = {.tolerances = check->suite->tolerances};
     for (size_t i = 0; edits.count && i < check->suite->files.count; i++) {
         const rt_yaml *before = check->suite->files.at[i];
         const rt_yaml *file =

@@ -104,7 +104,7 @@ const char *rt_alignment_advance(rt_alignment *self, const rt_judgement *judgeme
     size_t steps = RT_MIN(difference->steps[RT_BEFORE].count, difference->steps[RT_AFTER].count);
     for (size_t at = first->step; !self->has_changed[RT_BEFORE] && at < steps; at++)
         rt_compare_each_draw(
-            scratch, &(rt_compare_options){.tolerance = 0},
+            scratch, &(rt_compare_options){0},
             (rt_step[]){difference->steps[RT_BEFORE].at[at], difference->steps[RT_AFTER].at[at]},
             at, guess_later, &guess);
     return NULL;

@@ -37,7 +37,7 @@ static rt_mismatch_verdict judge_mismatch(void *context, int64_t index, const rt
 {
     confirming *self = context;
     const rt_diff *diff = self->request->diff;
-    bool counts = diff->compare_options.tolerance == 0;
+    bool counts = !rt_tolerances_allow_any(diff->compare_options.tolerances);
     (void)err;
     if ((size_t)index < self->request->claim_count) {
         rt_claim *claim = &self->request->claims[index];

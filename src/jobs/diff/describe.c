@@ -55,7 +55,9 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .moves = difference->moves,
         .draw = describe_draw(arena, &difference->draw),
         .fields = test.options.fields,
-        .tolerance = test.options.tolerance,
+        .tolerance = rt_tolerances_general(test.options.tolerances),
+        .tolerances = rt_tolerances_texts(arena, test.options.tolerances),
+        .parted = difference->parting,
         .game = *scenario,
         .has_bots = has_bots(diff)};
     if (group->is_shrunk || (diff->example && !diff->keeps_examples))

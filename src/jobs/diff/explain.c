@@ -229,7 +229,8 @@ static void choose_subjects(explainer *self)
     groups->passes.explained_groups = false;
     for (size_t i = 0; i < groups->ranked_count; i++) {
         rt_group *group = groups->ranked[i];
-        if (group->count + group->aimed < 2 || group->is_overflow || group->counts_cuts)
+        if (group->count + group->aimed < 2 || group->is_overflow || group->counts_cuts ||
+            rt_group_has_drifted(group))
             continue;
         if ((groups->passes.explained_groups = self->count == RT_MAX_EXPLAINED_GROUPS))
             break;

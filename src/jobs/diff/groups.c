@@ -46,12 +46,24 @@ static rt_group *new_group(rt_groups *groups, rt_str key, rt_str rule,
         rt_label_fold(&label, difference->draw.draws[RT_BEFORE]->label);
         group->cut_label = rt_buf_finish(&label, arena);
     }
+    if (rt_difference_parting(difference))
+        return group;
     if (rt_difference_is_by_draw(difference))
         group->draw = rt_draw_change_describe(arena, &difference->draw);
     else
         memcpy(group->at_fault, difference->at_fault, sizeof group->at_fault);
     add_fields(arena, &group->own_fields, difference->fields);
     return group;
+}
+
+static void note_parting(rt_arena *arena, rt_group *group, const rt_parting *parting)
+{
+    if (group->is_overflow)
+        return;
+    group->has_parted = true;
+    group->parted_by = parting->cause;
+    add_fields(arena, &group->own_fields, rt_parting_origin(parting)->fields);
+    add_fields(arena, &group->fields, rt_parting_origin(parting)->fields);
 }
 
 static bool is_subset(rt_words some, rt_words all)
@@ -78,7 +90,7 @@ bool rt_groups_share_causes(const rt_group *a, const rt_group *b)
 static bool is_foldable(const rt_group *group, const rt_group *like)
 {
     return group->kind == RT_OUTCOME && !group->draw && group->own_fields.count &&
-           rt_groups_share_causes(group, like);
+           !rt_group_has_drifted(group) && rt_groups_share_causes(group, like);
 }
 
 /* Of the groups whose fields are all among these, the one with the fewest, and then the largest. */
@@ -184,6 +196,9 @@ rt_group *rt_groups_add(rt_groups *groups, rt_arena *scratch, const rt_differenc
     if (group->draw && !group->draw_varies)
         group->draw_varies =
             strcmp(group->draw, rt_draw_change_describe(scratch, &difference->draw)) != 0;
+    const rt_parting *parting = rt_difference_parting(difference);
+    if (parting && rt_str_equal(key, group->key))
+        note_parting(groups->by_key.arena, group, parting);
     add_fields(groups->by_key.arena, &group->fields, difference->fields);
     rt_options_count(&group->options, scratch, difference->moves, is_sampled);
     if (is_sampled && group->count < RT_GROUP_MEMBERS)
@@ -259,12 +274,13 @@ static bool share_a_field(const rt_group *a, const rt_group *b)
 static void fold_by_fields(rt_groups *groups, const rt_group *like)
 {
     size_t count = groups->by_key.count;
-    if (count_foldable(groups, like) <= FEW_GROUPS)
-        return;
+    bool are_many = count_foldable(groups, like) > FEW_GROUPS;
     for (size_t i = 0; i < count; i++) {
         rt_group *group = group_at(groups, i);
-        if (is_foldable(group, like))
-            fold(groups, group, find_root(groups, like, group->own_fields));
+        rt_group *root =
+            is_foldable(group, like) ? find_root(groups, like, group->own_fields) : NULL;
+        if (root && (are_many || group->has_parted || root->has_parted))
+            fold(groups, group, root);
     }
     if (count_foldable(groups, like) <= MANY_GROUPS)
         return;
@@ -373,6 +389,7 @@ void rt_groups_rank(rt_groups *groups)
     for (size_t i = 0; i < groups->by_key.count; i++) {
         rt_group *group = group_at(groups, i);
         rt_words_sort(group->fields);
+        rt_words_sort(group->own_fields);
         if (!group->folded_into)
             groups->ranked[groups->ranked_count++] = group;
     }
@@ -447,7 +464,12 @@ const char *rt_group_title(rt_arena *arena, const rt_groups *groups, const rt_gr
         if (!rt_words_have(group->own_fields, rt_str_of(group->fields.at[i])))
             rt_words_add(arena, &others, group->fields.at[i]);
     const char *own = list_fields(arena, group->own_fields);
-    return others.count ? rt_format(arena, "%s (at times with %s)", own, list_fields(arena, others))
+    if (rt_group_has_drifted(group))
+        return rt_format(arena, "drift in %s%s", own,
+                         group->parted_by == RT_BY_TIE ? ", and then a jump" : "");
+    return others.count ? rt_format(arena, "%s (%s %s)", own,
+                                    group->has_parted ? "and later" : "at times with",
+                                    list_fields(arena, others))
                         : own;
 }
 

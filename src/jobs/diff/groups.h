@@ -8,6 +8,7 @@
 #include "jobs/diff/options.h"
 #include "model/compare.h"
 #include "model/game.h"
+#include "model/parting.h"
 #include "search/explain/condition.h"
 #include "search/property.h"
 
@@ -38,11 +39,13 @@ typedef struct rt_group {
     size_t look_len; /* of the key, less the changes that were suspected */
     rt_difference_kind kind;
     bool at_fault[2];
-    const char *draw;        /* the change of draws that it is grouped by, or NULL */
-    rt_str cut_label;        /* folded, if that is a change of cuts */
-    bool counts_cuts;        /* they are all that differs */
-    bool draw_varies;        /* its members differ in the details of that */
-    bool is_overflow;        /* it holds whatever came after the table was full */
+    const char *draw; /* the change of draws that it is grouped by, or NULL */
+    rt_str cut_label; /* folded, if that is a change of cuts */
+    bool counts_cuts; /* they are all that differs */
+    bool draw_varies; /* its members differ in the details of that */
+    bool is_overflow; /* it holds whatever came after the table was full */
+    bool has_parted;  /* it is grouped by where the games parted, within a tolerance */
+    rt_parting_cause parted_by;
     bool has_failure;        /* in some member, a side crashed, hung or rejected */
     rt_words fields;         /* of all its members */
     rt_words own_fields;     /* of those that have its own key */
@@ -122,6 +125,12 @@ const rt_group *rt_groups_resolve(const rt_groups *groups, uint8_t id);
 static inline bool rt_group_is_shared_fault(const rt_group *group)
 {
     return group->at_fault[RT_BEFORE] && group->at_fault[RT_AFTER];
+}
+
+/* Its games first parted by rounding, in whichever step and field luck would have it. */
+static inline bool rt_group_has_drifted(const rt_group *group)
+{
+    return group->has_parted && group->parted_by != RT_BY_JUMP;
 }
 
 /* "totals.gems", "accuracy: 85/100 -> 84/100", "a crash on the new side only" */

@@ -92,6 +92,8 @@ RT_MUST_USE static bool check_common_ground(const rt_diff_pass *self)
         if (!rt_words_have(sample->seen_fields, rt_str_of(wanted.at[i])))
             return rt_bad_input(self->err, "--field \"%s\" matches no field of any outcome",
                                 wanted.at[i]);
+    if (!rt_tolerances_check_use(diff->compare_options.tolerances, self->err))
+        return false;
     if (sample->hides_substance && !sample->has_substance && self->tally.groups.by_key.count == 0)
         return rt_bad_input(self->err,
                             "--ignore and --ignore-draws leave no field and no draw to compare");

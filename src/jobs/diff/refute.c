@@ -31,6 +31,17 @@ static bool is_of_group(refuter *self, const rt_trace *const traces[2],
     return rt_groups_have(self->groups, rt_buf_str(&self->key), self->group);
 }
 
+/* A trial ends with the step in which its parent parted, and so before the tolerance is passed. */
+static bool parts_in_step(refuter *self, const rt_compare_options *options,
+                          const rt_trace *const traces[2], size_t step)
+{
+    rt_difference up_to = {.step = step};
+    rt_steps_of_pair(&self->scratch, traces, up_to.steps);
+    const rt_parting *parting = rt_parting_find(&self->scratch, options, &up_to);
+    return parting && parting->cause == RT_BY_JUMP &&
+           rt_parting_origin(parting)->step == (int64_t)step;
+}
+
 /* A game that differs in another way, or does not get to its last step, tells nothing. */
 static void take_trial(refuter *self, const rt_point *parent, const rt_trace *const traces[2])
 {
@@ -56,6 +67,8 @@ static void take_trial(refuter *self, const rt_point *parent, const rt_trace *co
         if (judgement.is_declared || rt_steps_finished(game.steps) <= last)
             return;
         trial.mutant.scope = rt_game_scope(&game, last);
+        trial.still_differs =
+            self->group->has_parted && parts_in_step(self, &test.options, traces, last);
     }
     trial.mutant.scope = rt_scope_copy(self->arena, &trial.mutant.scope);
     *RT_PUSH(self->arena, evidence->trials.at, evidence->trials.count) = trial;

@@ -19,6 +19,20 @@ RT_STRUCT_SCHEMA(rt_diff_draw,
     {RT_FIELD(rt_diff_draw, rolls[RT_BEFORE]), .key = "old", .optional = true},
     {RT_FIELD(rt_diff_draw, rolls[RT_AFTER]), .key = "new", .optional = true});
 
+RT_ENUM_SCHEMA(rt_parting_cause, rt_parting_cause_names);
+
+RT_STRUCT_SCHEMA(rt_parting_place,
+    {RT_FIELD(rt_parting_place, step)},
+    {RT_FIELD(rt_parting_place, change.path), .key = "field", .optional = true},
+    {RT_FIELD(rt_parting_place, change.values[RT_BEFORE]), .key = "old", .optional = true},
+    {RT_FIELD(rt_parting_place, change.values[RT_AFTER]), .key = "new", .optional = true},
+    {RT_FIELD(rt_parting_place, fields)});
+
+RT_STRUCT_SCHEMA(rt_parting,
+    {RT_FIELD_OF(rt_parting, cause, rt_parting_cause)},
+    {RT_FIELD_OF(rt_parting, first, rt_parting_place), .flattened = true},
+    {RT_POINTER_TO(rt_parting, jump, rt_parting_place)});
+
 RT_STRUCT_SCHEMA(rt_diff_example,
     {RT_FIELD(rt_diff_example, scenario)},
     {RT_FIELD(rt_diff_example, number)},
@@ -50,6 +64,8 @@ RT_STRUCT_SCHEMA(rt_diff_example,
     {RT_FIELD(rt_diff_example, fields.only), .key = "only_fields", .optional = true},
     {RT_FIELD(rt_diff_example, fields.ignored), .key = "ignored_fields", .optional = true},
     {RT_FIELD(rt_diff_example, tolerance), .optional = true},
+    {RT_FIELD(rt_diff_example, tolerances), .optional = true},
+    {RT_POINTER_TO(rt_diff_example, parted, rt_parting)},
     {RT_ARRAY_OF(rt_diff_example, changes, rt_field_change)},
     {RT_ARRAY_OF(rt_diff_example, moves, rt_move_change), .optional = true},
     {RT_FIELD(rt_diff_example, key_steps), .optional = true},

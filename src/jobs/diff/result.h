@@ -5,7 +5,7 @@
 
 #include "core/chance.h"
 #include "jobs/result.h"
-#include "model/compare.h"
+#include "model/parting.h"
 #include "search/explore/explore.h"
 #include "search/measure/measure.h"
 #include "search/position.h"
@@ -45,11 +45,13 @@ typedef struct {
     rt_move_changes moves;             /* for the kind `moves` */
     const rt_diff_draw *draw;          /* or NULL */
     rt_field_filter fields;            /* that were compared */
-    double tolerance;
-    const rt_value *key_steps;   /* as rt_key_steps(), if it is shrunk; or NULL */
-    const rt_position *position; /* or NULL */
-    rt_scenario game;            /* to play it again; a stored result lacks it */
-    bool has_bots;               /* the old side has, so it matters whether they play that game */
+    double tolerance;                  /* as rt_tolerances_general() */
+    rt_words tolerances;               /* all of them, as they were given */
+    const rt_parting *parted;          /* or NULL */
+    const rt_value *key_steps;         /* as rt_key_steps(), if it is shrunk; or NULL */
+    const rt_position *position;       /* or NULL */
+    rt_scenario game;                  /* to play it again; a stored result lacks it */
+    bool has_bots; /* the old side has, so it matters whether they play that game */
 } rt_diff_example;
 
 typedef RT_ARRAY(rt_diff_example) rt_diff_examples;

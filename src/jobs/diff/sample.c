@@ -166,6 +166,7 @@ RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2]
         }
         pair[side].scenario.logged = logged;
         note_fields(self, &pair[side]);
+        rt_tolerances_note_trace(self->diff->compare_options.tolerances, &pair[side]);
         note_substance(self, &pair[side]);
     }
     if (!self->plays_postponed && !rt_measuring_add(&sample->measuring, pair, err))

@@ -1,6 +1,8 @@
 /* Both sides' lines count, since an old line that ran may be what the new side lacks. */
 #include "jobs/diff/suspects.h"
 
+#include "model/parting.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,7 +12,7 @@ static const double RARE = 0.5; /* of games: the absence of a more common name s
 
 typedef struct {
     rt_tracker *tracker;
-    size_t first, last; /* the steps that differ: that of a draw, and that of its effect */
+    size_t first, last; /* the steps that differ: that of a draw or a parting, and of its effect */
     rt_suspect *all;    /* by change */
     double *name_rates; /* the same; 0 where it has no name in this game */
 } inquiry;
@@ -110,8 +112,11 @@ rt_suspects rt_suspects_of(rt_tracker *tracker, rt_arena *arena, const rt_trace 
     const rt_trace *failed = traces[rt_trace_is_fault(traces[RT_AFTER])];
     size_t last =
         rt_trace_is_fault(failed) && !failed->steps_begun ? RT_MAX_STEPS : difference->step;
-    inquiry self = {tracker, difference->draw.kind ? difference->draw.step : last, last,
-                    RT_NEW(arena, rt_suspect, count + 1), RT_NEW(arena, double, count + 1)};
+    size_t first = rt_difference_parting(difference) ? rt_difference_origin(difference)
+                   : difference->draw.kind           ? difference->draw.step
+                                                     : last;
+    inquiry self = {tracker, first, last, RT_NEW(arena, rt_suspect, count + 1),
+                    RT_NEW(arena, double, count + 1)};
     for (size_t i = 0; i < count; i++)
         self.all[i] = (rt_suspect){i, RT_UNSEEN, .rate = 1};
     weigh_lines(&self, rt_reach_hits(&tracker->reach, arena, traces));

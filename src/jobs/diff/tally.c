@@ -36,14 +36,31 @@ void rt_tally_agreeing(rt_tally *tally, const rt_kept_game *game)
     tally->agreeing_steps += (int64_t)game->step;
 }
 
-static void keep_agreeing(rt_tally *tally, const rt_trace *trace, bool is_aimed)
+/* A step that jumps is no contrast to those that do, even if the game stays within the tolerance.
+ */
+static size_t steps_before_jump(rt_tally *tally, const rt_difference *same)
+{
+    const rt_compare_options *options = &tally->diff->compare_options;
+    const rt_parting *parting =
+        same->steps[RT_BEFORE].count && rt_tolerances_allow_any(options->tolerances)
+            ? rt_parting_find(&tally->scratch, options, same)
+            : NULL;
+    return parting && parting->cause == RT_BY_JUMP ? (size_t)rt_parting_origin(parting)->step
+                                                   : SIZE_MAX;
+}
+
+static void keep_agreeing(rt_tally *tally, const rt_trace *trace, const rt_difference *same,
+                          bool is_aimed)
 {
     if (!has_room(tally, &trace->scenario, NULL)) /* before its steps are unpacked */
         return;
     size_t steps = trace->steps_begun || trace->scenario.step_count == 1
                        ? (size_t)rt_trace_cost(trace)
                        : rt_trace_steps(&tally->scratch, trace).count;
-    rt_tally_agreeing(tally, &(rt_kept_game){.trace = *trace, .step = steps, .is_aimed = is_aimed});
+    size_t before_jump = steps_before_jump(tally, same);
+    rt_tally_agreeing(
+        tally,
+        &(rt_kept_game){.trace = *trace, .step = RT_MIN(steps, before_jump), .is_aimed = is_aimed});
 }
 
 rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
@@ -54,14 +71,16 @@ rt_kept_game rt_differing_game(rt_arena *arena, const rt_trace *const traces[2],
     bool knows_step = !is_fault || old->scenario.step_count == 1 ||
                       (rt_trace_is_fault(new) ? new : old)->steps_begun;
     rt_buf changed = {0};
-    for (size_t i = 0; i < difference->change_count; i++)
-        rt_buf_add(&changed,
-                   (rt_str){difference->changes[i].path, strlen(difference->changes[i].path) + 1});
+    const rt_parting *parting = rt_difference_parting(difference);
+    const rt_field_change *changes =
+        parting ? &rt_parting_origin(parting)->change : difference->changes;
+    for (size_t i = 0; i < (parting ? 1 : difference->change_count); i++)
+        rt_buf_add(&changed, (rt_str){changes[i].path, strlen(changes[i].path) + 1});
     return (rt_kept_game){.trace = rt_trace_is_fault(old) ? *new : *old,
                           .resumption = resumption,
                           .step = !knows_step             ? RT_STEP_UNKNOWN
                                   : difference->has_cause ? difference->draw.step
-                                                          : difference->step,
+                                                          : rt_difference_origin(difference),
                           .forces_dice = !difference->draw.kind,
                           .changed = rt_buf_finish(&changed, arena)};
 }
@@ -169,7 +188,7 @@ rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_gro
                                                        traces[RT_AFTER]->unsaved.len,
                                          .declaration = judgement.parted_by});
     else if ((origin == RT_FROM_SAMPLE || origin == RT_FROM_AIMING) && !judgement.is_declared)
-        keep_agreeing(tally, traces[RT_BEFORE], origin == RT_FROM_AIMING);
+        keep_agreeing(tally, traces[RT_BEFORE], &judgement.difference, origin == RT_FROM_AIMING);
     return tallied;
 }
 

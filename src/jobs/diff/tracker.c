@@ -2,6 +2,8 @@
  * which is enough to tell a rare one from a common one. */
 #include "jobs/diff/tracker.h"
 
+#include "model/parting.h"
+
 enum { SEARCHED_BYTES = 8 << 20 };
 
 static const double RUNNING = 100, RUNNING_NEAR = 10; /* as nearness; a name has at most 1 */
@@ -74,8 +76,8 @@ static size_t agreeing_steps(const rt_trace *const traces[2], const rt_judgement
         return 0;
     if (!difference->kind && !judgement->parted_by && !judgement->excused_by_draw)
         return SIZE_MAX;
-    return difference->draw.kind ? RT_MIN(difference->draw.step, difference->step)
-                                 : difference->step;
+    size_t origin = rt_difference_origin(difference);
+    return difference->draw.kind ? RT_MIN(difference->draw.step, origin) : origin;
 }
 
 static void add_lines(rt_tracker *self, rt_change_hits hits, const rt_trace *trace, size_t agreeing,

@@ -45,6 +45,6 @@ const char *rt_doctor_mismatch(rt_doctor_run *run, const rt_trace *expected, con
         return rt_format(run->arena, "%s: %.*s", rt_status_names[got->status],
                          RT_FMT(got->message));
     rt_difference difference;
-    rt_compare(run->arena, &(rt_compare_options){.tolerance = 0}, expected, got, &difference);
+    rt_compare(run->arena, &(rt_compare_options){0}, expected, got, &difference);
     return difference.kind ? rt_difference_describe(run->arena, &difference) : NULL;
 }

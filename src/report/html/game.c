@@ -88,7 +88,7 @@ static void judge(const game_log *log, size_t step, field_state *state)
                    *new = field_at(&log->layout.counted[1], step, path);
     state->is_ignored = !old && !new;
     state->differs = !state->is_gone && do_both_play(log->game, step) &&
-                     !rt_compare_values_agree(&log->game->compared, old, new);
+                     !rt_compare_values_agree(log->game->compared.tolerances, path, old, new);
 }
 
 static bool stands_out(const field_state *state)

@@ -185,20 +185,31 @@ static const char *change_in(const rt_doc *doc, const rt_diff_example *example, 
                : rt_format(arena, "%s  %s", name, rt_reveal_value(arena, value, CELL_WIDTH));
 }
 
+/* A result of an earlier release has only the number. */
+static rt_tolerances tolerances_of(rt_arena *arena, const rt_diff_example *example)
+{
+    rt_tolerances all = {0};
+    *RT_PUSH(arena, all.at, all.count) = (rt_tolerance){.field = "", .amount = example->tolerance};
+    for (size_t i = 0; i < example->tolerances.count; i++)
+        if (!rt_tolerances_add(arena, &all, example->tolerances.at[i]))
+            break;
+    return all;
+}
+
 static const rt_game_picture *add_game(rt_block *section, const rt_diff_example *example,
                                        rt_game_dice dice)
 {
     rt_arena *arena = section->doc->arena;
     size_t count = rt_length(example->steps);
     rt_game_picture *game = RT_NEW(arena, rt_game_picture, 1);
-    *game =
-        (rt_game_picture){.inputs = example->steps,
-                          .has_choices = example->has_choices,
-                          .side_count = 2,
-                          .step = (size_t)example->step,
-                          .remark = "first difference",
-                          .compared = {.fields = example->fields, .tolerance = example->tolerance},
-                          .changes = RT_NEW(arena, const char *, count)};
+    *game = (rt_game_picture){
+        .inputs = example->steps,
+        .has_choices = example->has_choices,
+        .side_count = 2,
+        .step = (size_t)example->step,
+        .remark = example->parted ? "past the tolerance" : "first difference",
+        .compared = {.fields = example->fields, .tolerances = tolerances_of(arena, example)},
+        .changes = RT_NEW(arena, const char *, count)};
     for (int side = 0; side < 2; side++) {
         const rt_diff_play *play = &example->sides[side];
         game->sides[side] =
@@ -299,6 +310,44 @@ static void add_condition(rt_block *section, const rt_diff_condition *condition)
                by_steps ? "steps " : "");
 }
 
+static void add_place(rt_block *section, const char *label, const rt_parting_place *place)
+{
+    const rt_field_change *change = &place->change;
+    rt_block *line =
+        rt_doc_line(add_row(section, label), RT_PLAIN, "in step %" PRId64, place->step);
+    if (!change->path)
+        return;
+    const rt_contrast sides = change_cells(section->doc, change);
+    rt_doc_put(line, RT_PLAIN, ": ");
+    rt_doc_put(line, RT_CODE, "%s  old %s, new %s",
+               rt_reveal(section->doc->arena, rt_str_of(change->path)), sides.first, sides.second);
+}
+
+static const char *explain_parting(const rt_diff_example *example)
+{
+    const rt_parting *parting = example->parted;
+    if (parting->cause == RT_BY_DRIFT)
+        return "drift is the likely cause: the first gap is no more than rounding makes";
+    if (parting->cause == RT_BY_TIE)
+        return "drift may have tipped a comparison with a round value, or a rule has changed too";
+    return parting->jump ? "the jump is the likely cause: the earlier gaps do not account for it"
+                         : "a jump: the first gap is more than rounding makes";
+}
+
+static void add_parting(rt_block *section, const rt_diff_example *example)
+{
+    const rt_parting *parting = example->parted;
+    add_place(section, "parted", &parting->first);
+    if (parting->jump)
+        add_place(section, "jumped", parting->jump);
+    if (example->step > (parting->jump ? parting->jump : &parting->first)->step)
+        add_place(section, "failed",
+                  &(rt_parting_place){.step = example->step,
+                                      .change = example->changes.count ? *example->changes.at
+                                                                       : (rt_field_change){0}});
+    rt_doc_line(add_row(section, ""), RT_WARN, "%s", explain_parting(example));
+}
+
 /* Unless the title tells all of it. */
 static void add_options(rt_block *section, const rt_diff_group *group)
 {
@@ -376,6 +425,8 @@ void rt_doc_group_details(rt_block *section, const rt_diff_group *group)
     const rt_diff_example *example = &group->example;
     bool is_told = is_narrated(example) && doc->medium != RT_PAGE;
     rt_doc_group_code(section, group, true);
+    if (example->parted)
+        add_parting(section, example);
     if (group->condition)
         add_condition(section, group->condition);
     add_options(section, group);

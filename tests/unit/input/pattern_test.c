@@ -92,9 +92,9 @@ TEST(malformed_matchers_are_refused)
 
 TEST(each_place_that_does_not_match_is_listed)
 {
-    rt_mismatches places =
-        rt_pattern_mismatches(&arena, pattern_of("{groups: [4, 2], ok: true, totl: {$not: 0}}"),
-                              json("{'groups':[5,2],'ok':true,'total':7}"));
+    rt_mismatches places = rt_pattern_mismatches(
+        &arena, (rt_tolerances){0}, pattern_of("{groups: [4, 2], ok: true, totl: {$not: 0}}"),
+        json("{'groups':[5,2],'ok':true,'total':7}"));
     assert_int_equal(places.count, 2);
     assert_string_equal(places.at[0].path, "groups[0]");
     assert_true(places.at[0].pattern->integer == 4 && places.at[0].actual->integer == 5);

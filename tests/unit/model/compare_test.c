@@ -102,8 +102,8 @@ TEST(a_lens_hides_only_what_it_names)
 {
     rt_compare_options compare_options = {
         .fields.ignored = rt_words_split(&arena, RT_STR("time"), ' '),
-        .ignored_draws = rt_words_split(&arena, RT_STR("fx:*"), ' '),
-        .tolerance = 1};
+        .ignored_draws = rt_words_split(&arena, RT_STR("fx:*"), ' ')};
+    assert_true(rt_tolerances_add(&arena, &compare_options.tolerances, "1"));
     rt_trace old = one_step("", "{'n':1,'time':1,'x':0.5}");
     assert_int_equal(
         through(compare_options, old, one_step("['fx:a',0,1,0]", "{'n':1,'x':1}")).kind, RT_SAME);
@@ -157,7 +157,7 @@ static rt_trace random_trace(void)
 TEST(fingerprints_are_equal_exactly_when_traces_compare_the_same)
 {
     const char *x = "x", *fx = "fx";
-    const rt_compare_options all[] = {{.tolerance = 0},
+    const rt_compare_options all[] = {{.by_branch = false},
                                       {.fields.ignored = {&x, 1}},
                                       {.fields.only = {&x, 1}, .ignored_draws = {&fx, 1}}};
     int same = 0;
