@@ -52,7 +52,7 @@ RT_MUST_USE static bool refresh_engine(rt_cli *cli, const char *old, rt_engine *
 {
     const rt_project *project = &cli->project;
     if (!rt_revision_is_named(old) || rt_project_engine(project, old) || !project->build ||
-        strstr(engine->definition, project->build))
+        project->rebuilds || strstr(engine->definition, project->build))
         return true;
     const char *name = rt_revision_engine_name(&cli->in, project, old), *newer;
     if (!name || strcmp(name, engine->label) != 0)

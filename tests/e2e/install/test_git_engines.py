@@ -76,6 +76,14 @@ def test_the_revision_is_built_and_started_as_its_own_project_file_says(game):
         "only git:main was built; the work tree's engine ran as it was last built"]
 
 
+@pytest.mark.slow
+def test_a_work_tree_that_is_rebuilt_is_not_said_to_be_stale(game):
+    game.write("ruletrace.yaml", "{engines: {e: python3 engine.py}, corpus: corpus, build: 'true',"
+                                 " rebuild: true}")
+    game.commit()
+    assert not game.json("diff", "git:main", *QUICK).get("notes")
+
+
 def test_a_revision_with_no_project_file_takes_the_work_trees(changed):
     changed.git("rm", "-q", "--cached", "ruletrace.yaml")
     changed.git("commit", "-q", "-m", "No project file")
