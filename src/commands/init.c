@@ -40,10 +40,11 @@ static void add_starter(rt_cli *cli, const char *prefix, const char *folder, new
             (new_file){rt_path_join(cli->arena, folder, asset->path + strlen(prefix)), asset->text};
 }
 
-/* Most folders have this one already, and the project works without ours. */
+/* Most games have these already, and the project works without ours. */
 static bool is_optional(const char *path)
 {
-    return strcmp(rt_path_name(path), ".gitignore") == 0;
+    const char *name = rt_path_name(path);
+    return strcmp(name, ".gitignore") == 0 || strcmp(name, "project.godot") == 0;
 }
 
 RT_MUST_USE static bool check_room(rt_cli *cli, new_files files)

@@ -65,6 +65,43 @@ PROGRAMS = {
           }
         } });
     """,
+    "gdscript": """
+        extends Node
+        var dice
+        var in_hand
+        var setup
+        func _ready():
+            preload("ruletrace.gd").serve(self, "game", {"r": "r"})
+        func swing(calls, x):
+            for each in calls:
+                if each.size() == 1:
+                    dice.seed = each[0]
+                x.append(dice.randi_range(each[0], each[1]) if each.size() == 2 else 0)
+            return x
+        func save():
+            return {}
+        func bot(options):
+            var sum = 0
+            for value in swing(in_hand.step["ahead"], []):
+                sum += value
+            in_hand.state("no such method")
+            in_hand.note(in_hand.choose("move", options, {"bot": "bot"}))
+            in_hand.outcome({"of": "the bot"})
+            for _i in setup.get("rolls", 0):
+                in_hand.roll("d", 1, 6)
+            if setup.get("fails"):
+                in_hand.fail("by zero")
+            return options[sum % options.size()]
+        func r(given, play):
+            dice = play.generator("swing")
+            in_hand = play
+            setup = given
+            play.state("save")
+            while play.next_step():
+                var x = swing(play.step["before"], [])
+                x.append(play.choose("move", range(5), {"bot": "bot"}))
+                play.outcome({"x": swing(play.step["after"], x)})
+    """,
     "lua": """
         local ruletrace = require("ruletrace")
         math.random = ruletrace.random
@@ -306,7 +343,8 @@ def test_a_game_cannot_catch_the_failure_of_its_bot(engine):
 
 
 @pytest.mark.slow
-@by_runtime("engine", [name for name in RUNTIMES if not name.startswith("lua5")], indirect=True)
+@by_runtime("engine", [name for name in RUNTIMES if not name.startswith(("lua5", "godot"))],
+            indirect=True)
 def test_a_bot_may_roll_more_often_than_a_game_may(engine):
     reply = ask(*engine, given={"rolls": 2_000_000}, steps=[{**IDLE, "after": [[1, 6]]}])
     assert reply["bots"] == [[0, "move", 2_000_001]] and len(reply["steps"][0]["draws"]) == 1

@@ -18,9 +18,9 @@ pytestmark = pytest.mark.plain_build
 SUITE = ROOT / "kits/conformance/suite.py"
 
 # What the game's own loop and types can get wrong, where the kit has a call for each outcome.
-WITH_AN_OUTCOME_CALL = ["csharp", "java", "lua", "rust"]
+WITH_AN_OUTCOME_CALL = ["csharp", "gdscript", "java", "lua", "rust"]
 WITH_TYPED_INPUT = ["c", "csharp", "java", "rust"]
-WITH_A_STAND_IN_RULE = ["csharp", "java", "lua"]
+WITH_A_STAND_IN_RULE = ["csharp", "gdscript", "java", "lua"]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,8 @@ def run_suite(work, *arguments):
 @runtimes_of(LANGUAGES)
 def test_a_kit_conforms(engine):
     work, command = engine
-    remarks = ["errors have no site"] * (work.folder / "engine.c").exists()
+    remarks = ["errors have no site"] * any((work.folder / name).exists()
+                                            for name in ("engine.c", "engine.gd"))
     if not any(b"marker: roll" in file.read_bytes() for file in work.folder.glob("engine.*")):
         remarks.append("it tells no lines")
     remark = f"; {' and '.join(remarks)}, which is allowed" * bool(remarks)

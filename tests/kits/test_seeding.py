@@ -25,6 +25,20 @@ PROGRAMS = {
                 yield {"x": [swing(call) for call in step["calls"]]}
         serve("game", {"r": r})
     """,
+    "gdscript": """
+        extends Node
+        func _ready():
+            preload("ruletrace.gd").serve(self, "game", {"r": "r"})
+        func r(_given, play):
+            var dice = play.generator("swing")
+            while play.next_step():
+                var x = []
+                for each in play.step["calls"]:
+                    if each.size() == 1:
+                        dice.seed = each[0]
+                    x.append(dice.randi_range(each[0], each[1]) if each.size() == 2 else 0)
+                play.outcome({"x": x})
+    """,
     "lua": """
         local ruletrace = require("ruletrace")
         math.random = ruletrace.random

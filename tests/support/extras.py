@@ -12,7 +12,8 @@ import pytest
 from harness import BUILD, ENVIRONMENT
 
 EXTRA_PROGRAMS = """c++ g++ cargo rustc dotnet mcs mono java javac lua5.1 lua5.4 luajit node npm
-    chromium cmark-gfm dpkg-shlibdeps file genhtml man pkg-config xmllint zsh""".split()
+    godot3-server chromium cmark-gfm dpkg-shlibdeps file genhtml man pkg-config
+    xmllint zsh""".split()
 STAND_IN = """#!/bin/sh
 echo "tools/test does not install ${0##*/}, so mark this test with needs()" >&2
 exit 127

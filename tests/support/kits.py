@@ -9,6 +9,7 @@ import textwrap
 import pytest
 import yaml
 
+import suite
 from harness import ENVIRONMENT, PYTHON, PYTHON_KIT, ROOT, Workspace
 
 LANGUAGES = sorted(path.parent.name for path in ROOT.glob("kits/*/starter"))
@@ -43,7 +44,8 @@ def new_project(folder, runtime):
     work = Workspace(folder)
     work.run("init", "--lang", language)
     command = yaml.safe_load((folder / "ruletrace.yaml").read_text())["engines"]["my-game"]
-    return work, shlex.join(["env", *settings, "sh", "-c", command])
+    _, tcp, command = command.rpartition(suite.TCP)
+    return work, tcp + shlex.join(["env", *settings, "sh", "-c", command])
 
 
 def engines_of(programs):
@@ -91,18 +93,26 @@ def request(number=0, **fields):
                        **fields}, ensure_ascii=False)
 
 
-def converse(work, command, *requests):
-    """Returns the greeting, the replies and the log. The last request has no newline."""
-    lines = "\n".join(request(number, **fields) for number, fields in enumerate(requests))
+def exchange(work, command, lines):
+    if command.startswith(suite.TCP):
+        there = f"cd {shlex.quote(str(work.folder))} && {command.removeprefix(suite.TCP)}"
+        return suite.run_over_tcp(there, lines + b"\n", ENVIRONMENT)
     result = subprocess.run(command, shell=True, cwd=work.folder, env=ENVIRONMENT, timeout=300,
-                            input=lines.encode(), capture_output=True)
-    assert result.returncode == 0, result.stderr
-    before, greeting, *replies = result.stdout.split(b"\x1e")
+                            input=lines, capture_output=True)
+    return result.returncode, result.stdout, result.stderr
+
+
+def converse(work, command, *requests):
+    """Returns the greeting, the replies and the log. On a pipe, the last request has no newline."""
+    lines = "\n".join(request(number, **fields) for number, fields in enumerate(requests))
+    status, output, log = exchange(work, command, lines.encode())
+    assert status == 0, log
+    before, greeting, *replies = output.split(b"\x1e")
     replies = [json.loads(reply) for reply in replies]
     assert before == b"" and [reply.pop("id") for reply in replies] == list(range(len(requests)))
     for step in (step for reply in replies for step in reply.get("steps", [])):
         step.setdefault("draws", [])
-    return json.loads(greeting), replies, result.stderr
+    return json.loads(greeting), replies, log
 
 
 def ask(work, command, **fields):

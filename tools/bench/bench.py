@@ -308,10 +308,31 @@ def kits(bench: Bench) -> None:
             os.chdir("..")
 
 
+def godot(bench: Bench) -> None:
+    """a game of 10,000 frames in Godot 3, beside Godot alone"""
+    bench.ruletrace("init", "court", "--lang", "gdscript")
+    shutil.copytree(HERE / "godot", "court", dirs_exist_ok=True)
+    os.chdir("court")
+    os.environ["GODOT"] = "godot3-server"
+
+    def play_with(frames: int) -> Cost:
+        return bench.ruletrace("play", "court", "--given", f"{{frames: {frames}}}",
+                               "--steps", 10_000 // frames, "--json")
+
+    alone, *ours = bench.side_by_side(
+        lambda: bench.once("godot3-server", "--fixed-fps", 60, "--script", "alone.gd"),
+        lambda: play_with(1), lambda: play_with(10))
+    note("Godot alone", f"{alone.processor_seconds:>9.2f} s of processor time")
+    for what, cost, most in zip(("each frame", "ten frames"), ours, (8, 2.5)):
+        bench.judge(f"a step for {what}: time beside Godot alone",
+                    cost.processor_seconds / alone.processor_seconds, "x", most=most)
+    os.chdir("..")
+
+
 def main() -> int:
     parts = {part.__name__: part
              for part in (store, check, properties, jobs, fresh, long, diff, cost, odds, scale,
-                          kits)}
+                          kits, godot)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="parts:\n" + "\n".join(f"  {name:<12}{part.__doc__}"

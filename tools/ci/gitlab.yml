@@ -14,6 +14,7 @@ workflow:
   stage: test
   # Any image with apt, git and what the engine needs, such as python:3-bookworm or node:bookworm.
   # The Java and C# starters need make too, and the Lua starter needs the package lua5.4.
+  # The GDScript starter needs the package godot3-server, or Godot 4 as `godot` on the PATH.
   image: buildpack-deps:bookworm
   variables:
     # Fill in a git URL of ruletrace, and if you like one of its tags or branches. They stand here

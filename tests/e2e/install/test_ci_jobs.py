@@ -256,6 +256,14 @@ def test_a_c_engine(github):
     expect_other_die(github.diff())
 
 
+@pytest.mark.needs("godot3-server")
+def test_a_godot_game(github):
+    github.adopt("gdscript").edit("corpus/duel.yaml", "count: 400", "count: 10")
+    request(github, "arena.gd", "1, 6", "1, 8")
+    assert "duel/sure-hit" in expect(github.check(), 1)
+    expect_other_die(github.diff())
+
+
 def test_a_game_that_pip_installed(github):
     game = github.adopt()
     request(github, game.make_package("src"), "6", "8")

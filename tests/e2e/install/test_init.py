@@ -85,13 +85,14 @@ def test_a_link_to_nothing_is_not_written_through(work):
     assert contents(work.folder) == {}
 
 
-def test_a_gitignore_is_kept(work):
-    mine = work.write(".gitignore", b"mine\n")
-    assert "kept  .gitignore" in work.run("init", "--lang", "node").stdout
+@pytest.mark.parametrize("language, name", [("node", ".gitignore"), ("gdscript", "project.godot")])
+def test_a_file_that_most_games_have_is_kept(work, language, name):
+    mine = work.write(name, b"mine\n")
+    assert f"kept  {name}" in work.run("init", "--lang", language).stdout
     assert mine.read_bytes() == b"mine\n"
 
 
 @pytest.mark.parametrize("flags", [(), ("--lang", "all"), ("--lang", "cobol")])
 def test_the_language_must_be_known(work, flags):
-    assert "c|csharp|java|lua|node|python|rust" in work.refused("init", *flags)
+    assert "c|csharp|gdscript|java|lua|node|python|rust" in work.refused("init", *flags)
     assert contents(work.folder) == {}
