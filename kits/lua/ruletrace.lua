@@ -27,6 +27,7 @@ local unsigned_less = math.ult
 -- luacheck: pop
 
 local MAX_SPAN, MAX_DRAWS, MAX_DEPTH, N_OF_A_CHOICE = 2 ^ 53, 2000000, 64, 2 ^ 32 - 1
+local IS_LUAJIT = rawget(_G, "jit") ~= nil -- whose order of texts and whose numbers know no locale
 local BOT_SEED_MASK = 0x626f74 -- "bot"
 
 local play_in_hand
@@ -97,7 +98,7 @@ local function keys_of(value)
     if type(key) == "string" then keys[#keys + 1] = key end
   end
   if #keys == count and (count > 0 or getmetatable(value) == Map) then
-    table.sort(keys, text_precedes)
+    table.sort(keys, not IS_LUAJIT and text_precedes or nil)
     return keys
   end
   for i = 1, count do
@@ -199,7 +200,23 @@ local function write_number(number)
   if size >= MAX_SPAN and number >= -2 ^ 63 and number < 2 ^ 63 then
     fail("%.0f is past 2^53 and may have been rounded", number)
   end
-  return size == 0 and "0" or (format("%.17g", number):gsub("[^%de+-]+", ".")) -- in any locale
+  if size == 0 then return "0" end
+  local text = format("%.17g", number)
+  return IS_LUAJIT and text or (text:gsub("[^%de+-]+", ".")) -- in any locale
+end
+
+-- Keys and labels come again in every step, so short texts are kept as they are written.
+local LONGEST_KEPT_TEXT, MOST_KEPT_TEXTS = 64, 4096 -- about a megabyte
+local written, written_count = {}, 0
+
+local function write_text(text)
+  if written[text] then return written[text] end
+  if mend(text) ~= text then fail("the text %s is not UTF-8", quote(text)) end
+  if #text > LONGEST_KEPT_TEXT then return quote(text) end
+  written_count = (written_count + 1) % MOST_KEPT_TEXTS
+  if written_count == 0 then written = {} end
+  written[text] = quote(text)
+  return written[text]
 end
 
 -- Values that are equal as JSON have the same text.
@@ -208,10 +225,7 @@ local function write(value, depth)
   if depth > MAX_DEPTH then fail("a value is nested more than %d deep", MAX_DEPTH) end
   local kind, keys = kind_of(value)
   if kind == NUMBER then return write_number(value) end
-  if kind == TEXT then
-    if mend(value) ~= value then fail("the text %s is not UTF-8", quote(value)) end
-    return quote(value)
-  end
+  if kind == TEXT then return write_text(value) end
   if kind < LIST then return tostring(value) end
   local parts = {}
   for i, item in ipairs(keys or value) do
@@ -730,7 +744,6 @@ end
 local Watch = {}
 Watch.__index = Watch
 
-local MOST_KEPT_TEXTS = 4096 -- about a megabyte
 local IS_WINDOWS = package and package.config and package.config:sub(1, 1) == "\\"
 
 local function shell_word(text)
@@ -1446,7 +1459,6 @@ local function roll_real(lo, hi)
   return lo + floor(roll_fraction() * width)
 end
 
-local IS_LUAJIT = rawget(_G, "jit") ~= nil
 local TAKES_REALS = IS_LUAJIT or _VERSION == "Lua 5.2"
 
 -- As C's casts do.

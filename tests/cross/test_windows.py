@@ -219,6 +219,35 @@ def test_a_starter_project(windows, work, language):
     windows.run("replay", cwd=windows.folder / "golden")
 
 
+def test_an_engine_over_tcp(windows):
+    games = corpus(windows, "{hp: {$int: [1, 100]}, does: %s}" % ("x" * 100_000), count=40)
+    windows.run("doctor", games, "-e", "tcp:wayward")
+    windows.run("diff", "wayward", "tcp:wayward", games, "-j", 3)
+    games = corpus(windows, "{hp: 100}", count=4)
+    windows.run("diff", "tcp:wayward", "tcp:wayward new", games, "--isolate", status=1)
+    assert "hp" in windows.run("play", "r", "-e", "tcp:wayward").stdout
+    games = corpus(windows, "{does: {$each: [a, crash, b, hang, c]}}", count=1)
+    text = windows.run("record", games, "-e", "tcp:wayward", "--timeout", 3, status=1).stdout
+    assert "access violation" in text and "last words" in text and "in time" in text
+    wait_for(lambda: not wayward_processes())
+
+
+def test_an_engine_that_does_not_connect(windows):
+    games = corpus(windows, "{}")
+    message = windows.refused("record", games, "-e", "tcp:echo one& echo two 1>&2& exit 3")
+    assert re.search("status 3 before it connected.*one.*two", message, re.S)
+    message = windows.refused("record", games, "-e", "tcp:wayward linger", "--start-timeout", 1)
+    assert "did not connect" in message
+    message = windows.refused("record", games, "-e", "tcp:set RULETRACE_TOKEN=guess& wayward")
+    assert "1 connection gave a wrong secret" in message
+
+
+def test_fail_on_log(windows):
+    text = windows.run("record", corpus(windows, "{}"), "-e", "tcp:wayward& echo late words",
+                       "--fail-on-log", "late words", status=1).stderr
+    assert 'printed "late words"' in text
+
+
 def test_the_c_starter_is_built_again_after_a_change(windows):
     windows.run("init", "--lang", "c")
     provide(windows, "c")
