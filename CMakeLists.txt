@@ -98,6 +98,7 @@ list(TRANSFORM kit_files REPLACE ".*/(kits/[^/]+)/([^/]+)$" "\\1/starter/\\2=\\0
   OUTPUT_VARIABLE kit_assets)
 list(APPEND assets ${kit_assets}
   kits/starter/.github/workflows/ruletrace.yml=${PROJECT_SOURCE_DIR}/tools/ci/github.yml
+  kits/love/starter/adapter/ruletrace.lua=${PROJECT_SOURCE_DIR}/kits/lua/ruletrace.lua
   kits/c/starter/ruletrace/kit.c=${PROJECT_BINARY_DIR}/kit/kit.c
   kits/c/starter/ruletrace/kit.h=${PROJECT_SOURCE_DIR}/include/ruletrace/kit.h)
 list(TRANSFORM assets REPLACE "^[^=]*=(.*)" "\\1" OUTPUT_VARIABLE asset_files)

@@ -21,6 +21,7 @@
 local ruletrace = {}
 
 local floor, concat, format = math.floor, table.concat, string.format
+local pairs = pairs -- which a host may replace with a slower one
 -- luacheck: push ignore 143
 local math_type, to_integer = math.type, math.tointeger or floor -- Lua 5.3 and later have integers
 local unsigned_less = math.ult
@@ -1064,6 +1065,13 @@ if not watch and os and os.getenv and os.getenv("RULETRACE_WATCH") and debug the
   end
 end
 
+--- For a host with its own way of reading files: notes that it has read this one. Given the file's
+-- chunk, returns the one to run, which tells its lines.
+function ruletrace.loaded(name, chunk)
+  if watch then watch:file(name) end
+  return watch and chunk and watch:marked(chunk) or chunk
+end
+
 ---- A scenario ----
 
 --- What a rule plays with. `play.step` is the input of the step in hand. `play.seed` is 16 hex
@@ -1078,6 +1086,11 @@ local function optional(value)
   return value ~= ruletrace.null and value or {}
 end
 
+-- What the stand-ins know in one scenario: the sequence of each seed, and each generator's place.
+local function new_seeds()
+  return { sequences = {}, places = setmetatable({}, { __mode = "k" }), unnamed = 0 }
+end
+
 local function new_play(request)
   local play = setmetatable({
     step = request.steps[1], seed = request.seed,
@@ -1085,7 +1098,7 @@ local function new_play(request)
     _offset = type(request.offset) == "number" and request.offset or 0,
     _forced = {}, _preferred = {}, _is_brief = request.brief == true, _saved_steps = {},
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
-    _lists = {}, _generator = { sequences = {} }, _is_even = request.even == true,
+    _lists = {}, _seeds = new_seeds(), _is_even = request.even == true,
     _watch = request.lines == true and watch,
   }, Play)
   for _, pin in ipairs(optional(request.forced)) do
@@ -1287,6 +1300,8 @@ end
 
 ---- Failures ----
 
+local LOVE_KIT = "ruletrace_love.lua"
+
 -- The innermost of the game's functions that is being run, and has a name if that is asked for.
 local function find_caller(needs_name)
   if not debug then return nil end -- as in a sandbox
@@ -1295,7 +1310,8 @@ local function find_caller(needs_name)
     local frame = debug.getinfo(level, "Slnf")
     if not frame or frame.func == Play._run then return nil end
     local has_name = frame.name and frame.name:match("^[%a_]")
-    if frame.source ~= own_source and frame.currentline > 0 and (has_name or not needs_name) then
+    local is_kits = frame.source == own_source or frame.source:sub(-#LOVE_KIT) == LOVE_KIT
+    if not is_kits and frame.currentline > 0 and (has_name or not needs_name) then
       return frame
     end
   end
@@ -1344,7 +1360,7 @@ function Play:_run(rule, given)
     fields[3] = failure.site and '"site":' .. quote(mend(failure.site))
   end
   for key, entries in pairs(self._lists) do fields[#fields + 1] = write_list(key, entries) end
-  local unsaved = self._generator.unsaved
+  local unsaved = self._seeds.unsaved
   if unsaved then fields[#fields + 1] = '"unsaved":' .. quote(unsaved) end
   return concat(fields, ",")
 end
@@ -1378,11 +1394,11 @@ end
 ---- next to its range. Of a fraction, only as much is drawn as calls have needed: which of a number
 ---- of equal cells it lies in.
 
-local idle_generator, idle_count = { sequences = {} }, 0
+local idle_seeds, idle_count = new_seeds(), 0
 
-local function generator_and_step()
-  if not play_in_hand then return idle_generator, 0 end
-  return play_in_hand._generator, play_in_hand:_step_in_hand()
+local function seeds_and_step()
+  if not play_in_hand then return idle_seeds, 0 end
+  return play_in_hand._seeds, play_in_hand:_step_in_hand()
 end
 
 local function draw(lo, hi)
@@ -1404,35 +1420,35 @@ local function scale(fraction, span)
   return math.min(floor(fraction.cell / (fraction.cells / span)), to_integer(span - 1))
 end
 
-local function roll(lo, hi)
-  local generator, step = generator_and_step()
-  local sequence = generator.sequence
-  if not sequence or a_bot_runs() then return draw(lo, hi) end
-  generator.taken = generator.taken + 1
-  local fraction = sequence[generator.taken]
+local function roll(generator, lo, hi)
+  local seeds, step = seeds_and_step()
+  local place = seeds.places[generator]
+  if not place or a_bot_runs() then return draw(lo, hi) end
+  place.taken = place.taken + 1
+  local fraction = place.sequence[place.taken]
   if not fraction then
     local value = draw(lo, hi)
-    sequence[generator.taken] = { cell = value - lo, cells = hi - lo + 1, step = step }
+    place.sequence[place.taken] = { cell = value - lo, cells = hi - lo + 1, step = step }
     return value
   end
   if fraction.step < step then
-    generator.unsaved = generator.unsaved or "its generator gives values of an earlier step again"
+    seeds.unsaved = seeds.unsaved or "its generator gives values of an earlier step again"
   end
   return to_integer(lo) + scale(fraction, hi - lo + 1)
 end
 
-local function roll_fraction()
-  return roll(0, MAX_SPAN - 1) / MAX_SPAN
+local function roll_fraction(generator)
+  return roll(generator, 0, MAX_SPAN - 1) / MAX_SPAN
 end
 
 -- Any range of Lua 5.3's integers, whose width counts as unsigned.
-local function roll_integer(lo, hi)
+local function roll_integer(generator, lo, hi)
   local width, half = hi - lo, to_integer(HALF)
-  if 0 <= width and width < MAX_SPAN then return roll(lo, hi) end
+  if 0 <= width and width < MAX_SPAN then return roll(generator, lo, hi) end
   local offset
   repeat
-    offset = roll(0, (width - width % half) / HALF % HALF) * half
-    offset = offset + roll(0, half - 1)
+    offset = roll(generator, 0, (width - width % half) / HALF % HALF) * half
+    offset = offset + roll(generator, 0, half - 1)
   until not unsigned_less(width, offset)
   return lo + offset
 end
@@ -1441,22 +1457,22 @@ end
 local MAX_PARTS, ROUNDING = 1000, 2 ^ -48
 
 -- Any two numbers, as LuaJIT and Lua 5.2 take them: lo + floor(fraction * width).
-local function roll_real(lo, hi)
+local function roll_real(generator, lo, hi)
   if lo % 1 == 0 and hi % 1 == 0 and -MAX_SPAN < lo and lo <= hi and hi < MAX_SPAN
     and hi - lo < MAX_SPAN then
-    return roll(lo, hi)
+    return roll(generator, lo, hi)
   end
   local width = hi - lo + 1
-  if width == 0 then return lo + roll(0, 0) end
+  if width == 0 then return lo + roll(generator, 0, 0) end
   for parts = 1, MAX_PARTS do
     local size = math.abs(width) * parts
     local cells = floor(size + 0.5)
     if cells <= MAX_SPAN and math.abs(size - cells) <= size * ROUNDING then
-      local offset = floor(roll(0, cells - 1) / parts)
+      local offset = floor(roll(generator, 0, cells - 1) / parts)
       return lo + (width > 0 and offset or -offset - 1)
     end
   end
-  return lo + floor(roll_fraction() * width)
+  return lo + floor(roll_fraction(generator) * width)
 end
 
 local TAKES_REALS = IS_LUAJIT or _VERSION == "Lua 5.2"
@@ -1479,12 +1495,52 @@ local function read_bound(place, argument)
     or fail("bad argument #%d to 'random' (number has no integer representation)", place)
 end
 
+local Generator = {}
+Generator.__index = Generator
+
+--- For writing a stand-in for another generator. It starts each scenario unseeded.
+function ruletrace.generator()
+  return setmetatable({}, Generator)
+end
+
+--- A fraction from 0 up to 1; or, with any two numbers, `lo + floor(fraction * (hi - lo + 1))`.
+function Generator:random(lo, hi)
+  if not lo then return roll_fraction(self) end
+  return roll_real(self, lo, hi)
+end
+
+--- Goes to the start of the sequence that this text stands for, or so many values into it. With no
+-- text, it goes to a sequence that nothing has used.
+function Generator:seed(key, taken)
+  if a_bot_runs() then return end
+  local seeds, step = seeds_and_step()
+  if not key then
+    seeds.unnamed = seeds.unnamed + 1
+    key = "unnamed " .. seeds.unnamed
+  end
+  local sequence = seeds.sequences[key] or { key = key, step = step }
+  if sequence.step < step then
+    seeds.unsaved = "it seeds its generator again with a seed of an earlier step"
+  end
+  seeds.sequences[key], seeds.places[self] = sequence, { sequence = sequence, taken = taken or 0 }
+end
+
+--- The arguments of `seed` that lead back to its present place.
+function Generator:place()
+  local places = seeds_and_step().places
+  if not places[self] then self:seed() end
+  if places[self] then return places[self].sequence.key, places[self].taken end
+  return "a bot's", 0
+end
+
+local math_generator = ruletrace.generator()
+
 --- A stand-in for `math.random`, which draws from the scenario in hand. It takes the arguments that
 -- this version of Lua takes. Each draw is labelled with the calling function's name. Outside a
 -- scenario, every process gets the same sequence.
 function ruletrace.random(...)
   local count, m, n = select("#", ...), ...
-  if count == 0 then return roll_fraction() end
+  if count == 0 then return roll_fraction(math_generator) end
   if count > 2 and not IS_LUAJIT then fail("wrong number of arguments to 'random'") end
   local lo, hi = 1, read_bound(1, m)
   if count > 1 then lo, hi = hi, read_bound(2, n) end
@@ -1495,22 +1551,16 @@ function ruletrace.random(...)
   if lo > hi and not IS_LUAJIT then
     fail("bad argument #%d to 'random' (interval is empty)", count)
   end
-  return (math_type and roll_integer or roll_real)(lo, hi)
+  return (math_type and roll_integer or roll_real)(math_generator, lo, hi)
 end
 
 -- Tells the stand-in of a seed, given what the real `math.randomseed` took and returned.
 local function note_seed(argument, ...)
-  if a_bot_runs() then return ... end
-  local generator, step = generator_and_step()
   local number = tonumber(argument or 0)
   local key = ... and concat({ ... }, " ") -- Lua 5.4 returns the seed as it understood it
     or format("%.17g", IS_LUAJIT and number or to_32_bits(number))
-  local sequence = argument and generator.sequences[key] or { step = step }
-  if sequence.step < step then
-    generator.unsaved = "it seeds its generator again with a seed of an earlier step"
-  end
-  generator.sequence, generator.taken = sequence, 0
-  if argument or ... then generator.sequences[key] = sequence end
+  if ... and not argument then seeds_and_step().sequences[key] = nil end -- a fresh seed
+  math_generator:seed((argument or ...) and key)
   return ...
 end
 

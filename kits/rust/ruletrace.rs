@@ -938,7 +938,8 @@ impl<'r> Engine<'r> {
         }
         let mut stream = TcpStream::connect(address)?;
         stream.set_nodelay(true)?;
-        writeln!(stream, "{}", std::env::var("RULETRACE_TOKEN").unwrap_or_default())?;
+        let secret = std::env::var("RULETRACE_TOKEN").unwrap_or_default();
+        writeln!(stream, "{secret}")?;
         self.serve_on(io::BufReader::new(&stream), &stream)
     }
 

@@ -14,7 +14,8 @@ static const char *const no_rules[] = {
     /* The project file, the store, the kits and what `init` writes for git and CI. */
     "*/ruletrace.yaml", "*/ruletrace.yml", "*/.ruletrace/*", "*/ruletrace_kit.py",
     "*/ruletrace-kit.cjs", "*/ruletrace.lua", "*/ruletrace.cs", "*/ruletrace.java",
-    "*/ruletrace.rs", "*/ruletrace.gd", "*/ruletrace/kit.?", "*/.gitignore"};
+    "*/ruletrace.rs", "*/ruletrace.gd", "*/ruletrace_love.lua", "*/ruletrace/kit.?",
+    "*/.gitignore"};
 
 static const char *const package_folders[] = {"node_modules", "site-packages", "__pycache__"};
 

@@ -12,7 +12,7 @@ import yaml
 import suite
 from harness import ENVIRONMENT, PYTHON, PYTHON_KIT, ROOT, Workspace
 
-LANGUAGES = sorted(path.parent.name for path in ROOT.glob("kits/*/starter"))
+LANGUAGES = sorted(path.parent.name for path in ROOT.glob("kits/*/runtimes"))
 WAYS = {language: [line.split() for line in
                    (ROOT / "kits" / language / "runtimes").read_text().splitlines()[1:]]
         for language in LANGUAGES}

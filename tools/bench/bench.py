@@ -329,10 +329,60 @@ def godot(bench: Bench) -> None:
     os.chdir("..")
 
 
+LOVE_ALONE = """
+    dofile("main.lua")
+    function love.run()
+      love.load()
+      for _ = 1, 10000 do love.event.pump() love.update(1 / 60) end
+      os.exit(0)
+    end"""
+LOVE_ADAPTER = """
+    local ruletrace = require("ruletrace_love")
+    ruletrace.serve("pins", { pins = function(given, play)
+      local played = io.open("played", "a")
+      played:write(".")
+      played:close()
+      ruletrace.start_game()
+      local game = require("main")
+      for _ in play:steps() do
+        ruletrace.wait_frames(given.frames)
+        local x, y = game.balls[1]:getPosition()
+        play:outcome({ score = game.score, paddle = game.paddle:getX(), ball = { x = x, y = y } })
+      end
+    end })"""
+
+
+def love(bench: Bench) -> None:
+    """a game of 10,000 frames in LÖVE, beside LÖVE alone"""
+    bench.ruletrace("init", "pins", "--lang", "love")
+    os.chdir("pins")
+    shutil.copy(HERE / "love/main.lua", ".")
+    shutil.copytree("adapter", "alone")
+    Path("alone/main.lua").write_text(LOVE_ALONE)
+    Path("adapter/main.lua").write_text(LOVE_ADAPTER)
+
+    def recorded(frames: int) -> Cost:
+        entry = {"id": "a", "given": {"frames": frames}, "steps": 10_000 // frames}
+        Path("pins.json").write_text(json.dumps({"rule": "pins", "scenarios": [entry]}))
+        played = Path("played")
+        played.write_text("")
+        cost = bench.record("pins.db", "pins.json", "-j", 1)
+        cost.processor_seconds /= len(played.read_text())  # it plays again, to test determinism
+        return cost
+
+    alone, each, tenth = bench.side_by_side(lambda: bench.once("love", "alone"),
+                                            lambda: recorded(1), lambda: recorded(10))
+    note("LÖVE alone, in processor time", f"{alone.processor_seconds:9.2f} s")
+    for what, cost, most in ("each frame", each, 2), ("each tenth frame", tenth, 1.4):
+        bench.judge(f"record, with an outcome for {what}",
+                    cost.processor_seconds / alone.processor_seconds, "x", most=most)
+    os.chdir("..")
+
+
 def main() -> int:
     parts = {part.__name__: part
              for part in (store, check, properties, jobs, fresh, long, diff, cost, odds, scale,
-                          kits, godot)}
+                          kits, godot, love)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="parts:\n" + "\n".join(f"  {name:<12}{part.__doc__}"

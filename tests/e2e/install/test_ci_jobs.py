@@ -132,6 +132,15 @@ def expect_other_die(result):
     assert "damage: 1..6 -> 1..8" in expect(result, 1)
 
 
+@pytest.mark.needs("love")
+def test_the_love_starter_is_gated(github):
+    github.adopt("love")
+    request(github, "duel.lua", "1, 6)", "1, 8)")
+    expect(github.check(), 1)
+    expect_other_die(github.diff())
+    expect(github.diff(intended=True), 0)
+
+
 def test_installing_from_a_git_url_and_then_from_the_cache(tmp_path):
     source = Game(tmp_path / "ruletrace", language=None)
     shutil.copytree(ROOT, source.folder, dirs_exist_ok=True, ignore=lambda folder, names: [

@@ -94,5 +94,5 @@ def test_a_file_that_most_games_have_is_kept(work, language, name):
 
 @pytest.mark.parametrize("flags", [(), ("--lang", "all"), ("--lang", "cobol")])
 def test_the_language_must_be_known(work, flags):
-    assert "c|csharp|gdscript|java|lua|node|python|rust" in work.refused("init", *flags)
+    assert "c|csharp|gdscript|java|love|lua|node|python|rust" in work.refused("init", *flags)
     assert contents(work.folder) == {}
