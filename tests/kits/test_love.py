@@ -240,6 +240,8 @@ def test_mistakes_in_setting_up_are_told(work):
     assert "there is no main.lua in" in ask(work, LOVE)["error"]
     work.write("adapter/main.lua", "this is no Lua")
     assert "main.lua:1" in work.refused("check")
+    shutil.rmtree(work.folder / "adapter")  # as in the empty folder that a git: side is tried in
+    assert "exited with status" in work.refused("check")
 
 
 def test_files_that_the_game_loads_by_itself_tell_their_lines(work):
