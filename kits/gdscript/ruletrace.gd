@@ -76,6 +76,9 @@ func renew_worlds(viewport):
 	var _left = [viewport.world_2d, viewport.world_3d]  # which must outlast the change
 	viewport.world_2d = World2D.new()
 	viewport.world_3d = World3D.new()
+	var size = 'display/window/size/viewport_'  # with no window, it would be 64 by 64
+	var width = ProjectSettings.get_setting(size + 'width')
+	viewport.size = Vector2i(width, ProjectSettings.get_setting(size + 'height'))
 func added_children(node): return node.get_children()
 func connected_method(connection): return connection['callable'].get_method()
 func disconnect_from(_node, connection): connection['signal'].disconnect(connection['callable'])
