@@ -324,7 +324,7 @@ def test_assets_are_imported_once_and_again_when_they_change(game):
     game.edit("engine.gd", "arena.hp}", 'load("res://sword.svg").get_width()}')
     picture(3)
     game.write("sword.svg.import", '[remap]\nimporter="texture"\n')
-    assert width() == 3
+    assert width() == 3 and "project.godot" not in game.git("status", "--short")
     stamp = game.folder / ".import/ruletrace-imported"
     imported_at = stamp.stat().st_mtime_ns
     subprocess.run(["sh", "godot.sh", "import"], cwd=game.folder, env=ENVIRONMENT, check=True)

@@ -16,11 +16,15 @@ case $("$godot" --version) in 3.*) imports=.import ;; *) imports=.godot ;; esac
 stamp=$imports/ruletrace-imported
 [ ! -f $stamp ] || has_file -newer $stamp || exit 0
 
+# The editor writes project.godot in its own layout, which diff would count as a change.
+mkdir -p $imports
+cp -p project.godot $imports/project.kept
+trap 'cp -p $imports/project.kept project.godot' EXIT
+
 if [ $imports = .godot ]; then
     "$godot" --headless --editor --import --quit
 else # Godot 3 has no option for this, but imports all before it looks for an export preset.
     log=$("$godot" --no-window --export-pack no-such-preset /dev/null 2>&1) || true
     case $log in *no-such-preset*) ;; *) printf '%s\n' "$log" >&2 && exit 1 ;; esac
 fi
-mkdir -p $imports
 touch $stamp
