@@ -49,8 +49,8 @@ jobs:
 
       # Add the steps that your engine needs here, such as `npm ci`, `pip install -e .` or `make`.
       # The runner has make, Java, Rust and .NET. Lua needs `sudo apt-get install -y lua5.4`.
-      # Godot 3 needs `sudo apt-get install -y godot3-server`. For Godot 4, unpack it as `godot` on
-      # the PATH. LÖVE needs `sudo apt-get update && sudo apt-get install -y love`.
+      # Godot 3 needs `sudo apt-get update && sudo apt-get install -y godot3-server`, and LÖVE the
+      # same with `love`. For Godot 4, unpack it as `godot` on the PATH.
       # The base branch is built apart from these, by `build` in ruletrace.yaml.
 
       - name: Check the golden cases
