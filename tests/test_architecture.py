@@ -20,7 +20,7 @@ PORTABLE = """assert ctype errno float inttypes limits locale math stdalign stda
     csv gmp sqlite3 xxhash yaml""".split()
 
 KIT_HEADER = Path("include/ruletrace/kit.h")
-KIT_SYSTEM_FILES = [Path(f"kits/c/src/{name}.c") for name in ("serve", "fork", "elf", "probe")]
+KIT_SYSTEM_FILES = [Path(f"kits/c/src/{name}.c") for name in ("wire", "fork", "elf", "probe")]
 FILES = sorted(path.relative_to(ROOT) for folder in ("src", "kits/c/src", "include")
                for path in (ROOT / folder).rglob("*.[ch]"))
 

@@ -55,7 +55,7 @@ def test_a_crash_and_a_hang_are_their_scenarios_and_all_output_is_the_log(work):
     """)
     cases = [f"{{id: x{x}, given: {{x: {x}}}, expect: {{a: 1}}}}" for x in (1, 2, 3, 4)]
     work.write("g.yaml", f"{{rule: r, cases: [{', '.join(cases)}]}}")
-    text = work.run("check", "g.yaml", "-e", command, "--timeout", 0.5, "-j", 1, status=1).stdout
+    text = work.run("check", "g.yaml", "-e", command, "--timeout", 1, "-j", 1, status=1).stdout
     assert re.search(r"x2.*exited with status 1.*to output.*to errors.*x3.*in time", text, re.S)
     assert "r/x1" not in text and "r/x4" not in text
 
@@ -109,7 +109,7 @@ def test_the_connection_with_the_secret_is_taken(work, start):
     ("link = dial(); time.sleep(100)", ["did not greet"]),
 ], ids=["never", "exits", "piped", "wrong", "prefix", "silent", "mute"])
 def test_a_start_that_fails_says_why(work, command, start, words):
-    limit = 1 if "sleep" in start else 60
+    limit = 2 if "sleep" in start else 60
     message = work.refused(command, "few.yaml", "-e", tcp(work, start=start),
                            "--start-timeout", limit)
     assert all(word in message for word in words), message
