@@ -92,4 +92,5 @@ function* battle({ p1, p2, saved }, play) {
   }
 }
 
-serve("@pkmn/sim", { battle });
+if (require.main === module) serve("@pkmn/sim", { battle });
+module.exports = { setsOf, choicesOf, outcomeOf };

@@ -203,6 +203,15 @@ static rt_str canonical(rt_arena *arena, const rt_value *value, rt_buf *scratch)
     return rt_str_copy(arena, rt_buf_str(scratch));
 }
 
+/* Real play may leave out the outcome of any step. In a rejected game, a last step with none is the
+ * one that was refused. */
+static void fill_gaps(rt_arena *arena, rt_steps *steps, rt_status status)
+{
+    for (size_t i = 0; i + (status != RT_OK) < steps->count; i++)
+        if (!steps->at[i].outcome)
+            steps->at[i].outcome = rt_value_new(arena, RT_MAP);
+}
+
 /* NULL, or why the parts make no trace. */
 static const char *assemble(rt_arena *arena, parts *got, rt_trace *trace, rt_buf *scratch)
 {
@@ -277,6 +286,9 @@ void rt_trace_line_read(rt_json *json, rt_line_rules rules, rt_trace *trace, rt_
     }
     if (!rt_json_finish(json))
         return;
+    if (rules.logged)
+        fill_gaps(arena, &got.played, trace->status);
+    rt_steps_drop_empty_refusal(&got.played);
     const char *problem = assemble(arena, &got, trace, scratch);
     problem = problem ? problem : check(&got, rules, trace, scratch);
     if (problem) {

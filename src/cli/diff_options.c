@@ -36,6 +36,22 @@ const rt_option rt_time_limit_option = {
     .help = "stop then, and report what was found so far",
 };
 
+const rt_option rt_by_odds_option = {
+    .name = "by-odds",
+    .kind = RT_TAKES_NOTHING,
+    .help = "compare the odds of each step, whatever the dice",
+};
+
+bool rt_cli_by_odds(rt_cli *cli, rt_compare_options *options, rt_measures measures, bool *by_odds)
+{
+    if (!(*by_odds = rt_arg_given(&cli->args, &rt_by_odds_option)))
+        return true;
+    options->ignored_draws = rt_words_split(cli->arena, RT_STR("*"), ',');
+    return measures.count == 0 ||
+           rt_bad_input(cli->err,
+                        "--by-odds does not go with --measure; run one and then the other");
+}
+
 bool rt_diff_open_run(rt_cli *cli, const char *name, rt_side *side)
 {
     const rt_run *run = rt_cli_run(cli, name, true);
@@ -81,19 +97,23 @@ bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)
                              diff->casebook));
 }
 
-/* --number picks one scenario, as a shard that has no other. The result names only a true shard. */
-RT_MUST_USE static bool choose_part(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
+bool rt_cli_part(rt_cli *cli, rt_shard *shard)
 {
     int64_t number = rt_arg_count(&cli->args, &rt_number_option, -1);
     if (number >= cli->source.total)
         return rt_bad_input(cli->err, "--number: the scenarios are numbered from 0 to %" PRId64,
                             cli->source.total - 1);
-    diff->is_one_scenario = number >= 0;
-    if (number < 0)
-        diff->shard = result->shard = rt_cli_shard(cli);
-    else
-        diff->shard = (rt_shard){number + 1, cli->source.total};
+    *shard = number < 0 ? rt_cli_shard(cli) : (rt_shard){number + 1, cli->source.total};
     return true;
+}
+
+/* The result names only a true shard. */
+RT_MUST_USE static bool choose_part(rt_cli *cli, rt_diff *diff, rt_diff_result *result)
+{
+    diff->is_one_scenario = rt_arg_given(&cli->args, &rt_number_option);
+    if (!diff->is_one_scenario)
+        result->shard = rt_cli_shard(cli);
+    return rt_cli_part(cli, &diff->shard);
 }
 
 /* A run has its corpus files as they were. Where they cannot be read, groups go without a place. */
@@ -130,8 +150,8 @@ static void add_repeat_commands(rt_cli *cli, rt_diff_groups groups, bool has_unt
 {
     rt_options repeated =
         RT_OPTIONS(&rt_engine_option, &rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS,
-                   &rt_patch_option, &rt_effort_option, &rt_db_option, &rt_isolate_option,
-                   &rt_fail_on_log_option, &rt_timeout_option);
+                   &rt_by_odds_option, &rt_patch_option, &rt_effort_option, &rt_db_option,
+                   &rt_isolate_option, &rt_fail_on_log_option, &rt_timeout_option);
     rt_command_line command = rt_args_repeat(cli->arena, cli->command->name, &cli->args, repeated);
     bool explores = rt_arg_given(&cli->args, &rt_explore_option);
     for (size_t i = 0; i < groups.count; i++) {

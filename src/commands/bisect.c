@@ -2,6 +2,7 @@
 #include "cli/context.h"
 
 #include "cli/check_options.h"
+#include "cli/diff_options.h"
 #include "cli/edit_options.h"
 #include "cli/measure_options.h"
 #include "cli/revision.h"
@@ -136,6 +137,15 @@ RT_MUST_USE static bool read_measures(rt_cli *cli, rt_evidence *evidence)
                         "--measure needs games and not golden cases; give --corpus or --run");
 }
 
+RT_MUST_USE static bool read_by_odds(rt_cli *cli, rt_evidence *evidence)
+{
+    return rt_cli_by_odds(cli, &evidence->compare_options, evidence->measures,
+                          &evidence->by_odds) &&
+           (!evidence->by_odds || !evidence->check ||
+            rt_bad_input(cli->err,
+                         "--by-odds needs games and not golden cases; give --corpus or --run"));
+}
+
 RT_MUST_USE static bool read_explore(rt_cli *cli, rt_bisect *bisect)
 {
     rt_evidence *evidence = &bisect->evidence;
@@ -213,7 +223,8 @@ static bool run_bisect(rt_cli *cli, void *result)
     const rt_engine *engine =
         refuse_revisions(cli) && read_range(cli, &bisect) ? rt_cli_only_engine(cli) : NULL;
     if (!engine || !read_evidence(cli, &bisect.evidence) || !read_measures(cli, &bisect.evidence) ||
-        !read_explore(cli, &bisect) || !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
+        !read_by_odds(cli, &bisect.evidence) || !read_explore(cli, &bisect) ||
+        !(bisect.store = rt_cli_store(cli, RT_STORE_CREATE)))
         return false;
     bisect.engine = *engine;
     bisect.engine.log_matches = NULL; /* a match may be the very change that is sought */
@@ -241,10 +252,10 @@ const rt_cli_command rt_bisect_command = {
     .options = RT_TAKES(
         &rt_engine_option, &build_option, &golden_option, &corpus_option, &rt_run_option,
         &versions_option, &rt_only_option, &rt_basis_option, &rt_edition_option, &rt_field_option,
-        &rt_ignore_option, &rt_ignore_draws_option, &rt_tolerance_option, RT_MEASURE_OPTIONS,
-        &rt_seed_option, &rt_count_option, &rt_explore_option, &rt_effort_option, &rt_budget_option,
-        &rt_samples_option, &clean_option, &no_cache_option, &rt_html_option, &rt_db_option,
-        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+        &rt_ignore_option, &rt_ignore_draws_option, &rt_tolerance_option, &rt_by_odds_option,
+        RT_MEASURE_OPTIONS, &rt_seed_option, &rt_count_option, &rt_explore_option,
+        &rt_effort_option, &rt_budget_option, &rt_samples_option, &clean_option, &no_cache_option,
+        &rt_html_option, &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_bisect_result_schema,
     .run = run_bisect,
     .document = rt_bisect_document,

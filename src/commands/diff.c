@@ -118,6 +118,16 @@ RT_MUST_USE static bool read_operands(rt_cli *cli, const char *names[2], rt_word
     return names[RT_AFTER] != NULL;
 }
 
+/* Whether each group has a change of draws, and none is known to have other odds. */
+static bool may_be_only_dice(const rt_diff_result *result)
+{
+    bool may = result->groups.count > 0;
+    RT_FOR_EACH (rt_diff_group, group, result->groups)
+        may &= !group->is_tolerated && !group->counts_cuts && group->odds.count == 0 &&
+               (group->kind == RT_DRAWS || group->same_odds || group->example.draw);
+    return may;
+}
+
 static bool run_diff(rt_cli *cli, void *result)
 {
     rt_diff diff;
@@ -129,8 +139,20 @@ static bool run_diff(rt_cli *cli, void *result)
     diff.explore = rt_arg_count(&cli->args, &rt_explore_option, 0);
     diff.skips_odds = rt_arg_given(&cli->args, &no_odds_option);
     diff.keeps_examples = rt_arg_given(&cli->args, &no_shrink_option);
-    return open_sides(cli, names, &diff) && choose_source(cli, paths, &diff) &&
-           rt_diff_compare(cli, &diff, result);
+    if (!rt_cli_by_odds(cli, &diff.compare_options, diff.measures, &diff.by_odds) ||
+        !open_sides(cli, names, &diff))
+        return false;
+    if (diff.by_odds && !rt_diff_has_two_engines(&diff))
+        return rt_bad_input(cli->err, "--by-odds needs two engines; to hold one to a run, use "
+                                      "`ruletrace replay RUN --infer --ignore-draws`");
+    if (!choose_source(cli, paths, &diff) || !rt_diff_compare(cli, &diff, result))
+        return false;
+    if (!diff.by_odds && rt_diff_has_two_engines(&diff) && rt_diff_forces_dice(&diff) &&
+        may_be_only_dice(result))
+        rt_cli_note(cli,
+                    "each difference comes with a change of draws; if the dice need not match, "
+                    "compare with --by-odds");
+    return true;
 }
 
 const rt_cli_command rt_diff_command = {
@@ -147,12 +169,12 @@ const rt_cli_command rt_diff_command = {
         "aimed\n"
         "at the lines that changed, and the report names those that never ran.",
     .example = "ruletrace diff ref:unit-capture@chance ref:unit-capture@surround ref:unit-capture",
-    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS,
-                        &rt_patch_option, &rt_require_reached_option, &rt_save_cases_option,
-                        &hunt_option, &rt_explore_option, &no_shrink_option, &no_odds_option,
-                        &rt_effort_option, &rt_time_limit_option, &rt_number_option,
-                        &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS, &rt_db_option,
-                        RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(&rt_seed_option, &rt_count_option, RT_COMPARING_OPTIONS, &rt_by_odds_option,
+                        RT_MEASURE_OPTIONS, &rt_patch_option, &rt_require_reached_option,
+                        &rt_save_cases_option, &hunt_option, &rt_explore_option, &no_shrink_option,
+                        &no_odds_option, &rt_effort_option, &rt_time_limit_option,
+                        &rt_number_option, &rt_example_option, &rt_shard_option, RT_REPORT_OPTIONS,
+                        &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_diff_result_schema,
     .run = run_diff,
     .document = rt_diff_document,

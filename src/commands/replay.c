@@ -1,16 +1,9 @@
 /* `ruletrace replay` */
-#include "cli/diff_options.h"
+#include "cli/infer_options.h"
 #include "jobs/record/record.h"
 #include "jobs/replay/outgrown.h"
 #include "jobs/replay/result.h"
 #include "report/results/documents.h"
-
-static const rt_option accept_option = {
-    .name = "accept",
-    .kind = RT_TAKES_TEXT,
-    .placeholder = "NEWRUN",
-    .help = "store the engine's behaviour as a new run",
-};
 
 RT_MUST_USE static bool record_anew(rt_cli *cli, rt_pool *pool, const char *name,
                                     rt_record_result *recorded)
@@ -88,6 +81,8 @@ static bool run_replay(rt_cli *cli, void *result)
     if (cli->args.operands.count == 0) /* `again` names it, since it may not stay the newest */
         rt_words_add(cli->arena, &cli->args.operands, diff.sides[RT_BEFORE].run->name);
     cli->source = rt_source_of_run(cli->store, diff.sides[RT_BEFORE].run);
+    if (rt_arg_given(&cli->args, &rt_infer_option))
+        return rt_cli_infer(cli, &diff);
     const rt_origin *origin = rt_store_origin(cli->store, cli->arena, cli->source.run, cli->err);
     if (!origin)
         return false;
@@ -96,11 +91,13 @@ static bool run_replay(rt_cli *cli, void *result)
                          rt_pool_greeting(diff.sides[RT_AFTER].pool));
     if (outgrown)
         rt_cli_note(cli, "%s", outgrown);
-    const char *accepted = rt_arg_text(&cli->args, &accept_option, NULL);
+    const char *accepted = rt_arg_text(&cli->args, &rt_accept_option, NULL);
     if (accepted)
         return accept_as(cli, &diff, accepted, replay);
     if (!rt_diff_compare(cli, &diff, &replay->diff))
         return false;
+    if (cli->source.run->logged && replay->diff.groups.count)
+        rt_cli_note(cli, "if the log leaves out draws, choices or fields, add --infer");
     return !rt_arg_given(&cli->args, &rt_git_bisect_option) || require_finding(cli, &replay->diff);
 }
 
@@ -109,14 +106,16 @@ const rt_cli_command rt_replay_command = {
     .operands = "[RUN]",
     .most = 1,
     .summary = "run stored scenarios again, and compare",
-    .description = "Runs the scenarios of a stored run on an engine, and groups whatever differs.\n"
-                   "Without a RUN, it takes the newest complete one.",
+    .description =
+        "Runs the scenarios of a stored run on an engine, and groups whatever differs.\n"
+        "Without a RUN, it takes the newest complete one. With --infer, the run is a log\n"
+        "of what was seen, and each game must be one that the engine could have played.",
     .example = "ruletrace replay gems-5.53 -e ref:gem-usage@5.54",
-    .options =
-        RT_TAKES(&rt_engine_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS, &rt_save_cases_option,
-                 &accept_option, &rt_replace_option, &rt_effort_option, &rt_time_limit_option,
-                 &rt_number_option, &rt_shard_option, &rt_git_bisect_option, RT_REPORT_OPTIONS,
-                 &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
+    .options = RT_TAKES(
+        &rt_engine_option, &rt_infer_option, RT_COMPARING_OPTIONS, RT_MEASURE_OPTIONS,
+        &rt_save_cases_option, &rt_accept_option, &rt_replace_option, &rt_effort_option,
+        &rt_time_limit_option, &rt_number_option, &rt_shard_option, &rt_git_bisect_option,
+        RT_REPORT_OPTIONS, &rt_db_option, RT_RUNNING_OPTIONS, &rt_verbose_option, &rt_json_option),
     .schema = &rt_replay_result_schema,
     .run = run_replay,
     .document = rt_diff_document,

@@ -6,8 +6,8 @@
 
 enum { MAX_CHANGES = 8 };
 
-const char *const rt_difference_kind_names[7] = {"same",  "outcome", "draws", "rejection",
-                                                 "crash", "timeout", "moves"};
+const char *const rt_difference_kind_names[8] = {"same",  "outcome", "draws", "rejection",
+                                                 "crash", "timeout", "moves", "odds"};
 
 rt_step rt_compare_view(rt_arena *arena, const rt_compare_options *options, rt_step step)
 {

@@ -40,8 +40,9 @@ typedef enum {
     RT_CRASH,
     RT_TIMEOUT,
     RT_MOVES,
+    RT_ODDS, /* which no two traces show; see jobs/diff/by_odds.h */
 } rt_difference_kind;
-extern const char *const rt_difference_kind_names[7];
+extern const char *const rt_difference_kind_names[8];
 
 typedef enum {
     RT_NO_CHANGE,

@@ -86,22 +86,20 @@ static const rt_value *read_options(rt_json *json)
     return options;
 }
 
-static bool is_empty(const rt_step *step)
-{
-    return !step->outcome && !step->draw_count && !step->choices && !step->options;
-}
-
 static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
 {
     size_t draws = 0;
     *steps = (rt_steps){0};
     rt_json_open(json, '[');
-    while (rt_json_next_item(json) && rt_json_open(json, '{')) {
+    while (rt_json_next_item(json)) {
+        bool is_null = strictly && rt_json_skip_null(json);
+        if (!is_null && !rt_json_open(json, '{'))
+            break;
         if (steps->count == RT_MAX_STEPS)
             rt_json_fail(json, "more than the limit of %d steps", RT_MAX_STEPS);
         rt_step *step = RT_PUSH(json->arena, steps->at, steps->count);
         *step = (rt_step){0};
-        for (rt_str key; rt_json_next_key(json, &key);) {
+        for (rt_str key; !is_null && rt_json_next_key(json, &key);) {
             if (rt_json_skip_null(json))
                 continue;
             if (rt_str_is(key, "outcome"))
@@ -121,17 +119,22 @@ static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
                 rt_json_value(json);
         }
     }
-    /* A refused step that had neither rolled nor chosen says nothing, and is left out. */
+}
+
+void rt_steps_drop_empty_refusal(rt_steps *steps)
+{
     size_t finished = 0;
     while (finished < steps->count && steps->at[finished].outcome)
         finished++;
-    if (finished + 1 == steps->count && is_empty(&steps->at[finished]))
-        steps->count--;
+    const rt_step last = rt_steps_at(*steps, finished);
+    steps->count -=
+        finished + 1 == steps->count && !last.draw_count && !last.choices && !last.options;
 }
 
 void rt_steps_read(rt_json *json, rt_steps *steps)
 {
     read_steps(json, steps, false);
+    rt_steps_drop_empty_refusal(steps);
 }
 
 void rt_steps_read_strictly(rt_json *json, rt_steps *steps)

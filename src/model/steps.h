@@ -31,7 +31,10 @@ typedef struct {
 /* Reads and validates a list of steps as the protocol has it. */
 void rt_steps_read(rt_json *json, rt_steps *steps);
 
-/* The same, except that an unknown key is a problem. */
+/* A refused step that has neither rolled nor chosen says nothing, and that leaves it out. */
+void rt_steps_drop_empty_refusal(rt_steps *steps);
+
+/* As a user wrote them: an unknown key is a problem, null is an empty step, and none is dropped. */
 void rt_steps_read_strictly(rt_json *json, rt_steps *steps);
 
 /* NULL, or why these cannot be the steps of a scenario that ended with this status. */

@@ -43,9 +43,18 @@ static void take_result(rt_bisect_aimer *self, rt_span span, const rt_diff_resul
 {
     rt_arena *arena = self->oracle->builder->arena;
     rt_bisect_aim *aim = &self->result->aim;
-    RT_FOR_EACH (rt_diff_group, group, found->groups)
-        if (group->count == 0)
-            *RT_PUSH(arena, self->found.at, self->found.count) = group->example;
+    /* Odds may differ though no game of the sample shows it. One side's dice then will. */
+    bool is_unseen = revision_at(self, span.lo)->behaviour == revision_at(self, span.hi)->behaviour;
+    RT_FOR_EACH (rt_diff_group, group, found->groups) {
+        if (group->count && !(found->followed && is_unseen))
+            continue;
+        *RT_PUSH(arena, self->found.at, self->found.count) = group->example;
+        if (found->followed) {
+            rt_diff_example *twin = RT_PUSH(arena, self->found.at, self->found.count);
+            *twin = group->example;
+            twin->game = twin->new_game;
+        }
+    }
     RT_FOR_EACH (rt_diff_cut, cut, found->cut_short)
         if (cut->is_of_search)
             note_cut_short(self, span, cut->phase, cut->cause);
@@ -74,6 +83,7 @@ RT_MUST_USE static bool run_diff(rt_bisect_aimer *self, rt_span span, const rt_b
                     .ranges = evidence->ranges,
                     .hunt_budget = RT_HUNT_AS_FITS,
                     .explore = evidence->explore,
+                    .by_odds = evidence->by_odds,
                     .skips_odds = true,
                     .skips_positions = true};
     rt_engine engines[2];

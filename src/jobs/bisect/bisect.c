@@ -190,6 +190,13 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
     if (end != RT_BISECT_DONE)
         return end;
     effect.measures = change->measures;
+    if (effect.doubt) {
+        self->result->head.message = rt_format(
+            self->arena,
+            "%s changes the games, but it cannot be told whether it changes their odds: %s",
+            name_of(self, change->after), effect.doubt);
+        return RT_BISECT_DONE;
+    }
     if (effect.unsettled.count)
         add_unsettled(self, change)->cases = effect.unsettled;
     if (effect.unsettled.count && !effect.cases.count)
@@ -197,7 +204,9 @@ static rt_bisect_end confirm_change(bisection *self, const rt_change *change, rt
     if (has_measures(self) || !is_without_effect(self, change, &effect))
         return add_change(self, change, &effect, err) ? RT_BISECT_DONE : RT_BISECT_FAILED;
     ADD_NOTE(self, "%s is not blamed: %s", name_of(self, change->after),
-             rt_tolerances_allow_any(tolerances_of(self))
+             self->request->evidence.by_odds
+                 ? "it rolls other dice than before, but a diff finds the same odds"
+             : rt_tolerances_allow_any(tolerances_of(self))
                  ? "its games are not exactly as before, but a diff finds them within the tolerance"
                  : "its draws report other chances or weights than before, but a diff finds no "
                    "effect on what is compared");
@@ -302,9 +311,10 @@ static rt_bisect_end find_changes(bisection *self, rt_error *err)
     if (end == RT_BISECT_DONE)
         end = confirm_and_aim(self, blame.changes, err);
     if (end == RT_BISECT_DONE && blame.changes.count && !self->result->changes.count &&
-        !self->result->unsettled.count)
+        !self->result->unsettled.count && !self->result->head.message)
         end = confirm_ends_agree(self, &blame, err);
-    if (end == RT_BISECT_DONE && self->aimer.do_ends_differ && !self->result->changes.count)
+    if (end == RT_BISECT_DONE && self->aimer.do_ends_differ && !self->result->changes.count &&
+        !self->result->head.message)
         self->result->head.message = no_step_shows_it(self);
     for (size_t i = 0; i < blame.combining.count && end == RT_BISECT_DONE; i++)
         note_combining(self, blame.combining.at[i]);
@@ -373,6 +383,7 @@ static void clear_result(bisection *self)
 {
     self->result->changes.count = self->result->unsettled.count = self->result->measures.count = 0;
     self->result->head.notes.count = self->earlier_notes;
+    self->result->head.message = NULL;
 }
 
 static void note_detours(bisection *self, bool was_stale)
@@ -412,8 +423,8 @@ RT_MUST_USE static bool search_until_sure(bisection *self, rt_error *err)
     }
     if (end != RT_BISECT_NONDETERMINISTIC)
         return end == RT_BISECT_DONE;
-    self->result->head.message = rt_format(self->arena, "%s", err->text);
     clear_result(self);
+    self->result->head.message = rt_format(self->arena, "%s", err->text);
     return rt_oracle_forget(&self->oracle, err);
 }
 

@@ -265,6 +265,19 @@ static void note_long_examples(rt_arena *arena, const rt_diff *diff, const rt_di
             *(rt_diff_cut *)RT_APPEND(arena, effect->cut_short) = *cut;
 }
 
+/* Other dice bring a fault that was always there into other games. */
+static const char *doubt_about_odds(const confirmation *self, const rt_diff_result *result)
+{
+    const rt_behaviour_summary *old = &self->sides[RT_BEFORE].seen.summary,
+                               *new = &self->sides[RT_AFTER].seen.summary;
+    RT_FOR_EACH (rt_diff_group, group, result->groups)
+        if (group->has_odds)
+            return NULL;
+    if (old->crashes + old->timeouts && new->crashes + new->timeouts)
+        return "the engine crashes or hangs both before and after it";
+    return !result->groups.count && result->problems.count ? result->problems.at->message : NULL;
+}
+
 RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_effect *effect,
                                  rt_error *err)
 {
@@ -285,6 +298,8 @@ RT_MUST_USE static bool run_diff(confirmation *self, rt_diff *diff, rt_bisect_ef
     effect->counts = &result->counts;
     effect->groups = result->groups;
     note_long_examples(self->builder->arena, diff, result, effect);
+    if (diff->by_odds)
+        effect->doubt = doubt_about_odds(self, result);
     if (!result->groups.count && result->is_partial)
         effect->note = "the diff of its two sides was cut short";
     else if (!result->groups.count && result->has_untried_cuts)
@@ -303,6 +318,7 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
                     .effort = self->evidence->effort,
                     .compare_options = self->evidence->compare_options,
                     .ranges = self->evidence->ranges,
+                    .by_odds = self->evidence->by_odds,
                     .earlier = *self->evidence->examples};
     const char *ids[2] = {diff.sides[RT_BEFORE].label, diff.sides[RT_AFTER].label};
     if (!rt_bisect_read_edit(self->builder, ids, &diff.known, err))
@@ -310,6 +326,12 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
     rt_run run;
     rt_bisect_end end = RT_BISECT_DONE;
     bool is_shown = true;
+    if (diff.by_odds && !is_old_intact) {
+        rt_error_set(err, RT_ERROR_INPUT,
+                     "--by-odds runs two versions at once, and --build overwrites one with the "
+                     "other; give each its own folder");
+        return RT_BISECT_FAILED;
+    }
     if (!is_old_intact) { /* it is built and in place: see confirm_sides() */
         is_shown = record_old_side(self, &diff, &run, err);
         if (is_shown)
@@ -324,6 +346,8 @@ static rt_bisect_end compare_sides(confirmation *self, rt_source *source, bool i
     if (diff.known && !rt_known_edit_check(diff.known, ids, err))
         return RT_BISECT_FAILED;
     effect->note = rt_format(self->builder->arena, "%s", err->text);
+    if (diff.by_odds) /* other dice alone would have made it look like a change */
+        return RT_BISECT_FAILED;
     return err->kind == RT_ERROR_SYSTEM ? RT_BISECT_FAILED : RT_BISECT_DONE;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     int64_t explore; /* steps, or 0 */
     const rt_corpus *ranges; /* for shrinking, or NULL */
     rt_compare_options compare_options;
+    bool by_odds; /* a change counts only if a diff by odds shows it */
     double effort;
     rt_measures measures; /* if there are any, only they count; they have limits */
 } rt_evidence;

@@ -30,6 +30,7 @@ typedef struct {
     const char *note; /* why they could not be, or NULL */
     rt_measured_list measures;
     RT_ARRAY(rt_diff_cut) cut_short; /* why its examples may be longer than they need be */
+    const char *doubt; /* why its odds could not be compared, so it is not to be blamed; or NULL */
 } rt_bisect_effect;
 
 typedef struct {

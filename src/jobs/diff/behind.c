@@ -50,8 +50,8 @@ static rt_change_list changes_to_undo(const rt_diff_pass *self)
             if (tally->groups.ranked[i]->is_proven &&
                 rt_change_can_be_undone(&self->diff->known->edit, *cause))
                 *RT_PUSH(self->arena, found.at, found.count) = *cause;
-    return self->result->problems.count || rt_diff_is_tolerant(self->diff) ? (rt_change_list){0}
-                                                                           : found;
+    bool can_look = !rt_diff_is_tolerant(self->diff) && !self->diff->by_odds;
+    return can_look && !self->result->problems.count ? found : (rt_change_list){0};
 }
 
 /* What it matches there is not to be counted twice. */

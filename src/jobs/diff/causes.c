@@ -78,7 +78,7 @@ static subject *add_subject(investigation *self, const rt_diff *diff, rt_group *
         of->traces[side] =
             has_fault ? *whole[side]
                       : rt_trace_cut(&self->arena, whole[side], judgement.difference.step + 1);
-    of->is_open = true;
+    of->is_open = !group->is_followed; /* undoing is judged by one set of dice */
     return of;
 }
 

@@ -130,7 +130,8 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
 {
     static const rt_allowance nothing;
     const rt_trace *old = traces[RT_BEFORE], *new = traces[RT_AFTER];
-    if (old->cuts.len == 0 || new->cuts.len == 0 || rt_str_equal(old->cuts, new->cuts))
+    if (cuts->diff->by_odds || old->cuts.len == 0 || new->cuts.len == 0 ||
+        rt_str_equal(old->cuts, new->cuts))
         return;
     rt_arena *scratch = &cuts->scratch;
     noting self = {.cuts = cuts, .traces = traces, .origin = origin, .resumption = resumption};

@@ -59,6 +59,7 @@ static rt_diff_example describe_example(const rt_diff *diff, const rt_group *gro
         .tolerances = rt_tolerances_texts(arena, test.options.tolerances),
         .parted = difference->parting,
         .game = *scenario,
+        .new_game = traces[RT_AFTER].scenario,
         .has_bots = has_bots(diff)};
     if (group->is_shrunk || (diff->example && !diff->keeps_examples))
         example.key_steps = rt_key_steps(arena, difference->steps[rt_trace_is_fault(traces)],
@@ -118,6 +119,8 @@ rt_diff_group rt_diff_describe_group(const rt_diff *diff, const rt_groups *group
                            .is_aimed = group->count == 0 && group->aimed,
                            .explored = group->explored,
                            .is_tolerated = rt_group_is_tolerated(diff, group),
+                           .has_odds = group->is_followed,
+                           .odds = group->odds,
                            .counts_cuts = group->counts_cuts,
                            .example = example,
                            .file = entry ? entry->node->file->path : NULL,

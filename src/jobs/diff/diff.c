@@ -38,7 +38,8 @@ static void describe_declarations(rt_diff_pass *self)
         allowed->unjudged += unjudged->games;
         describe_unjudged(self, declaration, unjudged);
         bool is_covered = rt_words_have(self->sample.rules, declaration->rule) &&
-                          diff->shard.count <= 1 && !self->result->is_partial;
+                          diff->shard.count <= 1 && !self->result->is_partial &&
+                          !self->result->counts.open;
         if (declaration->matches || !is_covered) {
             *(rt_diff_declaration *)RT_APPEND(self->arena, allowed->declarations) =
                 (rt_diff_declaration){node->file->path, node->line, declaration->rule,
@@ -83,6 +84,8 @@ static void conclude(rt_diff_pass *self)
     const rt_side *sides = self->diff->sides;
     const rt_sample *sample = &self->sample;
     rt_diff_result *result = self->result;
+    if (self->diff->by_odds)
+        rt_odds_diff_describe(&self->by_odds, result);
     if (self->diff->allowance)
         describe_declarations(self);
     for (size_t i = 0; i < sample->lost_rules.count; i++)

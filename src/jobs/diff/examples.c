@@ -109,7 +109,7 @@ rt_work_end rt_examples_confirm(const rt_diff *diff, const rt_sample *sample, rt
                             .repeats_bots = {!sample->own_game_count}};
     for (size_t i = 0; i < RT_MIN(groups->ranked_count, RT_MAX_SHRUNK_GROUPS); i++) {
         rt_group *group = owners[test.claim_count] = groups->ranked[i];
-        if (group->kind != RT_TIMEOUT && !group->is_overflow)
+        if (group->kind != RT_TIMEOUT && !group->is_overflow && !group->is_followed)
             claims[test.claim_count++] = (rt_claim){
                 .example = &group->example,
                 .is_suspect = group->origin == RT_FROM_PROBE_AFTER_ERROR && group->count == 0};
@@ -314,7 +314,7 @@ rt_work_end rt_examples_shrink(const rt_diff *diff, rt_groups *groups, rt_exampl
         rt_group *group = groups->ranked[i];
         if (group->is_confirmed && !has_stored_crash(diff, group))
             add_candidate(&self, group);
-        else if (!has_stored_crash(diff, group))
+        else if (!has_stored_crash(diff, group) && !group->is_followed)
             rt_example_cut_unplayed(diff, group);
     }
     rt_work_end end = shrink_candidates(&self, err);

@@ -65,7 +65,7 @@ bool rt_game_file_next(rt_game_file *games, rt_kept_game *game)
 bool rt_game_file_check(const rt_game_file *games, rt_error *err)
 {
     return !games->is_lost ||
-           rt_error_set(err, RT_ERROR_SYSTEM, "cannot write a temporary file, which --allow needs");
+           rt_error_set(err, RT_ERROR_SYSTEM, "cannot write a temporary file of games");
 }
 
 void rt_game_file_free(rt_game_file *games)

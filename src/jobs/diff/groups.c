@@ -89,8 +89,9 @@ bool rt_groups_share_causes(const rt_group *a, const rt_group *b)
 
 static bool is_foldable(const rt_group *group, const rt_group *like)
 {
-    return group->kind == RT_OUTCOME && !group->draw && group->own_fields.count &&
-           !rt_group_has_drifted(group) && rt_groups_share_causes(group, like);
+    return (group->kind == RT_OUTCOME || group->kind == RT_ODDS) && !group->draw &&
+           group->own_fields.count && !rt_group_has_drifted(group) &&
+           rt_groups_share_causes(group, like);
 }
 
 /* Of the groups whose fields are all among these, the one with the fewest, and then the largest. */
@@ -308,6 +309,7 @@ static void take_shorter_example(rt_group *into, const rt_group *from)
     const rt_trace *traces = from->example.traces;
     rt_example_set(&into->example, (const rt_trace *[]){traces, traces + 1});
     into->example_step = from->example_step;
+    into->odds = from->odds;
     into->origin = from->origin;
     into->resumption = from->resumption;
 }

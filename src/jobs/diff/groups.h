@@ -6,6 +6,7 @@
 #include "core/limits.h"
 #include "core/table.h"
 #include "jobs/diff/options.h"
+#include "jobs/diff/result.h"
 #include "model/compare.h"
 #include "model/game.h"
 #include "model/parting.h"
@@ -72,9 +73,11 @@ typedef struct rt_group {
     size_t example_step;
     rt_resumption resumption; /* of the example */
     rt_group_origin origin;
-    bool is_confirmed;     /* the example came out the same in fresh processes */
-    bool is_shrunk;        /* beyond a cut */
-    bool is_out_of_budget; /* for that */
+    bool is_followed; /* by odds, so each side of it has dice of its own and it stays as it is */
+    rt_diff_odds_rows odds; /* of that example */
+    bool is_confirmed;      /* the example came out the same in fresh processes */
+    bool is_shrunk;         /* beyond a cut */
+    bool is_out_of_budget;  /* for that */
 } rt_group;
 
 /* Start with `{.by_key.arena = arena}`. */

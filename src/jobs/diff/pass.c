@@ -95,8 +95,10 @@ RT_MUST_USE static bool check_common_ground(const rt_diff_pass *self)
     if (!rt_tolerances_check_use(diff->compare_options.tolerances, self->err))
         return false;
     if (sample->hides_substance && !sample->has_substance && self->tally.groups.by_key.count == 0)
-        return rt_bad_input(self->err,
-                            "--ignore and --ignore-draws leave no field and no draw to compare");
+        return rt_bad_input(
+            self->err, diff->by_odds
+                           ? "no field is left to compare, and --by-odds compares no draw"
+                           : "--ignore and --ignore-draws leave no field and no draw to compare");
     if (self->tally.groups.by_key.count == 0 && diff->shard.count <= 1 &&
         !rt_runner_check_output(&self->whole, self->err))
         return false;
@@ -115,6 +117,9 @@ RT_MUST_USE static bool compare_sample(rt_diff_pass *self)
 {
     const rt_diff *diff = self->diff;
     rt_sample *sample = &self->sample;
+    self->by_odds = (rt_odds_diff){&self->tally, sample, self->unjudged, .arena = self->arena};
+    if (diff->by_odds && !rt_odds_diff_begin(&self->by_odds, &self->whole, self->err))
+        return false;
     rt_work_end end = rt_sample_compare(diff, &self->tally, self->arena, sample, self->err);
     int64_t stands_for = diff->example ? RT_MIN(diff->source->total, GAMES_FOR_AN_EXAMPLE) : 1;
     int64_t usual =
@@ -136,6 +141,12 @@ RT_MUST_USE static bool compare_sample(rt_diff_pass *self)
             cause_of_stop(), sample->compared, rt_shard_size(diff->shard, diff->source->total));
     return end_phase(self, "the sample", end) &&
            (end == RT_WORK_STOPPED || check_common_ground(self));
+}
+
+RT_MUST_USE static bool follow_games(rt_diff_pass *self)
+{
+    return !self->diff->by_odds ||
+           end_phase(self, "following", rt_odds_diff_follow(&self->by_odds, self->err));
 }
 
 RT_MUST_USE static bool check_files(const rt_diff_pass *self)
@@ -438,6 +449,7 @@ void rt_pass_end(rt_diff_pass *self)
 {
     rt_tally_free(&self->tally);
     rt_sample_free(&self->sample);
+    rt_odds_diff_free(&self->by_odds);
 }
 
 /* Earlier examples come last. Before aiming, they would cut its budget, and keep the place of the
@@ -456,9 +468,9 @@ bool rt_pass_find_groups(rt_diff_pass *self)
                               rt_sample_compare(self->diff, &self->tally, self->arena,
                                                 &self->sample, self->err)) &&
                         search(self) && try_changed_cuts(self)
-                  : compare_sample(self) && check_files(self) && search(self) &&
-                        try_changed_cuts(self) && resume_cut_probes(self) && verify_allowed(self) &&
-                        check_files(self);
+                  : compare_sample(self) && check_files(self) && follow_games(self) &&
+                        search(self) && follow_games(self) && try_changed_cuts(self) &&
+                        resume_cut_probes(self) && verify_allowed(self) && check_files(self);
     ok = ok && find_causes(self);
     rt_groups_rank(&self->tally.groups);
     return ok;

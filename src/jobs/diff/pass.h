@@ -7,8 +7,8 @@
 #define RT_JOBS_DIFF_PASS_H
 
 #include "jobs/diff/aim.h"
+#include "jobs/diff/by_odds.h"
 #include "jobs/diff/result.h"
-#include "jobs/diff/resume.h"
 #include "jobs/diff/undo.h"
 
 /* What all the passes share. */
@@ -32,6 +32,7 @@ typedef struct {
     int64_t withheld;       /* the steps that an --effort below 1 took from it */
     RT_ARRAY(rt_group *) set_aside;
     rt_undoer undoer;
+    rt_odds_diff by_odds;
 } rt_diff_pass;
 
 /* Set the first five members. It must not move after this. */

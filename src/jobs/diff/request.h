@@ -44,6 +44,7 @@ typedef struct {
     int64_t explore;          /* steps for exploring, likewise; or 0 */
     rt_diff_examples earlier; /* of another diff, which are played as probes */
     bool skips_odds, skips_positions;
+    bool by_odds;               /* then `compare_options` ignores all draws */
     const rt_scenario *example; /* or NULL: it stands in for the one scenario of the shard */
 
     /* A diff sets these for itself, to look behind the changes that it has found and undone. */
@@ -82,9 +83,11 @@ static inline bool rt_diff_forces_dice(const rt_diff *diff)
     return rt_runner_forces_dice(&runner);
 }
 
+/* By odds, it is following that sets declared changes aside. */
 static inline rt_difference_test rt_diff_test(const rt_diff *diff)
 {
-    return (rt_difference_test){.options = diff->compare_options, .allowance = diff->allowance};
+    return (rt_difference_test){.options = diff->compare_options,
+                                .allowance = diff->by_odds ? NULL : diff->allowance};
 }
 
 /* As rt_source_get(). */

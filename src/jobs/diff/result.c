@@ -91,6 +91,8 @@ RT_STRUCT_SCHEMA(rt_diff_option,
 RT_STRUCT_SCHEMA(rt_diff_odds_row,
     {RT_FIELD(rt_diff_odds_row, field)},
     {RT_FIELD(rt_diff_odds_row, value)},
+    {RT_FIELD(rt_diff_odds_row, is_at_most), .key = "at_most", .optional = true},
+    {RT_FIELD(rt_diff_odds_row, samples), .optional = true},
     {RT_FIELD_OF(rt_diff_odds_row, chances[RT_BEFORE], rt_chance), .key = "old"},
     {RT_FIELD_OF(rt_diff_odds_row, chances[RT_AFTER], rt_chance), .key = "new"});
 
@@ -127,6 +129,11 @@ RT_STRUCT_SCHEMA(rt_diff_aiming,
     {RT_FIELD(rt_diff_aiming, games)},
     {RT_FIELD(rt_diff_aiming, steps)});
 
+RT_STRUCT_SCHEMA(rt_diff_followed,
+    {RT_FIELD(rt_diff_followed, steps)},
+    {RT_FIELD(rt_diff_followed, sampled)},
+    {RT_FIELD(rt_diff_followed, partial)});
+
 RT_STRUCT_SCHEMA(rt_diff_group,
     {RT_FIELD(rt_diff_group, rule)},
     {RT_FIELD_OF(rt_diff_group, kind, rt_difference_kind)},
@@ -157,6 +164,7 @@ RT_STRUCT_SCHEMA(rt_diff_group,
 RT_STRUCT_SCHEMA(rt_diff_counts,
     {RT_FIELD(rt_diff_counts, compared), .key = "scenarios"},
     {RT_FIELD(rt_diff_counts, differing)},
+    {RT_FIELD(rt_diff_counts, open), .key = "unfollowed", .optional = true},
     {RT_FIELD(rt_diff_counts, only[RT_BEFORE]), .key = "only_old"},
     {RT_FIELD(rt_diff_counts, only[RT_AFTER]), .key = "only_new"});
 
@@ -199,6 +207,7 @@ RT_STRUCT_SCHEMA(rt_diff_result,
     {RT_ARRAY_OF(rt_diff_result, changes, rt_diff_change), .key = "code",
      RT_ONLY_IF(rt_diff_result, knows_edit)},
     {RT_POINTER_TO(rt_diff_result, aiming, rt_diff_aiming)},
+    {RT_POINTER_TO(rt_diff_result, followed, rt_diff_followed)},
     {RT_POINTER_TO(rt_diff_result, explored, rt_explored)},
     {RT_POINTER_TO(rt_diff_result, allowed, rt_diff_allowed), .flattened = true});
 
@@ -288,7 +297,7 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
     int64_t declared = result->allowed ? result->allowed->declared : 0, shared = 0;
     RT_FOR_EACH (rt_diff_group, group, result->shared_faults)
         shared += group->count;
-    int64_t agreeing = compared - shared - declared;
+    int64_t agreeing = compared - shared - declared - result->counts.open;
     size_t groups = result->groups.count;
 
     rt_buf line = {0};
@@ -305,6 +314,8 @@ const char *rt_diff_summary(rt_arena *arena, const rt_diff_result *result)
                       rt_plural(agreeing), agreeing == 1 ? "s" : "");
     if (groups && !differing)
         rt_buf_printf(&line, ", but the sides differ %s", where_found(result->groups.at));
+    if (result->counts.open)
+        rt_buf_printf(&line, "; %s could not be judged", rt_thousands(arena, result->counts.open));
     if (declared)
         rt_buf_printf(&line, "; %s%s differ as declared", rt_thousands(arena, declared),
                       differing ? " more" : "");

@@ -51,6 +51,7 @@ typedef struct {
     const rt_value *key_steps;         /* as rt_key_steps(), if it is shrunk; or NULL */
     const rt_position *position;       /* or NULL */
     rt_scenario game;                  /* to play it again; a stored result lacks it */
+    rt_scenario new_game;              /* by odds, the same with the new side's dice */
     bool has_bots; /* the old side has, so it matters whether they play that game */
 } rt_diff_example;
 
@@ -75,12 +76,16 @@ typedef struct {
 
 typedef RT_ARRAY(rt_diff_option) rt_diff_options;
 
-/* One value of one field, and its exact chance on each side. */
+/* One value of one field, and its chance on each side. */
 typedef struct {
     const char *field;
     const rt_value *value;
     rt_chance chances[2];
+    bool is_at_most; /* they are the chances of that value or a lower one */
+    int64_t samples; /* that they are shares of; 0 if they are exact */
 } rt_diff_odds_row;
+
+typedef RT_ARRAY(rt_diff_odds_row) rt_diff_odds_rows;
 
 /* Lines are the new side's, and files are named from the top of the repository. */
 typedef struct {
@@ -144,7 +149,7 @@ typedef struct {
     bool has_odds;        /* they were looked for, though there may be no rows */
     bool same_odds;       /* outcomes differ seed by seed, but not their odds */
     int64_t same_odds_in; /* in so many scenarios */
-    RT_ARRAY(rt_diff_odds_row) odds;
+    rt_diff_odds_rows odds;
 
     bool tried_saving;    /* for --save-cases */
     const char *saved_as; /* RULE/ID, or NULL if no case can express it */
@@ -157,6 +162,7 @@ typedef RT_ARRAY(rt_diff_group) rt_diff_groups;
 typedef struct {
     int64_t compared, differing;
     int64_t only[2]; /* that one side alone has */
+    int64_t open;    /* that --by-odds could not follow to a verdict */
 } rt_diff_counts;
 
 /* What the boundary search did. */
@@ -168,6 +174,13 @@ typedef struct {
 typedef struct {
     int64_t games, steps;
 } rt_diff_aiming;
+
+/* The steps whose odds --by-odds compared. */
+typedef struct {
+    int64_t steps;
+    int64_t sampled; /* of those, the ones that had too many ways to list */
+    int64_t partial; /* and those that were listed, but after only some of the hidden states */
+} rt_diff_followed;
 
 /* An entry of the --allow file. One that should have matched and did not is a problem instead. */
 typedef struct {
@@ -209,6 +222,7 @@ typedef struct {
     const rt_explored *explored;          /* the same */
     const rt_diff_allowed *allowed;       /* NULL without --allow */
     const rt_diff_aiming *aiming;         /* NULL if nothing was aimed */
+    const rt_diff_followed *followed;     /* NULL without --by-odds */
     bool knows_edit;
     rt_diff_changes changes;
 } rt_diff_result;

@@ -174,7 +174,8 @@ rt_work_end rt_diff_save_case(const rt_diff *diff, const rt_group *group, rt_are
     bool is_there = rt_table_get(&book->existing.by_name, rt_str_of(name)) != NULL;
 
     rt_work_end end = RT_WORK_DONE;
-    for (rt_case_form form = 0; form < RT_CASE_FORMS && end == RT_WORK_DONE && !is_there && !text &&
+    rt_case_form forms = diff->by_odds ? RT_FORM_FORCED : RT_CASE_FORMS; /* that name no die */
+    for (rt_case_form form = 0; form < forms && end == RT_WORK_DONE && !is_there && !text &&
                                 !rt_trace_is_fault(self.draft.old);
          form++)
         end = try_form(&self, form, &text, err);

@@ -105,14 +105,13 @@ rt_change_list rt_tally_suspect(rt_tally *tally, const rt_trace *const traces[2]
     return likeliest;
 }
 
-const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
-                                    const rt_difference *difference, rt_group_origin origin,
-                                    rt_resumption resumption)
+rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
+                              const rt_difference *difference, rt_group_origin origin,
+                              rt_resumption resumption)
 {
     const rt_sighting sighting = {origin, resumption,
                                   rt_tally_suspect(tally, traces, difference, origin)};
-    const rt_group *group =
-        rt_groups_add(&tally->groups, &tally->scratch, difference, traces, sighting);
+    rt_group *group = rt_groups_add(&tally->groups, &tally->scratch, difference, traces, sighting);
     if ((origin == RT_FROM_SAMPLE && has_room(tally, &traces[RT_BEFORE]->scenario, group)) ||
         (origin == RT_FROM_AIMING && group->aimed <= KEPT_AIMED)) {
         rt_kept_game game = rt_differing_game(&tally->scratch, traces, difference, resumption);
@@ -136,6 +135,15 @@ static void trace_declared(rt_tally *tally, const rt_trace *const traces[2], rt_
                                     rt_tally_suspect(tally, traces, &difference, RT_FROM_PROBE)});
 }
 
+void rt_tally_fail(rt_tally *tally, const rt_declaration *declaration, const rt_scenario *scenario,
+                   const char *error)
+{
+    if (!tally->has_failed)
+        rt_node_error(rt_node_get(declaration->node, "when"), &tally->failure, "when: on %s, %s",
+                      rt_scenario_name(&tally->scratch, scenario), error);
+    tally->has_failed = true;
+}
+
 static void judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
                   rt_tracked_kind kind, rt_judgement *judgement)
 {
@@ -143,7 +151,7 @@ static void judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumptio
     test.resumption = resumption;
     rt_arena_reset(&tally->scratch);
     rt_difference_judge(&test, &tally->scratch, traces, judgement);
-    if (tally->diff->allowance && !rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]))
+    if (test.allowance && !rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]))
         rt_allowance_credit(tally->diff->allowance, &tally->scratch, &test, traces);
     if (tally->tracker)
         rt_tracker_add(tally->tracker, &tally->scratch, traces, judgement, kind);
@@ -151,12 +159,8 @@ static void judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumptio
         (kind == RT_WHOLE_GAME || tally->declared_count++ < TRACED_DECLARED))
         trace_declared(tally, traces, kind == RT_SAMPLED_GAME ? RT_FROM_SAMPLE : RT_FROM_PROBE,
                        resumption);
-    if (judgement->error && !tally->has_failed) {
-        tally->has_failed = true;
-        rt_node_error(
-            rt_node_get(judgement->at_fault->node, "when"), &tally->failure, "when: on %s, %s",
-            rt_scenario_name(&tally->scratch, &traces[RT_BEFORE]->scenario), judgement->error);
-    }
+    if (judgement->error)
+        rt_tally_fail(tally, judgement->at_fault, &traces[RT_BEFORE]->scenario, judgement->error);
 }
 
 void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
@@ -165,8 +169,42 @@ void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumpt
     judge(tally, traces, resumption, RT_PART_OF_A_GAME, judgement);
 }
 
+rt_group *rt_tally_add_followed(rt_tally *tally, const rt_trace *const traces[2],
+                                const rt_difference *difference, rt_group_origin origin,
+                                rt_resumption resumption)
+{
+    const rt_judgement judgement = {.difference = difference ? *difference : (rt_difference){0}};
+    rt_arena_reset(&tally->scratch);
+    tally->sampled += origin == RT_FROM_SAMPLE;
+    if (tally->tracker)
+        rt_tracker_add(tally->tracker, &tally->scratch, traces, &judgement,
+                       origin == RT_FROM_SAMPLE ? RT_SAMPLED_GAME : RT_WHOLE_GAME);
+    if (!difference && (origin == RT_FROM_SAMPLE || origin == RT_FROM_AIMING))
+        keep_agreeing(tally, traces[RT_BEFORE], &judgement.difference, origin == RT_FROM_AIMING);
+    rt_group *group =
+        difference ? rt_tally_difference(tally, traces, difference, origin, resumption) : NULL;
+    if (group)
+        group->is_followed = true;
+    return group;
+}
+
+/* A probe that is the same on both sides, chances included, is not worth following. */
+static bool is_to_be_followed(const rt_tally *tally, const rt_trace *const traces[2],
+                              rt_group_origin origin)
+{
+    return tally->diff->by_odds && !rt_trace_is_fault(traces[RT_BEFORE]) &&
+           !rt_trace_is_fault(traces[RT_AFTER]) &&
+           (origin == RT_FROM_SAMPLE || !rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]));
+}
+
 rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin)
 {
+    if (is_to_be_followed(tally, traces, origin)) {
+        rt_game_file_add(&tally->to_follow,
+                         &(rt_kept_game){.trace = *traces[RT_BEFORE], .tag = (uint8_t)origin});
+        tally->steps_to_follow += rt_trace_cost(traces[RT_BEFORE]);
+        return (rt_tallied){0};
+    }
     const rt_resumption whole = {0};
     rt_judgement judgement;
     judge(tally, traces, whole, origin == RT_FROM_SAMPLE ? RT_SAMPLED_GAME : RT_WHOLE_GAME,
@@ -198,6 +236,7 @@ void rt_tally_free(rt_tally *tally)
     rt_groups_free(&tally->declared);
     rt_game_file_free(&tally->evidence);
     rt_game_file_free(&tally->parted);
+    rt_game_file_free(&tally->to_follow);
     rt_arena_free(&tally->scratch);
 }
 

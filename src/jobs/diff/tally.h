@@ -26,6 +26,10 @@ typedef struct {
      * to be compared. Each is tagged with its rt_group_origin. */
     rt_game_file parted;
 
+    /* By odds, the old side's games that are yet to be followed, tagged likewise. */
+    rt_game_file to_follow;
+    int64_t steps_to_follow;
+
     bool has_failed; /* a declaration's condition could not be evaluated */
     rt_error failure;
     rt_arena scratch; /* for one pair */
@@ -38,15 +42,26 @@ typedef struct {
     size_t step;             /* the first that differs, if one does */
 } rt_tallied;
 
+/* By odds, a pair with no fault is only set aside to be followed, and for now agrees. */
 rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_group_origin origin);
+
+/* What came of that: two games with the same outcomes, up to the difference if there is one.
+ * Returns its group, or NULL. */
+rt_group *rt_tally_add_followed(rt_tally *tally, const rt_trace *const traces[2],
+                                const rt_difference *difference, rt_group_origin origin,
+                                rt_resumption resumption);
+
+/* Notes that a declaration's condition could not be evaluated. */
+void rt_tally_fail(rt_tally *tally, const rt_declaration *declaration, const rt_scenario *scenario,
+                   const char *error);
 
 /* The same for the rest of a game. Where the games part again is left to the caller. The judgement
  * lasts until the next pair. */
 void rt_tally_judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumption resumption,
                     rt_judgement *judgement);
-const rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
-                                    const rt_difference *difference, rt_group_origin origin,
-                                    rt_resumption resumption);
+rt_group *rt_tally_difference(rt_tally *tally, const rt_trace *const traces[2],
+                              const rt_difference *difference, rt_group_origin origin,
+                              rt_resumption resumption);
 
 /* The changes that are likeliest to be behind a difference, in the tally's scratch. Each is noted
  * as shown. */

@@ -82,6 +82,20 @@ static void add_allowed(rt_doc *doc, const rt_diff_allowed *allowed)
                     rt_thousands(doc->arena, allowed->knock_on), rt_plural(allowed->knock_on));
 }
 
+static void add_followed(rt_doc *doc, const rt_diff_followed *followed)
+{
+    rt_arena *arena = doc->arena;
+    rt_block *line = rt_doc_line(doc->remarks, RT_FAINT, "compared the odds of %s step%s",
+                                 rt_thousands(arena, followed->steps), rt_plural(followed->steps));
+    if (!followed->sampled && !followed->partial)
+        rt_doc_put(line, RT_FAINT, ", exactly");
+    if (followed->sampled)
+        rt_doc_put(line, RT_WARN, "; %s had to be sampled", rt_thousands(arena, followed->sampled));
+    if (followed->partial)
+        rt_doc_put(line, RT_WARN, "; %s were listed after only some of the ways to get there",
+                   rt_thousands(arena, followed->partial));
+}
+
 static void add_remarks(rt_doc *doc, const rt_diff_result *diff)
 {
     rt_arena *arena = doc->arena;
@@ -101,6 +115,8 @@ static void add_remarks(rt_doc *doc, const rt_diff_result *diff)
                     rt_thousands(arena, diff->aiming->steps));
     if (diff->explored)
         rt_doc_line(doc->remarks, RT_FAINT, "%s", rt_explored_text(arena, diff->explored));
+    if (diff->followed)
+        add_followed(doc, diff->followed);
     if (diff->allowed)
         add_allowed(doc, diff->allowed);
     RT_FOR_EACH (rt_diff_cut, cut, diff->cut_short)

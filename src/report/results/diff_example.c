@@ -385,6 +385,12 @@ static const char *odds_value(const rt_doc *doc, const rt_diff_group *group,
                : rt_contrast_values(doc->arena, row->value, rival->value, cell_width(doc)).first;
 }
 
+static const char *chance_text(rt_arena *arena, const rt_diff_odds_row *row, rt_chance chance)
+{
+    return row->samples ? rt_format(arena, "~%s", rt_percent(arena, chance.probability))
+                        : rt_brief_chance(arena, chance);
+}
+
 static void add_odds(rt_block *section, const rt_diff_group *group)
 {
     rt_arena *arena = section->doc->arena;
@@ -398,11 +404,14 @@ static void add_odds(rt_block *section, const rt_diff_group *group)
         const rt_chance old = row->chances[RT_BEFORE], new = row->chances[RT_AFTER];
         rt_block *line = rt_doc_line(odds, RT_CODE, "%s", row->field);
         if (!rt_value_is_true(row->value))
-            rt_doc_put(line, RT_CODE, " = %s", odds_value(section->doc, group, row));
+            rt_doc_put(line, RT_CODE, " %s %s", row->is_at_most ? "<=" : "=",
+                       odds_value(section->doc, group, row));
         rt_doc_put(line, RT_PLAIN, ": ");
-        rt_doc_bar(line, RT_OLD_CODE, rt_brief_chance(arena, old), old.probability);
+        rt_doc_bar(line, RT_OLD_CODE, chance_text(arena, row, old), old.probability);
         rt_doc_put(line, RT_PLAIN, " -> ");
-        rt_doc_bar(line, RT_NEW_CODE, rt_brief_chance(arena, new), new.probability);
+        rt_doc_bar(line, RT_NEW_CODE, chance_text(arena, row, new), new.probability);
+        if (row->samples)
+            rt_doc_put(line, RT_FAINT, "  in %s samples", rt_thousands(arena, row->samples));
     }
 }
 

@@ -10,6 +10,7 @@ void rt_bisect_document(rt_doc *doc, const void *result);
 void rt_check_document(rt_doc *doc, const void *result);
 void rt_diff_document(rt_doc *doc, const void *result);
 void rt_doctor_document(rt_doc *doc, const void *result);
+void rt_inference_document(rt_doc *doc, const void *result);
 void rt_odds_document(rt_doc *doc, const void *result);
 void rt_record_document(rt_doc *doc, const void *result);
 void rt_show_document(rt_doc *doc, const void *result);
