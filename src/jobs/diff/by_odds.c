@@ -333,7 +333,10 @@ rt_work_end rt_odds_diff_follow(rt_odds_diff *self, rt_error *err)
         self->sample_steps
             ? rt_with_effort(RT_MAX(self->sample_steps, FEWEST_PROBE_STEPS), tally->diff->effort)
             : steps;
-    double share = (double)most / (double)RT_MAX(steps, 1), due = 1 - share;
+    const rt_follower *followers = self->builds.followers;
+    if (self->sample_steps && (followers[RT_BEFORE].fault || followers[RT_AFTER].fault))
+        most = 0; /* probes would only meet it again */
+    double share = (double)most / (double)RT_MAX(steps, 1), due = share > 0 ? 1 - share : 0;
     self->sample_steps = self->sample_steps ? self->sample_steps : RT_MAX(steps, 1);
     self->builds.steps_left = RT_MIN(steps, most);
     rt_kept_game kept;

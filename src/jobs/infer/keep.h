@@ -3,7 +3,8 @@
 #ifndef RT_JOBS_INFER_KEEP_H
 #define RT_JOBS_INFER_KEEP_H
 
-#include "jobs/infer/infer.h"
+#include "jobs/infer/request.h"
+#include "jobs/infer/result.h"
 #include "store/writer.h"
 
 /* Set the first two and zero the rest. */

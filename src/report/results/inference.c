@@ -97,7 +97,8 @@ static rt_block *add_game(rt_doc *doc, const rt_inferred_game *game)
     rt_doc_finding(section,
                    (rt_finding){.kind = is_impossible ? RT_FINDING_FAILED : RT_FINDING_ERROR,
                                 .name = rt_str_of(game->scenario),
-                                .summary = rt_str_of(what)});
+                                .summary = rt_str_of(what),
+                                .opens_with_summary = true});
     return section;
 }
 

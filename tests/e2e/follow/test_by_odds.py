@@ -93,7 +93,7 @@ def test_a_boundary_that_no_game_meets_is_found(work):
                 "rich": given["gold"] {test} 5000, "die": play.roll("{label}", 1, 2)}}}})
             """)
     work.write("r.yaml", "{rule: r, scenarios: [{id: e, count: 20, given: "
-                         "{gold: {$range: [0, 99999]}}}]}")
+                         "{gold: {$int: [0, 99999]}}}]}")
     [group] = work.json("diff", f"{PYTHON} a.py", f"{PYTHON} b.py", "r.yaml", "--by-odds",
                         status=1)["groups"]
     assert group["count"] == 0 and group["example"]["given"] == {"gold": 5000}
@@ -196,5 +196,5 @@ def test_bisect_blames_only_the_commit_that_changed_the_odds(work):
 
 def test_bisect_does_not_blame_other_dice_for_an_old_crash(work):
     history = history_of(work, ("crash", "0, None, 0", "0, 4, 0"), RENAME)
-    result = history.bisect("crash", "--by-odds", toy=(), status=1)
+    result = history.bisect("crash", "--by-odds", "--count", 4, "--effort", 0.01, toy=(), status=1)
     assert result["verdict"] == "inconclusive" and result["changes"] == []

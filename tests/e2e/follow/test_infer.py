@@ -154,8 +154,8 @@ def test_what_is_logged_only_when_it_happens_is_not_unlikely(work):
 def test_no_pass_on_nothing_on_a_crash_or_by_luck(work):
     import_log(work, [[{}, {}]])
     assert "nothing to follow" in work.refused("replay", "log", "--infer", "-e", duel())
-    import_log(work, [[]], status="crashed")
-    work.refused("replay", "log", "--infer", "-e", duel())
+    import_log(work, [[]], name="crash", status="crashed")
+    work.refused("replay", "crash", "--infer", "-e", duel())
     import_log(work, seen(watch(5), "foe"))
     assert "own dice" in work.refused("replay", "log", "--infer", "-e", duel("OWN=True"))
     assert "fatal blow" in infer(work, duel("FATAL=4"), status=1)["problems"][0]["message"]
