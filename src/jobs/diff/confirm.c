@@ -22,6 +22,7 @@ static rt_feed get_observed(void *context, int64_t index, rt_observation *observ
     if ((size_t)index >= request->claim_count) {
         const rt_pass *pass = &request->passes[(size_t)index - request->claim_count];
         observation->fingerprint = pass->fingerprints[self->side];
+        observation->trace = pass->game ? &pass->game->traces[self->side] : NULL;
         return rt_diff_scenario(request->diff, pass->number, &observation->scenario, err)
                    ? RT_FEED_SCENARIO
                    : RT_FEED_FAILED;
@@ -31,21 +32,34 @@ static rt_feed get_observed(void *context, int64_t index, rt_observation *observ
     return claim->is_refuted ? RT_FEED_NOTHING : RT_FEED_SCENARIO;
 }
 
-/* Of a pass only the fingerprint is kept, which knows nothing of a tolerance. */
+/* A side may differ from itself as much as from the other, since a timing does. */
+static bool is_within_tolerance(confirming *self, const rt_example *seen, const rt_trace *again)
+{
+    const rt_compare_options *options = &self->request->diff->compare_options;
+    if (!rt_tolerances_allow_any(options->tolerances))
+        return false;
+    rt_arena arena = {0};
+    rt_difference difference;
+    rt_compare(&arena, options, &seen->traces[self->side], again, &difference);
+    rt_arena_free(&arena);
+    return difference.kind == RT_SAME;
+}
+
 static rt_mismatch_verdict judge_mismatch(void *context, int64_t index, const rt_trace *again,
                                           rt_error *err)
 {
     confirming *self = context;
-    const rt_diff *diff = self->request->diff;
-    bool counts = !rt_tolerances_allow_any(diff->compare_options.tolerances);
+    const rt_confirmation *request = self->request;
+    const rt_diff *diff = request->diff;
+    bool counts;
     (void)err;
-    if ((size_t)index < self->request->claim_count) {
-        rt_claim *claim = &self->request->claims[index];
-        rt_difference difference;
-        rt_compare(&self->scratch, &diff->compare_options, &claim->example->traces[self->side],
-                   again, &difference);
-        claim->is_refuted |= counts || difference.kind;
+    if ((size_t)index < request->claim_count) {
+        rt_claim *claim = &request->claims[index];
+        claim->is_refuted |= !is_within_tolerance(self, claim->example, again);
         counts = claim->is_refuted && !claim->is_suspect;
+    } else {
+        const rt_pass *pass = &request->passes[(size_t)index - request->claim_count];
+        counts = !is_within_tolerance(self, pass->game, again);
     }
     self->first_earlier = RT_MAX(again->scenario.number - EARLIER_SCENARIOS, 0);
     self->earlier.count = RT_MIN(diff->source->total - self->first_earlier, EARLIER_SCENARIOS);

@@ -13,6 +13,10 @@
 
 enum { MAX_AHEAD = 16384 }; /* more than any pool holds */
 
+#include <stdlib.h>
+
+enum { KEPT_PASS_BYTES = 64 << 20 }; /* of games kept whole; it holds tens of 10,000 steps each */
+
 typedef struct {
     const rt_diff *diff;
     rt_tally *tally;
@@ -81,16 +85,40 @@ static void note_substance(sampler *self, const rt_trace *trace)
     rt_arena_free(&scratch);
 }
 
+static void drop_last_pass(rt_sample *sample)
+{
+    rt_example *game = sample->passes[--sample->pass_count].game;
+    if (game)
+        rt_arena_free(&game->arena);
+    free(game);
+}
+
+static void keep_game_of_pass(rt_sample *sample, rt_pass *pass, const rt_trace pair[2])
+{
+    pass->game = rt_alloc(1, sizeof *pass->game);
+    rt_example_set(pass->game, (const rt_trace *const[2]){pair, pair + 1});
+    size_t count = 0;
+    for (size_t bytes = 0; count < sample->pass_count && bytes < KEPT_PASS_BYTES; count++) {
+        const rt_trace *traces = sample->passes[count].game->traces;
+        bytes += traces[RT_BEFORE].played.len + traces[RT_AFTER].played.len;
+    }
+    while (sample->pass_count > count)
+        drop_last_pass(sample);
+}
+
 static void keep_pass(sampler *self, const rt_trace pair[2])
 {
     rt_sample *sample = self->sample;
     const rt_scenario *scenario = &pair->scenario;
     uint64_t rank =
         rt_dice_mix((uint64_t)scenario->number + 1) >> 1 | (uint64_t)(scenario->index > 0) << 63;
-    size_t at = sample->pass_count;
-    if (at == RT_KEPT_PASSES && rank >= sample->passes[--at].rank)
-        return;
-    for (sample->pass_count = at + 1; at > 0 && sample->passes[at - 1].rank > rank; at--)
+    if (sample->pass_count == RT_KEPT_PASSES) {
+        if (rank >= sample->passes[RT_KEPT_PASSES - 1].rank)
+            return;
+        drop_last_pass(sample);
+    }
+    size_t at = sample->pass_count++;
+    for (; at > 0 && sample->passes[at - 1].rank > rank; at--)
         sample->passes[at] = sample->passes[at - 1];
     rt_pass *pass = &sample->passes[at];
     *pass = (rt_pass){.number = scenario->number, .rank = rank};
@@ -99,6 +127,8 @@ static void keep_pass(sampler *self, const rt_trace pair[2])
         pass->fingerprints[side] =
             rt_compare_fingerprint(&self->diff->compare_options, &pair[side]);
     }
+    if (rt_tolerances_allow_any(self->diff->compare_options.tolerances))
+        keep_game_of_pass(sample, pass, pair);
 }
 
 /* For a measure each side's bots play for themselves. What then differs says nothing of the rules,
@@ -425,6 +455,8 @@ void rt_sample_free(rt_sample *sample)
     rt_arena_free(&sample->measuring.scratch);
     rt_game_file_free(&sample->excused.scenarios);
     rt_changed_cuts_free(&sample->cuts);
+    while (sample->pass_count)
+        drop_last_pass(sample);
     for (size_t i = 0; i < sample->own_game_count; i++)
         rt_arena_free(&sample->own_games[i].arena);
 }

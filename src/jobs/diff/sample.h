@@ -12,6 +12,7 @@
 typedef struct {
     int64_t number, steps;
     uint64_t rank, fingerprints[2];
+    rt_example *game; /* with a tolerance, of which a fingerprint knows nothing; or else NULL */
 } rt_pass;
 
 enum { RT_KEPT_PASSES = 256 };   /* scenarios that agree, for the test of determinism */

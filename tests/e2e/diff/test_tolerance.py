@@ -69,6 +69,16 @@ def test_the_project_file_has_tolerances_which_options_replace(work):
     assert "ruletrace.yaml:3" in work.refused(*builds.arguments([], False))
 
 
+@pytest.mark.parametrize("leak, status", [("x=1.5 + n * 1e-9", 0), ("x=1.5 + n", 1),
+                                          ("x=1.5, id=n", 1), ("x=1.5, ms=n + .5", 1)])
+def test_an_engine_may_differ_from_itself_only_within_the_tolerance(work, leak, status):
+    """Both sides leak alike, and so agree."""
+    body = f"n = play.__dict__['n'] = play.__dict__.get('n', 0) + 1; out.update({leak})"
+    builds = Builds(work, body, body, "count: 6")
+    work.write("ruletrace.yaml", "tolerance: x=0.001")
+    assert ("state leaks between scenarios" in builds.text(status=status)) == bool(status)
+
+
 # ---- check ----
 
 @pytest.mark.parametrize("claim, tolerances, status", [
