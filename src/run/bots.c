@@ -3,7 +3,8 @@
 #include "model/moves.h"
 
 enum {
-    CONFIRMATIONS = 3, /* rules that vary by process, between two ways, pass so many once in 64 */
+    CONFIRMATIONS =
+        8, /* rules that vary by process pass one in 4 at most, and all once in 65,536 */
     FEWEST_GAMES = 2,
     MOST_GAMES = 8,
     ONE_IN_REPEATED = 16, /* since a bot may cost far more than the rules */
@@ -29,14 +30,16 @@ rt_work_end rt_bots_change_game(rt_runner *runner, const rt_scenario *pinned,
     for (int round = 0; round < CONFIRMATIONS && *do_change; round++) {
         rt_scenario next = open;
         uint64_t fingerprints[3] = {0};
+        bool has_called_bot = false; /* weights run none of the game's code */
         for (size_t i = 0; i < RT_COUNT(fingerprints) && end == RT_WORK_DONE; i++) {
             const rt_trace *trace;
             if ((end = play_afresh(runner, &next, &trace, err)) != RT_WORK_DONE)
                 break;
             fingerprints[i] = rt_compare_fingerprint(options, trace);
+            has_called_bot |= trace->bots.len > 0;
             next = rt_scenario_copy(&arena, &trace->scenario);
         }
-        *do_change = end == RT_WORK_DONE && fingerprints[0] != fingerprints[1] &&
+        *do_change = end == RT_WORK_DONE && has_called_bot && fingerprints[0] != fingerprints[1] &&
                      fingerprints[1] == fingerprints[2];
     }
     rt_arena_free(&arena);

@@ -180,6 +180,19 @@ def test_what_is_wrong_with_a_bot_is_named(work, command, way, words):
     assert [word for word in words if word not in said] == []
 
 
+@pytest.mark.parametrize("way", ["bot", "weights"])
+def test_rules_that_vary_by_process_are_not_put_down_to_a_bot(work, way):
+    """Every third process is odd, which looks like a game with its bot and twice without."""
+    write_corpus(work, count=4)
+    odd = ("starts = open('starts', 'ab', 0); starts.write(b'.')",
+           "n = starts.tell(); BUST += n == 1 or (2 < n < 15 and n % 3 == PHASE)")
+    for phase in range(3):
+        work.write("starts", b"")
+        done = work.run("record", "corpus.json", "-j", 1, "--recheck", "all",
+                        "-e", pig(f"HOW={way!r}", f"PHASE={phase}", *odd), status=1)
+        assert "is not deterministic" in done.stderr and "a bot of" not in done.stderr
+
+
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("way, fault", [("varies", "is not deterministic"),
                                         ("meddles", "changes the game")])
