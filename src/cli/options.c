@@ -6,7 +6,7 @@ const rt_option rt_engine_option = {
     .letter = 'e',
     .kind = RT_TAKES_MANY,
     .placeholder = "ENGINE",
-    .help = "a command, a name from ruletrace.yaml, or ref:, git:, tcp: or exec:...",
+    .help = "a command, a name in ruletrace.yaml, or ref:, git:, tcp: or exec:...",
 };
 
 const rt_option rt_jobs_option = {

@@ -15,7 +15,7 @@ typedef struct {
     const char *folder;   /* NULL for the current one */
     rt_words environment; /* changes to ours: "NAME=value" sets, "NAME" unsets */
     bool shares_errors;   /* its standard error is ours, and not the log pipe */
-    bool only_logs;       /* its input is empty, and its standard output goes to the log pipe too */
+    bool only_logs;       /* its input is empty, and its standard output goes to the log pipe */
 } rt_command;
 
 typedef struct rt_process rt_process;

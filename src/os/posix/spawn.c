@@ -120,7 +120,7 @@ static _Noreturn void run_child(const child_setup *setup)
     for (int i = 0; ok && i < (command->shares_errors ? RT_PIPE_LOG : 3); i++)
         ok = dup2(setup->streams[i], i) == i;
     if (ok && command->only_logs)
-        ok = dup2(STDERR_FILENO, STDOUT_FILENO) >= 0;
+        ok = dup2(setup->streams[RT_PIPE_LOG], STDOUT_FILENO) >= 0;
     if (ok && (!command->folder || chdir(command->folder) == 0))
         execve(setup->program, setup->arguments, setup->environment);
     int cause = errno;

@@ -52,12 +52,9 @@ const char *rt_ending_describe(rt_arena *arena, rt_ending ending)
 static bool open_streams(rt_process *process, const rt_command *command, HANDLE theirs[PIPES])
 {
     HANDLE self = GetCurrentProcess();
-    for (int i = 0; i < (command->shares_errors ? RT_PIPE_LOG : PIPES); i++)
+    for (int i = 0; i < PIPES; i++)
         if (!(theirs[i] = rt_pipe_open(&process->pipes[i], i == RT_PIPE_INPUT)))
             return false;
-    if (command->shares_errors)
-        DuplicateHandle(self, GetStdHandle(STD_ERROR_HANDLE), self, &theirs[RT_PIPE_LOG], 0, TRUE,
-                        DUPLICATE_SAME_ACCESS);
     if (command->only_logs) {
         rt_pipe_close(&process->pipes[RT_PIPE_INPUT]);
         rt_pipe_close(&process->pipes[RT_PIPE_OUTPUT]);
@@ -66,6 +63,14 @@ static bool open_streams(rt_process *process, const rt_command *command, HANDLE 
         DuplicateHandle(self, theirs[RT_PIPE_LOG], self, &theirs[RT_PIPE_OUTPUT], 0, TRUE,
                         DUPLICATE_SAME_ACCESS);
         process->is_to_connect = true;
+    }
+    if (command->shares_errors) {
+        CloseHandle(theirs[RT_PIPE_LOG]);
+        theirs[RT_PIPE_LOG] = NULL;
+        DuplicateHandle(self, GetStdHandle(STD_ERROR_HANDLE), self, &theirs[RT_PIPE_LOG], 0, TRUE,
+                        DUPLICATE_SAME_ACCESS);
+        if (!command->only_logs)
+            rt_pipe_close(&process->pipes[RT_PIPE_LOG]);
     }
     return true;
 }

@@ -37,6 +37,19 @@ def test_doctor_and_play_take_it_from_the_project_file(work):
     assert "a" in work.run("play", "r", "--given", "x: 1").stdout
 
 
+def test_play_waits_for_the_child_of_a_launcher_and_shows_all_that_it_prints(work):
+    command = tcp(work, start="""
+        os.fork() and os._exit(0)
+        time.sleep(0.3)
+        print("to output", flush=True)
+        print("to errors", file=sys.stderr, flush=True)
+        send = over(dial())
+    """)
+    errors = work.run("play", "r", "--given", "x: 1", "-e", command).stderr
+    assert "to output" in errors and "to errors" in errors
+    assert "status 0 before it connected" in work.refused("play", "r", "-e", "tcp:true")
+
+
 def test_requests_and_replies_may_be_larger_than_any_buffer(work):
     work.write("big.yaml", f"{{rule: r, scenarios: [{{id: a, count: 3, given: "
                            f"{{x: {{$int: [1, 9]}}, text: {'t' * 6_000_000}}}}}]}}")
