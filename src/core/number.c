@@ -150,11 +150,39 @@ static bool reads_back(decimal_form form, double positive)
     return strtod(text, NULL) == positive;
 }
 
+/* Adds one decimal at a time, until the nearest such number is within half a gap between doubles.
+ * That needs no more than 64 bits from 2^-9 to 2^52, where most numbers of a game are. */
+static bool shortest_by_integers(double positive, decimal_form *form)
+{
+    enum { FRACTION_BITS = DBL_MANT_DIG - 1, BIAS = DBL_MAX_EXP - 1, MOST_SHIFT = 61 };
+    const uint64_t leading_bit = (uint64_t)1 << FRACTION_BITS;
+    uint64_t bits;
+    memcpy(&bits, &positive, sizeof bits);
+    int shift = BIAS + FRACTION_BITS - (int)(bits >> FRACTION_BITS);
+    if (shift < 1 || shift > MOST_SHIFT)
+        return false;
+    /* `rest` and `gap` count in 2^-shift of the last digit. */
+    uint64_t rest = leading_bit | bits % leading_bit, gap = 1, digits = 0;
+    for (int exponent = 0;; exponent--, shift--, rest *= 5, gap *= 5) {
+        uint64_t unit = (uint64_t)1 << shift;
+        digits = digits * 10 + (rest >> shift);
+        rest &= unit - 1;
+        bool rounds_up = 2 * rest + digits % 2 > unit; /* a tie goes to the even digit */
+        if (2 * (rounds_up ? unit - rest : rest) < gap) {
+            *form = (decimal_form){digits + rounds_up, exponent};
+            return true;
+        }
+    }
+}
+
 static decimal_form shortest(double positive)
 {
+    decimal_form form;
+    if (shortest_by_integers(positive, &form))
+        return form;
     /* A normal double keeps any 15 digits, so a shorter form shows there as trailing zeros. */
     for (int precision = positive < DBL_MIN ? 1 : 15; precision < 17; precision++) {
-        decimal_form form = rounded_to(positive, precision);
+        form = rounded_to(positive, precision);
         if (reads_back(form, positive))
             return form;
         form.digits++; /* above a power of two the gap is wider, and the next one up may fit */
@@ -184,16 +212,21 @@ void rt_number_write_real(rt_buf *out, double finite)
     decimal_form form = shortest(finite < 0 ? -finite : finite);
     for (; form.digits && form.digits % 10 == 0; form.digits /= 10)
         form.exponent++;
-    char digits[24];
-    int len = snprintf(digits, sizeof digits, "%llu", (unsigned long long)form.digits);
-    int point = len + form.exponent;
+    char text[24] = "", *digits = text + sizeof text - 1;
+    do
+        *--digits = (char)('0' + form.digits % 10);
+    while (form.digits /= 10);
+    int len = (int)strlen(digits), point = len + form.exponent;
 
-    if (point > 21 || point <= -6)
+    if (point > 21 || point <= -6) {
         rt_buf_printf(out, "%c%s%se%+d", digits[0], len > 1 ? "." : "", digits + 1, point - 1);
-    else if (point >= len)
+    } else if (point >= len) {
         rt_buf_printf(out, "%s%.*s", digits, point - len, zeros);
-    else if (point > 0)
-        rt_buf_printf(out, "%.*s.%s", point, digits, digits + point);
-    else
+    } else if (point > 0) {
+        rt_buf_add(out, (rt_str){digits, (size_t)point});
+        rt_buf_putc(out, '.');
+        rt_buf_puts(out, digits + point);
+    } else {
         rt_buf_printf(out, "0.%.*s%s", -point, zeros, digits);
+    }
 }

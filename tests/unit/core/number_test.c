@@ -87,6 +87,21 @@ TEST(reals_come_back_from_the_fewest_digits)
         assert_shortest(ldexp(1, power));
 }
 
+TEST(reals_of_a_game_have_the_digits_that_printf_rounds_to)
+{
+    for (int i = 0; i < 30000; i++) {
+        int ignored;
+        double real = ldexp(fabs(frexp(random_real(), &ignored)), i % 70 - 14);
+        real = i % 3 == 0 ? (double)(float)real : i % 3 == 1 ? ceil(real * 1000) / 1000 : real;
+        assert_shortest(real);
+        rt_buf out = {0};
+        rt_number_write_real(&out, real);
+        const char *text = rt_buf_finish(&out, &arena).at, *point = strchr(text, '.');
+        if (point)
+            assert_string_equal(text, rt_format(&arena, "%.*f", (int)strlen(point + 1), real));
+    }
+}
+
 TEST(integers_compare_exactly)
 {
     static const char *const rising[] = {"-1e19",
@@ -135,5 +150,7 @@ TEST(a_seed_is_exactly_sixteen_hex_digits)
 
 RUN_TESTS(CASE(whole_numbers_are_exact_however_they_are_spelt),
           CASE(other_numbers_are_laid_out_as_in_rfc_8785),
-          CASE(reals_come_back_from_the_fewest_digits), CASE(integers_compare_exactly),
-          CASE(unsigned_numbers_are_digits_alone), CASE(a_seed_is_exactly_sixteen_hex_digits))
+          CASE(reals_come_back_from_the_fewest_digits),
+          CASE(reals_of_a_game_have_the_digits_that_printf_rounds_to),
+          CASE(integers_compare_exactly), CASE(unsigned_numbers_are_digits_alone),
+          CASE(a_seed_is_exactly_sixteen_hex_digits))
