@@ -14,7 +14,7 @@ from harness import ENVIRONMENT, PROGRAM
 
 BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
-FAILURE = re.compile(r"^(FAILED|DIFFERENT|CHANGED|crashed|ruletrace): ", re.M)
+FAILURE = re.compile(r"^(FAILED|DIFFERENT|CHANGED|IMPOSSIBLE|crashed|ruletrace): ", re.M)
 COMMIT = re.compile(r"^[0-9a-f]{12}(?= )", re.M)  # its id changes with the kit that it holds
 READER = {"GIT_CONFIG_GLOBAL": "/dev/null",
           "PATH": f"{PROGRAM.parent}:{os.path.dirname(sys.executable)}:{os.environ['PATH']}",

@@ -1,4 +1,4 @@
-"""The adapters in examples/ for engines from npm: the commands of each README are run."""
+"""The adapters in examples/ for engines from npm: the commands of their pages are run."""
 
 import re
 import shutil
@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+import pages
 from harness import ENVIRONMENT, ROOT, Workspace
 
 pytestmark = [pytest.mark.slow, pytest.mark.plain_build, pytest.mark.needs("npm")]
@@ -18,12 +19,16 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("name", CHANGES)
-def test_the_readme_works_and_a_change_is_found(tmp_path, name):
+def copy_example(tmp_path, name):
     for part in ("kits/node", f"examples/{name}"):
         shutil.copytree(ROOT / part, tmp_path / part,
                         ignore=shutil.ignore_patterns("node_modules", ".ruletrace"))
-    folder = tmp_path / "examples" / name
+    return tmp_path / "examples" / name
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_the_readme_works_and_a_change_is_found(tmp_path, name):
+    folder = copy_example(tmp_path, name)
     assert "://" not in (folder / "package-lock.json").read_text()
     [commands] = re.findall(r"```sh\n(.*?)```", (folder / "README.md").read_text(), re.S)
     ran = subprocess.run(["sh", "-ec", commands], cwd=folder, capture_output=True, text=True,
@@ -37,3 +42,11 @@ def test_the_readme_works_and_a_change_is_found(tmp_path, name):
     work.run("record", "--name", "changed", "--count", 1)
     groups = work.json("diff", "run:baseline", "run:changed", status=1)["groups"]
     assert any(field in changed for group in groups for changed in group["fields"])
+
+
+def test_the_guide_to_ports_is_followed(tmp_path):
+    page = (ROOT / "docs/checking-a-port.md").read_text()
+    chess, duel = page.split("## With dice")
+    (tmp_path / "duel").mkdir()
+    ran = pages.follow(chess, copy_example(tmp_path, "chess"), "npm_config_prefer_offline=true ")
+    assert ran + pages.follow(duel, tmp_path / "duel") == page.count("\n$ ")
