@@ -28,11 +28,11 @@ import math
 import operator
 import os
 import random
-import re
 import sys
 import time
 import traceback
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import accumulate
@@ -65,6 +65,8 @@ _BOT_SEED_MASK = 0x626f74  # "bot"
 _BUFFER_BYTES = 1 << 16
 _FLUSH_AFTER_S = 0.005
 _MOST_DENOMINATOR = 10**6  # few other floats come within rounding of such a fraction
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+_MOST_KEPT_OPTIONS = 32  # of one choice, so that the lists that are kept take a few megabytes
 _MOST_WAITING_LINES = 64  # so that a long function's marks take no more than linear room
 _IS_A_FUNCTION = 1  # CO_OPTIMIZED, which the code of a module or a class lacks
 _STANDARD_LIBRARY = os.path.dirname(random.__file__) + os.sep
@@ -124,7 +126,9 @@ def _whole(number: Any) -> int:
 
 
 _encode_plain = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
-_may_be_past_64_bits = re.compile(r"[0-9]{19}").search
+# With digits as zeros and marks as commas, `in` finds a long integer far sooner than a pattern can.
+_AS_ZEROS_AND_COMMAS = bytes.maketrans(b"123456789-[:", b"000000000,,,")
+_LONG_INTEGER = b"," + b"0" * len(str(_INT64_MAX))
 
 
 def _encode(value: object) -> str:
@@ -142,10 +146,10 @@ def _require_64_bits(digits: str) -> None:
 
 
 def _write_value(value: object) -> bytes:
-    text = _encode(value)
-    if _may_be_past_64_bits(text):
+    text = _encode(value).encode()
+    if _LONG_INTEGER in (b"," + text).translate(_AS_ZEROS_AND_COMMAS):
         json.loads(text, parse_int=_require_64_bits)
-    return text.encode()
+    return text
 
 
 def _write_message(text: str) -> bytes:
@@ -184,6 +188,32 @@ def _equals(option: Any, value: Any) -> bool:
     return _rank(option) == _rank(value)
 
 
+class _Offer:
+    """The options of a choice. Each is known by its index in the rule's list."""
+
+    def __init__(self, *options: object) -> None:
+        self.by_rank = {_rank(option): index for index, option in enumerate(options)}
+        self.ordered = [self.by_rank[rank] for rank in sorted(self.by_rank)]
+        self._options = options
+        self._texts: dict[int | None, bytes] = {}
+
+    def write(self, index: int | None = None) -> bytes:
+        """One option, or the list of all in their order."""
+        if index not in self._texts:
+            self._texts[index] = _write_value([self._options[each] for each in self.ordered]
+                                              if index is None else self._options[index])
+        return self._texts[index]
+
+
+_kept_offer = functools.lru_cache(maxsize=1024, typed=True)(_Offer)
+
+
+def _offer(options: list[Any]) -> _Offer:
+    """Most games offer the same few lists again and again. Only a scalar is told by its type."""
+    is_kept = len(options) <= _MOST_KEPT_OPTIONS and _SCALARS.issuperset(map(type, options))
+    return _kept_offer(*options) if is_kept else _Offer(*options)
+
+
 # ---- Weights ----
 
 def _scale_decimals(weights: list[float]) -> list[int]:
@@ -217,9 +247,9 @@ def _read_weights(kind: str, label: str, weights: Iterable[Any]) -> list[int]:
     return list(map(int, numbers))
 
 
-def _weigh(name: str, ranks: list[Any], weights: Iterable[float]) -> list[int]:
-    """The weights of a choice's sorted, distinct options. `ranks` are of the options as listed."""
-    whole = _read_weights("choice", name, weights)
+def _weigh(name: str, options: list[Any], weights: Iterable[float]) -> list[int]:
+    """The weights of a choice's sorted, distinct options."""
+    ranks, whole = [*map(_rank, options)], _read_weights("choice", name, weights)
     if len(whole) != len(ranks):
         raise ValueError(f'the choice "{name}" has {len(ranks)} options and {len(whole)} weights')
     if not 0 < sum(whole) <= _MAX_SPAN:
@@ -319,8 +349,8 @@ class Play:
         self._is_brief = request.get("brief") is True
         self._is_even = request.get("even") is True
         self._bot: _Bot | None = None  # one that fails stays, even if the game catches the error
-        self._chosen: set[tuple[int, str]] = set()
-        self._lists: dict[bytes, list[bytes]] = {}  # the reply's choices, notes, states and so on
+        self._chosen: set[str] = set()  # in the step in hand
+        self._lists: dict[bytes, list[bytes]] = defaultdict(list)  # choices, notes and so on
         self._lines = _watch.steps if _watch and request.get("lines") is True else None
         self._save: Callable[[], Input] | None = None
         self._saved_steps = frozenset(request.get("save") or ())
@@ -358,45 +388,45 @@ class Play:
         rejects the step. Otherwise the kit picks: by `weights`, which has one for each option, or
         by asking `bot`, or else evenly. What a bot rolls, chooses or notes is no part of the game.
         """
-        step = len(self._finished)
-        if weights is not None or bot is not None:
-            if weights is not None and bot is not None:
-                raise ValueError(f'the choice "{name}" has both weights and a bot')
-            options = list(options)
+        step, options = len(self._finished), list(options)
+        if weights is not None and bot is not None:
+            raise ValueError(f'the choice "{name}" has both weights and a bot')
         if (self._is_brief and (step, name) in self._preferred and name not in self.step
                 and not self._bot):
-            options, wanted = list(options), self._preferred[step, name]
+            wanted = self._preferred[step, name]
             options = next(([each] for each in reversed(options) if _equals(each, wanted)), options)
-        by_rank = {_rank(option): option for option in options}
-        if not by_rank:
+        if not options:
             raise ValueError(f'the choice "{name}" has no options')
-        ordered = [by_rank[rank] for rank in sorted(by_rank)]
+        offer = _offer(options)
+        ordered = offer.ordered
         if self._bot:
-            shares = [1] * len(ordered) if weights is None else _weigh(
-                name, [*map(_rank, options)], weights)
-            return ordered[self.pick(name, shares)]
+            shares = [1] * len(ordered) if weights is None else _weigh(name, options, weights)
+            return options[ordered[self.pick(name, shares)]]
         if step == self._step_count:
             raise RuntimeError(f'the choice "{name}" comes after the last step')
-        if (step, name) in self._chosen:
+        if name in self._chosen:
             raise RuntimeError(f'the choice "{name}" is asked for twice in one step')
-        self._chosen.add((step, name))
-        if name in self.step:
-            if _rank(self.step[name]) not in by_rank:
-                self._report(b"choices", step, name, ordered, len(self._draws))
+        self._chosen.add(name)
+        name_hash, name_json = _hash_and_json(name)
+        entry = b"[%d,%b,%b,%d" % (step, name_json, offer.write(), len(self._draws))
+        if name in self.steps[step]:
+            if (rank := _rank(self.step[name])) not in offer.by_rank:
+                self._lists[b"choices"].append(entry + b"]")
                 raise Reject(f"{name}: {_encode(self.step[name])} is not among the options")
-            chosen = by_rank[_rank(self.step[name])]
+            chosen = offer.by_rank[rank]
         elif (step, name) in self._preferred:
-            chosen = by_rank.get(_rank(self._preferred[step, name]), ordered[0])
+            chosen = offer.by_rank.get(_rank(self._preferred[step, name]), ordered[0])
         elif bot is not None and not self._is_even:
-            chosen = self._ask(bot, name, list(options), by_rank)
+            chosen = self._ask(bot, name, options.copy(), offer.by_rank)
         elif weights is not None and not self._is_even:
-            shares = _weigh(name, [*map(_rank, options)], weights)
+            shares = _weigh(name, options, weights)
             self._report(b"weights", step, name, shares)
-            chosen = ordered[bisect_right([*accumulate(shares)], self._open(name, sum(shares)))]
+            value = self._below(sum(shares), self._key ^ name_hash, _N_OF_A_CHOICE)
+            chosen = ordered[bisect_right([*accumulate(shares)], value)]
         else:
-            chosen = ordered[self._open(name, len(ordered))]
-        self._report(b"choices", step, name, ordered, len(self._draws), chosen)
-        return chosen
+            chosen = ordered[self._below(len(ordered), self._key ^ name_hash, _N_OF_A_CHOICE)]
+        self._lists[b"choices"].append(b"%b,%b]" % (entry, offer.write(chosen)))
+        return options[chosen]
 
     def note(self, text: str) -> None:
         """A line of narration for this step. It is shown with examples, and never compared."""
@@ -415,7 +445,7 @@ class Play:
             self._save = save
 
     def _ask(self, bot: Callable[[list[_T]], _T], name: str, options: list[_T],
-             by_rank: Mapping[Any, _T]) -> _T:
+             by_rank: Mapping[Any, int]) -> int:
         call = self._bot = _Bot(self.seed, name, len(self._finished))
         marks_of_the_step = _Mark.take()
         try:
@@ -434,7 +464,7 @@ class Play:
         return by_rank[rank]
 
     def _report(self, key: bytes, *entry: object) -> None:
-        self._lists.setdefault(key, []).append(_write_value(entry))
+        self._lists[key].append(_write_value(entry))
 
     def _report_lines(self, step: int) -> None:
         """Puts the lines that have run since the last call down to this step."""
@@ -447,9 +477,6 @@ class Play:
     def _below(self, span: int, key: int, n: int) -> int:
         step = self._offset + len(self._finished)
         return _mix(_mix_stream(key) + (step << 32 | n)) * span >> 64
-
-    def _open(self, name: str, span: int) -> int:
-        return self._below(span, self._key ^ _hash_and_json(name)[0], _N_OF_A_CHOICE)
 
     def _draw(self, label: str, lo: int, hi: int, cuts: bytes) -> int:
         step = len(self._finished)
@@ -477,19 +504,20 @@ class Play:
     def _finish_step(self, outcome: object) -> None:
         if not isinstance(outcome, dict):
             raise TypeError(f"an outcome is a dict, not {outcome!r}")
-        written = _write_value(outcome)
-        self._report_lines(len(self._finished))
-        if self._save and len(self._finished) in self._saved_steps:
+        step, written = len(self._finished), _write_value(outcome)
+        self._report_lines(step)
+        if self._save and step in self._saved_steps:
             try:
                 state = self._save()
             finally:
                 _Mark.take()
             if not isinstance(state, dict):
                 raise TypeError(f"a state is a dict, not {state!r}")
-            self._report(b"states", len(self._finished), state)
+            self._report(b"states", step, state)
         self._finished.append(b'{"draws":[%b],"outcome":%b}' % (b",".join(self._draws), written))
         self._draws.clear()
         self._counts.clear()
+        self._chosen.clear()
 
     @staticmethod
     def _is_over(game: Iterator[Outcome]) -> bool:
@@ -515,7 +543,7 @@ class Play:
         finally:
             if isinstance(game, Generator):
                 game.close()
-        if self._draws or any(step == len(self._finished) for step, _ in self._chosen):
+        if self._draws or self._chosen:
             verb = "rolled" if self._draws else "chose"
             raise RuntimeError(f"the rule {verb} after its last outcome")
         return True
