@@ -194,7 +194,6 @@ local function mend(text)
 end
 
 local function write_number(number)
-  if type(number) == "table" then return number.digits end
   if math_type and math_type(number) == "integer" then return format("%d", number) end
   local size = math.abs(number)
   if number ~= number or size == math.huge then fail("%s is not JSON", tostring(number)) end
@@ -203,7 +202,8 @@ local function write_number(number)
   end
   if size == 0 then return "0" end
   local text = format("%.17g", number)
-  return IS_LUAJIT and text or (text:gsub("[^%de+-]+", ".")) -- in any locale
+  if IS_LUAJIT or text:find(".", 1, true) then return text end
+  return (text:gsub("[^%de+-]+", ".")) -- in any locale
 end
 
 -- Keys and labels come again in every step, so short texts are kept as they are written.
@@ -224,15 +224,17 @@ end
 local function write(value, depth)
   depth = depth or 0
   if depth > MAX_DEPTH then fail("a value is nested more than %d deep", MAX_DEPTH) end
+  if type(value) == "number" then return write_number(value) end
+  if type(value) == "string" then return write_text(value) end
   local kind, keys = kind_of(value)
-  if kind == NUMBER then return write_number(value) end
-  if kind == TEXT then return write_text(value) end
   if kind < LIST then return tostring(value) end
-  local parts = {}
-  for i, item in ipairs(keys or value) do
-    parts[i] = write(item, depth + 1) .. (keys and ":" .. write(value[item], depth + 1) or "")
+  if keys then
+    for i = 1, #keys do keys[i] = write_text(keys[i]) .. ":" .. write(value[keys[i]], depth + 1) end
+    return "{" .. concat(keys, ",") .. "}"
   end
-  return keys and "{" .. concat(parts, ",") .. "}" or "[" .. concat(parts, ",") .. "]"
+  local items = {}
+  for i, item in ipairs(value) do items[i] = write(item, depth + 1) end
+  return "[" .. concat(items, ",") .. "]"
 end
 
 -- A field whose items are written already.
@@ -1284,8 +1286,9 @@ function Play:outcome(outcome)
     self:_report("states", write_map(self._save(), "a state"))
     if watch then watch:forget() end
   end
-  self._finished[step + 1] = "{" .. write_list("draws", self._draws) .. ',"outcome":' .. text .. "}"
-  self._draws, self._counts, self._chosen = {}, {}, {}
+  self._finished[step + 1] = '{"draws":[' .. concat(self._draws, ",") .. '],"outcome":' .. text .. "}"
+  if self._draws[1] then self._draws, self._counts = {}, {} end
+  self._chosen = {}
   self.step = self._steps[step + 2] or self.step
 end
 

@@ -336,9 +336,9 @@ local next, native_pairs, sort = next, pairs, table.sort
 local orders = setmetatable({}, { __mode = "k" }) -- the last one of each table, if it can be kept
 
 local function is_order_of(fields, order)
-  local count, listed = 0, order.listed
+  local count, places = 0, order.places
   for key in next, fields do
-    if not listed[key] then return false end
+    if not places[key] then return false end
     count = count + 1
   end
   return count == #order
@@ -346,15 +346,24 @@ end
 
 -- Numbers come first, then texts, and then other keys, for which there is no lasting order.
 local function new_order(fields)
-  local order, texts, others = { listed = {} }, {}, {}
+  local order, texts, others = { places = {} }, {}, {}
   for key in next, fields do
     local list = type(key) == "number" and order or type(key) == "string" and texts or others
-    list[#list + 1], order.listed[key] = key, true
+    list[#list + 1] = key
   end
   sort(order)
   sort(texts)
   for _, key in ipairs(texts) do order[#order + 1] = key end
   for _, key in ipairs(others) do order[#order + 1] = key end
+  for place, key in ipairs(order) do order.places[key] = place end
+  -- It is made once, since LuaJIT cannot compile a loop that makes functions.
+  function order.next(state, key)
+    key = order[(order.places[key] or 0) + 1]
+    if key == nil then return nil end
+    local value = rawget(state, key)
+    if value == nil then return order.next(state, key) end
+    return key, value
+  end
   orders[fields] = #others == 0 and order or nil -- which would keep its keys alive
   return order
 end
@@ -369,15 +378,9 @@ end
 function _G.pairs(fields)
   local step, state, first = native_pairs(fields)
   if step ~= next or has_only_numbers(fields) then return step, state, first end
-  local order, index = orders[fields], 0
+  local order = orders[fields]
   if not (order and is_order_of(fields, order)) then order = new_order(fields) end
-  return function()
-    while index < #order do
-      index = index + 1
-      local value = rawget(fields, order[index])
-      if value ~= nil then return order[index], value end
-    end
-  end, fields
+  return order.next, fields, nil
 end
 
 ---- Files ----
