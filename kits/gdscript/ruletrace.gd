@@ -96,6 +96,7 @@ const MAX_INT = 9223372036854775807
 const MAX_SPAN = 1 << 53  # of a roll, and of a sum of weights
 const MAX_DRAWS = 2000000
 const MAX_DEPTH = 64
+const EXACT_FORMAT = "%.16f"  # from 1 on, where it gives 17 digits; Godot 3 has no more decimals
 const MOST_CACHED = 4096  # texts or lists of options, after which a cache starts again
 
 
@@ -120,6 +121,8 @@ class Decimal:
 	const LIMB_BITS = 30
 	const LIMB = 1 << 30
 	const BILLION = 1000000000  # the greatest power of ten below a limb
+	const MILLION = 1000000
+	const SHORT_SCALE = 1 << 39  # a fraction of so few bits times a million is not rounded
 	const LEAST_EXPONENT = -1074  # of a double's last bit
 	const SURE_DIGITS = 18  # so many tell a double from its neighbours, even when cut off
 
@@ -183,6 +186,9 @@ class Decimal:
 		if number == 0.0:
 			return "-0.0" if atan2(number, -1.0) < 0.0 else "0.0"
 		var size = abs(number)
+		var units = size * SHORT_SCALE
+		if size < 1.0 and size * MILLION >= 1.0 and units == floor(units):  # as in most vectors
+			return EXACT_FORMAT % (number * MILLION) + "e-6"
 		var text = "0." + write_fraction(size) if size < 1.0 else write_whole(size) + ".0"
 		return "-" + text if number < 0.0 else text
 
@@ -315,7 +321,7 @@ class Json:
 	func write(value, depth = 0):
 		if value is float:
 			if abs(value) >= 1.0 and abs(value) < MAX_SPAN:
-				return "%.16f" % value  # 17 digits are exact, and Godot 3 gives no more decimals
+				return EXACT_FORMAT % value
 			if is_nan(value) or is_inf(value):
 				return _refuse(str(value, " is not JSON"))
 			return Decimal.write(value)

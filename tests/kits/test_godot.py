@@ -46,6 +46,8 @@ def test_every_double_comes_back_exactly(work):
     patterns += [source.getrandbits(source.randint(1, 53)) for _ in range(60)]  # the subnormals
     numbers = [*filter(math.isfinite, struct.unpack("660d", struct.pack("660Q", *patterns))),
                *(source.uniform(-1, 1) * 10**source.randint(-4, 17) for _ in range(2000)),
+               *(source.randrange(-2**bits, 2**bits) / 2**power  # few bits, as in a vector
+                 for bits in range(1, 46) for power in range(bits, 48)),
                *(near for power in range(-1074, 1024, 37) for near in (
                    2.0**power, math.nextafter(2.0**power, 0), math.nextafter(2.0**power, 9e999)))]
     # The bits show that reading and writing are each right, and not only the two together.
