@@ -1286,7 +1286,7 @@ function Play:outcome(outcome)
     self:_report("states", write_map(self._save(), "a state"))
     if watch then watch:forget() end
   end
-  self._finished[step + 1] = '{"draws":[' .. concat(self._draws, ",") .. '],"outcome":' .. text .. "}"
+  self._finished[step + 1] = "{" .. write_list("draws", self._draws) .. ',"outcome":' .. text .. "}"
   if self._draws[1] then self._draws, self._counts = {}, {} end
   self._chosen = {}
   self.step = self._steps[step + 2] or self.step
