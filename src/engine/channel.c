@@ -185,18 +185,26 @@ static void search_output(rt_channel *channel)
     rt_channel_log(channel);
 }
 
-static void search_to_exit(rt_channel *channel, int64_t patience_ms)
+/* If a launcher has ended and left the output open, the engine is its child, whose exit shows only
+ * in the end of the pipes. Returns whether that child has not exited in time. */
+static bool search_to_exit(rt_channel *channel, int64_t patience_ms)
 {
     rt_process *process = channel->process;
+    const rt_ending so_far = rt_process_ending(process);
+    search_output(channel);
+    bool is_launcher = so_far.how == RT_EXITED && !rt_ending_is_failure(so_far) &&
+                       rt_process_is_open(process, RT_PIPE_OUTPUT);
     rt_process_close_input(process);
     for (int64_t deadline_us = rt_clock_us() + patience_ms * 1000;;) {
         bool has_ended = rt_process_ending(process).how != RT_STILL_RUNNING;
         search_output(channel);
         int64_t now_us = rt_clock_us();
-        if (now_us >= deadline_us || (has_ended && !rt_process_is_open(process, RT_PIPE_LOG) &&
-                                      !rt_process_is_open(process, RT_PIPE_OUTPUT)))
-            return;
-        if (has_ended)
+        if (has_ended && !rt_process_is_open(process, RT_PIPE_LOG) &&
+            !rt_process_is_open(process, RT_PIPE_OUTPUT))
+            return false;
+        if (now_us >= deadline_us)
+            return is_launcher;
+        if (has_ended && !is_launcher)
             deadline_us = RT_MIN(deadline_us, now_us + HELD_PIPE_PATIENCE_MS * 1000L);
         rt_process_wait(&process, 1, TICK_MS);
     }
@@ -207,12 +215,12 @@ rt_ending rt_channel_close(rt_channel *channel, int64_t patience_ms)
     rt_process *process = channel->process;
     if (!process)
         return (rt_ending){RT_STILL_RUNNING, 0};
-    if (channel->search.texts.count) {
-        search_to_exit(channel, patience_ms);
-        patience_ms = 0;
-    }
+    bool is_searched = channel->search.texts.count > 0;
+    bool child_lingers = is_searched && search_to_exit(channel, patience_ms);
     channel->process = NULL;
-    return rt_process_finish(process, patience_ms, &channel->log, &channel->log, RT_MAX_LOG_BYTES);
+    rt_ending ending = rt_process_finish(process, is_searched ? 0 : patience_ms, &channel->log,
+                                         &channel->log, RT_MAX_LOG_BYTES);
+    return child_lingers ? (rt_ending){RT_STILL_RUNNING, 0} : ending;
 }
 
 void rt_channel_free(rt_channel *channel)

@@ -145,3 +145,17 @@ def test_bisect_blames_nobody_for_a_late_match_unless_it_isolates(work):
     assert history.blamed(result) == [["prints", "mends"]]
     assert "--isolate" in result["skipped"][0]["reason"]
     assert history.blamed(history.bisect("start", *FLAG, "--isolate")) == ["prints", "mends"]
+
+
+@pytest.mark.parametrize("over_tcp", [False, True])
+@pytest.mark.parametrize("on_exit, words", [
+    ("time.sleep(0.8), print('BAD THING')", 'printed "BAD THING"'),
+    ("time.sleep(100)", "could not search all of its log"),
+    ("print('fine')", "ok: 1 passed"),
+], ids=["late", "never", "clean"])
+def test_the_child_of_a_launcher_is_searched_up_to_its_exit(work, over_tcp, on_exit, words):
+    start = f"os.fork() and os._exit(0); __import__('atexit').register(lambda: ({on_exit}))"
+    command = noisy(work, "time.sleep(0.1)", start, over_tcp)
+    done = work.run("check", "few.yaml", "--only", "x7", "-e", command, *FLAG, "-j", 1,
+                    "--timeout", 2, status=int("ok" not in words))
+    assert words in done.stdout + done.stderr
