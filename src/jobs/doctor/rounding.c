@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     rt_arena *arena;
     tally tallies[RT_COUNT(lengths)];
-    int most_digits;
+    bool has_all_digits; /* some number is past each length */
 } census;
 
 static double unit_of_last_digit(double x)
@@ -75,11 +75,12 @@ static void count_number(census *self, const rt_value *number)
 {
     const double x = rt_value_real(number);
     const rt_digits digits = rt_number_digits(x);
-    self->most_digits = RT_MAX(self->most_digits, digits.significant);
+    self->has_all_digits = true;
     for (size_t i = 0; i < RT_COUNT(lengths); i++) {
         tally *of = &self->tallies[i];
         int count = lengths[i].counts_decimals ? digits.decimals : digits.significant;
         of->is_passed |= count > lengths[i].digits;
+        self->has_all_digits &= of->is_passed;
         if (count != lengths[i].digits || of->numbers.count == MOST_NUMBERS || !may_be_cut(x))
             continue;
         size_t known = of->numbers.count;
@@ -92,7 +93,7 @@ static void count_number(census *self, const rt_value *number)
 
 static void count_numbers(census *self, const rt_value *value)
 {
-    if (value->type == RT_REAL && self->most_digits <= DBL_DIG) /* or no length is left */
+    if (value->type == RT_REAL && !self->has_all_digits)
         count_number(self, value);
     for (size_t i = 0; rt_doctor_part_of(value, i); i++)
         count_numbers(self, rt_doctor_part_of(value, i));
@@ -100,7 +101,7 @@ static void count_numbers(census *self, const rt_value *value)
 
 static void count_trace(census *self, const rt_trace *trace)
 {
-    if (rt_trace_is_fault(trace) || self->most_digits > DBL_DIG)
+    if (rt_trace_is_fault(trace) || self->has_all_digits)
         return;
     rt_arena arena = {0};
     count_numbers(self, rt_steps_outcomes(&arena, rt_trace_steps(&arena, trace)));
@@ -126,7 +127,7 @@ RT_MUST_USE static bool play_long_inputs(rt_doctor_run *run, rt_pool *pool, cons
     for (size_t i = 0; played < LONG_INPUT_PLAYS && (i < run->count || played); i++) {
         rt_scenario scenario = traces[i % run->count].scenario;
         const rt_value *input = rt_scenario_input(run->arena, &scenario);
-        if (self->most_digits > DBL_DIG)
+        if (self->has_all_digits)
             break;
         if (!lengthen((rt_value *)input, played))
             continue;
@@ -159,7 +160,7 @@ bool rt_doctor_rounding(rt_doctor_run *run, rt_pool *pool, const rt_trace *trace
         usual[i] = self.tallies[i].numbers.count;
     if (!play_long_inputs(run, pool, traces, &self))
         return false;
-    if (self.most_digits > DBL_DIG)
+    if (self.has_all_digits)
         rt_doctor_note(run, RT_KEEPS_DIGITS, RT_CHECK_PASSED, "numbers come with all their digits");
     for (size_t i = 0; i < RT_COUNT(lengths) && !rt_doctor_has_failed(run, RT_KEEPS_DIGITS); i++) {
         const tally *of = &self.tallies[i];

@@ -22,6 +22,7 @@ def verdict(work, number, given, status):
 @pytest.mark.parametrize("number, given, length", [
     (f"round({FALLING}, 6)", 2.5, "6 decimals"),
     ("round(given['speed'], 6)", 0.1234567890123, "6 decimals"),
+    (f"round({FALLING} + 4e9 * (step == 0), 6)", 2.5, "6 decimals"),  # which has 16 digits
     ("round(given['speed'], 6)", 37.5, "6 decimals"),
     ("round((step + play.roll('lag', 0, 9)) / 60, 6)", 1, "6 decimals"),
     (f"float('%g' % ({FALLING}))", 20.5, "6 digits"),
