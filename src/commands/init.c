@@ -10,7 +10,7 @@ static const rt_option lang_option = {
     .name = "lang",
     .kind = RT_TAKES_TEXT,
     .placeholder = "LANG",
-    .help = "the language of the engine: " RT_LANGUAGES,
+    .help = "the engine's: " RT_LANGUAGES,
     .choices = RT_LANGUAGES,
 };
 
