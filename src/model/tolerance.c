@@ -49,14 +49,31 @@ double rt_tolerances_general(rt_tolerances tolerances)
     return amount;
 }
 
-static const char *longest_field_over(rt_tolerances tolerances, rt_str path)
+typedef struct {
+    size_t dots, letters; /* the latter are all but wildcards and brackets */
+} detail;
+
+static detail detail_of(const char *field)
 {
-    const char *longest = "";
-    RT_FOR_EACH (rt_tolerance, it, tolerances)
-        if (it->field[0] && strlen(it->field) >= strlen(longest) &&
+    detail it = {0};
+    for (; *field; field++) {
+        it.dots += *field == '.';
+        it.letters += !strchr(".*[]", *field);
+    }
+    return it;
+}
+
+static const char *closest_field_over(rt_tolerances tolerances, rt_str path)
+{
+    const char *closest = "";
+    RT_FOR_EACH (rt_tolerance, it, tolerances) {
+        const detail its = detail_of(it->field), best = detail_of(closest);
+        if (it->field[0] &&
+            (its.dots == best.dots ? its.letters >= best.letters : its.dots > best.dots) &&
             rt_field_covers(it->field, path))
-            longest = it->field;
-    return longest;
+            closest = it->field;
+    }
+    return closest;
 }
 
 bool rt_tolerances_allow(rt_tolerances tolerances, rt_str path, const rt_value *old,
@@ -65,14 +82,15 @@ bool rt_tolerances_allow(rt_tolerances tolerances, rt_str path, const rt_value *
     if (!rt_value_is_number(old) || !rt_value_is_number(new) ||
         (old->type == RT_INT && new->type == RT_INT))
         return false;
-    const char *field = longest_field_over(tolerances, path);
+    const char *field = closest_field_over(tolerances, path);
     double x = rt_value_real(old), y = rt_value_real(new), absolute = 0, relative = 0;
     RT_FOR_EACH (rt_tolerance, it, tolerances)
         if (strcmp(it->field, field) == 0)
             *(it->is_relative ? &relative : &absolute) = it->amount;
     /* 1.1 is within 0.1 of 1, though not once all three are rounded to doubles. */
     double allowed = fmax(absolute, relative * fabs(x));
-    return allowed > 0 && fabs(x - y) <= allowed + DBL_EPSILON * fmax(fabs(x), fabs(y));
+    return allowed > 0 && isfinite(x - y) &&
+           fabs(x - y) <= allowed + DBL_EPSILON * fmax(fabs(x), fabs(y));
 }
 
 static bool covers_a_number(const char *field, const rt_value *value, rt_buf *path)

@@ -18,8 +18,9 @@ typedef struct {
     enum { RT_NO_OUTCOME_SEEN, RT_COVERS_NO_NUMBER, RT_COVERS_A_NUMBER } use;
 } rt_tolerance;
 
-/* Of those that cover a number, the ones with the longest FIELD apply: the last that is absolute,
- * and the last that is relative. To be within either is enough. Copies of the list share `use`. */
+/* Of those that cover a number, the ones with the most detailed FIELD apply: the last that is
+ * absolute, and the last that is relative. To be within either is enough. Copies of the list share
+ * `use`. */
 typedef RT_ARRAY(rt_tolerance) rt_tolerances;
 
 /* Adds one, which borrows the text. False if that is in none of the forms. */

@@ -335,19 +335,33 @@ static void add_misfit(checker *self, const rt_value *all, const rt_value *last,
         explain_nearest_entry(self, all, last);
 }
 
-/* The one entry of `outcomes` that the leaf fits, or NULL. */
+static bool fits_exactly(const rt_case *golden, const rt_value *all, const rt_value *last)
+{
+    for (size_t i = 0; i < golden->outcome_count; i++) {
+        const rt_value *actual = golden->outcomes[i].covers_all_steps ? all : last;
+        if (actual && rt_pattern_matches(golden->outcomes[i].pattern, actual))
+            return true;
+    }
+    return false;
+}
+
+/* The one entry of `outcomes` that the leaf fits, or NULL. An exact fit needs no tolerance, which
+ * might bring in a second. */
 static const rt_case_outcome *check_outcomes(checker *self)
 {
     const rt_case *golden = self->golden;
     const rt_value *all = rt_steps_outcomes(self->arena, self->leaf->steps);
     const rt_value *last = rt_item(all, golden->step_count - 1);
     const rt_case_outcome *fit = NULL;
+    const rt_tolerances tolerances = golden->tolerances.count && fits_exactly(golden, all, last)
+                                         ? (rt_tolerances){0}
+                                         : golden->tolerances;
     bool shows_all = !last;
     for (size_t i = 0; i < golden->outcome_count; i++) {
         const rt_case_outcome *entry = &golden->outcomes[i];
         const rt_value *actual = entry->covers_all_steps ? all : last;
         shows_all |= entry->covers_all_steps;
-        if (!actual || !rt_pattern_matches_within(golden->tolerances, entry->pattern, actual))
+        if (!actual || !rt_pattern_matches_within(tolerances, entry->pattern, actual))
             continue;
         if (fit) {
             rt_words_add(self->arena, &self->found.flaws,

@@ -106,6 +106,7 @@ static void conclude(rt_diff_pass *self)
     result->counts.differing =
         RT_MIN(result->counts.differing, sample->compared); /* cuts may overlap */
     result->rejected = sample->rejected.by_status[RT_REJECTED];
+    result->within_tolerance = sample->within_tolerance;
     rt_measuring_describe(&sample->measuring, result);
     result->head.ok = !rt_diff_has_failing_group(result) && result->problems.count == 0 &&
                       rt_measured_verdict(result->measures) == RT_WITHIN;

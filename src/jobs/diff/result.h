@@ -211,6 +211,7 @@ typedef struct {
     rt_shard shard;
     rt_diff_counts counts;
     int64_t rejected;             /* by both sides */
+    int64_t within_tolerance;     /* that agree, but not exactly */
     rt_diff_groups groups;        /* largest first, but the tolerated last */
     rt_diff_groups shared_faults; /* crashes and time-outs that both sides have */
     rt_measured_list measures;

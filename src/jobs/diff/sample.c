@@ -182,6 +182,20 @@ RT_MUST_USE static bool postpone(sampler *self, const rt_trace pair[2], rt_error
     return rt_pins_keep(self->diff->source->pins, &stored, err);
 }
 
+/* Of two traces that agree. */
+static bool needs_tolerance(const rt_diff *diff, const rt_trace *const traces[2])
+{
+    rt_compare_options exact = diff->compare_options;
+    if (!rt_tolerances_allow_any(exact.tolerances))
+        return false;
+    exact.tolerances = (rt_tolerances){0};
+    rt_arena arena = {0};
+    rt_difference difference;
+    rt_compare(&arena, &exact, traces[RT_BEFORE], traces[RT_AFTER], &difference);
+    rt_arena_free(&arena);
+    return difference.kind != RT_SAME;
+}
+
 RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2],
                                   const rt_scenario *scenario, rt_error *err)
 {
@@ -223,6 +237,8 @@ RT_MUST_USE static bool take_pair(sampler *self, const rt_trace *const traces[2]
     if (!tallied.group && !tallied.is_excused_by_draw)
         rt_changed_cuts_add(&sample->cuts, both, RT_FROM_SAMPLE, (rt_resumption){0});
     sample->declared += tallied.is_declared;
+    if (!tallied.group && !tallied.is_declared && !tallied.is_excused_by_draw)
+        sample->within_tolerance += needs_tolerance(self->diff, both);
 
     if (tallied.is_excused_by_draw)
         rt_excused_add(&sample->excused, &pair->scenario);

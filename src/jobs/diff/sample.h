@@ -20,7 +20,7 @@ enum { RT_KEPT_OWN_GAMES = 16 }; /* that are kept whole for it, so they are few 
 
 /* It lives in the arena, but for what rt_sample_free() frees. */
 typedef struct {
-    int64_t compared, declared;
+    int64_t compared, declared, within_tolerance;
     int64_t only[2];      /* scenarios that one side alone has */
     rt_words rules;       /* of the scenarios compared */
     rt_words lost_rules;  /* that the old side has, and the new side's engine does not announce */

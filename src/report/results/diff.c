@@ -104,6 +104,7 @@ static void add_remarks(rt_doc *doc, const rt_diff_result *diff)
     add_count(doc, RT_WARN, diff->counts.only[RT_BEFORE], "only on the old side, and not compared");
     add_count(doc, RT_WARN, diff->counts.only[RT_AFTER], "only on the new side, and not compared");
     add_count(doc, RT_FAINT, diff->rejected, "rejected by both sides");
+    add_count(doc, RT_FAINT, diff->within_tolerance, "not the same, but within the tolerance");
     if (search && search->probes)
         rt_doc_line(doc->remarks, RT_FAINT,
                     "searched %s boundaries with %s more scenarios, of which %s differ",

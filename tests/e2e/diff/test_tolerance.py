@@ -30,15 +30,29 @@ def flags(tolerances):
     ("ball.x=0 5", ["ball.x"]),
     ("ball.x=0.5 ball=5 5", ["ball.x"]),
     ("5 0.5", ["ball.x"]),
+    ("*.x=0.5 ball=5 5", ["ball.x"]),
+    ("units[0].hp=0.1 units[*].hp=5 5", ["units[].hp"]),
 ])
 def test_which_tolerance_applies(work, tolerances, fields):
     result = Builds(work, OLD, NEW, "count: 1").diff(*flags(tolerances), status=int(bool(fields)))
     assert [field for group in result["groups"] for field in group["fields"]] == fields
 
 
+def test_a_pass_says_how_many_scenarios_needed_the_tolerance(work):
+    builds = Builds(work, "out['x'] = 1.5", "out['x'] = 1.5 + g['k'] / 100",
+                    "given: {k: {$each: [0, 1, 2]}}")
+    work.write("ruletrace.yaml", "tolerance: 5%")
+    assert builds.diff(status=0)["within_tolerance"] == 2
+    assert "2 scenarios not the same, but within the tolerance" in builds.text(status=0)
+
+
 def test_whole_numbers_must_be_equal(work):
     builds = Builds(work, "out['n'] = 1000", "out['n'] = 1001", "count: 1")
     assert titles(builds.diff(*flags("n=5 n=50%"))) == [("n", 1)]
+
+
+def test_a_gap_that_overflows_is_within_no_share(work):
+    Builds(work, "out['x'] = 1e308", "out['x'] = -1e308", "count: 1").diff("--tolerance", "190%")
 
 
 @pytest.mark.parametrize("tolerance", ["=1", "ball=", "ball=-1", "1%%", "%", "ball", "ball=inf"])
@@ -99,6 +113,14 @@ def test_an_engine_may_differ_from_itself_only_within_the_tolerance(work, leak, 
 def test_check(work, claim, tolerances, status):
     work.run("check", golden(work, f"id: a, {claim}"), "-e", build(work, "new", NEW),
              *flags(tolerances), status=status)
+
+
+def test_an_outcome_that_fits_one_entry_exactly_needs_no_tolerance(work):
+    case = golden(work, "id: a, outcomes: [{expect: {x: 1.5}, chance: 1/4}, "
+                        "{expect: {x: 1.75}, chance: 3/4}]")
+    for rare, status in (1.5, 0), (1.625, 1):
+        engine = build(work, "new", f"out['x'] = 1.75 if roll('d', 0, 3) else {rare}")
+        work.run("check", case, "-e", engine, "--tolerance", 0.5, status=status)
 
 
 def test_check_tells_where_a_value_first_drifted_and_repeats_the_tolerance(work):
