@@ -1,5 +1,6 @@
 # Holds every change to the golden cases, and compares a pull request with its base branch.
 # A pull request that changes behaviour fails, until it is given the label "rules-change".
+# With the label "dice-change" it may roll other dice, so long as the odds stay the same.
 # This file belongs in .github/workflows/.
 name: ruletrace
 
@@ -64,6 +65,7 @@ jobs:
           !cancelled() && steps.install.outcome == 'success' && github.event_name == 'pull_request'
         env:
           INTENDED: ${{ contains(github.event.pull_request.labels.*.name, 'rules-change') }}
+          BY_ODDS: ${{ contains(github.event.pull_request.labels.*.name, 'dice-change') || '' }}
         run: |
           # What is checked out is the request merged into its base, so that is the first parent.
           base=$(git rev-parse --verify "$GITHUB_SHA^1")
@@ -73,7 +75,7 @@ jobs:
             exit 0
           fi
           mkdir -p ruletrace-report
-          ruletrace diff "git:$base" --markdown "$GITHUB_STEP_SUMMARY" \
+          ruletrace diff "git:$base" ${BY_ODDS:+--by-odds} --markdown "$GITHUB_STEP_SUMMARY" \
             --junit ruletrace-report/diff.xml --html ruletrace-report/diff.html || status=$?
           if [ "${status:=0}" = 1 ] && [ "$INTENDED" = true ]; then status=0; fi
           exit "$status"

@@ -1,5 +1,6 @@
 # Holds every change to the golden cases, and compares a merge request with its base.
 # A merge request that changes behaviour fails, until it is given the label "rules-change".
+# With the label "dice-change" it may roll other dice, so long as the odds stay the same.
 # Copy this into .gitlab-ci.yml, or include it from there.
 
 # Without these rules, a merge request's pipeline would hold the jobs below and none of your own.
@@ -61,6 +62,8 @@ ruletrace-diff:
   rules:
     - if: $CI_MERGE_REQUEST_LABELS =~ /(^|,)rules-change(,|$)/
       variables: {INTENDED: "true"}
+    - if: $CI_MERGE_REQUEST_LABELS =~ /(^|,)dice-change(,|$)/
+      variables: {BY_ODDS: "true"}
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   artifacts:
     expose_as: changes in behaviour
@@ -74,7 +77,7 @@ ruletrace-diff:
         exit 0
       fi
       mkdir -p ruletrace-report
-      ruletrace diff "git:$base" --markdown ruletrace-report/diff.md \
+      ruletrace diff "git:$base" ${BY_ODDS:+--by-odds} --markdown ruletrace-report/diff.md \
         --junit ruletrace-report/diff.xml --html ruletrace-report/diff.html || status=$?
       if [ "${status:=0}" = 1 ] && [ "${INTENDED:-}" = true ]; then status=0; fi
       exit "$status"

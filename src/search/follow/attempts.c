@@ -128,7 +128,7 @@ static void add_forks(rt_attempt_memory *memory, size_t at, const rt_step *step,
     for (size_t i = 0; i < step->draw_count; i++) {
         const rt_draw *draw = &step->draws[i];
         if (rt_draw_branch_count(draw) > 1 &&
-            !rt_step_find_draw(&memory->log->seen.at[at], draw->label, draw->n))
+            !rt_step_find_draw(&memory->log->seen.at[at], step, i))
             add_fork(memory, attempt, (fork){.draw = *draw});
     }
 }

@@ -21,10 +21,10 @@ typedef struct {
     int64_t next_sample;
 } lister;
 
-static bool is_free(const rt_log *log, size_t step, const rt_draw *draw)
+static bool is_free(const rt_log *log, size_t step, const rt_way *way, size_t index)
 {
-    return rt_draw_branch_count(draw) > 1 &&
-           !rt_step_find_draw(&log->seen.at[step], draw->label, draw->n);
+    return rt_draw_branch_count(&way->step.draws[index]) > 1 &&
+           !rt_step_find_draw(&log->seen.at[step], &way->step, index);
 }
 
 bool rt_way_has_fork(const rt_log *log, size_t step, const rt_way *way)
@@ -35,7 +35,7 @@ bool rt_way_has_fork(const rt_log *log, size_t step, const rt_way *way)
             !rt_map_get(log->inputs->items[step], options->members[i].key))
             return true;
     for (size_t i = 0; i < way->step.draw_count; i++)
-        if (is_free(log, step, &way->step.draws[i]))
+        if (is_free(log, step, way, i))
             return true;
     return false;
 }
@@ -43,7 +43,7 @@ bool rt_way_has_fork(const rt_log *log, size_t step, const rt_way *way)
 static bool has_late_choice(lister *self, const rt_trace *trace, size_t step, const rt_way *way)
 {
     size_t fixed = 0;
-    while (fixed < way->step.draw_count && !is_free(self->log, step, &way->step.draws[fixed]))
+    while (fixed < way->step.draw_count && !is_free(self->log, step, way, fixed))
         fixed++;
     if (fixed == way->step.draw_count || !way->step.options)
         return false;
@@ -208,7 +208,8 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     rt_arena_reset(&self->scratch);
     if (self->end == RT_LISTED)
         add_way(self, open->job, leaf->trace, leaf->steps, leaf->weight);
-    return self->end == RT_LISTED ? RT_VISIT_MORE : RT_VISIT_NO_MORE;
+    /* If one is too wide the others go on, or what that costs would depend on timing. */
+    return self->end == RT_SPOILT ? RT_VISIT_NO_MORE : RT_VISIT_MORE;
 }
 
 static void give_up(void *state)

@@ -15,11 +15,15 @@ static const double OF_NO_OUTCOME = 1000;
 
 enum { KEPT_DEVIATIONS = 8 }; /* of a way that is reported */
 
-const rt_draw *rt_step_find_draw(const rt_step *step, rt_str label, uint32_t n)
+/* It is mostly in the same place. */
+const rt_draw *rt_step_find_draw(const rt_step *step, const rt_step *other, size_t index)
 {
-    for (size_t i = 0; i < step->draw_count; i++)
-        if (step->draws[i].n == n && rt_str_equal(step->draws[i].label, label))
-            return &step->draws[i];
+    const rt_draw *wanted = &other->draws[index];
+    for (size_t i = 0; i < step->draw_count; i++) {
+        const rt_draw *it = &step->draws[(index + i) % step->draw_count];
+        if (it->n == wanted->n && rt_str_equal(it->label, wanted->label))
+            return it;
+    }
     return NULL;
 }
 
@@ -173,9 +177,9 @@ static void deviate(comparison *self, rt_deviation deviation)
     *RT_PUSH(self->arena, self->misfit.deviations.at, self->misfit.deviations.count) = deviation;
 }
 
-static bool has_draw(const rt_step *made, const rt_draw *seen)
+static bool has_draw(const rt_step *made, const rt_step *logged, size_t index)
 {
-    const rt_draw *draw = rt_step_find_draw(made, seen->label, seen->n);
+    const rt_draw *seen = &logged->draws[index], *draw = rt_step_find_draw(made, logged, index);
     return draw && draw->lo == seen->lo && draw->hi == seen->hi && draw->value == seen->value;
 }
 
@@ -191,15 +195,14 @@ static void compare_draws(comparison *self, const rt_step *seen, const rt_step *
 {
     for (size_t i = 0; i < seen->draw_count; i++) {
         const rt_draw *draw = &seen->draws[i];
-        if (has_draw(made, draw))
+        if (has_draw(made, seen, i))
             continue;
         const char *count = draw->n ? rt_format(self->arena, "#%" PRIu32, draw->n + 1) : "";
-        deviate(
-            self,
-            (rt_deviation){
-                .path = rt_format(self->arena, "the draw %.*s%s", RT_FMT(draw->label), count),
-                .seen = draw_as_value(self->arena, draw),
-                .made = draw_as_value(self->arena, rt_step_find_draw(made, draw->label, draw->n))});
+        deviate(self,
+                (rt_deviation){
+                    .path = rt_format(self->arena, "the draw %.*s%s", RT_FMT(draw->label), count),
+                    .seen = draw_as_value(self->arena, draw),
+                    .made = draw_as_value(self->arena, rt_step_find_draw(made, seen, i))});
     }
 }
 
@@ -291,7 +294,7 @@ bool rt_log_has_same_dice(const rt_log *log, size_t step, const rt_way *way)
 {
     const rt_step *seen = &log->seen.at[step];
     for (size_t i = 0; i < seen->draw_count; i++)
-        if (!has_draw(&way->step, &seen->draws[i]))
+        if (!has_draw(&way->step, seen, i))
             return false;
     return has_members(way->step.choices, seen->choices) &&
            has_members(way->step.options, seen->options);

@@ -35,8 +35,8 @@ const rt_value *rt_input_with_choices(rt_arena *arena, const rt_value *input,
  * option is none, and it does not matter how far a refused step got. */
 const rt_value *rt_true_choices(rt_arena *arena, const rt_step *step, const rt_value *all);
 
-/* NULL unless the step has that draw. */
-const rt_draw *rt_step_find_draw(const rt_step *step, rt_str label, uint32_t n);
+/* The step's draw with the label and the count of another step's draw, or NULL. */
+const rt_draw *rt_step_find_draw(const rt_step *step, const rt_step *other, size_t index);
 
 /* One way in which a step can go. */
 typedef struct {

@@ -74,7 +74,7 @@ static bool add_draws(rt_likelihood *self, const rt_followed_log *it)
             if (!rt_table_get(&self->habits.labels, draw->label))
                 continue;
             rt_draw_events *events = events_of(self, it->log.start.rule, draw, &key);
-            if (rt_step_find_draw(&it->log.seen.at[at], draw->label, draw->n))
+            if (rt_step_find_draw(&it->log.seen.at[at], step, i))
                 rt_draw_events_add(events, draw);
             else
                 events->is_left_out = true;
@@ -97,7 +97,7 @@ static bool has_missing_draw(const rt_likelihood *self, const rt_step *seen, con
 {
     for (size_t i = 0; i < made->draw_count && self->habits.labels.count; i++)
         if (rt_table_get(&self->habits.labels, made->draws[i].label) &&
-            !rt_step_find_draw(seen, made->draws[i].label, made->draws[i].n))
+            !rt_step_find_draw(seen, made, i))
             return true;
     return false;
 }
@@ -180,15 +180,14 @@ void rt_likelihood_add(rt_likelihood *self, rt_follower *follower, const rt_foll
             self->steps += !has_no_field(&it->log.seen.at[i]);
         *RT_PUSH(&arena, forking.at, forking.count) = &it->log;
     }
-    const char *flaw = follower->flaw;
-    for (size_t i = 0; i < forking.count && 2 * affordable > forking.count; i++) {
-        add_fields(self, follower, forking.at[i]);
-        if (flaw == follower->flaw)
-            continue;
-        flaw = follower->flaw; /* the chances so far rest on those states */
-        self->fields = (rt_table){.arena = self->arena};
-        self->tested_steps = 0;
-        i = SIZE_MAX;
+    for (size_t i = 0; i < forking.count && 2 * affordable > forking.count;) {
+        add_fields(self, follower, forking.at[i++]);
+        if (follower->flaw && !self->knows_flaw) { /* the chances so far rest on those states */
+            self->knows_flaw = true;
+            self->fields = (rt_table){.arena = self->arena};
+            self->tested_steps = 0;
+            i = 0;
+        }
     }
     rt_arena_free(&arena);
 }

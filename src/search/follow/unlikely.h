@@ -23,6 +23,7 @@ typedef struct {
     rt_table draws, fields;
     int64_t credit; /* steps that listing may still take */
     double effort;
+    bool knows_flaw;             /* of the engine's states */
     int64_t steps, tested_steps; /* with a field and a free roll; and those that were tested */
 } rt_likelihood;
 

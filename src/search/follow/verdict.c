@@ -234,10 +234,12 @@ static void search_further(batch *self, int64_t open)
     for (size_t i = 0; i < self->count; i++)
         runs += MORE_FOR_A_STEP * (int64_t)self->fits[i].length;
     int64_t limit = follower->runner.games + rt_with_effort(runs, self->budget->effort);
+    int64_t most_steps = follower->runner.steps + rt_with_effort(MOST_STEPS, self->budget->effort);
     search(self, RT_MIN(RT_MAX(runs / 4 / open, FIRST_PATIENCE), LONGEST_PATIENCE));
     confirm_fits(self);
-    for (int round = 0; round < rt_with_effort(RESTARTS, self->budget->effort) &&
-                        follower->runner.games < limit && rt_follower_can_go_on(follower);
+    for (int round = 0;
+         round < rt_with_effort(RESTARTS, self->budget->effort) && follower->runner.games < limit &&
+         follower->runner.steps < most_steps && rt_follower_can_go_on(follower);
          round++) {
         for (size_t i = 0; i < self->count; i++) {
             rt_fit_free(&self->fits[i]);

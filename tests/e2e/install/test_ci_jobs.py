@@ -74,9 +74,9 @@ class GitHub(Service):
     def check(self):
         return self.steps("Check")
 
-    def diff(self, intended=False):
+    def diff(self, intended=False, by_odds=False):
         return self.steps("Compare", GITHUB_SHA=self.game.git("rev-parse", "HEAD"),
-                          INTENDED=str(intended).lower())
+                          INTENDED=str(intended).lower(), BY_ODDS="true" * by_odds)
 
     def summary(self, job):
         return (self.temp / "summary").read_text()
@@ -95,12 +95,13 @@ class GitLab(Service):
     def check(self):
         return self.script(self.jobs["ruletrace-check"]["script"])
 
-    def diff(self, intended=False, merged=True):
+    def diff(self, intended=False, by_odds=False, merged=True):
         job = self.jobs["ruletrace-diff"]
         target = self.game.git("rev-parse", "main") if merged else ""
         return self.script(job["script"], CI_MERGE_REQUEST_DIFF_BASE_SHA=self.fork_point,
                            CI_MERGE_REQUEST_TARGET_BRANCH_SHA=target,
-                           **(job["rules"][0]["variables"] if intended else {}))
+                           **(job["rules"][0]["variables"] if intended else {}),
+                           **(job["rules"][1]["variables"] if by_odds else {}))
 
     def summary(self, job):
         return (self.reports / f"{job}.md").read_text()
@@ -215,6 +216,14 @@ def test_a_change_that_no_case_sees_needs_the_label(ci, intended, status):
     assert f"ruletrace diff git:{ci.fork_point} " in expect(ci.diff(intended), status)
     assert ci.failures("diff") > 0
     assert "hp" in ci.summary("diff")
+
+
+@pytest.mark.parametrize("roll, status", [('"harm", 1, 6', 0), ('"harm", 1, 7', 1)])
+def test_other_dice_need_their_label_and_the_same_odds(ci, roll, status):
+    ci.adopt()
+    request(ci, "engine.py", '"damage", 1, 6', roll)
+    assert "--by-odds" in expect(ci.diff(), 1) or status
+    assert "compared the odds" in expect(ci.diff(by_odds=True), status)
 
 
 def test_the_label_does_not_excuse_an_engine_that_cannot_start(ci):

@@ -30,7 +30,7 @@ def copy_example(tmp_path, name):
 def test_the_readme_works_and_a_change_is_found(tmp_path, name):
     folder = copy_example(tmp_path, name)
     assert "://" not in (folder / "package-lock.json").read_text()
-    [commands] = re.findall(r"```sh\n(.*?)```", (folder / "README.md").read_text(), re.S)
+    commands = "".join(re.findall(r"```sh\n(.*?)```", (folder / "README.md").read_text(), re.S))
     ran = subprocess.run(["sh", "-ec", commands], cwd=folder, capture_output=True, text=True,
                          env={**ENVIRONMENT, "npm_config_prefer_offline": "true"}, timeout=300)
     assert ran.returncode == 0, ran.stdout + ran.stderr
