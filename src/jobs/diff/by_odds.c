@@ -9,8 +9,9 @@
 #include "run/budget.h"
 
 #include <inttypes.h>
+#include <math.h>
 
-enum { FEWEST_PROBE_STEPS = 4000 }; /* so that a small corpus of short games has its boundaries */
+enum { FEWEST_PROBE_STEPS = 30000 }; /* of the engines: enough for the boundaries of a short rule */
 
 typedef enum { AGREES, DIFFERS, IS_OPEN, GOES_ON, STARTS_AGAIN, RESUMES } progress;
 
@@ -204,7 +205,9 @@ static progress judge_step(following *self)
     if (verdict == RT_ODDS_SPOILT)
         return IS_OPEN;
     bool is_sampled = sides->request.samples[RT_BEFORE] || sides->request.samples[RT_AFTER];
-    bool is_partial = sides->filters[RT_BEFORE].is_partial || sides->filters[RT_AFTER].is_partial;
+    bool is_partial = false;
+    for (int side = 0; side < 2; side++)
+        is_partial |= sides->filters[side].is_partial || sides->filters[side].has_unfollowed;
     self->followed.steps++;
     self->followed.sampled += is_sampled;
     self->followed.partial += is_partial && !is_sampled;
@@ -307,6 +310,7 @@ static void follow_game(rt_odds_diff *all, const rt_kept_game *kept)
             continue;
         end = count_flaws(&all->builds, &flaws) && end != DIFFERS ? STARTS_AGAIN : end;
         self.is_declared &= end == AGREES;
+        all->differing_probes += end == DIFFERS && self.origin == RT_FROM_PROBE;
         all->open += end == IS_OPEN && self.origin == RT_FROM_SAMPLE;
     }
     for (size_t i = 0; diff->allowance && i < diff->allowance->count; i++)
@@ -324,37 +328,48 @@ static bool can_go_on(const rt_odds_diff *self)
            rt_follower_can_go_on(&self->builds.followers[RT_AFTER]) && !self->tally->has_failed;
 }
 
+static int64_t cost_so_far(const rt_odds_diff *self)
+{
+    const rt_follower *followers = self->builds.followers;
+    return followers[RT_BEFORE].runner.steps + followers[RT_AFTER].runner.steps;
+}
+
+/* The share of the probes that are left which their budget pays for, to judge by the games so far.
+ * After a fault, they would only meet it again. */
+static double share_of_probes(const rt_odds_diff *self)
+{
+    const rt_follower *followers = self->builds.followers;
+    if (followers[RT_BEFORE].fault || followers[RT_AFTER].fault)
+        return 0;
+    int64_t least = FEWEST_PROBE_STEPS / rt_follower_step_weight(followers);
+    int64_t budget =
+        rt_with_effort(RT_MAX(self->sample_cost / 2, least), self->tally->diff->effort);
+    double price = (double)cost_so_far(self) / (double)RT_MAX(self->followed.steps, 1);
+    return (double)RT_MAX(self->sample_cost + budget - cost_so_far(self), 0) /
+           fmax(price * (double)self->tally->steps_to_follow, 1);
+}
+
 rt_work_end rt_odds_diff_follow(rt_odds_diff *self, rt_error *err)
 {
     rt_tally *tally = self->tally;
     rt_game_file *games = &tally->to_follow;
-    int64_t steps = tally->steps_to_follow;
-    int64_t most =
-        self->sample_steps
-            ? rt_with_effort(RT_MAX(self->sample_steps, FEWEST_PROBE_STEPS), tally->diff->effort)
-            : steps;
-    const rt_follower *followers = self->builds.followers;
-    if (self->sample_steps && (followers[RT_BEFORE].fault || followers[RT_AFTER].fault))
-        most = 0; /* probes would only meet it again */
-    double share = (double)most / (double)RT_MAX(steps, 1), due = share > 0 ? 1 - share : 0;
-    self->sample_steps = self->sample_steps ? self->sample_steps : RT_MAX(steps, 1);
-    self->builds.steps_left = RT_MIN(steps, most);
     rt_kept_game kept;
+    double due = 0;
     rt_game_file_rewind(games);
     for (int64_t read = 0; rt_game_file_next(games, &kept); read++) {
+        bool is_sampled = kept.tag == RT_FROM_SAMPLE;
         rt_progress("following", read, games->count);
-        if (!can_go_on(self)) {
-            self->open += kept.tag == RT_FROM_SAMPLE;
-            continue;
-        }
-        if (share < 1 && (due += share) < 1)
-            continue;
-        due -= 1;
-        follow_game(self, &kept);
+        due += is_sampled ? 1 : fmin(share_of_probes(self), 1);
+        self->builds.steps_left = tally->steps_to_follow;
+        tally->steps_to_follow -= (int64_t)kept.step;
+        self->open += is_sampled && !can_go_on(self);
+        if (due >= 1 && can_go_on(self))
+            follow_game(self, &kept);
+        due -= floor(due);
+        self->sample_cost = is_sampled ? cost_so_far(self) : self->sample_cost;
     }
     bool is_whole = rt_game_file_check(games, err);
     rt_game_file_free(games);
-    tally->steps_to_follow = 0;
     if (tally->has_failed)
         *err = tally->failure;
     return !is_whole || tally->has_failed ? RT_WORK_FAILED
@@ -368,6 +383,12 @@ void rt_odds_diff_describe(const rt_odds_diff *self, rt_diff_result *result)
     result->followed =
         memcpy(RT_NEW(arena, rt_diff_followed, 1), &self->followed, sizeof self->followed);
     result->counts.open = self->open;
+    if (result->boundaries) {
+        rt_diff_boundaries *search = RT_NEW(arena, rt_diff_boundaries, 1);
+        *search = *result->boundaries;
+        search->differing += self->differing_probes;
+        result->boundaries = search;
+    }
     for (int side = 0; side < 2; side++)
         rt_follower_report(&self->builds.followers[side], arena, &result->problems,
                            &result->head.notes);

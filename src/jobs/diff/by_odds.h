@@ -23,14 +23,14 @@ typedef struct {
     rt_open_games lost, unsettled;
     int64_t open;       /* games of the sample with no verdict, for those reasons or any other */
     rt_table confirmed; /* from a rule and fields to the soonest step in which they differ */
-    int64_t sample_steps;
+    int64_t sample_cost, differing_probes;
 } rt_odds_diff;
 
 /* Set the first four members before. Fails if a build keeps its own dice. */
 RT_MUST_USE bool rt_odds_diff_begin(rt_odds_diff *self, rt_runner *runner, rt_error *err);
 
 /* Empties the games that the tally has set aside, into its groups. Of probes, it follows an even
- * part that is about as large as the sample. */
+ * part that costs half as much as the sample. */
 RT_MUST_USE rt_work_end rt_odds_diff_follow(rt_odds_diff *self, rt_error *err);
 
 void rt_odds_diff_describe(const rt_odds_diff *self, rt_diff_result *result);

@@ -179,7 +179,8 @@ typedef struct {
 typedef struct {
     int64_t steps;
     int64_t sampled; /* of those, the ones that had too many ways to list */
-    int64_t partial; /* and those that were listed, but after only some of the hidden states */
+    int64_t
+        partial; /* and those that were listed, but not for every hidden state or endless roll */
 } rt_diff_followed;
 
 /* An entry of the --allow file. One that should have matched and did not is a problem instead. */

@@ -201,7 +201,9 @@ rt_tallied rt_tally_add(rt_tally *tally, const rt_trace *const traces[2], rt_gro
 {
     if (is_to_be_followed(tally, traces, origin)) {
         rt_game_file_add(&tally->to_follow,
-                         &(rt_kept_game){.trace = *traces[RT_BEFORE], .tag = (uint8_t)origin});
+                         &(rt_kept_game){.trace = *traces[RT_BEFORE],
+                                         .tag = (uint8_t)origin,
+                                         .step = (size_t)rt_trace_cost(traces[RT_BEFORE])});
         tally->steps_to_follow += rt_trace_cost(traces[RT_BEFORE]);
         return (rt_tallied){0};
     }

@@ -92,7 +92,7 @@ static void add_followed(rt_doc *doc, const rt_diff_followed *followed)
     if (followed->sampled)
         rt_doc_put(line, RT_WARN, "; %s had to be sampled", rt_thousands(arena, followed->sampled));
     if (followed->partial)
-        rt_doc_put(line, RT_WARN, "; %s were listed after only some of the ways to get there",
+        rt_doc_put(line, RT_WARN, "; %s were listed only in part",
                    rt_thousands(arena, followed->partial));
 }
 
@@ -107,9 +107,10 @@ static void add_remarks(rt_doc *doc, const rt_diff_result *diff)
     add_count(doc, RT_FAINT, diff->within_tolerance, "not the same, but within the tolerance");
     if (search && search->probes)
         rt_doc_line(doc->remarks, RT_FAINT,
-                    "searched %s boundaries with %s more scenarios, of which %s differ",
+                    "searched %s boundaries with %s more scenarios, of which %s %s",
                     rt_thousands(arena, search->edges), rt_thousands(arena, search->probes),
-                    rt_thousands(arena, search->differing));
+                    diff->followed ? "some" : rt_thousands(arena, search->differing),
+                    diff->followed ? "were followed" : "differ");
     if (diff->aiming)
         rt_doc_line(doc->remarks, RT_FAINT, "aimed %s more games, of %s steps, at the changes",
                     rt_thousands(arena, diff->aiming->games),

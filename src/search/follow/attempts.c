@@ -15,13 +15,17 @@
 
 /* Costs, in the units of a distance. */
 static const double BETWEEN_HIGH_AND_LOW = -1;
-static const double OF_NO_PROMISE = 0.8;       /* a label that has never helped */
+static const double OF_NO_PROMISE = 0.8;       /* a fork that has never helped */
+static const double OF_ONLY_HARM = 2;          /* one that has always spoilt what fitted */
+static const double OF_NO_EFFECT = 2.5;        /* one that has never changed what is seen */
 static const double BETWEEN_UNLIKE = 0.45;     /* two points with different results */
 static const double BETWEEN_ALIKE = 2.5;       /* and with the same */
 static const double PER_REPEAT = 0.5;          /* of a result on a line, as at a threshold */
 static const double PER_DOUBLING = 0.1;        /* of the points of a line */
 static const double OF_KNOWN_RESULT = 1.2;     /* an attempt that came out as an earlier one did */
 static const double PER_DOUBLED_CHANGES = 0.3; /* so that worse attempts get their turn */
+static const double SLACK =
+    0.1; /* by which a cost may be out of date, or all would be weighed anew */
 
 enum {
     FIELD_SLOTS = 64, /* fields share them by their digests */
@@ -29,12 +33,15 @@ enum {
     CHANGES_AT_NO_COST = 8,
 };
 
-/* What changing the forks of one label has done. */
+/* What changing the forks of one label and count has done, in any step. */
 typedef struct {
+    rt_str label;
     float tries[FIELD_SLOTS], helps[FIELD_SLOTS]; /* for a field that deviated */
     float all_tries, hidden_changes;              /* those that left what was seen as it was */
+    float harms;                                  /* those that added a deviation */
     float idle_changes;                           /* of those, which later made no difference */
-} label_record;
+    float fresh_tries, unseen; /* since more was last seen; and those that changed none of it */
+} fork_record;
 
 typedef struct {
     int64_t branch;
@@ -50,7 +57,7 @@ typedef struct {
 typedef struct {
     rt_draw draw;            /* for a choice, a roll of its index */
     const rt_value *options; /* of a choice, or NULL */
-    label_record *record;
+    fork_record *record;
     line *line; /* NULL until a change is made here */
 } fork;
 
@@ -63,11 +70,11 @@ struct rt_attempt {
     RT_ARRAY(fork) forks;
     RT_ARRAY(deviation) deviations;
     double distance;
-    label_record *changed; /* of the fork at which it was made from another, or NULL */
-    uint64_t dice;         /* a sum over its forks, with their branches */
-    uint64_t seen, look;   /* digests of its deviations; and of those and its forks */
-    uint64_t result;       /* and of all that, its outcome and its state */
-    double penalty, cost;  /* the second may be out of date; it is infinite if no change is left */
+    fork_record *changed; /* of the fork at which it was made from another, or NULL */
+    uint64_t dice;        /* a sum over its forks, with their branches */
+    uint64_t seen, look;  /* digests of its deviations; and of those and its forks */
+    uint64_t result;      /* and of all that, its outcome and its state */
+    double penalty, cost; /* the second may be out of date; it is infinite if no change is left */
 };
 
 static uint64_t digest_of_branch(const fork *at, int64_t branch)
@@ -85,9 +92,14 @@ static bool have_same_name(const fork *a, const fork *b)
 static void add_fork(rt_attempt_memory *memory, rt_attempt *attempt, fork fresh)
 {
     rt_arena *arena = memory->arena;
-    rt_table_entry *entry = rt_table_put(&memory->labels, fresh.draw.label);
-    fresh.draw.label = entry->key;
-    fresh.record = entry->value = entry->value ? entry->value : RT_NEW(arena, label_record, 1);
+    const uint64_t name = digest_of_branch(&fresh, 0);
+    rt_table_entry *entry = rt_table_put(&memory->labels, rt_key_of(&name));
+    if (!entry->value) {
+        fork_record *record = entry->value = RT_NEW(memory->labels.arena, fork_record, 1);
+        record->label = rt_str_copy(memory->labels.arena, fresh.draw.label);
+    }
+    fresh.record = entry->value;
+    fresh.draw.label = fresh.record->label;
     if (fresh.draw.cuts)
         fresh.draw.cuts = memcpy(RT_NEW(arena, int64_t, fresh.draw.cut_count), fresh.draw.cuts,
                                  fresh.draw.cut_count * sizeof *fresh.draw.cuts);
@@ -141,7 +153,7 @@ static const deviation *find_deviation(const rt_attempt *attempt, uint64_t field
     return NULL;
 }
 
-static void learn(label_record *record, const rt_attempt *base, const rt_attempt *changed)
+static void learn(fork_record *record, const rt_attempt *base, const rt_attempt *changed)
 {
     RT_FOR_EACH (deviation, was, base->deviations) {
         const deviation *is = find_deviation(changed, was->field);
@@ -150,6 +162,9 @@ static void learn(label_record *record, const rt_attempt *base, const rt_attempt
             !is || is->excess * was->excess < 0 || fabs(is->excess) < fabs(was->excess) ? 1.0F : 0;
     }
     record->all_tries++;
+    record->fresh_tries++;
+    record->unseen += base->seen == changed->seen ? 1.0F : 0;
+    record->harms += changed->deviations.count > base->deviations.count ? 1.0F : 0;
     record->hidden_changes +=
         base->seen == changed->seen && base->result != changed->result ? 1.0F : 0;
 }
@@ -157,7 +172,7 @@ static void learn(label_record *record, const rt_attempt *base, const rt_attempt
 /* From 0 to 1. Of an attempt that fits, it is another hidden state that is wanted. */
 static double promise_of(const fork *at, const rt_attempt *attempt)
 {
-    const label_record *record = at->record;
+    const fork_record *record = at->record;
     double best = attempt->deviations.count
                       ? 0
                       : (double)((record->hidden_changes + 1) / (record->all_tries + 1) /
@@ -241,6 +256,12 @@ static void consider_gap(offer *best, size_t at, const line *points, size_t i, d
                         cost + BETWEEN_ALIKE / 2));
 }
 
+/* From 0 to 1, and near 0 unless nearly every try has done it. */
+static double how_surely_always(float times, float tries)
+{
+    return pow((double)(times / (tries + 1)), 3);
+}
+
 static void consider_fork(offer *best, const rt_attempt *attempt, size_t at)
 {
     const fork *it = &attempt->forks.at[at];
@@ -249,6 +270,9 @@ static void consider_fork(offer *best, const rt_attempt *attempt, size_t at)
     int64_t last = rt_draw_branch_count(&it->draw) - 1;
     int64_t below = points.at[0].branch, above = last - points.at[points.count - 1].branch;
     double cost = OF_NO_PROMISE * (1 - promise_of(it, attempt));
+    if (attempt->deviations.count)
+        cost += OF_ONLY_HARM * how_surely_always(it->record->harms, it->record->all_tries) +
+                OF_NO_EFFECT * how_surely_always(it->record->unseen, it->record->fresh_tries);
     if (below || above)
         consider(best, at, below > above ? 0 : last, cost);
     for (size_t i = 0; i + 1 < points.count; i++)
@@ -301,7 +325,7 @@ bool rt_attempts_propose(rt_attempts *self, rt_attempt_memory *memory, rt_propos
     for (rt_attempt *base; (base = cheapest(self));) {
         double believed = base->cost;
         *proposal = weigh(base);
-        if (base->cost > believed)
+        if (base->cost > believed + SLACK)
             continue;
         const uint64_t dice = dice_after(*proposal);
         rt_attempt *known = rt_table_get(&self->by_dice, rt_key_of(&dice));
@@ -387,6 +411,14 @@ void rt_attempt_add_labels(const rt_attempt *attempt, rt_arena *arena, rt_words 
 {
     for (size_t i = 0; i < attempt->forks.count && labels->count < most; i++)
         rt_words_add_once(arena, labels, attempt->forks.at[i].draw.label);
+}
+
+void rt_attempt_memory_see_more(rt_attempt_memory *memory)
+{
+    for (size_t i = 0; i < memory->labels.count; i++) {
+        fork_record *record = memory->labels.entries[i].value;
+        record->fresh_tries = record->unseen = 0;
+    }
 }
 
 void rt_attempt_note_idle(const rt_attempt *attempt)

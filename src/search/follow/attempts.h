@@ -19,6 +19,9 @@ typedef struct {
     size_t forks;    /* that are held */
 } rt_attempt_memory;
 
+/* More of the log counts from now on, so a fork that has had no effect may have one. */
+void rt_attempt_memory_see_more(rt_attempt_memory *memory);
+
 enum { RT_MISFIT_TIERS = 4 };
 
 /* Start with `{.step = step}`. */
@@ -53,7 +56,7 @@ void rt_attempt_add_labels(const rt_attempt *attempt, rt_arena *arena, rt_words 
                            size_t most);
 
 /* The change that made an attempt fit in another way has made no difference to a later step. The
- * second tells how often that was so of changes to the same label. */
+ * second tells how often that was so of changes to the same fork. */
 void rt_attempt_note_idle(const rt_attempt *attempt);
 double rt_attempt_idleness(const rt_attempt *attempt);
 

@@ -10,9 +10,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHOWN_EVENTS = 6, TRIED_COUNTERPARTS = 256 };
+enum { SHOWN_EVENTS = 6 };
 
-static const double ROUNDING = 1e-9; /* far above the chance of the ways that are not followed */
+/* Chances are the same if they are nearer than the first, and than the second as a share. A tenth
+ * that is rolled as a float is not quite a tenth, and endless rolls are followed only so far. */
+static const double ROUNDING = 1e-9, SLIGHT = 1e-3;
 static const char OUTCOME[] = "outcome", REJECTED[] = "the step is rejected",
                   OVER[] = "the game is over", OPTIONS[] = "options";
 
@@ -206,8 +208,9 @@ static void score(const comparison *self, event *it)
     for (int side = 0; side < 2; side++)
         p[side] = fmin(rt_fraction_real(&it->odds.chances[side]), 1);
     double apart = fabs(p[RT_BEFORE] - p[RT_AFTER]);
-    if (self->is_rounded ? apart < ROUNDING
-                         : rt_fraction_equal(it->odds.chances, it->odds.chances + 1)) {
+    bool is_slight = self->is_rounded || apart < SLIGHT * fmax(p[RT_BEFORE], p[RT_AFTER]);
+    if ((apart < ROUNDING && is_slight) ||
+        rt_fraction_equal(it->odds.chances, it->odds.chances + 1)) {
         it->score = 0;
     } else if (!self->is_sampled) {
         it->score = fmax(apart, 1e-300);
@@ -310,28 +313,47 @@ static void count_change(void *count, const rt_field_change *change)
     ++*(size_t *)count;
 }
 
+static bool can_show(const result *row, int side, const event *best)
+{
+    bool is_likelier =
+        rt_fraction_compare(&best->odds.chances[side], &best->odds.chances[!side]) > 0;
+    return row->ways[side] && has_event(row, best) == is_likelier;
+}
+
+/* A field's odds are best shown by a step that is played. */
+static double merit_of(const result *row, const event *best)
+{
+    return lead_of(row, RT_BEFORE) - (row->seen.step.outcome || is_about_whole_step(best) ? 0 : 2);
+}
+
+/* The fewer the better: changed fields, and far more for other options or no gain in chance. */
+static size_t count_changes(const comparison *self, const result *old, const result *new)
+{
+    const rt_step *a = &old->seen.step, *b = &new->seen.step;
+    size_t changes = (lead_of(new, RT_AFTER) > 0 ? 0 : SIZE_MAX / 8) +
+                     (rt_value_equal(a->options, b->options) ? 0 : SIZE_MAX / 4) +
+                     (!a->outcome == !b->outcome ? 0 : SIZE_MAX / 2);
+    if (a->outcome && b->outcome)
+        rt_compare_each_field(self->arena, self->options, a->outcome, b->outcome, count_change,
+                              &changes);
+    return changes;
+}
+
 /* The old side's is the result that has lost most, and the new side's is as like it as can be. */
 static void choose_ways(const comparison *self, const event *best, rt_odds_contrast *contrast)
 {
-    bool is_olds = rt_fraction_compare(best->odds.chances, best->odds.chances + 1) > 0;
     const result *chosen[2] = {0};
-    size_t fewest = SIZE_MAX, tried = 0;
+    size_t fewest = SIZE_MAX;
     for (size_t i = 0; i < self->results.count; i++) {
         const result *row = self->results.at[i];
-        if (row->ways[RT_BEFORE] && has_event(row, best) == is_olds &&
-            (!chosen[RT_BEFORE] || lead_of(row, RT_BEFORE) > lead_of(chosen[RT_BEFORE], RT_BEFORE)))
+        if (can_show(row, RT_BEFORE, best) &&
+            (!chosen[RT_BEFORE] || merit_of(row, best) > merit_of(chosen[RT_BEFORE], best)))
             chosen[RT_BEFORE] = row;
     }
-    for (size_t i = 0; chosen[RT_BEFORE] && i < self->results.count && tried < TRIED_COUNTERPARTS;
-         i++) {
+    for (size_t i = 0; chosen[RT_BEFORE] && i < self->results.count; i++) {
         const result *row = self->results.at[i];
-        const rt_value *old = chosen[RT_BEFORE]->seen.step.outcome, *new = row->seen.step.outcome;
-        if (!row->ways[RT_AFTER] || has_event(row, best) == is_olds)
-            continue;
-        size_t changes = lead_of(row, RT_AFTER) > 0 ? 0 : SIZE_MAX / 2;
-        if (old && new)
-            rt_compare_each_field(self->arena, self->options, old, new, count_change, &changes);
-        tried += lead_of(row, RT_AFTER) > 0;
+        size_t changes =
+            can_show(row, RT_AFTER, best) ? count_changes(self, chosen[RT_BEFORE], row) : SIZE_MAX;
         chosen[RT_AFTER] = changes < fewest ? row : chosen[RT_AFTER];
         fewest = RT_MIN(fewest, changes);
     }

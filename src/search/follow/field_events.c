@@ -12,7 +12,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_EVENTS = 64, EVENT_BYTES = 60 }; /* of a field; and of a value in an event's words */
+enum {
+    MOST_EVENTS = 48,
+    EVENT_BYTES = 60
+}; /* of a field, for a new value to get one; and of a value in an event's words */
 
 static const double ROUNDING = 1e-9;
 
@@ -72,8 +75,6 @@ static void bet_on(reader *self, const char *event, size_t first, size_t end)
     bool is_partial = self->filter->is_partial;
     events->depends_on_hidden |=
         is_partial && occasion.most_chance - occasion.least_chance > ROUNDING;
-    if (events->bets.count == MOST_EVENTS && !rt_table_get(&events->bets, rt_str_of(event)))
-        return;
     rt_table_entry *entry = rt_table_put(&events->bets, rt_str_of(event));
     rt_bets *bets = entry->value =
         entry->value ? entry->value : RT_NEW(events->bets.arena, rt_bets, 2);
@@ -117,6 +118,24 @@ static void bet_on_tails(reader *self, double total)
     }
 }
 
+/* A number that adds up, such as a score, has other values at each step, but the same ranks. */
+static void bet_on_values(reader *self, bool has_ranks)
+{
+    rt_arena *arena = &self->arena;
+    const rt_table *known = &self->events->bets;
+    for (size_t at = 0, end, rank = 1; at < self->sorted.count; at = end, rank++) {
+        const char *event =
+            rt_format(arena, "is %s", rt_yaml_brief(arena, self->sorted.at[at].value, EVENT_BYTES));
+        end = end_of_run(self->sorted, at);
+        if (known->count < MOST_EVENTS || rt_table_get(known, rt_str_of(event)))
+            bet_on(self, event, at, end);
+        if (has_ranks)
+            bet_on(self,
+                   rt_format(arena, "is number %zu from the lowest of what could happen", rank), at,
+                   end);
+    }
+}
+
 static int by_value(const void *a, const void *b)
 {
     const share *x = a, *y = b;
@@ -148,9 +167,8 @@ static void bet_on_field(reader *self, const rt_value *pattern, shares all)
     }
     if (!has_match || (!is_literal && rt_pattern_matches(pattern, NULL)))
         return;
-    for (size_t at = 0; at < all.count && values <= RT_NAMED_VALUES; at = end_of_run(all, at))
-        bet_on(self, rt_format(arena, "is %s", rt_yaml_brief(arena, all.at[at].value, EVENT_BYTES)),
-               at, end_of_run(all, at));
+    if (values <= RT_NAMED_VALUES)
+        bet_on_values(self, has_numbers && values > 2);
     if (has_numbers)
         bet_on_tails(self, total);
 }

@@ -5,9 +5,9 @@
 #include "core/digest.h"
 
 enum {
-    CACHE_BYTES = 96 << 20, /* of listings, after which they are forgotten */
-    FIRST_STATE_TESTS = 8,  /* are made at once, since most flaws show at once */
-    STEPS_FOR_A_TEST = 4,   /* then each step of a test waits for so many of listing */
+    CACHE_BYTES = 96 << 20,   /* of listings, after which they are forgotten */
+    FIRST_TEST_STEPS = 20000, /* until tests have cost so many, every step has one */
+    STEPS_FOR_A_TEST = 4,     /* then each step of a test waits for so many of listing */
     LONGEST_LOOK_AHEAD = 256,
 };
 
@@ -122,7 +122,7 @@ static bool is_test_due(rt_filter *self)
     rt_follower *follower = self->follower;
     if (!self->loads_states || !rt_follower_has_states(follower) || self->step == 0)
         return false;
-    return follower->state_tests < FIRST_STATE_TESTS ||
+    return follower->test_steps * rt_follower_step_weight(follower) < FIRST_TEST_STEPS ||
            rt_runner_random_below(&follower->runner, STEPS_FOR_A_TEST * (self->step + 1)) == 0;
 }
 
@@ -177,11 +177,11 @@ rt_listing_end rt_filter_test(rt_filter *self, size_t count)
     enum { ROOM = 2 }; /* times the ways that there should be; more are a mismatch anyway */
     rt_follower *follower = self->follower;
     size_t first = rt_runner_random_below(&follower->runner, self->kept.count);
-    follower->state_tests++;
     for (size_t i = 0; i < RT_MIN(count, self->kept.count); i++) {
         const rt_hidden_state *it = &self->kept.at[(first + i) % self->kept.count];
         rt_listing_job job = {.history = it->history, .arena = &self->step_arena};
         int64_t steps = ROOM * (int64_t)(it->listing->ways.count * (self->step + 1));
+        follower->test_steps += steps / ROOM;
         rt_listing_end end = rt_listings_make(
             follower, self->log, (rt_listing_jobs){&job, 1},
             (rt_listing_budget){it->listing->has_unfollowed ? INT32_MAX : steps, false});

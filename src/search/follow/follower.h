@@ -18,7 +18,7 @@ typedef struct {
     int64_t mishaps;       /* how often any of those has come up */
 
     size_t state_bytes; /* of the first that it was seen to save; or 0 */
-    int64_t state_tests;
+    int64_t test_steps; /* that tests of its states have taken */
 
     rt_table listings; /* by the state and the step that they are of */
     rt_arena cache;

@@ -9,13 +9,13 @@
 #include <math.h>
 
 enum {
-    RESERVE = 600000,         /* steps: some seconds of a scripted engine */
+    RESERVE = 300000,         /* steps: some seconds of a scripted engine */
     FOR_DOUBTS = 3000000,     /* it is spent only where the sides look different */
     RUNS_FOR_A_STEP = 100,    /* that each step adds to both, on each side */
     SHARE_FOR_A_LISTING = 12, /* one in so many of the reserve */
     SHARE_FOR_A_DOUBT = 8,
     FEWEST_SAMPLES = 32,
-    MOST_FIRST_SAMPLES = 8000,
+    MOST_FIRST_SAMPLES = 2000,
     FEWEST_TEST_SAMPLES = 512,
     MOST_SAMPLES = 65536, /* they show a chance that is off by 0.02 */
     GROWTH = 8,
@@ -36,7 +36,8 @@ bool rt_two_builds_begin(rt_two_builds *builds, rt_runner *runner, double effort
     *builds = (rt_two_builds){.effort = effort,
                               .reserve = rt_with_effort(RESERVE, effort),
                               .for_doubts = rt_with_effort(FOR_DOUBTS, effort),
-                              .shifts.arena = arena};
+                              .shifts.arena = arena,
+                              .doubts.arena = arena};
     for (int side = 0; side < 2; side++) {
         if (!rt_follower_begin(&builds->followers[side], runner, side, arena, err))
             return false;
@@ -266,13 +267,30 @@ static rt_odds_verdict rule_out_hidden_state(rt_side_by_side *self)
     return self->contrast.evidence > FOR_A_DOUBT ? test_samples(self) : RT_SAME_ODDS;
 }
 
+/* Hidden state that explains one doubt about some fields will raise many. So ever fewer of those
+ * are looked into; the fields are among those that the report says were left out. */
+typedef struct {
+    int64_t pause, to_pass_over;
+} doubt_record;
+
 rt_odds_verdict rt_side_by_side_confirm(rt_side_by_side *self)
 {
+    rt_table *records = &self->builds->doubts;
+    const char *fields = rt_words_join(&self->step_arena, self->contrast.fields, ",");
+    rt_table_entry *entry = rt_table_put(records, rt_str_of(fields));
+    doubt_record *record = entry->value =
+        entry->value ? entry->value : RT_NEW(records->arena, doubt_record, 1);
+    bool is_partial = self->filters[RT_BEFORE].is_partial || self->filters[RT_AFTER].is_partial;
+    if (is_partial && record->to_pass_over-- > 0)
+        return RT_SAME_ODDS;
     int64_t before = weighed_steps(self->builds);
     rt_odds_verdict verdict = test_samples(self);
-    if (verdict == RT_OTHER_ODDS &&
-        (self->filters[RT_BEFORE].is_partial || self->filters[RT_AFTER].is_partial))
+    if (verdict == RT_OTHER_ODDS && is_partial) {
+        size_t hidden = self->hidden.count;
         verdict = rule_out_hidden_state(self);
+        if (verdict == RT_SAME_ODDS && self->hidden.count > hidden)
+            record->to_pass_over = record->pause = 2 * record->pause + 1;
+    }
     self->builds->for_doubts -= weighed_steps(self->builds) - before;
     return verdict;
 }

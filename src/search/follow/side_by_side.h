@@ -18,6 +18,7 @@ typedef struct {
     int64_t tests;               /* of samples so far, which share one level */
     rt_words hidden_fields; /* that were left out of some step, since hidden state affects them */
     rt_table shifts;        /* for each field, over the steps that were sampled */
+    rt_table doubts;        /* for the fields of each */
 } rt_two_builds;
 
 /* Fails if either keeps its own dice. */

@@ -13,6 +13,8 @@
 enum {
     FIRST_CREDIT = 200000, /* steps */
     RUNS_FOR_A_STEP = 50,  /* that each game adds to it */
+    DEAREST_STEP = 4,      /* that those are paid at, however long a game with no states is */
+    FRUITLESS_STEPS = 100, /* are listed with none tested, before that is given up */
     KEPT_HISTORIES = 16,  /* where there are no states: enough to see whether something is hidden */
     SHARE_FOR_A_GAME = 4, /* if most would take more than one in so many, none is listed */
 };
@@ -130,7 +132,8 @@ static void add_fields(rt_likelihood *self, rt_follower *follower, const rt_log 
     rt_filter filter = {.follower = follower, .log = log, .loads_states = true};
     rt_arena scratch = {0};
     bool knows_chances = true;
-    while (filter.step < rt_steps_finished(log->seen)) {
+    while (filter.step < rt_steps_finished(log->seen) &&
+           (self->tested_steps || self->listed_steps < FRUITLESS_STEPS)) {
         int64_t before = follower->runner.steps;
         rt_listing_end end = rt_filter_list(&filter, (rt_listing_budget){self->credit, true});
         self->credit -= follower->runner.steps - before;
@@ -148,6 +151,7 @@ static void add_fields(rt_likelihood *self, rt_follower *follower, const rt_log 
                                                                                : RT_GOES_ON});
             self->tested_steps += !has_no_field(&log->seen.at[filter.step]);
         }
+        self->listed_steps += !has_no_field(&log->seen.at[filter.step]);
         knows_chances &= !facts.has_no_chances && !facts.has_open_fork;
         filter.most_kept =
             rt_follower_has_states(follower) ? RT_MANY_HIDDEN_STATES : KEPT_HISTORIES;
@@ -170,8 +174,10 @@ void rt_likelihood_add(rt_likelihood *self, rt_follower *follower, const rt_foll
     for (const rt_followed_log *it = logs; it < logs + count; it++) {
         if (it->verdict != RT_POSSIBLE || !add_draws(self, it))
             continue;
-        int64_t own = rt_with_effort(RUNS_FOR_A_STEP * rt_log_price(follower, it->log.seen.count),
-                                     self->effort);
+        int64_t own =
+            rt_with_effort(RUNS_FOR_A_STEP * RT_MIN(rt_log_price(follower, it->log.seen.count),
+                                                    DEAREST_STEP * (int64_t)it->log.seen.count),
+                           self->effort);
         int64_t most = own + rt_with_effort(FIRST_CREDIT / SHARE_FOR_A_GAME, self->effort) /
                                  rt_follower_step_weight(follower);
         affordable += it->listing_steps <= (double)most;
@@ -185,7 +191,7 @@ void rt_likelihood_add(rt_likelihood *self, rt_follower *follower, const rt_foll
         if (follower->flaw && !self->knows_flaw) { /* the chances so far rest on those states */
             self->knows_flaw = true;
             self->fields = (rt_table){.arena = self->arena};
-            self->tested_steps = 0;
+            self->tested_steps = self->listed_steps = 0;
             i = 0;
         }
     }

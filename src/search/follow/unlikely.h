@@ -21,7 +21,8 @@ typedef struct {
     rt_arena *arena;
     rt_log_habits habits;
     rt_table draws, fields;
-    int64_t credit; /* steps that listing may still take */
+    int64_t credit;       /* steps that listing may still take */
+    int64_t listed_steps; /* with a field */
     double effort;
     bool knows_flaw;             /* of the engine's states */
     int64_t steps, tested_steps; /* with a field and a free roll; and those that were tested */

@@ -1,11 +1,13 @@
 /* All the logs are searched together, with little patience. One that has no fit is then listed if
- * that looks cheap. The rest are searched further, and at last listed if that is affordable. */
+ * that looks cheap. The rest are searched as whole games, and further by steps. Those that are
+ * left are listed if that is affordable, and at last searched as whole games with more patience. */
 #include "search/follow/verdict.h"
 
 #include "core/dice.h"
 #include "run/budget.h"
 #include "search/follow/filter.h"
 #include "search/follow/fit.h"
+#include "search/follow/whole.h"
 
 #include <math.h>
 
@@ -15,6 +17,9 @@ enum {
     MORE_FOR_A_STEP = 20, /* of any game of the batch */
     LONGEST_PATIENCE = 6000,
     RESTARTS = 32,
+    FIRST_WHOLE_PATIENCE = 400,
+    LAST_WHOLE_PATIENCE = 3000, /* about twice the changes that a shuffle of 52 cards has */
+    HEAVIEST_WHOLE_STEP = 8,
     CHEAP_LISTING = 1000,   /* runs, beyond a game's own budget */
     RUNS_FOR_A_STEP = 200,  /* of a game's own budget, for the search and again for listing */
     RESERVE = 1000000,      /* steps: some seconds of a scripted engine */
@@ -33,6 +38,8 @@ typedef struct {
     rt_arena *arena;
     rt_followed_log *logs;
     rt_fit *fits;
+    const rt_history **wholes; /* for each log, the best that the search of whole games has found */
+    const char *flaw;          /* of the follower, when the batch was begun */
     size_t count, next;
     rt_arena scratch;
 } batch;
@@ -58,6 +65,17 @@ static int64_t own_budget(const batch *self, size_t length, int64_t more_runs)
 static bool is_open(const rt_followed_log *it)
 {
     return it->verdict == RT_UNDECIDED && !it->is_spoilt && it->log.seen.count;
+}
+
+/* The first after `last`, which may be NULL. There is none once the work would be in vain. */
+static rt_followed_log *next_open(const batch *self, rt_followed_log *last)
+{
+    if (self->flaw != self->follower->flaw || !rt_follower_can_go_on(self->follower))
+        return NULL;
+    for (rt_followed_log *it = last ? last + 1 : self->logs; it < self->logs + self->count; it++)
+        if (is_open(it))
+            return it;
+    return NULL;
 }
 
 static void search(batch *self, int64_t patience)
@@ -227,10 +245,14 @@ static void test_last_state(batch *self, rt_followed_log *it, const rt_history *
 
 /* A search changes one thing at a time. Where a hidden count must come out right, as of the turns
  * in which a unit could not act, new dice for the whole game get there sooner. */
-static void search_further(batch *self, int64_t open)
+static void search_further(batch *self)
 {
     const rt_follower *follower = self->follower;
-    int64_t runs = FURTHER_RUNS;
+    int64_t runs = FURTHER_RUNS, open = 0;
+    for (rt_followed_log *it = NULL; (it = next_open(self, it));)
+        open++;
+    if (open == 0)
+        return;
     for (size_t i = 0; i < self->count; i++)
         runs += MORE_FOR_A_STEP * (int64_t)self->fits[i].length;
     int64_t limit = follower->runner.games + rt_with_effort(runs, self->budget->effort);
@@ -239,7 +261,7 @@ static void search_further(batch *self, int64_t open)
     confirm_fits(self);
     for (int round = 0;
          round < rt_with_effort(RESTARTS, self->budget->effort) && follower->runner.games < limit &&
-         follower->runner.steps < most_steps && rt_follower_can_go_on(follower);
+         follower->runner.steps < most_steps && next_open(self, NULL);
          round++) {
         for (size_t i = 0; i < self->count; i++) {
             rt_fit_free(&self->fits[i]);
@@ -248,6 +270,34 @@ static void search_further(batch *self, int64_t open)
         search(self, FIRST_PATIENCE);
         confirm_fits(self);
     }
+}
+
+/* Its runs are long, so an engine with large states goes without. Only a search that fails is
+ * charged, so that many games can have one, and yet a wrong engine costs little. */
+static void search_whole(batch *self, rt_followed_log *it, int64_t patience)
+{
+    rt_follower *follower = self->follower;
+    double effort = self->budget->effort;
+    const rt_history **best = &self->wholes[it - self->logs],
+                     *found = self->fits[it - self->logs].best;
+    const rt_whole_limits limits = {rt_with_effort(patience, effort),
+                                    rt_with_effort(MOST_STEPS, effort)};
+    const rt_history *known = rt_history_length(*best) > rt_history_length(found) ? *best : found;
+    if (!known || rt_follower_step_weight(follower) > HEAVIEST_WHOLE_STEP ||
+        self->budget->reserve == 0)
+        return;
+    int64_t mishaps = follower->mishaps, before = follower->runner.steps;
+    found = rt_fit_whole(follower, &it->log, known, limits, self->arena);
+    *best = found == known ? *best : found; /* that of a fit does not last */
+    if (found->length == it->log.seen.count) {
+        it->game = rt_follower_replay(follower, &it->log, found, false, self->arena);
+        it->verdict = it->game ? RT_POSSIBLE : RT_UNDECIDED;
+    } else {
+        self->budget->reserve -= RT_MIN(follower->runner.steps - before, self->budget->reserve);
+        it->nearest.count = found->length > it->step ? 0 : it->nearest.count;
+        it->step = RT_MAX(it->step, found->length);
+    }
+    it->is_spoilt = follower->mishaps > mishaps;
 }
 
 static void follow_batch(batch *self)
@@ -260,23 +310,20 @@ static void follow_batch(batch *self)
                                  .seed = rt_dice_mix((uint64_t)it->log.start.number + 1),
                                  .loads_states = rt_follower_loads_states(self->follower)};
     }
-    const char *flaw = self->follower->flaw;
+    self->flaw = self->follower->flaw;
     search(self, FIRST_PATIENCE);
     confirm_fits(self);
-    for (size_t i = 0; i < self->count && flaw == self->follower->flaw; i++)
-        if (is_open(&self->logs[i]))
-            test_last_state(self, &self->logs[i], self->fits[i].best);
-    int64_t open = 0;
-    for (rt_followed_log *it = self->logs; it < self->logs + self->count; it++) {
-        if (is_open(it) && flaw == self->follower->flaw)
-            list(self, it, (double)own_budget(self, it->step + 1, CHEAP_LISTING));
-        open += is_open(it);
-    }
-    if (open && flaw == self->follower->flaw)
-        search_further(self, open);
-    for (size_t i = 0; i < self->count && flaw == self->follower->flaw; i++)
-        if (is_open(&self->logs[i]))
-            list(self, &self->logs[i], HUGE_VAL);
+    for (rt_followed_log *it = NULL; (it = next_open(self, it));)
+        test_last_state(self, it, self->fits[it - self->logs].best);
+    for (rt_followed_log *it = NULL; (it = next_open(self, it));)
+        list(self, it, (double)own_budget(self, it->step + 1, CHEAP_LISTING));
+    for (rt_followed_log *it = NULL; (it = next_open(self, it));)
+        search_whole(self, it, FIRST_WHOLE_PATIENCE);
+    search_further(self);
+    for (rt_followed_log *it = NULL; (it = next_open(self, it));)
+        list(self, it, HUGE_VAL);
+    for (rt_followed_log *it = NULL; (it = next_open(self, it));)
+        search_whole(self, it, LAST_WHOLE_PATIENCE);
     for (size_t i = 0; i < self->count; i++)
         rt_fit_free(&self->fits[i]);
 }
@@ -289,6 +336,7 @@ void rt_follow_logs(rt_follower *follower, rt_followed_log *logs, size_t count,
                   .arena = arena,
                   .logs = logs,
                   .fits = RT_NEW(arena, rt_fit, count),
+                  .wholes = RT_NEW(arena, const rt_history *, count),
                   .count = count};
     const char *flaw = follower->flaw, *unstable = follower->unstable;
     follow_batch(&self);

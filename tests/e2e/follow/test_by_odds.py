@@ -1,6 +1,7 @@
 """`diff --by-odds` and `bisect --by-odds`: builds whose dice cannot match."""
 
 import shlex
+import textwrap
 
 import pytest
 
@@ -198,3 +199,43 @@ def test_bisect_does_not_blame_other_dice_for_an_old_crash(work):
     history = history_of(work, ("crash", "0, None, 0", "0, 4, 0"), RENAME)
     result = history.bisect("crash", "--by-odds", "--count", 4, "--effort", 0.01, toy=(), status=1)
     assert result["verdict"] == "inconclusive" and result["changes"] == []
+
+
+def rules(work, old, new, steps=1):
+    """Two engines from the bodies of their rules, and a corpus."""
+    work.write("r.yaml", f"{{rule: r, scenarios: [{{id: e, count: 4, steps: {steps}}}]}}")
+    for name, body in (("a", old), ("b", new)):
+        lines = textwrap.indent(textwrap.dedent(body), "    ")
+        work.write(f"{name}.py", "from ruletrace_kit import serve\n"
+                                 f"def r(given, play):\n{lines}\nserve('r', {{'r': r}})")
+    return "diff", f"{PYTHON} a.py", f"{PYTHON} b.py", "r.yaml", "--by-odds"
+
+
+def test_a_chance_that_is_rounded_is_the_same_and_a_tiny_one_that_doubles_is_not(work):
+    pick, rare = "return {'i': play.pick('i', [%s])}", "return {'i': play.chance('i', %d, 10**12)}"
+    work.run(*rules(work, pick % "1, 2", pick % "1/3, 2/3"))
+    work.run(*rules(work, rare % 1, rare % 2), status=1)
+
+
+def test_endless_rolls_are_not_called_exact(work):
+    body = "n = 0\nwhile play.chance('more', 1, 6): n += 1\nreturn {'n': n}"
+    assert work.json(*rules(work, body, body))["followed"]["partial"] == 4
+
+
+def test_a_wrong_roll_after_a_choice_is_not_taken_for_other_moves(work):
+    body = """
+        dice = [play.roll("die", 1, 6) for _ in range(6)]
+        keep = play.choose("keep", dice[:2])
+        return {"sum": keep + play.roll("again", 1, %d)}"""
+    groups = work.json(*rules(work, body % 6, body % 3), "--effort", 0.1, status=1)["groups"]
+    assert [group["kind"] for group in groups] == ["odds"]
+
+
+def test_a_state_that_hides_a_rare_difference_is_found_out(work):
+    body = """
+        streak = 0
+        play.state(lambda: {})
+        for _ in play.steps:
+            streak = streak + 1 if play.chance("win", 1, 2) else 0
+            yield {"won": streak > 0, "bonus": streak >= %d}"""
+    work.run(*rules(work, body % 3, body % 4, steps=8), status=1)

@@ -1,5 +1,6 @@
 """`replay --infer`: logs that hold only what was seen."""
 
+import itertools
 import shlex
 from xml.etree import ElementTree
 
@@ -194,3 +195,12 @@ def test_every_format_has_the_games_and_jobs_change_nothing(work):
         text = (work.folder / name).read_text()
         assert "step 1 cannot happen" in text and "were expected" in text
     assert len(ElementTree.parse(work.folder / "r.xml").findall(".//testcase")) >= 62
+
+
+def test_a_number_that_adds_up_is_tested_by_its_changes(work):
+    blows = itertools.cycle([1, 2, 4, 4, 4, 7, 7, 7, 9, 10])  # the ends and the halves are as expected
+    foes = list(itertools.accumulate(itertools.islice(blows, 400), lambda foe, by: foe - by,
+                                     initial=5000))
+    import_log(work, [hits(*foes[1:])], given={"foe": 5000})
+    [event] = infer(work, duel("SIDES=10", "CRIT=0"), status=1)["unlikely"]
+    assert event["field"] == "foe"

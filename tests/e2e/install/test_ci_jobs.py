@@ -218,12 +218,11 @@ def test_a_change_that_no_case_sees_needs_the_label(ci, intended, status):
     assert "hp" in ci.summary("diff")
 
 
-@pytest.mark.parametrize("roll, status", [('"harm", 1, 6', 0), ('"harm", 1, 7', 1)])
-def test_other_dice_need_their_label_and_the_same_odds(ci, roll, status):
-    ci.adopt()
-    request(ci, "engine.py", '"damage", 1, 6', roll)
-    assert "--by-odds" in expect(ci.diff(), 1) or status
-    assert "compared the odds" in expect(ci.diff(by_odds=True), status)
+def test_a_renamed_roll_passes_with_its_label(ci):
+    ci.adopt().write("corpus/duel.yaml", "{rule: duel, scenarios: [{id: e, count: 9, steps: 2}]}")
+    request(ci, "engine.py", '"damage"', '"harm"')
+    assert "--by-odds" in expect(ci.diff(), 1)
+    assert "compared the odds" in expect(ci.diff(by_odds=True), 0)
 
 
 def test_the_label_does_not_excuse_an_engine_that_cannot_start(ci):

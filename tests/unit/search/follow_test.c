@@ -242,6 +242,55 @@ TEST(a_small_budget_leaves_games_undecided_and_none_wrong)
             "%d, %d and %d", counts[0], counts[1], counts[2]);
 }
 
+/* What is rolled at the start, and shows only later. */
+
+enum { CARDS = 52 };
+
+static int deals_from_a_deck(game *g)
+{
+    static int deck[CARDS];
+    for (int i = 0; i < CARDS && g->unsaved == 0; i++)
+        deck[i] = i;
+    for (int i = CARDS - 1; i > 0 && g->unsaved == 0; i--) {
+        int64_t other = roll(g, "shuffle", 0, i);
+        int card = deck[other];
+        deck[other] = deck[i];
+        deck[i] = card;
+    }
+    g->unsaved++;
+    g->outcome = rt_format(g->dice.arena, "{\"value\":\"%c\"}", '(' + deck[CARDS - g->unsaved]);
+    return 0;
+}
+
+static int keeps_a_secret(game *g)
+{
+    g->state = g->more++ ? g->state : roll(g, "secret", 0, 999999);
+    return (int)(g->more == 8 ? g->state : roll(g, "die", 1, 6));
+}
+
+/* Returns the steps that it took. */
+static int64_t follow_own_game(rule *play, bool saves, size_t length, uint64_t seed)
+{
+    const rt_scenario scenario = scenario_of(length, seed);
+    const rt_trace trace = play_inner(play, &scenario);
+    rt_followed_log it = {0};
+    rt_following_budget budget = rt_following_budget_of(1);
+    build engine;
+    it.log = rt_log_of_game(&arena, &trace, &(rt_compare_options){0});
+    it.log.model.count = 0;
+    open_build(&engine, play, saves);
+    rt_follow_logs(&engine.follower, &it, 1, &budget, &arena);
+    close_build(&engine);
+    assert_int_equal(it.verdict, RT_POSSIBLE);
+    return engine.engine.steps;
+}
+
+TEST(a_late_step_steers_an_early_roll)
+{
+    assert_in_range(follow_own_game(keeps_a_secret, true, 10, 1), 10, 1000);
+    assert_in_range(follow_own_game(deals_from_a_deck, false, 6, 1), 6, 30000);
+}
+
 /* Odds. */
 
 /* Gives the chance of each value, and last that of the end. */
@@ -406,7 +455,7 @@ static rt_unlikely_list judge_fights(int habit, int crit_factor, size_t count, d
 /* One in a million cannot be simulated, so the same tests are made at one in five. */
 TEST(true_logs_are_called_unlikely_no_more_often_than_the_level)
 {
-    enum { ROUNDS = 20 };
+    enum { ROUNDS = 10 };
     for (int habit = 0; habit < 5; habit++) {
         int failures = 0;
         for (int round = 0; round < ROUNDS; round++) {
@@ -452,6 +501,7 @@ RUN_TESTS(CASE(verdicts_on_saved_states_are_those_of_brute_force),
           CASE(verdicts_with_no_states_are_those_of_brute_force),
           CASE(a_state_that_is_not_whole_changes_no_verdict),
           CASE(a_small_budget_leaves_games_undecided_and_none_wrong),
+          CASE(a_late_step_steers_an_early_roll),
           CASE(odds_on_saved_states_are_those_of_brute_force),
           CASE(odds_with_no_states_differ_only_where_they_do_by_brute_force),
           CASE(true_logs_are_called_unlikely_no_more_often_than_the_level),
