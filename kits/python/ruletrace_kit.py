@@ -388,20 +388,20 @@ class Play:
         rejects the step. Otherwise the kit picks: by `weights`, which has one for each option, or
         by asking `bot`, or else evenly. What a bot rolls, chooses or notes is no part of the game.
         """
-        step, options = len(self._finished), list(options)
+        step, listed = len(self._finished), list(options)
         if weights is not None and bot is not None:
             raise ValueError(f'the choice "{name}" has both weights and a bot')
         if (self._is_brief and (step, name) in self._preferred and name not in self.step
                 and not self._bot):
             wanted = self._preferred[step, name]
-            options = next(([each] for each in reversed(options) if _equals(each, wanted)), options)
-        if not options:
+            listed = next(([each] for each in reversed(listed) if _equals(each, wanted)), listed)
+        if not listed:
             raise ValueError(f'the choice "{name}" has no options')
-        offer = _offer(options)
+        offer = _offer(listed)
         ordered = offer.ordered
         if self._bot:
-            shares = [1] * len(ordered) if weights is None else _weigh(name, options, weights)
-            return options[ordered[self.pick(name, shares)]]
+            shares = [1] * len(ordered) if weights is None else _weigh(name, listed, weights)
+            return listed[ordered[self.pick(name, shares)]]
         if step == self._step_count:
             raise RuntimeError(f'the choice "{name}" comes after the last step')
         if name in self._chosen:
@@ -417,16 +417,16 @@ class Play:
         elif (step, name) in self._preferred:
             chosen = offer.by_rank.get(_rank(self._preferred[step, name]), ordered[0])
         elif bot is not None and not self._is_even:
-            chosen = self._ask(bot, name, options.copy(), offer.by_rank)
+            chosen = self._ask(bot, name, listed.copy(), offer.by_rank)
         elif weights is not None and not self._is_even:
-            shares = _weigh(name, options, weights)
+            shares = _weigh(name, listed, weights)
             self._report(b"weights", step, name, shares)
             value = self._below(sum(shares), self._key ^ name_hash, _N_OF_A_CHOICE)
             chosen = ordered[bisect_right([*accumulate(shares)], value)]
         else:
             chosen = ordered[self._below(len(ordered), self._key ^ name_hash, _N_OF_A_CHOICE)]
         self._lists[b"choices"].append(b"%b,%b]" % (entry, offer.write(chosen)))
-        return options[chosen]
+        return listed[chosen]
 
     def note(self, text: str) -> None:
         """A line of narration for this step. It is shown with examples, and never compared."""

@@ -230,7 +230,7 @@ def test_the_model_gives_the_known_answers_for_weights_and_bots():
     ("math.gcd(*whole)", "1", "the weights [0.25, 0.75]"),
     ("max(1, int(", "max(0, int(", "the weights [1e-20, 1]"),
     ("\n                and not self._bot):", "):", "own choices, with brief True"),
-    ("options.copy()", "[options[i] for i in ordered]", "option 0 as listed"),
+    ("listed.copy()", "[listed[i] for i in ordered]", "option 0 as listed"),
     ("if not self._bot:\n            text", "if True:\n            text", "notes: expected"),
     ("call.rolls)\n            _Mark.take()", "call.rolls)", "expected the markers"),
     ("in marks_of_the_step:", "in ():", "expected the markers"),
