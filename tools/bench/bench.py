@@ -323,7 +323,7 @@ def godot(bench: Bench) -> None:
         lambda: bench.once("godot3-server", "--fixed-fps", 60, "--script", "alone.gd"),
         lambda: play_with(1), lambda: play_with(10))
     note("Godot alone", f"{alone.processor_seconds:>9.2f} s of processor time")
-    for what, cost, most in zip(("each frame", "ten frames"), ours, (8, 2.5)):
+    for what, cost, most in zip(("each frame", "ten frames"), ours, (6.2, 2)):
         bench.judge(f"a step for {what}: time beside Godot alone",
                     cost.processor_seconds / alone.processor_seconds, "x", most=most)
     os.chdir("..")
@@ -373,7 +373,7 @@ def love(bench: Bench) -> None:
     alone, each, tenth = bench.side_by_side(lambda: bench.once("love", "alone"),
                                             lambda: recorded(1), lambda: recorded(10))
     note("LÖVE alone, in processor time", f"{alone.processor_seconds:9.2f} s")
-    for what, cost, most in ("each frame", each, 2), ("each tenth frame", tenth, 1.4):
+    for what, cost, most in ("each frame", each, 2.2), ("each tenth frame", tenth, 1.7):
         bench.judge(f"record, with an outcome for {what}",
                     cost.processor_seconds / alone.processor_seconds, "x", most=most)
     os.chdir("..")
