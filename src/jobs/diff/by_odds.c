@@ -13,6 +13,8 @@
 
 enum { FEWEST_PROBE_STEPS = 30000 }; /* of the engines: enough for the boundaries of a short rule */
 
+enum { TESTED_WAYS = 8 }; /* before a game is given up, since a bad state may be the cause */
+
 typedef enum { AGREES, DIFFERS, IS_OPEN, GOES_ON, STARTS_AGAIN, RESUMES } progress;
 
 typedef struct {
@@ -216,14 +218,26 @@ static progress judge_step(following *self)
     return verdict == RT_OTHER_ODDS ? add_difference(self) : GOES_ON;
 }
 
+/* The old side has played this very game, so only its states or its luck can be at fault. */
+static progress pass_old_step(following *self)
+{
+    const rt_filter *old = &self->sides.filters[RT_BEFORE];
+    int64_t mishaps = old->follower->mishaps;
+    if (rt_side_by_side_pass(&self->sides, RT_BEFORE))
+        return GOES_ON;
+    if (old->follower->mishaps == mishaps && rt_follower_can_go_on(old->follower))
+        rt_follower_note_mismatch(old->follower, &self->log, old->step);
+    return IS_OPEN;
+}
+
 /* A sample may have been too small to show why the new side cannot follow. */
 static progress pass_step(following *self)
 {
     rt_side_by_side *sides = &self->sides;
     if (rt_side_by_side_pass(sides, RT_AFTER))
-        return rt_side_by_side_pass(sides, RT_BEFORE)
-                   ? GOES_ON
-                   : leave_open(self, &self->all->lost, "cannot be repeated on the old side");
+        return pass_old_step(self);
+    if (rt_filter_test_ways(&sides->filters[RT_AFTER], TESTED_WAYS) != RT_LISTED)
+        return IS_OPEN;
     if (self->diff->allowance && !self->declared.is_used)
         set_declared_aside(self);
     const rt_declaration *declaration = parting_declaration(self);

@@ -77,7 +77,7 @@ const char *rt_inference_summary(rt_arena *arena, const rt_inference *inference)
     rt_buf line = {0};
     rt_buf_printf(&line, "%s of %s game%s %s possible", rt_thousands(arena, counts[RT_POSSIBLE]),
                   rt_thousands(arena, all), rt_plural(all),
-                  counts[RT_POSSIBLE] == 1 ? "is" : "are");
+                  counts[RT_POSSIBLE] == 1 || all == 1 ? "is" : "are");
     for (rt_log_verdict verdict = RT_IMPOSSIBLE; verdict <= RT_UNDECIDED; verdict++)
         if (counts[verdict])
             rt_buf_printf(&line, ", %s %s", rt_thousands(arena, counts[verdict]),

@@ -87,7 +87,7 @@ static void add_followed(rt_doc *doc, const rt_diff_followed *followed)
     rt_arena *arena = doc->arena;
     rt_block *line = rt_doc_line(doc->remarks, RT_FAINT, "compared the odds of %s step%s",
                                  rt_thousands(arena, followed->steps), rt_plural(followed->steps));
-    if (!followed->sampled && !followed->partial)
+    if (followed->steps && !followed->sampled && !followed->partial)
         rt_doc_put(line, RT_FAINT, ", exactly");
     if (followed->sampled)
         rt_doc_put(line, RT_WARN, "; %s had to be sampled", rt_thousands(arena, followed->sampled));

@@ -56,7 +56,7 @@ static void add_nearest(rt_block *section, const rt_inferred_game *game)
                 continue;
             rt_words_add(arena, &paths, it->path);
             if (it->hint)
-                rt_words_add(arena, &hints, rt_format(arena, "no field %s%s", it->path, it->hint));
+                rt_words_add(arena, &hints, it->hint);
             rt_doc_str(table, RT_CODE, rt_str_of(rt_reveal(arena, rt_str_of(it->path))));
             rt_doc_str(table, RT_OLD_CODE, rt_str_of(cell_of(arena, it, it->seen)));
             for (size_t k = 0; k < count; k++) {
@@ -168,9 +168,10 @@ void rt_inference_document(rt_doc *doc, const void *result)
                 rt_thousands(arena, inference->engine_steps));
     if (inference->tested_steps < inference->steps_with_odds)
         rt_doc_line(doc->remarks, RT_WARN,
-                    "in %s of %s steps, it was not tested how likely the fields are",
+                    "in %s of %s step%s, it was not tested how likely the fields are",
                     rt_thousands(arena, inference->steps_with_odds - inference->tested_steps),
-                    rt_thousands(arena, inference->steps_with_odds));
+                    rt_thousands(arena, inference->steps_with_odds),
+                    rt_plural(inference->steps_with_odds));
     rt_doc_conclude(doc,
                     inference->counts[RT_IMPOSSIBLE] ? "IMPOSSIBLE"
                     : inference->unlikely.count      ? "UNLIKELY"

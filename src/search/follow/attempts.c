@@ -1,7 +1,8 @@
 /* The attempts that differ at one fork alone make a line, in the order of its branches. A roll
  * mostly acts by its size, as damage does or a test against a threshold. So the ends of a line come
- * first. Between two points of which one is too high and the other too low, the next is
- * interpolated. Between two with the same result, nothing is tried until late.
+ * first, and above all the end towards which that fork has been seen to help. Between two points of
+ * which one is too high and the other too low, the next is interpolated. Between two with the same
+ * result, nothing is tried until late.
  *
  * Each attempt has the cost of its best change: its distance, and how little that change promises.
  * The cheapest is made next. */
@@ -36,10 +37,14 @@ enum {
 /* What changing the forks of one label and count has done, in any step. */
 typedef struct {
     rt_str label;
-    float tries[FIELD_SLOTS], helps[FIELD_SLOTS]; /* for a field that deviated */
-    float all_tries, hidden_changes;              /* those that left what was seen as it was */
-    float harms;                                  /* those that added a deviation */
-    float idle_changes;                           /* of those, which later made no difference */
+    struct {
+        float tries;        /* while the field deviated, before or after */
+        float rises, falls; /* a number did, for a higher branch */
+        float mends;        /* anything else came right */
+    } fields[FIELD_SLOTS];
+    float all_tries, hidden_changes; /* those that left what was seen as it was */
+    float harms;                     /* those that added a deviation */
+    float idle_changes;              /* of those, which later made no difference */
     float fresh_tries, unseen; /* since more was last seen; and those that changed none of it */
 } fork_record;
 
@@ -153,14 +158,29 @@ static const deviation *find_deviation(const rt_attempt *attempt, uint64_t field
     return NULL;
 }
 
-static void learn(fork_record *record, const rt_attempt *base, const rt_attempt *changed)
+/* Either deviation may be NULL. `direction` is 1 if the branch has gone up, and otherwise -1. */
+static void learn_of_field(fork_record *record, const deviation *was, const deviation *is,
+                           double direction)
 {
-    RT_FOR_EACH (deviation, was, base->deviations) {
-        const deviation *is = find_deviation(changed, was->field);
-        record->tries[was->field % FIELD_SLOTS]++;
-        record->helps[was->field % FIELD_SLOTS] +=
-            !is || is->excess * was->excess < 0 || fabs(is->excess) < fabs(was->excess) ? 1.0F : 0;
-    }
+    size_t slot = (was ? was : is)->field % FIELD_SLOTS;
+    double rise = ((is ? is->excess : 0) - (was ? was->excess : 0)) * direction;
+    record->fields[slot].tries++;
+    record->fields[slot].rises += rise > 0 ? 1.0F : 0;
+    record->fields[slot].falls += rise < 0 ? 1.0F : 0;
+    record->fields[slot].mends += is ? 0 : 1.0F;
+}
+
+static void learn(rt_proposal change, const rt_attempt *changed)
+{
+    const rt_attempt *base = change.base;
+    const fork *at = &base->forks.at[change.fork];
+    fork_record *record = at->record;
+    double direction = change.branch > rt_draw_branch_taken(&at->draw) ? 1 : -1;
+    RT_FOR_EACH (deviation, was, base->deviations)
+        learn_of_field(record, was, find_deviation(changed, was->field), direction);
+    RT_FOR_EACH (deviation, is, changed->deviations)
+        if (is->excess != 0 && !find_deviation(base, is->field))
+            learn_of_field(record, NULL, is, direction);
     record->all_tries++;
     record->fresh_tries++;
     record->unseen += base->seen == changed->seen ? 1.0F : 0;
@@ -170,7 +190,7 @@ static void learn(fork_record *record, const rt_attempt *base, const rt_attempt 
 }
 
 /* From 0 to 1. Of an attempt that fits, it is another hidden state that is wanted. */
-static double promise_of(const fork *at, const rt_attempt *attempt)
+static double promise_of(const fork *at, const rt_attempt *attempt, double direction)
 {
     const fork_record *record = at->record;
     double best = attempt->deviations.count
@@ -179,7 +199,10 @@ static double promise_of(const fork *at, const rt_attempt *attempt)
                                  (1 + record->idle_changes));
     RT_FOR_EACH (deviation, it, attempt->deviations) {
         size_t slot = it->field % FIELD_SLOTS;
-        best = fmax(best, (double)((record->helps[slot] + 0.5F) / (record->tries[slot] + 1)));
+        float helps = it->excess == 0              ? record->fields[slot].mends
+                      : it->excess * direction < 0 ? record->fields[slot].rises
+                                                   : record->fields[slot].falls;
+        best = fmax(best, (double)((helps + 0.5F) / (record->fields[slot].tries + 1)));
     }
     return best;
 }
@@ -268,18 +291,24 @@ static void consider_fork(offer *best, const rt_attempt *attempt, size_t at)
     point own = {rt_draw_branch_taken(&it->draw), attempt};
     const line points = it->line ? *it->line : (line){&own, 1, 0};
     int64_t last = rt_draw_branch_count(&it->draw) - 1;
-    int64_t below = points.at[0].branch, above = last - points.at[points.count - 1].branch;
-    double cost = OF_NO_PROMISE * (1 - promise_of(it, attempt));
-    if (attempt->deviations.count)
-        cost += OF_ONLY_HARM * how_surely_always(it->record->harms, it->record->all_tries) +
+    double costs[2]; /* of going down, and up */
+    for (int up = 0; up < 2; up++) {
+        costs[up] = OF_NO_PROMISE * (1 - promise_of(it, attempt, up ? 1 : -1));
+        if (attempt->deviations.count)
+            costs[up] +=
+                OF_ONLY_HARM * how_surely_always(it->record->harms, it->record->all_tries) +
                 OF_NO_EFFECT * how_surely_always(it->record->unseen, it->record->fresh_tries);
-    if (below || above)
-        consider(best, at, below > above ? 0 : last, cost);
-    for (size_t i = 0; i + 1 < points.count; i++)
-        if (last < FEW_BRANCHES && points.at[i + 1].branch > points.at[i].branch + 1)
-            consider(best, at, points.at[i].branch + 1, cost);
-        else
-            consider_gap(best, at, &points, i, cost);
+    }
+    bool is_low = 2 * own.branch < last; /* so the further end is first, if both cost the same */
+    for (int up = is_low, i = 0; i < 2; up = !up, i++)
+        if (up ? points.at[points.count - 1].branch < last : points.at[0].branch > 0)
+            consider(best, at, up ? last : 0, costs[up]);
+    for (size_t i = 0; i + 1 < points.count; i++) {
+        int64_t next = points.at[i].branch + 1;
+        consider_gap(best, at, &points, i, costs[next > own.branch]);
+        if (last < FEW_BRANCHES && next < points.at[i + 1].branch)
+            consider(best, at, next, costs[next > own.branch] + PER_DOUBLING);
+    }
 }
 
 static rt_proposal weigh(rt_attempt *attempt)
@@ -398,7 +427,7 @@ const rt_attempt *rt_attempts_add(rt_attempts *self, rt_attempt_memory *memory,
         rt_table_put(&self->by_dice, rt_key_of(&asked))->value = attempt;
         self->changes[tier_of(proposal.base)]++;
         attempt->changed = proposal.base->forks.at[proposal.fork].record;
-        learn(attempt->changed, proposal.base, attempt);
+        learn(proposal, attempt);
         join_line(arena, proposal, attempt);
         weigh(proposal.base);
     }

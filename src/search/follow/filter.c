@@ -8,6 +8,7 @@ enum {
     CACHE_BYTES = 96 << 20,   /* of listings, after which they are forgotten */
     FIRST_TEST_STEPS = 20000, /* until tests have cost so many, every step has one */
     STEPS_FOR_A_TEST = 4,     /* then each step of a test waits for so many of listing */
+    TESTED_WAYS = 4,          /* of a sample */
     LONGEST_LOOK_AHEAD = 256,
 };
 
@@ -169,7 +170,7 @@ rt_listing_end rt_filter_sample(rt_filter *self, int64_t samples, bool is_paired
     for (size_t i = 0; job && i < self->kept.count; i++)
         if (!self->kept.at[i].listing)
             self->kept.at[i].listing = job++->listing;
-    return end;
+    return end == RT_LISTED && is_test_due(self) ? rt_filter_test_ways(self, TESTED_WAYS) : end;
 }
 
 rt_listing_end rt_filter_test(rt_filter *self, size_t count)
@@ -191,6 +192,23 @@ rt_listing_end rt_filter_test(rt_filter *self, size_t count)
             rt_follower_note_mismatch(follower, self->log, self->step);
             return RT_SPOILT;
         }
+    }
+    return RT_LISTED;
+}
+
+rt_listing_end rt_filter_test_ways(rt_filter *self, size_t count)
+{
+    rt_follower *follower = self->follower;
+    for (size_t i = 0; i < count; i++) {
+        const rt_hidden_state *it =
+            &self->kept.at[rt_runner_random_below(&follower->runner, self->kept.count)];
+        const rt_way *way =
+            &it->listing->ways
+                 .at[rt_runner_random_below(&follower->runner, it->listing->ways.count)]
+                 .way;
+        follower->test_steps += (int64_t)self->step + 1;
+        if (!rt_follower_replay_way(follower, self->log, it->history, way, &self->step_arena))
+            return RT_SPOILT;
     }
     return RT_LISTED;
 }

@@ -35,7 +35,7 @@ typedef struct {
     rt_arena histories, layers[2], step_arena, ahead_arena;
 } rt_filter;
 
-/* Now and then this also tests a state, by rt_filter_test(). */
+/* Now and then these two also test a state. */
 rt_listing_end rt_filter_list(rt_filter *self, rt_listing_budget budget);
 
 /* Shares the samples out by the chances. Each hidden state gets at least one. With `is_paired`,
@@ -45,6 +45,9 @@ rt_listing_end rt_filter_sample(rt_filter *self, int64_t samples, bool is_paired
 /* Lists the step once more, from the start of the game, for so many hidden states. RT_SPOILT if
  * that comes out otherwise. */
 rt_listing_end rt_filter_test(rt_filter *self, size_t count);
+
+/* The same for so many single ways, of a step that is listed or sampled. */
+rt_listing_end rt_filter_test_ways(rt_filter *self, size_t count);
 
 /* Keeps the ways that fit the log, and returns whether any does. If none does, nothing changes.
  * After a sample, the caller must take the filter to be partial. */

@@ -13,6 +13,7 @@ static const double PER_DOUBLING = 0.15; /* of a number's excess, so two near mi
 static const double OF_ANOTHER_KIND = 1; /* as far as a number that is off by 100 */
 static const double OF_NO_OUTCOME = 1000;
 
+enum { HINTED_LABELS = 32 };  /* of a step, among which a slip is looked for */
 enum { KEPT_DEVIATIONS = 8 }; /* of a way that is reported */
 
 /* It is mostly in the same place. */
@@ -173,8 +174,30 @@ static void deviate(comparison *self, rt_deviation deviation)
     self->misfit.distance +=
         1 + (bound ? PER_DOUBLING * log2(1 + fabs(deviation.excess))
                    : OF_ANOTHER_KIND * share_unlike(deviation.seen, deviation.made));
-    deviation.hint = deviation.hint && deviation.hint[0] ? deviation.hint : NULL;
+    if (rt_value_is(deviation.seen, RT_TEXT) && rt_value_is_number(deviation.made))
+        deviation.hint = rt_format(self->arena, "%s is logged as text, and the engine has a number",
+                                   deviation.path);
     *RT_PUSH(self->arena, self->misfit.deviations.at, self->misfit.deviations.count) = deviation;
+}
+
+/* NULL unless a name is near. */
+static const char *slip_hint(comparison *self, const char *words, const rt_nearest *nearest)
+{
+    return rt_nearest_is_close(nearest)
+               ? rt_format(self->arena, "there is no %s \"%.*s\"%s", words, RT_FMT(nearest->wrong),
+                           rt_nearest_hint(nearest, self->arena))
+               : NULL;
+}
+
+static const char *label_hint(comparison *self, const rt_step *made, rt_str label)
+{
+    rt_nearest nearest = {.wrong = label};
+    for (size_t i = 0; i < RT_MIN(made->draw_count, HINTED_LABELS); i++) {
+        if (rt_str_equal(made->draws[i].label, label))
+            return NULL;
+        rt_nearest_offer(&nearest, made->draws[i].label);
+    }
+    return slip_hint(self, "draw", &nearest);
 }
 
 static bool has_draw(const rt_step *made, const rt_step *logged, size_t index)
@@ -202,6 +225,7 @@ static void compare_draws(comparison *self, const rt_step *seen, const rt_step *
                 (rt_deviation){
                     .path = rt_format(self->arena, "the draw %.*s%s", RT_FMT(draw->label), count),
                     .seen = draw_as_value(self->arena, draw),
+                    .hint = label_hint(self, made, draw->label),
                     .made = draw_as_value(self->arena, rt_step_find_draw(made, seen, i))});
     }
 }
@@ -220,10 +244,14 @@ static void compare_members(comparison *self, const char *words, const rt_value 
     for (size_t i = 0; seen && i < seen->count; i++) {
         const rt_member *member = &seen->members[i];
         const rt_value *value = rt_map_get(made, member->key);
+        rt_nearest nearest = {.wrong = member->key};
+        for (size_t k = 0; !value && made && k < made->count; k++)
+            rt_nearest_offer(&nearest, made->members[k].key);
         if (!rt_value_equal(member->value, value))
             deviate(self, (rt_deviation){
                               .path = rt_format(self->arena, "%s %.*s", words, RT_FMT(member->key)),
                               .seen = member->value,
+                              .hint = slip_hint(self, "choice", &nearest),
                               .made = value});
     }
 }
@@ -250,7 +278,7 @@ static void compare_outcomes(comparison *self, const rt_log *log, const rt_value
                 (rt_deviation){.path = it->path[0] ? it->path : "the outcome",
                                .seen = it->pattern,
                                .made = it->actual,
-                               .hint = it->actual ? "" : rt_nearest_hint(&it->key, self->arena)});
+                               .hint = it->actual ? NULL : slip_hint(self, "field", &it->key)});
 }
 
 static const rt_value *result_in_words(rt_arena *arena, const rt_way *way)

@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     const char *path;            /* of a field; or words, such as "the draw hit" */
     const rt_value *seen, *made; /* by the engine. Each is NULL if it is absent */
-    const char *hint;            /* names a field with a like name, or is NULL */
+    const char *hint;            /* at a likely slip in the log, or NULL */
     double excess;               /* of a number over what was seen; otherwise 0 */
 } rt_deviation;
 

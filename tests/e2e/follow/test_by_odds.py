@@ -239,3 +239,11 @@ def test_a_state_that_hides_a_rare_difference_is_found_out(work):
             streak = streak + 1 if play.chance("win", 1, 2) else 0
             yield {"won": streak > 0, "bonus": streak >= %d}"""
     work.run(*rules(work, body % 3, body % 4, steps=8), status=1)
+
+
+def test_a_state_that_makes_a_step_wide_is_found_out_too(work):
+    body = """
+        play.state(lambda: {"loaded": True})
+        for _ in play.steps:
+            yield {"sum": sum(play.roll("%s", 1, 6) for _ in range(12 if given else 1))}"""
+    assert "not whole" in work.json(*rules(work, body % "a", body % "b", steps=2))["notes"][0]

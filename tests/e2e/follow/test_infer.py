@@ -79,11 +79,15 @@ def test_a_wrong_pattern_is_bad_input(work):
     assert "step 1 in game 1" in message and "$between" in message
 
 
-def test_a_misspelt_field_is_named(work):
+def test_a_likely_slip_in_the_log_is_named(work):
     import_log(work, [[{"outcome": {"Foe": 28}}]])
     out = work.run("replay", "log", "--infer", "-e", duel(), status=1).stdout
     assert 'did you mean "foe"' in out
     work.refused("replay", "log", "--infer", "-e", duel(), "--ignore", "Foe")
+    import_log(work, [[{"choices": {"moev": "hit"}}], [{"draws": [["damge", 1, 4, 1]]}],
+                      [{"outcome": {"foe": "28"}}]])
+    out = work.run("replay", "log", "--infer", "-e", duel(), status=1).stdout
+    assert all(hint in out for hint in ('mean "move"', 'mean "damage"', "logged as text"))
 
 
 def test_logged_draws_choices_options_and_rejections_must_be_met(work):
