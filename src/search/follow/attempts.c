@@ -11,42 +11,24 @@
 #include "core/choice.h"
 #include "core/dice.h"
 #include "core/digest.h"
+#include "search/follow/fork_record.h"
 
 #include <math.h>
 
 /* Costs, in the units of a distance. */
 static const double BETWEEN_HIGH_AND_LOW = -1;
-static const double OF_NO_PROMISE = 0.8;       /* a fork that has never helped */
-static const double OF_ONLY_HARM = 2;          /* one that has always spoilt what fitted */
-static const double OF_NO_EFFECT = 2.5;        /* one that has never changed what is seen */
 static const double BETWEEN_UNLIKE = 0.45;     /* two points with different results */
 static const double BETWEEN_ALIKE = 2.5;       /* and with the same */
 static const double PER_REPEAT = 0.5;          /* of a result on a line, as at a threshold */
 static const double PER_DOUBLING = 0.1;        /* of the points of a line */
 static const double OF_KNOWN_RESULT = 1.2;     /* an attempt that came out as an earlier one did */
 static const double PER_DOUBLED_CHANGES = 0.3; /* so that worse attempts get their turn */
-static const double SLACK =
-    0.1; /* by which a cost may be out of date, or all would be weighed anew */
+static const double SLACK = 0.1; /* of a cost that is out of date, to spare weighing all */
 
 enum {
-    FIELD_SLOTS = 64, /* fields share them by their digests */
     FEW_BRANCHES = 4, /* so each counts as an end */
     CHANGES_AT_NO_COST = 8,
 };
-
-/* What changing the forks of one label and count has done, in any step. */
-typedef struct {
-    rt_str label;
-    struct {
-        float tries;        /* while the field deviated, before or after */
-        float rises, falls; /* a number did, for a higher branch */
-        float mends;        /* anything else came right */
-    } fields[FIELD_SLOTS];
-    float all_tries, hidden_changes; /* those that left what was seen as it was */
-    float harms;                     /* those that added a deviation */
-    float idle_changes;              /* of those, which later made no difference */
-    float fresh_tries, unseen; /* since more was last seen; and those that changed none of it */
-} fork_record;
 
 typedef struct {
     int64_t branch;
@@ -62,23 +44,18 @@ typedef struct {
 typedef struct {
     rt_draw draw;            /* for a choice, a roll of its index */
     const rt_value *options; /* of a choice, or NULL */
-    fork_record *record;
+    rt_fork_record *record;
     line *line; /* NULL until a change is made here */
 } fork;
 
-typedef struct {
-    uint64_t field;
-    double excess;
-} deviation;
-
 struct rt_attempt {
     RT_ARRAY(fork) forks;
-    RT_ARRAY(deviation) deviations;
+    rt_field_errors deviations;
     double distance;
-    fork_record *changed; /* of the fork at which it was made from another, or NULL */
-    uint64_t dice;        /* a sum over its forks, with their branches */
-    uint64_t seen, look;  /* digests of its deviations; and of those and its forks */
-    uint64_t result;      /* and of all that, its outcome and its state */
+    rt_fork_record *changed; /* of the fork at which it was made from another, or NULL */
+    uint64_t dice;           /* a sum over its forks, with their branches */
+    uint64_t seen, look;     /* digests of its deviations; and of those and its forks */
+    uint64_t result;         /* and of all that, its outcome and its state */
     double penalty, cost; /* the second may be out of date; it is infinite if no change is left */
 };
 
@@ -100,7 +77,7 @@ static void add_fork(rt_attempt_memory *memory, rt_attempt *attempt, fork fresh)
     const uint64_t name = digest_of_branch(&fresh, 0);
     rt_table_entry *entry = rt_table_put(&memory->labels, rt_key_of(&name));
     if (!entry->value) {
-        fork_record *record = entry->value = RT_NEW(memory->labels.arena, fork_record, 1);
+        rt_fork_record *record = entry->value = RT_NEW(memory->labels.arena, rt_fork_record, 1);
         record->label = rt_str_copy(memory->labels.arena, fresh.draw.label);
     }
     fresh.record = entry->value;
@@ -150,63 +127,6 @@ static void add_forks(rt_attempt_memory *memory, size_t at, const rt_step *step,
     }
 }
 
-static const deviation *find_deviation(const rt_attempt *attempt, uint64_t field)
-{
-    RT_FOR_EACH (deviation, it, attempt->deviations)
-        if (it->field == field)
-            return it;
-    return NULL;
-}
-
-/* Either deviation may be NULL. `direction` is 1 if the branch has gone up, and otherwise -1. */
-static void learn_of_field(fork_record *record, const deviation *was, const deviation *is,
-                           double direction)
-{
-    size_t slot = (was ? was : is)->field % FIELD_SLOTS;
-    double rise = ((is ? is->excess : 0) - (was ? was->excess : 0)) * direction;
-    record->fields[slot].tries++;
-    record->fields[slot].rises += rise > 0 ? 1.0F : 0;
-    record->fields[slot].falls += rise < 0 ? 1.0F : 0;
-    record->fields[slot].mends += is ? 0 : 1.0F;
-}
-
-static void learn(rt_proposal change, const rt_attempt *changed)
-{
-    const rt_attempt *base = change.base;
-    const fork *at = &base->forks.at[change.fork];
-    fork_record *record = at->record;
-    double direction = change.branch > rt_draw_branch_taken(&at->draw) ? 1 : -1;
-    RT_FOR_EACH (deviation, was, base->deviations)
-        learn_of_field(record, was, find_deviation(changed, was->field), direction);
-    RT_FOR_EACH (deviation, is, changed->deviations)
-        if (is->excess != 0 && !find_deviation(base, is->field))
-            learn_of_field(record, NULL, is, direction);
-    record->all_tries++;
-    record->fresh_tries++;
-    record->unseen += base->seen == changed->seen ? 1.0F : 0;
-    record->harms += changed->deviations.count > base->deviations.count ? 1.0F : 0;
-    record->hidden_changes +=
-        base->seen == changed->seen && base->result != changed->result ? 1.0F : 0;
-}
-
-/* From 0 to 1. Of an attempt that fits, it is another hidden state that is wanted. */
-static double promise_of(const fork *at, const rt_attempt *attempt, double direction)
-{
-    const fork_record *record = at->record;
-    double best = attempt->deviations.count
-                      ? 0
-                      : (double)((record->hidden_changes + 1) / (record->all_tries + 1) /
-                                 (1 + record->idle_changes));
-    RT_FOR_EACH (deviation, it, attempt->deviations) {
-        size_t slot = it->field % FIELD_SLOTS;
-        float helps = it->excess == 0              ? record->fields[slot].mends
-                      : it->excess * direction < 0 ? record->fields[slot].rises
-                                                   : record->fields[slot].falls;
-        best = fmax(best, (double)((helps + 0.5F) / (record->fields[slot].tries + 1)));
-    }
-    return best;
-}
-
 static void add_point(rt_arena *arena, line *points, point fresh)
 {
     point *at = RT_PUSH(arena, points->at, points->count);
@@ -249,8 +169,9 @@ static void consider(offer *best, size_t at, int64_t branch, double cost)
 /* From 0 to 1, where between two points a field would be right; or -1 if none changes its sign. */
 static double crossing(const rt_attempt *low, const rt_attempt *high)
 {
-    RT_FOR_EACH (deviation, a, low->deviations) {
-        const deviation *b = a->excess != 0 ? find_deviation(high, a->field) : NULL;
+    RT_FOR_EACH (rt_field_error, a, low->deviations) {
+        const rt_field_error *b =
+            a->excess != 0 ? rt_field_errors_find(high->deviations, a->field) : NULL;
         if (b && a->excess * b->excess < 0)
             return a->excess / (a->excess - b->excess);
     }
@@ -279,26 +200,14 @@ static void consider_gap(offer *best, size_t at, const line *points, size_t i, d
                         cost + BETWEEN_ALIKE / 2));
 }
 
-/* From 0 to 1, and near 0 unless nearly every try has done it. */
-static double how_surely_always(float times, float tries)
-{
-    return pow((double)(times / (tries + 1)), 3);
-}
-
 static void consider_fork(offer *best, const rt_attempt *attempt, size_t at)
 {
     const fork *it = &attempt->forks.at[at];
     point own = {rt_draw_branch_taken(&it->draw), attempt};
     const line points = it->line ? *it->line : (line){&own, 1, 0};
     int64_t last = rt_draw_branch_count(&it->draw) - 1;
-    double costs[2]; /* of going down, and up */
-    for (int up = 0; up < 2; up++) {
-        costs[up] = OF_NO_PROMISE * (1 - promise_of(it, attempt, up ? 1 : -1));
-        if (attempt->deviations.count)
-            costs[up] +=
-                OF_ONLY_HARM * how_surely_always(it->record->harms, it->record->all_tries) +
-                OF_NO_EFFECT * how_surely_always(it->record->unseen, it->record->fresh_tries);
-    }
+    const double costs[2] = {rt_fork_record_cost(it->record, attempt->deviations, false),
+                             rt_fork_record_cost(it->record, attempt->deviations, true)};
     bool is_low = 2 * own.branch < last; /* so the further end is first, if both cost the same */
     for (int up = is_low, i = 0; i < 2; up = !up, i++)
         if (up ? points.at[points.count - 1].branch < last : points.at[0].branch > 0)
@@ -388,10 +297,10 @@ static void describe(rt_attempt *attempt, rt_arena *arena, const rt_way *way,
                      const rt_misfit *misfit)
 {
     rt_buf text = {0};
-    attempt->deviations.at = RT_NEW(arena, deviation, misfit->deviations.count);
+    attempt->deviations.at = RT_NEW(arena, rt_field_error, misfit->deviations.count);
     RT_FOR_EACH (rt_deviation, it, misfit->deviations) {
         attempt->deviations.at[attempt->deviations.count++] =
-            (deviation){rt_digest(rt_str_of(it->path)), it->excess};
+            (rt_field_error){rt_digest(rt_str_of(it->path)), it->excess};
         rt_buf_puts(&text, it->path);
         if (it->made)
             rt_json_write(&text, it->made);
@@ -404,6 +313,18 @@ static void describe(rt_attempt *attempt, rt_arena *arena, const rt_way *way,
         rt_json_write(&text, way->step.outcome);
     attempt->result = attempt->look + rt_digest(rt_buf_str(&text)) + 3 * rt_digest(way->state);
     rt_buf_free(&text);
+}
+
+static void learn(rt_proposal change, const rt_attempt *changed)
+{
+    const rt_attempt *base = change.base;
+    const fork *at = &base->forks.at[change.fork];
+    rt_fork_record_add(at->record,
+                       &(rt_fork_change){.before = base->deviations,
+                                         .after = changed->deviations,
+                                         .goes_up = change.branch > rt_draw_branch_taken(&at->draw),
+                                         .changes_seen = base->seen != changed->seen,
+                                         .changes_any = base->result != changed->result});
 }
 
 const rt_attempt *rt_attempts_add(rt_attempts *self, rt_attempt_memory *memory,
@@ -445,7 +366,7 @@ void rt_attempt_add_labels(const rt_attempt *attempt, rt_arena *arena, rt_words 
 void rt_attempt_memory_see_more(rt_attempt_memory *memory)
 {
     for (size_t i = 0; i < memory->labels.count; i++) {
-        fork_record *record = memory->labels.entries[i].value;
+        rt_fork_record *record = memory->labels.entries[i].value;
         record->fresh_tries = record->unseen = 0;
     }
 }

@@ -6,6 +6,7 @@
 #include "core/digest.h"
 #include "core/limits.h"
 #include "core/order.h"
+#include "search/follow/way_fields.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,8 +16,7 @@ enum { SHOWN_EVENTS = 6 };
 /* Chances are the same if they are nearer than the first, and than the second as a share. A tenth
  * that is rolled as a float is not quite a tenth, and endless rolls are followed only so far. */
 static const double ROUNDING = 1e-9, SLIGHT = 1e-3;
-static const char OUTCOME[] = "outcome", REJECTED[] = "the step is rejected",
-                  OVER[] = "the game is over", OPTIONS[] = "options";
+static const char OUTCOME[] = "outcome";
 
 typedef struct {
     rt_way seen;
@@ -135,35 +135,6 @@ static bool add_side(comparison *self, rt_table *by_text, int side)
     return true;
 }
 
-typedef void leaf_visitor(void *context, rt_str path, const rt_value *leaf);
-
-static void visit_leaves(rt_buf *path, const rt_value *value, leaf_visitor *visit, void *context)
-{
-    if (value->type < RT_LIST || (value->count == 0 && path->len))
-        visit(context, rt_buf_str(path), value);
-    for (size_t i = 0; value->type >= RT_LIST && i < value->count; i++) {
-        size_t len = value->type == RT_MAP ? rt_path_push_key(path, value->members[i].key)
-                                           : rt_path_push_index(path, i);
-        visit_leaves(path, value->type == RT_MAP ? value->members[i].value : value->items[i], visit,
-                     context);
-        path->len = len;
-    }
-}
-
-/* What is said of the whole step has a NUL before its words. */
-static void visit_way(rt_buf *path, const rt_way *way, leaf_visitor *visit, void *context)
-{
-    static const rt_value yes = {.type = RT_BOOL, .flag = true};
-    const char *words = way->step.outcome ? OPTIONS : way->is_rejected ? REJECTED : OVER;
-    path->len = 0;
-    if (way->step.outcome)
-        visit_leaves(path, way->step.outcome, visit, context);
-    rt_buf_putc(path, '\0');
-    rt_buf_puts(path, words);
-    if (!way->step.outcome || (way->step.options && way->step.options->count))
-        visit(context, rt_buf_str(path), way->step.outcome ? way->step.options : &yes);
-}
-
 typedef struct {
     comparison *all;
     const result *row;
@@ -280,8 +251,8 @@ static int by_score(const void *left, const void *right)
 static bool is_about_whole_step(const event *it)
 {
     const char *field = it->odds.field;
-    return strcmp(field, REJECTED) == 0 || strcmp(field, OVER) == 0 ||
-           (strcmp(field, OPTIONS) == 0 && it->odds.value->type == RT_MAP);
+    return strcmp(field, rt_rejected_words) == 0 || strcmp(field, rt_over_words) == 0 ||
+           (strcmp(field, rt_options_words) == 0 && it->odds.value->type == RT_MAP);
 }
 
 static bool has_event(const result *row, const event *it)
@@ -295,7 +266,7 @@ static bool has_event(const result *row, const event *it)
         return wanted->type == RT_MAP
                    ? rt_value_equal(wanted, way->step.options)
                    : !way->step.outcome &&
-                         way->is_rejected == (strcmp(it->odds.field, REJECTED) == 0);
+                         way->is_rejected == (strcmp(it->odds.field, rt_rejected_words) == 0);
     const rt_value *value = rt_path_get(way->step.outcome, rt_str_of(it->odds.field));
     return it->odds.is_at_most
                ? rt_value_is_number(value) && rt_value_compare_numbers(value, wanted) <= 0
@@ -398,8 +369,8 @@ static void weigh(comparison *self, rt_odds_contrast *contrast)
     size_t tests = 0;
     double most = 0;
     for (size_t i = 0; i < self->results.count; i++)
-        visit_way(&self->path, &self->results.at[i]->seen, add_to_event,
-                  &(row_reader){self, self->results.at[i]});
+        rt_way_visit_fields(&self->path, &self->results.at[i]->seen, add_to_event,
+                            &(row_reader){self, self->results.at[i]});
     for (size_t i = 0; i < self->fields.count; i++) {
         events *list = self->fields.entries[i].value;
         if (self->is_sampled)
@@ -455,46 +426,4 @@ rt_odds_contrast rt_contrast_odds(const rt_contrast_request *request, rt_arena *
     rt_buf_free(&self.path);
     rt_buf_free(&self.key);
     return contrast;
-}
-
-/* For each field, a sum for each hidden state that is the same if its odds are. */
-typedef struct {
-    rt_table sums;
-    size_t states, state;
-    double chance;
-    rt_buf text;
-} field_sums;
-
-static void add_to_sum(void *context, rt_str path, const rt_value *leaf)
-{
-    field_sums *self = context;
-    rt_table_entry *entry = rt_table_put(&self->sums, path);
-    double *sums = entry->value =
-        entry->value ? entry->value : RT_NEW(self->sums.arena, double, self->states);
-    self->text.len = 0;
-    rt_json_write(&self->text, leaf);
-    sums[self->state] +=
-        self->chance * (1 + (double)(rt_digest(rt_buf_str(&self->text)) >> 11) * 0x1p-53);
-}
-
-void rt_add_hidden_fields(const rt_filter *filter, rt_table *hidden)
-{
-    rt_arena arena = {0};
-    rt_buf path = {0};
-    field_sums self = {.sums.arena = &arena, .states = filter->kept.count};
-    for (; self.state < self.states; self.state++) {
-        RT_FOR_EACH (rt_listed_way, it, filter->kept.at[self.state].listing->ways) {
-            self.chance = rt_fraction_real(&it->chance);
-            visit_way(&path, &it->way, add_to_sum, &self);
-        }
-    }
-    for (size_t i = 0; i < self.sums.count; i++) {
-        const double *sums = self.sums.entries[i].value;
-        for (size_t k = 1; k < self.states; k++)
-            if (fabs(sums[k] - sums[0]) > ROUNDING)
-                rt_table_put(hidden, self.sums.entries[i].key)->value = hidden;
-    }
-    rt_buf_free(&path);
-    rt_buf_free(&self.text);
-    rt_arena_free(&arena);
 }

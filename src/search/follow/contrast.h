@@ -50,8 +50,4 @@ typedef struct {
 
 rt_odds_contrast rt_contrast_odds(const rt_contrast_request *request, rt_arena *arena);
 
-/* Adds the fields whose odds are not the same after every hidden state of the filter, which is
- * listed, or sampled in pairs. */
-void rt_add_hidden_fields(const rt_filter *filter, rt_table *hidden);
-
 #endif

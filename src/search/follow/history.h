@@ -5,7 +5,7 @@
 #define RT_SEARCH_FOLLOW_HISTORY_H
 
 #include "model/script.h"
-#include "search/follow/log.h"
+#include "search/follow/misfit.h"
 
 typedef struct rt_history {
     const struct rt_history *before;

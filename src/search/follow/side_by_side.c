@@ -5,6 +5,7 @@
 #include "run/budget.h"
 #include "search/follow/alike.h"
 #include "search/follow/variety.h"
+#include "search/follow/way_fields.h"
 
 #include <math.h>
 
