@@ -391,6 +391,26 @@ rt_work_end rt_odds_diff_follow(rt_odds_diff *self, rt_error *err)
                                                    self->builds.followers[RT_AFTER].end);
 }
 
+/* Fields that could never be tested do not pass. */
+static void describe_doubts(const rt_odds_diff *self, rt_diff_result *result)
+{
+    for (size_t i = 0; i < self->builds.doubts.count; i++) {
+        const rt_table_entry *entry = &self->builds.doubts.entries[i];
+        const rt_hidden_doubt *doubt = entry->value;
+        const char *text =
+            rt_format(self->arena,
+                      "in %" PRId64 " step%s, the odds of %s were not compared, since they depend "
+                                    "on more hidden states than could be followed",
+                      doubt->untested, rt_plural(doubt->untested),
+                      entry->key.len ? entry->key.at : "the outcome");
+        if (doubt->untested && doubt->is_tested)
+            rt_words_add(self->arena, &result->head.notes, text);
+        else if (doubt->untested)
+            rt_problems_add(self->arena, &result->problems,
+                            "%s\nput what is hidden into the outcome, or raise --effort", text);
+    }
+}
+
 void rt_odds_diff_describe(const rt_odds_diff *self, rt_diff_result *result)
 {
     rt_arena *arena = self->arena;
@@ -406,12 +426,7 @@ void rt_odds_diff_describe(const rt_odds_diff *self, rt_diff_result *result)
     for (int side = 0; side < 2; side++)
         rt_follower_report(&self->builds.followers[side], arena, &result->problems,
                            &result->head.notes);
-    if (self->builds.hidden_fields.count)
-        rt_words_add(arena, &result->head.notes,
-                     rt_format(arena,
-                               "in some steps, these were not compared, since their odds depend on "
-                               "hidden states that were too many to follow: %s",
-                               rt_words_join(arena, self->builds.hidden_fields, ", ")));
+    describe_doubts(self, result);
     if (self->lost.count)
         rt_problems_add(
             arena, &result->problems,

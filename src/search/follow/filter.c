@@ -282,7 +282,7 @@ static void thin(rt_filter *self, arrivals *all, size_t most, const rt_fraction 
             all->at[count++] = it;
     }
     all->count = count;
-    self->is_partial = self->is_thinned = true;
+    self->is_partial = true;
 }
 
 static rt_fraction total_of(rt_arena *arena, arrivals all)
@@ -350,7 +350,6 @@ void rt_filter_merge(rt_filter *self, const uint64_t *digests)
     }
     self->is_partial |= by_digest.count < self->kept.count;
     self->kept.count = by_digest.count;
-    self->is_thinned &= self->kept.count > 1;
 }
 
 void rt_filter_take(rt_filter *self, const rt_history *const *histories, size_t count)
@@ -373,7 +372,6 @@ void rt_filter_take(rt_filter *self, const rt_history *const *histories, size_t 
         rt_fraction_add(layer, &((rt_hidden_state *)entry->value)->chance, &share);
     }
     self->is_partial = self->step > 0;
-    self->is_thinned = false;
     self->streak = self->ahead.count = 0;
 }
 

@@ -26,7 +26,6 @@ typedef struct {
     size_t step;
     RT_ARRAY(rt_hidden_state) kept; /* none until the first step is listed */
     bool is_partial;                /* some that fit may be missing */
-    bool is_thinned;                /* for being too many, so the chances are estimates */
     bool has_unfollowed;            /* a listing had */
     double unmerged_steps;          /* that the listings so far would have cost with no state */
 

@@ -88,6 +88,18 @@ rt_way rt_played_way(const rt_played_ways *played, size_t step)
     return way;
 }
 
+const rt_history *rt_history_of(rt_arena *arena, const rt_log *log, const rt_played_ways *played,
+                                size_t length)
+{
+    const rt_history *history = NULL;
+    for (size_t at = 0; at < length; at++) {
+        rt_way way = rt_played_way(played, at);
+        way.state = (rt_str){0};
+        history = rt_history_add(arena, log, history, &way);
+    }
+    return history;
+}
+
 size_t rt_played_ways_fitting(const rt_played_ways *played, const rt_log *log, size_t most,
                               rt_arena *scratch)
 {

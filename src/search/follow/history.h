@@ -55,6 +55,10 @@ typedef struct {
 rt_played_ways rt_played_ways_of(rt_arena *arena, const rt_trace *trace, rt_steps steps);
 rt_way rt_played_way(const rt_played_ways *played, size_t step);
 
+/* The first steps of a game from its start, as a history with no state. */
+const rt_history *rt_history_of(rt_arena *arena, const rt_log *log, const rt_played_ways *played,
+                                size_t length);
+
 /* How many of the log's first steps, up to `most`, a game from its start fits. */
 size_t rt_played_ways_fitting(const rt_played_ways *played, const rt_log *log, size_t most,
                               rt_arena *scratch);

@@ -4,6 +4,7 @@
 
 #include "run/budget.h"
 #include "search/follow/alike.h"
+#include "search/follow/rejection.h"
 #include "search/follow/variety.h"
 #include "search/follow/way_fields.h"
 
@@ -23,7 +24,7 @@ enum {
     PAIRED_SAMPLES = 8, /* after each hidden state, to see what depends on it */
     PATIENCE = 2000,
     FEWEST_KEPT = 8,
-    NAMED_FIELDS = 6,
+    SHARE_FOR_FAIR_SAMPLES = 8, /* of the steps for a doubt */
 };
 
 /* Evidence, which is in nats. */
@@ -106,20 +107,6 @@ static rt_listing_end list_or_sample(rt_side_by_side *self, int side, int64_t st
     return end == RT_TOO_WIDE ? rt_filter_sample(filter, samples, false) : end;
 }
 
-static void leave_out_hidden_fields(rt_side_by_side *self, int side)
-{
-    rt_two_builds *builds = self->builds;
-    rt_buf folded = {0};
-    rt_add_hidden_fields(&self->filters[side], &self->hidden);
-    for (size_t i = 0; i < self->hidden.count && builds->hidden_fields.count < NAMED_FIELDS; i++) {
-        folded.len = 0;
-        rt_path_fold(&folded, rt_str_of(self->hidden.entries[i].key.at));
-        if (folded.len)
-            rt_words_add_once(builds->shifts.arena, &builds->hidden_fields, rt_buf_str(&folded));
-    }
-    rt_buf_free(&folded);
-}
-
 rt_odds_verdict rt_side_by_side_predict(rt_side_by_side *self)
 {
     rt_two_builds *builds = self->builds;
@@ -138,8 +125,6 @@ rt_odds_verdict rt_side_by_side_predict(rt_side_by_side *self)
         int64_t weight = rt_follower_step_weight(follower);
         builds->reserve -= weight * RT_MAX(follower->runner.steps - before - own, 0);
         builds->for_doubts += weight * own;
-        if (filter->is_thinned && !self->request.samples[side])
-            leave_out_hidden_fields(self, side);
     }
     builds->steps_left--;
     return RT_SAME_ODDS;
@@ -182,6 +167,13 @@ static int64_t steps_for_a_doubt(const rt_side_by_side *self, int side)
     return share_of(self->builds->for_doubts, &self->filters[side], SHARE_FOR_A_DOUBT);
 }
 
+static bool fails_test(rt_side_by_side *self)
+{
+    double tests = (double)++self->builds->tests;
+    self->contrast = rt_contrast_odds(&self->request, &self->step_arena);
+    return self->contrast.evidence > log(tests * (tests + 1) / LEVEL) + MARGIN;
+}
+
 /* Samples anew, until the evidence is plain or has faded. */
 static rt_odds_verdict test_samples(rt_side_by_side *self)
 {
@@ -203,9 +195,7 @@ static rt_odds_verdict test_samples(rt_side_by_side *self)
             if (samples[side] &&
                 rt_filter_sample(&self->filters[side], samples[side] = size, false) != RT_LISTED)
                 return RT_ODDS_SPOILT;
-        self->contrast = rt_contrast_odds(&self->request, &self->step_arena);
-        double tests = (double)++self->builds->tests;
-        if (self->contrast.evidence > log(tests * (tests + 1) / LEVEL) + MARGIN)
+        if (fails_test(self))
             return RT_OTHER_ODDS;
         if (self->contrast.evidence <= FOR_A_DOUBT / 2 || size == most)
             return RT_SAME_ODDS;
@@ -235,62 +225,99 @@ static rt_listing_end keep_all(rt_side_by_side *self, int side)
     return end;
 }
 
-/* Gives a side that lacks hidden states all of them; or else a variety, and notes what they affect.
- */
-static rt_listing_end widen(rt_side_by_side *self, int side)
+/* Each history gives at least one sample, but only the histories are independent. */
+static rt_listing_end sample_fairly(rt_side_by_side *self, int side)
 {
     rt_filter *filter = &self->filters[side];
-    rt_listing_end end = keep_all(self, side);
-    if (end != RT_TOO_WIDE)
-        return end;
+    int64_t count = rt_filter_take_fair_sample(
+        filter, steps_for_a_doubt(self, side) / SHARE_FOR_FAIR_SAMPLES, &self->arena);
+    if (count == 0)
+        return RT_TOO_WIDE;
+    self->request.samples[side] = count;
+    return rt_filter_sample(filter, 1, false);
+}
+
+/* Notes the fields that it affects. */
+static rt_listing_end try_variety(rt_side_by_side *self, int side)
+{
+    rt_filter *filter = &self->filters[side];
     int64_t steps = steps_for_a_doubt(self, side), samples = self->request.samples[side];
     if (!rt_filter_take_variety(filter, steps, &self->arena))
         return RT_TOO_WIDE;
-    end = samples ? RT_TOO_WIDE : rt_filter_list(filter, (rt_listing_budget){steps, true});
+    rt_listing_end end =
+        samples ? RT_TOO_WIDE : rt_filter_list(filter, (rt_listing_budget){steps, true});
     if (end == RT_TOO_WIDE) {
         samples = RT_MAX(samples, FEWEST_TEST_SAMPLES);
         end = rt_filter_sample(filter, PAIRED_SAMPLES, true);
     }
     if (end == RT_LISTED)
-        leave_out_hidden_fields(self, side);
+        rt_add_hidden_fields(filter, &self->hidden);
     self->request.samples[side] = samples;
     return end == RT_LISTED && samples ? rt_filter_sample(filter, samples, false) : end;
 }
 
-static rt_odds_verdict rule_out_hidden_state(rt_side_by_side *self)
+/* Does that for each side that lacks hidden states. */
+static rt_listing_end widen(rt_side_by_side *self, rt_listing_end (*how)(rt_side_by_side *, int))
 {
-    for (int side = 0; side < 2; side++) {
-        rt_listing_end end = self->filters[side].is_partial ? widen(self, side) : RT_LISTED;
-        if (end != RT_LISTED)
-            return end == RT_SPOILT ? RT_ODDS_SPOILT : RT_ODDS_UNSETTLED;
+    rt_listing_end worst = RT_LISTED;
+    for (int side = 0; side < 2 && worst != RT_SPOILT; side++) {
+        rt_listing_end end = self->filters[side].is_partial ? how(self, side) : RT_LISTED;
+        worst = RT_MAX(worst, end);
     }
-    self->contrast = rt_contrast_odds(&self->request, &self->step_arena);
-    return self->contrast.evidence > FOR_A_DOUBT ? test_samples(self) : RT_SAME_ODDS;
+    return worst;
 }
 
-/* Hidden state that explains one doubt about some fields will raise many. So ever fewer of those
- * are looked into; the fields are among those that the report says were left out. */
-typedef struct {
-    int64_t pause, to_pass_over;
-} doubt_record;
+/* All hidden states settle it. Failing that, so does a variety for the fields that it does not
+ * affect, and a fair sample for those that it does. */
+static rt_odds_verdict rule_out_hidden_state(rt_side_by_side *self, rt_hidden_doubt *doubt)
+{
+    rt_listing_end end = widen(self, keep_all);
+    if (end == RT_TOO_WIDE)
+        end = widen(self, try_variety);
+    if (end == RT_SPOILT)
+        return RT_ODDS_SPOILT;
+    if (end == RT_LISTED) {
+        self->contrast = rt_contrast_odds(&self->request, &self->step_arena);
+        rt_odds_verdict verdict =
+            self->contrast.evidence > FOR_A_DOUBT ? test_samples(self) : RT_SAME_ODDS;
+        doubt->is_tested |= self->hidden.count == 0;
+        if (verdict != RT_SAME_ODDS || self->hidden.count == 0)
+            return verdict;
+    }
+    self->hidden = (rt_table){.arena = &self->step_arena};
+    rt_listing_end fair = widen(self, sample_fairly);
+    doubt->is_tested |= fair == RT_LISTED;
+    doubt->untested += fair == RT_TOO_WIDE;
+    return fair == RT_SPOILT                       ? RT_ODDS_SPOILT
+           : fair == RT_LISTED && fails_test(self) ? RT_OTHER_ODDS
+           : fair == RT_LISTED || end == RT_LISTED ? RT_SAME_ODDS
+                                                   : RT_ODDS_UNSETTLED;
+}
 
+/* Hidden state that explains one doubt about some fields will raise many, so ever fewer of those
+ * are looked into. But until one has been tested, the early steps are, since it is there that it
+ * can be.
+ */
 rt_odds_verdict rt_side_by_side_confirm(rt_side_by_side *self)
 {
-    rt_table *records = &self->builds->doubts;
-    const char *fields = rt_words_join(&self->step_arena, self->contrast.fields, ",");
-    rt_table_entry *entry = rt_table_put(records, rt_str_of(fields));
-    doubt_record *record = entry->value =
-        entry->value ? entry->value : RT_NEW(records->arena, doubt_record, 1);
+    rt_table *doubts = &self->builds->doubts;
     bool is_partial = self->filters[RT_BEFORE].is_partial || self->filters[RT_AFTER].is_partial;
-    if (is_partial && record->to_pass_over-- > 0)
+    rt_table_entry *entry = rt_table_put(
+        doubts, rt_str_of(rt_words_join(&self->step_arena, self->contrast.fields, ", ")));
+    rt_hidden_doubt *doubt = entry->value =
+        entry->value ? entry->value : RT_NEW(doubts->arena, rt_hidden_doubt, 1);
+    size_t step = self->filters[RT_BEFORE].step;
+    if (is_partial && doubt->to_pass_over > 0 && (doubt->is_tested || step >= doubt->soonest)) {
+        doubt->to_pass_over--;
+        doubt->untested++;
         return RT_SAME_ODDS;
+    }
     int64_t before = weighed_steps(self->builds);
     rt_odds_verdict verdict = test_samples(self);
-    if (verdict == RT_OTHER_ODDS && is_partial) {
-        size_t hidden = self->hidden.count;
-        verdict = rule_out_hidden_state(self);
-        if (verdict == RT_SAME_ODDS && self->hidden.count > hidden)
-            record->to_pass_over = record->pause = 2 * record->pause + 1;
+    if (verdict == RT_OTHER_ODDS && is_partial &&
+        (verdict = rule_out_hidden_state(self, doubt)) == RT_SAME_ODDS) {
+        doubt->soonest = doubt->pause ? RT_MIN(doubt->soonest, step) : step;
+        doubt->to_pass_over = doubt->pause = 2 * doubt->pause + 1;
     }
     self->builds->for_doubts -= weighed_steps(self->builds) - before;
     return verdict;
@@ -353,7 +380,7 @@ bool rt_side_by_side_pass(rt_side_by_side *self, int side)
     if (fit)
         rt_filter_take(filter, &fit, 1);
     else if (is_sampled && pass_listed(self, filter))
-        filter->is_partial = filter->is_thinned = true;
+        filter->is_partial = true;
     else
         return false;
     return true;

@@ -1,13 +1,21 @@
 /* Two builds follow one game, and at each step their odds are compared, given the outcomes so far.
  *
  * That is exact for as long as every step can be listed, and every hidden state kept. After that
- * each side has only some of the hidden states, which could explain a difference. So a difference
- * then counts only in fields that no hidden state is found to affect. */
+ * each side has only some of the hidden states, which could explain a difference. So that is ruled
+ * out before a difference counts. */
 #ifndef RT_SEARCH_FOLLOW_SIDE_BY_SIDE_H
 #define RT_SEARCH_FOLLOW_SIDE_BY_SIDE_H
 
 #include "search/follow/contrast.h"
 #include "search/follow/fit.h"
+
+/* The steps in which some fields looked different, and hidden state might be the cause. */
+typedef struct {
+    bool is_tested;   /* some step was, with all hidden states or a fair sample of them */
+    int64_t untested; /* steps that were not */
+    size_t soonest;   /* of those that were looked into */
+    int64_t pause, to_pass_over;
+} rt_hidden_doubt;
 
 /* What lasts from game to game. It must not move. */
 typedef struct {
@@ -16,9 +24,8 @@ typedef struct {
     int64_t steps_left;          /* of all the games that are yet to be followed */
     int64_t reserve, for_doubts; /* steps for wide listings and samples; and for making sure */
     int64_t tests;               /* of samples so far, which share one level */
-    rt_words hidden_fields; /* that were left out of some step, since hidden state affects them */
-    rt_table shifts;        /* for each field, over the steps that were sampled */
-    rt_table doubts;        /* for the fields of each */
+    rt_table shifts;             /* for each field, over the steps that were sampled */
+    rt_table doubts;             /* from some fields, joined, to an rt_hidden_doubt */
 } rt_two_builds;
 
 /* Fails if either keeps its own dice. */

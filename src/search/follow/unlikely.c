@@ -14,7 +14,7 @@ enum {
     FIRST_CREDIT = 200000, /* steps */
     RUNS_FOR_A_STEP = 50,  /* that each game adds to it */
     DEAREST_STEP = 4,      /* that those are paid at, however long a game with no states is */
-    FRUITLESS_STEPS = 100, /* are listed with none tested, before that is given up */
+    FRUITLESS_STEPS = 30,  /* are listed with none tested, before that is given up */
     KEPT_HISTORIES = 16,  /* where there are no states: enough to see whether something is hidden */
     SHARE_FOR_A_GAME = 4, /* if most would take more than one in so many, none is listed */
 };

@@ -126,12 +126,7 @@ const rt_history *rt_fit_whole(rt_follower *follower, const rt_log *log, const r
             rt_played_ways_of(&self.scratch, trace, rt_trace_steps(&self.scratch, trace));
         if (!add_attempt(&self, &played, change))
             continue;
-        const rt_history *fitting = NULL;
-        for (size_t at = 0; at < self.length; at++) {
-            const rt_way way = rt_played_way(&played, at);
-            fitting = rt_history_add(arena, log, fitting, &way);
-        }
-        take_one_more(&self, fitting);
+        take_one_more(&self, rt_history_of(arena, log, &played, self.length));
         runs = 0;
     }
     rt_arena_free(&self.lasting);

@@ -247,3 +247,32 @@ def test_a_state_that_makes_a_step_wide_is_found_out_too(work):
         for _ in play.steps:
             yield {"sum": sum(play.roll("%s", 1, 6) for _ in range(12 if given else 1))}"""
     assert "not whole" in work.json(*rules(work, body % "a", body % "b", steps=2))["notes"][0]
+
+
+def test_a_shuffle_is_held_to_cards_that_are_picked_as_they_are_dealt(work):
+    shuffled = """
+        deck = list(range(%d))
+        for i in range(len(deck) - 1, 0, -1):
+            k = play.roll("shuffle", 0, i)
+            deck[i], deck[k] = deck[k], deck[i]
+        for _ in play.steps:
+            yield {"card": deck.pop()}"""
+    picked = """
+        deck = list(range(%d))
+        for _ in play.steps:
+            yield {"card": deck.%s(play.roll("card", 0, len(deck) - 1))}"""
+    for cards in (4, 9):
+        work.run(*rules(work, shuffled % cards, picked % (cards, "pop"), steps=2))
+        put_back = rules(work, shuffled % cards, picked % (cards, "__getitem__"), steps=2)
+        assert work.json(*put_back, status=1)["groups"][0]["fields"] == ["card"]
+
+
+def test_hidden_state_that_can_never_be_tested_does_not_pass(work):
+    body = """
+        luck = play.roll("%s", 0, %d) %% 2
+        for step, _ in enumerate(play.steps):
+            yield {"id": play.roll("id", 1, 10**9),
+                   "gold": step > 0 and play.chance("gold", 1 + 2 * luck, 4)}"""
+    command = rules(work, body % ("luck", 1), body % ("x", 3), steps=3)
+    result = work.json(*command, "--count", 8, "--effort", 0.2, status=1)
+    assert not result["groups"] and "hidden states" in result["problems"][0]["message"]
