@@ -857,12 +857,12 @@ class _GeneratorMethods:
     _numpy: Any
     _real: Any
 
-    def __init__(self, dice: Random) -> None:
+    def __init__(self, dice: Random, seed: str | None, children: int) -> None:
         self._numpy.random.Generator.__init__(self, self._real.bit_generator)
-        self._dice = dice
+        self._dice, self._seed, self._children = dice, seed, children
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _generator_with, (self._dice,)
+        return _generator_with, (self._dice, self._seed, self._children)
 
     def _seeded(self) -> Any:
         """The true Generator, seeded by one draw, so that it keeps no state between calls."""
@@ -877,7 +877,8 @@ class _GeneratorMethods:
         return self._numpy.random.PCG64(self._dice._roll(0, _MAX_SPAN - 1))
 
     def spawn(self, n_children: int) -> list[Any]:
-        return [generator() for _ in range(n_children)]
+        first, self._children = self._children, self._children + n_children
+        return [generator(self._seed and [self._seed, i]) for i in range(first, self._children)]
 
     def integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = "int64",
                  endpoint: bool = False) -> Any:
@@ -942,8 +943,8 @@ def _generator_class() -> Any:
         **others, "_numpy": numpy, "_real": numpy.random.Generator(numpy.random.PCG64(0))})
 
 
-def _generator_with(dice: Random) -> Any:
-    return _generator_class()(dice)
+def _generator_with(dice: Random, seed: str | None, children: int = 0) -> Any:
+    return _generator_class()(dice, seed, children)
 
 
 def generator(seed: Any = None) -> Any:
@@ -956,8 +957,11 @@ def generator(seed: Any = None) -> Any:
         return seed
     if hasattr(seed, "entropy"):  # a SeedSequence
         seed = seed.entropy, seed.spawn_key
-    is_a_source = hasattr(seed, "random_raw") or hasattr(seed, "bit_generator")
-    return _generator_with(Random(None if seed is None or is_a_source else _encode(seed)))
+    bits = getattr(seed, "bit_generator", seed)
+    if hasattr(bits, "random_raw"):  # its next values stand for its state, and are used up
+        seed = bits.random_raw(2)
+    text = None if seed is None else _encode(seed)
+    return _generator_with(Random(text), text)
 
 
 # ---- Lines ----

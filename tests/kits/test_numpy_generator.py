@@ -98,6 +98,16 @@ def test_a_seed_or_a_copy_gives_the_same_values_again(work):
     assert seeded == seeded_again != copied == original
 
 
+def test_a_bit_generator_or_a_child_with_one_seed_gives_the_same_values_again(work):
+    call = ("[each.integers(10**9) for each in ("
+            "generator(np.random.PCG64(5)), generator(np.random.PCG64(5)), "
+            "*map(generator, [np.random.PCG64(6)] * 2), "
+            "*generator(5).spawn(2), *generator(5).spawn(1))]")
+    reply = ask(work, adapter(work, "python", python=EVALUATE), given={"call": call})
+    values = reply["steps"][0]["outcome"]["x"]
+    assert values[0] == values[1] and values[4] == values[6] and len(set(values)) == 5
+
+
 def test_the_kit_imports_no_numpy_by_itself():
     subprocess.run([sys.executable, "-c", "import sys; from ruletrace_kit import *; "
                     "assert 'numpy' not in sys.modules"],
