@@ -125,9 +125,10 @@ static bool set_declared_aside(following *self)
 /* Of several, one that leaves the rest unjudged answers only if all do. */
 static const rt_declaration *parting_declaration(const following *self)
 {
+    const rt_allowance *allowance = self->declared.allowance;
     const rt_declaration *strictest = NULL;
-    for (size_t i = 0; self->declared.is_used && i < self->diff->allowance->count; i++) {
-        const rt_declaration *it = &self->diff->allowance->at[i];
+    for (size_t i = 0; allowance && i < allowance->count; i++) {
+        const rt_declaration *it = &allowance->at[i];
         if (self->declared.is_used[i] && (!strictest || !it->leaves_rest))
             strictest = it;
     }
@@ -161,7 +162,7 @@ static progress resume(following *self, const rt_declaration *declaration)
             ? "the two builds' saved states differ in more than the declared fields"
             : NULL;
     if (obstacle) {
-        rt_unjudged *unjudged = &self->all->unjudged[declaration - self->diff->allowance->at];
+        rt_unjudged *unjudged = &self->all->unjudged[declaration - self->declared.allowance->at];
         *(self->origin == RT_FROM_SAMPLE ? &unjudged->games : &unjudged->probes) += 1;
         if (!unjudged->first) {
             unjudged->first = rt_scenario_name(self->all->arena, &self->game->scenario);
@@ -242,7 +243,7 @@ static progress pass_step(following *self)
         set_declared_aside(self);
     const rt_declaration *declaration = parting_declaration(self);
     if (declaration) {
-        self->has_matched[declaration - self->diff->allowance->at] = self->is_declared = true;
+        self->has_matched[declaration - self->declared.allowance->at] = self->is_declared = true;
         return resume(self, declaration);
     }
     return rt_side_by_side_confirm(sides) == RT_OTHER_ODDS
@@ -400,7 +401,7 @@ static void describe_doubts(const rt_odds_diff *self, rt_diff_result *result)
         const char *text =
             rt_format(self->arena,
                       "in %" PRId64 " step%s, the odds of %s were not compared, since they depend "
-                                    "on more hidden states than could be followed",
+                      "on more hidden states than could be followed",
                       doubt->untested, rt_plural(doubt->untested),
                       entry->key.len ? entry->key.at : "the outcome");
         if (doubt->untested && doubt->is_tested)

@@ -264,7 +264,7 @@ static shares gather(reader *self, rt_step_terms terms)
                 step->choices ? rt_digest(rt_value_json(arena, step->choices)) : 0};
             size_t in_case = index_in(&cases, which);
             size_t at = index_in(&results, (const uint64_t[]){in_case, listed->result});
-            if (at == all.count)
+            if (at >= all.count)
                 *RT_PUSH(arena, all.at, all.count) = (share){step->outcome, 0, in_case};
             all.at[at].chance += chance * rt_fraction_real(&listed->chance);
         }

@@ -269,13 +269,15 @@ static arrivals find_arrivals(rt_filter *self)
  * keeps its share. */
 static void thin(rt_filter *self, arrivals *all, size_t most, const rt_fraction *total)
 {
-    double next = rt_runner_random_real(&self->follower->runner), passed = 0;
+    double offset = rt_runner_random_real(&self->follower->runner), passed = 0;
+    uint64_t taken = 0;
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
         arrival *it = all->at[i];
         const rt_fraction share = rt_fraction_combine(&self->step_arena, &it->chance, '/', total);
         uint64_t times = 0;
-        for (passed += rt_fraction_real(&share) * (double)most; next < passed; next++)
+        passed += rt_fraction_real(&share) * (double)most;
+        for (; offset + (double)taken < passed; taken++)
             times++;
         it->chance = rt_fraction_of(&self->step_arena, times, 1);
         if (times)

@@ -184,7 +184,8 @@ static rt_odds_verdict test_samples(rt_side_by_side *self)
         return self->contrast.evidence > 0 ? RT_OTHER_ODDS : RT_SAME_ODDS;
     bool is_slight = self->contrast.evidence <= FOR_A_DOUBT; /* it is a sum of shifts that doubts */
     size = self->contrast.evidence > 2 * (double)RT_STRONG_EVIDENCE ? size : size * GROWTH;
-    for (size = RT_MAX(size, FEWEST_TEST_SAMPLES * (is_slight ? GROWTH : 1));; size *= GROWTH) {
+    for (size = RT_MAX(size, (int64_t)FEWEST_TEST_SAMPLES * (is_slight ? GROWTH : 1));;
+         size *= GROWTH) {
         size = RT_MIN(size, most);
         for (int side = 0; side < 2; side++)
             if (samples[side] &&

@@ -176,6 +176,8 @@ CHANGE = ("change", 'play.chance("crit", odds, 10)', 'play.chance("crit", odds +
 RENAME_AGAIN = ("rename again", '"harm"', '"blow"')
 
 
+@pytest.mark.slow
+@pytest.mark.plain_build
 def test_a_revision_is_a_side_and_its_lines_are_named(work):
     history = history_of(work, RENAME, CHANGE)
     start, renamed = (f"git:{history.id(subject)}" for subject in ("start", "rename"))
@@ -186,6 +188,8 @@ def test_a_revision_is_a_side_and_its_lines_are_named(work):
     assert "odds + (foe < 15)" in out and "1/10 -> 1/5" in out
 
 
+@pytest.mark.slow
+@pytest.mark.plain_build
 def test_bisect_blames_only_the_commit_that_changed_the_odds(work):
     history = history_of(work, RENAME, CHANGE, RENAME_AGAIN)
     result = history.bisect("start", "--by-odds", toy=())
@@ -195,6 +199,8 @@ def test_bisect_blames_only_the_commit_that_changed_the_odds(work):
     assert history.bisect("change", "--by-odds", toy=(), status=1)["verdict"] == "ends-agree"
 
 
+@pytest.mark.slow
+@pytest.mark.plain_build
 def test_bisect_does_not_blame_other_dice_for_an_old_crash(work):
     history = history_of(work, ("crash", "0, None, 0", "0, 4, 0"), RENAME)
     result = history.bisect("crash", "--by-odds", "--count", 4, "--effort", 0.01, toy=(), status=1)
