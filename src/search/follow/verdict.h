@@ -13,12 +13,12 @@ typedef enum { RT_POSSIBLE, RT_IMPOSSIBLE, RT_UNDECIDED } rt_log_verdict;
 typedef struct {
     rt_log log;
     rt_log_verdict verdict;
+    bool is_spoilt;       /* it is undecided for a fault of the engine, and not for the budget */
     const rt_trace *game; /* if it is possible */
     double listing_steps; /* and then, what listing all its steps might take */
     size_t step;          /* otherwise the first that cannot happen, or for which no fit is known */
     rt_nearest_ways nearest; /* to that step */
     rt_words free_labels;    /* of the draws and choices there that the log leaves out */
-    bool is_spoilt;          /* it is undecided for a fault of the engine, and not for the budget */
 } rt_followed_log;
 
 /* Each game has a budget of its own, by its length. Those that need more share the reserve. */
