@@ -103,6 +103,37 @@ bool rt_chance(rt_play *play, const char *label, int64_t n, int64_t d);
 size_t rt_pick(rt_play *play, const char *label, const int64_t *weights, size_t count);
 size_t rt_pick_real(rt_play *play, const char *label, const double *weights, size_t count);
 
+/* ---- Pools ----
+ * A pool is a function that rolls, and whose dice matter only through its result. That depends on
+ * the name, the arguments and those dice alone. Exact odds then follow one branch for each result,
+ * and a game is just as without the pool. Pools may nest. None may make a choice or end a step. */
+
+/* Each calls the function with `play` and so many whole numbers, and returns its result:
+ *
+ *     int64_t lost = rt_pool2(play, "round", fight, attacking, defending); */
+int64_t rt_pool0(rt_play *play, const char *name, int64_t (*function)(rt_play *));
+int64_t rt_pool1(rt_play *play, const char *name, int64_t (*function)(rt_play *, int64_t),
+                 int64_t a);
+int64_t rt_pool2(rt_play *play, const char *name, int64_t (*function)(rt_play *, int64_t, int64_t),
+                 int64_t a, int64_t b);
+int64_t rt_pool3(rt_play *play, const char *name,
+                 int64_t (*function)(rt_play *, int64_t, int64_t, int64_t), int64_t a, int64_t b,
+                 int64_t c);
+
+/* For other types, call these around the function. Append its arguments to the list that the first
+ * returns, and its result, as one item, to the second. Both are NULL unless ruletrace asks.
+ *
+ *     write_hand(rt_out_list(rt_begin_pool(play, "redraw"), NULL), &hand);
+ *     redraw(play, &hand);
+ *     write_hand(rt_out_list(rt_end_pool(play), NULL), &hand); */
+rt_out *rt_begin_pool(rt_play *play, const char *name);
+rt_out *rt_end_pool(rt_play *play);
+
+/* Where an exception or a longjmp() out of a pool is caught, end the pools that it left. `keep` is
+ * how many were open before the `try` or the setjmp(), and so 0 outside any pool. */
+void rt_abandon_pools(rt_play *play, size_t keep);
+size_t rt_count_open_pools(const rt_play *play);
+
 /* ---- Stand-ins for a game's own generator ----
  * They roll in whichever scenario is being played. Outside one, as during set-up, they give the
  * same sequence in every process. A NULL label is "rand". */
@@ -186,7 +217,8 @@ void rt_in_require(rt_in *in, const char *key);
 void rt_in_allow_unknown(rt_in *map);
 
 /* ---- The outcome ----
- * Each writer sets the field `key` of a map, or with a NULL key appends to a list. */
+ * Each writer sets the field `key` of a map, or with a NULL key appends to a list. With a NULL
+ * `out` it does nothing, and returns NULL if it would return a map or a list. */
 
 /* The outcome of the step in hand: a map, empty at first. */
 rt_out *rt_outcome(rt_play *play);

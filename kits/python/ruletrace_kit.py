@@ -36,8 +36,8 @@ from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import accumulate
-from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any, BinaryIO, Literal, TypeVar, Union, cast
+from types import CodeType, FrameType, FunctionType, GeneratorType, ModuleType
+from typing import Any, BinaryIO, Literal, NoReturn, TypeVar, Union, cast
 
 if "RULETRACE_WATCH" in os.environ:  # no other process pays for these
     import ast
@@ -142,7 +142,7 @@ def _encode(value: object) -> str:
 
 def _require_64_bits(digits: str) -> None:
     if not _INT64_MIN <= int(digits) <= _INT64_MAX:
-        raise OverflowError(f"the outcome holds {digits}, which is past 64 bits")
+        raise OverflowError(f"the value holds {digits}, which is past 64 bits")
 
 
 def _write_value(value: object) -> bytes:
@@ -349,6 +349,11 @@ class Play:
         self._is_brief = request.get("brief") is True
         self._is_even = request.get("even") is True
         self._bot: _Bot | None = None  # one that fails stays, even if the game catches the error
+        self._pools: list[str] = []  # the names of those that are open
+        self._wants_pools = request.get("pools") is True
+        self._pool_marks: list[bytes] = []
+        self._listed_marks = 0  # how many of them are in steps that the reply lists
+        self._misuse: tuple[Exception, int] | None = None  # of a pool, and the step
         self._chosen: set[str] = set()  # in the step in hand
         self._lists: dict[bytes, list[bytes]] = defaultdict(list)  # choices, notes and so on
         self._lines = _watch.steps if _watch and request.get("lines") is True else None
@@ -380,6 +385,31 @@ class Play:
         cuts = b",".join(b"%d" % cut for cut in dict.fromkeys(sums) if 0 < cut < total)
         return bisect_right(sums, self._draw(label, 0, total - 1, b",[%b]" % cuts))
 
+    def pool(self, name: str, function: Callable[..., _T], *arguments: Any) -> _T:
+        """Calls `function(*arguments)`, whose dice matter only through its result.
+
+        That depends on the name, the arguments and those dice alone, and all are JSON values. Exact
+        odds then follow one branch for each result. A pool makes no choice, and ends no step.
+        """
+        if self._bot or len(self._finished) == self._step_count:
+            return function(*arguments)
+        if self._wants_pools:
+            self._mark_pool(name, "an argument", str(name), arguments)
+        self._pools.append(name)
+        try:
+            result = function(*arguments)
+        except BaseException:
+            if self._wants_pools:  # with no call, since the limit of recursion may be near
+                self._pool_marks.append(b"[%d,%d]" % (len(self._finished), len(self._draws)))
+            raise
+        finally:
+            self._pools.pop()
+        if type(result) is GeneratorType:
+            self._fail(f'the pool "{name}" returns a generator, but no step may end inside it')
+        if self._wants_pools:
+            self._mark_pool(name, "a result", result)
+        return result
+
     def choose(self, name: str, options: Iterable[_T], *, weights: Iterable[float] | None = None,
                bot: Callable[[list[_T]], _T] | None = None) -> _T:
         """A player's decision among the legal options, which are JSON values.
@@ -404,6 +434,8 @@ class Play:
             return listed[ordered[self.pick(name, shares)]]
         if step == self._step_count:
             raise RuntimeError(f'the choice "{name}" comes after the last step')
+        if self._pools:
+            self._fail(f'the choice "{name}" is made inside the pool "{self._pools[-1]}"')
         if name in self._chosen:
             raise RuntimeError(f'the choice "{name}" is asked for twice in one step')
         self._chosen.add(name)
@@ -463,6 +495,18 @@ class Play:
         self._bot = None
         return by_rank[rank]
 
+    def _fail(self, message: str) -> NoReturn:
+        """Fails the scenario, even if the game catches the error."""
+        error = RuntimeError(message)
+        self._misuse = self._misuse or (error, self._step_in_hand())
+        raise error
+
+    def _mark_pool(self, name: str, what: str, *values: object) -> None:
+        try:
+            self._pool_marks.append(_write_value((len(self._finished), len(self._draws), *values)))
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            self._fail(f'the pool "{name}" has {what} that is not JSON: {error}')
+
     def _report(self, key: bytes, *entry: object) -> None:
         self._lists[key].append(_write_value(entry))
 
@@ -504,6 +548,8 @@ class Play:
     def _finish_step(self, outcome: object) -> None:
         if not isinstance(outcome, dict):
             raise TypeError(f"an outcome is a dict, not {outcome!r}")
+        if self._pools:  # as when the game runs in a thread
+            self._fail(f'a step ends inside the pool "{self._pools[-1]}"')
         step, written = len(self._finished), _write_value(outcome)
         self._report_lines(step)
         if self._save and step in self._saved_steps:
@@ -515,6 +561,7 @@ class Play:
                 raise TypeError(f"a state is a dict, not {state!r}")
             self._report(b"states", step, state)
         self._finished.append(b'{"draws":[%b],"outcome":%b}' % (b",".join(self._draws), written))
+        self._listed_marks = len(self._pool_marks)
         self._draws.clear()
         self._counts.clear()
         self._chosen.clear()
@@ -561,10 +608,13 @@ class Play:
             self._report_lines(self._step_in_hand())
             if self._draws:
                 self._finished.append(b'{"draws":[%b]}' % b",".join(self._draws))
+                self._listed_marks = len(self._pool_marks)
             ending = b',"rejected":' + _write_message(str(rejection))
         except (Exception, SystemExit) as error:
             self._report_lines(self._step_in_hand())
             return _write_failure(error, self._step_in_hand(), _site(error))
+        if self._listed_marks:
+            ending += b',"pools":[%b]' % b",".join(self._pool_marks[:self._listed_marks])
         return b'"steps":[%b]%b' % (b",".join(self._finished), ending)
 
     def _run(self, rule: Rule, given: Input) -> bytes:
@@ -572,6 +622,8 @@ class Play:
         fields = self._play(rule, given)
         if self._bot and (failure := self._bot.failure):
             fields = _write_failure(failure, self._bot.step, _site(failure.__cause__, failure))
+        if self._misuse:
+            fields = _write_failure(*self._misuse, _site(self._misuse[0]))
         for key, entries in self._lists.items():
             fields += b',"%b":[%b]' % (key, b",".join(entries))
         if self._history.unsaved:

@@ -34,6 +34,7 @@ static bool may_choose(rt_play *play, const char *name, const rt_value *options)
         rt_fail(play, "the choice \"%s\" has no options", name);
     if (play->steps_finished == play->steps->count)
         rt_fail(play, "the choice \"%s\" comes after the last step", name);
+    rt_play_forbid_in_pool(play, name);
     const rt_value *made = play->bot ? NULL : play->choices;
     for (size_t i = made ? made->count : 0; i-- > 0 && is_of_this_step(play, made->items[i]);)
         if (rt_str_is(rt_value_str(made->items[i]->items[1]), name))

@@ -60,14 +60,24 @@ static void finish_step(rt_play *play)
     clear_outcome(play);
 }
 
+/* Finishes the step in hand, if one has begun. Tells whether the scenario is still on. */
+static bool try_to_finish_step(rt_play *play)
+{
+    if (!rt_accept(play) || play->steps_finished == play->steps_begun)
+        return !rt_play_is_over(play);
+    rt_play_forbid_in_pool(play, NULL);
+    if (rt_play_is_over(play))
+        return false;
+    finish_step(play);
+    return true;
+}
+
 rt_in *rt_next_step(rt_play *play)
 {
     if (play->bot)
         rt_fail(play, "it asked for the next step");
-    if (!rt_accept(play))
+    if (!try_to_finish_step(play))
         return NULL;
-    if (play->steps_finished < play->steps_begun)
-        finish_step(play);
     play->wants_more_steps = play->steps_begun == play->steps->count;
     if (play->wants_more_steps)
         return NULL;
@@ -90,8 +100,7 @@ void rt_play_run(rt_play *play, const rt_rule *rule)
     rt_stand_in_use(NULL);
     if (play->steps_begun == 0)
         rt_next_step(play);
-    if (rt_accept(play) && play->steps_finished < play->steps_begun)
-        finish_step(play);
+    try_to_finish_step(play);
 
     if (play->failure) {
         reply->len = start;
@@ -103,6 +112,7 @@ void rt_play_run(rt_play *play, const rt_rule *rule)
         return;
     }
     rt_buf_puts(reply, play->step_draws ? "]}]" : "]");
+    rt_play_write_pools(play);
     if (play->rejection) {
         rt_buf_puts(reply, ",\"rejected\":");
         rt_json_write_text(reply, rt_str_of(play->rejection));

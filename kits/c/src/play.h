@@ -30,8 +30,10 @@ struct rt_out {
     rt_arena *arena; /* the scenario's, or a shorter-lived one for what a bot makes */
     rt_value *value;
     unsigned depth;
-    bool keeps_order; /* as a state does: its maps are not sorted, and can only be written */
-    rt_value *places; /* for such a map: the index of each key's member */
+    bool keeps_order;    /* as a state does: its maps are not sorted, and can only be written */
+    rt_value *places;    /* for such a map: the index of each key's member */
+    const char *pool;    /* the name of the pool whose value this is, or NULL */
+    bool takes_one_item; /* a list that stands for a pool's result */
 };
 
 /* The state of the stand-ins. */
@@ -51,6 +53,9 @@ typedef struct {
     rt_arena arena; /* freed when the bot returns, since looking ahead can take much */
     rt_out outcome; /* which is dropped */
 } rt_bot_call;
+
+typedef struct rt_open_pool rt_open_pool;
+typedef struct rt_pool_mark rt_pool_mark;
 
 struct rt_play {
     rt_arena *arena; /* lasts for the scenario */
@@ -76,6 +81,10 @@ struct rt_play {
     /* The reply's lists; each NULL until it has an item. */
     rt_value *choices, *weights, *bots, *notes, *states;
     bool wants_more_steps; /* the rule asked for one after the last */
+
+    rt_open_pool *pool; /* the innermost, or NULL. Those of a bot do not count */
+    bool wants_pools;
+    rt_pool_mark *first_mark, *last_mark;
 
     const char *rejection, *failure;
 };
@@ -119,6 +128,12 @@ int64_t rt_gcd(int64_t a, int64_t b);
 
 /* Whether the request asks for the state after this step. */
 bool rt_play_saves(const rt_play *play, size_t step);
+
+/* Fails if a pool is open. This choice is being made; or with NULL, a step is ending. */
+void rt_play_forbid_in_pool(rt_play *play, const char *choice);
+
+/* Appends the marks of the steps that the reply lists. */
+void rt_play_write_pools(const rt_play *play);
 
 /* Appends the reply's lists and lines, and why no state would be whole. */
 void rt_play_write_lists(const rt_play *play);

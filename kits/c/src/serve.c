@@ -75,6 +75,12 @@ static const rt_rule *find_rule(const server *self, rt_str name)
     return NULL;
 }
 
+static bool read_flag(rt_json *json)
+{
+    const rt_value *value = rt_json_value(json);
+    return rt_value_is(value, RT_BOOL) && value->flag;
+}
+
 /* Fills in `play`, and returns the rule that is asked for, or NULL after noting a problem. */
 static const rt_rule *read_request(const server *self, rt_json *json, rt_play *play, int64_t *id)
 {
@@ -102,12 +108,13 @@ static const rt_rule *read_request(const server *self, rt_json *json, rt_play *p
         else if (rt_str_is(key, "preferred"))
             play->preferred = rt_preferred_index(play->arena, rt_json_value(json));
         else if (rt_str_is(key, "brief"))
-            play->is_brief = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
+            play->is_brief = read_flag(json);
         else if (rt_str_is(key, "even"))
-            play->is_even = rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
+            play->is_even = read_flag(json);
         else if (rt_str_is(key, "lines"))
-            play->wants_lines =
-                rt_value_equal(rt_json_value(json), rt_value_bool(play->arena, true));
+            play->wants_lines = read_flag(json);
+        else if (rt_str_is(key, "pools"))
+            play->wants_pools = read_flag(json);
         else if (rt_str_is(key, "offset"))
             play->dice.offset = (uint32_t)rt_json_int(json);
         else if (rt_str_is(key, "save"))
