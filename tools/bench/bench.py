@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import kits
+import large
 import odds
 import throughput
 from runner import ROOT, Bench
@@ -21,6 +22,7 @@ PARTS = (
     throughput.diff,
     throughput.cost,
     throughput.scale,
+    large.large,
     odds.odds,
     kits.kits,
     kits.godot,
