@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import random
 from collections.abc import Iterator
 from typing import Any
@@ -91,6 +92,7 @@ def games() -> Iterator[Case]:
     yield "a refusal after a roll", request(step(), step(DIE, call("reject", "nö")), step())
     yield "a refusal of step 0", request(step(call("reject", "no")))
     yield "a print with no newline", request(step(call("print", '{"id":')))
+    yield "pools are asked for, and none is called", request(step(DIE), pools=True)
     yield "unknown keys and nulls", request(
         step(DIE), forced=None, preferred=None, save=None, later={"x": [1]})
 
@@ -262,8 +264,77 @@ def bots() -> Iterator[Case]:
             step(bot(WIDE)), step(note, bot(name="first"), choice), step())
 
 
+def pool(*calls: Json, name: str = "round", **fields: Any) -> Json:
+    return call("pool", name, calls=list(calls), **fields)
+
+
+MISUSES = {"a choice": pool(DIE, MOVE, name="misused"),
+           "a choice after an inner pool": pool(pool(DIE), MOVE, name="misused"),
+           "an outcome": call("pool-outcome", "misused"),
+           "NaN as an argument": call("pool-nan", "misused", n=1),
+           "NaN as the result": call("pool-nan", "misused", n=0)}
+
+
+def pools() -> Iterator[Case]:
+    nest = pool(DIE, pool(DIE, DIE, value=1), pool(value=2), DIE, name=LABELS[4], value=3)
+    for flag in True, False, None:
+        yield f"pools is {flag}", request(
+            step(DIE, nest, MOVE, nest), step(), step(nest, DIE), pools=flag,
+            forced=[[0, "d", 2, 6]], save=[0, 2])
+        for name, misuse in MISUSES.items():
+            yield f"{name} in a pool, when pools is {flag}", request(
+                step(nest), step(misuse, move="drink"), step(), pools=flag)
+    for name, fields in {
+        "every value": request(step(*(pool(DIE, value=value) for value in VALUES))),
+        "no argument and no result": request(step(pool(DIE), pool())),
+        "a list that changes": request(step(call("pool-list", "list"))),
+        "300 levels": request(step(call("pool-sum", "sum", n=300, hi=6), MOVE)),
+        "an offset": request(step(nest), step(nest), offset=16),
+        "a note": request(step(pool(DIE, call("note", "n")))),
+        "setting up": request(step(nest), given={"calls": [DIE, nest]}),
+        "an early end": request(step(nest, last=True), step(nest)),
+        "a refusal inside": request(step(nest), step(pool(nest, pool(DIE, call("reject", "no"))))),
+        "a refusal before any roll": request(step(nest), step(pool(call("reject", "no")))),
+        "a refusal after": request(step(nest, MOVE, move="dance")),
+        "a crash inside": request(step(nest), step(pool(DIE, call("fail", "x")))),
+        "the request after a crash": request(step(MOVE, nest)),
+        "a bot": request(step(nest, bot(nest, pool(MOVE), call("pool-nan", "x", n=1)), nest)),
+    }.items():
+        yield f"pools with {name}", {**fields, "pools": True}
+
+
+def exceptions() -> Iterator[Case]:
+    def attempt(*calls: Json) -> Json:
+        return call("try", calls=list(calls))
+
+    throw = pool(DIE, pool(DIE, call("throw"), DIE, name="inner"), DIE)
+    for flag in True, False:
+        for name, calls in {
+            "before a roll": [attempt(throw), DIE],
+            "before a choice": [attempt(throw), MOVE],
+            "before a pool": [attempt(throw), pool(DIE)],
+            "before the outcome": [attempt(throw)],
+            "in a pool that rolls on": [pool(attempt(throw), DIE, value=1), MOVE],
+            "in a pool that returns": [pool(attempt(throw), value=1), MOVE],
+            "inside its own pool": [pool(attempt(DIE, call("throw")), DIE, value=1)],
+            "in a pool that then chooses": [pool(attempt(throw), MOVE, name="misused")],
+            "in a bot": [bot(attempt(throw)), pool(DIE)],
+        }.items():
+            yield f"an exception is caught {name}, when pools is {flag}", request(
+                step(*calls), step(pool(DIE)), pools=flag)
+    for name, misuse in MISUSES.items():
+        yield f"{name} in a pool is an error, though it is caught", request(
+            step(attempt(misuse)), step(), pools=True)
+
+
+def rules_needed(fields: Json) -> set[str]:
+    """Those that an engine must announce to be sent this request."""
+    return {fields["rule"], *["bots"] * ('"bot":' in json.dumps(fields))}
+
+
 def cases() -> list[Case]:
-    named = [(name, {**fields, "rule": "bots"})
-             for name, fields in [*bots(), *weights(), *precedence()]]
+    by_rule = {"bots": [*bots(), *weights(), *precedence()], "pools": [*pools()],
+               "exceptions": [*exceptions()]}
+    named = [(name, {**fields, "rule": rule}) for rule in by_rule for name, fields in by_rule[rule]]
     named += [*values(), *dice(), *games(), *brief(), *offsets(), *failures(), *mixed()]
     return [(name, {"id": 3 * i, **fields}) for i, (name, fields) in enumerate(named)]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import math
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
 Json = dict[str, Any]
 MASK = 2**64 - 1
-SCRIPTS = "script", "bots"  # one rule, under two names
+SCRIPTS = "script", "bots", "pools", "exceptions"  # one rule, under several names
 
 
 class Refused(Exception):
@@ -18,6 +19,10 @@ class Refused(Exception):
 
 class Failed(Exception):
     """The reply has `error`, which holds this text."""
+
+
+class Thrown(Exception):
+    """The game's own, which it catches."""
 
 
 def mix(z: int) -> int:
@@ -94,9 +99,10 @@ class Scenario:
         self.draws: list[list[Any]] = []
         self.performed: set[tuple[int, str]] = set()  # each step, with the kinds of its calls
         self.reply: Json = {"id": request["id"], "steps": [], "choices": [], "notes": [],
-                            "states": [], "weights": [], "bots": []}
+                            "states": [], "weights": [], "bots": [], "pools": []}
         self.results: list[Any] = []
         self.bot: list[Any] | None = None  # the entry of the one that runs
+        self.pools: list[str] = []  # the names of those that are open
 
     def die(self, label: str, n: int, lo: int, hi: int) -> int:
         step = (self.request.get("offset") or 0) + self.step
@@ -148,6 +154,8 @@ class Scenario:
             raise Failed(name)
         if self.bot:
             return options[self.pick(name, shares_of(call))]
+        if self.pools:
+            raise Failed(self.pools[-1])
         if any(made[:2] == [self.step, name] for made in self.reply["choices"]):
             raise Failed(name)
         ranks = list(map(rank, options))
@@ -169,6 +177,45 @@ class Scenario:
         self.reply["choices"].append(entry)
         return entry[-1]
 
+    def mark(self, *values: Any) -> None:
+        if self.request.get("pools") and not self.bot:
+            self.reply["pools"].append([self.step, len(self.draws), *values])
+
+    @contextlib.contextmanager
+    def pool(self, name: str, *arguments: Any) -> Iterator[list[Any]]:
+        """Gives a list to put the result in."""
+        result: list[Any] = []
+        self.mark(name, list(arguments))
+        self.pools.append(name)
+        try:
+            yield result
+        finally:
+            self.pools.pop()
+            self.mark(*result)
+
+    def sum_of(self, name: str, n: int, hi: int) -> int:
+        with self.pool(name, n, hi) as result:
+            total = self.draw(name, 1, hi) + self.sum_of(name, n - 1, hi) if n else 0
+            result.append(total)
+        return total
+
+    def perform_pool(self, call: Json) -> Any:
+        kind, name = call["call"], call["text"]
+        if kind == "pool":
+            with self.pool(name, *[call[key] for key in call.keys() & {"value"}]) as result:
+                self.perform_all(call["calls"])
+                result.append(call.get("value"))
+            return call.get("value")
+        if kind == "pool-list":
+            with self.pool(name, []) as result:
+                result.append([1])
+            return [1, 2]
+        if kind == "pool-sum":
+            return self.sum_of(name, call["n"], call["hi"])
+        if kind == "pool-outcome" or self.request.get("pools") and not self.bot:
+            raise Failed(name)
+        return None
+
     def perform_all(self, calls: list[Json]) -> None:
         for call in calls:
             result = self.perform(call)  # which may add a bot's results first
@@ -186,10 +233,17 @@ class Scenario:
             return self.pick(text, whole_weights(text, call["weights"]))
         if kind == "choose":
             return self.choose(call)
+        if kind.startswith("pool"):
+            return self.perform_pool(call)
         if kind == "seed":
             return self.request["seed"]
         if kind == "note" and not self.bot:
             self.reply["notes"].append([self.step, text])
+        elif kind == "try":
+            with contextlib.suppress(Thrown):
+                self.perform_all(call["calls"])
+        elif kind == "throw":
+            raise Thrown
         elif kind == "reject":
             raise Refused(text)
         elif kind in ("nan", "fail", "fail-elsewhere"):
@@ -199,6 +253,7 @@ class Scenario:
     def play(self) -> None:
         steps, saved = self.request["steps"], self.request.get("save") or []
         is_script = self.request["rule"] in SCRIPTS
+        self.perform_all(self.request["given"].get("calls", []))
         for self.step, stated in enumerate(steps):
             self.results = []
             self.perform_all(stated["calls"] if is_script else [])
@@ -233,5 +288,5 @@ def reply_to(request: Json, heeds_brief: bool = False) -> Json:
         scenario.reply["steps"] += [{"draws": scenario.draws}] if scenario.draws else []
         scenario.reply["rejected"] = str(reason)
     except Failed as reason:
-        scenario.reply.update(steps=[], states=[], error=str(reason), step=scenario.step)
+        scenario.reply.update(steps=[], states=[], pools=[], error=str(reason), step=scenario.step)
     return scenario.reply

@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from cases import Case, cases
+from cases import Case, cases, rules_needed
 from lines import Source
 from model import Json, in_order, rank, reply_to
 
@@ -28,6 +28,8 @@ TCP = "tcp:"
 SHOWN_FAULTS = 10
 UNASKED_EVERY = 7  # some requests of a watched engine do not ask for lines
 RULES = {"once": "2e", "script": None}
+OPTIONAL_RULES = {"bots": "weights, bots and decimals", "pools": "pools",
+                  "exceptions": "exceptions that leave a pool"}  # and what each tests
 
 
 class Broken(Exception):
@@ -101,6 +103,16 @@ def plain_draw(label: str, lo: int, hi: int, value: int, cuts: Any = None) -> li
     return [label, lo, hi, value, cuts and sorted({cut for cut in cuts if lo < cut <= hi})]
 
 
+def plain_marks(reply: Json) -> list[Any]:
+    """A refused step needs no marks unless it rolled, and none for the pools that it leaves."""
+    marks, steps = list(reply.get("pools") or []), reply.get("steps") or []
+    refused = sum(step.get("outcome") is not None for step in steps)
+    while (reply.get("rejected") is not None and marks and marks[-1][0] == refused
+           and (len(marks[-1]) == 2 or refused == len(steps))):
+        marks.pop()
+    return marks
+
+
 def meaning(reply: Json) -> Json:
     """A reply without the freedoms that the protocol leaves to a kit."""
     failed = reply.get("error") is not None
@@ -114,6 +126,7 @@ def meaning(reply: Json) -> Json:
                     for step, name, options, *rest in reply.get("choices") or []],
         **{key: reply.get(key) or [] for key in ("notes", "weights", "bots")},
         "states": [] if failed else reply.get("states") or [],
+        "pools": [] if failed else plain_marks(reply),
     }
 
 
@@ -176,9 +189,12 @@ def judge(command: str, source: Path | None, suite: list[Case],
     greeting, *replies = converse(command, requests)
     faults = [*greeting_faults(greeting, None), *greeting_faults(own_greeting, "own")]
     ignores_brief = False
+    marks_pools = any(reply.get("pools") for reply in replies)
     for (name, request), reply in zip(suite, replies):
         if request.get("offset") and not greeting.get("offset"):
             continue
+        if not marks_pools:
+            request = {**request, "pools": None}
         try:
             found = "\n  ".join(differences(reply_to(request, heeds_brief=True), reply))
             if found and not any(differences(reply_to(request), reply)):
@@ -195,6 +211,8 @@ def judge(command: str, source: Path | None, suite: list[Case],
     absent = [key for key in ("step", "site") if any(r.get(key) is None for r in failures)]
     remarks = [f"errors have no {' or '.join(absent)}"] if absent else []
     remarks += ["brief is ignored"] * ignores_brief
+    if not marks_pools and any(request["rule"] == "pools" for request in requests):
+        remarks.append("pools is ignored")
     remarks += ["the greeting has no offset"] * (not greeting.get("offset"))
     if not converse_watched(command, [], [])[0].get("lines"):
         remarks.append("it tells no lines")
@@ -219,9 +237,11 @@ def main() -> int:
         return 0
     try:
         [greeting] = converse(options.command, [], OWN_DICE="1")
-        if not any(rule["name"] == "bots" for rule in greeting.get("rules", [])):
-            suite = [(name, request) for name, request in suite if request["rule"] != "bots"]
-            print('The engine has no rule "bots", so weights, bots and decimals are not tested.')
+        announced = {rule["name"] for rule in greeting.get("rules", [])}
+        for rule, subject in OPTIONAL_RULES.items():
+            if rule not in announced:
+                suite = [case for case in suite if rule not in rules_needed(case[1])]
+                print(f'The engine has no rule "{rule}", so {subject} are not tested.')
         faults, remarks = judge(options.command, options.source, suite, greeting)
     except (Broken, OSError, UnicodeDecodeError) as error:
         print(f"FAILED: {error}")

@@ -195,9 +195,14 @@ namespace Ruletrace
         private readonly List<object> finished = new List<object>();
         private readonly Dictionary<string, long> counts = new Dictionary<string, long>();
         private readonly HashSet<string> chosen = new HashSet<string>();
+        private readonly Stack<string> pools = new Stack<string>(); // those that are open
+        private readonly List<object> poolMarks; // null unless they are asked for
         private List<object> draws = new List<object>();
         private Func<object> save;
         private BotCall botCall; // one that fails stays, even if the game catches the exception
+        private Exception misuse; // of a pool, which also counts if it is caught
+        private int misuseStep;
+        private int finishedMarks; // how many of the marks are in finished steps
         private int drawCount;
         private bool goesOn; // the rule has asked for a step after the last
 
@@ -212,6 +217,7 @@ namespace Ruletrace
             isBrief = request.Get("brief", false);
             isEven = request.Get("even", false);
             offset = request.Get("offset", 0L);
+            if (request.Get("pools", false)) poolMarks = new List<object>();
         }
 
         /// <summary>For an engine that keeps its own generator.</summary>
@@ -270,6 +276,68 @@ namespace Ruletrace
         public int Pick(string label, params double[] weights) =>
             Pick(label, Weights.Read("pick", label, weights));
 
+        /// <summary>Calls a function whose dice matter only through its result.</summary>
+        /// <remarks>
+        /// That depends on the name, the arguments and those dice alone, and all are values. Exact
+        /// odds then follow one branch for each result. A pool makes no choice, and ends no step.
+        /// </remarks>
+        public TResult Pool<TResult>(string name, Func<TResult> function) =>
+            CallPool(name, function);
+
+        /// <summary>The same with an argument.</summary>
+        public TResult Pool<T, TResult>(string name, Func<T, TResult> function, T a) =>
+            CallPool(name, () => function(a), a);
+
+        /// <summary>The same with two.</summary>
+        public TResult Pool<T1, T2, TResult>(
+            string name, Func<T1, T2, TResult> function, T1 a, T2 b) =>
+            CallPool(name, () => function(a, b), a, b);
+
+        /// <summary>The same with three. Put any more in a list or a dictionary.</summary>
+        public TResult Pool<T1, T2, T3, TResult>(
+            string name, Func<T1, T2, T3, TResult> function, T1 a, T2 b, T3 c) =>
+            CallPool(name, () => function(a, b, c), a, b, c);
+
+        private T CallPool<T>(string name, Func<T> function, params object[] arguments)
+        {
+            if (BotRuns || finished.Count == steps.Count) return function();
+            if (poolMarks != null) MarkPool(name, name ?? "", arguments);
+            T result;
+            var hasReturned = false;
+            pools.Push(name);
+            try
+            {
+                result = function();
+                hasReturned = true;
+            }
+            finally
+            {
+                pools.Pop();
+                if (poolMarks != null && !hasReturned) MarkPool(name);
+            }
+            if (poolMarks != null) MarkPool(name, result);
+            return result;
+        }
+
+        private void MarkPool(string name, params object[] values)
+        {
+            try
+            {
+                var mark = new object[] { StepInHand, draws.Count }.Concat(values).ToArray();
+                poolMarks.Add(Json.Copy(mark));
+            }
+            catch (Exception cause) when (cause is ArgumentException || cause is OverflowException)
+            {
+                throw Misuse($"in the pool \"{name}\", {cause.Message}");
+            }
+        }
+
+        private Exception Misuse(string message)
+        {
+            if (misuse == null) misuseStep = StepInHand;
+            return misuse = misuse ?? new InvalidOperationException(message);
+        }
+
         /// <summary>A player's decision among the legal options, which are values.</summary>
         /// <remarks>
         /// If the step's input has the name, that is the choice, and one that is not among the
@@ -293,6 +361,8 @@ namespace Ruletrace
         {
             Require(offered.Count > 0, "choice", name, "has no options");
             Require(finished.Count < steps.Count, "choice", name, "is after the last step");
+            if (pools.Count > 0)
+                throw Misuse($"the choice \"{name}\" is made inside the pool \"{pools.Peek()}\"");
             Require(BotRuns || chosen.Add(name), "choice", name, "is asked for twice in one step");
             if (isBrief && !BotRuns && !Step.ContainsKey(name)
                 && preferred.TryGetValue(Place(StepInHand, name), out var wish))
@@ -386,10 +456,12 @@ namespace Ruletrace
             if (BotRuns) return;
             if (finished.Count == steps.Count)
                 throw new InvalidOperationException("an outcome comes after the last step");
+            if (pools.Count > 0) throw Misuse($"a step ends inside the pool \"{pools.Peek()}\"");
             var copy = CopyMap(outcome, "an outcome", false);
             if (save != null && savedSteps.Contains(StepInHand))
                 Report("states", CopyMap(save(), "a state", true));
             finished.Add(new Fields { ["draws"] = draws, ["outcome"] = copy });
+            finishedMarks = poolMarks?.Count ?? 0;
             draws = new List<object>();
             counts.Clear();
             chosen.Clear();
@@ -402,25 +474,34 @@ namespace Ruletrace
             {
                 rule(given, this);
                 if (BotRuns) throw new InvalidOperationException("the game caught a bot's failure");
+                if (misuse != null) throw new InvalidOperationException("the game caught a misuse");
                 End();
-                reply["steps"] = finished;
+                ReportSteps();
             }
-            catch (RejectException rejection) when (!BotRuns)
+            catch (RejectException rejection) when (!BotRuns && misuse == null)
             {
-                if (draws.Count > 0) finished.Add(new Fields { ["draws"] = draws });
-                reply["steps"] = finished;
+                ReportSteps();
                 reply["rejected"] = rejection.Message;
             }
             catch (Exception thrown)
             {
-                var failure = botCall?.Failure ?? thrown;
+                var failure = botCall?.Failure ?? misuse ?? thrown;
                 var preface = BotRuns ? $"the bot of the choice \"{botCall.Name}\" failed: " : "";
                 reply["error"] = preface + failure;
-                reply["step"] = StepInHand;
+                reply["step"] = failure == misuse ? misuseStep : StepInHand;
                 reply["site"] = Site(failure);
             }
             if (Unsaved != null) reply["unsaved"] = Unsaved;
             InHand = null;
+        }
+
+        // A refused step is listed if it has rolled.
+        private void ReportSteps()
+        {
+            if (draws.Count > 0) finished.Add(new Fields { ["draws"] = draws });
+            reply["steps"] = finished;
+            var marks = draws.Count > 0 ? poolMarks : poolMarks?.GetRange(0, finishedMarks);
+            if (marks?.Count > 0) reply["pools"] = marks;
         }
 
         private static string Place(params object[] parts) => Json.Text(parts);

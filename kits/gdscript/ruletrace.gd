@@ -47,8 +47,11 @@ func bind(host, given):
 	var function = funcref(host, given) if given is String and host.has_method(given) else given
 	return function if function is FuncRef else null
 func invoke(function, arguments):
-	if arguments.size() == 2: return function.call_func(arguments[0], arguments[1])
-	return function.call_func(arguments[0]) if arguments.size() == 1 else function.call_func()
+	var a = arguments
+	if a.size() == 4: return function.call_func(a[0], a[1], a[2], a[3])
+	if a.size() == 3: return function.call_func(a[0], a[1], a[2])
+	if a.size() == 2: return function.call_func(a[0], a[1])
+	return function.call_func(a[0]) if a.size() == 1 else function.call_func()
 func start(function, arguments, play):
 	var result = invoke(function, arguments)
 	if result is GDScriptFunctionState: result.connect('completed', play, '_on_return')
@@ -86,7 +89,11 @@ func bind(host, given):
 	var function = Callable(host, given) if given is String or given is StringName else given
 	return function if function is Callable and function.is_valid() else null
 func invoke(function, arguments):
-	return function.call(arguments[0]) if arguments.size() == 1 else function.call()
+	var a = arguments
+	if a.size() == 4: return function.call(a[0], a[1], a[2], a[3])
+	if a.size() == 3: return function.call(a[0], a[1], a[2])
+	if a.size() == 2: return function.call(a[0], a[1])
+	return function.call(a[0]) if a.size() == 1 else function.call()
 func start(function, arguments, play):
 	if arguments.size() == 2: play._on_return(await function.call(arguments[0], arguments[1]))
 	else: play._on_return(await function.call(arguments[0]))
@@ -96,6 +103,7 @@ const MAX_INT = 9223372036854775807
 const MAX_SPAN = 1 << 53  # of a roll, and of a sum of weights
 const MAX_DRAWS = 2000000
 const MAX_DEPTH = 64
+const MAX_ARGUMENTS = 4  # of `invoke`, since a call with an Array hides a mistake in their number
 const EXACT_FORMAT = "%.16f"  # from 1 on, where it gives 17 digits; Godot 3 has no more decimals
 const MOST_CACHED = 4096  # texts or lists of options, after which a cache starts again
 
@@ -681,13 +689,16 @@ class Play:
 	var _save
 
 	var _finished = []  # the text of each step that has its outcome
-	var _lists = {"choices": [], "weights": [], "bots": [], "notes": [], "states": []}
+	var _lists = {"choices": [], "weights": [], "bots": [], "notes": [], "states": [], "pools": []}
 	var _draws = []
 	var _counts = {}
 	var _chosen = {}
 	var _draw_count = 0
 	var _begun = -1  # the last step that the rule has asked for
 	var _bot  # while one runs
+	var _pools = []  # the names of those that are open
+	var _wants_pools
+	var _pool_marks = []  # of the step in hand
 	var _seeds = {}  # that a generator was given
 	var _generator_states = []
 	var _unsaved = ""
@@ -708,6 +719,7 @@ class Play:
 		_step_count = request["steps"].size()
 		_dice = Dice.new(server.godot, _seed)
 		_offset = _optional("offset", 0)
+		_wants_pools = _optional("pools", false)
 		for pin in _optional("forced", []):
 			_forced[[pin[0], pin[1], pin[2]]] = pin[3]
 		for wish in _optional("preferred", []):
@@ -735,6 +747,8 @@ class Play:
 		if at == _step_count:
 			fail("an outcome comes after the last step")
 			return
+		if _pools.size() > 0:
+			_fail_in_pool("a step ends")
 		var text = _write_map(fields, "an outcome")
 		if _save != null and _saved_steps.has(at):
 			_report("states", _write_map(_server.godot.invoke(_save, []), "a state"))
@@ -746,6 +760,7 @@ class Play:
 			_counts.clear()
 		else:
 			_finished.append('{"outcome":' + text + "}")
+		_list_pool_marks()
 		_chosen.clear()
 		if at + 1 < _step_count:
 			step = _request["steps"][at + 1]
@@ -757,6 +772,7 @@ class Play:
 		elif _ending == null:
 			if _draws.size() > 0:
 				_finished.append('{"draws":' + _json.list(_draws) + "}")
+				_list_pool_marks()
 			_ending = '"rejected":' + _json.quote(str(reason)) + ',"steps":' + _json.list(_finished)
 
 	# Reports that the game has gone wrong. That is a crash of this scenario.
@@ -766,6 +782,7 @@ class Play:
 		if _bot != null:
 			_report_bot()
 			reason = str('the bot of the choice "', _bot["name"], '" failed: ', reason)
+		_lists["pools"].clear()
 		_ending = str('"error":', _json.quote(str(reason)), ',"step":', _step_in_hand())
 
 	# A line of narration for this step. It is shown with examples, and never compared.
@@ -802,6 +819,31 @@ class Play:
 			total += share
 		return Weights.index_above(shares, _draw(label, 0, total - 1, "," + _json.list(cuts)))
 
+	# Calls `function` with the items of `arguments`, and returns its result. Its dice must matter
+	# only through that, which depends on the name, the arguments and those dice alone. All are JSON
+	# values or vectors. Exact odds then follow one branch for each result. A pool makes no choice,
+	# ends no step, and does not wait.
+	func pool(name, function, arguments = []):
+		var what = str('the pool "', name, '"')
+		var bound = _bind(function, what)
+		if not (arguments is Array) or arguments.size() > MAX_ARGUMENTS:
+			fail(str(what, " takes an Array of up to ", MAX_ARGUMENTS, " arguments"))
+			return null
+		if bound == null:
+			return null
+		if _bot != null or _finished.size() == _step_count:
+			return _server.godot.invoke(bound, arguments)
+		if _wants_pools:
+			_mark_pool(_json.quote(str(name)) + "," + _write(arguments, what))
+		_pools.append(name)
+		var result = _server.godot.invoke(bound, arguments)
+		if typeof(result) == TYPE_OBJECT and result.is_class("GDScriptFunctionState"):
+			_fail_in_pool("the rule waits")
+		_pools.pop_back()
+		if _wants_pools:
+			_mark_pool(_write(result, what))
+		return result
+
 	# An object with the calls of a RandomNumberGenerator, whose draws are this scenario's and have
 	# this label. The first use of a seed changes nothing, and after the same seed or state again
 	# the same calls give the same values.
@@ -818,6 +860,9 @@ class Play:
 			return options[0] if options is Array and options.size() > 0 else null
 		if _bot != null or _ending != null:
 			return options[offer.firsts[_draw_place(name, offer, chooser)]]
+		if _pools.size() > 0:
+			_fail_in_pool(str('the choice "', name, '" is made'))
+			return options[0]
 		if _chosen.has(name):
 			fail(str('the choice "', name, '" is asked for twice in one step'))
 		_chosen[name] = true
@@ -861,6 +906,8 @@ class Play:
 	func frames(count = 1):
 		if _bot != null:
 			fail("a bot cannot wait for frames")
+		elif _pools.size() > 0:
+			_fail_in_pool("the rule waits")
 		elif _frames_left > 0:
 			fail("the rule asked for frames, and did not wait for them")
 		elif not (count is int) or count < 1:
@@ -937,6 +984,17 @@ class Play:
 
 	func _report_bot():
 		_report("bots", str(_json.quote(_bot["name"]), ",", _bot["rolls"]))
+
+	func _fail_in_pool(event):
+		fail(str(event, ' inside the pool "', _pools.back(), '"'))
+
+	func _mark_pool(text):
+		_pool_marks.append(str("[", _finished.size(), ",", _draws.size(), ",", text, "]"))
+
+	func _list_pool_marks():
+		for mark in _pool_marks:
+			_lists["pools"].append(mark)
+		_pool_marks.clear()
 
 	func _bind(given, taker):
 		var function = _server.godot.bind(_server.get_parent(), given)

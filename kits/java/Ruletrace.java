@@ -38,6 +38,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
@@ -160,6 +161,13 @@ public final class Ruletrace {
         void play(Input given, Play play) throws Exception;
     }
 
+    /** A function of three arguments, for {@link Play#pool}. */
+    @FunctionalInterface
+    public interface TriFunction<A, B, C, R> {
+        /** Gives the result. */
+        R apply(A a, B b, C c);
+    }
+
     /** Throw this to refuse the step in hand, as for an illegal move: an ordinary result. */
     public static final class Reject extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -266,10 +274,16 @@ public final class Ruletrace {
         private final List<Object> finished = new ArrayList<>();
         private final Map<String, Long> counts = new HashMap<>();
         private final Set<String> chosen = new HashSet<>();
+        private final List<String> pools = new ArrayList<>(); // the names of those that are open
+        private final boolean wantsPools;
+        private final List<Object> poolMarks = new ArrayList<>();
         private final Dice dice = new Dice(this::rollForStandIn);
         private BotCall bot; // one that fails stays, even if the game catches the exception
         private List<Object> draws = new ArrayList<>();
         private Supplier<? extends Map<String, ?>> save;
+        private RuntimeException misuse; // of a pool, which also counts if it is caught
+        private long misuseStep;
+        private int finishedMarks; // how many of the marks are in finished steps
         private int drawCount;
         private int begunCount;
         private boolean goesOn; // the rule has asked for a step after the last
@@ -284,6 +298,7 @@ public final class Ruletrace {
             isBrief = request.getBoolean("brief", false);
             isEven = request.getBoolean("even", false);
             offset = request.getLong("offset", 0);
+            wantsPools = request.getBoolean("pools", false);
         }
 
         /** For an engine that keeps its own generator. */
@@ -358,6 +373,78 @@ public final class Ruletrace {
         }
 
         /**
+         * Calls a function whose dice matter only through its result.
+         *
+         * <p>That depends on the name, the arguments and those dice alone, and all are values.
+         * Exact odds then follow one branch for each result. A pool makes no choice, and ends no
+         * step.
+         */
+        public <R> R pool(String name, Supplier<R> function) {
+            return callPool(name, function);
+        }
+
+        /** The same with an argument. */
+        public <A, R> R pool(String name, Function<A, R> function, A a) {
+            return callPool(name, () -> function.apply(a), a);
+        }
+
+        /** The same with two. */
+        public <A, B, R> R pool(String name, BiFunction<A, B, R> function, A a, B b) {
+            return callPool(name, () -> function.apply(a, b), a, b);
+        }
+
+        /** The same with three. Put any more in a list or a map. */
+        public <A, B, C, R> R pool(String name, TriFunction<A, B, C, R> function, A a, B b, C c) {
+            return callPool(name, () -> function.apply(a, b, c), a, b, c);
+        }
+
+        private <R> R callPool(String name, Supplier<R> function, Object... arguments) {
+            if (bot != null || finished.size() == steps.size()) {
+                return function.get();
+            }
+            markPool(name, String.valueOf(name), arguments);
+            R result;
+            boolean hasReturned = false;
+            pools.add(name);
+            try {
+                result = function.get();
+                hasReturned = true;
+            } finally {
+                pools.remove(pools.size() - 1);
+                if (!hasReturned) {
+                    markPool(name);
+                }
+            }
+            markPool(name, result);
+            return result;
+        }
+
+        private void markPool(String name, Object... values) {
+            if (!wantsPools) {
+                return;
+            }
+            List<Object> mark = new ArrayList<>(List.of(stepInHand(), draws.size()));
+            Collections.addAll(mark, values);
+            try {
+                poolMarks.add(Json.copy(mark, 0));
+            } catch (IllegalArgumentException | ArithmeticException cause) {
+                throw noteMisuse("in the pool \"" + name + "\", " + cause.getMessage());
+            }
+        }
+
+        private RuntimeException noteMisuse(String message) {
+            if (misuse == null) {
+                misuse = new IllegalStateException(message);
+                misuseStep = stepInHand();
+            }
+            return misuse;
+        }
+
+        private String insidePool() {
+            return " inside the pool \"" + pools.get(pools.size() - 1) + '"';
+        }
+
+        /**
          * A player's decision among the legal options, which are values.
          *
          * <p>If the step's input has {@code name}, that is the choice, and one that is not among
@@ -391,6 +478,9 @@ public final class Ruletrace {
             if (bot != null) {
                 return byValue.get(ordered.get(weights == null ? roll(name, 0, ordered.size() - 1)
                         : pick(name, Weights.ofOptions(name, options, weights))));
+            }
+            if (!pools.isEmpty()) {
+                throw noteMisuse("the choice \"" + name + "\" is made" + insidePool());
             }
             require(chosen.add(name), "the choice", name, "is asked for twice in one step");
             List<?> place = List.of(stepInHand(), name);
@@ -483,12 +573,15 @@ public final class Ruletrace {
             }
             if (finished.size() == steps.size()) {
                 throw new IllegalStateException("an outcome comes after the last step");
+            } else if (!pools.isEmpty()) {
+                throw noteMisuse("a step ends" + insidePool());
             }
             Object copy = Json.copy(Objects.requireNonNull(outcome, "the outcome"), 0);
             if (save != null && savedSteps.contains(stepInHand())) {
                 report("states", Json.copy(save.get(), 0, true));
             }
             finished.add(Map.of("draws", draws, "outcome", copy));
+            finishedMarks = poolMarks.size();
             dice.step = stepInHand();
             draws = new ArrayList<>();
             counts.clear();
@@ -566,12 +659,9 @@ public final class Ruletrace {
             try {
                 rule.play(given, this);
                 end();
-                reply.put("steps", finished);
+                reportSteps();
             } catch (Reject rejection) {
-                if (!draws.isEmpty()) {
-                    finished.add(Map.of("draws", draws));
-                }
-                reply.put("steps", finished);
+                reportSteps();
                 reply.put("rejected", String.valueOf(rejection.getMessage()));
             } catch (Exception | AssertionError | LinkageError | StackOverflowError failure) {
                 fail("", failure);
@@ -579,9 +669,25 @@ public final class Ruletrace {
             if (bot != null && bot.failure != null) {
                 fail("the bot of the choice \"" + bot.name + "\" failed: ", bot.failure);
             }
+            if (misuse != null) {
+                fail("", misuse);
+                reply.put("step", misuseStep);
+            }
             reply.putAll(lists);
             if (dice.unsaved != null) {
                 reply.put("unsaved", dice.unsaved);
+            }
+        }
+
+        /** A refused step is listed if it has rolled. */
+        private void reportSteps() {
+            if (!draws.isEmpty()) {
+                finished.add(Map.of("draws", draws));
+                finishedMarks = poolMarks.size();
+            }
+            reply.put("steps", finished);
+            if (finishedMarks > 0) {
+                reply.put("pools", poolMarks.subList(0, finishedMarks));
             }
         }
 

@@ -1102,6 +1102,8 @@ local function new_play(request)
     _finished = {}, _draws = {}, _counts = {}, _chosen = {}, _draw_count = 0,
     _lists = {}, _seeds = new_seeds(), _is_even = request.even == true,
     _watch = request.lines == true and watch,
+    _pools = {}, _wants_pools = request.pools == true, _pool_marks = {}, _listed_marks = 0,
+    _action_names = {},
   }, Play)
   for _, pin in ipairs(optional(request.forced)) do
     play._forced[pin[1] .. " " .. pin[3] .. " " .. pin[2]] = pin[4]
@@ -1148,6 +1150,7 @@ function Play:_draw(label, lo, hi, cuts)
     bot.rolls = bot.rolls + 1
     return lo + below(hi - lo + 1, bot.key, bot.name, self._offset + #self._finished, bot.rolls - 1)
   end
+  if self._wants_pools then self:_innermost_pool() end
   self._draw_count = self._draw_count + 1
   if self._draw_count > MAX_DRAWS then fail("more than %d draws in one scenario", MAX_DRAWS) end
   local step, n = #self._finished, self._counts[label] or 0
@@ -1235,6 +1238,7 @@ function Play:choose(name, options, chooser)
   local weights, bot = chooser and chooser.weights, chooser and chooser.bot
   if #options == 0 then fail('the choice "%s" has no options', name) end
   if self._bot then return self:_choose_for_bot(name, options, weights) end
+  self:_forbid_in_pool('the choice "%s" is made', name)
   if self._chosen[name] then fail('the choice "%s" is asked for twice in one step', name) end
   self._chosen[name] = true
   local step = #self._finished
@@ -1280,6 +1284,7 @@ function Play:outcome(outcome)
   if self._rejection then error(self._rejection) end
   local step = #self._finished
   if step == #self._steps then fail("an outcome comes after the last step") end
+  self:_forbid_in_pool("a step ends")
   local text = write_map(outcome, "an outcome")
   if self._watch then watch:count_for(step) end
   if self._save and self._saved_steps[step] then
@@ -1288,7 +1293,7 @@ function Play:outcome(outcome)
   end
   self._finished[step + 1] = "{" .. write_list("draws", self._draws) .. ',"outcome":' .. text .. "}"
   if self._draws[1] then self._draws, self._counts = {}, {} end
-  self._chosen = {}
+  self._chosen, self._listed_marks = {}, #self._pool_marks
   self.step = self._steps[step + 2] or self.step
 end
 
@@ -1299,6 +1304,148 @@ function Play:_finish()
     fail("the rule rolled or chose after its last outcome")
   end
   return #self._finished < #self._steps or not self._goes_on and self._saved_steps[#self._steps - 1]
+end
+
+---- Pools. A pcall around each would lose the place of an error, and nest only 200 deep. So the kit
+---- looks at the stack to learn that an error has left a pool.
+
+local function running_thread()
+  return coroutine and coroutine.running()
+end
+
+-- A stack that cannot be seen counts as holding it: that of Lua 5.1's main thread, which is nil,
+-- from a coroutine; and any in a sandbox.
+local function is_on_the_stack(pool)
+  local thread = pool.thread
+  if not debug or not thread and running_thread() then return true end
+  if thread and coroutine.status(thread) == "dead" then return false end
+  for level = 1, math.huge do
+    local frame = thread and debug.getinfo(thread, level, "f")
+      or not thread and debug.getinfo(level, "f")
+    if not frame or frame.func == pool.call then return frame end
+  end
+end
+
+function Play:_mark_pool(pool, ...)
+  if not self._wants_pools or self._rejection then return end
+  local ok, text = pcall(write, { #self._finished, #self._draws, ... })
+  if not ok then self:_fail('in the pool "%s", %s', pool.name, text) end
+  self._pool_marks[#self._pool_marks + 1] = text
+end
+
+-- Ends the pools that an error has left, and returns the innermost of the others.
+function Play:_innermost_pool()
+  local pools = self._pools
+  while pools[1] and not is_on_the_stack(pools[#pools]) do self:_mark_pool(table.remove(pools)) end
+  return pools[#pools]
+end
+
+function Play:_forbid_in_pool(event, ...)
+  local pool = self._pools[1] and self:_innermost_pool()
+  if pool then self:_fail('%s inside the pool "%s"', format(event, ...), pool.name) end
+end
+
+local function list_of(...)
+  local list = { ... }
+  for i = 1, select("#", ...) do
+    if list[i] == nil then list[i] = ruletrace.null end
+  end
+  return list
+end
+
+local function pass(...)
+  return ...
+end
+
+function Play:_end_pool(pool, ...)
+  local pools = self._pools
+  if pools[pool.depth] ~= pool then
+    self:_fail('the pool "%s" goes on after the pool around it has ended', pool.name)
+  end
+  while #pools > pool.depth do self:_mark_pool(table.remove(pools)) end
+  pools[pool.depth] = nil
+  if self._wants_pools then
+    local results = list_of(...)
+    self:_mark_pool(pool, #results > 1 and results or list_of((...))[1])
+  end
+  return ...
+end
+
+--- Calls a function with the further arguments. Its dice must matter only through its results,
+-- which depend on the name, the arguments and those dice alone. All are JSON values or nil. Exact
+-- odds then follow one branch for each result. A pool makes no choice, and ends no step.
+function Play:pool(name, pool_action, ...)
+  if self._bot or #self._finished == #self._steps then return pool_action(...) end
+  local pool = { name = tostring(name), action = pool_action, thread = running_thread() }
+  pool.call = function(...) return pass(pool_action(...)) end -- a frame that is this pool's alone
+  if self._wants_pools then
+    self:_innermost_pool()
+    self:_mark_pool(pool, pool.name, list_of(...))
+  end
+  pool.depth = #self._pools + 1
+  self._pools[pool.depth] = pool
+  return self:_end_pool(pool, pool.call(...))
+end
+
+-- Lua takes a function's name from its call, which for a pool is the kit's. So that the labels of
+-- a stand-in stay as they were, the kit looks for the name under which the game holds it.
+
+local NAME_SEARCH_DEPTH = 4 -- as far as `self.rules.fight`, where that is a method of a class
+
+-- The variables that the function at this level of the caller's stack can see.
+local function variables_at(level)
+  local variables, func = {}, debug.getinfo(level + 1, "f").func
+  variables._ENV = rawget(_G, "getfenv") and rawget(_G, "getfenv")(func)
+  for i = 1, math.huge do
+    local name, value = debug.getupvalue(func, i)
+    if not name then break end
+    variables[name] = value
+  end
+  for i = 1, math.huge do
+    local name, value = debug.getlocal(level + 1, i)
+    if not name then return variables end
+    variables[name] = value
+  end
+end
+
+-- The first name of the action in this set of tables, or else in the tables that they hold.
+local function find_name(action, holders, depth)
+  local first, inner = false, {}
+  for holder in next, holders do
+    for key, value in next, holder do
+      if type(value) == "table" and getmetatable(value) ~= Play then
+        inner[value] = true
+      elseif value == action and type(key) == "string" and key:find("^[%a_]") then
+        if not first or text_precedes(key, first) then first = key end
+      end
+    end
+    local class = type(getmetatable(holder)) == "table" and rawget(getmetatable(holder), "__index")
+    if type(class) == "table" then inner[class] = true end
+  end
+  return first or depth > 1 and find_name(action, inner, depth - 1)
+end
+
+-- The name of a pool's action, which runs at this level of the caller's stack. It may have none.
+function Play:_name_action(level)
+  local call, pool = debug.getinfo(level + 2, "f").func, nil
+  for i = #self._pools, 1, -1 do
+    pool = self._pools[i]
+    if pool.call == call then break end
+  end
+  if not pool or pool.action_name ~= nil then return pool and pool.action_name end
+  local called_as = debug.getinfo(level + 3, "n").name
+  if called_as ~= "pool" then return called_as end -- a tail call, whose name the action would have
+  local action, scope = pool.action, { [variables_at(level + 4)] = true }
+  local caller, defined = debug.getinfo(level + 4, "Sl"), debug.getinfo(action, "S")
+  local is_inline = defined.source == caller.source and caller.currentline <= defined.linedefined
+    and (defined.linedefined <= caller.lastlinedefined or caller.what == "main")
+  pool.action_name = find_name(action, scope, 1)
+  if not pool.action_name and not is_inline then
+    local names = self._action_names
+    if names[action] == nil then names[action] = find_name(action, scope, NAME_SEARCH_DEPTH) end
+    pool.action_name = names[action]
+  end
+  return pool.action_name
 end
 
 ---- Failures ----
@@ -1312,6 +1459,9 @@ local function find_caller(needs_name)
   for level = 2, math.huge do
     local frame = debug.getinfo(level, "Slnf")
     if not frame or frame.func == Play._run then return nil end
+    if needs_name and frame.name == "pool_action" then
+      frame.name = play_in_hand:_name_action(level)
+    end
     local has_name = frame.name and frame.name:match("^[%a_]")
     local is_kits = frame.source == own_source or frame.source:sub(-#LOVE_KIT) == LOVE_KIT
     if not is_kits and frame.currentline > 0 and (has_name or not needs_name) then
@@ -1332,6 +1482,16 @@ local function describe(failure)
   }
 end
 
+-- Fails the scenario, even if the game catches the error.
+function Play:_fail(message, ...)
+  local text = format(message, ...)
+  if not self._misuse then
+    self._misuse = describe(text)
+    self._misuse.step = self:_step_in_hand()
+  end
+  error(text, 0)
+end
+
 -- Plays the scenario, and returns the fields of its reply.
 function Play:_run(rule, given)
   local ok, result = xpcall(function()
@@ -1341,6 +1501,7 @@ function Play:_run(rule, given)
   end, describe)
   if self._rejection then ok, result = false, self._rejection end
   if self._bot then ok, result = false, self._bot.failure or "a bot was left unfinished" end
+  if self._misuse then ok, result = false, self._misuse end
   if self._watch and not ok then
     watch:count_for(self:_step_in_hand())
   elseif self._watch and #self._finished < #self._steps then
@@ -1350,6 +1511,7 @@ function Play:_run(rule, given)
   if ok or getmetatable(result) == Rejection then
     if next(self._draws) then
       table.insert(self._finished, "{" .. write_list("draws", self._draws) .. "}")
+      self._listed_marks = #self._pool_marks
     end
     fields = { write_list("steps", self._finished) }
     if not ok then
@@ -1357,9 +1519,14 @@ function Play:_run(rule, given)
     elseif result then
       fields[2] = '"done":true'
     end
+    if self._listed_marks > 0 then
+      local marks = concat(self._pool_marks, ",", 1, self._listed_marks)
+      fields[#fields + 1] = write_list("pools", { marks })
+    end
   else
     local failure = type(result) == "table" and result or { text = tostring(result) }
-    fields = { '"error":' .. quote(mend(failure.text)), '"step":' .. self:_step_in_hand() }
+    local step = failure.step or self:_step_in_hand()
+    fields = { '"error":' .. quote(mend(failure.text)), '"step":' .. step }
     fields[3] = failure.site and '"site":' .. quote(mend(failure.site))
   end
   for key, entries in pairs(self._lists) do fields[#fields + 1] = write_list(key, entries) end

@@ -29,7 +29,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
-const { inspect } = require("node:util");
+const { inspect, types } = require("node:util");
 
 /** @typedef {Record<string, any>} Input A scenario's `given`, or the input of one step. */
 /** @typedef {object} Outcome A map of what JSON can hold, and of BigInts that fit 64 bits. */
@@ -53,6 +53,7 @@ const { inspect } = require("node:util");
  * @property {number} [offset]
  * @property {number[]} [save]
  * @property {boolean} [lines]
+ * @property {boolean} [pools]
  */
 /**
  * @template T
@@ -66,6 +67,7 @@ const MAX_DEPTH = 64;
 const MAX_DRAWS = 2_000_000;
 const N_OF_A_CHOICE = 2 ** 32 - 1;
 const BOT_SEED_MASK = 0x626f74n; // "bot"
+const MAX_CALLERS = 8; // that are searched for a label, since each costs time in every draw
 const MAX_CACHED_LABELS = 4096;
 const FLUSH_LENGTH = 1 << 16;
 const FLUSH_AFTER_MS = 5;
@@ -372,9 +374,13 @@ class Trace {
    */
   bot;
   drawCount = 0;
+  /** @type {string[]} The names of those that are open. */ pools = [];
+  /** @type {string[]} */ poolMarks = [];
+  /** How many of the marks are in finished steps. */ finishedMarks = 0;
+  /** @type {{thrown: Error, step: number} | undefined} Of a pool. */ misuse;
 
   /** @param {Request} request */
-  constructor({ seed, steps, forced, preferred, brief, even, offset, save, lines }) {
+  constructor({ seed, steps, forced, preferred, brief, even, offset, save, lines, pools }) {
     this.steps = steps ?? [{}];
     this.stepCount = this.steps.length;
     this.seed = BigInt(`0x${seed}`);
@@ -385,6 +391,7 @@ class Trace {
     for (const [step, name, value] of preferred ?? []) this.preferred.set(`${step} ${name}`, value);
     this.isBrief = brief === true;
     this.isEven = even === true;
+    this.wantsPools = pools === true;
     this.offset = offset ?? 0;
     this.watch = lines ? watch : undefined;
     this.savedSteps = new Set(save);
@@ -482,6 +489,9 @@ class Trace {
       return ordered[indexAbove(shares, this.draw(name, 0, sum(shares) - 1))].value;
     }
     if (this.isComplete) throw new Error(`the choice "${name}" comes after the last step`);
+    if (this.pools.length) {
+      this.fail(`the choice "${name}" is made inside the pool "${this.pools.at(-1)}"`);
+    }
     if (this.chosen.has(name)) {
       throw new Error(`the choice "${name}" is asked for twice in one step`);
     }
@@ -538,6 +548,30 @@ class Trace {
     }
   }
 
+  /**
+   * Fails the scenario, even if the game catches the error.
+   * @param {string} message
+   */
+  fail(message) {
+    const thrown = new Error(message);
+    this.misuse ??= { thrown, step: this.stepInHand };
+    throw thrown;
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} what What a message calls the values.
+   * @param {...unknown} values
+   */
+  markPool(name, what, ...values) {
+    try {
+      const texts = values.map((value) => writeValue(value, what));
+      this.poolMarks.push(`[${[this.finished.length, this.draws.length, ...texts]}]`);
+    } catch (error) {
+      this.fail(`in the pool "${name}", ${/** @type {Error} */ (error).message}`);
+    }
+  }
+
   /** @param {unknown} outcome */
   finishStep(outcome) {
     if (!isMap(outcome)) throw new TypeError(`an outcome is an object, not ${inspect(outcome)}`);
@@ -550,6 +584,7 @@ class Trace {
       this.watch?.skip();
     }
     this.finished.push(`{"draws":[${this.draws}],"outcome":${written}}`);
+    this.finishedMarks = this.poolMarks.length;
     this.draws = [];
     this.counts.clear();
     this.chosen.clear();
@@ -598,7 +633,8 @@ class Trace {
 
   writeSteps() {
     const refused = this.draws.length ? [`{"draws":[${this.draws}]}`] : [];
-    return `"steps":[${this.finished.concat(refused)}]`;
+    const marks = refused.length ? this.poolMarks : this.poolMarks.slice(0, this.finishedMarks);
+    return `"steps":[${this.finished.concat(refused)}]${marks.length ? `,"pools":[${marks}]` : ""}`;
   }
 }
 
@@ -663,6 +699,42 @@ class Play {
   }
 
   /**
+   * Calls `action(...args)`, whose dice matter only through its result. That depends on the name,
+   * the arguments and those dice alone, and all are JSON values. Exact odds then follow one branch
+   * for each result. A pool makes no choice, and is neither async nor a generator.
+   * @template {unknown[]} A
+   * @template R
+   * @param {string} name
+   * @param {(...args: A) => R} action
+   * @param {A} args
+   * @returns {R}
+   */
+  pool(name, action, ...args) {
+    const trace = this.#trace;
+    if (trace.bot || trace.isComplete) return action(...args);
+    if (trace.wantsPools) {
+      trace.markPool(name, "an argument", String(name), args.map((each) => each ?? null));
+    }
+    trace.pools.push(name);
+    let result;
+    try {
+      result = action(...args);
+    } catch (thrown) {
+      const mark = `[${trace.finished.length},${trace.draws.length}]`;
+      if (trace.wantsPools) trace.poolMarks.push(mark); // not by markPool: the stack may be full
+      throw thrown;
+    } finally {
+      trace.pools.pop();
+    }
+    if (types.isPromise(result) || types.isGeneratorObject(result)) {
+      Promise.resolve(result).catch(() => {}); // or it could end the process
+      trace.fail(`the pool "${name}" is async or a generator, and so returns before it has run`);
+    }
+    if (trace.wantsPools) trace.markPool(name, "the result", result ?? null);
+    return result;
+  }
+
+  /**
    * A player's decision among the legal options, which are JSON values. If the step's input has
    * `name`, that is the choice, and one that is not among the options rejects the step. Otherwise
    * the kit picks: by `weights`, or by asking `bot`, or else evenly. What a bot rolls, chooses or
@@ -709,20 +781,26 @@ class Play {
 let playInHand;
 let idleDraws = 0n;
 
-/** The name of the nearest function that has one, among the callers of `random`. */
-function callerName() {
+/**
+ * The name of the nearest function that has one, among the callers of `random`. The frames of
+ * pools do not count.
+ * @returns {string}
+ */
+function callerName(limit = MAX_CALLERS) {
   const { prepareStackTrace, stackTraceLimit } = Error;
   try {
     Error.prepareStackTrace = (_, frames) => frames;
-    Error.stackTraceLimit = 8;
+    Error.stackTraceLimit = limit;
     const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
     Error.captureStackTrace(holder, random);
+    let poolCount = 0;
     for (const frame of holder.stack) {
       const [file, name] = [frame.getFileName(), frame.getFunctionName()];
-      if (file === __filename) break;
-      if (file && name) return name;
+      if (file === __filename && name !== "pool") return "random";
+      if (file === __filename) poolCount++;
+      else if (file && name) return name;
     }
-    return "random";
+    return limit < MAX_CALLERS + poolCount ? callerName(MAX_CALLERS + poolCount) : "random";
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   }
@@ -1392,7 +1470,8 @@ function describe(thrown) {
  * @param {unknown} thrown
  * @param {Trace} trace
  */
-function writeFailure(thrown, { bot, stepInHand }) {
+function writeFailure(thrown, { bot, misuse, stepInHand }) {
+  if (misuse) [thrown, stepInHand, bot] = [misuse.thrown, misuse.step, undefined];
   if (bot) thrown = bot.thrown;
   const text = (bot ? `the bot of the choice "${bot.name}" failed: ` : "") + describe(thrown);
   const site = thrown instanceof Error ? `,"site":${writeMessage(siteOf(thrown))}` : "";
@@ -1420,11 +1499,12 @@ async function answer(request, rule) {
     if (typeof result?.next === "function") isOver = await trace.follow(result);
     else trace.finishStep(result);
     if (trace.bot) throw trace.bot.thrown;
+    if (trace.misuse) throw trace.misuse.thrown;
     const isDone = isOver && (trace.tellsEnding || !trace.isComplete);
     return trace.writeSteps() + trace.writeLists() + (isDone ? ',"done":true' : "");
   } catch (thrown) {
     trace.watch?.endStep(trace.stepInHand);
-    const isFailure = trace.bot || !(thrown instanceof Reject);
+    const isFailure = trace.bot || trace.misuse || !(thrown instanceof Reject);
     if (isFailure) return writeFailure(thrown, trace) + trace.writeLists();
     return `${trace.writeSteps()}${trace.writeLists()},"rejected":${writeMessage(thrown.message)}`;
   } finally {

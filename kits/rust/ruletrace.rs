@@ -463,6 +463,52 @@ fn index_above(weights: &[i64], mut value: i64) -> usize {
     passed.count()
 }
 
+// ---- Pools ----
+
+/// The arguments of a pool: a tuple of up to six values.
+pub trait PoolArguments {
+    /// A copy of each.
+    fn to_values(&self) -> Vec<Value>;
+}
+
+macro_rules! pool_arguments {
+    ($(($($type:ident $index:tt),*))*) => {$(
+        impl<$($type: Clone + Into<Value>),*> PoolArguments for ($($type,)*) {
+            fn to_values(&self) -> Vec<Value> {
+                vec![$(self.$index.clone().into()),*]
+            }
+        }
+    )*};
+}
+pool_arguments! {
+    () (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+}
+
+/// What a pool returns: a value, `()`, or a `Result` of either.
+pub trait PoolResult {
+    /// `None` for an error, which is no result.
+    fn to_value(&self) -> Option<Value>;
+}
+
+impl<T: Clone + Into<Value>> PoolResult for T {
+    fn to_value(&self) -> Option<Value> {
+        Some(self.clone().into())
+    }
+}
+
+impl PoolResult for () {
+    fn to_value(&self) -> Option<Value> {
+        Some(Value::Null)
+    }
+}
+
+impl<T: PoolResult, E> PoolResult for Result<T, E> {
+    fn to_value(&self) -> Option<Value> {
+        self.as_ref().ok()?.to_value()
+    }
+}
+
 // ---- A scenario ----
 
 type Bot<'b, 'a, T> = Box<dyn FnOnce(&mut Play<'a>, &[T]) -> Result<T, Reject> + 'b>;
@@ -509,6 +555,14 @@ pub struct Play<'a> {
     is_even: bool,
     /// The one that runs. One that fails stays, even if the game catches the panic.
     bot: Option<BotCall>,
+    /// The names of those that are open.
+    pools: Vec<String>,
+    wants_pools: bool,
+    pool_marks: Vec<Value>,
+    /// How many of the marks are in finished steps.
+    finished_marks: usize,
+    /// How a pool was misused, and in which step. That also counts if the game catches the panic.
+    misuse: Option<(String, usize)>,
     finished: Vec<Map>,
     draws: Vec<Value>,
     counts: HashMap<String, u32>,
@@ -531,6 +585,7 @@ impl<'a> Play<'a> {
             preferred: index(&request["preferred"]),
             is_brief: request["brief"] == Value::Bool(true),
             is_even: request["even"] == Value::Bool(true),
+            wants_pools: request["pools"] == Value::Bool(true),
             ..Play::default()
         })
     }
@@ -592,6 +647,63 @@ impl<'a> Play<'a> {
         self.pick(label, &read_weights("pick", label, weights))
     }
 
+    /// Calls `function`, whose dice matter only through its result. That depends on the name, the
+    /// arguments and those dice alone. Exact odds then follow one branch for each result. A pool
+    /// makes no choice, and ends no step.
+    ///
+    /// ```ignore
+    /// fn fight(play: &mut Play, (attacking, defending): (i64, i64)) -> i64 { ... }
+    ///
+    /// let lost = play.pool("round", fight, (attacking, defending));
+    /// ```
+    #[track_caller]
+    pub fn pool<A: PoolArguments, R: PoolResult>(
+        &mut self,
+        name: &str,
+        function: impl FnOnce(&mut Play<'a>, A) -> R,
+        arguments: A,
+    ) -> R {
+        if self.bot.is_some() || self.finished.len() == self.steps.len() {
+            return function(self, arguments);
+        }
+        self.mark_pool(name, || vec![name.into(), arguments.to_values().into()]);
+        self.pools.push(name.to_owned());
+        let ending = panic::catch_unwind(AssertUnwindSafe(|| function(self, arguments)));
+        self.pools.pop();
+        self.mark_pool(name, || ending.iter().filter_map(R::to_value).collect());
+        ending.unwrap_or_else(|cause| panic::resume_unwind(cause))
+    }
+
+    #[track_caller]
+    fn mark_pool(&mut self, name: &str, values: impl FnOnce() -> Vec<Value>) {
+        if !self.wants_pools {
+            return;
+        }
+        match panic::catch_unwind(AssertUnwindSafe(values)) {
+            Ok(values) if values.iter().all(Value::is_finite) => {
+                let mut mark = vec![self.step_in_hand().into(), self.draws.len().into()];
+                mark.extend(values);
+                self.pool_marks.push(Value::List(mark));
+            }
+            _ => self.fail(format!(
+                "the pool {name:?} has an argument or a result that is not JSON"
+            )),
+        }
+    }
+
+    #[track_caller]
+    fn forbid_in_pool(&mut self, event: fmt::Arguments<'_>) {
+        if let Some(name) = self.pools.last() {
+            self.fail(format!("{event} inside the pool {name:?}"));
+        }
+    }
+
+    #[track_caller]
+    fn fail(&mut self, message: String) -> ! {
+        let step = self.step_in_hand();
+        panic!("{}", self.misuse.get_or_insert((message, step)).0)
+    }
+
     /// A player's decision among the legal options.
     ///
     /// If the step's input has `name`, that is the choice, and one that is not among the options
@@ -637,6 +749,7 @@ impl<'a> Play<'a> {
     ) -> Result<T, Reject> {
         self.require_step(name);
         assert!(!options.is_empty(), "the choice {name:?} has no options");
+        self.forbid_in_pool(format_args!("the choice {name:?} is made"));
         assert!(
             self.bot.is_some() || self.chosen.insert(name.to_owned()),
             "the choice {name:?} is asked for twice in one step"
@@ -733,10 +846,12 @@ impl<'a> Play<'a> {
             return;
         }
         self.require_step("outcome");
+        self.forbid_in_pool(format_args!("a step ends"));
         let outcome = Value::Map(outcome).checked();
         let draws = std::mem::take(&mut self.draws);
         self.finished
             .push(map! { "draws" => draws, "outcome" => outcome });
+        self.finished_marks = self.pool_marks.len();
         self.counts.clear();
         self.chosen.clear();
     }
@@ -833,6 +948,9 @@ impl<'a> Play<'a> {
         let game = AssertUnwindSafe(|| {
             let result = rule(given, &mut self);
             assert!(self.bot.is_none(), "the game caught its panic");
+            if self.misuse.is_some() {
+                panic::resume_unwind(Box::new(())); // which keeps the site of the caught panic
+            }
             result.map(|()| self.finish())
         });
         let mut reply: Map = match panic::catch_unwind(game) {
@@ -841,21 +959,32 @@ impl<'a> Play<'a> {
             Ok(Err(Reject(reason))) => {
                 if !self.draws.is_empty() {
                     self.finished.push(map! { "draws" => self.draws });
+                    self.finished_marks = self.pool_marks.len();
                 }
                 map! { "steps" => self.finished, "rejected" => reason }
             }
             Err(cause) => {
                 let text = cause.downcast_ref::<String>().map(String::as_str);
                 let text = text.or_else(|| cause.downcast_ref::<&str>().copied());
+                let misuse = self.misuse.take();
+                let (text, step) = match &misuse {
+                    Some((message, step)) => (Some(message.as_str()), *step),
+                    None => (text, self.step_in_hand()),
+                };
                 let site = PANIC_SITE.with(RefCell::take);
                 let place = site.as_deref().unwrap_or("panic");
                 let mut error = format!("{place}: {}", text.unwrap_or("no message"));
                 if let Some(name) = self.end_bot() {
                     error = format!("the bot of the choice {name:?} failed: {error}");
                 }
-                map! { "error" => error, "step" => self.step_in_hand(), "site" => site }
+                self.finished_marks = 0;
+                map! { "error" => error, "step" => step, "site" => site }
             }
         };
+        self.pool_marks.truncate(self.finished_marks);
+        if !self.pool_marks.is_empty() {
+            self.lists.insert("pools", self.pool_marks);
+        }
         for (key, entries) in self.lists {
             reply.insert(key.to_owned(), entries.into());
         }

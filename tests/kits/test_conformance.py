@@ -10,6 +10,7 @@ import pytest
 
 import cases
 import model
+import suite
 from builds import changed
 from harness import ENVIRONMENT, ROOT
 from kits import LANGUAGES, RUNTIMES, WAYS, by_runtime, converse, new_project, runtimes_of
@@ -48,6 +49,14 @@ def run_suite(work, *arguments):
                           capture_output=True, text=True)
 
 
+def untested(rule):
+    return f'The engine has no rule "{rule}", so {suite.OPTIONAL_RULES[rule]} are not tested.\n'
+
+
+def count_without(*rules):
+    return sum(cases.rules_needed(request).isdisjoint(rules) for _, request in cases.cases())
+
+
 @runtimes_of(LANGUAGES)
 def test_a_kit_conforms(engine):
     work, command = engine
@@ -57,7 +66,10 @@ def test_a_kit_conforms(engine):
         remarks.append("it tells no lines")
     remark = f"; {' and '.join(remarks)}, which is allowed" * bool(remarks)
     result = run_suite(work, command)
-    assert (result.stdout, result.returncode) == (f"ok: {len(cases.cases())} requests{remark}\n", 0)
+    expected = f"ok: {len(cases.cases())} requests{remark}\n"
+    if (work.folder / "engine.gd").exists():
+        expected = untested("exceptions") + f"ok: {count_without('exceptions')} requests{remark}\n"
+    assert (result.stdout, result.returncode) == (expected, 0)
 
 
 @by_runtime("engine", ["cc", "mcs", "dotnet", "javac", "luajit", "node", "python3", "cargo"],
@@ -108,6 +120,14 @@ def test_a_step_needs_its_outcome(engine):
     assert all("after its last outcome" in reply["error"] for reply in (rolled, chose))
     assert over == {"steps": [{"draws": [], "outcome": {"results": []}}], "done": True}
     assert at_once == {"steps": [{"draws": [], "outcome": {}}], "done": True}
+
+
+@runtimes_of(WITH_AN_OUTCOME_CALL)
+def test_a_pool_after_the_last_outcome_has_no_marks(engine):
+    last = cases.step(cases.pool(value=2), silent=True, last=True)
+    _, [reply], _ = converse(
+        *engine, cases.request(cases.step(cases.pool(value=1)), last, pools=True))
+    assert reply["done"] and reply["pools"] == [[0, 0, "round", [1]], [0, 0, 1]]
 
 
 @runtimes_of(WITH_TYPED_INPUT)
@@ -234,11 +254,18 @@ def test_the_model_gives_the_known_answers_for_weights_and_bots():
     ("if not self._bot:\n            text", "if True:\n            text", "notes: expected"),
     ("call.rolls)\n            _Mark.take()", "call.rolls)", "expected the markers"),
     ("in marks_of_the_step:", "in ():", "expected the markers"),
+    ('request.get("pools") is True', "True", "pools is False"),
+    ("if self._bot or len(self._finished)", "if len(self._finished)", "pools with a bot"),
+    ("if self._wants_pools:  # with", "if False:  # with", "an exception is caught"),
+    ("        if self._pools:\n", "        if self._pools and self._wants_pools:\n",
+     "a choice in a pool, when pools is False"),
+    ("if self._misuse:", "if False:", "though it is caught"),
 ], ids=["dice", "rounding", "ending", "site", "own dice", "no JSON", "brief", "offset",
         "no replies", "step of a line", "lines of saving", "line told once", "too much watched",
         "function's span", "bot's stream", "even bot", "even weights", "repeated option", "divisor",
         "tiny weight", "bot's brief choice", "bot's options", "bot's note", "bot's lines",
-        "lines before a bot"])
+        "lines before a bot", "unasked marks", "bot's pools", "pool left open", "choice in a pool",
+        "caught misuse"])
 def test_the_suite_finds_a_fault(work, right, wrong, fault):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
     assert kit.count(right) == 1
@@ -249,6 +276,7 @@ def test_the_suite_finds_a_fault(work, right, wrong, fault):
 
 
 @pytest.mark.parametrize("key, remark", [('"brief"', "brief is ignored"),
+                                         ('"pools"', "pools is ignored"),
                                          ('"offset"', "the greeting has no offset")])
 def test_a_kit_may_ignore_an_optional_key(work, key, remark):
     kit = (ROOT / "kits/python/ruletrace_kit.py").read_text()
@@ -258,14 +286,18 @@ def test_a_kit_may_ignore_an_optional_key(work, key, remark):
     assert result.returncode == 0 and f"{remark}, which is allowed" in result.stdout
 
 
-def test_a_kit_without_bots_is_told_what_was_not_tested(work):
+@pytest.mark.parametrize("rules", [["bots"], ["pools", "exceptions"]], ids=["bots", "pools"])
+def test_a_kit_without_an_optional_call_is_told_what_was_not_tested(work, rules):
     engine = (ROOT / "kits/python/conformance/engine.py").read_text()
-    work.write("engine.py", changed(engine, ', "bots": script', "").encode())
+    for rule in rules:
+        engine = changed(engine, f', "{rule}"', "")
+    call = "def bot(options: list[object])" if "bots" in rules else "def pool(call: Input"
+    engine = changed(engine, call, call.replace("(", "(never_given, "))
+    work.write("engine.py", engine.encode())
     shutil.copy(ROOT / "kits/python/ruletrace_kit.py", work.folder)
     result = run_suite(work, f"{sys.executable} engine.py")
-    assert (result.returncode, result.stdout.splitlines()) == (0, [
-        'The engine has no rule "bots", so weights, bots and decimals are not tested.',
-        f"ok: {sum(request['rule'] != 'bots' for _, request in cases.cases())} requests"])
+    assert (result.returncode, result.stdout) == (
+        0, "".join(map(untested, rules)) + f"ok: {count_without(*rules)} requests\n")
 
 
 def test_the_suite_lists_its_requests_and_replies(work):

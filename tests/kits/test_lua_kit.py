@@ -141,3 +141,35 @@ def test_seeds_are_alike_where_the_real_generator_takes_them_so(lua):
                          for first, second in pairs])
     outcomes = [reply["steps"][0]["outcome"] for reply in replies]
     assert [each["ours"] for each in outcomes] == [each["real"] for each in outcomes]
+
+
+def test_a_pool_takes_and_gives_any_number_of_values(lua):
+    values = {"": ([], None), ", nil": ([None], None), ", false": ([False], False),
+              ", nil, {}, nil": ([None, [], None],) * 2, ", ruletrace.map()": ([{}], {})}
+    replies = play(lua, [f"return {{ x = select('#', play:pool('p', same{rest})) }}"
+                         for rest in values], "local function same(...) return ... end", pools=True)
+    for reply, (arguments, result) in zip(replies, values.values()):
+        assert reply["pools"] == [[0, 0, "p", arguments], [0, 0, result]]
+        assert reply["steps"][0]["outcome"] == {"x": len(arguments)}
+
+
+def test_pools_and_coroutines(lua):
+    roll, wait = "function() return play:roll('d', 1, 1) end", "play:pool('p', coroutine.yield)"
+    around, resumed, died, waiting, crossed = play(lua, [
+        f"play:pool('p', coroutine.wrap({roll}))",
+        f"local go = coroutine.wrap(function() {wait} end) go() play:roll('d', 1, 1) go(1)",
+        "coroutine.resume(coroutine.create(function() play:pool('p', error) end)) "
+        "play:roll('d', 1, 1)",
+        f"coroutine.wrap(function() {wait} end)()",
+        f"local go = coroutine.wrap(function() {wait} end) play:pool('outer', go) go()",
+    ], pools=True)
+    assert around["pools"] == resumed["pools"] == [[0, 0, "p", []], [0, 1, 1]]
+    assert died["pools"] == [[0, 0, "p", []], [0, 0]]
+    assert 'a step ends inside the pool "p"' in waiting["error"]
+    assert 'the pool "p" goes on after the pool around it' in crossed["error"]
+
+
+def test_a_pool_that_catches_a_rejection_has_no_result(lua):
+    [reply] = play(lua, ["play:pool('p', function() play:roll('d', 1, 6) "
+                         "return (pcall(ruletrace.reject, 'no')) end)"], pools=True)
+    assert reply["rejected"] == "no" and reply["pools"] == [[0, 0, "p", []]]

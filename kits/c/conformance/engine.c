@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +103,69 @@ static size_t pick(rt_play *play, const char *label, rt_in *call)
     return rt_pick(play, label, weights, rt_in_count(items));
 }
 
+static void copy_value(rt_in *call, rt_out *list)
+{
+    if (rt_in_has(call, "value"))
+        copy(call, "value", list, NULL, &(const char *){rt_in_text(call, "types", "")});
+}
+
+static const char *sum_name;
+
+static int64_t sum(rt_play *play, int64_t n, int64_t hi)
+{
+    if (n == 0)
+        return 0;
+    int64_t first = rt_roll(play, sum_name, 1, hi);
+    return first + rt_pool2(play, sum_name, sum, n - 1, hi);
+}
+
+static void pool(rt_play *play, const char *kind, const char *name, rt_in *call, rt_out *results)
+{
+    if (strcmp(kind, "pool-sum") == 0) {
+        sum_name = name;
+        rt_out_int(results, NULL,
+                   rt_pool2(play, name, sum, integer(call, "n"), integer(call, "hi")));
+        return;
+    }
+    rt_out *arguments = rt_begin_pool(play, name);
+    if (strcmp(kind, "pool-list") == 0) {
+        rt_out_list(arguments, NULL);
+        rt_out_int(rt_out_list(rt_end_pool(play), NULL), NULL, 1);
+        rt_out *items = rt_out_list(results, NULL);
+        rt_out_int(items, NULL, 1);
+        rt_out_int(items, NULL, 2);
+        return;
+    }
+    if (strcmp(kind, "pool") == 0) {
+        copy_value(call, arguments);
+        perform_all(play, list(call, "calls"), results);
+        copy_value(call, rt_end_pool(play));
+    } else if (strcmp(kind, "pool-outcome") == 0) {
+        rt_next_step(play);
+        rt_end_pool(play);
+    } else if (integer(call, "n")) {
+        rt_out_real(arguments, NULL, NAN);
+        rt_end_pool(play);
+    } else {
+        rt_out_real(rt_end_pool(play), NULL, NAN);
+    }
+    copy(call, "value", results, NULL, &(const char *){rt_in_text(call, "types", "n")});
+}
+
+static jmp_buf *handler;
+
+static void attempt(rt_play *play, rt_in *calls, rt_out *results)
+{
+    jmp_buf here, *outer = handler;
+    size_t open_pools = rt_count_open_pools(play);
+    handler = &here;
+    if (setjmp(here) == 0)
+        perform_all(play, calls, results);
+    else
+        rt_abandon_pools(play, open_pools);
+    handler = outer;
+}
+
 static void perform(rt_play *play, rt_in *call, rt_out *results)
 {
     const char *kind = rt_in_text(call, "call", ""), *text = rt_in_text(call, "text", "");
@@ -118,8 +182,10 @@ static void perform(rt_play *play, rt_in *call, rt_out *results)
         rt_out_int(results, NULL, (int64_t)rt_pick_real(play, text, weights, count));
     } else if (strcmp(kind, "choose") == 0) {
         choose(play, text, call, results);
+    } else if (strncmp(kind, "pool", strlen("pool")) == 0) {
+        pool(play, kind, text, call, results);
     } else if (strcmp(kind, "echo") == 0) {
-        copy(call, "value", results, NULL, &(const char *){rt_in_text(call, "types", "")});
+        copy_value(call, results);
     } else if (strcmp(kind, "seed") == 0) {
         char digits[17];
         snprintf(digits, sizeof digits, "%016" PRIx64, rt_seed(play));
@@ -131,6 +197,10 @@ static void perform(rt_play *play, rt_in *call, rt_out *results)
             rt_note(play, "%s", text); /* marker: note */
         else if (strcmp(kind, "print") == 0)
             fputs(text, stdout);
+        else if (strcmp(kind, "try") == 0)
+            attempt(play, list(call, "calls"), results);
+        else if (strcmp(kind, "throw") == 0 && handler)
+            longjmp(*handler, 1);
         else if (strcmp(kind, "reject") == 0)
             rt_reject(play, "%s", text); /* marker: reject */
         else if (strcmp(kind, "fail") == 0)
@@ -152,6 +222,7 @@ static void perform_all(rt_play *play, rt_in *calls, rt_out *results)
 static void script(rt_play *play)
 {
     int64_t played = integer(rt_given(play), "played");
+    perform_all(play, list(rt_given(play), "calls"), NULL);
     for (rt_in *step; (step = rt_next_step(play));) {
         rt_in *calls = list(step, "calls");
         rt_out *results = rt_out_list(rt_outcome(play), "results");
@@ -173,8 +244,11 @@ static void once(rt_play *play)
 
 int main(void)
 {
-    static const rt_rule rules[] = {
-        {"once", "2e", once}, {"script", NULL, script}, {"bots", NULL, script}};
+    static const rt_rule rules[] = {{"once", "2e", once},
+                                    {"script", NULL, script},
+                                    {"bots", NULL, script},
+                                    {"pools", NULL, script},
+                                    {"exceptions", NULL, script}};
     bool has_own_dice = getenv("OWN_DICE"); /* marker: loading */
-    return (has_own_dice ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 3);
+    return (has_own_dice ? rt_serve_with_own_dice : rt_serve)("conformance", "1.0", rules, 5);
 }

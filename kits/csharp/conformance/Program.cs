@@ -25,6 +25,39 @@ internal static class Program
         });
     }
 
+    private static object Pool(string name, Input call, Play play, List<object> results)
+    {
+        Func<object, object> echo = value =>
+        {
+            PerformAll(call.GetList<Input>("calls"), play, results);
+            return value;
+        };
+        return call.TryGetValue("value", out var argument)
+            ? play.Pool(name, echo, argument) : play.Pool(name, () => echo(null));
+    }
+
+    private static List<int> Add(List<int> items, int item)
+    {
+        items.Add(item);
+        return items;
+    }
+
+    private static int Sum(Play play, string name, int count, int faces) => play.Pool(
+        name, (n, hi) => n == 0 ? 0 : play.Roll(name, 1, hi) + Sum(play, name, n - 1, hi),
+        count, faces);
+
+    private static void Try(Input call, Play play, List<object> results)
+    {
+        try
+        {
+            PerformAll(call.GetList<Input>("calls"), play, results);
+        }
+        catch (InvalidOperationException)
+        {
+            // and the game goes on
+        }
+    }
+
     private static void PerformAll(List<Input> calls, Play play, List<object> results) =>
         calls.ForEach(call => results.Add(Perform(call, play, results)));
 
@@ -38,6 +71,15 @@ internal static class Program
             case "pick": return play.Pick(text, call.GetList<long>("weights").ToArray());
             case "pick-decimal": return play.Pick(text, Decimals(call));
             case "choose": return Choose(text, call, play, results);
+            case "pool": return Pool(text, call, play, results);
+            case "pool-list": return Add(play.Pool(text, it => Add(it, 1), new List<int>()), 2);
+            case "pool-sum": return Sum(play, text, call.Get("n", 0), call.Get("hi", 0));
+            case "pool-nan":
+                if (call.Get("n", 0) == 1) play.Pool(text, double.IsNaN, double.NaN);
+                else play.Pool(text, () => double.NaN);
+                return null;
+            case "pool-outcome": return play.Pool(text, () => { play.Outcome(call); return 0; });
+            case "try": Try(call, play, results); return null;
             case "echo": return call["value"];
             case "seed": return play.Seed.ToString("x16", CultureInfo.InvariantCulture);
             case "nan": return double.NaN;
@@ -53,6 +95,7 @@ internal static class Program
     {
         var played = given.Get("played", 0);
         play.State(() => new { played });
+        PerformAll(given.GetList<Input>("calls"), play, new List<object>());
         foreach (var step in play.Steps())
         {
             played++;
@@ -74,6 +117,8 @@ internal static class Program
             .Add("once@2e", (given, play) => play.Outcome(new { x = play.Roll("d", 1, 6) }))
             .Add("script", Script)
             .Add("bots", Script)
+            .Add("pools", Script)
+            .Add("exceptions", Script)
             .Add("stand-in", (given, play) => play.Outcome(new { x = Swing(random) }))
             .Serve();
     }

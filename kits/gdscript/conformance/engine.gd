@@ -7,11 +7,13 @@ var played
 var results
 var in_hand  # the play
 var bot_call
+var pool_call
 
 
 func _ready():
 	var dice = "own" if OS.get_environment("OWN_DICE") != "" else null
-	var rules = {"once@2e": "once", "script": "follow", "bots": "follow", "stand-in": "swing"}
+	var rules = {"once@2e": "once", "script": "follow", "bots": "follow", "pools": "follow",
+			"stand-in": "swing"}
 	Ruletrace.serve(self, "conformance", rules, {"version": "1.0", "dice": dice})
 
 
@@ -28,6 +30,8 @@ func follow(given, play):
 	in_hand = play
 	played = given.get("played", 0)
 	play.state("save")
+	results = []
+	perform_all(given.get("calls", []), play)
 	while play.next_step():
 		results = []
 		perform_all(play.step["calls"], play)
@@ -65,6 +69,41 @@ func choose(asked, play):
 	return play.choose(asked["text"], asked["value"], chooser)
 
 
+func echo(value = null):
+	perform_all(pool_call["calls"], in_hand)
+	return value
+
+
+func add(items, item = 1):
+	items.append(item)
+	return items
+
+
+func sum(n, hi):
+	var text = pool_call["text"]
+	return 0 if n == 0 else in_hand.roll(text, 1, hi) + in_hand.pool(text, "sum", [n - 1, hi])
+
+
+func misuse(argument = null):
+	if pool_call["call"] == "pool-outcome":
+		in_hand.outcome({})
+	return NAN if argument == null else 0
+
+
+func pool(asked, play):
+	var text = asked["text"]
+	pool_call = asked
+	match asked["call"]:
+		"pool":
+			return play.pool(text, "echo", [asked["value"]] if asked.has("value") else [])
+		"pool-list":
+			return add(play.pool(text, "add", [[]]), 2)
+		"pool-sum":
+			return play.pool(text, "sum", [asked["n"], asked["hi"]])
+	play.pool(text, "misuse", [NAN] if asked.get("n") == 1 else [])
+	return null
+
+
 func perform(asked, play):
 	var text = asked["text"]
 	match asked["call"]:
@@ -76,6 +115,8 @@ func perform(asked, play):
 			return play.pick(text, asked["weights"])
 		"choose":
 			return choose(asked, play)
+		"pool", "pool-list", "pool-sum", "pool-nan", "pool-outcome":
+			return pool(asked, play)
 		"seed":
 			return "%08x%08x" % [Ruletrace.Dice.upper(play.seed), play.seed & Ruletrace.Dice.LOWER]
 		"nan":

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import ruletrace.Ruletrace;
 import ruletrace.Ruletrace.Input;
 import ruletrace.Ruletrace.Play;
@@ -30,6 +31,48 @@ final class Engine {
         });
     }
 
+    static Object pool(String name, Input call, Play play, List<Object> results) {
+        UnaryOperator<Object> echo = value -> {
+            performAll(call.getList("calls", Input.class), play, results);
+            return value;
+        };
+        return call.containsKey("value") ? play.pool(name, echo, call.get("value"))
+                : play.pool(name, () -> echo.apply(null));
+    }
+
+    static List<Integer> add(List<Integer> items, int item) {
+        items.add(item);
+        return items;
+    }
+
+    static int sum(Play play, String name, int count, int faces) {
+        return play.pool(name,
+                (n, hi) -> n == 0 ? 0 : play.roll(name, 1, hi) + sum(play, name, n - 1, hi),
+                count, faces);
+    }
+
+    static Object misusePool(String name, Input call, Play play) {
+        if (!call.containsKey("n")) {
+            play.pool(name, () -> {
+                play.outcome(Map.of());
+                return 0;
+            });
+        } else if (call.getInt("n", 0) == 1) {
+            play.pool(name, argument -> 0, Double.NaN);
+        } else {
+            play.pool(name, () -> Double.NaN);
+        }
+        return null;
+    }
+
+    static void attempt(Input call, Play play, List<Object> results) {
+        try {
+            performAll(call.getList("calls", Input.class), play, results);
+        } catch (IllegalStateException thrown) {
+            // and the game goes on
+        }
+    }
+
     static void performAll(List<Input> calls, Play play, List<Object> results) {
         calls.forEach(call -> results.add(perform(call, play, results)));
     }
@@ -48,6 +91,18 @@ final class Engine {
                 return play.pick(text, decimals(call));
             case "choose":
                 return choose(text, call, play, results);
+            case "pool":
+                return pool(text, call, play, results);
+            case "pool-list":
+                return add(play.pool(text, items -> add(items, 1), new ArrayList<Integer>()), 2);
+            case "pool-sum":
+                return sum(play, text, call.getInt("n", 0), call.getInt("hi", 0));
+            case "pool-nan":
+            case "pool-outcome":
+                return misusePool(text, call, play);
+            case "try":
+                attempt(call, play, results);
+                return null;
             case "echo":
                 return call.get("value");
             case "seed":
@@ -72,6 +127,7 @@ final class Engine {
     static void script(Input given, Play play) {
         var played = new AtomicLong(given.getLong("played", 0));
         play.state(() -> Map.of("played", played));
+        performAll(given.getList("calls", Input.class), play, new ArrayList<>());
         for (Input step : play.steps()) {
             List<Object> results = new ArrayList<>();
             performAll(step.getList("calls", Input.class), play, results);
@@ -95,6 +151,8 @@ final class Engine {
                 .rule("once@2e", (given, play) -> play.outcome(Map.of("x", play.roll("d", 1, 6))))
                 .rule("script", Engine::script)
                 .rule("bots", Engine::script)
+                .rule("pools", Engine::script)
+                .rule("exceptions", Engine::script)
                 .rule("stand-in", (given, play) -> play.outcome(Map.of("x", swing(random))));
         (System.getenv("OWN_DICE") == null ? engine : engine.ownDice()).serve();
     }

@@ -20,6 +20,27 @@ function choose({ text, value, weights, bot: calls, index }, play, results) {
   return play.choose(text, value, { weights, bot: calls && bot });
 }
 
+/** @type {(call: any, play: Play, results: unknown[]) => unknown} */
+function pool({ call, text, calls, value, n, hi }, play, results) {
+  const echo = (/** @type {unknown[]} */ ...values) => {
+    performAll(calls, play, results);
+    return values[0];
+  };
+  /** @type {(items: number[], item?: number) => number[]} */
+  const add = (items, item = 1) => (items.push(item), items);
+  /** @type {(n: number, hi: number) => number} */
+  const sum = (n, hi) => n && play.roll(text, 1, hi) + play.pool(text, sum, n - 1, hi);
+
+  const values = value === undefined ? [] : [value];
+  if (call === "pool") return play.pool(text, echo, ...values) ?? null;
+  if (call === "pool-list") return add(play.pool(text, add, []), 2);
+  if (call === "pool-sum") return play.pool(text, sum, n, hi);
+  if (call === "pool-outcome") play.pool(text, function* () { yield {}; });
+  else if (n) play.pool(text, Number.isNaN, NaN);
+  else play.pool(text, () => NaN);
+  return null;
+}
+
 /** @type {(fields: any, play: Play, results: unknown[]) => unknown} */
 function perform(fields, play, results) {
   const { call, text, lo, hi, n, d, weights, value } = fields;
@@ -29,6 +50,7 @@ function perform(fields, play, results) {
   if (call === "chance") return play.chance(text, n, d);
   if (call === "pick" || call === "pick-decimal") return play.pick(text, weights);
   if (call === "choose") return choose(fields, play, results);
+  if (call.startsWith("pool")) return pool(fields, play, results);
   if (call === "echo") return value;
   if (call === "seed") return play.seed.toString(16).padStart(16, "0");
   if (call === "nan") return NaN;
@@ -36,6 +58,12 @@ function perform(fields, play, results) {
     play.note(text); // marker: note
   } else if (call === "print") {
     process.stdout.write(text);
+  } else if (call === "try") {
+    try {
+      performAll(fields.calls, play, results);
+    } catch {
+      // and the game goes on
+    }
   } else if (call === "reject") {
     throw new Reject(text); // marker: reject
   } else if (call === "fail") {
@@ -47,10 +75,11 @@ function perform(fields, play, results) {
 }
 
 /** @type {import("./ruletrace-kit.cjs").Rule} */
-function* script({ played = 0 }, play) {
+function* script({ played = 0, calls: setup = [] }, play) {
   play.state(() => {
     return { played }; // marker: state
   });
+  performAll(setup, play, []);
   for (const { calls, last } of play.steps) {
     played++;
     yield { results: performAll(calls, play, []) };
@@ -66,4 +95,5 @@ function version() {
 }
 
 const dice = process.env.OWN_DICE ? "own" : undefined;
-serve("conformance", { "once@2e": once, script, bots: script }, { version: version(), dice });
+const rules = { "once@2e": once, script, bots: script, pools: script, exceptions: script };
+serve("conformance", rules, { version: version(), dice });

@@ -1,5 +1,6 @@
 """The engine of the conformance suite. docs/new-kit.md says what it must do."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 
@@ -13,6 +14,38 @@ def choose(call: Input, play: Play, results: list[object]) -> object:
 
     return play.choose(call["text"], call["value"], weights=call.get("weights"),
                        bot=bot if "bot" in call else None)
+
+
+def pool(call: Input, play: Play, results: list[object]) -> object:
+    kind, name = call["call"], call["text"]
+
+    def echo(value: object = None) -> object:
+        perform_all(call["calls"], play, results)
+        return value
+
+    def add(items: list[int], item: int = 1) -> list[int]:
+        items.append(item)
+        return items
+
+    def total(n: int, hi: int) -> int:
+        return n and play.roll(name, 1, hi) + play.pool(name, total, n - 1, hi)
+
+    def end_step() -> Iterator[Outcome]:
+        yield {}
+
+    if kind == "pool":
+        return play.pool(name, echo, call["value"]) if "value" in call else play.pool(name, echo)
+    if kind == "pool-list":
+        return add(play.pool(name, add, []), 2)
+    if kind == "pool-sum":
+        return play.pool(name, total, call["n"], call["hi"])
+    if kind == "pool-outcome":
+        play.pool(name, end_step)
+    elif call["n"]:
+        play.pool(name, lambda _: 0, float("nan"))
+    else:
+        play.pool(name, lambda: float("nan"))
+    return None
 
 
 def perform_all(calls: list[Input], play: Play, results: list[object]) -> list[object]:
@@ -31,6 +64,8 @@ def perform(call: Input, play: Play, results: list[object]) -> object:
         return play.pick(text, call["weights"])
     if kind == "choose":
         return choose(call, play, results)
+    if kind.startswith("pool"):
+        return pool(call, play, results)
     if kind == "echo":
         return call["value"]
     if kind == "seed":
@@ -41,6 +76,9 @@ def perform(call: Input, play: Play, results: list[object]) -> object:
         play.note(text)  # marker: note
     elif kind == "print":
         print(text, end="")
+    elif kind == "try":
+        with contextlib.suppress(Exception):
+            perform_all(call["calls"], play, results)
     elif kind == "reject":
         raise Reject(text)  # marker: reject
     elif kind == "fail":
@@ -57,6 +95,7 @@ def script(given: Input, play: Play) -> Iterator[Outcome]:
         return {"played": played}  # marker: state
 
     play.state(save)
+    perform_all(given.get("calls", []), play, [])
     for step in play.steps:
         played += 1
         yield {"results": perform_all(step["calls"], play, [])}
@@ -72,5 +111,6 @@ def version() -> str:
     return "1.0"  # marker: loading
 
 
-serve("conformance", {"once@2e": once, "script": script, "bots": script}, version=version(),
+scripts = dict.fromkeys(["script", "bots", "pools", "exceptions"], script)
+serve("conformance", {"once@2e": once, **scripts}, version=version(),
       dice="own" if os.environ.get("OWN_DICE") else None)

@@ -3,6 +3,7 @@
 mod ruletrace;
 
 use ruletrace::{Engine, Play, Reject, Value};
+use std::panic::{catch_unwind, AssertUnwindSafe};
 
 fn choose(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Value, Reject> {
     let (name, listed) = (call.get("text")?, call["value"].items());
@@ -16,6 +17,39 @@ fn choose(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Val
         }),
         _ => panic!("{name}: no call takes both"),
     }
+}
+
+fn pool(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Value, Reject> {
+    let name = call.get("text")?;
+    let mut run = |play: &mut Play| perform_all(&call["calls"], play, results);
+    if call["types"] == Value::Null {
+        play.pool(name, |play, ()| run(play), ())?;
+        return Ok(Value::Null);
+    }
+    let arguments = (call["value"].clone(),);
+    play.pool(name, |play, (value,)| run(play).map(|()| value), arguments)
+}
+
+fn add(mut items: Vec<i64>, item: i64) -> Vec<i64> {
+    items.push(item);
+    items
+}
+
+fn sum(play: &mut Play, name: &str, dice: (i64, i64)) -> i64 {
+    let roll_all = |play: &mut Play, (n, hi)| match n {
+        0 => 0,
+        _ => play.roll(name, 1..=hi) + sum(play, name, (n - 1, hi)),
+    };
+    play.pool(name, roll_all, dice)
+}
+
+fn misuse_pool(call: &Value, play: &mut Play, name: &str) -> Value {
+    match call["n"] {
+        Value::Null => play.pool(name, |play, ()| play.outcome(map! {}), ()),
+        Value::Int(1) => play.pool(name, |_, _| (), (f64::NAN,)),
+        _ => _ = play.pool(name, |_, ()| f64::NAN, ()),
+    }
+    Value::Null
 }
 
 fn perform_all(calls: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<(), Reject> {
@@ -34,6 +68,15 @@ fn perform(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Va
         "pick" => play.pick(text, &call.get::<Vec<_>>("weights")?).into(),
         "pick-decimal" => play.pick_real(text, &call.get::<Vec<_>>("weights")?).into(),
         "choose" => choose(call, play, results)?,
+        "pool" => pool(call, play, results)?,
+        "pool-list" => add(play.pool(text, |_, (items,)| add(items, 1), (vec![],)), 2).into(),
+        "pool-sum" => sum(play, text, (call.get("n")?, call.get("hi")?)).into(),
+        "pool-nan" | "pool-outcome" => misuse_pool(call, play, text),
+        "try" => {
+            let attempt = AssertUnwindSafe(|| perform_all(&call["calls"], play, results));
+            catch_unwind(attempt).unwrap_or(Ok(()))?;
+            Value::Null
+        }
         "echo" => call["value"].clone(),
         "seed" => format!("{:016x}", play.seed()).into(),
         "nan" => f64::NAN.into(),
@@ -53,6 +96,7 @@ fn perform(call: &Value, play: &mut Play, results: &mut Vec<Value>) -> Result<Va
 
 fn script(given: &Value, play: &mut Play) -> Result<(), Reject> {
     let mut played: u32 = given.get_or("played", 0)?;
+    perform_all(&given["calls"], play, &mut Vec::new())?;
     while let Some(step) = play.next_step() {
         let mut results = Vec::new();
         perform_all(&step["calls"], play, &mut results)?;
@@ -78,7 +122,9 @@ fn main() -> std::io::Result<()> {
     let engine = Engine::new("conformance", "1.0")
         .rule("once@2e", once)
         .rule("script", script)
-        .rule("bots", script);
+        .rule("bots", script)
+        .rule("pools", script)
+        .rule("exceptions", script);
     match std::env::var_os("OWN_DICE") {
         Some(_) => engine.own_dice().serve(),
         None => engine.serve(),
