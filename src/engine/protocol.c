@@ -173,6 +173,8 @@ void rt_request_write(rt_buf *out, int64_t id, const rt_scenario *scenario, bool
         rt_buf_puts(out, ",\"even\":true");
     if (scenario->is_brief)
         rt_buf_puts(out, ",\"brief\":true");
+    if (scenario->marks_pools)
+        rt_buf_puts(out, ",\"pools\":true");
     if (asks_lines)
         rt_buf_puts(out, ",\"lines\":true");
     if (scenario->save.len) {
@@ -188,11 +190,13 @@ typedef struct {
     const rt_value *rejected, *error, *step, *site, *unsaved;
     rt_reply_lists lists;
     rt_line_hits lines;
+    rt_pool_calls pools;
     bool has_id, has_steps, done;
 } reply;
 
-static void read_reply(rt_json *json, rt_watch *watch, reply *out)
+static void read_reply(rt_reply_reader *reader, rt_json *json, bool marks_pools, reply *out)
 {
+    rt_watch *watch = reader->watch;
     rt_json_open(json, '{');
     for (rt_str key; rt_json_next_key(json, &key);) {
         if (rt_json_skip_null(json))
@@ -205,6 +209,8 @@ static void read_reply(rt_json *json, rt_watch *watch, reply *out)
                 rt_json_fail(json, "the key \"steps\" occurs twice");
             rt_steps_read(json, &out->steps);
             out->has_steps = true;
+        } else if (marks_pools && rt_str_is(key, "pools")) {
+            out->pools = rt_pool_calls_read(json, &reader->text);
         } else if (watch && rt_str_is(key, "lines")) {
             out->lines = rt_watch_read_lines(watch, json);
         } else if (watch && rt_str_is(key, "code")) {
@@ -295,7 +301,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
     rt_arena_reset(&reader->arena);
     rt_json json = rt_json_reader(&reader->arena, message);
     reply got = {0};
-    read_reply(&json, reader->watch, &got);
+    read_reply(reader, &json, trace->scenario.marks_pools, &got);
     if (!rt_json_finish(&json))
         return describe_problem(&json);
     if (!got.has_id)
@@ -321,7 +327,8 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
         return "it has outcomes for fewer steps than the scenario has, and no \"done\":true";
 
     if ((misfit = rt_reply_lists_attach(&got.lists, &reader->arena, trace->scenario.step_count,
-                                        status, &got.steps)))
+                                        status, &got.steps)) ||
+        (misfit = rt_reply_fit_pools(got.pools, got.lists.moves, status, got.steps)))
         return misfit;
     const char *wrong =
         reader->own_dice ? NULL : find_wrong_draw(&reader->arena, &trace->scenario, got.steps);
@@ -336,6 +343,7 @@ const char *rt_reply_read(rt_reply_reader *reader, rt_str message, int64_t id, r
         return NULL;
     }
     trace->status = status;
+    trace->pools = rt_pool_calls_copy(keep, got.pools);
     trace->is_over = got.done && status == RT_OK;
     trace->steps_begun = rt_steps_finished(got.steps) + (status == RT_REJECTED);
     if (got.rejected)

@@ -76,6 +76,30 @@ const char *rt_reply_lists_attach(rt_reply_lists *lists, rt_arena *arena, size_t
     return wrong ? wrong : rt_moves_add_settling(lists->moves, lists->weights, lists->bots);
 }
 
+const char *rt_reply_fit_pools(rt_pool_calls calls, rt_moves moves, rt_status status,
+                               rt_steps steps)
+{
+    size_t next_move = 0;
+    for (size_t i = 0; i < calls.count; i++) {
+        rt_pool_call *call = &calls.at[i];
+        const rt_step step = rt_steps_at(steps, call->step);
+        if (call->end == UINT32_MAX && (step.outcome || status != RT_REJECTED))
+            return "a pool must end in the step where it starts";
+        call->end = call->end == UINT32_MAX ? (uint32_t)step.draw_count : call->end;
+        if (RT_MAX(call->first, call->end) > step.draw_count)
+            return "the mark of a pool comes after more draws than its step has";
+        for (; next_move < moves.count && moves.at[next_move].step <= call->step; next_move++) {
+            const rt_move *move = &moves.at[next_move];
+            if (move->step < call->step || move->draws_before <= call->first)
+                continue;
+            if (move->draws_before < call->end)
+                return "a choice is made inside a pool";
+            break;
+        }
+    }
+    return NULL;
+}
+
 static const char *spell(rt_arena *arena, const rt_value *choice)
 {
     return choice ? rt_value_json(arena, choice).at : "a rejection";

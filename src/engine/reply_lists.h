@@ -19,6 +19,11 @@ bool rt_reply_lists_read(rt_json *json, rt_str key, rt_reply_lists *lists);
 const char *rt_reply_lists_attach(rt_reply_lists *lists, rt_arena *arena, size_t asked,
                                   rt_status status, rt_steps *steps);
 
+/* Checks that the calls fit the steps, and ends those that a refusal has left open. Returns NULL,
+ * or what is wrong. */
+const char *rt_reply_fit_pools(rt_pool_calls calls, rt_moves moves, rt_status status,
+                               rt_steps steps);
+
 /* NULL, or a description of the first choice that is not the one that was due. An engine with its
  * own dice may make an open choice as it likes. */
 const char *rt_reply_wrong_choice(const rt_reply_lists *lists, rt_arena *arena,

@@ -17,6 +17,8 @@ void rt_follower_report(const rt_follower *follower, rt_arena *arena, rt_problem
         problem->has_log = true;
         problem->log = fault->log;
     }
+    if (follower->unsound)
+        rt_problems_add(arena, problems, "in `%s`, %s", label, follower->unsound);
     if (follower->unstable)
         rt_problems_add(arena, problems, "`%s` is not deterministic\n%s", label,
                         follower->unstable);

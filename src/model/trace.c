@@ -44,6 +44,7 @@ rt_trace rt_trace_copy(rt_arena *arena, const rt_trace *trace)
     copy.states = copy_text(arena, copy.states);
     copy.unsaved = copy_text(arena, copy.unsaved);
     copy.lines = rt_line_hits_copy(arena, copy.lines, 0);
+    copy.pools = rt_pool_calls_copy(arena, copy.pools);
     return copy;
 }
 

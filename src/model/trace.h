@@ -9,6 +9,7 @@
 #include "core/json.h"
 #include "core/lookup.h"
 #include "model/lines.h"
+#include "model/pool_calls.h"
 
 /* How the choices that a scenario leaves open are made. Weights count as a bot here. */
 typedef enum {
@@ -31,8 +32,9 @@ typedef struct {
     rt_str save;      /* a rising list of the steps after which the state is wanted, or empty */
     uint32_t offset;  /* the dice function counts its steps from here; see `takes_offset` */
     rt_choosing choosing;
-    bool is_brief; /* a choice that takes its preferred value need list no other option */
-    bool logged;   /* it comes from real play: its draws are forced when it is run again */
+    bool is_brief;    /* a choice that takes its preferred value need list no other option */
+    bool marks_pools; /* the reply is to tell where dice pools start and end */
+    bool logged;      /* it comes from real play: its draws are forced when it is run again */
 } rt_scenario;
 
 typedef enum { RT_OK, RT_REJECTED, RT_CRASHED, RT_TIMED_OUT } rt_status;
@@ -65,6 +67,7 @@ typedef struct {
     rt_str states;        /* the reply's list of [step, state], or empty */
     rt_str unsaved;       /* why no saved state can hold all of this game; empty as a rule */
     rt_line_hits lines;   /* that ran, if the engine has a watch; none before a checkpoint */
+    rt_pool_calls pools;  /* if the scenario asks for them */
     bool chose_wrongly;   /* for RT_WRONG_DICE: it was a choice, and not a draw */
     bool is_over; /* the game has ended; known at its last step only if it was saved there */
 } rt_trace;

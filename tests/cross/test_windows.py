@@ -58,7 +58,7 @@ def test_long_fractions(windows):
     compile_for_windows(windows.folder / "risk.exe", ROOT / "examples/risk/risk.c",
                         f"-I{ROOT / 'include'}", CROSS / "windows/libruletrace-kit.a")
     assert "0.6761136326" in windows.run(
-        "odds", "quick-battle", "-e", "risk", "--given", "{attackers: 30, defenders: 30}",
+        "odds", "battle", "-e", "risk", "--given", "{attackers: 30, defenders: 30}",
         "--steps", 60, "--of", "defenders = 0").stdout
 
 

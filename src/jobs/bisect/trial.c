@@ -51,7 +51,8 @@ static void close_player(player *self)
 static void judge_leaf(player *self)
 {
     rt_arena *arena = &self->scratch;
-    const rt_leaf leaf = {&self->trace, rt_trace_steps(arena, &self->trace), &(rt_fraction){0}};
+    const rt_leaf leaf = {&self->trace, rt_trace_steps(arena, &self->trace),
+                          .weight = &(rt_fraction){0}};
     const rt_words flaws = rt_leaf_check(arena, self->golden, &leaf).flaws;
     self->flaw = flaws.count ? flaws.at[0] : NULL;
 }

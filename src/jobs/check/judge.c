@@ -292,6 +292,8 @@ RT_MUST_USE static rt_work_end judge_leaves(const judging *self, rt_verdict **ve
 {
     check_batch batch = {.verdicts = verdicts, .keep = self->arena};
     batch.scenarios = RT_NEW(&batch.own, rt_scenario, count);
+    rt_dice_pools pools =
+        rt_dice_pools_within(self->build, self->limits, verdicts[0]->golden->ignored_draws);
     const rt_enumeration enumeration = {.scenario = scenario_of,
                                         .begin = begin,
                                         .visit = visit,
@@ -302,10 +304,12 @@ RT_MUST_USE static rt_work_end judge_leaves(const judging *self, rt_verdict **ve
                                         .context = &batch,
                                         .count = count,
                                         .phase = phase,
-                                        .ignored_draws = verdicts[0]->golden->ignored_draws};
+                                        .ignored_draws = pools.ignored_draws,
+                                        .pools = &pools};
     rt_work_end ending = rt_enumerate(self->build, self->limits, &enumeration, self->err);
     rt_arena_free(&batch.own);
     rt_arena_free(&batch.scratch);
+    rt_dice_pools_free(&pools);
     return ending;
 }
 

@@ -38,7 +38,13 @@ typedef struct {
 bool rt_odds_diff_begin(rt_odds_diff *self, rt_runner *runner, rt_error *err)
 {
     self->confirmed.arena = self->arena;
-    return rt_two_builds_begin(&self->builds, runner, self->tally->diff->effort, self->arena, err);
+    if (!rt_two_builds_begin(&self->builds, runner, self->tally->diff->effort, self->arena, err))
+        return false;
+    const rt_allowance *allowance = self->tally->diff->allowance;
+    for (size_t i = 0; allowance && i < allowance->count; i++)
+        for (int side = 0; side < 2; side++) /* a declared draw may be inside a pool */
+            self->builds.followers[side].lists_single_dice |= allowance->at[i].draws.count > 0;
+    return true;
 }
 
 static size_t step_of(const following *self)

@@ -66,7 +66,7 @@ RT_MUST_USE static rt_work_end try_on_engine(const saving *self, int side, const
 static bool passes_on_run(const saving *self, rt_case_form form, const rt_case *golden)
 {
     const rt_case_draft *draft = &self->draft;
-    const rt_leaf leaf = {draft->old, draft->difference.steps[RT_BEFORE], NULL};
+    const rt_leaf leaf = {draft->old, .steps = draft->difference.steps[RT_BEFORE]};
     bool has_rolled = self->has_own_dice;
     for (size_t i = 0; i <= draft->last_step; i++)
         has_rolled |= rt_steps_at(leaf.steps, i).draw_count > 0;

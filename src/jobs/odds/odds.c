@@ -28,6 +28,7 @@ static rt_odds_method method_of(rt_arena *arena, const rt_enumerated *enumerated
     bool is_sampled = enumerated->why_sampled;
     return (rt_odds_method){.exact = enumerated->exact,
                             .open_choices = enumerated->has_open_choices,
+                            .pools = enumerated->has_pools,
                             .leaves = is_sampled ? 0 : enumerated->leaves,
                             .samples = is_sampled ? enumerated->leaves : 0,
                             .sampled_because = enumerated->why_sampled,

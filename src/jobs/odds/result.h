@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     bool exact;
     bool open_choices;           /* there were some, and each counts as a fair pick */
+    bool pools;                  /* a result of one counts as one way */
     int64_t leaves;              /* the ways that the dice can fall, or 0 if it is sampled */
     int64_t states;              /* that were merged, or 0 */
     int64_t samples;             /* or 0 */

@@ -93,7 +93,7 @@ static rt_listing_end list_the_rest(rt_filter *self, rt_listing_budget budget)
     rt_follower *follower = self->follower;
     rt_listing_jobs jobs = {0};
     if (follower->cached_bytes > CACHE_BYTES)
-        rt_follower_free(follower);
+        rt_follower_forget_listings(follower);
     for (rt_hidden_state *it = self->kept.at; it < self->kept.at + self->kept.count; it++) {
         const rt_table_entry *entry = it->listing ? NULL : find_in_cache(self, it->history);
         it->listing = entry ? entry->value : it->listing;

@@ -1,6 +1,10 @@
 /* States only save time. So one that proves not to be whole fails nothing, and is done without. */
 #include "search/follow/follower.h"
 
+#include "search/odds/enumerate.h"
+
+enum { POOL_STEPS = 1000000 }; /* some seconds of a scripted engine, paid once for all games */
+
 bool rt_follower_begin(rt_follower *self, rt_runner *whole, int side, rt_arena *arena,
                        rt_error *err)
 {
@@ -8,6 +12,9 @@ bool rt_follower_begin(rt_follower *self, rt_runner *whole, int side, rt_arena *
         .runner = rt_runner_side(whole, side), .arena = arena, .err = err, .end = RT_WORK_DONE};
     self->runner.has_budget = true; /* so that it gives up after many faults */
     self->listings.arena = &self->cache;
+    self->pools =
+        rt_dice_pools_of(rt_runner_side(whole, side), RT_DEFAULT_BUDGET,
+                         rt_runner_starts_often(&self->runner) ? 0 : POOL_STEPS, (rt_words){0});
     return rt_runner_forces_dice(&self->runner) ||
            rt_unfit_engine(err,
                            "the engine `%s` keeps its own dice, so it cannot be made to follow a "
@@ -16,6 +23,12 @@ bool rt_follower_begin(rt_follower *self, rt_runner *whole, int side, rt_arena *
 }
 
 void rt_follower_free(rt_follower *self)
+{
+    rt_follower_forget_listings(self);
+    rt_dice_pools_free(&self->pools);
+}
+
+void rt_follower_forget_listings(rt_follower *self)
 {
     rt_arena_free(&self->cache);
     self->listings = (rt_table){.arena = &self->cache};

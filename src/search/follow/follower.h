@@ -5,20 +5,25 @@
 #include "core/table.h"
 #include "run/runner.h"
 #include "search/follow/history.h"
+#include "search/odds/dice_pool.h"
 
 typedef struct {
     rt_runner runner; /* with one build */
-    rt_arena *arena;  /* for the three below */
+    rt_arena *arena;  /* for the four below */
     rt_error *err;
     rt_work_end end; /* once it is not RT_WORK_DONE, nothing more is played */
 
     const rt_trace *fault; /* the first crash or time-out */
     const char *unstable;  /* how it first showed that it is not deterministic */
+    const char *unsound;   /* how a pool proved false; nothing more is played then */
     const char *flaw;      /* of its states, which have not been loaded since */
     int64_t mishaps;       /* how often any of those has come up */
 
     size_t state_bytes; /* of the first that it was seen to save; or 0 */
     int64_t test_steps; /* that tests of its states have taken */
+
+    rt_dice_pools pools;
+    bool lists_single_dice; /* with no use of its pools */
 
     rt_table listings; /* by the state and the step that they are of */
     rt_arena cache;
@@ -28,6 +33,7 @@ typedef struct {
 /* It must not move after this. Fails if the engine keeps its own dice. */
 RT_MUST_USE bool rt_follower_begin(rt_follower *self, rt_runner *whole, int side, rt_arena *arena,
                                    rt_error *err);
+void rt_follower_forget_listings(rt_follower *self);
 void rt_follower_free(rt_follower *self);
 
 static inline bool rt_follower_loads_states(const rt_follower *self)
@@ -55,7 +61,7 @@ static inline int64_t rt_follower_step_weight(const rt_follower *self)
 
 static inline bool rt_follower_can_go_on(const rt_follower *self)
 {
-    return self->end == RT_WORK_DONE && !rt_runner_has_given_up(&self->runner);
+    return self->end == RT_WORK_DONE && !self->unsound && !rt_runner_has_given_up(&self->runner);
 }
 
 void rt_follower_note_fault(rt_follower *self, const rt_trace *fault);

@@ -5,6 +5,7 @@
 #include "core/dice.h"
 #include "core/digest.h"
 #include "search/odds/enumerate.h"
+#include "search/odds/witness.h"
 
 enum { REMOTE_ROLLS = 2000 }; /* of a tree with no end; each of many steps has its own */
 
@@ -68,15 +69,7 @@ static uint64_t digest_of_result(const rt_way *way, rt_buf *text)
 
 static uint64_t digest_of_dice(const rt_step *step)
 {
-    uint64_t digest = 0;
-    for (size_t i = 0; i < step->draw_count; i++) {
-        int64_t first, last;
-        rt_draw_branch_bounds(&step->draws[i], rt_draw_branch_taken(&step->draws[i]), &first,
-                              &last);
-        digest =
-            rt_dice_mix(digest + (uint64_t)first) + (uint64_t)last + (uint64_t)step->draws[i].hi;
-    }
-    return digest;
+    return rt_dice_digest(0, step, 0, step->draw_count, (rt_words){0});
 }
 
 static void copy_result(rt_arena *arena, rt_way *way)
@@ -135,8 +128,8 @@ static void share_values(lister *self, const rt_listing_job *job, rt_listed_way 
         bytes += BYTES_FOR_A_BYTE * self->text.len;
     }
     const rt_way *first = *slot;
-    way->step = (rt_step){way->step.draws,     way->step.draw_count, first->step.outcome,
-                          first->step.choices, first->step.options,  0};
+    way->step = (rt_step){way->step.draws, way->step.draw_count, first->step.outcome,
+                          first->step.choices, .options = first->step.options};
     way->message = first->message;
     copy_draws(job->arena, &way->step);
     if (!*(slot = shared_slot(self, job, rt_digest(way->state)))) {
@@ -225,8 +218,11 @@ static void end(void *state, const rt_enumerated *result)
     open->job->listing->has_unfollowed = !rt_fraction_is_zero(&result->unfollowed);
     if (result->fault)
         rt_follower_note_fault(self->follower, result->fault);
+    else if (result->unsound && !self->follower->unsound)
+        self->follower->unsound = rt_format(self->follower->arena, "%s", result->unsound);
     else if (result->unstable)
         rt_follower_note_mismatch(self->follower, self->log, rt_history_length(open->job->history));
+    self->follower->mishaps += result->unsound != NULL;
     self->end = rt_enumerated_is_spoilt(result) ? RT_SPOILT : self->end;
 }
 
@@ -266,6 +262,8 @@ rt_listing_end rt_listings_make(rt_follower *follower, const rt_log *log, rt_lis
                                         .end = end,
                                         .context = prepare(&self),
                                         .count = jobs.count,
+                                        .pools =
+                                            follower->lists_single_dice ? NULL : &follower->pools,
                                         .skips_rechecks = true};
     if (rt_follower_can_go_on(follower))
         follower->end = rt_enumerate(&follower->runner, limits, &enumeration, follower->err);

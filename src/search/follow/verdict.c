@@ -344,5 +344,8 @@ void rt_follow_logs(rt_follower *follower, rt_followed_log *logs, size_t count,
         follower->unstable = unstable;
         follow_batch(&self);
     }
+    for (size_t i = 0; i < count && follower->unsound; i++) /* not every way was tried, then */
+        if (logs[i].verdict == RT_IMPOSSIBLE)
+            logs[i] = (rt_followed_log){logs[i].log, RT_UNDECIDED, true, .step = logs[i].step};
     rt_arena_free(&self.scratch);
 }

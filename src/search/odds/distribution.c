@@ -128,6 +128,7 @@ rt_work_end rt_distribution_find(rt_runner *build, const rt_scenario *scenario,
 {
     tallying self = {
         .scenario = scenario, .options = options, .arena = arena, .result = distribution};
+    rt_dice_pools pools = rt_dice_pools_within(build, options->limits, options->ignored_draws);
     const rt_enumeration enumeration = {.scenario = the_scenario,
                                         .begin = begin,
                                         .visit = visit,
@@ -137,11 +138,13 @@ rt_work_end rt_distribution_find(rt_runner *build, const rt_scenario *scenario,
                                         .answer = answer,
                                         .context = &self,
                                         .count = 1,
-                                        .ignored_draws = options->ignored_draws};
+                                        .ignored_draws = options->ignored_draws,
+                                        .pools = &pools};
     *distribution = (rt_distribution){0};
     rt_work_end ending = rt_enumerate(build, options->limits, &enumeration, err);
     if (ending != RT_WORK_DONE)
         distribution->count = 0;
     rt_arena_free(&self.scratch);
+    rt_dice_pools_free(&pools);
     return ending;
 }

@@ -4,20 +4,24 @@
  * traces come back in order, so `sent` and `received` are two cursors over that sequence, and
  * nothing is stored for a request in flight.
  *
- * A first run may suggest far more leaves than the budget, as a shuffle does, but so does a long
- * chain whose other branches all end at once. Probing tells them apart in a few runs: it takes
- * another branch at the first fork, then at the second, and so on, and counts only the forks whose
- * other branch looks as wide. */
+ * A scenario whose trace calls a pool that is not known yet holds its traces, and waits. Pools are
+ * followed only when all open scenarios wait, and in their order, so timing decides nothing. */
 #include "search/odds/enumerate.h"
 
 #include "core/progress.h"
+#include "core/reservoir.h"
 #include "run/confirm.h"
+#include "search/odds/advice.h"
+#include "search/odds/held.h"
 #include "search/odds/ignored.h"
+#include "search/odds/pool_results.h"
+#include "search/odds/pool_test.h"
+#include "search/odds/probe.h"
 #include "search/odds/recheck.h"
-#include "search/odds/tree.h"
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     MAX_OPEN = 1024,            /* scenarios at once, which keeps every process busy */
@@ -25,15 +29,13 @@ enum {
     FEWEST_RECHECKS = 2,        /* however many the scenarios are */
     RECHECK_STEPS_IN_ALL = 512, /* shared among the scenarios, when that gives each more */
     CAUTIOUS_WINDOW = 8,        /* in flight, of a tree that will probably be sampled */
-    /* Times the budget. A walk by even chances overrates a tree so much at most once in as many. */
-    SURELY_TOO_WIDE = 100,
-    MOST_PROBES = 100, /* enough for coins, where three forks in four end the game */
 };
 
 /* For an engine that starts a process for each scenario. */
 enum { SLOW_BUDGET = 2000, SLOW_SAMPLES = 200, SLOW_RECHECKS = 4, SAMPLES_WITH_NO_SEED = 2 };
 
-typedef enum { EXPLORING, PROBING, SAMPLING, ENDING } phase;
+/* The two tests are those of pool_test.h, and come after a tree is whole. */
+typedef enum { EXPLORING, PROBING, SAMPLING, TESTING_ALL, TESTING_SOME, ENDING } phase;
 
 typedef struct {
     rt_tree_path path;
@@ -52,15 +54,15 @@ typedef struct open_scenario {
     rt_tree tree;
     int64_t budget;
     bool looks_too_wide; /* to judge by its first trace */
-    struct {
-        rt_tree_path wide, next; /* the last run that looked wide, and its deviation */
-        uint32_t depth;
-        double width, next_width; /* of the forks so far that were counted; and with this one */
-    } probe;
+    rt_probe probe;
     int64_t cuts; /* runs that led to no leaf */
     rt_tree_cursor sent, received;
     int64_t samples_sent, samples;
     int64_t in_flight, stale; /* the first `stale` in flight belong to a phase that is over */
+
+    rt_held_traces held; /* these count as in flight */
+    size_t unknown_call; /* in the first of them */
+    rt_pool_test test;
 
     sampled_leaf *kept;
     size_t kept_count;
@@ -77,10 +79,13 @@ typedef struct {
     rt_enumeration_limits limits;
     const rt_enumeration *caller;
     open_scenario *ready, *free;
+    RT_ARRAY(open_scenario *) waiting;
     size_t opened, ended;
+    int64_t test_steps; /* for the pools of each scenario */
+    bool has_tested_pools;
     rt_kept_leaves *rechecks;   /* for each scenario */
     rt_ignored_sample *ignored; /* the same */
-    rt_arena arena, scratch;
+    rt_arena arena, scratch, request;
     rt_buf text, preferred;
 } enumerator;
 
@@ -91,8 +96,6 @@ static void enter(open_scenario *s, phase next, int64_t samples)
     s->stale = s->in_flight;
 }
 
-const char rt_bot_rolls[] = "a bot rolls dice of its own";
-
 static void begin_sampling(enumerator *self, open_scenario *s, const char *why)
 {
     self->caller->restart(s->state);
@@ -101,32 +104,52 @@ static void begin_sampling(enumerator *self, open_scenario *s, const char *why)
     enter(s, self->limits.samples ? SAMPLING : ENDING, self->limits.samples);
 }
 
-static void give_up_tree(enumerator *self, open_scenario *s)
+/* The steps are those of its last trace, if it has one. */
+static void give_up_tree(enumerator *self, open_scenario *s, rt_steps steps)
 {
-    begin_sampling(self, s,
-                   rt_format(&s->arena,
-                             "its dice can fall in more than %" PRId64 " way%s (--budget)",
-                             s->budget, rt_plural(s->budget)));
+    const char *advice = rt_pool_advice(&s->arena, steps, self->caller->ignored_draws);
+    begin_sampling(
+        self, s,
+        rt_format(&s->arena, "its dice can fall in more than %" PRId64 " way%s (--budget)%s%s",
+                  s->budget, rt_plural(s->budget), advice ? "; " : "", advice ? advice : ""));
+    s->result.advice = advice;
 }
 
 /* What is in flight when a tree is given up is wasted, so one that is likely to be keeps few. */
 static bool has_request(open_scenario *s, rt_tree_path *path)
 {
     *path = s->phase == PROBING ? s->probe.next : (rt_tree_path){0};
-    if (s->phase != EXPLORING)
-        return s->phase == PROBING ? s->in_flight == 0
-                                   : s->phase == SAMPLING && s->samples_sent < s->samples;
-    return !(s->looks_too_wide && s->in_flight >= CAUTIOUS_WINDOW + s->result.leaves / 4) &&
-           rt_tree_next(&s->tree, &s->sent, path);
+    if (rt_held_first(&s->held))
+        return false;
+    switch (s->phase) {
+    case EXPLORING:
+        return !(s->looks_too_wide && s->in_flight >= CAUTIOUS_WINDOW + s->result.leaves / 4) &&
+               rt_tree_next(&s->tree, &s->sent, path);
+    case PROBING:
+        return s->in_flight == 0;
+    case SAMPLING:
+        return s->samples_sent < s->samples;
+    case TESTING_ALL:
+        return rt_tree_next(&s->tree, &s->sent, path);
+    case TESTING_SOME:
+        return s->test.unsent > 0;
+    default:
+        return false;
+    }
 }
 
 static rt_scenario write_request(enumerator *self, open_scenario *s, rt_tree_path path)
 {
     rt_scenario request = s->scenario;
+    request.marks_pools |= self->caller->pools && s->phase != SAMPLING;
+    s->in_flight++;
+    if (s->phase == TESTING_SOME) {
+        rt_arena_reset(&self->request);
+        return rt_pool_test_next(&s->test, &request, &self->request);
+    }
     if (s->phase == SAMPLING && !s->one_seed)
         request.seed = rt_dice_mix((uint64_t)s->samples_sent);
     s->samples_sent += s->phase == SAMPLING;
-    s->in_flight++;
     self->text.len = self->preferred.len = 0;
     rt_tree_write_forced(&s->tree, path, false, &self->text);
     rt_tree_write_preferred(path, &self->preferred);
@@ -139,12 +162,11 @@ static rt_scenario write_request(enumerator *self, open_scenario *s, rt_tree_pat
 /* Keeps a fixed, even sample of the leaves. They will be run again in full. */
 static void keep_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
 {
-    uint64_t seen = (uint64_t)s->result.leaves, slot = rt_dice_scale(rt_dice_mix(seen), seen);
-    sampled_leaf *kept = s->kept_count < KEPT_LEAVES ? RT_PUSH(&s->arena, s->kept, s->kept_count)
-                         : slot < KEPT_LEAVES        ? &s->kept[slot]
-                                                     : NULL;
-    if (!kept)
+    size_t slot = rt_reservoir_slot((uint64_t)s->result.leaves, KEPT_LEAVES, 0);
+    if (slot >= KEPT_LEAVES || self->caller->skips_rechecks)
         return;
+    sampled_leaf *kept =
+        slot < s->kept_count ? &s->kept[slot] : RT_PUSH(&s->arena, s->kept, s->kept_count);
     rt_trace trace = *leaf->trace;
     if (trace.scenario.is_brief)
         rt_steps_pack(leaf->steps, &trace, &self->scratch, &self->text);
@@ -163,43 +185,22 @@ static rt_tree_growth grow(enumerator *self, rt_tree *tree, rt_tree_path *path, 
     return rt_tree_grow(tree, path, leaf->steps, moves, budget);
 }
 
-static bool is_surely_too_wide(const open_scenario *s, double leaves)
+static void go_on_probing(enumerator *self, open_scenario *s, rt_probe_step step, rt_steps steps)
 {
-    return leaves > (double)SURELY_TOO_WIDE * (double)s->budget;
-}
-
-static void probe_further(open_scenario *s)
-{
-    uint32_t depth = ++s->probe.depth;
-    s->probe.next = s->probe.wide;
-    s->probe.next_width = s->probe.width * (double)rt_tree_deviate(&s->probe.next, depth, depth);
-    s->phase = s->probe.next_width > 0 && depth <= MOST_PROBES ? PROBING : EXPLORING;
-}
-
-static void begin_probing(open_scenario *s, rt_tree_path first)
-{
-    s->probe.wide = first;
-    s->probe.width = 1;
-    probe_further(s);
-}
-
-/* Its forks go into a tree of their own, since exploring will find them again. */
-static void receive_probe(enumerator *self, open_scenario *s, const rt_trace *trace)
-{
-    const rt_leaf leaf = {trace, rt_trace_steps(&self->scratch, trace), NULL};
-    rt_tree aside = s->tree;
-    rt_tree_path path = s->probe.next;
-    aside.first = aside.last = NULL;
-    aside.leaves = aside.deep_rolls = aside.remote_rolls = 0;
-    if (grow(self, &aside, &path, &leaf, s->budget) != RT_TREE_UNSTABLE && /* exploring will tell */
-        is_surely_too_wide(s, s->probe.next_width * rt_tree_estimate(path, s->probe.depth))) {
-        s->probe.wide = path;
-        s->probe.width = s->probe.next_width;
-    }
-    if (is_surely_too_wide(s, s->probe.width))
-        give_up_tree(self, s);
+    if (step == RT_PROBE_TOO_WIDE)
+        give_up_tree(self, s, steps);
     else
-        probe_further(s);
+        s->phase = step == RT_PROBE_FURTHER ? PROBING : EXPLORING;
+}
+
+/* Its forks go into a tree of their own, since exploring will find them again. It will also tell
+ * if the engine is not deterministic. */
+static void receive_probe(enumerator *self, open_scenario *s, const rt_leaf *leaf)
+{
+    rt_tree aside = rt_tree_bare(&s->tree);
+    rt_tree_path path = s->probe.next;
+    bool is_stable = grow(self, &aside, &path, leaf, s->budget) != RT_TREE_UNSTABLE;
+    go_on_probing(self, s, rt_probe_take(&s->probe, is_stable ? &path : NULL), leaf->steps);
 }
 
 static void count_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
@@ -213,27 +214,65 @@ static void count_leaf(enumerator *self, open_scenario *s, rt_tree_path path, co
         enter(s, ENDING, 0);
 }
 
-static void receive_sample(enumerator *self, open_scenario *s, const rt_trace *trace)
+static void receive_sample(enumerator *self, open_scenario *s, rt_leaf leaf)
 {
     const rt_fraction weight = rt_fraction_of(&self->scratch, 1, (uint64_t)s->samples);
-    count_leaf(self, s, (rt_tree_path){0},
-               &(rt_leaf){trace, rt_trace_steps(&self->scratch, trace), &weight});
+    leaf.weight = &weight;
+    count_leaf(self, s, (rt_tree_path){0}, &leaf);
     s->is_whole = s->phase == SAMPLING && s->result.leaves == s->samples;
 }
 
-static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *trace)
+static bool tests_pools(const enumerator *self)
+{
+    return self->caller->pools && !self->caller->trusts_pools;
+}
+
+static void finish_tree(enumerator *self, open_scenario *s)
+{
+    s->is_whole = true;
+    rt_fraction_add(&s->arena, &s->result.unfollowed, &s->tree.unfollowed_in_pools);
+    s->result.exact = rt_fraction_is_zero(&s->result.unfollowed);
+    rt_pool_test_plan plan =
+        rt_pool_test_begin(&s->test, &s->scenario, s->result.exact, self->test_steps);
+    s->phase = plan == RT_TEST_ALL_WAYS    ? TESTING_ALL
+               : plan == RT_TEST_SOME_WAYS ? TESTING_SOME
+                                           : ENDING;
+    if (plan == RT_TEST_ALL_WAYS) {
+        s->tree = rt_tree_bare(&s->tree);
+        s->sent = s->received = (rt_tree_cursor){0};
+    }
+}
+
+static void receive_test(enumerator *self, open_scenario *s, const rt_leaf *game)
+{
+    const char *unsound = rt_pool_test_judge(&s->test, game, &self->scratch, &self->text);
+    rt_tree_path path;
+    if (unsound) {
+        s->result.unsound = rt_format(&s->arena, "%s", unsound);
+    } else if (s->phase == TESTING_ALL && rt_tree_next(&s->tree, &s->received, &path)) {
+        for (size_t i = 0; i < game->steps.count; i++)
+            game->steps.at[i].pooled = NULL;
+        rt_tree_growth growth = grow(self, &s->tree, &path, game, INT32_MAX);
+        s->result.unstable = growth == RT_TREE_UNSTABLE ? rt_other_rolls : NULL;
+    }
+    if (rt_enumerated_is_spoilt(&s->result))
+        enter(s, ENDING, 0);
+}
+
+static void receive_leaf(enumerator *self, open_scenario *s, rt_leaf leaf)
 {
     rt_fraction weight = {0};
-    const rt_leaf leaf = {trace, rt_trace_steps(&self->scratch, trace), &weight};
+    leaf.weight = &weight;
     rt_tree_path path;
     rt_tree_next(&s->tree, &s->received, &path);
     bool is_first = !path.fork;
     rt_tree_growth growth = grow(self, &s->tree, &path, &leaf, s->budget);
     if (growth == RT_TREE_UNSTABLE) {
-        s->result.unstable = rt_pool_has_bots(self->pool)
-                                 ? "after the same draws, it went on to roll something else; if a "
-                                   "bot chose otherwise, `ruletrace doctor` says so"
-                                 : "after the same draws, it went on to roll something else";
+        s->result.unstable =
+            rt_pool_has_bots(self->pool)
+                ? rt_format(&s->arena, "%s; if a bot chose otherwise, `ruletrace doctor` says so",
+                            rt_other_rolls)
+                : rt_other_rolls;
         enter(s, ENDING, 0);
         return;
     }
@@ -244,7 +283,10 @@ static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *tra
         s->result.exact = false;
         s->cuts++;
     } else { /* a leaf of a tree that is given up is a true run too, and may be a counter-example */
+        leaf.ways = rt_tree_ways(path);
         count_leaf(self, s, path, &leaf);
+        if (tests_pools(self))
+            rt_pool_test_add_leaf(&s->test, &leaf, &self->scratch, &self->text);
     }
     if (s->phase == ENDING)
         return;
@@ -254,11 +296,11 @@ static void receive_leaf(enumerator *self, open_scenario *s, const rt_trace *tra
     else if (growth == RT_TREE_TOO_DEEP)
         begin_sampling(self, s, "its runs of dice are too long to follow (--budget)");
     else if (growth == RT_TREE_TOO_WIDE || (s->looks_too_wide && self->limits.max_steps))
-        give_up_tree(self, s);
-    else if (is_first && is_surely_too_wide(s, rt_tree_estimate(path, 0)))
-        begin_probing(s, path);
-    else
-        s->is_whole = s->result.leaves + s->cuts == s->tree.leaves;
+        give_up_tree(self, s, leaf.steps);
+    else if (s->result.leaves + s->cuts == s->tree.leaves)
+        finish_tree(self, s);
+    else if (is_first)
+        go_on_probing(self, s, rt_probe_begin(&s->probe, path, s->budget), leaf.steps);
 }
 
 static void make_ready(enumerator *self, open_scenario *s)
@@ -270,32 +312,92 @@ static void make_ready(enumerator *self, open_scenario *s)
     self->ready = s;
 }
 
+static void spoil(open_scenario *s, const rt_enumerated *by)
+{
+    rt_enumerated_overturn(&s->result, by, &s->arena);
+    enter(s, ENDING, 0);
+}
+
+/* False if it must wait for a pool. */
+static bool receive(enumerator *self, open_scenario *s, const rt_trace *trace)
+{
+    bool stale = s->stale > 0, is_fault = rt_trace_is_fault(trace);
+    rt_leaf leaf = {.trace = trace};
+    rt_pool_reading read = {.unknown = SIZE_MAX};
+    rt_arena_reset(&self->scratch);
+    if (!stale && !is_fault)
+        leaf.steps = rt_trace_steps(&self->scratch, trace);
+    if (!stale && !is_fault && self->caller->pools)
+        read = rt_dice_pools_read(self->caller->pools, trace, leaf.steps, &s->tree.pinned,
+                                  &self->scratch);
+    s->unknown_call = read.unknown;
+    if (!read.unsound && read.unknown != SIZE_MAX && s->phase <= PROBING)
+        return false;
+    s->stale -= stale;
+    s->in_flight--;
+    if (stale) /* how many those are depends on timing */
+        rt_runner_refund(self->runner, trace);
+    if (is_fault && !s->result.fault)
+        spoil(s, &(rt_enumerated){.fault = trace});
+    else if (stale)
+        return true;
+    else if (read.unsound)
+        spoil(s, &(rt_enumerated){.unsound = read.unsound});
+    else if (s->phase == EXPLORING)
+        receive_leaf(self, s, leaf);
+    else if (s->phase == PROBING)
+        receive_probe(self, s, &leaf);
+    else if (s->phase == SAMPLING)
+        receive_sample(self, s, leaf);
+    else
+        receive_test(self, s, &leaf);
+    return true;
+}
+
 static bool take_leaf(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     enumerator *self = context;
     open_scenario *s = tag;
-    bool stale = s->stale > 0;
+    bool was_waiting = rt_held_first(&s->held);
     (void)err;
-    s->stale -= stale;
-    s->in_flight--;
-    if (stale) /* how many those are depends on timing */
-        rt_runner_refund(self->runner, traces[0]);
-    rt_arena_reset(&self->scratch);
-    if (rt_trace_is_fault(traces[0]) && !s->result.fault) {
-        rt_trace *fault = RT_NEW(&s->arena, rt_trace, 1);
-        *fault = rt_trace_copy(&s->arena, traces[0]);
-        s->result.fault = fault;
-        enter(s, ENDING, 0);
+    if (rt_trace_is_fault(traces[0]) && !s->result.fault)
         rt_pool_cancel(self->pool, s);
-    } else if (!stale) {
-        (s->phase == EXPLORING ? receive_leaf
-         : s->phase == PROBING ? receive_probe
-                               : receive_sample)(self, s, traces[0]);
-    }
+    if (was_waiting || !receive(self, s, traces[0]))
+        rt_held_add(&s->held, traces[0]);
+    if (!was_waiting && rt_held_first(&s->held))
+        *RT_PUSH(&self->arena, self->waiting.at, self->waiting.count) = s;
     make_ready(self, s);
     if (self->caller->phase)
         rt_progress(self->caller->phase, (int64_t)self->ended, (int64_t)self->caller->count);
     return true;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    size_t a = (*(open_scenario *const *)left)->index, b = (*(open_scenario *const *)right)->index;
+    return (a > b) - (a < b);
+}
+
+RT_MUST_USE static rt_work_end follow_pools(enumerator *self, rt_error *err)
+{
+    rt_work_end end = RT_WORK_DONE;
+    qsort(self->waiting.at, self->waiting.count, sizeof(open_scenario *), compare_places);
+    for (size_t i = 0; i < self->waiting.count; i++) {
+        open_scenario *s = self->waiting.at[i];
+        for (const rt_trace *trace; end == RT_WORK_DONE && (trace = rt_held_first(&s->held));) {
+            rt_enumerated failure = {0};
+            if (receive(self, s, trace))
+                rt_held_drop_first(&s->held);
+            else
+                end = rt_follow_pool(self->caller->pools, &s->scenario, trace, s->unknown_call,
+                                     &s->arena, &failure, err);
+            if (rt_enumerated_is_spoilt(&failure))
+                spoil(s, &failure);
+        }
+        make_ready(self, s);
+    }
+    self->waiting.count = 0;
+    return end;
 }
 
 static void open_next(enumerator *self)
@@ -311,6 +413,7 @@ static void open_next(enumerator *self)
     s->tree.ignored_draws = caller->ignored_draws;
     s->tree.most_remote_rolls = self->limits.remote_rolls ? self->limits.remote_rolls : s->budget;
     self->ignored[s->index].index = s->index;
+    s->test = (rt_pool_test){caller, s->index, &s->tree.pinned, .arena = &s->arena};
     if (self->limits.max_steps)
         s->budget = RT_MIN(s->budget, self->limits.max_steps / (int64_t)s->scenario.step_count -
                                           self->limits.rechecks);
@@ -319,7 +422,7 @@ static void open_next(enumerator *self)
     else if (rt_pool_greeting(self->pool)->own_dice)
         begin_sampling(self, s, "the engine keeps its own dice");
     else if (s->budget < 1)
-        give_up_tree(self, s);
+        give_up_tree(self, s, (rt_steps){0});
     make_ready(self, s);
 }
 
@@ -357,18 +460,27 @@ static void keep_crash(enumerator *self, const open_scenario *s)
     self->rechecks[s->index] = (rt_kept_leaves){.leaves = leaf, .count = 1, .has_crashed = true};
 }
 
+static void free_scenario(open_scenario *s)
+{
+    rt_digest_set_free(&s->test.leaves);
+    rt_held_free(&s->held);
+    rt_arena_free(&s->arena);
+}
+
 static void close_scenario(enumerator *self, open_scenario *s)
 {
     if (s->result.fault && s->result.fault->status == RT_CRASHED &&
         s->result.fault->fault_cause != RT_WRONG_DICE)
         keep_crash(self, s);
-    else if (s->is_whole && !s->result.fault && !self->caller->skips_rechecks)
+    else if (s->is_whole && !rt_enumerated_is_spoilt(&s->result) && !self->caller->skips_rechecks)
         plan_rechecks(self, s);
-    if (!s->is_whole || s->result.why_sampled || s->result.fault)
+    if (!s->is_whole || s->result.why_sampled || rt_enumerated_is_spoilt(&s->result))
         self->ignored[s->index].kept.count = 0;
     s->result.has_open_choices = s->tree.has_open_choices;
+    s->result.has_pools = s->tree.has_pools && !s->result.why_sampled;
     self->caller->end(s->state, &s->result);
-    rt_arena_free(&s->arena);
+    self->has_tested_pools |= s->test.pooled_leaves > 0;
+    free_scenario(s);
     s->next = self->free;
     self->free = s;
     self->ended++;
@@ -408,28 +520,18 @@ static rt_enumeration_limits fit_limits(rt_enumeration_limits limits, const rt_p
     return limits;
 }
 
-rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result)
+rt_dice_pools rt_dice_pools_within(rt_runner *build, rt_enumeration_limits limits,
+                                   rt_words ignored_draws)
 {
-    rt_enumerated copy = *result;
-    copy.why_sampled = copy.why_sampled ? rt_format(arena, "%s", copy.why_sampled) : NULL;
-    copy.unfollowed = (rt_fraction){0};
-    rt_fraction_add(arena, &copy.unfollowed, &result->unfollowed);
-    copy.unstable = copy.unstable ? rt_format(arena, "%s", copy.unstable) : NULL;
-    copy.unsound = copy.unsound ? rt_format(arena, "%s", copy.unsound) : NULL;
-    if (result->fault) {
-        rt_trace *fault = RT_NEW(arena, rt_trace, 1);
-        *fault = rt_trace_copy(arena, result->fault);
-        copy.fault = fault;
-    }
-    return copy;
-}
-
-void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena)
-{
-    const rt_enumerated copy = rt_enumerated_copy(arena, by);
-    result->fault = copy.fault;
-    result->unstable = copy.unstable;
-    result->unsound = copy.unsound;
+    int64_t leaves = fit_limits(limits, build->pools[0]).budget;
+    int64_t steps = RT_MIN(leaves, INT64_MAX / RT_STEPS_FOR_A_LEAF) * RT_STEPS_FOR_A_LEAF;
+    rt_dice_pools pools = rt_dice_pools_of(rt_runner_side(build, 0), leaves,
+                                           limits.max_steps                ? limits.max_steps
+                                           : rt_runner_starts_often(build) ? leaves
+                                                                           : steps,
+                                           ignored_draws);
+    pools.test_steps = limits.max_steps ? 0 : pools.test_steps;
+    return pools;
 }
 
 rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
@@ -448,7 +550,16 @@ rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
     self.rechecks = RT_NEW(&self.arena, rt_kept_leaves, enumeration->count);
     self.ignored = RT_NEW(&self.arena, rt_ignored_sample, enumeration->count);
 
-    rt_work_end end = rt_runner_play(build, (rt_task){next_leaf, take_leaf, &self}, err);
+    if (tests_pools(&self) && enumeration->count)
+        self.test_steps = enumeration->pools->test_steps / 2 / (int64_t)enumeration->count;
+
+    const rt_task task = {next_leaf, take_leaf, &self};
+    rt_work_end end = rt_runner_play(build, task, err);
+    while (end == RT_WORK_DONE && self.waiting.count &&
+           (end = follow_pools(&self, err)) == RT_WORK_DONE)
+        end = rt_runner_play(build, task, err);
+    if (self.has_tested_pools)
+        enumeration->pools->test_steps /= 2;
     if (end == RT_WORK_DONE && !enumeration->skips_rechecks)
         end = rt_recheck_leaves(build, enumeration, self.rechecks,
                                 limits.max_steps ? 0 : RT_FRESH_ROUNDS + limits.fresh_rounds, err);
@@ -457,9 +568,10 @@ rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
             end = rt_ignored_sample_test(&self.ignored[i], build, enumeration, err);
 
     for (size_t i = 0; i < slot_count; i++)
-        rt_arena_free(&slots[i].arena);
+        free_scenario(&slots[i]);
     rt_arena_free(&self.arena);
     rt_arena_free(&self.scratch);
+    rt_arena_free(&self.request);
     rt_buf_free(&self.text);
     rt_buf_free(&self.preferred);
     return end;

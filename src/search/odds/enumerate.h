@@ -7,6 +7,7 @@
 #include "search/odds/enumeration.h"
 
 enum { RT_DEFAULT_BUDGET = 100000, RT_DEFAULT_SAMPLES = 10000 };
+enum { RT_STEPS_FOR_A_LEAF = 100 }; /* of the budget: over all states, and again over all pools */
 
 typedef struct {
     int64_t budget;                            /* leaves, past which a tree is sampled */
@@ -21,11 +22,9 @@ typedef struct {
     int fresh_rounds;     /* beyond the usual RT_FRESH_ROUNDS */
 } rt_enumeration_limits;
 
-/* A copy that lives in the arena. */
-rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result);
-
-/* Takes over what spoils `by`, as a copy in the arena. */
-void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena);
+/* An empty set of dice pools, with the budget that goes with these limits. */
+rt_dice_pools rt_dice_pools_within(rt_runner *build, rt_enumeration_limits limits,
+                                   rt_words ignored_draws);
 
 /* Works on many scenarios at once, so they end in no fixed order. `build` has one pool. */
 RT_MUST_USE rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,

@@ -4,13 +4,14 @@
 
 #include "core/fraction.h"
 #include "core/words.h"
-#include "model/steps.h"
+#include "search/odds/dice_pool.h"
 
 /* It lasts for the call that it is given to. */
 typedef struct {
     const rt_trace *trace;
     rt_steps steps;
     const rt_fraction *weight; /* its chance, or 1/samples */
+    double ways;               /* of single dice, which it stands for; 0 in a sample */
 } rt_leaf;
 
 typedef enum { RT_VISIT_MORE, RT_VISIT_NO_MORE } rt_visit;
@@ -19,10 +20,12 @@ typedef struct {
     bool exact;             /* every way was followed */
     rt_fraction unfollowed; /* the chance of those that were not, unless it is sampled */
     bool has_open_choices;  /* which count as fair picks */
+    bool has_pools;         /* whose results are branches */
     int64_t leaves;
     const char *why_sampled; /* NULL, or what completes "sampled, because ..." */
-    const char *unstable;    /* NULL, or how the engine showed that it is not deterministic */
-    const char *unsound;   /* NULL, or how a state proved not whole, or an ignored draw to matter */
+    const char *advice; /* NULL, or what rt_pool_advice() says of that; it is part of the reason */
+    const char *unstable;  /* NULL, or how the engine showed that it is not deterministic */
+    const char *unsound;   /* NULL, or how a state, a pool or an ignored draw proved false */
     const rt_trace *fault; /* NULL, or the crash or time-out that ended it */
 } rt_enumerated;
 
@@ -33,6 +36,12 @@ static inline bool rt_enumerated_is_spoilt(const rt_enumerated *result)
 {
     return result->fault || result->unstable || result->unsound;
 }
+
+/* A copy that lives in the arena. */
+rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result);
+
+/* Takes over what spoils `by`, as a copy in the arena. */
+void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena);
 
 /* What to enumerate, and whom to tell. `state` is the caller's, for one scenario. What is given to
  * a function lasts for that call, and an arena until that scenario's `end`. */
@@ -55,6 +64,8 @@ typedef struct {
     size_t count;
     const char *phase;      /* for the progress bar, or NULL */
     rt_words ignored_draws; /* globs over the labels that are no forks */
+    rt_dice_pools *pools;   /* with the same ignored draws; or NULL, to follow every single die */
+    bool trusts_pools;      /* the caller has a test of its own for them */
     bool skips_rechecks;    /* the caller has a test of its own */
 } rt_enumeration;
 

@@ -4,6 +4,7 @@
 #include "core/lookup.h"
 #include "model/fields.h"
 #include "model/replay.h"
+#include "search/odds/advice.h"
 #include "search/odds/tree.h"
 
 enum { SHARE_OF_REMOTE_ROLLS = 20 }; /* since each of many states has a tree of its own */
@@ -50,6 +51,19 @@ static void check_state_fields(rt_state_graph *graph, const rt_value *outcome)
                                      fields.at[i], rt_value_json(&graph->scratch, outcome).at);
 }
 
+static const char *advise(rt_state_graph *graph)
+{
+    const char *pool =
+        graph->widest && graph->widest->leaves > 1
+            ? rt_pool_advice(&graph->arena, (rt_steps){graph->widest->witnesses.at, 1},
+                             graph->question->ignored_draws)
+            : NULL;
+    return rt_format(&graph->arena,
+                     "%s%sraise --budget, or use %sa chance or a pick in place of several rolls",
+                     pool ? pool : "", pool ? "; or " : "",
+                     graph->question->state.count ? "play.state, and " : "");
+}
+
 static void check_budget(rt_state_graph *graph, int64_t more_steps)
 {
     if (graph->obstacle)
@@ -62,10 +76,7 @@ static void check_budget(rt_state_graph *graph, int64_t more_steps)
                       graph->node_limit);
     else if (graph->runner.steps + more_steps > graph->runner.budget)
         graph->obstacle =
-            rt_format(&graph->arena,
-                      "its states take too many steps to follow; raise --budget, or use "
-                      "%sa chance or a pick in place of several rolls",
-                      graph->question->state.count ? "play.state, and " : "");
+            rt_format(&graph->arena, "its states take too many steps to follow; %s", advise(graph));
 }
 
 /* What a brief run of the step costs, as a share of one that lists all of its options. */
@@ -106,13 +117,13 @@ static rt_visit visit(void *state, const rt_leaf *leaf)
     return RT_VISIT_MORE;
 }
 
+static const char too_wide[] = "the dice of one step can fall in too many ways (--budget)";
+
 static void restart(void *state)
 {
     rt_state_graph *graph = ((open_transition *)state)->graph;
     if (!rt_state_graph_is_stuck(graph))
-        graph->obstacle =
-            "the dice of one step can fall in too many ways (--budget); a chance or a pick has "
-            "fewer branches than a roll, and --ignore-draws leaves rolls out";
+        graph->obstacle = too_wide;
 }
 
 static void end(void *state, const rt_enumerated *result)
@@ -120,11 +131,18 @@ static void end(void *state, const rt_enumerated *result)
     rt_state_graph *graph = ((open_transition *)state)->graph;
     if (result->why_sampled == rt_bot_rolls)
         graph->obstacle = rt_bot_rolls;
+    else if (result->why_sampled && graph->obstacle == too_wide)
+        graph->obstacle =
+            rt_format(&graph->arena, "%s; %s%s%s", too_wide, result->advice ? result->advice : "",
+                      result->advice ? "; " : "", rt_fewer_branches);
+    graph->has_pools |= result->has_pools;
     graph->has_open_choices |= result->has_open_choices;
     graph->has_unfollowed |= !rt_fraction_is_zero(&result->unfollowed);
     rt_fraction_add(&graph->arena, &((open_transition *)state)->transition->unfollowed,
                     &result->unfollowed);
-    if ((result->fault || result->unstable) && !graph->failure.fault)
+    if (result->fault
+            ? !graph->failure.fault
+            : rt_enumerated_is_spoilt(result) && !rt_enumerated_is_spoilt(&graph->failure))
         graph->failure = rt_enumerated_copy(&graph->arena, result);
 }
 
@@ -179,6 +197,8 @@ rt_work_end rt_state_graph_expand(rt_state_graph *graph, rt_state_node *const *n
                                         .context = &self,
                                         .count = self.transitions.count,
                                         .ignored_draws = graph->question->ignored_draws,
+                                        .pools = graph->pools,
+                                        .trusts_pools = true,
                                         .skips_rechecks = true};
     rt_work_end ending = self.transitions.count && !rt_state_graph_is_stuck(graph)
                              ? rt_enumerate(&graph->runner, limits, &enumeration, err)

@@ -9,8 +9,6 @@
 #include "model/replay.h"
 #include "search/odds/witness.h"
 
-#include <stdlib.h>
-
 enum { KEPT_WITNESSES = 6 }; /* of one edge: the faces of a common die */
 
 void rt_state_graph_clear(rt_state_graph *graph)
@@ -19,35 +17,12 @@ void rt_state_graph_clear(rt_state_graph *graph)
     rt_arena_free(&graph->scratch);
     rt_buf_free(&graph->key);
     rt_buf_free(&graph->text);
-    free(graph->digests);
+    rt_digest_set_free(&graph->digests);
     *graph = (rt_state_graph){.build = graph->build,
                               .question = graph->question,
+                              .pools = graph->pools,
                               .lacks_states = graph->lacks_states,
                               .minds_order = graph->minds_order || graph->needs_order};
-}
-
-static uint64_t *slot_of(const rt_state_graph *graph, uint64_t digest)
-{
-    size_t mask = graph->digest_slots - 1, at = (size_t)(digest >> 1) & mask;
-    while (graph->digests[at] && graph->digests[at] != digest)
-        at = (at + 1) & mask;
-    return &graph->digests[at];
-}
-
-static void remember(rt_state_graph *graph, uint64_t digest)
-{
-    if (3 * graph->digest_count >= 2 * graph->digest_slots) {
-        uint64_t *old = graph->digests;
-        size_t old_slots = graph->digest_slots;
-        graph->digest_slots = RT_MAX(2 * old_slots, 1024);
-        graph->digests = rt_alloc(graph->digest_slots, sizeof *old);
-        for (size_t i = 0; i < old_slots; i++)
-            if (old[i])
-                *slot_of(graph, old[i]) = old[i];
-        free(old);
-    }
-    *slot_of(graph, digest) = digest;
-    graph->digest_count++;
 }
 
 rt_state_node *rt_state_graph_root(rt_state_graph *graph, const rt_scenario *scenario)
@@ -106,12 +81,11 @@ static size_t write_key(rt_state_graph *graph, const rt_played_step *played)
     return node_len;
 }
 
-/* Never 0. The key has been written. */
+/* The key has been written. */
 static uint64_t digest_of(rt_state_graph *graph, uint64_t id, const rt_played_step *played)
 {
     uint64_t digest = rt_dice_mix(id + 1) + rt_digest(rt_buf_str(&graph->key));
-    return rt_witness_digest(digest, &played->step, graph->question->ignored_draws, &graph->text) |
-           1;
+    return rt_witness_digest(digest, &played->step, graph->question->ignored_draws, &graph->text);
 }
 
 static rt_state_node *reach(rt_state_graph *graph, const rt_state_edge *edge, rt_str saved,
@@ -127,7 +101,7 @@ static rt_state_node *reach(rt_state_graph *graph, const rt_state_edge *edge, rt
         *node = (rt_state_node){
             .state = state, .first_in = edge, .depth = edge->transition->from->depth + 1};
         *RT_PUSH(&graph->arena, graph->nodes.at, graph->nodes.count) = node;
-    } else if (rt_dice_scale(rt_dice_mix(graph->digest_count), ++node->in_count) == 0) {
+    } else if (rt_dice_scale(rt_dice_mix(graph->digests.count), ++node->in_count) == 0) {
         node->other_in = edge;
     }
     return node;
@@ -163,11 +137,14 @@ void rt_transition_add(rt_state_graph *graph, rt_transition *transition, rt_tabl
     rt_state_edge *edge = entry->value;
     if (!edge->outcome && !edge->rejection.at)
         edge->rejection = rt_trace_explained_message(&graph->arena, leaf->trace);
-    remember(graph, digest_of(graph, transition->id, played));
+    rt_digest_set_add(&graph->digests, digest_of(graph, transition->id, played));
     rt_fraction_add(&graph->arena, &edge->chance, leaf->weight);
+    edge->ways += leaf->ways;
+    if (!graph->widest || edge->leaves >= graph->widest->leaves)
+        graph->widest = edge;
 
     uint64_t seen = (uint64_t)++edge->leaves,
-             slot = rt_dice_scale(rt_dice_mix(graph->digest_count), seen);
+             slot = rt_dice_scale(rt_dice_mix(graph->digests.count), seen);
     if (edge->witnesses.count < KEPT_WITNESSES)
         *RT_PUSH(&graph->arena, edge->witnesses.at, edge->witnesses.count) =
             rt_witness_of(&graph->arena, &played->step);
@@ -180,7 +157,7 @@ static bool has_leaf(rt_state_graph *graph, const rt_transition *transition,
 {
     size_t node_len = write_key(graph, played);
     *to = node_len ? rt_table_get(&graph->by_key, (rt_str){graph->key.at, node_len}) : NULL;
-    return *slot_of(graph, digest_of(graph, transition->id, played)) != 0;
+    return rt_digest_set_has(&graph->digests, digest_of(graph, transition->id, played));
 }
 
 bool rt_transition_has(rt_state_graph *graph, const rt_transition *transition,

@@ -25,6 +25,7 @@ typedef struct {
     rt_str rejection;
     rt_fraction chance;
     int64_t leaves, tests;
+    double ways;                 /* of single dice */
     RT_ARRAY(rt_step) witnesses; /* a few of its leaves */
 } rt_state_edge;
 
@@ -54,10 +55,11 @@ struct rt_state_node {
     size_t holding;
 };
 
-/* Start with its build and question. */
+/* Start with its build, question and pools. */
 typedef struct {
     rt_runner *build;
     const rt_odds_question *question;
+    rt_dice_pools *pools;
     rt_scenario scenario; /* in hand: the rule, and a name for messages */
 
     bool minds_order; /* states whose keys are in another order are other states */
@@ -70,7 +72,8 @@ typedef struct {
     rt_enumerated failure;
     const char *error;
 
-    bool has_open_choices, has_unfollowed;
+    bool has_open_choices, has_unfollowed, has_pools;
+    const rt_state_edge *widest; /* the one with the most leaves */
     rt_runner runner;      /* for the scenario in hand, with the budget for following its states */
     int64_t leaves, steps; /* that the graph took */
     double steps_spared;   /* by brief replies, counted in steps that list every option */
@@ -81,8 +84,8 @@ typedef struct {
     /* The rest is for graph.c alone. */
     rt_arena arena, scratch;
     rt_table by_key;
-    uint64_t transition_count, *digests; /* a hash set, of every leaf */
-    size_t digest_count, digest_slots;
+    uint64_t transition_count;
+    rt_digest_set digests; /* of every leaf */
     rt_buf key, text;
 } rt_state_graph;
 

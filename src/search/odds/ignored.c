@@ -1,7 +1,7 @@
 /* A leaf is the same if it gives the caller the same answer, and makes the same other draws. */
 #include "search/odds/ignored.h"
 
-#include "core/dice.h"
+#include "core/reservoir.h"
 #include "search/odds/witness.h"
 
 enum {
@@ -23,10 +23,8 @@ typedef struct {
 
 static uint64_t digest_of(rt_steps steps, rt_words ignored)
 {
-    uint64_t digest = 0;
     rt_buf scratch = {0};
-    for (size_t i = 0; i < steps.count; i++)
-        digest = rt_witness_digest(digest + 1, &steps.at[i], ignored, &scratch);
+    uint64_t digest = rt_steps_digest(steps, ignored, &scratch);
     rt_buf_free(&scratch);
     return digest;
 }
@@ -40,18 +38,17 @@ void rt_ignored_sample_offer(rt_ignored_sample *sample, const rt_enumeration *en
         has_ignored |= rt_witness_ignored(&steps.at[i], enumeration->ignored_draws).at != NULL;
     sample->seen += has_ignored;
     size_t count = sample->kept.count;
-    size_t slot = count < KEPT_LEAVES
-                      ? count
-                      : (size_t)rt_dice_scale(rt_dice_mix(sample->seen), sample->seen);
+    size_t slot = rt_reservoir_slot(sample->seen, KEPT_LEAVES, 0);
     if (!has_ignored || slot >= KEPT_LEAVES)
         return;
     rt_ignored_leaf *kept = slot == count ? RT_APPEND(arena, sample->kept) : &sample->kept.at[slot];
     const char *answer = enumeration->answer(enumeration->context, sample->index, leaf, scratch);
-    *kept = (rt_ignored_leaf){{RT_NEW(arena, rt_step, steps.count), steps.count},
-                              digest_of(steps, enumeration->ignored_draws),
-                              rt_format(arena, "%s", answer)};
-    for (size_t i = 0; i < steps.count; i++)
-        kept->witnesses.at[i] = rt_witness_of(arena, &steps.at[i]);
+    kept->witnesses = rt_witnesses_of(arena, steps);
+    for (size_t i = 0; i < steps.count;
+         i++) /* an ignored draw in a pool is varied like any other */
+        kept->witnesses.at[i].pooled = NULL;
+    kept->digest = digest_of(kept->witnesses, enumeration->ignored_draws);
+    kept->answer = rt_format(arena, "%s", answer);
 }
 
 static rt_feed next_test(void *context, rt_scenario *scenario, void **tag, rt_error *err)
@@ -86,7 +83,7 @@ static const char *describe_change(tester *self, const rt_ignored_leaf *kept, co
 {
     const rt_enumeration *caller = self->enumeration;
     rt_arena *scratch = &self->scratch;
-    const rt_leaf leaf = {trace, rt_trace_steps(scratch, trace), NULL};
+    const rt_leaf leaf = {trace, .steps = rt_trace_steps(scratch, trace)};
     const char *answer = caller->answer(caller->context, self->sample->index, &leaf, scratch);
     if (strcmp(answer, kept->answer) == 0 &&
         digest_of(leaf.steps, caller->ignored_draws) == kept->digest)

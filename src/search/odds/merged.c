@@ -13,8 +13,6 @@
 
 #include <math.h>
 
-enum { STEPS_FOR_A_LEAF = 100 }; /* of the budget, over all states */
-
 /* Chances are reduced now and then, so that those whose terms cancel stay short in a long game. */
 enum { STEPS_UNREDUCED = 16 };
 
@@ -112,7 +110,7 @@ static void follow_edge(advance *self, const holding *from, const rt_state_edge 
     rt_arena_reset(&self->scratch);
     const rt_unreduced chance = rt_unreduced_product(&self->scratch, &from->chance, &edge->chance);
     bool goes_on = edge->to && !edge->to->is_over, is_last = self->step + 1 == self->step_count;
-    double games = from->games * (double)edge->leaves;
+    double games = from->games * edge->ways;
     const rt_state_edge *in = from->node->first_in;
     rt_expr_history history = {(int64_t)self->step, .carried = from->totals};
     const rt_scope scope = {{[RT_IN_OUTCOME] = edge->outcome,
@@ -194,7 +192,8 @@ static void set_limits(rt_state_graph *graph)
 {
     const rt_enumeration_limits *limits = &graph->question->limits;
     bool is_slow = rt_runner_starts_often(graph->build) && !limits->is_budget_chosen;
-    int64_t steps = RT_MIN(limits->budget, INT64_MAX / 2 / STEPS_FOR_A_LEAF) * STEPS_FOR_A_LEAF;
+    int64_t steps =
+        RT_MIN(limits->budget, INT64_MAX / 2 / RT_STEPS_FOR_A_LEAF) * RT_STEPS_FOR_A_LEAF;
     graph->node_limit = graph->nodes.count + (size_t)limits->budget;
     graph->runner = rt_runner_share(graph->build, limits->max_steps ? limits->max_steps / 2
                                                   : is_slow         ? limits->budget / 10
@@ -234,6 +233,7 @@ rt_work_end rt_merged_odds(rt_state_graph *graph, const rt_scenario *scenario, s
     answer->enumerated.unfollowed = rt_unreduced_value(arena, &self.unfollowed);
     answer->enumerated.exact = rt_fraction_is_zero(&answer->enumerated.unfollowed);
     answer->enumerated.has_open_choices = graph->has_open_choices;
+    answer->enumerated.has_pools = graph->has_pools;
     answer->enumerated.leaves = graph->leaves;
     answer->states = (int64_t)RT_MAX(graph->nodes.count, self.most_held) + 1;
     answer->tells_ending = true;

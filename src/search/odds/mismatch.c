@@ -8,9 +8,11 @@
 
 enum { SHOWN_STEPS = 3 };
 
-static rt_played_step step_of(rt_arena *arena, const rt_trace *trace, size_t at)
+static rt_played_step step_of(const rt_state_graph *graph, rt_arena *arena, const rt_trace *trace,
+                              size_t at)
 {
     rt_steps steps = rt_trace_steps(arena, trace);
+    rt_dice_pools_read(graph->pools, trace, steps, NULL, arena);
     return (rt_played_step){rt_steps_at(steps, at), rt_trace_states(arena, trace)[at],
                             at + 1 == rt_steps_finished(steps) && trace->is_over};
 }
@@ -46,6 +48,12 @@ static const char *blame_draws(const rt_state_graph *graph, const rt_state_misma
                                const rt_played_step *played, rt_arena *arena)
 {
     rt_str ignored = rt_witness_ignored(&played->step, graph->question->ignored_draws);
+    if (played->step.pooled && !ignored.at)
+        return rt_describe_leaking_pool(
+            arena, &played->step,
+            rt_format(arena, "from the state %.300s, %s",
+                      rt_str_copy(arena, mismatch->transition->from->state).at,
+                      describe_step(arena, played, &(rt_played_step){.step = played->step})));
     return rt_format(
         arena,
         "%s\nfrom the state %.300s, %s\nwhich did not come up when the dice were followed\n%s",
@@ -93,18 +101,19 @@ static const char *blame_state(const rt_state_graph *graph, const rt_state_misma
 rt_work_end rt_explain_mismatch(rt_state_graph *graph, const rt_state_mismatch *mismatch,
                                 rt_arena *arena, const char **message, rt_error *err)
 {
-    rt_played_step sides[2] = {step_of(arena, &mismatch->trace, mismatch->step)};
+    rt_played_step sides[2] = {step_of(graph, arena, &mismatch->trace, mismatch->step)};
     rt_script script =
         rt_state_graph_go_on(graph, mismatch->transition->from, mismatch->transition->input, arena);
     size_t last = script.steps.count - 1;
     rt_script_pin(&script, last, &sides[0].step, RT_MOVES_AND_DICE);
-    const rt_scenario scenario = rt_state_graph_request(&script);
+    rt_scenario scenario = rt_state_graph_request(&script);
+    scenario.marks_pools = graph->has_pools;
 
     const rt_trace *traces[2];
     rt_work_end end = rt_runner_play_one(graph->build, &scenario, traces, err);
     if (end != RT_WORK_DONE)
         return end;
-    sides[1] = step_of(arena, traces[0], last);
+    sides[1] = step_of(graph, arena, traces[0], last);
     *message = rt_state_graph_same_leaf(graph, &sides[0], &sides[1])
                    ? blame_draws(graph, mismatch, sides, arena)
                    : blame_state(graph, mismatch, traces[0], sides, arena);

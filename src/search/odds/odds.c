@@ -8,7 +8,8 @@ rt_work_end rt_odds_find(rt_runner *build, const rt_odds_question *question,
                          const rt_scenario *scenarios, size_t count, rt_arena *arena,
                          rt_odds_answer *answers, rt_error *err)
 {
-    rt_state_graph graph = {.build = build, .question = question};
+    rt_dice_pools pools = rt_dice_pools_within(build, question->limits, question->ignored_draws);
+    rt_state_graph graph = {.build = build, .question = question, .pools = &pools};
     rt_whole_games *left = RT_NEW(arena, rt_whole_games, count);
     size_t left_count = 0;
     rt_work_end end = RT_WORK_DONE;
@@ -33,7 +34,8 @@ rt_work_end rt_odds_find(rt_runner *build, const rt_odds_question *question,
             rt_state_graph_clear(&graph);
     }
     rt_state_graph_clear(&graph);
-    return end == RT_WORK_DONE && !is_spoilt
-               ? rt_whole_game_odds(build, question, left, left_count, arena, err)
-               : end;
+    if (end == RT_WORK_DONE && !is_spoilt)
+        end = rt_whole_game_odds(build, question, &pools, left, left_count, arena, err);
+    rt_dice_pools_free(&pools);
+    return end;
 }

@@ -31,10 +31,12 @@ rt_work_end rt_one_step_distribution(rt_runner *build, const rt_scenario *scenar
                                        .ignored_draws = options->ignored_draws,
                                        .drops_early_ends = true,
                                        .limits = options->limits};
-    rt_state_graph graph = {.build = build, .question = &question};
+    rt_dice_pools pools = rt_dice_pools_within(build, options->limits, options->ignored_draws);
+    rt_state_graph graph = {.build = build, .question = &question, .pools = &pools};
     rt_odds_answer answer = {0};
     rt_work_end end = rt_merged_odds(&graph, &cut, 1, arena, &answer, err);
     rt_state_graph_clear(&graph);
+    rt_dice_pools_free(&pools);
     distribution->enumerated = answer.enumerated;
     if (answer.steps.count == 0 || rt_odds_answer_is_spoilt(&answer))
         return end;

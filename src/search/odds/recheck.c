@@ -51,6 +51,7 @@ static rt_observation observation_of(rechecking *self, size_t index, int64_t run
     }
     const rt_kept_leaf *leaf = &kept->leaves[(size_t)run % kept->count];
     rt_observation observation = {self->scenario, .fingerprint = leaf->fingerprint};
+    observation.scenario.marks_pools = kept->has_crashed; /* as in the run that crashed */
     observation.scenario.forced = leaf->forced;
     observation.scenario.preferred = is_without_bots(kept, run) ? leaf->all_moves : leaf->preferred;
     observation.scenario.seed = kept->takes_any_seed ? rt_dice_mix((uint64_t)run + 1) : leaf->seed;

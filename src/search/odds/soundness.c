@@ -64,6 +64,12 @@ static void judge_game(tester *self, const rt_trace *trace, rt_steps steps,
         self->graph->unsaved = rt_str_copy(self->arena, trace->unsaved).at;
         return;
     }
+    const char *unsound =
+        rt_dice_pools_read(self->graph->pools, trace, steps, NULL, &self->scratch).unsound;
+    if (unsound) {
+        self->graph->failure.unsound = rt_format(self->arena, "%s", unsound);
+        return;
+    }
     for (size_t at = 0; node && at < finished + (trace->status == RT_REJECTED); at++) {
         const rt_transition *transition =
             rt_transition_of(node, route ? route[at]->transition->input : self->inputs[at]);
@@ -220,6 +226,7 @@ static void add_game(tester *self, rt_round *round)
     }
     scenario.seed = rt_runner_random(&self->runner);
     scenario.save = save_list(self, scenario.step_count, &self->plan);
+    scenario.marks_pools = self->graph->has_pools;
     rt_round_add(round, &scenario, route);
 }
 
@@ -257,6 +264,7 @@ static rt_scenario whole_scenario(void *context, size_t index, rt_arena *arena, 
     (void)index;
     *one_seed = false;
     scenario.save = save_list(self, scenario.step_count, arena);
+    scenario.marks_pools = self->graph->has_pools;
     return scenario;
 }
 

@@ -3,6 +3,7 @@
 #include "search/odds/tree.h"
 
 #include "core/choice.h"
+#include "core/digest.h"
 #include "core/lookup.h"
 #include "model/compare.h"
 
@@ -14,6 +15,15 @@ enum {
 
 static const double REMOTE = 1e-12; /* a chance that no player will ever meet */
 
+const char rt_other_rolls[] = "after the same draws, it went on to roll something else";
+
+/* What a pooled call rolls for each result. The `n` of later draws depends on that. */
+typedef struct {
+    const uint32_t *before; /* see rt_pool_rolls_before() */
+    rt_pool_dice seen;      /* for the result that was first seen */
+    uint64_t salt;          /* picks a witness for each of the others */
+} fork_dice;
+
 struct rt_fork {
     rt_tree_path before;
     uint32_t step, depth, depth_in_step; /* the first fork has depth 1 */
@@ -22,6 +32,8 @@ struct rt_fork {
     const rt_value *options; /* of a choice, for which `draw` is a roll of their index; or NULL */
     const rt_value *weights; /* of those, for which it is a pick instead; or NULL */
     uint64_t options_digest;
+    const rt_dice_pool *pool; /* of a call, for which it is a roll of the result; or NULL */
+    const fork_dice *dice;
     rt_fork *next;
 };
 
@@ -33,12 +45,23 @@ rt_tree rt_tree_of(rt_arena *arena, const rt_scenario *scenario)
                     .pinned.arena = arena,
                     .inputs = rt_json_parse(arena, scenario->steps),
                     .most_remote_rolls = INT64_MAX,
-                    .leaves = 1};
+                    .leaves = 1,
+                    .salt = rt_digest(scenario->given)};
     if (pins.len) {
         rt_json json = rt_json_reader(arena, pins);
         rt_dice_read_forced(&tree.pinned, &json);
     }
     return tree;
+}
+
+rt_tree rt_tree_bare(const rt_tree *tree)
+{
+    rt_tree bare = *tree;
+    bare.first = bare.last = NULL;
+    bare.leaves = 1;
+    bare.deep_rolls = bare.remote_rolls = 0;
+    bare.unfollowed_in_pools = (rt_fraction){0};
+    return bare;
 }
 
 bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *path)
@@ -64,6 +87,19 @@ bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *pat
     }
 }
 
+static void write_pool_dice(rt_tree_path path, rt_buf *out)
+{
+    const rt_fork *fork = path.fork;
+    const rt_pool_dice dice =
+        path.value == fork->draw.value
+            ? fork->dice->seen
+            : rt_pool_witness(fork->pool, (size_t)path.value,
+                              rt_dice_mix(fork->dice->salt + (uint64_t)path.value));
+    RT_FOR_EACH (rt_pool_die, die, dice)
+        rt_forced_write(out, (rt_forced){fork->step, fork->dice->before[die->label] + die->n,
+                                         fork->pool->labels.at[die->label], die->value});
+}
+
 void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_buf *out)
 {
     rt_buf_add(out, tree->pinned.forced_count ? tree->pins : (rt_str){0});
@@ -75,7 +111,9 @@ void rt_tree_write_forced(const rt_tree *tree, rt_tree_path path, bool far, rt_b
             rt_draw_branch_bounds(&draw, rt_draw_branch_taken(&draw), &first, &last);
             draw.value = draw.value == last ? first : last;
         }
-        if (!path.fork->options)
+        if (path.fork->pool)
+            write_pool_dice(path, out);
+        else if (!path.fork->options)
             rt_forced_write(out, (rt_forced){path.fork->step, draw.n, draw.label, draw.value});
     }
 }
@@ -130,7 +168,8 @@ void rt_tree_restore_options(rt_arena *arena, rt_tree_path path, rt_steps steps,
 static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
 {
     const rt_draw *known = &fork->draw, *draw = &seen->draw;
-    if (fork->step != seen->step || known->n != draw->n || !rt_str_equal(known->label, draw->label))
+    if (fork->pool != seen->pool || fork->step != seen->step || known->n != draw->n ||
+        !rt_str_equal(known->label, draw->label))
         return false;
     if (fork->options || seen->options) /* a move that is preferred tells no weights */
         return fork->options == seen->options || rt_value_equal(fork->options, seen->options);
@@ -139,7 +178,7 @@ static bool is_same_fork(const rt_fork *fork, const rt_fork *seen)
             !memcmp(known->cuts, draw->cuts, draw->cut_count * sizeof *draw->cuts));
 }
 
-static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
+static rt_fork *add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
 {
     const rt_draw *draw = &seen->draw;
     rt_fork *fork = RT_NEW(tree->arena, rt_fork, 1);
@@ -160,6 +199,22 @@ static void add_fork(rt_tree *tree, rt_tree_path *path, const rt_fork *seen)
     tree->leaves += rt_draw_branch_count(draw) - 1;
     tree->has_open_choices |= seen->options && !seen->weights;
     *path = (rt_tree_path){fork, draw->value};
+    return fork;
+}
+
+static void add_pool_dice(rt_tree *tree, rt_fork *fork, const rt_step_walk *walk)
+{
+    fork_dice *dice = RT_NEW(tree->arena, fork_dice, 1);
+    dice->before = rt_pool_rolls_before(tree->arena, fork->pool, walk->step, walk->call->first);
+    dice->seen = rt_pool_dice_of(tree->arena, walk->call, walk->step, dice->before);
+    dice->salt = rt_dice_mix(tree->salt + (uint64_t)tree->leaves);
+    fork->dice = dice;
+    tree->has_pools = true;
+    if (rt_fraction_is_zero(&fork->pool->unfollowed))
+        return;
+    const rt_fraction here = rt_tree_weight(tree->arena, fork->before);
+    const rt_fraction lost = rt_fraction_combine(tree->arena, &here, '*', &fork->pool->unfollowed);
+    rt_fraction_add(tree->arena, &tree->unfollowed_in_pools, &lost);
 }
 
 /* One run, being followed down the tree. */
@@ -170,6 +225,7 @@ typedef struct {
     const rt_fork **known; /* the forks of the path, the last first */
     size_t pending;        /* of those */
     rt_tree_growth growth;
+    rt_step_walk walk;
 } descent;
 
 /* Of the branch that the path takes at its last fork. */
@@ -183,6 +239,11 @@ static void count_values(rt_tree_path path, uint64_t *taken, uint64_t *all)
     *all = (uint64_t)(draw.hi - draw.lo + 1);
 }
 
+static const rt_pool_result *result_of(rt_tree_path path)
+{
+    return path.fork->pool ? &path.fork->pool->results.at[path.value] : NULL;
+}
+
 static rt_fork fork_after(rt_tree_path path, rt_fork seen)
 {
     const rt_fork *last = path.fork;
@@ -192,7 +253,8 @@ static rt_fork fork_after(rt_tree_path path, rt_fork seen)
     seen.before = path;
     seen.depth = last ? last->depth + 1 : 1;
     seen.depth_in_step = last && last->step == seen.step ? last->depth_in_step + 1 : 1;
-    seen.chance = (last ? last->chance : 1) * (double)taken / (double)all;
+    seen.chance = (last ? last->chance : 1) * (last && last->pool ? result_of(path)->rough_chance
+                                                                  : (double)taken / (double)all);
     return seen;
 }
 
@@ -207,7 +269,9 @@ static rt_tree_growth meet_new_fork(descent *self, const rt_fork *seen)
             return RT_TREE_CUT;
         tree->deep_rolls += rolls;
     }
-    add_fork(tree, self->path, &fork);
+    rt_fork *added = add_fork(tree, self->path, &fork);
+    if (added->pool)
+        add_pool_dice(tree, added, &self->walk);
     return tree->leaves > self->budget                             ? RT_TREE_TOO_WIDE
            : tree->deep_rolls / DEEP_ROLLS_PER_LEAF > self->budget ? RT_TREE_TOO_DEEP
                                                                    : RT_TREE_GROWN;
@@ -215,7 +279,7 @@ static rt_tree_growth meet_new_fork(descent *self, const rt_fork *seen)
 
 static void pass_fork(descent *self, const rt_fork *seen)
 {
-    if (self->growth != RT_TREE_GROWN || rt_draw_branch_count(&seen->draw) == 1)
+    if (self->growth != RT_TREE_GROWN || (rt_draw_branch_count(&seen->draw) == 1 && !seen->pool))
         return;
     if (self->pending == 0)
         self->growth = meet_new_fork(self, seen);
@@ -256,27 +320,40 @@ static void pass_move(descent *self, const rt_move *move)
     free(cuts);
 }
 
+static void pass_roll(descent *self, uint32_t step)
+{
+    const rt_pooled_call *call = self->walk.call;
+    const rt_draw *draw = self->walk.draw;
+    if (call)
+        pass_fork(self, &(rt_fork){.step = step,
+                                   .pool = call->pool,
+                                   .draw = {call->pool->name,
+                                            .hi = (int64_t)call->pool->results.count - 1,
+                                            .value = (int64_t)call->result}});
+    else if (!rt_dice_find_forced(&self->tree->pinned, draw->label, draw->n) &&
+             !rt_compare_ignores_draw(
+                 &(rt_compare_options){.ignored_draws = self->tree->ignored_draws}, draw->label))
+        pass_fork(self, &(rt_fork){.step = step, .draw = *draw});
+}
+
 rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, rt_moves moves,
                             int64_t budget)
 {
-    descent self = {tree,   path,
-                    budget, rt_alloc(path->fork ? path->fork->depth : 0, sizeof *self.known),
-                    0,      RT_TREE_GROWN};
+    descent self = {tree, path, budget, .growth = RT_TREE_GROWN};
+    self.known = rt_alloc(path->fork ? path->fork->depth : 0, sizeof *self.known);
     for (const rt_fork *fork = path->fork; fork; fork = fork->before.fork)
         self.known[self.pending++] = fork;
-    const rt_compare_options ignoring = {.ignored_draws = tree->ignored_draws};
     size_t next = 0;
     for (uint32_t at = 0; at < steps.count && self.growth == RT_TREE_GROWN; at++) {
-        const rt_step *step = &steps.at[at];
         rt_dice_enter_step(&tree->pinned, at);
-        for (size_t i = 0; i <= step->draw_count; i++) {
+        self.walk = (rt_step_walk){&steps.at[at], .end = steps.at[at].draw_count};
+        for (;;) {
             while (next < moves.count && moves.at[next].step == at &&
-                   moves.at[next].draws_before <= i)
+                   moves.at[next].draws_before <= self.walk.at)
                 pass_move(&self, &moves.at[next++]);
-            if (i < step->draw_count &&
-                !rt_dice_find_forced(&tree->pinned, step->draws[i].label, step->draws[i].n) &&
-                !rt_compare_ignores_draw(&ignoring, step->draws[i].label))
-                pass_fork(&self, &(rt_fork){.step = at, .draw = step->draws[i]});
+            if (!rt_step_walk_on(&self.walk))
+                break;
+            pass_roll(&self, at);
         }
     }
     free(self.known);
@@ -290,6 +367,10 @@ rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)
     uint64_t numerator = 1, denominator = 1;
     for (; path.fork; path = path.fork->before) {
         uint64_t taken, span;
+        if (path.fork->pool) {
+            weight = rt_fraction_combine(arena, &weight, '*', &result_of(path)->chance);
+            continue;
+        }
         count_values(path, &taken, &span);
         if (denominator > UINT64_MAX / span) {
             rt_fraction_scale(arena, &weight, numerator, denominator);
@@ -301,6 +382,14 @@ rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)
     if (denominator > 1)
         rt_fraction_scale(arena, &weight, numerator, denominator);
     return weight;
+}
+
+double rt_tree_ways(rt_tree_path path)
+{
+    double ways = 1;
+    for (; path.fork; path = path.fork->before)
+        ways *= path.fork->pool ? result_of(path)->ways : 1;
+    return ways;
 }
 
 double rt_tree_estimate(rt_tree_path path, uint32_t depth)
@@ -318,6 +407,8 @@ int64_t rt_tree_deviate(rt_tree_path *path, uint32_t depth, uint64_t lots)
     if (!path->fork || path->fork->depth < depth)
         return 0;
     const rt_draw *draw = &path->fork->draw;
+    if (rt_draw_branch_count(draw) == 1) /* a pool with one result */
+        return 1;
     int64_t branch =
         (int64_t)rt_dice_scale(rt_dice_mix(lots), (uint64_t)rt_draw_branch_count(draw) - 1);
     int64_t last;

@@ -5,6 +5,8 @@
  * way is a fork, and each of a fork's other branches is one more run, with the draws before it
  * forced. Forks are taken in the order that they were found, so the order of leaves is fixed.
  *
+ * A pooled call is one fork, with a branch for each result. Its draws are forced to give that.
+ *
  * A die that is rolled again on a 6 has a tree with no end. So where a step has forked many times
  * and very little chance is left, forks are followed only for a bounded number of rolls. */
 #ifndef RT_SEARCH_ODDS_TREE_H
@@ -14,11 +16,14 @@
 #include "core/fraction.h"
 #include "core/words.h"
 #include "model/moves.h"
+#include "search/odds/dice_pool.h"
 
 enum {
     RT_LONG_CHOICE = 32, /* options, past which listing them is most of a step's work */
     RT_DEEP_STEP = 24,   /* forks: more than a tree within the budget has, unless it is a chain */
 };
+
+extern const char rt_other_rolls[]; /* what RT_TREE_UNSTABLE means */
 
 typedef struct rt_fork rt_fork;
 
@@ -43,14 +48,19 @@ typedef struct {
     const rt_value *inputs;    /* its steps, whose choices are no forks either */
     rt_words ignored_draws;    /* nor are draws with such labels */
     int64_t most_remote_rolls; /* that its runs may make where very little chance is left */
-    bool has_open_choices;
+    bool has_open_choices, has_pools;
     rt_fork *first, *last;
     int64_t leaves;                   /* known so far */
     int64_t deep_rolls, remote_rolls; /* that its runs will make, far into one step */
+    rt_fraction unfollowed_in_pools;
+    uint64_t salt; /* so that one result of a pool has other dice in another scenario */
 } rt_tree;
 
 /* It borrows the scenario's text. */
 rt_tree rt_tree_of(rt_arena *arena, const rt_scenario *scenario);
+
+/* A tree of the same scenario, with no fork yet. */
+rt_tree rt_tree_bare(const rt_tree *tree);
 
 /* The next path to run. False if there is none for now. */
 bool rt_tree_next(const rt_tree *tree, rt_tree_cursor *cursor, rt_tree_path *path);
@@ -83,6 +93,8 @@ rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, r
 
 /* The chance of taking a path. */
 rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path);
+/* How many ways of single dice it stands for. */
+double rt_tree_ways(rt_tree_path path);
 /* How many leaves the tree would have if every path forked as this one does, after its first
  * `depth` forks. It is too high where most branches end the game early, and too low where this did.
  */

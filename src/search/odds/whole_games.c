@@ -4,6 +4,7 @@
 #include "model/game.h"
 #include "model/refusal.h"
 #include "model/replay.h"
+#include "search/odds/advice.h"
 #include "search/odds/tally.h"
 
 typedef struct {
@@ -134,8 +135,7 @@ static void end(void *state, const rt_enumerated *result)
                       c->job->scenario->step_count > 1 && c->job->scenario->forced.len == 0 &&
                               !answer->unsaved
                           ? "with play.state or --state, games that reach the same state are merged"
-                          : "a chance or a pick has fewer branches than a roll, and --ignore-draws "
-                            "leaves rolls out");
+                          : rt_fewer_branches);
     for (size_t i = 0; i < c->tally_count && result->leaves > 0 &&
                        (!result->why_sampled || self->owner->question->limits.samples);
          i++)
@@ -150,8 +150,9 @@ static void overturn(void *context, size_t index, const rt_enumerated *result)
 }
 
 RT_MUST_USE static rt_work_end follow(rt_runner *build, const rt_odds_question *question,
-                                      rt_enumeration_limits limits, const rt_whole_games *jobs,
-                                      size_t count, rt_arena *arena, rt_error *err)
+                                      rt_enumeration_limits limits, rt_dice_pools *pools,
+                                      const rt_whole_games *jobs, size_t count, rt_arena *arena,
+                                      rt_error *err)
 {
     follower self = {.question = question, .jobs = jobs, .arena = arena};
     self.countings = RT_NEW(&self.own, counting, count);
@@ -165,7 +166,8 @@ RT_MUST_USE static rt_work_end follow(rt_runner *build, const rt_odds_question *
                                         .context = &self,
                                         .count = count,
                                         .phase = count > 1 ? "working out odds" : NULL,
-                                        .ignored_draws = question->ignored_draws};
+                                        .ignored_draws = question->ignored_draws,
+                                        .pools = pools};
     rt_work_end ending = rt_enumerate(build, limits, &enumeration, err);
     rt_arena_free(&self.own);
     rt_arena_free(&self.scratch);
@@ -173,8 +175,8 @@ RT_MUST_USE static rt_work_end follow(rt_runner *build, const rt_odds_question *
 }
 
 rt_work_end rt_whole_game_odds(rt_runner *build, const rt_odds_question *question,
-                               const rt_whole_games *jobs, size_t count, rt_arena *arena,
-                               rt_error *err)
+                               rt_dice_pools *pools, const rt_whole_games *jobs, size_t count,
+                               rt_arena *arena, rt_error *err)
 {
     rt_work_end end = RT_WORK_DONE;
     for (size_t first = 0, last; first < count && end == RT_WORK_DONE; first = last) {
@@ -185,7 +187,7 @@ rt_work_end rt_whole_game_odds(rt_runner *build, const rt_odds_question *questio
             limits.budget = 0;
             limits.is_budget_chosen = true;
         }
-        end = follow(build, question, limits, jobs + first, last - first, arena, err);
+        end = follow(build, question, limits, pools, jobs + first, last - first, arena, err);
     }
     return end;
 }

@@ -11,7 +11,7 @@ typedef struct {
 } rt_whole_games;
 
 RT_MUST_USE rt_work_end rt_whole_game_odds(rt_runner *build, const rt_odds_question *question,
-                                           const rt_whole_games *jobs, size_t count,
-                                           rt_arena *arena, rt_error *err);
+                                           rt_dice_pools *pools, const rt_whole_games *jobs,
+                                           size_t count, rt_arena *arena, rt_error *err);
 
 #endif

@@ -18,42 +18,38 @@ def engine(tmp_path_factory):
     return risk.build(tmp_path_factory.mktemp("risk"))
 
 
-def battle(work, engine, rule, attackers, defenders):
-    result = work.json("odds", rule, "-e", engine, "--steps", attackers + defenders, *WINS,
+def battle(work, engine, attackers, defenders):
+    result = work.json("odds", "battle", "-e", engine, "--steps", attackers + defenders, *WINS,
                        "--given", f"{{attackers: {attackers}, defenders: {defenders}}}")
     assert result["exact"] and result["not_ended"] == "0"
     return Fraction(result["of"][0]["values"][1]["chance"])
 
 
-@pytest.mark.parametrize("rule", ["battle", "quick-battle"])
-def test_three_against_two(work, engine, rule):
-    assert battle(work, engine, rule, 3, 2) == Fraction(6610505, 10077696)
+def test_three_against_two(work, engine):
+    assert battle(work, engine, 3, 2) == Fraction(6610505, 10077696)
 
 
-@pytest.mark.slow
-@pytest.mark.plain_build
-@pytest.mark.parametrize("rule, armies, known", [
-    ("battle", 10, "0.5675928721"), ("quick-battle", 30, "0.6761136326")])
-def test_known_answers(work, engine, rule, armies, known):
-    chance = battle(work, engine, rule, armies, armies)
+@pytest.mark.parametrize("armies, known", [(10, "0.5675928721"), (30, "0.6761136326")])
+def test_known_answers(work, engine, armies, known):
+    chance = battle(work, engine, armies, armies)
     assert chance == risk.win(armies, armies) and f"{float(chance):.10f}" == known
 
 
-def test_a_hundred_a_side_plays_at_most_60000_steps(work, engine):
-    chance = battle(work, f"{engine} | tee replies.$$", "quick-battle", 100, 100)
+def test_a_hundred_a_side_plays_at_most_90000_steps(work, engine):
+    chance = battle(work, f"{engine} | tee replies.$$", 100, 100)
     assert f"{float(chance):.10f}" == "0.8243628661"
     played = sum(path.read_bytes().count(b'"outcome"') for path in work.folder.glob("replies.*"))
-    assert 15000 < played <= 60000
+    assert 15000 < played <= 90000
 
 
 def test_a_long_fraction_is_a_decimal_on_the_terminal(work, engine):
-    text = work.run("odds", "quick-battle", "-e", engine, "--steps", 20, *WINS,
+    text = work.run("odds", "battle", "-e", engine, "--steps", 20, *WINS,
                     "--given", "{attackers: 10, defenders: 10}").stdout
     assert re.search(r"0\.5675928721 +56\.8% +#+ +true", text) and "/" not in text
 
 
 def test_a_wide_grid(work, engine):
-    arguments = ("odds", "quick-battle", "-e", engine, "--steps", 30, *WINS,
+    arguments = ("odds", "battle", "-e", engine, "--steps", 30, *WINS,
                  "--by", "attackers=1..14", "--by", "defenders=1..14")
     points = work.json(*arguments)["points"]
     assert len(points) == 196

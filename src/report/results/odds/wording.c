@@ -57,8 +57,9 @@ static const char *exactness(rt_arena *arena, const rt_odds_result *odds)
                          rt_plural(method->states));
     if (odds->points.count)
         return "exact, from every way that the dice can fall";
-    return rt_format(arena, "exact, from the %s way%s that the dice can fall",
-                     rt_thousands(arena, method->leaves), rt_plural(method->leaves));
+    return rt_format(arena, "exact, from the %s way%s that the dice%s can fall",
+                     rt_thousands(arena, method->leaves), rt_plural(method->leaves),
+                     method->pools ? " and the pools" : "");
 }
 
 void rt_odds_add_remarks(rt_doc *doc, const rt_odds_result *odds)
