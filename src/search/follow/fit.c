@@ -13,6 +13,7 @@
 #include "search/follow/attempts.h"
 #include "search/follow/renamed.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Levels. */
@@ -167,6 +168,7 @@ static rt_scenario write_run(search *self, rt_arena *arena)
     rt_scenario run = rt_history_go_on(arena, self->fit->log, history, self->fit->loads_states,
                                        steps, self->span);
     run.seed = rt_dice_mix(self->fit->seed + first);
+    run.marks_pools = true;
     return run;
 }
 
@@ -252,11 +254,13 @@ static node *add_child(search *self, node *from, const rt_attempt *attempt, rt_w
 }
 
 static void note_attempt(search *self, node *from, const rt_attempt *attempt,
-                         const rt_misfit *misfit)
+                         const rt_misfit *misfit, double saved)
 {
     rt_fit *fit = self->fit;
     step_record *step = &self->steps[depth_of(from)];
     double width = rt_attempt_width(attempt);
+    if (saved > 0)
+        width = fmax(exp(log(fmin(width, DBL_MAX)) - saved), 1);
     if (width > step->width)
         fit->listing_steps +=
             (width - step->width) * (double)rt_history_price(from->history, fit->loads_states);
@@ -277,7 +281,7 @@ static void note_attempt(search *self, node *from, const rt_attempt *attempt,
 }
 
 /* Returns the node that the run goes on with, or NULL. */
-static node *take_way(search *self, node *from, const rt_way *way, rt_arena *scratch)
+static node *take_way(search *self, node *from, const rt_way *way, double saved, rt_arena *scratch)
 {
     const rt_log *log = self->fit->log;
     size_t at = depth_of(from);
@@ -287,7 +291,7 @@ static node *take_way(search *self, node *from, const rt_way *way, rt_arena *scr
     const rt_misfit misfit = rt_log_compare(log, at, way, scratch);
     const rt_attempt *attempt =
         rt_attempts_add(&from->attempts, &self->memory, self->proposal, way, &misfit);
-    note_attempt(self, from, attempt, &misfit);
+    note_attempt(self, from, attempt, &misfit, saved);
     node *child = NULL;
     from->runs++;
     from->doubt = 0;
@@ -324,6 +328,25 @@ static rt_feed next_run(void *context, rt_scenario *scenario, void **tag, rt_err
     return RT_FEED_NOTHING;
 }
 
+/* For each step, the logarithm of the factor by which its pools cut its ways. A pool is taken to
+ * have as many results as the sum of its dice. */
+static const double *saved_by_pools(rt_arena *arena, const rt_trace *trace, rt_steps steps)
+{
+    double *saved = RT_NEW(arena, double, trace->scenario.step_count);
+    for (size_t i = 0; i < trace->pools.count; i = trace->pools.at[i].after) {
+        const rt_pool_call *call = &trace->pools.at[i];
+        double results = 1;
+        for (size_t k = call->first; k < call->end; k++) {
+            double branches = (double)rt_draw_branch_count(&steps.at[call->step].draws[k]);
+            saved[call->step] += log(branches);
+            results += branches - 1;
+        }
+        if (results > 1)
+            saved[call->step] -= log(results);
+    }
+    return saved;
+}
+
 static bool take_run(void *context, const rt_trace *traces[2], void *tag, rt_error *err)
 {
     searches *all = context;
@@ -342,11 +365,12 @@ static bool take_run(void *context, const rt_trace *traces[2], void *tag, rt_err
     rt_arena_reset(&all->scratch);
     const rt_played_ways played =
         rt_played_ways_of(&all->scratch, trace, rt_trace_steps(&all->scratch, trace));
+    const double *saved = saved_by_pools(&all->scratch, trace, played.steps);
     node *from = self->in_hand;
     for (size_t at = trace->scenario.step_count - self->span;
          from && at < trace->scenario.step_count; at++) {
         const rt_way way = rt_played_way(&played, at);
-        from = take_way(self, from, &way, &all->scratch);
+        from = take_way(self, from, &way, saved[at], &all->scratch);
     }
     return true;
 }
