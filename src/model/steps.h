@@ -21,7 +21,7 @@ typedef struct {
     const rt_value *choices; /* a map from each decision's name to the value chosen, or NULL */
     const rt_value *options; /* a map from its name to the list of legal values, or NULL */
     uint64_t options_digest; /* if it is known already, or 0; see rt_step_options_digest() */
-    const struct rt_pooled_calls *pooled; /* NULL, unless search/odds/dice_pool.h has set it */
+    const struct rt_pooled_calls *pooled; /* NULL, unless search/odds/known_pools.h has set it */
 } rt_step;
 
 typedef struct {

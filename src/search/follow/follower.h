@@ -5,7 +5,7 @@
 #include "core/table.h"
 #include "run/runner.h"
 #include "search/follow/history.h"
-#include "search/odds/dice_pool.h"
+#include "search/odds/known_pools.h"
 
 typedef struct {
     rt_runner runner; /* with one build */

@@ -2,6 +2,7 @@
  * taken whole counts as one draw, with its name as the label. */
 #include "search/odds/advice.h"
 
+#include "core/table.h"
 #include "search/odds/dice_pool.h"
 #include "search/odds/witness.h"
 

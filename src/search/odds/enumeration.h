@@ -4,7 +4,7 @@
 
 #include "core/fraction.h"
 #include "core/words.h"
-#include "search/odds/dice_pool.h"
+#include "search/odds/known_pools.h"
 
 /* It lasts for the call that it is given to. */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef RT_SEARCH_ODDS_POOL_RESULTS_H
 #define RT_SEARCH_ODDS_POOL_RESULTS_H
 
-#include "search/odds/dice_pool.h"
 #include "search/odds/enumeration.h"
+#include "search/odds/known_pools.h"
 
 /* Follows the pool of a call in a trace of the scenario, and those that it calls. Afterwards each
  * is followed or given up. Sets what spoils `failure`, in the arena, if the engine misbehaves. */

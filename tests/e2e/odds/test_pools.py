@@ -20,7 +20,8 @@ def odds(work, rule, given, *flags, engine=ENGINE):
 
 
 def chances(of):
-    return {row["value"]: Fraction(row["chance"]) for row in of[0]["values"] if row["chance"] != "0"}
+    return {row["value"]: Fraction(row["chance"])
+            for row in of[0]["values"] if row["chance"] != "0"}
 
 
 def plays(work):
@@ -51,6 +52,7 @@ def test_generated_games_have_the_odds_of_brute_force(work, steps, games):
         assert chances(point["of"]) == pooled_games.brute_force(point["at"]["game"], steps)
 
 
+@pytest.mark.slow
 def test_pinned_draws_in_and_around_pools(work):
     cases = []
     for game in range(1, 20):
@@ -68,6 +70,7 @@ def test_pinned_draws_in_and_around_pools(work):
     work.run("check", "cases.json", "-e", ENGINE, "--require-exact")
 
 
+@pytest.mark.slow
 def test_the_sum_of_forty_dice(work):
     result = odds(work, "sums", {"dice": 40}, "--of", "sum", engine=COUNTED)
     assert result["exact"] and result["pools"] and chances(result["of"]) == sum_of(40)
@@ -109,6 +112,7 @@ def test_twenty_against_twenty_with_a_die_each(work):
         sum(chance for (_, blue), chance in held.items() if blue == 0), rel=1e-12)
 
 
+@pytest.mark.slow
 def test_a_pool_that_calls_itself_leaves_next_to_nothing_unfollowed(work):
     result = odds(work, "exploding", {}, "--of", "sixes")
     found, lost = chances(result["of"]), Fraction(result["unfollowed"])
@@ -174,7 +178,7 @@ def test_following_tries_every_way_of_twelve_dice(work, last, verdict):
 
 
 def test_following_calls_nothing_impossible_on_a_false_pool(work):
-    write_log(work, "false", {"flaw": "leaks", "at": 1}, [{"damage": 4}, {"damage": 4}, {"damage": 9}])
+    write_log(work, "false", {"flaw": "leaks", "at": 1}, [{"damage": each} for each in (4, 4, 9)])
     text = work.run("replay", "log", "--infer", "-e", ENGINE, status=1)
     assert "matter outside its result" in text.stdout + text.stderr
     assert work.json("replay", "log", "--infer", "-e", ENGINE, status=1)["impossible"] == 0
@@ -199,7 +203,7 @@ def test_wrong_marks_are_a_crash(work, marks, says):
         import json, sys
         print('\\x1e{{"protocol":1,"name":"e","rules":[{{"name":"r"}}]}}', flush=True)
         for line in sys.stdin:
-            reply = {{"id": json.loads(line)["id"], "steps": [{{"outcome": {{}}}}], "pools": {marks}}}
+            reply = dict(id=json.loads(line)["id"], steps=[dict(outcome={{}})], pools={marks})
             print("\\x1e" + json.dumps(reply), flush=True)
         """)
     assert says in work.run("odds", "r", "-e", f"{PYTHON} engine.py", status=1).stderr
