@@ -30,11 +30,9 @@ import os
 import random
 import sys
 import time
-import traceback
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
-from fractions import Fraction
 from itertools import accumulate
 from types import CodeType, FrameType, FunctionType, GeneratorType, ModuleType
 from typing import Any, BinaryIO, Literal, NoReturn, TypeVar, Union, cast
@@ -267,6 +265,8 @@ def _summary(error: BaseException) -> str:
 
 
 def _write_error(error: BaseException) -> bytes:
+    import traceback  # here, since this and `fractions` would add a fifth to every start
+
     trace = "".join(traceback.format_exception(type(error), error, error.__traceback__))
     return b'"error":' + _write_message(f"{_summary(error)}\n{trace.rstrip()}")
 
@@ -282,6 +282,8 @@ def _site(*errors: Any) -> str:
 
     A file is named from its package down, which is the same in every checkout.
     """
+    import traceback
+
     for error in errors:
         for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
             if _is_the_games(frame):
@@ -738,6 +740,8 @@ def _whole_weights(weights: list[Any] | None, sums: Any) -> list[int] | None:
 
     None if there are none, as for a negative weight.
     """
+    from fractions import Fraction
+
     def as_written(numbers: Iterable[Any]) -> list[Fraction]:
         """So 0.1 is a tenth. Adding 0 makes a number of a boolean."""
         return [Fraction(str(_from_numpy(number) + 0)) for number in numbers]
@@ -891,6 +895,8 @@ def patch_random() -> None:
 @functools.lru_cache(maxsize=4096)  # a game picks from the same table again and again
 def _weights_of_chances(chances: tuple[float, ...]) -> list[int]:
     """Takes 0.33333333333333337 for the third that it was worked out as."""
+    from fractions import Fraction
+
     def meant(chance: float) -> Fraction:
         simple = Fraction(chance).limit_denominator(_MOST_DENOMINATOR)
         is_near = math.isclose(simple, chance, rel_tol=16 * sys.float_info.epsilon)
@@ -1457,7 +1463,9 @@ class _Watch:
                     self._file(name)
         self._mark_live_functions()
         running = {}
-        for frame, _ in traceback.walk_stack(sys._getframe()):
+        frame = sys._getframe()
+        while frame.f_back:
+            frame = frame.f_back
             file = self._file(frame.f_code.co_filename)
             if file and file.marked(frame.f_code) is not frame.f_code and not sys.gettrace():
                 running[frame.f_code.co_filename] = file

@@ -173,6 +173,7 @@ bool rt_cli_engine(rt_cli *cli, const char *spelling, rt_engine *engine)
         .command.line = spelling,
         .jobs =
             (int)rt_arg_count(&cli->args, &rt_jobs_option, RT_MIN(rt_core_count(), RT_MAX_JOBS)),
+        .fits_jobs = !rt_arg_given(&cli->args, &rt_jobs_option),
         .isolates = rt_arg_given(&cli->args, &rt_isolate_option),
         .timeout_ms = rt_arg_ms(&cli->args, &rt_timeout_option, TIMEOUT_MS),
         .start_timeout_ms = rt_arg_ms(&cli->args, &rt_start_timeout_option, START_TIMEOUT_MS)};
@@ -231,15 +232,26 @@ rt_engine *rt_cli_only_engine(rt_cli *cli)
     return NULL;
 }
 
-rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine)
+rt_pool *rt_cli_start_pool(rt_cli *cli, const rt_engine *engine)
 {
     rt_pool **slot = &cli->pools[cli->pools[0] != NULL];
     assert(!*slot);
-    *slot = rt_pool_open(engine, cli->err);
-    if (!*slot && engine->control.line)
-        rt_error_prefix(cli->err, "a checkout has only what is committed and what \"build\" in "
-                                  "ruletrace.yaml makes, and there ");
-    return *slot;
+    return *slot = rt_pool_start(engine);
+}
+
+bool rt_cli_await_greeting(rt_cli *cli, rt_pool *pool)
+{
+    if (rt_pool_await_greeting(pool, cli->err))
+        return true;
+    return rt_pool_engine(pool)->control.line &&
+           rt_error_prefix(cli->err, "a checkout has only what is committed and what \"build\" in "
+                                     "ruletrace.yaml makes, and there ");
+}
+
+rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine)
+{
+    rt_pool *pool = rt_cli_start_pool(cli, engine);
+    return rt_cli_await_greeting(cli, pool) ? pool : NULL;
 }
 
 bool rt_cli_verify_revisions(rt_cli *cli)

@@ -79,6 +79,9 @@ RT_MUST_USE rt_engine *rt_cli_only_engine(rt_cli *cli);
 
 /* Starts the engine. A command has at most two. */
 RT_MUST_USE rt_pool *rt_cli_pool(rt_cli *cli, const rt_engine *engine);
+/* The same in two halves. */
+RT_MUST_USE rt_pool *rt_cli_start_pool(rt_cli *cli, const rt_engine *engine);
+RT_MUST_USE bool rt_cli_await_greeting(rt_cli *cli, rt_pool *pool);
 
 /* Fails unless each started engine from git needs its checkout to play the source. */
 RT_MUST_USE bool rt_cli_verify_revisions(rt_cli *cli);

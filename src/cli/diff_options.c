@@ -65,10 +65,22 @@ bool rt_diff_open_run(rt_cli *cli, const char *name, rt_side *side)
     return origin != NULL;
 }
 
-bool rt_diff_open_engine(rt_cli *cli, const rt_engine *engine, rt_side *side)
+/* A command may build as it starts, so two start at the same time only in folders of their own. */
+bool rt_diff_open_engines(rt_cli *cli, rt_engine *engines[2], rt_side sides[2])
 {
-    *side = (rt_side){.label = engine->label, .pool = rt_cli_pool(cli, engine)};
-    return side->pool != NULL;
+    for (int side = 0; side < 2; side++) {
+        if (!engines[side])
+            continue;
+        sides[side] =
+            (rt_side){.label = engines[side]->label, .pool = rt_cli_start_pool(cli, engines[side])};
+        if (!engines[side]->from_git.checkout && side == RT_BEFORE &&
+            !rt_cli_await_greeting(cli, sides[side].pool))
+            return false;
+    }
+    for (int side = 0; side < 2; side++)
+        if (engines[side] && !rt_cli_await_greeting(cli, sides[side].pool))
+            return false;
+    return true;
 }
 
 bool rt_diff_read_options(rt_cli *cli, rt_diff *diff)

@@ -23,7 +23,7 @@ RT_MUST_USE bool rt_cli_by_odds(rt_cli *cli, rt_compare_options *options, rt_mea
 
 /* A NULL name stands for the newest complete run. */
 RT_MUST_USE bool rt_diff_open_run(rt_cli *cli, const char *name, rt_side *side);
-RT_MUST_USE bool rt_diff_open_engine(rt_cli *cli, const rt_engine *engine, rt_side *side);
+RT_MUST_USE bool rt_diff_open_engines(rt_cli *cli, rt_engine *engines[2], rt_side sides[2]);
 
 /* The part of cli->source that --shard asks for; or that of --number, as a shard with no other. */
 RT_MUST_USE bool rt_cli_part(rt_cli *cli, rt_shard *shard);

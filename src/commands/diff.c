@@ -89,10 +89,7 @@ RT_MUST_USE static bool open_sides(rt_cli *cli, const char *const names[2], rt_d
     if (!rt_edit_options_read(cli, engines, &diff->known) ||
         (diff->explore && engines[RT_AFTER] && !rt_cli_watch_rules(cli, engines[RT_AFTER])))
         return false;
-    for (int side = 0; side < 2; side++)
-        if (engines[side] && !rt_diff_open_engine(cli, engines[side], &diff->sides[side]))
-            return false;
-    return true;
+    return rt_diff_open_engines(cli, engines, diff->sides);
 }
 
 /* With git:REVISION as OLD, NEW may be left out, and is then the same engine in the work tree. */

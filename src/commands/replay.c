@@ -72,11 +72,11 @@ static bool run_replay(rt_cli *cli, void *result)
 {
     rt_replay_result *replay = result;
     rt_diff diff;
-    const rt_engine *engine = rt_diff_read_options(cli, &diff) ? rt_cli_only_engine(cli) : NULL;
+    rt_engine *engine = rt_diff_read_options(cli, &diff) ? rt_cli_only_engine(cli) : NULL;
     if (!engine ||
         !rt_diff_open_run(cli, cli->args.operands.count ? cli->args.operands.at[0] : NULL,
                           &diff.sides[RT_BEFORE]) ||
-        !rt_diff_open_engine(cli, engine, &diff.sides[RT_AFTER]))
+        !rt_diff_open_engines(cli, (rt_engine *[2]){[RT_AFTER] = engine}, diff.sides))
         return false;
     if (cli->args.operands.count == 0) /* `again` names it, since it may not stay the newest */
         rt_words_add(cli->arena, &cli->args.operands, diff.sides[RT_BEFORE].run->name);

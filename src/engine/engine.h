@@ -36,6 +36,7 @@ typedef struct {
     rt_words fail_on_log;
     rt_log_matches *log_matches; /* or NULL; its pools fill it in */
     int jobs;
+    bool fits_jobs;       /* short work gets fewer processes than that */
     bool isolates;        /* each scenario gets a fresh process */
     bool takes_no_sample; /* so a plain program's way of reading {seed} is not tested */
     int64_t timeout_ms, start_timeout_ms;

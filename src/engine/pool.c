@@ -17,7 +17,8 @@ enum {
     MAX_RING = 16384,
     PENDING_PER_PROCESS = 32, /* where each scenario starts one, so that a search can stop soon */
     MAX_BYTES_HELD = 8 << 20,
-    KEPT_JOB_BYTES = 2048, /* a job that held more gives its memory back */
+    KEPT_JOB_BYTES = 2048,    /* a job that held more gives its memory back */
+    STARTS_WORTH_SHARING = 2, /* a second process would end such work a quarter sooner */
 };
 
 static rt_job *job_at(const rt_pool *pool, int64_t id)
@@ -30,6 +31,17 @@ static bool takes_a_job(const rt_pool *pool, const rt_worker *worker)
     if (pool->plain)
         return worker->queued == 0;
     return worker->greeted && !worker->is_leaving && worker->queued < worker->window;
+}
+
+/* Whether the work, done and waiting, is so short that more processes would mostly be starting. */
+static bool is_too_short_to_share(const rt_pool *pool)
+{
+    if (!pool->engine.fits_jobs || pool->engine.isolates ||
+        !rt_channel_is_open(&pool->workers[0].channel))
+        return false;
+    int64_t waiting = pool->work.replies ? pool->tail - pool->unassigned : 0;
+    int64_t foreseen_us = waiting * pool->work.us / RT_MAX(pool->work.replies, 1);
+    return pool->work.us + foreseen_us < STARTS_WORTH_SHARING * pool->start_us;
 }
 
 static void assign_jobs(rt_pool *pool)
@@ -56,7 +68,7 @@ static void assign_jobs(rt_pool *pool)
         rt_job_abandon(pool, job_at(pool, pool->unassigned++));
     for (int i = 0; i < pool->jobs_in_use && !pool->plain && starting < end - pool->unassigned;
          i++) {
-        if (!rt_channel_is_open(&pool->workers[i].channel)) {
+        if (!rt_channel_is_open(&pool->workers[i].channel) && !is_too_short_to_share(pool)) {
             rt_worker_start(pool, &pool->workers[i]);
             starting++;
         }
@@ -84,8 +96,9 @@ void rt_pool_turn(rt_pool *pool, bool may_wait)
         rt_channel_receive(&pool->workers[i].channel);
 
     /* A turn that took far longer than a tick was spent stopped or suspended, not waiting. */
-    if (may_wait)
-        pool->clock_us += RT_MIN(rt_clock_us() - began_us, (int64_t)TICK_MS * 4000);
+    int64_t waited_us = may_wait ? RT_MIN(rt_clock_us() - began_us, (int64_t)TICK_MS * 4000) : 0;
+    pool->clock_us += waited_us;
+    pool->work.us += pool->workers[0].greeted ? waited_us : 0;
     for (size_t i = 0; i < workers && !pool->failed; i++) {
         if (pool->plain)
             rt_plain_attend(pool, &pool->workers[i]);
@@ -94,7 +107,7 @@ void rt_pool_turn(rt_pool *pool, bool may_wait)
     }
 }
 
-rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
+rt_pool *rt_pool_start(const rt_engine *engine)
 {
     assert(engine->jobs >= 1 && engine->jobs <= RT_MAX_JOBS);
     size_t workers = (size_t)engine->jobs;
@@ -102,6 +115,7 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
     pool->engine = *engine;
     pool->jobs_in_use = engine->jobs;
     pool->best_latency_us = -1;
+    pool->began_us = rt_clock_us();
     pool->workers = rt_alloc(workers, sizeof *pool->workers);
     for (size_t i = 0; i < workers; i++)
         pool->workers[i].channel.search.texts = engine->fail_on_log;
@@ -123,11 +137,25 @@ rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
         pool->failed = true;
     else
         rt_worker_start(pool, &pool->workers[0]);
-    while (!pool->failed && !pool->greeting.value)
+    return pool;
+}
+
+bool rt_pool_await_greeting(rt_pool *pool, rt_error *err)
+{
+    while (!pool->failed && !pool->greeting.value) {
         rt_pool_turn(pool, true);
-    if (!pool->failed)
+        pool->start_us = rt_clock_us() - pool->began_us;
+    }
+    if (pool->failed)
+        *err = pool->error;
+    return !pool->failed;
+}
+
+rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err)
+{
+    rt_pool *pool = rt_pool_start(engine);
+    if (rt_pool_await_greeting(pool, err))
         return pool;
-    *err = pool->error;
     rt_pool_free(pool);
     return NULL;
 }
@@ -258,16 +286,46 @@ rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena)
     return log;
 }
 
-void rt_pool_restart(rt_pool *pool)
+static bool is_fresh(const rt_worker *worker)
+{
+    return rt_channel_is_open(&worker->channel) && worker->replies == 0;
+}
+
+static void dismiss_workers(rt_pool *pool, bool keeps_fresh)
 {
     assert(rt_pool_pending(pool) == 0);
     if (pool->engine.inner)
         rt_inner_restart(pool);
-    for (int i = 0; i < pool->engine.jobs; i++)
-        if (rt_channel_is_open(&pool->workers[i].channel))
-            rt_process_close_input(pool->workers[i].channel.process); /* all exit side by side */
-    for (int i = 0; i < pool->engine.jobs; i++)
-        rt_worker_dismiss(pool, &pool->workers[i]);
+    rt_worker *end = pool->workers + pool->engine.jobs;
+    for (rt_worker *worker = pool->workers; worker < end; worker++)
+        if (rt_channel_is_open(&worker->channel) && !(keeps_fresh && is_fresh(worker)))
+            rt_process_close_input(worker->channel.process); /* all exit side by side */
+    for (rt_worker *worker = pool->workers; worker < end; worker++)
+        if (!(keeps_fresh && is_fresh(worker)))
+            rt_worker_dismiss(pool, worker);
+    pool->work.us = pool->work.replies = 0;
+}
+
+void rt_pool_restart(rt_pool *pool)
+{
+    dismiss_workers(pool, false);
+}
+
+void rt_pool_restart_ahead(rt_pool *pool, int restarts)
+{
+    bool starts_ahead = !pool->engine.inner && !pool->plain;
+    dismiss_workers(pool, starts_ahead);
+    /* The line of fresh processes moves up, so the one that began first plays next. */
+    int fresh = 0;
+    for (int i = 0; i < pool->engine.jobs && starts_ahead; i++) {
+        if (is_fresh(&pool->workers[i])) {
+            rt_worker moved = pool->workers[i];
+            pool->workers[i] = pool->workers[fresh];
+            pool->workers[fresh++] = moved;
+        }
+    }
+    while (starts_ahead && fresh < RT_MIN(restarts, pool->engine.jobs))
+        rt_worker_start(pool, &pool->workers[fresh++]);
 }
 
 bool rt_pool_finish(rt_pool *pool, rt_error *err)

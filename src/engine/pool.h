@@ -11,6 +11,10 @@
 
 /* Starts one process and waits for its greeting. The engine's text must outlive the pool. */
 RT_MUST_USE rt_pool *rt_pool_open(const rt_engine *engine, rt_error *err);
+/* The same in two halves, so that engines can start side by side. The pool is always to be freed.
+ */
+RT_MUST_USE rt_pool *rt_pool_start(const rt_engine *engine);
+RT_MUST_USE bool rt_pool_await_greeting(rt_pool *pool, rt_error *err);
 
 /* These two last as long as the pool. */
 const rt_engine *rt_pool_engine(const rt_pool *pool);
@@ -64,7 +68,10 @@ rt_str rt_pool_take_log(rt_pool *pool, rt_arena *arena);
 
 /* Lets every process exit, so that the next scenarios get fresh ones. Nothing may be pending. */
 void rt_pool_restart(rt_pool *pool);
-/* The same, and fails with RT_ERROR_ENGINE if any process so far crashed with no scenario in hand,
+/* The first of so many restarts. The processes for the later ones start now too, as far as -j
+ * allows, and wait for their turn. */
+void rt_pool_restart_ahead(rt_pool *pool, int restarts);
+/* A restart that fails with RT_ERROR_ENGINE if any process so far crashed with no scenario in hand,
  * or on its way out, or printed a match of --fail-on-log that is no scenario's crash. */
 RT_MUST_USE bool rt_pool_finish(rt_pool *pool, rt_error *err);
 

@@ -341,6 +341,7 @@ static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, 
     rt_worker_take_job(worker);
     bool is_retried = worker->retry.first != NULL;
     worker->replies++;
+    pool->work.replies++;
     pool->timeouts_in_a_row = 0;
     int64_t latency_us = pool->clock_us - job->sent_at_us;
     adapt_window(pool, worker, latency_us);

@@ -68,7 +68,11 @@ struct rt_pool {
     /* This clock runs only while we wait for the engine. Time that we spend elsewhere, while it may
      * be blocked on a full pipe, is not held against it. */
     int64_t clock_us;
-    int64_t best_latency_us; /* negative until the first reply */
+    int64_t best_latency_us;    /* negative until the first reply */
+    int64_t began_us, start_us; /* when the first process was started, and how long that took */
+    struct {
+        int64_t us, replies;
+    } work; /* since the last restart, without the time of starting */
     int timeouts_in_a_row;
 
     int jobs_in_use;      /* of the engine's */

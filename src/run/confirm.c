@@ -37,6 +37,11 @@ static int64_t common_divisor(int64_t a, int64_t b)
     return b ? common_divisor(b, a % b) : a;
 }
 
+static bool is_shared(const test_round *self)
+{
+    return self->recheck->starts_in_pool && self->round == 0;
+}
+
 static void begin_round(test_round *self)
 {
     const rt_recheck *recheck = self->recheck;
@@ -54,8 +59,7 @@ static void begin_round(test_round *self)
     self->turns = count + (recheck->backwards && count == 1); /* so that it follows itself */
     self->most = recheck->whole_rounds && self->round >= recheck->whole_rounds ? FEW_OBSERVATIONS
                                                                                : INT64_MAX;
-    rt_pool_use_one_process(self->pool, recheck->fresh_rounds &&
-                                            !(recheck->starts_in_pool && self->round == 0));
+    rt_pool_use_one_process(self->pool, recheck->fresh_rounds && !is_shared(self));
 }
 
 static bool must_wait(const test_round *self)
@@ -78,7 +82,8 @@ static rt_feed next_observed(void *context, rt_scenario *scenario, void **tag, r
         if (feed != RT_FEED_SCENARIO)
             continue;
         if (self->sent == 0 && recheck->fresh_rounds)
-            rt_pool_restart(self->pool);
+            rt_pool_restart_ahead(self->pool,
+                                  is_shared(self) ? 1 : recheck->fresh_rounds - self->round);
         expectation *expected = *tag = &self->in_flight[self->sent++ % MAX_IN_FLIGHT];
         *expected = (expectation){index, observation.fingerprint};
         *scenario = observation.scenario;

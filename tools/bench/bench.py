@@ -10,6 +10,7 @@ import kits
 import large
 import odds
 import throughput
+import wide
 from runner import ROOT, Bench
 
 PARTS = (
@@ -23,6 +24,7 @@ PARTS = (
     throughput.cost,
     throughput.scale,
     large.large,
+    wide.wide,
     odds.odds,
     kits.kits,
     kits.godot,
@@ -38,6 +40,8 @@ def main() -> int:
                                       for name, part in parts.items()))
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
+    parser.add_argument("--rows", default="", metavar="SHAPE:COMMAND",
+                        help="of the tables, only the rows that these two patterns match")
     parser.add_argument("parts", nargs="*", metavar="PART", help="all of them by default")
     options = parser.parse_args()
     if not set(options.parts) <= set(parts):
@@ -46,7 +50,7 @@ def main() -> int:
     build = options.build.resolve()
     with tempfile.TemporaryDirectory(prefix="ruletrace-bench-") as folder:
         os.chdir(folder)
-        bench = Bench(build, options.repeats)
+        bench = Bench(build, options.repeats, options.rows)
         for name in options.parts or parts:
             print(f"\n{name}: {parts[name].__doc__}", flush=True)
             parts[name](bench)

@@ -28,10 +28,11 @@ class Cost:
 class Bench:
     """Runs commands in the current folder, and counts the targets that were missed."""
 
-    def __init__(self, build: Path, repeats: int) -> None:
+    def __init__(self, build: Path, repeats: int, rows: str) -> None:
         self.build = build
         self.program = build / "bin" / "ruletrace"
         self.repeats = repeats
+        self.rows = rows
         self.missed = 0
         self.usage = Path("usage").resolve()
         subprocess.run(["cc", "-O2", HERE / "usage.c", "-o", self.usage], check=True)

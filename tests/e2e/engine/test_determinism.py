@@ -87,3 +87,24 @@ def test_doctor_blames_a_crash_on_the_leak_and_not_on_forced_draws(work):
     failed = [check for each in result["engines"] for check in each["checks"]
               if check["status"] == "failed"]
     assert len(failed) == 1 and "forced" not in str(failed) and "table is full" in str(failed)
+
+
+# Of the six processes of a replay, the five fresh ones play only once all have started.
+OVERLAPPING = """
+with open("starts", "a") as starts:
+    starts.write("x")
+    starts.flush()
+    place = starts.tell()
+def play(game):
+    open(f"played-{place}", "w").close()
+    while place > 1 and os.path.getsize("starts") < 6:
+        time.sleep(0.001)
+    return {"first": "farm"}
+"""
+
+
+def test_fresh_processes_start_ahead_and_none_in_vain(work):
+    work.run("record", corpus(work, "id: a, count: 1"), "-e", engine(work, "steady", STEADY))
+    work.run("replay", "-e", engine(work, "overlapping", OVERLAPPING), "-j", 8)
+    assert (work.folder / "starts").read_text() == "x" * 6
+    assert len(list(work.folder.glob("played-*"))) == 6
