@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { FEW_LABELS = 8, FEW_MOVES = 8 };
+
 struct rt_dice_tally {
     rt_str label;
     uint32_t rolls; /* 0 in a free slot */
@@ -57,7 +59,7 @@ void rt_forced_write(rt_buf *out, rt_forced forced)
     rt_buf_puts(out, "]]");
 }
 
-static int compare_forced(const void *left, const void *right)
+static inline int compare_forced(const void *left, const void *right)
 {
     const rt_forced *a = left, *b = right;
     if (a->step != b->step)
@@ -65,6 +67,22 @@ static int compare_forced(const void *left, const void *right)
     if (a->n != b->n)
         return a->n < b->n ? -1 : 1;
     return rt_str_compare(a->label, b->label);
+}
+
+/* A list mostly comes step by step, and then each entry has only a few places to move. */
+static void sort_forced(rt_forced *forced, size_t count)
+{
+    for (size_t i = 1, moves = 0; i < count; i++) {
+        const rt_forced entry = forced[i];
+        size_t at = i;
+        for (; at > 0 && compare_forced(&forced[at - 1], &entry) > 0; at--, moves++)
+            forced[at] = forced[at - 1];
+        forced[at] = entry;
+        if (moves > FEW_MOVES * i) {
+            qsort(forced, count, sizeof *forced, compare_forced);
+            return;
+        }
+    }
 }
 
 void rt_dice_read_forced(rt_dice *dice, rt_json *json)
@@ -81,8 +99,7 @@ void rt_dice_read_forced(rt_dice *dice, rt_json *json)
         *RT_PUSH(dice->arena, dice->forced, dice->forced_count) =
             (rt_forced){(uint32_t)step, (uint32_t)n, label, value};
     }
-    if (dice->forced_count > 1)
-        qsort(dice->forced, dice->forced_count, sizeof *dice->forced, compare_forced);
+    sort_forced(dice->forced, dice->forced_count);
 }
 
 const rt_forced *rt_dice_find_forced(const rt_dice *dice, rt_str label, uint32_t n)
@@ -99,10 +116,12 @@ void rt_dice_enter_step(rt_dice *dice, uint32_t step)
     dice->tally_slots = dice->tally_count = 0;
 }
 
+/* The first few labels of a step are a list, which is quicker than a hash table. */
 static struct rt_dice_tally *find_tally(const rt_dice *dice, rt_str label)
 {
     size_t mask = dice->tally_slots - 1;
-    size_t at = (size_t)rt_dice_mix(rt_dice_hash_label(label)) & mask;
+    size_t at =
+        dice->tally_slots > FEW_LABELS ? (size_t)rt_dice_mix(rt_dice_hash_label(label)) & mask : 0;
     while (dice->tallies[at].rolls && !rt_str_equal(dice->tallies[at].label, label))
         at = (at + 1) & mask;
     return &dice->tallies[at];
@@ -112,7 +131,7 @@ static void grow_tallies(rt_dice *dice)
 {
     const struct rt_dice_tally *old = dice->tallies;
     size_t old_slots = dice->tally_slots;
-    dice->tally_slots = old_slots ? old_slots * 2 : 4;
+    dice->tally_slots = old_slots ? old_slots * 2 : FEW_LABELS;
     dice->tallies = RT_NEW(dice->arena, struct rt_dice_tally, dice->tally_slots);
     for (size_t i = 0; i < old_slots; i++)
         if (old[i].rolls)

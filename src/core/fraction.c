@@ -6,6 +6,7 @@
 #include "core/number.h"
 
 #include <gmp.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -66,9 +67,14 @@ static void keep(rt_arena *arena, rt_fraction *fraction, mpq_srcptr number)
 static mpq_ptr ratio(uint64_t numerator, uint64_t denominator)
 {
     mpq_ptr number = scratch(0);
-    mpz_import(mpq_numref(number), 1, 1, sizeof numerator, 0, 0, &numerator);
-    mpz_import(mpq_denref(number), 1, 1, sizeof denominator, 0, 0, &denominator);
-    mpq_canonicalize(number);
+    if ((numerator | denominator) <= ULONG_MAX) {
+        mpq_set_ui(number, (unsigned long)numerator, (unsigned long)denominator);
+    } else {
+        mpz_import(mpq_numref(number), 1, 1, sizeof numerator, 0, 0, &numerator);
+        mpz_import(mpq_denref(number), 1, 1, sizeof denominator, 0, 0, &denominator);
+    }
+    if (numerator != 1)
+        mpq_canonicalize(number);
     return number;
 }
 
@@ -91,6 +97,10 @@ void rt_fraction_scale(rt_arena *arena, rt_fraction *fraction, uint64_t numerato
 void rt_fraction_add(rt_arena *arena, rt_fraction *sum, const rt_fraction *term)
 {
     mpq_t left, right;
+    if (rt_fraction_is_zero(sum)) {
+        keep(arena, sum, view_of(term, right));
+        return;
+    }
     mpq_add(scratch(0), view_of(sum, left), view_of(term, right));
     keep(arena, sum, scratch(0));
 }
@@ -285,6 +295,10 @@ void rt_unreduced_add(rt_arena *arena, rt_unreduced *sum, const rt_unreduced *te
     mpz_ptr common = mpq_numref(scratch(1)), factor = mpq_denref(scratch(1));
     view_of(&sum->terms, left);
     view_of(&term->terms, right);
+    if (rt_fraction_is_zero(&sum->terms)) {
+        keep(arena, &sum->terms, right);
+        return;
+    }
     mpz_gcd(common, mpq_denref(left), mpq_denref(right));
     mpz_divexact(factor, mpq_denref(right), common);
     mpz_mul(mpq_numref(result), mpq_numref(left), factor);

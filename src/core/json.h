@@ -30,13 +30,13 @@ bool rt_json_fail(rt_json *json, const char *format, ...) RT_PRINTF(2, 3);
 
 /* A list is `rt_json_open(json, '[')`, then one value after each true rt_json_next_item().
  * A map is `rt_json_open(json, '{')`, then one value after each true rt_json_next_key(). */
-bool rt_json_open(rt_json *json, char bracket);
-bool rt_json_next_item(rt_json *json);
+static inline bool rt_json_open(rt_json *json, char bracket);
+static inline bool rt_json_next_item(rt_json *json);
 bool rt_json_next_key(rt_json *json, rt_str *key);
 
 /* Reads a `null` if that comes next. */
 bool rt_json_skip_null(rt_json *json);
-int64_t rt_json_int(rt_json *json);
+static inline int64_t rt_json_int(rt_json *json);
 rt_str rt_json_text(rt_json *json);
 rt_value *rt_json_value(rt_json *json);
 
@@ -59,6 +59,42 @@ void rt_json_write_text(rt_buf *out, rt_str text);
 
 /* A seed or a digest, as 16 hex digits in quotes. */
 void rt_json_write_hex64(rt_buf *out, uint64_t number);
+
+/* Draws are lists of small numbers, and are most of what an engine says. So these three take the
+ * usual spelling in line, and leave all else to the functions that take any. */
+bool rt_json_open_any(rt_json *json, char bracket);
+bool rt_json_next_item_any(rt_json *json);
+int64_t rt_json_int_any(rt_json *json);
+
+static inline bool rt_json_open(rt_json *json, char bracket)
+{
+    if (json->at == json->end || *json->at != bracket || json->depth >= json->max_depth)
+        return rt_json_open_any(json, bracket);
+    json->at++;
+    json->depth++;
+    return json->first = true;
+}
+
+static inline bool rt_json_next_item(rt_json *json)
+{
+    bool first = json->first;
+    if (json->at == json->end || (first ? *json->at <= ' ' : *json->at != ',' && *json->at != ']'))
+        return rt_json_next_item_any(json);
+    bool is_end = *json->at == ']';
+    json->first = false;
+    json->at += is_end || !first;
+    json->depth -= is_end;
+    return !is_end;
+}
+
+static inline int64_t rt_json_int(rt_json *json)
+{
+    const char *at = json->at;
+    if (json->end - at < 2 || *at < '0' || *at > '9' || (at[1] != ',' && at[1] != ']'))
+        return rt_json_int_any(json);
+    json->at++;
+    return *at - '0';
+}
 
 /* Skips the bytes that stand for themselves inside quotes: ASCII, less controls, '"' and '\\'. */
 static inline const char *rt_json_skip_plain(const char *at, const char *end)

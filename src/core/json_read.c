@@ -60,7 +60,7 @@ bool rt_json_skip_null(rt_json *json)
     return take_word(json, RT_STR("null"));
 }
 
-bool rt_json_open(rt_json *json, char bracket)
+bool rt_json_open_any(rt_json *json, char bracket)
 {
     if (!take(json, bracket))
         return rt_json_fail(json, "expected a %s", bracket == '[' ? "list" : "map");
@@ -83,7 +83,7 @@ static inline bool next_before(rt_json *json, char closing)
     return rt_json_fail(json, "expected ',' or '%c'", closing);
 }
 
-bool rt_json_next_item(rt_json *json)
+bool rt_json_next_item_any(rt_json *json)
 {
     return next_before(json, ']');
 }
@@ -243,7 +243,7 @@ static rt_value *read_number(rt_json *json)
     return number;
 }
 
-int64_t rt_json_int(rt_json *json)
+int64_t rt_json_int_any(rt_json *json)
 {
     int64_t integer;
     if (read_short_int(json, &integer))

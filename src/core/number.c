@@ -108,16 +108,8 @@ rt_value *rt_number_read(rt_arena *arena, rt_str decimal)
     return real > DBL_MAX ? NULL : rt_value_number(arena, negative ? -real : real);
 }
 
-void rt_number_write_int(rt_buf *out, int64_t integer)
+void rt_number_write_any_int(rt_buf *out, int64_t integer)
 {
-    if (integer >= 0 && integer < 100) { /* most are, and this has no branch to mispredict */
-        char *digits = rt_buf_room(out, 2);
-        size_t has_tens = integer >= 10;
-        digits[0] = (char)('0' + integer / 10);
-        digits[has_tens] = (char)('0' + integer % 10);
-        out->len += 1 + has_tens;
-        return;
-    }
     uint64_t magnitude = integer < 0 ? 0 - (uint64_t)integer : (uint64_t)integer;
     size_t len = 1 + (integer < 0);
     for (uint64_t rest = magnitude; rest >= 10; rest /= 10)

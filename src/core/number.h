@@ -15,7 +15,21 @@ bool rt_number_read_unsigned(rt_str digits, unsigned base, uint64_t *number);
 bool rt_number_read_hex64(rt_str digits, uint64_t *number);
 void rt_number_hex64(uint64_t number, char digits[16]);
 
-void rt_number_write_int(rt_buf *out, int64_t integer);
+void rt_number_write_any_int(rt_buf *out, int64_t integer);
+
+static inline void rt_number_write_int(rt_buf *out, int64_t integer)
+{
+    if (integer < 0 || integer >= 100) {
+        rt_number_write_any_int(out, integer);
+        return;
+    }
+    char *digits =
+        rt_buf_room(out, 2); /* most are so small, and this has no branch to mispredict */
+    size_t len = out->len, tens = (unsigned)integer / 10, has_tens = tens > 0;
+    digits[0] = (char)('0' + tens);
+    digits[has_tens] = (char)('0' + (size_t)integer - 10 * tens);
+    out->len = len + 1 + has_tens;
+}
 
 /* The shortest text that reads back the same, laid out as RFC 8785 has it. */
 void rt_number_write_real(rt_buf *out, double finite);

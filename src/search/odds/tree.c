@@ -360,27 +360,33 @@ rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, r
     return self.growth == RT_TREE_GROWN && self.pending ? RT_TREE_UNSTABLE : self.growth;
 }
 
+static void multiply(rt_arena *arena, rt_fraction *product, rt_fraction factor)
+{
+    *product =
+        rt_fraction_is_zero(product) ? factor : rt_fraction_combine(arena, product, '*', &factor);
+}
+
 rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path)
 {
     /* Factors are gathered in 64 bits for as long as they fit. */
-    rt_fraction weight = rt_fraction_of(arena, 1, 1);
+    rt_fraction weight = {0}; /* which stands for 1, until there is a factor */
     uint64_t numerator = 1, denominator = 1;
     for (; path.fork; path = path.fork->before) {
         uint64_t taken, span;
         if (path.fork->pool) {
-            weight = rt_fraction_combine(arena, &weight, '*', &result_of(path)->chance);
+            multiply(arena, &weight, result_of(path)->chance);
             continue;
         }
         count_values(path, &taken, &span);
         if (denominator > UINT64_MAX / span) {
-            rt_fraction_scale(arena, &weight, numerator, denominator);
+            multiply(arena, &weight, rt_fraction_of(arena, numerator, denominator));
             numerator = denominator = 1;
         }
         numerator *= taken;
         denominator *= span;
     }
-    if (denominator > 1)
-        rt_fraction_scale(arena, &weight, numerator, denominator);
+    if (denominator > 1 || rt_fraction_is_zero(&weight))
+        multiply(arena, &weight, rt_fraction_of(arena, numerator, denominator));
     return weight;
 }
 

@@ -91,7 +91,7 @@ typedef enum {
 rt_tree_growth rt_tree_grow(rt_tree *tree, rt_tree_path *path, rt_steps steps, rt_moves moves,
                             int64_t budget);
 
-/* The chance of taking a path. */
+/* The chance of taking a path. It may share its digits with a pool's result. */
 rt_fraction rt_tree_weight(rt_arena *arena, rt_tree_path path);
 /* How many ways of single dice it stands for. */
 double rt_tree_ways(rt_tree_path path);
