@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(ruletrace VERSION 0.1.0 LANGUAGES C
+project(ruletrace VERSION 0.3.0 LANGUAGES C
   DESCRIPTION "Deterministic replay and rule conformance for game engines")
 
 option(RULETRACE_TESTS "Build the unit tests, which need cmocka" OFF)

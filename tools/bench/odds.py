@@ -6,28 +6,25 @@ from pathlib import Path
 
 from runner import HERE, ROOT, Bench, Cost, note
 
+ARMIES = 100
+
 
 def odds(bench: Bench) -> None:
-    """the exact odds of a battle of Risk, beside a dynamic programme in Python"""
+    """the exact odds of a battle of Risk with real dice, beside a dynamic programme in Python"""
     engine = bench.compile("risk", ROOT / "examples/risk/risk.c")
 
-    def battle(rule: str, armies: int, command: str = engine) -> Cost:
-        return bench.ruletrace("odds", rule, "-e", command, "--steps", 2 * armies, "--json",
-                               "--given", f"{{attackers: {armies}, defenders: {armies}}}",
+    def battle(command: str = engine) -> Cost:
+        return bench.ruletrace("odds", "battle", "-e", command, "--steps", 2 * ARMIES, "--json",
+                               "--given", f"{{attackers: {ARMIES}, defenders: {ARMIES}}}",
                                "--of", "defenders = 0")
 
-    def time_beside_python(rule: str, armies: int) -> float:
-        ours, theirs = bench.side_by_side(
-            lambda: battle(rule, armies),
-            lambda: bench.once(sys.executable, "-B", HERE / "risk.py", armies))
-        if json.loads(ours.output)["of"][0]["values"][1]["chance"] != theirs.output.strip():
-            sys.exit(f"{rule}, {armies} a side: the two fractions differ")
-        note(f"{rule}, {armies} a side", f"{ours.seconds:>9.3f} s, Python {theirs.seconds:.3f} s")
-        return ours.seconds / theirs.seconds
-
-    time_beside_python("battle", 30)
-    bench.judge("a pick a round: time beside Python", time_beside_python("quick-battle", 100), "x",
-                most=1)
-    battle("quick-battle", 100, f"{engine} | tee replies.$$")
+    ours, theirs = bench.side_by_side(
+        battle, lambda: bench.once(sys.executable, "-B", HERE / "risk.py", ARMIES))
+    if json.loads(ours.output)["of"][0]["values"][1]["chance"] != theirs.output.strip():
+        sys.exit("the two fractions differ")
+    note(f"{ARMIES} a side", f"{ours.seconds:>9.3f} s, Python {theirs.seconds:.3f} s")
+    bench.judge("own processor time beside Python's", ours.own_seconds / theirs.own_seconds, "x",
+                most=0.6)
+    battle(f"{engine} | tee replies.$$")
     steps = sum(path.read_bytes().count(b'"outcome"') for path in Path().glob("replies.*"))
-    bench.judge("a pick a round: steps played", steps, "", most=60_000)
+    bench.judge("steps played", steps, "", most=90_000)
