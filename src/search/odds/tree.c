@@ -270,7 +270,7 @@ static rt_tree_growth meet_new_fork(descent *self, const rt_fork *seen)
         tree->deep_rolls += rolls;
     }
     rt_fork *added = add_fork(tree, self->path, &fork);
-    if (added->pool)
+    if (self->walk.call && added->pool)
         add_pool_dice(tree, added, &self->walk);
     return tree->leaves > self->budget                             ? RT_TREE_TOO_WIDE
            : tree->deep_rolls / DEEP_ROLLS_PER_LEAF > self->budget ? RT_TREE_TOO_DEEP

@@ -150,7 +150,7 @@ uint64_t rt_game_digest(const rt_trace *trace, rt_steps steps, rt_arena *arena, 
         rt_json_write(scratch, steps.at[i].outcome);
     if (trace->states.len) /* the order of their keys is left to the tests of states */
         rt_json_write(scratch, rt_json_parse(arena, trace->states));
-    rt_buf_putc(scratch, trace->status == RT_REJECTED ? '!' : trace->is_over ? '.' : ',');
+    rt_buf_puts(scratch, trace->status == RT_REJECTED ? "rejected" : trace->is_over ? "over" : "");
     return rt_dice_mix(digest + rt_digest(rt_buf_str(scratch)));
 }
 
