@@ -6,4 +6,7 @@
 
 uint64_t rt_digest(rt_str text);
 
+/* The digest of these texts, joined. It is quicker than joining them only if they are long. */
+uint64_t rt_digest_parts(const rt_str *parts, size_t count);
+
 #endif

@@ -34,6 +34,9 @@ static inline bool rt_json_open(rt_json *json, char bracket);
 static inline bool rt_json_next_item(rt_json *json);
 bool rt_json_next_key(rt_json *json, rt_str *key);
 
+/* Passes over white space, and returns the next byte, or NUL at the end. */
+char rt_json_peek(rt_json *json);
+
 /* Reads a `null` if that comes next. */
 bool rt_json_skip_null(rt_json *json);
 static inline int64_t rt_json_int(rt_json *json);

@@ -40,6 +40,11 @@ static inline char peek(rt_json *json)
     return '\0';
 }
 
+char rt_json_peek(rt_json *json)
+{
+    return peek(json);
+}
+
 static inline bool take(rt_json *json, char c)
 {
     bool found = peek(json) == c;

@@ -8,7 +8,8 @@ bool rt_str_contains(rt_str text, rt_str part)
 {
     for (size_t at = 0; part.len && at + part.len <= text.len; at++) {
         const char *start = memchr(text.at + at, part.at[0], text.len - part.len + 1 - at);
-        if (!start || memcmp(start, part.at, part.len) == 0)
+        if (!start ||
+            (start[part.len - 1] == part.at[part.len - 1] && memcmp(start, part.at, part.len) == 0))
             return start != NULL;
         at = (size_t)(start - text.at);
     }

@@ -207,7 +207,7 @@ static void read_reply(rt_reply_reader *reader, rt_json *json, bool marks_pools,
         } else if (rt_str_is(key, "steps")) {
             if (out->has_steps)
                 rt_json_fail(json, "the key \"steps\" occurs twice");
-            rt_steps_read(json, &out->steps);
+            rt_steps_read_to_pack(json, &out->steps, &reader->text);
             out->has_steps = true;
         } else if (marks_pools && rt_str_is(key, "pools")) {
             out->pools = rt_pool_calls_read(json, &reader->text);

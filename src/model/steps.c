@@ -2,6 +2,7 @@
 #include "model/steps.h"
 
 #include "core/dice.h"
+#include "core/json_series.h"
 #include "core/limits.h"
 #include "core/number.h"
 
@@ -86,7 +87,7 @@ static const rt_value *read_options(rt_json *json)
     return options;
 }
 
-static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
+static void read_steps(rt_json *json, rt_steps *steps, bool strictly, rt_json_series outcomes)
 {
     size_t draws = 0;
     *steps = (rt_steps){0};
@@ -103,7 +104,7 @@ static void read_steps(rt_json *json, rt_steps *steps, bool strictly)
             if (rt_json_skip_null(json))
                 continue;
             if (rt_str_is(key, "outcome"))
-                step->outcome = rt_json_map(json, "an outcome");
+                step->outcome = rt_json_series_next(&outcomes, json, "an outcome");
             else if (rt_str_is(key, "draws"))
                 read_draws(json, step, &draws);
             else if (rt_str_is(key, "choices"))
@@ -133,13 +134,18 @@ void rt_steps_drop_empty_refusal(rt_steps *steps)
 
 void rt_steps_read(rt_json *json, rt_steps *steps)
 {
-    read_steps(json, steps, false);
+    rt_steps_read_to_pack(json, steps, NULL);
+}
+
+void rt_steps_read_to_pack(rt_json *json, rt_steps *steps, rt_buf *scratch)
+{
+    read_steps(json, steps, false, (rt_json_series){.scratch = scratch});
     rt_steps_drop_empty_refusal(steps);
 }
 
 void rt_steps_read_strictly(rt_json *json, rt_steps *steps)
 {
-    read_steps(json, steps, true);
+    read_steps(json, steps, true, (rt_json_series){0});
 }
 
 size_t rt_steps_finished(rt_steps steps)
@@ -182,7 +188,10 @@ static void write_member(rt_buf *out, rt_str key, const rt_value *value)
     if (!value)
         return;
     rt_buf_add(out, key);
-    rt_json_write(out, value);
+    if (value->type == RT_TEXT) /* from rt_steps_read_to_pack() */
+        rt_buf_add(out, rt_value_str(value));
+    else
+        rt_json_write(out, value);
     rt_buf_putc(out, ',');
 }
 

@@ -1,5 +1,5 @@
 /* The steps of a trace, unpacked. Everything lives in an arena, and may point into the text that
- * it was read from. */
+ * it was read from. Outcomes share their unchanged parts, so none may be edited. */
 #ifndef RT_MODEL_STEPS_H
 #define RT_MODEL_STEPS_H
 
@@ -31,6 +31,10 @@ typedef struct {
 
 /* Reads and validates a list of steps as the protocol has it. */
 void rt_steps_read(rt_json *json, rt_steps *steps);
+
+/* The same, but quicker, for steps that are only to be packed: each outcome is an RT_TEXT value
+ * that holds its canonical text. */
+void rt_steps_read_to_pack(rt_json *json, rt_steps *steps, rt_buf *scratch);
 
 /* A refused step that has neither rolled nor chosen says nothing, and that leaves it out. */
 void rt_steps_drop_empty_refusal(rt_steps *steps);

@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_COPIED_BYTES = 4096 }; /* longer steps are digested where they are */
+
 const char *const rt_status_names[4] = {"ok", "rejected", "crashed", "timed-out"};
 
 static rt_str copy_text(rt_arena *arena, rt_str text)
@@ -77,7 +79,7 @@ const char *rt_scenario_name(rt_arena *arena, const rt_scenario *scenario)
                      scenario->index);
 }
 
-void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_extras)
+static void write_before_played(rt_buf *out, const rt_trace *trace, bool with_extras)
 {
     const rt_scenario *scenario = &trace->scenario;
     rt_buf_puts(out, "\"entry\":");
@@ -99,7 +101,11 @@ void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_extras
         rt_buf_add(out, trace->notes);
     }
     rt_buf_puts(out, ",\"played\":");
-    rt_buf_add(out, trace->played);
+}
+
+static void write_after_played(rt_buf *out, const rt_trace *trace)
+{
+    const rt_scenario *scenario = &trace->scenario;
     rt_buf_puts(out, ",\"rule\":");
     rt_json_write_text(out, scenario->rule);
     rt_buf_puts(out, ",\"seed\":");
@@ -108,6 +114,13 @@ void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_extras
     rt_buf_puts(out, rt_status_names[trace->status]);
     rt_buf_puts(out, "\",\"steps\":");
     rt_buf_add(out, scenario->steps);
+}
+
+void rt_trace_write_members(rt_buf *out, const rt_trace *trace, bool with_extras)
+{
+    write_before_played(out, trace, with_extras);
+    rt_buf_add(out, trace->played);
+    write_after_played(out, trace);
 }
 
 void rt_trace_write(rt_buf *out, const rt_trace *trace)
@@ -120,8 +133,18 @@ void rt_trace_write(rt_buf *out, const rt_trace *trace)
 uint64_t rt_trace_digest(const rt_trace *trace, rt_buf *scratch)
 {
     scratch->len = 0;
-    rt_trace_write(scratch, trace);
-    return rt_digest(rt_buf_str(scratch));
+    if (trace->played.len <= MAX_COPIED_BYTES) {
+        rt_trace_write(scratch, trace);
+        return rt_digest(rt_buf_str(scratch));
+    }
+    rt_buf_putc(scratch, '{');
+    write_before_played(scratch, trace, false);
+    size_t before = scratch->len;
+    write_after_played(scratch, trace);
+    rt_buf_putc(scratch, '}');
+    const rt_str parts[] = {
+        {scratch->at, before}, trace->played, {scratch->at + before, scratch->len - before}};
+    return rt_digest_parts(parts, RT_COUNT(parts));
 }
 
 uint64_t rt_run_digest(rt_run_sum sum)

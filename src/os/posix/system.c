@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #include <sys/random.h>
@@ -26,10 +29,22 @@ static void reserve_standard_streams(void)
     close(fd);
 }
 
+/* Long traces are allocated and freed in turn. By default glibc would give the pages of most back,
+ * and the kernel would clear them again. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    enum { LARGEST_KEPT_BLOCK_BYTES = 4 << 20, KEPT_BYTES = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT_BLOCK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+#endif
+}
+
 rt_words rt_system_setup(int argc, char **argv)
 {
     program_name = argv[0];
     reserve_standard_streams();
+    keep_freed_memory();
     rt_children_setup();
     return (rt_words){(const char **)argv + 1, (size_t)argc - 1};
 }

@@ -41,6 +41,20 @@ TEST(known_answers)
                      0xb0ceff55a8d75d76);
 }
 
+TEST(a_long_trace_has_the_digest_of_its_text)
+{
+    rt_trace trace = played();
+    for (size_t len = 1; len < 20000; len += 1 + random_below(200)) {
+        rt_buf text = {0};
+        trace.played =
+            rt_str_of(quoted(rt_format(&arena, "[{'outcome':{'a':'%s'}}]", repeated("x", len))));
+        uint64_t digest = rt_trace_digest(&trace, &text);
+        text.len = 0;
+        rt_trace_write(&text, &trace);
+        assert_int_equal(digest, rt_digest(rt_buf_finish(&text, &arena)));
+    }
+}
+
 TEST(a_digest_leaves_out_number_cuts_message_and_log)
 {
     rt_trace trace = played();
@@ -72,5 +86,6 @@ TEST(each_number_is_in_one_shard_and_the_sizes_add_up)
     }
 }
 
-RUN_TESTS(CASE(known_answers), CASE(a_digest_leaves_out_number_cuts_message_and_log),
+RUN_TESTS(CASE(known_answers), CASE(a_long_trace_has_the_digest_of_its_text),
+          CASE(a_digest_leaves_out_number_cuts_message_and_log),
           CASE(each_number_is_in_one_shard_and_the_sizes_add_up))
