@@ -3,10 +3,19 @@
 #include "store/blocks.h"
 
 #include "core/digest.h"
+#include "core/json_scan.h"
+#include "core/limits.h"
+#include "store/shorthand.h"
 
 /* For each step, a view copies the rest of its block. So a block ends once it is some multiple of a
  * frame, and the whole frame that starts the next one adds at most an eighth to the size. */
 enum { MAX_ROW_BYTES = 1024, MIN_BLOCK_BYTES = 4096, FRAMES_PER_BLOCK = 8 };
+
+/* SQLite leaves the end of a page empty if the next row does not fit, so rows are small. */
+enum { BLOCK_ROW_BYTES = 2048 };
+
+/* The columns of block_rows. Format 2 lacks the last. */
+enum { RUN_ID, NUMBER, FIRST_STEP, CHECKSUM, FORCED, NOTES, LINES, STEP_COUNT };
 
 static const rt_str null_text = {"null", 4};
 
@@ -21,16 +30,8 @@ static rt_str take_item(rt_str *items)
 {
     if (items->len == 0)
         return null_text;
-    size_t len = 0;
-    for (size_t depth = 0; len < items->len && (depth > 0 || items->at[len] != ','); len++) {
-        char c = items->at[len];
-        if (c == '"')
-            while (++len < items->len && items->at[len] != '"')
-                len += items->at[len] == '\\';
-        depth += (size_t)((c == '[' || c == '{') - (c == ']' || c == '}'));
-    }
-    rt_str item = {items->at, RT_MIN(len, items->len)};
-    size_t taken = RT_MIN(len + 1, items->len);
+    const rt_str item = {items->at, rt_json_item_length(*items)};
+    size_t taken = RT_MIN(item.len + 1, items->len);
     *items = (rt_str){items->at + taken, items->len - taken};
     return item;
 }
@@ -120,29 +121,50 @@ static int64_t checksum_of(rt_str lines)
     return (int64_t)(rt_digest(lines) >> 33);
 }
 
-static void bind_optional(sqlite3_stmt *query, int at, rt_str text)
+static void bind_optional(sqlite3_stmt *query, int column, rt_str text)
 {
-    sqlite3_bind_text(query, at, text.len ? text.at : NULL, (int)text.len, SQLITE_STATIC);
+    sqlite3_bind_text(query, column + 1, text.len ? text.at : NULL, (int)text.len, SQLITE_STATIC);
 }
 
 /* `trace` has only the notes of steps that are not played. */
-RT_MUST_USE static bool insert_block(rt_blocks *blocks, const rt_trace *trace, int64_t first_step,
-                                     rt_error *err)
+RT_MUST_USE static bool insert_row(rt_blocks *blocks, const rt_trace *trace, int64_t first_step,
+                                   int64_t step_count, rt_str lines, rt_error *err)
 {
     if (!blocks->insert &&
         !(blocks->insert = rt_sql_query(
-              blocks->store, err, "INSERT OR FAIL INTO block_rows VALUES (?, ?, ?, ?, ?, ?, ?)",
+              blocks->store, err, "INSERT OR FAIL INTO block_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
               "i", blocks->run_id)))
         return false;
-    sqlite3_bind_int64(blocks->insert, 2, trace->scenario.number);
-    sqlite3_bind_int64(blocks->insert, 3, first_step);
-    sqlite3_bind_int64(blocks->insert, 4, checksum_of(rt_buf_str(&blocks->lines)));
-    bind_optional(blocks->insert, 5, first_step == 0 ? trace->scenario.forced : RT_STR(""));
-    bind_optional(blocks->insert, 6, first_step == 0 ? trace->notes : RT_STR(""));
-    const char *lines = rt_buf_cstr(&blocks->lines);
-    sqlite3_bind_text(blocks->insert, 7, lines, (int)blocks->lines.len, SQLITE_STATIC);
-    sqlite3_step(blocks->insert);
-    return sqlite3_reset(blocks->insert) == SQLITE_OK || rt_sql_fail(blocks->store, err);
+    sqlite3_stmt *insert = blocks->insert;
+    blocks->shorthand.len = 0;
+    rt_shorthand_write(&blocks->shorthand, lines);
+    const rt_str stored = rt_buf_str(&blocks->shorthand);
+    sqlite3_bind_int64(insert, NUMBER + 1, trace->scenario.number);
+    sqlite3_bind_int64(insert, FIRST_STEP + 1, first_step);
+    sqlite3_bind_int64(insert, CHECKSUM + 1, checksum_of(stored));
+    bind_optional(insert, FORCED, first_step == 0 ? trace->scenario.forced : RT_STR(""));
+    bind_optional(insert, NOTES, first_step == 0 ? trace->notes : RT_STR(""));
+    sqlite3_bind_text(insert, LINES + 1, stored.at, (int)stored.len, SQLITE_STATIC);
+    sqlite3_bind_int64(insert, STEP_COUNT + 1, step_count);
+    sqlite3_step(insert);
+    return sqlite3_reset(insert) == SQLITE_OK || rt_sql_fail(blocks->store, err);
+}
+
+/* Inserts the lines of the steps from `first` up to `end`. With none, it is one empty row. */
+RT_MUST_USE static bool insert_block(rt_blocks *blocks, const rt_trace *trace, int64_t first,
+                                     int64_t end, rt_error *err)
+{
+    rt_str rest = rt_buf_str(&blocks->lines);
+    int64_t step = first;
+    do {
+        rt_str lines = {rest.at, 0};
+        int64_t row_step = step;
+        for (; step < end && lines.len < BLOCK_ROW_BYTES; step++)
+            lines.len += rt_str_take_line(&rest).len + 1;
+        if (!insert_row(blocks, trace, row_step, row_step == first ? end - first : 0, lines, err))
+            return false;
+    } while (step < end);
+    return true;
 }
 
 /* The list without its first `count` items, in the buffer. */
@@ -171,7 +193,7 @@ bool rt_blocks_write(rt_blocks *blocks, rt_trace *trace, rt_error *err)
             room = MIN_BLOCK_BYTES + FRAMES_PER_BLOCK * blocks->frames.next.len;
             add_line(blocks);
         }
-        if (!insert_block(blocks, trace, first_step, err))
+        if (!insert_block(blocks, trace, first_step, step, err))
             return false;
     } while (steps.len);
     begin_list(&blocks->inputs);
@@ -192,19 +214,41 @@ static void split_frame(rt_blocks *blocks, rt_str frame)
     add_items(&blocks->played, parts);
 }
 
-/* Adds the steps of the selected block to the lists, and counts them. False if it is damaged. */
-RT_MUST_USE static bool read_block(rt_blocks *blocks, int64_t *step)
+/* How far the rows of a trace have been read. */
+typedef struct {
+    int64_t step, block_start, block_end;
+} progress;
+
+/* Takes note of a block that starts in the selected row. False if the row is out of place. */
+RT_MUST_USE static bool enter_row(rt_blocks *blocks, progress *read)
 {
-    rt_str lines = rt_sql_str(blocks->select, 4);
-    if (sqlite3_column_int64(blocks->select, 0) != *step ||
-        sqlite3_column_int64(blocks->select, 1) != checksum_of(lines))
+    sqlite3_stmt *row = blocks->select;
+    bool is_format_2 = sqlite3_column_count(row) <= STEP_COUNT ||
+                       sqlite3_column_type(row, STEP_COUNT) == SQLITE_NULL;
+    int64_t count = is_format_2 ? 0 : sqlite3_column_int64(row, STEP_COUNT);
+    blocks->frames.is_format_2 = is_format_2;
+    if (sqlite3_column_int64(row, FIRST_STEP) != read->step || count < 0 || count > RT_MAX_STEPS)
         return false;
+    if (read->step < read->block_end)
+        return count == 0 && !is_format_2;
+    *read = (progress){read->step, read->step, read->step + count};
     rt_history_clear(&blocks->frames);
-    blocks->frames.next.len = 0;
-    for (int64_t first_step = *step; lines.len; ++*step) {
+    return true;
+}
+
+/* Adds the steps of the selected row to the lists, and counts them. False if it is damaged. */
+RT_MUST_USE static bool read_row(rt_blocks *blocks, progress *read)
+{
+    const rt_str stored = rt_sql_str(blocks->select, LINES);
+    if (!enter_row(blocks, read) ||
+        sqlite3_column_int64(blocks->select, CHECKSUM) != checksum_of(stored))
+        return false;
+    blocks->lines.len = blocks->frames.next.len = 0;
+    rt_shorthand_expand(&blocks->lines, stored);
+    for (rt_str lines = rt_buf_str(&blocks->lines); lines.len; read->step++) {
         rt_str line = rt_str_take_line(&lines);
         rt_arena_reset(&blocks->scratch);
-        if (*step == first_step)
+        if (read->step == read->block_start)
             rt_buf_add(&blocks->frames.next, line);
         else if (!rt_delta_apply(line, &blocks->frames, &blocks->scratch))
             return false;
@@ -213,7 +257,7 @@ RT_MUST_USE static bool read_block(rt_blocks *blocks, int64_t *step)
         if (blocks->played.len > RT_MAX_STORED_BYTES)
             return false;
     }
-    return true;
+    return read->step <= read->block_end || blocks->frames.is_format_2;
 }
 
 static void join_lists(rt_blocks *blocks, rt_trace *trace, rt_arena *arena)
@@ -231,8 +275,7 @@ bool rt_blocks_read(rt_blocks *blocks, rt_trace *trace, rt_arena *arena, rt_erro
         return true; /* format 1, where such a row is damaged */
     if (!blocks->select &&
         !(blocks->select = rt_sql_query(blocks->store, err,
-                                        "SELECT first_step, checksum, forced, notes, lines"
-                                        " FROM block_rows WHERE run_id = ? AND number = ?"
+                                        "SELECT * FROM block_rows WHERE run_id = ? AND number = ?"
                                         " ORDER BY first_step",
                                         "i", blocks->run_id)))
         return false;
@@ -241,15 +284,16 @@ bool rt_blocks_read(rt_blocks *blocks, rt_trace *trace, rt_arena *arena, rt_erro
     begin_list(&blocks->notes);
     begin_list(&blocks->played);
     bool sound = false;
-    for (int64_t step = 0; rt_sql_row(blocks->select);) {
-        if (step == 0) {
-            trace->scenario.forced = rt_str_copy(arena, rt_sql_str(blocks->select, 2));
-            trace->notes = rt_str_copy(arena, rt_sql_str(blocks->select, 3));
+    progress read = {0};
+    while (rt_sql_row(blocks->select)) {
+        if (read.step == 0) {
+            trace->scenario.forced = rt_str_copy(arena, rt_sql_str(blocks->select, FORCED));
+            trace->notes = rt_str_copy(arena, rt_sql_str(blocks->select, NOTES));
         }
-        if (!(sound = read_block(blocks, &step)))
+        if (!(sound = read_row(blocks, &read)))
             break;
     }
-    if (sound)
+    if (sound && read.step >= read.block_end)
         join_lists(blocks, trace, arena);
     return sqlite3_reset(blocks->select) == SQLITE_OK || rt_sql_fail(blocks->store, err);
 }
@@ -259,7 +303,8 @@ void rt_blocks_free(rt_blocks *blocks)
     sqlite3_finalize(blocks->insert);
     sqlite3_finalize(blocks->select);
     rt_history_free(&blocks->frames);
-    rt_buf *buffers[] = {&blocks->lines, &blocks->inputs, &blocks->notes, &blocks->played};
+    rt_buf *buffers[] = {&blocks->lines, &blocks->shorthand, &blocks->inputs, &blocks->notes,
+                         &blocks->played};
     for (size_t i = 0; i < RT_COUNT(buffers); i++)
         rt_buf_free(buffers[i]);
     rt_arena_free(&blocks->scratch);

@@ -1,5 +1,5 @@
 /* The steps of a long game, kept as blocks of deltas beside its trace's row. The layout is in
- * db/migrations/002-blocks-and-checksums.sql, whose views read it too. */
+ * db/migrations/003-relative-deltas.sql, whose views read it too. */
 #ifndef RT_STORE_BLOCKS_H
 #define RT_STORE_BLOCKS_H
 
@@ -12,7 +12,7 @@ typedef struct {
     int64_t run_id;
     sqlite3_stmt *insert, *select;
     rt_history frames;
-    rt_buf lines, inputs, notes, played;
+    rt_buf lines, shorthand, inputs, notes, played;
     rt_arena scratch;
 } rt_blocks;
 

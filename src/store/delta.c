@@ -1,15 +1,19 @@
-/* Greedy matching, as in LZ77. It knows nothing of JSON, so it carries any text exactly. Most
- * changes replace a short value, so a match is first sought near where the last long one would
- * have gone on, and only then through a hash table, which is built when it is first needed. */
+/* Greedy matching, as in LZ77. It carries any text exactly, and JSON only guides its guesses. Most
+ * changes replace a short value, so a match is first sought after that value, then near where the
+ * last copy would have gone on, and only then through a hash table, which is built on demand. */
 #include "store/delta.h"
 
+#include "core/common_length.h"
 #include "core/json.h"
 #include "core/number.h"
 
 enum {
-    MIN_COPY_BYTES = 12,    /* a shorter copy takes more room than its text */
+    MIN_COPY_BYTES = 4,     /* a shorter copy takes more room than its text */
+    MOVE_BYTES = 8,         /* the room that it takes to move the cursor far, and back */
     LONG_COPY_BYTES = 48,   /* such a copy is no coincidence, and ends the search */
     MAX_COPIES = 512,       /* SQLite reads a whole text for each, so this keeps the views linear */
+    MAX_VALUE_BYTES = 32,   /* of a changed value, after which the texts may agree again */
+    FIRST_DOUBT = 8,        /* so many short copies in a row may pair one item with another */
     MAX_DRIFT_BYTES = 4,    /* how much a value may grow or shrink and still be found nearby */
     INDEX_STRIDE_BYTES = 4, /* a match is extended backwards, so not every place is indexed */
     MAX_CANDIDATES = 32,
@@ -20,18 +24,22 @@ typedef struct {
     rt_str text;
     uint32_t *heads, *chains; /* by hash and by slot; each holds a slot plus one, or 0 */
     size_t mask;
-    ptrdiff_t shift; /* of the last long copy: its place here, less its place in the target */
+    size_t start;    /* the cursor at its first byte */
+    ptrdiff_t shift; /* of the last copy: its place here, less its place in the target */
 } source;
 
 typedef struct {
     source *source;
     size_t from, to, len; /* `from` is in the source, and `to` in the target */
+    size_t worth;         /* its length, less the room for a far move */
 } copy;
 
 typedef struct {
     source sources[2];
     rt_str target;
     size_t written; /* bytes of the target that the delta makes so far */
+    size_t cursor;
+    size_t short_copies, doubt; /* in a row, and how many call for a full search */
     rt_arena *arena;
 } encoder;
 
@@ -80,34 +88,47 @@ static void build_index(source *self, rt_arena *arena)
     }
 }
 
-static size_t common_length(const char *a, const char *b, size_t most)
-{
-    size_t len = 0;
-    while (len + WORD_BYTES <= most && memcmp(a + len, b + len, WORD_BYTES) == 0)
-        len += WORD_BYTES;
-    while (len < most && a[len] == b[len])
-        len++;
-    return len;
-}
-
-/* Extends a match both ways, to whole characters, and keeps it if it is the longest so far. */
+/* Extends a match both ways, to whole characters, and keeps it if it is the best so far. */
 static void consider(const encoder *self, source *in, size_t from, size_t to, copy *best)
 {
     rt_str text = in->text, target = self->target;
     if (from >= text.len)
         return;
-    size_t end = to + common_length(text.at + from, target.at + to,
-                                    RT_MIN(text.len - from, target.len - to));
-    if (end - to < WORD_BYTES)
+    size_t end = to + rt_common_length(text.at + from, target.at + to,
+                                       RT_MIN(text.len - from, target.len - to));
+    if (end - to < MIN_COPY_BYTES)
         return;
     for (; from > 0 && to > self->written && text.at[from - 1] == target.at[to - 1]; to--)
         from--;
-    for (; rt_utf8_is_tail(target.at[to]); to++)
+    for (; to < end && rt_utf8_is_tail(target.at[to]); to++)
         from++;
-    while (end < target.len && rt_utf8_is_tail(target.at[end]))
+    while (end > to && end < target.len && rt_utf8_is_tail(target.at[end]))
         end--;
-    if (end - to > best->len)
-        *best = (copy){in, from, to, end - to};
+    size_t due = self->cursor + to - self->written, place = in->start + from;
+    size_t cost = RT_MAX(due, place) - RT_MIN(due, place) > MAX_VALUE_BYTES ? MOVE_BYTES : 0;
+    if (end - to > best->worth + cost)
+        *best = (copy){in, from, to, end - to, end - to - cost};
+}
+
+/* The end of the number, word or text that has this place. */
+static size_t end_of_value(rt_str text, size_t at)
+{
+    size_t most = RT_MIN(text.len, at + MAX_VALUE_BYTES);
+    while (at < most && text.at[at] != ',' && text.at[at] != '"' && (text.at[at] | 0x20) != '}')
+        at++;
+    return at;
+}
+
+/* Tries the end of the value that has changed. An item may have joined or left there, and then
+ * the rest is as far from the end in both texts. */
+static void search_after_value(const encoder *self, source *in, copy *best)
+{
+    size_t to = end_of_value(self->target, self->written), left = self->target.len - to;
+    ptrdiff_t from = (ptrdiff_t)self->written + in->shift;
+    if (from >= 0)
+        consider(self, in, end_of_value(in->text, (size_t)from), to, best);
+    if (best->len < LONG_COPY_BYTES && left <= in->text.len)
+        consider(self, in, in->text.len - left, to, best);
 }
 
 static void search_nearby(const encoder *self, source *in, size_t to, copy *best)
@@ -126,17 +147,26 @@ static void search_index(const encoder *self, source *in, size_t to, copy *best)
         consider(self, in, (size_t)(link - 1) * INDEX_STRIDE_BYTES, to, best);
 }
 
-/* The best copy that takes in the word at `to`, or one of the next few. */
-static copy find_copy(encoder *self, size_t to, size_t enough)
+/* Looks for a better copy that takes in the word at `to`, or one of the next few. */
+static void search_fully(encoder *self, size_t to, size_t enough, copy *best)
 {
-    copy best = {0};
     size_t end = RT_MIN(to + INDEX_STRIDE_BYTES, self->target.len - WORD_BYTES + 1);
     for (size_t i = 0; i < RT_COUNT(self->sources); i++)
-        for (size_t at = to; at < end && best.len < enough; at++)
-            search_nearby(self, &self->sources[i], at, &best);
-    for (size_t i = 0; i < RT_COUNT(self->sources) && best.len < enough; i++)
+        for (size_t at = to; at < end && best->len < enough; at++)
+            search_nearby(self, &self->sources[i], at, best);
+    for (size_t i = 0; i < RT_COUNT(self->sources) && best->len < enough; i++)
         for (size_t at = to; at < end; at++)
-            search_index(self, &self->sources[i], at, &best);
+            search_index(self, &self->sources[i], at, best);
+}
+
+static copy find_copy(encoder *self, size_t to, size_t shortest)
+{
+    copy best = {0};
+    size_t enough = RT_MAX(shortest, LONG_COPY_BYTES);
+    for (size_t i = 0; i < RT_COUNT(self->sources) && to == self->written && best.len < enough; i++)
+        search_after_value(self, &self->sources[i], &best);
+    if (best.worth < shortest || self->short_copies == self->doubt)
+        search_fully(self, to, enough, &best);
     return best;
 }
 
@@ -146,30 +176,46 @@ static void write_text_before(encoder *self, size_t end, rt_buf *out)
         return;
     rt_json_write_text(out, (rt_str){self->target.at + self->written, end - self->written});
     rt_buf_putc(out, ',');
+    self->cursor += end - self->written;
+}
+
+static void write_number(rt_buf *out, int64_t number)
+{
+    rt_number_write_int(out, number);
+    rt_buf_putc(out, ',');
 }
 
 static void write_copy(encoder *self, copy found, rt_buf *out)
 {
     write_text_before(self, found.to, out);
-    int64_t code = (int64_t)found.len * (int64_t)found.source->text.len + (int64_t)found.from;
-    rt_number_write_int(out, found.source == self->sources ? code : -code);
-    rt_buf_putc(out, ',');
+    size_t place = found.source->start + found.from;
+    int64_t move = (int64_t)place - (int64_t)self->cursor;
+    if (move)
+        write_number(out, move < 0 ? 2 * move + 1 : -2 * move);
+    write_number(out, (int64_t)found.len);
+    self->cursor = place + found.len;
     self->written = found.to + found.len;
-    if (found.len >= LONG_COPY_BYTES)
+
+    bool is_long = found.len >= LONG_COPY_BYTES;
+    if (is_long || found.worth == found.len)
         found.source->shift = (ptrdiff_t)found.from - (ptrdiff_t)found.to;
+    self->doubt = is_long ? FIRST_DOUBT : self->doubt << 2 * (self->short_copies == self->doubt);
+    self->short_copies = is_long ? 0 : self->short_copies + 1;
 }
 
 void rt_delta_write(rt_buf *out, const rt_history *history, rt_arena *scratch)
 {
-    encoder self = {.sources = {{.text = rt_buf_str(&history->texts[0])},
-                                {.text = rt_buf_str(&history->texts[1])}},
-                    .target = rt_buf_str(&history->next),
-                    .arena = scratch};
+    encoder self = {
+        .sources = {{.text = rt_buf_str(&history->texts[0])},
+                    {.text = rt_buf_str(&history->texts[1]), .start = history->texts[0].len}},
+        .target = rt_buf_str(&history->next),
+        .doubt = FIRST_DOUBT,
+        .arena = scratch};
     size_t shortest = RT_MAX(MIN_COPY_BYTES, self.target.len / MAX_COPIES);
     rt_buf_putc(out, '[');
     for (size_t at = 0; at + WORD_BYTES <= self.target.len;) {
-        copy found = find_copy(&self, at, RT_MAX(shortest, LONG_COPY_BYTES));
-        if (found.len >= shortest) {
+        copy found = find_copy(&self, at, shortest);
+        if (found.worth >= shortest) {
             write_copy(&self, found, out);
             at = self.written;
         } else { /* ever faster through text that is new */
@@ -181,17 +227,29 @@ void rt_delta_write(rt_buf *out, const rt_history *history, rt_arena *scratch)
     rt_buf_putc(out, ']');
 }
 
-RT_MUST_USE static bool apply_copy(int64_t code, rt_history *history)
+RT_MUST_USE static bool apply_copy(rt_history *history, const rt_buf *text, uint64_t from,
+                                   uint64_t len)
 {
-    const rt_buf *text = &history->texts[code < 0];
-    uint64_t magnitude = code < 0 ? -(uint64_t)code : (uint64_t)code;
-    if (text->len == 0)
-        return false;
-    uint64_t from = magnitude % text->len, len = magnitude / text->len;
-    if (len > text->len - from || history->next.len + len > RT_MAX_STORED_BYTES)
+    if (from >= text->len || len > text->len - from ||
+        history->next.len + len > RT_MAX_STORED_BYTES)
         return false;
     rt_buf_add(&history->next, (rt_str){text->at + from, (size_t)len});
     return true;
+}
+
+/* The cursor may wrap round, and then no copy is within a text. */
+RT_MUST_USE static bool apply_number(int64_t number, rt_history *history, uint64_t *cursor)
+{
+    const rt_buf *texts = history->texts;
+    uint64_t size = number < 0 ? -(uint64_t)number : (uint64_t)number, from = *cursor;
+    if (history->is_format_2) { /* see db/migrations/002-blocks-and-checksums.sql */
+        const rt_buf *text = &texts[number < 0];
+        return text->len && apply_copy(history, text, size % text->len, size / text->len);
+    }
+    *cursor += number >= 0 ? size : size % 2 ? -(size / 2 + 1) : size / 2;
+    return number < 0 ||
+           (from < texts[0].len ? apply_copy(history, &texts[0], from, size)
+                                : apply_copy(history, &texts[1], from - texts[0].len, size));
 }
 
 bool rt_delta_apply(rt_str delta, rt_history *history, rt_arena *scratch)
@@ -199,11 +257,14 @@ bool rt_delta_apply(rt_str delta, rt_history *history, rt_arena *scratch)
     rt_json json = rt_json_reader(scratch, delta);
     history->next.len = 0;
     rt_json_open(&json, '[');
-    for (const rt_value *piece; rt_json_next_item(&json) && (piece = rt_json_value(&json));) {
-        if (piece->type == RT_TEXT)
-            rt_buf_add(&history->next, rt_value_str(piece));
-        else if (piece->type != RT_INT || !apply_copy(piece->integer, history))
+    for (uint64_t cursor = 0; rt_json_next_item(&json);) {
+        if (rt_json_peek(&json) == '"') {
+            const rt_str text = rt_json_text(&json);
+            rt_buf_add(&history->next, text);
+            cursor += text.len;
+        } else if (!apply_number(rt_json_int(&json), history, &cursor)) {
             return false;
+        }
     }
     return rt_json_finish(&json);
 }

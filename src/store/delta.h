@@ -1,11 +1,10 @@
 /* A text as pieces of the two texts before it, in a form that plain SQL can put together.
  *
- * A delta is a JSON list. A text in it stands for itself. The number `length * size + offset`
- * stands for bytes of the last text, which has `size` in all, and a negative number does the same
- * for the text before that. Two are kept because players take turns.
+ * A delta is a JSON list of texts, copies and moves of a cursor, which
+ * db/migrations/003-relative-deltas.sql describes. Two texts are kept because players take turns.
  *
- * This is the smallest form that the stock sqlite3 shell can read. Merge patches and lists of
- * changed paths took 3 to 22 times the room for Pokémon battles, and zstd needs an extension. */
+ * The stock sqlite3 shell can read this form. Merge patches and lists of changed paths took at
+ * least 3 to 22 times the room for Pokémon battles, and zstd needs an extension. */
 #ifndef RT_STORE_DELTA_H
 #define RT_STORE_DELTA_H
 
@@ -17,7 +16,8 @@ enum { RT_MAX_STORED_BYTES = 1000000000 };
 /* The last two texts, newest first. A zeroed history is empty. */
 typedef struct {
     rt_buf texts[2];
-    rt_buf next; /* the caller's, to build the coming text in */
+    rt_buf next;      /* the caller's, to build the coming text in */
+    bool is_format_2; /* its deltas are, which can only be applied */
 } rt_history;
 
 /* Makes `next` the last text, and empties it. */

@@ -77,7 +77,9 @@ RT_MUST_USE static bool add_checksums(rt_store *store, const rt_run *run, rt_err
 
 RT_MUST_USE static bool move_to_blocks(rt_blocks *blocks, rt_trace trace, rt_error *err)
 {
-    return rt_blocks_write(blocks, &trace, err) &&
+    return rt_sql_run(blocks->store, err, "DELETE FROM block_rows WHERE run_id = ? AND number = ?",
+                      "ii", blocks->run_id, trace.scenario.number) &&
+           rt_blocks_write(blocks, &trace, err) &&
            rt_sql_run(
                blocks->store, err,
                "UPDATE trace_rows SET steps = ?, played = '' WHERE run_id = ? AND number = ?",
@@ -105,13 +107,14 @@ RT_MUST_USE static bool move_long_games(rt_store *store, const rt_run *run, rt_e
     return ok;
 }
 
-RT_MUST_USE static bool convert_format_1(rt_store *store, rt_error *err)
+RT_MUST_USE static bool convert_runs(rt_store *store, int64_t format, rt_error *err)
 {
     rt_arena arena = {0};
     rt_runs runs;
     bool ok = rt_store_runs(store, &arena, true, &runs, err);
     for (size_t i = 0; ok && i < runs.count; i++)
-        ok = add_checksums(store, &runs.at[i], err) && move_long_games(store, &runs.at[i], err);
+        ok = (format > 1 || add_checksums(store, &runs.at[i], err)) &&
+             move_long_games(store, &runs.at[i], err);
     rt_arena_free(&arena);
     return ok;
 }
@@ -122,7 +125,7 @@ RT_MUST_USE static bool migrate(rt_store *store, int64_t format, rt_error *err)
     for (const rt_asset *step = NULL; (step = rt_asset_next(migrations, step));)
         if (++reached > format && !rt_sql_script(store, step->text.at, err))
             return false;
-    if (format == 1 && !convert_format_1(store, err))
+    if (format > 0 && !convert_runs(store, format, err))
         return false;
     /* Few stores need this table's two pages, so rt_store_remember() makes it on demand. */
     if (format == 0 && !rt_sql_script(store, "DROP TABLE memo_rows", err))

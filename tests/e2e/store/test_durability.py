@@ -118,7 +118,7 @@ def test_kill_9_during_a_migration(stored):
         kill(stored, ("delete", "old"), chance, seconds)
         had_begun = (stored.folder / f"{DB}-journal").exists()
         found = verified(stored), stored.sql("PRAGMA user_version")
-        assert found in ((before, [(1,)]), (after, [(2,)])), moment
+        assert found in ((before, [(1,)]), (after, [(3,)])), moment
         cut_short += had_begun and found[0] == before
     assert cut_short > 0
 

@@ -105,8 +105,12 @@ def test_its_exports_are_read_and_written_as_before(work, number, name):
 
 
 @pytest.mark.parametrize("number", FORMATS[1:])
-def test_its_long_game_is_read_as_before(work, number):
+@pytest.mark.parametrize("is_migrated", [False, True])
+def test_its_long_game_is_read_as_before(work, number, is_migrated):
     unpack(work, number)
+    if is_migrated:
+        work.run("delete", "gems")
+        assert work.sql("PRAGMA user_version") == [(FORMATS[-1],)]
     source = (FIXTURES / "corpus" / "game.jsonl").read_bytes().splitlines()
     header, [game] = exported(work, "game")
     assert facts([header, game]) == facts(map(json.loads, source))

@@ -39,7 +39,7 @@ def test_the_store_is_within_ten_times_xz(work):
     packed = lzma.compress(work.run("export", "baseline").stdout.encode(), preset=1)
     assert (work.folder / DB).stat().st_size <= 10 * len(packed) + 65536
     [(per_step,)] = work.sql("SELECT sum(length(lines)) / 1000 FROM block_rows")
-    assert per_step < 120  # of about 3,700
+    assert per_step < 65  # of about 3,700
 
 
 def test_one_step_traces_have_no_blocks(work):
@@ -53,7 +53,7 @@ def test_a_view_reads_a_bounded_text_for_each_step(work):
             "played": [{"outcome": {"v": n}} for n in range(20000)]}
     work.run("import", "-", feed=json.dumps(game))
     assert work.sql("SELECT steps, played FROM trace_rows") == [("[]", "")]
-    assert work.sql("SELECT max(length(lines)) FROM block_rows")[0][0] < 5000
+    assert work.sql("SELECT max(step_count) FROM block_rows")[0][0] < 500
     assert work.sql("SELECT count(DISTINCT input) FROM steps") == [(20000,)]
 
 
@@ -105,6 +105,9 @@ def test_blocks_are_copied_and_deleted_with_their_run(work):
     "UPDATE block_rows SET first_step = first_step + 1 WHERE number = 1 AND first_step > 0",
     "UPDATE block_rows SET lines = replace(lines, 'berry', 'ferry') WHERE number = 1",
     "UPDATE block_rows SET lines = substr(lines, 1, 500) WHERE number = 1",
+    "DELETE FROM block_rows WHERE number = 1 AND step_count = 0",
+    "UPDATE block_rows SET step_count = step_count - 1 WHERE number = 1 AND step_count > 0",
+    "UPDATE block_rows SET step_count = 1 WHERE number = 1 AND step_count = 0",
     "UPDATE trace_rows SET steps = '[{}]' WHERE number = 1",
 ])
 def test_a_damaged_block(work, change):

@@ -62,7 +62,7 @@ def test_changing_a_run_migrates_and_loses_nothing(old, task):
     else:
         record(old, "--name", "spare", "--resume" if task == "resume" else "--replace", *OLD)
         assert runs(old, "old.db") == runs(old)
-    assert (format_of(old), views(old)) == (2, before)
+    assert (format_of(old), views(old)) == (3, before)
     assert old.sql("SELECT * FROM memo_rows", db="old.db") == [("k", "1")]
     for name in ("a", "games"):
         assert rows(old, name, "old.db") == rows(old, name, DB)

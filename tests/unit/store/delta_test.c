@@ -35,17 +35,19 @@ TEST(known_answers)
 {
     const char *letters = "abcdefghijklmnopqrstuvwxyz", *digits = "01234567890123456789";
     assert_str(DELTA(letters, ""), "[]");
-    assert_str(DELTA(letters, letters), "[676]");
-    assert_str(DELTA(letters, digits, letters), "[-676]");
-    assert_str(DELTA(letters, "abcdefghijklm\"opqrstuvwxyz"), "[338,\"\\\"\",326]");
+    assert_str(DELTA(letters, letters), "[26]");
+    assert_str(DELTA(letters, digits, letters), "[-40,26]");
+    assert_str(DELTA(letters, "abcdefghijklm\"opqrstuvwxyz"), "[13,\"\\\"\",12]");
+    assert_str(DELTA("[100,200,10,300,400]", "[100,200,9,300,400]"), "[9,\"9\",-2,9]");
+    assert_str(DELTA("[100,200,9,300,400]", "[100,200,10,300,400]"), "[9,\"10\",-1,9]");
 }
 
 TEST(a_copy_never_splits_a_character)
 {
     assert_str(DELTA("abcdefghijkl\xc3\xa9mnopqrstuvwx", "abcdefghijkl\xc3\xa8mnopqrstuvwx"),
-               "[312,\"\xc3\xa8\",326]");
+               "[12,\"\xc3\xa8\",12]");
     assert_str(DELTA("abcdefghijkl\xc3\xa9mnopqrstuvwx", "abcdefghijkl\xc4\xa9mnopqrstuvwx"),
-               "[312,\"\xc4\xa9\",326]");
+               "[12,\"\xc4\xa9\",12]");
 }
 
 TEST(any_series_of_edits_is_carried)
@@ -71,7 +73,7 @@ TEST(copies_are_few_however_much_changes)
 {
     const char *before = repeated("a field that stays, 1", 20000);
     const char *after = repeated("a field that stays, 2", 20000);
-    assert_true(rt_json_parse(&arena, DELTA(before, after))->count <= 1025);
+    assert_true(rt_json_parse(&arena, DELTA(before, after))->count <= 3 * 512 + 1);
 }
 
 TEST(a_damaged_delta_is_refused)
@@ -80,18 +82,24 @@ TEST(a_damaged_delta_is_refused)
                                          "[",
                                          "[1.5]",
                                          "[null]",
-                                         "[50]",
-                                         "[17]",
-                                         "[-4]",
+                                         "[5]",
+                                         "[-2,4]",
+                                         "[-1,1]",
+                                         "[4,1]",
                                          "[4] 4",
-                                         "[-9223372036854775808]",
+                                         "[-9223372036854775808,1]",
                                          "[9223372036854775807]"};
+    static const char *const of_format_2[] = {"[50]", "[17]", "[-4]", "[-9223372036854775808]"};
     rt_history history = {0};
     rt_buf_puts(&history.next, "four");
     rt_history_advance(&history);
-    assert_true(rt_delta_apply(RT_STR("[16]"), &history, &arena));
+    assert_true(rt_delta_apply(RT_STR("[4]"), &history, &arena));
     for (size_t i = 0; i < RT_COUNT(deltas); i++)
         REQUIRE(!rt_delta_apply(rt_str_of(deltas[i]), &history, &arena), "took %s", deltas[i]);
+    history.is_format_2 = true;
+    assert_true(rt_delta_apply(RT_STR("[16]"), &history, &arena));
+    for (size_t i = 0; i < RT_COUNT(of_format_2); i++)
+        assert_false(rt_delta_apply(rt_str_of(of_format_2[i]), &history, &arena));
     rt_history_free(&history);
 }
 

@@ -195,9 +195,14 @@ static rt_trace narrated(void)
 
 TEST(notes_and_forced_draws_are_under_the_checksum_and_not_the_digest)
 {
-    static const char *const changes[] = {
-        "forced = '[[0,\"d\",0,3]]'",           "forced = NULL", "notes = '[]'", "notes = NULL",
-        "lines = replace(lines, 'hit', 'hat')", "first_step = 1"};
+    static const char *const changes[] = {"forced = '[[0,\"d\",0,3]]'",
+                                          "forced = NULL",
+                                          "notes = '[]'",
+                                          "notes = NULL",
+                                          "lines = replace(lines, 'hit', 'hat')",
+                                          "first_step = 1",
+                                          "step_count = 0",
+                                          "step_count = 2"};
     rt_trace trace = narrated(), bare = trace;
     bare.notes = bare.scenario.forced = RT_STR("");
     rt_store *store = new_store();
