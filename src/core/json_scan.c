@@ -116,9 +116,23 @@ static const char *skip_value(const char *at, const char *end, unsigned levels)
 
 bool rt_json_skip_canonical(rt_json *json)
 {
-    const char *after = skip_item(json->at, json->end, json->max_depth - json->depth);
+    bool is_map = json->at < json->end && *json->at == '{'; /* nothing need follow that */
+    const char *after =
+        (is_map ? skip_value : skip_item)(json->at, json->end, json->max_depth - json->depth);
     json->at = after ? after : json->at;
     return after != NULL;
+}
+
+rt_str rt_json_canonical(rt_json *json, rt_buf *scratch)
+{
+    const char *start = json->at;
+    if (rt_json_skip_canonical(json))
+        return (rt_str){start, (size_t)(json->at - start)};
+    const rt_value *value = rt_json_value(json);
+    scratch->len = 0;
+    if (value)
+        rt_json_write(scratch, value);
+    return rt_buf_str(scratch);
 }
 
 static const uint64_t ones = 0x0101010101010101;

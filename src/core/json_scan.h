@@ -12,4 +12,8 @@ bool rt_json_skip_canonical(rt_json *json);
  * text gives some length within it. */
 size_t rt_json_item_length(rt_str items);
 
+/* Reads any value, and returns its canonical text, which may be in `scratch`. Empty on a problem.
+ */
+rt_str rt_json_canonical(rt_json *json, rt_buf *scratch);
+
 #endif

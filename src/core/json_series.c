@@ -238,16 +238,14 @@ static void read_in_parts(const rt_json_series *series, rt_json *json, part *sel
 static void read_whole(const rt_json_series *series, rt_json *json, part *self)
 {
     const char *start = json->at;
-    self->is_canonical = series->scratch && rt_json_skip_canonical(json);
-    self->value = self->is_canonical ? text_since(json, start) : rt_json_value(json);
-    if (self->is_canonical || !series->scratch || !self->value)
+    if (!series->scratch) {
+        self->value = rt_json_value(json);
         return;
-    series->scratch->len = 0;
-    rt_json_write(series->scratch, self->value);
-    const rt_str written = rt_buf_str(series->scratch);
-    self->is_canonical = rt_str_equal(written, (rt_str){start, (size_t)(json->at - start)});
-    self->value =
-        self->is_canonical ? text_since(json, start) : rt_value_text(json->arena, written);
+    }
+    const rt_str text = rt_json_canonical(json, series->scratch);
+    self->is_canonical =
+        text.at == start || rt_str_equal(text, (rt_str){start, (size_t)(json->at - start)});
+    self->value = self->is_canonical ? text_since(json, start) : rt_value_text(json->arena, text);
 }
 
 /* `self` is the part that was here before, and gets the new value. */

@@ -3,6 +3,7 @@
 
 #include "core/dice.h"
 #include "core/digest.h"
+#include "core/json_scan.h"
 #include "core/lookup.h"
 
 enum { SHOWN_BYTES = 200 };
@@ -17,11 +18,13 @@ typedef struct {
     int64_t step, draws; /* of the last mark */
 } reader;
 
-static uint64_t digest_of(reader *self, const rt_value *value)
+/* Of the next item of a mark, or 0 if it has none. */
+static uint64_t read_digest(reader *self, bool *is_text)
 {
-    self->scratch->len = 0;
-    rt_json_write(self->scratch, value);
-    return rt_digest(rt_buf_str(self->scratch)) | 1;
+    if (!rt_json_next_item(self->json))
+        return 0;
+    *is_text = rt_json_peek(self->json) == '"';
+    return rt_digest(rt_json_canonical(self->json, self->scratch)) | 1;
 }
 
 static rt_pool_call *end_call(reader *self, uint32_t end)
@@ -40,10 +43,11 @@ static void read_mark(reader *self)
     rt_json_open(json, '[');
     int64_t step = rt_json_next_item(json) ? rt_json_int(json) : -1;
     int64_t draws = rt_json_next_item(json) ? rt_json_int(json) : -1;
-    const rt_value *first = rt_json_next_item(json) ? rt_json_value(json) : NULL;
-    const rt_value *arguments = first && rt_json_next_item(json) ? rt_json_value(json) : NULL;
+    bool is_name = false;
+    uint64_t first = read_digest(self, &is_name);
+    uint64_t arguments = first ? read_digest(self, &(bool){0}) : 0;
     if (json->problem || (uint64_t)(step | draws) >= UINT32_MAX ||
-        (arguments && (first->type != RT_TEXT || rt_json_next_item(json)))) {
+        (arguments && (!is_name || rt_json_next_item(json)))) {
         rt_json_fail(json, "a mark of a pool must be [step, draws, name, arguments], "
                            "[step, draws, result] or [step, draws]");
     } else if (step < self->step || (step == self->step && draws < self->draws)) {
@@ -51,8 +55,7 @@ static void read_mark(reader *self)
     } else if (self->open != NO_CALL && step != self->step) {
         rt_json_fail(json, "a pool must end in the step where it starts");
     } else if (arguments) {
-        uint64_t key =
-            rt_dice_mix(rt_dice_hash_label(rt_value_str(first))) + digest_of(self, arguments);
+        uint64_t key = rt_dice_mix(first) + arguments;
         *RT_PUSH(json->arena, self->calls.at, self->calls.count) = (rt_pool_call){
             (uint32_t)step, (uint32_t)draws, .after = self->open, .key = key, .marks = {place}};
         self->open = (uint32_t)self->calls.count - 1;
@@ -60,7 +63,7 @@ static void read_mark(reader *self)
         rt_json_fail(json, "a pool ends that has not started");
     } else {
         rt_pool_call *call = end_call(self, (uint32_t)draws);
-        call->result = first ? digest_of(self, first) : 0;
+        call->result = first;
         call->marks[1] = first ? place : 0;
     }
     self->step = step;

@@ -2,6 +2,7 @@
 #include "model/replay.h"
 
 #include "core/dice.h"
+#include "core/json_scan.h"
 #include "core/lookup.h"
 #include "core/number.h"
 
@@ -127,7 +128,8 @@ const rt_str *rt_trace_states(rt_arena *arena, const rt_trace *trace)
         size_t step = (size_t)rt_json_int(&json);
         rt_json_next_item(&json);
         const char *start = json.at;
-        rt_json_value(&json);
+        if (!rt_json_skip_canonical(&json))
+            rt_json_value(&json);
         if (step < trace->scenario.step_count) /* the trace may have been cut */
             states[step] = (rt_str){start, (size_t)(json.at - start)};
         rt_json_next_item(&json);

@@ -4,6 +4,7 @@
 
 #include "core/dice.h"
 #include "core/digest.h"
+#include "core/json_scan.h"
 #include "model/fields.h"
 #include "model/refusal.h"
 #include "model/replay.h"
@@ -51,12 +52,13 @@ static void write_reads(rt_state_graph *graph, rt_expr_source source, const rt_v
 static void write_state(rt_state_graph *graph, const rt_played_step *played)
 {
     const rt_field_filter filter = {.only = graph->question->state};
+    rt_json state = rt_json_reader(&graph->scratch, played->state);
     if (filter.only.count)
         rt_json_write(&graph->key, rt_fields_keep(&graph->scratch, played->step.outcome, &filter));
     else if (graph->minds_order)
         rt_buf_add(&graph->key, played->state);
     else if (played->state.len)
-        rt_json_write(&graph->key, rt_json_parse(&graph->scratch, played->state));
+        rt_buf_add(&graph->key, rt_json_canonical(&state, &graph->text));
 }
 
 /* Writes to `key` the next node's key, and then the rest of what tells one edge from another.
