@@ -41,12 +41,13 @@ RT_MUST_USE static bool find_paths(rt_cli *cli, rt_words given, rt_words engines
 bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *check)
 {
     const rt_args *args = &cli->args;
+    rt_arena_free(&cli->cases);
     rt_suite *suite = RT_NEW(cli->arena, rt_suite, 1);
     rt_corpus *corpus = RT_NEW(cli->arena, rt_corpus, 1);
     suite->tolerances = cli->tolerances;
     corpus->seed = rt_arg_seed(args, &rt_seed_option, 0);
     corpus->count = rt_arg_count(args, &rt_count_option, 0);
-    *check = (rt_check){.arena = cli->arena,
+    *check = (rt_check){.arena = &cli->cases,
                         .effort = rt_cli_effort(cli),
                         .suite = suite,
                         .corpus = corpus,
@@ -64,7 +65,7 @@ bool rt_check_load(rt_cli *cli, rt_words given, rt_words engines, rt_check *chec
                         .needs_lines = check->needs_lines};
     rt_words paths, corpus_paths;
     if (!find_paths(cli, given, engines, &paths, &corpus_paths) ||
-        !rt_suite_load(&cli->in, paths, corpus_paths, suite, corpus))
+        !rt_suite_load(&(rt_reading){&cli->cases, cli->err}, paths, corpus_paths, suite, corpus))
         return false;
     rt_cli_note_unread(cli, &suite->files);
     rt_cli_note_ignored_count(cli, corpus);

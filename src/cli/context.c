@@ -25,6 +25,7 @@ void rt_cli_close(rt_cli *cli)
     for (size_t i = 0; i < RT_COUNT(cli->pools); i++)
         rt_pool_free(cli->pools[i]);
     rt_store_close(cli->store);
+    rt_arena_free(&cli->cases);
 }
 
 bool rt_cli_check_logs(rt_cli *cli)

@@ -24,6 +24,7 @@ struct rt_cli {
     rt_project project;
     rt_tolerances tolerances;
     bool skips_rebuild; /* the work tree is built already, or no engine will run in it */
+    rt_arena cases;     /* those of a check, with what came of them; loading others frees it */
     rt_store *store;
     rt_pool *pools[2];
     rt_log_matches log_matches; /* of the engines whose every match fails the command */

@@ -39,7 +39,7 @@ static size_t end_of_line(const rt_yaml *file, size_t characters)
 
 static const char *newline_of(const rt_yaml *file)
 {
-    return strstr(file->text.at, "\r\n") ? "\r\n" : "\n";
+    return file->has_crlf ? "\r\n" : "\n";
 }
 
 static void write_pattern(rt_buf *out, const rt_yaml *file, const rt_value *pattern)
@@ -60,10 +60,10 @@ static void write_lines(rt_buf *out, const rt_node *node, const rt_value *list, 
     }
 }
 
-static void add_edit(rt_edits *edits, const rt_yaml *file, size_t start, size_t end, rt_buf *text)
+static void add_edit(rt_edits *edits, size_t start, size_t end, rt_buf *text)
 {
     *RT_PUSH(edits->arena, edits->at, edits->count) =
-        (rt_edit){file, start, end, rt_buf_finish(text, edits->arena).at};
+        (rt_edit){start, end, rt_buf_finish(text, edits->arena).at};
 }
 
 bool rt_edit_replace(rt_edits *edits, const rt_node *node, const rt_value *pattern)
@@ -81,7 +81,7 @@ bool rt_edit_replace(rt_edits *edits, const rt_node *node, const rt_value *patte
         rt_buf_puts(&text, in_lines ? "  " : node->start == node->end ? " " : "");
         write_pattern(&text, node->file, pattern);
     }
-    add_edit(edits, node->file, node->start, end_of(node), &text);
+    add_edit(edits, node->start, end_of(node), &text);
     return true;
 }
 
@@ -116,7 +116,7 @@ bool rt_edit_drop_item(rt_edits *edits, const rt_node *list, size_t index)
     const char *line = file->text.at + rt_yaml_offset(file, line_start);
     if (strspn(line, " ") != list->column - 1 || line[list->column - 1] != '-')
         return false;
-    add_edit(edits, file, line_start - (line[-2] == '\r' && line[-1] == '\n' ? 2 : 1),
+    add_edit(edits, line_start - (line[-2] == '\r' && line[-1] == '\n' ? 2 : 1),
              end_of_line(file, end_of(item)), &(rt_buf){0});
     return true;
 }
@@ -128,7 +128,7 @@ static bool append_lines(rt_edits *edits, const rt_node *node, const rt_value *l
     rt_buf text = {0};
     write_lines(&text, node, list, first);
     size_t end = end_of_line(node->file, end_of(node));
-    add_edit(edits, node->file, end, end, &text);
+    add_edit(edits, end, end, &text);
     return true;
 }
 
@@ -185,18 +185,16 @@ rt_str rt_edits_apply(const rt_edits *edits, const rt_yaml *file)
     if (edits->count)
         qsort(edits->at, edits->count, sizeof *edits->at, compare_edits);
     rt_buf text = {0}, bytes = {0};
-    rt_yaml rest = {.text = file->text};
-    size_t passed = 0; /* characters */
+    size_t passed = 0; /* bytes */
     for (const rt_edit *edit = edits->at; edit && edit < edits->at + edits->count; edit++) {
-        if (edit->file != file || edit->start < passed)
+        size_t start = rt_yaml_offset(file, edit->start);
+        if (start < passed)
             continue;
-        size_t cut = rt_yaml_offset(&rest, edit->end - passed);
-        rt_buf_add(&text, (rt_str){rest.text.at, rt_yaml_offset(&rest, edit->start - passed)});
+        rt_buf_add(&text, (rt_str){file->text.at + passed, start - passed});
         rt_buf_puts(&text, edit->text);
-        rest.text = (rt_str){rest.text.at + cut, rest.text.len - cut};
-        passed = edit->end;
+        passed = rt_yaml_offset(file, edit->end);
     }
-    rt_buf_add(&text, rest.text);
+    rt_buf_add(&text, (rt_str){file->text.at + passed, file->text.len - passed});
     rt_encoding_encode(file->encoding, rt_buf_str(&text), &bytes);
     rt_buf_free(&text);
     return rt_buf_finish(&bytes, edits->arena);

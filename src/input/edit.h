@@ -5,12 +5,11 @@
 #include "input/node.h"
 
 typedef struct {
-    const rt_yaml *file;
     size_t start, end; /* in characters */
     const char *text;
 } rt_edit;
 
-/* Start with `{.arena = arena}`. */
+/* Of one file. Start with `{.arena = arena}`. */
 typedef struct {
     rt_arena *arena;
     rt_edit *at;
@@ -33,7 +32,7 @@ bool rt_edit_to_match(rt_edits *edits, const rt_node *node, const rt_value *actu
 /* A pattern that the value matches: the value, wrapped in $literal if it has `$` keys. */
 const rt_value *rt_pattern_of(rt_arena *arena, const rt_value *value);
 
-/* The file's bytes with its edits made, in the encoding that it had. The edits do not overlap. */
+/* The file's bytes with the edits made, in the encoding that it had. They do not overlap. */
 rt_str rt_edits_apply(const rt_edits *edits, const rt_yaml *file);
 
 #endif

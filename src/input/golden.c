@@ -22,6 +22,17 @@ RT_MUST_USE static bool check_size(rt_reading *in, const rt_case *golden,
                         RT_MAX_SCENARIO_BYTES >> 20);
 }
 
+/* A case is large, and an arena keeps each smaller array, so a file's cases get their room at once.
+ */
+static void make_room(rt_arena *arena, rt_suite *suite, size_t more)
+{
+    if (suite->count + more <= suite->room)
+        return;
+    suite->room = RT_MAX(suite->count + more, 2 * suite->room);
+    rt_case *cases = rt_arena_take(arena, suite->room * sizeof *cases);
+    suite->cases = suite->count ? memcpy(cases, suite->cases, suite->count * sizeof *cases) : cases;
+}
+
 bool rt_suite_add(rt_reading *in, rt_suite *suite, const rt_case *golden)
 {
     suite->by_name.arena = in->arena;
@@ -31,7 +42,8 @@ bool rt_suite_add(rt_reading *in, rt_suite *suite, const rt_case *golden)
         return rt_node_fail(golden->node, in->err, "duplicate case %s; it is also at %s:%u",
                             golden->name.at, twin->file->path, twin->line);
     entry->value = (void *)golden->node;
-    rt_case *added = RT_PUSH(in->arena, suite->cases, suite->count);
+    make_room(in->arena, suite, 1);
+    rt_case *added = &suite->cases[suite->count++];
     *added = *golden;
     added->tolerances = suite->tolerances;
     return true;
@@ -54,6 +66,7 @@ bool rt_suite_read(rt_reading *in, const rt_node *document, rt_suite *suite)
         !(rt_node_is_null(cases) || rt_node_check_list(in, cases, "cases")))
         return false;
 
+    make_room(in->arena, suite, cases->count);
     for (size_t i = 0; i < cases->count; i++) {
         rt_case golden = shared;
         if (!rt_case_read(in, cases->pairs[i].value, &golden) ||

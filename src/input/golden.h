@@ -77,7 +77,7 @@ typedef struct {
 typedef struct {
     rt_yaml_files files;
     rt_case *cases;
-    size_t count;
+    size_t count, room;
     rt_tolerances tolerances; /* for expected numbers; set before any case is added */
     rt_table by_name;         /* to each case's node */
 } rt_suite;

@@ -7,13 +7,17 @@
 
 #include <inttypes.h>
 
-const rt_node *rt_node_get(const rt_node *map, const char *key)
+static const rt_node *value_of(const rt_node *map, rt_str wanted)
 {
-    rt_str wanted = rt_str_of(key);
     for (size_t i = 0; map && map->kind == RT_NODE_MAP && i < map->count; i++)
         if (rt_str_equal(map->pairs[i].key->text, wanted))
             return map->pairs[i].value;
     return NULL;
+}
+
+const rt_node *rt_node_get(const rt_node *map, const char *key)
+{
+    return value_of(map, rt_str_of(key));
 }
 
 /* Takes the next word of a list that is parted by spaces, less a final "!". */
@@ -65,9 +69,8 @@ bool rt_node_check_keys(rt_reading *in, const rt_node *map, const char *what, co
             return rt_node_fail_unknown(in, map->pairs[i].key, "key", known);
     bool required = true;
     for (rt_str key; strchr(known, '!') && next_known(&known, &key, &required);) {
-        const char *name = required ? rt_str_copy(in->arena, key).at : NULL;
-        if (name && !rt_node_get(map, name))
-            return rt_node_fail(map, in->err, "%s needs the key \"%s\"", what, name);
+        if (required && !value_of(map, key))
+            return rt_node_fail(map, in->err, "%s needs the key \"%.*s\"", what, RT_FMT(key));
     }
     return true;
 }

@@ -22,15 +22,21 @@ void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace)
         counts->rejection = rt_trace_explained_message(self->arena, trace);
 }
 
+bool rt_status_counts_check_entry(const rt_status_counts *self, const rt_entry *entry,
+                                  rt_error *err)
+{
+    const rt_entry_counts *counts = &self->entries[entry - self->corpus->entries];
+    return counts->by_status[RT_REJECTED] != entry->count || entry->may_be_rejected ||
+           rt_node_fail(entry->node, err,
+                        "every scenario of the entry %s/%s was rejected, so it tests nothing; the "
+                        "first: %.*s",
+                        entry->rule.at, entry->id.at, RT_FMT(counts->rejection));
+}
+
 bool rt_status_counts_check(const rt_status_counts *self, rt_error *err)
 {
-    for (size_t i = 0; i < self->corpus->entry_count; i++) {
-        const rt_entry *entry = &self->corpus->entries[i];
-        if (self->entries[i].by_status[RT_REJECTED] == entry->count && !entry->may_be_rejected)
-            return rt_node_fail(entry->node, err,
-                                "every scenario of the entry %s/%s was rejected, so it tests "
-                                "nothing; the first: %.*s",
-                                entry->rule.at, entry->id.at, RT_FMT(self->entries[i].rejection));
-    }
+    for (size_t i = 0; i < self->corpus->entry_count; i++)
+        if (!rt_status_counts_check_entry(self, &self->corpus->entries[i], err))
+            return false;
     return true;
 }

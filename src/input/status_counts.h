@@ -25,5 +25,7 @@ void rt_status_counts_add(rt_status_counts *self, const rt_trace *trace);
 
 /* Fails if all the scenarios of an entry were counted, and all were rejected. */
 RT_MUST_USE bool rt_status_counts_check(const rt_status_counts *self, rt_error *err);
+RT_MUST_USE bool rt_status_counts_check_entry(const rt_status_counts *self, const rt_entry *entry,
+                                              rt_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/dice.h"
 #include "core/lookup.h"
+#include "input/template_query.h"
 
 #include <stdlib.h>
 
@@ -115,7 +116,10 @@ RT_MUST_USE static bool read_choices(rt_reading *in, rt_pair op, rt_template *sh
         return false;
     if (op.value->count == 0)
         return rt_node_fail(op.value, in->err, "%s has nothing to choose from", op.key->text.at);
-    return read_parts(in, op.value, shape);
+    if (!read_parts(in, op.value, shape))
+        return false;
+    rt_template_index_choices(in->arena, shape);
+    return true;
 }
 
 /* At most how many different values it can yield. */

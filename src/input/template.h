@@ -27,6 +27,11 @@ typedef struct {
     uint64_t hash;
 } rt_template_part;
 
+typedef struct {
+    const rt_template **at;
+    size_t count;
+} rt_choices;
+
 struct rt_template {
     rt_template_kind kind;
     const rt_node *node;
@@ -36,6 +41,8 @@ struct rt_template {
     bool unique;
     rt_template_part *parts; /* fields in order of key, items, choices, or the one item of a list */
     size_t part_count;
+    rt_choices choices; /* of a $one-of or an $each, as rt_template_choices() gives them */
+    rt_table places;    /* if those are many and fixed: from each text to its first in `choices` */
     int64_t combinations;
     double max_bytes;
 };

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { FEW_CHOICES = 16 }; /* are sooner compared than looked up */
+
 static bool is_choice(const rt_template *shape)
 {
     return shape->kind == RT_GEN_ONE_OF || shape->kind == RT_GEN_EACH;
@@ -42,16 +44,48 @@ static int compare_choices(const void *a, const void *b)
                                  (*(const rt_template *const *)b)->value);
 }
 
+void rt_template_index_choices(rt_arena *arena, rt_template *shape)
+{
+    rt_choices *choices = &shape->choices;
+    add_choices(arena, shape, choices);
+    bool are_fixed = true, are_numbers = true;
+    for (size_t i = 0; i < choices->count; i++) {
+        are_fixed &= choices->at[i]->kind == RT_FIXED;
+        are_numbers &= are_fixed && rt_value_is_number(choices->at[i]->value);
+    }
+    if (are_numbers)
+        qsort(choices->at, choices->count, sizeof *choices->at, compare_choices);
+    shape->places.arena = arena;
+    for (size_t i = choices->count; are_fixed && choices->count > FEW_CHOICES && i-- > 0;)
+        rt_table_put(&shape->places, choices->at[i]->text)->value = &choices->at[i];
+}
+
 rt_choices rt_template_choices(rt_arena *arena, const rt_template *shape)
 {
-    rt_choices choices = {0};
-    add_choices(arena, shape, &choices);
-    bool are_numbers = choices.count > 1;
-    for (size_t i = 0; i < choices.count; i++)
-        are_numbers &= choices.at[i]->kind == RT_FIXED && rt_value_is_number(choices.at[i]->value);
-    if (are_numbers)
-        qsort(choices.at, choices.count, sizeof *choices.at, compare_choices);
+    rt_choices choices = shape->choices;
+    if (!is_choice(shape))
+        add_choices(arena, shape, &choices);
     return choices;
+}
+
+const rt_template *rt_template_find_choice(const rt_template *shape, const rt_value *value,
+                                           size_t *position)
+{
+    *position = 0;
+    if (!is_choice(shape))
+        return rt_template_admits(shape, value) ? shape : NULL;
+    if (shape->places.count) {
+        rt_buf text = {0};
+        rt_json_write(&text, value);
+        const rt_template **place = rt_table_get(&shape->places, rt_buf_str(&text));
+        rt_buf_free(&text);
+        *position = place ? (size_t)(place - shape->choices.at) : 0;
+        return place ? *place : NULL;
+    }
+    for (; *position < shape->choices.count; ++*position)
+        if (rt_template_admits(shape->choices.at[*position], value))
+            return shape->choices.at[*position];
+    return NULL;
 }
 
 const rt_template *rt_template_of_part(const rt_template *shape, size_t index)
@@ -132,6 +166,8 @@ static bool admits_choice(const rt_template *shape, int64_t combination, const r
         const rt_template *chosen = rt_template_swept(shape, &combination);
         return admits(chosen, combination, value);
     }
+    if (combination == ANY_COMBINATION || shape->combinations == 1)
+        return rt_template_find_choice(shape, value, &(size_t){0}) != NULL;
     int64_t remaining = shape->combinations;
     for (size_t i = 0; i < shape->part_count; i++)
         if (part_admits(shape->parts[i].shape, combination, &remaining, value))

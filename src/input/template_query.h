@@ -4,15 +4,17 @@
 
 #include "input/template.h"
 
-typedef struct {
-    const rt_template **at;
-    size_t count;
-} rt_choices;
+/* Fills in `choices` and `places` of a $one-of or an $each, once its parts are read. */
+void rt_template_index_choices(rt_arena *arena, rt_template *shape);
 
 /* The alternatives of a $one-of or an $each, with those of nested ones in their place; or else the
  * template alone. They come as they are listed, unless all are plain numbers: then the one nearest
  * to 0 is first. */
 rt_choices rt_template_choices(rt_arena *arena, const rt_template *shape);
+
+/* The first of those that can yield the value, with its position; or NULL. */
+const rt_template *rt_template_find_choice(const rt_template *shape, const rt_value *value,
+                                           size_t *position);
 
 /* The template of a field or an item, by its position. NULL if the whole is fixed. */
 const rt_template *rt_template_of_part(const rt_template *shape, size_t index);

@@ -2,6 +2,19 @@
 #include "input/tree.h"
 
 enum { FEW_KEYS = 16, LETTERS = 26 };
+enum { CHARACTERS_FOR_AN_OFFSET = 256 }; /* so that the offsets take 2% of the text's room */
+
+static const uint32_t *offsets_in(rt_arena *arena, rt_str text)
+{
+    size_t count = text.len / CHARACTERS_FOR_AN_OFFSET + 1, known = 0;
+    uint32_t *offsets = RT_NEW(arena, uint32_t, count);
+    for (size_t at = 0, characters = 0; at < text.len; at++)
+        if (!rt_utf8_is_tail(text.at[at]) && characters++ % CHARACTERS_FOR_AN_OFFSET == 0)
+            offsets[known++] = (uint32_t)at;
+    while (known < count)
+        offsets[known++] = (uint32_t)text.len;
+    return offsets;
+}
 
 rt_yaml *rt_yaml_decode(rt_arena *arena, const char *path, rt_str bytes, rt_error *err)
 {
@@ -10,6 +23,8 @@ rt_yaml *rt_yaml_decode(rt_arena *arena, const char *path, rt_str bytes, rt_erro
     rt_buf text = {0};
     bool ok = rt_encoding_decode(path, bytes, &file->encoding, &text, err);
     file->text = rt_buf_finish(&text, arena);
+    file->has_crlf = rt_str_contains(file->text, RT_STR("\r\n"));
+    file->offsets = offsets_in(arena, file->text);
     return ok ? file : NULL;
 }
 
@@ -53,8 +68,10 @@ void rt_node_error(const rt_node *node, rt_error *err, const char *format, ...)
 
 size_t rt_yaml_offset(const rt_yaml *file, size_t characters)
 {
-    size_t at = 0;
-    for (; at < file->text.len; at++)
+    if (characters >= file->text.len)
+        return file->text.len;
+    size_t at = file->offsets[characters / CHARACTERS_FOR_AN_OFFSET];
+    for (characters %= CHARACTERS_FOR_AN_OFFSET; at < file->text.len; at++)
         if (!rt_utf8_is_tail(file->text.at[at]) && characters-- == 0)
             break;
     return at;

@@ -29,6 +29,8 @@ typedef struct {
     const char *path;
     rt_str text; /* as UTF-8 */
     rt_encoding encoding;
+    bool has_crlf;
+    const uint32_t *offsets;   /* in bytes, of characters at even distances; see rt_yaml_offset() */
     const rt_sheet *sheet;     /* or NULL */
     const rt_node **documents; /* less the empty ones */
     size_t document_count;

@@ -113,10 +113,20 @@ static bool advance(rt_str glob, size_t *g, rt_str path, size_t *p)
     return true;
 }
 
+static bool is_plain(char c)
+{
+    return c && c != '*' && c != '?' && c != '[';
+}
+
 bool rt_field_covers(const char *field, rt_str path)
 {
+    size_t g = 0; /* most fields part from the path among their first, plain characters */
+    while (g < path.len && field[g] == path.at[g] && is_plain(field[g]))
+        g++;
+    if (is_plain(field[g]) && (g == path.len || path.at[g] != '['))
+        return false;
     rt_str glob = rt_str_of(field);
-    size_t g = 0, p = 0, after_star = 0, resume = 0;
+    size_t p = g, after_star = 0, resume = 0;
     while (path.len) {
         if (g == glob.len && p && (p == path.len || path.at[p] == '.' || path.at[p] == '['))
             return true;
@@ -133,22 +143,35 @@ bool rt_field_covers(const char *field, rt_str path)
     return false;
 }
 
-static bool any_covers(rt_words fields, rt_str path)
+/* Fields that are many mostly come in the order of the outcome, so the search goes round from the
+ * last that covered a path. */
+typedef struct {
+    rt_words all;
+    size_t place;
+} field_ring;
+
+static bool any_covers(field_ring *fields, rt_str path)
 {
-    for (size_t i = 0; i < fields.count; i++)
-        if (rt_field_covers(fields.at[i], path))
+    for (size_t left = path.len ? fields->all.count : 0; left > 0; left--) {
+        if (rt_field_covers(fields->all.at[fields->place], path))
             return true;
+        fields->place = fields->place + 1 < fields->all.count ? fields->place + 1 : 0;
+    }
     return false;
 }
 
+typedef struct {
+    field_ring only, ignored;
+} filtering;
+
 /* NULL if nothing of the value stays. `wanted` tells that `only` covers something above it. */
-static const rt_value *keep(rt_arena *arena, const rt_value *value, const rt_field_filter *filter,
-                            rt_buf *path, bool wanted)
+static const rt_value *keep(rt_arena *arena, const rt_value *value, filtering *filter, rt_buf *path,
+                            bool wanted)
 {
-    if (any_covers(filter->ignored, rt_buf_str(path)))
+    if (any_covers(&filter->ignored, rt_buf_str(path)))
         return NULL;
-    wanted = wanted || any_covers(filter->only, rt_buf_str(path));
-    if ((value->type != RT_MAP && value->type != RT_LIST) || (wanted && !filter->ignored.count))
+    wanted = wanted || any_covers(&filter->only, rt_buf_str(path));
+    if ((value->type != RT_MAP && value->type != RT_LIST) || (wanted && !filter->ignored.all.count))
         return wanted ? value : NULL;
 
     rt_value *kept = rt_value_new(arena, value->type);
@@ -176,7 +199,8 @@ const rt_value *rt_fields_keep(rt_arena *arena, const rt_value *outcome,
     if (!outcome || (filter->only.count == 0 && filter->ignored.count == 0))
         return outcome;
     rt_buf path = {0};
-    const rt_value *kept = keep(arena, outcome, filter, &path, filter->only.count == 0);
+    filtering both = {{.all = filter->only}, {.all = filter->ignored}};
+    const rt_value *kept = keep(arena, outcome, &both, &path, filter->only.count == 0);
     rt_buf_free(&path);
     return kept ? kept : rt_value_new(arena, RT_MAP);
 }

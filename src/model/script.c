@@ -73,18 +73,22 @@ void rt_script_prefer(rt_script *script, size_t step, rt_str name, const rt_valu
     script->steps.at[step].moves = moves;
 }
 
-const rt_script_die *rt_script_find_die(const rt_script_step *step, rt_str label, uint32_t n)
+const rt_script_die *rt_script_find_die(const rt_script_step *step, const rt_script_die *like,
+                                        size_t *place)
 {
-    RT_FOR_EACH (rt_script_die, die, step->dice)
-        if (die->n == n && rt_str_equal(die->label, label))
+    for (size_t left = step->dice.count; left > 0; left--, ++*place) {
+        *place = *place < step->dice.count ? *place : 0;
+        const rt_script_die *die = &step->dice.at[*place];
+        if (die->n == like->n && rt_str_equal(die->label, like->label))
             return die;
+    }
     return NULL;
 }
 
 bool rt_script_force(rt_script *script, size_t step, rt_script_die die)
 {
     rt_script_die *known =
-        (rt_script_die *)rt_script_find_die(&script->steps.at[step], die.label, die.n);
+        (rt_script_die *)rt_script_find_die(&script->steps.at[step], &die, &(size_t){0});
     bool changes = !known || known->value != die.value;
     if (known)
         known->value = die.value;

@@ -54,8 +54,10 @@ static inline void rt_script_add_die(rt_script *script, size_t step, rt_script_d
     *RT_PUSH(script->arena, at->dice.at, at->dice.count) = die;
 }
 
-/* NULL if the step does not force that draw. */
-const rt_script_die *rt_script_find_die(const rt_script_step *step, rt_str label, uint32_t n);
+/* The step's die for the same draw, or NULL. The search goes round from `*place`, and leaves there
+ * where it ended, so dice that are asked for in their order are found at once. */
+const rt_script_die *rt_script_find_die(const rt_script_step *step, const rt_script_die *like,
+                                        size_t *place);
 
 /* Has a step make the moves, and roll the dice, of one that was played. */
 void rt_script_pin(rt_script *script, size_t step, const rt_step *played, rt_script_pins pins);

@@ -56,6 +56,22 @@ static void read_draw(rt_json *json, rt_draw *draw)
     }
 }
 
+/* The earlier draws of the step that have the label of its last. Most steps have so few draws that
+ * they need no table. */
+static uint32_t count_earlier(const rt_step *step, rt_dice *table)
+{
+    enum { FEW_DRAWS = 8 };
+    size_t last = step->draw_count - 1;
+    for (size_t i = 0; last == FEW_DRAWS && i < last; i++)
+        rt_dice_count(table, step->draws[i].label);
+    if (last >= FEW_DRAWS)
+        return rt_dice_count(table, step->draws[last].label);
+    uint32_t count = 0;
+    for (size_t i = 0; i < last; i++)
+        count += rt_str_equal(step->draws[i].label, step->draws[last].label);
+    return count;
+}
+
 static void read_draws(rt_json *json, rt_step *step, size_t *total)
 {
     rt_dice dice = {.arena = json->arena};
@@ -66,7 +82,7 @@ static void read_draws(rt_json *json, rt_step *step, size_t *total)
             rt_json_fail(json, "more than the limit of %d draws", RT_MAX_DRAWS);
         rt_draw *draw = RT_PUSH(json->arena, step->draws, step->draw_count);
         read_draw(json, draw);
-        draw->n = rt_dice_count(&dice, draw->label);
+        draw->n = count_earlier(step, &dice);
     }
 }
 

@@ -6,12 +6,10 @@
 
 #include "input/pattern.h"
 
-static rt_words joined(rt_arena *arena, rt_words first, rt_words second)
+static void add_all(rt_arena *arena, rt_words *all, rt_words more)
 {
-    rt_words all = {0};
-    for (size_t i = 0; i < first.count + second.count; i++)
-        rt_words_add(arena, &all, i < first.count ? first.at[i] : second.at[i - first.count]);
-    return all;
+    for (size_t i = 0; i < more.count; i++)
+        rt_words_add(arena, all, more.at[i]);
 }
 
 /* Whether one side's game is over, and the other's goes on. */
@@ -33,34 +31,88 @@ static void look_at_draw(void *context, const rt_draw_change *change)
     search->is_seen |= rt_declaration_names_draw(search->declaration, change) && !only_reports_more;
 }
 
-/* Whether any of the declared fields or draws differs, in any step. */
-static bool has_part(rt_arena *arena, const rt_declaration *declaration, const rt_steps sides[2])
+/* The fields that differ in one step. They are found once, for all declarations. */
+typedef struct {
+    rt_arena *arena;
+    RT_ARRAY(rt_str) paths;
+    bool has_whole; /* a list or a map differs as a whole, so a field may lie within it */
+} changed_fields;
+
+static void note_field(void *context, const rt_field_change *change)
+{
+    changed_fields *changed = context;
+    *RT_PUSH(changed->arena, changed->paths.at, changed->paths.count) =
+        rt_str_copy(changed->arena, rt_str_of(change->path));
+    for (int side = 0; side < 2; side++)
+        changed->has_whole |=
+            rt_value_is(change->values[side], RT_LIST) || rt_value_is(change->values[side], RT_MAP);
+}
+
+static bool may_cover(rt_words fields, const changed_fields *changed)
+{
+    for (size_t i = 0; i < fields.count; i++)
+        RT_FOR_EACH (rt_str, path, changed->paths)
+            if (changed->has_whole || rt_field_covers(fields.at[i], *path))
+                return true;
+    return false;
+}
+
+/* Whether any of the declared fields or draws differs in the step. */
+static bool has_part(const rt_declaration *declaration, const rt_step steps[2], size_t at,
+                     const changed_fields *changed)
 {
     const rt_compare_options only_fields = {.fields.only = declaration->fields};
     draw_search draws = {declaration, false};
     rt_difference fields = {0};
-    size_t count = RT_MAX(sides[RT_BEFORE].count, sides[RT_AFTER].count);
-    for (size_t at = 0; at < count && !draws.is_seen && !fields.fields.count; at++) {
-        const rt_step steps[2] = {rt_steps_at(sides[RT_BEFORE], at),
-                                  rt_steps_at(sides[RT_AFTER], at)};
-        if (declaration->fields.count && steps[RT_BEFORE].outcome && steps[RT_AFTER].outcome)
-            rt_compare_outcomes(arena, &only_fields, steps[RT_BEFORE].outcome,
-                                steps[RT_AFTER].outcome, &fields);
-        if (declaration->draws.count)
-            rt_compare_each_draw(arena, &only_fields, steps, at, look_at_draw, &draws);
-    }
+    if (may_cover(declaration->fields, changed))
+        rt_compare_outcomes(changed->arena, &only_fields, steps[RT_BEFORE].outcome,
+                            steps[RT_AFTER].outcome, &fields);
+    if (declaration->draws.count)
+        rt_compare_each_draw(changed->arena, &only_fields, steps, at, look_at_draw, &draws);
     return draws.is_seen || fields.fields.count;
 }
 
-/* Whether it holds for the whole of the scenario. */
-static bool applies(rt_arena *arena, const rt_declaration *declaration,
-                    const rt_difference_test *test, const rt_scenario *scenario)
+typedef RT_ARRAY(rt_declaration *) declarations;
+
+static void give_match(rt_declaration *declaration, const rt_difference_test *test)
 {
-    rt_str given = test->resumption.first_step ? test->resumption.given : scenario->given;
-    return rt_str_equal(declaration->rule, scenario->rule) &&
-           !rt_declaration_is_by_step(declaration) &&
-           (!declaration->when ||
-            rt_pattern_matches(declaration->when, rt_json_parse(arena, given)));
+    declaration->matches += !(test->resumption.first_step && declaration->matches);
+}
+
+/* Gives a match to each that has a part in some step. It uses up the list. */
+static void credit_parts(declarations open, const rt_difference_test *test, const rt_steps sides[2])
+{
+    rt_arena scratch = {0};
+    size_t count = RT_MAX(sides[RT_BEFORE].count, sides[RT_AFTER].count);
+    for (size_t at = 0; at < count && open.count; at++) {
+        const rt_step steps[2] = {rt_steps_at(sides[RT_BEFORE], at),
+                                  rt_steps_at(sides[RT_AFTER], at)};
+        changed_fields changed = {.arena = &scratch};
+        rt_arena_reset(&scratch);
+        if (steps[RT_BEFORE].outcome && steps[RT_AFTER].outcome)
+            rt_compare_each_field(&scratch, &(rt_compare_options){0}, steps[RT_BEFORE].outcome,
+                                  steps[RT_AFTER].outcome, note_field, &changed);
+        for (size_t i = open.count; i-- > 0;) {
+            if (has_part(open.at[i], steps, at, &changed)) {
+                give_match(open.at[i], test);
+                open.at[i] = open.at[--open.count];
+            }
+        }
+    }
+    rt_arena_free(&scratch);
+}
+
+/* Whether it holds for the whole of the scenario. `given` starts as NULL, and is parsed once. */
+static bool applies(rt_arena *arena, const rt_declaration *declaration,
+                    const rt_difference_test *test, const rt_scenario *scenario,
+                    const rt_value **given)
+{
+    if (rt_declaration_is_by_step(declaration) || !rt_str_equal(declaration->rule, scenario->rule))
+        return false;
+    if (declaration->when && !*given)
+        *given = rt_json_parse(arena, test->resumption.first_step ? test->resumption.given
+                                                                  : scenario->given);
+    return !declaration->when || rt_pattern_matches(declaration->when, *given);
 }
 
 static bool applies_at(rt_arena *arena, const rt_declaration *declaration,
@@ -69,7 +121,7 @@ static bool applies_at(rt_arena *arena, const rt_declaration *declaration,
 {
     return rt_declaration_is_by_step(declaration) && rt_str_equal(declaration->rule, scenario->rule)
                ? rt_declaration_holds_at(declaration, aside, arena, step)
-               : applies(arena, declaration, test, scenario);
+               : applies(arena, declaration, test, scenario, &(const rt_value *){NULL});
 }
 
 /* Whether the difference is that one side stops before the other, as this declares. An ending may
@@ -99,18 +151,22 @@ void rt_allowance_credit(rt_allowance *allowance, rt_arena *arena, const rt_diff
     rt_difference stop;
     rt_compare(arena, &stops_alone, traces[RT_BEFORE], traces[RT_AFTER], &stop);
     rt_set_aside asides[2] = {0}; /* with all that differs, and with only what counts */
-    const rt_compare_options options[2] = {{.by_branch = false},
-                                           rt_allowance_narrow(test, arena, scenario)};
-    for (size_t i = 0; i < 2 && rt_allowance_is_by_step(allowance, scenario->rule); i++)
-        asides[i] = rt_allowance_set_aside(allowance, arena, &options[i], traces, test->resumption);
+    for (size_t i = 0; i < 2 && rt_allowance_is_by_step(allowance, scenario->rule); i++) {
+        const rt_compare_options options =
+            i ? rt_allowance_narrow(test, arena, scenario) : (rt_compare_options){0};
+        asides[i] = rt_allowance_set_aside(allowance, arena, &options, traces, test->resumption);
+    }
+    declarations open = {0};
+    const rt_value *given = NULL;
     for (size_t i = 0; i < allowance->count; i++) {
         rt_declaration *declaration = &allowance->at[i];
-        bool shows = (asides[0].is_used && (asides[0].is_used[i] || asides[1].is_used[i])) ||
-                     declares_stop(arena, declaration, test, scenario, asides, &stop) ||
-                     (applies(arena, declaration, test, scenario) &&
-                      has_part(arena, declaration, stop.steps));
-        declaration->matches += shows && !(test->resumption.first_step && declaration->matches);
+        if ((asides[0].is_used && (asides[0].is_used[i] || asides[1].is_used[i])) ||
+            declares_stop(arena, declaration, test, scenario, asides, &stop))
+            give_match(declaration, test);
+        else if (applies(arena, declaration, test, scenario, &given))
+            *RT_PUSH(arena, open.at, open.count) = declaration;
     }
+    credit_parts(open, test, stop.steps);
 }
 
 /* What is left of a difference once its own step and all later ones are set aside: a change of
@@ -161,11 +217,15 @@ rt_compare_options rt_allowance_narrow(const rt_difference_test *test, rt_arena 
                                        const rt_scenario *scenario)
 {
     rt_compare_options options = test->options;
+    const rt_value *given = NULL;
+    options.fields.ignored = options.ignored_draws = (rt_words){0};
+    add_all(arena, &options.fields.ignored, test->options.fields.ignored);
+    add_all(arena, &options.ignored_draws, test->options.ignored_draws);
     for (size_t i = 0; test->allowance && i < test->allowance->count; i++) {
         const rt_declaration *declaration = &test->allowance->at[i];
-        if (applies(arena, declaration, test, scenario)) {
-            options.fields.ignored = joined(arena, options.fields.ignored, declaration->fields);
-            options.ignored_draws = joined(arena, options.ignored_draws, declaration->draws);
+        if (applies(arena, declaration, test, scenario, &given)) {
+            add_all(arena, &options.fields.ignored, declaration->fields);
+            add_all(arena, &options.ignored_draws, declaration->draws);
         }
     }
     return options;

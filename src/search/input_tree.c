@@ -20,14 +20,16 @@ static void make_room(rt_input_tree *tree, size_t count)
 static void choose_shape(rt_arena *arena, rt_input_node *node, const rt_value *value, bool is_steps)
 {
     const rt_template *declared = node->declared;
-    rt_choices choices = declared ? rt_template_choices(arena, declared) : (rt_choices){0};
-    for (size_t i = 0; i < choices.count && !node->shape; i++) {
-        if (is_steps ? rt_template_admits_start(choices.at[i], value)
-                     : rt_template_admits(choices.at[i], value)) {
-            node->shape = choices.at[i];
-            node->choice = (uint32_t)i;
-        }
+    size_t choice = 0;
+    if (declared && is_steps) {
+        const rt_choices choices = rt_template_choices(arena, declared);
+        while (choice < choices.count && !rt_template_admits_start(choices.at[choice], value))
+            choice++;
+        node->shape = choice < choices.count ? choices.at[choice] : NULL;
+    } else if (declared) {
+        node->shape = rt_template_find_choice(declared, value, &choice);
     }
+    node->choice = node->shape ? (uint32_t)choice : 0;
     if (!node->shape)
         node->declared = NULL;
 }

@@ -88,8 +88,9 @@ static void pin_game(search *self)
             const rt_script_step known = *step;
             rt_script_pin(&self->script, i, &steps.at[i], RT_MOVES_AND_DICE);
             step->moves = step->moves ? step->moves : known.moves;
+            size_t place = 0;
             RT_FOR_EACH (rt_script_die, die, known.dice)
-                if (i + 1 == steps.count && !rt_script_find_die(step, die->label, die->n))
+                if (i + 1 == steps.count && !rt_script_find_die(step, die, &place))
                     rt_script_add_die(&self->script, i, *die);
         }
     }
@@ -106,11 +107,12 @@ static void unpin_split_dice(search *self)
                           rt_trace_steps(&self->arena, &self->whole[1]), RT_MOVES_AND_DICE);
     const rt_script_step pinned = self->script.steps.at[last];
     self->script.steps.at[last] = (rt_script_step){.input = pinned.input, .moves = pinned.moves};
+    size_t places[2] = {0};
     RT_FOR_EACH (rt_script_die, die, pinned.dice) {
-        const rt_script_die *kept = rt_script_find_die(&second.steps.at[last], die->label, die->n);
+        const rt_script_die *kept = rt_script_find_die(&second.steps.at[last], die, &places[0]);
         if (kept && kept->value != die->value) {
             self->split_label = self->split_label.len ? self->split_label : die->label;
-            kept = rt_script_find_die(&example.steps.at[last], die->label, die->n);
+            kept = rt_script_find_die(&example.steps.at[last], die, &places[1]);
         } else {
             kept = die;
         }

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 enum { MAX_PAGE_TRACES = 1024, MAX_PAGE_BYTES = 1 << 20, NEAR = 16 };
+enum { TRACES_IN_A_CACHE_PAGE = 16, FEWEST_CACHE_PAGES = 4 }; /* of SQLite's, which have 16 KiB */
 
 struct rt_reader {
     rt_store *store;
@@ -39,7 +40,10 @@ rt_reader *rt_reader_open(rt_store *store, const rt_run *run)
 void rt_reader_limit_cache(rt_reader *reader, size_t traces)
 {
     reader->most = RT_MIN(RT_MAX(traces, 1), MAX_PAGE_TRACES);
-    sqlite3_exec(reader->store->db, "PRAGMA cache_size = 4", NULL, NULL, NULL); /* only a hint */
+    size_t pages = RT_MAX(reader->most / TRACES_IN_A_CACHE_PAGE, FEWEST_CACHE_PAGES);
+    char *sql = sqlite3_mprintf("PRAGMA cache_size = %d", (int)pages);
+    sqlite3_exec(reader->store->db, sql, NULL, NULL, NULL); /* only a hint */
+    sqlite3_free(sql);
 }
 
 void rt_reader_close(rt_reader *reader)

@@ -98,6 +98,17 @@ def states(bench: Bench, size: int) -> Iterator[Row]:
     return game_rows(bench, [entry(10, 10, units=200 * size)], "min(units[].hp) > 89")
 
 
+def fields(bench: Bench, size: int) -> Iterator[Row]:
+    """outcomes of 5,000 fields, which all change"""
+    return game_rows(bench, [entry(10, 5, fields=500 * size)], "prior(field7) - field7 < 11")
+
+
+def inputs(bench: Bench, size: int) -> Iterator[Row]:
+    """a given with a list of 5,000 numbers"""
+    wounds = {"$list": {"min": 500 * size, "max": 500 * size, "of": {"$int": [0, 50]}}}
+    return game_rows(bench, [entry(50, 4, wounds=wounds)], "prior(hp) - hp < 12")
+
+
 def options(bench: Bench, size: int) -> Iterator[Row]:
     """5,000 options in each step"""
     return game_rows(bench, [entry(10, 10, options=500 * size)], "prior(hp) - hp < 12")
@@ -113,6 +124,13 @@ def entries(bench: Bench, size: int) -> Iterator[Row]:
     return game_rows(bench, [entry(2, 4, f"e{i}", turn=i) for i in range(500 * size)], "hp > 30")
 
 
+def choices(bench: Bench, size: int) -> Iterator[Row]:
+    """a $one-of of 5,000 names, for each of 50 steps"""
+    step = {"item": {"$one-of": [f"item{i}" for i in range(500 * size)]}}
+    steps = {"$list": {"min": 50, "max": 50, "of": step}}
+    return game_rows(bench, [{**entry(20 * size, 0, late=40), "steps": steps}], "turn < 45")
+
+
 def cases(_: Bench, size: int) -> Iterator[Row]:
     """20,000 cases, as a table, as YAML, and in 2,000 files"""
     numbers = range(2000 * size)
@@ -120,7 +138,7 @@ def cases(_: Bench, size: int) -> Iterator[Row]:
     def as_yaml(some: range) -> str:
         return "rule: game\nbasis: recorded\ncases:\n" + "".join(
             f"  - id: c{i}\n    given: {{hp: {i}, turn: {i % 50}}}\n"
-            f"    expect: {{hp: {i - 12}, turn: {i % 50 + 1}}}\n" for i in some)
+            f"    expect:\n      hp: {i - 12}\n      turn: {i % 50 + 1}\n" for i in some)
 
     def write_files() -> None:
         Path("cases.yaml").write_text(as_yaml(numbers))
@@ -128,15 +146,18 @@ def cases(_: Bench, size: int) -> Iterator[Row]:
             "id,basis,given.hp,given.turn,expect.hp,expect.turn\n" + "".join(
                 f"c{i},recorded,{i},{i % 50},{i - 12},{i % 50 + 1}\n" for i in numbers))
 
+    def write_folder() -> None:
+        Path("many").mkdir(exist_ok=True)
+        for first in numbers[::10]:
+            Path(f"many/{first}.yaml").write_text(as_yaml(numbers[first:first + 10]))
+
     for kind, file in ("a table", "game.csv"), ("YAML", "cases.yaml"):
         yield Row(f"check {kind}", f"check {file} -e {OLD}", setup=write_files)
         yield Row(f"check {kind}, failing", f"check {file} -e {NEW}", 1, write_files)
         yield Row(f"check {kind} --update", f"check {file} -e {NEW} --update", setup=write_files)
     write_files()
-    Path("many").mkdir()
-    for first in numbers[::10]:
-        Path(f"many/{first}.yaml").write_text(as_yaml(numbers[first:first + 10]))
-    yield Row("check many files", f"check many -e {OLD}")
+    yield Row("check many files", f"check many -e {OLD}", setup=write_folder)
+    yield Row("check many files --update", f"check many -e {NEW} --update", setup=write_folder)
     yield Row("check, all reports", f"check cases.yaml -e {NEW} --html r.html --junit r.xml "
               "--markdown r.md", 1)
     known = f"check cases.yaml -e {NEW} --known-failures known.yaml"
@@ -149,9 +170,9 @@ def cases(_: Bench, size: int) -> Iterator[Row]:
 
 
 def changes(bench: Bench, size: int) -> Iterator[Row]:
-    """1,000 changed cards, each with a line in a patch and a declaration"""
+    """1,000 changed cards in a patch or as declarations, over the same 5,000 games"""
     cards = range(1, 100 * size + 1)
-    write_corpus("games.json", [entry(5, 2, card={"$each": [*cards]}, dice=0)])
+    write_corpus("games.json", [entry(50 // size, 2, card={"$each": [*cards]}, dice=0)])
     Path("edit.diff").write_text("--- a/cards.c\n+++ b/cards.c\n" + "".join(
         f"@@ -{9 * card},1 +{9 * card},1 @@\n-int card{card} = 12;\n+int card{card} = 13;\n"
         for card in cards))
@@ -167,7 +188,7 @@ def changes(bench: Bench, size: int) -> Iterator[Row]:
     yield Row("report", "report -o r.html")
 
 
-SHAPES = games, steps, states, options, dice, entries, cases, changes
+SHAPES = games, steps, states, fields, inputs, options, dice, entries, choices, cases, changes
 
 
 def measure(bench: Bench, shape: Callable[[Bench, int], Iterator[Row]], size: int,

@@ -10,7 +10,7 @@
 enum { MOST = 100000, NAME_BYTES = 16, HIGHEST_ROLL = 12, UNIT_HP = 100 };
 
 typedef struct {
-    int64_t hp, turn, late, card, units, options, dice;
+    int64_t hp, turn, late, card, units, options, dice, fields;
 } game;
 
 static bool is_new;
@@ -30,6 +30,7 @@ static game load(rt_in *given)
                .card = rt_in_int(given, "card", 0, MOST, 0),
                .units = rt_in_int(given, "units", 0, MOST, 0),
                .options = rt_in_int(given, "options", 0, MOST, 0),
+               .fields = rt_in_int(given, "fields", 0, MOST, 0),
                .dice = rt_in_int(given, "dice", 0, MOST, 0)};
     rt_in *saved = rt_in_list(given, "wounds", 0, MOST);
     for (size_t i = 0; i < (size_t)it.units || i < rt_in_count(saved); i++)
@@ -46,6 +47,7 @@ static void save(rt_out *state, const game *it)
     rt_out_int(state, "units", it->units);
     rt_out_int(state, "options", it->options);
     rt_out_int(state, "dice", it->dice);
+    rt_out_int(state, "fields", it->fields);
     rt_out *saved = rt_out_list(state, "wounds");
     for (int64_t i = 0; i < it->units; i++)
         rt_out_int(saved, NULL, wounds[i]);
@@ -58,6 +60,8 @@ static void tell(rt_out *outcome, const game *it, int64_t damage)
     rt_out_int(outcome, "hp", it->hp);
     if (it->card)
         rt_out_int(outcome, numbered(name, "card", it->card), damage);
+    for (int64_t i = 0; i < it->fields; i++)
+        rt_out_int(outcome, numbered(name, "field", i), it->hp + i);
     rt_out *units = it->units ? rt_out_list(outcome, "units") : NULL;
     for (int64_t i = 0; i < it->units; i++) {
         rt_out *unit = rt_out_map(units, NULL);

@@ -45,7 +45,7 @@ rt_header_place rt_header_find(rt_str text)
     rt_header_place best = {.separator = ','};
     rt_arena arena = {0};
     for (const char *separator = ",;\t"; *separator; separator++) {
-        rt_rows rows = rt_rows_read(&arena, text, *separator, RT_MAX_TITLE_ROWS + 1);
+        rt_rows rows = rt_rows_read(&arena, &arena, text, *separator, RT_MAX_TITLE_ROWS + 1);
         rt_header_place place = {0};
         for (size_t i = 0; i < rows.filled.count && !place.has_expect; i++) {
             place = (rt_header_place){.separator = *separator, .row = i};

@@ -9,7 +9,7 @@
 enum { NO_QUOTE = 0xff }; /* a byte that UTF-8 never has */
 
 typedef struct {
-    rt_arena *arena;
+    rt_arena *arena, *texts;
     rt_rows rows;
     rt_row row;
     rt_cell cell;
@@ -41,7 +41,7 @@ static void end_cell(void *bytes, size_t len, void *context)
     reader *self = context;
     rt_str text = trim((rt_str){bytes, len});
     if (text.len) {
-        self->cell.text = rt_str_copy(self->arena, text);
+        self->cell.text = rt_str_copy(self->texts, text);
         self->cell.end = self->characters;
         self->cell.spans_cells = memchr(bytes, self->separator, len);
         self->cell.spans_lines = memchr(bytes, '\n', len) || memchr(bytes, '\r', len);
@@ -75,10 +75,10 @@ static bool encloses_cell(rt_str text, size_t open)
     return at == text.len || text.at[at] == '\t' || text.at[at] == '\r' || text.at[at] == '\n';
 }
 
-rt_rows rt_rows_read(rt_arena *arena, rt_str text, char separator, size_t most)
+rt_rows rt_rows_read(rt_arena *arena, rt_arena *texts, rt_str text, char separator, size_t most)
 {
-    reader self = {
-        .arena = arena, .row = {.number = 1, .line = 1}, .line = 1, .separator = separator};
+    reader self = {arena, texts, .row = {.number = 1, .line = 1}, .line = 1,
+                   .separator = separator};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);

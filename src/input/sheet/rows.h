@@ -26,8 +26,9 @@ typedef struct {
     bool is_broken; /* by a quote; then the last row ends with the cell that has it */
 } rt_rows;
 
-/* Reads up to `most` rows that are not empty. They live in the arena. */
-rt_rows rt_rows_read(rt_arena *arena, rt_str text, char separator, size_t most);
+/* Reads up to `most` rows that are not empty. They live in the first arena, and the texts of their
+ * cells in the second. */
+rt_rows rt_rows_read(rt_arena *arena, rt_arena *texts, rt_str text, char separator, size_t most);
 
 /* Appends a cell's text, in quotes if it needs them. */
 void rt_rows_write_cell(rt_buf *out, rt_str text, char separator);

@@ -219,10 +219,10 @@ RT_MUST_USE static bool read_rows(builder *self, rt_sheet *sheet, const rt_rows 
     return true;
 }
 
-RT_MUST_USE static bool read_sheet(rt_reading in, rt_yaml *file, bool is_stored)
+RT_MUST_USE static bool read_sheet(rt_reading in, rt_arena *scratch, rt_yaml *file, bool is_stored)
 {
     rt_header_place place = rt_header_find(file->text);
-    rt_rows rows = rt_rows_read(in.arena, file->text, place.separator, SIZE_MAX);
+    rt_rows rows = rt_rows_read(scratch, in.arena, file->text, place.separator, SIZE_MAX);
     rt_sheet *sheet = RT_NEW(in.arena, rt_sheet, 1);
     sheet->separator = place.separator;
     sheet->is_stored = is_stored;
@@ -251,5 +251,8 @@ const rt_yaml *rt_sheet_parse(rt_arena *arena, const char *path, rt_str bytes, b
                               rt_error *err)
 {
     rt_yaml *file = rt_yaml_decode(arena, path, bytes, err);
-    return file && read_sheet((rt_reading){arena, err}, file, is_stored) ? file : NULL;
+    rt_arena scratch = {0};
+    bool ok = file && read_sheet((rt_reading){arena, err}, &scratch, file, is_stored);
+    rt_arena_free(&scratch);
+    return ok ? file : NULL;
 }

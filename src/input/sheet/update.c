@@ -40,7 +40,7 @@ static bool edit_cell(rt_edits *edits, const rt_node *node, const rt_value *actu
     rt_rows_write_cell(&cell, rt_buf_str(&text), sheet->separator);
     rt_buf_free(&text);
     *RT_PUSH(edits->arena, edits->at, edits->count) =
-        (rt_edit){node->file, node->start, node->end, rt_buf_finish(&cell, edits->arena).at};
+        (rt_edit){node->start, node->end, rt_buf_finish(&cell, edits->arena).at};
     return true;
 }
 

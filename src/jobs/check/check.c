@@ -169,7 +169,7 @@ RT_MUST_USE static bool plan_engine(rt_check *check, rt_pool *pool, size_t engin
         const char *skip = reason_to_skip(check, golden, pool, edition);
         *applicable += !skip;
         if (in_shard)
-            *RT_PUSH(check->arena, check->rows, check->row_count) =
+            check->rows[check->row_count++] =
                 (rt_check_row){.verdict = {.golden = golden,
                                            .status = skip ? RT_SKIPPED : RT_FAILED,
                                            .message = skip},
@@ -197,7 +197,11 @@ RT_MUST_USE static bool plan(rt_check *check, rt_pool **pools, rt_words rules, r
     for (size_t i = 0; i < rules.count; i++)
         if (!check_rule(check, pools, rules.at[i], err))
             return false;
-    size_t applicable = 0;
+    size_t applicable = 0, selected = 0;
+    for (size_t i = 0; i < check->suite->count; i++)
+        selected += is_selected(check, &check->suite->cases[i]);
+    check->rows = rt_arena_take(check->arena, check->engine_count * selected * sizeof *check->rows);
+    check->row_count = 0;
     for (size_t i = 0; i < check->engine_count; i++) {
         size_t own = 0;
         if (!plan_engine(check, pools[i], i, &own, err))

@@ -131,9 +131,10 @@ void rt_check_describe(const rt_check *check, rt_check_result *result)
     for (size_t i = 0; i < check->engine_count; i++)
         *RT_PUSH(check->arena, result->engines.at, result->engines.count) =
             (rt_checked_engine){.label = check->engines[i].label, .greeting = check->greetings[i]};
+    result->cases.at = RT_NEW(check->arena, rt_case_result, result->cases.count = check->row_count);
     for (size_t i = 0; i < check->row_count; i++) {
         const rt_check_row *row = &check->rows[i];
-        *RT_PUSH(check->arena, result->cases.at, result->cases.count) = describe_row(check, row);
+        result->cases.at[i] = describe_row(check, row);
         count_verdict(&result->counts, &row->verdict);
         count_verdict(&result->engines.at[row->engine].counts, &row->verdict);
     }

@@ -209,7 +209,7 @@ RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explo
     if (rt_runner_play(&self->runner, (rt_task){next_sampled, take_sampled, self}, err) !=
         RT_WORK_DONE)
         return false;
-    if (!rt_status_counts_check(&self->statuses, err)) {
+    if (!rt_status_counts_check_entry(&self->statuses, entry, err)) {
         err->kind = RT_ERROR_UNFIT; /* another build may well accept them */
         return false;
     }

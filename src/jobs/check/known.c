@@ -159,20 +159,31 @@ static rt_str engine_name(const coverage *covered, const rt_check_row *row)
     return name;
 }
 
-static rt_known_entry entry_for(const rt_known *known, const coverage *covered,
+/* From each file's path to that from the folder of the known failures. It lacks the references. */
+static rt_table relative_paths(const rt_known *known, const rt_check *check)
+{
+    rt_arena *arena = check->arena;
+    rt_table paths = {.arena = arena};
+    const char *folder = rt_path_real(arena, rt_path_folder(arena, known->path));
+    for (size_t i = 0; folder && i < check->suite->files.count; i++) {
+        const char *path = check->suite->files.at[i]->path, *file = rt_path_real(arena, path);
+        if (file && !rt_path_is_reference(arena, file))
+            rt_table_put(&paths, rt_str_of(path))->value =
+                (void *)rt_path_relative(arena, folder, file);
+    }
+    return paths;
+}
+
+static rt_known_entry entry_for(const rt_table *paths, const coverage *covered,
                                 const rt_check_row *row, rt_str reason)
 {
-    rt_arena *arena = covered->check->arena;
-    const char *folder = rt_path_real(arena, rt_path_folder(arena, known->path));
-    const char *file = rt_path_real(arena, row->verdict.golden->node->file->path);
-    rt_known_entry entry = {.name = row->verdict.golden->name,
+    const char *file = rt_table_get(paths, rt_str_of(row->verdict.golden->node->file->path));
+    return (rt_known_entry){.name = row->verdict.golden->name,
                             .engine = engine_name(covered, row),
                             .edition = row->edition,
+                            .file = rt_str_of(file ? file : ""),
                             .failure = rt_str_of(row->verdict.failure),
                             .reason = reason};
-    if (folder && file && !rt_path_is_reference(arena, file))
-        entry.file = rt_str_of(rt_path_relative(arena, folder, file));
-    return entry;
 }
 
 static void write_entry(rt_buf *out, const rt_known_entry *entry)
@@ -196,6 +207,7 @@ bool rt_known_update(rt_known *known, const rt_check *check, const char *reason,
 {
     rt_known fresh = {.path = known->path};
     const coverage covered = coverage_of(check);
+    const rt_table paths = relative_paths(known, check);
     rt_str *reasons = RT_NEW(check->arena, rt_str, check->row_count);
     for (size_t i = 0; i < check->row_count; i++)
         reasons[i] = rt_str_of(reason ? reason : "not explained yet");
@@ -210,7 +222,7 @@ bool rt_known_update(rt_known *known, const rt_check *check, const char *reason,
         if (rt_case_status_fails(check->rows[i].verdict.status) &&
             !check->rows[i].verdict.nondeterministic)
             *RT_PUSH(check->arena, fresh.entries, fresh.count) =
-                entry_for(known, &covered, &check->rows[i], reasons[i]);
+                entry_for(&paths, &covered, &check->rows[i], reasons[i]);
     *known = fresh;
 
     rt_buf text = {0};

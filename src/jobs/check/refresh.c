@@ -9,12 +9,26 @@
 #include "input/sheet/sheet.h"
 #include "input/suite.h"
 #include "os/files.h"
+#include "run/confirm.h"
 #include "search/odds/distribution.h"
 
 typedef struct {
     const rt_case *golden;
     rt_edits edits; /* none if it cannot be refreshed */
 } case_update;
+
+typedef struct {
+    bool is_writable;
+    RT_ARRAY(case_update *) cases;
+} file_update;
+
+typedef struct {
+    const rt_check *check;
+    rt_table cases; /* of case_update, by name */
+    rt_table files; /* of file_update, by path */
+    rt_pool *pool;  /* of the engine that odds were last asked of, or NULL */
+    size_t engine;
+} refreshing;
 
 static bool edit_to_match(rt_edits *edits, const rt_node *node, const rt_value *actual)
 {
@@ -149,11 +163,13 @@ static bool replace_entries(const rt_case *golden, const rt_distribution *odds, 
 RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt_case *golden,
                                   bool narrow, rt_distribution *odds, rt_error *err)
 {
-    rt_odds_options options = {.limits = {.budget = check->limits.budget,
-                                          .is_budget_chosen = check->limits.is_budget_chosen},
-                               .ignored_draws = golden->ignored_draws,
-                               .one_step = narrow,
-                               .step = golden->step_count - 1};
+    rt_odds_options options = {
+        .limits = {.budget = check->limits.budget,
+                   .is_budget_chosen = check->limits.is_budget_chosen,
+                   .fresh_rounds = -RT_FRESH_ROUNDS}, /* as the edit is judged */
+        .ignored_draws = golden->ignored_draws,
+        .one_step = narrow,
+        .step = golden->step_count - 1};
     *odds = (rt_distribution){0};
     for (size_t i = 0; narrow && i < golden->outcome_count; i++) {
         const rt_value *pattern = golden->outcomes[i].pattern;
@@ -168,114 +184,134 @@ RT_MUST_USE static bool find_odds(const rt_check *check, rt_pool *pool, const rt
 }
 
 /* Sets `is_edited` if some way of editing the case's `outcomes` fits its exact odds. */
-RT_MUST_USE static bool edit_outcomes(const rt_check *check, const rt_check_row *row,
-                                      rt_edits *edits, bool *is_edited, rt_error *err)
+RT_MUST_USE static bool edit_outcomes(refreshing *self, const rt_check_row *row, rt_edits *edits,
+                                      bool *is_edited, rt_error *err)
 {
     const rt_case *golden = row->verdict.golden;
-    rt_pool *pool = rt_pool_open(&check->engines[row->engine], err);
+    if (!self->pool || self->engine != row->engine) {
+        rt_pool_free(self->pool);
+        self->pool = rt_pool_open(&self->check->engines[self->engine = row->engine], err);
+    }
     size_t before = edits->count;
     rt_distribution odds = {0};
-    bool ok = pool != NULL;
+    bool ok = self->pool != NULL;
     *is_edited = false;
     for (int narrow = 0; ok && narrow < 2 && !*is_edited; narrow++) {
-        ok = find_odds(check, pool, golden, narrow, &odds, err);
+        ok = find_odds(self->check, self->pool, golden, narrow, &odds, err);
         *is_edited = rt_distribution_is_exact(&odds) && edit_entries(golden, &odds, narrow, edits);
         edits->count = *is_edited ? edits->count : before;
     }
     if (!*is_edited && rt_distribution_is_exact(&odds))
         *is_edited = replace_entries(golden, &odds, edits);
-    rt_pool_free(pool);
     return ok;
 }
 
-RT_MUST_USE static bool plan_update(const rt_check *check, const rt_check_row *row,
-                                    case_update *update, rt_error *err)
+static file_update *update_of_file(refreshing *self, const char *path)
 {
+    rt_arena *arena = self->check->arena;
+    rt_table_entry *entry = rt_table_put(&self->files, rt_str_of(path));
+    if (!entry->value) {
+        const char *real = rt_path_real(arena, path);
+        file_update *update = entry->value = RT_NEW(arena, file_update, 1);
+        update->is_writable = real && !rt_path_is_reference(arena, real);
+    }
+    return entry->value;
+}
+
+RT_MUST_USE static bool plan_update(refreshing *self, const rt_check_row *row, rt_error *err)
+{
+    rt_arena *arena = self->check->arena;
     const rt_verdict *verdict = &row->verdict;
-    const char *file = rt_path_real(check->arena, verdict->golden->node->file->path);
-    *update = (case_update){verdict->golden, {.arena = check->arena}};
-    bool is_editable = verdict->status == RT_FAILED && !verdict->nondeterministic && file &&
-                       !rt_path_is_reference(check->arena, file) &&
+    file_update *file = update_of_file(self, verdict->golden->node->file->path);
+    case_update *update = *RT_PUSH(arena, file->cases.at, file->cases.count) =
+        RT_NEW(arena, case_update, 1);
+    *update = (case_update){verdict->golden, {.arena = arena}};
+    rt_table_put(&self->cases, verdict->golden->name)->value = update;
+    bool is_editable = verdict->status == RT_FAILED && !verdict->nondeterministic &&
+                       file->is_writable &&
                        (!verdict->example || edit_expectations(verdict, &update->edits)) &&
                        edit_chances(verdict, &update->edits);
     if (is_editable && verdict->golden->outcome_count &&
-        !edit_outcomes(check, row, &update->edits, &is_editable, err))
+        !edit_outcomes(self, row, &update->edits, &is_editable, err))
         return false;
     update->edits.count = is_editable ? update->edits.count : 0;
     return true;
 }
 
-static rt_edits all_edits(rt_arena *arena, const rt_table *updates)
+static rt_edits edits_of(const refreshing *self, rt_arena *arena, const rt_yaml *file)
 {
     rt_edits all = {.arena = arena};
-    for (size_t i = 0; i < updates->count; i++) {
-        const case_update *update = updates->entries[i].value;
-        for (size_t k = 0; k < update->edits.count; k++)
-            *RT_PUSH(arena, all.at, all.count) = update->edits.at[k];
-    }
+    const file_update *update = rt_table_get(&self->files, rt_str_of(file->path));
+    for (size_t i = 0; update && i < update->cases.count; i++)
+        RT_FOR_EACH (rt_edit, edit, update->cases.at[i]->edits)
+            *RT_PUSH(arena, all.at, all.count) = *edit;
     return all;
 }
 
-/* Judges the suite as it would be, and drops the edits of each case that still fails. */
-RT_MUST_USE static bool try_edits(const rt_check *check, const rt_table *updates, rt_error *err)
+RT_MUST_USE static bool read_edited(const refreshing *self, rt_reading *in, rt_suite *suite)
 {
-    rt_edits edits = all_edits(check->arena, updates);
-    rt_reading in = {check->arena, err};
-    rt_suite suite = {.tolerances = check->suite->tolerances};
-    for (size_t i = 0; edits.count && i < check->suite->files.count; i++) {
-        const rt_yaml *before = check->suite->files.at[i];
+    const rt_suite *was = self->check->suite;
+    for (size_t i = 0; i < was->files.count; i++) {
+        const rt_yaml *before = was->files.at[i];
+        const rt_edits edits = edits_of(self, in->arena, before);
         const rt_yaml *file =
-            rt_file_parse(check->arena, before->path, rt_edits_apply(&edits, before), err);
+            rt_file_parse(in->arena, before->path, rt_edits_apply(&edits, before), in->err);
         bool ok = file != NULL;
         for (size_t k = 0; ok && k < file->document_count; k++)
             ok = rt_document_is_corpus(file->documents[k]) ||
-                 rt_suite_read(&in, file->documents[k], &suite);
+                 rt_suite_read(in, file->documents[k], suite);
         if (!ok)
-            return rt_error_prefix(err,
+            return rt_error_prefix(in->err,
                                    "nothing was updated, since the file would then be wrong: ");
     }
-    for (size_t i = 0; i < check->suite->count; i++) /* --only and --edition may name these */
-        if (check->suite->cases[i].stated && !rt_suite_add(&in, &suite, &check->suite->cases[i]))
+    for (size_t i = 0; i < was->count; i++) /* --only and --edition may name these */
+        if (was->cases[i].stated && !rt_suite_add(in, suite, &was->cases[i]))
             return false;
-    rt_check edited = *check;
+    return true;
+}
+
+/* Judges the suite as it would be, and drops the edits of each case that still fails. */
+RT_MUST_USE static bool try_edits(const refreshing *self, rt_error *err)
+{
+    rt_arena arena = {0};
+    rt_suite suite = {.tolerances = self->check->suite->tolerances};
+    rt_check edited = *self->check;
+    edited.arena = &arena;
     edited.suite = &suite;
-    edited.rows = NULL;
-    edited.row_count = 0;
-    if (edits.count && !rt_check_run(&edited, err))
-        return false;
-    for (size_t i = 0; i < edited.row_count; i++) {
-        case_update *update = rt_table_get(updates, edited.rows[i].verdict.golden->name);
+    bool ok = read_edited(self, &(rt_reading){&arena, err}, &suite) && rt_check_run(&edited, err);
+    for (size_t i = 0; ok && i < edited.row_count; i++) {
+        case_update *update = rt_table_get(&self->cases, edited.rows[i].verdict.golden->name);
         if (update && rt_case_status_fails(edited.rows[i].verdict.status))
             update->edits.count = 0;
     }
-    return true;
+    rt_arena_free(&arena);
+    return ok;
 }
 
 bool rt_check_refresh(const rt_check *check, rt_words *refreshed, rt_words *left, rt_error *err)
 {
-    rt_table updates = {.arena = check->arena};
-    for (size_t i = 0; i < check->row_count; i++) {
+    refreshing self = {check, {.arena = check->arena}, .files = {.arena = check->arena}};
+    bool ok = true, has_edits = false;
+    for (size_t i = 0; ok && i < check->row_count; i++) {
         const rt_verdict *verdict = &check->rows[i].verdict;
-        if (verdict->golden->basis != RT_RECORDED || verdict->golden->stated ||
-            !rt_case_status_fails(verdict->status) || rt_table_get(&updates, verdict->golden->name))
-            continue;
-        case_update *update = RT_NEW(check->arena, case_update, 1);
-        if (!plan_update(check, &check->rows[i], update, err))
-            return false;
-        rt_table_put(&updates, verdict->golden->name)->value = update;
+        if (verdict->golden->basis == RT_RECORDED && !verdict->golden->stated &&
+            rt_case_status_fails(verdict->status) &&
+            !rt_table_get(&self.cases, verdict->golden->name))
+            ok = plan_update(&self, &check->rows[i], err);
     }
-    if (!try_edits(check, &updates, err))
+    rt_pool_free(self.pool);
+    for (size_t i = 0; i < self.cases.count; i++)
+        has_edits |= ((const case_update *)self.cases.entries[i].value)->edits.count > 0;
+    if (!ok || (has_edits && !try_edits(&self, err)))
         return false;
-    rt_edits edits = all_edits(check->arena, &updates);
-    rt_words written = {0};
-    for (size_t i = 0; i < updates.count; i++) {
-        const case_update *update = updates.entries[i].value;
-        const rt_yaml *file = update->golden->node->file;
+    for (size_t i = 0; i < self.cases.count; i++) {
+        const case_update *update = self.cases.entries[i].value;
         rt_words_add(check->arena, update->edits.count ? refreshed : left, update->golden->name.at);
-        if (update->edits.count == 0 || rt_words_have(written, rt_str_of(file->path)))
-            continue;
-        rt_words_add(check->arena, &written, file->path);
-        if (!rt_file_write(file->path, rt_edits_apply(&edits, file), err))
+    }
+    for (size_t i = 0; i < check->suite->files.count; i++) {
+        const rt_yaml *file = check->suite->files.at[i];
+        const rt_edits edits = edits_of(&self, check->arena, file);
+        if (edits.count && !rt_file_write(file->path, rt_edits_apply(&edits, file), err))
             return false;
     }
     return true;

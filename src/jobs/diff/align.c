@@ -57,8 +57,9 @@ static void forget_after(rt_alignment *self, size_t step)
     for (size_t at = step + 1; at < new->steps.count; at++) {
         const rt_script_step guessed = new->steps.at[at];
         new->steps.at[at] = (rt_script_step){.input = guessed.input, .moves = guessed.moves};
+        size_t place = 0;
         RT_FOR_EACH (rt_script_die, die, guessed.dice)
-            if (rt_script_find_die(&self->scripts[RT_BEFORE].steps.at[at], die->label, die->n))
+            if (rt_script_find_die(&self->scripts[RT_BEFORE].steps.at[at], die, &place))
                 rt_script_add_die(new, at, *die);
         self->has_changed[RT_AFTER] |= new->steps.at[at].dice.count < guessed.dice.count;
     }

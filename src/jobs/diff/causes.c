@@ -72,6 +72,7 @@ static subject *add_subject(investigation *self, const rt_diff *diff, rt_group *
     of->test.allowance = is_declared ? NULL : of->test.allowance;
     rt_difference_judge(&of->test, &self->arena, whole, &judgement);
     of->suspects = rt_suspects_of(self->tracker, &self->arena, whole, &judgement.difference);
+    rt_suspects_sort(of->suspects);
     of->fields = judgement.difference.fields;
     bool has_fault = rt_trace_is_fault(whole[RT_BEFORE]) || rt_trace_is_fault(whole[RT_AFTER]);
     for (int side = 0; side < 2; side++)

@@ -83,7 +83,8 @@ RT_MUST_USE static rt_work_end find_odds(saving *self, rt_error *err)
     scenario.steps = rt_value_json(draft->arena, draft->inputs);
     const rt_value *expect = rt_case_expectation(draft);
     for (size_t i = 0; expect && i < expect->count; i++)
-        rt_words_add_once(draft->arena, &options.fields.only, expect->members[i].key);
+        rt_words_add(draft->arena, &options.fields.only,
+                     rt_str_copy(draft->arena, expect->members[i].key).at);
     rt_runner both = rt_diff_runner(self->diff),
               share = rt_runner_share(&both, 2L * STEPS_FOR_A_FORM);
     return rt_diff_side_odds(self->diff, RT_BEFORE, &scenario, options, &share, draft->arena,

@@ -141,8 +141,19 @@ rt_suspects rt_suspects_of(rt_tracker *tracker, rt_arena *arena, const rt_trace 
         }
         suspects.at[suspects.count++] = suspect;
     }
-    qsort(suspects.at, suspects.count, sizeof *suspects.at, compare_suspects);
+    for (size_t i = 1; i < suspects.count; i++) {
+        const rt_suspect suspect = suspects.at[i];
+        if (compare_suspects(&suspect, suspects.at) < 0) {
+            suspects.at[i] = suspects.at[0];
+            suspects.at[0] = suspect;
+        }
+    }
     return suspects;
+}
+
+void rt_suspects_sort(rt_suspects suspects)
+{
+    qsort(suspects.at, suspects.count, sizeof *suspects.at, compare_suspects);
 }
 
 static int compare_indexes(const void *left, const void *right)

@@ -29,9 +29,12 @@ static inline bool rt_suspect_is_plausible(const rt_suspect *suspect)
     return suspect->suspicion <= RT_UNSEEN;
 }
 
-/* All that are not undone, the likeliest first. They live in the arena. */
+/* All that are not undone, with the likeliest first and the others in no order. They live in the
+ * arena. */
 rt_suspects rt_suspects_of(rt_tracker *tracker, rt_arena *arena, const rt_trace *const traces[2],
                            const rt_difference *difference);
+/* From the likeliest to the least likely. */
+void rt_suspects_sort(rt_suspects suspects);
 
 /* The plausible ones whose rate is at most so many times the first's, in the order of the edit.
  * None if they are more than RT_MAX_CAUSES. */

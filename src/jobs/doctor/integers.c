@@ -41,7 +41,8 @@ static const rt_value *find_near(const rt_value *value, const rt_value *integer,
 RT_MUST_USE static bool test_integer(rt_doctor_run *run, rt_pool *pool, const rt_trace *trace,
                                      const rt_value *input, rt_value *integer)
 {
-    const rt_value *outcomes = rt_steps_outcomes(run->arena, rt_trace_steps(run->arena, trace));
+    const rt_value *outcomes =
+        rt_steps_outcomes(&run->scratch, rt_trace_steps(&run->scratch, trace));
     if (find_near(outcomes, integer, true)) {
         rt_doctor_note(run, RT_KEEPS_INTEGERS, RT_CHECK_PASSED, "%" PRId64 " came back exactly",
                        integer->integer);
@@ -53,21 +54,22 @@ RT_MUST_USE static bool test_integer(rt_doctor_run *run, rt_pool *pool, const rt
     int64_t sent = integer->integer;
     rt_scenario nudged = trace->scenario;
     integer->integer = (double)(sent - 1) == (double)sent ? sent - 1 : sent + 1;
-    rt_scenario_set_input(&nudged, run->arena, rt_get(input, "given"), rt_get(input, "steps"));
+    rt_scenario_set_input(&nudged, &run->scratch, rt_get(input, "given"), rt_get(input, "steps"));
     integer->integer = sent;
     const rt_trace *again = rt_doctor_play_one(run, pool, &nudged);
     if (again && rt_trace_same(trace, again))
         rt_doctor_fail(run, RT_KEEPS_INTEGERS, trace, "%" PRId64 " came back as %s", sent,
-                       rt_value_json(run->arena, rounded).at);
+                       rt_value_json(&run->scratch, rounded).at);
     return again != NULL;
 }
 
 bool rt_doctor_integers(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
 {
     for (size_t i = 0; i < run->count; i++) {
-        const rt_value *input = rt_scenario_input(run->arena, &traces[i].scenario);
+        rt_arena_reset(&run->scratch);
+        const rt_value *input = rt_scenario_input(&run->scratch, &traces[i].scenario);
         integer_list large = {0};
-        find_large(run->arena, input, &large);
+        find_large(&run->scratch, input, &large);
         for (size_t k = 0; k < large.count && !rt_doctor_has_failed(run, RT_KEEPS_INTEGERS); k++)
             if (!test_integer(run, pool, &traces[i], input, large.at[k]))
                 return false;

@@ -46,13 +46,14 @@ RT_MUST_USE static bool play_watched(rt_doctor_run *run, const rt_trace *traces,
     self->hits = RT_NEW(run->arena, rt_line_hits, run->count);
     bool ok = true;
     for (size_t i = 0; self->tells_lines && i < run->count && !has_failed(run); i++) {
+        rt_arena_reset(&run->scratch);
         const rt_trace *trace = rt_doctor_play_one(run, pool, &traces[i].scenario);
         if (!(ok = trace != NULL))
             break;
         const char *mismatch = rt_doctor_mismatch(run, &traces[i], trace);
         if (mismatch)
             rt_doctor_fail(run, RT_TELLS_LINES, trace, "watching changes the game: %s", mismatch);
-        const rt_line_hits hits = self->hits[i] = trace->lines;
+        const rt_line_hits hits = self->hits[i] = rt_trace_copy(run->arena, trace).lines;
         if (hits.count)
             qsort(hits.at, hits.count, sizeof *hits.at, compare_hits);
         if (hits.count && hits.at[hits.count - 1].step >= trace->scenario.step_count)

@@ -2,11 +2,13 @@
  * chance from outside. One that changes only with the order shows state that leaks. */
 #include "jobs/doctor/run.h"
 
+#include "model/replay.h"
 #include "model/script.h"
 #include "run/confirm.h"
 
 enum { BOT_GAMES = 12 };
-enum { MOST_FORCED = 24 }; /* a kit that ignores forced dice does so every time */
+enum { MOST_FORCED = 24 };        /* a kit that ignores forced dice does so every time */
+enum { STEPS_AFTER_FORCED = 32 }; /* show a kit that forces the draws of other steps too */
 
 static rt_feed get_chosen(void *context, int64_t index, rt_observation *observation, rt_error *err)
 {
@@ -100,6 +102,7 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
                 return false;
             are_played = true;
         }
+        rt_arena_reset(&run->scratch);
         const rt_trace *trace =
             are_played ? &traces[i] : rt_doctor_play_one(run, pool, &run->scenarios[i]);
         if (!trace)
@@ -110,7 +113,7 @@ static bool test_replies(rt_doctor_run *run, rt_pool *pool, rt_trace *traces)
                                : trace->fault_cause == RT_WRONG_DICE ? RT_ROLLS
                                                                      : RT_REPLIES,
                                "", trace);
-        traces[run->answered++] = *trace;
+        traces[run->answered++] = are_played ? *trace : rt_trace_copy(run->arena, trace);
         rejected += trace->status == RT_REJECTED;
     }
     if (rt_pool_has_printed_nothing(pool))
@@ -132,11 +135,14 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
     const int64_t values[] = {draw->value == draw->lo ? draw->hi : draw->lo,
                               draw->lo > INT32_MIN ? draw->lo - 1 : draw->lo,
                               draw->hi < INT32_MAX ? draw->hi + 1 : draw->hi};
+    rt_arena_reset(&run->scratch);
+    if (scenario.step_count > step + STEPS_AFTER_FORCED)
+        scenario = rt_scenario_part(&run->scratch, &scenario, 0, step + STEPS_AFTER_FORCED);
     for (size_t i = 0;
          i < RT_COUNT(values) && !rt_doctor_has_failed(run, RT_OBEYS) && !is_flaky(run); i++) {
-        rt_script script = rt_script_of(run->arena, &scenario);
+        rt_script script = rt_script_of(&run->scratch, &scenario);
         rt_script_force(&script, step, (rt_script_die){draw->label, draw->n, values[i]});
-        scenario = rt_script_write(run->arena, &script);
+        scenario = rt_script_write(&run->scratch, &script);
         const rt_trace *trace = rt_doctor_play_one(run, pool, &scenario);
         if (!trace)
             return false;
@@ -151,18 +157,23 @@ static bool force_draw(rt_doctor_run *run, rt_pool *pool, rt_scenario scenario, 
 static bool test_dice(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
 {
     size_t draws = 0, forced = 0;
-    for (size_t i = 0; i < run->count && !run->greeting.own_dice; i++) {
-        rt_steps steps = rt_trace_steps(run->arena, &traces[i]);
-        for (uint32_t step = 0; step < steps.count; step++) {
+    rt_arena unpacked = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->count && !run->greeting.own_dice; i++) {
+        rt_arena_reset(&unpacked);
+        rt_steps steps = rt_trace_steps(&unpacked, &traces[i]);
+        for (uint32_t step = 0; ok && step < steps.count; step++) {
             const rt_step *played = &steps.at[step];
             const rt_draw *last =
                 played->draw_count ? &played->draws[played->draw_count - 1] : NULL;
             draws += played->draw_count;
-            if (last && last->lo < last->hi && forced++ < MOST_FORCED &&
-                !force_draw(run, pool, traces[i].scenario, step, last))
-                return false;
+            if (last && last->lo < last->hi && forced++ < MOST_FORCED)
+                ok = force_draw(run, pool, traces[i].scenario, step, last);
         }
     }
+    rt_arena_free(&unpacked);
+    if (!ok)
+        return false;
     const char *untested = run->greeting.own_dice
                                ? "it keeps its own dice, so its odds can only be sampled"
                                : "no scenario rolled; give doctor a corpus that does";
@@ -234,5 +245,6 @@ bool rt_doctor_play(rt_doctor_run *run)
     rt_pool_free(pool);
     if (ok && is_stable && !run->greeting.is_plain)
         ok = rt_doctor_lines(run, traces);
+    rt_arena_free(&run->scratch);
     return ok;
 }

@@ -126,12 +126,13 @@ RT_MUST_USE static bool play_long_inputs(rt_doctor_run *run, rt_pool *pool, cons
     int played = 0;
     for (size_t i = 0; played < LONG_INPUT_PLAYS && (i < run->count || played); i++) {
         rt_scenario scenario = traces[i % run->count].scenario;
-        const rt_value *input = rt_scenario_input(run->arena, &scenario);
+        rt_arena_reset(&run->scratch);
+        const rt_value *input = rt_scenario_input(&run->scratch, &scenario);
         if (self->has_all_digits)
             break;
         if (!lengthen((rt_value *)input, played))
             continue;
-        rt_scenario_set_input(&scenario, run->arena, rt_get(input, "given"),
+        rt_scenario_set_input(&scenario, &run->scratch, rt_get(input, "given"),
                               rt_get(input, "steps"));
         const rt_trace *trace = rt_doctor_play_one(run, pool, &scenario);
         if (!trace)

@@ -20,8 +20,8 @@ const rt_trace *rt_doctor_play_one(rt_doctor_run *run, rt_pool *pool, const rt_s
     if (rt_runner_play_one(&(rt_runner){.pools = {pool}}, scenario, traces, run->err) !=
         RT_WORK_DONE)
         return NULL;
-    rt_trace *trace = RT_NEW(run->arena, rt_trace, 1);
-    *trace = rt_trace_copy(run->arena, traces[0]);
+    rt_trace *trace = RT_NEW(&run->scratch, rt_trace, 1);
+    *trace = rt_trace_copy(&run->scratch, traces[0]);
     return trace;
 }
 
@@ -36,7 +36,7 @@ void rt_doctor_fail(rt_doctor_run *run, rt_doctor_check check, const rt_trace *t
                    rt_scenario_name(run->arena, &trace->scenario),
                    rt_vformat(run->arena, format, arguments));
     va_end(arguments);
-    run->answers[check].log = trace->log;
+    run->answers[check].log = rt_str_copy(run->arena, trace->log);
 }
 
 const char *rt_doctor_mismatch(rt_doctor_run *run, const rt_trace *expected, const rt_trace *got)
@@ -45,6 +45,6 @@ const char *rt_doctor_mismatch(rt_doctor_run *run, const rt_trace *expected, con
         return rt_format(run->arena, "%s: %.*s", rt_status_names[got->status],
                          RT_FMT(got->message));
     rt_difference difference;
-    rt_compare(run->arena, &(rt_compare_options){0}, expected, got, &difference);
+    rt_compare(&run->scratch, &(rt_compare_options){0}, expected, got, &difference);
     return difference.kind ? rt_difference_describe(run->arena, &difference) : NULL;
 }

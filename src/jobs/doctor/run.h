@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     rt_arena *arena;
+    rt_arena scratch; /* for the test of one game, which resets it */
     rt_engine engine;
     int jobs; /* for the games of bots. Its engine has one, so that their order is known */
     rt_words rule_files;
@@ -55,7 +56,7 @@ static inline bool rt_doctor_has_failed(const rt_doctor_run *run, rt_doctor_chec
     return run->answers[check].state == RT_CHECK_FAILED;
 }
 
-/* Plays one scenario. The trace lives in the run's arena, and is NULL on error. */
+/* Plays one scenario. The trace lives in the run's scratch, and is NULL on error. */
 RT_MUST_USE const rt_trace *rt_doctor_play_one(rt_doctor_run *run, rt_pool *pool,
                                                const rt_scenario *scenario);
 

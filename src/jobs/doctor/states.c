@@ -14,7 +14,7 @@ static bool has_failed(const rt_doctor_run *run)
 RT_MUST_USE static const rt_trace *play_saving(rt_doctor_run *run, rt_pool *pool,
                                                const rt_trace *game, size_t count, rt_str save)
 {
-    const rt_trace expected = rt_trace_cut(run->arena, game, count);
+    const rt_trace expected = rt_trace_cut(&run->scratch, game, count);
     rt_scenario saving = expected.scenario;
     saving.save = save;
     const rt_trace *saved = rt_doctor_play_one(run, pool, &saving);
@@ -29,11 +29,12 @@ RT_MUST_USE static const rt_trace *play_saving(rt_doctor_run *run, rt_pool *pool
 RT_MUST_USE static bool test_last_step(rt_doctor_run *run, rt_pool *pool, const rt_trace *game,
                                        size_t step, bool is_over)
 {
+    rt_arena_reset(&run->scratch);
     const rt_trace *saved =
-        play_saving(run, pool, game, step + 1, rt_save_steps(run->arena, step, 1));
+        play_saving(run, pool, game, step + 1, rt_save_steps(&run->scratch, step, 1));
     if (!saved)
         return false;
-    const rt_str *states = rt_trace_states(run->arena, saved);
+    const rt_str *states = rt_trace_states(&run->scratch, saved);
     for (size_t i = 0; i < step; i++)
         if (states[i].len)
             rt_doctor_fail(run, RT_SAVES, saved, "it saved after step %zu without being asked", i);
@@ -47,12 +48,13 @@ RT_MUST_USE static bool test_last_step(rt_doctor_run *run, rt_pool *pool, const 
 /* The trace that the rest of a game must have, from step `first` on and renumbered. */
 static rt_trace rest_of(rt_doctor_run *run, const rt_trace *game, size_t first)
 {
-    const rt_scenario whole = rt_trace_repeat(run->arena, game, true);
-    rt_steps steps = rt_trace_steps(run->arena, game);
-    rt_trace rest = {.scenario = rt_scenario_part(run->arena, &whole, first, SIZE_MAX),
+    const rt_scenario whole = rt_trace_repeat(&run->scratch, game, true);
+    rt_steps steps = rt_trace_steps(&run->scratch, game);
+    rt_trace rest = {.scenario = rt_scenario_part(&run->scratch, &whole, first, SIZE_MAX),
                      .status = game->status};
     rt_buf scratch = {0};
-    rt_steps_pack((rt_steps){steps.at + first, steps.count - first}, &rest, run->arena, &scratch);
+    rt_steps_pack((rt_steps){steps.at + first, steps.count - first}, &rest, &run->scratch,
+                  &scratch);
     rt_buf_free(&scratch);
     return rest;
 }
@@ -60,18 +62,19 @@ static rt_trace rest_of(rt_doctor_run *run, const rt_trace *game, size_t first)
 RT_MUST_USE static bool test_load(rt_doctor_run *run, rt_pool *pool, const rt_trace *game,
                                   size_t step, rt_str state)
 {
+    rt_arena_reset(&run->scratch);
     rt_trace expected = rest_of(run, game, step + 1);
     expected.scenario.given = state;
     const rt_trace *loaded = rt_doctor_play_one(run, pool, &expected.scenario);
     if (!loaded)
         return false;
     const char *mismatch = rt_doctor_mismatch(run, &expected, loaded);
-    rt_step due = rt_trace_steps(run->arena, &expected).at[0];
-    rt_step got = rt_steps_at(rt_trace_steps(run->arena, loaded), 0);
+    rt_step due = rt_trace_steps(&run->scratch, &expected).at[0];
+    rt_step got = rt_steps_at(rt_trace_steps(&run->scratch, loaded), 0);
     if (mismatch && got.draw_count > due.draw_count &&
         !(due.draw_count && rt_str_equal(due.draws->label, got.draws->label)))
         rt_doctor_fail(run, RT_LOADS, loaded, "on loading the state after step %zu, it rolled %s",
-                       step, rt_draw_describe(run->arena, got.draws));
+                       step, rt_draw_describe(&run->scratch, got.draws));
     else if (mismatch)
         rt_doctor_fail(run, RT_LOADS, loaded,
                        "from the state after step %zu, it went on otherwise: %s\n"
@@ -91,10 +94,11 @@ RT_MUST_USE static bool test_loads(rt_doctor_run *run, rt_pool *pool, const rt_t
                                    size_t played, const rt_str *states)
 {
     if (!run->answers[RT_LOADS].message)
-        rt_doctor_note(run, RT_LOADS, RT_CHECK_UNTESTED, "%s",
-                       game->unsaved.len ? rt_format(run->arena, "no state can hold its game: %s",
-                                                     game->unsaved.at)
-                                         : "no game went on after a saved step");
+        rt_doctor_note(
+            run, RT_LOADS, RT_CHECK_UNTESTED, "%s",
+            game->unsaved.len
+                ? rt_format(&run->scratch, "no state can hold its game: %s", game->unsaved.at)
+                : "no game went on after a saved step");
     if (played < 2 || game->unsaved.len)
         return true;
     rt_pool_restart(pool);
@@ -109,19 +113,23 @@ RT_MUST_USE static bool test_loads(rt_doctor_run *run, rt_pool *pool, const rt_t
 RT_MUST_USE static bool test_game(rt_doctor_run *run, rt_pool *pool, const rt_trace *game)
 {
     size_t asked = game->scenario.step_count;
-    size_t played = rt_steps_finished(rt_trace_steps(run->arena, game));
+    size_t played = rt_steps_finished(rt_trace_steps(&run->scratch, game));
     if (game->states.len)
         rt_doctor_fail(run, RT_SAVES, game, "it saved its state without being asked");
     const rt_trace *saved =
-        play_saving(run, pool, game, asked, rt_save_steps(run->arena, 0, played));
+        play_saving(run, pool, game, asked, rt_save_steps(&run->scratch, 0, played));
     if (!saved || !saved->states.len || has_failed(run))
         return saved != NULL;
     rt_doctor_note(run, RT_SAVES, RT_CHECK_PASSED, "only when asked, and it changes nothing");
     bool ends_early = game->status == RT_OK && played < asked;
-    return (!ends_early || test_last_step(run, pool, game, played - 1, true)) &&
-           (played < 2 || test_last_step(run, pool, game, played - 2, false)) &&
-           (has_failed(run) ||
-            test_loads(run, pool, game, played, rt_trace_states(run->arena, saved)));
+    rt_arena kept = {0};
+    const rt_trace copy = rt_trace_copy(&kept, saved);
+    bool ok =
+        (!ends_early || test_last_step(run, pool, game, played - 1, true)) &&
+        (played < 2 || test_last_step(run, pool, game, played - 2, false)) &&
+        (has_failed(run) || test_loads(run, pool, game, played, rt_trace_states(&kept, &copy)));
+    rt_arena_free(&kept);
+    return ok;
 }
 
 bool rt_doctor_states(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
@@ -130,8 +138,9 @@ bool rt_doctor_states(rt_doctor_run *run, rt_pool *pool, const rt_trace *traces)
     for (size_t k = 0; k < rules->count; k++) {
         size_t games = 0;
         for (size_t i = 0; i < run->count && games < GAMES_FOR_EACH_RULE && !has_failed(run); i++) {
+            rt_arena_reset(&run->scratch);
             if (!rt_str_equal(traces[i].scenario.rule, rules->members[k].key) ||
-                rt_steps_finished(rt_trace_steps(run->arena, &traces[i])) == 0)
+                rt_steps_finished(rt_trace_steps(&run->scratch, &traces[i])) == 0)
                 continue;
             games++;
             if (!test_game(run, pool, &traces[i]))

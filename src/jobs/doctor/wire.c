@@ -169,7 +169,8 @@ static bool test_order(rt_doctor_run *run, rt_channel *channel)
                    "%d requests sent at once are answered in order", BURST);
     for (int64_t id = FIRST_ID; id < FIRST_ID + BURST; id++) {
         rt_str message = await_message(channel, run->engine.timeout_ms);
-        const rt_value *reply = rt_json_parse(run->arena, message);
+        rt_arena_reset(&run->scratch);
+        const rt_value *reply = rt_json_parse(&run->scratch, message);
         if (message.at &&
             (!reply || rt_get_int(reply, "id") == id)) /* broken replies are for a later test */
             continue;
@@ -192,6 +193,7 @@ bool rt_doctor_pipes(rt_doctor_run *run)
     if (started && test_greeting(run, &channel) && test_flushing(run, &channel) &&
         test_order(run, &channel) && run->answers[RT_EXITS].state == RT_CHECK_PASSED)
         test_exit(run, &channel); /* again, since playing may have started a thread */
+    rt_arena_free(&run->scratch);
     rt_channel_free(&channel);
     return started;
 }

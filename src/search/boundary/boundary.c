@@ -43,7 +43,7 @@ typedef struct {
 
 static bool may_have_boundaries(const rt_template *shape)
 {
-    for (size_t i = 0; i < shape->part_count; i++)
+    for (size_t i = 0; i < shape->part_count && !shape->places.count; i++)
         if (may_have_boundaries(shape->parts[i].shape))
             return true;
     return shape->kind == RT_GEN_INT || shape->kind == RT_GEN_FLOAT ||

@@ -37,10 +37,15 @@ static size_t known_length(const rt_wait_edit *self)
 
 void rt_put_awaited_step(const rt_wait *wait, rt_script *script, size_t step, bool keeps_own_dice)
 {
-    script->steps.at[step].moves = wait->step->moves;
-    RT_FOR_EACH (rt_script_die, die, wait->step->dice)
-        if (!keeps_own_dice || !rt_script_find_die(&script->steps.at[step], die->label, die->n))
-            rt_script_force(script, step, *die);
+    rt_script_step *at = &script->steps.at[step];
+    size_t own = at->dice.count, place = 0;
+    at->moves = wait->step->moves;
+    RT_FOR_EACH (rt_script_die, die, wait->step->dice) {
+        if (!rt_script_find_die(&(rt_script_step){.dice = {at->dice.at, own}}, die, &place))
+            rt_script_add_die(script, step, *die);
+        else if (!keeps_own_dice)
+            at->dice.at[place].value = die->value;
+    }
 }
 
 static bool try_last_step(rt_wait_edit *self)

@@ -2,8 +2,8 @@
 #include "search/shrink/passes.h"
 
 #include "core/choice.h"
-
 #include "input/template_query.h"
+#include "search/shrink/order.h"
 
 static int64_t nearest_zero(int64_t lo, int64_t hi)
 {
@@ -90,11 +90,12 @@ static void choose_branch(rt_shrinker *self, size_t at)
     for (size_t i = 0; i <= die.cut_count && !rt_shrinker_is_over(self); i++) {
         int64_t first = i == 0 ? die.lo : die.cuts[i - 1];
         int64_t last = i == die.cut_count ? die.hi : die.cuts[i] - 1;
-        if (first > last)
+        rt_input_node other = die;
+        other.kind = RT_INPUT_DIE;
+        other.value.integer = nearest_zero(first, last);
+        if (first > last || rt_order_nodes(&other, 1, &die, 1) >= 0) /* before a draft is copied */
             continue;
-        rt_input_node *node = &rt_shrinker_draft(self, &self->best)->nodes[at];
-        node->kind = RT_INPUT_DIE;
-        node->value.integer = nearest_zero(first, last);
+        rt_shrinker_draft(self, &self->best)->nodes[at] = other;
         if (rt_shrinker_attempt(self))
             return;
     }

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "input/corpus.h"
+#include "input/template_query.h"
 
 static bool read_corpus(const char *entries, rt_corpus *corpus)
 {
@@ -179,8 +180,37 @@ TEST(bad_entries_are_refused_before_anything_is_generated)
     assert_int_equal(corpus_of(0, entry_with("{$list: {max: 100000, of: 0}}")).total, 300);
 }
 
-RUN_TESTS(CASE(known_values), CASE(known_seeds), CASE(known_order_of_a_sweep),
-          CASE(sweeps_within_a_sweep_add_up), CASE(a_new_field_or_entry_changes_no_other),
+TEST(a_choice_among_many_is_found_as_by_going_through_them)
+{
+    static const char *const forms[] = {"%d", "-%d.5", "n%d", "{k: [%d], a: 1.0}"};
+    for (size_t kinds = 1; kinds <= RT_COUNT(forms); kinds++) {
+        rt_words all = {0};
+        for (size_t i = 0; i < 90; i++) {
+            const char *form = forms[i % kinds], *mark = strchr(form, '%');
+            rt_words_add(
+                &arena, &all,
+                rt_format(&arena, "%.*s%zu%s", (int)(mark - form), form, i * 7 % 50, mark + 2));
+        }
+        const char *listed = rt_words_join(&arena, (rt_words){all.at + 10, 60}, ", ");
+        const rt_template *shape = rt_template_read(
+            &in, yaml(rt_format(&arena, "{$one-of: [{$one-of: [%s]}, 3]}", listed)));
+        const rt_choices choices = rt_template_choices(&arena, shape);
+        assert_true(shape->places.count > 0);
+        for (size_t i = 0; i < all.count; i++) {
+            const rt_value *value = rt_node_value(&in, yaml(all.at[i]));
+            size_t first = 0, found;
+            while (first < choices.count && !rt_value_equal(choices.at[first]->value, value))
+                first++;
+            const rt_template *choice = rt_template_find_choice(shape, value, &found);
+            assert_int_equal(choice ? found : choices.count, first);
+            assert_true(!choice || choice == choices.at[first]);
+        }
+    }
+}
+
+RUN_TESTS(CASE(a_choice_among_many_is_found_as_by_going_through_them), CASE(known_values),
+          CASE(known_seeds), CASE(known_order_of_a_sweep), CASE(sweeps_within_a_sweep_add_up),
+          CASE(a_new_field_or_entry_changes_no_other),
           CASE(generators_reach_both_ends_and_no_further),
           CASE(a_count_from_outside_replaces_only_that_of_entries_that_generate),
           CASE(a_description_restores_its_corpus),

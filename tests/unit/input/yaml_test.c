@@ -135,7 +135,23 @@ TEST(random_values_come_back_through_the_flow_writer)
     }
 }
 
-RUN_TESTS(CASE(scalars_follow_the_core_schema), CASE(own_keys_win_a_merge_and_then_the_earlier_map),
+TEST(each_character_of_a_long_file_has_its_offset)
+{
+    static const char *const characters[] = {"a", "é", "€", "🎲"};
+    size_t offsets[1025];
+    rt_buf text = {0};
+    for (size_t count = 0; count + 1 < RT_COUNT(offsets); count++) {
+        offsets[count] = text.len;
+        const rt_yaml *file = rt_yaml_decode(&arena, "t", rt_buf_str(&text), &err);
+        for (size_t i = 0; i <= count + 300; i++)
+            assert_int_equal(rt_yaml_offset(file, i), offsets[RT_MIN(i, count)]);
+        rt_buf_puts(&text, characters[count * count / 7 % RT_COUNT(characters)]);
+    }
+    rt_buf_free(&text);
+}
+
+RUN_TESTS(CASE(each_character_of_a_long_file_has_its_offset), CASE(scalars_follow_the_core_schema),
+          CASE(own_keys_win_a_merge_and_then_the_earlier_map),
           CASE(an_error_has_its_place_and_its_cause),
           CASE(a_duplicate_is_found_in_a_map_of_any_size), CASE(empty_documents_are_left_out),
           CASE(every_encoding_gives_the_same_text), CASE(nesting_is_limited_through_aliases_too),
