@@ -27,6 +27,8 @@ PARTS = (
     wide.wide,
     odds.odds,
     kits.kits,
+    kits.large_kits,
+    kits.starter,
     kits.godot,
     kits.love,
 )

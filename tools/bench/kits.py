@@ -2,30 +2,106 @@
 
 import json
 import os
+import re
 import shutil
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from runner import HERE, ROOT, Bench, Cost, note, note_rate
+from runner import HERE, LEAST_SECONDS, MOST_GROWTH, ROOT, Bench, Cost, note
+
+
+def projects(bench: Bench, name: str) -> Iterator[tuple[str, str]]:
+    """Each language and runtime in turn, with the project that init writes as the current folder."""
+    for listing in sorted(ROOT.glob("kits/*/runtimes")):
+        language, ways = listing.parent.name, listing.read_text().splitlines()[1:]
+        for runtime, *settings in map(str.split, ways):
+            if not re.search(bench.rows.partition(":")[0], runtime):
+                continue
+            if not shutil.which(runtime):
+                note(f"the {language} kit", f"skipped: {runtime} is not installed")
+                continue
+            bench.ruletrace("init", f"{name}-{runtime}", "--lang", language)
+            os.chdir(f"{name}-{runtime}")
+            if len(ways) > 1:  # the settings of a lone runtime only make the tests quicker
+                os.environ.update(setting.partition("=")[::2] for setting in settings)
+            yield language, runtime
+            os.chdir("..")
 
 
 def kits(bench: Bench) -> None:
     """record with each kit, on the project that init writes"""
-    for listing in sorted(ROOT.glob("kits/*/runtimes")):
-        language, ways = listing.parent.name, listing.read_text().splitlines()[1:]
-        for runtime, *settings in map(str.split, ways):
-            if not shutil.which(runtime):
-                note(f"the {language} kit", f"skipped: {runtime} is not installed")
-                continue
-            bench.ruletrace("init", runtime, "--lang", language)
-            os.chdir(runtime)
-            if len(ways) > 1:  # the settings of a lone runtime only make the tests quicker
-                os.environ.update(setting.partition("=")[::2] for setting in settings)
-            bench.ruletrace("check")  # which builds the engine
-            cost, = bench.side_by_side(lambda: bench.record("kit.db", "--count", 50_000, "--json"))
-            traces = json.loads(cost.output)["traces"]
-            note_rate(f"the {language} kit ({runtime})", traces, cost)
-            note("  in a second of processor time", f"{traces / cost.processor_seconds:>9,.0f}")
-            os.chdir("..")
+    for language, runtime in projects(bench, "starter"):
+        bench.ruletrace("play", "duel")  # which builds the engine
+        cost, = bench.side_by_side(lambda: bench.record("kit.db", "--count", 10_000, "--json"))
+        traces = json.loads(cost.output)["traces"]
+        note(f"the {language} kit ({runtime})",
+             f"{traces / cost.processor_seconds:>9,.0f} traces in a second of processor time, "
+             f"{cost.own_seconds / cost.processor_seconds:.0%} of it ruletrace's")
+
+
+def script(*calls: dict[str, object], steps: int = 1) -> dict[str, object]:
+    return {"count": 1, "steps": [{"calls": calls}] * steps}
+
+
+def roll(label: str) -> dict[str, object]:
+    return {"call": "roll", "text": label, "lo": 1, "hi": 6}
+
+
+ECHO = {"call": "echo", "text": ""}
+
+# Each gives a scenario for the engine of the conformance suite, with so many of something.
+LARGE_SCRIPTS: dict[str, Callable[[int], dict[str, object]]] = {
+    "steps": lambda count: script(roll("d"), steps=count),
+    "dice": lambda count: script(*(roll(f"d{i}") for i in range(count))),
+    "items": lambda count: script(
+        {**ECHO, "value": [i + 0.5 for i in range(count)], "types": "l" + "r" * count}),
+    "fields": lambda count: script({**ECHO, "value": {f"f{i}": i for i in range(count)},
+                                    "types": "m" + "i" * count}),
+    "options": lambda count: script({"call": "choose", "text": "move", "types": "l" + "t" * count,
+                                     "value": [f"m{i * 7919 % count}" for i in range(count)]}),
+    "text": lambda count: script({**ECHO, "value": "é \"and\" so" * count, "types": "t"}),
+}
+
+
+def large_kits(bench: Bench) -> None:
+    """each kit's time for one scenario with 20,000 of something, beside one with a tenth"""
+    def seconds(entry: dict[str, object]) -> float:
+        Path("one.json").write_text(json.dumps({"rule": "script",
+                                                "scenarios": [{"id": "a", **entry}]}))
+        return bench.ruletrace("play", "script/a", "one.json", "--json").engine_seconds
+
+    growths = []
+    print(f"  {'':<16}{'start':>9}" + "".join(f"{name:>9}" for name in LARGE_SCRIPTS))
+    for language, runtime in projects(bench, "conformance"):
+        shutil.copytree(ROOT / "kits" / language / "conformance", ".", dirs_exist_ok=True)
+        seconds(script())  # which builds the engine
+        start = seconds(script())
+        small, large = ([seconds(make(count)) for make in LARGE_SCRIPTS.values()]
+                        for count in (2000, 20_000))
+        growths += [big / max(little, LEAST_SECONDS) for little, big in zip(small, large)]
+        print(f"  {runtime:<16}" + "".join(f"{it:7.2f} s" for it in (start, *large)), flush=True)
+    bench.judge("the greatest growth, for ten times the input", max(growths), "x", most=MOST_GROWTH)
+
+
+def starter(bench: Bench) -> None:
+    """diff git:main on the Python starter, beside one start of its engine"""
+    bench.ruletrace("init", "starter", "--lang", "python")
+    os.chdir("starter")
+    Path(".gitignore").write_text("use\n__pycache__\n.ruletrace\n")
+    for words in "init -b main", "add -A", "-c user.name=a -c user.email=a@b commit -m first":
+        bench.once("git", *words.split())
+    plain = Path("engine.py").read_text()
+
+    def diff(source: str) -> Cost:
+        Path("engine.py").write_text(source)
+        return bench.ruletrace("diff", "git:main", status=int(source != plain))
+
+    start, *costs = bench.side_by_side(
+        lambda: bench.once("sh", "-c", "python3 engine.py </dev/null"), lambda: diff(plain),
+        lambda: diff(plain.replace("1, 6))", "1, 6) - (hp > 20))")))
+    for what, cost in zip(("one start", "no edit", "a small edit"), (start, *costs)):
+        note(what, f"{cost.seconds:>9.2f} s, {cost.processor_seconds:.2f} s of processor time")
+    os.chdir("..")
 
 
 def godot(bench: Bench) -> None:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+MOST_GROWTH = 20  # of the time, for ten times the input; a quadratic cost gives a hundred
+LEAST_SECONDS = 0.005  # a small input counts as taking so long, since less is noise
 
 
 @dataclass

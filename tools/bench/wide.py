@@ -13,11 +13,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner import HERE, Bench, Cost, note
+from runner import HERE, LEAST_SECONDS, MOST_GROWTH, Bench, Cost, note
 
 GROWTH = 10  # from the small input to the large one
-MOST_GROWTH = 20  # of the time; a quadratic cost gives a hundred
-LEAST_SECONDS = 0.005  # a small input counts as taking so long, since less is noise
 OLD, NEW = "../game", "'../game new'"
 
 
