@@ -161,7 +161,7 @@ static void conclude(inference *self)
     if (!rt_pool_finish(self->request->pool, &bad_exit))
         rt_problems_add_error(self->arena, &result->problems, &bad_exit);
     result->unlikely = rt_likelihood_judge(&self->likelihood, LEVEL, self->arena);
-    result->engine_steps = self->follower.runner.steps;
+    result->engine_steps = self->follower.runner.whole->steps;
     result->steps_with_odds = self->likelihood.steps;
     result->tested_steps = self->likelihood.tested_steps;
     result->head.ok = !rt_inference_has_finding(result) && result->counts[RT_UNDECIDED] == 0 &&

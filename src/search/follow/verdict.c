@@ -40,7 +40,7 @@ typedef struct {
     rt_fit *fits;
     const rt_history **wholes; /* for each log, the best that the search of whole games has found */
     const char *flaw;          /* of the follower, when the batch was begun */
-    size_t count, next;
+    size_t count, next, repeats;
     rt_arena scratch;
 } batch;
 
@@ -115,11 +115,10 @@ static rt_feed next_replay(void *context, rt_scenario *scenario, void **tag, rt_
 {
     batch *self = context;
     (void)err;
-    while (self->next < self->count * (FEWEST_REPLAYS / self->count + 1)) {
-        size_t at = self->next++ % self->count;
+    while (self->next < self->count) {
+        size_t at = self->next++;
         const rt_fit *fit = &self->fits[at];
-        if (!fit->best || !rt_fit_is_found(fit) ||
-            (self->next > self->count && fit->length > FEWEST_REPLAYS))
+        if (!fit->best || !rt_fit_is_found(fit))
             continue;
         rt_arena_reset(&self->scratch);
         *scenario = rt_history_scenario(&self->scratch, fit->log, fit->best, false);
@@ -155,6 +154,32 @@ static void confirm_fits(batch *self)
     for (size_t i = 0; i < self->count; i++)
         if (!is_open(&self->logs[i]))
             rt_fit_free(&self->fits[i]);
+}
+
+static rt_feed next_repeat(void *context, rt_scenario *scenario, void **tag, rt_error *err)
+{
+    batch *self = context;
+    (void)err;
+    while (self->next < FEWEST_REPLAYS * self->count && !self->logs[self->next % self->count].game)
+        self->next++;
+    if (self->next == FEWEST_REPLAYS * self->count || self->repeats >= FEWEST_REPLAYS)
+        return RT_FEED_NOTHING;
+    rt_followed_log *it = *tag = &self->logs[self->next++ % self->count];
+    *scenario = it->game->scenario;
+    self->repeats++;
+    return RT_FEED_SCENARIO;
+}
+
+/* Each possible game has been played from the start once, however it was found. */
+static void repeat_games(batch *self)
+{
+    rt_follower *follower = self->follower;
+    self->next = self->repeats = 0;
+    for (size_t i = 0; i < self->count; i++)
+        self->repeats += self->logs[i].game != NULL;
+    if (rt_follower_can_go_on(follower))
+        follower->end = rt_runner_play(&follower->runner, (rt_task){next_repeat, take_replay, self},
+                                       follower->err);
 }
 
 /* Passes steps until one is not listed, or has no fit, or the log ends. */
@@ -324,6 +349,7 @@ static void follow_batch(batch *self)
         list(self, it, HUGE_VAL);
     for (rt_followed_log *it = NULL; (it = next_open(self, it));)
         search_whole(self, it, LAST_WHOLE_PATIENCE);
+    repeat_games(self);
     for (size_t i = 0; i < self->count; i++)
         rt_fit_free(&self->fits[i]);
 }

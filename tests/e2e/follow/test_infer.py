@@ -165,7 +165,9 @@ def test_no_pass_on_nothing_on_a_crash_or_by_luck(work):
     assert "own dice" in work.refused("replay", "log", "--infer", "-e", duel("OWN=True"))
     assert "fatal blow" in infer(work, duel("FATAL=4"), status=1)["problems"][0]["message"]
     import_log(work, [hits(27)])
-    assert "not deterministic" in infer(work, duel("FLAKY=1"), status=1)["problems"][0]["message"]
+    for _ in range(10):  # its fit may be found in any of several ways
+        problems = infer(work, duel("FLAKY=1"), status=1)["problems"]
+        assert "not deterministic" in problems[0]["message"]
 
 
 def test_possible_games_are_kept_as_a_run_and_as_cases(work):
