@@ -21,9 +21,11 @@ rt_stated_finding rt_stated_judge(rt_arena *arena, const rt_stated *stated, cons
     size_t first = 0;
     if (stated->kind == RT_FINALLY)
         first = game->finished - (game->finished && is_played_out(arena, entry, game->trace));
+    rt_expr_memory memory = {0};
     for (size_t step = first; step < game->finished && !found.is_broken; step++) {
         const rt_scope scope = rt_game_scope(game, step);
-        rt_expr_result result = rt_expr_judge(stated->when, stated->holds, &scope, arena);
+        rt_expr_result result = rt_expr_judge_next(stated->when, stated->holds, &scope,
+                                                   step > first ? &memory : NULL, arena);
         bool is_false = result.status == RT_EXPR_DONE && !rt_expr_is_true(result);
         found.held += rt_expr_is_true(result);
         found.missed += is_false;

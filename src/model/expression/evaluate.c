@@ -291,6 +291,11 @@ typedef struct {
     const rt_binding *outer; /* the bindings around it */
 } folding;
 
+static bool is_plain_integer(const rt_expr_result *number)
+{
+    return number->status == RT_EXPR_DONE && !number->exact && number->value->type == RT_INT;
+}
+
 static void fold_number(folding *fold, const rt_expr_node *source, rt_expr_result item)
 {
     rt_evaluation *self = fold->evaluation;
@@ -306,15 +311,18 @@ static void fold_number(folding *fold, const rt_expr_node *source, rt_expr_resul
         fold->so_far = item;
 }
 
-/* A whole list stands for its items, so `sum(groups)` is `sum(groups[])`. */
-static bool fold_operand(folding *fold, const rt_expr_node *operand)
+static rt_expr_result evaluate_operand(folding *fold, const rt_expr_node *operand)
 {
-    bool is_some = fold->node->op == RT_OP_SOME;
-    rt_expr_result item =
-        (is_some ? rt_expr_truth_of : rt_expr_value_of)(fold->evaluation, operand);
+    return (fold->node->op == RT_OP_SOME ? rt_expr_truth_of : rt_expr_value_of)(fold->evaluation,
+                                                                                operand);
+}
+
+/* A whole list stands for its items, so `sum(groups)` is `sum(groups[])`. */
+static bool fold_operand(folding *fold, const rt_expr_node *operand, rt_expr_result item)
+{
     if (item.status == RT_EXPR_PASSED_OVER)
         fold->has_passed_over = true;
-    else if (item.status == RT_EXPR_ERROR || is_some)
+    else if (item.status == RT_EXPR_ERROR || fold->node->op == RT_OP_SOME)
         fold->so_far = item;
     else if (item.value->type != RT_LIST && rt_expr_is_quantifier(fold->node) &&
              fold->node->lists.count == 0)
@@ -327,8 +335,9 @@ static bool fold_operand(folding *fold, const rt_expr_node *operand)
     return fold->so_far.status != RT_EXPR_ERROR && !rt_expr_is_true(fold->so_far);
 }
 
-/* One empty list leaves nothing to add up. `some` may still hold for an item of another. */
-static bool fold_item(void *context)
+/* One empty list leaves nothing to add up, which is a result with no value. `some` may still hold
+ * for an item of another. */
+static rt_expr_result evaluate_item(void *context)
 {
     folding *fold = context;
     const rt_expr_node *operand = fold->node->operands.at[0];
@@ -337,11 +346,30 @@ static bool fold_item(void *context)
          item = item->outer)
         *(item->is_empty ? &has_empty : &has_item) = true;
     if (!has_empty)
-        return fold_operand(fold, operand);
-    if (fold->node->op == RT_OP_SOME && has_item &&
-        rt_expr_is_true(rt_expr_truth_of(fold->evaluation, operand)))
-        fold->so_far = rt_expr_boolean(true);
-    return !rt_expr_is_true(fold->so_far);
+        return evaluate_operand(fold, operand);
+    bool holds = fold->node->op == RT_OP_SOME && has_item &&
+                 rt_expr_is_true(evaluate_operand(fold, operand));
+    return holds ? rt_expr_boolean(true) : rt_expr_done(NULL);
+}
+
+/* Nearly every item is an integer among others, and those take a shorter way to the same result. */
+static bool fold_item(void *context, const rt_expr_result *item)
+{
+    folding *fold = context;
+    rt_expr_result *so_far = &fold->so_far;
+    if (item->status == RT_EXPR_DONE && !item->value)
+        return true;
+    if (!is_plain_integer(so_far) || !is_plain_integer(item))
+        return fold_operand(fold, fold->node->operands.at[0], *item);
+    int64_t next = item->value->integer, last = so_far->value->integer;
+    if (fold->node->op != RT_OP_SUM)
+        so_far->value =
+            (next < last) == (fold->node->op == RT_OP_MIN) ? item->value : so_far->value;
+    else if (is_small(*so_far) && is_small(*item))
+        so_far->value = rt_value_int(fold->evaluation->arena, last + next);
+    else
+        *so_far = rt_expr_combine(fold->evaluation, *so_far, '+', *item);
+    return true;
 }
 
 static rt_expr_result apply_fold(rt_evaluation *self, const rt_expr_node *node)
@@ -349,12 +377,16 @@ static rt_expr_result apply_fold(rt_evaluation *self, const rt_expr_node *node)
     if (self->bindings && rt_expr_is_of_no_item(self, node->inputs))
         return (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
     folding fold = {self, node, {.status = RT_EXPR_PASSED_OVER}, false, self->bindings};
+    const rt_item_task task = {node->operands.at[0], NULL, evaluate_item, fold_item, &fold};
     if (!rt_expr_is_quantifier(node)) {
-        for (size_t i = 0; i < node->operands.count && fold_operand(&fold, node->operands.at[i]);
-             i++)
+        for (size_t i = 0; i < node->operands.count; i++) {
+            const rt_expr_node *operand = node->operands.at[i];
+            if (!fold_operand(&fold, operand, evaluate_operand(&fold, operand)))
+                break;
             if (fold.has_passed_over)
                 return (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
-    } else if (!rt_expr_each_item(self, node->lists, fold_item, &fold)) {
+        }
+    } else if (!rt_expr_each_item(self, node->lists, &task)) {
         return rt_expr_too_many_items(self);
     }
     if (fold.so_far.status != RT_EXPR_PASSED_OVER || fold.has_passed_over)

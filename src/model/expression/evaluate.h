@@ -23,7 +23,27 @@ typedef struct {
     int64_t items;   /* gone through so far */
     bool has_judged; /* some test has come out true or false */
     rt_table known;  /* what need not be worked out again for the next item, by its address */
+    rt_expr_memory *memory; /* of earlier steps, or NULL */
 } rt_evaluation;
+
+/* The bound item of a list or map, or NULL. That need not be the one that it was bound in. */
+static inline const rt_value *rt_binding_item(const rt_binding *item, const rt_value *owner)
+{
+    bool is_within = item->index < owner->count;
+    if (owner->type == RT_LIST)
+        return is_within ? owner->items[item->index] : NULL;
+    return is_within && rt_str_equal(owner->members[item->index].key, item->key)
+               ? owner->members[item->index].value
+               : rt_map_get(owner, item->key);
+}
+
+/* What to do for each item: work something out, and then take that in. */
+typedef struct {
+    const rt_expr_node *node, *guard; /* all that `evaluate` reads; the guard may be NULL */
+    rt_expr_result (*evaluate)(void *context);
+    bool (*take)(void *context, const rt_expr_result *result); /* returns whether to go on */
+    void *context;
+} rt_item_task;
 
 static inline rt_expr_result rt_expr_done(const rt_value *value)
 {
@@ -37,6 +57,9 @@ rt_expr_result rt_expr_error(rt_evaluation *self, const char *format, ...) RT_PR
 /* The value at a path. If it `may_be_absent`, then a missing one is NULL and no error. */
 rt_expr_result rt_expr_follow(rt_evaluation *self, const rt_expr_path *path, bool may_be_absent);
 
+/* The value at its first `count` parts, which may be absent. */
+rt_expr_result rt_expr_follow_start(rt_evaluation *self, const rt_expr_path *path, size_t count);
+
 /* The first `count` parts of a path, with its items and indexes filled in: "team[2].hp". */
 const char *rt_expr_spell(rt_evaluation *self, const rt_expr_path *path, size_t count);
 
@@ -49,17 +72,28 @@ bool rt_expr_is_of_no_item(const rt_evaluation *self, rt_expr_lists lists);
 /* Whether it names a source that is missing, or a list that is bound and has no item. */
 bool rt_expr_reads_nothing(const rt_evaluation *self, const rt_expr_node *node);
 
-/* Calls `visit` with the lists bound to each combination of their items, for as long as it returns
- * true. A list that is missing is bound all the same, so that a guard can keep it from being read.
+/* Does the task with the lists bound to each combination of their items, for as long as it goes
+ * on. A list that is missing is bound all the same, so that a guard can keep it from being read.
  * So is an empty one, so that what does not read it is judged. Returns false if there are more
  * combinations than the limit. */
 RT_MUST_USE bool rt_expr_each_item(rt_evaluation *self, rt_expr_lists lists,
-                                   bool (*visit)(void *context), void *context);
+                                   const rt_item_task *task);
 
 /* Whether the list lies on the path of a changed field, and then at which item. With no
  * evaluation, an index that is an expression may be any. */
 bool rt_expr_bind_to_change(rt_evaluation *self, const rt_expr_list *list, rt_str changed,
                             rt_binding *binding);
+
+/* The results of earlier steps, in reuse.c. */
+
+typedef struct rt_loop_memory rt_loop_memory;
+
+/* Before the task's innermost list is bound to `items`. NULL if nothing can be reused. */
+rt_loop_memory *rt_loop_begin(rt_evaluation *self, const rt_item_task *task, rt_str list,
+                              const rt_value *items);
+
+/* Does the task for one item, and evaluates it only if the result is not known. */
+bool rt_loop_visit(rt_loop_memory *loop, const rt_item_task *task, const rt_binding *item);
 
 /* Values, in evaluate.c and total.c. */
 

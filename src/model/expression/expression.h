@@ -101,6 +101,17 @@ rt_expr_result rt_expr_evaluate(const rt_expr *expr, const rt_scope *scope, rt_a
 rt_expr_result rt_expr_judge(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
                              rt_arena *arena);
 
+/* What judging one step leaves for the next. A zeroed one is empty. */
+typedef struct {
+    rt_table loops;
+    size_t bytes;
+} rt_expr_memory;
+
+/* The same for step after step, which is quicker where outcomes share their items. The expressions
+ * and the arena must be the same each time, and that and the values must outlast the memory. */
+rt_expr_result rt_expr_judge_next(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
+                                  rt_expr_memory *memory, rt_arena *arena);
+
 /* Where that is false, the values that made it so: "team[2].hp = 31, team[2].maxhp = 30". */
 const char *rt_expr_explain(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
                             rt_arena *arena);

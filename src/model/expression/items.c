@@ -119,10 +119,11 @@ static const rt_value *part_of(const rt_value *owner, const rt_expr_part *part,
 {
     if (owner->type != type_holding(part))
         return NULL;
+    if (item)
+        return rt_binding_item(item, owner);
     if (owner->type == RT_MAP)
-        return rt_map_get(owner, item ? item->key : part->key);
-    int64_t index = item ? (int64_t)item->index : part->index;
-    index += index < 0 ? owner->count : 0;
+        return rt_map_get(owner, part->key);
+    int64_t index = part->index + (part->index < 0 ? owner->count : 0);
     return index >= 0 && index < owner->count ? owner->items[index] : NULL;
 }
 
@@ -163,6 +164,11 @@ rt_expr_result rt_expr_follow(rt_evaluation *self, const rt_expr_path *path, boo
     return follow(self, path, path->parts.count, may_be_absent);
 }
 
+rt_expr_result rt_expr_follow_start(rt_evaluation *self, const rt_expr_path *path, size_t count)
+{
+    return follow(self, path, count, true);
+}
+
 int64_t rt_expr_newest_item(const rt_evaluation *self, rt_expr_lists lists)
 {
     int64_t newest = 0;
@@ -196,8 +202,10 @@ bool rt_expr_reads_nothing(const rt_evaluation *self, const rt_expr_node *node)
 typedef struct {
     rt_evaluation *evaluation;
     rt_expr_lists lists;
-    bool (*visit)(void *context);
-    void *context;
+    const rt_item_task *task;
+    size_t innermost;       /* of the lists that the task reads */
+    rt_loop_memory *memory; /* of the loop over that one, or NULL */
+    const rt_binding *item; /* of that loop */
 } item_walk;
 
 static bool is_within_empty(const rt_evaluation *self, const rt_expr_list *list)
@@ -211,12 +219,23 @@ static bool is_within_empty(const rt_evaluation *self, const rt_expr_list *list)
     return false;
 }
 
+static bool walk_list(item_walk *walk, size_t at);
+
 /* Returns whether to go on. */
-static bool walk_items(const item_walk *walk, size_t at)
+static inline bool walk_items(item_walk *walk, size_t at)
+{
+    const rt_item_task *task = walk->task;
+    if (at < walk->lists.count)
+        return walk_list(walk, at);
+    if (walk->memory)
+        return rt_loop_visit(walk->memory, task, walk->item);
+    const rt_expr_result result = task->evaluate(task->context);
+    return task->take(task->context, &result);
+}
+
+static bool walk_list(item_walk *walk, size_t at)
 {
     rt_evaluation *self = walk->evaluation;
-    if (at == walk->lists.count)
-        return walk->visit(walk->context);
     const rt_expr_list *list = &walk->lists.at[at];
     const rt_expr_part *part = rt_expr_list_part(list);
     if (!list->is_innermost && binding_of(self, part))
@@ -228,6 +247,10 @@ static bool walk_items(const item_walk *walk, size_t at)
     item.is_empty = is_there ? found.value->count == 0 : is_within_empty(self, list);
     size_t count = is_there && !item.is_empty && !list->is_unread ? found.value->count : 1;
     bool goes_on = true;
+    if (at == walk->innermost) {
+        walk->memory = count > 1 ? rt_loop_begin(self, walk->task, part->list, found.value) : NULL;
+        walk->item = &item;
+    }
     self->bindings = &item;
     for (; item.index < count && goes_on; item.index++) {
         if (is_there && !item.is_empty && part->kind == RT_PART_MEMBERS)
@@ -236,13 +259,16 @@ static bool walk_items(const item_walk *walk, size_t at)
         goes_on = self->items <= RT_MAX_EXPRESSION_ITEMS && walk_items(walk, at + 1);
     }
     self->bindings = item.outer;
+    walk->memory = at == walk->innermost ? NULL : walk->memory;
     return goes_on;
 }
 
-bool rt_expr_each_item(rt_evaluation *self, rt_expr_lists lists, bool (*visit)(void *context),
-                       void *context)
+bool rt_expr_each_item(rt_evaluation *self, rt_expr_lists lists, const rt_item_task *task)
 {
-    walk_items(&(item_walk){self, lists, visit, context}, 0);
+    item_walk walk = {self, lists, task, .innermost = SIZE_MAX};
+    for (size_t i = 0; i < lists.count; i++)
+        walk.innermost = lists.at[i].is_unread ? walk.innermost : i;
+    walk_items(&walk, 0);
     return self->items <= RT_MAX_EXPRESSION_ITEMS;
 }
 

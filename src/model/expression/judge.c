@@ -34,21 +34,28 @@ static void list_values(judging *self, const rt_expr_node *node)
                                               rt_expr_brief(arena, found))));
 }
 
-static bool judge_item(void *context)
+static rt_expr_result judge_item(void *context)
 {
     judging *self = context;
-    rt_expr_result found =
+    rt_expr_result guard =
         self->when ? rt_expr_truth_of(&self->evaluation, self->when->root) : rt_expr_boolean(true);
-    if (found.status != RT_EXPR_ERROR && !rt_expr_is_true(found))
+    if (guard.status == RT_EXPR_ERROR)
+        return guard;
+    return rt_expr_is_true(guard) ? rt_expr_truth_of(&self->evaluation, self->part)
+                                  : (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
+}
+
+static bool take_item(void *context, const rt_expr_result *found)
+{
+    judging *self = context;
+    if (found->status == RT_EXPR_PASSED_OVER)
         return true;
-    if (found.status != RT_EXPR_ERROR)
-        found = rt_expr_truth_of(&self->evaluation, self->part);
-    if (found.status == RT_EXPR_PASSED_OVER)
-        return true;
-    self->result = found;
-    if (self->values && !rt_expr_is_true(found))
+    bool holds = rt_expr_is_true(*found);
+    if (!holds || self->result.status == RT_EXPR_PASSED_OVER)
+        self->result = *found;
+    if (self->values && !holds)
         list_values(self, self->part);
-    return rt_expr_is_true(found);
+    return holds;
 }
 
 static rt_expr_result judge_part(judging *self, const rt_expr_node *node)
@@ -67,7 +74,9 @@ static rt_expr_result judge_part(judging *self, const rt_expr_node *node)
     }
     self->part = node;
     self->result = (rt_expr_result){.status = RT_EXPR_PASSED_OVER};
-    return rt_expr_each_item(&self->evaluation, self->lists, judge_item, self)
+    const rt_item_task task = {node, self->when ? self->when->root : NULL, judge_item, take_item,
+                               self};
+    return rt_expr_each_item(&self->evaluation, self->lists, &task)
                ? self->result
                : rt_expr_too_many_items(&self->evaluation);
 }
@@ -84,7 +93,14 @@ static rt_expr_result judge(judging *self, const rt_expr *holds)
 rt_expr_result rt_expr_judge(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
                              rt_arena *arena)
 {
-    return judge(&(judging){{.scope = scope, .arena = arena}, .when = when}, holds);
+    return rt_expr_judge_next(when, holds, scope, NULL, arena);
+}
+
+rt_expr_result rt_expr_judge_next(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
+                                  rt_expr_memory *memory, rt_arena *arena)
+{
+    return judge(&(judging){{.scope = scope, .arena = arena, .memory = memory}, .when = when},
+                 holds);
 }
 
 const char *rt_expr_explain(const rt_expr *when, const rt_expr *holds, const rt_scope *scope,
