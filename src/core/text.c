@@ -4,14 +4,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Whether any of the eight places from `at` has the part's first byte, and its last one after it.
+ */
+static inline bool may_start_within_eight(const char *at, rt_str part)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t firsts, lasts;
+    memcpy(&firsts, at, sizeof firsts);
+    memcpy(&lasts, at + part.len - 1, sizeof lasts);
+    uint64_t misses = (firsts ^ ones * (unsigned char)part.at[0]) |
+                      (lasts ^ ones * (unsigned char)part.at[part.len - 1]);
+    return ((misses - ones) & ~misses & ones * 0x80) != 0;
+}
+
 bool rt_str_contains(rt_str text, rt_str part)
 {
-    for (size_t at = 0; part.len && at + part.len <= text.len; at++) {
-        const char *start = memchr(text.at + at, part.at[0], text.len - part.len + 1 - at);
-        if (!start ||
-            (start[part.len - 1] == part.at[part.len - 1] && memcmp(start, part.at, part.len) == 0))
-            return start != NULL;
-        at = (size_t)(start - text.at);
+    size_t places = part.len && part.len <= text.len ? text.len - part.len + 1 : 0;
+    for (size_t at = 0; at < places;) {
+        while (places - at > 8 && !may_start_within_eight(text.at + at, part))
+            at += 8;
+        for (size_t end = RT_MIN(at + 8, places); at < end; at++)
+            if (text.at[at] == part.at[0] && memcmp(text.at + at, part.at, part.len) == 0)
+                return true;
     }
     return part.len == 0;
 }

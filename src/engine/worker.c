@@ -19,6 +19,7 @@ enum {
     EXIT_PATIENCE_MS = 2000,
     MATCH_PATIENCE_MS = 100, /* for the rest of a report that has matched, such as its stack */
     WINDOW_WORTH_US = 20000, /* keep about this much work in flight, so that jobs share evenly */
+    WINDOW_BYTES = 4 << 20,  /* and about this much of replies, which wait in memory */
 };
 
 rt_job *rt_worker_first_job(const rt_worker *worker)
@@ -304,13 +305,14 @@ static const char *take_greeting(rt_pool *pool, rt_worker *worker, rt_str messag
     return NULL;
 }
 
-static void adapt_window(rt_pool *pool, rt_worker *worker, int64_t latency_us)
+static void adapt_window(rt_pool *pool, rt_worker *worker, int64_t latency_us, size_t reply_bytes)
 {
     if (pool->best_latency_us < 0 || latency_us < pool->best_latency_us)
         pool->best_latency_us = latency_us;
     if (pool->engine.isolates)
         return;
-    if (latency_us < WINDOW_WORTH_US + 2 * pool->best_latency_us)
+    if (latency_us < WINDOW_WORTH_US + 2 * pool->best_latency_us &&
+        (worker->window <= 2 || reply_bytes < WINDOW_BYTES / worker->window))
         worker->window += worker->window < RT_WORKER_MAX_WINDOW;
     else
         worker->window -= worker->window > 1;
@@ -344,7 +346,7 @@ static const char *take_reply(rt_pool *pool, rt_worker *worker, rt_str message, 
     pool->work.replies++;
     pool->timeouts_in_a_row = 0;
     int64_t latency_us = pool->clock_us - job->sent_at_us;
-    adapt_window(pool, worker, latency_us);
+    adapt_window(pool, worker, latency_us, message.len);
     if (job->trace.fault_cause == RT_ERROR_REPLY) {
         worker->has_erred = true;
         if (!pool->survives_errors)

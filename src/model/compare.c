@@ -1,6 +1,7 @@
 /* Comparing statuses and outcomes, step by step. */
 #include "model/compare.h"
 
+#include "core/common_length.h"
 #include "core/digest.h"
 #include "core/limits.h"
 
@@ -263,4 +264,23 @@ void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_tra
     rt_steps steps[2];
     rt_steps_of_pair(arena, traces, steps);
     rt_compare_steps(arena, options, traces, steps, difference);
+}
+
+/* Games most often differ in the step where their texts part, and later steps then do not count. */
+void rt_compare_briefly(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
+                        const rt_trace *new, rt_difference *difference)
+{
+    const rt_trace *const traces[2] = {old, new};
+    if (old->status == RT_OK && new->status == RT_OK && old->scenario.step_count > 1 &&
+        !old->scenario.logged && !new->scenario.logged) {
+        size_t same = rt_common_length(old->played.at, new->played.at,
+                                       RT_MIN(old->played.len, new->played.len));
+        const rt_steps steps[2] = {rt_trace_first_steps(arena, old, same),
+                                   rt_trace_first_steps(arena, new, same)};
+        rt_compare_steps(arena, options, traces, steps, difference);
+        if ((difference->kind == RT_OUTCOME || difference->kind == RT_MOVES) &&
+            difference->step < RT_MIN(steps[RT_BEFORE].count, steps[RT_AFTER].count))
+            return;
+    }
+    rt_compare(arena, options, old, new, difference);
 }

@@ -85,6 +85,10 @@ typedef struct {
 void rt_compare(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
                 const rt_trace *new, rt_difference *difference);
 
+/* The same, but quicker for long games: the difference's `steps` may end with its own step. */
+void rt_compare_briefly(rt_arena *arena, const rt_compare_options *options, const rt_trace *old,
+                        const rt_trace *new, rt_difference *difference);
+
 /* The same for steps that are unpacked, and perhaps edited, already. */
 void rt_compare_steps(rt_arena *arena, const rt_compare_options *options,
                       const rt_trace *const traces[2], const rt_steps steps[2],

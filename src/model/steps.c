@@ -103,12 +103,14 @@ static const rt_value *read_options(rt_json *json)
     return options;
 }
 
-static void read_steps(rt_json *json, rt_steps *steps, bool strictly, rt_json_series outcomes)
+/* It stops early, after the step that has the place `last`, unless that is the end of the text. */
+static void read_steps(rt_json *json, rt_steps *steps, bool strictly, rt_json_series outcomes,
+                       const char *last)
 {
     size_t draws = 0;
     *steps = (rt_steps){0};
     rt_json_open(json, '[');
-    while (rt_json_next_item(json)) {
+    while (json->at <= last && rt_json_next_item(json)) {
         bool is_null = strictly && rt_json_skip_null(json);
         if (!is_null && !rt_json_open(json, '{'))
             break;
@@ -155,13 +157,13 @@ void rt_steps_read(rt_json *json, rt_steps *steps)
 
 void rt_steps_read_to_pack(rt_json *json, rt_steps *steps, rt_buf *scratch)
 {
-    read_steps(json, steps, false, (rt_json_series){.scratch = scratch});
+    read_steps(json, steps, false, (rt_json_series){.scratch = scratch}, json->end);
     rt_steps_drop_empty_refusal(steps);
 }
 
 void rt_steps_read_strictly(rt_json *json, rt_steps *steps)
 {
-    read_steps(json, steps, true, (rt_json_series){0});
+    read_steps(json, steps, true, (rt_json_series){0}, json->end);
 }
 
 size_t rt_steps_finished(rt_steps steps)
@@ -263,23 +265,37 @@ void rt_steps_pack(rt_steps steps, rt_trace *trace, rt_arena *arena, rt_buf *scr
     trace->cuts = has_cuts ? rt_str_copy(arena, rt_buf_str(scratch)) : (rt_str){0};
 }
 
+/* Gives the draws their cuts, from the start of the list. False if that has too few. */
+static bool read_all_cuts(rt_json *json, rt_steps steps)
+{
+    rt_json_open(json, '[');
+    for (size_t i = 0; i < steps.count; i++) {
+        for (size_t k = 0; k < steps.at[i].draw_count; k++) {
+            if (!rt_json_next_item(json))
+                return false;
+            read_cuts(json, &steps.at[i].draws[k]);
+        }
+    }
+    return true;
+}
+
 bool rt_steps_unpack(rt_arena *arena, const rt_trace *trace, rt_steps *steps)
 {
     rt_json json = rt_json_reader(arena, trace->played);
     rt_steps_read(&json, steps);
     if (!rt_json_finish(&json) || trace->cuts.len == 0)
         return !json.problem;
-
     json = rt_json_reader(arena, trace->cuts);
-    rt_json_open(&json, '[');
-    for (size_t i = 0; i < steps->count; i++) {
-        for (size_t k = 0; k < steps->at[i].draw_count; k++) {
-            if (!rt_json_next_item(&json))
-                return false;
-            read_cuts(&json, &steps->at[i].draws[k]);
-        }
-    }
-    return !rt_json_next_item(&json) && rt_json_finish(&json);
+    return read_all_cuts(&json, *steps) && !rt_json_next_item(&json) && rt_json_finish(&json);
+}
+
+rt_steps rt_trace_first_steps(rt_arena *arena, const rt_trace *trace, size_t offset)
+{
+    rt_steps steps;
+    rt_json json = rt_json_reader(arena, trace->played), cuts = rt_json_reader(arena, trace->cuts);
+    read_steps(&json, &steps, false, (rt_json_series){0}, json.at + offset);
+    return !json.problem && (!trace->cuts.len || read_all_cuts(&cuts, steps)) ? steps
+                                                                              : (rt_steps){0};
 }
 
 rt_steps rt_trace_steps(rt_arena *arena, const rt_trace *trace)

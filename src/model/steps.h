@@ -53,6 +53,9 @@ RT_MUST_USE bool rt_steps_unpack(rt_arena *arena, const rt_trace *trace, rt_step
 /* The same for a trace that the pool made or that has matched its digest. */
 rt_steps rt_trace_steps(rt_arena *arena, const rt_trace *trace);
 
+/* Only those up to the one that has this byte of its `played`. */
+rt_steps rt_trace_first_steps(rt_arena *arena, const rt_trace *trace, size_t offset);
+
 /* A step that did not run has no draws and no outcome. */
 static inline rt_step rt_steps_at(rt_steps steps, size_t index)
 {

@@ -8,6 +8,7 @@ typedef struct {
     rt_compare_options options;
     const rt_allowance *allowance; /* or NULL */
     rt_resumption resumption;
+    bool is_brief; /* the caller reads none of the difference's `steps` */
 } rt_difference_test;
 
 typedef struct {

@@ -10,11 +10,12 @@ void rt_difference_judge(const rt_difference_test *test, rt_arena *arena,
     *judgement = (rt_judgement){0};
     if (rt_trace_same(old, new) && !rt_trace_is_fault(old))
         return;
-    rt_compare(arena, &test->options, old, new, difference);
+    bool has_tolerance = rt_tolerances_allow_any(test->options.tolerances);
+    bool is_brief = test->is_brief && !test->allowance && !has_tolerance;
+    (is_brief ? rt_compare_briefly : rt_compare)(arena, &test->options, old, new, difference);
     if (difference->kind && test->allowance)
         rt_allowance_apply(test, arena, traces, judgement);
-    if (!difference->kind || rt_trace_is_fault(old) || rt_trace_is_fault(new) ||
-        !rt_tolerances_allow_any(test->options.tolerances))
+    if (!difference->kind || rt_trace_is_fault(old) || rt_trace_is_fault(new) || !has_tolerance)
         return;
     const rt_compare_options counted = rt_allowance_narrow(test, arena, &old->scenario);
     difference->parting = rt_parting_find(arena, &counted, difference);

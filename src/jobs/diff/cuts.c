@@ -137,7 +137,8 @@ void rt_changed_cuts_add(rt_changed_cuts *cuts, const rt_trace *const traces[2],
     noting self = {.cuts = cuts, .traces = traces, .origin = origin, .resumption = resumption};
     rt_arena_reset(scratch);
     cuts->pairs++;
-    rt_difference_test test = {cuts->diff->compare_options, cuts->diff->allowance, resumption};
+    rt_difference_test test = {cuts->diff->compare_options, cuts->diff->allowance,
+                               .resumption = resumption};
     test.options.ignored_draws = (rt_words){0};
     const rt_compare_options declared = rt_allowance_narrow(&test, scratch, &old->scenario);
     const rt_set_aside aside = rt_allowance_set_aside(test.allowance ? test.allowance : &nothing,

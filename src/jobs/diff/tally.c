@@ -149,6 +149,7 @@ static void judge(rt_tally *tally, const rt_trace *const traces[2], rt_resumptio
 {
     rt_difference_test test = rt_diff_test(tally->diff);
     test.resumption = resumption;
+    test.is_brief = !tally->tracker && kind != RT_PART_OF_A_GAME;
     rt_arena_reset(&tally->scratch);
     rt_difference_judge(&test, &tally->scratch, traces, judgement);
     if (test.allowance && !rt_trace_same(traces[RT_BEFORE], traces[RT_AFTER]))

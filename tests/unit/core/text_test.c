@@ -80,7 +80,21 @@ TEST(a_slip_gets_a_hint_and_another_word_gets_none)
     assert_string_equal(hint_for(repeated("long", 100)), "");
 }
 
-RUN_TESTS(CASE(every_character_comes_back_and_no_surrogate_does),
+TEST(a_part_is_found_wherever_it_is)
+{
+    for (int round = 0; round < 20000; round++) {
+        char text[48] = "", part[8] = "";
+        for (size_t i = 0, len = random_below(sizeof text); i < len; i++)
+            text[i] = "ab\xe9"[random_below(3)];
+        for (size_t i = 0, len = random_below(sizeof part); i < len; i++)
+            part[i] = "ab\xe9"[random_below(3)];
+        assert_int_equal(rt_str_contains(rt_str_of(text), rt_str_of(part)),
+                         strstr(text, part) != NULL);
+    }
+}
+
+RUN_TESTS(CASE(a_part_is_found_wherever_it_is),
+          CASE(every_character_comes_back_and_no_surrogate_does),
           CASE(broken_utf8_ends_the_valid_start), CASE(lines_are_taken_one_by_one),
           CASE(a_buffer_takes_formatted_text_of_any_length),
           CASE(arrays_that_grow_side_by_side_keep_their_items),

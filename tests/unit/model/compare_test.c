@@ -173,7 +173,51 @@ TEST(fingerprints_are_equal_exactly_when_traces_compare_the_same)
     assert_in_range(same, 1000, 19000);
 }
 
-RUN_TESTS(CASE(fingerprints_are_equal_exactly_when_traces_compare_the_same),
+/* Most games of one `luck` start alike. */
+static rt_trace random_game(uint64_t luck)
+{
+    static const char *const draws[] = {"", "['a',0,9,0,[3]]", "['a',0,9,0,[5]]", "['a',0,9,4,[5]]",
+                                        "['fx',0,1,1],['a',0,9,0]"};
+    rt_buf played = {0};
+    for (uint64_t left = random_below(8) ? 5 : random_below(5); left; left--, luck >>= 8) {
+        uint64_t bits = random_below(4) ? luck : random_bits();
+        rt_buf_printf(&played, ",{'draws':[%s],'options':{'m':[%d]},'outcome':{'n':%d,'x':%d}}",
+                      draws[(bits & 15) % RT_COUNT(draws)], random_below(40) == 0,
+                      (int)(bits >> 4 & 1), (int)(bits >> 5 & 1));
+    }
+    const char *items = rt_buf_finish(&played, &arena).at;
+    rt_trace trace = trace_of(RT_OK, rt_format(&arena, "[%s]", items + (*items == ',')));
+    trace.scenario.step_count = 5;
+    return trace;
+}
+
+TEST(a_brief_comparison_finds_the_same_difference)
+{
+    const char *x = "x", *fx = "fx";
+    const rt_compare_options all[] = {{.by_branch = false},
+                                      {.by_branch = true},
+                                      {.fields.only = {&x, 1}, .ignored_draws = {&fx, 1}}};
+    int shortened = 0;
+    for (int i = 0; i < 10000; i++, rt_arena_reset(&arena)) {
+        const rt_compare_options *options = &all[random_below(RT_COUNT(all))];
+        uint64_t luck = random_bits();
+        rt_trace old = random_game(luck), new = random_game(luck);
+        rt_difference due = through(*options, old, new), got;
+        rt_compare_briefly(&arena, options, &old, &new, &got);
+        assert_int_equal(got.kind, due.kind);
+        if (!due.kind)
+            continue;
+        assert_difference(got, due.kind, rt_words_join(&arena, due.fields, " "),
+                          rt_difference_describe(&arena, &due));
+        assert_true(got.step == due.step && got.has_cause == due.has_cause &&
+                    got.draw.kind == due.draw.kind && got.draw.step == due.draw.step);
+        shortened += got.steps[RT_AFTER].count < due.steps[RT_AFTER].count;
+    }
+    assert_true(shortened > 2000);
+}
+
+RUN_TESTS(CASE(a_brief_comparison_finds_the_same_difference),
+          CASE(fingerprints_are_equal_exactly_when_traces_compare_the_same),
           CASE(the_first_step_that_differs_is_the_one_reported),
           CASE(fields_are_folded_and_changes_are_not),
           CASE(numbers_in_a_label_fold_unless_they_name_a_die), CASE(each_change_of_draws_is_named),
