@@ -1,6 +1,6 @@
 /* usage: bare_sqlite STORE NEW
  * Loads a store's traces into memory, bulk-inserts the same rows into the same table in a new file,
- * and prints the seconds that the inserting took. It is tuned: 16 KiB pages, a rollback journal, 20
+ * and prints the processor time of the inserting. It is tuned: 16 KiB pages, a rollback journal, 20
  * rows to a statement, one transaction, no copying and no mutex. */
 #include <sqlite3.h>
 #include <stdio.h>
@@ -76,9 +76,7 @@ static void insert(const cell *cells, size_t rows, int columns, const char *text
 
 static double now(void)
 {
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return (double)clock() / CLOCKS_PER_SEC;
 }
 
 int main(int argc, char **argv)

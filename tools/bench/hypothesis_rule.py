@@ -1,4 +1,4 @@
-"""Has Hypothesis generate and run so many scenarios, and prints how many it ran in a second."""
+"""Has Hypothesis generate and run so many scenarios, and prints their rate by processor time."""
 
 import random
 import sys
@@ -21,6 +21,6 @@ def run(scenario: dict[str, Any], seed: int) -> None:
     outcomes.append(play(scenario, random.Random(seed).randint))
 
 
-began = time.perf_counter()
+began = time.process_time()
 run()
-print(len(outcomes) / (time.perf_counter() - began))
+print(len(outcomes) / (time.process_time() - began))

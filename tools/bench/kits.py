@@ -11,7 +11,7 @@ from runner import HERE, LEAST_SECONDS, MOST_GROWTH, ROOT, Bench, Cost, note
 
 
 def projects(bench: Bench, name: str) -> Iterator[tuple[str, str]]:
-    """Each language and runtime in turn, with the project that init writes as the current folder."""
+    """Each language and runtime in turn, from within the project that init writes."""
     for listing in sorted(ROOT.glob("kits/*/runtimes")):
         language, ways = listing.parent.name, listing.read_text().splitlines()[1:]
         for runtime, *settings in map(str.split, ways):

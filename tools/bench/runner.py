@@ -26,6 +26,10 @@ class Cost:
     def engine_seconds(self) -> float:
         return self.processor_seconds - self.own_seconds
 
+    def beside(self, other: "Cost") -> float:
+        """The ratio of the processor times. That of wall-clock times is noise on a busy machine."""
+        return self.processor_seconds / other.processor_seconds
+
 
 class Bench:
     """Runs commands in the current folder, and counts the targets that were missed."""
@@ -84,4 +88,5 @@ def note(what: str, text: str) -> None:
 
 
 def note_rate(what: str, count: int, cost: Cost) -> None:
-    note(what, f"{count / cost.seconds:>9,.0f}/s  {cost.seconds:6.2f} s  {cost.mebibytes:4.0f} MiB")
+    seconds = cost.processor_seconds
+    note(what, f"{count / seconds:>9,.0f}/s  {seconds:6.2f} s  {cost.mebibytes:4.0f} MiB")

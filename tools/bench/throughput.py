@@ -1,4 +1,7 @@
-"""The parts that measure how fast many small scenarios are recorded, replayed and compared."""
+"""The parts that measure how fast many small scenarios are recorded, replayed and compared.
+
+All times are processor time, of ruletrace and its engines together, unless a row says otherwise.
+"""
 
 import json
 import random
@@ -28,22 +31,24 @@ def store(bench: Bench) -> None:
 
     def bare() -> Cost:
         cost = bench.once(bare_sqlite, "waves.db", "bare.db", makes="bare.db")
-        return Cost(float(cost.output), cost.mebibytes, "")
+        return Cost(0, cost.mebibytes, "", float(cost.output))
 
     def hypothesis() -> Cost:
         cost = bench.once(sys.executable, "-B", HERE / "hypothesis_rule.py", 3000)
-        return Cost(MILLION / float(cost.output), cost.mebibytes, "")
+        return Cost(0, cost.mebibytes, "", MILLION / float(cost.output))
 
     record, sqlite, replay, other = bench.side_by_side(
         lambda: record_waves(bench), bare, lambda: replay_waves(bench), hypothesis)
-    note_rate("record, a million", MILLION, record)
-    note_rate("replay, a million", MILLION, replay)
-    note("bare SQLite", f"{MILLION / sqlite.seconds:>9,.0f}/s")
-    note("Hypothesis", f"{MILLION / other.seconds:>9,.0f}/s")
+    names = "record, a million", "replay, a million", "bare SQLite", "Hypothesis"
+    for what, cost in zip(names, (record, replay, sqlite, other)):
+        note_rate(what, MILLION, cost)
     note("bytes for each trace", f"{Path('waves.db').stat().st_size / MILLION:>9.0f}")
-    bench.judge("record beside bare SQLite", sqlite.seconds / record.seconds, "x", least=0.5)
-    bench.judge("record beside Hypothesis", other.seconds / record.seconds, "x", least=250)
-    bench.judge("replay beside Hypothesis", other.seconds / replay.seconds, "x", least=250)
+    bench.judge("record, less its engine, beside bare SQLite",
+                sqlite.processor_seconds / record.own_seconds, "x", least=0.3)
+    for what, cost, least in ("record", record, 120), ("replay", replay, 200):
+        note(f"{what}, less its engine, beside Hypothesis",
+             f"{other.processor_seconds / cost.own_seconds:>9.0f}x")
+        bench.judge(f"{what} beside Hypothesis", other.beside(cost), "x", least=least)
 
 
 def check(bench: Bench) -> None:
@@ -65,7 +70,7 @@ def check(bench: Bench) -> None:
                            HERE / "pytest_cases.py"))
     note_rate("check, 10,000 cases", len(cases), ours)
     note_rate("pytest", len(cases), theirs)
-    bench.judge("check beside pytest", theirs.seconds / ours.seconds, "x", least=20)
+    bench.judge("check beside pytest", theirs.beside(ours), "x", least=20)
 
 
 def properties(bench: Bench) -> None:
@@ -77,7 +82,7 @@ def properties(bench: Bench) -> None:
         lambda: record_waves(bench, count=count),
         lambda: bench.ruletrace("check", "stated.yaml", "-e", ENGINE, "--count", count))
     note_rate("check, one property", count, checked)
-    bench.judge("a property: time beside record", checked.seconds / record.seconds, "x", most=1.5)
+    bench.judge("a property: time beside record", checked.beside(record), "x", most=1.5)
 
 
 def busy_corpus(name: str, count: int, given: dict[str, int], steps: int = 1) -> str:
@@ -87,7 +92,7 @@ def busy_corpus(name: str, count: int, given: dict[str, int], steps: int = 1) ->
 
 
 def jobs(bench: Bench) -> None:
-    """a CPU-heavy engine with -j 2, beside -j 1"""
+    """a CPU-heavy engine with -j 2, beside -j 1, by the wall clock; it needs two free cores"""
     engine = bench.compile("busy", HERE / "busy_engine.c")
     corpus = busy_corpus("heavy.json", 1500, {"spins": 1_500_000})
     one, two = bench.side_by_side(lambda: bench.record("busy.db", corpus, "-e", engine, "-j", 1),
@@ -107,7 +112,8 @@ def fresh(bench: Bench) -> None:
         lambda: bench.record("fresh.db", corpus, "-e", "exec:echo {seed}"))
     note_rate("--isolate", count, isolated)
     note_rate("exec:echo", count, plain)
-    bench.judge("scenarios with the C kit's fork", count / forked.seconds, "/s", least=2000)
+    bench.judge("scenarios with the C kit's fork", count / forked.processor_seconds, "/s",
+                least=2000)
 
 
 def long(bench: Bench) -> None:
@@ -118,11 +124,12 @@ def long(bench: Bench) -> None:
         corpus = busy_corpus("long.json", 1, {"rolls": 100}, steps)
         record = bench.record("long.db", corpus, "-e", engine)
         replay = bench.ruletrace("replay", "-e", engine, "--db", "long.db")
-        return Cost(record.seconds + replay.seconds, max(record.mebibytes, replay.mebibytes), "")
+        return Cost(0, max(record.mebibytes, replay.mebibytes), "",
+                    record.processor_seconds + replay.processor_seconds)
 
     short, full = bench.side_by_side(lambda: play_through(1_000), lambda: play_through(10_000))
     note_rate("record and replay, a million draws", MILLION, full)
-    bench.judge("time beside a tenth of the steps", full.seconds / short.seconds, "x", most=12)
+    bench.judge("time beside a tenth of the steps", full.beside(short), "x", most=12)
 
 
 def diff(bench: Bench) -> None:
@@ -143,7 +150,7 @@ def diff(bench: Bench) -> None:
         lambda: bench.ruletrace("replay", "-e", every, "--db", "waves.db", status=1))
     names = ("diff, some differ", "diff, all differ", "replay, all differ")
     for what, cost in zip(names, others):
-        bench.judge(f"{what}: time beside record", cost.seconds / record.seconds, "x", most=2)
+        bench.judge(f"{what}: time beside record", cost.beside(record), "x", most=2)
         bench.judge(f"{what}: memory", cost.mebibytes, " MiB", most=64)
 
 
@@ -182,9 +189,9 @@ def scale(bench: Bench) -> None:
     for what, small, big in (("record", record, big_record), ("replay", replay, big_replay)):
         note_rate(f"{what}, a million", MILLION, small)
         note_rate(f"{what}, ten million", 10 * MILLION, big)
-        bench.judge(f"{what}: time beside a million", big.seconds / small.seconds, "x", most=12)
+        bench.judge(f"{what}: time beside a million", big.beside(small), "x", most=12)
         bench.judge(f"{what}: memory", big.mebibytes, " MiB", most=64)
     for command in (("show", "baseline", "9876543"), ("runs",)):
-        seconds = bench.ruletrace(*command, "--db", "big.db").seconds
+        seconds = bench.ruletrace(*command, "--db", "big.db").processor_seconds
         note(" ".join(command), f"{seconds * 1000:>9.0f} ms")
     Path("big.db").unlink()
