@@ -506,7 +506,7 @@ class Play:
     def _mark_pool(self, name: str, what: str, *values: object) -> None:
         try:
             self._pool_marks.append(_write_value((len(self._finished), len(self._draws), *values)))
-        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        except (TypeError, ValueError, OverflowError) as error:
             self._fail(f'the pool "{name}" has {what} that is not JSON: {error}')
 
     def _report(self, key: bytes, *entry: object) -> None:

@@ -18,13 +18,17 @@ typedef struct {
     int64_t step, draws; /* of the last mark */
 } reader;
 
-/* Of the next item of a mark, or 0 if it has none. */
-static uint64_t read_digest(reader *self, bool *is_text)
+/* Of the next item of a mark, or 0 if it has none. A function may go through a map in the order of
+ * its keys, so arguments count as they are spelt. Results are merged whatever that order is. */
+static uint64_t read_digest(reader *self, bool is_as_spelt, bool *is_text)
 {
-    if (!rt_json_next_item(self->json))
+    rt_json *json = self->json;
+    if (!rt_json_next_item(json))
         return 0;
-    *is_text = rt_json_peek(self->json) == '"';
-    return rt_digest(rt_json_canonical(self->json, self->scratch)) | 1;
+    *is_text = rt_json_peek(json) == '"';
+    const char *start = json->at;
+    const rt_str canonical = rt_json_canonical(json, self->scratch);
+    return rt_digest(is_as_spelt ? (rt_str){start, (size_t)(json->at - start)} : canonical) | 1;
 }
 
 static rt_pool_call *end_call(reader *self, uint32_t end)
@@ -44,8 +48,8 @@ static void read_mark(reader *self)
     int64_t step = rt_json_next_item(json) ? rt_json_int(json) : -1;
     int64_t draws = rt_json_next_item(json) ? rt_json_int(json) : -1;
     bool is_name = false;
-    uint64_t first = read_digest(self, &is_name);
-    uint64_t arguments = first ? read_digest(self, &(bool){0}) : 0;
+    uint64_t first = read_digest(self, false, &is_name);
+    uint64_t arguments = first ? read_digest(self, true, &(bool){0}) : 0;
     if (json->problem || (uint64_t)(step | draws) >= UINT32_MAX ||
         (arguments && (!is_name || rt_json_next_item(json)))) {
         rt_json_fail(json, "a mark of a pool must be [step, draws, name, arguments], "
@@ -56,8 +60,9 @@ static void read_mark(reader *self)
         rt_json_fail(json, "a pool must end in the step where it starts");
     } else if (arguments) {
         uint64_t key = rt_dice_mix(first) + arguments;
-        *RT_PUSH(json->arena, self->calls.at, self->calls.count) = (rt_pool_call){
-            (uint32_t)step, (uint32_t)draws, .after = self->open, .key = key, .marks = {place}};
+        *RT_PUSH(json->arena, self->calls.at, self->calls.count) =
+            (rt_pool_call){(uint32_t)step, (uint32_t)draws, .after = self->open,
+                           .name = first,  .key = key,      .marks = {place}};
         self->open = (uint32_t)self->calls.count - 1;
     } else if (self->open == NO_CALL) {
         rt_json_fail(json, "a pool ends that has not started");

@@ -7,7 +7,8 @@
 typedef struct {
     uint32_t step, first, end; /* its draws in that step, with those of the calls inside it */
     uint32_t after;            /* the index of the next call that is not inside it */
-    uint64_t key;              /* a digest of its name and arguments */
+    uint64_t name;             /* a digest */
+    uint64_t key;              /* a digest of its name, and of its arguments as they are spelt */
     uint64_t result;           /* a digest, or 0 if it ended with none */
     size_t marks[2];           /* where the marks of its start and end are in the text; or 0 */
 } rt_pool_call;

@@ -159,6 +159,51 @@ def exploding(given, play):
     return {"sixes": min(play.pool("again", again) + play.pool("again", again), 2)}
 
 
+def streak(given, play):
+    def toss(heads):
+        return play.pool("toss", toss, heads + 1) if play.chance("heads", 1, 2) else heads
+    return {"heads": min(play.pool("toss", toss, 0), 1)}
+
+
+def varied(given, play):
+    """True pools whose calls differ in more than the values of their arguments."""
+    def die(side):
+        return play.pool("die", lambda: play.roll(f"{side}/die", 1, 2))
+
+    def first(units):
+        return [play.roll("hit", 0, count) for count in units.values()][0]
+
+    def risky():
+        raise (KeyError if play.chance("key", 1, 3) else IndexError)()
+
+    value = die("red") + die("blue") + play.pool("first", first, {"a": 0, "b": 1})
+    value += play.pool("first", first, {"b": 1, "a": 0})
+    try:
+        play.pool("risky", risky)
+    except LookupError as error:
+        return {"value": value + 10 * isinstance(error, KeyError)}
+
+
+def gun(given, play):
+    def fire():
+        raise kit.Reject("exploded" if play.roll("d", 1, 6) == 3 else "jammed")
+    return play.pool("fire", fire)
+
+
+def keen(given, play):
+    """With the argument `keen`, its pool reads the game, and that matters to 1 roll in 400."""
+    def hit():
+        dice = play.roll("hit", 1, 20), play.roll("hit", 1, given.get("faces", 20))
+        return 99 if dice == (20, 1) and given.get("keen") and "keen" in sys.argv else 1
+    return {"damage": play.pool("hit", hit)}
+
+
+def sure(given, play):
+    play.state(lambda: given)
+    for _ in play.steps:
+        yield {"hit": play.pool("hit", lambda: play.chance("hit", 100, 100))}
+
+
 def false(given, play):
     """`flaw` says what is wrong with its pool, from the step `at` on."""
     flaw, turn, is_triple = given["flaw"], given.get("turn", 0), False
@@ -184,4 +229,5 @@ if __name__ == "__main__":
     if "plain" in sys.argv:
         kit.Play.pool = Script.pool
     kit.serve("pooled", {rule.__name__: rule for rule in (
-        generated, sums, flat, blackjack, armies, exploding, false)})
+        generated, sums, flat, blackjack, armies, exploding, streak, varied, gun, keen, sure,
+        false)})

@@ -238,7 +238,8 @@ static rt_attempt *cheapest(const rt_attempts *self)
 {
     double extra[RT_MISFIT_TIERS], least = HUGE_VAL;
     for (size_t i = 0; i < RT_MISFIT_TIERS; i++)
-        extra[i] = PER_DOUBLED_CHANGES * log2(1 + (double)self->changes[i] / CHANGES_AT_NO_COST);
+        extra[i] =
+            PER_DOUBLED_CHANGES * log2(1 + (double)self->changes[i] / (double)CHANGES_AT_NO_COST);
     rt_attempt *best = NULL;
     for (size_t i = 0; i < self->all.count; i++) {
         rt_attempt *it = self->all.at[i];

@@ -79,12 +79,12 @@ static size_t depth_of(const node *it)
 
 static void set_level(const search *self, node *it)
 {
-    it->level =
-        it->is_exhausted
-            ? HUGE_VAL
-            : it->penalty + (it->has_fitted ? FOR_ANOTHER_WAY : 0) +
-                  PER_DOUBT * fmin(it->doubt, 1) + log2(1 + (double)it->runs / RUNS_AT_NO_COST) +
-                  PER_DOUBLED_LAG * log2(1 + (double)(depth_of(self->front) - depth_of(it)));
+    it->level = it->is_exhausted ? HUGE_VAL
+                                 : it->penalty + (it->has_fitted ? FOR_ANOTHER_WAY : 0) +
+                                       PER_DOUBT * fmin(it->doubt, 1) +
+                                       log2(1 + (double)it->runs / (double)RUNS_AT_NO_COST) +
+                                       PER_DOUBLED_LAG *
+                                           log2(1 + (double)(depth_of(self->front) - depth_of(it)));
 }
 
 static node *add_node(search *self, node *parent, const rt_history *history)

@@ -264,6 +264,7 @@ rt_listing_end rt_listings_make(rt_follower *follower, const rt_log *log, rt_lis
                                         .count = jobs.count,
                                         .pools =
                                             follower->lists_single_dice ? NULL : &follower->pools,
+                                        .pool_testing = RT_TEST_AS_ONE_OF_MANY,
                                         .skips_rechecks = true};
     if (rt_follower_can_go_on(follower))
         follower->end = rt_enumerate(&follower->runner, limits, &enumeration, follower->err);

@@ -202,7 +202,7 @@ static rt_listing_end test_listing(rt_filter *filter, int64_t budget)
 {
     const rt_follower *follower = filter->follower;
     bool has_loaded = rt_follower_has_states(follower) && filter->step;
-    if (has_loaded && filter->unmerged_steps <= UNMERGED_STEPS) {
+    if (has_loaded && filter->unmerged_steps <= (double)UNMERGED_STEPS) {
         size_t step = filter->step;
         filter->loads_states = false;
         rt_listing_end end = list_steps(filter, 2 * (int64_t)UNMERGED_STEPS);
@@ -229,7 +229,7 @@ static void list(batch *self, rt_followed_log *it, double most)
     int64_t own = own_budget(self, it->step + 1, 0), before = follower->runner.steps;
     int64_t weight = rt_follower_step_weight(follower);
     int64_t budget = own + self->budget->reserve / SHARE_OF_RESERVE / weight;
-    if (it->listing_steps > fmin(most, OVERRATING * (double)budget))
+    if (it->listing_steps > fmin(most, (double)OVERRATING * (double)budget))
         return;
     it->listing_steps = HUGE_VAL;
     rt_filter filter = {.follower = follower, .log = &it->log, .loads_states = true};

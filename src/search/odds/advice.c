@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     rt_table labels;
     label_width all;
+    bool has_pools;
 } step_width;
 
 static void add_fork(step_width *step, rt_str label, int64_t branches)
@@ -35,25 +36,26 @@ static void add_fork(step_width *step, rt_str label, int64_t branches)
     step->all = (label_width){step->all.draws + 1, step->all.width + width};
 }
 
-static step_width measure(rt_arena *arena, const rt_step *step, rt_words ignored)
+static step_width measure(rt_arena *arena, const rt_step *step, size_t first, size_t end,
+                          rt_words ignored)
 {
     step_width width = {.labels.arena = arena};
-    for (rt_step_walk walk = {.step = step, .end = step->draw_count}; rt_step_walk_on(&walk);)
+    rt_step_walk walk = {step, first, .end = end};
+    while (step->pooled && walk.calls < step->pooled->count &&
+           step->pooled->at[walk.calls].first < first)
+        walk.calls++;
+    while (rt_step_walk_on(&walk)) {
+        width.has_pools |= walk.call != NULL;
         if (walk.call)
             add_fork(&width, walk.call->pool->name, (int64_t)walk.call->pool->results.count);
         else if (!rt_is_ignored(ignored, walk.draw->label))
             add_fork(&width, walk.draw->label, rt_draw_branch_count(walk.draw));
+    }
     return width;
 }
 
-const char *rt_pool_advice(rt_arena *arena, rt_steps steps, rt_words ignored_draws)
+static const char *name_widest(rt_arena *arena, step_width widest)
 {
-    step_width widest = {0};
-    for (size_t i = 0; i < steps.count; i++) {
-        const step_width width = measure(arena, &steps.at[i], ignored_draws);
-        if (width.all.draws > 1 && width.all.width > widest.all.width)
-            widest = width;
-    }
     rt_words named = {0};
     while (named.count < RT_MIN(widest.labels.count, NAMED_LABELS)) {
         const rt_table_entry *best = widest.labels.entries;
@@ -67,7 +69,35 @@ const char *rt_pool_advice(rt_arena *arena, rt_steps steps, rt_words ignored_dra
                                named.count ? "" : " in a step"));
         own->width = 0;
     }
-    return named.count ? rt_format(arena, "a pool could take in the draws %s",
-                                   rt_words_join(arena, named, ", "))
-                       : NULL;
+    return rt_format(arena, "the %s %s", widest.has_pools ? "pools and draws" : "draws",
+                     rt_words_join(arena, named, ", "));
+}
+
+const char *rt_pool_advice(rt_arena *arena, rt_steps steps, rt_pool_calls calls,
+                           rt_words ignored_draws)
+{
+    step_width widest = {0};
+    size_t at = 0;
+    for (size_t i = 0; i < steps.count; i++) {
+        const step_width width =
+            measure(arena, &steps.at[i], 0, steps.at[i].draw_count, ignored_draws);
+        if (width.all.draws > 1 && width.all.width > widest.all.width) {
+            widest = width;
+            at = i;
+        }
+    }
+    if (widest.all.draws == 0)
+        return NULL;
+    for (size_t i = 0; i < calls.count; i = calls.at[i].after) {
+        const rt_pool_call *call = &calls.at[i];
+        const step_width inside =
+            call->step == at ? measure(arena, &steps.at[at], call->first, call->end, ignored_draws)
+                             : (step_width){0};
+        if (inside.all.draws > 1 && 4 * inside.all.width > widest.all.width)
+            return rt_format(arena,
+                             "the pool \"%s\" has too many ways or no end, and smaller pools "
+                             "inside it could take in %s",
+                             rt_pool_call_name(arena, &calls, i).at, name_widest(arena, inside));
+    }
+    return rt_format(arena, "a pool could take in %s", name_widest(arena, widest));
 }

@@ -8,6 +8,8 @@
 #include "core/fraction.h"
 #include "model/steps.h"
 
+#define RT_REMOTE 1e-12 /* a chance that no player will ever meet */
+
 typedef struct {
     uint32_t label; /* its index among the pool's */
     uint32_t n;     /* earlier rolls of that label in this call */
@@ -21,18 +23,19 @@ typedef struct {
     double rough_chance;
     double ways; /* that its single dice can fall */
     int64_t leaves;
+    size_t index; /* among those that are kept, or SIZE_MAX */
     RT_ARRAY(rt_pool_dice) witnesses;
 } rt_pool_result;
 
 typedef enum { RT_POOL_OPEN, RT_POOL_FOLLOWED, RT_POOL_GIVEN_UP } rt_pool_status;
 
 typedef struct {
-    uint64_t key; /* of its rule, name and arguments */
+    uint64_t key; /* of its rule, name and arguments, and of the label that it rolls first */
     rt_str name;
     rt_pool_status status;
     int64_t rank; /* among those followed. It takes whole only the calls of those before it */
     RT_ARRAY(rt_str) labels;
-    RT_ARRAY(rt_pool_result) results;
+    RT_ARRAY(rt_pool_result *) results;
     rt_fraction unfollowed;
 } rt_dice_pool;
 
@@ -87,7 +90,7 @@ rt_pool_dice rt_pool_dice_of(rt_arena *arena, const rt_pooled_call *call, const 
 /* One of the ways that are kept of rolling a result. */
 static inline rt_pool_dice rt_pool_witness(const rt_dice_pool *pool, size_t result, uint64_t lots)
 {
-    const rt_pool_result *it = &pool->results.at[result];
+    const rt_pool_result *it = pool->results.at[result];
     return it->witnesses.at[rt_dice_scale(lots, it->witnesses.count)];
 }
 

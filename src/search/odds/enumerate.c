@@ -81,8 +81,6 @@ typedef struct {
     open_scenario *ready, *free;
     RT_ARRAY(open_scenario *) waiting;
     size_t opened, ended;
-    int64_t test_steps; /* for the pools of each scenario */
-    bool has_tested_pools;
     rt_kept_leaves *rechecks;   /* for each scenario */
     rt_ignored_sample *ignored; /* the same */
     rt_arena arena, scratch, request;
@@ -104,10 +102,12 @@ static void begin_sampling(enumerator *self, open_scenario *s, const char *why)
     enter(s, self->limits.samples ? SAMPLING : ENDING, self->limits.samples);
 }
 
-/* The steps are those of its last trace, if it has one. */
-static void give_up_tree(enumerator *self, open_scenario *s, rt_steps steps)
+/* `last` may be NULL. */
+static void give_up_tree(enumerator *self, open_scenario *s, const rt_leaf *last)
 {
-    const char *advice = rt_pool_advice(&s->arena, steps, self->caller->ignored_draws);
+    const char *advice = !last ? NULL
+                               : rt_pool_advice(&s->arena, last->steps, last->trace->pools,
+                                                self->caller->ignored_draws);
     begin_sampling(
         self, s,
         rt_format(&s->arena, "its dice can fall in more than %" PRId64 " way%s (--budget)%s%s",
@@ -185,10 +185,11 @@ static rt_tree_growth grow(enumerator *self, rt_tree *tree, rt_tree_path *path, 
     return rt_tree_grow(tree, path, leaf->steps, moves, budget);
 }
 
-static void go_on_probing(enumerator *self, open_scenario *s, rt_probe_step step, rt_steps steps)
+static void go_on_probing(enumerator *self, open_scenario *s, rt_probe_step step,
+                          const rt_leaf *last)
 {
     if (step == RT_PROBE_TOO_WIDE)
-        give_up_tree(self, s, steps);
+        give_up_tree(self, s, last);
     else
         s->phase = step == RT_PROBE_FURTHER ? PROBING : EXPLORING;
 }
@@ -200,7 +201,7 @@ static void receive_probe(enumerator *self, open_scenario *s, const rt_leaf *lea
     rt_tree aside = rt_tree_bare(&s->tree);
     rt_tree_path path = s->probe.next;
     bool is_stable = grow(self, &aside, &path, leaf, s->budget) != RT_TREE_UNSTABLE;
-    go_on_probing(self, s, rt_probe_take(&s->probe, is_stable ? &path : NULL), leaf->steps);
+    go_on_probing(self, s, rt_probe_take(&s->probe, is_stable ? &path : NULL), leaf);
 }
 
 static void count_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
@@ -222,18 +223,13 @@ static void receive_sample(enumerator *self, open_scenario *s, rt_leaf leaf)
     s->is_whole = s->phase == SAMPLING && s->result.leaves == s->samples;
 }
 
-static bool tests_pools(const enumerator *self)
-{
-    return self->caller->pools && !self->caller->trusts_pools;
-}
-
-static void finish_tree(enumerator *self, open_scenario *s)
+static void finish_tree(open_scenario *s)
 {
     s->is_whole = true;
     rt_fraction_add(&s->arena, &s->result.unfollowed, &s->tree.unfollowed_in_pools);
     s->result.exact = rt_fraction_is_zero(&s->result.unfollowed);
     rt_pool_test_plan plan =
-        rt_pool_test_begin(&s->test, &s->scenario, s->result.exact, self->test_steps);
+        rt_pool_test_begin(&s->test, s->scenario.seed, s->result.exact, s->budget);
     s->phase = plan == RT_TEST_ALL_WAYS    ? TESTING_ALL
                : plan == RT_TEST_SOME_WAYS ? TESTING_SOME
                                            : ENDING;
@@ -285,7 +281,7 @@ static void receive_leaf(enumerator *self, open_scenario *s, rt_leaf leaf)
     } else { /* a leaf of a tree that is given up is a true run too, and may be a counter-example */
         leaf.ways = rt_tree_ways(path);
         count_leaf(self, s, path, &leaf);
-        if (tests_pools(self))
+        if (self->caller->pools)
             rt_pool_test_add_leaf(&s->test, &leaf, &self->scratch, &self->text);
     }
     if (s->phase == ENDING)
@@ -296,11 +292,11 @@ static void receive_leaf(enumerator *self, open_scenario *s, rt_leaf leaf)
     else if (growth == RT_TREE_TOO_DEEP)
         begin_sampling(self, s, "its runs of dice are too long to follow (--budget)");
     else if (growth == RT_TREE_TOO_WIDE || (s->looks_too_wide && self->limits.max_steps))
-        give_up_tree(self, s, leaf.steps);
+        give_up_tree(self, s, &leaf);
     else if (s->result.leaves + s->cuts == s->tree.leaves)
-        finish_tree(self, s);
+        finish_tree(s);
     else if (is_first)
-        go_on_probing(self, s, rt_probe_begin(&s->probe, path, s->budget), leaf.steps);
+        go_on_probing(self, s, rt_probe_begin(&s->probe, path, s->budget), &leaf);
 }
 
 static void make_ready(enumerator *self, open_scenario *s)
@@ -422,7 +418,7 @@ static void open_next(enumerator *self)
     else if (rt_pool_greeting(self->pool)->own_dice)
         begin_sampling(self, s, "the engine keeps its own dice");
     else if (s->budget < 1)
-        give_up_tree(self, s, (rt_steps){0});
+        give_up_tree(self, s, NULL);
     make_ready(self, s);
 }
 
@@ -479,7 +475,6 @@ static void close_scenario(enumerator *self, open_scenario *s)
     s->result.has_open_choices = s->tree.has_open_choices;
     s->result.has_pools = s->tree.has_pools && !s->result.why_sampled;
     self->caller->end(s->state, &s->result);
-    self->has_tested_pools |= s->test.pooled_leaves > 0;
     free_scenario(s);
     s->next = self->free;
     self->free = s;
@@ -525,13 +520,11 @@ rt_dice_pools rt_dice_pools_within(rt_runner *build, rt_enumeration_limits limit
 {
     int64_t leaves = fit_limits(limits, build->pools[0]).budget;
     int64_t steps = RT_MIN(leaves, INT64_MAX / RT_STEPS_FOR_A_LEAF) * RT_STEPS_FOR_A_LEAF;
-    rt_dice_pools pools = rt_dice_pools_of(rt_runner_side(build, 0), leaves,
-                                           limits.max_steps                ? limits.max_steps
-                                           : rt_runner_starts_often(build) ? leaves
-                                                                           : steps,
-                                           ignored_draws);
-    pools.test_steps = limits.max_steps ? 0 : pools.test_steps;
-    return pools;
+    return rt_dice_pools_of(rt_runner_side(build, 0), leaves,
+                            limits.max_steps                ? limits.max_steps
+                            : rt_runner_starts_often(build) ? leaves
+                                                            : steps,
+                            ignored_draws);
 }
 
 rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
@@ -550,16 +543,11 @@ rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
     self.rechecks = RT_NEW(&self.arena, rt_kept_leaves, enumeration->count);
     self.ignored = RT_NEW(&self.arena, rt_ignored_sample, enumeration->count);
 
-    if (tests_pools(&self) && enumeration->count)
-        self.test_steps = enumeration->pools->test_steps / 2 / (int64_t)enumeration->count;
-
     const rt_task task = {next_leaf, take_leaf, &self};
     rt_work_end end = rt_runner_play(build, task, err);
     while (end == RT_WORK_DONE && self.waiting.count &&
            (end = follow_pools(&self, err)) == RT_WORK_DONE)
         end = rt_runner_play(build, task, err);
-    if (self.has_tested_pools)
-        enumeration->pools->test_steps /= 2;
     if (end == RT_WORK_DONE && !enumeration->skips_rechecks)
         end = rt_recheck_leaves(build, enumeration, self.rechecks,
                                 limits.max_steps ? 0 : RT_FRESH_ROUNDS + limits.fresh_rounds, err);

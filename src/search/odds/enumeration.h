@@ -43,6 +43,13 @@ rt_enumerated rt_enumerated_copy(rt_arena *arena, const rt_enumerated *result);
 /* Takes over what spoils `by`, as a copy in the arena. */
 void rt_enumerated_overturn(rt_enumerated *result, const rt_enumerated *by, rt_arena *arena);
 
+/* How much each scenario's pools are tested, within its budget; see pool_test.h. */
+typedef enum {
+    RT_TEST_FULLY,
+    RT_TEST_AS_ONE_OF_MANY, /* the caller makes an enumeration for each step of many games */
+    RT_TEST_IF_CHEAP,       /* it has a test of its own, of whole games */
+} rt_pool_testing;
+
 /* What to enumerate, and whom to tell. `state` is the caller's, for one scenario. What is given to
  * a function lasts for that call, and an arena until that scenario's `end`. */
 typedef struct {
@@ -65,8 +72,8 @@ typedef struct {
     const char *phase;      /* for the progress bar, or NULL */
     rt_words ignored_draws; /* globs over the labels that are no forks */
     rt_dice_pools *pools;   /* with the same ignored draws; or NULL, to follow every single die */
-    bool trusts_pools;      /* the caller has a test of its own for them */
-    bool skips_rechecks;    /* the caller has a test of its own */
+    rt_pool_testing pool_testing;
+    bool skips_rechecks; /* the caller has a test of its own */
 } rt_enumeration;
 
 #endif

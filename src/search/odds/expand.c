@@ -56,7 +56,7 @@ static const char *advise(rt_state_graph *graph)
     const char *pool =
         graph->widest && graph->widest->leaves > 1
             ? rt_pool_advice(&graph->arena, (rt_steps){graph->widest->witnesses.at, 1},
-                             graph->question->ignored_draws)
+                             (rt_pool_calls){0}, graph->question->ignored_draws)
             : NULL;
     return rt_format(&graph->arena,
                      "%s%sraise --budget, or use %sa chance or a pick in place of several rolls",
@@ -198,7 +198,7 @@ rt_work_end rt_state_graph_expand(rt_state_graph *graph, rt_state_node *const *n
                                         .count = self.transitions.count,
                                         .ignored_draws = graph->question->ignored_draws,
                                         .pools = graph->pools,
-                                        .trusts_pools = true,
+                                        .pool_testing = RT_TEST_IF_CHEAP,
                                         .skips_rechecks = true};
     rt_work_end ending = self.transitions.count && !rt_state_graph_is_stuck(graph)
                              ? rt_enumerate(&graph->runner, limits, &enumeration, err)

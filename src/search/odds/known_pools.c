@@ -3,17 +3,19 @@
 #include "search/odds/known_pools.h"
 
 #include "core/reservoir.h"
-#include "search/odds/tree.h"
 #include "search/odds/witness.h"
 
 #include <inttypes.h>
 
 enum {
-    TEST_STEPS = 40000, /* of which the first enumeration has half: as many as test a state */
-    WITNESS_DICE = 96,  /* kept of one result, in at least two witnesses and at most eight */
+    WITNESS_DICE = 96, /* kept of one result, in at least two witnesses and at most eight */
     FEWEST_WITNESSES = 2,
     MOST_WITNESSES = 8,
 };
+
+/* A pool with no end drops results of less chance, which would only widen the trees that call it.
+ */
+static const double NEGLIGIBLE = RT_REMOTE / 1000;
 
 rt_dice_pools rt_dice_pools_of(rt_runner runner, int64_t most_leaves, int64_t most_steps,
                                rt_words ignored_draws)
@@ -21,39 +23,53 @@ rt_dice_pools rt_dice_pools_of(rt_runner runner, int64_t most_leaves, int64_t mo
     return (rt_dice_pools){.runner = runner,
                            .steps_left = most_steps,
                            .most_leaves = most_leaves,
-                           .test_steps = rt_runner_starts_often(&runner) ? 0 : TEST_STEPS,
                            .ignored_draws = ignored_draws};
 }
 
 void rt_dice_pools_free(rt_dice_pools *pools)
 {
     rt_digest_set_free(&pools->leaves);
+    rt_digest_set_free(&pools->rolling);
+    rt_digest_set_free(&pools->endless);
     rt_arena_free(&pools->arena);
 }
 
-static uint64_t key_of(const rt_trace *trace, size_t call)
+static uint64_t arguments_key(const rt_trace *trace, size_t call)
 {
     return rt_dice_mix(trace->pools.at[call].key + rt_dice_hash_label(trace->scenario.rule));
 }
 
-static uint64_t result_key(const rt_dice_pool *pool, const rt_pool_call *call)
+/* A label may name the actor, or the function that called a stand-in. Such calls force other draws,
+ * and so are followed apart. The call has rolled. */
+static uint64_t key_of(const rt_trace *trace, rt_steps steps, size_t call)
 {
-    return pool->key + call->result;
+    const rt_pool_call *it = &trace->pools.at[call];
+    return rt_dice_mix(arguments_key(trace, call) +
+                       rt_dice_hash_label(steps.at[it->step].draws[it->first].label));
 }
 
-static uint64_t leaf_digest(const rt_dice_pools *pools, const rt_dice_pool *pool,
-                            const rt_pool_call *call, const rt_step *step)
+typedef struct {
+    uint64_t result, leaf;
+} call_digests;
+
+/* An exception or a rejection may say anything, so each leaf that ends in one is a result alone. */
+static call_digests digests_of(const rt_dice_pools *pools, const rt_dice_pool *pool,
+                               const rt_pool_call *call, const rt_step *step)
 {
-    return rt_dice_digest(rt_dice_mix(result_key(pool, call)), step, call->first, call->end,
-                          pools->ignored_draws);
+    uint64_t result = pool->key + call->result;
+    uint64_t leaf =
+        rt_dice_digest(rt_dice_mix(result), step, call->first, call->end, pools->ignored_draws);
+    return (call_digests){call->result ? result : leaf, leaf};
 }
 
-rt_dice_pool *rt_dice_pools_add(rt_dice_pools *pools, const rt_trace *trace, size_t call)
+rt_dice_pool *rt_dice_pools_add(rt_dice_pools *pools, const rt_trace *trace, rt_steps steps,
+                                size_t call)
 {
     rt_arena *arena = pools->by_key.arena = pools->by_result.arena = &pools->arena;
     rt_dice_pool *pool = RT_NEW(arena, rt_dice_pool, 1);
-    pool->key = key_of(trace, call);
+    pool->key = key_of(trace, steps, call);
     pool->name = rt_pool_call_name(arena, &trace->pools, call);
+    rt_digest_set_add(&pools->rolling, arguments_key(trace, call));
     return rt_table_put(&pools->by_key, rt_key_of(&pool->key))->value = pool;
 }
 
@@ -83,14 +99,12 @@ void rt_dice_pool_add_leaf(rt_dice_pools *pools, rt_dice_pool *pool, const rt_po
                            const rt_step *step, const rt_fraction *chance, double ways)
 {
     rt_arena *arena = &pools->arena;
-    const uint64_t key = result_key(pool, call);
-    rt_table_entry *entry = rt_table_put(&pools->by_result, rt_key_of(&key));
-    if (!entry->value) {
-        *(size_t *)(entry->value = RT_NEW(arena, size_t, 1)) = pool->results.count;
-        RT_APPEND(arena, pool->results);
-    }
-    const rt_pooled_call whole = {pool, call->first, call->end, *(size_t *)entry->value};
-    rt_pool_result *result = &pool->results.at[whole.result];
+    const call_digests digests = digests_of(pools, pool, call, step);
+    rt_table_entry *entry = rt_table_put(&pools->by_result, rt_key_of(&digests.result));
+    if (!entry->value)
+        entry->value = *RT_PUSH(arena, pool->results.at, pool->results.count) =
+            RT_NEW(arena, rt_pool_result, 1);
+    rt_pool_result *result = entry->value;
     rt_fraction_add(arena, &result->chance, chance);
     result->ways += ways;
     result->leaves++;
@@ -99,8 +113,26 @@ void rt_dice_pool_add_leaf(rt_dice_pools *pools, rt_dice_pool *pool, const rt_po
         for (size_t i = 0; walk.call && i < walk.call->pool->labels.count; i++)
             add_label(arena, pool, walk.call->pool->labels.at[i]);
     }
-    offer_witness(arena, result, &whole, step);
-    rt_digest_set_add(&pools->leaves, leaf_digest(pools, pool, call, step));
+    offer_witness(arena, result, &(rt_pooled_call){pool, call->first, .end = call->end}, step);
+    rt_digest_set_add(&pools->leaves, digests.leaf);
+}
+
+void rt_dice_pool_finish(rt_dice_pools *pools, rt_dice_pool *pool)
+{
+    bool is_endless = !rt_fraction_is_zero(&pool->unfollowed);
+    size_t kept = 0;
+    for (size_t i = 0; i < pool->results.count; i++) {
+        rt_pool_result *result = pool->results.at[i];
+        result->rough_chance = rt_fraction_real(&result->chance);
+        result->index = is_endless && result->rough_chance < NEGLIGIBLE ? SIZE_MAX : kept;
+        if (result->index == SIZE_MAX)
+            rt_fraction_add(&pools->arena, &pool->unfollowed, &result->chance);
+        else
+            pool->results.at[kept++] = result;
+    }
+    pool->results.count = kept;
+    pool->status = RT_POOL_FOLLOWED;
+    pool->rank = pools->followed++;
 }
 
 typedef struct {
@@ -116,7 +148,7 @@ typedef struct {
 
 static const rt_dice_pool *pool_of(const reader *self, size_t call)
 {
-    const uint64_t key = key_of(self->trace, call);
+    const uint64_t key = key_of(self->trace, self->steps, call);
     return rt_table_get(&self->pools->by_key, rt_key_of(&key));
 }
 
@@ -138,7 +170,7 @@ static const char *describe_unsound(const reader *self, size_t index)
                      rt_witness_text(arena, &own), rt_pool_result_text(arena, calls, index),
                      rt_witness_ignored(&own, self->pools->ignored_draws).at
                          ? "an ignored draw may matter to it"
-                         : "pass it all that it reads as arguments");
+                         : "pass it all that it reads, even for a label");
 }
 
 /* The calls from `first` to `end` that a pool of this rank takes whole. */
@@ -154,24 +186,34 @@ static rt_pooled_calls take_whole(const reader *self, size_t first, size_t end, 
     return taken;
 }
 
-/* The calls inside it have been tested. One that goes on past the depth that was followed, as an
- * exploding die may when it is forced to, is no leaf and no mistake. */
+/* The calls inside it have been tested. One that goes on past what was followed, as an exploding
+ * die may when it is forced to, is no leaf and no mistake. One whose dice are all certain is no
+ * fork. */
 static void test_call(reader *self, size_t index)
 {
     const rt_pool_call *call = &self->trace->pools.at[index];
+    if (call->first == call->end) {
+        if (rt_digest_set_has(&self->pools->rolling, arguments_key(self->trace, index)))
+            self->result.unsound = describe_unsound(self, index);
+        return;
+    }
     const rt_dice_pool *pool = pool_of(self, index);
-    if (!pool || pool->status != RT_POOL_FOLLOWED || self->result.unsound)
+    if (!pool || pool->status != RT_POOL_FOLLOWED)
         return;
     const rt_pooled_calls inside = take_whole(self, index + 1, call->after, pool->rank);
-    rt_step step = rt_steps_at(self->steps, call->step);
+    rt_step step = self->steps.at[call->step];
     step.pooled = &inside;
-    const uint64_t key = result_key(pool, call);
-    const size_t *result = rt_table_get(&self->pools->by_result, rt_key_of(&key));
-    if (result &&
-        rt_digest_set_has(&self->pools->leaves, leaf_digest(self->pools, pool, call, &step)))
-        self->whole[index] = (rt_pooled_call){pool, call->first, call->end, *result};
-    else if (rt_fraction_is_zero(&pool->unfollowed) || call->end - call->first < RT_DEEP_STEP)
-        self->result.unsound = describe_unsound(self, index);
+    const call_digests digests = digests_of(self->pools, pool, call, &step);
+    const rt_pool_result *result =
+        rt_table_get(&self->pools->by_result, rt_key_of(&digests.result));
+    bool is_endless = !rt_fraction_is_zero(&pool->unfollowed);
+    if (!result || result->index == SIZE_MAX ||
+        !rt_digest_set_has(&self->pools->leaves, digests.leaf)) {
+        if (!is_endless || !rt_dice_are_remote(&step, call->first, call->end))
+            self->result.unsound = describe_unsound(self, index);
+    } else if (is_endless || pool->results.count > 1 || result->ways > 1) {
+        self->whole[index] = (rt_pooled_call){pool, call->first, call->end, result->index};
+    }
 }
 
 /* Whether the scenario pins a draw that the call could make. Of one whose pool is not known, only
@@ -196,12 +238,25 @@ static bool is_pinned(reader *self, const rt_pool_call *call, const rt_dice_pool
     return false;
 }
 
+/* Inner pools are followed first, so that an outer one need not wait for them. */
+static void note_other_call(reader *self, size_t index)
+{
+    const rt_pool_call *calls = self->trace->pools.at;
+    const rt_dice_pool *pool = pool_of(self, index);
+    size_t *unknown = &self->result.unknown;
+    if (pool ? pool->status == RT_POOL_GIVEN_UP
+             : rt_digest_set_has(&self->pools->endless, calls[index].name))
+        self->result.has_given_up = true;
+    else if (!pool && (*unknown == SIZE_MAX || index < calls[*unknown].after))
+        *unknown = index;
+}
+
 static rt_pool_reading read_calls(reader *self, size_t first, size_t end)
 {
     const rt_pool_call *calls = self->trace->pools.at;
     self->result.unknown = SIZE_MAX;
     self->whole = first < end ? RT_NEW(self->arena, rt_pooled_call, end) : NULL;
-    for (size_t i = end; i-- > first;)
+    for (size_t i = end; i-- > first && !self->result.unsound;)
         test_call(self, i);
     for (size_t i = first; i < end;) {
         const rt_pool_call *call = &calls[i];
@@ -216,9 +271,7 @@ static rt_pool_reading read_calls(reader *self, size_t first, size_t end)
             step->pooled = taken;
             i = call->after;
         } else {
-            if (self->result.unknown == SIZE_MAX && !pool_of(self, i))
-                self->result.unknown = i;
-            i++;
+            note_other_call(self, i++);
         }
     }
     return self->result;

@@ -13,7 +13,10 @@
 
 enum {
     SHARE_OF_REMOTE_ROLLS = 20, /* since each of many pools has a tree of its own */
-    MOST_NESTED = 1000,         /* calls, each of which takes some of our stack */
+    /* Pools that wait for one another. A chain of more has no end, as when a coin is tossed until
+     * tails and the count is an argument. An engine's stack may give out well before that. */
+    LONGEST_CHAIN = 250,
+    LONG_CHAIN = 32,
 };
 
 /* What the pools that are followed for one call share. */
@@ -97,7 +100,9 @@ static void test_continuation(follower *self, const rt_trace *trace, rt_steps st
 static void give_up(follower *self, rt_enumerated failure)
 {
     self->pool->status = RT_POOL_GIVEN_UP;
-    if (!(failure.fault && self->work->leaves_pins))
+    if (failure.fault && self->work->depth > LONG_CHAIN)
+        rt_digest_set_add(&self->work->pools->endless, self->call.name);
+    else if (!(failure.fault && self->work->leaves_pins))
         rt_enumerated_overturn(self->work->failure, &failure, self->work->arena);
 }
 
@@ -131,7 +136,8 @@ static void add_leaf(follower *self, const rt_trace *trace, rt_steps steps)
         }
         rt_dice_pool_add_leaf(pools, self->pool, call, &steps.at[call->step], &chance,
                               rt_tree_ways(path));
-        test_continuation(self, trace, steps, path);
+        if (call->result)
+            test_continuation(self, trace, steps, path);
     }
 }
 
@@ -154,10 +160,10 @@ static bool receive(follower *self, const rt_trace *trace)
         rt_dice_pools_read_inside(all->pools, trace, steps, self->index, &all->scratch);
     if (read.unsound)
         give_up(self, (rt_enumerated){.unsound = read.unsound});
+    else if (read.has_given_up || all->pools->steps_left < (int64_t)self->scenario.step_count)
+        give_up(self, (rt_enumerated){0});
     else if ((self->unknown = read.unknown) != SIZE_MAX)
         return false;
-    else if (all->pools->steps_left < (int64_t)self->scenario.step_count)
-        give_up(self, (rt_enumerated){0});
     else
         add_leaf(self, trace, steps);
     return true;
@@ -245,53 +251,48 @@ RT_MUST_USE static rt_work_end explain_odd_leaf(follower *self)
 }
 
 /* The game of the trace up to the call, with no later die of that step forced. */
-static rt_scenario scenario_up_to(rt_arena *arena, const rt_scenario *scenario,
-                                  const rt_trace *trace, const rt_pool_call *call)
+static rt_scenario scenario_up_to(rt_arena *arena, const rt_scenario *scenario, uint64_t seed,
+                                  rt_steps steps, const rt_pool_call *call)
 {
-    const rt_trace own = rt_trace_copy(arena, trace);
-    const rt_steps steps = rt_trace_steps(arena, &own);
     rt_script script = rt_script_of(arena, scenario);
     steps.at[call->step].draw_count = call->first;
     for (size_t i = 0; i <= call->step; i++)
         rt_script_pin(&script, i, &steps.at[i], RT_MOVES_AND_DICE);
     rt_scenario result = rt_script_write(arena, &script);
-    result.seed = trace->scenario.seed;
+    result.seed = seed;
     result.save = scenario->save;
     result.marks_pools = true;
     return result;
 }
 
-static void finish(follower *self)
+static void begin(follower *self, const rt_scenario *scenario, const rt_trace *trace)
 {
-    rt_dice_pools *pools = self->work->pools;
-    rt_dice_pool *pool = self->pool;
-    if (pool->status == RT_POOL_OPEN) {
-        rt_fraction_add(&pools->arena, &pool->unfollowed, &self->tree.unfollowed_in_pools);
-        for (size_t i = 0; i < pool->results.count; i++)
-            pool->results.at[i].rough_chance = rt_fraction_real(&pool->results.at[i].chance);
-        pool->status = RT_POOL_FOLLOWED;
-        pool->rank = pools->followed++;
-    }
-    rt_held_free(&self->held);
-    rt_arena_free(&self->arena);
+    work *all = self->work;
+    rt_dice_pools *pools = all->pools;
+    rt_arena_reset(&all->scratch);
+    const rt_steps steps = rt_trace_steps(&all->scratch, trace);
+    self->call = trace->pools.at[self->index];
+    self->pool = rt_dice_pools_add(pools, trace, steps, self->index);
+    self->continuations.arena = &self->arena;
+    const rt_scenario start =
+        scenario_up_to(&all->scratch, scenario, trace->scenario.seed, steps, &self->call);
+    self->scenario = rt_scenario_copy(&self->arena, &start);
+    self->tree = rt_tree_of(&self->arena, &self->scenario);
+    self->tree.ignored_draws = pools->ignored_draws;
+    self->tree.most_remote_rolls = pools->most_leaves / SHARE_OF_REMOTE_ROLLS + 1;
+    if (all->depth > LONGEST_CHAIN)
+        rt_digest_set_add(&pools->endless, self->call.name);
+    if (all->depth > LONGEST_CHAIN || pools->steps_left <= 0)
+        self->pool->status = RT_POOL_GIVEN_UP;
 }
 
 RT_MUST_USE static rt_work_end follow(work *all, const rt_scenario *scenario, const rt_trace *trace,
-                                      size_t index, rt_pool_status *status)
+                                      size_t index)
 {
     rt_dice_pools *pools = all->pools;
-    follower self = {.work = all,
-                     .pool = rt_dice_pools_add(pools, trace, index),
-                     .index = index,
-                     .call = trace->pools.at[index]};
-    self.continuations.arena = &self.arena;
-    self.scenario = scenario_up_to(&self.arena, scenario, trace, &self.call);
-    self.tree = rt_tree_of(&self.arena, &self.scenario);
-    self.tree.ignored_draws = pools->ignored_draws;
-    self.tree.most_remote_rolls = pools->most_leaves / SHARE_OF_REMOTE_ROLLS + 1;
-    if (++all->depth > MOST_NESTED || pools->steps_left <= 0)
-        self.pool->status = RT_POOL_GIVEN_UP;
-
+    follower self = {.work = all, .index = index};
+    all->depth++;
+    begin(&self, scenario, trace);
     rt_work_end end = RT_WORK_DONE;
     for (bool has_waited = true; has_waited && end == RT_WORK_DONE;) {
         end = rt_runner_play(&pools->runner, (rt_task){next_run, take_run, &self}, all->err);
@@ -299,18 +300,20 @@ RT_MUST_USE static rt_work_end follow(work *all, const rt_scenario *scenario, co
         for (const rt_trace *next; end == RT_WORK_DONE && (next = rt_held_first(&self.held));)
             if (receive(&self, next))
                 rt_held_drop_first(&self.held);
-            else if ((end = follow(all, &self.scenario, next, self.unknown, status)) ==
-                         RT_WORK_DONE &&
-                     *status == RT_POOL_GIVEN_UP) /* this one has all of those dice, and more */
-                self.pool->status = RT_POOL_GIVEN_UP;
+            else
+                end = follow(all, &self.scenario, next, self.unknown);
     }
     if (end == RT_WORK_DONE && self.odd)
         end = explain_odd_leaf(&self);
-    if (end != RT_WORK_DONE)
+    if (end == RT_WORK_DONE && self.pool->status == RT_POOL_OPEN) {
+        rt_fraction_add(&pools->arena, &self.pool->unfollowed, &self.tree.unfollowed_in_pools);
+        rt_dice_pool_finish(pools, self.pool);
+    } else {
         self.pool->status = RT_POOL_GIVEN_UP;
+    }
     all->depth--;
-    finish(&self);
-    *status = self.pool->status;
+    rt_held_free(&self.held);
+    rt_arena_free(&self.arena);
     return end;
 }
 
@@ -320,7 +323,7 @@ rt_work_end rt_follow_pool(rt_dice_pools *pools, const rt_scenario *scenario, co
     work all = {.pools = pools, .arena = arena, .failure = failure, .err = err};
     all.leaves_pins =
         rt_script_of(&all.scratch, scenario).steps.at[trace->pools.at[call].step].dice.count > 0;
-    rt_work_end end = follow(&all, scenario, trace, call, &(rt_pool_status){RT_POOL_OPEN});
+    rt_work_end end = follow(&all, scenario, trace, call);
     rt_arena_free(&all.scratch);
     rt_buf_free(&all.text);
     return end;

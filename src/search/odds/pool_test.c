@@ -7,11 +7,13 @@
 
 enum {
     KEPT_LEAVES = 64,
-    /* A sample gets so small a part of the steps that a proof may take. The dice of each pool have
-     * all been tested in one place already, and this is for the others. */
-    SHARE_FOR_A_SAMPLE = 10,
-    SHARE_OF_LEAVES = 8, /* and one more game for so many leaves */
-    FEWEST_GAMES = 4,
+    /* A scenario with so many ways has all of them played, so that there a pool saves no time and
+     * costs no certainty. Each has its own, however many there are; a few share more. */
+    OWN_WAYS = 2000,
+    SHARED_WAYS = 20000,
+    CHEAP_WAYS = 100,
+    SHARE_FOR_A_SAMPLE = 10, /* of those, for a scenario that has more */
+    SHARE_OF_LEAVES = 8,     /* and one more game for so many leaves */
     SHOWN_STEPS = 3,
 };
 
@@ -21,8 +23,9 @@ static uint64_t digest_of(const rt_pool_test *test, const rt_leaf *leaf, rt_aren
     const rt_enumeration *caller = test->caller;
     if (caller->ignored_draws.count == 0)
         return rt_game_digest(leaf->trace, leaf->steps, scratch, text);
-    return rt_steps_digest(leaf->steps, caller->ignored_draws, text) +
-           rt_digest(rt_str_of(caller->answer(caller->context, test->index, leaf, scratch)));
+    const char *answer =
+        caller->answer ? caller->answer(caller->context, test->index, leaf, scratch) : "";
+    return rt_steps_digest(leaf->steps, caller->ignored_draws, text) + rt_digest(rt_str_of(answer));
 }
 
 static const rt_step *first_pooled(rt_steps steps)
@@ -38,26 +41,31 @@ void rt_pool_test_add_leaf(rt_pool_test *test, const rt_leaf *leaf, rt_arena *sc
     test->ways += leaf->ways;
     if (!first_pooled(leaf->steps))
         return;
-    rt_digest_set_add(&test->leaves, digest_of(test, leaf, scratch, text));
+    bool is_cheap_only = test->caller->pool_testing == RT_TEST_IF_CHEAP;
+    if (!is_cheap_only || test->ways <= (double)CHEAP_WAYS)
+        rt_digest_set_add(&test->leaves, digest_of(test, leaf, scratch, text));
     size_t slot = rt_reservoir_slot(++test->pooled_leaves, KEPT_LEAVES, 0);
-    if (slot >= KEPT_LEAVES)
+    if (slot >= KEPT_LEAVES || is_cheap_only)
         return;
     if (slot == test->kept.count)
         RT_APPEND(test->arena, test->kept);
     test->kept.at[slot] = rt_witnesses_of(test->arena, leaf->steps);
 }
 
-rt_pool_test_plan rt_pool_test_begin(rt_pool_test *test, const rt_scenario *scenario, bool is_exact,
-                                     int64_t steps)
+rt_pool_test_plan rt_pool_test_begin(rt_pool_test *test, uint64_t seed, bool is_exact,
+                                     int64_t budget)
 {
-    int64_t games = steps / (int64_t)scenario->step_count;
-    if (test->pooled_leaves == 0)
-        return RT_NO_TEST;
-    if (is_exact && test->ways <= (double)games)
+    rt_pool_testing testing = test->caller->pool_testing;
+    int64_t ways = testing == RT_TEST_IF_CHEAP ? CHEAP_WAYS : OWN_WAYS;
+    if (testing == RT_TEST_FULLY)
+        ways = RT_MAX(ways, SHARED_WAYS / (int64_t)test->caller->count);
+    if (test->pooled_leaves && is_exact && test->ways <= (double)RT_MIN(ways, budget))
         return RT_TEST_ALL_WAYS;
+    if (test->pooled_leaves == 0 || testing == RT_TEST_IF_CHEAP)
+        return RT_NO_TEST;
     test->unsent =
-        FEWEST_GAMES + games / SHARE_FOR_A_SAMPLE + (int64_t)test->pooled_leaves / SHARE_OF_LEAVES;
-    test->lots.random = scenario->seed;
+        RT_MIN(ways / SHARE_FOR_A_SAMPLE + (int64_t)test->pooled_leaves / SHARE_OF_LEAVES, budget);
+    test->lots.random = seed;
     return RT_TEST_SOME_WAYS;
 }
 

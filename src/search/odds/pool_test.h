@@ -29,9 +29,9 @@ void rt_pool_test_add_leaf(rt_pool_test *test, const rt_leaf *leaf, rt_arena *sc
 
 typedef enum { RT_NO_TEST, RT_TEST_ALL_WAYS, RT_TEST_SOME_WAYS } rt_pool_test_plan;
 
-/* The tree is whole. `steps` is about what the test may cost. */
-rt_pool_test_plan rt_pool_test_begin(rt_pool_test *test, const rt_scenario *scenario, bool is_exact,
-                                     int64_t steps);
+/* The tree is whole. The test takes no more games than the tree could have had leaves. */
+rt_pool_test_plan rt_pool_test_begin(rt_pool_test *test, uint64_t seed, bool is_exact,
+                                     int64_t budget);
 
 /* For RT_TEST_SOME_WAYS, while any are unsent. The text lives in the arena. */
 rt_scenario rt_pool_test_next(rt_pool_test *test, const rt_scenario *scenario, rt_arena *arena);

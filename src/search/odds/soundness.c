@@ -49,7 +49,8 @@ static rt_str save_list(const tester *self, size_t steps, rt_arena *arena)
 static bool may_be_unfollowed(const rt_transition *transition, const rt_step *step)
 {
     return !rt_fraction_is_zero(&transition->unfollowed) &&
-           step->draw_count + (step->choices ? step->choices->count : 0) >= RT_DEEP_STEP;
+           (step->draw_count + (step->choices ? step->choices->count : 0) >= RT_DEEP_STEP ||
+            rt_dice_are_remote(step, 0, step->draw_count));
 }
 
 /* `route` has the edges that the game was steered by, or is NULL for one of the scenario in hand.

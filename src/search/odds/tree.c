@@ -13,8 +13,6 @@ enum {
     DEEP_ROLLS_PER_LEAF = 32, /* of the budget. Past that a sample costs less than the chain */
 };
 
-static const double REMOTE = 1e-12; /* a chance that no player will ever meet */
-
 const char rt_other_rolls[] = "after the same draws, it went on to roll something else";
 
 /* What a pooled call rolls for each result. The `n` of later draws depends on that. */
@@ -241,7 +239,7 @@ static void count_values(rt_tree_path path, uint64_t *taken, uint64_t *all)
 
 static const rt_pool_result *result_of(rt_tree_path path)
 {
-    return path.fork->pool ? &path.fork->pool->results.at[path.value] : NULL;
+    return path.fork->pool ? path.fork->pool->results.at[path.value] : NULL;
 }
 
 static rt_fork fork_after(rt_tree_path path, rt_fork seen)
@@ -265,7 +263,7 @@ static rt_tree_growth meet_new_fork(descent *self, const rt_fork *seen)
     if (fork.depth_in_step >= RT_DEEP_STEP) {
         int64_t others = RT_MIN(rt_draw_branch_count(&fork.draw) - 1, INT32_MAX);
         int64_t rolls = others * fork.depth_in_step;
-        if (fork.chance < REMOTE && (tree->remote_rolls += rolls) > tree->most_remote_rolls)
+        if (fork.chance < RT_REMOTE && (tree->remote_rolls += rolls) > tree->most_remote_rolls)
             return RT_TREE_CUT;
         tree->deep_rolls += rolls;
     }

@@ -154,6 +154,18 @@ uint64_t rt_game_digest(const rt_trace *trace, rt_steps steps, rt_arena *arena, 
     return rt_dice_mix(digest + rt_digest(rt_buf_str(scratch)));
 }
 
+bool rt_dice_are_remote(const rt_step *step, size_t first, size_t end)
+{
+    double chance = 1;
+    for (size_t i = first; i < end; i++) {
+        const rt_draw *draw = &step->draws[i];
+        int64_t least, most;
+        rt_draw_branch_bounds(draw, rt_draw_branch_taken(draw), &least, &most);
+        chance *= (double)(most - least + 1) / (double)(draw->hi - draw->lo + 1);
+    }
+    return chance < RT_REMOTE;
+}
+
 rt_str rt_witness_ignored(const rt_step *step, rt_words ignored)
 {
     for (size_t i = 0; i < step->draw_count; i++)

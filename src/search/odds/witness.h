@@ -36,6 +36,9 @@ uint64_t rt_steps_digest(rt_steps steps, rt_words ignored, rt_buf *scratch);
 /* Of those steps with their outcomes, and of how the trace ends. */
 uint64_t rt_game_digest(const rt_trace *trace, rt_steps steps, rt_arena *arena, rt_buf *scratch);
 
+/* Whether its dice from `first` to `end` would fall so with less than the chance RT_REMOTE. */
+bool rt_dice_are_remote(const rt_step *step, size_t first, size_t end);
+
 /* The label of its first ignored draw; `at` is NULL if there is none. */
 rt_str rt_witness_ignored(const rt_step *step, rt_words ignored);
 

@@ -20,8 +20,8 @@ def game(work):
 
 
 def by_odds(work, old, new, *flags, status):
-    return work.json("diff", duel(*old), duel("PORT=True", *new), "corpus.yaml", "--by-odds", *flags,
-                     status=status)
+    return work.json("diff", duel(*old), duel("PORT=True", *new), "corpus.yaml", "--by-odds",
+                     *flags, status=status)
 
 
 def rows(group):

@@ -204,7 +204,7 @@ def test_every_format_has_the_games_and_jobs_change_nothing(work):
 
 
 def test_a_number_that_adds_up_is_tested_by_its_changes(work):
-    blows = itertools.cycle([1, 2, 4, 4, 4, 7, 7, 7, 9, 10])  # the ends and the halves are as expected
+    blows = itertools.cycle([1, 2, 4, 4, 4, 7, 7, 7, 9, 10])  # its ends and halves are as expected
     foes = list(itertools.accumulate(itertools.islice(blows, 400), lambda foe, by: foe - by,
                                      initial=5000))
     import_log(work, [hits(*foes[1:])], given={"foe": 5000})

@@ -53,6 +53,7 @@ def test_generated_games_have_the_odds_of_brute_force(work, steps, games):
 
 
 @pytest.mark.slow
+@pytest.mark.plain_build
 def test_pinned_draws_in_and_around_pools(work):
     cases = []
     for game in range(1, 20):
@@ -112,12 +113,48 @@ def test_twenty_against_twenty_with_a_die_each(work):
         sum(chance for (_, blue), chance in held.items() if blue == 0), rel=1e-12)
 
 
-@pytest.mark.slow
 def test_a_pool_that_calls_itself_leaves_next_to_nothing_unfollowed(work):
     result = odds(work, "exploding", {}, "--of", "sixes")
     found, lost = chances(result["of"]), Fraction(result["unfollowed"])
     assert not result["exact"] and 0 < lost < 1e-12 and sum(found.values()) + lost == 1
     assert (found[0], found[1]) == (Fraction(25, 36), Fraction(50, 216))
+
+
+@pytest.mark.slow
+def test_a_pool_that_calls_itself_with_new_arguments_for_ever(work):
+    found = chances(odds(work, "streak", {}, "--of", "heads")["of"])
+    assert found[0] == Fraction(1, 2) and 0 < Fraction(1, 2) - found[1] < 1e-12
+
+
+def test_other_labels_orders_of_keys_and_exceptions_make_no_pool_false(work):
+    pooled, plain = (odds(work, "varied", {}, "--of", "value", engine=engine)
+                     for engine in (ENGINE, f"{ENGINE} plain"))
+    assert pooled["pools"] and pooled["of"] == plain["of"]
+
+
+def test_each_rejection_inside_a_pool_is_judged(work):
+    work.write("cases.yaml", "{rule: gun, cases: [{id: a, rejected: jammed}]}")
+    assert "exploded" in work.run("check", "cases.yaml", "-e", ENGINE, status=1).stdout
+
+
+def test_other_cases_do_not_hide_a_false_pool(work):
+    cases = [{"id": f"c{i}", "given": {"keen": i == 40}, "expect": {"damage": 1}}
+             for i in range(41)]
+    work.write("cases.json", json.dumps({"rule": "keen", "cases": cases}))
+    text = work.run("check", "cases.json", "-e", f"{ENGINE} keen", status=1).stdout
+    assert "40 passed, 1 failed" in text and "depends on more than its arguments" in text
+
+
+def test_other_games_do_not_hide_a_false_pool_from_a_diff_by_odds(work):
+    entries = [{"id": f"e{i}", "given": {"keen": i == 40, "faces": 1}} for i in range(41)]
+    work.write("corpus.json", json.dumps({"rule": "keen", "scenarios": entries}))
+    result = work.json("diff", ENGINE, f"{ENGINE} keen", "corpus.json", "--by-odds", status=1)
+    assert "depends on more than its arguments" in result["problems"][0]["message"]
+
+
+def test_a_pool_of_certain_dice_casts_no_doubt_on_a_state(work):
+    work.write("corpus.yaml", "{rule: sure, scenarios: [{id: e, count: 3, steps: 5}]}")
+    assert "not whole" not in work.run("diff", ENGINE, ENGINE, "corpus.yaml", "--by-odds").stdout
 
 
 def test_a_game_is_the_same_with_pools_and_without(work):
@@ -166,8 +203,9 @@ def test_a_false_pool_fails_a_case_that_would_pass_on_its_results(work):
 @pytest.mark.parametrize("flags", [(), ("--steps", 2, "--of", "sum")])
 def test_a_sample_points_at_the_draws_that_a_pool_would_take_in(work, pooled, flags):
     result = odds(work, "flat", {"pooled": pooled}, "--samples", 10, *flags)
-    assert 'a pool could take in the draws "die" (40 in a step), "bonus" (1)' in result[
-        "sampled_because"]
+    why = result["sampled_because"]
+    assert 'could take in the draws "die" (40 in a step), "bonus" (1)' in why
+    assert ('the pool "total" has too many ways' in why) == pooled
 
 
 @pytest.mark.parametrize("last, verdict", [(72, "possible"), (73, "impossible")])
