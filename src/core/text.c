@@ -102,7 +102,9 @@ size_t rt_utf8_valid_length(rt_str text)
     size_t at = 0;
     for (size_t len = 1; len && at < text.len; at += len) {
         uint32_t code;
-        len = rt_utf8_decode((rt_str){text.at + at, text.len - at}, &code);
+        len = (unsigned char)text.at[at] < 0x80
+                  ? 1
+                  : rt_utf8_decode((rt_str){text.at + at, text.len - at}, &code);
     }
     return at;
 }

@@ -44,8 +44,8 @@ def store(bench: Bench) -> None:
         note_rate(what, MILLION, cost)
     note("bytes for each trace", f"{Path('waves.db').stat().st_size / MILLION:>9.0f}")
     bench.judge("record, less its engine, beside bare SQLite",
-                sqlite.processor_seconds / record.own_seconds, "x", least=0.3)
-    for what, cost, least in ("record", record, 120), ("replay", replay, 200):
+                sqlite.processor_seconds / record.own_seconds, "x", least=0.45)
+    for what, cost, least in ("record", record, 180), ("replay", replay, 200):
         note(f"{what}, less its engine, beside Hypothesis",
              f"{other.processor_seconds / cost.own_seconds:>9.0f}x")
         bench.judge(f"{what} beside Hypothesis", other.beside(cost), "x", least=least)

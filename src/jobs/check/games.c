@@ -21,6 +21,7 @@ enum {
 typedef struct {
     rt_games *games;
     const rt_entry *entry;
+    RT_ARRAY(rt_property_tally *) tallies; /* that are about the entry, while it is played */
     bool is_exploring, plays_example;
     rt_runner runner; /* for this entry, which is left after too many faults */
     bool has_left;
@@ -117,7 +118,6 @@ static void observe(player *self, const rt_trace *trace)
 static void take_game(void *context, const rt_trace *traces[2])
 {
     player *self = context;
-    rt_games *games = self->games;
     const rt_trace *trace = traces[0];
     rt_arena_reset(&self->scratch);
     const rt_game game = rt_game_of(&self->scratch, trace);
@@ -126,10 +126,8 @@ static void take_game(void *context, const rt_trace *traces[2])
         note_fault(self, trace, false);
     else if (!self->is_exploring)
         observe(self, trace);
-    for (size_t i = 0; i < games->tallies.count; i++) {
-        rt_property_tally *tally = &games->tallies.at[i];
-        if (!rt_entry_is_under(self->entry, tally->verdict->golden))
-            continue;
+    for (size_t i = 0; i < self->tallies.count; i++) {
+        rt_property_tally *tally = self->tallies.at[i];
         tally->games++;
         tally->steps += rt_trace_cost(trace);
         if (kind_of(tally) != RT_SAVE_AND_LOAD)
@@ -143,12 +141,12 @@ static bool is_finding(void *context, const rt_trace *const traces[2])
     player *self = context;
     rt_arena_reset(&self->scratch);
     const rt_game game = rt_game_of(&self->scratch, traces[0]);
-    RT_FOR_EACH (rt_property_tally, tally, self->games->tallies) {
-        const rt_case *property = tally->verdict->golden;
-        if (!rt_entry_is_under(self->entry, property) || kind_of(tally) == RT_SAVE_AND_LOAD)
+    for (size_t i = 0; i < self->tallies.count; i++) {
+        const rt_property_tally *tally = self->tallies.at[i];
+        if (kind_of(tally) == RT_SAVE_AND_LOAD)
             continue;
         const rt_stated_finding found =
-            rt_stated_judge(&self->scratch, property->stated, self->entry, &game);
+            rt_stated_judge(&self->scratch, tally->verdict->golden->stated, self->entry, &game);
         if (found.is_broken || (found.held && !tally->held))
             return true;
     }
@@ -203,6 +201,12 @@ RT_MUST_USE static bool play_entry(player *self, const rt_entry *entry, rt_explo
     rt_games *games = self->games;
     const rt_check *check = games->check;
     self->entry = entry;
+    self->tallies.count = 0;
+    for (size_t i = 0; i < games->tallies.count; i++)
+        if (rt_entry_is_under(entry, games->tallies.at[i].verdict->golden))
+            self->tallies.at[self->tallies.count++] = &games->tallies.at[i];
+    if (self->tallies.count == 0)
+        return true;
     self->index = 0;
     self->is_exploring = self->has_left = false;
     self->runner = rt_runner_share(&games->build, rt_runner_steps_left(&games->build));
@@ -362,13 +366,13 @@ bool rt_games_play(rt_games *games, rt_error *err)
     const rt_check *check = games->check;
     const rt_corpus *corpus = check->corpus;
     player self = {.games = games,
+                   .tallies.at = RT_NEW(check->arena, rt_property_tally *, games->tallies.count),
                    .statuses = rt_status_counts_of(check->arena, corpus),
                    .coverage = rt_coverage_begin(check->arena)};
     rt_explored *explored = check->explore ? RT_NEW(check->arena, rt_explored, 1) : NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < corpus->entry_count; i++)
-        if (find_tally(games, &corpus->entries[i], NULL))
-            ok = play_entry(&self, &corpus->entries[i], explored, err);
+        ok = play_entry(&self, &corpus->entries[i], explored, err);
     self.pins.is_complete = self.pins.digest != 0;
     ok = ok && play_example(&self, err);
     for (size_t i = 0; ok && i < games->tallies.count; i++)
