@@ -3,8 +3,8 @@
 
 #include "core/dice.h"
 #include "core/lookup.h"
-#include "input/template_query.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { NUMBER_BYTES = 24 };
@@ -109,6 +109,53 @@ RT_MUST_USE static bool read_bool(rt_reading *in, const rt_node *node, rt_templa
            rt_node_fail(node, in->err, "$bool takes the chance of true, from 0 to 1");
 }
 
+enum { FEW_CHOICES = 16 }; /* are sooner compared than looked up */
+
+static uint64_t magnitude(int64_t integer)
+{
+    return integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+}
+
+int rt_compare_magnitudes(const rt_value *a, const rt_value *b)
+{
+    double x = fabs(rt_value_real(a)), y = fabs(rt_value_real(b));
+    if (x != y)
+        return x < y ? -1 : 1;
+    if (a->type == RT_INT && b->type == RT_INT && magnitude(a->integer) != magnitude(b->integer))
+        return magnitude(a->integer) < magnitude(b->integer) ? -1 : 1;
+    return (rt_value_real(a) < 0) - (rt_value_real(b) < 0);
+}
+
+static void add_choices(rt_arena *arena, const rt_template *shape, rt_choices *choices)
+{
+    if (!rt_template_is_choice(shape))
+        *RT_PUSH(arena, choices->at, choices->count) = shape;
+    for (size_t i = 0; rt_template_is_choice(shape) && i < shape->part_count; i++)
+        add_choices(arena, shape->parts[i].shape, choices);
+}
+
+static int compare_choices(const void *a, const void *b)
+{
+    return rt_compare_magnitudes((*(const rt_template *const *)a)->value,
+                                 (*(const rt_template *const *)b)->value);
+}
+
+static void index_choices(rt_arena *arena, rt_template *shape)
+{
+    rt_choices *choices = &shape->choices;
+    add_choices(arena, shape, choices);
+    bool are_fixed = true, are_numbers = true;
+    for (size_t i = 0; i < choices->count; i++) {
+        are_fixed &= choices->at[i]->kind == RT_FIXED;
+        are_numbers &= are_fixed && rt_value_is_number(choices->at[i]->value);
+    }
+    if (are_numbers)
+        qsort(choices->at, choices->count, sizeof *choices->at, compare_choices);
+    shape->places.arena = arena;
+    for (size_t i = choices->count; are_fixed && choices->count > FEW_CHOICES && i-- > 0;)
+        rt_table_put(&shape->places, choices->at[i]->text)->value = &choices->at[i];
+}
+
 RT_MUST_USE static bool read_choices(rt_reading *in, rt_pair op, rt_template *shape)
 {
     shape->combinations = shape->kind == RT_GEN_ONE_OF;
@@ -118,7 +165,7 @@ RT_MUST_USE static bool read_choices(rt_reading *in, rt_pair op, rt_template *sh
         return rt_node_fail(op.value, in->err, "%s has nothing to choose from", op.key->text.at);
     if (!read_parts(in, op.value, shape))
         return false;
-    rt_template_index_choices(in->arena, shape);
+    index_choices(in->arena, shape);
     return true;
 }
 
@@ -188,17 +235,12 @@ const rt_template *rt_template_read(rt_reading *in, const rt_node *node)
     return ok ? shape : NULL;
 }
 
-static bool is_choice(const rt_template *shape)
-{
-    return shape->kind == RT_GEN_ONE_OF || shape->kind == RT_GEN_EACH;
-}
-
 bool rt_template_check_map(rt_reading *in, const rt_template *shape, const char *what)
 {
-    for (size_t i = 0; is_choice(shape) && i < shape->part_count; i++)
+    for (size_t i = 0; rt_template_is_choice(shape) && i < shape->part_count; i++)
         if (!rt_template_check_map(in, shape->parts[i].shape, what))
             return false;
-    return is_choice(shape) || shape->kind == RT_FIELDS ||
+    return rt_template_is_choice(shape) || shape->kind == RT_FIELDS ||
            (shape->kind == RT_FIXED && shape->value->type == RT_MAP) ||
            rt_node_fail(shape->node, in->err, "%s must be a map", what);
 }
@@ -207,7 +249,7 @@ bool rt_template_check_steps(rt_reading *in, const rt_template *shape)
 {
     for (size_t i = 0; i < shape->part_count; i++) {
         const rt_template *part = shape->parts[i].shape;
-        if (is_choice(shape)
+        if (rt_template_is_choice(shape)
                 ? !rt_template_check_steps(in, part)
                 : shape->kind != RT_FIELDS && !rt_template_check_map(in, part, "a step"))
             return false;
@@ -218,7 +260,7 @@ bool rt_template_check_steps(rt_reading *in, const rt_template *shape)
     size_t fewest = shape->kind == RT_FIXED      ? rt_length(shape->value)
                     : shape->kind == RT_ITEMS    ? shape->part_count
                     : shape->kind == RT_GEN_LIST ? (size_t)shape->lo->integer
-                                                 : is_choice(shape);
+                                                 : rt_template_is_choice(shape);
     return (fewest >= 1 && fewest <= RT_MAX_STEPS) ||
            rt_node_fail(shape->node, in->err, "steps must be a list of 1 to %d maps%s",
                         RT_MAX_STEPS, shape->kind == RT_GEN_LIST ? "; set min to 1 or more" : "");

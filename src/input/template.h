@@ -47,6 +47,14 @@ struct rt_template {
     double max_bytes;
 };
 
+static inline bool rt_template_is_choice(const rt_template *shape)
+{
+    return shape->kind == RT_GEN_ONE_OF || shape->kind == RT_GEN_EACH;
+}
+
+/* Orders numbers as 0, 1, -1, 2, -2 and so on. */
+int rt_compare_magnitudes(const rt_value *a, const rt_value *b);
+
 /* NULL on error. */
 RT_MUST_USE const rt_template *rt_template_read(rt_reading *in, const rt_node *node);
 const rt_template *rt_template_fixed(rt_arena *arena, const rt_value *value, const rt_node *node);

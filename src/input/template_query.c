@@ -5,66 +5,12 @@
 #include "core/lookup.h"
 
 #include <assert.h>
-#include <math.h>
-#include <stdlib.h>
-
-enum { FEW_CHOICES = 16 }; /* are sooner compared than looked up */
-
-static bool is_choice(const rt_template *shape)
-{
-    return shape->kind == RT_GEN_ONE_OF || shape->kind == RT_GEN_EACH;
-}
-
-static uint64_t magnitude(int64_t integer)
-{
-    return integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
-}
-
-int rt_compare_magnitudes(const rt_value *a, const rt_value *b)
-{
-    double x = fabs(rt_value_real(a)), y = fabs(rt_value_real(b));
-    if (x != y)
-        return x < y ? -1 : 1;
-    if (a->type == RT_INT && b->type == RT_INT && magnitude(a->integer) != magnitude(b->integer))
-        return magnitude(a->integer) < magnitude(b->integer) ? -1 : 1;
-    return (rt_value_real(a) < 0) - (rt_value_real(b) < 0);
-}
-
-static void add_choices(rt_arena *arena, const rt_template *shape, rt_choices *choices)
-{
-    if (!is_choice(shape))
-        *RT_PUSH(arena, choices->at, choices->count) = shape;
-    for (size_t i = 0; is_choice(shape) && i < shape->part_count; i++)
-        add_choices(arena, shape->parts[i].shape, choices);
-}
-
-static int compare_choices(const void *a, const void *b)
-{
-    return rt_compare_magnitudes((*(const rt_template *const *)a)->value,
-                                 (*(const rt_template *const *)b)->value);
-}
-
-void rt_template_index_choices(rt_arena *arena, rt_template *shape)
-{
-    rt_choices *choices = &shape->choices;
-    add_choices(arena, shape, choices);
-    bool are_fixed = true, are_numbers = true;
-    for (size_t i = 0; i < choices->count; i++) {
-        are_fixed &= choices->at[i]->kind == RT_FIXED;
-        are_numbers &= are_fixed && rt_value_is_number(choices->at[i]->value);
-    }
-    if (are_numbers)
-        qsort(choices->at, choices->count, sizeof *choices->at, compare_choices);
-    shape->places.arena = arena;
-    for (size_t i = choices->count; are_fixed && choices->count > FEW_CHOICES && i-- > 0;)
-        rt_table_put(&shape->places, choices->at[i]->text)->value = &choices->at[i];
-}
 
 rt_choices rt_template_choices(rt_arena *arena, const rt_template *shape)
 {
     rt_choices choices = shape->choices;
-    if (!is_choice(shape))
-        add_choices(arena, shape, &choices);
+    if (!rt_template_is_choice(shape))
+        *RT_PUSH(arena, choices.at, choices.count) = shape;
     return choices;
 }
 
@@ -72,7 +18,7 @@ const rt_template *rt_template_find_choice(const rt_template *shape, const rt_va
                                            size_t *position)
 {
     *position = 0;
-    if (!is_choice(shape))
+    if (!rt_template_is_choice(shape))
         return rt_template_admits(shape, value) ? shape : NULL;
     if (shape->places.count) {
         rt_buf text = {0};

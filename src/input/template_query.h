@@ -4,9 +4,6 @@
 
 #include "input/template.h"
 
-/* Fills in `choices` and `places` of a $one-of or an $each, once its parts are read. */
-void rt_template_index_choices(rt_arena *arena, rt_template *shape);
-
 /* The alternatives of a $one-of or an $each, with those of nested ones in their place; or else the
  * template alone. They come as they are listed, unless all are plain numbers: then the one nearest
  * to 0 is first. */
@@ -44,8 +41,5 @@ const rt_value *rt_template_value(rt_arena *arena, const rt_template *shape, uin
  * unique list are not made distinct. */
 const rt_value *rt_template_simplest(rt_arena *arena, const rt_template *shape,
                                      const rt_value *like);
-
-/* Orders numbers as 0, 1, -1, 2, -2 and so on. */
-int rt_compare_magnitudes(const rt_value *a, const rt_value *b);
 
 #endif

@@ -3,8 +3,7 @@
 #include "search/shrink/order.h"
 
 #include "core/order.h"
-
-#include "input/template_query.h"
+#include "input/template.h"
 
 #include <math.h>
 
