@@ -9,39 +9,26 @@
 #include "search/odds/enumerate.h"
 
 #include "core/progress.h"
-#include "core/reservoir.h"
 #include "run/confirm.h"
 #include "search/odds/advice.h"
 #include "search/odds/held.h"
 #include "search/odds/ignored.h"
+#include "search/odds/leaf_sample.h"
 #include "search/odds/pool_results.h"
 #include "search/odds/pool_test.h"
 #include "search/odds/probe.h"
-#include "search/odds/recheck.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
-    MAX_OPEN = 1024,            /* scenarios at once, which keeps every process busy */
-    KEPT_LEAVES = 16,           /* to play again, as a sample of all */
-    FEWEST_RECHECKS = 2,        /* however many the scenarios are */
-    RECHECK_STEPS_IN_ALL = 512, /* shared among the scenarios, when that gives each more */
-    CAUTIOUS_WINDOW = 8,        /* in flight, of a tree that will probably be sampled */
+    MAX_OPEN = 1024,     /* scenarios at once, which keeps every process busy */
+    CAUTIOUS_WINDOW = 8, /* in flight, of a tree that will probably be sampled */
 };
-
-/* For an engine that starts a process for each scenario. */
-enum { SLOW_BUDGET = 2000, SLOW_SAMPLES = 200, SLOW_RECHECKS = 4, SAMPLES_WITH_NO_SEED = 2 };
 
 /* The two tests are those of pool_test.h, and come after a tree is whole. */
 typedef enum { EXPLORING, PROBING, SAMPLING, TESTING_ALL, TESTING_SOME, ENDING } phase;
-
-typedef struct {
-    rt_tree_path path;
-    uint64_t seed, fingerprint;
-    rt_str all_moves;
-} sampled_leaf;
 
 typedef struct open_scenario {
     rt_arena arena;
@@ -64,8 +51,7 @@ typedef struct open_scenario {
     size_t unknown_call; /* in the first of them */
     rt_pool_test test;
 
-    sampled_leaf *kept;
-    size_t kept_count;
+    rt_leaf_sample kept;
     bool is_whole; /* every leaf or sample was visited */
     rt_enumerated result;
 
@@ -98,7 +84,7 @@ static void begin_sampling(enumerator *self, open_scenario *s, const char *why)
 {
     self->caller->restart(s->state);
     s->result = (rt_enumerated){.why_sampled = why};
-    s->kept_count = 0;
+    s->kept.count = 0;
     enter(s, self->limits.samples ? SAMPLING : ENDING, self->limits.samples);
 }
 
@@ -159,22 +145,6 @@ static rt_scenario write_request(enumerator *self, open_scenario *s, rt_tree_pat
     return request;
 }
 
-/* Keeps a fixed, even sample of the leaves. They will be run again in full. */
-static void keep_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
-{
-    size_t slot = rt_reservoir_slot((uint64_t)s->result.leaves, KEPT_LEAVES, 0);
-    if (slot >= KEPT_LEAVES || self->caller->skips_rechecks)
-        return;
-    sampled_leaf *kept =
-        slot < s->kept_count ? &s->kept[slot] : RT_PUSH(&s->arena, s->kept, s->kept_count);
-    rt_trace trace = *leaf->trace;
-    if (trace.scenario.is_brief)
-        rt_steps_pack(leaf->steps, &trace, &self->scratch, &self->text);
-    *kept = (sampled_leaf){path, trace.scenario.seed, rt_leaf_fingerprint(&trace),
-                           trace.bots.len ? rt_str_copy(&s->arena, trace.scenario.preferred)
-                                          : (rt_str){0}};
-}
-
 static rt_tree_growth grow(enumerator *self, rt_tree *tree, rt_tree_path *path, const rt_leaf *leaf,
                            int64_t budget)
 {
@@ -207,7 +177,9 @@ static void receive_probe(enumerator *self, open_scenario *s, const rt_leaf *lea
 static void count_leaf(enumerator *self, open_scenario *s, rt_tree_path path, const rt_leaf *leaf)
 {
     s->result.leaves++;
-    keep_leaf(self, s, path, leaf);
+    if (!self->caller->skips_rechecks)
+        rt_leaf_sample_offer(&s->kept, s->result.leaves, path, leaf, &s->arena, &self->scratch,
+                             &self->text);
     if (self->caller->ignored_draws.count && self->caller->answer && s->phase == EXPLORING)
         rt_ignored_sample_offer(&self->ignored[s->index], self->caller, leaf, &self->arena,
                                 &self->scratch);
@@ -424,36 +396,12 @@ static void open_next(enumerator *self)
 
 static void plan_rechecks(enumerator *self, const open_scenario *s)
 {
-    size_t affordable = RECHECK_STEPS_IN_ALL / self->caller->count / s->scenario.step_count;
-    if (rt_engine_starts_often(rt_pool_engine(self->pool)))
-        affordable = RT_MIN(affordable, SLOW_RECHECKS);
+    int64_t runs =
+        rt_rechecks_of_one(self->limits, self->pool, self->caller->count * s->scenario.step_count);
     rt_kept_leaves *plan = &self->rechecks[s->index];
-    plan->runs = self->limits.rechecks
-                     ? self->limits.rechecks
-                     : (int64_t)RT_MAX(RT_MIN(affordable, KEPT_LEAVES), FEWEST_RECHECKS);
+    *plan = rt_leaf_sample_keep(s->kept, &s->tree, runs, &self->arena);
     plan->takes_any_seed =
         !s->result.why_sampled && !s->one_seed && self->ignored[s->index].seen == 0;
-    plan->count = RT_MIN(s->kept_count, (size_t)plan->runs);
-    plan->leaves = RT_NEW(&self->arena, rt_kept_leaf, plan->count);
-    for (size_t i = 0; i < plan->count; i++) {
-        self->text.len = self->preferred.len = 0;
-        rt_tree_write_forced(&s->tree, s->kept[i].path, true, &self->text);
-        rt_tree_write_preferred(s->kept[i].path, &self->preferred);
-        plan->leaves[i] =
-            (rt_kept_leaf){rt_str_copy(&self->arena, rt_buf_str(&self->text)),
-                           rt_str_copy(&self->arena, rt_buf_str(&self->preferred)), s->kept[i].seed,
-                           s->kept[i].fingerprint, rt_str_copy(&self->arena, s->kept[i].all_moves)};
-    }
-}
-
-static void keep_crash(enumerator *self, const open_scenario *s)
-{
-    const rt_trace *crash = s->result.fault;
-    rt_kept_leaf *leaf = RT_NEW(&self->arena, rt_kept_leaf, 1);
-    *leaf = (rt_kept_leaf){rt_str_copy(&self->arena, crash->scenario.forced),
-                           rt_str_copy(&self->arena, crash->scenario.preferred),
-                           crash->scenario.seed, .fingerprint = rt_leaf_fingerprint(crash)};
-    self->rechecks[s->index] = (rt_kept_leaves){.leaves = leaf, .count = 1, .has_crashed = true};
 }
 
 static void free_scenario(open_scenario *s)
@@ -467,7 +415,7 @@ static void close_scenario(enumerator *self, open_scenario *s)
 {
     if (s->result.fault && s->result.fault->status == RT_CRASHED &&
         s->result.fault->fault_cause != RT_WRONG_DICE)
-        keep_crash(self, s);
+        self->rechecks[s->index] = rt_keep_crash(s->result.fault, &self->arena);
     else if (s->is_whole && !rt_enumerated_is_spoilt(&s->result) && !self->caller->skips_rechecks)
         plan_rechecks(self, s);
     if (!s->is_whole || s->result.why_sampled || rt_enumerated_is_spoilt(&s->result))
@@ -503,36 +451,12 @@ static rt_feed next_leaf(void *context, rt_scenario *scenario, void **tag, rt_er
     return RT_FEED_NOTHING;
 }
 
-static rt_enumeration_limits fit_limits(rt_enumeration_limits limits, const rt_pool *pool)
-{
-    if (!rt_engine_starts_often(rt_pool_engine(pool)))
-        return limits;
-    if (!limits.is_budget_chosen)
-        limits.budget = RT_MIN(limits.budget, SLOW_BUDGET);
-    if (!limits.are_samples_chosen)
-        limits.samples = RT_MIN(limits.samples,
-                                rt_pool_is_given_seeds(pool) ? SLOW_SAMPLES : SAMPLES_WITH_NO_SEED);
-    return limits;
-}
-
-rt_dice_pools rt_dice_pools_within(rt_runner *build, rt_enumeration_limits limits,
-                                   rt_words ignored_draws)
-{
-    int64_t leaves = fit_limits(limits, build->pools[0]).budget;
-    int64_t steps = RT_MIN(leaves, INT64_MAX / RT_STEPS_FOR_A_LEAF) * RT_STEPS_FOR_A_LEAF;
-    return rt_dice_pools_of(rt_runner_side(build, 0), leaves,
-                            limits.max_steps                ? limits.max_steps
-                            : rt_runner_starts_often(build) ? leaves
-                                                            : steps,
-                            ignored_draws);
-}
-
 rt_work_end rt_enumerate(rt_runner *build, rt_enumeration_limits limits,
                          const rt_enumeration *enumeration, rt_error *err)
 {
     enumerator self = {.runner = build,
                        .pool = build->pools[0],
-                       .limits = fit_limits(limits, build->pools[0]),
+                       .limits = rt_fit_limits(limits, build->pools[0]),
                        .caller = enumeration};
     size_t slot_count = RT_MIN(enumeration->count, MAX_OPEN);
     open_scenario *slots = RT_NEW(&self.arena, open_scenario, slot_count);
