@@ -44,7 +44,7 @@ void rt_shorthand_expand(rt_buf *out, rt_str shorthand)
     char *to = rt_buf_room(out, shorthand.len * LONGHAND_BYTES);
     for (size_t at = 0; at < shorthand.len; at++) {
         unsigned char c = (unsigned char)shorthand.at[at];
-        const char *longhand = longhands[c * (c < ' ')];
+        const char *longhand = longhands[(size_t)c * (c < ' ')];
         size_t is_plain = !*longhand;
         memcpy(to, longhand, LONGHAND_BYTES);
         *to = (char)(*longhand | c * (int)is_plain);

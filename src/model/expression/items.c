@@ -200,12 +200,16 @@ bool rt_expr_reads_nothing(const rt_evaluation *self, const rt_expr_node *node)
 }
 
 typedef struct {
+    rt_loop_memory *memory; /* or NULL */
+    const rt_binding *item;
+} open_loop;
+
+typedef struct {
     rt_evaluation *evaluation;
     rt_expr_lists lists;
     const rt_item_task *task;
-    size_t innermost;       /* of the lists that the task reads */
-    rt_loop_memory *memory; /* of the loop over that one, or NULL */
-    const rt_binding *item; /* of that loop */
+    size_t innermost; /* of the lists that the task reads */
+    open_loop loop;   /* over that one */
 } item_walk;
 
 static bool is_within_empty(const rt_evaluation *self, const rt_expr_list *list)
@@ -227,8 +231,8 @@ static inline bool walk_items(item_walk *walk, size_t at)
     const rt_item_task *task = walk->task;
     if (at < walk->lists.count)
         return walk_list(walk, at);
-    if (walk->memory)
-        return rt_loop_visit(walk->memory, task, walk->item);
+    if (walk->loop.memory)
+        return rt_loop_visit(walk->loop.memory, task, walk->loop.item);
     const rt_expr_result result = task->evaluate(task->context);
     return task->take(task->context, &result);
 }
@@ -247,10 +251,9 @@ static bool walk_list(item_walk *walk, size_t at)
     item.is_empty = is_there ? found.value->count == 0 : is_within_empty(self, list);
     size_t count = is_there && !item.is_empty && !list->is_unread ? found.value->count : 1;
     bool goes_on = true;
-    if (at == walk->innermost) {
-        walk->memory = count > 1 ? rt_loop_begin(self, walk->task, part->list, found.value) : NULL;
-        walk->item = &item;
-    }
+    const open_loop outer_loop = walk->loop;
+    if (at == walk->innermost && count > 1)
+        walk->loop = (open_loop){rt_loop_begin(self, walk->task, part->list, found.value), &item};
     self->bindings = &item;
     for (; item.index < count && goes_on; item.index++) {
         if (is_there && !item.is_empty && part->kind == RT_PART_MEMBERS)
@@ -259,7 +262,7 @@ static bool walk_list(item_walk *walk, size_t at)
         goes_on = self->items <= RT_MAX_EXPRESSION_ITEMS && walk_items(walk, at + 1);
     }
     self->bindings = item.outer;
-    walk->memory = at == walk->innermost ? NULL : walk->memory;
+    walk->loop = outer_loop;
     return goes_on;
 }
 
