@@ -1,5 +1,5 @@
-// Lets the simulator play battles with its own generator, and logs only what a spectator would note:
-// the teams, the moves and the hit points. It takes the teams from an exported run.
+// Lets the simulator play battles with its own generator, and logs only what a spectator would
+// note: the teams, the moves and the hit points. It takes the teams from an exported run.
 "use strict";
 
 const fs = require("node:fs");

@@ -1,4 +1,4 @@
-"""Large inputs take little memory and few processes. The benchmark's part `wide` has their times."""
+"""Large inputs take little memory and few processes. The benchmark's `wide` has their times."""
 
 import json
 import resource
