@@ -2,8 +2,8 @@
 
 import json
 import random
+from array import array
 
-import numpy
 import pytest
 
 from kits import adapter, ask, converse, engines_of, runtimes_of
@@ -125,9 +125,9 @@ def test_a_32_bit_float_leaves_as_it_was_written(engine):
 
 @runtimes_of(["python", "c", "java", "csharp", "rust"])
 def test_no_two_32_bit_floats_leave_alike(engine):
-    floats = numpy.arange(1, 2**31 - 2**23, 999983, dtype=numpy.uint32).view(numpy.float32)
+    floats = array("f", array("I", range(1, 2**31 - 2**23, 999983)).tobytes())
     reply = ask(*engine, rule="floats", given={"x": floats.tolist()})
-    assert (numpy.float32(reply["steps"][0]["outcome"]["x"]) == floats).all()
+    assert array("f", reply["steps"][0]["outcome"]["x"]) == floats
 
 
 @runtimes_of(["python", "node", "c", "java", "csharp"])
