@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { FEW_LABELS = 8, FEW_MOVES = 8 };
+enum { FEW_LABELS = 8, FEW_MOVES = 8, SPARSE = 8 /* slots for each label */ };
 
 struct rt_dice_tally {
     rt_str label;
@@ -113,7 +113,12 @@ const rt_forced *rt_dice_find_forced(const rt_dice *dice, rt_str label, uint32_t
 void rt_dice_enter_step(rt_dice *dice, uint32_t step)
 {
     dice->step = step;
-    dice->tally_slots = dice->tally_count = 0;
+    /* Steps are much alike, so a table that was needed will be needed again. */
+    if (dice->tally_count > FEW_LABELS && dice->tally_count * SPARSE >= dice->tally_slots)
+        memset(dice->tallies, 0, dice->tally_slots * sizeof *dice->tallies);
+    else
+        dice->tally_slots = 0;
+    dice->tally_count = 0;
 }
 
 /* The first few labels of a step are a list, which is quicker than a hash table. */

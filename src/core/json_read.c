@@ -6,6 +6,8 @@
 #include "core/limits.h"
 #include "core/number.h"
 
+#include <limits.h>
+
 rt_json rt_json_reader(rt_arena *arena, rt_str text)
 {
     const char *at = text.at ? text.at : "";
@@ -113,11 +115,11 @@ static bool read_code_unit(rt_json *json, uint64_t *unit)
 /* Decodes the escape at the present place, which is not the last byte. Returns its length. */
 static size_t read_escape(rt_json *json, char *out)
 {
-    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = memchr(letters, json->at[1], sizeof letters - 1);
-    if (letter) {
+    static const char meanings[UCHAR_MAX + 1] = {
+        ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    if ((*out = meanings[(unsigned char)json->at[1]])) {
         json->at += 2;
-        *out = meanings[letter - letters];
         return 1;
     }
     uint64_t code, low;
@@ -131,30 +133,39 @@ static size_t read_escape(rt_json *json, char *out)
     return rt_utf8_encode((uint32_t)code, out);
 }
 
+/* The first quote that is not escaped, or NULL. */
+static const char *find_closing_quote(const char *at, const char *end)
+{
+    while ((at = rt_json_skip_plain(at, end)) < end && *at != '"')
+        at += *at == '\\' && end - at > 1 ? 2 : 1;
+    return at < end ? at : NULL;
+}
+
 /* Text with escapes or more than ASCII. Decoding never makes it longer. */
 static rt_str read_rich_text(rt_json *json)
 {
-    size_t span = 0, left = (size_t)(json->end - json->at), len = 0;
-    while (span < left && json->at[span] != '"')
-        span += json->at[span] == '\\' ? 2 : 1;
-    if (span >= left) {
+    const char *close = find_closing_quote(json->at, json->end);
+    size_t len = 0;
+    if (!close) {
         rt_json_fail(json, "text with no closing quote");
         return (rt_str){0};
     }
-    const char *close = json->at + span;
-    char *out = rt_arena_take(json->arena, span);
+    char *out = rt_arena_take(json->arena, (size_t)(close - json->at));
     while (json->at < close) {
-        uint32_t code;
-        size_t size = rt_utf8_decode((rt_str){json->at, (size_t)(close - json->at)}, &code);
+        if (*json->at == '\\') {
+            len += read_escape(json, out + len);
+            continue;
+        }
+        uint32_t code = ' ';
+        size_t size = (size_t)(rt_json_skip_plain(json->at, json->end) - json->at);
+        size = size ? size : rt_utf8_decode((rt_str){json->at, (size_t)(close - json->at)}, &code);
         if (size == 0 || code < ' ') {
             rt_json_fail(json, size ? "a control character in text" : "text that is not UTF-8");
-        } else if (code == '\\') {
-            len += read_escape(json, out + len);
-        } else {
-            memcpy(out + len, json->at, size);
-            len += size;
-            json->at += size;
+            break;
         }
+        memcpy(out + len, json->at, size);
+        len += size;
+        json->at += size;
     }
     if (json->problem)
         return (rt_str){0};

@@ -8,7 +8,7 @@ static void write_escape(rt_buf *out, char c)
     static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
     const char *meaning = memchr(meanings, c, sizeof meanings - 1);
     if (meaning)
-        rt_buf_printf(out, "\\%c", letters[meaning - meanings]);
+        rt_buf_add(out, (rt_str){(char[]){'\\', letters[meaning - meanings]}, 2});
     else
         rt_buf_printf(out, "\\u%04x", (unsigned)c);
 }

@@ -6,13 +6,27 @@
 #include "core/lookup.h"
 #include "core/number.h"
 
+/* As much of the steps as tells their moves, and their dice if those are wanted. */
+static rt_steps read_decisions(rt_arena *arena, const rt_trace *trace, bool with_dice)
+{
+    rt_steps steps = {0};
+    if (!with_dice && !rt_str_contains(trace->played, RT_STR("{\"choices\":")))
+        return steps;
+    rt_json json = rt_json_reader(arena, trace->played);
+    rt_buf scratch = {0};
+    rt_steps_read_to_pack(&json, &steps, &scratch);
+    rt_buf_free(&scratch);
+    return rt_json_finish(&json) ? steps : (rt_steps){0};
+}
+
 rt_scenario rt_trace_repeat(rt_arena *arena, const rt_trace *trace, bool forces_dice)
 {
     const rt_scenario scenario = rt_scenario_copy(arena, &trace->scenario);
     if (rt_trace_is_fault(trace))
         return scenario;
-    const rt_script script = rt_script_of_game(arena, &scenario, rt_trace_steps(arena, trace),
-                                               forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE);
+    const rt_script script =
+        rt_script_of_game(arena, &scenario, read_decisions(arena, trace, forces_dice),
+                          forces_dice ? RT_MOVES_AND_DICE : RT_MOVES_ALONE);
     rt_scenario again = rt_script_write(arena, &script);
     again.save = scenario.save;
     again.choosing = RT_EVENLY;

@@ -72,9 +72,9 @@ static uint32_t count_earlier(const rt_step *step, rt_dice *table)
     return count;
 }
 
-static void read_draws(rt_json *json, rt_step *step, size_t *total)
+static void read_draws(rt_json *json, rt_step *step, rt_dice *labels, size_t *total)
 {
-    rt_dice dice = {.arena = json->arena};
+    rt_dice_enter_step(labels, 0);
     step->draw_count = 0;
     rt_json_open(json, '[');
     while (rt_json_next_item(json)) {
@@ -82,7 +82,7 @@ static void read_draws(rt_json *json, rt_step *step, size_t *total)
             rt_json_fail(json, "more than the limit of %d draws", RT_MAX_DRAWS);
         rt_draw *draw = RT_PUSH(json->arena, step->draws, step->draw_count);
         read_draw(json, draw);
-        draw->n = count_earlier(step, &dice);
+        draw->n = count_earlier(step, labels);
     }
 }
 
@@ -108,6 +108,7 @@ static void read_steps(rt_json *json, rt_steps *steps, bool strictly, rt_json_se
                        const char *last)
 {
     size_t draws = 0;
+    rt_dice labels = {.arena = json->arena};
     *steps = (rt_steps){0};
     rt_json_open(json, '[');
     while (json->at <= last && rt_json_next_item(json)) {
@@ -124,7 +125,7 @@ static void read_steps(rt_json *json, rt_steps *steps, bool strictly, rt_json_se
             if (rt_str_is(key, "outcome"))
                 step->outcome = rt_json_series_next(&outcomes, json, "an outcome");
             else if (rt_str_is(key, "draws"))
-                read_draws(json, step, &draws);
+                read_draws(json, step, &labels, &draws);
             else if (rt_str_is(key, "choices"))
                 step->choices = read_decisions(json, "choices");
             else if (rt_str_is(key, "options"))

@@ -61,10 +61,13 @@ static bool may_cover(rt_words fields, const changed_fields *changed)
 static bool has_part(const rt_declaration *declaration, const rt_step steps[2], size_t at,
                      const changed_fields *changed)
 {
+    bool may_have_field = may_cover(declaration->fields, changed);
+    if (!may_have_field && !declaration->draws.count)
+        return false;
     const rt_compare_options only_fields = {.fields.only = declaration->fields};
     draw_search draws = {declaration, false};
     rt_difference fields = {0};
-    if (may_cover(declaration->fields, changed))
+    if (may_have_field)
         rt_compare_outcomes(changed->arena, &only_fields, steps[RT_BEFORE].outcome,
                             steps[RT_AFTER].outcome, &fields);
     if (declaration->draws.count)

@@ -41,12 +41,12 @@ void rt_shorthand_write(rt_buf *out, rt_str lines)
 /* Which bytes are control characters cannot be foreseen, so the loop has no branch. */
 void rt_shorthand_expand(rt_buf *out, rt_str shorthand)
 {
-    char *to = rt_buf_room(out, shorthand.len * LONGHAND_BYTES);
+    char *to = rt_buf_room(out, shorthand.len * LONGHAND_BYTES + 1);
     for (size_t at = 0; at < shorthand.len; at++) {
         unsigned char c = (unsigned char)shorthand.at[at];
         const char *longhand = longhands[(size_t)c * (c < ' ')];
         size_t is_plain = !*longhand;
-        memcpy(to, longhand, LONGHAND_BYTES);
+        memcpy(to, longhand, sizeof *longhands);
         *to = (char)(*longhand | c * (int)is_plain);
         to += LONGHAND_BYTES - (LONGHAND_BYTES - 1) * is_plain;
     }

@@ -132,10 +132,10 @@ static void add_case(builder *self, const rt_node *rule, const rt_node *golden)
     rt_node_add(self->in.arena, self->cases, (rt_pair){.value = golden});
 }
 
-RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
+RT_MUST_USE static bool read_row(builder *self, const rt_node *rule)
 {
     rt_arena *arena = self->in.arena;
-    const rt_node *row, *rule = row_node(self, default_rule);
+    const rt_node *row;
     if (!read_cells(self) || !gather(self, &self->header.root, &row))
         return false;
     assert(row); /* it has a cell, and each cell has a column */
@@ -145,16 +145,17 @@ RT_MUST_USE static bool read_row(builder *self, const char *default_rule)
     if (row->height > RT_MAX_DEPTH)
         return rt_node_fail(row, self->in.err, "nested more than %d deep", RT_MAX_DEPTH);
 
-    rt_node *golden = row_node(self, "");
-    golden->kind = RT_NODE_MAP;
-    for (const rt_pair *pair = row->pairs; pair < row->pairs + row->count; pair++) {
-        rt_node *value = (rt_node *)pair->value; /* made for this row alone */
+    rt_node *golden = (rt_node *)row; /* it and its values were made for this row alone */
+    const rt_pair *end = row->pairs + row->count;
+    golden->count = 0;
+    for (const rt_pair *pair = row->pairs; pair < end; pair++) {
+        rt_node *value = (rt_node *)pair->value;
         if (rt_str_is(pair->key->text, "basis"))
             value->text = rt_str_of(rt_lower_case(arena, value->text));
         if (rt_str_is(pair->key->text, "rule"))
             rule = value;
         else
-            rt_node_add(arena, golden, *pair);
+            golden->pairs[golden->count++] = *pair;
     }
     if (!rt_node_get(golden, "id"))
         add_member(self, golden, "id", row_node(self, rt_format(arena, "%u", self->row->number)));
@@ -213,8 +214,9 @@ RT_MUST_USE static bool read_rows(builder *self, rt_sheet *sheet, const rt_rows 
     const char *name = rt_path_name(self->file->path);
     rt_str rule = rt_str_copy(self->in.arena, (rt_str){name, strlen(name) - strlen(".csv")});
     self->cells = RT_NEW(self->in.arena, const rt_node *, self->header.width);
+    const rt_node *default_rule = row_node(self, rule.at);
     for (self->row = first + header + 1; self->row < end; self->row++)
-        if (!is_comment(self, self->row) && !read_row(self, rule.at))
+        if (!is_comment(self, self->row) && !read_row(self, default_rule))
             return false;
     return true;
 }
