@@ -79,8 +79,27 @@ static size_t pass_picture(rt_str text, size_t at)
     return end;
 }
 
+/* Whether the first character is ASCII, and nothing follows that could modify it. */
+static bool starts_plainly(rt_str text)
+{
+    return text.len && !((text.at[0] | text.at[text.len > 1]) & 0x80);
+}
+
+size_t rt_plain_length(rt_str text)
+{
+    static const bool is_syntax[0x80] = {
+        ['<'] = 1, ['>'] = 1, ['&'] = 1, ['"'] = 1, ['\''] = 1, [':'] = 1, ['['] = 1, [0x7f] = 1};
+    size_t len = 0;
+    while (starts_plainly((rt_str){text.at + len, text.len - len}) && text.at[len] >= ' ' &&
+           !is_syntax[(unsigned char)text.at[len]])
+        len++;
+    return len;
+}
+
 size_t rt_emoji_length(rt_str text)
 {
+    if (starts_plainly(text))
+        return 0;
     size_t end = pass_picture(text, 0), next;
     while (end && code_at(text, end, &next) == JOINER && pass_picture(text, next) > next)
         end = pass_picture(text, next);
@@ -90,6 +109,8 @@ size_t rt_emoji_length(rt_str text)
 /* Persian and the scripts of India spell with joiners. */
 size_t rt_character_length(rt_str text)
 {
+    if (starts_plainly(text))
+        return 1;
     size_t end = rt_emoji_length(text), next, after;
     if (end || text.len == 0)
         return end;

@@ -21,4 +21,8 @@ size_t rt_character_length(rt_str text);
  * the numbers and punctuation between them, but none after the last. */
 size_t rt_right_to_left_length(rt_str text);
 
+/* The length of the start that any output takes as it is, with a column for each byte: printable
+ * ASCII that means nothing to markup or to a CI runner. Most text is all of that kind. */
+size_t rt_plain_length(rt_str text);
+
 #endif

@@ -74,6 +74,10 @@ const char *rt_shell_word(rt_arena *arena, const char *word)
 void rt_markup_text(rt_buf *out, rt_str text)
 {
     for (size_t len; text.len; text.at += len, text.len -= len) {
+        if ((len = rt_plain_length(text))) {
+            rt_buf_add(out, (rt_str){text.at, len});
+            continue;
+        }
         char c = text.at[0];
         const char *entity = c == '<'                                          ? "&lt;"
                              : c == '>'                                        ? "&gt;"

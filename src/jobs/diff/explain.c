@@ -114,15 +114,18 @@ static void widen(explainer *self, subject *of, const rt_kept_game *kept, const 
     }
 }
 
-/* Ever fewer are taken, so that they come from many games. */
-static void keep_mistake(explainer *self, rt_points *mistakes, int64_t seen, const rt_point *point)
+/* Ever fewer are taken, so that they come from many games. The points of one step share a copy of
+ * its scope: they are those from `step_start` on. */
+static void keep_mistake(explainer *self, rt_points *mistakes, size_t step_start, int64_t seen,
+                         const rt_point *point)
 {
     if (!self->keeps_mistakes ||
         rt_dice_scale(rt_dice_mix((uint64_t)seen), (uint64_t)seen) > NEAR_MISSES / 8 ||
         mistakes->count == NEAR_MISSES)
         return;
     rt_point copy = *point;
-    copy.scope = rt_scope_copy(self->arena, &point->scope);
+    copy.scope = step_start < mistakes->count ? mistakes->at[step_start].scope
+                                              : rt_scope_copy(self->arena, &point->scope);
     for (size_t i = 0; i < copy.field.count; i++)
         copy.field.at[i].key = rt_str_copy(self->arena, copy.field.at[i].key);
     *RT_PUSH(self->arena, mistakes->at, mistakes->count) = copy;
@@ -138,13 +141,14 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
         const rt_scope scope = rt_game_scope(game, at);
         rt_points points = {0};
         int64_t before = of->points.count;
+        size_t step_start = of->near_misses.count;
         rt_points_add_step(&points, &self->scratch, condition->focus, &scope);
         RT_FOR_EACH (rt_point, point, points) {
             bool holds = rt_condition_holds(condition, point);
             of->points = (rt_cover){of->points.count + holds, of->points.of + 1};
             is_covered |= holds;
             if (holds)
-                keep_mistake(self, &of->near_misses, of->points.count, point);
+                keep_mistake(self, &of->near_misses, step_start, of->points.count, point);
         }
         group->steps_covered.count += of->points.count > before;
         group->steps_covered.of++;
@@ -165,7 +169,7 @@ static void count_cover(explainer *self, subject *of, const rt_kept_game *kept, 
     if (!is_member(self, of, kept))
         return;
     if (!is_covered)
-        keep_mistake(self, &of->missed_members,
+        keep_mistake(self, &of->missed_members, of->missed_members.count,
                      group->members_covered.of - group->members_covered.count, points.at);
     group->members_covered =
         (rt_cover){group->members_covered.count + is_covered, group->members_covered.of + 1};

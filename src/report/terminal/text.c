@@ -63,6 +63,11 @@ void rt_text_str(rt_text *text, rt_style style, rt_str str)
     bool styled = text->colour && codes[style] && str.len;
     rt_buf_puts(&text->out, styled ? codes[style] : "");
     for (size_t len; str.len; str.at += len, str.len -= len) {
+        if (!text->follows_words && !text->words_left && (len = rt_plain_length(str))) {
+            rt_buf_add(&text->out, (rt_str){str.at, len});
+            text->column += len;
+            continue;
+        }
         keep_direction(text, style, str);
         size_t before = text->out.len;
         len = completes_ci_command(text, str.at[0]) ? 0 : rt_printable_length(str);
