@@ -145,6 +145,7 @@ bool rt_pool_await_greeting(rt_pool *pool, rt_error *err)
     while (!pool->failed && !pool->greeting.value) {
         rt_pool_turn(pool, true);
         pool->start_us = rt_clock_us() - pool->began_us;
+        pool->greeted_at = time(NULL);
     }
     if (pool->failed)
         *err = pool->error;
@@ -298,7 +299,8 @@ static void dismiss_workers(rt_pool *pool, bool keeps_fresh)
         rt_inner_restart(pool);
     rt_worker *end = pool->workers + pool->engine.jobs;
     for (rt_worker *worker = pool->workers; worker < end; worker++)
-        if (rt_channel_is_open(&worker->channel) && !(keeps_fresh && is_fresh(worker)))
+        if (rt_channel_is_open(&worker->channel) && worker->greeted &&
+            !(keeps_fresh && is_fresh(worker)))
             rt_process_close_input(worker->channel.process); /* all exit side by side */
     for (rt_worker *worker = pool->workers; worker < end; worker++)
         if (!(keeps_fresh && is_fresh(worker)))
@@ -326,6 +328,12 @@ void rt_pool_restart_ahead(rt_pool *pool, int restarts)
     }
     while (starts_ahead && fresh < RT_MIN(restarts, pool->engine.jobs))
         rt_worker_start(pool, &pool->workers[fresh++]);
+}
+
+void rt_pool_restart_later(rt_pool *pool, int64_t since_us, int starts)
+{
+    rt_pool_restart(pool);
+    rt_clock_await_change(pool->greeted_at, since_us + starts * pool->start_us);
 }
 
 bool rt_pool_finish(rt_pool *pool, rt_error *err)

@@ -9,6 +9,8 @@
 #include "engine/protocol.h"
 #include "engine/seed_test.h"
 
+#include <time.h>
+
 enum { RT_WORKER_MAX_WINDOW = 1024 };
 
 typedef struct {
@@ -70,6 +72,7 @@ struct rt_pool {
     int64_t clock_us;
     int64_t best_latency_us;    /* negative until the first reply */
     int64_t began_us, start_us; /* when the first process was started, and how long that took */
+    time_t greeted_at;
     struct {
         int64_t us, replies;
     } work; /* since the last restart, without the time of starting */

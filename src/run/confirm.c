@@ -4,6 +4,7 @@
 #include "run/confirm.h"
 
 #include "core/progress.h"
+#include "os/clock.h"
 #include "run/bots.h"
 #include "wording/difference.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     rt_flaky *flaky;
     int64_t flaky_index;
     int round;
+    int64_t began_us;
     int64_t first, stride; /* of the indexes, modulo their count */
     int64_t turn, turns, most;
     int64_t sent, received;
@@ -62,6 +64,16 @@ static void begin_round(test_round *self)
     rt_pool_use_one_process(self->pool, recheck->fresh_rounds && !is_shared(self));
 }
 
+/* The processes of all rounds start side by side, but for that of the last. */
+static void restart(const test_round *self)
+{
+    int later_rounds = self->recheck->fresh_rounds - self->round - 1;
+    if (later_rounds == 0)
+        rt_pool_restart_later(self->pool, self->began_us, self->round);
+    else
+        rt_pool_restart_ahead(self->pool, is_shared(self) ? 1 : later_rounds);
+}
+
 static bool must_wait(const test_round *self)
 {
     return self->flaky->again ||
@@ -82,8 +94,7 @@ static rt_feed next_observed(void *context, rt_scenario *scenario, void **tag, r
         if (feed != RT_FEED_SCENARIO)
             continue;
         if (self->sent == 0 && recheck->fresh_rounds)
-            rt_pool_restart_ahead(self->pool,
-                                  is_shared(self) ? 1 : recheck->fresh_rounds - self->round);
+            restart(self);
         expectation *expected = *tag = &self->in_flight[self->sent++ % MAX_IN_FLIGHT];
         *expected = (expectation){index, observation.fingerprint};
         *scenario = observation.scenario;
@@ -169,6 +180,7 @@ rt_work_end rt_runner_confirm(rt_runner *runner, const rt_recheck *recheck, rt_a
     self->recheck = recheck;
     self->pool = runner->pools[0];
     self->arena = arena;
+    self->began_us = rt_clock_us();
     *(self->flaky = flaky) = (rt_flaky){0};
     rt_work_end end = RT_WORK_DONE;
     int rounds = recheck->seen.count ? RT_MAX(recheck->fresh_rounds, 1) : 0;

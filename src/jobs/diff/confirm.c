@@ -90,8 +90,8 @@ rt_work_end rt_diff_confirm(rt_confirmation *confirmation, rt_arena *arena, rt_p
                           .fresh_rounds = confirmation->rounds};
     rt_work_end end = RT_WORK_DONE;
     confirmation->is_stable = true;
-    if (count && confirmation->rounds && confirmation->runner->pools[RT_AFTER])
-        rt_pool_restart_ahead(confirmation->runner->pools[RT_AFTER], confirmation->rounds);
+    if (count && confirmation->rounds > 1 && confirmation->runner->pools[RT_AFTER])
+        rt_pool_restart_ahead(confirmation->runner->pools[RT_AFTER], confirmation->rounds - 1);
     for (; self.side < 2 && end == RT_WORK_DONE; self.side++) {
         rt_runner runner = rt_runner_side(confirmation->runner, self.side);
         rt_flaky flaky = {0};

@@ -4,6 +4,7 @@
 
 #include "model/replay.h"
 #include "model/script.h"
+#include "os/clock.h"
 #include "run/confirm.h"
 
 enum { BOT_GAMES = 12 };
@@ -209,6 +210,8 @@ RT_MUST_USE static bool test_again(rt_doctor_run *run, rt_pool *pool, const rt_t
                           .one_at_a_time = true};
     recheck.bot_games = backwards ? BOT_GAMES : 0;
     rt_flaky flaky = {0};
+    if (!backwards) /* for a game that is seeded from the clock */
+        rt_clock_await_change(time(NULL), INT64_MAX);
     /* Each is a test of its own, since more rounds of one test would change the order. */
     for (int i = 0; i < (backwards ? 1 : RT_FRESH_ROUNDS) && !flaky.again; i++)
         if (rt_runner_confirm(&(rt_runner){.pools = {pool}}, &recheck, run->arena, &flaky,

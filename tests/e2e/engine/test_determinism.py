@@ -89,7 +89,7 @@ def test_doctor_blames_a_crash_on_the_leak_and_not_on_forced_draws(work):
     assert len(failed) == 1 and "forced" not in str(failed) and "table is full" in str(failed)
 
 
-# Of the six processes of a replay, the five fresh ones play only once all have started.
+# Of the six processes of a replay, the first four fresh ones play only once all have started.
 OVERLAPPING = """
 with open("starts", "a") as starts:
     starts.write("x")
@@ -97,7 +97,7 @@ with open("starts", "a") as starts:
     place = starts.tell()
 def play(game):
     open(f"played-{place}", "w").close()
-    while place > 1 and os.path.getsize("starts") < 6:
+    while place > 1 and os.path.getsize("starts") < 5:
         time.sleep(0.001)
     return {"first": "farm"}
 """
@@ -108,3 +108,34 @@ def test_fresh_processes_start_ahead_and_none_in_vain(work):
     work.run("replay", "-e", engine(work, "overlapping", OVERLAPPING), "-j", 8)
     assert (work.folder / "starts").read_text() == "x" * 6
     assert len(list(work.folder.glob("played-*"))) == 6
+
+
+SEEDED_FROM_OUTSIDE = {
+    "the clock": "luck = int(time.time())\ntime.sleep(0.25)",
+    "the last process": """
+import atexit
+luck = os.path.exists("profile")
+atexit.register(lambda: open("profile", "w").close())
+"""}
+LUCKY = "\ndef play(game):\n    return {'luck': luck}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", [1, 8])
+@pytest.mark.parametrize("source", SEEDED_FROM_OUTSIDE)
+def test_processes_that_start_side_by_side_hide_nothing(work, source, jobs):
+    lucky = engine(work, "lucky", SEEDED_FROM_OUTSIDE[source] + LUCKY)
+    done = work.run("record", corpus(work, "id: a, count: 20"), "-e", lucky, "-j", jobs, status=1)
+    assert "not deterministic" in done.stdout + done.stderr
+
+
+def test_doctor_waits_for_the_clock_however_quickly_the_engine_starts(work):
+    lucky = engine(work, "lucky", "luck = int(time.time())" + LUCKY)
+    done = work.run("doctor", corpus(work, "id: a, count: 2"), "-e", lucky, status=1)
+    assert "FAIL      determinism" in done.stdout
+
+
+def test_an_engine_that_holds_a_lock_plays_with_one_job(work):
+    alone = engine(work, "alone", "import fcntl\nlock = open('lock', 'w')\n"
+                   "fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)\n" + STEADY)
+    work.run("record", corpus(work, "id: a, count: 20"), "-e", alone, "-j", 1)
