@@ -330,10 +330,10 @@ void rt_pool_restart_ahead(rt_pool *pool, int restarts)
         rt_worker_start(pool, &pool->workers[fresh++]);
 }
 
-void rt_pool_restart_later(rt_pool *pool, int64_t since_us, int starts)
+void rt_pool_restart_later(rt_pool *pool, int starts)
 {
     rt_pool_restart(pool);
-    rt_clock_await_change(pool->greeted_at, since_us + starts * pool->start_us);
+    rt_clock_await_change(pool->greeted_at, pool->began_us + (1 + starts) * pool->start_us);
 }
 
 bool rt_pool_finish(rt_pool *pool, rt_error *err)

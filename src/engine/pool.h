@@ -73,8 +73,8 @@ void rt_pool_restart(rt_pool *pool);
 void rt_pool_restart_ahead(rt_pool *pool, int restarts);
 /* A restart that keeps no process that was started ahead, and lets time pass, to expose a game that
  * is seeded from the clock or from a file that the last process wrote. It waits until the clock's
- * second has changed since the greeting, or at most for so many starts from `since_us`. */
-void rt_pool_restart_later(rt_pool *pool, int64_t since_us, int starts);
+ * second has changed since the greeting, or until so many starts could have followed it. */
+void rt_pool_restart_later(rt_pool *pool, int starts);
 /* A restart that fails with RT_ERROR_ENGINE if any process so far crashed with no scenario in hand,
  * or on its way out, or printed a match of --fail-on-log that is no scenario's crash. */
 RT_MUST_USE bool rt_pool_finish(rt_pool *pool, rt_error *err);

@@ -4,7 +4,6 @@
 #include "run/confirm.h"
 
 #include "core/progress.h"
-#include "os/clock.h"
 #include "run/bots.h"
 #include "wording/difference.h"
 
@@ -27,7 +26,6 @@ typedef struct {
     rt_flaky *flaky;
     int64_t flaky_index;
     int round;
-    int64_t began_us;
     int64_t first, stride; /* of the indexes, modulo their count */
     int64_t turn, turns, most;
     int64_t sent, received;
@@ -69,7 +67,7 @@ static void restart(const test_round *self)
 {
     int later_rounds = self->recheck->fresh_rounds - self->round - 1;
     if (later_rounds == 0)
-        rt_pool_restart_later(self->pool, self->began_us, self->round);
+        rt_pool_restart_later(self->pool, self->round);
     else
         rt_pool_restart_ahead(self->pool, is_shared(self) ? 1 : later_rounds);
 }
@@ -180,7 +178,6 @@ rt_work_end rt_runner_confirm(rt_runner *runner, const rt_recheck *recheck, rt_a
     self->recheck = recheck;
     self->pool = runner->pools[0];
     self->arena = arena;
-    self->began_us = rt_clock_us();
     *(self->flaky = flaky) = (rt_flaky){0};
     rt_work_end end = RT_WORK_DONE;
     int rounds = recheck->seen.count ? RT_MAX(recheck->fresh_rounds, 1) : 0;

@@ -87,6 +87,7 @@ def starter(bench: Bench) -> None:
     """diff git:main on the Python starter, beside one start of its engine"""
     bench.ruletrace("init", "starter", "--lang", "python")
     os.chdir("starter")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start would compile the kit
     Path(".gitignore").write_text("use\n__pycache__\n.ruletrace\n")
     for words in "init -b main", "add -A", "-c user.name=a -c user.email=a@b commit -m first":
         bench.once("git", *words.split())

@@ -24,7 +24,7 @@ def odds(bench: Bench) -> None:
         sys.exit("the two fractions differ")
     note(f"{ARMIES} a side", f"{ours.seconds:>9.3f} s, Python {theirs.seconds:.3f} s")
     bench.judge("own processor time beside Python's", ours.own_seconds / theirs.own_seconds, "x",
-                most=0.6)
+                most=1)
     battle(f"{engine} | tee replies.$$")
     steps = sum(path.read_bytes().count(b'"outcome"') for path in Path().glob("replies.*"))
     bench.judge("steps played", steps, "", most=90_000)

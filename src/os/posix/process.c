@@ -162,7 +162,7 @@ rt_ending rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *out
     rt_process_close_input(process);
     int64_t deadline_us = rt_clock_us() + timeout_ms * 1000;
     rt_ending ending;
-    for (long pause_us = SHORTEST_PAUSE_US;; pause_us = RT_MIN(pause_us * 2, LONGEST_PAUSE_US)) {
+    for (long pause_us = SHORTEST_PAUSE_US;;) {
         ending = rt_process_ending(process);
         rt_process_read(process, RT_PIPE_OUTPUT, output); /* one read empties a pipe */
         rt_process_read(process, RT_PIPE_LOG, log);
@@ -172,7 +172,9 @@ rt_ending rt_process_finish(rt_process *process, int64_t timeout_ms, rt_buf *out
             break;
         struct pollfd polled[] = {interest_in(process, RT_PIPE_OUTPUT),
                                   interest_in(process, RT_PIPE_LOG)};
-        poll_us(polled, RT_COUNT(polled), pause_us);
+        bool is_quiet = poll_us(polled, RT_COUNT(polled), pause_us) <= 0;
+        /* What woke us may be the end of the pipes, and the process ends a moment later. */
+        pause_us = is_quiet ? RT_MIN(pause_us * 2, LONGEST_PAUSE_US) : SHORTEST_PAUSE_US;
     }
     rt_children_kill(process->pid);
     rt_pipe_close(&process->pipes[RT_PIPE_OUTPUT]);
