@@ -19,7 +19,7 @@ def odds(bench: Bench) -> None:
                                "--of", "defenders = 0")
 
     ours, theirs = bench.side_by_side(
-        battle, lambda: bench.once(sys.executable, "-B", HERE / "risk.py", ARMIES))
+        battle, lambda: bench.once(sys.executable, "-B", HERE / "risk.py", ARMIES), times=7)
     if json.loads(ours.output)["of"][0]["values"][1]["chance"] != theirs.output.strip():
         sys.exit("the two fractions differ")
     note(f"{ARMIES} a side", f"{ours.seconds:>9.3f} s, Python {theirs.seconds:.3f} s")

@@ -55,9 +55,11 @@ class Bench:
         own, whole, kibibytes = map(float, Path("use").read_text().split())
         return Cost(seconds, kibibytes / 1024, done.stdout, whole, own)
 
-    def side_by_side(self, *jobs: Callable[[], Cost]) -> list[Cost]:
-        """Takes the jobs in turn, again and again. Gives median times and the greatest memory."""
-        rounds = [[job() for job in jobs] for _ in range(self.repeats)]
+    def side_by_side(self, *jobs: Callable[[], Cost], times: int = 1) -> list[Cost]:
+        """Takes the jobs in turn, again and again. Gives median times and the greatest memory.
+
+        Short jobs are noisy, and so ask for more `times` the usual repeats."""
+        rounds = [[job() for job in jobs] for _ in range(times * self.repeats)]
         return [Cost(statistics.median(cost.seconds for cost in costs),
                      max(cost.mebibytes for cost in costs), costs[0].output,
                      statistics.median(cost.processor_seconds for cost in costs),

@@ -15,8 +15,9 @@ engine: engine.c ruletrace/kit.o ruletrace/kit.h
 # What engine.c includes. Name the game's other files above too, or a change to one goes unseen.
 -include engine.d
 
+# diff and bisect build each revision, and -Og takes a fifth of the time of -O2.
 ruletrace/kit.o: ruletrace/kit.c ruletrace/kit.h
-	$(CC) -std=c11 -I. $(CFLAGS) -c ruletrace/kit.c $(WHOLE)
+	$(CC) -std=c11 -I. $(CFLAGS) $(if $(LINE_FLAGS),-Og) -c ruletrace/kit.c $(WHOLE)
 
 .PHONY: clean
 clean:
