@@ -68,7 +68,9 @@ def large_kits(bench: Bench) -> None:
     def seconds(entry: dict[str, object]) -> float:
         Path("one.json").write_text(json.dumps({"rule": "script",
                                                 "scenarios": [{"id": "a", **entry}]}))
-        return bench.ruletrace("play", "script/a", "one.json", "--json").engine_seconds
+        cost, = bench.side_by_side(
+            lambda: bench.ruletrace("play", "script/a", "one.json", "--json"))
+        return cost.engine_seconds
 
     growths = []
     print(f"  {'':<16}{'start':>9}" + "".join(f"{name:>9}" for name in LARGE_SCRIPTS))
