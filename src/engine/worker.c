@@ -136,8 +136,9 @@ static void note_stray_fault(rt_pool *pool, rt_worker *worker, const char *cause
         return;
     pool->has_stray_fault = true;
     rt_error_set(&pool->stray_fault, RT_ERROR_ENGINE,
-                 "after answering all that it was asked, the engine `%s` %s", pool->engine.label,
-                 cause);
+                 worker->greeted ? "after answering all that it was asked, the engine `%s` %s"
+                                 : "a spare process of the engine `%s` %s before it greeted",
+                 pool->engine.label, cause);
     rt_error_attach_log(&pool->stray_fault, rt_channel_log(&worker->channel));
 }
 
@@ -166,7 +167,7 @@ static void let_exit(rt_pool *pool, rt_worker *worker, rt_job *only_job)
         rt_match_blame(pool, worker, only_job);
     } else if (worker->channel.search.match) {
         rt_match_take_as_stray(pool, worker);
-    } else if (worker->greeted && rt_ending_is_failure(ending)) {
+    } else if (rt_ending_is_failure(ending)) {
         note_stray_fault(pool, worker, rt_ending_describe(&scratch, ending));
     } else if (waits && is_searched && ending.how == RT_STILL_RUNNING) {
         note_stray_fault(pool, worker,

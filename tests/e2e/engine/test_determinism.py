@@ -139,3 +139,36 @@ def test_an_engine_that_holds_a_lock_plays_with_one_job(work):
     alone = engine(work, "alone", "import fcntl\nlock = open('lock', 'w')\n"
                    "fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)\n" + STEADY)
     work.run("record", corpus(work, "id: a, count: 20"), "-e", alone, "-j", 1)
+
+
+# The first process plays slowly until a second has started. That one never greets, and dies while
+# ruletrace waits for the first to exit.
+DYING_SPARE = """
+import atexit
+def await_file(name):
+    while not os.path.exists(name):
+        time.sleep(0.001)
+def leave():
+    open("leaving", "w").close()
+    await_file("dying")
+    time.sleep(0.5)
+with open("starts", "a") as starts:
+    starts.write("x")
+    starts.flush()
+    place = starts.tell()
+if place == 1:
+    atexit.register(leave)
+elif place == 2:
+    await_file("leaving")
+    open("dying", "w").close()
+    os._exit(3)
+def play(game):
+    time.sleep(0.05 if os.path.getsize("starts") < 2 else 0)
+    return {"first": "farm"}
+"""
+
+
+def test_a_spare_process_that_dies_before_it_greets_fails_the_command(work):
+    dying = engine(work, "dying", DYING_SPARE)
+    done = work.run("record", corpus(work, "id: a, count: 200"), "-e", dying, "-j", 2, status=1)
+    assert "exited with status 3 before it greeted" in done.stderr
