@@ -7,10 +7,10 @@ const { Battle, Dex, PRNG } = require("@pkmn/sim");
 const { setsOf, choicesOf, outcomeOf } = require("./adapter.cjs");
 
 function watch({ given, steps, seed }) {
-  const numbers = seed.match(/..../g).map((digits) => parseInt(digits, 16));
+  const [a, b, c, d] = String(seed).match(/..../g).map((digits) => parseInt(digits, 16));
   const sets = { p1: setsOf(given.p1), p2: setsOf(given.p2) };
-  const game = new Battle({ formatid: Dex.toID("gen9customgame"), seed: `${numbers}` });
-  const players = new PRNG(`${numbers.reverse()}`);
+  const game = new Battle({ formatid: Dex.toID("gen9customgame"), seed: `${a},${b},${c},${d}` });
+  const players = new PRNG(`${d},${c},${b},${a}`);
   game.setPlayer("p1", { name: "p1", team: sets.p1 });
   game.setPlayer("p2", { name: "p2", team: sets.p2 });
   game.makeChoices("default", "default");
