@@ -66,7 +66,7 @@ int64_t rt_filter_take_fair_sample(rt_filter *filter, int64_t budget, rt_arena *
                     .arena = arena};
     self.game.seed = rt_runner_random(&filter->follower->runner);
     self.game.save = (rt_str){0};
-    int64_t most = budget / (int64_t)length;
+    int64_t most = budget / RT_MAX((int64_t)length, 1);
     play(&self, RT_MIN(most / 8, FIRST_GAMES));
     int64_t found = (int64_t)self.fits.count;
     if (found && found * most >= 2 * self.games * FEWEST_FITS)
