@@ -57,11 +57,13 @@ HANDLE rt_pipe_open(rt_pipe_end *pipe, bool is_for_writing)
 void rt_pipe_attach(rt_pipe_end *sending, rt_pipe_end *receiving, rt_socket connection)
 {
     ioctlsocket((SOCKET)connection, (long)FIONBIO, &(u_long){0}); /* a transfer is to wait */
-    *sending = (rt_pipe_end){.handle = (HANDLE)connection,
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a socket is a handle */
+    HANDLE handle = (HANDLE)connection;
+    *sending = (rt_pipe_end){.handle = handle,
                              .bytes = rt_alloc(BUFFER_BYTES, 1),
                              .kind = RT_PIPE_SENDS,
                              .other = receiving};
-    *receiving = (rt_pipe_end){.handle = (HANDLE)connection,
+    *receiving = (rt_pipe_end){.handle = handle,
                                .bytes = rt_alloc(BUFFER_BYTES, 1),
                                .kind = RT_PIPE_RECEIVES,
                                .other = sending};

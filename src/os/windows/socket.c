@@ -7,8 +7,9 @@
 
 static bool set_flags(SOCKET socket)
 {
-    return socket != INVALID_SOCKET &&
-           SetHandleInformation((HANDLE)socket, HANDLE_FLAG_INHERIT, 0) &&
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a socket is a handle */
+    HANDLE handle = (HANDLE)socket;
+    return socket != INVALID_SOCKET && SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) &&
            ioctlsocket(socket, (long)FIONBIO, &(u_long){1}) == 0;
 }
 
